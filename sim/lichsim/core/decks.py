@@ -1,0 +1,115 @@
+"""Decks that are never shuffled in advance: a draw picks from what could lie there when it happens.
+
+A deck therefore holds exactly what a careful player knows, and there is no order for a policy to peek at.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from lichsim.core.jit import jit
+from lichsim.core.luck import Stream, random_below, random_member
+from lichsim.core.records import Int8, Int16, Ints, Record
+
+MAX_PILES = 12
+MAX_LAYERS = MAX_PILES + 2
+MAX_CARD_TYPES = 16
+SPECIAL_KINDS = 2
+FIRST_SPECIAL = MAX_CARD_TYPES
+"""`draw_from_piles` numbers the kinds of special card from here."""
+
+
+class LayeredDeck(Record):
+    """Distinct cards, as masks from the bottom layer up. Within a layer every order is equally likely."""
+
+    layers: Annotated[Ints, np.int64, MAX_LAYERS]
+    layer_count: Int8
+
+
+class Bag(Record):
+    """Shuffled cards of a few types."""
+
+    counts: Annotated[Ints, np.int8, MAX_CARD_TYPES]
+    total: Int16
+
+
+class PiledDeck(Record):
+    """Piles from the top down. They share one bag of ordinary cards, and each has its own specials."""
+
+    bag: Bag
+    ordinary: Annotated[Ints, np.int8, MAX_PILES]
+    specials: Annotated[Ints, np.int8, MAX_PILES, SPECIAL_KINDS]
+    top_pile: Int8
+    cards_left: Int16
+
+
+@jit
+def put_on_top(deck: LayeredDeck, cards: int) -> None:
+    """Shuffle `cards` and lay them on the deck."""
+    if cards:
+        deck.layers[deck.layer_count] = cards
+        deck.layer_count += 1
+
+
+@jit
+def draw_from_layer(deck: LayeredDeck, layer: int, stream: Stream) -> int:
+    card = random_member(stream, deck.layers[layer])
+    deck.layers[layer] &= ~(1 << card)
+    if deck.layers[layer] == 0:
+        deck.layer_count -= 1
+        while layer < deck.layer_count:
+            deck.layers[layer] = deck.layers[layer + 1]
+            layer += 1
+    return card
+
+
+@jit
+def draw_from_bag(bag: Bag, stream: Stream) -> int:
+    position = random_below(stream, bag.total)
+    card = 0
+    while position >= bag.counts[card]:
+        position -= bag.counts[card]
+        card += 1
+    bag.counts[card] -= 1
+    bag.total -= 1
+    return card
+
+
+@jit
+def split_into_piles(deck: PiledDeck, piles: int) -> None:
+    """Share out the bag as evenly as possible, with the smaller piles at the bottom."""
+    for pile in range(piles):
+        deck.ordinary[pile] = (deck.bag.total + piles - 1 - pile) // piles
+    deck.cards_left = deck.bag.total
+
+
+@jit
+def shuffle_into_pile(deck: PiledDeck, pile: int, special: int) -> None:
+    deck.specials[pile, special] += 1
+    deck.cards_left += 1
+
+
+@jit
+def pile_size(deck: PiledDeck, pile: int) -> int:
+    size = deck.ordinary[pile] + 0
+    for special in range(SPECIAL_KINDS):
+        size += deck.specials[pile, special]
+    return size
+
+
+@jit
+def draw_from_piles(deck: PiledDeck, placement: Stream, contents: Stream) -> int:
+    """The top card: a type from the bag, or `FIRST_SPECIAL` plus the kind of special."""
+    pile = deck.top_pile
+    size = pile_size(deck, pile)
+    position = random_below(placement, size)
+    deck.cards_left -= 1
+    if size == 1:
+        deck.top_pile += 1
+    for special in range(SPECIAL_KINDS):
+        position -= deck.specials[pile, special]
+        if position < 0:
+            deck.specials[pile, special] -= 1
+            return FIRST_SPECIAL + special
+    deck.ordinary[pile] -= 1
+    return draw_from_bag(deck.bag, contents)

@@ -1,0 +1,93 @@
+"""The project's one way to compile: `jit` for functions that compiled code calls, `compile_entry` for Python's."""
+
+import types as pytypes
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import types
+from numba.core.registry import CPUDispatcher
+
+from lichsim.core import cache
+from lichsim.core.records import Record, dtype_of
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+JIT_IS_OFF = bool(numba.config.DISABLE_JIT)
+
+# Game code allocates nothing, so it needs no reference counts, which cost both compile and run time.
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
+INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
+    """Compiles once for all whole numbers; numba would compile again for each width, enum and literal."""
+
+    def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
+        widened = tuple(_widen(argument) for argument in args)
+        return super().get_call_template(widened, {name: _widen(value) for name, value in kws.items()})
+
+    def __call__(self, *args: Any) -> Any:
+        # There is no compiled wrapper for Python to call.
+        return self.py_func(*args)
+
+
+def _widen(argument: Any) -> Any:
+    return types.int64 if isinstance(argument, types.Integer | types.IntEnumMember) else types.unliteral(argument)
+
+
+def jit(function: F) -> F:
+    """Compile `function` into whichever entry point calls it. Called from Python, it runs as Python."""
+    if JIT_IS_OFF:
+        return function
+    return cast(F, _InnerFunction(function, targetoptions=dict(INNER_OPTIONS)))
+
+
+def type_of(record: type[Record]) -> Any:
+    return numba.from_dtype(dtype_of(record))
+
+
+def compile_entry(
+    function: Callable[..., Any],
+    signature: Any,
+    *,
+    name: str,
+    source_hash: str,
+    on_compile: Callable[[], None] = lambda: None,
+    checked: bool = False,
+) -> Callable[..., Any]:
+    """Compile `function` for one signature, or load it from the cache.
+
+    `source_hash` must cover all the code that it calls. `checked` adds bounds checks and allows
+    allocation, for code that is not ours. `on_compile` is called before a compilation, not before a load.
+    """
+    if JIT_IS_OFF:
+        return function
+    # Machine code is linked by name, so one function compiled for two games needs two names.
+    renamed = pytypes.FunctionType(function.__code__, function.__globals__, name, None, function.__closure__)
+    renamed.__qualname__ = name
+    options = {"nopython": True, "boundscheck": True} if checked else dict(_OPTIONS)
+    entry = CPUDispatcher(renamed, targetoptions=options)
+    key = f"{name} {source_hash} {numba.__version__} {numba.config.BOUNDSCHECK} {checked}"
+    if folder := cache.folder_for(key):
+        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            entry.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = previous
+    with numba.core.event.install_listener("numba:compile", _FirstCompile(on_compile)):
+        entry.compile(signature)
+    entry.disable_compile()
+    return cast(Callable[..., Any], entry)
+
+
+class _FirstCompile(numba.core.event.Listener):  # type: ignore[misc]
+    def __init__(self, callback: Callable[[], None]) -> None:
+        self.callbacks = [callback]
+
+    def on_start(self, event: Any) -> None:
+        if self.callbacks:
+            self.callbacks.pop()()
+
+    def on_end(self, event: Any) -> None:
+        pass

@@ -1,0 +1,75 @@
+"""Keyed luck: every random number is a hash of (seed, game index, source, turn, draw within the turn).
+
+So a game never depends on which games ran before it, and an extra draw from one source, or in one
+turn, shifts nothing else. All arithmetic is masked to 63 bits, where Python and machine integers agree.
+"""
+
+from lichsim.core.jit import jit
+from lichsim.core.primitives import LOW_63_BITS, lowest_bit, wrapping_product
+from lichsim.core.records import Int32, Int64, Record
+
+POLICY_SOURCES = 1000
+"""Sources from here up belong to policies, one a seat. Games number theirs from 0."""
+
+# The constants of SplitMix64 (Steele, Lea and Flood, 2014), less their top bit.
+_GOLDEN = 0x9E3779B97F4A7C15 & LOW_63_BITS
+_FIRST_MIXER = 0xBF58476D1CE4E5B9 & LOW_63_BITS
+_SECOND_MIXER = 0x94D049BB133111EB & LOW_63_BITS
+
+
+class Stream(Record):
+    key: Int64
+    turn: Int32
+    drawn: Int32
+
+
+@jit
+def derive(key: int, number: int) -> int:
+    """A key of its own for each `number`."""
+    mixed = key ^ wrapping_product(number + 1, _GOLDEN)
+    mixed = wrapping_product(mixed ^ (mixed >> 30), _FIRST_MIXER)
+    mixed = wrapping_product(mixed ^ (mixed >> 27), _SECOND_MIXER)
+    return mixed ^ (mixed >> 31)
+
+
+@jit
+def game_key(seed: int, game_index: int) -> int:
+    return derive(derive(seed, 0), game_index)
+
+
+@jit
+def open_stream(stream: Stream, key: int, source: int) -> None:
+    stream.key = derive(key, source)
+    stream.turn = 0
+    stream.drawn = 0
+
+
+@jit
+def seek_turn(stream: Stream, turn: int) -> None:
+    if stream.turn != turn:
+        stream.turn = turn
+        stream.drawn = 0
+
+
+@jit
+def next_key(stream: Stream) -> int:
+    stream.drawn += 1
+    return derive(stream.key, (stream.turn << 32) + stream.drawn)
+
+
+@jit
+def random_below(stream: Stream, limit: int) -> int:
+    """A whole number from 0 to `limit` - 1, each equally likely."""
+    return (next_key(stream) >> 31) * limit >> 32
+
+
+@jit
+def random_member(stream: Stream, mask: int) -> int:
+    """The member of lowest hash. Two games whose masks differ a little then mostly draw the same one."""
+    key = next_key(stream)
+    lowest = LOW_63_BITS
+    while mask:
+        member = lowest_bit(mask)
+        mask &= mask - 1
+        lowest = min(lowest, derive(key, member) & ~63 | member)
+    return lowest & 63

@@ -1,0 +1,81 @@
+"""Policies, and the registry that finds them by name."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from lichsim.core.cache import hash_sources
+from lichsim.core.game import Table
+from lichsim.core.names import match
+
+ENTRY_POINT_GROUP = "lichsim.policies"
+
+
+def _no_parameters(table: Table) -> Sequence[int]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Policy:
+    name: str
+    choose: Callable[..., int]
+    """`choose(state, rules, legal, count, context)`, undecorated, returns an index into `legal`."""
+    game: str | None = None
+    """None if it plays any game."""
+    parameters: Callable[[Table], Sequence[int]] = _no_parameters
+    """What it finds in `context.parameters`."""
+    trusted: bool = False
+    """Known to write only to its context. Any other policy gets copies and bounds checks."""
+
+    @property
+    def description(self) -> str:
+        return (inspect.getdoc(self.choose) or "").partition("\n")[0]
+
+    @functools.cached_property
+    def source_hash(self) -> str:
+        """Covers its file or, if that is part of a package, its folder."""
+        file = Path(inspect.getfile(self.choose))
+        in_package = (file.parent / "__init__.py").exists()
+        return hash_sources(sorted(file.parent.glob("*.py")) if in_package else [file])
+
+    def fingerprint(self, tables: Sequence[Table]) -> str:
+        """Changes whenever its code, or its parameters at these tables, do."""
+        distinct = sorted({tuple(map(int, self.parameters(table))) for table in tables})
+        return hashlib.sha256(f"{self.source_hash} {distinct}".encode()).hexdigest()[:16]
+
+
+_registry: dict[tuple[str | None, str], Policy] = {}
+
+
+def register(name: str, **details: Any) -> Callable[[Callable[..., int]], Policy]:
+    """Turn a `choose` function into a policy that can be asked for by name. `details` are Policy's fields."""
+
+    def decorate(choose: Callable[..., int]) -> Policy:
+        policy = Policy(name, choose, **details)
+        _registry[policy.game, name] = policy
+        return policy
+
+    return decorate
+
+
+@functools.cache
+def _import_plugins() -> None:
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
+        entry_point.load()
+
+
+def policies_for(game: str) -> dict[str, Policy]:
+    _import_plugins()
+    return {name: policy for (played, name), policy in _registry.items() if played in (None, game)}
+
+
+def find_policy(name: str, game: str) -> Policy:
+    known = policies_for(game)
+    return known[match(name, list(known), "policy")]

@@ -1,0 +1,74 @@
+"""Machine-level operations on masks and records, each with a plain Python twin."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba.core import cgutils, types
+from numba.extending import lower_builtin, type_callable
+
+from lichsim.core.jit import jit
+from lichsim.core.records import R, Record
+
+LOW_63_BITS = (1 << 63) - 1
+
+
+def wrapping_product(one: int, other: int) -> int:
+    """The product's low 63 bits. A plain `*` that overflows is undefined in compiled code."""
+    return one * other & LOW_63_BITS
+
+
+def count_bits(mask: int) -> int:
+    return mask.bit_count()
+
+
+def lowest_bit(mask: int) -> int:
+    """The first member of a mask, or 64 if it is empty."""
+    return (mask & -mask).bit_length() - 1 if mask else 64
+
+
+def copy_record(target: R, source: R) -> None:
+    target.raw[0] = source.raw[0]
+
+
+def clear_record(record: Record) -> None:
+    record.raw.view("u1")[:] = 0
+
+
+def _lower_on_integers(function: Callable[..., int], typer: Any, emit: Callable[..., Any]) -> None:
+    signature = typer(*[None] * function.__code__.co_argcount)
+    type_callable(function)(lambda _: typer)
+    lower_builtin(function, *signature.args)(lambda context, builder, _, args: emit(builder, *args))
+
+
+def _unary(mask: Any) -> Any:
+    return types.int64(types.int64)
+
+
+def _binary(one: Any, other: Any) -> Any:
+    return types.int64(types.int64, types.int64)
+
+
+_lower_on_integers(count_bits, _unary, lambda builder, mask: builder.ctpop(mask))
+_lower_on_integers(lowest_bit, _unary, lambda builder, mask: builder.cttz(mask, cgutils.false_bit))
+_lower_on_integers(
+    wrapping_product, _binary, lambda builder, one, other: builder.and_(builder.mul(one, other), one.type(LOW_63_BITS))
+)
+type_callable(copy_record)(lambda _: lambda target, source: types.none if target == source else None)
+type_callable(clear_record)(lambda _: lambda record: types.none)
+
+
+@lower_builtin(copy_record, types.Record, types.Record)  # type: ignore[untyped-decorator]
+def _lower_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.raw_memmove(builder, args[0], args[1], cgutils.intp_t(signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+@lower_builtin(clear_record, types.Record)  # type: ignore[untyped-decorator]
+def _lower_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
+    return context.get_dummy_value()
+
+
+@jit
+def has(mask: int, member: int) -> bool:
+    return (mask >> member) & 1 == 1

@@ -1,0 +1,152 @@
+"""The Python front of the play loop: it compiles, allocates, and turns faults into messages."""
+
+import logging
+import re
+import warnings
+import zlib
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numba.core import types
+from numba.core.errors import NumbaExperimentalFeatureWarning
+
+from lichsim.core.errors import RunError
+from lichsim.core.game import MAX_SEATS, Game, Table
+from lichsim.core.jit import JIT_IS_OFF, compile_entry, type_of
+from lichsim.core.log import Entry
+from lichsim.core.loop import Job, play_games
+from lichsim.core.machine import MAX_ACTIONS, Context, Machine
+from lichsim.core.policies import Policy
+from lichsim.core.records import Record, allocate, dtype_of, views_of
+
+logger = logging.getLogger("lichsim")
+_compiled: dict[tuple[Machine, Callable[..., Any]], Callable[..., Any]] = {}
+
+
+def argument(record: Record) -> Any:
+    """A record, as an entry point takes it."""
+    return record if JIT_IS_OFF else record.raw[0]
+
+
+def array_argument(record: type[Record], array: np.ndarray[Any, Any]) -> Any:
+    return views_of(record, array) if JIT_IS_OFF else array
+
+
+def _policy_signature(machine: Machine) -> Any:
+    legal = type_of(machine.action)[::1]
+    return types.int64(type_of(machine.state), type_of(machine.rules), legal, types.int64, type_of(Context))
+
+
+def _announce(what: str) -> Callable[[], None]:
+    return lambda: logger.info("Compiling %s. This happens once; later runs load it from the cache.", what)
+
+
+def compile_policy(machine: Machine, policy: Policy) -> Callable[..., int]:
+    if (machine, policy.choose) not in _compiled:
+        _compiled[machine, policy.choose] = compile_entry(
+            policy.choose,
+            _policy_signature(machine),
+            name=re.sub(r"\W", "_", f"{policy.name}_{machine.name}", flags=re.ASCII),
+            source_hash=machine.source_hash + policy.source_hash,
+            on_compile=_announce(f"the {policy.name} policy"),
+            checked=not policy.trusted,
+        )
+    return _compiled[machine, policy.choose]
+
+
+def _policy_slots(game: Game[Any, Any]) -> int:
+    return MAX_SEATS if game.competitive else 1
+
+
+def compile_loop(game: Game[Any, Any]) -> Callable[..., bool]:
+    machine = game.machine
+    if (machine, play_games) not in _compiled:
+        state, legal = type_of(machine.state), type_of(machine.action)[::1]
+        policies = types.UniTuple(types.FunctionType(_policy_signature(machine)), _policy_slots(game))
+        signature = types.boolean(
+            *(type_of(Job), type_of(machine.rules), state, type_of(machine.chance), legal, state, legal),
+            *(policies, type_of(Context)[::1], type_of(machine.row)[::1]),
+        )
+        _compiled[machine, play_games] = compile_entry(
+            play_games,
+            signature,
+            name=f"play_{machine.name}",
+            source_hash=machine.source_hash,
+            on_compile=_announce(f"the rules of {game.title} (up to a minute or so)"),
+        )
+    return _compiled[machine, play_games]
+
+
+def _call_quietly(loop: Callable[..., bool], *arguments: Any) -> bool:
+    """numba warns whenever functions are passed as arguments."""
+    with warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning):
+        return loop(*arguments)
+
+
+class Simulator:
+    """One table, ready to play any of its games. A team has one policy; rivals have one each."""
+
+    def __init__(self, game: Game[Any, Any], content: Any, table: Table, policies: Sequence[Policy]) -> None:
+        self.machine = machine = game.machine
+        self.policies = policies
+        self.rules = game.compile_rules(content, table)
+        self.state, self.shown_state = allocate(machine.state), allocate(machine.state)
+        self.chance = allocate(machine.chance)
+        self.legal, self.shown_legal = np.zeros((2, MAX_ACTIONS), dtype_of(machine.action))
+        self.contexts = np.zeros(len(policies), dtype_of(Context))
+        for controller, policy in enumerate(policies):
+            parameters = policy.parameters(table)
+            self.contexts["parameters"][controller, : len(parameters)] = parameters
+        self.job = allocate(Job)
+        self.job.max_steps = machine.max_steps
+        self.job.shield = machine.redeal is not None or not all(policy.trusted for policy in policies)
+        for seat in range(len(policies)):
+            self.job.controller[seat] = seat
+        self._loop = compile_loop(game)
+        compiled = [compile_policy(machine, policy) for policy in policies]
+        self._choosers = tuple(compiled + compiled[:1] * (_policy_slots(game) - len(compiled)))
+
+    def play(self, seed: int, first_index: int, games: int) -> np.ndarray[Any, Any]:
+        """The rows of `games` consecutive games."""
+        machine, job = self.machine, self.job
+        rows = np.zeros(games, dtype_of(machine.row))
+        job.seed, job.first_index = seed, first_index
+        checksum = zlib.crc32(self.rules.raw.view("u1"))
+        try:
+            all_legal = _call_quietly(
+                self._loop,
+                *map(argument, (job, self.rules, self.state, self.chance)),
+                array_argument(machine.action, self.legal),
+                argument(self.shown_state),
+                array_argument(machine.action, self.shown_legal),
+                self._choosers,
+                array_argument(Context, self.contexts),
+                array_argument(machine.row, rows),
+            )
+        except Exception as error:
+            raise RunError(f"{self._whereabouts()} the game stopped with {error!r}.") from error
+        if not all_legal:
+            raise RunError(
+                f"{self._whereabouts()} it chose move {job.illegal_choice}, "
+                f"but the legal moves are 0 to {job.choices - 1}."
+            )
+        if zlib.crc32(self.rules.raw.view("u1")) != checksum:
+            names = " or ".join(dict.fromkeys(f"'{policy.name}'" for policy in self.policies))
+            raise RunError(f"policy {names} wrote to the rules. A policy may write only to its context.")
+        return rows
+
+    def record(self, seed: int, index: int) -> tuple[np.ndarray[Any, Any], list[Entry]]:
+        """The row and the log of one game."""
+        log = self.chance.log
+        log.recording, log.length = True, 0
+        try:
+            rows = self.play(seed, index, 1)
+        finally:
+            log.recording = False
+        return rows, views_of(Entry, log.raw["entries"][0, : log.length].copy())
+
+    def _whereabouts(self) -> str:
+        policy = self.policies[self.job.controller[self.state.seat]]
+        index = self.job.first_index + self.job.games_done
+        return f"policy '{policy.name}', game {index}, turn {self.state.turn}:"

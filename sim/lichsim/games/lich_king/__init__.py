@@ -1,0 +1,1 @@
+"""World of Warcraft: Wrath of the Lich King."""

@@ -1,0 +1,1 @@
+"""The rules, compiled: one file a rule area, put together in `machine`."""

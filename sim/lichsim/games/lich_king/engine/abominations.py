@@ -1,0 +1,68 @@
+"""The abomination step."""
+
+from lichsim.core.board import UNREACHABLE
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.primitives import lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import Event, Kind, Place, Step
+from lichsim.games.lich_king.engine.board import add_abominations, area, heroes_in
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal, offer, pop, push, top
+from lichsim.games.lich_king.engine.state import Chance, State
+
+
+@jit
+def activate_abominations(state: State) -> None:
+    """Their damage lands together, once all have moved."""
+    push(state, Step.WOUNDS, state.current, NONE, 0)
+    spaces = state.abomination_spaces
+    while spaces:
+        space = lowest_bit(spaces)
+        spaces &= spaces - 1
+        for _ in range(state.abominations[space]):
+            push(state, Step.ABOMINATION_MOVE, state.current, space, 0)
+
+
+@jit
+def distance_to_heroes(state: State, rules: Rules, space: int) -> int:
+    nearest = UNREACHABLE
+    for hero in range(rules.hero_count):
+        nearest = min(nearest, rules.distance[state.citadel_open, space, state.position[hero]])
+    return nearest
+
+
+@jit
+def abomination_moves(state: State, rules: Rules, space: int) -> int:
+    """The first space of every shortest path to every nearest hero."""
+    distance = distance_to_heroes(state, rules, space)
+    if distance == 0:
+        return 1 << space
+    moves = neighbours = area(state, rules, Place.CONNECTED, space)
+    while neighbours:
+        neighbour = lowest_bit(neighbours)
+        neighbours &= neighbours - 1
+        if distance_to_heroes(state, rules, neighbour) >= distance:
+            moves &= ~(1 << neighbour)
+    return moves
+
+
+@jit
+def move_abomination(state: State, rules: Rules, chance: Chance, destination: int) -> None:
+    frame = top(state)
+    add_abominations(state, frame.space, -1)
+    add_abominations(state, destination, 1)
+    note(chance.log, Event.ABOMINATION_MOVE, frame.space, destination, 0)
+    frame.space = destination
+    frame.step = Step.ABOMINATION_STRIKE
+    if not heroes_in(state, rules, 1 << destination):
+        pop(state)
+
+
+@jit
+def list_victims(state: State, rules: Rules, legal: Legal, space: int) -> int:
+    count = 0
+    for hero in range(rules.hero_count):
+        if state.position[hero] == space:
+            count = offer(legal, count, Kind.CHOOSE, hero, space, NONE)
+    return count

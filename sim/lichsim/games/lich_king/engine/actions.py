@@ -1,0 +1,105 @@
+"""The action step."""
+
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import Activity, Event, Icon, Kind, Place, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.abilities import fire, is_ready, standing, user_of
+from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_in
+from lichsim.games.lich_king.engine.cards import held, play_card
+from lichsim.games.lich_king.engine.dice import begin_attempt
+from lichsim.games.lich_king.engine.health import heal
+from lichsim.games.lich_king.engine.rewards import offer_rewards
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal, offer, offer_items, offer_pass, offer_spaces, push
+from lichsim.games.lich_king.engine.state import Action, Chance, State
+from lichsim.games.lich_king.engine.targets import can_start
+
+
+@jit
+def may_rest(state: State, rules: Rules, hero: int, space: int) -> bool:
+    if has(state.quest_spaces, space):
+        return False
+    return standing(state, rules, Activity.GENERAL, Stat.FORBID_REST, hero, space) <= 0
+
+
+@jit
+def _offer_abilities(state: State, rules: Rules, legal: Legal, count: int, trigger: int) -> int:
+    hero = state.current
+    for index in range(rules.first_listener[trigger], rules.first_listener[trigger + 1]):
+        ability = rules.abilities[rules.listeners[index]]
+        if (
+            user_of(state, rules, ability, hero, state.position[hero]) == hero
+            and is_ready(state, ability, hero)
+            and can_start(state, rules, rules.effects[ability.first_effect], hero)
+        ):
+            count = offer(legal, count, Kind.USE_ABILITY, hero, NONE, rules.listeners[index])
+    return count
+
+
+@jit
+def list_action_step(state: State, rules: Rules, legal: Legal) -> int:
+    hero = state.current
+    here = state.position[hero]
+    count = offer_pass(legal)
+    if state.actions_left:
+        count = offer_spaces(legal, count, Kind.MOVE, hero, area(state, rules, Place.CONNECTED, here))
+        count = offer_spaces(legal, count, Kind.FLIGHT_PATH, hero, state.strongholds & ~(1 << here))
+        if enemies_on(state, here):
+            count = offer(legal, count, Kind.FIGHT, hero, here, NONE)
+        if has(state.quest_spaces, here):
+            count = offer(legal, count, Kind.QUEST, hero, here, NONE)
+        if may_rest(state, rules, hero, here):
+            count = offer(legal, count, Kind.REST, hero, here, NONE)
+        count = _offer_abilities(state, rules, legal, count, Trigger.ACTION)
+    count = _offer_abilities(state, rules, legal, count, Trigger.FREE_ACTION)
+    cards = held(state, rules, hero, Icon.TRAVEL) | held(state, rules, hero, Icon.HEAL)
+    company = heroes_in(state, rules, 1 << here) if cards else 0
+    while company:
+        count = offer_items(legal, count, Kind.PLAY_CARD, lowest_bit(company), cards)
+        company &= company - 1
+    count = offer_rewards(state, rules, legal, count, Trigger.ANY_TIME, state.rewards_in_hand)
+    return offer_rewards(state, rules, legal, count, Trigger.ACTION_STEP, state.rewards_in_hand)
+
+
+@jit
+def move_hero(state: State, rules: Rules, chance: Chance, hero: int, space: int, event: int) -> None:
+    """A move of several spaces enters only the last."""
+    if space != state.position[hero]:
+        note(chance.log, event, hero, space, 0)
+        state.position[hero] = space
+        fire(state, rules, Trigger.ENTER, hero, space)
+
+
+@jit
+def resolve_rest_roll(state: State, rules: Rules, chance: Chance) -> None:
+    attempt = state.attempt
+    healing = attempt.successes + attempt.bonus[Stat.ADD_HEALING]
+    if has(state.strongholds, attempt.space):
+        healing += rules.stronghold_healing
+    heal(state, rules, chance, attempt.hero, healing)
+    push(state, Step.AFTER_ACTION, attempt.hero, attempt.space, Activity.REST)
+
+
+@jit
+def take_action(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    hero = state.current
+    here = state.position[hero]
+    kind = action.kind
+    if kind == Kind.PASS:
+        state.acting = False
+    elif kind == Kind.PLAY_CARD:
+        value = play_card(state, rules, chance, hero, action.item)
+        if rules.card_icon[action.item] == Icon.TRAVEL:
+            push(state, Step.TRAVEL, hero, NONE, value).hero = action.hero
+        else:
+            begin_attempt(state, rules, chance, Activity.REST, action.hero, here)
+            state.attempt.bonus[Stat.ADD_HEALING] += value
+    else:
+        state.actions_left -= 1
+        if kind == Kind.MOVE or kind == Kind.FLIGHT_PATH:
+            move_hero(state, rules, chance, hero, action.space, Event.MOVE if kind == Kind.MOVE else Event.FLIGHT_PATH)
+        else:
+            activity = Activity.FIGHT if kind == Kind.FIGHT else Activity.QUEST if kind == Kind.QUEST else Activity.REST
+            begin_attempt(state, rules, chance, activity, hero, here)

@@ -1,0 +1,112 @@
+"""Spaces, the figures on them, and despair."""
+
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.primitives import count_bits, has
+from lichsim.games.lich_king.codes import Cause, Event, Place
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.state import Chance, State
+
+
+@jit
+def area(state: State, rules: Rules, place: int, origin: int) -> int:
+    return rules.places[state.citadel_open, place, origin]
+
+
+@jit
+def destinations(state: State, rules: Rules, hero: int, steps: int) -> int:
+    here = state.position[hero]
+    return rules.within[state.citadel_open, steps, here] & ~(1 << here)
+
+
+@jit
+def heroes_in(state: State, rules: Rules, spaces: int) -> int:
+    heroes = 0
+    for hero in range(rules.hero_count):
+        heroes |= (spaces >> state.position[hero] & 1) << hero
+    return heroes
+
+
+@jit
+def enemies_on(state: State, space: int) -> int:
+    return state.ghouls[space] + state.abominations[space]
+
+
+@jit
+def lich_king_damage(state: State, rules: Rules, space: int) -> int:
+    return rules.lich_king_damage if rules.region[space] == state.lich_king else 0
+
+
+@jit
+def stronghold_sites(state: State, rules: Rules) -> int:
+    if count_bits(state.strongholds) >= rules.strongholds:
+        return 0
+    return area(state, rules, Place.ANY_REGION, 0) & ~state.quest_spaces & ~state.strongholds
+
+
+@jit
+def build_stronghold(state: State, chance: Chance, space: int) -> None:
+    state.strongholds |= 1 << space
+    note(chance.log, Event.STRONGHOLD, space, 0, 0)
+
+
+@jit
+def add_ghouls(state: State, rules: Rules, space: int, ghouls: int) -> None:
+    """Take them from the supply or, for a negative number, put them back."""
+    state.ghouls[space] += ghouls
+    state.ghoul_supply -= ghouls
+    others = ~(1 << space)
+    state.ghoul_spaces = state.ghoul_spaces & others | int(state.ghouls[space] > 0) << space
+    state.full_spaces = state.full_spaces & others | int(state.ghouls[space] == rules.ghouls_per_space) << space
+
+
+@jit
+def add_abominations(state: State, space: int, abominations: int) -> None:
+    state.abominations[space] += abominations
+    state.abomination_supply -= abominations
+    others = state.abomination_spaces & ~(1 << space)
+    state.abomination_spaces = others | int(state.abominations[space] > 0) << space
+
+
+@jit
+def slay(state: State, rules: Rules, chance: Chance, space: int, ghouls: int, abominations: int) -> None:
+    """Remove up to `ghouls` ghouls and exactly `abominations` abominations."""
+    ghouls = min(ghouls, state.ghouls[space])
+    add_ghouls(state, rules, space, -ghouls)
+    add_abominations(state, space, -abominations)
+    note(chance.log, Event.SLAY, space, ghouls, abominations)
+
+
+@jit
+def raise_despair(state: State, rules: Rules, chance: Chance, cause: int, amount: int) -> None:
+    if state.outcome != Outcome.PLAYING or amount == 0:
+        return
+    amount = min(amount, rules.despair_limit - state.despair)
+    state.despair += amount
+    chance.tally.despair_from[cause] += amount
+    note(chance.log, Event.DESPAIR, cause, amount, state.despair)
+    if state.despair == rules.despair_limit:
+        state.outcome = Outcome.LOSS
+
+
+@jit
+def spawn_abomination(state: State, rules: Rules, chance: Chance, space: int) -> None:
+    if state.abomination_supply == 0:
+        raise_despair(state, rules, chance, Cause.NO_ABOMINATION, 1)
+    elif state.outcome == Outcome.PLAYING:
+        add_abominations(state, space, 1)
+        note(chance.log, Event.ABOMINATION, space, 0, 0)
+
+
+@jit
+def spawn_ghoul(state: State, rules: Rules, chance: Chance, space: int) -> None:
+    if has(state.full_spaces, space):
+        note(chance.log, Event.OVERRUN, space, 0, 0)
+        raise_despair(state, rules, chance, Cause.OVERRUN, rules.overrun_despair)
+        spawn_abomination(state, rules, chance, space)
+    elif state.ghoul_supply == 0:
+        raise_despair(state, rules, chance, Cause.NO_GHOUL, 1)
+    else:
+        add_ghouls(state, rules, space, 1)
+        note(chance.log, Event.GHOUL, space, 1, state.ghouls[space])

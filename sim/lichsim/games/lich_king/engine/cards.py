@@ -1,0 +1,123 @@
+"""Hands and the hero discard pile."""
+
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.games.lich_king.codes import Event, Kind
+from lichsim.games.lich_king.engine.board import heroes_in
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal, offer_items
+from lichsim.games.lich_king.engine.state import Chance, State
+
+
+@jit
+def add_cards(state: State, rules: Rules, hero: int, card: int, copies: int) -> None:
+    hand = rules.hand_of[hero]
+    state.cards[hand, card] += copies
+    state.icons[hand, rules.card_icon[card]] += copies
+    state.hand_size[hand] += copies
+    state.types_held[hand] = state.types_held[hand] & ~(1 << card) | int(state.cards[hand, card] > 0) << card
+
+
+@jit
+def held(state: State, rules: Rules, hero: int, icon: int) -> int:
+    """The types of card with this icon that the hero holds."""
+    return state.types_held[rules.hand_of[hero]] & rules.cards_with_icon[icon]
+
+
+@jit
+def discard(state: State, rules: Rules, chance: Chance, hero: int, card: int, event: int) -> None:
+    add_cards(state, rules, hero, card, -1)
+    state.discards[state.discard_count] = card
+    state.discard_count += 1
+    # Of two equal cards, a player parts with the one that is about to be lost anyway.
+    if state.attempt.doomed[rules.hand_of[hero], card]:
+        state.attempt.doomed[rules.hand_of[hero], card] -= 1
+    note(chance.log, event, hero, card, 0)
+
+
+@jit
+def play_card(state: State, rules: Rules, chance: Chance, hero: int, card: int) -> int:
+    """Return the card's value."""
+    discard(state, rules, chance, hero, card, Event.PLAY)
+    if hero == state.attempt.hero:
+        state.attempt.cards_played += 1
+    return rules.card_value[card]
+
+
+@jit
+def helpers(state: State, rules: Rules, hero: int, icon: int) -> int:
+    """The heroes who can play a card with this icon for `hero`."""
+    heroes = 1 << hero if rules.solo else heroes_in(state, rules, 1 << state.position[hero])
+    for helper in range(rules.hero_count):
+        if not held(state, rules, helper, icon):
+            heroes &= ~(1 << helper)
+    return heroes
+
+
+@jit
+def offer_help(state: State, rules: Rules, legal: Legal, count: int, hero: int, icon: int) -> int:
+    heroes = helpers(state, rules, hero, icon)
+    while heroes:
+        helper = lowest_bit(heroes)
+        heroes &= heroes - 1
+        count = offer_items(legal, count, Kind.PLAY_CARD, helper, held(state, rules, helper, icon))
+    return count
+
+
+@jit
+def rewards_of(state: State, rules: Rules, hero: int) -> int:
+    rewards = unchecked = state.rewards_in_hand
+    while unchecked:
+        reward = lowest_bit(unchecked)
+        unchecked &= unchecked - 1
+        if rules.hand_of[state.reward_holder[reward]] != rules.hand_of[hero]:
+            rewards &= ~(1 << reward)
+    return rewards
+
+
+@jit
+def take_reward(state: State, rules: Rules, hero: int, reward: int) -> None:
+    state.reward_holder[reward] = hero
+    if has(rules.reward_cards, reward):
+        state.rewards_in_hand |= 1 << reward
+        state.hand_size[rules.hand_of[hero]] += 1
+
+
+@jit
+def remove_reward(state: State, rules: Rules, reward: int) -> None:
+    state.rewards_in_hand &= ~(1 << reward)
+    state.hand_size[rules.hand_of[state.reward_holder[reward]]] -= 1
+
+
+@jit
+def lose_hand(state: State, rules: Rules, chance: Chance, hero: int) -> None:
+    while state.types_held[rules.hand_of[hero]]:
+        discard(state, rules, chance, hero, lowest_bit(state.types_held[rules.hand_of[hero]]), Event.DISCARD)
+    rewards = rewards_of(state, rules, hero)
+    while rewards:
+        remove_reward(state, rules, lowest_bit(rewards))
+        note(chance.log, Event.REWARD_LOST, hero, lowest_bit(rewards), 0)
+        rewards &= rewards - 1
+
+
+@jit
+def types_discarded(state: State, top_only: bool) -> int:
+    types = 0
+    for index in range(max(0, state.discard_count - 1) if top_only else 0, state.discard_count):
+        types |= 1 << state.discards[index]
+    return types
+
+
+@jit
+def take_from_discards(state: State, rules: Rules, chance: Chance, hero: int, card: int) -> None:
+    """Take the topmost copy."""
+    state.discard_count -= 1
+    index = state.discard_count + 0
+    while state.discards[index] != card:
+        index -= 1
+    while index < state.discard_count:
+        state.discards[index] = state.discards[index + 1]
+        index += 1
+    add_cards(state, rules, hero, card, 1)
+    note(chance.log, Event.TAKE_DISCARD, hero, card, 0)

@@ -1,0 +1,45 @@
+"""A fight, from its roll to its damage."""
+
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import Event, Icon, Kind
+from lichsim.games.lich_king.engine.board import enemies_on, slay
+from lichsim.games.lich_king.engine.cards import offer_help, play_card
+from lichsim.games.lich_king.engine.dice import end_with_damage
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal, offer, pop
+from lichsim.games.lich_king.engine.state import Action, Chance, State
+
+
+@jit
+def list_fight(state: State, rules: Rules, legal: Legal) -> int:
+    """A strike that leaves an enemy whom its spare successes could remove is not listed."""
+    attempt = state.attempt
+    present = state.abominations[attempt.space]
+    beyond_ghouls = max(0, attempt.successes - state.ghouls[attempt.space])
+    fewest = min(present, beyond_ghouls // rules.abomination_health)
+    most = min(present, attempt.successes // rules.abomination_health)
+    count = 0
+    for abominations in range(fewest, most + 1):
+        count = offer(legal, count, Kind.STRIKE, attempt.hero, attempt.space, abominations)
+    if attempt.convertible:
+        count = offer(legal, count, Kind.CONVERT_BLOCK, attempt.hero, NONE, NONE)
+    return offer_help(state, rules, legal, count, attempt.hero, Icon.FIGHT)
+
+
+@jit
+def answer_fight(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    attempt = state.attempt
+    if action.kind == Kind.PLAY_CARD:
+        attempt.successes += play_card(state, rules, chance, action.hero, action.item)
+    elif action.kind == Kind.CONVERT_BLOCK:
+        attempt.convertible -= 1
+        attempt.blocks -= 1
+        attempt.successes += 1
+        note(chance.log, Event.CONVERT_BLOCK, attempt.hero, 0, 0)
+    else:
+        pop(state)
+        for_ghouls = attempt.successes - action.item * rules.abomination_health
+        slay(state, rules, chance, attempt.space, for_ghouls, action.item)
+        end_with_damage(state, rules, chance, enemies_on(state, attempt.space))

@@ -1,0 +1,56 @@
+"""Damage, Defend cards, healing and defeat."""
+
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import Cause, Event, Step, Trigger
+from lichsim.games.lich_king.engine.abilities import fire
+from lichsim.games.lich_king.engine.board import raise_despair
+from lichsim.games.lich_king.engine.cards import lose_hand
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import push
+from lichsim.games.lich_king.engine.state import Chance, State
+
+
+@jit
+def heal(state: State, rules: Rules, chance: Chance, hero: int, amount: int) -> None:
+    amount = max(0, min(amount, rules.max_health[hero] - state.health[hero]))
+    state.health[hero] += amount
+    note(chance.log, Event.HEAL, hero, amount, state.health[hero])
+
+
+@jit
+def deal_wounds(state: State, rules: Rules, chance: Chance) -> None:
+    """Deal `state.wounds` to all heroes at once, after every chance to defend."""
+    push(state, Step.SUFFER, state.current, NONE, 0)
+    for hero in range(rules.hero_count):
+        if state.wounds[hero]:
+            note(chance.log, Event.DAMAGE, hero, state.wounds[hero], 0)
+            push(state, Step.DEFEND, hero, NONE, 0)
+
+
+@jit
+def suffer(state: State, rules: Rules, chance: Chance) -> None:
+    for hero in range(rules.hero_count):
+        if state.wounds[hero]:
+            lost = min(state.wounds[hero], state.health[hero])
+            state.wounds[hero] = 0
+            state.health[hero] -= lost
+            note(chance.log, Event.WOUND, hero, lost, state.health[hero])
+            if lost and state.health[hero] == 0:
+                push(state, Step.DEFEAT, hero, NONE, 1)
+                fire(state, rules, Trigger.WOULD_BE_DEFEATED, hero, state.position[hero])
+
+
+@jit
+def defeat(state: State, rules: Rules, chance: Chance, hero: int) -> None:
+    note(chance.log, Event.DEFEAT, hero, rules.start_space[hero], 0)
+    chance.tally.defeats += 1
+    lose_hand(state, rules, chance, hero)
+    raise_despair(state, rules, chance, Cause.HERO_DEFEAT, rules.defeat_despair)
+    state.position[hero] = rules.start_space[hero]
+    state.health[hero] = rules.max_health[hero]
+    if hero == state.attempt.hero:
+        state.attempt.cards_played = 0
+    if hero == state.current:
+        state.acting = False

@@ -1,0 +1,142 @@
+"""Quest actions, completion, and the opening of the citadel. A region's number is also its quest's slot."""
+
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import Event, Kind, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.abilities import fire
+from lichsim.games.lich_king.engine.cards import discard, take_reward
+from lichsim.games.lich_king.engine.contributions import BITS_PER_HAND, allowance_of, allowances_for, furthest_advance
+from lichsim.games.lich_king.engine.dice import end_with_damage
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal, offer, pop, push, top
+from lichsim.games.lich_king.engine.state import Action, Chance, State
+
+
+@jit
+def lay_out_quest(state: State, rules: Rules, chance: Chance, region: int, quest: int) -> None:
+    state.quest[region] = quest
+    state.progress[region] = rules.starting_progress
+    state.active_quests |= 1 << quest
+    state.quest_spaces |= 1 << rules.quests[quest].space
+    note(chance.log, Event.QUEST_PLACED, quest, 0, 0)
+
+
+@jit
+def is_complete(state: State, rules: Rules, region: int) -> bool:
+    return state.progress[region] == rules.quests[state.quest[region]].length
+
+
+@jit
+def advance_marker(state: State, chance: Chance, region: int, spaces: int) -> None:
+    state.progress[region] += spaces
+    note(chance.log, Event.ADVANCE, state.quest[region], spaces, state.progress[region])
+
+
+@jit
+def resolve_quest_roll(state: State, rules: Rules, chance: Chance) -> None:
+    attempt = state.attempt
+    attempt.allowances = allowances_for(state, rules, attempt.hero, attempt.space)
+    if attempt.bonus[Stat.DISCARD_CONTRIBUTIONS] > 0:
+        # Cards now cost something, so the furthest advance is no longer the one right answer.
+        top(state).step = Step.CONTRIBUTE
+        return
+    region = rules.region[attempt.space]
+    advance_marker(state, chance, region, furthest_advance(state, rules, region, attempt.successes, attempt.allowances))
+    end_quest_action(state, rules, chance)
+
+
+@jit
+def list_contributions(state: State, rules: Rules, legal: Legal) -> int:
+    attempt = state.attempt
+    region = rules.region[attempt.space]
+    count = offer(legal, 0, Kind.SPEND_SUCCESS if attempt.successes else Kind.PASS, attempt.hero, NONE, NONE)
+    fitting = rules.cards_with_icon[rules.quests[state.quest[region]].track[state.progress[region]]]
+    for hand in range(rules.hero_count):
+        cards = state.types_held[hand] & fitting if allowance_of(attempt.allowances, hand) else 0
+        while cards:
+            card = lowest_bit(cards)
+            cards &= cards - 1
+            if state.cards[hand, card] > attempt.doomed[hand, card]:
+                count = offer(legal, count, Kind.CONTRIBUTE, attempt.hero if rules.solo else hand, NONE, card)
+    return count
+
+
+@jit
+def answer_contribution(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    attempt = state.attempt
+    region = rules.region[attempt.space]
+    if action.kind == Kind.SPEND_SUCCESS:
+        attempt.successes -= 1
+    elif action.kind == Kind.CONTRIBUTE:
+        attempt.doomed[rules.hand_of[action.hero], action.item] += 1
+        attempt.allowances -= 1 << BITS_PER_HAND * rules.hand_of[action.hero]
+        note(chance.log, Event.CONTRIBUTE, action.hero, action.item, 0)
+    if action.kind != Kind.PASS:
+        advance_marker(state, chance, region, 1)
+    if action.kind == Kind.PASS or is_complete(state, rules, region):
+        end_quest_action(state, rules, chance)
+
+
+@jit
+def end_quest_action(state: State, rules: Rules, chance: Chance) -> None:
+    pop(state)
+    attempt = state.attempt
+    region = rules.region[attempt.space]
+    if is_complete(state, rules, region):
+        if attempt.space == rules.citadel:
+            chance.tally.quest_turns[region] = state.turn
+            note(chance.log, Event.QUEST_DONE, state.quest[region], 0, 0)
+            state.outcome = Outcome.WIN
+            return
+        push(state, Step.COMPLETE_QUEST, attempt.hero, attempt.space, 0)
+    end_with_damage(state, rules, chance, rules.quests[state.quest[region]].damage)
+
+
+@jit
+def discard_contributions(state: State, rules: Rules, chance: Chance) -> None:
+    for hero in range(rules.hero_count):
+        for card in range(rules.card_types):
+            while state.attempt.doomed[hero, card]:
+                discard(state, rules, chance, state.attempt.hero if rules.solo else hero, card, Event.DISCARD)
+
+
+@jit
+def complete_quest(state: State, rules: Rules, chance: Chance) -> None:
+    """Run twice: first for what the completion triggers, then to clear the quest away."""
+    frame = top(state)
+    hero, space = frame.owner, frame.space
+    region = rules.region[space]
+    if frame.amount == 0:
+        frame.amount = 1
+        note(chance.log, Event.QUEST_DONE, state.quest[region], 0, 0)
+        state.replacement = NONE
+        fire(state, rules, Trigger.QUEST_COMPLETED, hero, space)
+        return
+    pop(state)
+    state.active_quests &= ~(1 << state.quest[region])
+    state.quest_spaces &= ~(1 << space)
+    state.quest[region] = NONE
+    if state.replacement != NONE:
+        lay_out_quest(state, rules, chance, region, state.replacement)
+        return
+    chance.tally.quest_turns[region] = state.turn
+    give_reward(state, rules, chance, hero, chance.rewards[region])
+    if state.active_quests == 0:
+        state.citadel_open = 1
+        state.lich_king = rules.region_count
+        note(chance.log, Event.CITADEL_OPENS, 0, 0, 0)
+        lay_out_quest(state, rules, chance, rules.region_count, lowest_bit(rules.quest_pool[rules.region_count]))
+
+
+@jit
+def give_reward(state: State, rules: Rules, chance: Chance, hero: int, reward: int) -> None:
+    take_reward(state, rules, hero, reward)
+    note(chance.log, Event.REWARD, hero, reward, 0)
+    push(state, Step.HAND_LIMIT, hero, NONE, 0)
+    if has(rules.rewards_for[Trigger.RECEIPT], reward):
+        for index in range(rules.first_listener[Trigger.RECEIPT + 1] - 1, rules.first_listener[Trigger.RECEIPT] - 1, -1):
+            if rules.abilities[rules.listeners[index]].bearer == reward:
+                push(state, Step.TRIGGERED, hero, state.position[hero], Trigger.RECEIPT).row = rules.listeners[index]

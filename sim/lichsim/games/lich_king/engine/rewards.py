@@ -1,0 +1,52 @@
+"""When rewards can be played, and the hand limit."""
+
+from lichsim.core.jit import jit
+from lichsim.core.primitives import has
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import Activity, Kind, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.abilities import is_ready, meets_condition, standing
+from lichsim.games.lich_king.engine.cards import rewards_of
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal, offer, offer_items, push
+from lichsim.games.lich_king.engine.state import State
+
+
+@jit
+def open_window(state: State, rules: Rules, trigger: int) -> None:
+    """Stack a chance to play rewards, if anyone holds one that fits."""
+    if state.rewards_in_hand & rules.rewards_for[trigger]:
+        push(state, Step.REWARD_WINDOW, state.current, NONE, trigger)
+
+
+@jit
+def offer_rewards(state: State, rules: Rules, legal: Legal, count: int, trigger: int, rewards: int) -> int:
+    if not rewards & rules.rewards_for[trigger]:
+        return count
+    for index in range(rules.first_listener[trigger], rules.first_listener[trigger + 1]):
+        ability = rules.abilities[rules.listeners[index]]
+        if has(rewards, ability.bearer):
+            user = state.current if rules.solo else state.reward_holder[ability.bearer]
+            if is_ready(state, ability, user) and meets_condition(state, rules, ability, user, state.position[user]):
+                count = offer(legal, count, Kind.USE_ABILITY, user, NONE, rules.listeners[index])
+    return count
+
+
+@jit
+def hand_limit(state: State, rules: Rules, hero: int) -> int:
+    return rules.hand_limit + standing(state, rules, Activity.GENERAL, Stat.ADD_HAND_LIMIT, hero, state.position[hero])
+
+
+@jit
+def is_over_hand_limit(state: State, rules: Rules, hero: int) -> bool:
+    return state.hand_size[rules.hand_of[hero]] > hand_limit(state, rules, hero)
+
+
+@jit
+def list_hand_limit(state: State, rules: Rules, legal: Legal, hero: int) -> int:
+    count = offer_items(legal, 0, Kind.DISCARD, hero, state.types_held[rules.hand_of[hero]])
+    if count == 0:
+        # Only a tiny house-ruled limit gets here: the hand is all rewards, which are never discarded.
+        count = offer(legal, 0, Kind.PASS, hero, NONE, NONE)
+    rewards = rewards_of(state, rules, hero)
+    count = offer_rewards(state, rules, legal, count, Trigger.ANY_TIME, rewards)
+    return offer_rewards(state, rules, legal, count, Trigger.ACTION_STEP, rewards if state.acting else 0)

@@ -1,0 +1,72 @@
+"""The Scourge deck: spawning ghouls, and The Scourge Rises."""
+
+from lichsim.core.decks import draw_from_layer, put_on_top
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import Event, Step, Trigger
+from lichsim.games.lich_king.engine.abilities import fire
+from lichsim.games.lich_king.engine.rewards import open_window
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import pop, push, top
+from lichsim.games.lich_king.engine.state import Chance, State
+
+
+@jit
+def recycle(state: State, chance: Chance) -> None:
+    """Shuffle the discard pile and lay it on the deck."""
+    put_on_top(state.scourge_deck, state.scourge_discards)
+    state.scourge_discards = 0
+    note(chance.log, Event.RESHUFFLE, 0, 0, 0)
+
+
+@jit
+def draw_scourge_card(state: State, chance: Chance, from_bottom: bool) -> int:
+    """The card goes to the discard pile. Return its space, or NONE if every card has left the game."""
+    deck = state.scourge_deck
+    if deck.layer_count == 0:
+        recycle(state, chance)
+        if deck.layer_count == 0:
+            return NONE
+    layer = 0 if from_bottom else deck.layer_count - 1
+    space = draw_from_layer(deck, layer, chance.scourge_bottom if from_bottom else chance.scourge)
+    state.scourge_discards |= 1 << space
+    note(chance.log, Event.SCOURGE_CARD, space, int(from_bottom), 0)
+    return space
+
+
+@jit
+def next_ghoul(state: State, rules: Rules) -> None:
+    """Ghouls come one by one, because each can be prevented."""
+    frame = top(state)
+    space = frame.space
+    if frame.amount <= 0:
+        pop(state)
+        return
+    frame.amount -= 1
+    push(state, Step.GHOUL, state.current, space, 1)
+    fire(state, rules, Trigger.WOULD_SPAWN, state.current, space)
+
+
+@jit
+def reveal_scourge_card(state: State, rules: Rules, chance: Chance) -> None:
+    space = NONE if state.skip_spawning else draw_scourge_card(state, chance, False)
+    if space != NONE:
+        push(state, Step.GHOUL, state.current, space, 1)
+        fire(state, rules, Trigger.WOULD_SPAWN, state.current, space)
+
+
+@jit
+def scourge_rises(state: State, rules: Rules, chance: Chance) -> None:
+    state.rises += 1
+    note(chance.log, Event.RISE, rules.scourge_rates[state.rises], 0, 0)
+    space = draw_scourge_card(state, chance, True)
+    if space == NONE:
+        return
+    if not state.citadel_open:
+        state.lich_king = rules.region[space]
+        note(chance.log, Event.LICH_KING, state.lich_king, 0, 0)
+    push(state, Step.RECYCLE, state.current, NONE, 0)
+    open_window(state, rules, Trigger.MID_RISE)
+    push(state, Step.NEW_ABOMINATION, state.current, space, 0)
+    push(state, Step.GHOULS, state.current, space, rules.ghouls_per_space - state.ghouls[space])

@@ -1,0 +1,70 @@
+"""The stack of waiting steps, and the list of legal actions."""
+
+from collections.abc import Sequence
+
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit
+from lichsim.core.primitives import lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import MAX_FRAMES, Kind
+from lichsim.games.lich_king.engine.state import Action, Frame, State
+
+Legal = Sequence[Action]
+
+
+@jit
+def top(state: State) -> Frame:
+    return state.stack[state.depth - 1]
+
+
+@jit
+def push(state: State, step: int, owner: int, space: int, amount: int) -> Frame:
+    """Steps run last in, first out, so push a sequence in reverse."""
+    if state.depth < MAX_FRAMES:
+        state.depth += 1
+    elif state.outcome == Outcome.PLAYING:
+        state.outcome = Outcome.CAPPED
+    frame = top(state)
+    frame.step = step
+    frame.owner = owner
+    frame.hero = owner
+    frame.space = space
+    frame.amount = amount
+    return frame
+
+
+@jit
+def pop(state: State) -> None:
+    """The next push overwrites the popped frame, so read its fields first."""
+    state.depth -= 1
+
+
+@jit
+def offer(legal: Legal, count: int, kind: int, hero: int, space: int, item: int) -> int:
+    action = legal[count]
+    action.kind = kind
+    action.hero = hero
+    action.space = space
+    action.item = item
+    return count + 1
+
+
+@jit
+def offer_pass(legal: Legal) -> int:
+    return offer(legal, 0, Kind.PASS, NONE, NONE, NONE)
+
+
+@jit
+def offer_spaces(legal: Legal, count: int, kind: int, hero: int, spaces: int) -> int:
+    while spaces:
+        count = offer(legal, count, kind, hero, lowest_bit(spaces), NONE)
+        spaces &= spaces - 1
+    return count
+
+
+@jit
+def offer_items(legal: Legal, count: int, kind: int, hero: int, items: int) -> int:
+    while items:
+        count = offer(legal, count, kind, hero, NONE, lowest_bit(items))
+        items &= items - 1
+    return count

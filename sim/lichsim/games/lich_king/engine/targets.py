@@ -1,0 +1,152 @@
+"""Whom and where an effect can reach."""
+
+from lichsim.core.jit import jit
+from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import MAX_MOVE, Around, Kind, Op, Place, Who
+from lichsim.games.lich_king.engine.board import area, destinations, heroes_in, stronghold_sites
+from lichsim.games.lich_king.engine.cards import types_discarded
+from lichsim.games.lich_king.engine.rules import EffectRow, Rules
+from lichsim.games.lich_king.engine.stack import Legal, offer_items, offer_pass, offer_spaces
+from lichsim.games.lich_king.engine.state import Frame, State
+
+
+@jit
+def origin_of(state: State, effect: EffectRow, user: int, that_hero: int, there: int) -> int:
+    if effect.anchor != NONE:
+        return effect.anchor
+    if effect.around == Around.THERE:
+        return there
+    return state.position[that_hero if effect.around == Around.THAT_HERO else user]
+
+
+@jit
+def subjects(state: State, rules: Rules, effect: EffectRow, user: int, that_hero: int, origin: int) -> int:
+    heroes = (1 << rules.hero_count) - 1
+    if effect.who == Who.SELF:
+        heroes = 1 << user
+    elif effect.who == Who.THAT_HERO:
+        heroes = 1 << that_hero
+    elif effect.who == Who.CURRENT:
+        heroes = 1 << state.current
+    elif effect.who == Who.ANOTHER or effect.who == Who.OTHERS:
+        heroes &= ~(1 << user)
+    # Only for these effects does `where` say where the heroes must be.
+    if effect.op in (Op.MOVE, Op.PLACE, Op.CHOOSE_HERO, Op.HEAL, Op.HURT):
+        heroes &= heroes_in(state, rules, area(state, rules, effect.where, origin))
+    return heroes
+
+
+@jit
+def _group_links(state: State, rules: Rules, origin: int, choices_left: int) -> int:
+    """Spaces next to the group that have ghouls, or that lead to some in the choices left."""
+    members = group = state.marked | 1 << origin
+    frontier = 0
+    while members:
+        frontier |= area(state, rules, Place.CONNECTED, lowest_bit(members))
+        members &= members - 1
+    links = frontier = frontier & ~group
+    while frontier:
+        space = lowest_bit(frontier)
+        frontier &= frontier - 1
+        if not rules.within[state.citadel_open, min(choices_left - 1, MAX_MOVE), space] & state.ghoul_spaces & ~group:
+            links &= ~(1 << space)
+    return links
+
+
+@jit
+def damage_area(state: State, rules: Rules, effect: EffectRow, origin: int) -> int:
+    if count_bits(state.marked) >= effect.spaces:
+        return state.marked
+    if effect.where == Place.ANY_REGION and state.marked:
+        return area(state, rules, Place.REGION, lowest_bit(state.marked))
+    return area(state, rules, effect.where, origin)
+
+
+@jit
+def abomination_targets(state: State, rules: Rules, effect: EffectRow, origin: int, choices_left: int) -> int:
+    if effect.op != Op.DAMAGE_ENEMIES or choices_left < rules.abomination_health:
+        return 0
+    return damage_area(state, rules, effect, origin) & state.abomination_spaces
+
+
+@jit
+def targets(state: State, rules: Rules, effect: EffectRow, hero: int, origin: int, choices_left: int) -> int:
+    """The spaces, or for TAKE_DISCARDS the cards, that can be chosen along with `hero`."""
+    op = effect.op
+    if op == Op.MOVE:
+        return destinations(state, rules, hero, effect.amount)
+    if op == Op.PLACE:
+        return area(state, rules, Place.ANYWHERE, 0)
+    if op == Op.FIGHT:
+        reach = area(state, rules, effect.where, state.position[hero] if effect.anchor == NONE else effect.anchor)
+        return reach & (state.ghoul_spaces | state.abomination_spaces)
+    if op == Op.CHOOSE_HERO:
+        return 1 << state.position[hero]
+    if op == Op.TAKE_DISCARDS:
+        return types_discarded(state, effect.from_top)
+    if op == Op.DAMAGE_ENEMIES:
+        return damage_area(state, rules, effect, origin) & state.ghoul_spaces
+    if op == Op.CLEANSE:
+        return state.scourge_discards
+    if effect.where == Place.GROUP:
+        return _group_links(state, rules, origin, choices_left)
+    reach = area(state, rules, effect.where, origin)
+    if op == Op.STRONGHOLD:
+        return reach & stronghold_sites(state, rules)
+    if op == Op.PULL_GHOULS:
+        return 0 if has(state.full_spaces, origin) else reach & state.ghoul_spaces & ~(1 << origin)
+    return reach & state.ghoul_spaces & ~state.marked
+
+
+@jit
+def has_targets(state: State, rules: Rules, effect: EffectRow, heroes: int, origin: int, choices_left: int) -> bool:
+    if choices_left <= 0:
+        return False
+    while heroes:
+        if targets(state, rules, effect, lowest_bit(heroes), origin, choices_left):
+            return True
+        heroes &= heroes - 1
+    return abomination_targets(state, rules, effect, origin, choices_left) != 0
+
+
+@jit
+def can_start(state: State, rules: Rules, effect: EffectRow, user: int) -> bool:
+    """Whether an ability that begins with this effect has anything to choose from."""
+    if not effect.asks:
+        return True
+    origin = origin_of(state, effect, user, user, state.position[user])
+    choices = effect.amount + 0 if effect.pooled else effect.times + 0
+    if effect.where == Place.GROUP:
+        if state.ghouls[origin]:
+            return True
+        choices -= 1
+    return has_targets(state, rules, effect, subjects(state, rules, effect, user, user, origin), origin, choices)
+
+
+@jit
+def awaits_choice(state: State, rules: Rules, frame: Frame) -> bool:
+    if frame.choices_left <= 0:
+        return False
+    effect = rules.effects[frame.row]
+    origin = origin_of(state, effect, frame.owner, frame.hero, frame.space)
+    heroes = subjects(state, rules, effect, frame.owner, frame.hero, origin)
+    return has_targets(state, rules, effect, heroes, origin, frame.choices_left)
+
+
+@jit
+def list_choices(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
+    effect = rules.effects[frame.row]
+    origin = origin_of(state, effect, frame.owner, frame.hero, frame.space)
+    count = offer_pass(legal) if frame.may_stop else 0
+    heroes = subjects(state, rules, effect, frame.owner, frame.hero, origin)
+    while heroes:
+        hero = lowest_bit(heroes)
+        heroes &= heroes - 1
+        options = targets(state, rules, effect, hero, origin, frame.choices_left)
+        if effect.op == Op.TAKE_DISCARDS:
+            count = offer_items(legal, count, Kind.CHOOSE, hero, options)
+        else:
+            count = offer_spaces(legal, count, Kind.CHOOSE, hero, options)
+    abominations = abomination_targets(state, rules, effect, origin, frame.choices_left)
+    return offer_spaces(legal, count, Kind.HIT_ABOMINATION, frame.owner, abominations)

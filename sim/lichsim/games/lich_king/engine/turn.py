@@ -1,0 +1,102 @@
+"""The steps of a turn around the actions. The frame at the bottom of the stack walks through them."""
+
+from lichsim.core.decks import FIRST_SPECIAL, draw_from_piles
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.luck import seek_turn
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import ALL, MAX_TURNS, Activity, Cause, Event, Special, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.abilities import fire, standing
+from lichsim.games.lich_king.engine.board import raise_despair
+from lichsim.games.lich_king.engine.cards import add_cards
+from lichsim.games.lich_king.engine.rewards import open_window
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import push, top
+from lichsim.games.lich_king.engine.state import Chance, State
+
+
+@jit
+def _turn_total(state: State, rules: Rules, base: int, stat: int) -> int:
+    extra = standing(state, rules, Activity.GENERAL, stat, state.current, state.position[state.current])
+    return max(0, min(base + extra, ALL))
+
+
+@jit
+def scourge_rate(state: State, rules: Rules) -> int:
+    return _turn_total(state, rules, rules.scourge_rates[state.rises], Stat.ADD_SCOURGE_CARDS)
+
+
+@jit
+def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
+    state.turn += 1
+    for stream in (chance.dice, chance.scourge, chance.scourge_bottom, chance.special_cards, chance.hero_cards):
+        seek_turn(stream, state.turn)
+    hero = state.current
+    state.acting = True
+    state.actions_left = _turn_total(state, rules, rules.actions, Stat.ADD_ACTIONS)
+    state.spent &= rules.once_a_game
+    state.skip_spawning = False
+    state.skip_abominations = False
+    note(chance.log, Event.TURN, hero, state.position[hero], state.health[hero])
+    frame = top(state)
+    frame.step = Step.ACTIONS
+    frame.owner = hero
+    fire(state, rules, Trigger.TURN_START, hero, state.position[hero])
+
+
+@jit
+def end_action_step(state: State, rules: Rules) -> None:
+    top(state).step = Step.DRAW
+    open_window(state, rules, Trigger.ANY_TIME)
+    fire(state, rules, Trigger.AFTER_ACTION_STEP, state.current, state.position[state.current])
+
+
+@jit
+def draw_hero_cards(state: State, rules: Rules, chance: Chance) -> None:
+    """Draw together; then the hand limit, each The Scourge Rises, each Stronghold, and the spawning step."""
+    hero = state.current
+    frame = top(state)
+    frame.step = Step.SPAWN_STEP
+    frame.amount = 0
+    rises = 0
+    for _ in range(rules.hero_draws):
+        if state.hero_deck.cards_left == 0:
+            raise_despair(state, rules, chance, Cause.EMPTY_DECK, 1)
+            continue
+        card = draw_from_piles(state.hero_deck, chance.special_cards, chance.hero_cards)
+        note(chance.log, Event.DRAW, hero, card, 0)
+        if card == FIRST_SPECIAL + Special.SCOURGE_RISES:
+            rises += 1
+        elif card == FIRST_SPECIAL + Special.STRONGHOLD:
+            push(state, Step.STRONGHOLD, hero, NONE, 0)
+        else:
+            add_cards(state, rules, hero, card, 1)
+    for later in range(rises):
+        if later:
+            # Whether anyone holds a reward is checked again when the window comes up.
+            open_window(state, rules, Trigger.ANY_TIME)
+        push(state, Step.RISE, hero, NONE, 0)
+    push(state, Step.HAND_LIMIT, hero, NONE, 0)
+
+
+@jit
+def continue_spawning(state: State, rules: Rules) -> None:
+    """The frame counts the cards revealed."""
+    frame = top(state)
+    if not state.skip_spawning and frame.amount < scourge_rate(state, rules):
+        frame.amount += 1
+        push(state, Step.SCOURGE_CARD, state.current, NONE, 0)
+    else:
+        frame.step = Step.ABOMINATION_STEP
+    open_window(state, rules, Trigger.ANY_TIME)
+
+
+@jit
+def end_turn(state: State, chance: Chance) -> None:
+    chance.tally.despair_by_turn[state.turn - 1] = state.despair
+    note(chance.log, Event.TURN_OVER, state.despair, 0, 0)
+    state.current = state.next_hero[state.current]
+    top(state).step = Step.BEGIN_TURN
+    if state.turn == MAX_TURNS:
+        state.outcome = Outcome.CAPPED
