@@ -62,13 +62,10 @@ class Game(ABC, Generic[Content, Options]):
     content_model: type[Content]
     options_model: type[Options]
     """The keys of an experiment that belong to this game."""
+    machine: Machine
     default_policy: str = "heuristic"
 
     @property
-    @abstractmethod
-    def machine(self) -> Machine:
-        """Imported on first use, since it brings in numba."""
-
     @abstractmethod
     def boxed_content(self) -> Content: ...
 

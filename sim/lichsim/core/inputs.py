@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from lichsim.core.errors import InputError
 from lichsim.core.names import advice, fold
@@ -33,6 +33,18 @@ def _not_a_truth_value(value: Any) -> Any:
 
 Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
 Listed = BeforeValidator(split_list)
+
+
+def word(*words: str) -> AfterValidator:
+    """One of `words`, however it is capitalised or punctuated."""
+    spelling = {fold(option): option for option in words}
+
+    def check(text: str) -> str:
+        if fold(text) not in spelling:
+            raise ValueError(f"unknown word {text!r}. {advice(text, words)}")
+        return spelling[fold(text)]
+
+    return AfterValidator(check)
 
 
 def tidy_keys(data: Mapping[Any, Any], known: list[str]) -> dict[str, Any]:

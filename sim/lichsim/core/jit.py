@@ -6,9 +6,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import types
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
 from lichsim.core import cache
+from lichsim.core.pipeline import Pipeline
 from lichsim.core.records import Record, dtype_of
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -17,7 +19,7 @@ JIT_IS_OFF = bool(numba.config.DISABLE_JIT)
 
 # Game code allocates nothing, so it needs no reference counts, which cost both compile and run time.
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
-INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
 
 
 class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
@@ -36,11 +38,18 @@ def _widen(argument: Any) -> Any:
     return types.int64 if isinstance(argument, types.Integer | types.IntEnumMember) else types.unliteral(argument)
 
 
+def _inner(function: F, options: dict[str, Any]) -> F:
+    return function if JIT_IS_OFF else cast(F, _InnerFunction(function, targetoptions=options, pipeline_class=Pipeline))
+
+
 def jit(function: F) -> F:
-    """Compile `function` into whichever entry point calls it. Called from Python, it runs as Python."""
-    if JIT_IS_OFF:
-        return function
-    return cast(F, _InnerFunction(function, targetoptions=dict(INNER_OPTIONS)))
+    """Compile `function` into each of its callers. Called from Python, it runs as Python."""
+    return _inner(function, dict(INNER_OPTIONS))
+
+
+def jit_out_of_line(function: F) -> F:
+    """Like `jit`, but callers share one copy. For large or rarely run functions, to keep compiling short."""
+    return _inner(function, {**INNER_OPTIONS, "forceinline": False})
 
 
 def type_of(record: type[Record]) -> Any:
@@ -67,7 +76,7 @@ def compile_entry(
     renamed = pytypes.FunctionType(function.__code__, function.__globals__, name, None, function.__closure__)
     renamed.__qualname__ = name
     options = {"nopython": True, "boundscheck": True} if checked else dict(_OPTIONS)
-    entry = CPUDispatcher(renamed, targetoptions=options)
+    entry = CPUDispatcher(renamed, targetoptions=options, pipeline_class=Compiler if checked else Pipeline)
     key = f"{name} {source_hash} {numba.__version__} {numba.config.BOUNDSCHECK} {checked}"
     if folder := cache.folder_for(key):
         previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)

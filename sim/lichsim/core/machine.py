@@ -54,6 +54,10 @@ class Scratch(Record):
     values: Annotated[Ints, np.int64, SCRATCH_SIZE]
 
 
+class Parameters(Record):
+    values: Annotated[Ints, np.int32, MAX_PARAMETERS]
+
+
 class Context(Record):
     """What a policy has to itself."""
 
@@ -63,7 +67,7 @@ class Context(Record):
     """Zeroed before each game."""
     scores: Annotated[Ints, np.int32, MAX_ACTIONS]
     """A policy that scores the legal actions leaves the scores here."""
-    parameters: Annotated[Ints, np.int32, MAX_PARAMETERS]
+    parameters: Parameters
 
 
 class BaseRow(Record):

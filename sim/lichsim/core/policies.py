@@ -18,7 +18,7 @@ from lichsim.core.names import match
 ENTRY_POINT_GROUP = "lichsim.policies"
 
 
-def _no_parameters(table: Table) -> Sequence[int]:
+def _no_parameters(content: Any, table: Table) -> Sequence[int]:
     return ()
 
 
@@ -29,8 +29,8 @@ class Policy:
     """`choose(state, rules, legal, count, context)`, undecorated, returns an index into `legal`."""
     game: str | None = None
     """None if it plays any game."""
-    parameters: Callable[[Table], Sequence[int]] = _no_parameters
-    """What it finds in `context.parameters`."""
+    parameters: Callable[[Any, Table], Sequence[int]] = _no_parameters
+    """What it finds in `context.parameters.values`, given the content and the table."""
     trusted: bool = False
     """Known to write only to its context. Any other policy gets copies and bounds checks."""
 
@@ -45,9 +45,9 @@ class Policy:
         in_package = (file.parent / "__init__.py").exists()
         return hash_sources(sorted(file.parent.glob("*.py")) if in_package else [file])
 
-    def fingerprint(self, tables: Sequence[Table]) -> str:
+    def fingerprint(self, content: Any, tables: Sequence[Table]) -> str:
         """Changes whenever its code, or its parameters at these tables, do."""
-        distinct = sorted({tuple(map(int, self.parameters(table))) for table in tables})
+        distinct = sorted({tuple(map(int, self.parameters(content, table))) for table in tables})
         return hashlib.sha256(f"{self.source_hash} {distinct}".encode()).hexdigest()[:16]
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
-from lichsim.core.jit import jit
-from lichsim.core.records import R, Record
+from lichsim.core.jit import jit, type_of
+from lichsim.core.records import R, Record, dtype_of
 
 LOW_63_BITS = (1 << 63) - 1
 
@@ -67,6 +67,20 @@ def _lower_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _lower_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
     return context.get_dummy_value()
+
+
+def viewer(record: type[R]) -> Callable[[Record], R]:
+    """A function that reads the start of a larger record as `record`, to give scratch memory named fields."""
+    dtype, record_type = dtype_of(record), type_of(record)
+
+    def view(memory: Record) -> R:
+        return record(memory.raw.view("u1")[: dtype.itemsize].view(dtype))
+
+    type_callable(view)(lambda _: lambda memory: record_type if memory.size >= dtype.itemsize else None)
+    lower_builtin(view, types.Record)(
+        lambda context, builder, _, args: builder.bitcast(args[0], context.get_value_type(record_type))
+    )
+    return view
 
 
 @jit

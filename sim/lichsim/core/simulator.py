@@ -96,8 +96,7 @@ class Simulator:
         self.legal, self.shown_legal = np.zeros((2, MAX_ACTIONS), dtype_of(machine.action))
         self.contexts = np.zeros(len(policies), dtype_of(Context))
         for controller, policy in enumerate(policies):
-            parameters = policy.parameters(table)
-            self.contexts["parameters"][controller, : len(parameters)] = parameters
+            self.set_parameters(controller, policy.parameters(content, table))
         self.job = allocate(Job)
         self.job.max_steps = machine.max_steps
         self.job.shield = machine.redeal is not None or not all(policy.trusted for policy in policies)
@@ -107,10 +106,13 @@ class Simulator:
         compiled = [compile_policy(machine, policy) for policy in policies]
         self._choosers = tuple(compiled + compiled[:1] * (_policy_slots(game) - len(compiled)))
 
+    def set_parameters(self, controller: int, parameters: Sequence[int]) -> None:
+        self.contexts["parameters"]["values"][controller, : len(parameters)] = parameters
+
     def play(self, seed: int, first_index: int, games: int) -> np.ndarray[Any, Any]:
         """The rows of `games` consecutive games."""
         machine, job = self.machine, self.job
-        rows = np.zeros(games, dtype_of(machine.row))
+        rows = np.empty(games, dtype_of(machine.row))
         job.seed, job.first_index = seed, first_index
         checksum = zlib.crc32(self.rules.raw.view("u1"))
         try:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.core.board import distances, mask_of
+from lichsim.core.board import MAX_SPACES, distances, mask_of
 from lichsim.core.game import Table
 from lichsim.core.records import NONE, allocate
 from lichsim.games.lich_king import codes
@@ -90,7 +90,7 @@ def _compile_board(rules: Rules, content: Content) -> None:
         Place.GROUP: steps == 0,
     }
     _fill(rules, "distance", steps)
-    _fill(rules, "within", np.stack([(steps <= limit) @ bits for limit in range(codes.MAX_MOVE + 1)], axis=1))
+    _fill(rules, "within", (steps[:, None] <= np.arange(MAX_SPACES)[:, None, None]) @ bits)
     reach = [np.broadcast_to(places[place] & is_open, steps.shape) @ bits for place in Place]
     _fill(rules, "places", np.stack(reach, axis=1))
 

@@ -10,12 +10,12 @@ from pydantic import Field, model_validator
 
 from lichsim.core.board import MAX_SPACES, UNREACHABLE, distances
 from lichsim.core.decks import MAX_CARD_TYPES, MAX_PILES
-from lichsim.core.inputs import Model, Whole, overlay, read_toml, validate
+from lichsim.core.inputs import Model, Whole, overlay, read_toml, validate, word
 from lichsim.core.names import advice
 from lichsim.games.lich_king import codes
 from lichsim.games.lich_king.codes import ALL, Source
 from lichsim.games.lich_king.provenance import Sourced
-from lichsim.games.lich_king.vocabulary import PLACES, PLAYED, TAKEN, Ability, Count, word
+from lichsim.games.lich_king.vocabulary import PLACES, PLAYED, TAKEN, Ability, Count
 
 Number = Annotated[Whole, Field(ge=0, lt=ALL)]
 Few = Annotated[Whole, Field(ge=0, le=12)]

@@ -7,11 +7,10 @@ from pydantic import BeforeValidator
 
 from lichsim.core.errors import InputError
 from lichsim.core.game import Table
-from lichsim.core.inputs import Listed, Model, Whole, split_list
+from lichsim.core.inputs import Listed, Model, Whole, split_list, word
 from lichsim.core.names import fold, match, match_each
 from lichsim.games.lich_king.codes import MAX_HEROES
 from lichsim.games.lich_king.content import SOLO_HEROES, Content
-from lichsim.games.lich_king.vocabulary import word
 
 DEFAULT_PLAYERS = 3
 

@@ -2,25 +2,11 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from lichsim.core.inputs import Listed, Model, Whole
-from lichsim.core.names import advice, fold
+from lichsim.core.inputs import Listed, Model, Whole, word
 from lichsim.games.lich_king.codes import ALL, MAX_DICE, MAX_MOVE, Op, Stat
 from lichsim.games.lich_king.provenance import Sourced
-
-
-def word(*words: str) -> AfterValidator:
-    """One of `words`, however it is capitalised or punctuated."""
-    spelling = {fold(option): option for option in words}
-
-    def check(text: str) -> str:
-        if fold(text) not in spelling:
-            raise ValueError(f"unknown word {text!r}. {advice(text, words)}")
-        return spelling[fold(text)]
-
-    return AfterValidator(check)
-
 
 ACTIVITIES = ("fight", "quest", "rest")
 PLAYED = ("any_time", "action_step")

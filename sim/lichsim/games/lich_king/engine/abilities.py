@@ -63,6 +63,11 @@ def is_ready(state: State, ability: AbilityRow, user: int) -> bool:
 
 
 @jit
+def has_listeners(rules: Rules, trigger: int) -> bool:
+    return rules.first_listener[trigger + 1] > rules.first_listener[trigger]
+
+
+@jit
 def fire(state: State, rules: Rules, trigger: int, hero: int, space: int) -> None:
     """Stack the abilities that an event triggers. They resolve in the order of the content."""
     index = rules.first_listener[trigger + 1] + 0

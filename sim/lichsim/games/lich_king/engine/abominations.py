@@ -36,15 +36,10 @@ def distance_to_heroes(state: State, rules: Rules, space: int) -> int:
 def abomination_moves(state: State, rules: Rules, space: int) -> int:
     """The first space of every shortest path to every nearest hero."""
     distance = distance_to_heroes(state, rules, space)
-    if distance == 0:
-        return 1 << space
-    moves = neighbours = area(state, rules, Place.CONNECTED, space)
-    while neighbours:
-        neighbour = lowest_bit(neighbours)
-        neighbours &= neighbours - 1
-        if distance_to_heroes(state, rules, neighbour) >= distance:
-            moves &= ~(1 << neighbour)
-    return moves
+    closer = 0
+    for hero in range(rules.hero_count):
+        closer |= rules.within[state.citadel_open, max(0, distance - 1), state.position[hero]]
+    return closer & area(state, rules, Place.CONNECTED if distance else Place.HERE, space)
 
 
 @jit

@@ -4,7 +4,7 @@ from lichsim.core.jit import jit
 from lichsim.core.log import note
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Activity, Event, Icon, Kind, Place, Stat, Step, Trigger
+from lichsim.games.lich_king.codes import Activity, Event, Icon, Kind, Place, Source, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.abilities import fire, is_ready, standing, user_of
 from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_in
 from lichsim.games.lich_king.engine.cards import held, play_card
@@ -29,6 +29,8 @@ def _offer_abilities(state: State, rules: Rules, legal: Legal, count: int, trigg
     hero = state.current
     for index in range(rules.first_listener[trigger], rules.first_listener[trigger + 1]):
         ability = rules.abilities[rules.listeners[index]]
+        if ability.source == Source.HERO and ability.bearer != hero:
+            continue
         if (
             user_of(state, rules, ability, hero, state.position[hero]) == hero
             and is_ready(state, ability, hero)

@@ -50,8 +50,7 @@ def helpers(state: State, rules: Rules, hero: int, icon: int) -> int:
     """The heroes who can play a card with this icon for `hero`."""
     heroes = 1 << hero if rules.solo else heroes_in(state, rules, 1 << state.position[hero])
     for helper in range(rules.hero_count):
-        if not held(state, rules, helper, icon):
-            heroes &= ~(1 << helper)
+        heroes &= ~(int(held(state, rules, helper, icon) == 0) << helper)
     return heroes
 
 

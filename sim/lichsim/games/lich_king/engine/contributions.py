@@ -1,6 +1,6 @@
 """Which cards a quest action can use, and how far they take it."""
 
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import ICONS, STATS, Activity, Stat
@@ -43,7 +43,7 @@ def allowances_for(state: State, rules: Rules, hero: int, space: int) -> int:
     return allowances
 
 
-@jit
+@jit_out_of_line
 def furthest_advance(state: State, rules: Rules, region: int, successes: int, allowances: int) -> int:
     """The most spaces that the dice and the best choice of cards can cover.
 

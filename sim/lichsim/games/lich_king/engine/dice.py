@@ -1,6 +1,6 @@
 """What fights, quest actions and rests share: standing effects, the roll, and the damage that follows."""
 
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.luck import random_below
 from lichsim.core.primitives import clear_record, has
@@ -14,7 +14,7 @@ from lichsim.games.lich_king.engine.stack import Legal, offer, offer_pass, push
 from lichsim.games.lich_king.engine.state import Chance, State
 
 
-@jit
+@jit_out_of_line
 def begin_attempt(state: State, rules: Rules, chance: Chance, activity: int, hero: int, space: int) -> None:
     """The dice are not rolled yet, so a look-ahead can stop here and try each roll."""
     attempt = state.attempt

@@ -1,6 +1,6 @@
 """Carrying out an ability's effects, one row after another."""
 
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
@@ -26,7 +26,7 @@ def impending(state: State) -> Frame:
     return state.stack[depth]
 
 
-@jit
+@jit_out_of_line
 def still_triggers(state: State, rules: Rules, frame: Frame) -> bool:
     ability = rules.abilities[frame.row]
     if frame.amount == Trigger.WOULD_SPAWN or frame.amount == Trigger.WOULD_BE_DEFEATED:
@@ -73,7 +73,7 @@ def _prevent(state: State, chance: Chance) -> None:
     note(chance.log, Event.PREVENTED, threat.owner, threat.space, 0)
 
 
-@jit
+@jit_out_of_line
 def start_effect(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Carry out an effect that needs no choices, or get ready for those of one that does."""
     effect = rules.effects[frame.row]
@@ -131,7 +131,7 @@ def spawn_on_next_space(state: State, rules: Rules, frame: Frame) -> None:
     push(state, Step.GHOULS, state.current, space, frame.amount)
 
 
-@jit
+@jit_out_of_line
 def answer_choice(state: State, rules: Rules, chance: Chance, frame: Frame, action: Action) -> None:
     if action.kind == Kind.PASS:
         frame.choices_left = 0

@@ -1,6 +1,6 @@
 """Damage, Defend cards, healing and defeat."""
 
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import Cause, Event, Step, Trigger
@@ -22,9 +22,12 @@ def heal(state: State, rules: Rules, chance: Chance, hero: int, amount: int) -> 
 @jit
 def deal_wounds(state: State, rules: Rules, chance: Chance) -> None:
     """Deal `state.wounds` to all heroes at once, after every chance to defend."""
-    push(state, Step.SUFFER, state.current, NONE, 0)
+    is_first = True
     for hero in range(rules.hero_count):
         if state.wounds[hero]:
+            if is_first:
+                push(state, Step.SUFFER, state.current, NONE, 0)
+            is_first = False
             note(chance.log, Event.DAMAGE, hero, state.wounds[hero], 0)
             push(state, Step.DEFEND, hero, NONE, 0)
 
@@ -42,7 +45,7 @@ def suffer(state: State, rules: Rules, chance: Chance) -> None:
                 fire(state, rules, Trigger.WOULD_BE_DEFEATED, hero, state.position[hero])
 
 
-@jit
+@jit_out_of_line
 def defeat(state: State, rules: Rules, chance: Chance, hero: int) -> None:
     note(chance.log, Event.DEFEAT, hero, rules.start_space[hero], 0)
     chance.tally.defeats += 1

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lichsim.core.game import Outcome
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.machine import Machine
 from lichsim.games.lich_king.codes import Activity, Event, Icon, Kind, Stat, Step, Trigger
 from lichsim.games.lich_king.engine import abominations, actions, board, cards, dice, effects, fights
@@ -45,7 +45,7 @@ def awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
 def _run_turn_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     step = frame.step
     if step == Step.SPAWN_STEP:
-        turn.continue_spawning(state, rules)
+        turn.continue_spawning(state, rules, chance)
     elif step == Step.BEGIN_TURN:
         turn.begin_turn(state, rules, chance)
     elif step == Step.ACTIONS:
@@ -54,7 +54,7 @@ def _run_turn_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> 
         turn.draw_hero_cards(state, rules, chance)
     elif step == Step.ABOMINATION_STEP:
         frame.step = Step.END_TURN
-        if not state.skip_abominations:
+        if state.abomination_spaces and not state.skip_abominations:
             abominations.activate_abominations(state)
     else:
         turn.end_turn(state, chance)
@@ -111,7 +111,7 @@ def run_step(state: State, rules: Rules, chance: Chance) -> None:
     elif step == Step.COMPLETE_QUEST:
         quests.complete_quest(state, rules, chance)
     elif step == Step.GHOULS:
-        scourge.next_ghoul(state, rules)
+        scourge.next_ghoul(state, rules, chance)
     elif step == Step.EFFECT:
         effects.start_effect(state, rules, chance, frame)
     elif step == Step.EFFECT_CHOICE:
@@ -122,7 +122,7 @@ def run_step(state: State, rules: Rules, chance: Chance) -> None:
         _run_last_time(state, rules, chance, frame)
 
 
-@jit
+@jit_out_of_line
 def run_to_decision(state: State, rules: Rules, chance: Chance) -> None:
     for _ in range(MAX_STEPS_BETWEEN_DECISIONS):
         if state.outcome != Outcome.PLAYING:

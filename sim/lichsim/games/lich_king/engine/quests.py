@@ -1,7 +1,7 @@
 """Quest actions, completion, and the opening of the citadel. A region's number is also its quest's slot."""
 
 from lichsim.core.game import Outcome
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
@@ -48,7 +48,7 @@ def resolve_quest_roll(state: State, rules: Rules, chance: Chance) -> None:
     end_quest_action(state, rules, chance)
 
 
-@jit
+@jit_out_of_line
 def list_contributions(state: State, rules: Rules, legal: Legal) -> int:
     attempt = state.attempt
     region = rules.region[attempt.space]
@@ -64,7 +64,7 @@ def list_contributions(state: State, rules: Rules, legal: Legal) -> int:
     return count
 
 
-@jit
+@jit_out_of_line
 def answer_contribution(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     attempt = state.attempt
     region = rules.region[attempt.space]
@@ -80,7 +80,7 @@ def answer_contribution(state: State, rules: Rules, chance: Chance, action: Acti
         end_quest_action(state, rules, chance)
 
 
-@jit
+@jit_out_of_line
 def end_quest_action(state: State, rules: Rules, chance: Chance) -> None:
     pop(state)
     attempt = state.attempt
@@ -95,7 +95,7 @@ def end_quest_action(state: State, rules: Rules, chance: Chance) -> None:
     end_with_damage(state, rules, chance, rules.quests[state.quest[region]].damage)
 
 
-@jit
+@jit_out_of_line
 def discard_contributions(state: State, rules: Rules, chance: Chance) -> None:
     for hero in range(rules.hero_count):
         for card in range(rules.card_types):
@@ -103,7 +103,7 @@ def discard_contributions(state: State, rules: Rules, chance: Chance) -> None:
                 discard(state, rules, chance, state.attempt.hero if rules.solo else hero, card, Event.DISCARD)
 
 
-@jit
+@jit_out_of_line
 def complete_quest(state: State, rules: Rules, chance: Chance) -> None:
     """Run twice: first for what the completion triggers, then to clear the quest away."""
     frame = top(state)

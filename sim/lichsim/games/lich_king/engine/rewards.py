@@ -1,6 +1,6 @@
 """When rewards can be played, and the hand limit."""
 
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import Activity, Kind, Stat, Step, Trigger
@@ -41,7 +41,7 @@ def is_over_hand_limit(state: State, rules: Rules, hero: int) -> bool:
     return state.hand_size[rules.hand_of[hero]] > hand_limit(state, rules, hero)
 
 
-@jit
+@jit_out_of_line
 def list_hand_limit(state: State, rules: Rules, legal: Legal, hero: int) -> int:
     count = offer_items(legal, 0, Kind.DISCARD, hero, state.types_held[rules.hand_of[hero]])
     if count == 0:

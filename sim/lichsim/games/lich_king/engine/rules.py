@@ -121,7 +121,8 @@ class Rules(Record):
     """The citadel is a region of its own, numbered `region_count`."""
     # The first index of these three is 1 once the citadel is open.
     distance: Annotated[Ints, np.int8, 2, MAX_SPACES, MAX_SPACES]
-    within: Annotated[Ints, np.int64, 2, codes.MAX_MOVE + 1, MAX_SPACES]
+    within: Annotated[Ints, np.int64, 2, MAX_SPACES, MAX_SPACES]
+    """By number of steps and space, a mask of the spaces that near."""
     places: Annotated[Ints, np.int64, 2, len(Place), MAX_SPACES]
 
     quests: Annotated[Sequence[QuestRow], codes.MAX_QUESTS]

@@ -5,7 +5,8 @@ from lichsim.core.jit import jit
 from lichsim.core.log import note
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import Event, Step, Trigger
-from lichsim.games.lich_king.engine.abilities import fire
+from lichsim.games.lich_king.engine.abilities import fire, has_listeners
+from lichsim.games.lich_king.engine.board import spawn_ghoul
 from lichsim.games.lich_king.engine.rewards import open_window
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import pop, push, top
@@ -36,24 +37,31 @@ def draw_scourge_card(state: State, chance: Chance, from_bottom: bool) -> int:
 
 
 @jit
-def next_ghoul(state: State, rules: Rules) -> None:
-    """Ghouls come one by one, because each can be prevented."""
+def threaten_ghoul(state: State, rules: Rules, chance: Chance, space: int) -> None:
+    """Spawn a ghoul, after any ability has had its chance to prevent it."""
+    if has_listeners(rules, Trigger.WOULD_SPAWN):
+        push(state, Step.GHOUL, state.current, space, 1)
+        fire(state, rules, Trigger.WOULD_SPAWN, state.current, space)
+    else:
+        spawn_ghoul(state, rules, chance, space)
+
+
+@jit
+def next_ghoul(state: State, rules: Rules, chance: Chance) -> None:
     frame = top(state)
-    space = frame.space
-    if frame.amount <= 0:
-        pop(state)
-        return
+    space, remaining = frame.space, frame.amount
     frame.amount -= 1
-    push(state, Step.GHOUL, state.current, space, 1)
-    fire(state, rules, Trigger.WOULD_SPAWN, state.current, space)
+    if remaining <= 1:
+        pop(state)
+    if remaining > 0:
+        threaten_ghoul(state, rules, chance, space)
 
 
 @jit
 def reveal_scourge_card(state: State, rules: Rules, chance: Chance) -> None:
     space = NONE if state.skip_spawning else draw_scourge_card(state, chance, False)
     if space != NONE:
-        push(state, Step.GHOUL, state.current, space, 1)
-        fire(state, rules, Trigger.WOULD_SPAWN, state.current, space)
+        threaten_ghoul(state, rules, chance, space)
 
 
 @jit

@@ -1,7 +1,7 @@
 """Setting up a game."""
 
 from lichsim.core.decks import draw_from_bag, put_on_top, shuffle_into_pile, split_into_piles
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.luck import open_stream, random_member, seek_turn
 from lichsim.core.primitives import clear_record, has, lowest_bit
@@ -87,7 +87,7 @@ def _deal_and_build_deck(state: State, rules: Rules, chance: Chance) -> None:
             shuffle_into_pile(deck, pile, Special.STRONGHOLD)
 
 
-@jit
+@jit_out_of_line
 def lay_out(state: State, rules: Rules, chance: Chance, key: int) -> None:
     """Everything up to the first turn."""
     clear_record(state)

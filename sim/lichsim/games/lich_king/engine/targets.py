@@ -1,6 +1,6 @@
 """Whom and where an effect can reach."""
 
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import MAX_MOVE, Around, Kind, Op, Place, Who
@@ -37,7 +37,7 @@ def subjects(state: State, rules: Rules, effect: EffectRow, user: int, that_hero
     return heroes
 
 
-@jit
+@jit_out_of_line
 def _group_links(state: State, rules: Rules, origin: int, choices_left: int) -> int:
     """Spaces next to the group that have ghouls, or that lead to some in the choices left."""
     members = group = state.marked | 1 << origin
@@ -70,7 +70,7 @@ def abomination_targets(state: State, rules: Rules, effect: EffectRow, origin: i
     return damage_area(state, rules, effect, origin) & state.abomination_spaces
 
 
-@jit
+@jit_out_of_line
 def targets(state: State, rules: Rules, effect: EffectRow, hero: int, origin: int, choices_left: int) -> int:
     """The spaces, or for TAKE_DISCARDS the cards, that can be chosen along with `hero`."""
     op = effect.op

@@ -10,8 +10,9 @@ from lichsim.games.lich_king.codes import ALL, MAX_TURNS, Activity, Cause, Event
 from lichsim.games.lich_king.engine.abilities import fire, standing
 from lichsim.games.lich_king.engine.board import raise_despair
 from lichsim.games.lich_king.engine.cards import add_cards
-from lichsim.games.lich_king.engine.rewards import open_window
+from lichsim.games.lich_king.engine.rewards import is_over_hand_limit, open_window
 from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.scourge import reveal_scourge_card
 from lichsim.games.lich_king.engine.stack import push, top
 from lichsim.games.lich_king.engine.state import Chance, State
 
@@ -38,7 +39,7 @@ def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
     state.spent &= rules.once_a_game
     state.skip_spawning = False
     state.skip_abominations = False
-    note(chance.log, Event.TURN, hero, state.position[hero], state.health[hero])
+    note(chance.log, Event.TURN, hero, state.position[hero], state.turn)
     frame = top(state)
     frame.step = Step.ACTIONS
     frame.owner = hero
@@ -74,21 +75,27 @@ def draw_hero_cards(state: State, rules: Rules, chance: Chance) -> None:
             add_cards(state, rules, hero, card, 1)
     for later in range(rises):
         if later:
-            # Whether anyone holds a reward is checked again when the window comes up.
             open_window(state, rules, Trigger.ANY_TIME)
         push(state, Step.RISE, hero, NONE, 0)
-    push(state, Step.HAND_LIMIT, hero, NONE, 0)
+    if is_over_hand_limit(state, rules, hero):
+        push(state, Step.HAND_LIMIT, hero, NONE, 0)
 
 
 @jit
-def continue_spawning(state: State, rules: Rules) -> None:
-    """The frame counts the cards revealed."""
+def continue_spawning(state: State, rules: Rules, chance: Chance) -> None:
+    """The frame counts the cards revealed. A window comes before each, and before the abominations."""
     frame = top(state)
-    if not state.skip_spawning and frame.amount < scourge_rate(state, rules):
+    rate = 0 if state.skip_spawning else scourge_rate(state, rules)
+    while frame.amount < rate:
         frame.amount += 1
-        push(state, Step.SCOURGE_CARD, state.current, NONE, 0)
-    else:
-        frame.step = Step.ABOMINATION_STEP
+        if state.rewards_in_hand:
+            push(state, Step.SCOURGE_CARD, state.current, NONE, 0)
+            open_window(state, rules, Trigger.ANY_TIME)
+        else:
+            reveal_scourge_card(state, rules, chance)
+        if state.depth > 1 or state.outcome != Outcome.PLAYING:
+            return
+    frame.step = Step.ABOMINATION_STEP
     open_window(state, rules, Trigger.ANY_TIME)
 
 

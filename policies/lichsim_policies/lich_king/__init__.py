@@ -1,0 +1,1 @@
+"""Policies for Wrath of the Lich King."""

@@ -1,0 +1,169 @@
+"""The heuristic: score each legal action by readable rules, and take the best."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.machine import Context
+from lichsim.core.policies import register
+from lichsim.games.lich_king.codes import Activity, Icon, Kind, Op, Per, Source, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.board import lich_king_damage
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal, top
+from lichsim.games.lich_king.engine.state import Action, State
+from lichsim.games.lich_king.engine.targets import origin_of
+from lichsim_policies.lich_king.abilities import ability_worth, choice_worth, effects_worth
+from lichsim_policies.lich_king.goals import HOPELESS, arrival_worth, journey_worth, set_goals, stronghold_worth
+from lichsim_policies.lich_king.odds import advance_worth, best_strike, fight_worth, quest_worth, rest_worth, strike_worth
+from lichsim_policies.lich_king.plan import Plan, plan_in
+from lichsim_policies.lich_king.weights import Weights, shipped_parameters, weights_in
+from lichsim_policies.lich_king.worth import card_points, card_worth, damage_cost, healing_worth, size_up
+
+
+@register("heuristic", game="lich-king", parameters=shipped_parameters, trusted=True)
+def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Readable rules with tuned weights: gathers the heroes at a quest, and detours for danger and rest."""
+    weights, plan = weights_in(context.parameters), plan_in(context.scratch)
+    step = top(state).step
+    size_up(state, rules, weights, plan)
+    if step in (Step.ACTIONS, Step.REWARD_WINDOW, Step.HAND_LIMIT, Step.TRAVEL, Step.TRIGGERED, Step.EFFECT_CHOICE):
+        set_goals(state, rules, weights, plan)
+    best = 0
+    for index in range(count):
+        if step == Step.ACTIONS:
+            context.scores[index] = _score_action(state, rules, weights, plan, legal[index])
+        else:
+            context.scores[index] = _score_answer(state, rules, weights, plan, legal[index])
+        if context.scores[index] > context.scores[best]:
+            best = index
+    return best
+
+
+@jit
+def _score_action(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    kind, hero = action.kind, state.current
+    if kind == Kind.PASS:
+        return -weights.wasted_turn if state.actions_left else 0
+    if kind == Kind.MOVE or kind == Kind.FLIGHT_PATH:
+        return arrival_worth(state, rules, weights, plan, hero, action.space, state.actions_left - 1)
+    if kind == Kind.FIGHT:
+        return fight_worth(state, rules, weights, plan, hero, action.space, False)
+    if kind == Kind.QUEST:
+        return quest_worth(state, rules, weights, plan, hero, action.space)
+    if kind == Kind.REST:
+        return rest_worth(state, rules, weights, hero, 0) + weights.rest_action
+    if kind == Kind.USE_ABILITY:
+        worth = ability_worth(state, rules, weights, plan, action.item, action.hero, action.hero)
+        if rules.abilities[action.item].takes_action:
+            return worth if worth > 0 else HOPELESS
+    else:
+        value = rules.card_value[action.item]
+        if rules.card_icon[action.item] == Icon.TRAVEL:
+            worth = journey_worth(state, rules, weights, plan, action.hero, value, False)
+        else:
+            worth = rest_worth(state, rules, weights, action.hero, value)
+        worth -= card_worth(state, rules, weights, plan, hero, action.item, 1)
+    # What costs no action is taken whenever it gains anything, and early.
+    return worth + weights.free_action_first if worth > 0 else HOPELESS
+
+
+@jit
+def _score_answer(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    frame, kind = top(state), action.kind
+    step = frame.step
+    if kind == Kind.PASS or kind == Kind.SPEND_SUCCESS:
+        return 0
+    if kind == Kind.USE_ABILITY:
+        that_hero = frame.hero if step == Step.TRIGGERED else action.hero
+        return ability_worth(state, rules, weights, plan, action.item, action.hero, that_hero)
+    if step == Step.FIGHT:
+        return _score_fight(state, rules, weights, plan, action)
+    if step == Step.DEFEND:
+        return _score_defence(state, rules, weights, plan, action)
+    if step == Step.TRAVEL:
+        return arrival_worth(state, rules, weights, plan, action.hero, action.space, state.actions_left)
+    if step == Step.EFFECT_CHOICE:
+        return _score_choice(state, rules, weights, plan, action)
+    if step == Step.ABOMINATION_MOVE or step == Step.ABOMINATION_STRIKE:
+        return _score_abomination(state, rules, weights, action, step == Step.ABOMINATION_STRIKE)
+    if step == Step.STRONGHOLD:
+        return stronghold_worth(state, rules, weights, action.space)
+    if step == Step.REROLL:
+        return _score_reroll(state, rules, action.item)
+    gain = advance_worth(state, weights) if kind == Kind.CONTRIBUTE else 0
+    return gain - card_worth(state, rules, weights, plan, action.hero, action.item, 1)
+
+
+@jit_out_of_line
+def _price_of_card(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    """Its worth, less any healing that an ability gives for playing it."""
+    price = card_worth(state, rules, weights, plan, action.hero, action.item, 1)
+    attempt = state.attempt
+    if state.acting and action.hero == attempt.hero:
+        trigger = Trigger.AFTER_FIGHT + attempt.activity
+        for index in range(rules.first_listener[trigger], rules.first_listener[trigger + 1]):
+            ability = rules.abilities[rules.listeners[index]]
+            effect = rules.effects[ability.first_effect]
+            is_own = ability.source == Source.HERO and ability.bearer == action.hero
+            if is_own and effect.op == Op.HEAL and effect.per == Per.CARD_PLAYED:
+                price -= healing_worth(state, rules, weights, action.hero, effect.amount)
+    return price
+
+
+@jit
+def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    attempt = state.attempt
+    hero, space, successes = attempt.hero, attempt.space, attempt.successes
+    damage = lich_king_damage(state, rules, space) + attempt.bonus[Stat.ADD_DAMAGE] - attempt.blocks
+    damage = -1000 if attempt.unharmed else damage
+    defence = card_points(state, rules, hero, Icon.DEFEND)
+    if action.kind == Kind.STRIKE:
+        return strike_worth(state, rules, weights, plan, hero, space, successes, action.item, damage, defence)
+    spare = card_points(state, rules, hero, Icon.FIGHT) + attempt.convertible
+    if action.kind == Kind.CONVERT_BLOCK:
+        gained, price, damage = 1, 0, damage + 1
+    else:
+        gained, price = rules.card_value[action.item] + 0, _price_of_card(state, rules, weights, plan, action)
+    return best_strike(state, rules, weights, plan, hero, space, successes + gained, spare - gained, damage, defence) - price
+
+
+@jit
+def _score_defence(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    victim, prevented = top(state).owner, rules.card_value[action.item]
+    wounds, defence = state.wounds[victim], card_points(state, rules, victim, Icon.DEFEND)
+    saved = damage_cost(state, rules, weights, victim, wounds, 0)
+    saved -= damage_cost(state, rules, weights, victim, wounds - prevented, defence - prevented)
+    return saved - _price_of_card(state, rules, weights, plan, action)
+
+
+@jit
+def _score_choice(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    frame = top(state)
+    effect = rules.effects[frame.row]
+    if action.kind == Kind.HIT_ABOMINATION:
+        return plan.abomination_worth
+    if effect.op == Op.CHOOSE_HERO:
+        return effects_worth(state, rules, weights, plan, frame.row, frame.owner, action.hero, False)
+    target = action.item + 0 if effect.op == Op.TAKE_DISCARDS else action.space + 0
+    origin = origin_of(state, effect, frame.owner, frame.hero, frame.space)
+    return choice_worth(state, rules, weights, plan, effect, action.hero, target, origin, frame.choices_left)
+
+
+@jit
+def _score_abomination(state: State, rules: Rules, weights: Weights, action: Action, is_victim: bool) -> int:
+    """Send it where its blow costs least."""
+    score, is_met = 0, False
+    for hero in range(rules.hero_count):
+        if hero == action.hero if is_victim else state.position[hero] == action.space:
+            before = damage_cost(state, rules, weights, hero, state.wounds[hero], 0)
+            change = before - damage_cost(state, rules, weights, hero, state.wounds[hero] + rules.abomination_damage, 0)
+            score, is_met = max(score, change) if is_met else change, True
+    return score
+
+
+@jit
+def _score_reroll(state: State, rules: Rules, die: int) -> int:
+    """Reroll a face that is below the average. A success counts as two blocks."""
+    block = int(state.attempt.activity != Activity.REST)
+    total = 0
+    for face in range(rules.faces):
+        total += 2 * rules.face_successes[face] + block * rules.face_blocks[face]
+    shown = state.attempt.faces[die]
+    return total - rules.faces * (2 * rules.face_successes[shown] + block * rules.face_blocks[shown])

@@ -1,0 +1,145 @@
+"""What a fight, a quest action or a rest is worth, averaged over the rolls."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has
+from lichsim.games.lich_king.codes import STATS, Activity, Icon, Stat
+from lichsim.games.lich_king.engine.abilities import standing
+from lichsim.games.lich_king.engine.board import lich_king_damage
+from lichsim.games.lich_king.engine.contributions import allowances_for, furthest_advance
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.state import State
+from lichsim_policies.lich_king.plan import Plan
+from lichsim_policies.lich_king.weights import CERTAIN, Weights
+from lichsim_policies.lich_king.worth import card_points, damage_cost, healing_worth, removal_worth
+
+WINNING_THE_GAME = 5000
+USUAL_SUCCESSES = 2
+
+
+@jit_out_of_line
+def _standing(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
+    return standing(state, rules, activity, stat, hero, space)
+
+
+@jit
+def bonus(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
+    group = activity * STATS + stat
+    is_unused = rules.first_modifier[group] == rules.first_modifier[group + 1]
+    return 0 if is_unused else _standing(state, rules, activity, stat, hero, space)
+
+
+@jit
+def extra_successes(state: State, rules: Rules, activity: int, hero: int, space: int) -> int:
+    added = bonus(state, rules, activity, Stat.ADD_SUCCESSES, hero, space)
+    return added - bonus(state, rules, activity, Stat.CANCEL_SUCCESSES, hero, space)
+
+
+@jit_out_of_line
+def extra_damage(state: State, rules: Rules, activity: int, hero: int, space: int) -> int:
+    damage = lich_king_damage(state, rules, space) + bonus(state, rules, activity, Stat.ADD_DAMAGE, hero, space)
+    return damage - bonus(state, rules, activity, Stat.ADD_BLOCKS, hero, space)
+
+
+@jit_out_of_line
+def strike_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan,
+    hero: int, space: int, successes: int, abominations: int, damage: int, defence: int,
+) -> int:  # fmt: skip
+    """`damage` is what the hero takes besides one for each enemy that survives."""
+    ghouls = min(state.ghouls[space], successes - abominations * rules.abomination_health)
+    survivors = state.ghouls[space] - ghouls + state.abominations[space] - abominations
+    worth = removal_worth(state, rules, weights, plan, space, ghouls) + plan.abomination_worth * abominations
+    return worth - damage_cost(state, rules, weights, hero, survivors + damage, defence)
+
+
+@jit_out_of_line
+def best_strike(
+    state: State, rules: Rules, weights: Weights, plan: Plan,
+    hero: int, space: int, successes: int, card_successes: int, damage: int, defence: int,
+) -> int:  # fmt: skip
+    """The best of going for ghouls or for an abomination, with or without Fight cards."""
+    ghouls = state.ghouls[space]
+    best = strike_worth(state, rules, weights, plan, hero, space, successes, 0, damage, defence)
+    if card_successes and successes < ghouls:
+        helped = strike_worth(state, rules, weights, plan, hero, space, successes + 1, 0, damage, defence)
+        best = max(best, helped - weights.fight_card_point)
+    for abominations in range(1, state.abominations[space] + 1):
+        short = max(0, abominations * rules.abomination_health - successes)
+        if short <= card_successes:
+            worth = strike_worth(state, rules, weights, plan, hero, space, successes + short, abominations, damage, defence)
+            best = max(best, worth - weights.fight_card_point * short)
+    return best
+
+
+@jit_out_of_line
+def fight_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool) -> int:
+    added = extra_successes(state, rules, Activity.FIGHT, hero, space)
+    convertible = bonus(state, rules, Activity.FIGHT, Stat.BLOCKS_AS_SUCCESSES, hero, space)
+    damage = -1000 if unharmed else extra_damage(state, rules, Activity.FIGHT, hero, space)
+    cards, defence = card_points(state, rules, hero, Icon.FIGHT), card_points(state, rules, hero, Icon.DEFEND)
+    total = 0
+    for index in range(weights.roll_count):
+        roll = weights.rolls[index]
+        converted = min(roll.blocks, convertible)
+        successes, blocks = max(0, roll.successes + added) + converted, roll.blocks - converted
+        total += roll.chance * best_strike(state, rules, weights, plan, hero, space, successes, cards, damage - blocks, defence)
+    return total // CERTAIN + weights.fight_action
+
+
+@jit_out_of_line
+def advance_by_cards(state: State, rules: Rules, hero: int, space: int) -> int:
+    """How much further cards take a usual roll."""
+    allowances = allowances_for(state, rules, hero, space)
+    return max(0, furthest_advance(state, rules, rules.region[space], USUAL_SUCCESSES, allowances) - USUAL_SUCCESSES)
+
+
+@jit
+def advance_worth(state: State, weights: Weights) -> int:
+    return weights.advance + weights.advance_at_citadel * state.citadel_open
+
+
+@jit_out_of_line
+def quest_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> int:
+    region = rules.region[space]
+    quest = rules.quests[state.quest[region]]
+    left = quest.length - state.progress[region]
+    added = extra_successes(state, rules, Activity.QUEST, hero, space)
+    by_cards = advance_by_cards(state, rules, hero, space)
+    if left <= USUAL_SUCCESSES:
+        by_cards = furthest_advance(state, rules, region, 0, allowances_for(state, rules, hero, space))
+    damage = quest.damage + extra_damage(state, rules, Activity.QUEST, hero, space)
+    cancelled = bonus(state, rules, Activity.QUEST, Stat.CANCEL_BLOCKS, hero, space)
+    defence = card_points(state, rules, hero, Icon.DEFEND)
+    total = 0
+    for index in range(weights.roll_count):
+        roll = weights.rolls[index]
+        advance = min(left, max(0, roll.successes + added) + by_cards)
+        worth = advance_worth(state, weights) * advance + weights.completion * (advance == left)
+        worth -= damage_cost(state, rules, weights, hero, damage - max(0, roll.blocks - cancelled), defence)
+        total += roll.chance * (WINNING_THE_GAME if advance == left and space == rules.citadel else worth)
+    worth = total // CERTAIN + weights.quest_action
+    if has(plan.spawning_quests, space):
+        worth += -weights.overrun if has(state.full_spaces, space) else removal_worth(state, rules, weights, plan, space, -1)
+    return worth
+
+
+@jit
+def extra_healing(state: State, rules: Rules, hero: int, space: int) -> int:
+    extra = bonus(state, rules, Activity.REST, Stat.ADD_HEALING, hero, space)
+    return extra + rules.stronghold_healing * has(state.strongholds, space)
+
+
+@jit_out_of_line
+def rest_worth(state: State, rules: Rules, weights: Weights, hero: int, card_healing: int) -> int:
+    missing = rules.max_health[hero] - state.health[hero]
+    if missing == 0:
+        return -weights.wasted_turn - 1
+    space = state.position[hero]
+    extra = card_healing + extra_healing(state, rules, hero, space) + extra_successes(state, rules, Activity.REST, hero, space)
+    total = 0
+    for index in range(weights.roll_count):
+        roll = weights.rolls[index]
+        healing = max(0, roll.successes + extra)
+        wasted = weights.wasted_healing * max(0, healing - missing)
+        total += roll.chance * (healing_worth(state, rules, weights, hero, healing) - wasted)
+    return total // CERTAIN

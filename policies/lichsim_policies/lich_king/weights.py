@@ -1,0 +1,129 @@
+"""The heuristic's named weights. Values are in points; a name that ends in `_percent` is a factor."""
+
+import functools
+import tomllib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated
+
+from lichsim.core.game import Table
+from lichsim.core.primitives import viewer
+from lichsim.core.records import Int32, Record, dtype_of
+from lichsim.games.lich_king.content import Content, Dice
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
+CERTAIN = 1024
+"""The chances of all rolls add up to this."""
+MAX_ROLLS = 37 * 37
+
+
+class Roll(Record):
+    successes: Int32
+    blocks: Int32
+    chance: Int32
+
+
+class Weights(Record):
+    # Health
+    health: Int32
+    low_health: Int32
+    """Added to the worth of a point of health, divided by the health that it brings a hero to."""
+    defeat: Int32
+    # Enemies
+    ghoul: Int32
+    scarce_ghoul: Int32
+    """More for each ghoul, once their supply runs low."""
+    nearly_full_space: Int32
+    full_space: Int32
+    exposure_in_deck_percent: Int32
+    exposure_buried_percent: Int32
+    exposure_on_top_percent: Int32
+    exposure_discarded_percent: Int32
+    exposure_before_rise_percent: Int32
+    exposure_to_quest_percent: Int32
+    danger_per_despair_percent: Int32
+    danger_without_abominations_percent: Int32
+    calm_at_citadel_percent: Int32
+    abomination: Int32
+    scarce_abomination: Int32
+    overrun: Int32
+    # Quests
+    advance: Int32
+    advance_at_citadel: Int32
+    quest_action: Int32
+    completion: Int32
+    # Where to be
+    step: Int32
+    ally_near_quest: Int32
+    ally_on_quest: Int32
+    track_left: Int32
+    quest_damage: Int32
+    quest_plan_percent: Int32
+    waiting_with_allies: Int32
+    fight_plan_percent: Int32
+    late_fight_percent: Int32
+    abomination_plan_percent: Int32
+    detour_action: Int32
+    rest_plan_percent: Int32
+    late_rest_percent: Int32
+    ally_move_percent: Int32
+    ally_arrives: Int32
+    # Actions
+    fight_action: Int32
+    rest_action: Int32
+    wasted_healing: Int32
+    wasted_turn: Int32
+    free_action_first: Int32
+    pull_before_fight: Int32
+    # Cards
+    fight_card_point: Int32
+    defend_card: Int32
+    travel_card: Int32
+    travel_card_point: Int32
+    heal_card: Int32
+    last_of_its_icon: Int32
+    icon_needed_soon: Int32
+    full_hand_percent: Int32
+    # Rewards
+    keep_reward: Int32
+    keep_reward_late: Int32
+    extra_action: Int32
+    new_card: Int32
+    # Strongholds
+    stronghold_shortcut: Int32
+    stronghold_to_citadel: Int32
+    stronghold_for_rest: Int32
+
+    roll_count: Int32
+    rolls: Annotated[Sequence[Roll], MAX_ROLLS]
+    """Not weights: each distinct roll of the dice, worked out once."""
+
+
+weights_in = viewer(Weights)
+WEIGHT_NAMES = tuple(name for name in dtype_of(Weights).names or () if not name.startswith("roll"))
+
+
+@functools.cache
+def shipped_weights() -> dict[str, int]:
+    return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+
+
+def _rolls(dice: Dice) -> list[tuple[int, int, int]]:
+    ways = Counter({(0, 0): 1})
+    for _ in range(dice.count):
+        before, ways = ways, Counter()
+        for (successes, blocks), count in before.items():
+            for face in dice.faces:
+                ways[successes + face.successes, blocks + face.blocks] += count
+    return [(*roll, -(-count * CERTAIN // ways.total())) for roll, count in sorted(ways.items())]
+
+
+def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
+    """The `Weights` record, as a list."""
+    rolls = _rolls(content.dice)
+    return [*(weights[name] for name in WEIGHT_NAMES), len(rolls), *(number for roll in rolls for number in roll)]
+
+
+def shipped_parameters(content: Content, table: Table) -> list[int]:
+    return parameters_from(shipped_weights(), content)

@@ -1,0 +1,130 @@
+"""Abilities in plain English, generated from their rows so that the words cannot drift from the rules."""
+
+from lichsim.games.lich_king.codes import Source
+from lichsim.games.lich_king.content import Content, Placed
+from lichsim.games.lich_king.vocabulary import Effect
+
+_SUBJECTS = {
+    "self": "this hero",
+    "that_hero": "that hero",
+    "current": "the current hero",
+    "one": "any one hero",
+    "another": "another hero",
+    "others": "every other hero",
+    "all": "every hero",
+}
+_ACTORS = {"self": "this hero", "others": "another hero", "all": "a hero"}
+_ORIGINS = {"self": "this space", "that_hero": "that hero's space", "there": "that space"}
+_PLACES = {
+    "here": "on {origin}",
+    "connected": "next to {origin}",
+    "nearby": "on or next to {origin}",
+    "region": "in the region of {origin}",
+    "any_region": "in any one region",
+    "anywhere": "",
+    "group": "in a connected group that includes {origin}",
+}
+_ROLLS = {"fight": "fights", "quest": "quests", "rest": "rests"}
+_TRIGGERS = {
+    "action": "Action",
+    "free_action": "Free action",
+    "any_time": "Any time",
+    "action_step": "In the action step",
+    "receipt": "When it is taken",
+    "turn_start": "When {actor} starts a turn {place}",
+    "after_action": "After {actor} {rolls} {place}",
+    "after_action_step": "After {actor} ends the action step {place}",
+    "quest_completed": "When {actor} completes a quest {place}",
+    "enter": "When {actor} enters a space {place}",
+    "would_spawn": "When a ghoul would be placed {place}",
+    "would_be_defeated": "When {actor} would be defeated {place}",
+}
+_EFFECTS = {
+    "move": "move {who} {place} up to {amount} space{s}",
+    "place": "put {who} {place} on any open space",
+    "fight": "{who} fights {place}",
+    "choose_hero": "choose {who} {place}",
+    "take_discards": "{who} takes up to {amount} card{s} from the hero discard pile",
+    "remove_ghouls": "remove {amount} ghoul{s} from each {spaces} {place}",
+    "damage_enemies": "split {amount} damage among enemies {spaces} {place}",
+    "pull_ghouls": "pull up to {amount} ghoul{s} from {place} onto it",
+    "cleanse": "a card of the Scourge discard pile leaves the game, and its space loses its ghouls",
+    "stronghold": "place a stronghold {place}",
+    "heal": "{who} {place} heals {amount}",
+    "hurt": "{who} {place} takes {amount} damage",
+    "spawn": "spawn {amount} ghoul{s} {place}",
+    "despair": "despair rises by {amount}",
+    "roll": "roll {amount} of the dice",
+    "extra_actions": "the current hero gets {amount} more action{s}",
+    "skip_spawning": "no more Scourge cards are revealed this turn",
+    "skip_abominations": "abominations do not activate this turn",
+    "prevent": "prevent it",
+    "replace_quest": "{quest} takes its place",
+    "add_successes": "{signed} success{es}",
+    "add_blocks": "{signed} block{s}",
+    "cancel_successes": "cancel {amount} rolled success{es}",
+    "cancel_blocks": "cancel {amount} rolled block{s}",
+    "blocks_as_successes": "{amount} rolled block{s} may count as successes",
+    "reroll": "may reroll {amount} of the dice",
+    "add_damage": "{signed} damage taken",
+    "add_healing": "{signed} healing",
+    "add_quest_cards": "{signed} card{s} to contribute",
+    "contribute_from_afar": "this hero contributes as if there",
+    "discard_contributions": "contributed cards are discarded",
+    "forbid_rest": "no Rest action, though Heal cards work",
+    "add_hand_limit": "{signed} to the hand limit",
+    "add_actions": "{signed} action{s} a turn",
+    "add_scourge_cards": "{signed} Scourge card{s} a turn",
+}
+
+
+def _place(content: Content, where: str, around: str = "self") -> str:
+    return _PLACES[where].format(origin=_ORIGINS[around]) if where in _PLACES else f"on {content.spaces[where].name}"
+
+
+def _describe_effect(content: Content, effect: Effect, source: Source) -> str:
+    several = effect.amount not in (1, -1)
+    spaces = "" if effect.do == "damage_enemies" else "space"
+    if effect.spaces:
+        spaces = f"{'on' if effect.do == 'damage_enemies' else 'of'} up to {effect.spaces} space{'s' * (effect.spaces > 1)}"
+    is_own_fight = effect.do == "fight" and effect.place == "here"
+    text = _EFFECTS[effect.do].format(
+        who="that hero" if source is Source.QUEST and effect.subject == "self" else _SUBJECTS[effect.subject],
+        place="" if is_own_fight else _place(content, effect.place, effect.around),
+        amount=effect.amount,
+        signed=f"{effect.number:+}",
+        spaces=spaces,
+        quest=content.quests[effect.quest].name if effect.quest else "",
+        s="s" * several,
+        es="es" * several,
+    )
+    notes = {
+        f"for each {effect.per.replace('_', ' ')}": effect.per != "once",
+        "from the top": effect.from_top,
+        "and takes no damage": effect.unharmed,
+        f"(up to {effect.times} times)": effect.times > 1,
+        "(optional)": effect.optional,
+    }
+    return " ".join([text.replace("heals all", "heals fully"), *(note for note, applies in notes.items() if applies)])
+
+
+def describe(content: Content, placed: Placed) -> str:
+    ability = placed.ability
+    standing = "When {actor} {rolls} {place}" if ability.during else "For {actor} {place}"
+    opening = _TRIGGERS.get(ability.when, standing).format(
+        actor=_ACTORS[placed.who],
+        rolls=" or ".join(_ROLLS[roll] for roll in ability.during),
+        place=_place(content, placed.where),
+    )
+    terms = {
+        "also before The Scourge Rises reshuffles": ability.mid_rise,
+        "if alone": ability.only_if.alone,
+        f"against {ability.only_if.enemies} or more enemies": ability.only_if.enemies,
+        f"having played {ability.only_if.cards_played} or more cards": ability.only_if.cards_played,
+        ability.limit.replace("_", " "): ability.limit != "none",
+        "optionally": ability.optional,
+        f"for {ability.cost.health} health": ability.cost.health,
+    }
+    opening = ", ".join([opening.strip(), *(term for term, applies in terms.items() if applies)])
+    effects = "; then ".join(_describe_effect(content, effect, placed.source).strip() for effect in ability.effects)
+    return " ".join(f"{opening}: {effects}.".split())

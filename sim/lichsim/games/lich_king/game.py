@@ -1,0 +1,60 @@
+"""Wrath of the Lich King, as the rest of lichsim sees it."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from lichsim.core.game import Game, Listing, Table
+from lichsim.games.lich_king import listings
+from lichsim.games.lich_king.columns import columns_of
+from lichsim.games.lich_king.compiler import compile_rules
+from lichsim.games.lich_king.content import Content, load_content
+from lichsim.games.lich_king.engine.machine import MACHINE
+from lichsim.games.lich_king.narrator import Narrator
+from lichsim.games.lich_king.options import Options, tables_for
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pyarrow as pa
+
+    from lichsim.core.log import Entry
+    from lichsim.core.records import Record
+
+
+class LichKing(Game[Content, Options]):
+    name = "lich-king"
+    title = "Wrath of the Lich King"
+    rules_version = 1
+    competitive = False
+    axes = ("difficulty",)
+    tension_column = "despair_by_turn"
+    content_model = Content
+    options_model = Options
+    machine = MACHINE
+
+    @functools.cached_property
+    def boxed_content(self) -> Content:
+        return load_content()
+
+    def tables(self, content: Content, options: Options) -> list[Table]:
+        return tables_for(content, options)
+
+    def compile_rules(self, content: Content, table: Table) -> Record:
+        return compile_rules(content, table)
+
+    def columns(self, content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+        return columns_of(content, rows)
+
+    def narrate(self, content: Content, table: Table, log: Iterable[Entry]) -> Iterator[str]:
+        return Narrator(content, table).tell(log)
+
+    def assumptions(self, content: Content, tables: Sequence[Table]) -> list[str]:
+        return listings.assumptions_behind(content, tables)
+
+    def topics(self) -> Mapping[str, Callable[[Content], Listing]]:
+        return listings.TOPICS
+
+
+GAME = LichKing()

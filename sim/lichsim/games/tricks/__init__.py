@@ -1,0 +1,1 @@
+"""Tricks: the smallest game that uses the whole contract. Copy it to start a new one."""
