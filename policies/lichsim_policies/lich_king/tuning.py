@@ -4,19 +4,19 @@ Needs the `train` extra. Every generation plays fresh games, from seeds that no 
 """
 
 import functools
+import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
-import cma
 import joblib
 import numpy as np
 import typer
 
 from lichsim.core.game import Outcome
+from lichsim.core.policies import find_policy
 from lichsim.core.simulator import Simulator
 from lichsim.games.lich_king.game import GAME
 from lichsim.games.lich_king.options import Options
-from lichsim_policies.lich_king.heuristic import heuristic
 from lichsim_policies.lich_king.weights import WEIGHT_NAMES, parameters_from, shipped_weights
 
 FIRST_TRAINING_SEED = 1 << 40
@@ -31,7 +31,7 @@ _OFFSET = 20
 def _simulators() -> list[Simulator]:
     content = GAME.boxed_content
     tables = GAME.tables(content, Options(players=[1, 2, 3, 4, 5], difficulty=["beginner", "normal"]))
-    return [Simulator(GAME, content, table, [heuristic]) for table in tables]
+    return [Simulator(GAME, content, table, [find_policy("heuristic", GAME.name)]) for table in tables]
 
 
 def _weights_at(point: Any) -> dict[str, int]:
@@ -60,6 +60,9 @@ def tune(
     jobs: int = -1,
 ) -> None:
     """Improve on the shipped weights."""
+    with warnings.catch_warnings(action="ignore"):
+        import cma  # It warns when matplotlib is missing.
+
     start = np.log([shipped_weights()[name] + _OFFSET for name in WEIGHT_NAMES])
     search = cma.CMAEvolutionStrategy(start, step, {"seed": seed, "popsize": 32, "verbose": -9})
     _simulators()

@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from lichsim.core.cache import hash_sources
 from lichsim.core.game import Table
 from lichsim.core.names import match
 
 ENTRY_POINT_GROUP = "lichsim.policies"
+Choose = TypeVar("Choose", bound=Callable[..., int])
 
 
 def _no_parameters(content: Any, table: Table) -> Sequence[int]:
@@ -54,13 +55,13 @@ class Policy:
 _registry: dict[tuple[str | None, str], Policy] = {}
 
 
-def register(name: str, **details: Any) -> Callable[[Callable[..., int]], Policy]:
-    """Turn a `choose` function into a policy that can be asked for by name. `details` are Policy's fields."""
+def register(name: str, **details: Any) -> Callable[[Choose], Choose]:
+    """Let a `choose` function be asked for by name. `details` are the other fields of `Policy`."""
 
-    def decorate(choose: Callable[..., int]) -> Policy:
+    def decorate(choose: Choose) -> Choose:
         policy = Policy(name, choose, **details)
         _registry[policy.game, name] = policy
-        return policy
+        return choose
 
     return decorate
 

@@ -39,7 +39,7 @@ def _policy_signature(machine: Machine) -> Any:
 
 
 def _announce(what: str) -> Callable[[], None]:
-    return lambda: logger.info("Compiling %s. This happens once; later runs load it from the cache.", what)
+    return lambda: logger.warning("Compiling %s. This happens once; later runs load it from the cache.", what)
 
 
 def compile_policy(machine: Machine, policy: Policy) -> Callable[..., int]:

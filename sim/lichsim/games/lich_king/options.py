@@ -18,7 +18,7 @@ DEFAULT_PLAYERS = 3
 def _split_lineups(value: Any) -> Any:
     """A list of single names is one lineup. Any other list holds one lineup an item."""
     items = list(value) if isinstance(value, list | tuple) else [value]
-    lineups = [split_list(item.replace("+", ",") if isinstance(item, str) else item) for item in items]
+    lineups = [split_list([name.replace("+", ",") if isinstance(name, str) else name for name in split_list(item)]) for item in items]
     if items and all(isinstance(item, str) and len(names) == 1 for item, names in zip(items, lineups, strict=True)):
         return [[name for names in lineups for name in names]]
     return lineups
@@ -68,7 +68,7 @@ def _lineups(content: Content, options: Options) -> set[tuple[int, tuple[str, ..
         if all(lineup != other for _, other in fitting) or all(players != other for other, _ in fitting):
             raise InputError(
                 f"players = {players} needs {_heroes_for(players)} heroes, but {', '.join(lineup)} are "
-                f"{len(lineup)}. Leave players out, or change the lineup."
+                f"{len(lineup)}. Change the lineup, or give players = {len(lineup)}."
             )
     return {(players, tuple(lineup if options.seating == "fixed" else sorted(lineup))) for players, lineup in fitting}
 

@@ -1,0 +1,1 @@
+"""From a result folder to tables. Nothing here simulates."""

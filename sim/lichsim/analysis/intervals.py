@@ -1,0 +1,32 @@
+"""95% intervals for win rates."""
+
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+from scipy.special import stdtrit
+
+Array = np.ndarray[Any, Any]
+_QUANTILE = 0.975
+Z = NormalDist().inv_cdf(_QUANTILE)
+
+
+def wilson(rate: Array, games: Array) -> tuple[Array, Array]:
+    """The Wilson score interval. `games` need not be whole."""
+    pull = Z**2 / games
+    middle = (rate + pull / 2) / (1 + pull)
+    half = np.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
+    return np.where(rate > 0, middle - half, 0.0), np.where(rate < 1, middle + half, 1.0)
+
+
+def effective_games(rate: Array, squared_influence: Array, clusters: Array, games: Array) -> Array:
+    """How many independent games a pool of cells is worth, after Korn and Graubard (1998).
+
+    `squared_influence` sums, over game indices, the square of each one's pull on the pooled rate. Where
+    that shows no spread, as with no wins at all, each game index counts as a single game.
+    """
+    freedom = np.maximum(clusters - 1, 1)
+    variance = squared_influence * clusters / freedom * (stdtrit(freedom, _QUANTILE) / Z) ** 2
+    has_spread = (variance > 1e-24) & (clusters > 1)
+    estimate = rate * (1 - rate) / np.where(has_spread, variance, 1)
+    return np.where(has_spread, np.minimum(estimate, games), clusters)

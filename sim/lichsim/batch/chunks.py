@@ -1,0 +1,82 @@
+"""Chunks: about a second of games each, the unit of work and of saving. No row depends on how they fall."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from lichsim.batch.cells import Cell, table_of
+from lichsim.batch.experiment import Experiment
+from lichsim.core.errors import RunError
+from lichsim.core.simulator import Simulator
+from lichsim.games import find_game
+from lichsim.store.parts import Part, Span, encode_part
+
+CHUNK_SECONDS = 1.0
+MOST_GAMES_A_CHUNK = 60_000
+GAMES_A_CALL = 4096
+"""Rows are wide until they become columns, so only this many exist at once."""
+_PROBE_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """All that a worker needs."""
+
+    run_id: str
+    game: str
+    content: Any
+    seed: int
+    cells: Mapping[int, Cell]
+    spans: Sequence[Span]
+
+
+def _play(simulator: Simulator, cell: Cell, seed: int, first: int, games: int) -> Any:
+    try:
+        return simulator.play(seed, first, games)
+    except RunError as error:
+        raise RunError(f"cell {cell.key}, {error}") from error.__cause__
+
+
+def play_chunk(chunk: Chunk) -> Part:
+    game = find_game(chunk.game)
+    tables = []
+    for span in chunk.spans:
+        cell, end = chunk.cells[span.cell], span.first + span.games
+        simulator = Simulator(game, chunk.content, cell.table, cell.policies)
+        for first in range(span.first, end, GAMES_A_CALL):
+            rows = _play(simulator, cell, chunk.seed, first, min(GAMES_A_CALL, end - first))
+            tables.append(table_of(game, chunk.content, cell, first, rows))
+    return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(tables))
+
+
+def seconds_a_game(experiment: Experiment) -> dict[str, float]:
+    """Time each policy on a few games. That also fills the compile cache before any worker needs it."""
+    seconds = {}
+    for cell in {cell.policy: cell for cell in reversed(experiment.cells)}.values():
+        simulator = Simulator(experiment.game, experiment.content, cell.table, cell.policies)
+        games, elapsed = 0, 0.0
+        while elapsed < _PROBE_SECONDS and games < experiment.settings.games:
+            games = min(4 * games or 1, experiment.settings.games)
+            start = time.process_time()
+            _play(simulator, cell, experiment.settings.seed, 0, games)
+            elapsed = time.process_time() - start
+        seconds[cell.policy] = elapsed / games
+    return seconds
+
+
+def split_spans(spans: Iterable[Span], sizes: Sequence[int]) -> Iterator[list[Span]]:
+    """Group and cut spans into chunks. `sizes[cell]` games of that cell would fill one."""
+    chunk, filled = [], 0.0
+    for cell, first, games in spans:
+        while games:
+            taken = min(games, max(1, round((1 - filled) * sizes[cell])))
+            chunk.append(Span(cell, first, taken))
+            first, games, filled = first + taken, games - taken, filled + taken / sizes[cell]
+            if filled > 0.99:
+                yield chunk
+                chunk, filled = [], 0.0
+    if chunk:
+        yield chunk

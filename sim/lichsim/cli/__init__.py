@@ -1,0 +1,20 @@
+"""The command line. It parses and prints, and imports the rest only when a command needs it."""
+
+import logging
+import sys
+
+from lichsim.cli.commands import app
+from lichsim.cli.output import NoteHandler, note
+from lichsim.core.errors import InputError, RunError
+
+
+def main() -> None:
+    logger, handler = logging.getLogger("lichsim"), NoteHandler()
+    logger.addHandler(handler)
+    try:
+        app(prog_name="lichsim")
+    except (InputError, RunError) as error:
+        note(f"error: {error}")
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    finally:
+        logger.removeHandler(handler)

@@ -1,0 +1,156 @@
+"""The commands and their flags."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import lichsim
+from lichsim.cli.output import Format, note, print_listing, print_summary, printable
+from lichsim.games import DEFAULT_GAME, GAME_NAMES, find_game
+
+app = typer.Typer(
+    help="Play a tabletop game many times, to learn how often it is won and why it is lost.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _flag(metavar: str, text: str, panel: str | None = None) -> Any:
+    return typer.Option(metavar=metavar, help=text, show_default=False, rich_help_panel=panel)
+
+
+Texts = list[str] | None
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A result folder.", show_default=False)]
+FormatFlag = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the table.")]
+GAME_HELP = f"{', '.join(GAME_NAMES)}. Default: {DEFAULT_GAME}."
+WHAT, HOW = "What to play", "How to run it"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lichsim {lichsim.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def run(
+    experiment: Annotated[
+        Path | None, typer.Argument(metavar="[EXPERIMENT.toml]", help="The same keys as the flags, which override it.")
+    ] = None,
+    game: Annotated[str | None, _flag("NAME", GAME_HELP, WHAT)] = None,
+    heroes: Annotated[Texts, _flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT)] = None,
+    players: Annotated[Texts, _flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)] = None,
+    difficulty: Annotated[Texts, _flag("NAME,...", "Difficulties, or all. Default: normal.", WHAT)] = None,
+    policy: Annotated[Texts, _flag("NAME,...", "Policies to play each cell with. Default: heuristic.", WHAT)] = None,
+    seat_policy: Annotated[Texts, _flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)] = None,
+    setup: Annotated[str | None, _flag("KIND", "random (default) or first-game.", WHAT)] = None,
+    quests: Annotated[Texts, _flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)] = None,
+    rewards: Annotated[Texts, _flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)] = None,
+    seating: Annotated[str | None, _flag("KIND", "random (default), or fixed in the order named.", WHAT)] = None,
+    games: Annotated[str | None, _flag("N", "Games for each cell. Default: 1000.", HOW)] = None,
+    seed: Annotated[str | None, _flag("S", "The same seed gives the same games. Default: 0.", HOW)] = None,
+    jobs: Annotated[str | None, _flag("J", "Worker processes. Default: every core.", HOW)] = None,
+    out: Annotated[str | None, _flag("DIR", "The result folder. Default: a new one in results/.", HOW)] = None,
+    output_format: FormatFlag = Format.TABLE,
+) -> None:
+    """Play games, store them, and print each cell's win rate."""
+    from lichsim.batch.experiment import read_experiment
+    from lichsim.batch.runner import run_experiment
+
+    flags = {
+        "game": game,
+        "heroes": [[lineup] for lineup in heroes] if heroes else None,
+        "players": players,
+        "difficulty": difficulty,
+        "policy": policy,
+        "seat_policy": seat_policy,
+        "setup": setup,
+        "quests": quests,
+        "rewards": rewards,
+        "seating": seating,
+        "games": games,
+        "seed": seed,
+        "jobs": jobs,
+        "out": out,
+    }
+    try:
+        with _progress_bar() as progress:
+            results = run_experiment(read_experiment(experiment, flags), Path("results"), progress)
+    except KeyboardInterrupt:
+        note("Stopped. Finished parts are kept; the same command goes on from there.")
+        raise typer.Exit(130) from None
+    print_summary(results.summary(), output_format)
+    note(f"Results are in {results.folder}")
+
+
+@contextlib.contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+
+    counts = TextColumn("{task.completed:,}/{task.total:,} games")
+    columns = (BarColumn(), counts, TimeElapsedColumn(), TimeRemainingColumn())
+    bar = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
+
+    def report(done: int, total: int) -> None:
+        if not bar.task_ids:
+            bar.start()
+            bar.add_task("", total=total, completed=done)
+        bar.update(bar.task_ids[0], completed=done)
+
+    try:
+        yield report
+    finally:
+        if bar.task_ids:
+            bar.stop()
+
+
+@app.command()
+def summary(
+    folder: Folder,
+    by: Annotated[Texts, _flag("COLUMN,...", "Group by these columns. Default: one row a cell.")] = None,
+    output_format: FormatFlag = Format.TABLE,
+) -> None:
+    """Print win rates, with 95% intervals, from a result folder."""
+    print_summary(lichsim.load(folder).summary(by), output_format)
+
+
+@app.command()
+def replay(
+    folder: Folder,
+    cell: Annotated[str | None, _flag("KEY", "A key from the summary, or enough of its words.")] = None,
+    index: Annotated[int, typer.Option(metavar="N", help="The game's index in its cell.")] = 0,
+) -> None:
+    """Tell a stored game turn by turn, and check it against its row."""
+    print(printable(lichsim.replay(folder, cell, index)))
+
+
+@app.command()
+def show(
+    topic: Annotated[str, typer.Argument(help="heroes, quests, rewards, difficulties, assumptions, policies or games.")],
+    game: Annotated[str, _flag("NAME", GAME_HELP)] = DEFAULT_GAME,
+    output_format: FormatFlag = Format.TABLE,
+) -> None:
+    """List a game's components, its assumed values or its policies."""
+    from lichsim.core.names import match
+    from lichsim.core.policies import policies_for
+
+    chosen = find_game(game)
+    topics = {
+        **chosen.topics(),
+        "policies": lambda _: [{"policy": name, "play": item.description} for name, item in policies_for(chosen.name).items()],
+        "games": lambda _: [{"game": name, "title": find_game(name).title} for name in GAME_NAMES],
+    }
+    print_listing(topics[match(topic, list(topics), "topic")](chosen.boxed_content), output_format)

@@ -1,0 +1,1 @@
+"""The result folder: its format, and reading and writing it."""

@@ -1,0 +1,84 @@
+"""manifest.json: all that is needed to read a result folder, and to tell whether two runs are the same."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from lichsim.core.errors import InputError
+
+FORMAT = 1
+MANIFEST_NAME = "manifest.json"
+
+
+class CellEntry(BaseModel):
+    key: str
+    lineup: list[str]
+    players: int
+    axes: dict[str, str]
+    settings: dict[str, Any]
+    policies: list[str]
+    """One for a team, or one for each entrant."""
+    variant: str
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    lichsim_version: str
+    game: str
+    rules_version: int
+    engine_hash: str
+    policy_hashes: dict[str, str]
+    seed: int
+    games: int
+    """For each cell."""
+    experiment: dict[str, Any]
+    assumptions: list[str]
+    cell_columns: list[str]
+    """The columns that never vary within a cell."""
+    tension_column: str
+    columns: dict[str, str]
+    cells: list[CellEntry]
+    content: dict[str, Any]
+
+    def _decisive(self) -> dict[str, Any]:
+        """What decides the row of a given cell and game index."""
+        return {
+            "game": self.game,
+            "rules version": self.rules_version,
+            "seed": self.seed,
+            "list of cells": [cell.key for cell in self.cells],
+            "set-up": self.cells[0].settings,
+            "content": self.content,
+            "policies' code or weights": self.policy_hashes,
+            "engine's code": self.engine_hash,
+        }
+
+    def run_id(self) -> str:
+        return hashlib.sha256(json.dumps(self._decisive()).encode()).hexdigest()[:16]
+
+    def difference_from(self, wanted: "Manifest") -> str | None:
+        """The first way in which the run `wanted` is not this one."""
+        theirs = {**wanted._decisive(), "number of games": wanted.games}
+        for what, ours in {**self._decisive(), "number of games": self.games}.items():
+            if ours != theirs[what]:
+                is_short = len(f"{ours}{theirs[what]}") < 200 and "code" not in what
+                return f"another {what}" + (f" ({ours} there, {theirs[what]} here)" if is_short else "")
+        return None
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_NAME
+    try:
+        data = json.loads(path.read_bytes())
+        if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
+            raise InputError(f"{folder} has result format {data['format']}, and this lichsim reads {FORMAT}. Upgrade it.")
+        return Manifest.model_validate(data)
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{folder} is not a result folder: it has no {MANIFEST_NAME}. Give the --out of a run.") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from None
+    except (json.JSONDecodeError, UnicodeDecodeError, ValidationError):
+        raise InputError(f"{path} is damaged or was not written by lichsim. Restore it, or run again elsewhere.") from None

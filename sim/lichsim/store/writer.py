@@ -1,0 +1,76 @@
+"""Writing a result folder, without ever overwriting or mixing results."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from lichsim.core.errors import InputError, RunError
+from lichsim.store.manifest import MANIFEST_NAME, Manifest, read_manifest
+from lichsim.store.parts import GAMES_FOLDER, Part, find_parts
+
+_LOCK_NAME = ".lock"
+_UNFINISHED_NAME = ".unfinished"
+
+
+def _unwritable(folder: Path, error: OSError) -> InputError:
+    return InputError(f"cannot write to {folder}: {error.strerror or error}. Choose another folder for --out.")
+
+
+def check_folder(folder: Path, manifest: Manifest) -> None:
+    """Refuse a folder that this run cannot use, and change nothing."""
+    try:
+        if (folder / MANIFEST_NAME).exists():
+            if difference := read_manifest(folder).difference_from(manifest):
+                raise InputError(f"{folder} holds results of {difference}. Choose another folder for --out.")
+        elif folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
+            raise InputError(f"{folder} is not empty and is not a result folder. Choose another folder for --out.")
+        existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+        tempfile.TemporaryFile(dir=existing).close()
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+
+
+@contextlib.contextmanager
+def open_folder(folder: Path, manifest: Manifest) -> Iterator[list[Part]]:
+    """Hold the folder for this run, and yield the parts that it has already."""
+    lock = FileLock(folder / _LOCK_NAME, blocking=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"another run is writing to {folder}. Wait for it, or choose another --out.") from None
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+    try:
+        check_folder(folder, manifest)
+        if not (folder / MANIFEST_NAME).exists():
+            _write_whole(folder, folder / MANIFEST_NAME, manifest.model_dump_json(indent=1).encode())
+        yield find_parts(folder, manifest.run_id())
+    finally:
+        lock.release()
+
+
+def save_part(folder: Path, part: Part) -> Part:
+    assert isinstance(part.source, bytes)
+    path = folder / GAMES_FOLDER / part.name
+    _write_whole(folder, path, part.source)
+    return Part(part.spans, path)
+
+
+def _write_whole(folder: Path, path: Path, data: bytes) -> None:
+    """The file appears complete or not at all."""
+    unfinished = folder / _UNFINISHED_NAME
+    try:
+        path.parent.mkdir(exist_ok=True)
+        with unfinished.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    except OSError as error:
+        unfinished.unlink(missing_ok=True)
+        raise RunError(f"cannot write {path}: {error.strerror}. Finished parts are kept; run again to go on.") from None
