@@ -23,7 +23,9 @@ from lichsim_policies.lich_king.worth import (
 
 
 @jit_out_of_line
-def _best_removals(state: State, rules: Rules, weights: Weights, plan: Plan, spaces: int, picks: int, each: int) -> int:
+def _best_removals(
+    state: State, rules: Rules, weights: Weights, plan: Plan, spaces: int, picks: int, each: int
+) -> int:
     """The worth of taking `each` ghouls from the best `picks` spaces."""
     total = 0
     spaces &= state.ghoul_spaces
@@ -71,7 +73,11 @@ def choice_worth(
     worth = removal_worth(state, rules, weights, plan, target, 1 if effect.pooled else effect.amount)
     if op == Op.PULL_GHOULS:
         will_fight = state.acting and state.actions_left > 0
-        return worth + removal_worth(state, rules, weights, plan, origin, -1) + weights.pull_before_fight * will_fight
+        return (
+            worth
+            + removal_worth(state, rules, weights, plan, origin, -1)
+            + weights.pull_before_fight * will_fight
+        )
     if effect.where == Place.GROUP and choices_left > 1:
         onward = area(state, rules, Place.CONNECTED, target) | area(state, rules, Place.CONNECTED, origin)
         taken = state.marked | 1 << target | 1 << origin
@@ -83,20 +89,32 @@ def choice_worth(
 
 
 @jit
-def _best_choice(state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, hero: int, origin: int) -> int:
+def _best_choice(
+    state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, hero: int, origin: int
+) -> int:
     is_group = effect.where == Place.GROUP
     choices = effect.amount + 0 if effect.pooled else effect.times - is_group
     options = targets(state, rules, effect, hero, origin, choices) if choices > 0 else 0
     best = 0
     while options:
-        best = max(best, choice_worth(state, rules, weights, plan, effect, hero, lowest_bit(options), origin, choices))
+        best = max(
+            best,
+            choice_worth(state, rules, weights, plan, effect, hero, lowest_bit(options), origin, choices),
+        )
         options &= options - 1
     return best + (removal_worth(state, rules, weights, plan, origin, effect.amount) if is_group else 0)
 
 
 @jit
 def _worth_for_hero(
-    state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, hero: int, origin: int, takes_action: bool
+    state: State,
+    rules: Rules,
+    weights: Weights,
+    plan: Plan,
+    effect: EffectRow,
+    hero: int,
+    origin: int,
+    takes_action: bool,
 ) -> int:
     op = effect.op
     if op == Op.HEAL:
@@ -141,23 +159,46 @@ def _quiet_worth(state: State, rules: Rules, weights: Weights) -> int:
 
 @jit_out_of_line
 def _effect_worth(
-    state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, user: int, that_hero: int, takes_action: bool
+    state: State,
+    rules: Rules,
+    weights: Weights,
+    plan: Plan,
+    effect: EffectRow,
+    user: int,
+    that_hero: int,
+    takes_action: bool,
 ) -> int:
     op = effect.op
     origin = origin_of(state, effect, user, that_hero, state.position[that_hero])
     if op == Op.DAMAGE_ENEMIES and effect.where != Place.ANY_REGION:
-        return _damage_worth(state, rules, weights, plan, area(state, rules, effect.where, origin), effect.amount)
+        return _damage_worth(
+            state, rules, weights, plan, area(state, rules, effect.where, origin), effect.amount
+        )
     if op == Op.REMOVE_GHOULS and effect.where != Place.GROUP:
-        return _best_removals(state, rules, weights, plan, area(state, rules, effect.where, origin), effect.spaces, effect.amount)
+        return _best_removals(
+            state,
+            rules,
+            weights,
+            plan,
+            area(state, rules, effect.where, origin),
+            effect.spaces,
+            effect.amount,
+        )
     if op == Op.STRONGHOLD:
         return weights.keep_reward + 1
     if op <= Op.HURT and op != Op.CHOOSE_HERO:
         heroes, worth = subjects(state, rules, effect, user, that_hero, origin), 0
         while heroes:
-            one = _worth_for_hero(state, rules, weights, plan, effect, lowest_bit(heroes), origin, takes_action)
+            one = _worth_for_hero(
+                state, rules, weights, plan, effect, lowest_bit(heroes), origin, takes_action
+            )
             worth = max(worth, one) if effect.asks else worth + one
             heroes &= heroes - 1
-        can_slay = op == Op.DAMAGE_ENEMIES and state.abomination_spaces != 0 and effect.amount >= rules.abomination_health
+        can_slay = (
+            op == Op.DAMAGE_ENEMIES
+            and state.abomination_spaces != 0
+            and effect.amount >= rules.abomination_health
+        )
         return max(worth, plan.abomination_worth) if can_slay else worth
     if op == Op.EXTRA_ACTIONS:
         return weights.extra_action * effect.amount * (state.acting and state.actions_left == 0)
@@ -166,12 +207,23 @@ def _effect_worth(
     if op == Op.PREVENT:
         return _prevention_worth(state, rules, weights, plan)
     if op == Op.SPAWN:
-        return -weights.nearly_full_space * effect.amount * count_bits(area(state, rules, effect.where, origin))
+        return (
+            -weights.nearly_full_space * effect.amount * count_bits(area(state, rules, effect.where, origin))
+        )
     return -despair_cost(state, rules, weights, effect.amount) if op == Op.DESPAIR else 0
 
 
 @jit_out_of_line
-def effects_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, user: int, that_hero: int, takes_action: bool) -> int:
+def effects_worth(
+    state: State,
+    rules: Rules,
+    weights: Weights,
+    plan: Plan,
+    row: int,
+    user: int,
+    that_hero: int,
+    takes_action: bool,
+) -> int:
     """The effects from `row` to the end of their ability, each judged on the present state."""
     total = _effect_worth(state, rules, weights, plan, rules.effects[row], user, that_hero, takes_action)
     while not rules.effects[row].is_last:
@@ -181,13 +233,20 @@ def effects_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row:
 
 
 @jit_out_of_line
-def ability_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, user: int, that_hero: int) -> int:
+def ability_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, row: int, user: int, that_hero: int
+) -> int:
     ability = rules.abilities[row]
     chooses_hero = rules.effects[ability.first_effect].op == Op.CHOOSE_HERO
     worth = HOPELESS
     for hero in range(rules.hero_count):
         if chooses_hero or hero == that_hero:
-            worth = max(worth, effects_worth(state, rules, weights, plan, ability.first_effect, user, hero, ability.takes_action))
+            worth = max(
+                worth,
+                effects_worth(
+                    state, rules, weights, plan, ability.first_effect, user, hero, ability.takes_action
+                ),
+            )
     if ability.health_cost:
         worth -= damage_cost(state, rules, weights, user, ability.health_cost, 0)
     if ability.leaves_game:

@@ -68,7 +68,9 @@ def _add_quest_goal(state: State, rules: Rules, weights: Weights, plan: Plan, re
     for ally in range(rules.hero_count):
         if ally != hero:
             distance = _actions_to(state, rules, goal, state.position[ally], 0)
-            goal.worth += weights.ally_near_quest * max(0, NEAR - distance) + weights.ally_on_quest * (distance == 0)
+            goal.worth += weights.ally_near_quest * max(0, NEAR - distance) + weights.ally_on_quest * (
+                distance == 0
+            )
             goal.as_turn_ends += weights.waiting_with_allies * (distance <= 1)
     if _actions_to(state, rules, goal, state.position[hero], 0) <= state.actions_left + NEAR // 2:
         advance = USUAL_SUCCESSES + advance_by_cards(state, rules, hero, quest.space)
@@ -85,9 +87,18 @@ def _add_enemy_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -
     while spaces and plan.goal_count < MAX_GOALS:
         space = lowest_bit(spaces)
         spaces &= spaces - 1
-        worth = plan.abomination_worth * weights.abomination_plan_percent // 100 if can_slay and state.abominations[space] else 0
+        worth = (
+            plan.abomination_worth * weights.abomination_plan_percent // 100
+            if can_slay and state.abominations[space]
+            else 0
+        )
         if state.ghouls[space] > 1:
-            worth = max(worth, removal_worth(state, rules, weights, plan, space, successes) * weights.fight_plan_percent // 100)
+            worth = max(
+                worth,
+                removal_worth(state, rules, weights, plan, space, successes)
+                * weights.fight_plan_percent
+                // 100,
+            )
         if worth > weights.detour_action:
             damage = enemies_on(state, space) - successes + lich_king_damage(state, rules, space)
             worth -= weights.detour_action + damage_cost(state, rules, weights, hero, damage, 0)
@@ -109,7 +120,9 @@ def set_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
 
 
 @jit_out_of_line
-def outlook(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, free_steps: int, actions: int) -> int:
+def outlook(
+    state: State, rules: Rules, weights: Weights, plan: Plan, space: int, free_steps: int, actions: int
+) -> int:
     """The best that the current hero can aim for from `space`, with `actions` left."""
     best = HOPELESS
     for index in range(plan.goal_count):
@@ -133,12 +146,22 @@ def _rest_stop(state: State, rules: Rules, weights: Weights, space: int, actions
 
 
 @jit_out_of_line
-def arrival_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, actions: int) -> int:
+def arrival_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, actions: int
+) -> int:
     """What putting any hero on `space` gains. `actions` is what the current hero then has left."""
     here = state.position[hero]
     before = quest_pull(state, rules, weights, plan, here, 0)
     if hero != state.current:
-        return _ally_gain(state, rules, weights, plan, hero, quest_pull(state, rules, weights, plan, space, 0) - before, space)
+        return _ally_gain(
+            state,
+            rules,
+            weights,
+            plan,
+            hero,
+            quest_pull(state, rules, weights, plan, space, 0) - before,
+            space,
+        )
     best = outlook(state, rules, weights, plan, space, 0, actions)
     if has(state.quest_spaces, here):
         # Elsewhere a hurt hero rests on the spot.
@@ -148,13 +171,17 @@ def arrival_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero
 
 
 @jit
-def _ally_gain(state: State, rules: Rules, weights: Weights, plan: Plan, ally: int, pull: int, space: int) -> int:
+def _ally_gain(
+    state: State, rules: Rules, weights: Weights, plan: Plan, ally: int, pull: int, space: int
+) -> int:
     joins = has(state.quest_spaces, space) and space == state.position[state.current] != state.position[ally]
     return pull * weights.ally_move_percent // 100 + weights.ally_arrives * joins
 
 
 @jit_out_of_line
-def journey_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, steps: int, takes_action: bool) -> int:
+def journey_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, steps: int, takes_action: bool
+) -> int:
     """What a move of up to `steps` spaces gains at best."""
     here = state.position[hero]
     before = quest_pull(state, rules, weights, plan, here, 0)
@@ -164,7 +191,9 @@ def journey_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero
         end = leader if rules.distance[state.citadel_open, here, leader] <= steps else here
         return _ally_gain(state, rules, weights, plan, hero, pull, end)
     actions = state.actions_left * state.acting - takes_action
-    gain = outlook(state, rules, weights, plan, here, steps, actions) - outlook(state, rules, weights, plan, here, 0, actions)
+    gain = outlook(state, rules, weights, plan, here, steps, actions) - outlook(
+        state, rules, weights, plan, here, 0, actions
+    )
     if takes_action and gain > 0:
         # Measured as a Move action is, so that the two compare.
         return gain + outlook(state, rules, weights, plan, here, 0, actions) - before
@@ -186,6 +215,8 @@ def stronghold_worth(state: State, rules: Rules, weights: Weights, space: int) -
                 strongholds &= strongholds - 1
             for hero in range(rules.hero_count):
                 saved = max(0, min(by_air, rules.distance[1, state.position[hero], target]) - flight)
-                worth += saved * (weights.stronghold_to_citadel if is_citadel else weights.stronghold_shortcut)
+                worth += saved * (
+                    weights.stronghold_to_citadel if is_citadel else weights.stronghold_shortcut
+                )
             worth += weights.stronghold_for_rest * (flight == 2 and by_air > 2)
     return worth

@@ -10,8 +10,21 @@ from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim.games.lich_king.engine.targets import origin_of
 from lichsim_policies.lich_king.abilities import ability_worth, choice_worth, effects_worth
-from lichsim_policies.lich_king.goals import HOPELESS, arrival_worth, journey_worth, set_goals, stronghold_worth
-from lichsim_policies.lich_king.odds import advance_worth, best_strike, fight_worth, quest_worth, rest_worth, strike_worth
+from lichsim_policies.lich_king.goals import (
+    HOPELESS,
+    arrival_worth,
+    journey_worth,
+    set_goals,
+    stronghold_worth,
+)
+from lichsim_policies.lich_king.odds import (
+    advance_worth,
+    best_strike,
+    fight_worth,
+    quest_worth,
+    rest_worth,
+    strike_worth,
+)
 from lichsim_policies.lich_king.plan import Plan, plan_in
 from lichsim_policies.lich_king.weights import Weights, shipped_parameters, weights_in
 from lichsim_policies.lich_king.worth import card_points, card_worth, damage_cost, healing_worth, size_up
@@ -23,7 +36,14 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
     weights, plan = weights_in(context.parameters), plan_in(context.scratch)
     step = top(state).step
     size_up(state, rules, weights, plan)
-    if step in (Step.ACTIONS, Step.REWARD_WINDOW, Step.HAND_LIMIT, Step.TRAVEL, Step.TRIGGERED, Step.EFFECT_CHOICE):
+    if step in (
+        Step.ACTIONS,
+        Step.REWARD_WINDOW,
+        Step.HAND_LIMIT,
+        Step.TRAVEL,
+        Step.TRIGGERED,
+        Step.EFFECT_CHOICE,
+    ):
         set_goals(state, rules, weights, plan)
     best = 0
     for index in range(count):
@@ -121,7 +141,12 @@ def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, actio
         gained, price, damage = 1, 0, damage + 1
     else:
         gained, price = rules.card_value[action.item] + 0, _price_of_card(state, rules, weights, plan, action)
-    return best_strike(state, rules, weights, plan, hero, space, successes + gained, spare - gained, damage, defence) - price
+    return (
+        best_strike(
+            state, rules, weights, plan, hero, space, successes + gained, spare - gained, damage, defence
+        )
+        - price
+    )
 
 
 @jit
@@ -153,7 +178,9 @@ def _score_abomination(state: State, rules: Rules, weights: Weights, action: Act
     for hero in range(rules.hero_count):
         if hero == action.hero if is_victim else state.position[hero] == action.space:
             before = damage_cost(state, rules, weights, hero, state.wounds[hero], 0)
-            change = before - damage_cost(state, rules, weights, hero, state.wounds[hero] + rules.abomination_damage, 0)
+            change = before - damage_cost(
+                state, rules, weights, hero, state.wounds[hero] + rules.abomination_damage, 0
+            )
             score, is_met = max(score, change) if is_met else change, True
     return score
 

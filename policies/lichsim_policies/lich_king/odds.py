@@ -36,7 +36,9 @@ def extra_successes(state: State, rules: Rules, activity: int, hero: int, space:
 
 @jit_out_of_line
 def extra_damage(state: State, rules: Rules, activity: int, hero: int, space: int) -> int:
-    damage = lich_king_damage(state, rules, space) + bonus(state, rules, activity, Stat.ADD_DAMAGE, hero, space)
+    damage = lich_king_damage(state, rules, space) + bonus(
+        state, rules, activity, Stat.ADD_DAMAGE, hero, space
+    )
     return damage - bonus(state, rules, activity, Stat.ADD_BLOCKS, hero, space)
 
 
@@ -66,13 +68,17 @@ def best_strike(
     for abominations in range(1, state.abominations[space] + 1):
         short = max(0, abominations * rules.abomination_health - successes)
         if short <= card_successes:
-            worth = strike_worth(state, rules, weights, plan, hero, space, successes + short, abominations, damage, defence)
+            worth = strike_worth(
+                state, rules, weights, plan, hero, space, successes + short, abominations, damage, defence
+            )
             best = max(best, worth - weights.fight_card_point * short)
     return best
 
 
 @jit_out_of_line
-def fight_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool) -> int:
+def fight_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool
+) -> int:
     added = extra_successes(state, rules, Activity.FIGHT, hero, space)
     convertible = bonus(state, rules, Activity.FIGHT, Stat.BLOCKS_AS_SUCCESSES, hero, space)
     damage = -1000 if unharmed else extra_damage(state, rules, Activity.FIGHT, hero, space)
@@ -82,7 +88,9 @@ def fight_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: 
         roll = weights.rolls[index]
         converted = min(roll.blocks, convertible)
         successes, blocks = max(0, roll.successes + added) + converted, roll.blocks - converted
-        total += roll.chance * best_strike(state, rules, weights, plan, hero, space, successes, cards, damage - blocks, defence)
+        total += roll.chance * best_strike(
+            state, rules, weights, plan, hero, space, successes, cards, damage - blocks, defence
+        )
     return total // CERTAIN + weights.fight_action
 
 
@@ -90,7 +98,9 @@ def fight_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: 
 def advance_by_cards(state: State, rules: Rules, hero: int, space: int) -> int:
     """How much further cards take a usual roll."""
     allowances = allowances_for(state, rules, hero, space)
-    return max(0, furthest_advance(state, rules, rules.region[space], USUAL_SUCCESSES, allowances) - USUAL_SUCCESSES)
+    return max(
+        0, furthest_advance(state, rules, rules.region[space], USUAL_SUCCESSES, allowances) - USUAL_SUCCESSES
+    )
 
 
 @jit
@@ -119,7 +129,11 @@ def quest_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: 
         total += roll.chance * (WINNING_THE_GAME if advance == left and space == rules.citadel else worth)
     worth = total // CERTAIN + weights.quest_action
     if has(plan.spawning_quests, space):
-        worth += -weights.overrun if has(state.full_spaces, space) else removal_worth(state, rules, weights, plan, space, -1)
+        worth += (
+            -weights.overrun
+            if has(state.full_spaces, space)
+            else removal_worth(state, rules, weights, plan, space, -1)
+        )
     return worth
 
 
@@ -135,7 +149,11 @@ def rest_worth(state: State, rules: Rules, weights: Weights, hero: int, card_hea
     if missing == 0:
         return -weights.wasted_turn - 1
     space = state.position[hero]
-    extra = card_healing + extra_healing(state, rules, hero, space) + extra_successes(state, rules, Activity.REST, hero, space)
+    extra = (
+        card_healing
+        + extra_healing(state, rules, hero, space)
+        + extra_successes(state, rules, Activity.REST, hero, space)
+    )
     total = 0
     for index in range(weights.roll_count):
         roll = weights.rolls[index]

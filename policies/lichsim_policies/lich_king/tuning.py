@@ -42,12 +42,20 @@ def _weights_at(point: Any) -> dict[str, int]:
 def _score(weights: dict[str, int], seed: int, games: int) -> float:
     simulators, parameters = _simulators(), parameters_from(weights, GAME.boxed_content)
     scores = []
-    for place, table in enumerate(np.random.default_rng(seed).choice(len(simulators), TABLES_A_GENERATION, replace=False)):
+    for place, table in enumerate(
+        np.random.default_rng(seed).choice(len(simulators), TABLES_A_GENERATION, replace=False)
+    ):
         simulator = simulators[table]
         simulator.set_parameters(0, parameters)
         rows = simulator.play(seed, place * games, games // TABLES_A_GENERATION)
-        quests_done = np.count_nonzero(rows["tally"]["quest_turns"], axis=1) / (len(GAME.boxed_content.regions) + 1)
-        scores.append(np.mean((1 - SHARE_FOR_PROGRESS) * (rows["outcome"] == Outcome.WIN) + SHARE_FOR_PROGRESS * quests_done))
+        quests_done = np.count_nonzero(rows["tally"]["quest_turns"], axis=1) / (
+            len(GAME.boxed_content.regions) + 1
+        )
+        scores.append(
+            np.mean(
+                (1 - SHARE_FOR_PROGRESS) * (rows["outcome"] == Outcome.WIN) + SHARE_FOR_PROGRESS * quests_done
+            )
+        )
     return float(np.mean(scores))
 
 
@@ -69,10 +77,15 @@ def tune(
     with joblib.Parallel(jobs) as parallel:
         for generation in range(generations):
             points, game_seed = search.ask(), FIRST_TRAINING_SEED + seed * 100_000 + generation
-            scores = parallel(joblib.delayed(_score)(_weights_at(point), game_seed, games) for point in points)
+            scores = parallel(
+                joblib.delayed(_score)(_weights_at(point), game_seed, games) for point in points
+            )
             search.tell(points, [-score for score in scores])
             lines = [f"{name} = {value}\n" for name, value in _weights_at(search.mean).items()]
-            out.write_text("# Written by tuning.py. weights.py says what each means.\n" + "".join(lines), encoding="utf-8")
+            out.write_text(
+                "# Written by tuning.py. weights.py says what each means.\n" + "".join(lines),
+                encoding="utf-8",
+            )
             typer.echo(f"generation {generation + 1}: mean score {np.mean(scores):.3f}", err=True)
 
 

@@ -122,7 +122,11 @@ def _rolls(dice: Dice) -> list[tuple[int, int, int]]:
 def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
     """The `Weights` record, as a list."""
     rolls = _rolls(content.dice)
-    return [*(weights[name] for name in WEIGHT_NAMES), len(rolls), *(number for roll in rolls for number in roll)]
+    return [
+        *(weights[name] for name in WEIGHT_NAMES),
+        len(rolls),
+        *(number for roll in rolls for number in roll),
+    ]
 
 
 def shipped_parameters(content: Content, table: Table) -> list[int]:

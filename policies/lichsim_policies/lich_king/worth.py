@@ -31,7 +31,9 @@ def healing_worth(state: State, rules: Rules, weights: Weights, hero: int, amoun
 
 @jit
 def defeat_cost(state: State, rules: Rules, weights: Weights) -> int:
-    return LOSING_THE_GAME if state.despair + rules.defeat_despair >= rules.despair_limit else weights.defeat + 0
+    return (
+        LOSING_THE_GAME if state.despair + rules.defeat_despair >= rules.despair_limit else weights.defeat + 0
+    )
 
 
 @jit
@@ -41,7 +43,9 @@ def damage_cost(state: State, rules: Rules, weights: Weights, hero: int, damage:
     cost = health_worth(weights, health) - health_worth(weights, max(min(1, health), health - max(0, damage)))
     if damage < health:
         return cost
-    return cost + (weights.defend_card + 0 if damage - defence < health else defeat_cost(state, rules, weights))
+    return cost + (
+        weights.defend_card + 0 if damage - defence < health else defeat_cost(state, rules, weights)
+    )
 
 
 @jit_out_of_line
@@ -58,7 +62,9 @@ def card_points(state: State, rules: Rules, hero: int, icon: int) -> int:
 
 
 @jit_out_of_line
-def card_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, card: int, held: int) -> int:
+def card_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, card: int, held: int
+) -> int:
     """What keeping a card is worth. `held` is 1 if it is in the hero's hand already."""
     hand, icon, value = rules.hand_of[hero], rules.card_icon[card], rules.card_value[card]
     if icon == Icon.FIGHT:
@@ -106,7 +112,9 @@ def removal_worth(state: State, rules: Rules, weights: Weights, plan: Plan, spac
 @jit
 def _spawning_quests(state: State, rules: Rules) -> int:
     spaces = 0
-    for index in range(rules.first_listener[Trigger.AFTER_QUEST], rules.first_listener[Trigger.AFTER_QUEST + 1]):
+    for index in range(
+        rules.first_listener[Trigger.AFTER_QUEST], rules.first_listener[Trigger.AFTER_QUEST + 1]
+    ):
         ability = rules.abilities[rules.listeners[index]]
         is_active = ability.source == Source.QUEST and has(state.active_quests, ability.bearer)
         if is_active and rules.effects[ability.first_effect].op in (Op.SPAWN, Op.ROLL):
@@ -146,7 +154,9 @@ def size_up(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
     for layer in range(1, deck.layer_count - 1):
         plan.buried |= deck.layers[layer]
     drawn_soon = min(100, 200 * rules.scourge_rates[state.rises] // max(1, count_bits(plan.top_layer)))
-    plan.exposure_on_top = weights.exposure_buried_percent + weights.exposure_on_top_percent * drawn_soon // 100
+    plan.exposure_on_top = (
+        weights.exposure_buried_percent + weights.exposure_on_top_percent * drawn_soon // 100
+    )
     before_rise = weights.exposure_before_rise_percent * _rise_percent(state, rules) // 100
     plan.exposure_discarded = weights.exposure_discarded_percent + before_rise
     plan.spawning_quests = _spawning_quests(state, rules)
@@ -156,6 +166,8 @@ def size_up(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
     danger += weights.danger_without_abominations_percent * out_of_abominations
     calm = min(90, weights.calm_at_citadel_percent) * state.citadel_open
     plan.danger_percent = danger * (100 - calm) // 100
-    plan.ghoul_worth = weights.ghoul + weights.scarce_ghoul * max(0, FEW_GHOULS_LEFT - state.ghoul_supply) // 4
+    plan.ghoul_worth = (
+        weights.ghoul + weights.scarce_ghoul * max(0, FEW_GHOULS_LEFT - state.ghoul_supply) // 4
+    )
     scarcity = weights.scarce_abomination // (1 + state.abomination_supply)
     plan.abomination_worth = (weights.abomination + scarcity) * (100 - calm) // 100

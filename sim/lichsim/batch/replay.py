@@ -36,17 +36,32 @@ def replay(results: Results | str | os.PathLike[str], cell: str | None = None, i
             f"{game.rules_version}. Replay them with lichsim {manifest.lichsim_version}; summaries still work."
         )
     content, entry = validate(game.content_model, manifest.content), manifest.cells[number]
-    played = Cell(_table(entry), tuple(find_policy(name, game.name) for name in entry.policies), entry.variant)
+    played = Cell(
+        _table(entry), tuple(find_policy(name, game.name) for name in entry.policies), entry.variant
+    )
     tables = [_table(other) for other in manifest.cells]
-    changed = [item.name for item in set(played.policies) if item.fingerprint(content, tables) != manifest.policy_hashes[item.name]]
+    changed = [
+        item.name
+        for item in set(played.policies)
+        if item.fingerprint(content, tables) != manifest.policy_hashes[item.name]
+    ]
     rows, log = Simulator(game, content, played.table, played.policies).record(manifest.seed, index)
     (fresh,) = table_of(game, content, played, index, rows).to_pylist()
     if differing := [name for name in stored if name in fresh and stored[name] != fresh[name]]:
         first = differing[0]
-        cause = f"The policy {', '.join(changed)} has changed since." if changed else "The engine or the folder has changed."
-        raise RunError(f"the replay does not match the stored row: {first} was {stored[first]}, and is now {fresh[first]}. {cause}")
+        cause = (
+            f"The policy {', '.join(changed)} has changed since."
+            if changed
+            else "The engine or the folder has changed."
+        )
+        raise RunError(
+            f"the replay does not match the stored row: {first} was {stored[first]}, and is now {fresh[first]}. {cause}"
+        )
     if changed:
-        logger.warning("The policy %s has changed since this run, though this game's row is the same.", ", ".join(changed))
+        logger.warning(
+            "The policy %s has changed since this run, though this game's row is the same.",
+            ", ".join(changed),
+        )
     winner = f", won by {stored['winner']}" if stored.get("winner") else ""
     return "\n".join(
         [
@@ -69,13 +84,19 @@ def _find_cell(manifest: Manifest, text: str | None) -> int:
     wanted = _words(text or "")
     words = [_words(key) for key in keys]
     exact = [number for number, own in enumerate(words) if set(wanted) <= set(own)]
-    found = exact or [n for n, own in enumerate(words) if all(any(word.startswith(part) for word in own) for part in wanted)]
+    found = exact or [
+        n for n, own in enumerate(words) if all(any(word.startswith(part) for word in own) for part in wanted)
+    ]
     if len(found) == 1:
         return found[0]
     if found:
         examples = ", ".join(keys[number] for number in found[:3])
-        raise InputError(f"{len(found)} cells fit{f' {text!r}' if text else ''}. Give one with --cell, such as: {examples}.")
-    raise InputError(f"no cell fits {text!r}. Did you mean '{nearest(text or '', keys) or keys[0]}'? The summary lists them.")
+        raise InputError(
+            f"{len(found)} cells fit{f' {text!r}' if text else ''}. Give one with --cell, such as: {examples}."
+        )
+    raise InputError(
+        f"no cell fits {text!r}. Did you mean '{nearest(text or '', keys) or keys[0]}'? The summary lists them."
+    )
 
 
 def _words(text: str) -> list[str]:

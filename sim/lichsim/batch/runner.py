@@ -12,7 +12,14 @@ from typing import Any
 import joblib
 
 from lichsim.analysis.results import Results
-from lichsim.batch.chunks import CHUNK_SECONDS, MOST_GAMES_A_CHUNK, Chunk, play_chunk, seconds_a_game, split_spans
+from lichsim.batch.chunks import (
+    CHUNK_SECONDS,
+    MOST_GAMES_A_CHUNK,
+    Chunk,
+    play_chunk,
+    seconds_a_game,
+    split_spans,
+)
 from lichsim.batch.experiment import Experiment, read_experiment
 from lichsim.core.errors import RunError
 from lichsim.store.parts import Part, Span, missing_spans
@@ -35,7 +42,9 @@ def run(experiment: str | os.PathLike[str] | None = None, **settings: Any) -> Re
     return run_experiment(read_experiment(experiment, settings))
 
 
-def run_experiment(experiment: Experiment, default_parent: Path | None = None, progress: Progress | None = None) -> Results:
+def run_experiment(
+    experiment: Experiment, default_parent: Path | None = None, progress: Progress | None = None
+) -> Results:
     """If the experiment names no folder, one is made under `default_parent`, if that is given."""
     manifest, folder = experiment.manifest(), experiment.settings.out
     if folder is None and default_parent is not None:
@@ -44,7 +53,8 @@ def run_experiment(experiment: Experiment, default_parent: Path | None = None, p
         check_folder(folder, manifest)
     if manifest.assumptions:
         logger.warning(
-            "These results rest on assumed values: %s. See `lichsim show assumptions`.", "; ".join(manifest.assumptions)
+            "These results rest on assumed values: %s. See `lichsim show assumptions`.",
+            "; ".join(manifest.assumptions),
         )
     seconds = seconds_a_game(experiment)
     with contextlib.nullcontext([]) if folder is None else open_folder(folder, manifest) as parts:
@@ -62,17 +72,33 @@ def run_experiment(experiment: Experiment, default_parent: Path | None = None, p
     return Results(manifest, parts, folder)
 
 
-def _play(experiment: Experiment, run_id: str, spans: list[Span], seconds: dict[str, float]) -> Iterator[Part]:
+def _play(
+    experiment: Experiment, run_id: str, spans: list[Span], seconds: dict[str, float]
+) -> Iterator[Part]:
     cells, settings = experiment.cells, experiment.settings
     expected = sum(span.games * seconds[cells[span.cell].policy] for span in spans)
     jobs = settings.jobs or (joblib.cpu_count() if expected > _WORTH_STARTING_WORKERS else 1)
     chunk_seconds = min(CHUNK_SECONDS, expected / jobs)
-    sizes = [max(1, min(MOST_GAMES_A_CHUNK, math.ceil(chunk_seconds / max(seconds[cell.policy], 1e-9)))) for cell in cells]
+    sizes = [
+        max(1, min(MOST_GAMES_A_CHUNK, math.ceil(chunk_seconds / max(seconds[cell.policy], 1e-9))))
+        for cell in cells
+    ]
     chunks = (
-        Chunk(run_id, experiment.game.name, experiment.content, settings.seed, {span.cell: cells[span.cell] for span in group}, group)
+        Chunk(
+            run_id,
+            experiment.game.name,
+            experiment.content,
+            settings.seed,
+            {span.cell: cells[span.cell] for span in group},
+            group,
+        )
         for group in split_spans(spans, sizes)
     )
     try:
-        yield from joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(map(joblib.delayed(play_chunk), chunks))
+        yield from joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(
+            map(joblib.delayed(play_chunk), chunks)
+        )
     except BrokenExecutor as error:
-        raise RunError("a worker process died, perhaps for lack of memory. Finished parts are kept; run again to go on.") from error
+        raise RunError(
+            "a worker process died, perhaps for lack of memory. Finished parts are kept; run again to go on."
+        ) from error

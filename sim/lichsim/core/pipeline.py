@@ -24,10 +24,18 @@ class _DirectIndexing(Lower):  # type: ignore[misc]
             return None
         context, builder, value = self.context, self.builder, self.loadvar(index.name)
         values = cgutils.unpack_tuple(builder, value, len(kinds)) if is_tuple else [value]
-        indices = [context.cast(builder, value, kind, types.intp) for value, kind in zip(values, kinds, strict=True)]
+        indices = [
+            context.cast(builder, value, kind, types.intp) for value, kind in zip(values, kinds, strict=True)
+        ]
         data = context.make_array(array_type)(context, builder, self.loadvar(array.name))
         return cgutils.get_item_pointer(
-            context, builder, array_type, data, indices, wraparound=False, boundscheck=context.enable_boundscheck
+            context,
+            builder,
+            array_type,
+            data,
+            indices,
+            wraparound=False,
+            boundscheck=context.enable_boundscheck,
         )
 
     def lower_getitem(self, result_type: Any, expression: Any, array: Any, index: Any, signature: Any) -> Any:
@@ -41,7 +49,9 @@ class _DirectIndexing(Lower):  # type: ignore[misc]
         if (element := self._element(array, index)) is None:
             return super().lower_setitem(array, index, value, signature)
         array_type = self.typeof(array.name)
-        stored = self.context.cast(self.builder, self.loadvar(value.name), self.typeof(value.name), array_type.dtype)
+        stored = self.context.cast(
+            self.builder, self.loadvar(value.name), self.typeof(value.name), array_type.dtype
+        )
         store_item(self.context, self.builder, array_type, stored, element)
         return self.context.get_dummy_value()
 
@@ -55,6 +65,8 @@ class _DirectIndexingPass(NativeLowering):  # type: ignore[misc]
 class Pipeline(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         (manager,) = super().define_pipelines()
-        manager.passes = [(_DirectIndexingPass if step is NativeLowering else step, why) for step, why in manager.passes]
+        manager.passes = [
+            (_DirectIndexingPass if step is NativeLowering else step, why) for step, why in manager.passes
+        ]
         manager.finalize()
         return [manager]

@@ -51,7 +51,9 @@ def _binary(one: Any, other: Any) -> Any:
 _lower_on_integers(count_bits, _unary, lambda builder, mask: builder.ctpop(mask))
 _lower_on_integers(lowest_bit, _unary, lambda builder, mask: builder.cttz(mask, cgutils.false_bit))
 _lower_on_integers(
-    wrapping_product, _binary, lambda builder, one, other: builder.and_(builder.mul(one, other), one.type(LOW_63_BITS))
+    wrapping_product,
+    _binary,
+    lambda builder, one, other: builder.and_(builder.mul(one, other), one.type(LOW_63_BITS)),
 )
 type_callable(copy_record)(lambda _: lambda target, source: types.none if target == source else None)
 type_callable(clear_record)(lambda _: lambda record: types.none)

@@ -74,11 +74,17 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         data = json.loads(path.read_bytes())
         if isinstance(data, dict) and isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            raise InputError(f"{folder} has result format {data['format']}, and this lichsim reads {FORMAT}. Upgrade it.")
+            raise InputError(
+                f"{folder} has result format {data['format']}, and this lichsim reads {FORMAT}. Upgrade it."
+            )
         return Manifest.model_validate(data)
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"{folder} is not a result folder: it has no {MANIFEST_NAME}. Give the --out of a run.") from None
+        raise InputError(
+            f"{folder} is not a result folder: it has no {MANIFEST_NAME}. Give the --out of a run."
+        ) from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}.") from None
     except (json.JSONDecodeError, UnicodeDecodeError, ValidationError):
-        raise InputError(f"{path} is damaged or was not written by lichsim. Restore it, or run again elsewhere.") from None
+        raise InputError(
+            f"{path} is damaged or was not written by lichsim. Restore it, or run again elsewhere."
+        ) from None

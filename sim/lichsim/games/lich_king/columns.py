@@ -33,7 +33,10 @@ def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Arr
     columns = {
         "despair": pa.array(tally["despair"].astype(np.int16)),
         "despair_by_turn": list_column(tally["despair_by_turn"], rows["turns"]),
-        **{f"despair_{cause.name.lower()}": pa.array(tally["despair_from"][:, cause].astype(np.int16)) for cause in Cause},
+        **{
+            f"despair_{cause.name.lower()}": pa.array(tally["despair_from"][:, cause].astype(np.int16))
+            for cause in Cause
+        },
         "quests": joined_names(tally["quests"][:, :regions], list(content.quests)),
         "rewards": joined_names(tally["rewards"][:, :regions], list(content.rewards)),
         "quests_done": pa.array(np.count_nonzero(quest_turns, axis=1).astype(np.int16)),

@@ -79,7 +79,11 @@ _EFFECTS = {
 
 
 def _place(content: Content, where: str, around: str = "self") -> str:
-    return _PLACES[where].format(origin=_ORIGINS[around]) if where in _PLACES else f"on {content.spaces[where].name}"
+    return (
+        _PLACES[where].format(origin=_ORIGINS[around])
+        if where in _PLACES
+        else f"on {content.spaces[where].name}"
+    )
 
 
 def _describe_effect(content: Content, effect: Effect, source: Source) -> str:
@@ -105,7 +109,9 @@ def _describe_effect(content: Content, effect: Effect, source: Source) -> str:
         f"(up to {effect.times} times)": effect.times > 1,
         "(optional)": effect.optional,
     }
-    return " ".join([text.replace("heals all", "heals fully"), *(note for note, applies in notes.items() if applies)])
+    return " ".join(
+        [text.replace("heals all", "heals fully"), *(note for note, applies in notes.items() if applies)]
+    )
 
 
 def describe(content: Content, placed: Placed) -> str:
@@ -126,5 +132,7 @@ def describe(content: Content, placed: Placed) -> str:
         f"for {ability.cost.health} health": ability.cost.health,
     }
     opening = ", ".join([opening.strip(), *(term for term, applies in terms.items() if applies)])
-    effects = "; then ".join(_describe_effect(content, effect, placed.source).strip() for effect in ability.effects)
+    effects = "; then ".join(
+        _describe_effect(content, effect, placed.source).strip() for effect in ability.effects
+    )
     return " ".join(f"{opening}: {effects}.".split())

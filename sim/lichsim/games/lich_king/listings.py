@@ -37,7 +37,10 @@ def _heroes(content: Content) -> Listing:
 def _quests(content: Content) -> Listing:
     listing: Listing = []
     for key, quest in content.quests.items():
-        effects = [f"{describe(content, item)} ({_standing_of(item)})" for item in _abilities_of(content, Source.QUEST, key)]
+        effects = [
+            f"{describe(content, item)} ({_standing_of(item)})"
+            for item in _abilities_of(content, Source.QUEST, key)
+        ]
         listing.append(
             {
                 "quest": key,
@@ -45,7 +48,8 @@ def _quests(content: Content) -> Listing:
                 "region": content.region_of(key) or "none",
                 "damage": quest.damage,
                 "track": quest.track,
-                "effect": "\n".join(effects) or f"None known ({quest.standing_of.get('abilities', quest.standing)})",
+                "effect": "\n".join(effects)
+                or f"None known ({quest.standing_of.get('abilities', quest.standing)})",
             }
         )
     return listing
@@ -55,7 +59,9 @@ def _rewards(content: Content) -> Listing:
     listing: Listing = []
     for key, reward in content.rewards.items():
         abilities = _abilities_of(content, Source.REWARD, key)
-        effect = ("\nOr: " if reward.is_card else "\n").join(describe(content, placed) for placed in abilities)
+        effect = ("\nOr: " if reward.is_card else "\n").join(
+            describe(content, placed) for placed in abilities
+        )
         standing = "; ".join(dict.fromkeys(map(_standing_of, abilities))) or reward.standing
         listing.append({"reward": key, "name": reward.name, "effect": effect, "standing": standing})
     return listing
@@ -63,7 +69,11 @@ def _rewards(content: Content) -> Listing:
 
 def _difficulties(content: Content) -> Listing:
     return [
-        {"difficulty": key, "scourge_rises": difficulty.piles, "strongholds": len(difficulty.stronghold_piles)}
+        {
+            "difficulty": key,
+            "scourge_rises": difficulty.piles,
+            "strongholds": len(difficulty.stronghold_piles),
+        }
         for key, difficulty in content.difficulties.items()
     ]
 
@@ -71,13 +81,18 @@ def _difficulties(content: Content) -> Listing:
 def _label(content: Content, path: str) -> str:
     for placed in content.abilities:
         if path == placed.path:
-            return placed.name if placed.name == placed.bearer.name else f"{placed.name} ({placed.bearer.name})"
+            return (
+                placed.name if placed.name == placed.bearer.name else f"{placed.name} ({placed.bearer.name})"
+            )
         if path == f"{placed.path}.when":
             return f"the timing of {placed.name}"
     for key, quest in content.quests.items():
         if path == f"quests.{key}.abilities":
             return f"no effect on {quest.name}"
-    named = {"numbers.blank_first_space": "the length of quest tracks", "numbers.despair_limit": "the despair limit"}
+    named = {
+        "numbers.blank_first_space": "the length of quest tracks",
+        "numbers.despair_limit": "the despair limit",
+    }
     return named.get(path, path)
 
 
@@ -97,7 +112,10 @@ def _assumptions(content: Content) -> Listing:
 def assumptions_behind(content: Content, tables: Sequence[Table]) -> list[str]:
     settings = tables[0].settings
     fixed = {content.region_of(key): key for key in settings["quests"]}
-    opening = [[fixed[region]] if region in fixed else content.opening_quests(region) for region in [*content.regions, None]]
+    opening = [
+        [fixed[region]] if region in fixed else content.opening_quests(region)
+        for region in [*content.regions, None]
+    ]
     quests = [key for keys in opening for key in keys]
     for key in quests:
         quests += [follow_up for follow_up in content.follow_ups(key) if follow_up not in quests]

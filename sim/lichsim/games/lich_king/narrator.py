@@ -56,7 +56,9 @@ def _count(number: int, thing: str, things: str = "") -> str:
 
 
 def _symbols(successes: int, blocks: int) -> str:
-    parts = [_count(successes, "success", "successes")] * bool(successes) + [_count(blocks, "block")] * bool(blocks)
+    parts = [_count(successes, "success", "successes")] * bool(successes) + [_count(blocks, "block")] * bool(
+        blocks
+    )
     return " and ".join(parts) or "nothing"
 
 
@@ -73,7 +75,8 @@ class Narrator:
             "reward": dict(enumerate(reward.name for reward in content.rewards.values())),
             "region": dict(enumerate(content.regions)),
             "ability": {
-                number: placed.name + "'s effect" * (placed.source is Source.QUEST and not placed.ability.name)
+                number: placed.name
+                + "'s effect" * (placed.source is Source.QUEST and not placed.ability.name)
                 for number, placed in enumerate(content.abilities)
             },
         }
@@ -84,7 +87,9 @@ class Narrator:
         yield "Set-up"
         for entry in log:
             numbers = (entry.first, entry.second, entry.third)
-            depth, sentence = _SENTENCES.get(Event(entry.event)) or self._compose(Event(entry.event), *numbers)
+            depth, sentence = _SENTENCES.get(Event(entry.event)) or self._compose(
+                Event(entry.event), *numbers
+            )
             words = {f"n{place}": str(number) for place, number in enumerate(numbers, 1)}
             for kind, names in self.names.items():
                 words |= {f"{kind}{place}": names.get(number, "") for place, number in enumerate(numbers, 1)}
@@ -117,26 +122,40 @@ class Narrator:
                 return 2, f"Dice: {dice}. {{hero1}} rerolls {self._face(second)}."
             case Event.SYMBOLS:
                 dice, self.dice, self.rolled_successes = " ".join(self.dice), [], first
-                return 2, f"Dice: {dice}, which count as {_symbols(first, second * (third != Activity.REST))}."
+                return (
+                    2,
+                    f"Dice: {dice}, which count as {_symbols(first, second * (third != Activity.REST))}.",
+                )
             case Event.SLAY:
-                slain = [_count(second, "ghoul")] * bool(second) + [_count(third, "abomination")] * bool(third)
+                slain = [_count(second, "ghoul")] * bool(second) + [_count(third, "abomination")] * bool(
+                    third
+                )
                 return 2, f"Removed from {{space1}}: {' and '.join(slain) or 'nothing'}."
             case Event.ADVANCE:
                 cards = second - self.rolled_successes
                 shown = f" with {_count(cards, 'card')} contributed" * (cards > 0)
-                return 2, f"{{quest1}} advances {second}{shown}, to {third} of {len(self.quests[first].track)}."
+                return (
+                    2,
+                    f"{{quest1}} advances {second}{shown}, to {third} of {len(self.quests[first].track)}.",
+                )
             case Event.ABILITY:
                 placed = self.content.abilities[second]
                 if placed.source is Source.QUEST:
                     return 1, "{ability2} resolves."
-                return 1, f"{{hero1}} {'plays' if placed.source is Source.REWARD else 'uses'} {{ability2}}" + "." * (
-                    placed.name[-1:] not in ".!?"
+                return (
+                    1,
+                    f"{{hero1}} {'plays' if placed.source is Source.REWARD else 'uses'} {{ability2}}"
+                    + "." * (placed.name[-1:] not in ".!?"),
                 )
             case Event.SCOURGE_CARD:
                 return (2, "Bottom Scourge card: {space1}.") if second else (1, "Scourge card: {space1}.")
             case Event.GHOUL:
-                return 2, f"{{space1}} gets {_count(second, 'ghoul')}" + (f", and has {third}." if third > second else ".")
+                return 2, f"{{space1}} gets {_count(second, 'ghoul')}" + (
+                    f", and has {third}." if third > second else "."
+                )
             case Event.ABOMINATION_MOVE:
-                return 1, "An abomination " + ("stays on {space1}." if first == second else "moves from {space1} to {space2}.")
+                return 1, "An abomination " + (
+                    "stays on {space1}." if first == second else "moves from {space1} to {space2}."
+                )
             case _:
                 return 2, f"Despair rises by {second}, to {third} of {limit}, for {_CAUSES[Cause(first)]}."

@@ -12,7 +12,15 @@ ACTIVITIES = ("fight", "quest", "rest")
 PLAYED = ("any_time", "action_step")
 TAKEN = ("action", "free_action")
 PREVENTABLE = ("would_spawn", "would_be_defeated")
-EVENTS = ("receipt", "turn_start", "after_action", "after_action_step", "quest_completed", "enter", *PREVENTABLE)
+EVENTS = (
+    "receipt",
+    "turn_start",
+    "after_action",
+    "after_action_step",
+    "quest_completed",
+    "enter",
+    *PREVENTABLE,
+)
 PLACES = ("here", "connected", "nearby", "region", "anywhere")
 SINGLE_SUBJECTS = ("self", "that_hero", "current")
 CHOSEN_SUBJECTS = ("one", "another")
@@ -167,7 +175,9 @@ class Ability(Sourced):
             if isinstance(code, Stat):
                 rolls = STANDING_EFFECTS[code]
                 if not set(self.during) <= set(rolls) or (rolls and not self.during):
-                    raise ValueError(f"'{effect.do}' needs 'during' to be among: {', '.join(rolls) or 'nothing'}.")
+                    raise ValueError(
+                        f"'{effect.do}' needs 'during' to be among: {', '.join(rolls) or 'nothing'}."
+                    )
             if code is Op.PREVENT and self.when not in PREVENTABLE:
                 raise ValueError(f"'prevent' needs one of the triggers {', '.join(PREVENTABLE)}.")
             if code is Op.REPLACE_QUEST and self.when != "quest_completed":

@@ -101,7 +101,20 @@ def take_action(state: State, rules: Rules, chance: Chance, action: Action) -> N
     else:
         state.actions_left -= 1
         if kind == Kind.MOVE or kind == Kind.FLIGHT_PATH:
-            move_hero(state, rules, chance, hero, action.space, Event.MOVE if kind == Kind.MOVE else Event.FLIGHT_PATH)
+            move_hero(
+                state,
+                rules,
+                chance,
+                hero,
+                action.space,
+                Event.MOVE if kind == Kind.MOVE else Event.FLIGHT_PATH,
+            )
         else:
-            activity = Activity.FIGHT if kind == Kind.FIGHT else Activity.QUEST if kind == Kind.QUEST else Activity.REST
+            activity = (
+                Activity.FIGHT
+                if kind == Kind.FIGHT
+                else Activity.QUEST
+                if kind == Kind.QUEST
+                else Activity.REST
+            )
             begin_attempt(state, rules, chance, activity, hero, here)

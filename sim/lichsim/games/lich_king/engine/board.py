@@ -58,7 +58,9 @@ def add_ghouls(state: State, rules: Rules, space: int, ghouls: int) -> None:
     state.ghoul_supply -= ghouls
     others = ~(1 << space)
     state.ghoul_spaces = state.ghoul_spaces & others | int(state.ghouls[space] > 0) << space
-    state.full_spaces = state.full_spaces & others | int(state.ghouls[space] == rules.ghouls_per_space) << space
+    state.full_spaces = (
+        state.full_spaces & others | int(state.ghouls[space] == rules.ghouls_per_space) << space
+    )
 
 
 @jit

@@ -7,7 +7,14 @@ from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import ALL, Activity, Cause, Event, Kind, Op, Per, Place, Step, Trigger
 from lichsim.games.lich_king.engine.abilities import is_ready
 from lichsim.games.lich_king.engine.actions import move_hero
-from lichsim.games.lich_king.engine.board import add_ghouls, area, build_stronghold, enemies_on, raise_despair, slay
+from lichsim.games.lich_king.engine.board import (
+    add_ghouls,
+    area,
+    build_stronghold,
+    enemies_on,
+    raise_despair,
+    slay,
+)
 from lichsim.games.lich_king.engine.cards import take_from_discards
 from lichsim.games.lich_king.engine.dice import begin_attempt, roll_dice
 from lichsim.games.lich_king.engine.health import deal_wounds, heal

@@ -6,8 +6,21 @@ from lichsim.core.game import Outcome
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.machine import Machine
 from lichsim.games.lich_king.codes import Activity, Event, Icon, Kind, Stat, Step, Trigger
-from lichsim.games.lich_king.engine import abominations, actions, board, cards, dice, effects, fights
-from lichsim.games.lich_king.engine import health, quests, rewards, scourge, targets, turn
+from lichsim.games.lich_king.engine import (
+    abominations,
+    actions,
+    board,
+    cards,
+    dice,
+    effects,
+    fights,
+    health,
+    quests,
+    rewards,
+    scourge,
+    targets,
+    turn,
+)
 from lichsim.games.lich_king.engine.abilities import fire, use_ability
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.setup import lay_out
@@ -105,7 +118,13 @@ def run_step(state: State, rules: Rules, chance: Chance) -> None:
     elif step == Step.REROLL:
         dice.settle_roll(state, chance)
         activity = state.attempt.activity
-        frame.step = Step.FIGHT if activity == Activity.FIGHT else Step.QUEST if activity == Activity.QUEST else Step.REST
+        frame.step = (
+            Step.FIGHT
+            if activity == Activity.FIGHT
+            else Step.QUEST
+            if activity == Activity.QUEST
+            else Step.REST
+        )
     elif step == Step.QUEST:
         quests.resolve_quest_roll(state, rules, chance)
     elif step == Step.COMPLETE_QUEST:
@@ -141,11 +160,15 @@ def list_actions(state: State, rules: Rules, legal: Legal) -> int:
     if step == Step.ACTIONS:
         return actions.list_action_step(state, rules, legal)
     if step == Step.ABOMINATION_MOVE:
-        return offer_spaces(legal, 0, Kind.CHOOSE, owner, abominations.abomination_moves(state, rules, frame.space))
+        return offer_spaces(
+            legal, 0, Kind.CHOOSE, owner, abominations.abomination_moves(state, rules, frame.space)
+        )
     if step == Step.ABOMINATION_STRIKE:
         return abominations.list_victims(state, rules, legal, frame.space)
     if step == Step.TRAVEL:
-        return offer_spaces(legal, 0, Kind.CHOOSE, frame.hero, board.destinations(state, rules, frame.hero, frame.amount))
+        return offer_spaces(
+            legal, 0, Kind.CHOOSE, frame.hero, board.destinations(state, rules, frame.hero, frame.amount)
+        )
     if step == Step.EFFECT_CHOICE:
         return targets.list_choices(state, rules, legal, frame)
     if step == Step.FIGHT:
@@ -155,7 +178,9 @@ def list_actions(state: State, rules: Rules, legal: Legal) -> int:
     if step == Step.STRONGHOLD:
         return offer_spaces(legal, 0, Kind.CHOOSE, owner, board.stronghold_sites(state, rules))
     if step == Step.REWARD_WINDOW:
-        return rewards.offer_rewards(state, rules, legal, offer_pass(legal), frame.amount, state.rewards_in_hand)
+        return rewards.offer_rewards(
+            state, rules, legal, offer_pass(legal), frame.amount, state.rewards_in_hand
+        )
     if step == Step.HAND_LIMIT:
         return rewards.list_hand_limit(state, rules, legal, owner)
     if step == Step.TRIGGERED:

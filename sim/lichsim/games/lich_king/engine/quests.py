@@ -8,7 +8,12 @@ from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import Event, Kind, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.abilities import fire
 from lichsim.games.lich_king.engine.cards import discard, take_reward
-from lichsim.games.lich_king.engine.contributions import BITS_PER_HAND, allowance_of, allowances_for, furthest_advance
+from lichsim.games.lich_king.engine.contributions import (
+    BITS_PER_HAND,
+    allowance_of,
+    allowances_for,
+    furthest_advance,
+)
 from lichsim.games.lich_king.engine.dice import end_with_damage
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, pop, push, top
@@ -44,7 +49,9 @@ def resolve_quest_roll(state: State, rules: Rules, chance: Chance) -> None:
         top(state).step = Step.CONTRIBUTE
         return
     region = rules.region[attempt.space]
-    advance_marker(state, chance, region, furthest_advance(state, rules, region, attempt.successes, attempt.allowances))
+    advance_marker(
+        state, chance, region, furthest_advance(state, rules, region, attempt.successes, attempt.allowances)
+    )
     end_quest_action(state, rules, chance)
 
 
@@ -128,7 +135,9 @@ def complete_quest(state: State, rules: Rules, chance: Chance) -> None:
         state.citadel_open = 1
         state.lich_king = rules.region_count
         note(chance.log, Event.CITADEL_OPENS, 0, 0, 0)
-        lay_out_quest(state, rules, chance, rules.region_count, lowest_bit(rules.quest_pool[rules.region_count]))
+        lay_out_quest(
+            state, rules, chance, rules.region_count, lowest_bit(rules.quest_pool[rules.region_count])
+        )
 
 
 @jit
@@ -137,6 +146,10 @@ def give_reward(state: State, rules: Rules, chance: Chance, hero: int, reward: i
     note(chance.log, Event.REWARD, hero, reward, 0)
     push(state, Step.HAND_LIMIT, hero, NONE, 0)
     if has(rules.rewards_for[Trigger.RECEIPT], reward):
-        for index in range(rules.first_listener[Trigger.RECEIPT + 1] - 1, rules.first_listener[Trigger.RECEIPT] - 1, -1):
+        for index in range(
+            rules.first_listener[Trigger.RECEIPT + 1] - 1, rules.first_listener[Trigger.RECEIPT] - 1, -1
+        ):
             if rules.abilities[rules.listeners[index]].bearer == reward:
-                push(state, Step.TRIGGERED, hero, state.position[hero], Trigger.RECEIPT).row = rules.listeners[index]
+                push(
+                    state, Step.TRIGGERED, hero, state.position[hero], Trigger.RECEIPT
+                ).row = rules.listeners[index]

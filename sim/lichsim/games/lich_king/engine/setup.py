@@ -93,7 +93,14 @@ def lay_out(state: State, rules: Rules, chance: Chance, key: int) -> None:
     clear_record(state)
     clear_record(chance.tally)
     chance.loaded_count = 0
-    streams = (chance.setup, chance.dice, chance.scourge, chance.scourge_bottom, chance.special_cards, chance.hero_cards)
+    streams = (
+        chance.setup,
+        chance.dice,
+        chance.scourge,
+        chance.scourge_bottom,
+        chance.special_cards,
+        chance.hero_cards,
+    )
     for source, stream in enumerate(streams):
         open_stream(stream, key, source)
     _lay_out_quests(state, rules, chance)

@@ -31,7 +31,13 @@ def scourge_rate(state: State, rules: Rules) -> int:
 @jit
 def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
     state.turn += 1
-    for stream in (chance.dice, chance.scourge, chance.scourge_bottom, chance.special_cards, chance.hero_cards):
+    for stream in (
+        chance.dice,
+        chance.scourge,
+        chance.scourge_bottom,
+        chance.special_cards,
+        chance.hero_cards,
+    ):
         seek_turn(stream, state.turn)
     hero = state.current
     state.acting = True

@@ -1,0 +1,94 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import binomtest
+
+import lichsim
+from lichsim.analysis.summary import summarise
+
+
+def frame(won):
+    """`won[cell][game index]`"""
+    cells = [
+        pd.DataFrame({"cell": str(cell), "game_index": range(len(row)), "won": row})
+        for cell, row in enumerate(won)
+    ]
+    games = pd.concat(cells, ignore_index=True)
+    return games.assign(outcome=np.where(games["won"], "win", "loss"), pool="all")
+
+
+def pooled(won):
+    return summarise(frame(won), ["pool"]).iloc[0]
+
+
+@pytest.mark.parametrize(("wins", "games"), [(0, 1), (0, 50), (17, 50), (50, 50), (3, 7500)])
+def test_one_cell_gets_the_wilson_interval(wins, games):
+    row = pooled([np.arange(games) < wins])
+    expected = binomtest(wins, games).proportion_ci(method="wilson")
+    assert (row["ci_low"], row["ci_high"]) == pytest.approx((expected.low, expected.high))
+    assert row["ci_low"] <= row["win_rate"] <= row["ci_high"]
+
+
+def test_a_pool_weights_cells_equally():
+    row = pooled([np.ones(10, bool), np.zeros(990, bool)])
+    assert (row["win_rate"], row["wins"], row["games"]) == (0.5, 10, 1000)
+
+
+def test_copies_of_one_cell_are_no_more_certain_than_the_cell():
+    won = np.random.default_rng(0).random(2000) < 0.3
+    one, copies = pooled([won]), pooled([won] * 20)
+    assert (copies["ci_low"], copies["ci_high"]) == pytest.approx((one["ci_low"], one["ci_high"]), abs=1e-4)
+
+
+def test_a_pool_with_no_wins_has_a_positive_upper_bound():
+    row = pooled(np.zeros((5, 100), bool))
+    assert row["ci_low"] == 0
+    assert row["ci_high"] == pytest.approx(binomtest(0, 100).proportion_ci(method="wilson").high)
+
+
+@pytest.mark.parametrize("shared_luck", [0, 0.7])
+@pytest.mark.parametrize("rates", [[0.2, 0.5, 0.6, 0.9], [0.01, 0.02, 0.03, 0.04]])
+def test_pooled_intervals_cover_the_truth_95_percent_of_the_time(rates, shared_luck):
+    rng, runs, games = np.random.default_rng(1), 1500, 200
+    shape = (runs, len(rates), games)
+    luck = np.where(rng.random(shape) < shared_luck, rng.random((runs, 1, games)), rng.random(shape))
+    run, cell, index = np.indices(shape).reshape(3, -1)
+    outcome = pd.Categorical.from_codes(
+        (luck < np.array(rates)[:, None]).ravel().astype(int), ["loss", "win"]
+    )
+    summary = summarise(
+        pd.DataFrame({"run": run, "cell": cell, "game_index": index, "outcome": outcome}), ["run"]
+    )
+    covered = (summary["ci_low"] <= np.mean(rates)) & (np.mean(rates) <= summary["ci_high"])
+    assert 0.935 <= covered.mean() <= 0.97
+
+
+@pytest.fixture(scope="module")
+def results():
+    return lichsim.run(heroes=["thrall,jaina", "tirion,varian"], difficulty="all", games=60)
+
+
+def test_the_summary_has_one_row_a_cell_and_agrees_with_the_games(results):
+    summary = results.summary()
+    counts = ["games", "wins", "draws", "capped", "win_rate", "ci_low", "ci_high"]
+    assert list(summary.columns) == ["cell", "lineup", "players", "difficulty", "policy", "variant", *counts]
+    assert list(summary["wins"]) == list(results.games.groupby("cell", sort=False)["won"].sum())
+
+
+def test_groups_keep_the_games_order_of_difficulties(results):
+    assert list(results.summary("Difficulty")["difficulty"]) == ["beginner", "normal", "heroic", "mythic"]
+
+
+def test_any_plain_column_can_group(results):
+    summary = results.summary(["lineup", "quests"])
+    assert summary["games"].sum() == 480
+    assert summary["wins"].sum() == results.games["won"].sum()
+    with pytest.raises(lichsim.InputError, match="unknown column to group by 'despair_by_turn'"):
+        results.summary("despair_by_turn")
+
+
+def test_draws_are_counted_and_have_a_group_of_no_winner():
+    results = lichsim.run(game="tricks", games=500)
+    by_winner = results.summary("winner")
+    assert list(by_winner["winner"].isna()) == [False, False, True]
+    assert by_winner["games"].iloc[2] == results.summary()["draws"].item() > 0

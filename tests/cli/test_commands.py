@@ -1,0 +1,166 @@
+import csv
+import io
+import json
+import re
+import shlex
+
+import pytest
+
+import lichsim
+from lichsim.cli.output import Format, print_listing
+from tests.support import ROOT, python
+
+DUO = ("run", "--heroes", "thrall,jaina", "--games", 30)
+
+
+def test_run_prints_data_on_stdout_and_notes_on_stderr(cli, tmp_path):
+    code, out, err = cli(*DUO, "--difficulty", "all", "--format", "json", "--out", "run")
+    assert code == 0
+    assert json.loads(out) == lichsim.load(tmp_path / "run").summary().to_dict("records")
+    assert [row["difficulty"] for row in json.loads(out)] == ["beginner", "normal", "heroic", "mythic"]
+    assert "120/120 games" in err
+    (assumptions,) = [line for line in err.splitlines() if "assumed" in line]
+    assert "Chain Lightning" in assumptions
+    assert cli("summary", "run", "--format", "json")[1] == out
+
+
+def test_the_table_shows_whole_keys_that_replay_accepts(cli, tmp_path):
+    _, out, _ = cli(
+        "run", "--heroes", "thrall,jaina,sylvanas,muradin,liadrin", "--heroes", "tirion,varian", "--games", 5
+    )
+    (folder,) = (tmp_path / "results").iterdir()
+    rows = out.splitlines()[2:]
+    assert len(rows) == 2
+    for row in rows:
+        assert re.search(r"\d+\.\d% to \d+\.\d%$", row)
+        code, story, _ = cli("replay", folder, "--cell", row.split()[0], "--index", 4)
+        assert (code, story.splitlines()[-1].endswith("This matches the stored row.")) == (0, True)
+
+
+def test_summary_groups_by_columns_as_csv(cli):
+    cli("run", "--players", 2, "--policy", "idle,random", "--games", 4, "--out", "run")
+    rows = list(
+        csv.DictReader(io.StringIO(cli("summary", "run", "--by", "policy,players", "--format", "csv")[1]))
+    )
+    assert list(rows[0]) == [
+        "policy",
+        "players",
+        "games",
+        "wins",
+        "draws",
+        "capped",
+        "win_rate",
+        "ci_low",
+        "ci_high",
+    ]
+    assert [(row["policy"], row["games"], row["wins"]) for row in rows] == [
+        ("idle", "84", "0"),
+        ("random", "84", "0"),
+    ]
+
+
+def test_the_example_game_uses_the_same_commands(cli):
+    code, out, err = cli(
+        "run", "--game", "tricks", "--seat-policy", "heuristic,random", "--games", 200, "--out", "run"
+    )
+    assert (code, "a+b/2p/heuristic+random" in out, "draws" in out, "assumed" in err) == (
+        0,
+        True,
+        True,
+        False,
+    )
+    assert "takes the trick" in cli("replay", "run")[1]
+    assert "heuristic" in cli("show", "policies", "--game", "tricks")[1]
+
+
+@pytest.mark.parametrize(
+    ("topic", "rows"),
+    [("heroes", 7), ("quests", 10), ("rewards", 9), ("policies", 3), ("assumptions", 15), ("games", 2)],
+)
+def test_show_lists_each_topic(cli, topic, rows):
+    listing = json.loads(cli("show", topic, "--format", "json")[1])
+    assert len(listing) == rows
+    assert all(value != "" for row in listing for value in row.values())
+    assert next(iter(listing[0].values())).split()[0] in cli("show", topic)[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("run --heroes thrall,jania", "unknown hero 'jania'. Did you mean 'jaina'"),
+        ("run --heroes thrall,jaina,Thrall", "the hero 'thrall' is named twice"),
+        ("run --heroes thrall,jaina,tirion,varian,muradin,liadrin", "2 to 5 heroes, not 6"),
+        ("run --heroes thrall", "2 to 5 heroes, not 1"),
+        ("run --heroes thrall --heroes jaina", "2 to 5 heroes, not 1"),
+        ("run --heroes t,jaina", "could be more than one hero"),
+        ("run --heroes ''", "2 to 5 heroes, not 0"),
+        ("run --heroes thrall,jaina --players 1", "players = 1 needs 3 heroes"),
+        ("run --heroes thrall,jaina --players 3", "players = 3 needs 3 heroes"),
+        ("run --players 6", "Choose 2 to 5, or 1 for solo"),
+        ("run --players two", "players: 'two' will not do"),
+        ("run --games 0", "games: .* greater than or equal to 1"),
+        ("run --seed -1", "seed: "),
+        ("run --jobs 0", "jobs: 0 will not do"),
+        ("run --difficulty hard", "Choose from: beginner, normal, heroic, mythic, all"),
+        ("run --policy heuristik", "Did you mean 'heuristic'"),
+        ("run --setup second", "setup: unknown word"),
+        ("run --quests nexus,azjol", "both red"),
+        ("run --quests icecrown", "last quest of every game"),
+        ("run --rewards borrowed", "name at least 3"),
+        ("run --seat-policy idle,random", "the team plays one policy"),
+        ("run --game tricks --seat-policy idle", "2 entrants need 2 policies"),
+        ("run --game tricks --heroes thrall,jaina", "unknown key 'heroes'"),
+        ("run --game chess", "unknown game 'chess'"),
+        ("run missing.toml", "cannot read missing.toml"),
+        ("run --out a-file", "cannot write to a-file"),
+        ("run --out a-file/below", "cannot write to a-file"),
+        ("summary nowhere", "not a result folder"),
+        ("replay a-file", "not a result folder"),
+        ("show heros", "Did you mean 'heroes'"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message_and_no_work(cli, tmp_path, command, message):
+    (tmp_path / "a-file").touch()
+    code, out, err = cli(*shlex.split(command))
+    assert (code, out, len(err.splitlines())) == (2, "", 1)
+    assert re.search(message, err)
+    assert [path.name for path in tmp_path.iterdir()] == ["a-file"]
+
+
+def test_users_text_stays_text(cli, capsys):
+    rows = [{"name": "=1+1"}, {"name": "[red]x[/red] :smile: \x1b[2J"}]
+    print_listing(rows, Format.CSV)
+    assert capsys.readouterr().out.splitlines()[1] == "'=1+1"
+    print_listing(rows, Format.TABLE)
+    assert "[red]x[/red] :smile: \\x1b[2J" in capsys.readouterr().out
+    assert "\x1b" not in cli("run", "\x1b[2J.toml")[2]
+
+
+def test_help_imports_nothing_heavy():
+    finished = python("-X", "importtime", "-m", "lichsim", "run", "--help")
+    assert "--heroes" in finished.stdout
+    assert not re.search(r"\| +(numba|numpy|pandas|pyarrow|pydantic)$", finished.stderr, re.MULTILINE)
+
+
+def test_it_runs_with_the_jit_off(cli, tmp_path):
+    arguments = ("run", "--heroes", "thrall,jaina", "--policy", "random", "--games", 3, "--out")
+    finished = python("-m", "lichsim", *arguments, tmp_path / "plain", NUMBA_DISABLE_JIT=1)
+    assert finished.returncode == 0, finished.stderr
+    cli(*arguments, "compiled")
+    assert lichsim.load(tmp_path / "plain").games.equals(lichsim.load(tmp_path / "compiled").games)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+def test_the_examples_in_the_docs_run(cli, page, tmp_path):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    (tmp_path / "experiments").symlink_to(ROOT / "experiments")
+    commands = re.findall(
+        r"^lichsim (.+)$", "\n".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)), re.MULTILINE
+    )
+    assert commands
+    for command in commands:
+        words = shlex.split(command, comments=True)
+        code, _, err = cli(*words, *(["--games", 20] if words[0] == "run" else []))
+        assert code == 0, (command, err)
+    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        exec(code, {})

@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# Set before numba is imported, and inherited by every process that a test starts.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("LICHSIM_CACHE_DIR", str(Path(__file__).parents[1] / ".numba_cache"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Run the command line in this process, in an empty folder. Returns (exit code, stdout, stderr)."""
+    from lichsim.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["lichsim", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return (stop.value.code, *capsys.readouterr())
+
+    return run

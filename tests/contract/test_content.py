@@ -1,0 +1,52 @@
+"""Nothing in a game's content is dead."""
+
+import functools
+
+from lichsim.core.errors import InputError
+from lichsim.core.inputs import validate
+from tests.contract.profiles import every_game, profile_of
+from tests.support import play
+
+
+def numbers_in(value, path=()):
+    if isinstance(value, dict | list | tuple):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from numbers_in(item, (*path, key))
+    elif type(value) is int:
+        yield path, value
+
+
+def with_number(game, path, number):
+    data = game.boxed_content.model_dump(mode="json", exclude_unset=bool(game.boxed_content.model_fields_set))
+    functools.reduce(lambda table, key: table[key], path[:-1], data)[path[-1]] = number
+    return validate(game.content_model, data)
+
+
+@every_game
+def test_each_number_set_to_an_extreme_changes_some_game(game):
+    profile, content = profile_of(game), game.boxed_content
+    numbers = list(numbers_in(content.model_dump(mode="json", exclude_unset=bool(content.model_fields_set))))
+    assert numbers
+
+    @functools.cache
+    def boxed(path):
+        return play(game, "heuristic", 150, **profile.table_that_uses(path))
+
+    def changes_a_game(path, number):
+        try:
+            changed = with_number(game, path, number)
+        except InputError:
+            return False
+        return not play(game, "heuristic", 150, changed, **profile.table_that_uses(path)).equals(boxed(path))
+
+    dead = [
+        path
+        for path, value in numbers
+        if profile.table_that_uses(path) is not None
+        and not any(
+            changes_a_game(path, number)
+            for number in (0, 12, 1, 98, value + 1, value - 1, 4)
+            if number != value
+        )
+    ]
+    assert dead == []

@@ -1,0 +1,80 @@
+"""Games end, lose no pieces, and are the same compiled and in Python."""
+
+import numba
+import pytest
+
+import lichsim
+from lichsim.core import machine
+from lichsim.core.game import Outcome
+from lichsim.core.policies import Policy, find_policy
+from tests.contract import misbehaving
+from tests.contract.playthroughs import path_of, tell
+from tests.contract.profiles import every_game, every_policy, profile_of
+from tests.support import ROOT, Stepper, first_table, play, simulator_for
+
+
+@every_policy
+def test_games_end_with_bounds_checks_on(game, policy):
+    assert numba.config.BOUNDSCHECK
+    for options in profile_of(game).TABLES:
+        games = play(game, policy, 500, **options)
+        assert set(games["outcome"]) <= {"win", "loss", "draw"}
+        assert (games["won"] == (games["outcome"] == "win")).all()
+        assert (games[game.tension_column].map(len) == games["turns"]).all()
+
+
+@every_game
+def test_games_end_under_a_policy_that_never_passes(game):
+    for options in profile_of(game).TABLES:
+        assert "capped" not in set(play(game, Policy("last", misbehaving.last), 200, **options)["outcome"])
+
+
+@every_game
+def test_the_step_cap_has_an_outcome_of_its_own(game):
+    simulator = simulator_for(game, "random", **profile_of(game).TABLES[0])
+    simulator.job.max_steps = 3
+    assert set(simulator.play(0, 0, 20)["outcome"]) == {Outcome.CAPPED}
+
+
+@every_game
+@pytest.mark.parametrize(("policy", "games"), [("random", 12), ("heuristic", 1)])
+def test_pieces_are_conserved_after_every_step(game, policy, games):
+    profile = profile_of(game)
+    for options in profile.TABLES:
+        stepper = Stepper(game, first_table(game, **options))
+        for index in range(games):
+            stepper.restart(seed=1, index=index)
+            at_start = profile.pieces(stepper)
+            for _ in stepper.steps(find_policy(policy, game.name)):
+                assert profile.pieces(stepper) == at_start
+
+
+@every_policy
+def test_python_and_compiled_code_play_the_same_game(game, policy):
+    for index, options in enumerate(profile_of(game).TABLES[:3]):
+        stepper = Stepper(game, first_table(game, **options), seed=9, index=index)
+        decisions = sum(stepper.steps(policy))
+        machine.finish(stepper.state, stepper.rules, stepper.chance)
+        (row,) = simulator_for(game, policy, **options).play(9, index, 1)
+        assert (row["outcome"], row["turns"], row["decisions"]) == (
+            stepper.state.outcome,
+            stepper.state.turn,
+            decisions,
+        )
+        assert row["tally"] == stepper.chance.tally.raw[0]
+
+
+@every_policy
+def test_stored_games_replay(game, policy):
+    for options in profile_of(game).TABLES:
+        results = lichsim.run(game=game.name, policy=policy.name, games=4, **options)
+        for row in results.games.itertuples():
+            story = lichsim.replay(results, row.cell, row.game_index)
+            assert f"Outcome: {row.outcome} in turn {row.turns}" in story
+            assert story.count("\nTurn ") == row.turns
+
+
+@every_game
+def test_the_committed_playthrough_is_current(game):
+    """A change of rules shows as a diff here. Then raise `rules_version` and run `make playthroughs`."""
+    assert tell(game) == (ROOT / path_of(game)).read_text(encoding="utf-8")

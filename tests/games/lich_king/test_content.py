@@ -1,0 +1,136 @@
+"""The content file, and what a batch says about it."""
+
+import pandas as pd
+import pytest
+
+from lichsim.core.errors import InputError
+from lichsim.core.inputs import validate
+from lichsim.games.lich_king.codes import Op, Stat
+from lichsim.games.lich_king.content import Content, load_content
+from lichsim.games.lich_king.game import GAME
+from lichsim.games.lich_king.provenance import standings
+from tests.support import ROOT, first_table, play
+
+CONTENT = GAME.boxed_content
+
+
+def test_the_box_holds_what_the_rulebook_lists():
+    assert (len(CONTENT.heroes), len(CONTENT.quests), len(CONTENT.rewards), len(CONTENT.spaces)) == (
+        7,
+        10,
+        9,
+        31,
+    )
+    assert all(len(hero.abilities) == 2 for hero in CONTENT.heroes.values())
+    assert sum(card.count for card in CONTENT.cards.values()) + 8 + 3 == 63
+    assert [
+        sum(space.region == region for space in CONTENT.spaces.values()) for region in CONTENT.regions
+    ] == [10, 10, 10]
+
+
+def test_the_board_has_55_connections_listed_at_both_ends():
+    connections = set(CONTENT.connections(citadel_open=True))
+    assert connections == {(other, one) for one, other in connections}
+    assert (len(connections), len(CONTENT.connections(citadel_open=False))) == (2 * 55, 2 * 51)
+
+
+def test_every_value_has_a_standing_and_every_assumed_one_an_alternative():
+    found = dict(standings(CONTENT))
+    assert {standing.split()[0] for standing in found.values()} == {
+        "rulebook",
+        "transcribed",
+        "inferred",
+        "assumed",
+    }
+    assert (
+        {path for path, standing in found.items() if standing == "assumed"}
+        <= CONTENT.doubts.keys()
+        <= found.keys()
+    )
+
+
+@pytest.mark.parametrize("path", CONTENT.doubts)
+def test_each_alternative_changes_some_game(path):
+    table, key = path.split(".")[:2]
+    options = {
+        "heroes": ["tirion", "jaina", key if table == "heroes" else "sylvanas"],
+        "difficulty": "beginner",
+    }
+    changed = load_content(CONTENT.doubts[path].changes)
+    assert not play(GAME, "heuristic", 300, changed, **options).equals(
+        play(GAME, "heuristic", 300, **options)
+    )
+
+
+def test_content_survives_the_trip_through_a_manifest():
+    stored = validate(Content, CONTENT.model_dump(mode="json"))
+    table = first_table(GAME, players=5)
+    assert GAME.compile_rules(stored, table).raw.tobytes() == GAME.compile_rules(CONTENT, table).raw.tobytes()
+
+
+def test_a_run_names_only_the_assumed_values_in_play():
+    reference = GAME.assumptions(
+        CONTENT, [first_table(GAME, heroes="tirion,jaina,sylvanas", setup="first-game")]
+    )
+    assert reference == ["no effect on The Nexus, Icecrown Citadel", "the length of quest tracks"]
+    wider = "; ".join(GAME.assumptions(CONTENT, [first_table(GAME, heroes="muradin,jaina")]))
+    assert all(name in wider for name in ("Storm Bolt", "New Allies", "Gundrak"))
+    assert "Whirlwind" not in wider
+
+
+@pytest.fixture(scope="module")
+def batch():
+    lineups = ["tirion,jaina,sylvanas,muradin", "thrall,liadrin,varian"]
+    return pd.concat(
+        [play(GAME, "heuristic", 600, heroes=heroes, difficulty="beginner") for heroes in lineups]
+    )
+
+
+def test_the_heuristic_uses_every_ability_reward_and_action_and_every_quest_effect_fires(batch):
+    counts = batch.filter(regex="^(uses_|moves|flight_paths|fights|quest_actions|rests|cards_played)").sum()
+    assert len(counts) == 14 + 10 + 3 + 6
+    assert list(counts[counts < 10].index) == []
+
+
+def test_a_rows_columns_agree_with_each_other(batch):
+    curves, causes = batch["despair_by_turn"], batch.filter(regex="^despair_(?!by_turn)")
+    assert all(list(curve) == sorted(curve) for curve in curves)
+    assert list(curves.str[-1]) == list(batch["despair"]) == list(causes.sum(axis=1))
+    assert ((batch["despair"] == 7) == (batch["outcome"] == "loss")).all()
+    assert ((batch["quests_done"] == 4) == batch["won"]).all()
+    wins = batch[batch["won"]]
+    assert all(
+        turns[3] == last == max(turns) for turns, last in zip(wins["quest_turns"], wins["turns"], strict=True)
+    )
+    assert (wins["despair_hero_defeat"] == 2 * wins["defeats"]).all()
+
+
+def ability(**fields):
+    return {
+        "heroes": {"jaina": {"abilities": {"new": {"when": "action", "effects": [{"do": "heal"}]} | fields}}}
+    }
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"heroes": {"jaina": {"helth": 7}}}, "heroes.jaina: unknown key 'helth'. Did you mean 'health'"),
+        ({"heroes": {"jaina": {"health": 300}}}, "heroes.jaina.health: 300 will not do"),
+        ({"heroes": {"jaina": {"starts_at": "dalran"}}}, "heroes.jaina.starts_at: .* Did you mean 'dalaran'"),
+        ({"spaces": {"island": {"name": "Island", "region": "red"}}}, "spaces.island: no path leads here"),
+        ({"difficulties": {"mythic": {"stronghold_piles": [9]}}}, "difficulties.mythic.stronghold_piles"),
+        (ability(effects=[{"do": "hael"}]), "Did you mean 'heal'"),
+        (ability(effects=[{"do": "heal", "spaces": 2}]), "'heal' takes no 'spaces'"),
+        (ability(effects=[{"do": "add_blocks"}]), "'add_blocks' needs when = 'always'"),
+        (ability(effects=[{"do": "prevent"}]), "'prevent' needs one of the triggers"),
+        (ability(when="any_time"), "only a reward can have 'any_time'"),
+    ],
+)
+def test_bad_content_is_refused_by_key(changes, message):
+    with pytest.raises(InputError, match=message):
+        load_content(changes)
+
+
+def test_the_reference_page_lists_every_effect():
+    page = (ROOT / "docs" / "effects.md").read_text(encoding="utf-8")
+    assert [code.name for code in (*Op, *Stat) if f"`{code.name.lower()}`" not in page] == []

@@ -1,0 +1,146 @@
+"""The result folder: its shape, and that nothing in it is overwritten or mixed."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from filelock import FileLock
+
+import lichsim
+
+REQUEST = {"game": "tricks", "players": "2,3", "games": 50}
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 20)
+    return lichsim.run(**REQUEST, out=tmp_path / "my run").folder
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != ".lock"}
+
+
+def parts_of(folder):
+    return sorted((folder / "games").iterdir())
+
+
+def test_pandas_reads_the_games_as_they_are(folder):
+    pd.testing.assert_frame_equal(pd.read_parquet(folder / "games"), lichsim.run(**REQUEST).games)
+
+
+def test_all_loss_two_player_and_five_player_parts_share_the_declared_schema(tmp_path, monkeypatch):
+    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 10)
+    lineups = ["thrall,jaina", "thrall,jaina,tirion,varian,liadrin"]
+    lichsim.run(heroes=lineups, policy="idle,heuristic", difficulty="beginner", games=10, out=tmp_path)
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    schemas = [pq.read_schema(part) for part in parts_of(tmp_path)]
+    assert len(schemas) >= 4
+    for schema in schemas:
+        assert {field.name: str(field.type).replace("element", "item") for field in schema} == manifest[
+            "columns"
+        ]
+    assert (manifest["format"], manifest["seed"], manifest["content"]["heroes"]["jaina"]["health"]) == (
+        1,
+        0,
+        6,
+    )
+    assert manifest["policy_hashes"].keys() == {"idle", "heuristic"}
+
+
+def test_a_manifests_experiment_runs_again_as_it_stands(folder):
+    experiment = json.loads((folder / "manifest.json").read_text())["experiment"]
+    pd.testing.assert_frame_equal(lichsim.run(**experiment).games, lichsim.load(folder).games)
+
+
+def test_the_same_run_again_changes_nothing(folder):
+    before = contents(folder)
+    assert len(lichsim.run(**REQUEST, out=folder).games) == 100
+    assert contents(folder) == before
+
+
+def test_the_same_run_again_plays_what_is_missing(folder, monkeypatch, caplog):
+    whole = lichsim.load(folder).games
+    for part in parts_of(folder)[0::2]:
+        part.unlink()
+    (folder / ".unfinished").write_bytes(b"half a part")
+    assert len(lichsim.load(folder).games) < 100
+    assert "is partial" in caplog.text
+    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 1000)
+    pd.testing.assert_frame_equal(lichsim.run(**REQUEST, out=folder).games, whole)
+    pd.testing.assert_frame_equal(
+        pd.read_parquet(folder / "games").sort_values(["cell", "game_index"], ignore_index=True), whole
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "difference"),
+    [
+        ({"seed": 1}, r"another seed \(0 there, 1 here\)"),
+        ({"games": 49}, "another number of games"),
+        ({"policy": "idle"}, "another list of cells"),
+        ({"seating": "fixed"}, "another set-up"),
+        ({"game": "lich-king"}, "another game"),
+    ],
+)
+def test_another_run_is_refused_and_the_difference_named(folder, change, difference):
+    before = contents(folder)
+    with pytest.raises(lichsim.InputError, match=difference):
+        lichsim.run(**REQUEST | change, out=folder)
+    assert contents(folder) == before
+
+
+def test_a_folder_of_other_things_is_left_alone(tmp_path):
+    (tmp_path / "thesis.txt").write_text("precious")
+    with pytest.raises(lichsim.InputError, match="not empty"):
+        lichsim.run(**REQUEST, out=tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+def test_a_folder_in_use_is_refused(folder):
+    with FileLock(folder / ".lock"), pytest.raises(lichsim.InputError, match="another run is writing"):
+        lichsim.run(**REQUEST, out=folder)
+
+
+@pytest.mark.parametrize("fault", ["foreign", "copied", "truncated", "corrupted", "of another run"])
+def test_a_part_that_does_not_belong_is_named(folder, tmp_path, fault):
+    part = culprit = parts_of(folder)[1]
+    data = part.read_bytes()
+    if fault == "foreign":
+        pd.DataFrame({"won": [True]}).to_parquet(culprit := part.with_name("mine.parquet"))
+    elif fault == "copied":
+        shutil.copy(part, culprit := part.with_name("copy.parquet"))
+    elif fault == "truncated":
+        part.write_bytes(data[:200])
+    elif fault == "corrupted":
+        part.write_bytes(data[:20] + bytes(200) + data[220:])
+    else:
+        shutil.copy(
+            parts_of(lichsim.run(**REQUEST, seed=1, out=tmp_path / "other").folder)[0],
+            culprit := parts_of(folder)[0],
+        )
+    with pytest.raises(lichsim.InputError, match=culprit.name):
+        lichsim.load(folder).summary()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("{", "damaged"), ("[]", "damaged"), ('{"format": 99}', "Upgrade")]
+)
+def test_an_unreadable_manifest_is_explained(folder, text, message):
+    (folder / "manifest.json").write_text(text)
+    with pytest.raises(lichsim.InputError, match=message):
+        lichsim.load(folder)
+
+
+def test_a_stored_folder_of_format_1_opens_whole():
+    """Never regenerate this folder: it stands for those that users already have."""
+    results = lichsim.load(Path(__file__).with_name("format-1"))
+    assert results.games.shape == (
+        40,
+        len(json.loads((results.folder / "manifest.json").read_text())["columns"]),
+    )
+    assert list(results.summary("policy")["games"]) == [20, 20]
+    assert results.summary("policy")["wins"].iloc[1] == 0 < results.summary("policy")["wins"].iloc[0]

@@ -1,0 +1,108 @@
+"""Ways to play that tests share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from lichsim.batch.cells import Cell, table_of
+from lichsim.core import machine
+from lichsim.core.game import Outcome
+from lichsim.core.luck import POLICY_SOURCES, game_key, open_stream, seek_turn
+from lichsim.core.policies import find_policy
+from lichsim.core.records import allocate, dtype_of, views_of
+from lichsim.core.simulator import Simulator
+
+ROOT = Path(__file__).parents[1]
+
+
+def first_table(game, content=None, **options):
+    return game.tables(content or game.boxed_content, game.options_model(**options))[0]
+
+
+def cell_for(game, table, policy):
+    policy = find_policy(policy, game.name) if isinstance(policy, str) else policy
+    return Cell(table, (policy,) * (len(table.lineup) if game.competitive else 1))
+
+
+def simulator_for(game, policy, content=None, **options):
+    cell = cell_for(game, first_table(game, content, **options), policy)
+    return Simulator(game, content or game.boxed_content, cell.table, cell.policies)
+
+
+def play(game, policy, games, content=None, seed=0, **options):
+    """Compiled games, as a DataFrame."""
+    content = content or game.boxed_content
+    cell = cell_for(game, first_table(game, content, **options), policy)
+    rows = Simulator(game, content, cell.table, cell.policies).play(seed, 0, games)
+    return table_of(game, content, cell, 0, rows).to_pandas()
+
+
+def python(*arguments, cwd=None, **environment):
+    """Run a fresh interpreter."""
+    command = [sys.executable, *map(str, arguments)]
+    environment = os.environ | {name: str(value) for name, value in environment.items()}
+    return subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=600, check=False
+    )
+
+
+class Stepper:
+    """One game, a step at a time. The rules run as plain Python here, from the same source."""
+
+    def __init__(self, game, table, content=None, seed=0, index=0):
+        self.game, self.table, self.content = game, table, content or game.boxed_content
+        self.rules = game.compile_rules(self.content, table)
+        self.state, self.chance = allocate(game.machine.state), allocate(game.machine.chance)
+        self.legal = views_of(
+            game.machine.action, np.zeros(machine.MAX_ACTIONS, dtype_of(game.machine.action))
+        )
+        self.restart(seed, index)
+
+    def restart(self, seed, index):
+        self.key = game_key(seed, index)
+        self.chance.log.recording, self.chance.log.length = True, 0
+        machine.set_up(self.state, self.rules, self.chance, self.key)
+
+    @property
+    def is_over(self):
+        return self.state.outcome != Outcome.PLAYING
+
+    def events(self, event):
+        """The numbers of each log entry of this kind."""
+        entries = self.chance.log.raw["entries"][0, : self.chance.log.length].tolist()
+        return [entry[1:] for entry in entries if entry[0] == event]
+
+    def actions(self):
+        return self.legal[: machine.list_actions(self.state, self.rules, self.legal)]
+
+    def apply(self, action):
+        machine.apply(self.state, self.rules, self.chance, action)
+
+    def context_for(self, policy, controller=0):
+        context = allocate(machine.Context)
+        parameters = policy.parameters(self.content, self.table)
+        context.parameters.raw["values"][0, : len(parameters)] = parameters
+        open_stream(context.stream, self.key, POLICY_SOURCES + controller)
+        return context
+
+    def ask(self, policy, context, state=None):
+        """What the play loop does for a decision."""
+        state = self.state if state is None else state
+        shown = type(state)(state.raw.copy())
+        context.seat = state.seat
+        seek_turn(context.stream, state.turn)
+        machine.redeal(shown, self.rules, context.stream)
+        count = machine.list_actions(state, self.rules, self.legal)
+        return policy.choose(shown, self.rules, self.legal, count, context)
+
+    def steps(self, policy):
+        """Play to the end, pausing before every step. Yields whether it is a decision."""
+        contexts = [self.context_for(policy, seat) for seat in range(len(self.table.lineup))]
+        while not self.is_over:
+            is_decision = len(self.actions()) > 1
+            yield is_decision
+            context = contexts[self.state.seat if self.game.competitive else 0]
+            self.apply(self.legal[self.ask(policy, context) if is_decision else 0])
