@@ -50,7 +50,8 @@ def test_a_layered_deck_matches_a_physical_one():
 
 def piled_draws(trial):
     deck, placement, contents = allocate(decks.PiledDeck), stream_for(trial), stream_for(trial, 1)
-    deck.bag.counts[0], deck.bag.counts[1], deck.bag.total = 2, 1, 3
+    decks.add_to_bag(deck.bag, 0, 2)
+    decks.add_to_bag(deck.bag, 1, 1)
     decks.split_into_piles(deck, 2)
     for pile, special in ((0, 0), (0, 1), (1, 0)):
         decks.shuffle_into_pile(deck, pile, special)

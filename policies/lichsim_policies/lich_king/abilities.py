@@ -59,9 +59,13 @@ def choice_worth(
     """What one choice of an effect is worth. `target` is a space, or a card from the discard pile."""
     op = effect.op
     if op == Op.MOVE or op == Op.PLACE:
-        actions = state.actions_left * state.acting
-        stay = arrival_worth(state, rules, weights, plan, hero, state.position[hero], actions)
-        return arrival_worth(state, rules, weights, plan, hero, target, actions) - stay
+        # Staying put is worth weighing only where it is an option.
+        stay = (
+            arrival_worth(state, rules, weights, plan, hero, state.position[hero])
+            if effect.times > 1 or effect.optional or op == Op.PLACE
+            else 0
+        )
+        return arrival_worth(state, rules, weights, plan, hero, target) - stay
     if op == Op.FIGHT:
         return fight_worth(state, rules, weights, plan, hero, target, effect.unharmed)
     if op == Op.TAKE_DISCARDS:
@@ -122,6 +126,8 @@ def _worth_for_hero(
     if op == Op.HURT:
         return -damage_cost(state, rules, weights, hero, effect.amount, 0)
     if op == Op.MOVE or op == Op.PLACE:
+        if not state.acting:
+            return 0
         steps = effect.amount * effect.times if op == Op.MOVE else ALL
         return journey_worth(state, rules, weights, plan, hero, steps, takes_action)
     if op == Op.TAKE_DISCARDS:

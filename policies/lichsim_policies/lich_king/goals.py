@@ -2,9 +2,11 @@
 
 from lichsim.core.board import UNREACHABLE
 from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.luck import derive
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Activity, Icon, Stat
+from lichsim.games.lich_king.codes import ICONS, Activity, Icon
+from lichsim.games.lich_king.engine.actions import may_rest
 from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
@@ -12,7 +14,6 @@ from lichsim_policies.lich_king.odds import (
     USUAL_SUCCESSES,
     advance_by_cards,
     advance_worth,
-    bonus,
     extra_healing,
     extra_successes,
 )
@@ -22,6 +23,8 @@ from lichsim_policies.lich_king.worth import card_points, damage_cost, healing_w
 
 HOPELESS = -1_000_000
 NEAR = 4
+SOON = 4
+USUAL_FREE_STEPS = 2
 
 
 @jit
@@ -34,22 +37,12 @@ def _by_air(state: State, rules: Rules, space: int) -> int:
 
 
 @jit
-def _add_goal(state: State, rules: Rules, plan: Plan, space: int) -> Goal:
-    goal = plan.goals[plan.goal_count]
-    plan.goal_count += 1
-    goal.space = space
-    goal.by_air = _by_air(state, rules, space)
-    goal.worth = goal.in_time = goal.as_turn_ends = 0
-    return goal
+def _actions_to(state: State, rules: Rules, goal: Goal, start: int, free_steps: int) -> int:
+    return max(0, min(rules.distance[state.citadel_open, start, goal.space] - free_steps, goal.by_air))
 
 
 @jit
-def _actions_to(state: State, rules: Rules, goal: Goal, start: int, free_steps: int) -> int:
-    return max(0, min(rules.distance[state.citadel_open, goal.space, start] - free_steps, goal.by_air))
-
-
-@jit_out_of_line
-def quest_pull(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, free_steps: int) -> int:
+def _quest_pull(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, free_steps: int) -> int:
     """The worth of the best quest, less the walk to it."""
     best = HOPELESS
     for index in range(plan.quest_goals):
@@ -59,123 +52,161 @@ def quest_pull(state: State, rules: Rules, weights: Weights, plan: Plan, space: 
 
 
 @jit
-def _add_quest_goal(state: State, rules: Rules, weights: Weights, plan: Plan, region: int) -> None:
-    """Heroes gather at one quest, because each adds a card to the others' actions."""
-    hero, quest = state.current, rules.quests[state.quest[region]]
-    goal = _add_goal(state, rules, plan, quest.space)
-    damage = quest.damage + lich_king_damage(state, rules, quest.space)
-    goal.worth = -weights.track_left * (quest.length - state.progress[region]) - weights.quest_damage * damage
-    for ally in range(rules.hero_count):
-        if ally != hero:
-            distance = _actions_to(state, rules, goal, state.position[ally], 0)
-            goal.worth += weights.ally_near_quest * max(0, NEAR - distance) + weights.ally_on_quest * (
-                distance == 0
-            )
-            goal.as_turn_ends += weights.waiting_with_allies * (distance <= 1)
-    if _actions_to(state, rules, goal, state.position[hero], 0) <= state.actions_left + NEAR // 2:
-        advance = USUAL_SUCCESSES + advance_by_cards(state, rules, hero, quest.space)
-        net = advance_worth(state, weights) * advance - damage_cost(state, rules, weights, hero, damage, 0)
-        goal.in_time = max(0, net) * weights.quest_plan_percent // 100
-
-
-@jit
-def _add_enemy_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
-    hero = state.current
-    successes = USUAL_SUCCESSES + extra_successes(state, rules, Activity.FIGHT, hero, state.position[hero])
-    can_slay = successes + card_points(state, rules, hero, Icon.FIGHT) >= rules.abomination_health
-    spaces = (state.ghoul_spaces | state.abomination_spaces) & ~(1 << state.position[hero])
-    while spaces and plan.goal_count < MAX_GOALS:
-        space = lowest_bit(spaces)
-        spaces &= spaces - 1
-        worth = (
-            plan.abomination_worth * weights.abomination_plan_percent // 100
-            if can_slay and state.abominations[space]
-            else 0
-        )
-        if state.ghouls[space] > 1:
-            worth = max(
-                worth,
-                removal_worth(state, rules, weights, plan, space, successes)
-                * weights.fight_plan_percent
-                // 100,
-            )
-        if worth > weights.detour_action:
-            damage = enemies_on(state, space) - successes + lich_king_damage(state, rules, space)
-            worth -= weights.detour_action + damage_cost(state, rules, weights, hero, damage, 0)
-            if worth > 0:
-                goal = _add_goal(state, rules, plan, space)
-                late = worth * min(100, weights.late_fight_percent) // 100
-                goal.worth = quest_pull(state, rules, weights, plan, space, 0) + late
-                goal.in_time = worth - late
-
-
-@jit_out_of_line
-def set_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
-    plan.goal_count = 0
-    for region in range(rules.region_count + 1):
-        if state.quest[region] != NONE:
-            _add_quest_goal(state, rules, weights, plan, region)
-    plan.quest_goals = plan.goal_count
-    _add_enemy_goals(state, rules, weights, plan)
-
-
-@jit_out_of_line
-def outlook(
+def _outlook(
     state: State, rules: Rules, weights: Weights, plan: Plan, space: int, free_steps: int, actions: int
 ) -> int:
     """The best that the current hero can aim for from `space`, with `actions` left."""
     best = HOPELESS
-    for index in range(plan.goal_count):
+    for index in range(plan.goal_count if actions > 0 else plan.quest_goals):
         goal = plan.goals[index]
         walk = _actions_to(state, rules, goal, space, free_steps)
-        worth = goal.worth - weights.step * walk
-        best = max(best, worth + goal.in_time * (walk < actions) + goal.as_turn_ends * (walk <= actions))
+        best = max(best, goal.worth - weights.step * walk + goal.in_time * (walk < actions))
     return best
 
 
 @jit
-def _rest_stop(state: State, rules: Rules, weights: Weights, space: int, actions: int) -> int:
-    hero = state.current
-    if state.health[hero] == rules.max_health[hero] or has(state.quest_spaces, space):
-        return 0
-    healing = USUAL_SUCCESSES + max(0, extra_healing(state, rules, hero, space))
-    worth = healing_worth(state, rules, weights, hero, healing) - weights.detour_action
-    if worth <= 0 or bonus(state, rules, Activity.GENERAL, Stat.FORBID_REST, hero, space) > 0:
-        return 0
-    return worth * (weights.rest_plan_percent if actions else weights.late_rest_percent) // 100
-
-
-@jit_out_of_line
-def arrival_worth(
-    state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, actions: int
-) -> int:
-    """What putting any hero on `space` gains. `actions` is what the current hero then has left."""
-    here = state.position[hero]
-    before = quest_pull(state, rules, weights, plan, here, 0)
-    if hero != state.current:
-        return _ally_gain(
-            state,
-            rules,
-            weights,
-            plan,
-            hero,
-            quest_pull(state, rules, weights, plan, space, 0) - before,
-            space,
-        )
-    best = outlook(state, rules, weights, plan, space, 0, actions)
-    if has(state.quest_spaces, here):
-        # Elsewhere a hurt hero rests on the spot.
-        rest = _rest_stop(state, rules, weights, space, actions)
-        best = max(best, quest_pull(state, rules, weights, plan, space, 0) + rest) if rest else best
-    return best - before
+def _quest_damage(state: State, rules: Rules, space: int) -> int:
+    return rules.quests[state.quest[rules.region[space]]].damage + lich_king_damage(state, rules, space)
 
 
 @jit
+def _choose_quest_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
+    """Heroes gather at one quest, because each adds a card to the others' actions."""
+    hero, best = state.current, HOPELESS
+    plan.quest_goals = 0
+    for region in range(rules.region_count + 1):
+        if state.quest[region] == NONE:
+            continue
+        quest, goal = rules.quests[state.quest[region]], plan.goals[plan.quest_goals]
+        plan.quest_goals += 1
+        goal.space, goal.by_air = quest.space, _by_air(state, rules, quest.space)
+        goal.worth = -weights.track_left * (quest.length - state.progress[region])
+        goal.worth -= weights.quest_damage * _quest_damage(state, rules, quest.space)
+        for ally in range(rules.hero_count):
+            distance = _actions_to(state, rules, goal, state.position[ally], 0)
+            company = weights.ally_near_quest * max(0, NEAR - distance) + weights.ally_on_quest * (
+                distance == 0
+            )
+            goal.worth += company * (ally != hero)
+        walk = _actions_to(state, rules, goal, state.position[hero], 0)
+        is_in_reach = walk < state.actions_left + USUAL_FREE_STEPS
+        goal.seen = USUAL_SUCCESSES + (
+            advance_by_cards(state, rules, hero, quest.space) if is_in_reach else 0
+        )
+        if goal.worth - weights.step * walk > best:
+            best, plan.needed_icons = goal.worth - weights.step * walk, 0
+            for icon in range(ICONS):
+                plan.needed_icons |= (
+                    int(quest.icons[icon] >> state.progress[region] & (1 << SOON) - 1 != 0) << icon
+                )
+
+
+@jit_out_of_line
+def _weigh_enemies(state: State, rules: Rules, weights: Weights, plan: Plan, goal: Goal) -> None:
+    space = goal.space
+    goal.seen = enemies_on(state, space)
+    worth = removal_worth(state, rules, weights, plan, space, plan.slaying_power) * weights.fight_plan_percent
+    worth *= state.ghouls[space] > 1
+    if state.abominations[space]:
+        power = plan.slaying_power + card_points(state, rules, state.current, Icon.FIGHT)
+        worth = max(
+            worth,
+            plan.abomination_worth * weights.abomination_plan_percent * (power >= rules.abomination_health),
+        )
+    damage = goal.seen - plan.slaying_power + lich_king_damage(state, rules, space)
+    cost = weights.detour_action + damage_cost(state, rules, weights, state.current, damage, 0)
+    goal.in_time = max(0, worth // 100 - cost)
+
+
+@jit
+def _choose_enemy_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
+    """Those that repay the detour on the way to a quest."""
+    here = state.position[state.current]
+    plan.slaying_power = max(
+        0, USUAL_SUCCESSES + extra_successes(state, rules, Activity.FIGHT, state.current, here)
+    )
+    direct = _quest_pull(state, rules, weights, plan, here, 0)
+    plan.goal_count = plan.quest_goals
+    spaces = (state.stacked_spaces | state.abomination_spaces) & ~(1 << here)
+    while spaces and plan.goal_count < MAX_GOALS:
+        goal = plan.goals[plan.goal_count]
+        goal.space = lowest_bit(spaces)
+        spaces &= spaces - 1
+        goal.by_air = _by_air(state, rules, goal.space)
+        goal.worth = _quest_pull(state, rules, weights, plan, goal.space, 0)
+        _weigh_enemies(state, rules, weights, plan, goal)
+        walk = _actions_to(state, rules, goal, here, USUAL_FREE_STEPS)
+        plan.goal_count += (goal.in_time > 0) & (goal.worth + goal.in_time - weights.step * walk > direct)
+
+
+@jit_out_of_line
+def update_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
+    """Choose goals when a turn starts, a quest falls or an ally moves. In between, only weigh them again."""
+    hero = state.current
+    table = 2 * state.turn + state.acting
+    for ally in range(rules.hero_count):
+        table = table << 6 | state.position[ally] * (ally != hero)
+    table = derive(state.active_quests, table)
+    if table != plan.table_seen:
+        plan.table_seen, plan.health_seen = table, NONE
+        _choose_quest_goals(state, rules, weights, plan)
+        _choose_enemy_goals(state, rules, weights, plan)
+    if plan.health_seen != state.health[hero]:
+        plan.health_seen = state.health[hero]
+        for index in range(plan.quest_goals):
+            goal = plan.goals[index]
+            cost = damage_cost(state, rules, weights, hero, _quest_damage(state, rules, goal.space), 0)
+            goal.in_time = (
+                max(0, advance_worth(state, weights) * goal.seen - cost) * weights.quest_plan_percent // 100
+            )
+    for index in range(plan.quest_goals, plan.goal_count):
+        if plan.goals[index].seen != enemies_on(state, plan.goals[index].space):
+            _weigh_enemies(state, rules, weights, plan, plan.goals[index])
+    plan.pull_here = _quest_pull(state, rules, weights, plan, state.position[hero], 0)
+
+
+@jit_out_of_line
+def _rest_stop(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, actions: int) -> int:
+    hero = state.current
+    healing = USUAL_SUCCESSES + max(0, extra_healing(state, rules, hero, space))
+    worth = healing_worth(state, rules, weights, hero, healing) - weights.detour_action
+    if worth <= 0 or not may_rest(state, rules, hero, space):
+        return HOPELESS
+    worth = worth * (weights.rest_plan_percent if actions else weights.late_rest_percent) // 100
+    return worth + _quest_pull(state, rules, weights, plan, space, 0)
+
+
+@jit
+def step_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, actions: int) -> int:
+    """What the current hero gains by going to `space`, and having `actions` left there."""
+    hero = state.current
+    best = _outlook(state, rules, weights, plan, space, 0, actions)
+    # Off a quest, a hurt hero rests on the spot.
+    if has(state.quest_spaces, state.position[hero]) and state.health[hero] + 1 < rules.max_health[hero]:
+        best = max(best, _rest_stop(state, rules, weights, plan, space, actions))
+    return best - plan.pull_here
+
+
+@jit_out_of_line
 def _ally_gain(
-    state: State, rules: Rules, weights: Weights, plan: Plan, ally: int, pull: int, space: int
+    state: State, rules: Rules, weights: Weights, plan: Plan, ally: int, space: int, free_steps: int
 ) -> int:
-    joins = has(state.quest_spaces, space) and space == state.position[state.current] != state.position[ally]
-    return pull * weights.ally_move_percent // 100 + weights.ally_arrives * joins
+    start, leader = state.position[ally], state.position[state.current]
+    pull = _quest_pull(state, rules, weights, plan, space, free_steps) - _quest_pull(
+        state, rules, weights, plan, start, 0
+    )
+    reaches_leader = (start != leader) & (rules.distance[state.citadel_open, space, leader] <= free_steps)
+    return pull * weights.ally_move_percent // 100 + weights.ally_arrives * (
+        reaches_leader & has(state.quest_spaces, leader)
+    )
+
+
+@jit_out_of_line
+def arrival_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> int:
+    """What putting any hero on `space` gains, at no cost in actions."""
+    if hero != state.current:
+        return _ally_gain(state, rules, weights, plan, hero, space, 0)
+    return step_worth(state, rules, weights, plan, space, state.actions_left * state.acting)
 
 
 @jit_out_of_line
@@ -184,20 +215,13 @@ def journey_worth(
 ) -> int:
     """What a move of up to `steps` spaces gains at best."""
     here = state.position[hero]
-    before = quest_pull(state, rules, weights, plan, here, 0)
     if hero != state.current:
-        pull = quest_pull(state, rules, weights, plan, here, steps) - before
-        leader = state.position[state.current]
-        end = leader if rules.distance[state.citadel_open, here, leader] <= steps else here
-        return _ally_gain(state, rules, weights, plan, hero, pull, end)
+        return _ally_gain(state, rules, weights, plan, hero, here, steps)
     actions = state.actions_left * state.acting - takes_action
-    gain = outlook(state, rules, weights, plan, here, steps, actions) - outlook(
-        state, rules, weights, plan, here, 0, actions
-    )
-    if takes_action and gain > 0:
-        # Measured as a Move action is, so that the two compare.
-        return gain + outlook(state, rules, weights, plan, here, 0, actions) - before
-    return gain
+    staying = _outlook(state, rules, weights, plan, here, 0, actions)
+    going = _outlook(state, rules, weights, plan, here, steps, actions)
+    # An action is measured as a Move action is, so that the two compare.
+    return going - (plan.pull_here if takes_action and going > staying else staying)
 
 
 @jit_out_of_line

@@ -14,12 +14,15 @@ from lichsim_policies.lich_king.goals import (
     HOPELESS,
     arrival_worth,
     journey_worth,
-    set_goals,
+    step_worth,
     stronghold_worth,
+    update_goals,
 )
 from lichsim_policies.lich_king.odds import (
+    UNHARMED,
     advance_worth,
     best_strike,
+    face_enemies,
     fight_worth,
     quest_worth,
     rest_worth,
@@ -36,23 +39,16 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
     weights, plan = weights_in(context.parameters), plan_in(context.scratch)
     step = top(state).step
     size_up(state, rules, weights, plan)
-    if step in (
-        Step.ACTIONS,
-        Step.REWARD_WINDOW,
-        Step.HAND_LIMIT,
-        Step.TRAVEL,
-        Step.TRIGGERED,
-        Step.EFFECT_CHOICE,
-    ):
-        set_goals(state, rules, weights, plan)
-    best = 0
+    if state.acting or step == Step.EFFECT_CHOICE:
+        update_goals(state, rules, weights, plan)
+    best, best_score = 0, 2 * HOPELESS
     for index in range(count):
         if step == Step.ACTIONS:
-            context.scores[index] = _score_action(state, rules, weights, plan, legal[index])
+            score = _score_action(state, rules, weights, plan, legal[index])
         else:
-            context.scores[index] = _score_answer(state, rules, weights, plan, legal[index])
-        if context.scores[index] > context.scores[best]:
-            best = index
+            score = _score_answer(state, rules, weights, plan, legal[index])
+        context.scores[index] = score
+        best, best_score = index if score > best_score else best, max(score, best_score)
     return best
 
 
@@ -62,7 +58,7 @@ def _score_action(state: State, rules: Rules, weights: Weights, plan: Plan, acti
     if kind == Kind.PASS:
         return -weights.wasted_turn if state.actions_left else 0
     if kind == Kind.MOVE or kind == Kind.FLIGHT_PATH:
-        return arrival_worth(state, rules, weights, plan, hero, action.space, state.actions_left - 1)
+        return step_worth(state, rules, weights, plan, action.space, state.actions_left - 1)
     if kind == Kind.FIGHT:
         return fight_worth(state, rules, weights, plan, hero, action.space, False)
     if kind == Kind.QUEST:
@@ -98,7 +94,7 @@ def _score_answer(state: State, rules: Rules, weights: Weights, plan: Plan, acti
     if step == Step.DEFEND:
         return _score_defence(state, rules, weights, plan, action)
     if step == Step.TRAVEL:
-        return arrival_worth(state, rules, weights, plan, action.hero, action.space, state.actions_left)
+        return arrival_worth(state, rules, weights, plan, action.hero, action.space)
     if step == Step.EFFECT_CHOICE:
         return _score_choice(state, rules, weights, plan, action)
     if step == Step.ABOMINATION_MOVE or step == Step.ABOMINATION_STRIKE:
@@ -127,25 +123,21 @@ def _price_of_card(state: State, rules: Rules, weights: Weights, plan: Plan, act
     return price
 
 
-@jit
+@jit_out_of_line
 def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
     attempt = state.attempt
-    hero, space, successes = attempt.hero, attempt.space, attempt.successes
-    damage = lich_king_damage(state, rules, space) + attempt.bonus[Stat.ADD_DAMAGE] - attempt.blocks
-    damage = -1000 if attempt.unharmed else damage
-    defence = card_points(state, rules, hero, Icon.DEFEND)
+    face_enemies(state, rules, weights, plan, attempt.hero, attempt.space)
+    damage = lich_king_damage(state, rules, attempt.space) + attempt.bonus[Stat.ADD_DAMAGE] - attempt.blocks
+    damage = UNHARMED if attempt.unharmed else damage
     if action.kind == Kind.STRIKE:
-        return strike_worth(state, rules, weights, plan, hero, space, successes, action.item, damage, defence)
-    spare = card_points(state, rules, hero, Icon.FIGHT) + attempt.convertible
+        return strike_worth(state, rules, weights, plan, attempt.successes, action.item, damage)
+    spare = card_points(state, rules, attempt.hero, Icon.FIGHT) + attempt.convertible
     if action.kind == Kind.CONVERT_BLOCK:
         gained, price, damage = 1, 0, damage + 1
     else:
         gained, price = rules.card_value[action.item] + 0, _price_of_card(state, rules, weights, plan, action)
     return (
-        best_strike(
-            state, rules, weights, plan, hero, space, successes + gained, spare - gained, damage, defence
-        )
-        - price
+        best_strike(state, rules, weights, plan, attempt.successes + gained, spare - gained, damage) - price
     )
 
 

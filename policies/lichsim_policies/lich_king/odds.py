@@ -10,10 +10,19 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.plan import Plan
 from lichsim_policies.lich_king.weights import CERTAIN, Weights
-from lichsim_policies.lich_king.worth import card_points, damage_cost, healing_worth, removal_worth
+from lichsim_policies.lich_king.worth import (
+    card_points,
+    damage_cost,
+    exposure_percent,
+    healing_worth,
+    relief,
+    removal_worth,
+)
 
 WINNING_THE_GAME = 5000
 USUAL_SUCCESSES = 2
+UNHARMED = -1000
+"""Extra damage so low that no enemies make up for it."""
 
 
 @jit_out_of_line
@@ -43,35 +52,44 @@ def extra_damage(state: State, rules: Rules, activity: int, hero: int, space: in
 
 
 @jit_out_of_line
+def face_enemies(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> None:
+    """Fill in `plan.fight` for the next two functions."""
+    fight = plan.fight
+    fight.hero, fight.ghouls, fight.abominations = hero, state.ghouls[space], state.abominations[space]
+    is_at_risk = state.health[hero] <= fight.ghouls + fight.abominations + rules.lich_king_damage
+    fight.defence = card_points(state, rules, hero, Icon.DEFEND) if is_at_risk else 0
+    exposure = exposure_percent(state, weights, plan, space)
+    for removed in range(1, rules.ghouls_per_space + 1):
+        fight.relief[removed] = relief(rules, weights, plan, exposure, fight.ghouls, removed)
+
+
+@jit
 def strike_worth(
-    state: State, rules: Rules, weights: Weights, plan: Plan,
-    hero: int, space: int, successes: int, abominations: int, damage: int, defence: int,
-) -> int:  # fmt: skip
+    state: State, rules: Rules, weights: Weights, plan: Plan, successes: int, abominations: int, damage: int
+) -> int:
     """`damage` is what the hero takes besides one for each enemy that survives."""
-    ghouls = min(state.ghouls[space], successes - abominations * rules.abomination_health)
-    survivors = state.ghouls[space] - ghouls + state.abominations[space] - abominations
-    worth = removal_worth(state, rules, weights, plan, space, ghouls) + plan.abomination_worth * abominations
-    return worth - damage_cost(state, rules, weights, hero, survivors + damage, defence)
+    fight = plan.fight
+    ghouls = min(fight.ghouls, successes - abominations * rules.abomination_health)
+    damage += fight.ghouls - ghouls + fight.abominations - abominations
+    worth = fight.relief[ghouls] + plan.abomination_worth * abominations
+    return worth - damage_cost(state, rules, weights, fight.hero, damage, fight.defence)
 
 
-@jit_out_of_line
+@jit
 def best_strike(
-    state: State, rules: Rules, weights: Weights, plan: Plan,
-    hero: int, space: int, successes: int, card_successes: int, damage: int, defence: int,
-) -> int:  # fmt: skip
+    state: State, rules: Rules, weights: Weights, plan: Plan, successes: int, card_successes: int, damage: int
+) -> int:
     """The best of going for ghouls or for an abomination, with or without Fight cards."""
-    ghouls = state.ghouls[space]
-    best = strike_worth(state, rules, weights, plan, hero, space, successes, 0, damage, defence)
-    if card_successes and successes < ghouls:
-        helped = strike_worth(state, rules, weights, plan, hero, space, successes + 1, 0, damage, defence)
-        best = max(best, helped - weights.fight_card_point)
-    for abominations in range(1, state.abominations[space] + 1):
+    best = strike_worth(state, rules, weights, plan, successes, 0, damage)
+    if card_successes:
+        best = max(
+            best,
+            strike_worth(state, rules, weights, plan, successes + 1, 0, damage) - weights.fight_card_point,
+        )
+    for abominations in range(1, plan.fight.abominations + 1):
         short = max(0, abominations * rules.abomination_health - successes)
-        if short <= card_successes:
-            worth = strike_worth(
-                state, rules, weights, plan, hero, space, successes + short, abominations, damage, defence
-            )
-            best = max(best, worth - weights.fight_card_point * short)
+        worth = strike_worth(state, rules, weights, plan, successes + short, abominations, damage)
+        best = max(best, worth - weights.fight_card_point * short if short <= card_successes else best)
     return best
 
 
@@ -79,18 +97,17 @@ def best_strike(
 def fight_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool
 ) -> int:
+    face_enemies(state, rules, weights, plan, hero, space)
     added = extra_successes(state, rules, Activity.FIGHT, hero, space)
     convertible = bonus(state, rules, Activity.FIGHT, Stat.BLOCKS_AS_SUCCESSES, hero, space)
-    damage = -1000 if unharmed else extra_damage(state, rules, Activity.FIGHT, hero, space)
-    cards, defence = card_points(state, rules, hero, Icon.FIGHT), card_points(state, rules, hero, Icon.DEFEND)
+    damage = UNHARMED if unharmed else extra_damage(state, rules, Activity.FIGHT, hero, space)
+    cards = card_points(state, rules, hero, Icon.FIGHT)
     total = 0
     for index in range(weights.roll_count):
         roll = weights.rolls[index]
         converted = min(roll.blocks, convertible)
         successes, blocks = max(0, roll.successes + added) + converted, roll.blocks - converted
-        total += roll.chance * best_strike(
-            state, rules, weights, plan, hero, space, successes, cards, damage - blocks, defence
-        )
+        total += roll.chance * best_strike(state, rules, weights, plan, successes, cards, damage - blocks)
     return total // CERTAIN + weights.fight_action
 
 
@@ -119,7 +136,7 @@ def quest_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: 
         by_cards = furthest_advance(state, rules, region, 0, allowances_for(state, rules, hero, space))
     damage = quest.damage + extra_damage(state, rules, Activity.QUEST, hero, space)
     cancelled = bonus(state, rules, Activity.QUEST, Stat.CANCEL_BLOCKS, hero, space)
-    defence = card_points(state, rules, hero, Icon.DEFEND)
+    defence = card_points(state, rules, hero, Icon.DEFEND) if damage >= state.health[hero] else 0
     total = 0
     for index in range(weights.roll_count):
         roll = weights.rolls[index]

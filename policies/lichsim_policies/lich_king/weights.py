@@ -1,15 +1,19 @@
 """The heuristic's named weights. Values are in points; a name that ends in `_percent` is a factor."""
 
 import functools
+import itertools
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
+
 from lichsim.core.game import Table
 from lichsim.core.primitives import viewer
-from lichsim.core.records import Int32, Record, dtype_of
+from lichsim.core.records import Int32, Ints, Record, dtype_of
+from lichsim.games.lich_king.codes import ALL
 from lichsim.games.lich_king.content import Content, Dice
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
@@ -42,8 +46,6 @@ class Weights(Record):
     exposure_discarded_percent: Int32
     exposure_before_rise_percent: Int32
     exposure_to_quest_percent: Int32
-    danger_per_despair_percent: Int32
-    danger_without_abominations_percent: Int32
     calm_at_citadel_percent: Int32
     abomination: Int32
     scarce_abomination: Int32
@@ -60,9 +62,7 @@ class Weights(Record):
     track_left: Int32
     quest_damage: Int32
     quest_plan_percent: Int32
-    waiting_with_allies: Int32
     fight_plan_percent: Int32
-    late_fight_percent: Int32
     abomination_plan_percent: Int32
     detour_action: Int32
     rest_plan_percent: Int32
@@ -95,13 +95,14 @@ class Weights(Record):
     stronghold_to_citadel: Int32
     stronghold_for_rest: Int32
 
+    # Not weights, but tables worked out once
+    health_worth: Annotated[Ints, np.int32, ALL + 1]
     roll_count: Int32
     rolls: Annotated[Sequence[Roll], MAX_ROLLS]
-    """Not weights: each distinct roll of the dice, worked out once."""
 
 
 weights_in = viewer(Weights)
-WEIGHT_NAMES = tuple(name for name in dtype_of(Weights).names or () if not name.startswith("roll"))
+WEIGHT_NAMES = tuple(itertools.takewhile(lambda name: name != "health_worth", dtype_of(Weights).names or ()))
 
 
 @functools.cache
@@ -121,11 +122,13 @@ def _rolls(dice: Dice) -> list[tuple[int, int, int]]:
 
 def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
     """The `Weights` record, as a list."""
+    points = (weights["health"] + weights["low_health"] // health for health in range(1, ALL + 1))
     rolls = _rolls(content.dice)
     return [
         *(weights[name] for name in WEIGHT_NAMES),
+        *itertools.accumulate(points, initial=0),
         len(rolls),
-        *(number for roll in rolls for number in roll),
+        *itertools.chain.from_iterable(rolls),
     ]
 
 

@@ -1,12 +1,10 @@
 """What health, cards and enemies are worth."""
 
-import numpy as np
-
-from lichsim.core.board import UNREACHABLE
 from lichsim.core.decks import pile_size
 from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.luck import derive
 from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.games.lich_king.codes import ALL, ICONS, Icon, Op, Source, Special, Trigger
+from lichsim.games.lich_king.codes import Icon, Op, Source, Special, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.plan import Plan
@@ -14,19 +12,12 @@ from lichsim_policies.lich_king.weights import Weights
 
 LOSING_THE_GAME = 5000
 FEW_GHOULS_LEFT = 8
-SOON = 4
-_HARMONIC_PERCENT = np.cumsum([0, *(100 // health for health in range(1, ALL + 1))])
-
-
-@jit
-def health_worth(weights: Weights, health: int) -> int:
-    return weights.health * health + weights.low_health * int(_HARMONIC_PERCENT[health]) // 100
 
 
 @jit
 def healing_worth(state: State, rules: Rules, weights: Weights, hero: int, amount: int) -> int:
     health = state.health[hero]
-    return health_worth(weights, min(health + amount, rules.max_health[hero])) - health_worth(weights, health)
+    return weights.health_worth[min(health + amount, rules.max_health[hero])] - weights.health_worth[health]
 
 
 @jit
@@ -40,24 +31,22 @@ def defeat_cost(state: State, rules: Rules, weights: Weights) -> int:
 def damage_cost(state: State, rules: Rules, weights: Weights, hero: int, damage: int, defence: int) -> int:
     """`defence` is what Defend cards could stop. It counts only against a blow that would defeat."""
     health = state.health[hero]
-    cost = health_worth(weights, health) - health_worth(weights, max(min(1, health), health - max(0, damage)))
-    if damage < health:
-        return cost
-    return cost + (
-        weights.defend_card + 0 if damage - defence < health else defeat_cost(state, rules, weights)
-    )
+    cost = weights.health_worth[health] - weights.health_worth[max(1, health - max(0, damage))]
+    lethal = weights.defend_card + 0 if damage - defence < health else defeat_cost(state, rules, weights)
+    return cost + lethal * (damage >= health)
 
 
 @jit_out_of_line
 def card_points(state: State, rules: Rules, hero: int, icon: int) -> int:
     """The total value of the cards with this icon that could be played for `hero`."""
     points = 0
-    for other in range(rules.hero_count):
-        if rules.solo or state.position[other] == state.position[hero]:
-            cards = state.types_held[other] & rules.cards_with_icon[icon]
-            while cards:
-                points += state.cards[other, lowest_bit(cards)] * rules.card_value[lowest_bit(cards)]
-                cards &= cards - 1
+    cards = rules.cards_with_icon[icon]
+    while cards:
+        card = lowest_bit(cards)
+        cards &= cards - 1
+        for other in range(rules.hero_count):
+            can_help = rules.solo | (state.position[other] == state.position[hero])
+            points += state.cards[other, card] * rules.card_value[card] * can_help
     return points
 
 
@@ -81,32 +70,37 @@ def card_worth(
 
 
 @jit
-def _exposure_percent(state: State, weights: Weights, plan: Plan, space: int) -> int:
+def exposure_percent(state: State, weights: Weights, plan: Plan, space: int) -> int:
     """How soon the space is likely to get another ghoul."""
-    exposure = weights.exposure_to_quest_percent * has(plan.spawning_quests, space)
-    if has(state.scourge_discards, space):
-        return exposure + plan.exposure_discarded
-    if has(plan.top_layer, space):
-        return exposure + plan.exposure_on_top
-    if has(plan.buried, space):
-        return exposure + weights.exposure_buried_percent
-    return exposure + weights.exposure_in_deck_percent * (not has(state.scourge_removed, space))
+    unseen = ~(state.scourge_discards | plan.top_layer | plan.buried | state.scourge_removed)
+    return (
+        weights.exposure_to_quest_percent * has(plan.spawning_quests, space)
+        + plan.exposure_discarded * has(state.scourge_discards, space)
+        + plan.exposure_on_top * has(plan.top_layer, space)
+        + weights.exposure_buried_percent * has(plan.buried, space)
+        + weights.exposure_in_deck_percent * has(unseen, space)
+    )
 
 
 @jit
 def _crowding(rules: Rules, weights: Weights, ghouls: int) -> int:
     room = rules.ghouls_per_space - ghouls
-    return weights.full_space + 0 if room <= 0 else weights.nearly_full_space * (room == 1)
+    return weights.full_space * (room <= 0) + weights.nearly_full_space * (room == 1)
+
+
+@jit
+def relief(rules: Rules, weights: Weights, plan: Plan, exposure: int, present: int, removed: int) -> int:
+    eased = _crowding(rules, weights, present) - _crowding(rules, weights, present - removed)
+    return (eased * exposure + 100 * plan.ghoul_worth * removed) * plan.danger_percent // 10_000
 
 
 @jit_out_of_line
 def removal_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, ghouls: int) -> int:
     """What removing up to `ghouls` from a space is worth. A negative number gives the cost of adding them."""
     present = state.ghouls[space]
-    ghouls = min(ghouls, present)
-    relief = _crowding(rules, weights, present) - _crowding(rules, weights, present - ghouls)
-    exposure = _exposure_percent(state, weights, plan, space)
-    return (relief * exposure // 100 + plan.ghoul_worth * ghouls) * plan.danger_percent // 100
+    return relief(
+        rules, weights, plan, exposure_percent(state, weights, plan, space), present, min(ghouls, present)
+    )
 
 
 @jit
@@ -131,23 +125,8 @@ def _rise_percent(state: State, rules: Rules) -> int:
     return min(100, 100 * rules.hero_draws // pile_size(deck, deck.top_pile))
 
 
-@jit
-def _needed_icons(state: State, rules: Rules) -> int:
-    nearest, icons = UNREACHABLE, 0
-    for region in range(rules.region_count + 1):
-        if state.quest[region] >= 0:
-            quest = rules.quests[state.quest[region]]
-            distance = rules.distance[state.citadel_open, state.position[state.current], quest.space]
-            if distance < nearest:
-                nearest, icons = distance + 0, 0
-                for icon in range(ICONS):
-                    icons |= int(quest.icons[icon] >> state.progress[region] & (1 << SOON) - 1 != 0) << icon
-    return icons
-
-
 @jit_out_of_line
-def size_up(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
-    """Fill in what the other functions of this file need."""
+def _count_scourge_cards(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
     deck = state.scourge_deck
     plan.top_layer = deck.layers[deck.layer_count - 1] if deck.layer_count > 1 else 0
     plan.buried = 0
@@ -160,14 +139,18 @@ def size_up(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
     before_rise = weights.exposure_before_rise_percent * _rise_percent(state, rules) // 100
     plan.exposure_discarded = weights.exposure_discarded_percent + before_rise
     plan.spawning_quests = _spawning_quests(state, rules)
-    plan.needed_icons = _needed_icons(state, rules)
-    out_of_abominations = state.abomination_supply == 0
-    danger = 100 + weights.danger_per_despair_percent * state.despair
-    danger += weights.danger_without_abominations_percent * out_of_abominations
-    calm = min(90, weights.calm_at_citadel_percent) * state.citadel_open
-    plan.danger_percent = danger * (100 - calm) // 100
-    plan.ghoul_worth = (
-        weights.ghoul + weights.scarce_ghoul * max(0, FEW_GHOULS_LEFT - state.ghoul_supply) // 4
+
+
+@jit
+def size_up(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
+    """Fill in what the other functions of this file need."""
+    seen = derive(state.scourge_discards, state.hero_deck.cards_left) ^ state.active_quests
+    if seen != plan.scourge_seen:
+        plan.scourge_seen = seen
+        _count_scourge_cards(state, rules, weights, plan)
+    plan.danger_percent = 100 - min(90, weights.calm_at_citadel_percent) * state.citadel_open
+    plan.ghoul_worth = weights.ghoul + (
+        weights.scarce_ghoul * max(0, FEW_GHOULS_LEFT - state.ghoul_supply) >> 2
     )
-    scarcity = weights.scarce_abomination // (1 + state.abomination_supply)
-    plan.abomination_worth = (weights.abomination + scarcity) * (100 - calm) // 100
+    scarcity = weights.scarce_abomination >> state.abomination_supply
+    plan.abomination_worth = (weights.abomination + scarcity) * plan.danger_percent // 100

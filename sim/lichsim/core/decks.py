@@ -30,6 +30,7 @@ class Bag(Record):
     """Shuffled cards of a few types."""
 
     counts: Annotated[Ints, np.int8, MAX_CARD_TYPES]
+    types: Int8
     total: Int16
 
 
@@ -64,12 +65,19 @@ def draw_from_layer(deck: LayeredDeck, layer: int, stream: Stream) -> int:
 
 
 @jit
+def add_to_bag(bag: Bag, card: int, copies: int) -> None:
+    bag.counts[card] += copies
+    bag.total += copies
+    bag.types = max(bag.types, card + 1)
+
+
+@jit
 def draw_from_bag(bag: Bag, stream: Stream) -> int:
     position = random_below(stream, bag.total)
     card = 0
-    while position >= bag.counts[card]:
-        position -= bag.counts[card]
-        card += 1
+    for other in range(bag.types):
+        position -= bag.counts[other]
+        card += position >= 0
     bag.counts[card] -= 1
     bag.total -= 1
     return card

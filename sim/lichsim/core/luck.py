@@ -5,7 +5,7 @@ turn, shifts nothing else. All arithmetic is masked to 63 bits, where Python and
 """
 
 from lichsim.core.jit import jit
-from lichsim.core.primitives import LOW_63_BITS, lowest_bit, wrapping_product
+from lichsim.core.primitives import LOW_63_BITS, has, lowest_bit, wrapping_product
 from lichsim.core.records import Int32, Int64, Record
 
 POLICY_SOURCES = 1000
@@ -65,11 +65,15 @@ def random_below(stream: Stream, limit: int) -> int:
 
 @jit
 def random_member(stream: Stream, mask: int) -> int:
-    """The member of lowest hash. Two games whose masks differ a little then mostly draw the same one."""
+    """The first member of a mask, which must not be empty, to come up in an endless random sequence.
+
+    Two games whose masks differ a little therefore mostly draw the same member.
+    """
     key = next_key(stream)
-    lowest = LOW_63_BITS
-    while mask:
-        member = lowest_bit(mask)
-        mask &= mask - 1
-        lowest = min(lowest, derive(key, member) & ~63 | member)
-    return lowest & 63
+    if mask & (mask - 1) == 0:
+        return lowest_bit(mask)
+    while True:
+        for shift in range(0, 60, 6):
+            if has(mask, key >> shift & 63):
+                return key >> shift & 63
+        key = derive(key, 0)

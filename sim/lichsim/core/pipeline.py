@@ -1,6 +1,8 @@
-"""numba's compiler with one change for our own code: a negative index does not count from the end.
+"""numba's compiler, with three changes for our own code.
 
-That saves three instructions on every access, and makes an index of NONE fail the bounds check.
+A negative index does not count from the end, which saves work on every access and makes an index of NONE
+fail the bounds check. Loops are left rolled, since ours are a few turns long. And LLVM is told that
+nothing writes to `rules`, so it need not read them again after every store.
 """
 
 from typing import Any
@@ -13,7 +15,14 @@ from numba.core.typed_passes import NativeLowering
 from numba.np.arrayobj import load_item, store_item
 
 
-class _DirectIndexing(Lower):  # type: ignore[misc]
+class _Lowering(Lower):  # type: ignore[misc]
+    def setup_function(self, description: Any) -> None:
+        super().setup_function(description)
+        self.function.attributes.add("optsize")
+        for argument in self.function.args:
+            if argument.name == "arg.rules":
+                argument.add_attribute("noalias")
+
     def _element(self, array: Any, index: Any) -> Any:
         """A pointer to the element, or None if this is not an array indexed by whole numbers."""
         array_type, index_type = self.typeof(array.name), self.typeof(index.name)
@@ -57,16 +66,16 @@ class _DirectIndexing(Lower):  # type: ignore[misc]
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class _DirectIndexingPass(NativeLowering):  # type: ignore[misc]
+class _LoweringPass(NativeLowering):  # type: ignore[misc]
     _name = "lichsim_lowering"
-    lowering_class = _DirectIndexing
+    lowering_class = _Lowering
 
 
 class Pipeline(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         (manager,) = super().define_pipelines()
         manager.passes = [
-            (_DirectIndexingPass if step is NativeLowering else step, why) for step, why in manager.passes
+            (_LoweringPass if step is NativeLowering else step, why) for step, why in manager.passes
         ]
         manager.finalize()
         return [manager]

@@ -1,5 +1,6 @@
 """A staged position, to test one rule at a time in the game's own words."""
 
+from lichsim.core.decks import add_to_bag
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import Cause, Kind, Special, Step
 from lichsim.games.lich_king.content import load_content
@@ -88,7 +89,7 @@ class Scene(Stepper):
         """The next draw holds these specials."""
         deck = self.state.hero_deck
         deck.raw.view("u1")[:] = 0
-        deck.bag.counts[0] = deck.bag.total = cards_left
+        add_to_bag(deck.bag, 0, cards_left)
         deck.cards_left = cards_left + rises + strongholds
         deck.specials[0, Special.SCOURGE_RISES], deck.specials[0, Special.STRONGHOLD] = rises, strongholds
         deck.ordinary[0] = min(cards_left, 2 - rises - strongholds)

@@ -140,8 +140,6 @@ class Trigger(Code):
     AFTER_FIGHT = auto()
     AFTER_QUEST = auto()
     AFTER_REST = auto()
-    ACTION = auto()
-    FREE_ACTION = auto()
     ANY_TIME = auto()
     ACTION_STEP = auto()
     MID_RISE = auto()

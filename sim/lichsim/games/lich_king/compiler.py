@@ -12,7 +12,7 @@ from lichsim.games.lich_king import codes
 from lichsim.games.lich_king.codes import Activity, Around, Icon, Op, Per, Place, Source, Stat, Trigger, Who
 from lichsim.games.lich_king.content import Content, Placed, Quest
 from lichsim.games.lich_king.engine.rules import AbilityRow, EffectRow, Rules
-from lichsim.games.lich_king.vocabulary import PLAYED, Effect
+from lichsim.games.lich_king.vocabulary import PLAYED, TAKEN, Effect
 
 _COPIED_NUMBERS = (
     *("ghouls", "abominations", "strongholds", "despair_limit", "actions", "hero_draws", "hand_limit"),
@@ -89,6 +89,7 @@ def _compile_board(rules: Rules, content: Content) -> None:
         Place.ANYWHERE: is_open,
         Place.GROUP: steps == 0,
     }
+    rules.most_connections = (steps == 1).sum(axis=2).max()
     _fill(rules, "distance", steps)
     _fill(rules, "within", (steps[:, None] <= np.arange(MAX_SPACES)[:, None, None]) @ bits)
     reach = [np.broadcast_to(places[place] & is_open, steps.shape) @ bits for place in Place]
@@ -127,6 +128,8 @@ def _home(content: Content, placed: Placed) -> int:
 
 def _triggers(placed: Placed) -> list[Trigger]:
     ability = placed.ability
+    if ability.when in TAKEN:
+        return []
     if ability.when == "after_action":
         return [Trigger[f"AFTER_{activity.upper()}"] for activity in dict.fromkeys(ability.during)]
     return [Trigger[ability.when.upper()], *([Trigger.MID_RISE] if ability.mid_rise else [])]
@@ -149,6 +152,8 @@ def _compile_ability(row: AbilityRow, content: Content, placed: Placed, bearer: 
 def _compile_effect(row: EffectRow, content: Content, effect: Effect, home: int) -> None:
     row.op = op = effect.code
     row.asks = op <= Op.STRONGHOLD and (op is not Op.REMOVE_GHOULS or effect.spaces is not None)
+    moves_anyone = op in (Op.MOVE, Op.PLACE) and effect.place == "anywhere" and effect.number > 0
+    row.always_has_targets = not row.asks or moves_anyone
     row.pooled = op in (Op.TAKE_DISCARDS, Op.DAMAGE_ENEMIES, Op.PULL_GHOULS)
     row.amount, row.per = effect.number, Per[effect.per.upper()]
     row.spaces = effect.spaces or codes.ALL
@@ -168,6 +173,7 @@ def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
         Source.REWARD: list(content.rewards),
     }
     listeners: dict[int, list[int]] = defaultdict(list)
+    activated: dict[int, list[int]] = defaultdict(list)
     modifiers: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
     effects = limits = 0
     for number, placed in enumerate(content.abilities):
@@ -186,12 +192,16 @@ def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
         for trigger in _triggers(placed):
             listeners[trigger].append(number)
             rules.rewards_for[trigger] |= (placed.source is Source.REWARD) << row.bearer
+        for hero in range(len(table.lineup)):
+            if ability.when in TAKEN and (placed.source is Source.REWARD or row.bearer == hero):
+                activated[hero].append(number)
         row.first_effect = effects
         for effect in ability.effects:
             _compile_effect(rules.effects[effects], content, effect, _home(content, placed))
             effects += 1
         rules.effects[effects - 1].is_last = True
     _store_groups(rules, "listeners", "first_listener", listeners)
+    _store_groups(rules, "activated", "first_activated", activated)
     _store_groups(rules, "modifiers", "first_modifier", modifiers)
 
 

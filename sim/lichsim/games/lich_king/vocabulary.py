@@ -188,6 +188,8 @@ class Ability(Sourced):
             raise ValueError("a standing effect has no cost and no limit.")
         if self.optional and self.when not in EVENTS:
             raise ValueError("only an ability that an event triggers can be optional.")
+        if (self.who or self.where) and self.when in (*TAKEN, *PLAYED, "receipt"):
+            raise ValueError(f"with when = '{self.when}', 'who' and 'where' belong in the effects.")
         if self.mid_rise and self.when != "any_time":
             raise ValueError("'mid_rise' needs when = 'any_time'.")
         return self

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.decks import MAX_CARD_TYPES, Bag, draw_from_bag
+from lichsim.core.decks import MAX_CARD_TYPES, Bag, add_to_bag, draw_from_bag
 from lichsim.core.game import MAX_SEATS, Outcome
 from lichsim.core.jit import jit
 from lichsim.core.log import note
@@ -72,8 +72,7 @@ def set_up(state: State, rules: Rules, chance: Chance, key: int) -> None:
     open_stream(chance.seating, key, 0)
     open_stream(chance.deck, key, 1)
     for card in range(rules.ranks):
-        state.undealt.counts[card] = rules.copies
-        state.undealt.total += rules.copies
+        add_to_bag(state.undealt, card, rules.copies)
     order = chance.tally.order
     waiting = (1 << rules.players) - 1
     for place in range(rules.players):
@@ -161,8 +160,7 @@ def redeal(state: State, rules: Rules, stream: Stream) -> None:
         for card in range(rules.ranks):
             unseen = 0 if seat == state.seat else state.hands[seat, card] - (card == state.face_up[seat])
             state.hands[seat, card] -= unseen
-            state.undealt.counts[card] += unseen
-            state.undealt.total += unseen
+            add_to_bag(state.undealt, card, unseen)
             owed += unseen << 4 * seat
     for seat in range(rules.players):
         for _ in range(owed >> 4 * seat & 15):

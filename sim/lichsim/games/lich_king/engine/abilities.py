@@ -61,7 +61,7 @@ def count_use(chance: Chance, event: int, ability: int, user: int) -> None:
 @jit
 def is_ready(state: State, ability: AbilityRow, user: int) -> bool:
     """Within its limit, and affordable. A cost never takes the last health."""
-    return state.spent & ability.limit_bit == 0 and state.health[user] > ability.health_cost
+    return (state.spent & ability.limit_bit == 0) & (state.health[user] > ability.health_cost)
 
 
 @jit

@@ -5,38 +5,45 @@ from lichsim.core.log import note
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import Activity, Event, Icon, Kind, Place, Source, Stat, Step, Trigger
-from lichsim.games.lich_king.engine.abilities import fire, is_ready, standing, user_of
+from lichsim.games.lich_king.engine.abilities import fire, is_ready, meets_condition, standing
 from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_in
 from lichsim.games.lich_king.engine.cards import held, play_card
 from lichsim.games.lich_king.engine.dice import begin_attempt
 from lichsim.games.lich_king.engine.health import heal
 from lichsim.games.lich_king.engine.rewards import offer_rewards
 from lichsim.games.lich_king.engine.rules import Rules
-from lichsim.games.lich_king.engine.stack import Legal, offer, offer_items, offer_pass, offer_spaces, push
+from lichsim.games.lich_king.engine.stack import (
+    Legal,
+    offer,
+    offer_if,
+    offer_items,
+    offer_pass,
+    offer_spaces,
+    push,
+)
 from lichsim.games.lich_king.engine.state import Action, Chance, State
 from lichsim.games.lich_king.engine.targets import can_start
 
 
 @jit
 def may_rest(state: State, rules: Rules, hero: int, space: int) -> bool:
-    if has(state.quest_spaces, space):
-        return False
-    return standing(state, rules, Activity.GENERAL, Stat.FORBID_REST, hero, space) <= 0
+    is_forbidden = standing(state, rules, Activity.GENERAL, Stat.FORBID_REST, hero, space) > 0
+    return not (has(state.quest_spaces, space) | is_forbidden)
 
 
 @jit
-def _offer_abilities(state: State, rules: Rules, legal: Legal, count: int, trigger: int) -> int:
+def _offer_abilities(state: State, rules: Rules, legal: Legal, count: int) -> int:
     hero = state.current
-    for index in range(rules.first_listener[trigger], rules.first_listener[trigger + 1]):
-        ability = rules.abilities[rules.listeners[index]]
-        if ability.source == Source.HERO and ability.bearer != hero:
-            continue
+    here = state.position[hero]
+    for index in range(rules.first_activated[hero], rules.first_activated[hero + 1]):
+        ability = rules.abilities[rules.activated[index]]
         if (
-            user_of(state, rules, ability, hero, state.position[hero]) == hero
-            and is_ready(state, ability, hero)
+            (state.actions_left >= ability.takes_action) & is_ready(state, ability, hero)
+            and (ability.source == Source.HERO or state.reward_holder[ability.bearer] == hero)
+            and meets_condition(state, rules, ability, hero, here)
             and can_start(state, rules, rules.effects[ability.first_effect], hero)
         ):
-            count = offer(legal, count, Kind.USE_ABILITY, hero, NONE, rules.listeners[index])
+            count = offer(legal, count, Kind.USE_ABILITY, hero, NONE, rules.activated[index])
     return count
 
 
@@ -46,16 +53,15 @@ def list_action_step(state: State, rules: Rules, legal: Legal) -> int:
     here = state.position[hero]
     count = offer_pass(legal)
     if state.actions_left:
-        count = offer_spaces(legal, count, Kind.MOVE, hero, area(state, rules, Place.CONNECTED, here))
+        neighbours = area(state, rules, Place.CONNECTED, here)
+        for _ in range(rules.most_connections):
+            count = offer_if(neighbours != 0, legal, count, Kind.MOVE, hero, lowest_bit(neighbours))
+            neighbours &= neighbours - 1
         count = offer_spaces(legal, count, Kind.FLIGHT_PATH, hero, state.strongholds & ~(1 << here))
-        if enemies_on(state, here):
-            count = offer(legal, count, Kind.FIGHT, hero, here, NONE)
-        if has(state.quest_spaces, here):
-            count = offer(legal, count, Kind.QUEST, hero, here, NONE)
-        if may_rest(state, rules, hero, here):
-            count = offer(legal, count, Kind.REST, hero, here, NONE)
-        count = _offer_abilities(state, rules, legal, count, Trigger.ACTION)
-    count = _offer_abilities(state, rules, legal, count, Trigger.FREE_ACTION)
+        count = offer_if(enemies_on(state, here) > 0, legal, count, Kind.FIGHT, hero, here)
+        count = offer_if(has(state.quest_spaces, here), legal, count, Kind.QUEST, hero, here)
+        count = offer_if(may_rest(state, rules, hero, here), legal, count, Kind.REST, hero, here)
+    count = _offer_abilities(state, rules, legal, count)
     cards = held(state, rules, hero, Icon.TRAVEL) | held(state, rules, hero, Icon.HEAL)
     company = heroes_in(state, rules, 1 << here) if cards else 0
     while company:

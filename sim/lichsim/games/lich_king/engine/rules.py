@@ -45,6 +45,8 @@ class EffectRow(Record):
     op: Int8
     asks: Flag
     """A player chooses its targets."""
+    always_has_targets: Flag
+    """So that listing actions need not look for them."""
     pooled: Flag
     """Its amount is shared out over the choices. Otherwise each of `times` choices gets all of it."""
     amount: Int8
@@ -115,6 +117,7 @@ class Rules(Record):
     cards_with_icon: Annotated[Ints, np.int64, ICONS]
 
     space_count: Int8
+    most_connections: Int8
     citadel: Int8
     region_count: Int8
     region: Annotated[Ints, np.int8, MAX_SPACES]
@@ -138,6 +141,9 @@ class Rules(Record):
     listeners: Annotated[Ints, np.int16, 3 * codes.MAX_ABILITIES]
     """Abilities, grouped by trigger."""
     first_listener: Annotated[Ints, np.int16, len(Trigger) + 1]
+    activated: Annotated[Ints, np.int16, MAX_HEROES * codes.MAX_ABILITIES]
+    """Actions and free actions, grouped by the hero who has them or could gain them."""
+    first_activated: Annotated[Ints, np.int16, MAX_HEROES + 1]
     rewards_for: Annotated[Ints, np.int64, len(Trigger)]
     """The rewards that have an ability with each trigger."""
     modifiers: Annotated[Sequence[Modifier], codes.MAX_MODIFIERS]

@@ -1,6 +1,6 @@
 """Setting up a game."""
 
-from lichsim.core.decks import draw_from_bag, put_on_top, shuffle_into_pile, split_into_piles
+from lichsim.core.decks import add_to_bag, draw_from_bag, put_on_top, shuffle_into_pile, split_into_piles
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.luck import open_stream, random_member, seek_turn
@@ -73,8 +73,7 @@ def _seat_heroes(state: State, rules: Rules, chance: Chance) -> None:
 def _deal_and_build_deck(state: State, rules: Rules, chance: Chance) -> None:
     deck = state.hero_deck
     for card in range(rules.card_types):
-        deck.bag.counts[card] = rules.card_count[card]
-        deck.bag.total += rules.card_count[card]
+        add_to_bag(deck.bag, card, rules.card_count[card])
     for seat in range(1 if rules.solo else rules.hero_count):
         for _ in range(rules.starting_hand):
             card = draw_from_bag(deck.bag, chance.hero_cards)

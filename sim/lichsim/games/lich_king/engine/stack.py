@@ -50,6 +50,13 @@ def offer(legal: Legal, count: int, kind: int, hero: int, space: int, item: int)
 
 
 @jit
+def offer_if(is_legal: bool, legal: Legal, count: int, kind: int, hero: int, space: int) -> int:
+    """Always written and only sometimes counted, which is faster than a branch that is hard to predict."""
+    offer(legal, count, kind, hero, space, NONE)
+    return count + is_legal
+
+
+@jit
 def offer_pass(legal: Legal) -> int:
     return offer(legal, 0, Kind.PASS, NONE, NONE, NONE)
 

@@ -88,6 +88,8 @@ class State(BaseState):
     ghouls: Annotated[Ints, np.int8, MAX_SPACES]
     abominations: Annotated[Ints, np.int8, MAX_SPACES]
     ghoul_spaces: Mask
+    stacked_spaces: Mask
+    """Where there are two or more."""
     full_spaces: Mask
     """Where one more ghoul would overrun."""
     abomination_spaces: Mask

@@ -121,7 +121,7 @@ def has_targets(
 @jit
 def can_start(state: State, rules: Rules, effect: EffectRow, user: int) -> bool:
     """Whether an ability that begins with this effect has anything to choose from."""
-    if not effect.asks:
+    if effect.always_has_targets:
         return True
     origin = origin_of(state, effect, user, user, state.position[user])
     choices = effect.amount + 0 if effect.pooled else effect.times + 0
