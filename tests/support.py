@@ -10,7 +10,7 @@ import numpy as np
 from lichsim.batch.cells import Cell, table_of
 from lichsim.core import machine
 from lichsim.core.game import Outcome
-from lichsim.core.luck import POLICY_SOURCES, game_key, open_stream, seek_turn
+from lichsim.core.luck import game_key, open_policy_stream, seek_turn
 from lichsim.core.policies import find_policy
 from lichsim.core.records import allocate, dtype_of, views_of
 from lichsim.core.simulator import Simulator
@@ -44,9 +44,7 @@ def python(*arguments, cwd=None, **environment):
     """Run a fresh interpreter."""
     command = [sys.executable, *map(str, arguments)]
     environment = os.environ | {name: str(value) for name, value in environment.items()}
-    return subprocess.run(
-        command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=600, check=False
-    )
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=600, check=False)
 
 
 class Stepper:
@@ -56,9 +54,7 @@ class Stepper:
         self.game, self.table, self.content = game, table, content or game.boxed_content
         self.rules = game.compile_rules(self.content, table)
         self.state, self.chance = allocate(game.machine.state), allocate(game.machine.chance)
-        self.legal = views_of(
-            game.machine.action, np.zeros(machine.MAX_ACTIONS, dtype_of(game.machine.action))
-        )
+        self.legal = views_of(game.machine.action, np.zeros(machine.MAX_ACTIONS, dtype_of(game.machine.action)))
         self.restart(seed, index)
 
     def restart(self, seed, index):
@@ -85,7 +81,7 @@ class Stepper:
         context = allocate(machine.Context)
         parameters = policy.parameters(self.content, self.table)
         context.parameters.raw["values"][0, : len(parameters)] = parameters
-        open_stream(context.stream, self.key, POLICY_SOURCES + controller)
+        open_policy_stream(context.stream, self.key, controller)
         return context
 
     def ask(self, policy, context, state=None):

@@ -10,8 +10,7 @@ from lichsim.analysis.summary import summarise
 def frame(won):
     """`won[cell][game index]`"""
     cells = [
-        pd.DataFrame({"cell": str(cell), "game_index": range(len(row)), "won": row})
-        for cell, row in enumerate(won)
+        pd.DataFrame({"cell": str(cell), "game_index": range(len(row)), "won": row}) for cell, row in enumerate(won)
     ]
     games = pd.concat(cells, ignore_index=True)
     return games.assign(outcome=np.where(games["won"], "win", "loss"), pool="all")
@@ -53,12 +52,8 @@ def test_pooled_intervals_cover_the_truth_95_percent_of_the_time(rates, shared_l
     shape = (runs, len(rates), games)
     luck = np.where(rng.random(shape) < shared_luck, rng.random((runs, 1, games)), rng.random(shape))
     run, cell, index = np.indices(shape).reshape(3, -1)
-    outcome = pd.Categorical.from_codes(
-        (luck < np.array(rates)[:, None]).ravel().astype(int), ["loss", "win"]
-    )
-    summary = summarise(
-        pd.DataFrame({"run": run, "cell": cell, "game_index": index, "outcome": outcome}), ["run"]
-    )
+    outcome = pd.Categorical.from_codes((luck < np.array(rates)[:, None]).ravel().astype(int), ["loss", "win"])
+    summary = summarise(pd.DataFrame({"run": run, "cell": cell, "game_index": index, "outcome": outcome}), ["run"])
     covered = (summary["ci_low"] <= np.mean(rates)) & (np.mean(rates) <= summary["ci_high"])
     assert 0.935 <= covered.mean() <= 0.97
 

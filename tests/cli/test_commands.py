@@ -39,9 +39,7 @@ def test_the_table_shows_whole_keys_that_replay_accepts(cli, tmp_path):
 
 def test_summary_groups_by_columns_as_csv(cli):
     cli("run", "--players", 2, "--policy", "idle,random", "--games", 4, "--out", "run")
-    rows = list(
-        csv.DictReader(io.StringIO(cli("summary", "run", "--by", "policy,players", "--format", "csv")[1]))
-    )
+    rows = list(csv.DictReader(io.StringIO(cli("summary", "run", "--by", "policy,players", "--format", "csv")[1])))
     assert list(rows[0]) == [
         "policy",
         "players",
@@ -60,9 +58,7 @@ def test_summary_groups_by_columns_as_csv(cli):
 
 
 def test_the_example_game_uses_the_same_commands(cli):
-    code, out, err = cli(
-        "run", "--game", "tricks", "--seat-policy", "heuristic,random", "--games", 200, "--out", "run"
-    )
+    code, out, err = cli("run", "--game", "tricks", "--seat-policy", "heuristic,random", "--games", 200, "--out", "run")
     assert (code, "a+b/2p/heuristic+random" in out, "draws" in out, "assumed" in err) == (
         0,
         True,
@@ -154,9 +150,7 @@ def test_it_runs_with_the_jit_off(cli, tmp_path):
 def test_the_examples_in_the_docs_run(cli, page, tmp_path):
     text = (ROOT / page).read_text(encoding="utf-8")
     (tmp_path / "experiments").symlink_to(ROOT / "experiments")
-    commands = re.findall(
-        r"^lichsim (.+)$", "\n".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)), re.MULTILINE
-    )
+    commands = re.findall(r"^lichsim (.+)$", "\n".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)), re.MULTILINE)
     assert commands
     for command in commands:
         words = shlex.split(command, comments=True)

@@ -44,9 +44,7 @@ def test_each_number_set_to_an_extreme_changes_some_game(game):
         for path, value in numbers
         if profile.table_that_uses(path) is not None
         and not any(
-            changes_a_game(path, number)
-            for number in (0, 12, 1, 98, value + 1, value - 1, 4)
-            if number != value
+            changes_a_game(path, number) for number in (0, 12, 1, 98, value + 1, value - 1, 4) if number != value
         )
     ]
     assert dead == []

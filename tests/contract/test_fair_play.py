@@ -57,9 +57,7 @@ def test_a_trusted_policy_plays_the_same_on_copies(game, policy):
 def test_writing_to_the_state_or_the_list_changes_nothing(game):
     options = profile_of(game).TABLES[0]
     honest = play(game, Policy("last", misbehaving.last), 50, **options)
-    pd.testing.assert_frame_equal(
-        play(game, Policy("last", misbehaving.last_after_scribbling), 50, **options), honest
-    )
+    pd.testing.assert_frame_equal(play(game, Policy("last", misbehaving.last_after_scribbling), 50, **options), honest)
 
 
 @every_game

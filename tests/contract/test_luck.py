@@ -34,10 +34,7 @@ def test_neighbouring_seeds_share_no_games(game):
     simulator = simulator_for(game, "random", **profile_of(game).TABLES[0])
 
     def games_of(seed):
-        return {
-            b"".join(entry.raw.tobytes() for entry in simulator.record(seed, index)[1])
-            for index in range(150)
-        }
+        return {b"".join(entry.raw.tobytes() for entry in simulator.record(seed, index)[1]) for index in range(150)}
 
     first, second = games_of(41), games_of(42)
     assert len(first) == len(second) == 150

@@ -43,9 +43,7 @@ def physical_layered_draws(rng):
 
 def test_a_layered_deck_matches_a_physical_one():
     rng = random.Random(0)
-    assert_same_distribution(
-        map(layered_draws, range(TRIALS)), (physical_layered_draws(rng) for _ in range(TRIALS))
-    )
+    assert_same_distribution(map(layered_draws, range(TRIALS)), (physical_layered_draws(rng) for _ in range(TRIALS)))
 
 
 def piled_draws(trial):
@@ -66,9 +64,7 @@ def physical_piled_draws(rng):
 
 def test_a_piled_deck_matches_a_physical_one():
     rng = random.Random(0)
-    assert_same_distribution(
-        map(piled_draws, range(TRIALS)), (physical_piled_draws(rng) for _ in range(TRIALS))
-    )
+    assert_same_distribution(map(piled_draws, range(TRIALS)), (physical_piled_draws(rng) for _ in range(TRIALS)))
 
 
 @pytest.mark.parametrize("layer", [0, 1, 2])

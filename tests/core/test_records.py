@@ -40,9 +40,7 @@ def read_grid(record, column):
 
 def test_an_index_of_none_fails_the_bounds_check_in_compiled_code(tmp_path, monkeypatch):
     monkeypatch.setenv("LICHSIM_CACHE_DIR", str(tmp_path))
-    read = compile_entry(
-        read_grid, types.int64(type_of(Outer), types.int64), name="read_grid", source_hash=""
-    )
+    read = compile_entry(read_grid, types.int64(type_of(Outer), types.int64), name="read_grid", source_hash="")
     record = allocate(Outer)
     record.grid[0, 2] = 5
     assert read(record.raw[0], 2) == 5

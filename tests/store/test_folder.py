@@ -40,9 +40,7 @@ def test_all_loss_two_player_and_five_player_parts_share_the_declared_schema(tmp
     schemas = [pq.read_schema(part) for part in parts_of(tmp_path)]
     assert len(schemas) >= 4
     for schema in schemas:
-        assert {field.name: str(field.type).replace("element", "item") for field in schema} == manifest[
-            "columns"
-        ]
+        assert {field.name: str(field.type).replace("element", "item") for field in schema} == manifest["columns"]
     assert (manifest["format"], manifest["seed"], manifest["content"]["heroes"]["jaina"]["health"]) == (
         1,
         0,
@@ -126,9 +124,7 @@ def test_a_part_that_does_not_belong_is_named(folder, tmp_path, fault):
         lichsim.load(folder).summary()
 
 
-@pytest.mark.parametrize(
-    ("text", "message"), [("{", "damaged"), ("[]", "damaged"), ('{"format": 99}', "Upgrade")]
-)
+@pytest.mark.parametrize(("text", "message"), [("{", "damaged"), ("[]", "damaged"), ('{"format": 99}', "Upgrade")])
 def test_an_unreadable_manifest_is_explained(folder, text, message):
     (folder / "manifest.json").write_text(text)
     with pytest.raises(lichsim.InputError, match=message):

@@ -8,8 +8,8 @@ from lichsim.games.lich_king.engine.effects import impending
 from lichsim.games.lich_king.engine.rules import EffectRow, Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim.games.lich_king.engine.targets import origin_of, subjects, targets
-from lichsim_policies.lich_king.goals import HOPELESS, arrival_worth, journey_worth, stronghold_worth
-from lichsim_policies.lich_king.odds import fight_worth
+from lichsim_policies.lich_king.goals import arrival_worth, journey_worth, stronghold_worth
+from lichsim_policies.lich_king.odds import HOPELESS, fight_worth
 from lichsim_policies.lich_king.plan import Plan
 from lichsim_policies.lich_king.weights import Weights
 from lichsim_policies.lich_king.worth import (
@@ -23,9 +23,7 @@ from lichsim_policies.lich_king.worth import (
 
 
 @jit_out_of_line
-def _best_removals(
-    state: State, rules: Rules, weights: Weights, plan: Plan, spaces: int, picks: int, each: int
-) -> int:
+def _best_removals(state: State, rules: Rules, weights: Weights, plan: Plan, spaces: int, picks: int, each: int) -> int:
     """The worth of taking `each` ghouls from the best `picks` spaces."""
     total = 0
     spaces &= state.ghoul_spaces
@@ -77,11 +75,7 @@ def choice_worth(
     worth = removal_worth(state, rules, weights, plan, target, 1 if effect.pooled else effect.amount)
     if op == Op.PULL_GHOULS:
         will_fight = state.acting and state.actions_left > 0
-        return (
-            worth
-            + removal_worth(state, rules, weights, plan, origin, -1)
-            + weights.pull_before_fight * will_fight
-        )
+        return worth + removal_worth(state, rules, weights, plan, origin, -1) + weights.pull_before_fight * will_fight
     if effect.where == Place.GROUP and choices_left > 1:
         onward = area(state, rules, Place.CONNECTED, target) | area(state, rules, Place.CONNECTED, origin)
         taken = state.marked | 1 << target | 1 << origin
@@ -177,9 +171,7 @@ def _effect_worth(
     op = effect.op
     origin = origin_of(state, effect, user, that_hero, state.position[that_hero])
     if op == Op.DAMAGE_ENEMIES and effect.where != Place.ANY_REGION:
-        return _damage_worth(
-            state, rules, weights, plan, area(state, rules, effect.where, origin), effect.amount
-        )
+        return _damage_worth(state, rules, weights, plan, area(state, rules, effect.where, origin), effect.amount)
     if op == Op.REMOVE_GHOULS and effect.where != Place.GROUP:
         return _best_removals(
             state,
@@ -195,15 +187,11 @@ def _effect_worth(
     if op <= Op.HURT and op != Op.CHOOSE_HERO:
         heroes, worth = subjects(state, rules, effect, user, that_hero, origin), 0
         while heroes:
-            one = _worth_for_hero(
-                state, rules, weights, plan, effect, lowest_bit(heroes), origin, takes_action
-            )
+            one = _worth_for_hero(state, rules, weights, plan, effect, lowest_bit(heroes), origin, takes_action)
             worth = max(worth, one) if effect.asks else worth + one
             heroes &= heroes - 1
         can_slay = (
-            op == Op.DAMAGE_ENEMIES
-            and state.abomination_spaces != 0
-            and effect.amount >= rules.abomination_health
+            op == Op.DAMAGE_ENEMIES and state.abomination_spaces != 0 and effect.amount >= rules.abomination_health
         )
         return max(worth, plan.abomination_worth) if can_slay else worth
     if op == Op.EXTRA_ACTIONS:
@@ -213,9 +201,7 @@ def _effect_worth(
     if op == Op.PREVENT:
         return _prevention_worth(state, rules, weights, plan)
     if op == Op.SPAWN:
-        return (
-            -weights.nearly_full_space * effect.amount * count_bits(area(state, rules, effect.where, origin))
-        )
+        return -weights.nearly_full_space * effect.amount * count_bits(area(state, rules, effect.where, origin))
     return -despair_cost(state, rules, weights, effect.amount) if op == Op.DESPAIR else 0
 
 
@@ -239,9 +225,7 @@ def effects_worth(
 
 
 @jit_out_of_line
-def ability_worth(
-    state: State, rules: Rules, weights: Weights, plan: Plan, row: int, user: int, that_hero: int
-) -> int:
+def ability_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, user: int, that_hero: int) -> int:
     ability = rules.abilities[row]
     chooses_hero = rules.effects[ability.first_effect].op == Op.CHOOSE_HERO
     worth = HOPELESS
@@ -249,9 +233,7 @@ def ability_worth(
         if chooses_hero or hero == that_hero:
             worth = max(
                 worth,
-                effects_worth(
-                    state, rules, weights, plan, ability.first_effect, user, hero, ability.takes_action
-                ),
+                effects_worth(state, rules, weights, plan, ability.first_effect, user, hero, ability.takes_action),
             )
     if ability.health_cost:
         worth -= damage_cost(state, rules, weights, user, ability.health_cost, 0)

@@ -11,27 +11,26 @@ from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.odds import (
-    USUAL_SUCCESSES,
-    advance_by_cards,
+    HOPELESS,
     advance_worth,
-    extra_healing,
     extra_successes,
+    usual_healing,
 )
 from lichsim_policies.lich_king.plan import MAX_GOALS, Goal, Plan
 from lichsim_policies.lich_king.weights import Weights
 from lichsim_policies.lich_king.worth import card_points, damage_cost, healing_worth, removal_worth
 
-HOPELESS = -1_000_000
 NEAR = 4
 SOON = 4
 USUAL_FREE_STEPS = 2
+LONGEST_USEFUL_FLIGHT = 3
 
 
 @jit
-def _by_air(state: State, rules: Rules, space: int) -> int:
+def _by_air(state: State, rules: Rules, space: int, citadel_open: int) -> int:
     actions, strongholds = UNREACHABLE, state.strongholds
     while strongholds:
-        actions = min(actions, 1 + rules.distance[state.citadel_open, lowest_bit(strongholds), space])
+        actions = min(actions, 1 + rules.distance[citadel_open, lowest_bit(strongholds), space])
         strongholds &= strongholds - 1
     return actions
 
@@ -79,29 +78,24 @@ def _choose_quest_goals(state: State, rules: Rules, weights: Weights, plan: Plan
             continue
         quest, goal = rules.quests[state.quest[region]], plan.goals[plan.quest_goals]
         plan.quest_goals += 1
-        goal.space, goal.by_air = quest.space, _by_air(state, rules, quest.space)
+        goal.space, goal.by_air = quest.space, _by_air(state, rules, quest.space, state.citadel_open)
         goal.worth = -weights.track_left * (quest.length - state.progress[region])
         goal.worth -= weights.quest_damage * _quest_damage(state, rules, quest.space)
+        contributors = 0
         for ally in range(rules.hero_count):
             distance = _actions_to(state, rules, goal, state.position[ally], 0)
-            company = weights.ally_near_quest * max(0, NEAR - distance) + weights.ally_on_quest * (
-                distance == 0
-            )
+            company = weights.ally_near_quest * max(0, NEAR - distance) + weights.ally_on_quest * (distance == 0)
             goal.worth += company * (ally != hero)
+            contributors += (ally == hero) | (distance == 0)
         walk = _actions_to(state, rules, goal, state.position[hero], 0)
-        is_in_reach = walk < state.actions_left + USUAL_FREE_STEPS
-        goal.seen = USUAL_SUCCESSES + (
-            advance_by_cards(state, rules, hero, quest.space) if is_in_reach else 0
-        )
+        goal.seen = weights.usual_successes + contributors
         if goal.worth - weights.step * walk > best:
             best, plan.needed_icons = goal.worth - weights.step * walk, 0
             for icon in range(ICONS):
-                plan.needed_icons |= (
-                    int(quest.icons[icon] >> state.progress[region] & (1 << SOON) - 1 != 0) << icon
-                )
+                plan.needed_icons |= int(quest.icons[icon] >> state.progress[region] & (1 << SOON) - 1 != 0) << icon
 
 
-@jit_out_of_line
+@jit
 def _weigh_enemies(state: State, rules: Rules, weights: Weights, plan: Plan, goal: Goal) -> None:
     space = goal.space
     goal.seen = enemies_on(state, space)
@@ -123,16 +117,16 @@ def _choose_enemy_goals(state: State, rules: Rules, weights: Weights, plan: Plan
     """Those that repay the detour on the way to a quest."""
     here = state.position[state.current]
     plan.slaying_power = max(
-        0, USUAL_SUCCESSES + extra_successes(state, rules, Activity.FIGHT, state.current, here)
+        0, weights.usual_successes + extra_successes(state, rules, Activity.FIGHT, state.current, here)
     )
-    direct = _quest_pull(state, rules, weights, plan, here, 0)
+    direct = plan.pull[state.current]
     plan.goal_count = plan.quest_goals
     spaces = (state.stacked_spaces | state.abomination_spaces) & ~(1 << here)
     while spaces and plan.goal_count < MAX_GOALS:
         goal = plan.goals[plan.goal_count]
         goal.space = lowest_bit(spaces)
         spaces &= spaces - 1
-        goal.by_air = _by_air(state, rules, goal.space)
+        goal.by_air = _by_air(state, rules, goal.space, state.citadel_open)
         goal.worth = _quest_pull(state, rules, weights, plan, goal.space, 0)
         _weigh_enemies(state, rules, weights, plan, goal)
         walk = _actions_to(state, rules, goal, here, USUAL_FREE_STEPS)
@@ -150,25 +144,25 @@ def update_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> No
     if table != plan.table_seen:
         plan.table_seen, plan.health_seen = table, NONE
         _choose_quest_goals(state, rules, weights, plan)
+        for anyone in range(rules.hero_count):
+            plan.pull[anyone] = _quest_pull(state, rules, weights, plan, state.position[anyone], 0)
         _choose_enemy_goals(state, rules, weights, plan)
     if plan.health_seen != state.health[hero]:
         plan.health_seen = state.health[hero]
         for index in range(plan.quest_goals):
             goal = plan.goals[index]
             cost = damage_cost(state, rules, weights, hero, _quest_damage(state, rules, goal.space), 0)
-            goal.in_time = (
-                max(0, advance_worth(state, weights) * goal.seen - cost) * weights.quest_plan_percent // 100
-            )
+            goal.in_time = max(0, advance_worth(state, weights) * goal.seen - cost) * weights.quest_plan_percent // 100
     for index in range(plan.quest_goals, plan.goal_count):
         if plan.goals[index].seen != enemies_on(state, plan.goals[index].space):
             _weigh_enemies(state, rules, weights, plan, plan.goals[index])
-    plan.pull_here = _quest_pull(state, rules, weights, plan, state.position[hero], 0)
+    plan.pull[hero] = _quest_pull(state, rules, weights, plan, state.position[hero], 0)
 
 
-@jit_out_of_line
+@jit
 def _rest_stop(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, actions: int) -> int:
     hero = state.current
-    healing = USUAL_SUCCESSES + max(0, extra_healing(state, rules, hero, space))
+    healing = usual_healing(state, rules, weights, hero, space)
     worth = healing_worth(state, rules, weights, hero, healing) - weights.detour_action
     if worth <= 0 or not may_rest(state, rules, hero, space):
         return HOPELESS
@@ -184,24 +178,20 @@ def step_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: 
     # Off a quest, a hurt hero rests on the spot.
     if has(state.quest_spaces, state.position[hero]) and state.health[hero] + 1 < rules.max_health[hero]:
         best = max(best, _rest_stop(state, rules, weights, plan, space, actions))
-    return best - plan.pull_here
+    return best - plan.pull[hero]
 
 
-@jit_out_of_line
-def _ally_gain(
-    state: State, rules: Rules, weights: Weights, plan: Plan, ally: int, space: int, free_steps: int
-) -> int:
+@jit
+def _ally_gain(state: State, rules: Rules, weights: Weights, plan: Plan, ally: int, space: int, free_steps: int) -> int:
     start, leader = state.position[ally], state.position[state.current]
-    pull = _quest_pull(state, rules, weights, plan, space, free_steps) - _quest_pull(
-        state, rules, weights, plan, start, 0
-    )
+    pull = _quest_pull(state, rules, weights, plan, space, free_steps) - plan.pull[ally]
     reaches_leader = (start != leader) & (rules.distance[state.citadel_open, space, leader] <= free_steps)
     return pull * weights.ally_move_percent // 100 + weights.ally_arrives * (
         reaches_leader & has(state.quest_spaces, leader)
     )
 
 
-@jit_out_of_line
+@jit
 def arrival_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> int:
     """What putting any hero on `space` gains, at no cost in actions."""
     if hero != state.current:
@@ -209,7 +199,7 @@ def arrival_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero
     return step_worth(state, rules, weights, plan, space, state.actions_left * state.acting)
 
 
-@jit_out_of_line
+@jit
 def journey_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, steps: int, takes_action: bool
 ) -> int:
@@ -221,7 +211,7 @@ def journey_worth(
     staying = _outlook(state, rules, weights, plan, here, 0, actions)
     going = _outlook(state, rules, weights, plan, here, steps, actions)
     # An action is measured as a Move action is, so that the two compare.
-    return going - (plan.pull_here if takes_action and going > staying else staying)
+    return going - (plan.pull[hero] if takes_action and going > staying else staying)
 
 
 @jit_out_of_line
@@ -232,15 +222,11 @@ def stronghold_worth(state: State, rules: Rules, weights: Weights, space: int) -
         is_citadel = region == rules.region_count
         if is_citadel or state.quest[region] != NONE:
             target = rules.citadel if is_citadel else rules.quests[state.quest[region]].space
-            flight = 1 + rules.distance[1 if is_citadel else state.citadel_open, space, target]
-            by_air, strongholds = UNREACHABLE, state.strongholds
-            while strongholds:
-                by_air = min(by_air, 1 + rules.distance[1, lowest_bit(strongholds), target])
-                strongholds &= strongholds - 1
-            for hero in range(rules.hero_count):
-                saved = max(0, min(by_air, rules.distance[1, state.position[hero], target]) - flight)
-                worth += saved * (
-                    weights.stronghold_to_citadel if is_citadel else weights.stronghold_shortcut
-                )
-            worth += weights.stronghold_for_rest * (flight == 2 and by_air > 2)
+            flight = 1 + rules.distance[state.citadel_open | is_citadel, space, target]
+            if flight <= LONGEST_USEFUL_FLIGHT:
+                by_air, saved = _by_air(state, rules, target, 1), 0
+                for hero in range(rules.hero_count):
+                    saved += max(0, min(by_air, rules.distance[1, state.position[hero], target]) - flight)
+                worth += saved * (weights.stronghold_to_citadel if is_citadel else weights.stronghold_shortcut)
+                worth += weights.stronghold_for_rest * (flight == 2 and by_air > 2)
     return worth

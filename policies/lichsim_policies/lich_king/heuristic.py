@@ -11,7 +11,6 @@ from lichsim.games.lich_king.engine.state import Action, State
 from lichsim.games.lich_king.engine.targets import origin_of
 from lichsim_policies.lich_king.abilities import ability_worth, choice_worth, effects_worth
 from lichsim_policies.lich_king.goals import (
-    HOPELESS,
     arrival_worth,
     journey_worth,
     step_worth,
@@ -19,6 +18,7 @@ from lichsim_policies.lich_king.goals import (
     update_goals,
 )
 from lichsim_policies.lich_king.odds import (
+    HOPELESS,
     UNHARMED,
     advance_worth,
     best_strike,
@@ -39,8 +39,10 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
     weights, plan = weights_in(context.parameters), plan_in(context.scratch)
     step = top(state).step
     size_up(state, rules, weights, plan)
-    if state.acting or step == Step.EFFECT_CHOICE:
+    if step in (Step.ACTIONS, Step.EFFECT_CHOICE, Step.HAND_LIMIT, Step.TRIGGERED):
         update_goals(state, rules, weights, plan)
+    elif step == Step.FIGHT:
+        face_enemies(state, rules, weights, plan, state.attempt.hero, state.attempt.space)
     best, best_score = 0, 2 * HOPELESS
     for index in range(count):
         if step == Step.ACTIONS:
@@ -126,7 +128,6 @@ def _price_of_card(state: State, rules: Rules, weights: Weights, plan: Plan, act
 @jit_out_of_line
 def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
     attempt = state.attempt
-    face_enemies(state, rules, weights, plan, attempt.hero, attempt.space)
     damage = lich_king_damage(state, rules, attempt.space) + attempt.bonus[Stat.ADD_DAMAGE] - attempt.blocks
     damage = UNHARMED if attempt.unharmed else damage
     if action.kind == Kind.STRIKE:
@@ -136,9 +137,7 @@ def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, actio
         gained, price, damage = 1, 0, damage + 1
     else:
         gained, price = rules.card_value[action.item] + 0, _price_of_card(state, rules, weights, plan, action)
-    return (
-        best_strike(state, rules, weights, plan, attempt.successes + gained, spare - gained, damage) - price
-    )
+    return best_strike(state, rules, weights, plan, attempt.successes + gained, spare - gained, damage) - price
 
 
 @jit
@@ -170,9 +169,7 @@ def _score_abomination(state: State, rules: Rules, weights: Weights, action: Act
     for hero in range(rules.hero_count):
         if hero == action.hero if is_victim else state.position[hero] == action.space:
             before = damage_cost(state, rules, weights, hero, state.wounds[hero], 0)
-            change = before - damage_cost(
-                state, rules, weights, hero, state.wounds[hero] + rules.abomination_damage, 0
-            )
+            change = before - damage_cost(state, rules, weights, hero, state.wounds[hero] + rules.abomination_damage, 0)
             score, is_met = max(score, change) if is_met else change, True
     return score
 

@@ -4,7 +4,7 @@ from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has
 from lichsim.games.lich_king.codes import STATS, Activity, Icon, Stat
 from lichsim.games.lich_king.engine.abilities import standing
-from lichsim.games.lich_king.engine.board import lich_king_damage
+from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
 from lichsim.games.lich_king.engine.contributions import allowances_for, furthest_advance
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
@@ -20,7 +20,7 @@ from lichsim_policies.lich_king.worth import (
 )
 
 WINNING_THE_GAME = 5000
-USUAL_SUCCESSES = 2
+HOPELESS = -1_000_000
 UNHARMED = -1000
 """Extra damage so low that no enemies make up for it."""
 
@@ -43,15 +43,13 @@ def extra_successes(state: State, rules: Rules, activity: int, hero: int, space:
     return added - bonus(state, rules, activity, Stat.CANCEL_SUCCESSES, hero, space)
 
 
-@jit_out_of_line
+@jit
 def extra_damage(state: State, rules: Rules, activity: int, hero: int, space: int) -> int:
-    damage = lich_king_damage(state, rules, space) + bonus(
-        state, rules, activity, Stat.ADD_DAMAGE, hero, space
-    )
+    damage = lich_king_damage(state, rules, space) + bonus(state, rules, activity, Stat.ADD_DAMAGE, hero, space)
     return damage - bonus(state, rules, activity, Stat.ADD_BLOCKS, hero, space)
 
 
-@jit_out_of_line
+@jit
 def face_enemies(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> None:
     """Fill in `plan.fight` for the next two functions."""
     fight = plan.fight
@@ -94,13 +92,14 @@ def best_strike(
 
 
 @jit_out_of_line
-def fight_worth(
-    state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool
-) -> int:
+def fight_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool) -> int:
     face_enemies(state, rules, weights, plan, hero, space)
     added = extra_successes(state, rules, Activity.FIGHT, hero, space)
     convertible = bonus(state, rules, Activity.FIGHT, Stat.BLOCKS_AS_SUCCESSES, hero, space)
     damage = UNHARMED if unharmed else extra_damage(state, rules, Activity.FIGHT, hero, space)
+    if enemies_on(state, space) == plan.fight.ghouls == 1 and state.health[hero] > 1 + damage:
+        # A lone ghoul falls to almost any roll.
+        return strike_worth(state, rules, weights, plan, 1, 0, damage) + weights.fight_action
     cards = card_points(state, rules, hero, Icon.FIGHT)
     total = 0
     for index in range(weights.roll_count):
@@ -109,15 +108,6 @@ def fight_worth(
         successes, blocks = max(0, roll.successes + added) + converted, roll.blocks - converted
         total += roll.chance * best_strike(state, rules, weights, plan, successes, cards, damage - blocks)
     return total // CERTAIN + weights.fight_action
-
-
-@jit_out_of_line
-def advance_by_cards(state: State, rules: Rules, hero: int, space: int) -> int:
-    """How much further cards take a usual roll."""
-    allowances = allowances_for(state, rules, hero, space)
-    return max(
-        0, furthest_advance(state, rules, rules.region[space], USUAL_SUCCESSES, allowances) - USUAL_SUCCESSES
-    )
 
 
 @jit
@@ -131,9 +121,9 @@ def quest_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: 
     quest = rules.quests[state.quest[region]]
     left = quest.length - state.progress[region]
     added = extra_successes(state, rules, Activity.QUEST, hero, space)
-    by_cards = advance_by_cards(state, rules, hero, space)
-    if left <= USUAL_SUCCESSES:
-        by_cards = furthest_advance(state, rules, region, 0, allowances_for(state, rules, hero, space))
+    # Cards take every roll about as much further as they take a sample one.
+    sample = weights.usual_successes if left > weights.usual_successes else 0
+    by_cards = furthest_advance(state, rules, region, sample, allowances_for(state, rules, hero, space)) - sample
     damage = quest.damage + extra_damage(state, rules, Activity.QUEST, hero, space)
     cancelled = bonus(state, rules, Activity.QUEST, Stat.CANCEL_BLOCKS, hero, space)
     defence = card_points(state, rules, hero, Icon.DEFEND) if damage >= state.health[hero] else 0
@@ -147,34 +137,24 @@ def quest_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: 
     worth = total // CERTAIN + weights.quest_action
     if has(plan.spawning_quests, space):
         worth += (
-            -weights.overrun
-            if has(state.full_spaces, space)
-            else removal_worth(state, rules, weights, plan, space, -1)
+            -weights.overrun if has(state.full_spaces, space) else removal_worth(state, rules, weights, plan, space, -1)
         )
     return worth
 
 
 @jit
-def extra_healing(state: State, rules: Rules, hero: int, space: int) -> int:
-    extra = bonus(state, rules, Activity.REST, Stat.ADD_HEALING, hero, space)
-    return extra + rules.stronghold_healing * has(state.strongholds, space)
+def usual_healing(state: State, rules: Rules, weights: Weights, hero: int, space: int) -> int:
+    healing = weights.usual_successes + extra_successes(state, rules, Activity.REST, hero, space)
+    healing += bonus(state, rules, Activity.REST, Stat.ADD_HEALING, hero, space)
+    return max(0, healing + rules.stronghold_healing * has(state.strongholds, space))
 
 
-@jit_out_of_line
+@jit
 def rest_worth(state: State, rules: Rules, weights: Weights, hero: int, card_healing: int) -> int:
+    """Judged on the usual roll. Healing that a good roll would waste counts against it."""
     missing = rules.max_health[hero] - state.health[hero]
     if missing == 0:
-        return -weights.wasted_turn - 1
-    space = state.position[hero]
-    extra = (
-        card_healing
-        + extra_healing(state, rules, hero, space)
-        + extra_successes(state, rules, Activity.REST, hero, space)
-    )
-    total = 0
-    for index in range(weights.roll_count):
-        roll = weights.rolls[index]
-        healing = max(0, roll.successes + extra)
-        wasted = weights.wasted_healing * max(0, healing - missing)
-        total += roll.chance * (healing_worth(state, rules, weights, hero, healing) - wasted)
-    return total // CERTAIN
+        return HOPELESS
+    healing = usual_healing(state, rules, weights, hero, state.position[hero]) + card_healing
+    wasted = weights.wasted_healing * max(0, healing + 1 - missing)
+    return healing_worth(state, rules, weights, hero, healing) - wasted

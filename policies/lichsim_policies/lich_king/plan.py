@@ -7,6 +7,7 @@ import numpy as np
 
 from lichsim.core.primitives import viewer
 from lichsim.core.records import Int32, Int64, Ints, Mask, Record
+from lichsim.games.lich_king.codes import MAX_HEROES
 
 MAX_GOALS = 24
 
@@ -57,7 +58,8 @@ class Plan(Record):
     """Icons that come soon on the quest that draws the current hero most."""
     slaying_power: Int32
     """The successes of a usual fight."""
-    pull_here: Int32
+    pull: Annotated[Ints, np.int32, MAX_HEROES]
+    """For each hero, the worth of the best quest less the walk to it."""
     quest_goals: Int32
     """The first goals are the quests; the rest are enemies."""
     goal_count: Int32

@@ -23,6 +23,8 @@ FIRST_TRAINING_SEED = 1 << 40
 TABLES_A_GENERATION = 24
 SHARE_FOR_PROGRESS = 0.3
 """Quests done count for this much of the score, so that lost games still teach something."""
+COST_A_TURN = 0.004
+"""Among equally safe ways to win, the shorter is preferred: it simulates faster."""
 _OFFSET = 20
 """Weights are searched as log(weight + offset), which lets a small one reach 0."""
 
@@ -30,7 +32,7 @@ _OFFSET = 20
 @functools.cache
 def _simulators() -> list[Simulator]:
     content = GAME.boxed_content
-    tables = GAME.tables(content, Options(players=[1, 2, 3, 4, 5], difficulty=["beginner", "normal"]))
+    tables = GAME.tables(content, Options(players=[1, 2, 3, 4, 5], difficulty=["beginner", "normal", "heroic"]))
     return [Simulator(GAME, content, table, [find_policy("heuristic", GAME.name)]) for table in tables]
 
 
@@ -48,14 +50,9 @@ def _score(weights: dict[str, int], seed: int, games: int) -> float:
         simulator = simulators[table]
         simulator.set_parameters(0, parameters)
         rows = simulator.play(seed, place * games, games // TABLES_A_GENERATION)
-        quests_done = np.count_nonzero(rows["tally"]["quest_turns"], axis=1) / (
-            len(GAME.boxed_content.regions) + 1
-        )
-        scores.append(
-            np.mean(
-                (1 - SHARE_FOR_PROGRESS) * (rows["outcome"] == Outcome.WIN) + SHARE_FOR_PROGRESS * quests_done
-            )
-        )
+        quests_done = np.count_nonzero(rows["tally"]["quest_turns"], axis=1) / (len(GAME.boxed_content.regions) + 1)
+        wins = (rows["outcome"] == Outcome.WIN) * (1 - COST_A_TURN * rows["turns"])
+        scores.append(np.mean((1 - SHARE_FOR_PROGRESS) * wins + SHARE_FOR_PROGRESS * quests_done))
     return float(np.mean(scores))
 
 
@@ -77,9 +74,7 @@ def tune(
     with joblib.Parallel(jobs) as parallel:
         for generation in range(generations):
             points, game_seed = search.ask(), FIRST_TRAINING_SEED + seed * 100_000 + generation
-            scores = parallel(
-                joblib.delayed(_score)(_weights_at(point), game_seed, games) for point in points
-            )
+            scores = parallel(joblib.delayed(_score)(_weights_at(point), game_seed, games) for point in points)
             search.tell(points, [-score for score in scores])
             lines = [f"{name} = {value}\n" for name, value in _weights_at(search.mean).items()]
             out.write_text(

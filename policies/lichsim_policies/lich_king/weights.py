@@ -97,6 +97,7 @@ class Weights(Record):
 
     # Not weights, but tables worked out once
     health_worth: Annotated[Ints, np.int32, ALL + 1]
+    usual_successes: Int32
     roll_count: Int32
     rolls: Annotated[Sequence[Roll], MAX_ROLLS]
 
@@ -127,6 +128,7 @@ def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
     return [
         *(weights[name] for name in WEIGHT_NAMES),
         *itertools.accumulate(points, initial=0),
+        round(sum(successes * chance for successes, _, chance in rolls) / CERTAIN),
         len(rolls),
         *itertools.chain.from_iterable(rolls),
     ]

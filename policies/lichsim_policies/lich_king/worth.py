@@ -22,9 +22,7 @@ def healing_worth(state: State, rules: Rules, weights: Weights, hero: int, amoun
 
 @jit
 def defeat_cost(state: State, rules: Rules, weights: Weights) -> int:
-    return (
-        LOSING_THE_GAME if state.despair + rules.defeat_despair >= rules.despair_limit else weights.defeat + 0
-    )
+    return LOSING_THE_GAME if state.despair + rules.defeat_despair >= rules.despair_limit else weights.defeat + 0
 
 
 @jit
@@ -50,10 +48,8 @@ def card_points(state: State, rules: Rules, hero: int, icon: int) -> int:
     return points
 
 
-@jit_out_of_line
-def card_worth(
-    state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, card: int, held: int
-) -> int:
+@jit
+def card_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, card: int, held: int) -> int:
     """What keeping a card is worth. `held` is 1 if it is in the hero's hand already."""
     hand, icon, value = rules.hand_of[hero], rules.card_icon[card], rules.card_value[card]
     if icon == Icon.FIGHT:
@@ -98,17 +94,13 @@ def relief(rules: Rules, weights: Weights, plan: Plan, exposure: int, present: i
 def removal_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, ghouls: int) -> int:
     """What removing up to `ghouls` from a space is worth. A negative number gives the cost of adding them."""
     present = state.ghouls[space]
-    return relief(
-        rules, weights, plan, exposure_percent(state, weights, plan, space), present, min(ghouls, present)
-    )
+    return relief(rules, weights, plan, exposure_percent(state, weights, plan, space), present, min(ghouls, present))
 
 
 @jit
 def _spawning_quests(state: State, rules: Rules) -> int:
     spaces = 0
-    for index in range(
-        rules.first_listener[Trigger.AFTER_QUEST], rules.first_listener[Trigger.AFTER_QUEST + 1]
-    ):
+    for index in range(rules.first_listener[Trigger.AFTER_QUEST], rules.first_listener[Trigger.AFTER_QUEST + 1]):
         ability = rules.abilities[rules.listeners[index]]
         is_active = ability.source == Source.QUEST and has(state.active_quests, ability.bearer)
         if is_active and rules.effects[ability.first_effect].op in (Op.SPAWN, Op.ROLL):
@@ -133,9 +125,7 @@ def _count_scourge_cards(state: State, rules: Rules, weights: Weights, plan: Pla
     for layer in range(1, deck.layer_count - 1):
         plan.buried |= deck.layers[layer]
     drawn_soon = min(100, 200 * rules.scourge_rates[state.rises] // max(1, count_bits(plan.top_layer)))
-    plan.exposure_on_top = (
-        weights.exposure_buried_percent + weights.exposure_on_top_percent * drawn_soon // 100
-    )
+    plan.exposure_on_top = weights.exposure_buried_percent + weights.exposure_on_top_percent * drawn_soon // 100
     before_rise = weights.exposure_before_rise_percent * _rise_percent(state, rules) // 100
     plan.exposure_discarded = weights.exposure_discarded_percent + before_rise
     plan.spawning_quests = _spawning_quests(state, rules)
@@ -149,8 +139,6 @@ def size_up(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
         plan.scourge_seen = seen
         _count_scourge_cards(state, rules, weights, plan)
     plan.danger_percent = 100 - min(90, weights.calm_at_citadel_percent) * state.citadel_open
-    plan.ghoul_worth = weights.ghoul + (
-        weights.scarce_ghoul * max(0, FEW_GHOULS_LEFT - state.ghoul_supply) >> 2
-    )
+    plan.ghoul_worth = weights.ghoul + (weights.scarce_ghoul * max(0, FEW_GHOULS_LEFT - state.ghoul_supply) >> 2)
     scarcity = weights.scarce_abomination >> state.abomination_supply
     plan.abomination_worth = (weights.abomination + scarcity) * plan.danger_percent // 100

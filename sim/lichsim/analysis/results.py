@@ -40,9 +40,7 @@ class Results:
         games: pd.DataFrame = pa.concat_tables(part.read(None) for part in self._parts).to_pandas()
         if self._is_interleaved:
             place = {cell.key: number for number, cell in enumerate(self._manifest.cells)}
-            games = games.assign(_cell=games["cell"].map(place)).sort_values(
-                ["_cell", "game_index"], ignore_index=True
-            )
+            games = games.assign(_cell=games["cell"].map(place)).sort_values(["_cell", "game_index"], ignore_index=True)
             del games["_cell"]
         return games
 
@@ -56,9 +54,7 @@ class Results:
         games: pd.DataFrame = pa.concat_tables(part.read(needed, texts) for part in self._parts).to_pandas()
         for name in texts:
             # A cell's own columns keep the run's order, so that difficulties go from easy to hard.
-            values = (
-                games[name].unique() if name in manifest.cell_columns else sorted(games[name].cat.categories)
-            )
+            values = games[name].unique() if name in manifest.cell_columns else sorted(games[name].cat.categories)
             games[name] = games[name].cat.set_categories(list(values), ordered=True)
         summary = summarise(games, columns or manifest.cell_columns)
         return summary.astype({name: summary[name].cat.categories.dtype for name in texts if name in summary})
@@ -76,15 +72,11 @@ class Results:
     def _row(self, cell: int, index: int) -> dict[str, Any]:
         key = self._manifest.cells[cell].key
         for part in self._parts:
-            if any(
-                span.cell == cell and span.first <= index < span.first + span.games for span in part.spans
-            ):
+            if any(span.cell == cell and span.first <= index < span.first + span.games for span in part.spans):
                 rows = part.read(None).filter((pc.field("cell") == key) & (pc.field("game_index") == index))
                 return dict(rows.to_pylist()[0])
         if 0 <= index < self._manifest.games:
-            raise InputError(
-                f"game {index} of {key} has not been played yet. Run the experiment again to finish it."
-            )
+            raise InputError(f"game {index} of {key} has not been played yet. Run the experiment again to finish it.")
         raise InputError(f"there is no game {index}. Choose an index from 0 to {self._manifest.games - 1}.")
 
 

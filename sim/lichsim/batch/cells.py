@@ -30,9 +30,7 @@ class Cell:
     @property
     def key(self) -> str:
         table = self.table
-        return "/".join(
-            [SEPARATOR.join(table.lineup), f"{table.players}p", *table.axes.values(), self.policy]
-        )
+        return "/".join([SEPARATOR.join(table.lineup), f"{table.players}p", *table.axes.values(), self.policy])
 
     def entry(self) -> CellEntry:
         table = self.table
@@ -51,9 +49,7 @@ def cell_columns(game: Game[Any, Any]) -> list[str]:
     return ["cell", "lineup", "players", *game.axes, "policy", "variant"]
 
 
-def table_of(
-    game: Game[Any, Any], content: Any, cell: Cell, first_index: int, rows: np.ndarray[Any, Any]
-) -> pa.Table:
+def table_of(game: Game[Any, Any], content: Any, cell: Cell, first_index: int, rows: np.ndarray[Any, Any]) -> pa.Table:
     def same(text: str) -> pa.Array:
         return pa.repeat(pa.scalar(text, pa.string()), len(rows))
 

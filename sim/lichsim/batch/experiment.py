@@ -56,26 +56,20 @@ class Experiment:
     def manifest(self) -> Manifest:
         tables = [cell.table for cell in self.cells]
         policies = {policy.name: policy for cell in self.cells for policy in cell.policies}
-        written = self.settings.model_dump(mode="json", exclude={"jobs", "out"}) | self.options.model_dump(
-            mode="json"
-        )
+        written = self.settings.model_dump(mode="json", exclude={"jobs", "out"}) | self.options.model_dump(mode="json")
         return Manifest(
             lichsim_version=version("lichsim"),
             game=self.game.name,
             rules_version=self.game.rules_version,
             engine_hash=self.game.machine.source_hash,
-            policy_hashes={
-                name: policies[name].fingerprint(self.content, tables) for name in sorted(policies)
-            },
+            policy_hashes={name: policies[name].fingerprint(self.content, tables) for name in sorted(policies)},
             seed=self.settings.seed,
             games=self.settings.games,
             experiment={key: value for key, value in written.items() if value != []},
             assumptions=self.game.assumptions(self.content, tables),
             cell_columns=cell_columns(self.game),
             tension_column=self.game.tension_column,
-            columns={
-                field.name: str(field.type) for field in schema_of(self.game, self.content, self.cells[0])
-            },
+            columns={field.name: str(field.type) for field in schema_of(self.game, self.content, self.cells[0])},
             cells=[cell.entry() for cell in self.cells],
             content=self.content.model_dump(mode="json"),
         )
@@ -126,7 +120,5 @@ def _cells_at(game: Game[Any, Any], table: Table, settings: Settings) -> list[Ce
     if settings.policy:
         raise InputError("policy and seat_policy are both given. Keep one.")
     if len(settings.seat_policy) != entrants:
-        raise InputError(
-            f"seat_policy: {entrants} entrants need {entrants} policies, not {len(settings.seat_policy)}."
-        )
+        raise InputError(f"seat_policy: {entrants} entrants need {entrants} policies, not {len(settings.seat_policy)}.")
     return [Cell(table, tuple(find_policy(name, game.name) for name in settings.seat_policy))]

@@ -36,9 +36,7 @@ def replay(results: Results | str | os.PathLike[str], cell: str | None = None, i
             f"{game.rules_version}. Replay them with lichsim {manifest.lichsim_version}; summaries still work."
         )
     content, entry = validate(game.content_model, manifest.content), manifest.cells[number]
-    played = Cell(
-        _table(entry), tuple(find_policy(name, game.name) for name in entry.policies), entry.variant
-    )
+    played = Cell(_table(entry), tuple(find_policy(name, game.name) for name in entry.policies), entry.variant)
     tables = [_table(other) for other in manifest.cells]
     changed = [
         item.name

@@ -57,7 +57,8 @@ def run_experiment(
             "; ".join(manifest.assumptions),
         )
     seconds = seconds_a_game(experiment)
-    with contextlib.nullcontext([]) if folder is None else open_folder(folder, manifest) as parts:
+    with contextlib.ExitStack() as held:
+        parts = [] if folder is None else held.enter_context(open_folder(folder, manifest))
         missing = missing_spans(parts, len(experiment.cells), manifest.games)
         total = len(experiment.cells) * manifest.games
         done = total - sum(span.games for span in missing)
@@ -72,16 +73,13 @@ def run_experiment(
     return Results(manifest, parts, folder)
 
 
-def _play(
-    experiment: Experiment, run_id: str, spans: list[Span], seconds: dict[str, float]
-) -> Iterator[Part]:
+def _play(experiment: Experiment, run_id: str, spans: list[Span], seconds: dict[str, float]) -> Iterator[Part]:
     cells, settings = experiment.cells, experiment.settings
     expected = sum(span.games * seconds[cells[span.cell].policy] for span in spans)
     jobs = settings.jobs or (joblib.cpu_count() if expected > _WORTH_STARTING_WORKERS else 1)
     chunk_seconds = min(CHUNK_SECONDS, expected / jobs)
     sizes = [
-        max(1, min(MOST_GAMES_A_CHUNK, math.ceil(chunk_seconds / max(seconds[cell.policy], 1e-9))))
-        for cell in cells
+        max(1, min(MOST_GAMES_A_CHUNK, math.ceil(chunk_seconds / max(seconds[cell.policy], 1e-9)))) for cell in cells
     ]
     chunks = (
         Chunk(

@@ -54,28 +54,18 @@ def run(
     ] = None,
     game: Annotated[str | None, _flag("NAME", GAME_HELP, WHAT)] = None,
     heroes: Annotated[Texts, _flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT)] = None,
-    players: Annotated[
-        Texts, _flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)
-    ] = None,
+    players: Annotated[Texts, _flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)] = None,
     difficulty: Annotated[Texts, _flag("NAME,...", "Difficulties, or all. Default: normal.", WHAT)] = None,
-    policy: Annotated[
-        Texts, _flag("NAME,...", "Policies to play each cell with. Default: heuristic.", WHAT)
-    ] = None,
-    seat_policy: Annotated[
-        Texts, _flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)
-    ] = None,
+    policy: Annotated[Texts, _flag("NAME,...", "Policies to play each cell with. Default: heuristic.", WHAT)] = None,
+    seat_policy: Annotated[Texts, _flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)] = None,
     setup: Annotated[str | None, _flag("KIND", "random (default) or first-game.", WHAT)] = None,
     quests: Annotated[Texts, _flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)] = None,
     rewards: Annotated[Texts, _flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)] = None,
-    seating: Annotated[
-        str | None, _flag("KIND", "random (default), or fixed in the order named.", WHAT)
-    ] = None,
+    seating: Annotated[str | None, _flag("KIND", "random (default), or fixed in the order named.", WHAT)] = None,
     games: Annotated[str | None, _flag("N", "Games for each cell. Default: 1000.", HOW)] = None,
     seed: Annotated[str | None, _flag("S", "The same seed gives the same games. Default: 0.", HOW)] = None,
     jobs: Annotated[str | None, _flag("J", "Worker processes. Default: every core.", HOW)] = None,
-    out: Annotated[
-        str | None, _flag("DIR", "The result folder. Default: a new one in results/.", HOW)
-    ] = None,
+    out: Annotated[str | None, _flag("DIR", "The result folder. Default: a new one in results/.", HOW)] = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
     """Play games, store them, and print each cell's win rate."""
@@ -163,7 +153,7 @@ def show(
     from lichsim.core.policies import policies_for
 
     chosen = find_game(game)
-    topics = {
+    topics: dict[str, Callable[[Any], list[dict[str, Any]]]] = {
         **chosen.topics(),
         "policies": lambda _: [
             {"policy": name, "play": item.description} for name, item in policies_for(chosen.name).items()

@@ -41,11 +41,7 @@ class NoteHandler(logging.Handler):
 
 
 def _not_a_formula(value: Any) -> Any:
-    return (
-        f"'{value}"
-        if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-        else value
-    )
+    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
 def _print_data(rows: Rows, output_format: Format) -> None:
@@ -62,13 +58,9 @@ def _print_table(rows: Rows, right_aligned: set[str], wraps: bool) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(
-        box=box.HORIZONTALS if wraps else box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_lines=wraps
-    )
+    table = Table(box=box.HORIZONTALS if wraps else box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_lines=wraps)
     for name in rows[0] if rows else ():
-        table.add_column(
-            Text(printable(name)), justify="right" if name in right_aligned else "left", overflow="fold"
-        )
+        table.add_column(Text(printable(name)), justify="right" if name in right_aligned else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable("" if value is None else str(value))) for value in row.values()))
     console = Console()

@@ -21,9 +21,7 @@ def split_list(value: Any) -> Any:
         value = [value]
     if isinstance(value, list | tuple | range):
         parts = [item.split(",") if isinstance(item, str) else [item] for item in value]
-        return [
-            item.strip() if isinstance(item, str) else item for part in parts for item in part if item != ""
-        ]
+        return [item.strip() if isinstance(item, str) else item for part in parts for item in part if item != ""]
     return [value]
 
 

@@ -35,19 +35,11 @@ class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
 
 
 def _widen(argument: Any) -> Any:
-    return (
-        types.int64
-        if isinstance(argument, types.Integer | types.IntEnumMember)
-        else types.unliteral(argument)
-    )
+    return types.int64 if isinstance(argument, types.Integer | types.IntEnumMember) else types.unliteral(argument)
 
 
 def _inner(function: F, options: dict[str, Any]) -> F:
-    return (
-        function
-        if JIT_IS_OFF
-        else cast(F, _InnerFunction(function, targetoptions=options, pipeline_class=Pipeline))
-    )
+    return function if JIT_IS_OFF else cast(F, _InnerFunction(function, targetoptions=options, pipeline_class=Pipeline))
 
 
 def jit(function: F) -> F:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from lichsim.core.game import MAX_SEATS, Outcome
-from lichsim.core.luck import POLICY_SOURCES, game_key, open_stream, seek_turn
+from lichsim.core.luck import game_key, open_policy_stream, seek_turn
 from lichsim.core.machine import Actions, Context, apply, finish, list_actions, redeal, set_up
 from lichsim.core.primitives import clear_record, copy_record
 from lichsim.core.records import Flag, Int32, Int64, Ints, Record
@@ -44,7 +44,7 @@ def play_games(
         job.games_done = game
         key = game_key(job.seed, job.first_index + game)
         for controller in range(len(contexts)):
-            open_stream(contexts[controller].stream, key, POLICY_SOURCES + controller)
+            open_policy_stream(contexts[controller].stream, key, controller)
             clear_record(contexts[controller].scratch)
         set_up(state, rules, chance, key)
         steps = 0

@@ -8,8 +8,8 @@ from lichsim.core.jit import jit
 from lichsim.core.primitives import LOW_63_BITS, has, lowest_bit, wrapping_product
 from lichsim.core.records import Int32, Int64, Record
 
-POLICY_SOURCES = 1000
-"""Sources from here up belong to policies, one a seat. Games number theirs from 0."""
+_POLICY_SOURCE = 1000
+"""Games number their own sources from 0."""
 
 # The constants of SplitMix64 (Steele, Lea and Flood, 2014), less their top bit.
 _GOLDEN = 0x9E3779B97F4A7C15 & LOW_63_BITS
@@ -42,6 +42,12 @@ def open_stream(stream: Stream, key: int, source: int) -> None:
     stream.key = derive(key, source)
     stream.turn = 0
     stream.drawn = 0
+
+
+@jit
+def open_policy_stream(stream: Stream, key: int, controller: int) -> None:
+    """`derive` alone can be undone, which would hand a policy the game's key."""
+    open_stream(stream, derive(key, _POLICY_SOURCE) ^ derive(key, _POLICY_SOURCE + 1), controller)
 
 
 @jit

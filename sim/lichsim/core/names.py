@@ -51,9 +51,7 @@ def match(text: str, choices: Choices, what: str) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise InputError(
-            f"{text!r} could be more than one {what}: {', '.join(found)}. Write more of the name."
-        )
+        raise InputError(f"{text!r} could be more than one {what}: {', '.join(found)}. Write more of the name.")
     raise InputError(f"unknown {what} {text!r}. {advice(text, choices)}")
 
 

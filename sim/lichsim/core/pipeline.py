@@ -1,12 +1,14 @@
-"""numba's compiler, with three changes for our own code.
+"""numba's compiler, with a few changes for our own code.
 
 A negative index does not count from the end, which saves work on every access and makes an index of NONE
 fail the bounds check. Loops are left rolled, since ours are a few turns long. And LLVM is told that
 nothing writes to `rules`, so it need not read them again after every store.
 """
 
+import functools
 from typing import Any
 
+import llvmlite.binding as llvm
 from numba.core import cgutils, types
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import register_pass
@@ -33,9 +35,7 @@ class _Lowering(Lower):  # type: ignore[misc]
             return None
         context, builder, value = self.context, self.builder, self.loadvar(index.name)
         values = cgutils.unpack_tuple(builder, value, len(kinds)) if is_tuple else [value]
-        indices = [
-            context.cast(builder, value, kind, types.intp) for value, kind in zip(values, kinds, strict=True)
-        ]
+        indices = [context.cast(builder, value, kind, types.intp) for value, kind in zip(values, kinds, strict=True)]
         data = context.make_array(array_type)(context, builder, self.loadvar(array.name))
         return cgutils.get_item_pointer(
             context,
@@ -58,9 +58,7 @@ class _Lowering(Lower):  # type: ignore[misc]
         if (element := self._element(array, index)) is None:
             return super().lower_setitem(array, index, value, signature)
         array_type = self.typeof(array.name)
-        stored = self.context.cast(
-            self.builder, self.loadvar(value.name), self.typeof(value.name), array_type.dtype
-        )
+        stored = self.context.cast(self.builder, self.loadvar(value.name), self.typeof(value.name), array_type.dtype)
         store_item(self.context, self.builder, array_type, stored, element)
         return self.context.get_dummy_value()
 
@@ -71,11 +69,17 @@ class _LoweringPass(NativeLowering):  # type: ignore[misc]
     lowering_class = _Lowering
 
 
+@functools.cache
+def _keep_conditional_moves() -> None:
+    """LLVM would turn many back into branches, which dice and cards make unpredictable. Process-wide."""
+    if llvm.get_process_triple().startswith("x86_64"):
+        llvm.set_option("lichsim", "-x86-cmov-converter=false")
+
+
 class Pipeline(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
+        _keep_conditional_moves()
         (manager,) = super().define_pipelines()
-        manager.passes = [
-            (_LoweringPass if step is NativeLowering else step, why) for step, why in manager.passes
-        ]
+        manager.passes = [(_LoweringPass if step is NativeLowering else step, why) for step, why in manager.passes]
         manager.finalize()
         return [manager]

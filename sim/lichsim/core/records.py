@@ -66,8 +66,8 @@ R = TypeVar("R", bound=Record)
 
 
 @functools.cache
-def _fields(record: type[Record]) -> dict[str, tuple[type, tuple[int, ...]]]:
-    fields = {}
+def _fields(record: type) -> dict[str, tuple[type, tuple[int, ...]]]:
+    fields: dict[str, tuple[type, tuple[int, ...]]] = {}
     for name, hint in typing.get_type_hints(record, include_extras=True).items():
         if typing.get_origin(hint) is not Annotated:
             fields[name] = (hint, ())
@@ -79,15 +79,16 @@ def _fields(record: type[Record]) -> dict[str, tuple[type, tuple[int, ...]]]:
     return fields
 
 
-@functools.cache
 def dtype_of(record: type[Record]) -> np.dtype[Any]:
-    return np.dtype(
-        [
-            (name, dtype_of(kind) if issubclass(kind, Record) else kind, shape)
-            for name, (kind, shape) in _fields(record).items()
-        ],
-        align=True,
-    )
+    return _layout(typing.cast(type, record))
+
+
+@functools.cache
+def _layout(kind: type) -> np.dtype[Any]:
+    if not issubclass(kind, Record):
+        return np.dtype(kind)
+    fields = _fields(typing.cast(type, kind))
+    return np.dtype([(name, _layout(field), shape) for name, (field, shape) in fields.items()], align=True)
 
 
 def allocate(record: type[R]) -> R:

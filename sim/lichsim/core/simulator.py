@@ -114,7 +114,7 @@ class Simulator:
         machine, job = self.machine, self.job
         rows = np.empty(games, dtype_of(machine.row))
         job.seed, job.first_index = seed, first_index
-        checksum = zlib.crc32(self.rules.raw.view("u1"))
+        checksum = zlib.crc32(self.rules.raw.view("u1").data)
         try:
             all_legal = _call_quietly(
                 self._loop,
@@ -133,7 +133,7 @@ class Simulator:
                 f"{self._whereabouts()} it chose move {job.illegal_choice}, "
                 f"but the legal moves are 0 to {job.choices - 1}."
             )
-        if zlib.crc32(self.rules.raw.view("u1")) != checksum:
+        if zlib.crc32(self.rules.raw.view("u1").data) != checksum:
             names = " or ".join(dict.fromkeys(f"'{policy.name}'" for policy in self.policies))
             raise RunError(f"policy {names} wrote to the rules. A policy may write only to its context.")
         return rows

@@ -35,9 +35,7 @@ class Part(NamedTuple):
     def read(self, columns: Sequence[str] | None, as_categories: Sequence[str] = ()) -> pa.Table:
         source = self.source if isinstance(self.source, Path) else pa.BufferReader(self.source)
         try:
-            with pq.ParquetFile(
-                source, read_dictionary=as_categories, page_checksum_verification=True
-            ) as file:
+            with pq.ParquetFile(source, read_dictionary=as_categories, page_checksum_verification=True) as file:
                 return file.read(columns, use_threads=False)
         except (OSError, pa.ArrowException):
             raise _damaged(self.source if isinstance(self.source, Path) else Path(self.name)) from None

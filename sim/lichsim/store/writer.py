@@ -17,9 +17,7 @@ _UNFINISHED_NAME = ".unfinished"
 
 
 def _unwritable(folder: Path, error: OSError) -> InputError:
-    return InputError(
-        f"cannot write to {folder}: {error.strerror or error}. Choose another folder for --out."
-    )
+    return InputError(f"cannot write to {folder}: {error.strerror or error}. Choose another folder for --out.")
 
 
 def check_folder(folder: Path, manifest: Manifest) -> None:
@@ -29,9 +27,7 @@ def check_folder(folder: Path, manifest: Manifest) -> None:
             if difference := read_manifest(folder).difference_from(manifest):
                 raise InputError(f"{folder} holds results of {difference}. Choose another folder for --out.")
         elif folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
-            raise InputError(
-                f"{folder} is not empty and is not a result folder. Choose another folder for --out."
-            )
+            raise InputError(f"{folder} is not empty and is not a result folder. Choose another folder for --out.")
         existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
         tempfile.TemporaryFile(dir=existing).close()
     except OSError as error:
@@ -46,9 +42,7 @@ def open_folder(folder: Path, manifest: Manifest) -> Iterator[list[Part]]:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise InputError(
-            f"another run is writing to {folder}. Wait for it, or choose another --out."
-        ) from None
+        raise InputError(f"another run is writing to {folder}. Wait for it, or choose another --out.") from None
     except OSError as error:
         raise _unwritable(folder, error) from None
     try:
@@ -79,6 +73,4 @@ def _write_whole(folder: Path, path: Path, data: bytes) -> None:
         unfinished.replace(path)
     except OSError as error:
         unfinished.unlink(missing_ok=True)
-        raise RunError(
-            f"cannot write {path}: {error.strerror}. Finished parts are kept; run again to go on."
-        ) from None
+        raise RunError(f"cannot write {path}: {error.strerror}. Finished parts are kept; run again to go on.") from None

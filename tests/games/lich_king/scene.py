@@ -42,9 +42,7 @@ class Scene(Stepper):
             self.enemies(space, ghouls=0, abominations=0)
         for hand in range(len(table.lineup)):
             for card in range(len(self.card_keys)):
-                cards.add_cards(
-                    self.state, self.rules, hand, card, -self.state.cards[self.rules.hand_of[hand], card]
-                )
+                cards.add_cards(self.state, self.rules, hand, card, -self.state.cards[self.rules.hand_of[hand], card])
         self.state.lich_king = NONE
         self.hero_deck()
         self.scourge_deck(*FAR_NORTH)
@@ -66,9 +64,7 @@ class Scene(Stepper):
     def give(self, hero, *keys):
         for key in keys:
             if key in self.card_keys:
-                cards.add_cards(
-                    self.state, self.rules, self.hero_keys.index(hero), self.card_keys.index(key), 1
-                )
+                cards.add_cards(self.state, self.rules, self.hero_keys.index(hero), self.card_keys.index(key), 1)
             else:
                 cards.take_reward(
                     self.state, self.rules, self.hero_keys.index(hero), list(self.content.rewards).index(key)
@@ -193,9 +189,7 @@ class Scene(Stepper):
 
     def on(self, space):
         """(ghouls, abominations)"""
-        return self.state.ghouls[self.space_keys.index(space)], self.state.abominations[
-            self.space_keys.index(space)
-        ]
+        return self.state.ghouls[self.space_keys.index(space)], self.state.abominations[self.space_keys.index(space)]
 
     def hand(self, hero):
         number = self.hero_keys.index(hero)
@@ -205,8 +199,7 @@ class Scene(Stepper):
             for _ in range(self.state.cards[self.rules.hand_of[number], card])
         ]
         return held + [
-            list(self.content.rewards)[reward]
-            for reward in members(cards.rewards_of(self.state, self.rules, number))
+            list(self.content.rewards)[reward] for reward in members(cards.rewards_of(self.state, self.rules, number))
         ]
 
     def discards(self):

@@ -23,9 +23,11 @@ def test_the_box_holds_what_the_rulebook_lists():
     )
     assert all(len(hero.abilities) == 2 for hero in CONTENT.heroes.values())
     assert sum(card.count for card in CONTENT.cards.values()) + 8 + 3 == 63
-    assert [
-        sum(space.region == region for space in CONTENT.spaces.values()) for region in CONTENT.regions
-    ] == [10, 10, 10]
+    assert [sum(space.region == region for space in CONTENT.spaces.values()) for region in CONTENT.regions] == [
+        10,
+        10,
+        10,
+    ]
 
 
 def test_the_board_has_55_connections_listed_at_both_ends():
@@ -42,11 +44,7 @@ def test_every_value_has_a_standing_and_every_assumed_one_an_alternative():
         "inferred",
         "assumed",
     }
-    assert (
-        {path for path, standing in found.items() if standing == "assumed"}
-        <= CONTENT.doubts.keys()
-        <= found.keys()
-    )
+    assert {path for path, standing in found.items() if standing == "assumed"} <= CONTENT.doubts.keys() <= found.keys()
 
 
 @pytest.mark.parametrize("path", CONTENT.doubts)
@@ -57,9 +55,7 @@ def test_each_alternative_changes_some_game(path):
         "difficulty": "beginner",
     }
     changed = load_content(CONTENT.doubts[path].changes)
-    assert not play(GAME, "heuristic", 300, changed, **options).equals(
-        play(GAME, "heuristic", 300, **options)
-    )
+    assert not play(GAME, "heuristic", 300, changed, **options).equals(play(GAME, "heuristic", 300, **options))
 
 
 def test_content_survives_the_trip_through_a_manifest():
@@ -69,9 +65,7 @@ def test_content_survives_the_trip_through_a_manifest():
 
 
 def test_a_run_names_only_the_assumed_values_in_play():
-    reference = GAME.assumptions(
-        CONTENT, [first_table(GAME, heroes="tirion,jaina,sylvanas", setup="first-game")]
-    )
+    reference = GAME.assumptions(CONTENT, [first_table(GAME, heroes="tirion,jaina,sylvanas", setup="first-game")])
     assert reference == ["no effect on The Nexus, Icecrown Citadel", "the length of quest tracks"]
     wider = "; ".join(GAME.assumptions(CONTENT, [first_table(GAME, heroes="muradin,jaina")]))
     assert all(name in wider for name in ("Storm Bolt", "New Allies", "Gundrak"))
@@ -81,9 +75,7 @@ def test_a_run_names_only_the_assumed_values_in_play():
 @pytest.fixture(scope="module")
 def batch():
     lineups = ["tirion,jaina,sylvanas,muradin", "thrall,liadrin,varian"]
-    return pd.concat(
-        [play(GAME, "heuristic", 600, heroes=heroes, difficulty="beginner") for heroes in lineups]
-    )
+    return pd.concat([play(GAME, "heuristic", 600, heroes=heroes, difficulty="beginner") for heroes in lineups])
 
 
 def test_the_heuristic_uses_every_ability_reward_and_action_and_every_quest_effect_fires(batch):
@@ -99,16 +91,12 @@ def test_a_rows_columns_agree_with_each_other(batch):
     assert ((batch["despair"] == 7) == (batch["outcome"] == "loss")).all()
     assert ((batch["quests_done"] == 4) == batch["won"]).all()
     wins = batch[batch["won"]]
-    assert all(
-        turns[3] == last == max(turns) for turns, last in zip(wins["quest_turns"], wins["turns"], strict=True)
-    )
+    assert all(turns[3] == last == max(turns) for turns, last in zip(wins["quest_turns"], wins["turns"], strict=True))
     assert (wins["despair_hero_defeat"] == 2 * wins["defeats"]).all()
 
 
 def ability(**fields):
-    return {
-        "heroes": {"jaina": {"abilities": {"new": {"when": "action", "effects": [{"do": "heal"}]} | fields}}}
-    }
+    return {"heroes": {"jaina": {"abilities": {"new": {"when": "action", "effects": [{"do": "heal"}]} | fields}}}}
 
 
 @pytest.mark.parametrize(

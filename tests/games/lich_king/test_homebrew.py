@@ -135,9 +135,7 @@ def test_the_heuristic_plays_the_homebrew(players):
     assert min(taken[Kind.REROLL], taken[Kind.CONTRIBUTE]) > 0
     for index in range(10):
         story = list(
-            GAME.narrate(
-                content, first_table(GAME, content, players=players, **TABLE), simulator.record(0, index)[1]
-            )
+            GAME.narrate(content, first_table(GAME, content, players=players, **TABLE), simulator.record(0, index)[1])
         )
         assert story[0] == "Set-up"
 
@@ -174,9 +172,7 @@ def test_effects_that_trigger_each_other_end_as_capped():
 
 def test_a_move_then_damage_lands_where_the_move_ended():
     effects = [{"do": "move"}, {"do": "damage_enemies"}]
-    scene = Scene(
-        changes=with_ability("heroes", "tirion", when="free_action", limit="once_a_turn", effects=effects)
-    )
+    scene = Scene(changes=with_ability("heroes", "tirion", when="free_action", limit="once_a_turn", effects=effects))
     scene.enemies("dalaran", 2)
     scene.enemies("the-breach", 2)
     scene.do("use extra", "choose tirion dalaran")
@@ -184,9 +180,7 @@ def test_a_move_then_damage_lands_where_the_move_ended():
 
 
 def test_a_condition_on_the_start_of_a_turn():
-    changes = with_ability(
-        "heroes", "jaina", when="turn_start", only_if={"alone": True}, effects=[{"do": "heal"}]
-    )
+    changes = with_ability("heroes", "jaina", when="turn_start", only_if={"alone": True}, effects=[{"do": "heal"}])
     for space, health in (("dalaran", 2), ("the-breach", 1)):
         scene = Scene(changes=changes)
         scene.put(space, "jaina")
@@ -225,9 +219,7 @@ def test_a_quest_that_hurts_whoever_enters():
 
 
 def test_a_quest_that_reveals_one_more_scourge_card_while_it_stands():
-    scene = Scene(
-        changes=with_ability("quests", "ulduar", when="always", effects=[{"do": "add_scourge_cards"}])
-    )
+    scene = Scene(changes=with_ability("quests", "ulduar", when="always", effects=[{"do": "add_scourge_cards"}]))
     scene.end_turn()
     assert scene.state.ghoul_supply == 36 - 3
     scene.finish_quest("ulduar")

@@ -160,9 +160,7 @@ def test_azjol_nerub_forbids_resting_next_to_it_but_not_heal_cards():
     assert "rest" in scene.options()
 
 
-@pytest.mark.parametrize(
-    ("heroes", "advance"), [("tirion,jaina", 1), ("muradin,jaina", 2), ("jaina,muradin", 1)]
-)
+@pytest.mark.parametrize(("heroes", "advance"), [("tirion,jaina", 1), ("muradin,jaina", 2), ("jaina,muradin", 1)])
 def test_the_argent_tournament_takes_one_card_from_the_acting_hero_alone(heroes, advance):
     scene = Scene(heroes, quests="argent-tournament")
     for hero in heroes.split(","):

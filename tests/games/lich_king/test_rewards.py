@@ -182,9 +182,7 @@ def test_ruling_12_the_windows_of_a_turn():
     while scene.state.turn == 1:
         if "use everyone" in scene.options():
             revealed = sum(not from_bottom for _, from_bottom, _ in scene.events(Event.SCOURGE_CARD)) - 9
-            windows.append(
-                (scene.state.acting, scene.state.rises, revealed, len(scene.events(Event.ABOMINATION_MOVE)))
-            )
+            windows.append((scene.state.acting, scene.state.rises, revealed, len(scene.events(Event.ABOMINATION_MOVE))))
         scene.do(scene.options()[0])
     assert windows == [
         (True, 0, 0, 0),  # After the last action.

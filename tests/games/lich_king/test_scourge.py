@@ -15,9 +15,7 @@ def test_a_turn_draws_two_cards_and_spawns_at_the_scourge_rate():
     scene.end_turn()
     assert (scene.hand("tirion"), scene.hand("jaina"), scene.decider) == (["fight-1"] * 2, [], "jaina")
     assert (
-        scene.spaces_in(scene.state.ghoul_spaces)
-        == scene.spaces_in(scene.state.scourge_discards)
-        == set(FAR_NORTH[:2])
+        scene.spaces_in(scene.state.ghoul_spaces) == scene.spaces_in(scene.state.scourge_discards) == set(FAR_NORTH[:2])
     )
 
 
@@ -310,9 +308,7 @@ def test_with_idle_play_a_heros_health_leaves_the_cards_drawn_alone():
         content = load_content({"heroes": {"jaina": {"health": health}}})
         _, log = simulator_for(GAME, "idle", content, heroes="jaina,tirion").record(0, index)
         return [
-            (entry.event, entry.first, entry.second)
-            for entry in log
-            if entry.event in (Event.DRAW, Event.SCOURGE_CARD)
+            (entry.event, entry.first, entry.second) for entry in log if entry.event in (Event.DRAW, Event.SCOURGE_CARD)
         ]
 
     pairs = [(cards_drawn(1, index), cards_drawn(30, index)) for index in range(20)]

@@ -27,9 +27,7 @@ def test_nine_scourge_cards_place_the_enemies_and_the_lich_king(index):
     assert len(members(state.scourge_deck.layers[0])) == 21
 
 
-@pytest.mark.parametrize(
-    ("players", "hands"), [(1, [4, 0, 0]), (2, [3, 3]), (3, [3] * 3), (4, [2] * 4), (5, [2] * 5)]
-)
+@pytest.mark.parametrize(("players", "hands"), [(1, [4, 0, 0]), (2, [3, 3]), (3, [3] * 3), (4, [2] * 4), (5, [2] * 5)])
 def test_starting_hands(players, hands):
     game = set_up(players=players, heroes=HEROES[: len(hands)])
     assert list(game.state.hand_size[: len(hands)]) == hands
@@ -93,10 +91,7 @@ def test_naming_one_quest_leaves_the_rest_of_the_luck_alone():
 
 
 def test_face_down_rewards_are_not_in_the_state():
-    assert (
-        set_up(rewards="borrowed,gunship,onward").state.raw
-        == set_up(rewards="argent,knights,blessing").state.raw
-    )
+    assert set_up(rewards="borrowed,gunship,onward").state.raw == set_up(rewards="argent,knights,blessing").state.raw
 
 
 def test_ruling_13_the_first_seat_starts_and_turns_go_round():

@@ -9,9 +9,7 @@ def pieces(stepper):
     state = stepper.state
     hands = state.raw["hands"][0]
     assert (hands >= 0).all()
-    assert all(
-        card < 0 or hands[seat, card] for seat, card in enumerate(state.face_up[: stepper.rules.players])
-    )
+    assert all(card < 0 or hands[seat, card] for seat, card in enumerate(state.face_up[: stepper.rules.players]))
     played = np.bincount([card for _, card, _ in stepper.events(Event.PLAY)], minlength=hands.shape[1])
     return list(hands.sum(axis=0) + state.undealt.raw["counts"][0] + played)
 

@@ -105,14 +105,10 @@ def _compile_quests(rules: Rules, content: Content, table: Table) -> None:
             row.icons[icon] |= 1 << position
     for slot, region in enumerate([*content.regions, None]):
         fixed = [key for key in table.settings["quests"] if content.region_of(key) == region]
-        rules.quest_pool[slot] = mask_of(
-            map(list(content.quests).index, fixed or content.opening_quests(region))
-        )
+        rules.quest_pool[slot] = mask_of(map(list(content.quests).index, fixed or content.opening_quests(region)))
     rewards = list(content.rewards)
     rules.reward_pool = mask_of(map(rewards.index, table.settings["rewards"] or rewards))
-    rules.reward_cards = mask_of(
-        index for index, reward in enumerate(content.rewards.values()) if reward.is_card
-    )
+    rules.reward_cards = mask_of(index for index, reward in enumerate(content.rewards.values()) if reward.is_card)
 
 
 def _place_and_anchor(content: Content, where: str, default_anchor: int) -> tuple[Place, int]:
@@ -159,9 +155,7 @@ def _compile_effect(row: EffectRow, content: Content, effect: Effect, home: int)
     row.spaces = effect.spaces or codes.ALL
     row.times = row.spaces if op is Op.REMOVE_GHOULS else effect.times
     row.who, row.around = Who[effect.subject.upper()], Around[effect.around.upper()]
-    row.where, row.anchor = _place_and_anchor(
-        content, effect.place, home if effect.around == "self" else NONE
-    )
+    row.where, row.anchor = _place_and_anchor(content, effect.place, home if effect.around == "self" else NONE)
     row.optional, row.unharmed, row.from_top = effect.optional, effect.unharmed, effect.from_top
     row.quest = list(content.quests).index(effect.quest) if effect.quest else NONE
 

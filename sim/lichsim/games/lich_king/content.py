@@ -218,18 +218,14 @@ def _broken_references(content: Content) -> Iterator[str]:
     references: list[tuple[str, str | None, list[str]]] = []
     for key, space in content.spaces.items():
         references += [(f"spaces.{key}.connected_to", other, spaces) for other in space.connected_to]
-    references += [
-        (f"heroes.{key}.starts_at", hero.starts_at, spaces) for key, hero in content.heroes.items()
-    ]
+    references += [(f"heroes.{key}.starts_at", hero.starts_at, spaces) for key, hero in content.heroes.items()]
     references += [(f"quests.{key}.space", quest.space, spaces) for key, quest in content.quests.items()]
     references += [("first_game.quests", key, list(content.quests)) for key in content.first_game.quests]
     references += [("first_game.rewards", key, list(content.rewards)) for key in content.first_game.rewards]
     for placed in content.abilities:
         references.append((f"{placed.path}.where", placed.ability.where, places))
         for effect in placed.ability.effects:
-            references.append(
-                (f"{placed.path}.effects.where", effect.where, [*places, "any_region", "group"])
-            )
+            references.append((f"{placed.path}.effects.where", effect.where, [*places, "any_region", "group"]))
             references.append((f"{placed.path}.effects.quest", effect.quest, list(content.quests)))
     for path, value, known in references:
         if value is not None and value not in known:
@@ -304,6 +300,4 @@ def _ability_faults(content: Content) -> Iterator[str]:
 
 def load_content(*changes: Mapping[str, Any]) -> Content:
     """The boxed game, with any changes laid over it."""
-    return validate(
-        Content, functools.reduce(overlay, changes, read_toml(Path(__file__).with_name("content.toml")))
-    )
+    return validate(Content, functools.reduce(overlay, changes, read_toml(Path(__file__).with_name("content.toml"))))

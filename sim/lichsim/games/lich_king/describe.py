@@ -79,18 +79,14 @@ _EFFECTS = {
 
 
 def _place(content: Content, where: str, around: str = "self") -> str:
-    return (
-        _PLACES[where].format(origin=_ORIGINS[around])
-        if where in _PLACES
-        else f"on {content.spaces[where].name}"
-    )
+    return _PLACES[where].format(origin=_ORIGINS[around]) if where in _PLACES else f"on {content.spaces[where].name}"
 
 
 def _describe_effect(content: Content, effect: Effect, source: Source) -> str:
     several = effect.amount not in (1, -1)
-    spaces = "" if effect.do == "damage_enemies" else "space"
+    preposition, spaces = ("on", "") if effect.do == "damage_enemies" else ("of", "space")
     if effect.spaces:
-        spaces = f"{'on' if effect.do == 'damage_enemies' else 'of'} up to {effect.spaces} space{'s' * (effect.spaces > 1)}"
+        spaces = f"{preposition} up to {effect.spaces} space{'s' * (effect.spaces > 1)}"
     is_own_fight = effect.do == "fight" and effect.place == "here"
     text = _EFFECTS[effect.do].format(
         who="that hero" if source is Source.QUEST and effect.subject == "self" else _SUBJECTS[effect.subject],
@@ -109,9 +105,7 @@ def _describe_effect(content: Content, effect: Effect, source: Source) -> str:
         f"(up to {effect.times} times)": effect.times > 1,
         "(optional)": effect.optional,
     }
-    return " ".join(
-        [text.replace("heals all", "heals fully"), *(note for note, applies in notes.items() if applies)]
-    )
+    return " ".join([text.replace("heals all", "heals fully"), *(note for note, applies in notes.items() if applies)])
 
 
 def describe(content: Content, placed: Placed) -> str:
@@ -132,7 +126,5 @@ def describe(content: Content, placed: Placed) -> str:
         f"for {ability.cost.health} health": ability.cost.health,
     }
     opening = ", ".join([opening.strip(), *(term for term, applies in terms.items() if applies)])
-    effects = "; then ".join(
-        _describe_effect(content, effect, placed.source).strip() for effect in ability.effects
-    )
+    effects = "; then ".join(_describe_effect(content, effect, placed.source).strip() for effect in ability.effects)
     return " ".join(f"{opening}: {effects}.".split())

@@ -38,8 +38,7 @@ def _quests(content: Content) -> Listing:
     listing: Listing = []
     for key, quest in content.quests.items():
         effects = [
-            f"{describe(content, item)} ({_standing_of(item)})"
-            for item in _abilities_of(content, Source.QUEST, key)
+            f"{describe(content, item)} ({_standing_of(item)})" for item in _abilities_of(content, Source.QUEST, key)
         ]
         listing.append(
             {
@@ -48,8 +47,7 @@ def _quests(content: Content) -> Listing:
                 "region": content.region_of(key) or "none",
                 "damage": quest.damage,
                 "track": quest.track,
-                "effect": "\n".join(effects)
-                or f"None known ({quest.standing_of.get('abilities', quest.standing)})",
+                "effect": "\n".join(effects) or f"None known ({quest.standing_of.get('abilities', quest.standing)})",
             }
         )
     return listing
@@ -59,9 +57,7 @@ def _rewards(content: Content) -> Listing:
     listing: Listing = []
     for key, reward in content.rewards.items():
         abilities = _abilities_of(content, Source.REWARD, key)
-        effect = ("\nOr: " if reward.is_card else "\n").join(
-            describe(content, placed) for placed in abilities
-        )
+        effect = ("\nOr: " if reward.is_card else "\n").join(describe(content, placed) for placed in abilities)
         standing = "; ".join(dict.fromkeys(map(_standing_of, abilities))) or reward.standing
         listing.append({"reward": key, "name": reward.name, "effect": effect, "standing": standing})
     return listing
@@ -81,9 +77,7 @@ def _difficulties(content: Content) -> Listing:
 def _label(content: Content, path: str) -> str:
     for placed in content.abilities:
         if path == placed.path:
-            return (
-                placed.name if placed.name == placed.bearer.name else f"{placed.name} ({placed.bearer.name})"
-            )
+            return placed.name if placed.name == placed.bearer.name else f"{placed.name} ({placed.bearer.name})"
         if path == f"{placed.path}.when":
             return f"the timing of {placed.name}"
     for key, quest in content.quests.items():
@@ -113,8 +107,7 @@ def assumptions_behind(content: Content, tables: Sequence[Table]) -> list[str]:
     settings = tables[0].settings
     fixed = {content.region_of(key): key for key in settings["quests"]}
     opening = [
-        [fixed[region]] if region in fixed else content.opening_quests(region)
-        for region in [*content.regions, None]
+        [fixed[region]] if region in fixed else content.opening_quests(region) for region in [*content.regions, None]
     ]
     quests = [key for keys in opening for key in keys]
     for key in quests:

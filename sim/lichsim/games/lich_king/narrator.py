@@ -56,9 +56,7 @@ def _count(number: int, thing: str, things: str = "") -> str:
 
 
 def _symbols(successes: int, blocks: int) -> str:
-    parts = [_count(successes, "success", "successes")] * bool(successes) + [_count(blocks, "block")] * bool(
-        blocks
-    )
+    parts = [_count(successes, "success", "successes")] * bool(successes) + [_count(blocks, "block")] * bool(blocks)
     return " and ".join(parts) or "nothing"
 
 
@@ -75,8 +73,7 @@ class Narrator:
             "reward": dict(enumerate(reward.name for reward in content.rewards.values())),
             "region": dict(enumerate(content.regions)),
             "ability": {
-                number: placed.name
-                + "'s effect" * (placed.source is Source.QUEST and not placed.ability.name)
+                number: placed.name + "'s effect" * (placed.source is Source.QUEST and not placed.ability.name)
                 for number, placed in enumerate(content.abilities)
             },
         }
@@ -87,9 +84,7 @@ class Narrator:
         yield "Set-up"
         for entry in log:
             numbers = (entry.first, entry.second, entry.third)
-            depth, sentence = _SENTENCES.get(Event(entry.event)) or self._compose(
-                Event(entry.event), *numbers
-            )
+            depth, sentence = _SENTENCES.get(Event(entry.event)) or self._compose(Event(entry.event), *numbers)
             words = {f"n{place}": str(number) for place, number in enumerate(numbers, 1)}
             for kind, names in self.names.items():
                 words |= {f"{kind}{place}": names.get(number, "") for place, number in enumerate(numbers, 1)}
@@ -127,9 +122,7 @@ class Narrator:
                     f"Dice: {dice}, which count as {_symbols(first, second * (third != Activity.REST))}.",
                 )
             case Event.SLAY:
-                slain = [_count(second, "ghoul")] * bool(second) + [_count(third, "abomination")] * bool(
-                    third
-                )
+                slain = [_count(second, "ghoul")] * bool(second) + [_count(third, "abomination")] * bool(third)
                 return 2, f"Removed from {{space1}}: {' and '.join(slain) or 'nothing'}."
             case Event.ADVANCE:
                 cards = second - self.rolled_successes

@@ -22,9 +22,7 @@ def _split_lineups(value: Any) -> Any:
         split_list([name.replace("+", ",") if isinstance(name, str) else name for name in split_list(item)])
         for item in items
     ]
-    if items and all(
-        isinstance(item, str) and len(names) == 1 for item, names in zip(items, lineups, strict=True)
-    ):
+    if items and all(isinstance(item, str) and len(names) == 1 for item, names in zip(items, lineups, strict=True)):
         return [[name for names in lineups for name in names]]
     return lineups
 
@@ -79,10 +77,7 @@ def _lineups(content: Content, options: Options) -> set[tuple[int, tuple[str, ..
                 f"players = {players} needs {_heroes_for(players)} heroes, but {', '.join(lineup)} are "
                 f"{len(lineup)}. Change the lineup, or give players = {len(lineup)}."
             )
-    return {
-        (players, tuple(lineup if options.seating == "fixed" else sorted(lineup)))
-        for players, lineup in fitting
-    }
+    return {(players, tuple(lineup if options.seating == "fixed" else sorted(lineup))) for players, lineup in fitting}
 
 
 def _heroes_for(players: int) -> int:
@@ -99,11 +94,7 @@ def _difficulties(content: Content, options: Options) -> list[str]:
 
 def _quests(content: Content, options: Options) -> list[str]:
     """The quests that are fixed. Regions without one draw at random."""
-    names = {
-        key: [content.quests[key].name]
-        for region in content.regions
-        for key in content.opening_quests(region)
-    }
+    names = {key: [content.quests[key].name] for region in content.regions for key in content.opening_quests(region)}
     for name in options.quests:
         if fold(name) and fold(content.spaces[content.citadel].name).startswith(fold(name)) and len(name) > 2:
             raise InputError(f"quests: {name!r} is the last quest of every game. Leave it out.")
@@ -111,9 +102,7 @@ def _quests(content: Content, options: Options) -> list[str]:
     for key in match_each(options.quests, names, "quest"):
         region = content.region_of(key)
         if region in by_region:
-            raise InputError(
-                f"quests: {by_region[region]} and {key} are both {region}. Name at most one a region."
-            )
+            raise InputError(f"quests: {by_region[region]} and {key} are both {region}. Name at most one a region.")
         by_region[region] = key
     if options.setup == "first-game":
         by_region = {content.region_of(key): key for key in content.first_game.quests} | by_region
@@ -122,13 +111,9 @@ def _quests(content: Content, options: Options) -> list[str]:
 
 def _rewards(content: Content, options: Options) -> list[str]:
     """The rewards that are shuffled and laid out, or none for all of them."""
-    chosen = match_each(
-        options.rewards, {key: [item.name] for key, item in content.rewards.items()}, "reward"
-    )
+    chosen = match_each(options.rewards, {key: [item.name] for key, item in content.rewards.items()}, "reward")
     if not chosen and options.setup == "first-game":
         chosen = list(content.first_game.rewards)
     if 0 < len(chosen) < len(content.regions):
-        raise InputError(
-            f"rewards: name at least {len(content.regions)}, one for each quest, not {len(chosen)}."
-        )
+        raise InputError(f"rewards: name at least {len(content.regions)}, one for each quest, not {len(chosen)}.")
     return sorted(chosen)

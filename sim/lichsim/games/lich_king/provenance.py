@@ -19,9 +19,7 @@ class Sourced(Model):
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
         for key in self.standing_of.keys() - type(self).model_fields.keys():
-            raise ValueError(
-                f"standing_of: unknown key {key!r}. {advice(key, list(type(self).model_fields))}"
-            )
+            raise ValueError(f"standing_of: unknown key {key!r}. {advice(key, list(type(self).model_fields))}")
         return self
 
 

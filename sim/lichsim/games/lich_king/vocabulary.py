@@ -1,5 +1,6 @@
 """The one shape of every ability, quest effect and reward: trigger, condition, cost, limit, effects."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -166,30 +167,41 @@ class Ability(Sourced):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        for fault in (*self._trigger_faults(), *self._effect_faults()):
+            raise ValueError(fault)
+        return self
+
+    def _trigger_faults(self) -> Iterator[str]:
         is_standing = self.when == "always"
+        if not is_standing and bool(self.during) != (self.when == "after_action"):
+            yield "'during' goes with the triggers 'always' and 'after_action', which needs it."
+        if is_standing and (self.cost.health or self.limit != "none"):
+            yield "a standing effect has no cost and no limit."
+        if self.optional and self.when not in EVENTS:
+            yield "only an ability that an event triggers can be optional."
+        if (self.who or self.where) and self.when in (*TAKEN, *PLAYED, "receipt"):
+            yield f"with when = '{self.when}', 'who' and 'where' belong in the effects."
+        if self.mid_rise and self.when != "any_time":
+            yield "'mid_rise' needs when = 'any_time'."
+        counts_cards = self.only_if.cards_played or any(effect.per == "card_played" for effect in self.effects)
+        if counts_cards and self.when != "after_action":
+            yield "counting the cards played needs when = 'after_action'."
+
+    def _effect_faults(self) -> Iterator[str]:
+        has_roll = self.when == "after_action"
         for effect in self.effects:
             code = effect.code
-            if isinstance(code, Stat) != is_standing:
+            if isinstance(code, Stat) != (self.when == "always"):
                 needed = "when = 'always'" if isinstance(code, Stat) else "another trigger than 'always'"
-                raise ValueError(f"'{effect.do}' needs {needed}.")
+                yield f"'{effect.do}' needs {needed}."
             if isinstance(code, Stat):
                 rolls = STANDING_EFFECTS[code]
                 if not set(self.during) <= set(rolls) or (rolls and not self.during):
-                    raise ValueError(
-                        f"'{effect.do}' needs 'during' to be among: {', '.join(rolls) or 'nothing'}."
-                    )
+                    yield f"'{effect.do}' needs 'during' to be among: {', '.join(rolls) or 'nothing'}."
             if code is Op.PREVENT and self.when not in PREVENTABLE:
-                raise ValueError(f"'prevent' needs one of the triggers {', '.join(PREVENTABLE)}.")
+                yield f"'prevent' needs one of the triggers {', '.join(PREVENTABLE)}."
             if code is Op.REPLACE_QUEST and self.when != "quest_completed":
-                raise ValueError("'replace_quest' needs when = 'quest_completed'.")
-        if not is_standing and bool(self.during) != (self.when == "after_action"):
-            raise ValueError("'during' goes with the triggers 'always' and 'after_action', which needs it.")
-        if is_standing and (self.cost.health or self.limit != "none"):
-            raise ValueError("a standing effect has no cost and no limit.")
-        if self.optional and self.when not in EVENTS:
-            raise ValueError("only an ability that an event triggers can be optional.")
-        if (self.who or self.where) and self.when in (*TAKEN, *PLAYED, "receipt"):
-            raise ValueError(f"with when = '{self.when}', 'who' and 'where' belong in the effects.")
-        if self.mid_rise and self.when != "any_time":
-            raise ValueError("'mid_rise' needs when = 'any_time'.")
-        return self
+                yield "'replace_quest' needs when = 'quest_completed'."
+            if effect.per in ("success", "block") and not has_roll:
+                yield f"per = '{effect.per}' needs when = 'after_action', or a 'roll' effect before it."
+            has_roll |= code is Op.ROLL

@@ -31,9 +31,7 @@ class Content(Model):
 
 
 class Options(Model):
-    players: Annotated[list[Annotated[Whole, Field(ge=2, le=len(ENTRANTS))]], Listed, Field(min_length=1)] = [
-        2
-    ]
+    players: Annotated[list[Annotated[Whole, Field(ge=2, le=len(ENTRANTS))]], Listed, Field(min_length=1)] = [2]
     seating: Annotated[str, word("random", "fixed")] = "random"
 
 
@@ -53,9 +51,7 @@ class Tricks(Game[Content, Options]):
 
     def tables(self, content: Content, options: Options) -> list[Table]:
         settings = {"seating": options.seating}
-        return [
-            Table(ENTRANTS[:players], players, settings=settings) for players in sorted(set(options.players))
-        ]
+        return [Table(ENTRANTS[:players], players, settings=settings) for players in sorted(set(options.players))]
 
     def compile_rules(self, content: Content, table: Table) -> Rules:
         rules = allocate(Rules)

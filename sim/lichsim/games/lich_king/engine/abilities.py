@@ -33,9 +33,7 @@ def user_of(state: State, rules: Rules, ability: AbilityRow, hero: int, space: i
     if user == NONE or ability.who == (Who.OTHERS if user == hero else Who.SELF):
         return NONE
     origin = state.position[user] if ability.anchor == NONE else ability.anchor
-    if has(area(state, rules, ability.where, origin), space) and meets_condition(
-        state, rules, ability, hero, space
-    ):
+    if has(area(state, rules, ability.where, origin), space) and meets_condition(state, rules, ability, hero, space):
         return user
     return NONE
 
@@ -83,9 +81,7 @@ def fire(state: State, rules: Rules, trigger: int, hero: int, space: int) -> Non
 
 
 @jit
-def use_ability(
-    state: State, rules: Rules, chance: Chance, row: int, user: int, hero: int, space: int
-) -> None:
+def use_ability(state: State, rules: Rules, chance: Chance, row: int, user: int, hero: int, space: int) -> None:
     """Pay for an ability and stack its first effect. `hero` and `space` are those of its event."""
     ability = rules.abilities[row]
     count_use(chance, Event.ABILITY, row, user)

@@ -116,11 +116,5 @@ def take_action(state: State, rules: Rules, chance: Chance, action: Action) -> N
                 Event.MOVE if kind == Kind.MOVE else Event.FLIGHT_PATH,
             )
         else:
-            activity = (
-                Activity.FIGHT
-                if kind == Kind.FIGHT
-                else Activity.QUEST
-                if kind == Kind.QUEST
-                else Activity.REST
-            )
+            activity = Activity.FIGHT if kind == Kind.FIGHT else Activity.QUEST if kind == Kind.QUEST else Activity.REST
             begin_attempt(state, rules, chance, activity, hero, here)

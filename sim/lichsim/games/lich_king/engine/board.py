@@ -59,9 +59,7 @@ def add_ghouls(state: State, rules: Rules, space: int, ghouls: int) -> None:
     others = ~(1 << space)
     state.ghoul_spaces = state.ghoul_spaces & others | int(state.ghouls[space] > 0) << space
     state.stacked_spaces = state.stacked_spaces & others | int(state.ghouls[space] > 1) << space
-    state.full_spaces = (
-        state.full_spaces & others | int(state.ghouls[space] == rules.ghouls_per_space) << space
-    )
+    state.full_spaces = state.full_spaces & others | int(state.ghouls[space] == rules.ghouls_per_space) << space
 
 
 @jit

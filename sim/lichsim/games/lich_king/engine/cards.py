@@ -3,7 +3,7 @@
 from lichsim.core.jit import jit
 from lichsim.core.log import note
 from lichsim.core.primitives import has, lowest_bit
-from lichsim.games.lich_king.codes import Event, Kind
+from lichsim.games.lich_king.codes import Event, Icon, Kind
 from lichsim.games.lich_king.engine.board import heroes_in
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer_items
@@ -48,7 +48,10 @@ def play_card(state: State, rules: Rules, chance: Chance, hero: int, card: int) 
 @jit
 def helpers(state: State, rules: Rules, hero: int, icon: int) -> int:
     """The heroes who can play a card with this icon for `hero`."""
-    heroes = 1 << hero if rules.solo else heroes_in(state, rules, 1 << state.position[hero])
+    heroes = heroes_in(state, rules, 1 << state.position[hero])
+    if rules.solo:
+        # The shared hand is with the current hero, but Defend protects anyone.
+        heroes = int(icon == Icon.DEFEND or has(heroes, state.current)) << hero
     for helper in range(rules.hero_count):
         heroes &= ~(int(held(state, rules, helper, icon) == 0) << helper)
     return heroes

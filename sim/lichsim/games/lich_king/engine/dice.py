@@ -27,9 +27,7 @@ def begin_attempt(state: State, rules: Rules, chance: Chance, activity: int, her
     for index in range(rules.first_modifier[activity * STATS], rules.first_modifier[(activity + 1) * STATS]):
         modifier = rules.modifiers[index]
         user = user_of(state, rules, rules.abilities[modifier.ability], hero, space)
-        needless = (
-            modifier.stat == Stat.CONTRIBUTE_FROM_AFAR and user != NONE and state.position[user] == space
-        )
+        needless = modifier.stat == Stat.CONTRIBUTE_FROM_AFAR and user != NONE and state.position[user] == space
         if user != NONE and not needless:
             attempt.bonus[modifier.stat] += modifier.amount
             if modifier.ability != counted:

@@ -177,11 +177,12 @@ def answer_choice(state: State, rules: Rules, chance: Chance, frame: Frame, acti
 @jit
 def next_effect(state: State, rules: Rules, frame: Frame) -> None:
     effect = rules.effects[frame.row]
-    hero = frame.hero
     state.marked = 0
     frame.step = Step.EFFECT
     frame.row += 1
     if effect.is_last:
         pop(state)
     if effect.op == Op.TAKE_DISCARDS:
-        push(state, Step.HAND_LIMIT, hero, NONE, 0)
+        for hero in range(rules.hero_count):
+            if hero == state.current or not rules.solo:
+                push(state, Step.HAND_LIMIT, hero, NONE, 0)

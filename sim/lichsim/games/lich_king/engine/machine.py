@@ -119,11 +119,7 @@ def run_step(state: State, rules: Rules, chance: Chance) -> None:
         dice.settle_roll(state, chance)
         activity = state.attempt.activity
         frame.step = (
-            Step.FIGHT
-            if activity == Activity.FIGHT
-            else Step.QUEST
-            if activity == Activity.QUEST
-            else Step.REST
+            Step.FIGHT if activity == Activity.FIGHT else Step.QUEST if activity == Activity.QUEST else Step.REST
         )
     elif step == Step.QUEST:
         quests.resolve_quest_roll(state, rules, chance)
@@ -160,9 +156,7 @@ def list_actions(state: State, rules: Rules, legal: Legal) -> int:
     if step == Step.ACTIONS:
         return actions.list_action_step(state, rules, legal)
     if step == Step.ABOMINATION_MOVE:
-        return offer_spaces(
-            legal, 0, Kind.CHOOSE, owner, abominations.abomination_moves(state, rules, frame.space)
-        )
+        return offer_spaces(legal, 0, Kind.CHOOSE, owner, abominations.abomination_moves(state, rules, frame.space))
     if step == Step.ABOMINATION_STRIKE:
         return abominations.list_victims(state, rules, legal, frame.space)
     if step == Step.TRAVEL:
@@ -178,9 +172,7 @@ def list_actions(state: State, rules: Rules, legal: Legal) -> int:
     if step == Step.STRONGHOLD:
         return offer_spaces(legal, 0, Kind.CHOOSE, owner, board.stronghold_sites(state, rules))
     if step == Step.REWARD_WINDOW:
-        return rewards.offer_rewards(
-            state, rules, legal, offer_pass(legal), frame.amount, state.rewards_in_hand
-        )
+        return rewards.offer_rewards(state, rules, legal, offer_pass(legal), frame.amount, state.rewards_in_hand)
     if step == Step.HAND_LIMIT:
         return rewards.list_hand_limit(state, rules, legal, owner)
     if step == Step.TRIGGERED:

@@ -47,11 +47,10 @@ def resolve_quest_roll(state: State, rules: Rules, chance: Chance) -> None:
     if attempt.bonus[Stat.DISCARD_CONTRIBUTIONS] > 0:
         # Cards now cost something, so the furthest advance is no longer the one right answer.
         top(state).step = Step.CONTRIBUTE
+        attempt.unspent_successes = attempt.successes
         return
     region = rules.region[attempt.space]
-    advance_marker(
-        state, chance, region, furthest_advance(state, rules, region, attempt.successes, attempt.allowances)
-    )
+    advance_marker(state, chance, region, furthest_advance(state, rules, region, attempt.successes, attempt.allowances))
     end_quest_action(state, rules, chance)
 
 
@@ -59,7 +58,7 @@ def resolve_quest_roll(state: State, rules: Rules, chance: Chance) -> None:
 def list_contributions(state: State, rules: Rules, legal: Legal) -> int:
     attempt = state.attempt
     region = rules.region[attempt.space]
-    count = offer(legal, 0, Kind.SPEND_SUCCESS if attempt.successes else Kind.PASS, attempt.hero, NONE, NONE)
+    count = offer(legal, 0, Kind.SPEND_SUCCESS if attempt.unspent_successes else Kind.PASS, attempt.hero, NONE, NONE)
     fitting = rules.cards_with_icon[rules.quests[state.quest[region]].track[state.progress[region]]]
     for hand in range(rules.hero_count):
         cards = state.types_held[hand] & fitting if allowance_of(attempt.allowances, hand) else 0
@@ -76,7 +75,7 @@ def answer_contribution(state: State, rules: Rules, chance: Chance, action: Acti
     attempt = state.attempt
     region = rules.region[attempt.space]
     if action.kind == Kind.SPEND_SUCCESS:
-        attempt.successes -= 1
+        attempt.unspent_successes -= 1
     elif action.kind == Kind.CONTRIBUTE:
         attempt.doomed[rules.hand_of[action.hero], action.item] += 1
         attempt.allowances -= 1 << BITS_PER_HAND * rules.hand_of[action.hero]
@@ -135,9 +134,7 @@ def complete_quest(state: State, rules: Rules, chance: Chance) -> None:
         state.citadel_open = 1
         state.lich_king = rules.region_count
         note(chance.log, Event.CITADEL_OPENS, 0, 0, 0)
-        lay_out_quest(
-            state, rules, chance, rules.region_count, lowest_bit(rules.quest_pool[rules.region_count])
-        )
+        lay_out_quest(state, rules, chance, rules.region_count, lowest_bit(rules.quest_pool[rules.region_count]))
 
 
 @jit
@@ -150,6 +147,4 @@ def give_reward(state: State, rules: Rules, chance: Chance, hero: int, reward: i
             rules.first_listener[Trigger.RECEIPT + 1] - 1, rules.first_listener[Trigger.RECEIPT] - 1, -1
         ):
             if rules.abilities[rules.listeners[index]].bearer == reward:
-                push(
-                    state, Step.TRIGGERED, hero, state.position[hero], Trigger.RECEIPT
-                ).row = rules.listeners[index]
+                push(state, Step.TRIGGERED, hero, state.position[hero], Trigger.RECEIPT).row = rules.listeners[index]

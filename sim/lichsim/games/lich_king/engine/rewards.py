@@ -26,18 +26,14 @@ def offer_rewards(state: State, rules: Rules, legal: Legal, count: int, trigger:
         ability = rules.abilities[rules.listeners[index]]
         if has(rewards, ability.bearer):
             user = state.current if rules.solo else state.reward_holder[ability.bearer]
-            if is_ready(state, ability, user) and meets_condition(
-                state, rules, ability, user, state.position[user]
-            ):
+            if is_ready(state, ability, user) and meets_condition(state, rules, ability, user, state.position[user]):
                 count = offer(legal, count, Kind.USE_ABILITY, user, NONE, rules.listeners[index])
     return count
 
 
 @jit
 def hand_limit(state: State, rules: Rules, hero: int) -> int:
-    return rules.hand_limit + standing(
-        state, rules, Activity.GENERAL, Stat.ADD_HAND_LIMIT, hero, state.position[hero]
-    )
+    return rules.hand_limit + standing(state, rules, Activity.GENERAL, Stat.ADD_HAND_LIMIT, hero, state.position[hero])
 
 
 @jit

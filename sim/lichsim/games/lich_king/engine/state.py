@@ -52,6 +52,7 @@ class Attempt(Record):
     convertible: Int16
     cards_played: Int8
     bonus: Annotated[Ints, np.int16, STATS]
+    unspent_successes: Int16
     allowances: Int64
     """How many more cards each hand may contribute, a byte a hand."""
     doomed: Annotated[Ints, np.int8, MAX_HEROES, MAX_CARD_TYPES]

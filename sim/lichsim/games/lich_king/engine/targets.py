@@ -49,11 +49,7 @@ def _group_links(state: State, rules: Rules, origin: int, choices_left: int) -> 
     while frontier:
         space = lowest_bit(frontier)
         frontier &= frontier - 1
-        if (
-            not rules.within[state.citadel_open, min(choices_left - 1, MAX_MOVE), space]
-            & state.ghoul_spaces
-            & ~group
-        ):
+        if not rules.within[state.citadel_open, min(choices_left - 1, MAX_MOVE), space] & state.ghoul_spaces & ~group:
             links &= ~(1 << space)
     return links
 
@@ -83,9 +79,7 @@ def targets(state: State, rules: Rules, effect: EffectRow, hero: int, origin: in
     if op == Op.PLACE:
         return area(state, rules, Place.ANYWHERE, 0)
     if op == Op.FIGHT:
-        reach = area(
-            state, rules, effect.where, state.position[hero] if effect.anchor == NONE else effect.anchor
-        )
+        reach = area(state, rules, effect.where, state.position[hero] if effect.anchor == NONE else effect.anchor)
         return reach & (state.ghoul_spaces | state.abomination_spaces)
     if op == Op.CHOOSE_HERO:
         return 1 << state.position[hero]
@@ -106,9 +100,7 @@ def targets(state: State, rules: Rules, effect: EffectRow, hero: int, origin: in
 
 
 @jit
-def has_targets(
-    state: State, rules: Rules, effect: EffectRow, heroes: int, origin: int, choices_left: int
-) -> bool:
+def has_targets(state: State, rules: Rules, effect: EffectRow, heroes: int, origin: int, choices_left: int) -> bool:
     if choices_left <= 0:
         return False
     while heroes:
@@ -129,9 +121,7 @@ def can_start(state: State, rules: Rules, effect: EffectRow, user: int) -> bool:
         if state.ghouls[origin]:
             return True
         choices -= 1
-    return has_targets(
-        state, rules, effect, subjects(state, rules, effect, user, user, origin), origin, choices
-    )
+    return has_targets(state, rules, effect, subjects(state, rules, effect, user, user, origin), origin, choices)
 
 
 @jit

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# --inexact leaves uv itself, and anything else of yours, in the environment.
+SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
+
+.PHONY: install demo test test-full lint bench playthroughs
+
+install: .venv/.runtime
+
+demo: .venv/.runtime
+	$(BIN)/lichsim run --players 3 --difficulty all --policy heuristic --games 7500 --out results/lineups
+
+test: .venv/.development
+	$(BIN)/pytest -m "not slow"
+
+test-full: .venv/.development
+	$(BIN)/pytest
+
+lint: .venv/.development
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: .venv/.runtime
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/startup.py
+	$(BIN)/python benchmarks/strength.py
+
+playthroughs: .venv/.development
+	$(BIN)/python -m tests.contract.playthroughs
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lichsim needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check "uv>=0.13,<0.14"
+
+.venv/.runtime: pyproject.toml uv.lock | $(BIN)/uv
+	$(SYNC) --no-dev
+	@touch $@
+
+.venv/.development: pyproject.toml uv.lock | $(BIN)/uv
+	$(SYNC)
+	@touch $@
