@@ -261,3 +261,44 @@ def test_whirlwind_adds_a_success_in_fights_only():
     scene.dice(DOUBLE, BLOCK, DOUBLE, BLOCK)
     scene.do("fight", "quest")
     assert (scene.on("the-nexus"), scene.progress("the-nexus")) == ((0, 0), 2)
+
+
+def test_sylvanas_heals_for_cards_in_a_quest_action_and_in_wailing_arrow():
+    scene = Scene("sylvanas,tirion")
+    scene.put("ulduar", "sylvanas")
+    scene.set_health("sylvanas", 2)
+    scene.enemies("temple-of-storms", 3)
+    scene.give("sylvanas", "defend", "fight-1")
+    scene.dice(HIT, HIT, HIT, HIT)
+    scene.do("quest", "play defend sylvanas", "use wailing-arrow", "play fight-1 sylvanas")
+    assert scene.health("sylvanas") == 4
+
+
+def test_ruling_22_indomitable_stops_the_ghoul_of_naxxramas_though_the_supply_is_empty():
+    scene = Scene("liadrin,tirion")
+    scene.put("naxxramas", "liadrin")
+    scene.state.ghoul_supply = 0
+    scene.dice(BLOCK, BLOCK)
+    scene.do("quest", "use indomitable")
+    assert (scene.despair, scene.health("liadrin")) == ({}, 6)
+
+
+@pytest.mark.parametrize(
+    ("hero", "plays"),
+    [
+        ("thrall", ["use chain-lightning", "choose thrall frosthold"]),
+        ("muradin", ["use storm-bolt", "choose muradin frosthold"]),
+        ("sylvanas", ["use wailing-arrow"]),
+        ("varian", ["use for-the-alliance", "choose varian frosthold"]),
+    ],
+)
+def test_a_heros_effects_never_damage_another_hero(hero, plays):
+    scene = Scene(f"{hero},jaina,tirion")
+    scene.put("dalaran", hero, "jaina")
+    scene.put("frosthold", "tirion")
+    scene.enemies("dalaran", 1)
+    scene.enemies("frosthold", 3, 1)
+    scene.dice(HIT, HIT)
+    scene.do(*plays)
+    assert scene.on("frosthold")[0] < 3
+    assert (scene.health("jaina"), scene.health("tirion")) == (6, 8)

@@ -267,3 +267,24 @@ def test_homebrew_is_said_back_in_plain_words():
     assert said["gambler"] == "When this hero fights: may reroll 1 of the dice."
     assert said["guardian"] == "When a hero would be defeated on this space, once a game: prevent it."
     assert said["outer-wall"] == "When a hero completes a quest on this space: Inner Keep takes its place."
+
+
+def test_every_hero_who_takes_a_discard_meets_the_hand_limit():
+    effects = [{"do": "take_discards", "who": "one", "amount": 2}]
+    scene = Scene(changes=with_ability("heroes", "tirion", when="action", effects=effects))
+    scene.give("tirion", "heal", "heal")
+    scene.give("jaina", *["defend"] * 7)
+    scene.do("play heal tirion", "play heal tirion", "use extra", "choose jaina heal", "choose tirion heal")
+    assert (scene.step, scene.decider) == (Step.HAND_LIMIT, "jaina")
+
+
+def test_successes_spent_one_by_one_still_count_for_a_later_effect():
+    changes = with_ability(
+        "heroes", "tirion", when="after_action", during="quest", effects=[{"do": "heal", "per": "success"}]
+    )
+    scene = Scene(changes=HOMEBREW | changes, quests="toll-gate")
+    scene.put("the-wrathgate", "tirion")
+    scene.set_health("tirion", 3)
+    scene.dice(DOUBLE, HIT)
+    scene.do("quest")
+    assert scene.health("tirion") == 3 - 2 + 3

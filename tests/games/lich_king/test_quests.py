@@ -259,3 +259,42 @@ def test_ruling_10_in_solo_play_cards_are_the_acting_heros_and_defend_protects_a
     assert scene.step == Step.DEFEND
     scene.do("play defend tirion")
     assert scene.health("tirion") == 8
+
+
+def test_ruling_5_blocks_and_defend_cards_reduce_the_lich_kings_damage_in_a_quest():
+    scene = Scene()
+    scene.lich_king("red")
+    scene.put("the-nexus", "tirion")
+    scene.give("tirion", "defend")
+    scene.dice(BLOCK, BLOCK)
+    scene.do("quest", "play defend tirion")
+    assert scene.health("tirion") == 8
+
+
+def test_naxxramas_spawns_its_ghoul_after_it_defeats_the_hero():
+    scene = Scene()
+    scene.put("naxxramas", "tirion")
+    scene.set_health("tirion", 2)
+    scene.dice(HIT, HIT)
+    scene.do("quest")
+    assert (scene.on("naxxramas"), scene.where("tirion")) == ((1, 0), "the-breach")
+
+
+def test_the_argent_tournament_takes_one_card_in_solo_play():
+    scene = Scene("tirion,jaina,sylvanas", quests="argent-tournament", players=1)
+    scene.put("argent-tournament", "tirion", "jaina", "sylvanas")
+    scene.give("tirion", *["fight-1"] * 3)
+    scene.dice(BLOCK, BLOCK)
+    scene.do("quest")
+    assert scene.progress("argent-tournament") == 2
+
+
+def test_the_citadel_is_open_by_the_time_the_third_reward_brings_on_the_hand_limit():
+    scene = Scene()
+    scene.finish_quest("the-nexus", "borrowed-time")
+    scene.finish_quest("naxxramas", "new-allies")
+    scene.give("tirion", *["heal"] * 5)
+    scene.finish_quest("ulduar", "gunship-support")
+    assert scene.step == Step.HAND_LIMIT
+    scene.do("use gunship-support", "choose jaina icecrown-citadel")
+    assert (scene.where("jaina"), scene.step) == ("icecrown-citadel", Step.ACTIONS)

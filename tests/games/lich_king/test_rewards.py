@@ -56,7 +56,7 @@ def test_new_allies_can_bring_on_the_hand_limit():
     scene.do("play heal tirion")
     scene.give("tirion", *["defend"] * 7)
     scene.give("jaina", "new-allies")
-    scene.do("use new-allies")
+    scene.do("use new-allies", "choose tirion heal")
     assert scene.options() == ["discard defend tirion", "discard heal tirion"]
 
 
@@ -215,3 +215,30 @@ def test_ruling_19_a_reward_brings_on_the_hand_limit_at_once_and_is_played_but_n
     assert (scene.step, scene.options()) == (Step.HAND_LIMIT, ["discard defend tirion", "use borrowed-time"])
     scene.do("use borrowed-time")
     assert (scene.hand("tirion"), scene.state.actions_left) == (["defend"] * 7, 6)
+
+
+@pytest.mark.parametrize(("tirion", "may_play"), [("gundrak", True), ("dalaran", False)])
+def test_solo_fight_cards_reach_a_gunship_fight_only_on_the_current_heros_space(tirion, may_play):
+    scene = Scene("tirion,jaina,thrall", players=1)
+    scene.put(tirion, "tirion")
+    scene.enemies("gundrak", 3)
+    scene.give("tirion", "gunship-support", "fight-2")
+    scene.do("use gunship-support", "choose jaina gundrak", "choose jaina gundrak")
+    assert ("play fight-2 jaina" in scene.options()) == may_play
+
+
+def test_a_gunship_fight_that_defeats_the_current_hero_ends_the_action_step():
+    scene = Scene()
+    scene.set_health("tirion", 1)
+    scene.enemies("gundrak", 3)
+    scene.give("jaina", "gunship-support")
+    scene.dice(HIT, HIT)
+    scene.do("use gunship-support", "choose tirion gundrak", "choose tirion gundrak")
+    assert (scene.despair, scene.decider) == ({"hero_defeat": 2}, "jaina")
+
+
+def test_onward_to_victory_can_be_played_for_no_move_to_meet_the_hand_limit():
+    scene = Scene()
+    scene.give("tirion", *["heal"] * 5, "onward-to-victory")
+    scene.do("pass", "pass", "use onward-to-victory", "pass")
+    assert (len(scene.hand("tirion")), scene.where("tirion"), scene.decider) == (7, "the-breach", "jaina")

@@ -233,7 +233,7 @@ def test_one_defend_card_stops_the_blows_of_two_abominations():
     assert (scene.on("the-breach"), scene.health("tirion")) == ((0, 2), 8)
 
 
-def test_a_hero_about_to_fall_to_abominations_can_still_defend_another():
+def test_ruling_21_a_hero_about_to_fall_to_abominations_can_still_defend_another():
     scene = Scene()
     scene.put("dalaran", "tirion", "jaina")
     scene.set_health("jaina", 1)
@@ -314,3 +314,19 @@ def test_with_idle_play_a_heros_health_leaves_the_cards_drawn_alone():
     pairs = [(cards_drawn(1, index), cards_drawn(30, index)) for index in range(20)]
     assert all(sturdy[: len(frail)] == frail for frail, sturdy in pairs)
     assert any(len(frail) < len(sturdy) for frail, sturdy in pairs)
+
+
+def test_ruling_20_the_hand_limit_comes_before_the_scourge_rises():
+    scene = Scene()
+    scene.give("tirion", *["heal"] * 7)
+    scene.hero_deck(rises=1)
+    scene.do("pass")
+    assert (scene.step, scene.state.rises) == (Step.HAND_LIMIT, 0)
+
+
+def test_ruling_7_the_solo_hand_is_lost_when_any_hero_falls():
+    scene = Scene("tirion,jaina,thrall", players=1)
+    scene.set_health("jaina", 1)
+    scene.enemies("valiance-keep", abominations=1)
+    scene.end_turn()
+    assert (scene.hand("tirion"), scene.despair) == ([], {"hero_defeat": 2})

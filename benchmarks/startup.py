@@ -1,0 +1,40 @@
+"""Wall-clock seconds of whole commands: `--help`, a first run with an empty cache, a warm one, and the main job."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+SMALL_RUN = ("run", "--heroes", "thrall,jaina", "--games", "10")
+MAIN_JOB = ("run", "--players", "3", "--difficulty", "all", "--policy", "heuristic", "--games", "7500")
+
+
+def seconds(arguments: tuple[str, ...], cache: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        subprocess.run(
+            [sys.executable, "-m", "lichsim", *arguments],
+            cwd=folder,
+            env=os.environ | {"LICHSIM_CACHE_DIR": cache},
+            check=True,
+            capture_output=True,
+        )
+        return time.perf_counter() - start
+
+
+def main() -> None:
+    print("| Command | Seconds |\n|---|--:|")
+    with tempfile.TemporaryDirectory() as cache:
+        for label, arguments, repeats in (
+            ("`lichsim --help`", ("--help",), 7),
+            ("First run, which compiles the rules and `heuristic`", SMALL_RUN, 1),
+            ("Warm run of 10 games", SMALL_RUN, 5),
+            ("Warm run of 1.05 million games into parquet, on all cores", MAIN_JOB, 1),
+        ):
+            print(f"| {label} | {statistics.median(seconds(arguments, cache) for _ in range(repeats)):.1f} |")
+
+
+if __name__ == "__main__":
+    main()
