@@ -135,7 +135,7 @@ def test_users_text_stays_text(cli, capsys):
 def test_help_imports_nothing_heavy():
     finished = python("-X", "importtime", "-m", "lichsim", "run", "--help")
     assert "--heroes" in finished.stdout
-    assert not re.search(r"\| +(numba|numpy|pandas|pyarrow|pydantic)$", finished.stderr, re.MULTILINE)
+    assert not re.search(r"\| +(numba|numpy|pandas|pyarrow|scipy)$", finished.stderr, re.MULTILINE)
 
 
 def test_it_runs_with_the_jit_off(cli, tmp_path):

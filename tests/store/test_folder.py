@@ -69,9 +69,8 @@ def test_the_same_run_again_plays_what_is_missing(folder, monkeypatch, caplog):
     assert "is partial" in caplog.text
     monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 1000)
     pd.testing.assert_frame_equal(lichsim.run(**REQUEST, out=folder).games, whole)
-    pd.testing.assert_frame_equal(
-        pd.read_parquet(folder / "games").sort_values(["cell", "game_index"], ignore_index=True), whole
-    )
+    stored, order = pd.read_parquet(folder / "games"), {"by": ["cell", "game_index"], "ignore_index": True}
+    pd.testing.assert_frame_equal(stored.sort_values(**order), whole.sort_values(**order))
 
 
 @pytest.mark.parametrize(

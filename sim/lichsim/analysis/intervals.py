@@ -19,7 +19,14 @@ def wilson(rate: Array, games: Array) -> tuple[Array, Array]:
     return np.where(rate > 0, middle - half, 0.0), np.where(rate < 1, middle + half, 1.0)
 
 
-def effective_games(rate: Array, squared_influence: Array, clusters: Array, games: Array) -> Array:
+def cautious_variance(wins: Array, games: Array) -> Array:
+    """Of one cell's win rate, with two wins and two losses added so that it is never 0."""
+    rate = (wins + 2) / (games + 4)
+    variance: Array = rate * (1 - rate) / games
+    return variance
+
+
+def effective_games(rate: Array, squared_influence: Array, clusters: Array, most: Array) -> Array:
     """How many independent games a pool of cells is worth, after Korn and Graubard (1998).
 
     `squared_influence` sums, over game indices, the square of each one's pull on the pooled rate. Where
@@ -29,4 +36,4 @@ def effective_games(rate: Array, squared_influence: Array, clusters: Array, game
     variance = squared_influence * clusters / freedom * (stdtrit(freedom, _QUANTILE) / Z) ** 2
     has_spread = (variance > 1e-24) & (clusters > 1)
     estimate = rate * (1 - rate) / np.where(has_spread, variance, 1)
-    return np.where(has_spread, np.minimum(estimate, games), clusters)
+    return np.where(has_spread, np.minimum(estimate, most), clusters)

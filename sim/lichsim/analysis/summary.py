@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.intervals import effective_games, wilson
+from lichsim.analysis.intervals import cautious_variance, effective_games, wilson
 
 NEEDED_COLUMNS = ("cell", "game_index", "outcome")
 
@@ -22,7 +22,8 @@ def summarise(games: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
 
     stratum, stratum_group = _number_pairs(group, pd.factorize(games["cell"])[0])
     stratum_games = np.bincount(stratum)
-    stratum_rate = np.bincount(stratum, won) / stratum_games
+    stratum_wins = np.bincount(stratum, won)
+    stratum_rate = stratum_wins / stratum_games
     cells = np.bincount(stratum_group)
     rate = np.bincount(stratum_group, stratum_rate) / cells
     worth = summary["games"].to_numpy(float)
@@ -30,7 +31,10 @@ def summarise(games: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
         influence = (won - stratum_rate[stratum]) / (stratum_games * cells[stratum_group])[stratum]
         cluster, cluster_group = _number_pairs(group, games["game_index"].to_numpy())
         squares = np.bincount(cluster_group, np.bincount(cluster, influence) ** 2)
-        worth = np.where(cells > 1, effective_games(rate, squares, np.bincount(cluster_group), worth), worth)
+        # Cells of unlike rates pin their mean down better than as many games of one cell would.
+        if_independent = np.bincount(stratum_group, cautious_variance(stratum_wins, stratum_games)) / cells**2
+        most = np.maximum(worth, rate * (1 - rate) / if_independent)
+        worth = np.where(cells > 1, effective_games(rate, squares, np.bincount(cluster_group), most), worth)
     summary["win_rate"] = rate
     summary["ci_low"], summary["ci_high"] = wilson(rate, worth)
     return summary

@@ -50,7 +50,7 @@ def _options(
 def run(
     experiment: Annotated[
         Path | None,
-        typer.Argument(metavar="[EXPERIMENT.toml]", help="The same keys as the flags, which override it."),
+        typer.Argument(metavar="EXPERIMENT.toml", help="The same keys as the flags, which override it."),
     ] = None,
     game: Annotated[str | None, _flag("NAME", GAME_HELP, WHAT)] = None,
     heroes: Annotated[Texts, _flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT)] = None,
