@@ -44,7 +44,7 @@ def main() -> None:
     for label, options in TABLES.items():
         tables = game.tables(content, game.options_model(**options))
         simulators = {
-            name: [Simulator(game, content, table, [find_policy(name, game.name)]) for table in tables]
+            name: [Simulator(game, content, table, [find_policy(name, game)]) for table in tables]
             for name in GAMES_A_ROUND
         }
         rounds = {name: [] for name in GAMES_A_ROUND}

@@ -9,6 +9,7 @@ import numpy as np
 
 from lichsim.batch.cells import Cell, table_of
 from lichsim.core import machine
+from lichsim.core.context import MAX_ACTIONS
 from lichsim.core.game import Outcome
 from lichsim.core.luck import game_key, open_policy_stream, seek_turn
 from lichsim.core.policies import find_policy
@@ -23,7 +24,7 @@ def first_table(game, content=None, **options):
 
 
 def cell_for(game, table, policy):
-    policy = find_policy(policy, game.name) if isinstance(policy, str) else policy
+    policy = find_policy(policy, game) if isinstance(policy, str) else policy
     return Cell(table, (policy,) * (len(table.lineup) if game.competitive else 1))
 
 
@@ -32,11 +33,11 @@ def simulator_for(game, policy, content=None, **options):
     return Simulator(game, content or game.boxed_content, cell.table, cell.policies)
 
 
-def play(game, policy, games, content=None, seed=0, **options):
+def play(game, policy, games, content=None, seed=0, mistakes=0, **options):
     """Compiled games, as a DataFrame."""
     content = content or game.boxed_content
     cell = cell_for(game, first_table(game, content, **options), policy)
-    rows = Simulator(game, content, cell.table, cell.policies).play(seed, 0, games)
+    rows = Simulator(game, content, cell.table, cell.policies, mistakes).play(seed, 0, games)
     return table_of(game, content, cell, 0, rows).to_pandas()
 
 
@@ -54,7 +55,7 @@ class Stepper:
         self.game, self.table, self.content = game, table, content or game.boxed_content
         self.rules = game.compile_rules(self.content, table)
         self.state, self.chance = allocate(game.machine.state), allocate(game.machine.chance)
-        self.legal = views_of(game.machine.action, np.zeros(machine.MAX_ACTIONS, dtype_of(game.machine.action)))
+        self.legal = views_of(game.machine.action, np.zeros(MAX_ACTIONS, dtype_of(game.machine.action)))
         self.restart(seed, index)
 
     def restart(self, seed, index):
@@ -78,7 +79,8 @@ class Stepper:
         machine.apply(self.state, self.rules, self.chance, action)
 
     def context_for(self, policy, controller=0):
-        context = allocate(machine.Context)
+        context = allocate(self.game.machine.context)
+        context.budget, context.competitive = policy.budget, self.game.competitive
         parameters = policy.parameters(self.content, self.table)
         context.parameters.raw["values"][0, : len(parameters)] = parameters
         open_policy_stream(context.stream, self.key, controller)
@@ -88,7 +90,7 @@ class Stepper:
         """What the play loop does for a decision."""
         state = self.state if state is None else state
         shown = type(state)(state.raw.copy())
-        context.seat = state.seat
+        context.seat, context.has_scores = state.seat, False
         seek_turn(context.stream, state.turn)
         machine.redeal(shown, self.rules, context.stream)
         count = machine.list_actions(state, self.rules, self.legal)

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from lichsim.core.context import Context
 from lichsim.core.luck import random_below
-from lichsim.core.machine import Actions, Context
+from lichsim.core.machine import Actions
 from lichsim.core.policies import register
 
 

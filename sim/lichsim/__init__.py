@@ -8,8 +8,10 @@ if TYPE_CHECKING:
     from lichsim.batch.replay import replay
     from lichsim.batch.runner import run
     from lichsim.core.errors import InputError, RunError
+    from lichsim.core.luck import random_below
+    from lichsim.plugins.decorator import policy
 
-__all__ = ["InputError", "Results", "RunError", "load", "replay", "run"]
+__all__ = ["InputError", "Results", "RunError", "load", "policy", "random_below", "replay", "run"]
 
 # Imported on first use, so that `lichsim --help` need not wait for numba and pandas.
 _HOMES = {
@@ -17,6 +19,8 @@ _HOMES = {
     "RunError": "core.errors",
     "Results": "analysis.results",
     "load": "analysis.results",
+    "policy": "plugins.decorator",
+    "random_below": "core.luck",
     "replay": "batch.replay",
     "run": "batch.runner",
 }

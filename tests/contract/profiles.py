@@ -28,6 +28,6 @@ every_policy = pytest.mark.parametrize(
     [
         pytest.param(game, policy, id=f"{game.name}-{name}")
         for game in GAMES
-        for name, policy in policies_for(game.name).items()
+        for name, policy in policies_for(game).items()
     ],
 )

@@ -22,7 +22,7 @@ from tests.support import play
 
 game = find_game(sys.argv[1])
 with event.install_recorder("numba:compile") as compilations:
-    for policy in [*policies_for(game.name).values(), Policy("last", misbehaving.last)]:
+    for policy in [*policies_for(game).values(), Policy("last", misbehaving.last)]:
         play(game, policy, 3, **json.loads(sys.argv[2]))
 print(len(compilations.buffer))
 """
@@ -44,7 +44,7 @@ TRICKS = (
 @every_game
 def test_a_second_process_compiles_nothing(game):
     options = profile_of(game).TABLES[0]
-    for policy in [*policies_for(game.name).values(), Policy("last", misbehaving.last)]:
+    for policy in [*policies_for(game).values(), Policy("last", misbehaving.last)]:
         play(game, policy, 3, **options)
     second = python("-c", SECOND_PROCESS, game.name, json.dumps(options), cwd=ROOT)
     assert (second.stdout, second.stderr) == ("0\n", "")

@@ -31,7 +31,7 @@ def test_the_move_does_not_depend_on_what_is_hidden(game, policy):
     profile, rng, decisions = profile_of(game), random.Random(1), 0
     for index, options in enumerate(profile.TABLES[:2]):
         stepper = Stepper(game, first_table(game, **options), index=index)
-        for is_decision in stepper.steps(find_policy("random", game.name)):
+        for is_decision in stepper.steps(find_policy("random", game)):
             if is_decision:
                 other = type(stepper.state)(stepper.state.raw.copy())
                 profile.hide_otherwise(other, stepper.rules, rng)

@@ -45,7 +45,7 @@ def test_pieces_are_conserved_after_every_step(game, policy, games):
         for index in range(games):
             stepper.restart(seed=1, index=index)
             at_start = profile.pieces(stepper)
-            for _ in stepper.steps(find_policy(policy, game.name)):
+            for _ in stepper.steps(find_policy(policy, game)):
                 assert profile.pieces(stepper) == at_start
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lichsim.core.machine import Context
+from lichsim.core.context import Context
 from lichsim.core.policies import register
 from lichsim.games.tricks.engine import Action, Rules, State
 

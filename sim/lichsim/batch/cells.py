@@ -10,6 +10,7 @@ from lichsim.core.columns import SEPARATOR, joined_names, named
 from lichsim.core.game import Game, Outcome, Table
 from lichsim.core.policies import Policy
 from lichsim.core.records import dtype_of
+from lichsim.core.simulator import Simulator
 from lichsim.store.manifest import CellEntry
 
 BASE_VARIANT = "base"
@@ -20,6 +21,7 @@ class Cell:
     table: Table
     policies: tuple[Policy, ...]
     """One for a team, or one for each entrant."""
+    mistakes: float = 0.0
     variant: str = BASE_VARIANT
 
     @property
@@ -30,7 +32,11 @@ class Cell:
     @property
     def key(self) -> str:
         table = self.table
-        return "/".join([SEPARATOR.join(table.lineup), f"{table.players}p", *table.axes.values(), self.policy])
+        parts = [SEPARATOR.join(table.lineup), f"{table.players}p", *table.axes.values(), self.policy]
+        return "/".join(parts + [f"mistakes={self.mistakes}"] * bool(self.mistakes))
+
+    def simulator(self, game: Game[Any, Any], content: Any) -> Simulator:
+        return Simulator(game, content, self.table, self.policies, self.mistakes)
 
     def entry(self) -> CellEntry:
         table = self.table
@@ -41,12 +47,13 @@ class Cell:
             axes=table.axes,
             settings=table.settings,
             policies=[policy.name for policy in self.policies],
+            mistakes=self.mistakes,
             variant=self.variant,
         )
 
 
 def cell_columns(game: Game[Any, Any]) -> list[str]:
-    return ["cell", "lineup", "players", *game.axes, "policy", "variant"]
+    return ["cell", "lineup", "players", *game.axes, "policy", "mistakes", "variant"]
 
 
 def table_of(game: Game[Any, Any], content: Any, cell: Cell, first_index: int, rows: np.ndarray[Any, Any]) -> pa.Table:
@@ -63,6 +70,7 @@ def table_of(game: Game[Any, Any], content: Any, cell: Cell, first_index: int, r
         "players": pa.array(np.full(len(rows), table.players, np.int16)),
         **{axis: same(table.axes[axis]) for axis in game.axes},
         "policy": same(cell.policy),
+        "mistakes": pa.array(np.full(len(rows), cell.mistakes)),
         "variant": same(cell.variant),
         "outcome": named(rows["outcome"], [outcome.name.lower() for outcome in Outcome]),
         "won": pa.array(rows["outcome"] == Outcome.WIN),

@@ -45,7 +45,7 @@ def play_chunk(chunk: Chunk) -> Part:
     tables = []
     for span in chunk.spans:
         cell, end = chunk.cells[span.cell], span.first + span.games
-        simulator = Simulator(game, chunk.content, cell.table, cell.policies)
+        simulator = cell.simulator(game, chunk.content)
         for first in range(span.first, end, GAMES_A_CALL):
             rows = _play(simulator, cell, chunk.seed, first, min(GAMES_A_CALL, end - first))
             tables.append(table_of(game, chunk.content, cell, first, rows))
@@ -56,7 +56,7 @@ def seconds_a_game(experiment: Experiment) -> dict[str, float]:
     """Time each policy on a few games. That also fills the compile cache before any worker needs it."""
     seconds = {}
     for cell in {cell.policy: cell for cell in reversed(experiment.cells)}.values():
-        simulator = Simulator(experiment.game, experiment.content, cell.table, cell.policies)
+        simulator = cell.simulator(experiment.game, experiment.content)
         games, elapsed = 0, 0.0
         while elapsed < _PROBE_SECONDS and games < experiment.settings.games:
             games = min(4 * games or 1, experiment.settings.games)

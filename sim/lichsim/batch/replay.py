@@ -3,27 +3,32 @@
 import logging
 import os
 import re
+from typing import Any
 
 from lichsim.analysis.results import Results, load
 from lichsim.batch.cells import Cell, table_of
+from lichsim.batch.players import Players
 from lichsim.core.errors import InputError, RunError
-from lichsim.core.game import Table
+from lichsim.core.game import Game, Table
 from lichsim.core.inputs import validate
 from lichsim.core.log import MAX_ENTRIES
 from lichsim.core.names import fold, nearest
-from lichsim.core.policies import find_policy
-from lichsim.core.simulator import Simulator
+from lichsim.core.policies import Policy, find_policy
 from lichsim.games import find_game
+from lichsim.plugins.decorator import as_of_now
 from lichsim.store.manifest import CellEntry, Manifest
 
 logger = logging.getLogger("lichsim")
 
 
-def replay(results: Results | str | os.PathLike[str], cell: str | None = None, index: int = 0) -> str:
+def replay(
+    results: Results | str | os.PathLike[str], cell: str | None = None, index: int = 0, policy: Any = None
+) -> str:
     """Tell a stored game turn by turn, having checked it against its stored row.
 
     `cell` is a key from the summary, or enough of its words to single it out: `"thrall jaina mythic"`.
-    It can be left out if there is only one.
+    It can be left out if there is only one. A policy from a file or an undecorated function must be given
+    again as `policy`, as it was to `run`.
     """
     results = results if isinstance(results, Results) else load(results)
     manifest = results._manifest
@@ -36,14 +41,14 @@ def replay(results: Results | str | os.PathLike[str], cell: str | None = None, i
             f"{game.rules_version}. Replay them with lichsim {manifest.lichsim_version}; summaries still work."
         )
     content, entry = validate(game.content_model, manifest.content), manifest.cells[number]
-    played = Cell(_table(entry), tuple(find_policy(name, game.name) for name in entry.policies), entry.variant)
+    given = {item.name: item for item in Players(game).every(policy or [])}
+    policies = {name: given.get(name) or _stored_policy(name, game) for name in entry.policies}
+    played = Cell(_table(entry), tuple(policies[name] for name in entry.policies), entry.mistakes, entry.variant)
     tables = [_table(other) for other in manifest.cells]
     changed = [
-        item.name
-        for item in set(played.policies)
-        if item.fingerprint(content, tables) != manifest.policy_hashes[item.name]
+        name for name, item in policies.items() if item.fingerprint(content, tables) != manifest.policy_hashes[name]
     ]
-    rows, log = Simulator(game, content, played.table, played.policies).record(manifest.seed, index)
+    rows, log = played.simulator(game, content).record(manifest.seed, index)
     (fresh,) = table_of(game, content, played, index, rows).to_pylist()
     if differing := [name for name in stored if name in fresh and stored[name] != fresh[name]]:
         first = differing[0]
@@ -69,6 +74,17 @@ def replay(results: Results | str | os.PathLike[str], cell: str | None = None, i
             f"Outcome: {stored['outcome']} in turn {stored['turns']}{winner}. This matches the stored row.",
         ]
     )
+
+
+def _stored_policy(name: str, game: Game[Any, Any]) -> Policy:
+    """By its registered name alone: a manifest never gets a file run."""
+    try:
+        found = as_of_now(find_policy(name, game))
+    except InputError:
+        found = None
+    if found is None or found.name != name:
+        raise InputError(f"these games were played by '{name}', which is not stored with them. Give it with --policy.")
+    return found
 
 
 def _table(entry: CellEntry) -> Table:
@@ -98,4 +114,4 @@ def _find_cell(manifest: Manifest, text: str | None) -> int:
 
 
 def _words(text: str) -> list[str]:
-    return [fold(word) for word in re.split(r"[\s/+,]+", text) if fold(word)]
+    return [fold(word) for word in re.split(r"[\s/+,=]+", text) if fold(word)]

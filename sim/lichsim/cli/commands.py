@@ -1,7 +1,7 @@
 """The commands and their flags."""
 
-import contextlib
-from collections.abc import Callable, Iterator
+import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +9,7 @@ import typer
 
 import lichsim
 from lichsim.cli.output import Format, note, print_listing, print_summary, printable
+from lichsim.cli.progress import progress_bar
 from lichsim.games import DEFAULT_GAME, GAME_NAMES, find_game
 
 app = typer.Typer(
@@ -28,6 +29,7 @@ Texts = list[str] | None
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A result folder.", show_default=False)]
 FormatFlag = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the table.")]
 GAME_HELP = f"{', '.join(GAME_NAMES)}. Default: {DEFAULT_GAME}."
+CONTENT_HELP = "A TOML file that adds to or changes the components. Repeat the flag for more."
 WHAT, HOW = "What to play", "How to run it"
 
 
@@ -56,12 +58,18 @@ def run(
     heroes: Annotated[Texts, _flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT)] = None,
     players: Annotated[Texts, _flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)] = None,
     difficulty: Annotated[Texts, _flag("NAME,...", "Difficulties, or all. Default: normal.", WHAT)] = None,
-    policy: Annotated[Texts, _flag("NAME,...", "Policies to play each cell with. Default: heuristic.", WHAT)] = None,
+    policy: Annotated[
+        Texts, _flag("NAME|FILE.py,...", "Policies to play each cell with. Default: expert.", WHAT)
+    ] = None,
+    mistakes: Annotated[
+        Texts, _flag("P,...", "Chances, from 0 to 1, of taking a lesser option. Default: 0.", WHAT)
+    ] = None,
     seat_policy: Annotated[Texts, _flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)] = None,
     setup: Annotated[str | None, _flag("KIND", "random (default) or first-game.", WHAT)] = None,
     quests: Annotated[Texts, _flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)] = None,
     rewards: Annotated[Texts, _flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)] = None,
     seating: Annotated[str | None, _flag("KIND", "random (default), or fixed in the order named.", WHAT)] = None,
+    content: Annotated[Texts, _flag("FILE", CONTENT_HELP, WHAT)] = None,
     games: Annotated[str | None, _flag("N", "Games for each cell. Default: 1000.", HOW)] = None,
     seed: Annotated[str | None, _flag("S", "The same seed gives the same games. Default: 0.", HOW)] = None,
     jobs: Annotated[str | None, _flag("J", "Worker processes. Default: every core.", HOW)] = None,
@@ -78,6 +86,8 @@ def run(
         "players": players,
         "difficulty": difficulty,
         "policy": policy,
+        "mistakes": mistakes,
+        "content": content,
         "seat_policy": seat_policy,
         "setup": setup,
         "quests": quests,
@@ -89,35 +99,13 @@ def run(
         "out": out,
     }
     try:
-        with _progress_bar() as progress:
+        with progress_bar() as progress:
             results = run_experiment(read_experiment(experiment, flags), Path("results"), progress)
     except KeyboardInterrupt:
         note("Stopped. Finished parts are kept; the same command goes on from there.")
         raise typer.Exit(130) from None
     print_summary(results.summary(), output_format)
     note(f"Results are in {results.folder}")
-
-
-@contextlib.contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
-
-    counts = TextColumn("{task.completed:,}/{task.total:,} games")
-    columns = (BarColumn(), counts, TimeElapsedColumn(), TimeRemainingColumn())
-    bar = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
-
-    def report(done: int, total: int) -> None:
-        if not bar.task_ids:
-            bar.start()
-            bar.add_task("", total=total, completed=done)
-        bar.update(bar.task_ids[0], completed=done)
-
-    try:
-        yield report
-    finally:
-        if bar.task_ids:
-            bar.stop()
 
 
 @app.command()
@@ -135,9 +123,10 @@ def replay(
     folder: Folder,
     cell: Annotated[str | None, _flag("KEY", "A key from the summary, or enough of its words.")] = None,
     index: Annotated[int, typer.Option(metavar="N", help="The game's index in its cell.")] = 0,
+    policy: Annotated[Texts, _flag("FILE.py", "Your own policy, if one played the game.")] = None,
 ) -> None:
     """Tell a stored game turn by turn, and check it against its row."""
-    print(printable(lichsim.replay(folder, cell, index)))
+    print(printable(lichsim.replay(folder, cell, index, policy)))
 
 
 @app.command()
@@ -146,9 +135,11 @@ def show(
         str, typer.Argument(help="heroes, quests, rewards, difficulties, assumptions, policies or games.")
     ],
     game: Annotated[str, _flag("NAME", GAME_HELP)] = DEFAULT_GAME,
+    content: Annotated[Texts, _flag("FILE", CONTENT_HELP)] = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
     """List a game's components, its assumed values or its policies."""
+    from lichsim.batch.content import read_content
     from lichsim.core.names import match
     from lichsim.core.policies import policies_for
 
@@ -156,8 +147,48 @@ def show(
     topics: dict[str, Callable[[Any], list[dict[str, Any]]]] = {
         **chosen.topics(),
         "policies": lambda _: [
-            {"policy": name, "play": item.description} for name, item in policies_for(chosen.name).items()
+            {"policy": name, "play": item.description} for name, item in policies_for(chosen).items()
         ],
         "games": lambda _: [{"game": name, "title": find_game(name).title} for name in GAME_NAMES],
     }
-    print_listing(topics[match(topic, list(topics), "topic")](chosen.boxed_content), output_format)
+    print_listing(topics[match(topic, list(topics), "topic")](read_content(chosen, content or [])), output_format)
+
+
+@app.command()
+def check(
+    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A file with your own policies.", show_default=False)],
+    game: Annotated[str | None, _flag("NAME", "For a policy that names no game. Default: lich-king.")] = None,
+    content: Annotated[Texts, _flag("FILE", CONTENT_HELP)] = None,
+) -> None:
+    """Put your own policy through the checks that every policy must pass."""
+    from lichsim.batch.checks import check_file
+
+    failed = False
+    for verdict in check_file(file, game, content or []):
+        print(printable(str(verdict)), flush=True)
+        failed |= not verdict.passed
+    raise typer.Exit(int(failed))
+
+
+@app.command()
+def train(
+    policy: Annotated[str | None, _flag("NAME", "expert (default) or heuristic.")] = None,
+    game: Annotated[str | None, _flag("NAME", GAME_HELP)] = None,
+    content: Annotated[Texts, _flag("FILE", CONTENT_HELP)] = None,
+    start: Annotated[str | None, _flag("FILE", "Weights to go on from, or the word shipped.")] = None,
+    games: Annotated[str | None, _flag("N", "Games in all. Default: as many as the shipped weights had.")] = None,
+    seed: Annotated[str | None, _flag("S", "The same seed gives the same weights. Default: 0.")] = None,
+    jobs: Annotated[str | None, _flag("J", "Cores to use. Default: all.")] = None,
+    out: Annotated[str | None, _flag("FILE", "Default: expert-weights.npz or heuristic-weights.toml.")] = None,
+) -> None:
+    """Train a policy's weights. With no flags but --policy, that reproduces the shipped ones."""
+    from lichsim.batch.training import train
+
+    flags = {"policy": policy, "game": game, "content": content, "start": start}
+    try:
+        with progress_bar() as progress:
+            played_as, is_shipped = train(flags | {"games": games, "seed": seed, "jobs": jobs, "out": out}, progress)
+    except KeyboardInterrupt:
+        note("Stopped. The same command goes on from the last checkpoint.")
+        raise typer.Exit(130) from None
+    note(f"Done{', and the weights equal the shipped ones' * is_shipped}. Play with: --policy {shlex.quote(played_as)}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from lichsim.core.inputs import overlay, validate
+
 if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
     from lichsim.core.log import Entry
     from lichsim.core.machine import Machine
     from lichsim.core.records import Record
+    from lichsim.core.view import Viewer
 
 MAX_SEATS = 8
 
@@ -69,6 +73,11 @@ class Game(ABC, Generic[Content, Options]):
     @abstractmethod
     def boxed_content(self) -> Content: ...
 
+    def content_with(self, changes: Sequence[Mapping[str, Any]]) -> Content:
+        """The boxed content, with each of `changes` laid over it in turn."""
+        boxed = self.boxed_content.model_dump(mode="json", exclude_unset=True)
+        return validate(self.content_model, functools.reduce(overlay, changes, boxed))
+
     @abstractmethod
     def tables(self, content: Content, options: Options) -> list[Table]:
         """Every table that the options ask for, in an order that does not depend on how they were written."""
@@ -84,9 +93,17 @@ class Game(ABC, Generic[Content, Options]):
     def narrate(self, content: Content, table: Table, log: Iterable[Entry]) -> Iterator[str]:
         """A recorded game, line by line, in plain words."""
 
+    def sample_options(self, content: Content) -> list[dict[str, Any]]:
+        """A few single tables that differ widely, on which `lichsim check` tries a policy."""
+        return [{}]
+
     def assumptions(self, content: Content, tables: Sequence[Table]) -> list[str]:
         """Short names of the values with no source that these tables' results rest on."""
         return []
+
+    @abstractmethod
+    def viewer(self, content: Content, table: Table) -> Viewer:
+        """How plain Python policies see this table."""
 
     def topics(self) -> Mapping[str, Callable[[Content], Listing]]:
         """What `lichsim show` can list."""

@@ -61,13 +61,15 @@ def compile_entry(
     signature: Any,
     *,
     name: str,
-    source_hash: str,
+    source_hash: str | None,
     on_compile: Callable[[], None] = lambda: None,
     checked: bool = False,
+    nogil: bool = False,
 ) -> Callable[..., Any]:
     """Compile `function` for one signature, or load it from the cache.
 
-    `source_hash` must cover all the code that it calls. `checked` adds bounds checks and allows
+    `source_hash` must cover all the code that it calls; None skips the cache.
+    `checked` adds bounds checks and allows
     allocation, for code that is not ours. `on_compile` is called before a compilation, not before a load.
     """
     if JIT_IS_OFF:
@@ -76,9 +78,10 @@ def compile_entry(
     renamed = pytypes.FunctionType(function.__code__, function.__globals__, name, None, function.__closure__)
     renamed.__qualname__ = name
     options = {"nopython": True, "boundscheck": True} if checked else dict(_OPTIONS)
+    options["nogil"] = nogil
     entry = CPUDispatcher(renamed, targetoptions=options, pipeline_class=Compiler if checked else Pipeline)
     key = f"{name} {source_hash} {numba.__version__} {numba.config.BOUNDSCHECK} {checked}"
-    if folder := cache.folder_for(key):
+    if source_hash is not None and (folder := cache.folder_for(key)):
         previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
             entry.enable_caching()

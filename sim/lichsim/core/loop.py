@@ -5,11 +5,24 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from lichsim.core.context import Context
 from lichsim.core.game import MAX_SEATS, Outcome
-from lichsim.core.luck import game_key, open_policy_stream, seek_turn
-from lichsim.core.machine import Actions, Context, apply, finish, list_actions, redeal, set_up
+from lichsim.core.jit import jit
+from lichsim.core.luck import (
+    MISTAKES_SOURCE,
+    Stream,
+    game_key,
+    open_policy_stream,
+    open_stream,
+    random_below,
+    seek_turn,
+)
+from lichsim.core.machine import Actions, apply, finish, list_actions, redeal, set_up
 from lichsim.core.primitives import clear_record, copy_record
 from lichsim.core.records import Flag, Int32, Int64, Ints, Record
+
+ALWAYS = 1 << 30
+"""A chance of 1."""
 
 
 class Job(Record):
@@ -22,9 +35,24 @@ class Job(Record):
     """Hand policies copies of the state and the list, because cards are hidden or a policy is not ours."""
     controller: Annotated[Ints, np.int8, MAX_SEATS]
     """The policy, and context, of each seat."""
+    mistake_chance: Int32
+    mistakes: Stream
     games_done: Int64
     illegal_choice: Int64
     choices: Int32
+
+
+@jit
+def _lesser_choice(choice: int, count: int, context: Context, stream: Stream) -> int:
+    """The next-best score or, where there are no scores, any other move."""
+    if not context.has_scores:
+        other = random_below(stream, count - 1)
+        return other + (other >= choice)
+    runner_up = int(choice == 0)
+    for index in range(count):
+        if index != choice and context.scores[index] > context.scores[runner_up]:
+            runner_up = index
+    return runner_up
 
 
 def play_games(
@@ -46,6 +74,7 @@ def play_games(
         for controller in range(len(contexts)):
             open_policy_stream(contexts[controller].stream, key, controller)
             clear_record(contexts[controller].scratch)
+        open_stream(job.mistakes, key, MISTAKES_SOURCE)
         set_up(state, rules, chance, key)
         steps = 0
         decisions = 0
@@ -61,6 +90,7 @@ def play_games(
                 controller = job.controller[state.seat]
                 context = contexts[controller]
                 context.seat = state.seat
+                context.has_scores = False
                 seek_turn(context.stream, state.turn)
                 if job.shield:
                     copy_record(shown_state, state)
@@ -74,6 +104,10 @@ def play_games(
                     job.illegal_choice = choice
                     job.choices = count
                     return False
+                if job.mistake_chance:
+                    seek_turn(job.mistakes, state.turn)
+                    if random_below(job.mistakes, ALWAYS) < job.mistake_chance:
+                        choice = _lesser_choice(choice, count, context, job.mistakes)
             apply(state, rules, chance, legal[choice])
         finish(state, rules, chance)
         row = rows[game]

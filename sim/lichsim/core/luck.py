@@ -10,6 +10,7 @@ from lichsim.core.records import Int32, Int64, Record
 
 _POLICY_SOURCE = 1000
 """Games number their own sources from 0."""
+MISTAKES_SOURCE = 999
 
 # The constants of SplitMix64 (Steele, Lea and Flood, 2014), less their top bit.
 _GOLDEN = 0x9E3779B97F4A7C15 & LOW_63_BITS

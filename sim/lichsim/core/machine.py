@@ -1,4 +1,4 @@
-"""The compiled half of the game contract: a game's records and the five functions of its state machine.
+"""The compiled half of the game contract: a game's records and the functions of its state machine.
 
 The module-level functions stand for "whichever game this state belongs to", in compiled code and in
 Python alike, so the play loop and generic policies are written once.
@@ -14,15 +14,12 @@ import numpy as np
 from numba.extending import overload
 
 from lichsim.core.cache import hash_sources
+from lichsim.core.context import Context, context_for
 from lichsim.core.game import MAX_SEATS
 from lichsim.core.jit import INNER_OPTIONS, type_of
 from lichsim.core.log import Log
 from lichsim.core.luck import Stream
 from lichsim.core.records import Int8, Int16, Int32, Ints, Record, define
-
-MAX_ACTIONS = 512
-MAX_PARAMETERS = 1 << 15
-SCRATCH_SIZE = 256
 
 
 class BaseState(Record):
@@ -50,26 +47,6 @@ class BaseChance(Record):
     log: Log
 
 
-class Scratch(Record):
-    values: Annotated[Ints, np.int64, SCRATCH_SIZE]
-
-
-class Parameters(Record):
-    values: Annotated[Ints, np.int32, MAX_PARAMETERS]
-
-
-class Context(Record):
-    """What a policy has to itself."""
-
-    seat: Int8
-    stream: Stream
-    scratch: Scratch
-    """Zeroed before each game."""
-    scores: Annotated[Ints, np.int32, MAX_ACTIONS]
-    """A policy that scores the legal actions leaves the scores here."""
-    parameters: Parameters
-
-
 class BaseRow(Record):
     outcome: Int8
     turns: Int16
@@ -94,6 +71,7 @@ class Machine:
     list_actions: Callable[..., int]
     apply: Callable[..., None]
     finish: Callable[..., None]
+    imagine: Callable[..., None]
     redeal: Callable[..., None] | None = None
     """None if every seat may see the whole state."""
 
@@ -108,9 +86,18 @@ class Machine:
     def row(self) -> type[BaseRow]:
         return define("Row", {"tally": self.tally}, BaseRow)
 
+    @functools.cached_property
+    def context(self) -> type[Context]:
+        return context_for(self.state, self.chance, self.action)
+
 
 _machines: dict[Any, Machine] = {}
 Actions = Sequence[Any]
+
+
+def machine_of(state_type: Any) -> Machine:
+    """By the state's class, or by its numba type."""
+    return _machines[state_type]
 
 
 def set_up(state: Any, rules: Any, chance: Any, key: int) -> None:
@@ -133,6 +120,11 @@ def finish(state: Any, rules: Any, chance: Any) -> None:
     _machines[type(state)].finish(state, rules, chance)
 
 
+def imagine(state: Any, rules: Any, chance: Any, key: int) -> None:
+    """Fill a policy's own chance record with luck that fits the state, so that it can play on from there."""
+    _machines[type(state)].imagine(state, rules, chance, key)
+
+
 def redeal(state: Any, rules: Any, stream: Stream) -> None:
     """In a policy's copy of the state, deal afresh what `state.seat` has not seen."""
     if deal := _machines[type(state)].redeal:
@@ -151,5 +143,5 @@ def _resolve_by_state_type(generic: Callable[..., Any]) -> None:
     overload(generic, jit_options=INNER_OPTIONS, strict=False)(pick)
 
 
-for _generic in (set_up, list_actions, apply, finish, redeal):
+for _generic in (set_up, list_actions, apply, finish, imagine, redeal):
     _resolve_by_state_type(_generic)

@@ -2,25 +2,63 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import hashlib
 import inspect
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from lichsim.core.cache import hash_sources
-from lichsim.core.game import Table
+from lichsim.core.errors import InputError
+from lichsim.core.game import Game, Table
 from lichsim.core.names import match
 
+if TYPE_CHECKING:
+    from lichsim.core.simulator import Simulator
+    from lichsim.core.training import Trainer
+
+logger = logging.getLogger("lichsim")
 ENTRY_POINT_GROUP = "lichsim.policies"
 Choose = TypeVar("Choose", bound=Callable[..., int])
 
 
-def _no_parameters(content: Any, table: Table) -> Sequence[int]:
+@dataclass(frozen=True)
+class Request:
+    """How a policy was asked for."""
+
+    game: Game[Any, Any]
+    argument: str = ""
+    """What follows the colon in `search:400`."""
+    folder: Path = Path()
+    """Where a relative path is looked for first."""
+
+    @property
+    def path(self) -> Path:
+        return locate(self.argument, self.folder)
+
+
+def locate(written: str, folder: Path) -> Path:
+    """A path from an experiment file starts from that file's folder or, failing that, from the current one."""
+    path = Path(written).expanduser()
+    return folder / path if (folder / path).exists() else path
+
+
+def _no_parameters(content: Any, table: Table) -> ArrayLike:
     return ()
+
+
+def _no_argument(policy: Policy, request: Request) -> Policy:
+    if request.argument:
+        raise InputError(f"the policy '{policy.name}' takes nothing after a colon. Remove ':{request.argument}'.")
+    return policy
 
 
 @dataclass(frozen=True)
@@ -30,10 +68,20 @@ class Policy:
     """`choose(state, rules, legal, count, context)`, undecorated, returns an index into `legal`."""
     game: str | None = None
     """None if it plays any game."""
-    parameters: Callable[[Any, Table], Sequence[int]] = _no_parameters
+    parameters: Callable[[Any, Table], ArrayLike] = _no_parameters
     """What it finds in `context.parameters.values`, given the content and the table."""
     trusted: bool = False
     """Known to write only to its context. Any other policy gets copies and bounds checks."""
+    configure: Callable[[Policy, Request], Policy] = _no_argument
+    origin: Path | None = None
+    """The file of its weights, if a user gave one."""
+    budget: int = 0
+    calls: Policy | None = None
+    """Another policy whose code is compiled into this one."""
+    trainer: Callable[[], Trainer] | None = None
+
+    def with_argument(self, argument: object, **changes: Any) -> Policy:
+        return dataclasses.replace(self, name=f"{self.name}:{argument}", **changes)
 
     @property
     def description(self) -> str:
@@ -44,39 +92,71 @@ class Policy:
         """Covers its file or, if that is part of a package, its folder."""
         file = Path(inspect.getfile(self.choose))
         in_package = (file.parent / "__init__.py").exists()
-        return hash_sources(sorted(file.parent.glob("*.py")) if in_package else [file])
+        own = hash_sources(sorted(file.parent.glob("*.py")) if in_package else [file])
+        return own + (self.calls.source_hash if self.calls else "")
 
     def fingerprint(self, content: Any, tables: Sequence[Table]) -> str:
         """Changes whenever its code, or its parameters at these tables, do."""
-        distinct = sorted({tuple(map(int, self.parameters(content, table))) for table in tables})
-        return hashlib.sha256(f"{self.source_hash} {distinct}".encode()).hexdigest()[:16]
+        distinct = {np.asarray(self.parameters(content, table), "<i4").tobytes() for table in tables}
+        return hashlib.sha256(b" ".join([self.source_hash.encode(), *sorted(distinct)])).hexdigest()[:16]
+
+    def compile(self, game: Game[Any, Any]) -> Callable[..., int]:
+        from lichsim.core.simulator import compile_chooser
+
+        return compile_chooser(game.machine, self.name, self.choose, self.source_hash, checked=not self.trusted)
+
+    def sit_down(self, simulator: Simulator, controller: int) -> Callable[[str], str]:
+        """Get ready to play at a table. Returns a function that adds, to a fault, where in its code that lay."""
+        return lambda what: what
 
 
 _registry: dict[tuple[str | None, str], Policy] = {}
+
+
+def add_policy(policy: Policy) -> None:
+    _registry[policy.game, policy.name] = policy
 
 
 def register(name: str, **details: Any) -> Callable[[Choose], Choose]:
     """Let a `choose` function be asked for by name. `details` are the other fields of `Policy`."""
 
     def decorate(choose: Choose) -> Choose:
-        policy = Policy(name, choose, **details)
-        _registry[policy.game, name] = policy
+        add_policy(Policy(name, choose, **details))
         return choose
 
     return decorate
 
 
 @functools.cache
-def _import_plugins() -> None:
-    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
-        entry_point.load()
+def import_installed_policies() -> None:
+    """Our own come first, so that no other package can take their names."""
+    for entry_point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: not _is_ours(point.module)):
+        try:
+            entry_point.load()
+        except Exception as error:
+            if _is_ours(entry_point.module):
+                raise
+            logger.warning("The installed policy '%s' is left out: %s", entry_point.value, error)
 
 
-def policies_for(game: str) -> dict[str, Policy]:
-    _import_plugins()
-    return {name: policy for (played, name), policy in _registry.items() if played in (None, game)}
+def _is_ours(module: str) -> bool:
+    return module == "lichsim_policies"
 
 
-def find_policy(name: str, game: str) -> Policy:
-    known = policies_for(game)
-    return known[match(name, list(known), "policy")]
+def registered(game: str | None = None) -> list[Policy]:
+    """Those that play a game, or all of them."""
+    return [policy for policy in _registry.values() if game is None or policy.game in (None, game)]
+
+
+def policies_for(game: Game[Any, Any]) -> dict[str, Policy]:
+    import_installed_policies()
+    return {policy.name: policy.configure(policy, Request(game)) for policy in registered(game.name)}
+
+
+def find_policy(written: str, game: Game[Any, Any], folder: Path = Path()) -> Policy:
+    """By `name` or `name:argument`."""
+    import_installed_policies()
+    known = {policy.name: policy for policy in registered(game.name)}
+    name, _, argument = written.partition(":")
+    policy = known[match(name, list(known), "policy")]
+    return policy.configure(policy, Request(game, argument.strip(), folder))

@@ -1,8 +1,10 @@
 """Machine-level operations on masks and records, each with a plain Python twin."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
@@ -10,6 +12,7 @@ from lichsim.core.jit import jit, type_of
 from lichsim.core.records import R, Record, dtype_of
 
 LOW_63_BITS = (1 << 63) - 1
+Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64)
 
 
 def wrapping_product(one: int, other: int) -> int:
@@ -24,6 +27,12 @@ def count_bits(mask: int) -> int:
 def lowest_bit(mask: int) -> int:
     """The first member of a mask, or 64 if it is empty."""
     return (mask & -mask).bit_length() - 1 if mask else 64
+
+
+def call_back(address: int, number: int) -> int:
+    """Call the `Callback` at an address. Returns `number`."""
+    Callback(address)(number)
+    return number
 
 
 def copy_record(target: R, source: R) -> None:
@@ -48,6 +57,12 @@ def _binary(one: Any, other: Any) -> Any:
     return types.int64(types.int64, types.int64)
 
 
+def _emit_call(builder: Any, address: Any, number: Any) -> Any:
+    builder.call(builder.inttoptr(address, ir.FunctionType(ir.VoidType(), [number.type]).as_pointer()), [number])
+    return number
+
+
+_lower_on_integers(call_back, _binary, _emit_call)
 _lower_on_integers(count_bits, _unary, lambda builder, mask: builder.ctpop(mask))
 _lower_on_integers(lowest_bit, _unary, lambda builder, mask: builder.cttz(mask, cgutils.false_bit))
 _lower_on_integers(

@@ -19,6 +19,7 @@ Mask = Int64
 
 NONE = -1
 """No hero, space or card."""
+_CACHE_LINE = 64
 
 
 class Ints(Protocol):
@@ -75,7 +76,7 @@ def _fields(record: type) -> dict[str, tuple[type, tuple[int, ...]]]:
         declared, *details = typing.get_args(hint)
         if typing.get_origin(declared) is Sequence:
             details = [*typing.get_args(declared), *details]
-        fields[name] = (details[0], tuple(int(length) for length in details[1:]))
+        fields[name] = (details[0], tuple(int(length) for length in details[1:] if isinstance(length, int)))
     return fields
 
 
@@ -94,6 +95,14 @@ def _layout(kind: type) -> np.dtype[Any]:
 def allocate(record: type[R]) -> R:
     """A zeroed record. It keeps its memory alive, which a bare NumPy record in compiled code does not."""
     return record(np.zeros(1, dtype_of(record)))
+
+
+def aligned_zeros(record: type[Record], length: int) -> np.ndarray[Any, Any]:
+    """An array that starts on a cache line, for vector instructions."""
+    size = length * dtype_of(record).itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(dtype_of(record))
 
 
 def views_of(record: type[R], array: np.ndarray[Any, Any]) -> list[R]:

@@ -1,7 +1,6 @@
 """The Python front of the play loop: it compiles, allocates, and turns faults into messages."""
 
 import logging
-import re
 import warnings
 import zlib
 from collections.abc import Callable, Sequence
@@ -10,18 +9,20 @@ from typing import Any
 import numpy as np
 from numba.core import types
 from numba.core.errors import NumbaExperimentalFeatureWarning
+from numpy.typing import ArrayLike
 
+from lichsim.core.context import MAX_ACTIONS
 from lichsim.core.errors import RunError
 from lichsim.core.game import MAX_SEATS, Game, Table
 from lichsim.core.jit import JIT_IS_OFF, compile_entry, type_of
 from lichsim.core.log import Entry
-from lichsim.core.loop import Job, play_games
-from lichsim.core.machine import MAX_ACTIONS, Context, Machine
+from lichsim.core.loop import ALWAYS, Job, play_games
+from lichsim.core.machine import Machine
 from lichsim.core.policies import Policy
-from lichsim.core.records import Record, allocate, dtype_of, views_of
+from lichsim.core.records import Record, aligned_zeros, allocate, dtype_of, views_of
 
 logger = logging.getLogger("lichsim")
-_compiled: dict[tuple[Machine, Callable[..., Any]], Callable[..., Any]] = {}
+_compiled: dict[tuple[Machine, str, str], Callable[..., Any]] = {}
 
 
 def argument(record: Record) -> Any:
@@ -33,26 +34,32 @@ def array_argument(record: type[Record], array: np.ndarray[Any, Any]) -> Any:
     return views_of(record, array) if JIT_IS_OFF else array
 
 
-def _policy_signature(machine: Machine) -> Any:
+def policy_signature(machine: Machine) -> Any:
     legal = type_of(machine.action)[::1]
-    return types.int64(type_of(machine.state), type_of(machine.rules), legal, types.int64, type_of(Context))
+    return types.int64(type_of(machine.state), type_of(machine.rules), legal, types.int64, type_of(machine.context))
 
 
-def _announce(what: str) -> Callable[[], None]:
+def announce(what: str) -> Callable[[], None]:
     return lambda: logger.warning("Compiling %s. This happens once; later runs load it from the cache.", what)
 
 
-def compile_policy(machine: Machine, policy: Policy) -> Callable[..., int]:
-    if (machine, policy.choose) not in _compiled:
-        _compiled[machine, policy.choose] = compile_entry(
-            policy.choose,
-            _policy_signature(machine),
-            name=re.sub(r"\W", "_", f"{policy.name}_{machine.name}", flags=re.ASCII),
-            source_hash=machine.source_hash + policy.source_hash,
-            on_compile=_announce(f"the {policy.name} policy"),
-            checked=not policy.trusted,
+def compile_chooser(
+    machine: Machine, policy_name: str, choose: Callable[..., int], source_hash: str | None, checked: bool
+) -> Callable[..., int]:
+    """Without a `source_hash`, it is compiled afresh and not cached."""
+    if source_hash is None:
+        return compile_entry(choose, policy_signature(machine), name=choose.__name__, source_hash=None, checked=checked)
+    key = (machine, choose.__name__, source_hash)
+    if key not in _compiled:
+        _compiled[key] = compile_entry(
+            choose,
+            policy_signature(machine),
+            name=f"{choose.__name__}_{machine.name}_{source_hash}",
+            source_hash=machine.source_hash,
+            on_compile=announce(f"the {policy_name.partition(':')[0]} policy"),
+            checked=checked,
         )
-    return _compiled[machine, policy.choose]
+    return _compiled[key]
 
 
 def _policy_slots(game: Game[Any, Any]) -> int:
@@ -61,21 +68,22 @@ def _policy_slots(game: Game[Any, Any]) -> int:
 
 def compile_loop(game: Game[Any, Any]) -> Callable[..., bool]:
     machine = game.machine
-    if (machine, play_games) not in _compiled:
+    key = (machine, play_games.__name__, "")
+    if key not in _compiled:
         state, legal = type_of(machine.state), type_of(machine.action)[::1]
-        policies = types.UniTuple(types.FunctionType(_policy_signature(machine)), _policy_slots(game))
+        policies = types.UniTuple(types.FunctionType(policy_signature(machine)), _policy_slots(game))
         signature = types.boolean(
             *(type_of(Job), type_of(machine.rules), state, type_of(machine.chance), legal, state, legal),
-            *(policies, type_of(Context)[::1], type_of(machine.row)[::1]),
+            *(policies, type_of(machine.context)[::1], type_of(machine.row)[::1]),
         )
-        _compiled[machine, play_games] = compile_entry(
+        _compiled[key] = compile_entry(
             play_games,
             signature,
             name=f"play_{machine.name}",
             source_hash=machine.source_hash,
-            on_compile=_announce(f"the rules of {game.title} (up to a minute or so)"),
+            on_compile=announce(f"the rules of {game.title} (up to a minute or so)"),
         )
-    return _compiled[machine, play_games]
+    return _compiled[key]
 
 
 def _call_quietly(loop: Callable[..., bool], *arguments: Any) -> bool:
@@ -87,27 +95,34 @@ def _call_quietly(loop: Callable[..., bool], *arguments: Any) -> bool:
 class Simulator:
     """One table, ready to play any of its games. A team has one policy; rivals have one each."""
 
-    def __init__(self, game: Game[Any, Any], content: Any, table: Table, policies: Sequence[Policy]) -> None:
+    def __init__(
+        self, game: Game[Any, Any], content: Any, table: Table, policies: Sequence[Policy], mistakes: float = 0.0
+    ) -> None:
+        self.game, self.content, self.table = game, content, table
         self.machine = machine = game.machine
         self.policies = policies
         self.rules = game.compile_rules(content, table)
         self.state, self.shown_state = allocate(machine.state), allocate(machine.state)
         self.chance = allocate(machine.chance)
         self.legal, self.shown_legal = np.zeros((2, MAX_ACTIONS), dtype_of(machine.action))
-        self.contexts = np.zeros(len(policies), dtype_of(Context))
+        self.contexts = aligned_zeros(machine.context, len(policies))
+        self.contexts["budget"] = [policy.budget for policy in policies]
+        self.contexts["competitive"] = game.competitive
         for controller, policy in enumerate(policies):
             self.set_parameters(controller, policy.parameters(content, table))
         self.job = allocate(Job)
         self.job.max_steps = machine.max_steps
+        self.job.mistake_chance = round(mistakes * ALWAYS)
         self.job.shield = machine.redeal is not None or not all(policy.trusted for policy in policies)
         for seat in range(len(policies)):
             self.job.controller[seat] = seat
         self._loop = compile_loop(game)
-        compiled = [compile_policy(machine, policy) for policy in policies]
+        compiled = [policy.compile(game) for policy in policies]
         self._choosers = tuple(compiled + compiled[:1] * (_policy_slots(game) - len(compiled)))
+        self._explainers = [policy.sit_down(self, controller) for controller, policy in enumerate(policies)]
 
-    def set_parameters(self, controller: int, parameters: Sequence[int]) -> None:
-        self.contexts["parameters"]["values"][controller, : len(parameters)] = parameters
+    def set_parameters(self, controller: int, parameters: ArrayLike) -> None:
+        self.contexts["parameters"]["values"][controller, : np.size(parameters)] = parameters
 
     def play(self, seed: int, first_index: int, games: int) -> np.ndarray[Any, Any]:
         """The rows of `games` consecutive games."""
@@ -123,16 +138,13 @@ class Simulator:
                 argument(self.shown_state),
                 array_argument(machine.action, self.shown_legal),
                 self._choosers,
-                array_argument(Context, self.contexts),
+                array_argument(machine.context, self.contexts),
                 array_argument(machine.row, rows),
             )
         except Exception as error:
-            raise RunError(f"{self._whereabouts()} the game stopped with {error!r}.") from error
+            raise self._fault(f"{type(error).__name__}: {error}") from error
         if not all_legal:
-            raise RunError(
-                f"{self._whereabouts()} it chose move {job.illegal_choice}, "
-                f"but the legal moves are 0 to {job.choices - 1}."
-            )
+            raise self._fault(f"it chose move {job.illegal_choice}, but the legal moves are 0 to {job.choices - 1}.")
         if zlib.crc32(self.rules.raw.view("u1").data) != checksum:
             names = " or ".join(dict.fromkeys(f"'{policy.name}'" for policy in self.policies))
             raise RunError(f"policy {names} wrote to the rules. A policy may write only to its context.")
@@ -148,7 +160,12 @@ class Simulator:
             log.recording = False
         return rows, views_of(Entry, log.raw["entries"][0, : log.length].copy())
 
-    def _whereabouts(self) -> str:
-        policy = self.policies[self.job.controller[self.state.seat]]
-        index = self.job.first_index + self.job.games_done
-        return f"policy '{policy.name}', game {index}, turn {self.state.turn}:"
+    @property
+    def game_index(self) -> int:
+        """Of the game under way."""
+        return self.job.first_index + self.job.games_done
+
+    def _fault(self, what: str) -> RunError:
+        controller = self.job.controller[self.state.seat]
+        where = f"policy '{self.policies[controller].name}', game {self.game_index}, turn {self.state.turn}"
+        return RunError(f"{where}: {self._explainers[controller](what)}")

@@ -21,6 +21,7 @@ class CellEntry(BaseModel):
     settings: dict[str, Any]
     policies: list[str]
     """One for a team, or one for each entrant."""
+    mistakes: float
     variant: str
 
 

@@ -144,7 +144,7 @@ def test_homebrew_conserves_pieces():
     content = load_content(HOMEBREW)
     game = Stepper(GAME, first_table(GAME, content, **TABLE), content)
     at_start = pieces(game)
-    assert all(pieces(game) == at_start for _ in game.steps(find_policy("heuristic", GAME.name)))
+    assert all(pieces(game) == at_start for _ in game.steps(find_policy("heuristic", GAME)))
 
 
 def use_an_ability_if_possible(state, rules, legal, count, context):

@@ -13,7 +13,8 @@ from lichsim.games.lich_king.compiler import compile_rules
 from lichsim.games.lich_king.content import Content, load_content
 from lichsim.games.lich_king.engine.machine import MACHINE
 from lichsim.games.lich_king.narrator import Narrator
-from lichsim.games.lich_king.options import Options, tables_for
+from lichsim.games.lich_king.options import Options, sample_options, tables_for
+from lichsim.games.lich_king.view import LichKingViewer
 
 if TYPE_CHECKING:
     import numpy as np
@@ -33,6 +34,7 @@ class LichKing(Game[Content, Options]):
     content_model = Content
     options_model = Options
     machine = MACHINE
+    default_policy = "expert"
 
     @functools.cached_property
     def boxed_content(self) -> Content:
@@ -49,6 +51,12 @@ class LichKing(Game[Content, Options]):
 
     def narrate(self, content: Content, table: Table, log: Iterable[Entry]) -> Iterator[str]:
         return Narrator(content, table).tell(log)
+
+    def viewer(self, content: Content, table: Table) -> LichKingViewer:
+        return LichKingViewer(content, table)
+
+    def sample_options(self, content: Content) -> list[dict[str, Any]]:
+        return sample_options(content)
 
     def assumptions(self, content: Content, tables: Sequence[Table]) -> list[str]:
         return listings.assumptions_behind(content, tables)

@@ -50,6 +50,20 @@ def tables_for(content: Content, options: Options) -> list[Table]:
     ]
 
 
+def sample_options(content: Content) -> list[dict[str, Any]]:
+    """Each number of players once, with heroes and difficulties in rotation."""
+    heroes, difficulties = itertools.cycle(content.heroes), itertools.cycle(content.difficulties)
+    return [
+        {
+            "players": players,
+            "heroes": [next(heroes) for _ in range(_heroes_for(players))],
+            "difficulty": next(difficulties),
+        }
+        for players in (3, 1, 2, 4, 5)
+        if _heroes_for(players) <= len(content.heroes)
+    ]
+
+
 def _lineups(content: Content, options: Options) -> set[tuple[int, tuple[str, ...]]]:
     for players in options.players:
         if not 1 <= players <= MAX_HEROES:

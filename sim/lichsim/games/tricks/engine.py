@@ -153,6 +153,12 @@ def finish(state: State, rules: Rules, chance: Chance) -> None:
 
 
 @jit
+def imagine(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """No luck is left after the deal."""
+    chance.tally.winner = NONE
+
+
+@jit
 def redeal(state: State, rules: Rules, stream: Stream) -> None:
     """All unseen cards go back before any is dealt, so the result does not depend on where they were."""
     owed = 0
@@ -180,5 +186,6 @@ MACHINE = Machine(
     list_actions=list_actions,
     apply=apply,
     finish=finish,
+    imagine=imagine,
     redeal=redeal,
 )

@@ -14,6 +14,7 @@ from lichsim.core.inputs import Listed, Model, Whole, word
 from lichsim.core.log import Entry
 from lichsim.core.records import allocate
 from lichsim.games.tricks.engine import MACHINE, MAX_HAND, Event, Rules
+from lichsim.games.tricks.view import TricksViewer
 
 ENTRANTS = ("a", "b", "c", "d")
 
@@ -61,6 +62,12 @@ class Tricks(Game[Content, Options]):
 
     def columns(self, content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
         return {"lead_by_turn": list_column(rows["tally"]["lead_by_turn"], rows["turns"])}
+
+    def viewer(self, content: Content, table: Table) -> TricksViewer:
+        return TricksViewer()
+
+    def sample_options(self, content: Content) -> list[dict[str, Any]]:
+        return [{"players": players} for players in range(2, len(ENTRANTS) + 1)]
 
     def narrate(self, content: Content, table: Table, log: Iterable[Entry]) -> Iterator[str]:
         yield "Set-up"

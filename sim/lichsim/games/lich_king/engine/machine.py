@@ -23,7 +23,7 @@ from lichsim.games.lich_king.engine import (
 )
 from lichsim.games.lich_king.engine.abilities import fire, use_ability
 from lichsim.games.lich_king.engine.rules import Rules
-from lichsim.games.lich_king.engine.setup import lay_out
+from lichsim.games.lich_king.engine.setup import imagine, lay_out
 from lichsim.games.lich_king.engine.stack import Legal, offer, offer_pass, offer_spaces, pop, top
 from lichsim.games.lich_king.engine.state import Action, Chance, Frame, State, Tally
 
@@ -254,4 +254,5 @@ MACHINE = Machine(
     list_actions=list_actions,
     apply=apply,
     finish=finish,
+    imagine=imagine,
 )

@@ -86,10 +86,8 @@ def _deal_and_build_deck(state: State, rules: Rules, chance: Chance) -> None:
             shuffle_into_pile(deck, pile, Special.STRONGHOLD)
 
 
-@jit_out_of_line
-def lay_out(state: State, rules: Rules, chance: Chance, key: int) -> None:
-    """Everything up to the first turn."""
-    clear_record(state)
+@jit
+def _open_streams(chance: Chance, key: int, turn: int) -> None:
     clear_record(chance.tally)
     chance.loaded_count = 0
     streams = (
@@ -102,6 +100,28 @@ def lay_out(state: State, rules: Rules, chance: Chance, key: int) -> None:
     )
     for source, stream in enumerate(streams):
         open_stream(stream, key, source)
+        seek_turn(stream, turn)
+
+
+@jit
+def imagine(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Under each quest that stands lies one of the rewards that nobody has taken."""
+    _open_streams(chance, key, state.turn)
+    pool = unchecked = rules.reward_pool
+    while unchecked:
+        pool &= ~(int(state.reward_holder[lowest_bit(unchecked)] != NONE) << lowest_bit(unchecked))
+        unchecked &= unchecked - 1
+    for region in range(rules.region_count):
+        if state.quest[region] != NONE:
+            chance.rewards[region] = random_member(chance.setup, pool)
+            pool &= ~(1 << chance.rewards[region])
+
+
+@jit_out_of_line
+def lay_out(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Everything up to the first turn."""
+    clear_record(state)
+    _open_streams(chance, key, 0)
     _lay_out_quests(state, rules, chance)
     _spawn_enemies(state, rules, chance)
     _seat_heroes(state, rules, chance)

@@ -128,7 +128,7 @@ class Tally(BaseTally):
     quest_turns: Annotated[Ints, np.int16, MAX_SLOTS]
     """0 while the quest stands."""
     despair: Int8
-    despair_from: Annotated[Ints, np.int8, len(Cause)]
+    despair_from: Annotated[Ints, np.int16, len(Cause)]
     defeats: Int16
     actions: Annotated[Ints, np.int16, len(Kind)]
     despair_by_turn: Annotated[Ints, np.int8, codes.MAX_TURNS]

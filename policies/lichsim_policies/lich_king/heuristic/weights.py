@@ -1,22 +1,17 @@
 """The heuristic's named weights. Values are in points; a name that ends in `_percent` is a factor."""
 
-import functools
 import itertools
-import tomllib
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.game import Table
 from lichsim.core.primitives import viewer
 from lichsim.core.records import Int32, Ints, Record, dtype_of
 from lichsim.games.lich_king.codes import ALL
 from lichsim.games.lich_king.content import Content, Dice
+from lichsim_policies.lich_king.rolls import distinct_rolls
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.toml")
 CERTAIN = 1024
 """The chances of all rolls add up to this."""
 MAX_ROLLS = 37 * 37
@@ -106,19 +101,8 @@ weights_in = viewer(Weights)
 WEIGHT_NAMES = tuple(itertools.takewhile(lambda name: name != "health_worth", dtype_of(Weights).names or ()))
 
 
-@functools.cache
-def shipped_weights() -> dict[str, int]:
-    return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-
-
 def _rolls(dice: Dice) -> list[tuple[int, int, int]]:
-    ways = Counter({(0, 0): 1})
-    for _ in range(dice.count):
-        before, ways = ways, Counter()
-        for (successes, blocks), count in before.items():
-            for face in dice.faces:
-                ways[successes + face.successes, blocks + face.blocks] += count
-    return [(*roll, -(-count * CERTAIN // ways.total())) for roll, count in sorted(ways.items())]
+    return [(*result, -(-ways * CERTAIN // len(dice.faces) ** dice.count)) for result, ways, _ in distinct_rolls(dice)]
 
 
 def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
@@ -132,7 +116,3 @@ def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
         len(rolls),
         *itertools.chain.from_iterable(rolls),
     ]
-
-
-def shipped_parameters(content: Content, table: Table) -> list[int]:
-    return parameters_from(shipped_weights(), content)

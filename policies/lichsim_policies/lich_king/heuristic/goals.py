@@ -10,15 +10,15 @@ from lichsim.games.lich_king.engine.actions import may_rest
 from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
-from lichsim_policies.lich_king.odds import (
+from lichsim_policies.lich_king.heuristic.odds import (
     HOPELESS,
     advance_worth,
     extra_successes,
     usual_healing,
 )
-from lichsim_policies.lich_king.plan import MAX_GOALS, Goal, Plan
-from lichsim_policies.lich_king.weights import Weights
-from lichsim_policies.lich_king.worth import card_points, damage_cost, healing_worth, removal_worth
+from lichsim_policies.lich_king.heuristic.plan import MAX_GOALS, Goal, Plan
+from lichsim_policies.lich_king.heuristic.weights import Weights
+from lichsim_policies.lich_king.heuristic.worth import card_points, damage_cost, healing_worth, removal_worth
 
 NEAR = 4
 SOON = 4

@@ -1,23 +1,24 @@
 """The heuristic: score each legal action by readable rules, and take the best."""
 
+from lichsim.core.context import Context
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.machine import Context
 from lichsim.core.policies import register
+from lichsim.core.training import Trainer
 from lichsim.games.lich_king.codes import Activity, Icon, Kind, Op, Per, Source, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.board import lich_king_damage
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim.games.lich_king.engine.targets import origin_of
-from lichsim_policies.lich_king.abilities import ability_worth, choice_worth, effects_worth
-from lichsim_policies.lich_king.goals import (
+from lichsim_policies.lich_king.heuristic.abilities import ability_worth, choice_worth, effects_worth
+from lichsim_policies.lich_king.heuristic.goals import (
     arrival_worth,
     journey_worth,
     step_worth,
     stronghold_worth,
     update_goals,
 )
-from lichsim_policies.lich_king.odds import (
+from lichsim_policies.lich_king.heuristic.odds import (
     HOPELESS,
     UNHARMED,
     advance_worth,
@@ -28,12 +29,19 @@ from lichsim_policies.lich_king.odds import (
     rest_worth,
     strike_worth,
 )
-from lichsim_policies.lich_king.plan import Plan, plan_in
-from lichsim_policies.lich_king.weights import Weights, shipped_parameters, weights_in
-from lichsim_policies.lich_king.worth import card_points, card_worth, damage_cost, healing_worth, size_up
+from lichsim_policies.lich_king.heuristic.plan import Plan, plan_in
+from lichsim_policies.lich_king.heuristic.weight_sets import configure
+from lichsim_policies.lich_king.heuristic.weights import Weights, weights_in
+from lichsim_policies.lich_king.heuristic.worth import card_points, card_worth, damage_cost, healing_worth, size_up
 
 
-@register("heuristic", game="lich-king", parameters=shipped_parameters, trusted=True)
+def _trainer() -> Trainer:
+    from lichsim_policies.lich_king.heuristic.tuning import TRAINER
+
+    return TRAINER
+
+
+@register("heuristic", game="lich-king", configure=configure, trainer=_trainer, trusted=True)
 def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
     """Readable rules with tuned weights: gathers the heroes at a quest, and detours for danger and rest."""
     weights, plan = weights_in(context.parameters), plan_in(context.scratch)
@@ -51,6 +59,7 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
             score = _score_answer(state, rules, weights, plan, legal[index])
         context.scores[index] = score
         best, best_score = index if score > best_score else best, max(score, best_score)
+    context.has_scores = True
     return best
 
 

@@ -8,11 +8,11 @@ from lichsim.games.lich_king.engine.effects import impending
 from lichsim.games.lich_king.engine.rules import EffectRow, Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim.games.lich_king.engine.targets import origin_of, subjects, targets
-from lichsim_policies.lich_king.goals import arrival_worth, journey_worth, stronghold_worth
-from lichsim_policies.lich_king.odds import HOPELESS, fight_worth
-from lichsim_policies.lich_king.plan import Plan
-from lichsim_policies.lich_king.weights import Weights
-from lichsim_policies.lich_king.worth import (
+from lichsim_policies.lich_king.heuristic.goals import arrival_worth, journey_worth, stronghold_worth
+from lichsim_policies.lich_king.heuristic.odds import HOPELESS, fight_worth
+from lichsim_policies.lich_king.heuristic.plan import Plan
+from lichsim_policies.lich_king.heuristic.weights import Weights
+from lichsim_policies.lich_king.heuristic.worth import (
     LOSING_THE_GAME,
     card_worth,
     damage_cost,

@@ -8,9 +8,9 @@ from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
 from lichsim.games.lich_king.engine.contributions import allowances_for, furthest_advance
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
-from lichsim_policies.lich_king.plan import Plan
-from lichsim_policies.lich_king.weights import CERTAIN, Weights
-from lichsim_policies.lich_king.worth import (
+from lichsim_policies.lich_king.heuristic.plan import Plan
+from lichsim_policies.lich_king.heuristic.weights import CERTAIN, Weights
+from lichsim_policies.lich_king.heuristic.worth import (
     card_points,
     damage_cost,
     exposure_percent,

@@ -7,8 +7,8 @@ from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.games.lich_king.codes import Icon, Op, Source, Special, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
-from lichsim_policies.lich_king.plan import Plan
-from lichsim_policies.lich_king.weights import Weights
+from lichsim_policies.lich_king.heuristic.plan import Plan
+from lichsim_policies.lich_king.heuristic.weights import Weights
 
 LOSING_THE_GAME = 5000
 FEW_GHOULS_LEFT = 8

@@ -1,0 +1,114 @@
+"""Scoring each legal action by the worth of where it leads."""
+
+from lichsim.core.context import Context
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.luck import next_key
+from lichsim.core.primitives import copy_record
+from lichsim.games.lich_king.codes import Icon, Kind, Op, Step, Trigger
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.setup import imagine
+from lichsim.games.lich_king.engine.stack import Legal, top
+from lichsim.games.lich_king.engine.state import Action, State
+from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
+from lichsim_policies.lich_king.expert.hurry import take
+from lichsim_policies.lich_king.expert.memory import Mind, knowledge_in, mind_in
+from lichsim_policies.lich_king.expert.outlook import (
+    AFTER_ACTION,
+    expected_worth,
+    full_worth,
+    is_choosing,
+    rolled_worth,
+)
+
+NOT_CONSIDERED = -1
+
+
+@jit
+def _is_time_for(state: State, rules: Rules, mind: Mind, op: int) -> bool:
+    """A reward could be played a dozen times a turn. It is weighed at the few that differ most."""
+    frame = top(state)
+    if frame.step == Step.REWARD_WINDOW:
+        has_just_drawn = state.stack[0].step == Step.SPAWN_STEP and state.stack[0].amount <= 1 and state.depth <= 3
+        needs_the_draw = op != Op.MOVE and op != Op.TAKE_DISCARDS
+        return frame.amount == Trigger.MID_RISE or (has_just_drawn and needs_the_draw)
+    if frame.step != Step.ACTIONS:
+        return True
+    if op == Op.EXTRA_ACTIONS:
+        return state.actions_left == 0
+    is_early = state.actions_left == mind.actions_at_start
+    return op != Op.SKIP_SPAWNING and (is_early or (state.actions_left == 1 and op != Op.CLEANSE))
+
+
+@jit
+def _is_worth_considering(state: State, rules: Rules, mind: Mind, action: Action) -> bool:
+    if action.kind == Kind.USE_ABILITY and rules.abilities[action.item].leaves_game:
+        return _is_time_for(state, rules, mind, rules.effects[rules.abilities[action.item].first_effect].op)
+    if top(state).step != Step.ACTIONS:
+        return True
+    if action.kind == Kind.PLAY_CARD and rules.card_icon[action.item] == Icon.HEAL:
+        return state.health[action.hero] < rules.max_health[action.hero]
+    # With two actions, a step away and back is as good as passing.
+    return action.kind != Kind.PASS or state.actions_left < 2
+
+
+@jit
+def _could_repeat_for_ever(state: State, rules: Rules, action: Action) -> bool:
+    if action.kind != Kind.USE_ABILITY or top(state).step != Step.ACTIONS:
+        return False
+    ability = rules.abilities[action.item]
+    return not (ability.takes_action or ability.leaves_game or ability.limit_bit != 0)
+
+
+@jit
+def _worth_of(state: State, rules: Rules, context: Context, action: Action) -> int:
+    after, chance, step = context.spares[AFTER_ACTION].state, context.chance, top(state).step
+    total, faces = 0, rules.faces + 0 if action.kind == Kind.REROLL else 1
+    for face in range(faces):
+        copy_record(after, state)
+        chance.loaded_count, chance.loaded_faces[0] = action.kind == Kind.REROLL, face
+        take(after, rules, chance, action)
+        if step == Step.FIGHT or step == Step.REROLL:
+            total += rolled_worth(after, rules, context)
+        elif (
+            action.kind == Kind.USE_ABILITY
+            or action.kind == Kind.PLAY_CARD
+            or is_choosing(state, rules, Op.CHOOSE_HERO)
+        ):
+            total += full_worth(after, rules, context)
+        else:
+            total += expected_worth(after, rules, context)
+    return total // faces
+
+
+@jit_out_of_line
+def choose(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Fills the context's scores, gain and effort."""
+    mind, is_action_step = mind_in(context.scratch), top(state).step == Step.ACTIONS
+    context.has_scores = context.evaluates = True
+    context.gain = context.effort = mind.effort = 0
+    if is_action_step and mind.turn_asked != state.turn:
+        mind.turn_asked, mind.actions_at_start = state.turn, state.actions_left
+    considered = best = 0
+    for index in range(count):
+        is_considered = _is_worth_considering(state, rules, mind, legal[index])
+        context.scores[index] = 0 if is_considered else NOT_CONSIDERED
+        considered += is_considered
+        best = index if is_considered else best
+    if considered == 0 or (considered == 1 and best == 0):
+        return best
+    imagine(state, rules, context.chance, next_key(context.stream))
+    begin_looking(state, mind)
+    present = evaluate(state, rules, knowledge_in(context.parameters), mind) if is_action_step else 0
+    best, best_score = 0, NOT_CONSIDERED
+    for index in range(count):
+        if context.scores[index] != NOT_CONSIDERED:
+            score = _worth_of(state, rules, context, legal[index])
+            if score <= present and _could_repeat_for_ever(state, rules, legal[index]):
+                score = NOT_CONSIDERED
+            context.scores[index] = score
+            # Among targets a tie goes against stopping, since a chain may need a link that gains nothing itself.
+            if score > best_score or (score == best_score and best == 0 and top(state).step == Step.EFFECT_CHOICE):
+                best, best_score = index, score
+    context.gain = best_score - present if is_action_step and best_score != NOT_CONSIDERED else 0
+    context.effort = mind.effort
+    return best

@@ -1,0 +1,78 @@
+"""The value of a position: about the chance of winning from it, as a share of CERTAIN_WIN."""
+
+from lichsim.core.context import CERTAIN_WIN
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.state import State
+from lichsim_policies.lich_king.expert.features import BLOCK, BLOCKS
+from lichsim_policies.lich_king.expert.memory import LOGIT_REACH, STEPS_A_LOGIT, Knowledge, Mind, Network
+from lichsim_policies.lich_king.expert.observe import observe, quest_in
+from lichsim_policies.lich_king.expert.vectors import SCALE_BITS, clamp_and_compare, exchange_row, upper_layers
+
+WIN = CERTAIN_WIN * 94 // 100
+A_CARD_TO_SPARE = CERTAIN_WIN // 1000
+"""A quicker win is worth a little more, so that a team that cannot lose still gets on with it."""
+MOST_CARDS_TO_SPARE = 50
+LOSS_AT_THE_LAST_STEP = CERTAIN_WIN // 5
+"""A loss is worth a share of this for the track covered, so that hopeless games still teach something."""
+_ONE_LOGIT = 1 << 2 * SCALE_BITS
+_STEP = _ONE_LOGIT // STEPS_A_LOGIT
+
+
+@jit_out_of_line
+def final_value(state: State, rules: Rules) -> int:
+    if state.outcome == Outcome.WIN:
+        return WIN + A_CARD_TO_SPARE * min(state.hero_deck.cards_left, MOST_CARDS_TO_SPARE)
+    covered = 0
+    for region in range(rules.region_count + 1):
+        number = quest_in(state, rules, region)
+        covered += (
+            LOSS_AT_THE_LAST_STEP
+            * (1 if number == NONE else state.progress[region])
+            // (1 if number == NONE else rules.quests[number].length)
+        )
+    return covered // (rules.region_count + 1)
+
+
+@jit
+def _sigmoid(network: Network, logit: int) -> int:
+    position = max(0, min(logit + LOGIT_REACH * _ONE_LOGIT, 2 * LOGIT_REACH * _ONE_LOGIT))
+    low, high = network.sigmoid[position // _STEP], network.sigmoid[position // _STEP + 1]
+    return low + (high - low) * (position % _STEP) // _STEP
+
+
+@jit
+def _catch_up(network: Network, mind: Mind) -> bool:
+    """Bring `mind.sums` and `mind.codes` to `mind.fresh`. Returns whether anything changed."""
+    anything = 0
+    for block in range(BLOCKS):
+        changed = clamp_and_compare(mind.fresh, mind.codes, network.tops, block)
+        anything |= changed
+        while changed:
+            feature = block * BLOCK + lowest_bit(changed)
+            changed &= changed - 1
+            new, old, before = mind.fresh.values[feature], mind.codes.values[feature], network.rows_before[feature]
+            mind.codes.values[feature] = new
+            exchange_row(mind.sums, network.rows[(before + new) * (new > 0)], network.rows[(before + old) * (old > 0)])
+    return anything != 0
+
+
+@jit_out_of_line
+def evaluate(state: State, rules: Rules, knowledge: Knowledge, mind: Mind) -> int:
+    mind.effort += 1
+    if state.outcome != Outcome.PLAYING:
+        return final_value(state, rules)
+    observe(state, rules, knowledge.briefing, mind)
+    if _catch_up(knowledge.network, mind):
+        mind.value = _sigmoid(knowledge.network, upper_layers(mind.sums, knowledge.network.layers))
+    return mind.value
+
+
+@jit
+def begin_looking(state: State, mind: Mind) -> None:
+    """Call this at each real position, before evaluating it or any that follow from it."""
+    mind.known_rewards = state.rewards_in_hand
+    mind.decks_seen = NONE

@@ -1,0 +1,203 @@
+"""What the network is told about a position: small whole numbers, each cut off at its own top.
+
+Nothing here names a hero, quest, reward or space, so homebrew ones need no new inputs. Nearness counts
+down with distance, so that 0 also stands for "there is none".
+"""
+
+import typing
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from lichsim.core.primitives import viewer
+from lichsim.core.records import Ints, Record, dtype_of
+from lichsim.games.lich_king.codes import ICONS, MAX_HEROES
+
+QUESTS_SEEN = 3
+REWARD_KINDS = 10
+BLOCK = 32
+"""Features are compared this many at a time."""
+
+
+@dataclass(frozen=True)
+class Top:
+    value: int
+
+
+To1 = Annotated[int, np.int8, Top(1)]
+To2 = Annotated[int, np.int8, Top(2)]
+To3 = Annotated[int, np.int8, Top(3)]
+To4 = Annotated[int, np.int8, Top(4)]
+To6 = Annotated[int, np.int8, Top(6)]
+To8 = Annotated[int, np.int8, Top(8)]
+To12 = Annotated[int, np.int8, Top(12)]
+To22 = Annotated[int, np.int8, Top(22)]
+To30 = Annotated[int, np.int8, Top(30)]
+
+
+class HeroTraits(Record):
+    """What a hero can do."""
+
+    fight_successes: To3
+    """In halves."""
+    fight_blocks: To2
+    quest_successes: To3
+    quest_blocks: To2
+    quest_cards: To2
+    helps_from_afar: To1
+    healing: To2
+    heals_in_passing: To2
+    own_move: To4
+    ally_move: To3
+    strike: To3
+    free_strike: To2
+    pull: To2
+    prevention: To1
+    extra_actions: To1
+
+
+class QuestTraits(Record):
+    fewer_successes: To2
+    fewer_cards: To1
+    spawns: To1
+    forbids_rest: To1
+
+
+class Clock(Record):
+    """The decks, which change only when cards are drawn."""
+
+    draws_left: To30
+    rises_done: To8
+    rises_left: To8
+    rate: To6
+    rise_next_draw: To8
+    """A chance, in eighths, as are the next two."""
+    rise_in_two_draws: To8
+    rise_in_four_draws: To8
+    strongholds_to_come: To3
+    stronghold_in_top_pile: To1
+    top_layer: To12
+    """In pairs of cards, as are the next two."""
+    second_layer: To8
+    discard_pile: To8
+
+
+class Threat(Record):
+    """Ghouls on the spaces whose cards lie in one part of the Scourge deck."""
+
+    full: To4
+    stacked: To6
+    occupied: To8
+
+
+class QuestFeatures(Record):
+    left: To22
+    damage: To4
+    ghouls: To3
+    by_air: To4
+    heroes_on_it: To4
+    heroes_with_a_card: To4
+    is_citadel: To1
+    is_closed: To1
+    near_first: To8
+    traits: QuestTraits
+
+
+class HeroFeatures(Record):
+    health: To8
+    missing_health: To6
+    hand: To8
+    icons: Annotated[Ints, np.int8, Top(3), ICONS]
+    fight_points: To4
+    travel_points: To6
+    near_quest: Annotated[Ints, np.int8, Top(7), QUESTS_SEEN]
+    next_match: Annotated[Ints, np.int8, Top(5), 2]
+    """For the first two quests, how soon the track shows an icon in the hand."""
+    unmatched: Annotated[Ints, np.int8, Top(7), 2]
+    """How many of the track's next spaces show no icon in the hand."""
+    company: To2
+    on_quest: To1
+    on_stronghold: To1
+    with_lich_king: To1
+    ghouls_here: To3
+    chance_here: To3
+    ghouls_next_door: To3
+    near_urgent: To4
+    """Full spaces whose cards may come soon."""
+    urgent_in_reach: To3
+    near_full: To4
+    near_growing: To3
+    """Stacks of two or more whose cards may come soon."""
+    near_abomination: To4
+    abominations_in_reach: To2
+    traits: HeroTraits
+
+
+class Features(Record):
+    despair_left: To8
+    actions: To6
+    before_draw: To1
+    rises_pending: To2
+    stronghold_pending: To1
+    scourge_cards_to_come: To6
+    abominations_to_move: To1
+    quiet_night: To1
+    move_spent: To1
+    strike_spent: To1
+    free_action_spent: To1
+    hero_count: To4
+    solo: To1
+    clock: Clock
+
+    ghoul_supply: To12
+    ghouls_out: To12
+    """In threes."""
+    abomination_supply: To3
+    strongholds: To3
+    citadel_by_air: To4
+    threats: Annotated[Sequence[Threat], 4]
+    """The top layer, the one under it, the discard pile, and the rest."""
+    overruns_next: To12
+    """Expected in the next spawning, in sixths."""
+    overruns_soon: To12
+    """Expected in about three turns, in quarters."""
+    filling_soon: To12
+
+    quests_left: To4
+    track_left: To30
+    """In pairs of spaces."""
+    rewards_held: To3
+    rewards_unseen: To1
+    """Just turned over, in a look-ahead that cannot know which it will be."""
+    reward_kinds: Annotated[Ints, np.int8, Top(1), REWARD_KINDS]
+    quests: Annotated[Sequence[QuestFeatures], QUESTS_SEEN]
+    """From the one that is quickest to finish."""
+    heroes: Annotated[Sequence[HeroFeatures], MAX_HEROES]
+    """In order of play, from the one who takes the next action."""
+
+
+def _walk(record: type, prefix: str) -> Iterator[tuple[str, int]]:
+    for name, hint in typing.get_type_hints(record, include_extras=True).items():
+        kind, *details = typing.get_args(hint) or (hint,)
+        (kind,) = typing.get_args(kind) or (kind,)
+        names = [f"{name}[{index}]" for length in details if isinstance(length, int) for index in range(length)]
+        tops = [detail.value for detail in details if isinstance(detail, Top)]
+        for each in names or [name]:
+            yield from [(prefix + each, tops[0])] if tops else _walk(kind, f"{prefix}{each}.")
+
+
+TOPS = dict(_walk(Features, ""))
+"""Each feature's top, by name and in the order of the record."""
+BLOCKS = -(-dtype_of(Features).itemsize // BLOCK)
+WIDTH = BLOCKS * BLOCK
+
+
+class Codes(Record):
+    """`Features` as one array."""
+
+    values: Annotated[Ints, np.int8, WIDTH]
+
+
+features_in = viewer(Features)

@@ -1,0 +1,94 @@
+"""The expert's parameters and its scratch memory, as records."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from lichsim.core.primitives import viewer
+from lichsim.core.records import Int16, Int32, Int64, Ints, Mask, Record
+from lichsim.games.lich_king.codes import MAX_DICE, MAX_HEROES, MAX_QUESTS, MAX_SLOTS
+from lichsim_policies.lich_king.expert.features import (
+    REWARD_KINDS,
+    TOPS,
+    WIDTH,
+    Codes,
+    HeroTraits,
+    QuestTraits,
+)
+from lichsim_policies.lich_king.expert.vectors import Layers, Row
+
+ROWS = 1 + sum(TOPS.values())
+MAX_ROLLS = 24
+ALL_ROLLS = 1 << 12
+"""The chances of the rolls add up to this."""
+LOGIT_REACH = 12
+STEPS_A_LOGIT = 16
+
+
+class Network(Record):
+    rows: Annotated[Sequence[Row], ROWS]
+    """One for each value above 0 of each feature, after one of zeros."""
+    layers: Layers
+    tops: Codes
+    rows_before: Annotated[Ints, np.int16, WIDTH]
+    sigmoid: Annotated[Ints, np.int32, 2 * LOGIT_REACH * STEPS_A_LOGIT + 2]
+
+
+class Roll(Record):
+    chance: Int16
+    faces: Annotated[Ints, np.int8, MAX_DICE]
+
+
+class Rolls(Record):
+    count: Int16
+    each: Annotated[Sequence[Roll], MAX_ROLLS]
+
+
+class Briefing(Record):
+    """What the components of one table can do."""
+
+    moves: Mask
+    """Limited abilities of this kind, as bits of `state.spent`, as are the next two."""
+    strikes: Mask
+    free_actions: Mask
+    reward_kinds: Annotated[Ints, np.int64, REWARD_KINDS]
+    heroes: Annotated[Sequence[HeroTraits], MAX_HEROES]
+    quests: Annotated[Sequence[QuestTraits], MAX_QUESTS]
+    quest_damage: Annotated[Ints, np.int8, MAX_QUESTS]
+    rolls: Annotated[Sequence[Rolls], 2]
+    """The second is for rests, where blocks do not matter."""
+
+
+class Knowledge(Record):
+    network: Network
+    briefing: Briefing
+
+
+class Mind(Record):
+    # The position evaluated last. The next one is reached by exchanging only the rows that differ.
+    sums: Row
+    codes: Codes
+    fresh: Codes
+    value: Int32
+    effort: Int32
+
+    known_rewards: Mask
+    """Those in hand when the look-ahead began."""
+    decks_seen: Int64
+    """Changes when the clock and the next four need working out again."""
+    parts: Annotated[Ints, np.int64, 4]
+    """Of the Scourge deck, as in `Features.threats`."""
+    chance_next: Annotated[Ints, np.int32, 4]
+    """For a card of each part to come up, in 64ths."""
+    chance_soon: Annotated[Ints, np.int32, 4]
+    likely_soon: Mask
+
+    by_air: Annotated[Ints, np.int8, MAX_SLOTS]
+    turn_asked: Int16
+    actions_at_start: Int16
+    """Of that turn."""
+
+
+knowledge_in = viewer(Knowledge)
+mind_in = viewer(Mind)

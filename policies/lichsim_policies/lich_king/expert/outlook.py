@@ -1,0 +1,143 @@
+"""The worth of a position that still has choices or dice ahead.
+
+Compiled code cannot recurse, so each depth is a function with a spare state of its own:
+a hero to choose, then targets to choose, then a roll, then whether to spend Fight cards.
+"""
+
+from lichsim.core.context import Context
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import copy_record, has
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import Activity, Kind, Op, Step
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import top
+from lichsim.games.lich_king.engine.state import State
+from lichsim_policies.lich_king.expert.evaluate import evaluate
+from lichsim_policies.lich_king.expert.hurry import advance, hurry, options, successes_wanted, take
+from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, Mind, knowledge_in, mind_in
+from lichsim_policies.lich_king.expert.observe import quest_in, rank_quests, region_in
+
+AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS = range(5)
+"""Which spare holds each."""
+FEW_DESTINATIONS = 6
+MOST_TARGETS = 30
+
+
+@jit
+def _is_rolling(state: State) -> bool:
+    return state.outcome == Outcome.PLAYING and top(state).step == Step.ROLL
+
+
+@jit_out_of_line
+def settled_worth(state: State, rules: Rules, context: Context, with_cards: bool) -> int:
+    """Any further roll, which only homebrew brings, is left to the policy's own luck."""
+    legal = context.spares[AFTER_CARDS].legal
+    hurry(state, rules, context.chance, legal, with_cards)
+    for _ in range(MOST_TARGETS):
+        if not _is_rolling(state):
+            break
+        advance(state, rules, context.chance, True)
+        hurry(state, rules, context.chance, legal, with_cards)
+    return evaluate(state, rules, knowledge_in(context.parameters), mind_in(context.scratch))
+
+
+@jit_out_of_line
+def rolled_worth(state: State, rules: Rules, context: Context) -> int:
+    """The dice lie on the table. A fight is tried with and without Fight cards."""
+    is_fighting = advance(state, rules, context.chance, False) and top(state).step == Step.FIGHT
+    worth = 0
+    if is_fighting and successes_wanted(state, rules, True) > 0:
+        lavish = context.spares[AFTER_CARDS].state
+        copy_record(lavish, state)
+        worth = settled_worth(lavish, rules, context, True)
+    return max(worth, settled_worth(state, rules, context, False))
+
+
+@jit_out_of_line
+def expected_worth(state: State, rules: Rules, context: Context) -> int:
+    """Leave any further targets unchosen, and average over the next roll, if there is one."""
+    knowledge, chance, attempt = knowledge_in(context.parameters), context.chance, state.attempt
+    hurry(state, rules, chance, context.spares[AFTER_CARDS].legal, False)
+    if not _is_rolling(state):
+        return evaluate(state, rules, knowledge, mind_in(context.scratch))
+    is_rest = attempt.activity == Activity.REST
+    if is_rest and state.health[attempt.hero] == rules.max_health[attempt.hero]:
+        return settled_worth(state, rules, context, False)
+    rolls, rolled, total = knowledge.briefing.rolls[int(is_rest)], context.spares[AFTER_ROLL].state, 0
+    for index in range(rolls.count):
+        copy_record(rolled, state)
+        chance.loaded_count = rules.dice
+        for die in range(rules.dice):
+            chance.loaded_faces[die] = rolls.each[index].faces[die]
+        total += rolls.each[index].chance * rolled_worth(rolled, rules, context)
+    return total // ALL_ROLLS
+
+
+@jit_out_of_line
+def _worth_a_visit(state: State, rules: Rules, mind: Mind, hero: int, reach: int) -> int:
+    """Of the spaces in reach: quests, enemies that matter, and the best approach to the first quest."""
+    goal = rules.quests[quest_in(state, rules, region_in(rank_quests(state, rules, mind)[0]))].space
+    spaces = state.quest_spaces
+    if hero == state.current or not state.acting:
+        spaces |= state.full_spaces | state.abomination_spaces | state.stacked_spaces & mind.likely_soon
+        spaces |= state.strongholds * (state.health[hero] < rules.max_health[hero])
+    for steps in range(int(state.position[hero] == goal), rules.space_count):
+        approach = reach & rules.within[state.citadel_open, steps, goal]
+        if approach:
+            return reach & spaces | approach & -approach
+    return reach
+
+
+@jit
+def is_choosing(state: State, rules: Rules, op: int) -> bool:
+    frame = top(state)
+    return frame.step == Step.EFFECT_CHOICE and rules.effects[frame.row].op == op
+
+
+@jit_out_of_line
+def _targeted_worth(state: State, rules: Rules, context: Context) -> int:
+    """Choose one target after another, each as if it were the last."""
+    chance, spare, mind = context.chance, context.spares[AFTER_TARGET], mind_in(context.scratch)
+    best_worth = NONE
+    for _ in range(MOST_TARGETS):
+        if not advance(state, rules, chance, False) or top(state).step not in (Step.TRAVEL, Step.EFFECT_CHOICE):
+            break
+        count = options(state, rules, spare.legal)
+        is_journey = (
+            top(state).step == Step.TRAVEL or is_choosing(state, rules, Op.MOVE) or is_choosing(state, rules, Op.PLACE)
+        )
+        best, so_far, best_worth, traveller, visits = 0, best_worth, NONE, NONE, -1
+        for index in range(count):
+            action = spare.legal[index]
+            if action.kind == Kind.PASS and so_far != NONE:
+                best_worth = so_far
+                continue
+            if is_journey and action.kind == Kind.CHOOSE and count > FEW_DESTINATIONS:
+                if action.hero != traveller:
+                    traveller, reach = action.hero + 0, 0
+                    for other in range(index, count):
+                        reach |= int(spare.legal[other].hero == traveller) << spare.legal[other].space
+                    visits = _worth_a_visit(state, rules, mind, traveller, reach)
+                if not has(visits, action.space):
+                    continue
+            copy_record(spare.state, state)
+            take(spare.state, rules, chance, action)
+            worth = expected_worth(spare.state, rules, context)
+            best, best_worth = index if worth >= best_worth else best, max(worth, best_worth)
+        take(state, rules, chance, spare.legal[best])
+    return expected_worth(state, rules, context) if best_worth == NONE else best_worth
+
+
+@jit_out_of_line
+def full_worth(state: State, rules: Rules, context: Context) -> int:
+    """With every choice that the action just taken still asks for."""
+    chance, spare = context.chance, context.spares[AFTER_HERO]
+    if not (advance(state, rules, chance, False) and is_choosing(state, rules, Op.CHOOSE_HERO)):
+        return _targeted_worth(state, rules, context)
+    best = 0
+    for index in range(options(state, rules, spare.legal)):
+        copy_record(spare.state, state)
+        take(spare.state, rules, chance, spare.legal[index])
+        best = max(best, _targeted_worth(spare.state, rules, context))
+    return best

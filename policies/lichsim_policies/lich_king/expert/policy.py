@@ -1,0 +1,22 @@
+"""The expert, as a policy."""
+
+from lichsim.core.context import Context
+from lichsim.core.policies import register
+from lichsim.core.training import Trainer
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal
+from lichsim.games.lich_king.engine.state import State
+from lichsim_policies.lich_king.expert.choose import choose
+from lichsim_policies.lich_king.expert.weights import configure
+
+
+def _trainer() -> Trainer:
+    from lichsim_policies.lich_king.expert.training.schedule import TRAINER
+
+    return TRAINER
+
+
+@register("expert", game="lich-king", configure=configure, trainer=_trainer, trusted=True)
+def expert(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Tries every action and every roll, and judges where each leads with a learned evaluation."""
+    return choose(state, rules, legal, count, context)

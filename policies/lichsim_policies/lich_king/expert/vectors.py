@@ -1,0 +1,123 @@
+"""The network's three vector operations, each with a NumPy twin.
+
+They are written as LLVM's portable vectors of integers, so every CPU gives the same result.
+"""
+
+from typing import Annotated, Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import lower_builtin, type_callable
+
+from lichsim.core.records import Ints, Record, dtype_of
+from lichsim_policies.lich_king.expert.features import BLOCK, Codes
+
+HIDDEN = 96
+UPPER = 16
+SCALE_BITS = 10
+"""Weights and sums are stored times 2 to this power."""
+
+
+class Row(Record):
+    values: Annotated[Ints, np.int16, HIDDEN]
+
+
+class Layers(Record):
+    """All of the network but the first layer's rows."""
+
+    first_bias: Annotated[Ints, np.int16, HIDDEN]
+    second: Annotated[Ints, np.int16, HIDDEN // 2, UPPER, 2]
+    """Inputs lie in pairs, which is how CPUs multiply and add them."""
+    second_bias: Annotated[Ints, np.int32, UPPER]
+    third: Annotated[Ints, np.int32, UPPER]
+    third_bias: Annotated[Ints, np.int32, UPPER]
+    """Only its sum matters."""
+
+
+def clamp_and_compare(new: Codes, old: Codes, tops: Codes, block: int) -> int:
+    """Cut one block of `new` to between 0 and `tops`, and return a mask of where it then differs from `old`."""
+    fresh, stale, most = (codes.raw["values"][0, block * BLOCK : (block + 1) * BLOCK] for codes in (new, old, tops))
+    np.clip(fresh, 0, most, out=fresh)
+    return sum(1 << int(place) for place in np.flatnonzero(fresh != stale))
+
+
+def exchange_row(sums: Row, added: Row, removed: Row) -> None:
+    sums.raw["values"] += added.raw["values"] - removed.raw["values"]
+
+
+def upper_layers(sums: Row, layers: Layers) -> int:
+    """The network's output, times 2 to the power of twice SCALE_BITS."""
+    (weights,) = layers.raw
+    first = np.maximum(sums.raw["values"][0] + weights["first_bias"], 0).astype(np.int32)
+    products = weights["second"] * first.reshape(-1, 1, 2)
+    second = np.maximum(products.sum(axis=(0, 2), dtype=np.int32) + weights["second_bias"], 0) >> SCALE_BITS
+    return int((second * weights["third"] + weights["third_bias"]).sum(dtype=np.int32))
+
+
+def _pointer(builder: Any, record: Any, offset: Any, bits: int, length: int) -> Any:
+    start = builder.bitcast(record, ir.IntType(8).as_pointer())
+    offset = ir.IntType(64)(offset) if isinstance(offset, int) else offset
+    return builder.bitcast(builder.gep(start, [offset]), ir.VectorType(ir.IntType(bits), length).as_pointer())
+
+
+def _load(builder: Any, record: Any, offset: Any, bits: int, length: int) -> Any:
+    return builder.load(_pointer(builder, record, offset, bits, length), align=1)
+
+
+def _at_least_zero(builder: Any, vector: Any) -> Any:
+    zeros = vector.type(None)
+    return builder.select(builder.icmp_signed(">", vector, zeros), vector, zeros)
+
+
+def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(lanes))(lanes))
+
+
+def _emit_clamp_and_compare(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    offset = builder.mul(args[3], args[3].type(BLOCK))
+    new, old, tops = (_load(builder, codes, offset, 8, BLOCK) for codes in args[:3])
+    new = _at_least_zero(builder, builder.select(builder.icmp_signed("<", new, tops), new, tops))
+    builder.store(new, _pointer(builder, args[0], offset, 8, BLOCK), align=1)
+    return builder.zext(builder.bitcast(builder.icmp_signed("!=", new, old), ir.IntType(BLOCK)), ir.IntType(64))
+
+
+def _emit_exchange_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    sums, added, removed = (_load(builder, row, 0, 16, HIDDEN) for row in args)
+    builder.store(builder.sub(builder.add(sums, added), removed), _pointer(builder, args[0], 0, 16, HIDDEN), align=1)
+    return context.get_dummy_value()
+
+
+def _emit_upper_layers(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    offsets = {name: field[1] for name, field in (dtype_of(Layers).fields or {}).items()}
+
+    def layer(name: str, bits: int, length: int, skip: int = 0) -> Any:
+        return _load(builder, args[1], offsets[name] + skip * bits // 8, bits, length)
+
+    # Through memory, since a load can copy a pair to every lane for nothing.
+    first = _at_least_zero(
+        builder, builder.add(_load(builder, args[0], 0, 16, HIDDEN), layer("first_bias", 16, HIDDEN))
+    )
+    stored = cgutils.alloca_once(builder, first.type)
+    builder.store(first, stored)
+    wide = ir.VectorType(ir.IntType(32), 2 * UPPER)
+    second = layer("second_bias", 32, UPPER)
+    for pair in range(HIDDEN // 2):
+        inputs = _lanes(builder, _load(builder, stored, 4 * pair, 32, 1), [0] * UPPER)
+        weights = layer("second", 16, 2 * UPPER, 2 * UPPER * pair)
+        products = builder.mul(builder.sext(builder.bitcast(inputs, weights.type), wide), builder.sext(weights, wide))
+        even, odd = (_lanes(builder, products, list(range(start, 2 * UPPER, 2))) for start in (0, 1))
+        second = builder.add(second, builder.add(even, odd))
+    second = builder.ashr(_at_least_zero(builder, second), second.type([SCALE_BITS] * UPPER))
+    output = builder.add(builder.mul(second, layer("third", 32, UPPER)), layer("third_bias", 32, UPPER))
+    while (half := output.type.count // 2) > 0:
+        output = builder.add(*(_lanes(builder, output, list(range(start, start + half))) for start in (0, half)))
+    return builder.sext(builder.extract_element(output, ir.IntType(32)(0)), ir.IntType(64))
+
+
+type_callable(clamp_and_compare)(lambda _: lambda new, old, tops, block: types.int64(new, old, tops, types.int64))
+type_callable(exchange_row)(lambda _: lambda sums, added, removed: types.none)
+type_callable(upper_layers)(lambda _: lambda sums, layers: types.int64)
+lower_builtin(clamp_and_compare, types.Record, types.Record, types.Record, types.int64)(_emit_clamp_and_compare)
+lower_builtin(exchange_row, types.Record, types.Record, types.Record)(_emit_exchange_row)
+lower_builtin(upper_layers, types.Record, types.Record)(_emit_upper_layers)

@@ -1,0 +1,1 @@
+"""Readable rules with named weights."""

@@ -1,0 +1,158 @@
+"""Search, for any game: play the likeliest moves out with the game's default policy as the guide.
+
+Where the guide evaluates positions, a line runs to the end of the turn, and is worth the guide's score for its
+first move plus all that the guide gains at its later ones. Each score is an average over the dice, so the
+sum has the line's insight without its luck. Where the guide does not evaluate, a line runs to the end of the game.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import numpy as np
+from numba.extending import overload
+
+from lichsim.core.context import CERTAIN_WIN, Context
+from lichsim.core.errors import InputError
+from lichsim.core.game import Outcome
+from lichsim.core.jit import INNER_OPTIONS, jit, jit_out_of_line
+from lichsim.core.luck import derive, next_key, open_stream
+from lichsim.core.machine import Actions, apply, imagine, list_actions, machine_of, redeal
+from lichsim.core.policies import Policy, Request, find_policy, register
+from lichsim.core.primitives import copy_record, viewer
+from lichsim.core.records import NONE, Int32, Ints, Record
+from lichsim.games import GAME_NAMES, find_game
+
+DEFAULT_BUDGET = 400
+MOST_BUDGET = 10**7
+LONGEST_LINE = 2000
+MOST_CANDIDATES = 16
+CLOSE_CANDIDATES = 4
+MARGIN_PERCENT = 12
+"""Of p(1 - p), where p is the best score: how far behind a move may be and still get its lines."""
+TRUST_PERCENT = 100
+
+
+class Notes(Record):
+    candidate_count: Int32
+    candidates: Annotated[Ints, np.int32, MOST_CANDIDATES]
+    first_scores: Annotated[Ints, np.int64, MOST_CANDIDATES]
+    totals: Annotated[Ints, np.int64, MOST_CANDIDATES]
+    effort: Int32
+
+
+notes_in = viewer(Notes)
+
+
+def _guide_of(state_type: Any) -> Policy:
+    (game,) = (game for game in map(find_game, GAME_NAMES) if game.machine is machine_of(state_type))
+    return find_policy(game.default_policy, game)
+
+
+def ask_guide(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
+    return _guide_of(type(state)).choose(state, rules, legal, count, context)
+
+
+@overload(ask_guide, jit_options={**INNER_OPTIONS, "forceinline": False}, strict=False)  # type: ignore[untyped-decorator]
+def _compile_guide(state: Any, *_: Any) -> Callable[..., int]:
+    return _guide_of(state).choose
+
+
+@jit
+def _pick_candidates(notes: Notes, count: int, context: Context, favourite: int) -> None:
+    """The guide's choice, then the others in the order of its scores."""
+    top = context.scores[favourite] if context.evaluates else 0
+    floor = max(0, top - top * (CERTAIN_WIN - top) // CERTAIN_WIN * MARGIN_PERCENT // 100)
+    if not context.has_scores:
+        for index in range(count):
+            context.scores[index] = 0
+    notes.candidate_count, pick = 0, favourite
+    while pick != NONE and notes.candidate_count < (CLOSE_CANDIDATES if context.evaluates else MOST_CANDIDATES):
+        notes.candidates[notes.candidate_count] = pick
+        notes.first_scores[notes.candidate_count] = context.scores[pick] if context.evaluates else 0
+        notes.totals[notes.candidate_count] = 0
+        notes.candidate_count += 1
+        taken = pick
+        pick = NONE
+        for index in range(count):
+            score = context.scores[index]
+            is_next = (score, -index) < (context.scores[taken], -taken) or taken == favourite
+            is_close = score >= floor or not context.evaluates
+            if index != favourite and is_next and is_close and (pick == NONE or score > context.scores[pick]):
+                pick = index
+
+
+@jit
+def _result(line: Any, context: Context, seat: int) -> int:
+    if line.outcome == Outcome.WIN or line.outcome == Outcome.LOSS:
+        has_won = context.search_chance.tally.winner == seat if context.competitive else line.outcome == Outcome.WIN
+        return CERTAIN_WIN if has_won else 0
+    return CERTAIN_WIN // 2 * context.competitive
+
+
+@jit_out_of_line
+def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
+    """Lines with the same key meet the same luck and the same hidden cards."""
+    notes, spare, chance = notes_in(context.search_scratch), context.search_spare, context.search_chance
+    line, worth, index = spare.state, 0, 0
+    copy_record(line, state)
+    copy_record(context.scratch, context.guide_scratch)
+    open_stream(context.stream, key, 0)
+    redeal(line, rules, context.stream)
+    imagine(line, rules, chance, derive(key, 1))
+    copy_record(spare.legal[0], action)
+    for _ in range(LONGEST_LINE):
+        apply(line, rules, chance, spare.legal[index])
+        notes.effort += 1
+        if line.outcome != Outcome.PLAYING or (by_gains and line.turn != state.turn):
+            break
+        count, index = list_actions(line, rules, spare.legal), 0
+        if count > 1:
+            context.seat, context.gain, context.effort = line.seat, 0, 0
+            index = ask_guide(line, rules, spare.legal, count, context)
+            notes.effort += context.effort
+            worth += context.gain if line.seat == state.seat or not context.competitive else -context.gain
+    return worth * TRUST_PERCENT // 100 if by_gains else _result(line, context, state.seat)
+
+
+def _configure(policy: Policy, request: Request) -> Policy:
+    written = request.argument.replace("_", "") or str(DEFAULT_BUDGET)
+    if not (written.isdecimal() and len(written) < 20 and 1 <= int(written) <= MOST_BUDGET):
+        raise InputError(
+            f"search:{request.argument} will not do. Give a budget from 1 to {MOST_BUDGET}, as in search:400."
+        )
+    guide = find_policy(request.game.default_policy, request.game)
+    return policy.with_argument(int(written), budget=int(written), parameters=guide.parameters, calls=guide)
+
+
+@register("search", configure=_configure, trusted=True)
+def search(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
+    """Plays the default policy's closest choices out, for about `search:N` positions a decision (400)."""
+    notes, favourite = notes_in(context.search_scratch), ask_guide(state, rules, legal, count, context)
+    by_gains = context.evaluates
+    _pick_candidates(notes, count, context, favourite)
+    if notes.candidate_count == 1:
+        return favourite
+    copy_record(context.guide_scratch, context.scratch)
+    key = next_key(context.stream)
+    stream_key, stream_turn, stream_drawn = context.stream.key, context.stream.turn, context.stream.drawn
+    notes.effort = rounds = 0
+    # A round gives each candidate one line. The first is cut short by the budget; later ones must fit in it.
+    while rounds == 0 or notes.effort + notes.effort // rounds <= context.budget:
+        for place in range(notes.candidate_count):
+            if rounds == 0 and place >= 2 and notes.effort >= context.budget:
+                notes.candidate_count = place
+                break
+            action = legal[notes.candidates[place]]
+            notes.totals[place] += _play_line(state, rules, action, context, derive(key, rounds), by_gains)
+        rounds += 1
+    copy_record(context.scratch, context.guide_scratch)
+    context.stream.key, context.stream.turn, context.stream.drawn = stream_key, stream_turn, stream_drawn
+    for index in range(count):
+        context.scores[index] = -CERTAIN_WIN
+    best = favourite
+    for place in range(notes.candidate_count):
+        index = notes.candidates[place]
+        context.scores[index] = notes.first_scores[place] + notes.totals[place] // rounds
+        best = index if context.scores[index] > context.scores[best] else best
+    context.has_scores = True
+    return best

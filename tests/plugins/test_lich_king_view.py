@@ -1,0 +1,94 @@
+"""The public face of the game, for both kinds of policy."""
+
+import dataclasses
+import re
+
+import numpy as np
+import pytest
+
+import lichsim
+from lichsim.core.records import dtype_of
+from lichsim.games.lich_king import Kind
+from lichsim.games.lich_king.game import GAME
+from lichsim.games.lich_king.view import LichKingView
+from tests.games.lich_king.scene import DOUBLE, HIT_AND_BLOCK, Scene
+from tests.support import ROOT
+
+HOW_TO = (ROOT / "docs" / "own-policy.md").read_text(encoding="utf-8")
+
+
+def seen_in(scene):
+    viewer = GAME.viewer(scene.content, scene.table)
+    legal = np.concatenate([action.raw for action in scene.actions()])
+    return viewer.view(scene.state, 0, {}), viewer.actions(scene.state, legal)
+
+
+def test_the_view_tells_a_staged_position_in_names():
+    scene = Scene("jaina,tirion")
+    scene.put("the-nexus", "jaina")
+    scene.set_health("jaina", 4)
+    scene.give("jaina", "travel-2", "fight-1", "fight-1", "one-quiet-night")
+    scene.enemies("the-nexus", ghouls=2, abominations=1)
+    scene.stronghold("dalaran")
+    scene.set_progress("the-nexus", 12)
+    scene.scourge_deck("gundrak", "ulduar", discards=["the-nexus"])
+    view, actions = seen_in(scene)
+    hand = ("Fight 1", "Fight 1", "Travel 2")
+    assert dataclasses.astuple(view.hero) == ("Jaina Proudmoore", "The Nexus", 4, 6, hand, ("One Quiet Night",))
+    assert [hero.name for hero in view.heroes] == ["Jaina Proudmoore", "Tirion Fordring"]
+    assert (dict(view.ghouls), view.ghouls["Dalaran"], dict(view.abominations)) == ({"The Nexus": 2}, 0, {"The Nexus": 1})
+    assert dataclasses.astuple(view.quests[0]) == ("The Nexus", "The Nexus", 3, 12, "TFF")
+    assert (view.turn, view.step, view.actions_left, view.despair, view.despair_limit) == (1, "actions", 4, 0, 7)
+    assert (view.scourge_deck, view.scourge_discards) == ((("Gundrak",), ("Ulduar",)), ("The Nexus",))
+    assert (view.strongholds, view.lich_king, view.scourge_rate, view.hero_cards_left) == (("Dalaran",), (), 2, 40)
+    assert (view.distance("The Nexus", "valiance keep"), view.distance("Dalaran", "Icecrown Citadel")) == (2, 99)
+    assert list(map(str, actions)) == [
+        "end the action step",
+        "move to Warsong Hold",
+        "take a flight path to Dalaran",
+        "fight on The Nexus",
+        "quest on The Nexus",
+        "Jaina Proudmoore uses Teleport",
+        "play Travel 2 for Jaina Proudmoore",
+        "Jaina Proudmoore uses One Quiet Night",
+    ]
+    scene.dice(DOUBLE, HIT_AND_BLOCK)
+    scene.do("fight")
+    view, actions = seen_in(scene)
+    assert (view.step, view.roll, view.damage) == ("fight", (3, 2), 0)
+    assert str(actions) == "(remove ghouls, remove 1 abomination, then ghouls, Jaina Proudmoore plays Fight 1)"
+
+
+def test_every_action_of_every_step_prints_itself_distinctly():
+    kinds, kept = set(), []
+
+    def wanderer(view, actions):
+        assert len(set(map(str, actions))) == len(actions)
+        kinds.update(action.kind for action in actions)
+        kept.append((view, view.turn))
+        return view.random.choice(actions)
+
+    homebrew = ROOT / "tests/games/lich_king/homebrew.toml"
+    lichsim.run(policy=wanderer, heroes="tirion,gambler,varian,thrall,liadrin", quests="toll-gate", content=homebrew, games=40, jobs=1)
+    # Only rewards hit abominations, and a wanderer earns none.
+    assert kinds >= {kind.name.lower() for kind in Kind} - {"hit_abomination"}
+    assert all(view.turn == turn for view, turn in kept)
+
+
+def test_nothing_in_the_view_can_be_changed():
+    view, actions = seen_in(Scene())
+    for thing, name in ((view, "despair"), (view, "ghouls"), (view.hero, "health"), (actions[0], "kind")):
+        with pytest.raises(AttributeError):
+            setattr(thing, name, 0)
+    with pytest.raises(TypeError):
+        view.ghouls["Dalaran"] = 0
+
+
+def test_the_how_to_lists_all_of_the_view_and_only_fields_that_exist():
+    public = {name for name in dir(LichKingView) if not name.startswith("_")} | {"memory"}
+    assert set(re.findall(r"`view\.(\w+)", HOW_TO)) - {"hand", "rank_to_beat"} == public
+    machine = GAME.machine
+    for name, record in (("state", machine.state), ("rules", machine.rules), ("context", machine.context)):
+        fields = set(re.findall(rf"`{name}\.(\w+)", HOW_TO))
+        assert fields
+        assert fields <= set(dtype_of(record).names)
