@@ -25,7 +25,9 @@ lint: .venv/.development
 bench: .venv/.runtime
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/startup.py
-	$(BIN)/python benchmarks/strength.py
+	$(BIN)/python benchmarks/ladder.py
+	$(BIN)/python benchmarks/abilities.py
+	$(BIN)/python benchmarks/doubts.py
 
 playthroughs: .venv/.development
 	$(BIN)/python -m tests.contract.playthroughs

@@ -1,4 +1,4 @@
-"""Games per CPU-second and nanoseconds per decision: warm, on one core, without parquet.
+"""Games per CPU-second and nanoseconds per decision: warm, on one core, without parquet, over all difficulties.
 
 Shared machines are noisy, so policies take turns over many short rounds, and both the median and the best
 round are given.
@@ -6,21 +6,31 @@ round are given.
 
 import statistics
 import time
+from pathlib import Path
 
-from lichsim.core.policies import find_policy
+from lichsim.batch.players import Players
 from lichsim.core.simulator import Simulator
 from lichsim.games import find_game
 
-ROUNDS = 15
-GAMES_A_ROUND = {"idle": 14_000, "random": 14_000, "heuristic": 1_400}
+ROUNDS = 9
+EXAMPLES = Path(__file__).parents[1] / "experiments"
+GAMES_A_ROUND = {
+    "idle": 14_000,
+    "random": 14_000,
+    "heuristic": 2_800,
+    "expert": 280,
+    "search:400": 28,
+    "jitted_policy.py": 14_000,
+    "plain_policy.py": 70,
+}
 TABLES = {
-    "reference table, beginner": {
+    "reference table": {
         "heroes": "tirion,jaina,sylvanas",
         "seating": "fixed",
         "setup": "first-game",
-        "difficulty": "beginner",
+        "difficulty": "all",
     },
-    "35 trios, 4 difficulties": {"players": 3, "difficulty": "all"},
+    "35 trios": {"players": 3, "difficulty": "all"},
 }
 GAMES_A_CALL = 2_000
 
@@ -38,20 +48,19 @@ def time_round(simulators: list[Simulator], seed: int, games: int) -> tuple[floa
 
 def main() -> None:
     game = find_game("lich-king")
-    content = game.boxed_content
+    content, players = game.boxed_content, Players(game, EXAMPLES)
     print("| Table | Policy | Games per CPU-second, median | Best round | Nanoseconds per decision, median |")
     print("|---|---|--:|--:|--:|")
     for label, options in TABLES.items():
         tables = game.tables(content, game.options_model(**options))
         simulators = {
-            name: [Simulator(game, content, table, [find_policy(name, game)]) for table in tables]
-            for name in GAMES_A_ROUND
+            name: [Simulator(game, content, table, [players.one(name)]) for table in tables] for name in GAMES_A_ROUND
         }
         rounds = {name: [] for name in GAMES_A_ROUND}
         for seed in range(ROUNDS):
             for name, games in GAMES_A_ROUND.items():
                 # Many tables share out a longer round, so that entering the loop does not dominate it.
-                rounds[name].append(time_round(simulators[name], seed, games * (1 if len(tables) == 1 else 10)))
+                rounds[name].append(time_round(simulators[name], seed, games * (1 if len(tables) < 10 else 5)))
         for name, measured in rounds.items():
             rates, nanoseconds = zip(*measured, strict=True)
             median = statistics.median

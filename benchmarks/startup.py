@@ -29,9 +29,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as cache:
         for label, arguments, repeats in (
             ("`lichsim --help`", ("--help",), 7),
-            ("First run, which compiles the rules and `heuristic`", SMALL_RUN, 1),
+            ("First run, which compiles the rules and `expert`", SMALL_RUN, 1),
             ("Warm run of 10 games", SMALL_RUN, 5),
-            ("Warm run of 1.05 million games into parquet, on all cores", MAIN_JOB, 1),
+            ("First run with `heuristic` after that", (*SMALL_RUN, "--policy", "heuristic"), 1),
+            ("Warm run of 1.05 million `heuristic` games into parquet, on all cores", MAIN_JOB, 1),
         ):
             print(f"| {label} | {statistics.median(seconds(arguments, cache) for _ in range(repeats)):.1f} |")
 

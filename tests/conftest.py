@@ -13,6 +13,15 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
+def own_registry(monkeypatch):
+    """Policies that the test registers are forgotten after it."""
+    from lichsim.core import policies
+
+    policies.import_installed_policies()
+    monkeypatch.setattr(policies, "_registry", dict(policies._registry))
+
+
+@pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
     """Run the command line in this process, in an empty folder. Returns (exit code, stdout, stderr)."""
     from lichsim.cli import main

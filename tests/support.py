@@ -55,7 +55,8 @@ class Stepper:
         self.game, self.table, self.content = game, table, content or game.boxed_content
         self.rules = game.compile_rules(self.content, table)
         self.state, self.chance = allocate(game.machine.state), allocate(game.machine.chance)
-        self.legal = views_of(game.machine.action, np.zeros(MAX_ACTIONS, dtype_of(game.machine.action)))
+        self.legal_array = np.zeros(MAX_ACTIONS, dtype_of(game.machine.action))
+        self.legal = views_of(game.machine.action, self.legal_array)
         self.restart(seed, index)
 
     def restart(self, seed, index):
@@ -86,7 +87,7 @@ class Stepper:
         open_policy_stream(context.stream, self.key, controller)
         return context
 
-    def ask(self, policy, context, state=None):
+    def ask(self, policy, context, state=None, compiled=True):
         """What the play loop does for a decision."""
         state = self.state if state is None else state
         shown = type(state)(state.raw.copy())
@@ -94,6 +95,8 @@ class Stepper:
         seek_turn(context.stream, state.turn)
         machine.redeal(shown, self.rules, context.stream)
         count = machine.list_actions(state, self.rules, self.legal)
+        if compiled:
+            return policy.compile(self.game)(shown.raw[0], self.rules.raw[0], self.legal_array, count, context.raw[0])
         return policy.choose(shown, self.rules, self.legal, count, context)
 
     def steps(self, policy):

@@ -39,7 +39,7 @@ def test_flags_override_the_file(tmp_path):
     file = tmp_path / "my experiment.toml"
     file.write_text(CLEAN, encoding="utf-8")
     experiment = read_experiment(file, {"difficulty": "heroic", "games": "5", "seed": None})
-    assert [cell.key for cell in experiment.cells] == ["jaina+thrall/2p/heroic/heuristic"]
+    assert [cell.key for cell in experiment.cells] == ["jaina+thrall/2p/heroic/expert"]
     assert (experiment.settings.games, experiment.settings.seed) == (5, 7)
 
 
@@ -73,6 +73,15 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         ("games = 5\nGames = 6", "bad.toml: the key 'games' is given twice"),
         ("games = ", r"bad.toml is not valid TOML"),
         ("heroes = [1, 2]", "bad.toml: heroes: 1 will not do"),
+        ("mistakes = 10", "bad.toml: mistakes: 10 will not do. It must be less than or equal to 1"),
+        ("mistakes = nan", "bad.toml: mistakes: nan will not do"),
+        ("mistakes = true", "bad.toml: mistakes: true is not a number"),
+        ("policy = 7", "bad.toml: policy: 7 will not do"),
+        ("policy.mythc = 'idle'", "bad.toml: unknown difficulty 'mythc'. Did you mean 'mythic'"),
+        ("policy = {beginner = 'idle', introductory = 'idle'}", "bad.toml: policy: beginner is given twice"),
+        ("difficulty = 'all'\npolicy.mythic = 'idle'", "bad.toml: policy: beginner has none"),
+        ("game = 'tricks'\npolicy.mythic = 'idle'", "bad.toml: policy: tricks has no difficulties"),
+        ("content = 'none.toml'", "bad.toml: cannot read none.toml"),
         ("difficulty = []", "bad.toml: difficulty: none is given"),
     ],
 )
@@ -80,6 +89,28 @@ def test_a_fault_in_a_file_names_the_file_and_the_key(tmp_path, text, message):
     (tmp_path / "bad.toml").write_text(text)
     with pytest.raises(InputError, match=message):
         read_experiment(tmp_path / "bad.toml", {})
+
+
+def test_each_difficulty_can_have_its_own_policy(tmp_path):
+    file = tmp_path / "ladder.toml"
+    file.write_text('heroes = "thrall,jaina"\n[Policy]\nMythic = ["search:50", "expert"]\nintro = "heuristic:heroic"\n')
+    ends = ["beginner/heuristic:heroic", "mythic/expert", "mythic/search:50"]
+    assert keys_of(file) == [f"jaina+thrall/2p/{end}" for end in ends]
+    assert keys_of(file, difficulty="beginner") == ["jaina+thrall/2p/beginner/heuristic:heroic"]
+    assert keys_of(file, policy="idle") == ["jaina+thrall/2p/normal/idle"]
+    with_default = keys_of(heroes="thrall,jaina", difficulty="all", policy={"heroic": "idle", "default": "random"})
+    assert [key.split("/")[-1] for key in with_default] == ["random", "random", "idle", "random"]
+
+
+def test_content_files_are_laid_over_the_box_in_order(tmp_path):
+    (tmp_path / "a.toml").write_text("heroes.jaina.health = 9\nheroes.thrall.health = 9")
+    (tmp_path / "b.toml").write_text("heroes.jaina.health = 5")
+    (tmp_path / "study.toml").write_text('content = ["a.toml", "b.toml"]')
+    heroes = read_experiment(tmp_path / "study.toml", {}).content.heroes
+    assert [heroes[key].health for key in ("jaina", "thrall", "tirion")] == [5, 9, 8]
+    (tmp_path / "b.toml").write_text("heroes.jaina.helth = 5")
+    with pytest.raises(InputError, match=r"b.toml: heroes.jaina: unknown key 'helth'"):
+        read_experiment(None, {"content": tmp_path / "b.toml"})
 
 
 def test_a_fault_in_a_flag_is_not_blamed_on_the_file(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 import lichsim
 from lichsim.games.lich_king.game import GAME
-from lichsim_policies.lich_king import weights
+from lichsim_policies.lich_king.heuristic import weight_sets
 
 
 @pytest.fixture
@@ -13,6 +13,7 @@ def results(tmp_path):
     return lichsim.run(
         heroes=["thrall,jaina", "thrall,jaina,tirion"],
         difficulty="normal,mythic",
+        policy="heuristic",
         games=12,
         out=tmp_path / "run",
     )
@@ -63,7 +64,7 @@ def test_other_rules_are_named(results, monkeypatch):
 
 
 def test_a_changed_policy_is_named(results, monkeypatch):
-    changed = weights.shipped_weights() | {"advance": 0}
-    monkeypatch.setattr(weights, "shipped_weights", lambda: changed)
+    changed = {"normal": weight_sets.shipped_sets()["normal"] | {"advance": 0}}
+    monkeypatch.setattr(weight_sets, "shipped_sets", lambda: changed)
     with pytest.raises(lichsim.RunError, match="The policy heuristic has changed"):
         lichsim.replay(results, "2p normal")

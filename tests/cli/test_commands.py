@@ -71,7 +71,7 @@ def test_the_example_game_uses_the_same_commands(cli):
 
 @pytest.mark.parametrize(
     ("topic", "rows"),
-    [("heroes", 7), ("quests", 10), ("rewards", 9), ("policies", 3), ("assumptions", 15), ("games", 2)],
+    [("heroes", 7), ("quests", 10), ("rewards", 9), ("policies", 5), ("assumptions", 15), ("games", 2)],
 )
 def test_show_lists_each_topic(cli, topic, rows):
     listing = json.loads(cli("show", topic, "--format", "json")[1])
@@ -99,6 +99,22 @@ def test_show_lists_each_topic(cli, topic, rows):
         ("run --jobs 0", "jobs: 0 will not do"),
         ("run --difficulty hard", "Choose from: beginner, normal, heroic, mythic, all"),
         ("run --policy heuristik", "Did you mean 'heuristic'"),
+        ("run --policy heuristic:mythc", "unknown weight set 'mythc'. Did you mean 'mythic'"),
+        ("run --policy heuristic:a-file", "a-file is not a weights file of the heuristic"),
+        ("run --policy expert:a-file", "a-file is damaged, or is not a weights file of the expert"),
+        ("run --policy expert:mythic", "cannot read mythic"),
+        ("run --policy search:0", "Give a budget from 1 to"),
+        ("run --policy search:deep", "Give a budget from 1 to"),
+        ("run --policy idle:3", "takes nothing after a colon"),
+        ("run --policy missing.py", "cannot read missing.py"),
+        ("run --mistakes 10%", "mistakes: '10%' will not do"),
+        ("check a-file", "a-file is not a .py file"),
+        ("train --policy random", "no weights to train. In lich-king, these have: expert, heuristic"),
+        ("train --policy heuristic:mythic", "give just 'heuristic'"),
+        ("train --out weights.toml", "go in a .npz file"),
+        ("train --out a-file/weights.npz", "cannot write to a-file"),
+        ("train --start a-file", "a-file is damaged"),
+        ("train --games 0", "games: "),
         ("run --setup second", "setup: unknown word"),
         ("run --quests nexus,azjol", "both red"),
         ("run --quests icecrown", "last quest of every game"),
@@ -146,15 +162,21 @@ def test_it_runs_with_the_jit_off(cli, tmp_path):
     assert lichsim.load(tmp_path / "plain").games.equals(lichsim.load(tmp_path / "compiled").games)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/usage.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/usage.md", "docs/policies.md", "docs/own-policy.md"])
+@pytest.mark.usefixtures("own_registry")
 def test_the_examples_in_the_docs_run(cli, page, tmp_path):
     text = (ROOT / page).read_text(encoding="utf-8")
     (tmp_path / "experiments").symlink_to(ROOT / "experiments")
     commands = re.findall(r"^lichsim (.+)$", "\n".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)), re.MULTILINE)
     assert commands
+    programs = re.findall(r"(?:Save this as `(.+)`:\n\n)?```(python|toml)\n((?s:.*?))```", text)
+    for name, _, code in programs:
+        if name:
+            (tmp_path / name).write_text(code, encoding="utf-8")
     for command in commands:
         words = shlex.split(command, comments=True)
-        code, _, err = cli(*words, *(["--games", 20] if words[0] == "run" else []))
+        code, _, err = cli(*words, *(["--games", 5] if words[0] in ("run", "train") else []))
         assert code == 0, (command, err)
-    for code in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(code, {})
+    for name, language, code in programs:
+        if language == "python" and not name:
+            exec(code, {"__name__": "__main__"})

@@ -10,7 +10,7 @@ def path_of(game):
 
 
 def tell(game):
-    results = lichsim.run(game=game.name, policy="heuristic", games=1, **profile_of(game).TABLES[0])
+    results = lichsim.run(game=game.name, games=1, **profile_of(game).TABLES[0])
     return f"Rules version {game.rules_version}\n{lichsim.replay(results)}\n"
 
 

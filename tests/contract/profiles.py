@@ -21,6 +21,11 @@ def profile_of(game):
     return importlib.import_module(f"tests.games.{game.name.replace('-', '_')}.profile")
 
 
+def affordable(policy, games):
+    """Fewer games for a policy that thinks."""
+    return max(6, games // {"expert": 5, "search": 50}.get(policy.name.partition(":")[0], 1))
+
+
 GAMES = [find_game(name) for name in GAME_NAMES]
 every_game = pytest.mark.parametrize("game", GAMES, ids=GAME_NAMES)
 every_policy = pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from lichsim.core.luck import Stream
 from lichsim.core.policies import Policy, find_policy
 from lichsim.core.records import dtype_of
 from tests.contract import misbehaving
-from tests.contract.profiles import every_game, every_policy, profile_of
+from tests.contract.profiles import affordable, every_game, every_policy, profile_of
 from tests.support import Stepper, first_table, play, simulator_for
 
 
@@ -48,9 +48,9 @@ def test_a_trusted_policy_plays_the_same_on_copies(game, policy):
     """Trusted policies get the real state. One that wrote to it would play differently here."""
     for options in profile_of(game).TABLES:
         simulator = simulator_for(game, policy, **options)
-        direct = simulator.play(0, 0, 50)
+        direct = simulator.play(0, 0, affordable(policy, 50))
         simulator.job.shield = True
-        assert (simulator.play(0, 0, 50) == direct).all()
+        assert (simulator.play(0, 0, len(direct)) == direct).all()
 
 
 @every_game
@@ -70,7 +70,7 @@ def test_writing_to_the_state_or_the_list_changes_nothing(game):
             r"policy 'mine', game 0, turn 2: it chose move \d+, but the legal moves are 0 to",
         ),
         (misbehaving.negative, "policy 'mine', game 0, turn 1: it chose move -1"),
-        (misbehaving.reads_out_of_bounds, "policy 'mine', game 0, turn 1: .*IndexError"),
+        (misbehaving.reads_out_of_bounds, "policy 'mine', game 0, turn 1: IndexError"),
     ],
 )
 def test_a_misbehaving_policy_stops_the_run_by_name(game, choose, message):

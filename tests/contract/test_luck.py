@@ -8,24 +8,25 @@ from scipy.stats import chisquare
 import lichsim
 from lichsim.core.policies import Policy
 from tests.contract import misbehaving
-from tests.contract.profiles import every_game, every_policy, profile_of
+from tests.contract.profiles import affordable, every_game, every_policy, profile_of
 from tests.support import Stepper, first_table, play, simulator_for
 
 
 @every_policy
 def test_rows_do_not_depend_on_workers_or_chunks(game, policy, monkeypatch):
-    request = {"game": game.name, "policy": policy.name, "games": 90, **profile_of(game).TABLES[0]}
+    games = affordable(policy, 90)
+    request = {"game": game.name, "policy": policy.name, "games": games, **profile_of(game).TABLES[0]}
     whole = lichsim.run(**request, jobs=1).games
-    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 7)
+    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 4)
     pd.testing.assert_frame_equal(lichsim.run(**request, jobs=2).games, whole)
-    assert list(whole["game_index"]) == list(range(90))
+    assert list(whole["game_index"]) == list(range(games))
 
 
 @every_policy
 def test_a_game_played_alone_equals_its_row(game, policy):
     for options in profile_of(game).TABLES:
-        rows = simulator_for(game, policy, **options).play(5, 0, 30)
-        for index in (29, 3):
+        rows = simulator_for(game, policy, **options).play(5, 0, affordable(policy, 30))
+        for index in (len(rows) - 1, 3):
             assert simulator_for(game, policy, **options).play(5, index, 1)[0] == rows[index]
 
 

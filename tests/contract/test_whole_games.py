@@ -1,5 +1,7 @@
 """Games end, lose no pieces, and are the same compiled and in Python."""
 
+import itertools
+
 import numba
 import pytest
 
@@ -9,7 +11,7 @@ from lichsim.core.game import Outcome
 from lichsim.core.policies import Policy, find_policy
 from tests.contract import misbehaving
 from tests.contract.playthroughs import path_of, tell
-from tests.contract.profiles import every_game, every_policy, profile_of
+from tests.contract.profiles import affordable, every_game, every_policy, profile_of
 from tests.support import ROOT, Stepper, first_table, play, simulator_for
 
 
@@ -17,7 +19,7 @@ from tests.support import ROOT, Stepper, first_table, play, simulator_for
 def test_games_end_with_bounds_checks_on(game, policy):
     assert numba.config.BOUNDSCHECK
     for options in profile_of(game).TABLES:
-        games = play(game, policy, 500, **options)
+        games = play(game, policy, affordable(policy, 500), mistakes=0.05, **options)
         assert set(games["outcome"]) <= {"win", "loss", "draw"}
         assert (games["won"] == (games["outcome"] == "win")).all()
         assert (games[game.tension_column].map(len) == games["turns"]).all()
@@ -65,9 +67,19 @@ def test_python_and_compiled_code_play_the_same_game(game, policy):
 
 
 @every_policy
+def test_a_policy_chooses_the_same_in_python_and_compiled(game, policy):
+    stepper = Stepper(game, first_table(game, **profile_of(game).TABLES[0]), seed=4)
+    decisions = (None for is_decision in stepper.steps(find_policy("heuristic", game)) if is_decision)
+    for _ in itertools.islice(decisions, 0, 9 * affordable(policy, 100), 9):
+        contexts = [stepper.context_for(policy) for _ in range(2)]
+        assert stepper.ask(policy, contexts[0], compiled=False) == stepper.ask(policy, contexts[1])
+        assert list(contexts[0].scores) == list(contexts[1].scores)
+
+
+@every_policy
 def test_stored_games_replay(game, policy):
     for options in profile_of(game).TABLES:
-        results = lichsim.run(game=game.name, policy=policy.name, games=4, **options)
+        results = lichsim.run(game=game.name, policy=policy.name, games=2, mistakes=[0, 0.2], **options)
         for row in results.games.itertuples():
             story = lichsim.replay(results, row.cell, row.game_index)
             assert f"Outcome: {row.outcome} in turn {row.turns}" in story

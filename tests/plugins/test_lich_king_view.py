@@ -36,7 +36,11 @@ def test_the_view_tells_a_staged_position_in_names():
     hand = ("Fight 1", "Fight 1", "Travel 2")
     assert dataclasses.astuple(view.hero) == ("Jaina Proudmoore", "The Nexus", 4, 6, hand, ("One Quiet Night",))
     assert [hero.name for hero in view.heroes] == ["Jaina Proudmoore", "Tirion Fordring"]
-    assert (dict(view.ghouls), view.ghouls["Dalaran"], dict(view.abominations)) == ({"The Nexus": 2}, 0, {"The Nexus": 1})
+    assert (dict(view.ghouls), view.ghouls["Dalaran"], dict(view.abominations)) == (
+        {"The Nexus": 2},
+        0,
+        {"The Nexus": 1},
+    )
     assert dataclasses.astuple(view.quests[0]) == ("The Nexus", "The Nexus", 3, 12, "TFF")
     assert (view.turn, view.step, view.actions_left, view.despair, view.despair_limit) == (1, "actions", 4, 0, 7)
     assert (view.scourge_deck, view.scourge_discards) == ((("Gundrak",), ("Ulduar",)), ("The Nexus",))
@@ -69,7 +73,14 @@ def test_every_action_of_every_step_prints_itself_distinctly():
         return view.random.choice(actions)
 
     homebrew = ROOT / "tests/games/lich_king/homebrew.toml"
-    lichsim.run(policy=wanderer, heroes="tirion,gambler,varian,thrall,liadrin", quests="toll-gate", content=homebrew, games=40, jobs=1)
+    lichsim.run(
+        policy=wanderer,
+        heroes="tirion,gambler,varian,thrall,liadrin",
+        quests="toll-gate",
+        content=homebrew,
+        games=40,
+        jobs=1,
+    )
     # Only rewards hit abominations, and a wanderer earns none.
     assert kinds >= {kind.name.lower() for kind in Kind} - {"hit_abomination"}
     assert all(view.turn == turn for view, turn in kept)

@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 import lichsim
-from lichsim.core import policies
 from lichsim.plugins.fingerprint import fingerprint_of
 from tests.support import ROOT, python
 
@@ -33,11 +32,7 @@ def mine(state, rules, legal, count, context):
 """
 
 
-@pytest.fixture(autouse=True)
-def own_registry(monkeypatch, tmp_path):
-    policies.import_installed_policies()
-    monkeypatch.setattr(policies, "_registry", dict(policies._registry))
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("own_registry", "cli")
 
 
 def write(tmp_path, text, name="mine.py"):
@@ -100,6 +95,7 @@ def test_a_second_process_does_not_compile_a_users_policy_until_a_helper_beside_
         write(tmp_path, f"def last_of(count):\n    return {body}  # {tmp_path}\n", "my_helper.py")
         command = ("-m", "lichsim", "run", "--game", "tricks", "--seat-policy", "mine.py,heuristic", "--format", "json")
         finished = python(*command, cwd=tmp_path, PYTHONDONTWRITEBYTECODE=1)
+        assert finished.returncode == 0, finished.stderr
         return json.loads(finished.stdout)[0]["wins"], "Compiling" in finished.stderr
 
     wins, _ = run("count - 1")

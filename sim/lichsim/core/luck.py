@@ -66,7 +66,7 @@ def next_key(stream: Stream) -> int:
 
 @jit
 def random_below(stream: Stream, limit: int) -> int:
-    """A whole number from 0 to `limit` - 1, each equally likely."""
+    """A whole number from 0 to `limit` - 1, each equally likely. `limit` is at most 2 ** 31."""
     return (next_key(stream) >> 31) * limit >> 32
 
 

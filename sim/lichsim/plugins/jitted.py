@@ -2,12 +2,13 @@
 
 import contextlib
 import dataclasses
+import dis
 import functools
 import inspect
 import re
 import types
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,12 +30,15 @@ from lichsim.plugins.fingerprint import is_installed, names_used
 from lichsim.plugins.tracing import Tracer
 from lichsim.plugins.user import UserPolicy, place, place_of
 
+_KINDS = {"none": "None", "Record": "a record", "unicode": "text"}
+_RECORD_TYPE = re.compile(r"Record\(.*;(True|False)\)")
+
 
 def _as_index(choice: Any) -> int:
     return int(choice)
 
 
-@overload(_as_index)  # type: ignore[untyped-decorator]
+@overload(_as_index, strict=False)  # type: ignore[untyped-decorator]
 def _compile_as_index(choice: Any) -> Callable[[Any], Any]:
     """numba would quietly cut a float or a truth value down to an index."""
     is_optional = isinstance(choice, numba_types.Optional)
@@ -48,14 +52,13 @@ def _compile_as_index(choice: Any) -> Callable[[Any], Any]:
         return choice + 0
 
     def refuse(choice):  # type: ignore[no-untyped-def]
-        if message:
+        if len(message):  # Always; but a function that can only raise has no return type.
             raise TypeError(message)
         return 0
 
     return as_index if is_whole else refuse
 
 
-_KINDS = {"none": "None", "Record": "a record", "unicode": "text"}
 _users_function: Callable[..., Any]
 
 
@@ -72,7 +75,9 @@ def _compiled_copy(function: Any, suffix: str, pipeline: type, copies: dict[Any,
     if is_installed(original.__code__.co_filename) and original.__module__.partition(".")[0] != package:
         return function
     if original not in copies:
-        names, cells = dict(original.__globals__), tuple(types.CellType() for _ in original.__closure__ or ())
+        # Cached code imports the module that it came from, and the same policy may next come from another.
+        names = original.__globals__ | {"__name__": __name__}
+        cells = tuple(types.CellType() for _ in original.__closure__ or ())
         copy = types.FunctionType(original.__code__, names, original.__name__, original.__defaults__, cells)
         copy.__qualname__ = f"{original.__name__}_{suffix}"
         copies[original] = numba.njit(copy, boundscheck=True, pipeline_class=pipeline)
@@ -83,9 +88,16 @@ def _compiled_copy(function: Any, suffix: str, pipeline: type, copies: dict[Any,
     return copies[original]
 
 
-def _explain_compile_error(error: BaseException, function: Callable[..., Any]) -> str:
+def _uses_of(name: str, functions: list[Callable[..., Any]]) -> Iterator[str]:
+    for function in functions:
+        for step in dis.get_instructions(function):
+            if (step.opname, step.argval) == ("LOAD_GLOBAL", name) and step.positions:
+                yield place(function.__code__.co_filename, step.positions.lineno)
+
+
+def _explain_compile_error(error: BaseException, functions: list[Callable[..., Any]]) -> str:
     """numba reports a misspelt field as a bare KeyError, with the line only in its own frames."""
-    where, fields, trace = place_of(function), None, error.__traceback__
+    where, fields, trace = place_of(functions[0]), None, error.__traceback__
     while trace:
         variables, trace = trace.tb_frame.f_locals, trace.tb_next
         location = getattr(variables.get("self"), "loc", None)
@@ -99,9 +111,12 @@ def _explain_compile_error(error: BaseException, function: Callable[..., Any]) -
     own = [found for found in places if found and Path(found[1]).name != Path(__file__).name]
     if own:
         where = place(str(Path(own[0][1]).absolute()), int(own[0][2]))
+    if undefined := re.search(r"name '(\w+)' is not defined", str(error)):
+        where = next(_uses_of(undefined[1], functions), where)
     reasons = [line.strip() for line in lines if line.strip() and not line.startswith("Failed in ")]
-    reason = " ".join(reasons[:2]) if reasons and reasons[0].endswith(":") else next(iter(reasons), repr(error))
-    return f"{where}: numba cannot compile this. {re.sub(r'Record[(].*?;(True|False)[)]', 'record', reason)[:300]}"
+    attempted = next((line[4:] for line in reasons if line.startswith(">>> ")), None)
+    reason = f"There is no {attempted}" if attempted else next(iter(reasons), repr(error))
+    return f"{where}: numba cannot compile this. {_RECORD_TYPE.sub('record', reason)[:300]}"
 
 
 @dataclass(frozen=True)
@@ -112,14 +127,15 @@ class JittedPolicy(UserPolicy):
     def compile(self, game: Game[Any, Any]) -> Callable[..., int]:
         suffix = self.tracer.name if self.tracer else self.source_hash + hash_sources([Path(__file__)])
         pipeline = self.tracer.pipeline if self.tracer else Compiler
-        compiled = _compiled_copy(self.choose, suffix, pipeline, {}, self.choose.__module__.partition(".")[0])
+        copies: dict[Any, Any] = {}
+        compiled = _compiled_copy(self.choose, suffix, pipeline, copies, self.choose.__module__.partition(".")[0])
         entry = types.FunctionType(ask_compiled.__code__, globals() | {"_users_function": compiled})
         try:
             with warnings.catch_warnings(action="ignore", category=NumbaWarning):
                 return compile_chooser(game.machine, self.name, entry, None if self.tracer else suffix, checked=True)
         except Exception as error:
             raise InputError(
-                f"policy '{self.name}', {game.name}: {_explain_compile_error(error, self.choose)}"
+                f"policy '{self.name}', {game.name}: {_explain_compile_error(error, list(copies))}"
             ) from None
 
     def sit_down(self, simulator: Simulator, controller: int) -> Callable[[str], str]:

@@ -72,13 +72,13 @@ def test_a_run_names_only_the_assumed_values_in_play():
     assert "Whirlwind" not in wider
 
 
-@pytest.fixture(scope="module")
-def batch():
+@pytest.fixture(scope="module", params=["heuristic", "expert"])
+def batch(request):
     lineups = ["tirion,jaina,sylvanas,muradin", "thrall,liadrin,varian"]
-    return pd.concat([play(GAME, "heuristic", 600, heroes=heroes, difficulty="beginner") for heroes in lineups])
+    return pd.concat([play(GAME, request.param, 400, heroes=heroes, difficulty="beginner") for heroes in lineups])
 
 
-def test_the_heuristic_uses_every_ability_reward_and_action_and_every_quest_effect_fires(batch):
+def test_each_policy_uses_every_ability_reward_and_action_and_every_quest_effect_fires(batch):
     counts = batch.filter(regex="^(uses_|moves|flight_paths|fights|quest_actions|rests|cards_played)").sum()
     assert len(counts) == 14 + 10 + 3 + 6
     assert list(counts[counts < 10].index) == []

@@ -124,13 +124,14 @@ def test_a_second_quest_is_never_laid_out_at_set_up():
 
 
 @pytest.mark.parametrize("players", [1, 3])
-def test_the_heuristic_plays_the_homebrew(players):
+@pytest.mark.parametrize("policy", ["heuristic", "expert"])
+def test_the_policies_play_the_homebrew(policy, players):
     content = load_content(HOMEBREW)
-    games = play(GAME, "heuristic", 300, content, players=players, **TABLE)
+    games = play(GAME, policy, 300, content, players=players, **TABLE)
     used = ["gambler_second_chance", "guardian_last_stand", "toll_gate", "plague_pit", "outer_wall"]
     assert all(games[f"uses_{name}"].sum() > 0 for name in used)
     assert set(games["outcome"]) == {"win", "loss"}
-    simulator = simulator_for(GAME, "heuristic", content, players=players, **TABLE)
+    simulator = simulator_for(GAME, policy, content, players=players, **TABLE)
     taken = simulator.play(0, 0, 100)["tally"]["actions"].sum(axis=0)
     assert min(taken[Kind.REROLL], taken[Kind.CONTRIBUTE]) > 0
     for index in range(10):

@@ -3,7 +3,7 @@
 from lichsim.core.context import Context
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.luck import next_key
-from lichsim.core.primitives import copy_record
+from lichsim.core.primitives import copy_record, has
 from lichsim.games.lich_king.codes import Icon, Kind, Op, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.setup import imagine
@@ -42,7 +42,9 @@ def _is_time_for(state: State, rules: Rules, mind: Mind, op: int) -> bool:
 @jit
 def _is_worth_considering(state: State, rules: Rules, mind: Mind, action: Action) -> bool:
     if action.kind == Kind.USE_ABILITY and rules.abilities[action.item].leaves_game:
-        return _is_time_for(state, rules, mind, rules.effects[rules.abilities[action.item].first_effect].op)
+        ability = rules.abilities[action.item]
+        is_last_chance = state.actions_left == 0 and not has(rules.rewards_for[Trigger.ANY_TIME], ability.bearer)
+        return is_last_chance or _is_time_for(state, rules, mind, rules.effects[ability.first_effect].op)
     if top(state).step != Step.ACTIONS:
         return True
     if action.kind == Kind.PLAY_CARD and rules.card_icon[action.item] == Icon.HEAL:

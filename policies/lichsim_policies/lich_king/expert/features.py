@@ -132,7 +132,20 @@ class HeroFeatures(Record):
     """Stacks of two or more whose cards may come soon."""
     near_abomination: To4
     abominations_in_reach: To2
+    peril: To3
+    """3 if their next blows would defeat the hero, less for each health to spare."""
     traits: HeroTraits
+
+
+class Reach(Record):
+    """The actions that the acting hero would still have on getting somewhere, plus one."""
+
+    quest: To6
+    quest_by_card: To6
+    urgent: To6
+    abomination: To6
+    health_after_quest: To8
+    """Not a reach: what one action at the first quest would leave, if Defend cards were played."""
 
 
 class Features(Record):
@@ -150,6 +163,7 @@ class Features(Record):
     hero_count: To4
     solo: To1
     clock: Clock
+    reach: Reach
 
     ghoul_supply: To12
     ghouls_out: To12

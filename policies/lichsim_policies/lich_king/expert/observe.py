@@ -13,6 +13,9 @@ from lichsim_policies.lich_king.expert.features import QUESTS_SEEN, REWARD_KINDS
 from lichsim_policies.lich_king.expert.memory import Briefing, Mind
 
 FAR = 7
+NEAREST = 4
+"""What `_nearness` gives for the hero's own space."""
+DEFENCE_A_CARD = 2
 ACTIONS_A_SPACE = 3
 """Spaces of track that one action covers, roughly: the rate at which walking and questing compare."""
 _REGION_BITS = 3
@@ -192,6 +195,9 @@ def _describe_heroes(
         two, three = rules.within[is_open, 2, space], rules.within[is_open, 3, space]
         seen.near_abomination = _nearness(state.abomination_spaces, here, one, two, three)
         seen.abominations_in_reach = count_bits(state.abomination_spaces & one & ~here) + state.abominations[space]
+        defence = DEFENCE_A_CARD * state.icons[rules.hand_of[hero], Icon.DEFEND]
+        spare = state.health[hero] + defence - seen.abominations_in_reach * rules.abomination_damage
+        seen.peril = max(0, min(3, 3 - spare))
         seen.ghouls_here = state.ghouls[space]
         seen.chance_here = has(mind.likely_soon, space) * 2 + has(state.scourge_discards, space)
         seen.ghouls_next_door = count_bits(state.ghoul_spaces & one & ~here)
@@ -202,6 +208,23 @@ def _describe_heroes(
         seen.near_growing = _nearness(growing, here, one, two, 0)
         copy_record(seen.traits, briefing.heroes[hero])
         hero = state.next_hero[hero]
+
+
+@jit
+def _spare_actions(actions: int, steps: int) -> int:
+    return max(0, actions + 1 - max(0, steps)) * (actions > 0)
+
+
+@jit
+def _describe_reach(features: Features) -> None:
+    """A network this small would be slow to work these out from the other features."""
+    reach, hero, actions = features.reach, features.heroes[0], features.actions
+    reach.quest = _spare_actions(actions, FAR - hero.near_quest[0])
+    reach.quest_by_card = _spare_actions(actions, FAR - hero.near_quest[0] - 2 * hero.travel_points)
+    reach.urgent = _spare_actions(actions, NEAREST - hero.near_urgent) * (hero.near_urgent > 0)
+    reach.abomination = _spare_actions(actions, NEAREST - hero.near_abomination) * (hero.near_abomination > 0)
+    health = hero.health + DEFENCE_A_CARD * hero.icons[Icon.DEFEND] - features.quests[0].damage
+    reach.health_after_quest = min(health, 99) * (actions > 0)
 
 
 @jit
@@ -222,3 +245,4 @@ def observe(state: State, rules: Rules, briefing: Briefing, mind: Mind) -> None:
     _describe_threats(state, rules, mind, features)
     _describe_quests(state, rules, briefing, mind, features, leader)
     _describe_heroes(state, rules, briefing, mind, features, leader)
+    _describe_reach(features)

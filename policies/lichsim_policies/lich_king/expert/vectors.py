@@ -13,7 +13,7 @@ from numba.extending import lower_builtin, type_callable
 from lichsim.core.records import Ints, Record, dtype_of
 from lichsim_policies.lich_king.expert.features import BLOCK, Codes
 
-HIDDEN = 96
+HIDDEN = 128
 UPPER = 16
 SCALE_BITS = 10
 """Weights and sums are stored times 2 to this power."""

@@ -1,4 +1,4 @@
-"""Tuning the heuristic with CMA-ES: each difficulty in turn, starting from the result of the one before."""
+"""Tuning the heuristic with CMA-ES, one difficulty after another."""
 
 import math
 import warnings
@@ -11,7 +11,7 @@ import numpy as np
 
 from lichsim.core.game import Outcome, Table
 from lichsim.core.policies import find_policy
-from lichsim.core.simulator import Simulator
+from lichsim.core.simulator import Simulator, compile_loop
 from lichsim.core.training import FIRST_TRAINING_SEED, Trainer, Training
 from lichsim.games.lich_king.content import Content
 from lichsim.games.lich_king.game import GAME
@@ -23,11 +23,11 @@ START = Path(__file__).with_name("start.toml")
 CANDIDATES = 24
 TABLES_A_GENERATION = 24
 GAMES_A_TABLE = 100
-FIRST_STEP = 0.15
+FIRST_STEP = 0.12
 POINTS_FOR_A_WIN = 700
 POINTS_FOR_ALL_QUESTS = 300
 """So that lost games still teach something."""
-POINTS_A_TURN = -3
+POINTS_A_TURN = -4
 """Among equally safe ways to win, the shorter is preferred: it simulates faster."""
 _OFFSET = 20
 """Weights are searched as log(weight + offset), which lets a small one reach 0."""
@@ -64,38 +64,34 @@ def _optimiser(start: Mapping[str, int], random: np.random.RandomState) -> Any:
 def tune(training: Training) -> bytes:
     """A checkpoint is the scores so far: told to the optimiser again, they bring it back to where it was."""
     content: Content = training.content
-    slots = len(content.difficulties) * CANDIDATES * TABLES_A_GENERATION
-    games = max(1, min(GAMES_A_TABLE, training.games // slots))
-    generations = max(1, training.games // (slots * games))
-    starts, sets = read_sets(training.start or START), dict[str, Mapping[str, int]]()
-    history = list(training.resume().get("scores", ()))
+    slots = CANDIDATES * TABLES_A_GENERATION
+    games = max(1, min(GAMES_A_TABLE, training.games // (len(content.difficulties) * slots)))
+    generations = max(1, training.games // (len(content.difficulties) * slots * games))
+    total, seed = len(content.difficulties) * generations * slots * games, FIRST_TRAINING_SEED + training.seed
+    starts, sets, history = read_sets(training.start or START), {}, list(training.resume().get("scores", ()))
+    # Compiled here, once, and not in every worker.
+    compile_loop(GAME)
+    find_policy("heuristic", GAME).compile(GAME)
     with joblib.Parallel(training.jobs) as parallel:
         for stage, difficulty in enumerate(content.difficulties):
             tables = every_table(content, [difficulty])
             random = np.random.RandomState([*divmod(training.seed, 1 << 32), stage])
-            has_own_start = not sets or (difficulty in starts and training.start is not None)
-            optimiser = _optimiser(
-                set_for(starts, content, difficulty) if has_own_start else [*sets.values()][-1], random
-            )
+            optimiser = _optimiser(set_for(starts, content, difficulty), random)
             for generation in range(stage * generations, (stage + 1) * generations):
                 points, picks = optimiser.ask(), random.randint(len(tables), size=TABLES_A_GENERATION)
                 if generation == len(history):
                     candidates = [parameters_from(_weights_at(point), content) for point in points]
-                    seed, first = FIRST_TRAINING_SEED + training.seed, generation * TABLES_A_GENERATION * games
-                    jobs = [(tables[pick], candidates, seed, first + n * games, games) for n, pick in enumerate(picks)]
-                    if not generation:
-                        # Compiles here, once, and not in every worker.
-                        Simulator(GAME, content, tables[0], [find_policy("heuristic", GAME)])
-                    history.append(np.sum(parallel(joblib.delayed(_scores_at)(content, *job) for job in jobs), axis=0))
-                    training.save({"scores": np.array(history)})
-                    played = CANDIDATES * TABLES_A_GENERATION * games
-                    mean = history[-1].sum() / played
-                    training.report(
-                        len(history) * played, generations * slots * games, f"{difficulty}: score {mean:.0f}"
+                    scores = parallel(
+                        joblib.delayed(_scores_at)(content, tables[pick], candidates, seed, slot * games, games)
+                        for slot, pick in enumerate(picks, generation * TABLES_A_GENERATION)
                     )
+                    history.append(np.sum(scores, axis=0))
+                    training.save({"scores": np.array(history)})
+                    status = f"{difficulty}: score {history[-1].sum() / (slots * games):.0f}"
+                    training.report(len(history) * slots * games, total, status)
                 optimiser.tell(points, (-history[generation]).tolist())
             sets[difficulty] = _weights_at(optimiser.mean)
     return write_sets(sets)
 
 
-TRAINER = Trainer(tune, read_sets, SHIPPED, games=4 * 100 * CANDIDATES * TABLES_A_GENERATION * GAMES_A_TABLE)
+TRAINER = Trainer(tune, read_sets, SHIPPED, games=9_216_000)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -45,8 +46,7 @@ def read_sets(path: Path) -> Sets:
 def write_sets(sets: Sets) -> bytes:
     lines = ["# Weights of the Lich King heuristic, from `lichsim train`.", f"format = {FORMAT}"]
     for name, weights in sets.items():
-        quoted = name.replace("\\", "\\\\").replace('"', '\\"')
-        header = name if name.isascii() and name.replace("-", "").isalnum() else f'"{quoted}"'
+        header = name if name.isascii() and name.replace("-", "").isalnum() else json.dumps(name, ensure_ascii=False)
         lines += ["", f"[{header}]", *(f"{key} = {value}" for key, value in weights.items())]
     return "\n".join([*lines, ""]).encode()
 

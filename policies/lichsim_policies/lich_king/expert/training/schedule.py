@@ -35,11 +35,13 @@ TABLES_A_TASK = 8
 TASKS_A_ROUND = 12
 ROUNDS_A_CHECKPOINT = 40
 ROUNDS_REMEMBERED = 6
-PASSES = 1.5
-"""How often each lesson is learnt from, on average."""
+"""Lessons are drawn from these, once each on average. More often would fit their luck."""
 LESSONS_A_GAME = 600
-FIRST_RATE, RATE_FROM_A_START, LAST_RATE = 1e-3, 3e-4, 3e-5
-FIRST_LAMBDA, LAST_LAMBDA = 980, 900
+FIRST_RATE, LAST_RATE = 1e-3, 2e-5
+FIRST_LAMBDA, LAST_LAMBDA = 980, 300
+"""In thousandths. A new network learns fastest from how games end, and a good one from its own next values."""
+HEAD_START = 0.5
+"""How far along those two a training begins if it has weights to start from."""
 MADE_UP_CASTS = 100
 MADE_UP_PERCENT = 20
 Array = np.ndarray[Any, Any]
@@ -91,10 +93,10 @@ def _play(network: Array, venues: list[Venue], seed: int, first_index: int, prog
     return lessons[: errand.lessons], errand.wins
 
 
-def _learn(learner: Learner, remembered: list[Array], progress: float, first_rate: float, seed: list[int]) -> float:
+def _learn(learner: Learner, remembered: list[Array], progress: float, seed: list[int]) -> float:
     lessons = np.concatenate(remembered).view(dtype_of(Lesson))[:, 0]
-    picks = np.random.RandomState(seed).randint(len(lessons), size=int(PASSES * len(remembered[-1])))
-    rate = LAST_RATE + (first_rate - LAST_RATE) * (1 - progress) * (1 - progress)
+    picks = np.random.RandomState(seed).randint(len(lessons), size=len(remembered[-1]))
+    rate = LAST_RATE + (FIRST_RATE - LAST_RATE) * (1 - progress) * (1 - progress)
     averaging = 0.5 - 0.45 * math.sqrt(progress)
     return learner.learn(lessons["codes"]["values"], lessons["target"], picks, rate, averaging)
 
@@ -108,7 +110,7 @@ def train(training: Training) -> bytes:
     saved = dict(training.resume())
     done = int(saved.pop("rounds", 0))
     learner = Learner(saved) if saved else Learner.starting_from(start, np.random.RandomState(seed))
-    first_rate = RATE_FROM_A_START if start else FIRST_RATE
+    head_start = HEAD_START if start else 0
     venues = Venues(training.content, min(MADE_UP_CASTS, rounds), np.random.RandomState(seed))
     compile_self_play()
     with ThreadPoolExecutor(training.jobs) as threads:
@@ -117,7 +119,8 @@ def train(training: Training) -> bytes:
             remembered, end = deque[Array](maxlen=ROUNDS_REMEMBERED), min(rounds, done + ROUNDS_A_CHECKPOINT)
             for number in range(done, end + 1):
                 network, random = network_from(learner.whole_numbers()), np.random.RandomState([*seed, number])
-                lessons = (learner, list(remembered), number / rounds, first_rate, [*seed, number, 1])
+                progress = head_start + (1 - head_start) * number / rounds
+                lessons = (learner, list(remembered), progress, [*seed, number, 1])
                 learning = threads.submit(_learn, *lessons) if remembered else None
                 playing = [
                     threads.submit(
@@ -126,7 +129,7 @@ def train(training: Training) -> bytes:
                         [venues.pick(random) for _ in range(TABLES_A_TASK)],
                         FIRST_TRAINING_SEED + training.seed,
                         (number * tasks + task) * task_games,
-                        number / rounds,
+                        progress,
                     )
                     for task in range(tasks if number < end else 0)
                 ]
@@ -147,4 +150,4 @@ def _comparable(path: Path) -> object:
     return {name: array.tolist() for name, array in read_weights(path).items()}
 
 
-TRAINER = Trainer(train, _comparable, SHIPPED, games=1_000_000)
+TRAINER = Trainer(train, _comparable, SHIPPED, games=1_728_000)

@@ -1,0 +1,35 @@
+"""Each policy's win rates on the reference table, what search adds, and what mistakes cost."""
+
+from pathlib import Path
+
+from paired import paired_difference
+
+import lichsim
+
+REFERENCE = Path(__file__).parents[1] / "experiments" / "reference.toml"
+
+
+def print_win_rates(results: lichsim.Results, by: str = "policy") -> None:
+    summary = results.summary([by, "difficulty"])
+    difficulties = list(summary["difficulty"].unique())
+    print(f"| {by} | {' | '.join(difficulties)} |\n|---{'|--:' * len(difficulties)}|")
+    for label, rows in sorted(summary.groupby(by), key=lambda group: group[1]["wins"].sum()):
+        cells = (
+            f"{100 * row.win_rate:.1f} ({100 * row.ci_low:.1f} to {100 * row.ci_high:.1f})" for row in rows.itertuples()
+        )
+        print(f"| `{label}` | {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    results = lichsim.run(REFERENCE)
+    print_win_rates(results)
+    sides = [
+        [games[games["policy"] == name] for name in ("search:400", "expert")]
+        for _, games in results.games.groupby("difficulty", sort=False)
+    ]
+    print(f"| `search:400` less `expert`, paired | {' | '.join(paired_difference(*side) for side in sides)} |\n")
+    print_win_rates(lichsim.run(REFERENCE, policy="expert", mistakes=[0.05, 0.1, 0.2], games=4000), by="mistakes")
+
+
+if __name__ == "__main__":
+    main()

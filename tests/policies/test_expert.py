@@ -1,0 +1,162 @@
+import io
+
+import numpy as np
+import pytest
+
+import lichsim
+from lichsim.core.context import CERTAIN_WIN
+from lichsim.core.policies import find_policy
+from lichsim.core.training import pack_arrays, read_arrays
+from lichsim.games.lich_king.content import load_content
+from lichsim.games.lich_king.game import GAME
+from lichsim_policies.lich_king.expert import weights
+from lichsim_policies.lich_king.expert.briefing import briefing_for
+from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
+from lichsim_policies.lich_king.expert.features import TOPS
+from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, knowledge_in, mind_in
+from tests.games.lich_king.scene import BLOCK, Scene
+from tests.support import Stepper, first_table, play
+
+EXPERT = find_policy("expert", GAME)
+
+
+def move_in(scene):
+    return scene.options()[scene.ask(EXPERT, scene.context_for(EXPERT))]
+
+
+def look(game, context):
+    mind = mind_in(context.scratch)
+    begin_looking(game.state, mind)
+    value = evaluate(game.state, game.rules, knowledge_in(context.parameters), mind)
+    return value, dict(zip(TOPS, mind.codes.values, strict=False))
+
+
+def test_it_is_the_default_policy():
+    assert set(lichsim.run(heroes="thrall,jaina", games=1).games["policy"]) == {"expert"}
+
+
+def test_it_finishes_the_last_quest_with_its_last_action():
+    scene = Scene()
+    scene.open_citadel()
+    scene.put("icecrown-citadel", "tirion")
+    scene.set_progress("icecrown-citadel", -1)
+    scene.state.actions_left = 1
+    assert move_in(scene) == "quest"
+
+
+def test_it_defends_against_a_blow_that_would_lose_the_game():
+    scene = Scene()
+    scene.put("the-nexus", "tirion")
+    scene.set_health("tirion", 1)
+    scene.give("tirion", "defend")
+    scene.state.despair = 5
+    scene.dice(BLOCK, BLOCK)
+    scene.do("quest")
+    assert move_in(scene) == "play defend tirion"
+
+
+def test_an_update_by_differences_equals_a_fresh_evaluation():
+    game = Stepper(GAME, first_table(GAME, heroes="thrall,jaina,liadrin,varian"))
+    running, values = game.context_for(EXPERT), set()
+    for step, _ in enumerate(game.steps(EXPERT)):
+        seen = look(game, running)
+        values.add(seen[0])
+        if step % 5 == 0:
+            assert seen == look(game, game.context_for(EXPERT))
+    assert len(values) > 50
+    assert 0 < min(values) < max(values) < CERTAIN_WIN
+
+
+def test_the_features_of_a_staged_position():
+    scene = Scene("jaina,tirion")
+    scene.put("the-nexus", "tirion")
+    scene.give("tirion", "heal", "fight-2")
+    scene.set_health("jaina", 4)
+    scene.enemies("warsong-hold", ghouls=3)
+    scene.scourge_deck("warsong-hold", "gundrak", "ulduar", "dalaran")
+    features = look(scene, scene.context_for(EXPERT))[1]
+    expected = {
+        **{"despair_left": 7, "actions": 4, "threats[0].full": 1, "overruns_next": 6, "clock.rise_next_draw": 0},
+        **{"quests[0].left": 15, "quests[0].damage": 3, "quests[0].heroes_on_it": 1},
+        **{"heroes[0].health": 4, "heroes[0].near_quest[0]": 5, "heroes[0].near_urgent": 3},
+        **{"heroes[0].traits.own_move": 4, "heroes[1].next_match[0]": 2, "heroes[1].fight_points": 2},
+        "heroes[2].health": 0,
+    }
+    assert {name: features[name] for name in expected} == expected
+
+
+def test_a_hero_is_known_only_by_what_the_hero_can_do():
+    twin = GAME.boxed_content.heroes["jaina"].model_dump(mode="json", exclude_unset=True) | {"name": "Kael"}
+    content, table = load_content({"heroes": {"kael": twin}}), {"seating": "fixed", "difficulty": "heroic"}
+    original, copy = (play(GAME, "expert", 60, content, heroes=f"{hero},tirion", **table) for hero in ("jaina", "kael"))
+    assert copy[["won", "turns", "decisions"]].equals(original[["won", "turns", "decisions"]])
+
+
+def hero_with(**abilities):
+    hero = {"name": "New", "health": 7, "starts_at": "dalaran", "abilities": abilities}
+    return load_content({"heroes": {"new": hero}})
+
+
+def test_it_makes_good_use_of_an_ability_that_it_never_trained_on():
+    purge = {"when": "action", "effects": [{"do": "remove_ghouls", "amount": "all", "where": "region", "spaces": 1}]}
+    table = {"heroes": "new,tirion,muradin", "difficulty": "mythic"}
+    blank, gifted = (play(GAME, "expert", 300, content, **table) for content in (hero_with(), hero_with(purge=purge)))
+    assert gifted["uses_new_purge"].mean() > 2
+    assert gifted["won"].mean() > blank["won"].mean() + 0.1
+
+
+@pytest.mark.parametrize("effect", [{"do": "move", "amount": 1}, {"do": "heal"}, {"do": "roll"}])
+@pytest.mark.parametrize("policy", ["expert", "search:50"])
+def test_a_free_action_with_no_limit_is_not_repeated_for_ever(effect, policy):
+    content = hero_with(endless={"when": "free_action", "effects": [effect]})
+    assert "capped" not in set(play(GAME, policy, 8, content, heroes="new,jaina")["outcome"])
+
+
+def test_the_rolls_that_it_tries_have_the_dices_chances():
+    content = GAME.boxed_content
+    rolls = briefing_for(content, first_table(GAME)).rolls[0]
+    results = {}
+    for roll in rolls.each[: rolls.count]:
+        faces = [content.dice.faces[face] for face in roll.faces[:2]]
+        results[sum(face.successes for face in faces), sum(face.blocks for face in faces)] = round(
+            36 * roll.chance / ALL_ROLLS
+        )
+    assert results == {
+        (0, 2): 1,
+        (1, 1): 6,
+        (1, 2): 2,
+        (2, 0): 9,
+        (2, 1): 8,
+        (2, 2): 1,
+        (3, 0): 6,
+        (3, 1): 2,
+        (4, 0): 1,
+    }
+
+
+def test_the_shipped_weights_are_small_whole_numbers_that_load_without_pickle():
+    assert weights.SHIPPED.stat().st_size < 400_000
+    with np.load(weights.SHIPPED, allow_pickle=False) as file:
+        assert {file[name].dtype.kind for name in file} == {"i", "U"}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": np.array(99)}, "is for another expert"),
+        ({"features": np.array(["luck"])}, "is for another expert"),
+        ({"third": np.zeros(16)}, "'third' must be int32"),
+        ({"rows": np.zeros((3, 3), np.int16)}, "'rows' must be int16 of shape"),
+    ],
+)
+def test_weights_that_do_not_fit_are_refused(tmp_path, change, message):
+    (tmp_path / "mine.npz").write_bytes(pack_arrays(read_arrays(weights.SHIPPED, "") | change, compress=False))
+    with pytest.raises(lichsim.InputError, match=message):
+        find_policy(f"expert:{tmp_path / 'mine.npz'}", GAME)
+
+
+def test_a_pickle_in_a_weights_file_is_never_opened(tmp_path):
+    np.savez(file := io.BytesIO(), **read_arrays(weights.SHIPPED, "") | {"rows": np.array([{}], object)})
+    (tmp_path / "mine.npz").write_bytes(file.getvalue())
+    with pytest.raises(lichsim.InputError, match="is damaged, or is not a weights file"):
+        find_policy(f"expert:{tmp_path / 'mine.npz'}", GAME)

@@ -1,0 +1,59 @@
+import pandas as pd
+import pytest
+
+import lichsim
+from lichsim.core.policies import Policy
+from lichsim.games.lich_king.game import GAME
+from lichsim.games.tricks.engine import Event
+from lichsim.games.tricks.game import GAME as TRICKS
+from tests.contract import misbehaving
+from tests.support import play, simulator_for
+
+
+def prefers_high_cards(state, rules, legal, count, context):
+    for index in range(count):
+        context.scores[index] = legal[index].card
+    context.has_scores = True
+    return count - 1
+
+
+def second_highest(state, rules, legal, count, context):
+    return count - 2
+
+
+def test_a_mistake_is_the_next_best_score():
+    always_wrong = play(TRICKS, Policy("mine", prefers_high_cards), 200, mistakes=1)
+    pd.testing.assert_frame_equal(always_wrong, play(TRICKS, Policy("mine", second_highest), 200))
+
+
+@pytest.mark.parametrize("chance", [0.1, 0.5, 1])
+def test_without_scores_it_is_any_other_move_that_often(chance):
+    simulator = simulator_for(TRICKS, "idle")
+    simulator.job.mistake_chance = round(chance * 2**30)
+    places = []
+    for index in range(1000):
+        log = [(entry.event, entry.first, entry.second) for entry in simulator.record(0, index)[1]]
+        _, leader, card = next(entry for entry in log if entry[0] == Event.PLAY)
+        places.append(sorted({held for event, seat, held in log if (event, seat) == (Event.DEAL, leader)}).index(card))
+    assert sum(place > 0 for place in places) / 1000 == pytest.approx(chance, abs=0.04)
+    assert set(places) >= {1, 2, 3, 4}
+
+
+def test_mistakes_do_not_depend_on_how_much_luck_the_policy_burns():
+    plain, burning = (Policy("last", choose) for choose in (misbehaving.last, misbehaving.last_after_burning_luck))
+    pd.testing.assert_frame_equal(play(TRICKS, plain, 100, mistakes=0.3), play(TRICKS, burning, 100, mistakes=0.3))
+
+
+@pytest.mark.parametrize("policy", ["heuristic", "expert"])
+def test_a_sweep_is_a_column_and_weakens_the_table_by_degrees(policy):
+    results = lichsim.run(
+        heroes="thrall,jaina,tirion", difficulty="heroic", policy=policy, mistakes="0.3,0,0.1", games=400
+    )
+    summary = results.summary()
+    assert list(summary["mistakes"]) == list(results.summary("mistakes")["mistakes"]) == [0, 0.1, 0.3]
+    assert [key.partition(policy)[2] for key in summary["cell"]] == ["", "/mistakes=0.1", "/mistakes=0.3"]
+    assert summary["wins"][0] > summary["wins"][1] > summary["wins"][2]
+    assert summary["wins"][1] > summary["wins"][0] / 4
+    assert "mistakes=0.1," in lichsim.replay(results, "0.1")
+    unswept = play(GAME, policy, 400, heroes="thrall,jaina,tirion", difficulty="heroic")
+    pd.testing.assert_frame_equal(results.games[:400], unswept)

@@ -1,0 +1,85 @@
+import pytest
+
+import lichsim
+from lichsim.core import machine
+from lichsim.core.policies import find_policy
+from lichsim.core.records import allocate
+from lichsim.games.lich_king.codes import Event, Special
+from lichsim.games.lich_king.game import GAME
+from lichsim_policies.search import notes_in
+from tests.games.lich_king.profile import members
+from tests.support import Stepper, first_table, play
+
+
+def test_in_imagined_games_recycled_cards_stay_on_top_and_each_pile_keeps_its_rise():
+    game = Stepper(GAME, first_table(GAME, heroes="thrall,jaina", difficulty="beginner"), seed=3)
+    steps = game.steps(find_policy("heuristic", GAME))
+    while game.state.rises == 0 or game.state.stack[0].step != 0:
+        next(steps)
+    real, deck, piles = game.state.raw.copy(), game.state.scourge_deck, game.state.hero_deck
+    recycled = set(members(deck.layers[deck.layer_count - 1]))
+    assert (deck.layer_count, piles.specials[piles.top_pile, Special.SCOURGE_RISES]) == (2, 0)
+    safe_cards = int(
+        real["hero_deck"]["ordinary"][0, piles.top_pile] + real["hero_deck"]["specials"][0, piles.top_pile].sum()
+    )
+    first_cards = set()
+    for key in range(25):
+        game.state.raw[:] = real
+        game.chance = allocate(GAME.machine.chance)
+        game.chance.log.recording = True
+        machine.imagine(game.state, game.rules, game.chance, key)
+        while game.state.rises == 1 and not game.is_over:
+            game.apply(game.actions()[0])
+        log = [entry[:3] for entry in game.chance.log.raw["entries"][0, : game.chance.log.length].tolist()]
+        before_rise = log[: next((n for n, entry in enumerate(log) if entry[0] == Event.RISE), None)]
+        drawn = [space for event, space, _ in before_rise if event == Event.SCOURGE_CARD]
+        assert drawn
+        assert set(drawn[: len(recycled)]) <= recycled
+        assert game.is_over or safe_cards < sum(event == Event.DRAW for event, _, _ in before_rise) <= safe_cards + 13
+        first_cards.add(drawn[0])
+    assert len(first_cards) > 3
+
+
+def test_an_imagined_reward_is_any_that_nobody_has_taken():
+    game = Stepper(GAME, first_table(GAME, heroes="thrall,jaina"))
+    game.state.reward_holder[4] = 0
+    chance, seen = allocate(GAME.machine.chance), set()
+    for key in range(60):
+        machine.imagine(game.state, game.rules, chance, key)
+        assert len(set(chance.rewards[:3])) == 3
+        seen.add(chance.rewards[0])
+    assert seen == set(range(9)) - {4}
+
+
+def test_it_beats_its_guide_in_a_game_with_hidden_hands_from_either_seat():
+    for seats, searcher in ((["search:2000", "heuristic"], "a"), (["heuristic", "search:2000"], "b")):
+        winners = lichsim.run(game="tricks", seat_policy=seats, games=3000).games["winner"].value_counts()
+        assert winners[searcher] > 0.53 * winners.sum()
+
+
+def test_it_improves_on_the_expert():
+    table = {"heroes": "tirion,jaina,sylvanas", "difficulty": "mythic"}
+    assert play(GAME, "search", 200, **table)["won"].sum() > play(GAME, "expert", 200, **table)["won"].sum()
+
+
+@pytest.mark.parametrize("budget", [1000, 5000])
+def test_it_spends_about_its_budget(budget):
+    game, policy = (
+        Stepper(GAME, first_table(GAME, heroes="thrall,jaina", difficulty="mythic")),
+        find_policy(f"search:{budget}", GAME),
+    )
+    efforts = []
+    for is_decision in game.steps(find_policy("expert", GAME)):
+        if is_decision:
+            game.ask(policy, context := game.context_for(policy))
+            efforts.append(notes_in(context.search_scratch).effort)
+    spent = sorted(effort for effort in efforts if effort)
+    assert budget / 2 < spent[len(spent) // 2] <= budget
+
+
+def test_its_name_always_states_its_budget():
+    assert [find_policy(name, GAME).name for name in ("search", "Sea:0400", "search: 1_000")] == [
+        "search:400",
+        "search:400",
+        "search:1000",
+    ]

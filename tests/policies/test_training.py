@@ -1,0 +1,106 @@
+"""`lichsim train`, on a few games."""
+
+import shlex
+
+import numpy as np
+import pytest
+
+from lichsim.batch.training import train
+from lichsim.core.context import CERTAIN_WIN
+from lichsim.core.errors import InputError
+from lichsim.core.records import allocate
+from lichsim.core.simulator import Simulator
+from lichsim.core.training import FIRST_TRAINING_SEED
+from lichsim_policies.lich_king.expert import weights
+from lichsim_policies.lich_king.expert.features import TOPS, WIDTH
+from lichsim_policies.lich_king.expert.memory import Network
+from lichsim_policies.lich_king.expert.training import schedule
+from lichsim_policies.lich_king.expert.training.learner import Learner
+from lichsim_policies.lich_king.expert.vectors import SCALE_BITS, Row, upper_layers
+from lichsim_policies.lich_king.heuristic import tuning
+from tests.support import ROOT
+
+FEW = {"expert": ("npz", 192), "heuristic": ("toml", 96)}
+both = pytest.mark.parametrize("policy", FEW)
+
+
+@pytest.fixture(autouse=True)
+def short_rounds(monkeypatch):
+    """Several rounds and checkpoints, out of a few games."""
+    for name, value in {"TABLES_A_TASK": 4, "TASKS_A_ROUND": 2, "ROUNDS_A_CHECKPOINT": 2}.items():
+        monkeypatch.setattr(schedule, name, value)
+    for name, value in {"CANDIDATES": 6, "TABLES_A_GENERATION": 2, "GAMES_A_TABLE": 1}.items():
+        monkeypatch.setattr(tuning, name, value)
+
+
+def trained(tmp_path, policy, name, report=lambda *_: None, **flags):
+    suffix, games = FEW[policy]
+    out = tmp_path / f"{name}.{suffix}"
+    train({"policy": policy, "games": games, "out": out, "jobs": 1} | flags, report)
+    assert not list(tmp_path.glob("*.checkpoint"))
+    return out.read_bytes()
+
+
+@both
+def test_the_seed_decides_the_weights_whatever_the_cores_and_the_stops(tmp_path, policy):
+    whole = trained(tmp_path, policy, "whole")
+    assert trained(tmp_path, policy, "parallel", jobs=2) == whole != trained(tmp_path, policy, "other", seed=1)
+
+    def stop_midway(done, total, status):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        trained(tmp_path, policy, "stopped", stop_midway)
+    with pytest.raises(InputError, match="is from a training with other content, seed, games or start"):
+        trained(tmp_path, policy, "stopped", seed=1)
+    reported = []
+    assert trained(tmp_path, policy, "stopped", lambda done, total, _: reported.append(done / total)) == whole
+    assert (reported[0] > 0.4, reported[-1]) == (True, 1)
+
+
+@both
+def test_it_trains_for_a_users_content_and_says_how_to_play_with_the_result(cli, policy):
+    content = ("--content", ROOT / "tests/games/lich_king/homebrew.toml")
+    command = ("train", "--policy", policy, *content, "--start", "shipped", "--games", FEW[policy][1], "--jobs", 1)
+    code, _, err = cli(*command)
+    assert (code, "games" in err, "equal the shipped" in err) == (0, True, False)
+    played_as = shlex.split(err.rpartition("Play with: ")[2])
+    code, out, _ = cli("run", *content, "--heroes", "gambler,jaina", *played_as, "--games", 40, "--out", "run")
+    assert (code, f"{policy}:{policy}-weights.{FEW[policy][0]}" in out, " 0.0%  " in out) == (0, True, False)
+    assert "matches the stored row" in cli("replay", "run")[1]
+    assert "exists already" in cli(*command)[2]
+
+
+def test_training_plays_no_seed_that_a_run_would_by_default(tmp_path, monkeypatch):
+    seeds, play, self_play = set(), Simulator.play, schedule._play
+    monkeypatch.setattr(Simulator, "play", lambda self, seed, *rest: seeds.add(seed) or play(self, seed, *rest))
+    monkeypatch.setattr(
+        schedule, "_play", lambda a, b, seed, *rest: seeds.add(seed + 1) or self_play(a, b, seed, *rest)
+    )
+    for policy in FEW:
+        trained(tmp_path, policy, "weights")
+    assert seeds == {FIRST_TRAINING_SEED, FIRST_TRAINING_SEED + 1}
+
+
+def test_the_learner_fits_a_known_function_and_its_whole_numbers_keep_the_fit():
+    random, tops = np.random.RandomState(0), np.array(list(TOPS.values()))
+    codes = np.zeros((8000, WIDTH), np.int8)
+    codes[:, :6] = random.randint(0, tops[:6] + 1, (8000, 6))
+    logits = (codes[:, 0] - 4) / 2 * np.where(codes[:, 2], 1, -1)
+    targets = (CERTAIN_WIN / (1 + np.exp(-logits))).astype(np.int32)
+    learner = Learner.starting_from(None, random)
+    errors = [learner.learn(codes, targets, random.randint(8000, size=100_000), 0.004, 1) for _ in range(5)]
+    assert errors[0] > 0.1 > 0.01 > errors[-1]
+    network, sums = Network(weights.network_from(learner.whole_numbers())), allocate(Row)
+    for lesson in range(20):
+        active = np.flatnonzero(codes[lesson])
+        rows = network.raw["rows_before"][0, active] + codes[lesson, active]
+        sums.raw["values"] = network.raw["rows"]["values"][0, rows].sum(axis=0)
+        assert upper_layers(sums, network.layers) / 4**SCALE_BITS == pytest.approx(logits[lesson], abs=0.15)
+
+
+def test_starting_from_weights_begins_with_exactly_those():
+    shipped = weights.read_weights(weights.SHIPPED)
+    again = Learner.starting_from(shipped, np.random.RandomState(0)).whole_numbers()
+    assert all(np.array_equal(again[name], shipped[name]) for name in shipped)
