@@ -29,7 +29,6 @@ MOST_CANDIDATES = 16
 CLOSE_CANDIDATES = 4
 MARGIN_PERCENT = 12
 """Of p(1 - p), where p is the best score: how far behind a move may be and still get its lines."""
-TRUST_PERCENT = 100
 
 
 class Notes(Record):
@@ -111,7 +110,7 @@ def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, 
             index = ask_guide(line, rules, spare.legal, count, context)
             notes.effort += context.effort
             worth += context.gain if line.seat == state.seat or not context.competitive else -context.gain
-    return worth * TRUST_PERCENT // 100 if by_gains else _result(line, context, state.seat)
+    return worth if by_gains else _result(line, context, state.seat)
 
 
 def _configure(policy: Policy, request: Request) -> Policy:

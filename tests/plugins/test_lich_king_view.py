@@ -70,7 +70,8 @@ def test_every_action_of_every_step_prints_itself_distinctly():
         assert len(set(map(str, actions))) == len(actions)
         kinds.update(action.kind for action in actions)
         kept.append((view, view.turn))
-        return view.random.choice(actions)
+        is_hoarder = view.memory.setdefault("is_hoarder", view.random.random() < 0.3)
+        return view.random.choice([action for action in actions if not (is_hoarder and action.card)] or actions)
 
     homebrew = ROOT / "tests/games/lich_king/homebrew.toml"
     lichsim.run(
@@ -81,6 +82,7 @@ def test_every_action_of_every_step_prints_itself_distinctly():
         games=40,
         jobs=1,
     )
+    lichsim.run(policy=wanderer, heroes="thrall,jaina", games=20, jobs=1)
     # Only rewards hit abominations, and a wanderer earns none.
     assert kinds >= {kind.name.lower() for kind in Kind} - {"hit_abomination"}
     assert all(view.turn == turn for view, turn in kept)

@@ -4,7 +4,6 @@ from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtrit
 
 Array = np.ndarray[Any, Any]
 _QUANTILE = 0.975
@@ -32,6 +31,8 @@ def effective_games(rate: Array, squared_influence: Array, clusters: Array, most
     `squared_influence` sums, over game indices, the square of each one's pull on the pooled rate. Where
     that shows no spread, as with no wins at all, each game index counts as a single game.
     """
+    from scipy.special import stdtrit  # Slow to import, and most runs pool nothing.
+
     freedom = np.maximum(clusters - 1, 1)
     variance = squared_influence * clusters / freedom * (stdtrit(freedom, _QUANTILE) / Z) ** 2
     has_spread = (variance > 1e-24) & (clusters > 1)

@@ -97,7 +97,8 @@ class Policy:
 
     def fingerprint(self, content: Any, tables: Sequence[Table]) -> str:
         """Changes whenever its code, or its parameters at these tables, do."""
-        distinct = {np.asarray(self.parameters(content, table), "<i4").tobytes() for table in tables}
+        arrays = (np.asarray(self.parameters(content, table), "<i4") for table in tables)
+        distinct = {hashlib.sha256(array.data).digest() for array in arrays}
         return hashlib.sha256(b" ".join([self.source_hash.encode(), *sorted(distinct)])).hexdigest()[:16]
 
     def compile(self, game: Game[Any, Any]) -> Callable[..., int]:
@@ -128,19 +129,19 @@ def register(name: str, **details: Any) -> Callable[[Choose], Choose]:
 
 
 @functools.cache
+def import_built_in_policies() -> None:
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP, module="lichsim_policies"):
+        entry_point.load()
+
+
+@functools.cache
 def import_installed_policies() -> None:
-    """Our own come first, so that no other package can take their names."""
-    for entry_point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: not _is_ours(point.module)):
+    import_built_in_policies()
+    for entry_point in entry_points(group=ENTRY_POINT_GROUP):
         try:
             entry_point.load()
         except Exception as error:
-            if _is_ours(entry_point.module):
-                raise
             logger.warning("The installed policy '%s' is left out: %s", entry_point.value, error)
-
-
-def _is_ours(module: str) -> bool:
-    return module == "lichsim_policies"
 
 
 def registered(game: str | None = None) -> list[Policy]:

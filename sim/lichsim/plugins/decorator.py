@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from lichsim.core.errors import InputError
 from lichsim.core.names import fold, match
-from lichsim.core.policies import Policy, add_policy, import_installed_policies, registered
+from lichsim.core.policies import Policy, add_policy, import_built_in_policies, registered
 from lichsim.games import GAME_NAMES
 from lichsim.plugins.jitted import JittedPolicy
 from lichsim.plugins.plain import PlainPolicy
@@ -74,7 +74,7 @@ def policy_from(choose: Callable[..., Any]) -> UserPolicy:
 def _check_name(name: str, function: Callable[..., Any]) -> None:
     if not isinstance(name, str) or not fold(name) or not re.fullmatch(r"[\w-]+", name):
         raise InputError(f"{place_of(function)}: a policy's name has only letters, digits, _ and -, unlike {name!r}.")
-    import_installed_policies()
+    import_built_in_policies()
     if any(fold(other.name) == fold(name) and not isinstance(other, UserPolicy) for other in registered()):
         raise InputError(f"{place_of(function)}: '{name}' is a built-in policy. Choose another name.")
 

@@ -22,10 +22,15 @@ _ONE_LOGIT = 1 << 2 * SCALE_BITS
 _STEP = _ONE_LOGIT // STEPS_A_LOGIT
 
 
+@jit
+def _winning_now(state: State) -> int:
+    return WIN + A_CARD_TO_SPARE * min(state.hero_deck.cards_left, MOST_CARDS_TO_SPARE)
+
+
 @jit_out_of_line
 def final_value(state: State, rules: Rules) -> int:
     if state.outcome == Outcome.WIN:
-        return WIN + A_CARD_TO_SPARE * min(state.hero_deck.cards_left, MOST_CARDS_TO_SPARE)
+        return _winning_now(state)
     covered = 0
     for region in range(rules.region_count + 1):
         number = quest_in(state, rules, region)
@@ -68,7 +73,9 @@ def evaluate(state: State, rules: Rules, knowledge: Knowledge, mind: Mind) -> in
     observe(state, rules, knowledge.briefing, mind)
     if _catch_up(knowledge.network, mind):
         mind.value = _sigmoid(knowledge.network, upper_layers(mind.sums, knowledge.network.layers))
-    return mind.value
+    # A little of the excess stays, to keep such estimates in their order.
+    excess = max(0, mind.value - _winning_now(state) + 2 * A_CARD_TO_SPARE) * knowledge.is_capped
+    return mind.value - excess + (excess >> 6)
 
 
 @jit

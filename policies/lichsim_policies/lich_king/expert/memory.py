@@ -63,6 +63,8 @@ class Briefing(Record):
 class Knowledge(Record):
     network: Network
     briefing: Briefing
+    is_capped: Int32
+    """No estimate may beat winning at once. Training leaves this off, so as to see such errors and correct them."""
 
 
 class Mind(Record):

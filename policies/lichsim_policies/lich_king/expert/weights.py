@@ -81,11 +81,8 @@ def _shipped_network() -> Array:
 def parameters_from(network: Array | None, content: Content, table: Table) -> Array:
     """Without a network, the shipped one, which workers then need not be sent."""
     knowledge = np.zeros(1, dtype_of(Knowledge))
-    for name, record in (
-        ("network", _shipped_network() if network is None else network),
-        ("briefing", briefing_for(content, table).raw),
-    ):
-        knowledge[name] = record
+    knowledge["network"] = _shipped_network() if network is None else network
+    knowledge["briefing"], knowledge["is_capped"] = briefing_for(content, table).raw, True
     return knowledge.view(np.int32)
 
 
