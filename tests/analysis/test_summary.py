@@ -66,7 +66,16 @@ def results():
 def test_the_summary_has_one_row_a_cell_and_agrees_with_the_games(results):
     summary = results.summary()
     counts = ["games", "wins", "draws", "capped", "win_rate", "ci_low", "ci_high"]
-    assert list(summary.columns) == ["cell", "lineup", "players", "difficulty", "policy", "variant", *counts]
+    assert list(summary.columns) == [
+        "cell",
+        "lineup",
+        "players",
+        "difficulty",
+        "policy",
+        "mistakes",
+        "variant",
+        *counts,
+    ]
     assert list(summary["wins"]) == list(results.games.groupby("cell", sort=False)["won"].sum())
 
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -76,6 +77,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         ("mistakes = 10", "bad.toml: mistakes: 10 will not do. It must be less than or equal to 1"),
         ("mistakes = nan", "bad.toml: mistakes: nan will not do"),
         ("mistakes = true", "bad.toml: mistakes: true is not a number"),
+        ("policy = ''", "bad.toml: policy: it is empty"),
+        ("policy = 'expert:'", "bad.toml: policy: nothing follows the colon"),
+        ("policy.mythic = []", "bad.toml: policy: the list for mythic is empty"),
+        ("difficulty = 'mythic'\npolicy = {mythic = 'idle', default = 'exprt'}", "Did you mean 'expert'"),
         ("policy = 7", "bad.toml: policy: 7 will not do"),
         ("policy.mythc = 'idle'", "bad.toml: unknown difficulty 'mythc'. Did you mean 'mythic'"),
         ("policy = {beginner = 'idle', introductory = 'idle'}", "bad.toml: policy: beginner is given twice"),
@@ -98,8 +103,13 @@ def test_each_difficulty_can_have_its_own_policy(tmp_path):
     assert keys_of(file) == [f"jaina+thrall/2p/{end}" for end in ends]
     assert keys_of(file, difficulty="beginner") == ["jaina+thrall/2p/beginner/heuristic:heroic"]
     assert keys_of(file, policy="idle") == ["jaina+thrall/2p/normal/idle"]
-    with_default = keys_of(heroes="thrall,jaina", difficulty="all", policy={"heroic": "idle", "default": "random"})
+    with_default = keys_of(heroes="thrall,jaina", policy={"heroic": "idle", "default": "random"})
     assert [key.split("/")[-1] for key in with_default] == ["random", "random", "idle", "random"]
+
+
+def test_an_array_of_chances_is_a_sweep():
+    keys = keys_of(heroes="thrall,jaina", mistakes=np.arange(4) * 0.1)
+    assert [key.rpartition("/")[2] for key in keys] == ["expert", "mistakes=0.1", "mistakes=0.2", "mistakes=0.3"]
 
 
 def test_content_files_are_laid_over_the_box_in_order(tmp_path):

@@ -1,5 +1,6 @@
 """Users' policies: from a file, a function or a package; plain or jitted."""
 
+import functools
 import json
 import re
 import textwrap
@@ -9,7 +10,8 @@ import pandas as pd
 import pytest
 
 import lichsim
-from lichsim.plugins.fingerprint import fingerprint_of
+from lichsim.core.policies import find_policy
+from lichsim.games import find_game
 from tests.support import ROOT, python
 
 TRICKS = {"game": "tricks", "games": 30}
@@ -224,16 +226,44 @@ def test_two_policies_of_one_name_are_refused(tmp_path):
         lichsim.run(policy=files, **TRICKS)
 
 
-def test_a_fingerprint_follows_values_helpers_and_closures_but_not_comments():
-    def fingerprint(text):
-        names = {"__name__": "__main__"}
-        exec(f"import numpy as np\n{text}\ndef mine(view, actions): return helper(TABLE)", names)
-        return fingerprint_of(names["mine"])
+def test_each_file_gets_its_own_neighbours_as_they_are_now(tmp_path):
+    uses_helper = JITTED_LAST.replace("def last_of(count):\n    return count - 1", "import helper")
+    for name, body in (("low", "0"), ("high", "count - 1")):
+        (folder := tmp_path / name).mkdir()
+        write(folder, uses_helper.replace("mine", name).replace("last_of", "helper.pick"))
+        write(folder, f"def pick(count):\n    return {body}\n", "helper.py")
+    request = {**TRICKS, "seat_policy": "low/mine.py,high/mine.py", "jobs": 2}
+    expected = lichsim.run(**TRICKS, seat_policy=["idle", lambda view, actions: actions[-1]]).games["lead_by_turn"]
+    assert lichsim.run(**request).games["lead_by_turn"].equals(expected)
+    write(tmp_path / "high", "def pick(count):\n    return 0  # edited\n", "helper.py")
+    both_idle = lichsim.run(**TRICKS, policy="idle").games["lead_by_turn"]
+    assert lichsim.run(**request).games["lead_by_turn"].equals(both_idle)
 
-    base = "TABLE = {'a': np.zeros(3), 'b': {1, 2}}\ndef make(n): return lambda x: n\nhelper = make(1)"
-    assert fingerprint(base) == fingerprint(f"# comment\n\nUNUSED = 1\n{base}")
-    edits = [("zeros", "ones"), ("{1, 2}", "{1, 3}"), ("make(1)", "make(2)"), ("x: n", "x: -n")]
-    assert len({fingerprint(base), *(fingerprint(base.replace(*edit)) for edit in edits)}) == 5
+
+def test_a_file_can_make_its_policies_in_a_loop_but_not_under_one_name(tmp_path):
+    loop = "import lichsim\nfor n in (0, -1):\n    @lichsim.policy(name=f'p{n}')\n    def p(v, a, n=n): return a[n]\n"
+    assert list(lichsim.run(policy=write(tmp_path, loop), **TRICKS).summary()["policy"]) == ["p-1", "p0"]
+    with pytest.raises(lichsim.InputError, match="two policies called 'p'"):
+        lichsim.run(policy=write(tmp_path, loop.replace("{n}", "")), **TRICKS)
+
+
+def test_the_latest_definition_of_a_name_plays():
+    for game in (None, "tricks", None):
+        latest = lichsim.policy(name="mine", game=game)(lambda view, actions: 0)
+        assert find_policy("mine", find_game("tricks")).choose is latest
+
+
+def test_what_a_policy_prints_stays_out_of_the_table(tmp_path, cli):
+    write(tmp_path, "print('loading')\n" + PLAIN.format("print('thinking')"))
+    _, out, err = cli("run", "--game", "tricks", "--policy", "mine.py", "--games", 3, "--format", "json")
+    assert (json.loads(out)[0]["games"], "loading" in err, "thinking" in err) == (3, True, True)
+
+
+def test_what_is_no_function_or_cannot_reach_a_worker_is_refused_in_words(tmp_path):
+    with pytest.raises(lichsim.InputError, match=r"is not a function. Wrap it in one"):
+        lichsim.policy(functools.partial(max))
+    with (tmp_path / "log").open("w") as log, pytest.raises(lichsim.RunError, match="cannot be sent to a worker"):
+        lichsim.run(policy=lambda view, actions: log.write(""), jobs=2, **TRICKS)
 
 
 @pytest.mark.parametrize("example", ["plain_policy.py", "jitted_policy.py"])

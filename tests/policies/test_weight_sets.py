@@ -45,6 +45,7 @@ def test_any_name_of_a_difficulty_survives_the_file(tmp_path):
         ("\ndefeat =", "\ndefaet =", r"\[beginner\] unknown key 'defaet'. Did you mean 'defeat'"),
         ("\ndefeat =", "\n# defeat =", r"\[beginner\] defeat: this key is missing"),
         ("\ndefeat = ", "\ndefeat = 99999", r"\[beginner\] defeat: .* less than or equal to 4000"),
+        ("[mythic]", "[mythc]", r"no difficulty in \[mythc\]. Did you mean 'mythic'"),
         ("format = 1", "format = 2", "starts with: format = 1"),
         ("[beginner]", "", "under the name of a difficulty"),
     ],
@@ -52,4 +53,4 @@ def test_any_name_of_a_difficulty_survives_the_file(tmp_path):
 def test_a_fault_in_a_file_names_the_set_and_the_key(tmp_path, old, new, message):
     (tmp_path / "a.toml").write_text(SHIPPED.read_text().replace(old, new))
     with pytest.raises(lichsim.InputError, match=message):
-        find_policy(f"heuristic:{tmp_path / 'a.toml'}", GAME)
+        lichsim.run(policy=f"heuristic:{tmp_path / 'a.toml'}", heroes="thrall,jaina", games=1)

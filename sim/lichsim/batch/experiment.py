@@ -29,6 +29,11 @@ def _chance(value: Any) -> Any:
     return value
 
 
+def _tidy(chance: float) -> float:
+    """A computed 0.30000000000000004 and a written 0.3 are one cell."""
+    return abs(round(chance, 9))
+
+
 class SharedSettings(Model):
     """What runs and trainings both take."""
 
@@ -60,7 +65,7 @@ class Settings(SharedSettings):
     policy: Any = []
     seat_policy: Any = []
     mistakes: Annotated[
-        list[Annotated[float, BeforeValidator(_chance), Field(ge=0, le=1), AfterValidator(abs)]],
+        list[Annotated[float, BeforeValidator(_chance), Field(ge=0, le=1), AfterValidator(_tidy)]],
         Listed,
         Field(min_length=1),
     ] = [0.0]
@@ -138,8 +143,11 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
     players = Players(game, folders.get("policy") or folders.get("seatpolicy") or Path())
     own = {key: value for key, value in keys.items() if key not in shared}
     by_level = _policies_by_level(game, content, settings.policy)
-    if game.axes and DEFAULT_LEVEL not in by_level:
-        own.setdefault(game.axes[0], list(by_level))
+    if isinstance(settings.policy, Mapping) and settings.policy:
+        own.setdefault(game.axes[0], "all" if DEFAULT_LEVEL in by_level else list(by_level))
+        for level, asked in by_level.items():
+            if not players.every(asked):
+                raise InputError(f"policy: the list for {level} is empty. Name a policy.")
     options = validate(game.options_model, own)
     cells = [
         Cell(table, policies, mistakes)
@@ -153,7 +161,7 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
 def _policies_by_level(game: Game[Any, Any], content: Any, asked: Any) -> dict[str, Any]:
     """A table of policies is keyed by the game's first axis, such as its difficulties."""
     if not isinstance(asked, Mapping) or not asked:
-        return {DEFAULT_LEVEL: asked or []}
+        return {DEFAULT_LEVEL: [] if asked == {} else asked}
     if not game.axes:
         raise InputError(f"policy: {game.name} has no difficulties to give policies to. Write a name or a list.")
     axis, by_level = game.axes[0], {}

@@ -28,6 +28,8 @@ class Players:
     def listed(self, asked: Any) -> list[Asked]:
         """Commas separate policies, except in the name of a file that exists."""
         items = asked if isinstance(asked, list | tuple) else [asked]
+        if any(isinstance(item, str) and not item.strip(" ,") for item in items):
+            raise InputError("policy: it is empty. Name one, or leave it out for the default.")
         is_file = [isinstance(item, str) and os.path.isfile(locate(item, self.folder)) for item in items]  # noqa: PTH113
         return [
             each for item, whole in zip(items, is_file, strict=True) for each in ([item] if whole else split_list(item))
@@ -48,12 +50,13 @@ class Players:
     def _find(self, asked: Asked) -> list[Policy]:
         if isinstance(asked, Mapping | list | tuple) or not (isinstance(asked, str | os.PathLike) or callable(asked)):
             raise InputError(f"policy: {asked!r} will not do. Give a name, a .py file or a function.")
-        if asked not in self._found:
+        key = id(asked) if callable(asked) else asked
+        if key not in self._found:
             found = self._resolve(asked)
-            self._found[asked] = [policy for policy in found if policy.game in (None, self.game.name)]
-            if not self._found[asked]:
+            self._found[key] = [policy for policy in found if policy.game in (None, self.game.name)]
+            if not self._found[key]:
                 raise InputError(f"the policy '{found[0].name}' plays {found[0].game}. Give --game {found[0].game}.")
-        return self._found[asked]
+        return self._found[key]
 
     def _resolve(self, asked: Asked) -> list[Policy]:
         if callable(asked):

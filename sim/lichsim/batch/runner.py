@@ -4,6 +4,7 @@ import contextlib
 import logging
 import math
 import os
+import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
@@ -93,9 +94,17 @@ def _play(experiment: Experiment, run_id: str, spans: list[Span], seconds: dict[
         for group in split_spans(spans, sizes)
     )
     try:
-        yield from joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1)(
-            map(joblib.delayed(play_chunk), chunks)
+        # joblib keeps its workers unless their initializer changes, and they would keep a user's old modules.
+        users_code = sorted({policy.source_hash for cell in cells for policy in cell.policies if not policy.trusted})
+        workers = joblib.Parallel(
+            jobs, return_as="generator_unordered", batch_size=1, initializer=len, initargs=(users_code,)
         )
+        yield from workers(map(joblib.delayed(play_chunk), chunks))
+    except pickle.PicklingError as error:
+        raise RunError(
+            "the policy refers to something that cannot be sent to a worker, such as an open file. "
+            "Remove that, or give jobs=1."
+        ) from error
     except BrokenExecutor as error:
         raise RunError(
             "a worker process died, perhaps for lack of memory. Finished parts are kept; run again to go on."

@@ -17,6 +17,7 @@ M = TypeVar("M", bound=BaseModel)
 
 def split_list(value: Any) -> Any:
     """`"a, b"`, `["a", "b"]` and a lone value all mean a list."""
+    value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, str):
         value = [value]
     if isinstance(value, list | tuple | range):

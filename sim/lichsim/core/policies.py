@@ -115,6 +115,10 @@ _registry: dict[tuple[str | None, str], Policy] = {}
 
 
 def add_policy(policy: Policy) -> None:
+    """It replaces any of its name that plays one of the same games."""
+    for game, name in list(_registry):
+        if name == policy.name and None in (game, policy.game):
+            del _registry[game, name]
     _registry[policy.game, policy.name] = policy
 
 
@@ -158,6 +162,8 @@ def find_policy(written: str, game: Game[Any, Any], folder: Path = Path()) -> Po
     """By `name` or `name:argument`."""
     import_installed_policies()
     known = {policy.name: policy for policy in registered(game.name)}
-    name, _, argument = written.partition(":")
+    name, colon, argument = written.partition(":")
+    if colon and not argument.strip():
+        raise InputError(f"policy: nothing follows the colon in '{written}'. Complete it, or remove the colon.")
     policy = known[match(name, list(known), "policy")]
     return policy.configure(policy, Request(game, argument.strip(), folder))

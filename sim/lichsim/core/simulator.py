@@ -1,6 +1,8 @@
 """The Python front of the play loop: it compiles, allocates, and turns faults into messages."""
 
+import contextlib
 import logging
+import sys
 import warnings
 import zlib
 from collections.abc import Callable, Sequence
@@ -87,8 +89,11 @@ def compile_loop(game: Game[Any, Any]) -> Callable[..., bool]:
 
 
 def _call_quietly(loop: Callable[..., bool], *arguments: Any) -> bool:
-    """numba warns whenever functions are passed as arguments."""
-    with warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning):
+    """numba warns whenever functions are passed as arguments. What a policy prints must not mix with tables."""
+    with (
+        warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning),
+        contextlib.redirect_stdout(sys.stderr),
+    ):
         return loop(*arguments)
 
 

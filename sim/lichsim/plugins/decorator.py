@@ -12,10 +12,12 @@ from lichsim.core.policies import Policy, add_policy, import_built_in_policies, 
 from lichsim.games import GAME_NAMES
 from lichsim.plugins.jitted import JittedPolicy
 from lichsim.plugins.plain import PlainPolicy
-from lichsim.plugins.user import FILE_MODULE_PREFIX, UserPolicy, place_of
+from lichsim.plugins.user import UserPolicy, place_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 _MARK = "_lichsim_policy"
+DECLARED_IN_FILE = "__lichsim_policies__"
+"""A list among the globals of a policy file, which the decorator adds to."""
 
 
 class _Declared(NamedTuple):
@@ -36,13 +38,18 @@ def policy(function: Any = None, /, *, name: str | None = None, game: str | None
     """
 
     def decorate(choose: F) -> F:
-        if not callable(choose):
+        if isinstance(choose, str):
             raise InputError(f"lichsim.policy decorates a function, not {choose!r}. Give a name as name={choose!r}.")
+        _function_behind(choose)
         setattr(choose, _MARK, _Declared(name, game and match(game, GAME_NAMES, "game"), jit))
-        made = policy_from(choose)
+        frame = inspect.currentframe()
+        while frame and frame.f_code.co_name != "<module>":
+            frame = frame.f_back
         # A file's policies are asked for by its path, so that an edited file never plays under an old name.
-        if not made.choose.__module__.startswith(FILE_MODULE_PREFIX):
-            add_policy(made)
+        if frame and DECLARED_IN_FILE in frame.f_globals:
+            frame.f_globals[DECLARED_IN_FILE].append(policy_from(choose))
+        else:
+            add_policy(policy_from(choose))
         return choose
 
     return decorate if function is None else decorate(function)
@@ -52,12 +59,16 @@ def is_declared(candidate: object) -> bool:
     return isinstance(inspect.getattr_static(candidate, _MARK, None), _Declared)
 
 
-def policy_from(choose: Callable[..., Any]) -> UserPolicy:
-    """An undecorated function counts as a plain one, unless numba has compiled it."""
+def _function_behind(choose: Any) -> Callable[..., Any]:
     function = getattr(choose, "py_func", choose)
-    declared = getattr(choose, _MARK, _Declared())
     if not inspect.isfunction(function):
         raise InputError(f"policy: {choose!r} is not a function. Wrap it in one: def mine(view, actions): ...")
+    return function
+
+
+def policy_from(choose: Callable[..., Any]) -> UserPolicy:
+    """An undecorated function counts as a plain one, unless numba has compiled it."""
+    function, declared = _function_behind(choose), getattr(choose, _MARK, _Declared())
     kind = JittedPolicy if declared.jit or function is not choose else PlainPolicy
     try:
         inspect.signature(function).bind(*kind.ARGUMENTS)

@@ -1,33 +1,55 @@
 """Policies in a user's .py file."""
 
+import contextlib
+import dataclasses
+import functools
 import hashlib
+import importlib
 import linecache
 import sys
 import types
+from collections.abc import Iterator
 from pathlib import Path
 
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import read_text
-from lichsim.plugins.decorator import is_declared, policy_from
-from lichsim.plugins.user import FILE_MODULE_PREFIX, UserPolicy, describe_error, place
+from lichsim.plugins.decorator import DECLARED_IN_FILE, is_declared, policy_from
+from lichsim.plugins.user import UserPolicy, describe_error, place
+
+_MODULE_PREFIX = "lichsim_policy_file_"
+_neighbours: set[str] = set()
+"""Modules that policy files have imported from beside themselves."""
 
 
-def _module_name(file: str, text: str) -> str:
-    return FILE_MODULE_PREFIX + hashlib.sha256(f"{file}\0{text}".encode(errors="replace")).hexdigest()[:12]
+@contextlib.contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Each file gets its own neighbours, read afresh, though another folder's may have the same names."""
+    while _neighbours:
+        sys.modules.pop(_neighbours.pop(), None)
+    before = set(sys.modules)
+    sys.path.insert(0, str(folder))
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        # It stays at the end of the path, for imports inside functions.
+        sys.path.remove(str(folder))
+        sys.path += [str(folder)] * (str(folder) not in sys.path)
+        for name in set(sys.modules) - before:
+            top, file = folder / name.partition(".")[0], Path(getattr(sys.modules[name], "__file__", None) or "")
+            if file == top.with_suffix(".py") or file.is_relative_to(top):
+                _neighbours.add(name)
 
 
 def _run_file(file: str, text: str) -> types.ModuleType:
-    """As `python file.py` would, it can import the files beside it."""
-    module = types.ModuleType(_module_name(file, text))
-    vars(module).update(__file__=file, __lichsim_text__=text)
+    module = types.ModuleType(_MODULE_PREFIX + hashlib.sha256(file.encode(errors="replace")).hexdigest()[:12])
+    vars(module).update({"__file__": file, DECLARED_IN_FILE: []})
     sys.modules[module.__name__] = module
     linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
-    if str(Path(file).parent) not in sys.path:
-        sys.path.append(str(Path(file).parent))
     try:
-        exec(compile(text, file, "exec", dont_inherit=True), vars(module))
+        with _importing_from(Path(file).parent), contextlib.redirect_stdout(sys.stderr):
+            exec(compile(text, file, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
-        del sys.modules[module.__name__]
         if isinstance(error, SyntaxError) and error.filename == file:
             raise InputError(f"{place(file, error.lineno)}: {type(error).__name__}: {error.msg}") from None
         if isinstance(error, InputError) and ", line " in str(error):
@@ -36,20 +58,25 @@ def _run_file(file: str, text: str) -> types.ModuleType:
     return module
 
 
-def _declared_in(module: types.ModuleType) -> dict[str, UserPolicy]:
-    """Those that it defines or, if there are none, those that it imports."""
-    functions = [value for value in vars(module).values() if is_declared(value)]
-    own = [function for function in functions if function.__module__ == module.__name__]
-    return {policy.name: policy for policy in map(policy_from, own or functions)}
+def _policies_of(file: str, text: str) -> dict[str, UserPolicy]:
+    """Those that it declares or, if there are none, those that it imports."""
+    names = vars(_run_file(file, text))
+    policies: dict[str, UserPolicy] = {}
+    for policy in names[DECLARED_IN_FILE] or [policy_from(value) for value in names.values() if is_declared(value)]:
+        if policy.name in policies and policies[policy.name].choose is not policy.choose:
+            raise InputError(f"{file} has two policies called '{policy.name}'. Give each a name= of its own.")
+        policies[policy.name] = dataclasses.replace(policy, file=(file, text))
+    return policies
 
 
 def policies_in(path: Path) -> dict[str, UserPolicy]:
-    policies = _declared_in(_run_file(str(path.resolve()), read_text(path)))
+    policies = _policies_of(str(path.resolve()), read_text(path))
     if not policies:
         raise InputError(f"{path} has no policy. Put @lichsim.policy above a function that takes (view, actions).")
     return policies
 
 
+@functools.cache
 def policy_in_text(file: str, text: str, name: str) -> UserPolicy:
-    """In a worker, which runs each file once."""
-    return _declared_in(sys.modules.get(_module_name(file, text)) or _run_file(file, text))[name]
+    """In a worker, which runs the file once and not for each chunk."""
+    return _policies_of(file, text)[name]

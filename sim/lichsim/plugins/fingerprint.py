@@ -1,7 +1,10 @@
 """A hash of a function and of all that it refers to, since one from a notebook has no file to hash."""
 
+import contextlib
+import dis
 import enum
 import hashlib
+import importlib.util
 import inspect
 import site
 import sys
@@ -20,7 +23,7 @@ _LIBRARIES = (
     str(Path(__file__).parents[1]),
     "<frozen ",
 )
-_DEEPEST = 12
+_PLAIN = str | bytes | int | float | complex | range | enum.Enum | np.generic | Path | None
 
 
 def is_installed(file: str | None) -> bool:
@@ -28,56 +31,91 @@ def is_installed(file: str | None) -> bool:
     return file is None or file.startswith(_LIBRARIES)
 
 
-def names_used(code: types.CodeType) -> Iterator[str]:
-    yield from code.co_names
+def is_users(thing: Any, package: str) -> bool:
+    """Of a module, class or function. `package` is the policy's own, which counts even if it is installed."""
+    name = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None) or "builtins"
+    if name == "__main__" or name.partition(".")[0] == package:
+        return True
+    if inspect.isfunction(thing):
+        return not is_installed(thing.__code__.co_filename)
+    module = thing if inspect.ismodule(thing) else sys.modules.get(name)
+    return module is None or not is_installed(getattr(module, "__file__", None))
+
+
+def names_in(code: types.CodeType, *operations: str) -> Iterator[str]:
+    """Those that these bytecode operations use, in nested functions too."""
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname in operations)
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
-            yield from names_used(constant)
+            yield from names_in(constant, *operations)
 
 
-def _is_from_a_library(thing: Any, package: str) -> bool:
-    module = thing if inspect.ismodule(thing) else sys.modules.get(getattr(thing, "__module__", None) or "")
-    if module is None or module.__name__ == "__main__" or module.__name__.partition(".")[0] == package:
-        return False
-    return is_installed(getattr(module, "__file__", None))
+def globals_of(function: Any) -> dict[str, Any]:
+    names = names_in(function.__code__, "LOAD_GLOBAL", "LOAD_NAME")
+    return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
-def _parts_of_function(function: types.FunctionType) -> list[Any]:
-    used = {name: function.__globals__[name] for name in names_used(function.__code__) if name in function.__globals__}
-    cells = [cell.cell_contents for cell in function.__closure__ or () if cell != types.CellType()]
-    return [function.__code__, function.__defaults__, function.__kwdefaults__, cells, used]
+def _files_imported_by(function: types.FunctionType) -> Iterator[bytes]:
+    for name in names_in(function.__code__, "IMPORT_NAME"):
+        with contextlib.suppress(ImportError, ValueError, OSError):
+            found = importlib.util.find_spec(name)
+            if found and found.has_location and found.origin and not is_installed(found.origin):
+                yield Path(found.origin).read_bytes()
 
 
-def _describe(thing: Any, package: str, seen: dict[int, Any], depth: int) -> bytes:
-    if isinstance(thing, str | bytes | int | float | complex | range | enum.Enum | np.generic | Path | None):
-        return repr(thing).encode()
-    if isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
-        return f"{thing.dtype} {thing.shape}".encode() + hashlib.sha256(thing.tobytes()).digest()
-    if (id(thing) in seen and not isinstance(thing, tuple | frozenset)) or depth == _DEEPEST:
-        return b"..."
-    seen[id(thing)] = thing
-    thing = inspect.getattr_static(thing, "py_func", None) or inspect.getattr_static(thing, "__wrapped__", thing)
-
-    def each(parts: Any) -> list[bytes]:
-        return [_describe(part, package, seen, depth + 1) for part in parts]
-
+def _parts_of(thing: Any, package: str) -> list[Any]:
     if isinstance(thing, types.CodeType):
-        described = each([thing.co_code, thing.co_names, thing.co_consts])
-    elif isinstance(thing, set | frozenset):
-        described = sorted(each(thing))
-    elif isinstance(thing, list | tuple | Mapping):
-        described = each(list(thing.items()) if isinstance(thing, Mapping) else thing)
-    elif inspect.ismodule(thing) or inspect.isclass(thing) or inspect.isroutine(thing):
-        if _is_from_a_library(thing, package) or not hasattr(thing, "__dict__"):
-            return str(getattr(thing, "__name__", "")).encode()
+        return [thing.co_code, thing.co_names, thing.co_consts]
+    if isinstance(thing, list | tuple | Mapping):
+        return [type(thing), *(thing.items() if isinstance(thing, Mapping) else thing)]
+    if inspect.isfunction(thing) and is_users(thing, package):
+        cells = [cell.cell_contents for cell in thing.__closure__ or () if _is_filled(cell)]
+        defaults = [thing.__defaults__, thing.__kwdefaults__]
+        return [thing.__code__, *defaults, cells, globals_of(thing), *_files_imported_by(thing)]
+    if inspect.ismodule(thing) or inspect.isclass(thing):
+        if not is_users(thing, package):
+            return [thing.__name__]
         members = {name: value for name, value in vars(thing).items() if callable(value) or not name.startswith("__")}
-        described = each(_parts_of_function(thing) if inspect.isfunction(thing) else [members])
-    else:
-        is_opaque = _is_from_a_library(type(thing), package) and not hasattr(thing, "func")
-        described = each([type(thing), None if is_opaque else getattr(thing, "__dict__", None)])
-    return hashlib.sha256(b"\0".join(described)).digest()
+        return [members, *getattr(thing, "__bases__", ())]
+    for holders in (("py_func",), ("__func__", "__self__"), ("fget",), ("__wrapped__",)):
+        if inspect.getattr_static(thing, holders[0], None) is not None:
+            return [getattr(thing, name, None) for name in holders]
+    if inspect.isroutine(thing):
+        return [getattr(thing, "__qualname__", "")]
+    # Any other object is what pickle would save of it. An open file or a lock is just its type.
+    with contextlib.suppress(Exception):
+        saved = thing.__reduce_ex__(4)
+        return [type(thing), *(list(part) if isinstance(part, Iterator) else part for part in saved)]
+    return [type(thing)]
+
+
+def _is_filled(cell: types.CellType) -> bool:
+    with contextlib.suppress(ValueError):
+        return cell.cell_contents is cell.cell_contents
+    return False
 
 
 def fingerprint_of(function: Callable[..., Any]) -> str:
-    """Comments and line numbers do not count, and nor do the insides of libraries' objects other than arrays."""
-    return _describe(function, function.__module__.partition(".")[0], {}, 0).hex()[:16]
+    """Comments and line numbers do not count."""
+    digest, package = hashlib.sha256(), function.__module__.partition(".")[0]
+    waiting: list[Any] = [function]
+    seen: dict[int, tuple[int, Any]] = {}
+    while waiting:
+        thing = waiting.pop()
+        if isinstance(thing, _PLAIN):
+            digest.update(repr(thing).encode(errors="replace"))
+        elif isinstance(thing, np.ndarray) and not thing.dtype.hasobject:
+            digest.update(f"{thing.dtype} {thing.shape}".encode() + thing.tobytes())
+        elif isinstance(thing, set | frozenset):
+            waiting.append(sorted(thing, key=repr))
+        elif id(thing) in seen:
+            digest.update(f"@{seen[id(thing)][0]}".encode())
+        else:
+            # Python shares equal tuples and code as it sees fit, so those count afresh each time.
+            if not isinstance(thing, tuple | types.CodeType):
+                seen[id(thing)] = (len(seen), thing)
+            parts = _parts_of(thing, package)
+            digest.update(f"({len(parts)}".encode())
+            waiting += parts
+        digest.update(b"\0")
+    return digest.hexdigest()[:16]

@@ -26,7 +26,7 @@ from lichsim.core.game import Game
 from lichsim.core.machine import Actions
 from lichsim.core.names import advice
 from lichsim.core.simulator import Simulator, compile_chooser
-from lichsim.plugins.fingerprint import is_installed, names_used
+from lichsim.plugins.fingerprint import globals_of, is_users, names_in
 from lichsim.plugins.tracing import Tracer
 from lichsim.plugins.user import UserPolicy, place, place_of
 
@@ -70,9 +70,7 @@ def ask_compiled(state: Any, rules: Any, legal: Actions, count: int, context: Co
 def _compiled_copy(function: Any, suffix: str, pipeline: type, copies: dict[Any, Any], package: str) -> Any:
     """The user's helpers need no decorator. Names get a suffix, because machine code is linked by name."""
     original = inspect.getattr_static(function, "py_func", function)
-    if not inspect.isfunction(original):
-        return function
-    if is_installed(original.__code__.co_filename) and original.__module__.partition(".")[0] != package:
+    if not inspect.isfunction(original) or not is_users(original, package):
         return function
     if original not in copies:
         # Cached code imports the module that it came from, and the same policy may next come from another.
@@ -81,8 +79,14 @@ def _compiled_copy(function: Any, suffix: str, pipeline: type, copies: dict[Any,
         copy = types.FunctionType(original.__code__, names, original.__name__, original.__defaults__, cells)
         copy.__qualname__ = f"{original.__name__}_{suffix}"
         copies[original] = numba.njit(copy, boundscheck=True, pipeline_class=pipeline)
-        for name in set(names_used(original.__code__)) & names.keys():
-            names[name] = _compiled_copy(names[name], suffix, pipeline, copies, package)
+        attributes = set(names_in(original.__code__, "LOAD_ATTR", "LOAD_METHOD"))
+        for name, value in globals_of(original).items():
+            names[name] = _compiled_copy(value, suffix, pipeline, copies, package)
+            if inspect.ismodule(value) and is_users(value, package):
+                names[name] = types.ModuleType(value.__name__)
+                for attribute in attributes & vars(value).keys():
+                    member = _compiled_copy(vars(value)[attribute], suffix, pipeline, copies, package)
+                    setattr(names[name], attribute, member)
         for cell, source in zip(cells, original.__closure__ or (), strict=True):
             cell.cell_contents = _compiled_copy(source.cell_contents, suffix, pipeline, copies, package)
     return copies[original]

@@ -2,7 +2,6 @@
 
 import functools
 import linecache
-import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,8 +11,6 @@ from typing import Any, ClassVar
 from lichsim.core.names import nearest
 from lichsim.core.policies import Policy
 from lichsim.plugins.fingerprint import fingerprint_of, is_installed
-
-FILE_MODULE_PREFIX = "lichsim_policy_file_"
 
 
 def place(file: str, line: int | None) -> str:
@@ -45,6 +42,8 @@ def _suggestion(error: BaseException) -> str:
 @dataclass(frozen=True)
 class UserPolicy(Policy):
     ARGUMENTS: ClassVar[tuple[str, ...]]
+    file: tuple[str, str] | None = None
+    """The path and the text of the file that it was asked for by."""
 
     @functools.cached_property
     def source_hash(self) -> str:
@@ -53,9 +52,8 @@ class UserPolicy(Policy):
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker gets a file's policy as that file's text, and anything else as joblib sends functions."""
         known = {"source_hash": self.source_hash}
-        if self.choose.__module__.startswith(FILE_MODULE_PREFIX):
+        if self.file:
             from lichsim.plugins.files import policy_in_text
 
-            module = sys.modules[self.choose.__module__]
-            return policy_in_text, (module.__file__, module.__lichsim_text__, self.name), known
+            return policy_in_text, (*self.file, self.name), known
         return type(self), (self.name, self.choose, self.game), known

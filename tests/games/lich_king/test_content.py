@@ -55,6 +55,7 @@ def test_each_alternative_changes_some_game(path):
         "difficulty": "beginner",
     }
     changed = load_content(CONTENT.doubts[path].changes)
+    options |= {"mistakes": 0.1}  # So that rewards are also held, and not only played at once.
     assert not play(GAME, "heuristic", 300, changed, **options).equals(play(GAME, "heuristic", 300, **options))
 
 

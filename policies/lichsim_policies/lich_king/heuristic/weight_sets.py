@@ -12,7 +12,7 @@ from pydantic import Field, create_model
 from lichsim.core.errors import InputError
 from lichsim.core.game import Table
 from lichsim.core.inputs import Model, Whole, read_toml, validate
-from lichsim.core.names import fold, match
+from lichsim.core.names import advice, fold, match
 from lichsim.core.policies import Policy, Request
 from lichsim.games.lich_king.content import Content
 from lichsim.games.lich_king.game import GAME
@@ -59,10 +59,13 @@ def shipped_sets() -> Sets:
 def set_for(sets: Sets, content: Content, difficulty: str) -> Mapping[str, int]:
     """The set of that name or, if there is none, that of the difficulty with the nearest number of piles."""
     known = GAME.boxed_content.difficulties | content.difficulties
-    piles = {fold(name): details.piles for name, details in known.items()}
+    keys = {fold(name): key for key, details in known.items() for name in (*details.also_called, key)}
+    for name in sets:
+        if fold(name) not in keys:
+            raise InputError(f"the heuristic's weights name no difficulty in [{name}]. {advice(name, list(known))}")
 
     def distance(name: str) -> tuple[bool, int]:
-        return fold(name) != fold(difficulty), abs(piles.get(fold(name), 1000) - piles[fold(difficulty)])
+        return keys[fold(name)] != difficulty, abs(known[keys[fold(name)]].piles - known[difficulty].piles)
 
     return sets[min(sets, key=distance)]
 
