@@ -12,7 +12,7 @@ from lichsim.batch.players import Players
 from lichsim.core.simulator import Simulator
 from lichsim.games import find_game
 
-ROUNDS = 9
+ROUNDS = 7
 EXAMPLES = Path(__file__).parents[1] / "experiments"
 GAMES_A_ROUND = {
     "idle": 14_000,

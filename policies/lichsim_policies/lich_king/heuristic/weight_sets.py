@@ -30,7 +30,7 @@ _WeightSet = create_model("WeightSet", __base__=Model, **_fields)
 def read_sets(path: Path) -> Sets:
     tables = read_toml(path)
     written = [tables.pop(key) for key in list(tables) if fold(key) == "format"]
-    if written != [FORMAT]:
+    if [str(value).strip() for value in written] != [str(FORMAT)]:
         raise InputError(f"{path} is not a weights file of the heuristic, which starts with: format = {FORMAT}.")
     if not tables or not all(isinstance(table, dict) for table in tables.values()):
         raise InputError(f"{path}: weights stand under the name of a difficulty, such as [normal].")

@@ -134,12 +134,12 @@ def train(training: Training) -> bytes:
                     for task in range(tasks if number < end else 0)
                 ]
                 played = [future.result() for future in playing]
-                error = learning.result() if learning else 0.0
+                error = f", error {learning.result():.3f}" if learning else ""
                 if played:
                     # As bytes, which NumPy joins far faster than records.
                     remembered.append(np.concatenate([each[:, None].view("u1") for each, _ in played]))
                     wins = sum(wins for _, wins in played) / (tasks * task_games)
-                    status = f"won {wins:.0%}, error {error:.3f}"
+                    status = f"won {wins:.0%}{error}"
                     training.report((number + 1) * tasks * task_games, rounds * tasks * task_games, status)
             done = end
             training.save(learner.state | {"rounds": np.array(done)})
