@@ -13,7 +13,17 @@ from tests.support import ROOT
 
 
 def test_the_public_api():
-    assert lichsim.__all__ == ["InputError", "Results", "RunError", "load", "policy", "random_below", "replay", "run"]
+    assert lichsim.__all__ == [
+        "InputError",
+        "Results",
+        "RunError",
+        "board",
+        "load",
+        "policy",
+        "random_below",
+        "replay",
+        "run",
+    ]
     assert all(getattr(lichsim, name).__doc__ for name in lichsim.__all__)
 
 
@@ -45,7 +55,7 @@ def test_the_wheel_holds_every_source_content_and_weight_file(wheel):
         file.relative_to(root).as_posix()
         for root in roots
         for file in root.rglob("*")
-        if file.suffix in (".py", ".toml", ".npz")
+        if file.suffix in (".py", ".toml", ".npz", ".html", ".css", ".js")
     }
     assert {"lichsim/games/lich_king/content.toml", "lichsim_policies/lich_king/expert/weights.npz"} <= sources
     assert sources <= set(zipfile.ZipFile(wheel).namelist())

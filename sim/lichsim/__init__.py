@@ -5,19 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lichsim.analysis.results import Results, load
-    from lichsim.batch.replay import replay
+    from lichsim.batch.replay import board, replay
     from lichsim.batch.runner import run
     from lichsim.core.errors import InputError, RunError
     from lichsim.core.luck import random_below
     from lichsim.plugins.decorator import policy
 
-__all__ = ["InputError", "Results", "RunError", "load", "policy", "random_below", "replay", "run"]
+__all__ = ["InputError", "Results", "RunError", "board", "load", "policy", "random_below", "replay", "run"]
 
 # Imported on first use, so that `lichsim --help` need not wait for numba and pandas.
 _HOMES = {
     "InputError": "core.errors",
     "RunError": "core.errors",
     "Results": "analysis.results",
+    "board": "batch.replay",
     "load": "analysis.results",
     "policy": "plugins.decorator",
     "random_below": "core.luck",

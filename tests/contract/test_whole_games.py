@@ -22,7 +22,9 @@ def test_games_end_with_bounds_checks_on(game, policy):
         games = play(game, policy, affordable(policy, 500), mistakes=0.05, **options)
         assert set(games["outcome"]) <= {"win", "loss", "draw"}
         assert (games["won"] == (games["outcome"] == "win")).all()
-        assert (games[game.tension_column].map(len) == games["turns"]).all()
+        tension = game.guide(game.boxed_content).tension
+        assert (games[tension.column].map(len) == games["turns"]).all()
+        assert games[tension.column].explode().between(tension.low, tension.high).all()
 
 
 @every_game

@@ -143,7 +143,7 @@ def test_replay_needs_the_file_again_and_notices_an_edit(tmp_path, cli):
 def test_a_manifest_never_gets_a_file_run(tmp_path):
     write(tmp_path, "open('ran', 'w')")
     results = lichsim.run(policy="idle", **TRICKS)
-    results._manifest.cells[0].policies = ["mine.py", "mine.py"]
+    results._source.manifest.cells[0].policies = ["mine.py", "mine.py"]
     with pytest.raises(lichsim.InputError, match="not stored with them"):
         lichsim.replay(results)
     assert not (tmp_path / "ran").exists()

@@ -1,1 +1,1 @@
-"""From a result folder to tables. Nothing here simulates."""
+"""From a result folder to tables, figures and a report. Nothing here simulates."""

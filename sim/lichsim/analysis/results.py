@@ -1,93 +1,142 @@
 """The results of a run."""
 
+from __future__ import annotations
+
 import functools
 import logging
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from lichsim.analysis.summary import NEEDED_COLUMNS, summarise
+from lichsim.analysis.selection import narrowed, plain_columns
+from lichsim.analysis.source import Source
+from lichsim.analysis.summary import summarise
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import split_list
 from lichsim.core.names import match_each
-from lichsim.store.manifest import Manifest, read_manifest
-from lichsim.store.parts import Part, find_parts
+from lichsim.store.manifest import read_manifest
+from lichsim.store.parts import find_parts
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from lichsim.analysis.answers import Answer, Questions
 
 logger = logging.getLogger("lichsim")
+Columns = str | Sequence[str] | None
+File = str | os.PathLike[str]
 
 
 class Results:
     """What `run` and `load` return."""
 
-    def __init__(self, manifest: Manifest, parts: Sequence[Part], folder: Path | None) -> None:
-        self._manifest = manifest
-        self._parts = sorted(parts, key=lambda part: part.spans[0])
+    def __init__(self, source: Source, folder: Path | None) -> None:
+        self._source = source
         self.folder = folder
         """Where the results are stored, or None if they are only in memory."""
 
     def __repr__(self) -> str:
-        where = "in memory" if self.folder is None else f"in {self.folder}"
-        return f"<Results: {self._count:,} games of {self._manifest.game}, {len(self._manifest.cells)} cells, {where}>"
+        where, cells = "in memory" if self.folder is None else f"in {self.folder}", self._source.cells
+        return f"<Results: {cells['games'].sum():,} games of {self._source.manifest.game}, {len(cells)} cells, {where}>"
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
-        """One row a game, by cell and game index."""
-        games: pd.DataFrame = pa.concat_tables(part.read(None) for part in self._parts).to_pandas()
-        if self._is_interleaved:
-            place = {cell.key: number for number, cell in enumerate(self._manifest.cells)}
-            games = games.assign(_cell=games["cell"].map(place)).sort_values(["_cell", "game_index"], ignore_index=True)
-            del games["_cell"]
+        """One row a game, by cell and game index. Unlike the methods, this holds every row in memory."""
+        stretches = sorted(self._source.scan(None), key=lambda stretch: stretch[0])
+        games: pd.DataFrame = pa.concat_tables(table for _, table in stretches).to_pandas()
         return games
 
-    def summary(self, by: str | Sequence[str] | None = None) -> pd.DataFrame:
+    def where(self, **conditions: Any) -> Results:
+        """Only some cells: `where(policy="expert", players=[2, 3])`."""
+        return Results(narrowed(self._source, conditions), self.folder)
+
+    def summary(self, by: Columns = None) -> pd.DataFrame:
         """Games, wins, and the win rate with its 95% interval: for each cell, or for each value of the columns `by`."""
-        manifest = self._manifest
-        groupable = [name for name, kind in manifest.columns.items() if not kind.startswith("list")]
-        columns = match_each(split_list(by), groupable, "column to group by") if by else manifest.cell_columns
-        needed = list(dict.fromkeys([*(columns or manifest.cell_columns), *NEEDED_COLUMNS]))
-        texts = [name for name in needed if manifest.columns[name] == "string"]
-        games: pd.DataFrame = pa.concat_tables(part.read(needed, texts) for part in self._parts).to_pandas()
-        for name in texts:
-            # A cell's own columns keep the run's order, so that difficulties go from easy to hard.
-            values = games[name].unique() if name in manifest.cell_columns else sorted(games[name].cat.categories)
-            games[name] = games[name].cat.set_categories(list(values), ordered=True)
-        summary = summarise(games, columns or manifest.cell_columns)
-        return summary.astype({name: summary[name].cat.categories.dtype for name in texts if name in summary})
+        manifest = self._source.manifest
+        columns = match_each(map(str, split_list(by or [])), plain_columns(manifest), "column to group by")
+        return summarise(self._source, columns or manifest.cell_columns)
 
-    @property
-    def _count(self) -> int:
-        return sum(span.games for part in self._parts for span in part.spans)
+    def table(self, kind: str, by: Columns = None) -> pd.DataFrame:
+        """The numbers behind `plot(kind)`, split further by the cell columns `by`.
 
-    @property
-    def _is_interleaved(self) -> bool:
-        """A part that filled gaps left by an interrupted run can straddle other parts."""
-        spans = [span for part in self._parts for span in part.spans]
-        return spans != sorted(spans)
+        Kinds: difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards.
+        """
+        return self._questions.ask(kind, by).table
 
-    def _row(self, cell: int, index: int) -> dict[str, Any]:
-        key = self._manifest.cells[cell].key
-        for part in self._parts:
-            if any(span.cell == cell and span.first <= index < span.first + span.games for span in part.spans):
-                rows = part.read(None).filter((pc.field("cell") == key) & (pc.field("game_index") == index))
-                return dict(rows.to_pylist()[0])
-        if 0 <= index < self._manifest.games:
-            raise InputError(f"game {index} of {key} has not been played yet. Run the experiment again to finish it.")
-        raise InputError(f"there is no game {index}. Choose an index from 0 to {self._manifest.games - 1}.")
+    def heroes(self, by: Columns = None) -> pd.DataFrame:
+        """Each hero's effect on the win rate, within each player count."""
+        return self.table("heroes", by)
+
+    def compare(
+        self,
+        by: Columns = None,
+        baseline: Any = None,
+        *,
+        within: Columns = None,
+        margin: float | str = 0.02,
+        flipped: bool = False,
+    ) -> pd.DataFrame:
+        """The paired difference in win rate from a baseline, with its interval and a verdict.
+
+        `baseline` is a value of the column `by`, by default its first, or other `Results`. `within` splits the rows.
+        A difference that is surely within `margin` counts as the same. `flipped` lists the games that only one side
+        won instead.
+        """
+        return self._compare(by, baseline, within=within, margin=margin, flipped=flipped).table
+
+    def plot(self, kind: str, out: File | None = None, *, by: Columns = None, **comparison: Any) -> Figure:
+        """A figure of `table(kind, by)`, saved as PNG, SVG or PDF if `out` is given.
+
+        The kind `compare` also takes `baseline`, `within` and `margin`.
+        """
+        from lichsim.analysis.figures import draw
+        from lichsim.analysis.files import check_figure_file, save_figure
+
+        kind, path = self._questions.name_of(kind, "compare"), None if out is None else check_figure_file(out)
+        if unknown := comparison.keys() - ({"baseline", "within", "margin"} if kind == "compare" else set()):
+            raise InputError(f"a plot of {kind} takes no {unknown.pop()}.")
+        figure = draw(self._compare(by, **comparison) if kind == "compare" else self._questions.ask(kind, by))
+        if path:
+            save_figure(figure, path)
+        return figure
+
+    def report(self, out: File | None = None) -> Path:
+        """Write every answer that these games allow into one HTML file, by default `report.html` in the folder."""
+        from lichsim.analysis.files import check_file, write_file
+        from lichsim.analysis.report.page import render
+
+        if out is None and self.folder is None:
+            raise InputError("these results have no folder to write the report to. Give a file, such as 'report.html'.")
+        path = check_file(Path(self.folder or "", "report.html") if out is None else out, [".html", ".htm"])
+        write_file(path, render(self._questions).encode())
+        return path
+
+    @functools.cached_property
+    def _questions(self) -> Questions:
+        from lichsim.analysis.answers import Questions  # Imports scipy, which a plain run does without.
+
+        return Questions(self._source)
+
+    def _compare(
+        self, by: Columns, baseline: Any = None, *, within: Columns = None, margin: Any = 0.02, flipped: bool = False
+    ) -> Answer:
+        other = baseline if isinstance(baseline, Results) else self
+        names = str(self.folder or "these results"), str(other.folder or "the baseline")
+        baseline = other._source if baseline is other else baseline
+        return self._questions.compare(by, baseline, within, margin, names, flipped)
 
 
-def load(folder: str | os.PathLike[str]) -> Results:
+def load(folder: File) -> Results:
     """Open a result folder."""
     path = Path(folder).expanduser()
     manifest = read_manifest(path)
-    results = Results(manifest, find_parts(path, manifest.run_id()), path)
-    planned = manifest.games * len(manifest.cells)
-    if results._count == 0:
+    source = Source(manifest, find_parts(path, manifest.run_id()))
+    if not source.spans:
         raise InputError(f"{path} holds no games yet. Run the experiment again to play them.")
-    if results._count < planned:
-        logger.warning("%s is partial: it holds %s of %s games.", path, f"{results._count:,}", f"{planned:,}")
-    return results
+    if lack := source.shortfall():
+        logger.warning("%s is partial: %s.", path, lack)
+    return Results(source, path)

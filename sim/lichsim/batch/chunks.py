@@ -58,8 +58,8 @@ def seconds_a_game(experiment: Experiment) -> dict[str, float]:
     for cell in {cell.policy: cell for cell in reversed(experiment.cells)}.values():
         simulator = cell.simulator(experiment.game, experiment.content)
         games, elapsed = 0, 0.0
-        while elapsed < _PROBE_SECONDS and games < experiment.settings.games:
-            games = min(4 * games or 1, experiment.settings.games)
+        while elapsed < _PROBE_SECONDS and games < experiment.settings.most_games:
+            games = min(4 * games or 1, experiment.settings.most_games)
             start = time.process_time()
             _play(simulator, cell, experiment.settings.seed, 0, games)
             elapsed = time.process_time() - start

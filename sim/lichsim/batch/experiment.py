@@ -9,18 +9,22 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
+from lichsim.analysis.precision import games_needed
 from lichsim.batch.cells import Cell, cell_columns, schema_of
 from lichsim.batch.content import read_content
 from lichsim.batch.players import Players, distinct
 from lichsim.core.errors import InputError
 from lichsim.core.game import Game, Table
-from lichsim.core.inputs import Listed, Model, Whole, read_toml, tidy_keys, validate
+from lichsim.core.inputs import Listed, Model, Whole, read_toml, share, tidy_keys, validate
 from lichsim.core.names import fold
 from lichsim.core.policies import Policy
 from lichsim.games import DEFAULT_GAME, find_game
 from lichsim.store.manifest import Manifest
 
 DEFAULT_LEVEL = "default"
+DEFAULT_GAMES = 1000
+_EITHER_OR = ({"policy", "seatpolicy"}, {"games", "precision"})
+"""A flag for one key of a pair overrides both in the file."""
 
 
 def _chance(value: Any) -> Any:
@@ -69,8 +73,13 @@ class Settings(SharedSettings):
         Listed,
         Field(min_length=1),
     ] = [0.0]
-    games: Annotated[Whole, Field(ge=1, le=10**11)] = 1000
+    games: Annotated[Whole, Field(ge=1, le=10**11)] | None = None
+    precision: Annotated[float, BeforeValidator(lambda value: share(value, 0.0001, 0.25))] | None = None
     seed: Annotated[Whole, Field(ge=0, lt=1 << 63)] = 0
+
+    @property
+    def most_games(self) -> int:
+        return self.games or (games_needed(0.5, self.precision) if self.precision else DEFAULT_GAMES)
 
 
 def _as_written(function: Any) -> str:
@@ -97,11 +106,12 @@ class Experiment:
             engine_hash=self.game.machine.source_hash,
             policy_hashes={name: policies[name].fingerprint(self.content, tables) for name in sorted(policies)},
             seed=self.settings.seed,
-            games=self.settings.games,
-            experiment={key: value for key, value in written.items() if value != []},
+            games=self.settings.most_games,
+            precision=self.settings.precision,
+            experiment={key: value for key, value in written.items() if value not in ([], None)},
             assumptions=self.game.assumptions(self.content, tables),
             cell_columns=cell_columns(self.game),
-            tension_column=self.game.tension_column,
+            guide=self.game.guide(self.content),
             columns={field.name: str(field.type) for field in schema_of(self.game, self.content, self.cells[0])},
             cells=[cell.entry() for cell in self.cells],
             content=self.content.model_dump(mode="json"),
@@ -113,8 +123,7 @@ def read_experiment(file: str | os.PathLike[str] | None, flags: Mapping[str, Any
     given = {key: value for key, value in flags.items() if value is not None}
     written = read_toml(Path(file).expanduser()) if file is not None else {}
     overridden = {fold(key) for key in given}
-    if overridden & {"policy", "seatpolicy"}:
-        overridden |= {"policy", "seatpolicy"}
+    overridden = overridden.union(*(pair for pair in _EITHER_OR if pair & overridden))
     kept = {key: value for key, value in written.items() if fold(key) not in overridden}
     folders = {fold(key): Path(file or "").expanduser().parent for key in kept}
     try:

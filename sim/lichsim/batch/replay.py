@@ -1,79 +1,153 @@
-"""Playing a stored game again, to tell it in words."""
+"""Playing a stored game again, to tell it in words or to draw its board."""
 
+from __future__ import annotations
+
+import bisect
 import logging
 import os
-import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lichsim.analysis.results import Results, load
+from lichsim.analysis.selection import cells_fitting
+from lichsim.analysis.source import Source
 from lichsim.batch.cells import Cell, table_of
 from lichsim.batch.players import Players
 from lichsim.core.errors import InputError, RunError
 from lichsim.core.game import Game, Table
 from lichsim.core.inputs import validate
 from lichsim.core.log import MAX_ENTRIES
-from lichsim.core.names import fold, nearest
 from lichsim.core.policies import Policy, find_policy
 from lichsim.games import find_game
 from lichsim.plugins.decorator import as_of_now
-from lichsim.store.manifest import CellEntry, Manifest
+from lichsim.store.manifest import CellEntry
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 logger = logging.getLogger("lichsim")
+Stored = Results | str | os.PathLike[str]
 
 
 def replay(
-    results: Results | str | os.PathLike[str], cell: str | None = None, index: int = 0, policy: Any = None
+    results: Stored, cell: str | None = None, index: int | None = None, policy: Any = None, *, pick: str | None = None
 ) -> str:
     """Tell a stored game turn by turn, having checked it against its stored row.
 
     `cell` is a key from the summary, or enough of its words to single it out: `"thrall jaina mythic"`.
-    It can be left out if there is only one. A policy from a file or an undecorated function must be given
-    again as `policy`, as it was to `run`.
+    It can be left out if there is only one. `index` is 0 unless given. Instead, `pick` can choose the `closest`,
+    `typical` or `fastest-loss` game of all the cells that fit. A policy from a file or an undecorated function must
+    be given again as `policy`, as it was to `run`.
     """
-    results = results if isinstance(results, Results) else load(results)
-    manifest = results._manifest
-    number = _find_cell(manifest, cell)
-    stored = results._row(number, index)
-    game = find_game(manifest.game)
-    if game.rules_version != manifest.rules_version:
+    return Replay(results, cell, index, policy, pick).story()
+
+
+def board(
+    results: Stored,
+    cell: str | None = None,
+    index: int | None = None,
+    policy: Any = None,
+    *,
+    pick: str | None = None,
+    turn: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> Figure:
+    """Draw a stored game's board as `turn` begins, or at the end. The game is chosen as for `replay`."""
+    return Replay(results, cell, index, policy, pick).board(turn, out)
+
+
+class Replay:
+    """One stored game, played again and found to match its row."""
+
+    def __init__(self, results: Stored, cell: str | None, index: int | None, policy: Any, pick: str | None) -> None:
+        source = (results if isinstance(results, Results) else load(results))._source
+        self.manifest = manifest = source.manifest
+        number, self.index = _choose_game(source, cell, index, pick)
+        self.stored = source.row(number, self.index)
+        self.game = game = find_game(manifest.game)
+        if game.rules_version != manifest.rules_version:
+            raise InputError(
+                f"these games were played under rules version {manifest.rules_version}, and this lichsim has "
+                f"{game.rules_version}. Replay them with lichsim {manifest.lichsim_version}; summaries still work."
+            )
+        self.content, entry = validate(game.content_model, manifest.content), manifest.cells[number]
+        given = {item.name: item for item in Players(game).every(policy or [])}
+        policies = {name: given.get(name) or _stored_policy(name, game) for name in entry.policies}
+        self.cell = Cell(_table(entry), tuple(policies[name] for name in entry.policies), entry.mistakes, entry.variant)
+        self.simulator = self.cell.simulator(game, self.content)
+        rows, self.log = self.simulator.record(manifest.seed, self.index)
+        (fresh,) = table_of(game, self.content, self.cell, self.index, rows).to_pylist()
+        self._check(fresh, policies)
+        self.heading = f"{game.title}: cell {entry.key}, seed {manifest.seed}, game {self.index}"
+
+    def _check(self, fresh: dict[str, Any], policies: dict[str, Policy]) -> None:
+        stored, tables = self.stored, [_table(entry) for entry in self.manifest.cells]
+        changed = ", ".join(
+            name
+            for name, policy in policies.items()
+            if policy.fingerprint(self.content, tables) != self.manifest.policy_hashes[name]
+        )
+        for name in stored:
+            if name in fresh and stored[name] != fresh[name]:
+                cause = (
+                    f"The policy {changed} has changed since." if changed else "The engine or the folder has changed."
+                )
+                raise RunError(
+                    f"the replay does not match the stored row: {name} was {stored[name]}, and is now {fresh[name]}. "
+                    + cause
+                )
+        if changed:
+            logger.warning("The policy %s has changed since this run, though this game's row is the same.", changed)
+
+    def story(self) -> str:
+        stored = self.stored
+        winner = f", won by {stored['winner']}" if stored.get("winner") else ""
+        return "\n".join(
+            [
+                self.heading,
+                *self.game.narrate(self.content, self.cell.table, self.log),
+                *(["(The log is full, so the rest is not told.)"] if len(self.log) == MAX_ENTRIES else []),
+                f"Outcome: {stored['outcome']} in turn {stored['turns']}{winner}. This matches the stored row.",
+            ]
+        )
+
+    def _turn_after(self, steps: int) -> int:
+        self.simulator.pause(self.manifest.seed, self.index, steps)
+        return int(self.simulator.state.turn)
+
+    def board(self, turn: int | None, out: str | os.PathLike[str] | None) -> Figure:
+        from lichsim.analysis.figures.board import board
+        from lichsim.analysis.files import check_figure_file, save_figure
+
+        path, turns = None if out is None else check_figure_file(out), self.stored["turns"]
+        if turn is not None and turn not in range(1, turns + 1):
+            raise InputError(f"this game has no turn {turn!r}. Choose one from 1 to {turns}.")
+        steps = self.game.machine.max_steps
+        self._turn_after(steps if turn is None else bisect.bisect_left(range(steps), turn, key=self._turn_after))
+        picture = self.game.picture(self.content, self.cell.table, self.simulator.state)
+        if picture is None:
+            raise InputError(f"{self.game.title} has no board to draw. Its replay tells every card.")
+        ending = f"{self.stored['outcome']} in turn {turns}"
+        title = f"The end: {ending}" if turn is None else f"The start of turn {self.simulator.state.turn} ({ending})"
+        figure = board(picture, title, self.heading)
+        if path:
+            save_figure(figure, path)
+        return figure
+
+
+def _choose_game(source: Source, cell: str | None, index: int | None, pick: str | None) -> tuple[int, int]:
+    found = cells_fitting(source, cell)
+    if pick is not None:
+        from lichsim.analysis.picks import pick_game
+
+        if index is not None:
+            raise InputError("--pick and --index both choose the game. Give one.")
+        return pick_game(Source(source.manifest, source.parts, found), pick)
+    if len(found) > 1:
+        examples = ", ".join(source.manifest.cells[number].key for number in found[:3])
         raise InputError(
-            f"these games were played under rules version {manifest.rules_version}, and this lichsim has "
-            f"{game.rules_version}. Replay them with lichsim {manifest.lichsim_version}; summaries still work."
+            f"{len(found)} cells fit{f' {cell!r}' if cell else ''}. Give one with --cell, such as: {examples}."
         )
-    content, entry = validate(game.content_model, manifest.content), manifest.cells[number]
-    given = {item.name: item for item in Players(game).every(policy or [])}
-    policies = {name: given.get(name) or _stored_policy(name, game) for name in entry.policies}
-    played = Cell(_table(entry), tuple(policies[name] for name in entry.policies), entry.mistakes, entry.variant)
-    tables = [_table(other) for other in manifest.cells]
-    changed = [
-        name for name, item in policies.items() if item.fingerprint(content, tables) != manifest.policy_hashes[name]
-    ]
-    rows, log = played.simulator(game, content).record(manifest.seed, index)
-    (fresh,) = table_of(game, content, played, index, rows).to_pylist()
-    if differing := [name for name in stored if name in fresh and stored[name] != fresh[name]]:
-        first = differing[0]
-        cause = (
-            f"The policy {', '.join(changed)} has changed since."
-            if changed
-            else "The engine or the folder has changed."
-        )
-        raise RunError(
-            f"the replay does not match the stored row: {first} was {stored[first]}, and is now {fresh[first]}. {cause}"
-        )
-    if changed:
-        logger.warning(
-            "The policy %s has changed since this run, though this game's row is the same.",
-            ", ".join(changed),
-        )
-    winner = f", won by {stored['winner']}" if stored.get("winner") else ""
-    return "\n".join(
-        [
-            f"{game.title}: cell {entry.key}, seed {manifest.seed}, game {index}",
-            *game.narrate(content, played.table, log),
-            *(["(The log is full, so the rest is not told.)"] if len(log) == MAX_ENTRIES else []),
-            f"Outcome: {stored['outcome']} in turn {stored['turns']}{winner}. This matches the stored row.",
-        ]
-    )
+    return found[0], index or 0
 
 
 def _stored_policy(name: str, game: Game[Any, Any]) -> Policy:
@@ -89,29 +163,3 @@ def _stored_policy(name: str, game: Game[Any, Any]) -> Policy:
 
 def _table(entry: CellEntry) -> Table:
     return Table(tuple(entry.lineup), entry.players, entry.axes, entry.settings)
-
-
-def _find_cell(manifest: Manifest, text: str | None) -> int:
-    keys = [cell.key for cell in manifest.cells]
-    if text in keys:
-        return keys.index(text)
-    wanted = _words(text or "")
-    words = [_words(key) for key in keys]
-    exact = [number for number, own in enumerate(words) if set(wanted) <= set(own)]
-    found = exact or [
-        n for n, own in enumerate(words) if all(any(word.startswith(part) for word in own) for part in wanted)
-    ]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        examples = ", ".join(keys[number] for number in found[:3])
-        raise InputError(
-            f"{len(found)} cells fit{f' {text!r}' if text else ''}. Give one with --cell, such as: {examples}."
-        )
-    raise InputError(
-        f"no cell fits {text!r}. Did you mean '{nearest(text or '', keys) or keys[0]}'? The summary lists them."
-    )
-
-
-def _words(text: str) -> list[str]:
-    return [fold(word) for word in re.split(r"[\s/+,=]+", text) if fold(word)]

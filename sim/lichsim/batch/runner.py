@@ -5,14 +5,18 @@ import logging
 import math
 import os
 import pickle
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
 
 import joblib
+import numpy as np
 
+from lichsim.analysis.precision import next_look
 from lichsim.analysis.results import Results
+from lichsim.analysis.source import Source
 from lichsim.batch.chunks import (
     CHUNK_SECONDS,
     MOST_GAMES_A_CHUNK,
@@ -23,6 +27,7 @@ from lichsim.batch.chunks import (
 )
 from lichsim.batch.experiment import Experiment, read_experiment
 from lichsim.core.errors import RunError
+from lichsim.store.manifest import Manifest
 from lichsim.store.parts import Part, Span, missing_spans
 from lichsim.store.writer import check_folder, open_folder, save_part
 
@@ -30,6 +35,7 @@ logger = logging.getLogger("lichsim")
 Progress = Callable[[int, int], None]
 """Told the games done and the games in all."""
 
+_SECONDS_BETWEEN_NOTES = 60
 _WORTH_STARTING_WORKERS = 3.0
 """Seconds of play. Anything shorter is over before workers would be up."""
 
@@ -40,16 +46,29 @@ def run(experiment: str | os.PathLike[str] | None = None, **settings: Any) -> Re
     `experiment` is a TOML file. `settings` override it, in the words of `lichsim run`'s flags:
     `run(heroes=["thrall", "jaina"], difficulty="all", games=5000)`. Without `out`, nothing is written.
     """
-    return run_experiment(read_experiment(experiment, settings))
+    return run_experiment(read_experiment(experiment, settings), progress=_progress_notes())
+
+
+def _progress_notes() -> Progress:
+    last_note = time.monotonic()
+
+    def report(done: int, total: int) -> None:
+        nonlocal last_note
+        if time.monotonic() > last_note + _SECONDS_BETWEEN_NOTES:
+            last_note = time.monotonic()
+            logger.warning("%s of %s games are played.", f"{done:,}", f"{total:,}")
+
+    return report
 
 
 def run_experiment(
-    experiment: Experiment, default_parent: Path | None = None, progress: Progress | None = None
+    experiment: Experiment, default_parent: Path | None = None, progress: Progress = lambda done, total: None
 ) -> Results:
     """If the experiment names no folder, one is made under `default_parent`, if that is given."""
     manifest, folder = experiment.manifest(), experiment.settings.out
     if folder is None and default_parent is not None:
-        folder = default_parent / f"{manifest.game}-{manifest.run_id()[:8]}-{manifest.games}"
+        extent = f"{manifest.games}" + f"-within-{manifest.precision}" * bool(manifest.precision)
+        folder = default_parent / f"{manifest.game}-{manifest.run_id()[:8]}-{extent}"
     if folder is not None:
         check_folder(folder, manifest)
     if manifest.assumptions:
@@ -60,18 +79,38 @@ def run_experiment(
     seconds = seconds_a_game(experiment)
     with contextlib.ExitStack() as held:
         parts = [] if folder is None else held.enter_context(open_folder(folder, manifest))
-        missing = missing_spans(parts, len(experiment.cells), manifest.games)
-        total = len(experiment.cells) * manifest.games
-        done = total - sum(span.games for span in missing)
+        done = sum(span.games for part in parts for span in part.spans)
         if done:
-            logger.warning("%s already holds %s of these %s games.", folder, f"{done:,}", f"{total:,}")
-        report = progress if progress and missing else lambda done, total: None
-        report(done, total)
-        for part in _play(experiment, manifest.run_id(), missing, seconds):
-            parts.append(part if folder is None else save_part(folder, part))
-            done += sum(span.games for span in part.spans)
-            report(done, total)
-    return Results(manifest, parts, folder)
+            logger.warning("%s already holds %s of these games.", folder, f"{done:,}")
+        for wanted in _rounds(manifest, parts):
+            missing = missing_spans(parts, wanted)
+            total = done + sum(span.games for span in missing)
+            if missing:
+                progress(done, total)
+                for part in _play(experiment, manifest.run_id(), missing, seconds):
+                    parts.append(part if folder is None else save_part(folder, part))
+                    done += sum(span.games for span in part.spans)
+                    progress(done, total)
+    source = Source(manifest, parts)
+    if manifest.precision and (short := np.count_nonzero(~source.is_precise())):
+        logger.warning("%s of these cells reached %s games before that precision.", short, f"{manifest.games:,}")
+    return Results(source, folder)
+
+
+def _rounds(manifest: Manifest, parts: list[Part]) -> Iterator[list[int]]:
+    """How many games each cell needs, round by round. The caller adds a round's parts before it asks for the next.
+
+    A round is decided by the rows before it alone, so neither workers nor interruptions change where a cell stops.
+    """
+    most, precision = manifest.games, manifest.precision
+    if precision is None:
+        yield [most] * len(manifest.cells)
+        return
+    had, wanted = [0] * len(manifest.cells), [next_look(0, 0, precision, most)] * len(manifest.cells)
+    while wanted != had:
+        yield wanted
+        had, won = wanted, Source(manifest, parts).won
+        wanted = [next_look(int(won[cell][:games].sum()), games, precision, most) for cell, games in enumerate(had)]
 
 
 def _play(experiment: Experiment, run_id: str, spans: list[Span], seconds: dict[str, float]) -> Iterator[Part]:

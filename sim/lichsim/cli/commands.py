@@ -1,4 +1,4 @@
-"""The commands and their flags."""
+"""The commands that play, and their flags."""
 
 import shlex
 from collections.abc import Callable
@@ -8,7 +8,9 @@ from typing import Annotated, Any
 import typer
 
 import lichsim
-from lichsim.cli.output import Format, note, print_listing, print_summary, printable
+from lichsim.cli import answers
+from lichsim.cli.flags import FormatFlag, Texts, flag
+from lichsim.cli.output import Format, note, print_listing, print_table, printable
 from lichsim.cli.progress import progress_bar
 from lichsim.games import DEFAULT_GAME, GAME_NAMES, find_game
 
@@ -19,15 +21,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(answers.app)
 
-
-def _flag(metavar: str, text: str, panel: str | None = None) -> Any:
-    return typer.Option(metavar=metavar, help=text, show_default=False, rich_help_panel=panel)
-
-
-Texts = list[str] | None
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A result folder.", show_default=False)]
-FormatFlag = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the table.")]
 GAME_HELP = f"{', '.join(GAME_NAMES)}. Default: {DEFAULT_GAME}."
 CONTENT_HELP = "A TOML file that adds to or changes the components. Repeat the flag for more."
 WHAT, HOW = "What to play", "How to run it"
@@ -54,26 +49,31 @@ def run(
         Path | None,
         typer.Argument(metavar="EXPERIMENT.toml", help="The same keys as the flags, which override it."),
     ] = None,
-    game: Annotated[str | None, _flag("NAME", GAME_HELP, WHAT)] = None,
-    heroes: Annotated[Texts, _flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT)] = None,
-    players: Annotated[Texts, _flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)] = None,
-    difficulty: Annotated[Texts, _flag("NAME,...", "Difficulties, or all. Default: normal.", WHAT)] = None,
+    game: Annotated[str | None, flag("NAME", GAME_HELP, WHAT)] = None,
+    heroes: Annotated[Texts, flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT)] = None,
+    players: Annotated[Texts, flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)] = None,
+    difficulty: Annotated[Texts, flag("NAME,...", "Difficulties, or all. Default: normal.", WHAT)] = None,
     policy: Annotated[
-        Texts, _flag("NAME|FILE.py,...", "Policies to play each cell with. Default: expert.", WHAT)
+        Texts, flag("NAME|FILE.py,...", "Policies to play each cell with. Default: expert.", WHAT)
     ] = None,
     mistakes: Annotated[
-        Texts, _flag("P,...", "Chances, from 0 to 1, of taking a lesser option. Default: 0.", WHAT)
+        Texts, flag("P,...", "Chances, from 0 to 1, of taking a lesser option. Default: 0.", WHAT)
     ] = None,
-    seat_policy: Annotated[Texts, _flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)] = None,
-    setup: Annotated[str | None, _flag("KIND", "random (default) or first-game.", WHAT)] = None,
-    quests: Annotated[Texts, _flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)] = None,
-    rewards: Annotated[Texts, _flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)] = None,
-    seating: Annotated[str | None, _flag("KIND", "random (default), or fixed in the order named.", WHAT)] = None,
-    content: Annotated[Texts, _flag("FILE", CONTENT_HELP, WHAT)] = None,
-    games: Annotated[str | None, _flag("N", "Games for each cell. Default: 1000.", HOW)] = None,
-    seed: Annotated[str | None, _flag("S", "The same seed gives the same games. Default: 0.", HOW)] = None,
-    jobs: Annotated[str | None, _flag("J", "Worker processes. Default: every core.", HOW)] = None,
-    out: Annotated[str | None, _flag("DIR", "The result folder. Default: a new one in results/.", HOW)] = None,
+    seat_policy: Annotated[Texts, flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)] = None,
+    setup: Annotated[str | None, flag("KIND", "random (default) or first-game.", WHAT)] = None,
+    quests: Annotated[Texts, flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)] = None,
+    rewards: Annotated[Texts, flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)] = None,
+    seating: Annotated[str | None, flag("KIND", "random (default), or fixed in the order named.", WHAT)] = None,
+    content: Annotated[Texts, flag("FILE", CONTENT_HELP, WHAT)] = None,
+    games: Annotated[
+        str | None, flag("N", "Games for each cell; with --precision, the most. Default: 1000.", HOW)
+    ] = None,
+    precision: Annotated[
+        str | None, flag("P", "Play each cell until its interval is within P either way, such as 0.005.", HOW)
+    ] = None,
+    seed: Annotated[str | None, flag("S", "The same seed gives the same games. Default: 0.", HOW)] = None,
+    jobs: Annotated[str | None, flag("J", "Worker processes. Default: every core.", HOW)] = None,
+    out: Annotated[str | None, flag("DIR", "The result folder. Default: a new one in results/.", HOW)] = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
     """Play games, store them, and print each cell's win rate."""
@@ -94,6 +94,7 @@ def run(
         "rewards": rewards,
         "seating": seating,
         "games": games,
+        "precision": precision,
         "seed": seed,
         "jobs": jobs,
         "out": out,
@@ -104,29 +105,8 @@ def run(
     except KeyboardInterrupt:
         note("Stopped. Finished parts are kept; the same command goes on from there.")
         raise typer.Exit(130) from None
-    print_summary(results.summary(), output_format)
+    print_table(results.summary(), output_format)
     note(f"Results are in {results.folder}")
-
-
-@app.command()
-def summary(
-    folder: Folder,
-    by: Annotated[Texts, _flag("COLUMN,...", "Group by these columns. Default: one row a cell.")] = None,
-    output_format: FormatFlag = Format.TABLE,
-) -> None:
-    """Print win rates, with 95% intervals, from a result folder."""
-    print_summary(lichsim.load(folder).summary(by), output_format)
-
-
-@app.command()
-def replay(
-    folder: Folder,
-    cell: Annotated[str | None, _flag("KEY", "A key from the summary, or enough of its words.")] = None,
-    index: Annotated[int, typer.Option(metavar="N", help="The game's index in its cell.")] = 0,
-    policy: Annotated[Texts, _flag("FILE.py", "Your own policy, if one played the game.")] = None,
-) -> None:
-    """Tell a stored game turn by turn, and check it against its row."""
-    print(printable(lichsim.replay(folder, cell, index, policy)))
 
 
 @app.command()
@@ -134,8 +114,8 @@ def show(
     topic: Annotated[
         str, typer.Argument(help="heroes, quests, rewards, difficulties, assumptions, policies or games.")
     ],
-    game: Annotated[str, _flag("NAME", GAME_HELP)] = DEFAULT_GAME,
-    content: Annotated[Texts, _flag("FILE", CONTENT_HELP)] = None,
+    game: Annotated[str, flag("NAME", GAME_HELP)] = DEFAULT_GAME,
+    content: Annotated[Texts, flag("FILE", CONTENT_HELP)] = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
     """List a game's components, its assumed values or its policies."""
@@ -157,8 +137,8 @@ def show(
 @app.command()
 def check(
     file: Annotated[str, typer.Argument(metavar="FILE.py", help="A file with your own policies.", show_default=False)],
-    game: Annotated[str | None, _flag("NAME", "For a policy that names no game. Default: lich-king.")] = None,
-    content: Annotated[Texts, _flag("FILE", CONTENT_HELP)] = None,
+    game: Annotated[str | None, flag("NAME", "For a policy that names no game. Default: lich-king.")] = None,
+    content: Annotated[Texts, flag("FILE", CONTENT_HELP)] = None,
 ) -> None:
     """Put your own policy through the checks that every policy must pass."""
     from lichsim.batch.checks import check_file
@@ -172,14 +152,14 @@ def check(
 
 @app.command()
 def train(
-    policy: Annotated[str | None, _flag("NAME", "expert (default) or heuristic.")] = None,
-    game: Annotated[str | None, _flag("NAME", GAME_HELP)] = None,
-    content: Annotated[Texts, _flag("FILE", CONTENT_HELP)] = None,
-    start: Annotated[str | None, _flag("FILE", "Weights to go on from, or the word shipped.")] = None,
-    games: Annotated[str | None, _flag("N", "Games in all. Default: as many as the shipped weights had.")] = None,
-    seed: Annotated[str | None, _flag("S", "The same seed gives the same weights. Default: 0.")] = None,
-    jobs: Annotated[str | None, _flag("J", "Cores to use. Default: all.")] = None,
-    out: Annotated[str | None, _flag("FILE", "Default: expert-weights.npz or heuristic-weights.toml.")] = None,
+    policy: Annotated[str | None, flag("NAME", "expert (default) or heuristic.")] = None,
+    game: Annotated[str | None, flag("NAME", GAME_HELP)] = None,
+    content: Annotated[Texts, flag("FILE", CONTENT_HELP)] = None,
+    start: Annotated[str | None, flag("FILE", "Weights to go on from, or the word shipped.")] = None,
+    games: Annotated[str | None, flag("N", "Games in all. Default: as many as the shipped weights had.")] = None,
+    seed: Annotated[str | None, flag("S", "The same seed gives the same weights. Default: 0.")] = None,
+    jobs: Annotated[str | None, flag("J", "Cores to use. Default: all.")] = None,
+    out: Annotated[str | None, flag("FILE", "Default: expert-weights.npz or heuristic-weights.toml.")] = None,
 ) -> None:
     """Train a policy's weights. With no flags but --policy, that reproduces the shipped ones."""
     from lichsim.batch.training import train

@@ -5,11 +5,13 @@ from __future__ import annotations
 import csv
 import json
 import logging
-import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
+
+from lichsim.analysis.display import columns_of, records
+from lichsim.analysis.words import ASSUMED_MARK, without_controls
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,9 +28,8 @@ class Format(StrEnum):
 
 def printable(text: str) -> str:
     """Spell out the control characters that a terminal would obey, and what its encoding lacks."""
-    text = re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", text)
     encoding = sys.stdout.encoding or "utf-8"
-    return text.encode(encoding, "backslashreplace").decode(encoding)
+    return without_controls(text).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def note(text: str) -> None:
@@ -44,25 +45,25 @@ def _not_a_formula(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
-def _print_data(rows: Rows, output_format: Format) -> None:
+def _print_data(headings: list[str], rows: Rows, output_format: Format) -> None:
     if output_format is Format.JSON:
         print(json.dumps(list(rows), indent=2))
-    elif rows:
-        lines = [list(rows[0]), *(row.values() for row in rows)]
+    elif headings:
+        lines = [headings, *(row.values() for row in rows)]
         csv.writer(sys.stdout, lineterminator="\n").writerows([map(_not_a_formula, line) for line in lines])
 
 
-def _print_table(rows: Rows, right_aligned: set[str], wraps: bool) -> None:
+def _print_table(headings: list[str], lines: Iterable[Iterable[Any]], right_aligned: set[str], wraps: bool) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=box.HORIZONTALS if wraps else box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_lines=wraps)
-    for name in rows[0] if rows else ():
+    for name in headings:
         table.add_column(Text(printable(name)), justify="right" if name in right_aligned else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable("" if value is None else str(value))) for value in row.values()))
+    for line in lines:
+        table.add_row(*(Text(printable("" if value is None else str(value))) for value in line))
     console = Console()
     if not wraps or not console.is_terminal:
         # Keys get copied from a summary, so its lines are never broken.
@@ -71,29 +72,20 @@ def _print_table(rows: Rows, right_aligned: set[str], wraps: bool) -> None:
 
 
 def print_listing(rows: Rows, output_format: Format) -> None:
+    headings = list(rows[0]) if rows else []
     if output_format is Format.TABLE:
-        _print_table(rows, set(), wraps=True)
+        _print_table(headings, (row.values() for row in rows), set(), wraps=True)
     else:
-        _print_data(rows, output_format)
+        _print_data(headings, rows, output_format)
 
 
-def print_summary(summary: pd.DataFrame, output_format: Format) -> None:
-    records = summary.astype(object).where(summary.notna(), None).to_dict("records")
-    rows = [{str(name): value for name, value in record.items()} for record in records]
+def print_table(table: pd.DataFrame, output_format: Format) -> None:
     if output_format is not Format.TABLE:
-        _print_data(rows, output_format)
+        _print_data(list(table.columns), records(table), output_format)
         return
-    groups = list(summary.columns[: list(summary.columns).index("games")])
-    if "cell" in groups and summary["cell"].is_unique:
-        groups = ["cell"]
-    counts = ["games", "wins", *(name for name in ("draws", "capped") if summary[name].any())]
-    shown = [
-        {
-            **{name: row[name] for name in groups},
-            **{name: f"{row[name]:,}" for name in counts},
-            "win rate": f"{row['win_rate']:.1%}",
-            "95% interval": f"{row['ci_low']:.1%} to {row['ci_high']:.1%}",
-        }
-        for row in rows
-    ]
-    _print_table(shown, {*counts, "win rate", "95% interval"}, wraps=False)
+    columns = columns_of(table)
+    right_aligned = {column.heading for column in columns if column.numbers}
+    lines = zip(*(column.texts for column in columns), strict=True)
+    _print_table([column.heading for column in columns], lines, right_aligned, wraps=False)
+    if "assumed" in table and table["assumed"].any():
+        note(f"{ASSUMED_MARK} Rests on assumed values. See `lichsim show assumptions`.")

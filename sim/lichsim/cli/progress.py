@@ -31,7 +31,7 @@ def progress_bar() -> Iterator[Callable[..., None]]:
         if not bar.task_ids:
             bar.start()
             bar.add_task("", total=total, completed=done)
-        bar.update(bar.task_ids[0], completed=done, description=printable(status))
+        bar.update(bar.task_ids[0], completed=done, total=total, description=printable(status))
         if not bar.console.is_terminal and time.monotonic() > last_line + SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
             note(f"{done:,}/{total:,} games {status}".rstrip())

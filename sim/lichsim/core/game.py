@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
 
+    from lichsim.core.guide import Guide
     from lichsim.core.log import Entry
     from lichsim.core.machine import Machine
+    from lichsim.core.picture import Picture
     from lichsim.core.records import Record
     from lichsim.core.view import Viewer
 
@@ -61,8 +63,6 @@ class Game(ABC, Generic[Content, Options]):
     competitive: bool
     axes: tuple[str, ...] = ()
     """Columns that tell cells apart, besides the lineup, the players and the policy."""
-    tension_column: str
-    """The column that tracks, turn by turn, how near the end is."""
     content_model: type[Content]
     options_model: type[Options]
     """The keys of an experiment that belong to this game."""
@@ -88,6 +88,13 @@ class Game(ABC, Generic[Content, Options]):
     @abstractmethod
     def columns(self, content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
         """The game's own columns. Their names and types depend on the content alone."""
+
+    @abstractmethod
+    def guide(self, content: Content) -> Guide: ...
+
+    def picture(self, content: Content, table: Table, state: Any) -> Picture | None:
+        """None if the game has no board."""
+        return None
 
     @abstractmethod
     def narrate(self, content: Content, table: Table, log: Iterable[Entry]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Reading the files and values that users write, with errors that name the file, the key and the fix."""
 
 import codecs
+import math
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -34,6 +35,18 @@ def _not_a_truth_value(value: Any) -> Any:
 
 Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
 Listed = BeforeValidator(split_list)
+
+
+def share(value: Any, low: float, high: float) -> float:
+    """A part of a win rate, written as 0.005 or as 0.5%."""
+    text = str(value).strip()
+    try:
+        number = round(float(text.removesuffix("%")) / (100 if text.endswith("%") else 1), 12)
+    except ValueError:
+        number = math.nan
+    if not low <= number <= high:
+        raise InputError(f"{value!r} will not do. Give {low:g} to {high:g}, where 0.01 or 1% is one point of win rate.")
+    return number
 
 
 def word(*words: str) -> AfterValidator:

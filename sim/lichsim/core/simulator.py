@@ -165,6 +165,14 @@ class Simulator:
             log.recording = False
         return rows, views_of(Entry, log.raw["entries"][0, : log.length].copy())
 
+    def pause(self, seed: int, index: int, steps: int) -> None:
+        """Leave `state` as it is after so many steps of one game."""
+        self.job.max_steps = steps
+        try:
+            self.play(seed, index, 1)
+        finally:
+            self.job.max_steps = self.machine.max_steps
+
     @property
     def game_index(self) -> int:
         """Of the game under way."""

@@ -7,7 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from lichsim.core.columns import SEPARATOR
 from lichsim.core.errors import InputError
+from lichsim.core.guide import Guide
 
 FORMAT = 1
 MANIFEST_NAME = "manifest.json"
@@ -24,6 +26,19 @@ class CellEntry(BaseModel):
     mistakes: float
     variant: str
 
+    def columns(self) -> dict[str, Any]:
+        """The values that all its rows share."""
+        policies = self.policies if len(set(self.policies)) > 1 else self.policies[:1]
+        return {
+            "cell": self.key,
+            "lineup": SEPARATOR.join(sorted(self.lineup)),
+            "players": self.players,
+            **self.axes,
+            "policy": SEPARATOR.join(policies),
+            "mistakes": self.mistakes,
+            "variant": self.variant,
+        }
+
 
 class Manifest(BaseModel):
     format: int = FORMAT
@@ -34,12 +49,13 @@ class Manifest(BaseModel):
     policy_hashes: dict[str, str]
     seed: int
     games: int
-    """For each cell."""
+    """For each cell. With a precision, the most."""
+    precision: float | None
     experiment: dict[str, Any]
     assumptions: list[str]
     cell_columns: list[str]
     """The columns that never vary within a cell."""
-    tension_column: str
+    guide: Guide
     columns: dict[str, str]
     cells: list[CellEntry]
     content: dict[str, Any]
@@ -57,13 +73,24 @@ class Manifest(BaseModel):
             "engine's code": self.engine_hash,
         }
 
+    def _extent(self) -> dict[str, Any]:
+        return {"precision": self.precision or "none", "number of games": self.games}
+
     def run_id(self) -> str:
         return hashlib.sha256(json.dumps(self._decisive()).encode()).hexdigest()[:16]
 
+    def plays_like(self, other: "Manifest") -> bool:
+        """A cell of one key has the same rows in both runs."""
+        ours, theirs = self._decisive(), other._decisive()
+        shared = self.policy_hashes.keys() & other.policy_hashes.keys()
+        return all(self.policy_hashes[name] == other.policy_hashes[name] for name in shared) and all(
+            ours[what] == theirs[what] for what in ours.keys() - {"list of cells", "policies' code or weights"}
+        )
+
     def difference_from(self, wanted: "Manifest") -> str | None:
         """The first way in which the run `wanted` is not this one."""
-        theirs = {**wanted._decisive(), "number of games": wanted.games}
-        for what, ours in {**self._decisive(), "number of games": self.games}.items():
+        theirs = wanted._decisive() | wanted._extent()
+        for what, ours in (self._decisive() | self._extent()).items():
             if ours != theirs[what]:
                 is_short = len(f"{ours}{theirs[what]}") < 200 and "code" not in what
                 return f"another {what}" + (f" ({ours} there, {theirs[what]} here)" if is_short else "")

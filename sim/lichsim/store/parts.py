@@ -72,10 +72,11 @@ def find_parts(folder: Path, run_id: str) -> list[Part]:
     return parts
 
 
-def missing_spans(parts: Iterable[Part], cells: int, games: int) -> list[Span]:
-    played = [span for part in parts for span in part.spans]
-    missing, next_index = [], [0] * cells
-    for span in sorted([*played, *(Span(cell, games, 0) for cell in range(cells))]):
+def missing_spans(parts: Iterable[Part], wanted: Sequence[int]) -> list[Span]:
+    """What is left to play of the first `wanted[cell]` games of each cell."""
+    played = [span for part in parts for span in part.spans if span.first < wanted[span.cell]]
+    missing, next_index = [], [0] * len(wanted)
+    for span in sorted([*played, *(Span(cell, games, 0) for cell, games in enumerate(wanted))]):
         if span.first > next_index[span.cell]:
             missing.append(Span(span.cell, next_index[span.cell], span.first - next_index[span.cell]))
         next_index[span.cell] = span.first + span.games

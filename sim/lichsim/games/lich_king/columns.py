@@ -19,6 +19,10 @@ _COUNTED_ACTIONS = {
 }
 
 
+def cause_column(cause: Cause) -> str:
+    return f"despair_{cause.name.lower()}"
+
+
 def uses_column(placed: Placed) -> str | None:
     """None for a standing effect on no roll, such as a hand limit: it is never used, only in force."""
     if placed.ability.when == "always" and not placed.ability.during:
@@ -33,10 +37,7 @@ def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Arr
     columns = {
         "despair": pa.array(tally["despair"].astype(np.int16)),
         "despair_by_turn": list_column(tally["despair_by_turn"], rows["turns"]),
-        **{
-            f"despair_{cause.name.lower()}": pa.array(tally["despair_from"][:, cause].astype(np.int16))
-            for cause in Cause
-        },
+        **{cause_column(cause): pa.array(tally["despair_from"][:, cause].astype(np.int16)) for cause in Cause},
         "quests": joined_names(tally["quests"][:, :regions], list(content.quests)),
         "rewards": joined_names(tally["rewards"][:, :regions], list(content.rewards)),
         "quests_done": pa.array(np.count_nonzero(quest_turns, axis=1).astype(np.int16)),

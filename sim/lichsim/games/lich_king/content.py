@@ -207,10 +207,21 @@ class Content(Model):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for check in (_broken_references, _board_faults, _supply_faults, _ability_faults):
+        for check in (_name_faults, _broken_references, _board_faults, _supply_faults, _ability_faults):
             for fault in check(self):
                 raise ValueError(fault)
         return self
+
+
+def _name_faults(content: Content) -> Iterator[str]:
+    for table in ("heroes", "quests", "rewards", "difficulties"):
+        for key in getattr(content, table):
+            if set(key) & set("+/,"):
+                yield f"{table}.{key}: a key cannot hold + / or a comma, which separate keys in results. Rename it."
+    names = [space.name for space in content.spaces.values()]
+    for key, space in content.spaces.items():
+        if names.count(space.name) > 1:
+            yield f"spaces.{key}.name: another space is called {space.name!r} too. Rename one."
 
 
 def _broken_references(content: Content) -> Iterator[str]:

@@ -12,15 +12,19 @@ from lichsim.games.lich_king.columns import columns_of
 from lichsim.games.lich_king.compiler import compile_rules
 from lichsim.games.lich_king.content import Content, load_content
 from lichsim.games.lich_king.engine.machine import MACHINE
+from lichsim.games.lich_king.guide import guide_to
 from lichsim.games.lich_king.narrator import Narrator
 from lichsim.games.lich_king.options import Options, sample_options, tables_for
+from lichsim.games.lich_king.picture import picture_of
 from lichsim.games.lich_king.view import LichKingViewer
 
 if TYPE_CHECKING:
     import numpy as np
     import pyarrow as pa
 
+    from lichsim.core.guide import Guide
     from lichsim.core.log import Entry
+    from lichsim.core.picture import Picture
     from lichsim.core.records import Record
 
 
@@ -30,7 +34,6 @@ class LichKing(Game[Content, Options]):
     rules_version = 1
     competitive = False
     axes = ("difficulty",)
-    tension_column = "despair_by_turn"
     content_model = Content
     options_model = Options
     machine = MACHINE
@@ -48,6 +51,12 @@ class LichKing(Game[Content, Options]):
 
     def columns(self, content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
         return columns_of(content, rows)
+
+    def guide(self, content: Content) -> Guide:
+        return guide_to(self.title, content)
+
+    def picture(self, content: Content, table: Table, state: Any) -> Picture:
+        return picture_of(content, table, state)
 
     def narrate(self, content: Content, table: Table, log: Iterable[Entry]) -> Iterator[str]:
         return Narrator(content, table).tell(log)

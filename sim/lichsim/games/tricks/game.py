@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from lichsim.core.columns import list_column
 from lichsim.core.decks import MAX_CARD_TYPES
 from lichsim.core.game import Game, Table
+from lichsim.core.guide import Guide, Tension
 from lichsim.core.inputs import Listed, Model, Whole, word
 from lichsim.core.log import Entry
 from lichsim.core.records import allocate
@@ -41,7 +42,6 @@ class Tricks(Game[Content, Options]):
     title = "Tricks"
     rules_version = 1
     competitive = True
-    tension_column = "lead_by_turn"
     content_model = Content
     options_model = Options
     machine = MACHINE
@@ -62,6 +62,18 @@ class Tricks(Game[Content, Options]):
 
     def columns(self, content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
         return {"lead_by_turn": list_column(rows["tally"]["lead_by_turn"], rows["turns"])}
+
+    def guide(self, content: Content) -> Guide:
+        lead = Tension(
+            column="lead_by_turn",
+            name="lead",
+            low=-content.hand,
+            high=content.hand,
+            toward_defeat=-1,
+            narrow=1,
+            behind=-1,
+        )
+        return Guide(title=self.title, tension=lead)
 
     def viewer(self, content: Content, table: Table) -> TricksViewer:
         return TricksViewer()

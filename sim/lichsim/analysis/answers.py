@@ -1,0 +1,126 @@
+"""The questions that results can answer. Commands, notebooks and the report all ask here."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lichsim.analysis import compare
+from lichsim.analysis.causes import causes_of
+from lichsim.analysis.course import Course
+from lichsim.analysis.lineups import even_field, hero_effects, pair_synergy, rank_lineups
+from lichsim.analysis.selection import cell_columns_named, plain_columns
+from lichsim.analysis.setup_effects import laid_out_effects
+from lichsim.analysis.source import PLAYER_COLUMNS, Source
+from lichsim.analysis.summary import summarise
+from lichsim.core.errors import InputError
+from lichsim.core.inputs import share, split_list
+from lichsim.core.names import fold, match
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_MARGIN = 0.02
+LAID_OUT = "laid out"
+
+
+@dataclass(frozen=True)
+class Answer:
+    kind: str
+    subject: str
+    """The column that it is about."""
+    table: pd.DataFrame
+    groups: list[str]
+    """The cell columns that it is split by."""
+    source: Source
+    margin: float = DEFAULT_MARGIN
+
+
+class Questions:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.levels = source.axes or ["players"]
+        """What makes this game harder or easier."""
+
+    @functools.cached_property
+    def _course(self) -> Course:
+        return Course(self.source)
+
+    @functools.cached_property
+    def kinds(self) -> dict[str, Callable[[list[str]], Answer]]:
+        source, guide = self.source, self.source.guide
+        return {
+            "difficulty": lambda by: self._rates("difficulty", self.levels, by),
+            "players": lambda by: self._rates("players", ["players", *source.axes], by),
+            "lineups": lambda by: self._of_lineups("lineups", rank_lineups, by),
+            "heroes": lambda by: self._of_lineups("heroes", hero_effects, by),
+            "synergy": lambda by: self._of_lineups("synergy", pair_synergy, by),
+            guide.tension.name: lambda by: self._by_level("tension", self._course.curves, by),
+            "finishes": lambda by: self._by_level("finishes", self._course.finish_shares, by),
+            "endings": lambda by: self._by_level("endings", self._course.endings, by),
+            "causes": lambda by: self._by_level("causes", functools.partial(causes_of, source), by),
+            **{column: functools.partial(self._laid_out, column) for column in guide.laid_out},
+        }
+
+    def name_of(self, kind: str, *more: str) -> str:
+        if fold(str(kind)) == "board":
+            raise InputError("a board belongs to one game. Draw it with: lichsim replay DIR --board board.png")
+        names = {name: ["tension"] * (name == self.source.guide.tension.name) for name in (*self.kinds, *more)}
+        return match(str(kind), names, "kind")
+
+    def ask(self, kind: str, by: Any = None) -> Answer:
+        return self.kinds[self.name_of(kind)](cell_columns_named(self.source, by))
+
+    def _rates(self, kind: str, columns: list[str], by: list[str]) -> Answer:
+        groups = _groups([name for name in by if name not in columns], columns)
+        return Answer(kind, columns[-1], summarise(self.source, groups), groups, self.source)
+
+    def _of_lineups(self, kind: str, table: Callable[[Source, Sequence[str]], pd.DataFrame], by: list[str]) -> Answer:
+        if whole := {"lineup", "cell"} & set(by):
+            raise InputError(f"{kind} compares lineups, so it cannot be split by {whole.pop()}. Try --by difficulty.")
+        groups = _groups(["players"], by)
+        source = even_field(self.source, groups)
+        return Answer(kind, "lineup", table(source, groups), groups, source)
+
+    def _by_level(self, kind: str, table: Callable[[Sequence[str]], pd.DataFrame], by: list[str]) -> Answer:
+        groups = _groups([name for name in by if name not in self.levels], self.levels)
+        return Answer(kind, self.levels[0], table(groups), groups, self.source)
+
+    def _laid_out(self, column: str, by: list[str]) -> Answer:
+        groups = _groups(by)
+        return Answer(LAID_OUT, column, laid_out_effects(self.source, groups, column), groups, self.source)
+
+    def compare(
+        self, by: Any, baseline: Any, within: Any, margin: Any, names: tuple[str, str], flipped: bool = False
+    ) -> Answer:
+        """`baseline` is a value of the column `by`, or another source. `names` are of this source and of that."""
+        source, columns = self.source, [] if by is None else list(map(str, split_list(by)))
+        try:
+            margin = share(margin, 0, 0.5)
+        except InputError as error:
+            raise InputError(f"margin: {error}") from None
+        groups = cell_columns_named(source, within)
+        matchups: Iterator[compare.Matchup]
+        if isinstance(baseline, Source):
+            column, groups = compare.FOLDER, list(dict.fromkeys([*cell_columns_named(source, columns), *groups]))
+            matchups = compare.across_folders(source, baseline, names, groups)
+        elif len(columns) != 1:
+            varying = [name for name in source.manifest.cell_columns[1:] if source.cells[name].nunique() > 1]
+            raise InputError(
+                "give one column to compare with --by, or a second folder; --within splits the rows. "
+                f"These cells differ in: {', '.join(varying) or 'nothing'}."
+            )
+        else:
+            column = match(columns[0], plain_columns(source.manifest), "column to compare")
+            if column in groups:
+                raise InputError(f"{column} is both compared and split by. Take it out of --within.")
+            across = compare.across_cells if column in source.manifest.cell_columns else compare.across_games
+            matchups = across(source, column, baseline, groups)
+        table = compare.flipped_games(matchups) if flipped else compare.differences(matchups, margin)
+        return Answer("compare", column, table, groups, source, margin)
+
+
+def _groups(*columns: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys([*PLAYER_COLUMNS, *(name for names in columns for name in names)]))

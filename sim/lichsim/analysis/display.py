@@ -1,0 +1,70 @@
+"""A table as people read it, in the terminal and in the report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lichsim.analysis.words import goes_unsaid, marked, percent, points, ranks_in_words, signed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHARES = ("win_rate", "baseline_rate", "rate_with", "rate_without", "playing")
+_POINTS = ("effect", "difference")
+_FOLDED_IN = ("ci_high", "worst_rank", "assumed", "component")
+_COUNTS = ("games", "wins", "draws", "capped", "count", "flipped_to_win", "flipped_to_loss")
+_SHOWN_IF_ANY = ("draws", "capped", "share_drawn", "share_capped")
+
+
+class Column(NamedTuple):
+    heading: str
+    texts: list[str]
+    numbers: list[Any] | None
+    """What to sort by, if not by the text."""
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    rows = table.astype(object).where(table.notna(), None).to_dict("records")
+    return [{str(name): value for name, value in row.items()} for row in rows]
+
+
+def _style_of(name: str) -> Callable[[Any], str]:
+    if name in _SHARES or name.startswith("share"):
+        return percent
+    if name in _POINTS:
+        return points
+    if name in _COUNTS:
+        return "{:,}".format
+    styles: dict[str, Callable[[Any], str]] = {"synergy": signed, "mean": "{:.2f}".format}
+    return styles.get(name, lambda value: ("no", "yes")[value] if isinstance(value, bool) else str(value))
+
+
+def _hidden(table: pd.DataFrame) -> set[str]:
+    names = list(table.columns)
+    hidden = {*_FOLDED_IN, *(name for name in _SHOWN_IF_ANY if name in names and not table[name].any())}
+    if "name" in names:
+        hidden.add("hero")
+    if "games" in names and "cell" in names and table["cell"].is_unique and "baseline" not in names:
+        hidden |= set(names[: names.index("games")]) - {"cell"}
+    if "policy" in names:
+        hidden |= {name for name in names if all(goes_unsaid(name, value) for value in table[name].unique())}
+    return hidden | {name for name in names if name.startswith("flipped") and table[name].isna().all()}
+
+
+def columns_of(table: pd.DataFrame) -> list[Column]:
+    rows, hidden, columns = records(table), _hidden(table) if len(table) else set(), []
+    style: Callable[[Any], str] = str
+    for name in (name for name in table.columns if name not in hidden):
+        heading, values = name.replace("_", " ") + " (points)" * (name in _POINTS), [row[name] for row in rows]
+        if name == "ci_low":
+            heading, texts = "95% interval", [f"{style(row['ci_low'])} to {style(row['ci_high'])}" for row in rows]
+        elif name == "rank":
+            texts = [ranks_in_words(row["rank"], row["worst_rank"]) for row in rows]
+        elif name == "name":
+            texts = [marked(row["name"], row["assumed"]) for row in rows]
+        else:
+            style = _style_of(name)
+            texts = ["" if value is None else style(value) for value in values]
+        columns.append(Column(heading, texts, values if table[name].dtype.kind in "iuf" else None))
+    return columns

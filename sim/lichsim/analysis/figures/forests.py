@@ -1,0 +1,157 @@
+"""Figures with a row for each lineup, hero, component or comparison."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.patches import Patch
+
+from lichsim.analysis.answers import Answer
+from lichsim.analysis.figures.panels import Drawing, Panel
+from lichsim.analysis.figures.rates import BARS, heatmap
+from lichsim.analysis.figures.style import BLUE, GREY, PALE, label
+from lichsim.analysis.source import PLAYER_COLUMNS
+from lichsim.analysis.words import ASSUMED_MARK, marked, ranks_in_words, signed, value_in_words
+
+MOST_ROWS = 120
+
+
+def _inches(names: Sequence[object], rows: int, row_height: float, plot_width: float) -> tuple[float, float]:
+    width = plot_width + max(len(label(name)) for name in names) / 14.5
+    return max(width, 4.6), 1.15 + row_height * max(2, min(rows, MOST_ROWS))
+
+
+def _most_rows(answer: Answer) -> int:
+    return int(answer.table.groupby(answer.groups).size().max()) if answer.groups else len(answer.table)
+
+
+def _ends(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows if len(rows) <= MOST_ROWS else pd.concat([rows.head(MOST_ROWS // 2), rows.tail(MOST_ROWS // 2)])
+
+
+def _cut_note(rows: int) -> list[str]:
+    return [f"Only the first and last {MOST_ROWS // 2} rows are drawn."] * (rows > MOST_ROWS)
+
+
+def _dots(panel: Panel, rows: pd.DataFrame, column: str, places: Any, **look: Any) -> Any:
+    value = rows[column].to_numpy()
+    errors = np.abs([value - rows["ci_low"], rows["ci_high"] - value])
+    return panel.axes.errorbar(value, places, xerr=errors, linestyle="none", **look).lines[0]
+
+
+def _name_rows(panel: Panel, names: Sequence[object], heading: str, aside: Sequence[str] = (), what: str = "") -> None:
+    axes = panel.axes
+    axes.set_yticks(range(len(names)), [label(name) for name in names], size=8.5)
+    axes.set(ylim=(len(names) - 0.4, -0.6), ylabel=heading)
+    axes.tick_params(axis="y", length=0)
+    axes.grid()
+    axes.locator_params(axis="x", nbins=6, steps=[1, 2, 5, 10])
+    if aside:
+        right = axes.secondary_yaxis("right")
+        right.set_yticks(range(len(names)), aside, size=8.5, color=GREY)
+        right.set_ylabel(what, color=GREY)
+        right.tick_params(length=0)
+        right.spines[:].set_visible(False)
+
+
+def lineups(answer: Answer) -> Drawing:
+    looks: dict[bool, tuple[str, dict[str, Any]]] = {
+        True: ("best, or tied with it", {"color": BLUE, "marker": "D"}),
+        False: ("clearly behind", {"color": GREY, "marker": "o", "markerfacecolor": "white"}),
+    }
+
+    def draw(panel: Panel) -> None:
+        rows = _ends(panel.table)
+        for is_tied, (name, look) in looks.items():
+            if (own := rows["tied_with_best"].to_numpy() == is_tied).any():
+                panel.legend[name] = _dots(panel, rows[own], "win_rate", np.flatnonzero(own), **look)
+        ranks = list(map(ranks_in_words, rows["rank"], rows["worst_rank"]))
+        _name_rows(panel, list(rows["lineup"]), "Lineup", ranks, "Ranks that it could hold")
+        panel.axes.set_xlabel("Win rate")
+        panel.show_percent("x")
+
+    rows = _most_rows(answer)
+    notes = [f"{BARS} Ranks and ties come from paired tests, at 95% for all pairs together.", *_cut_note(rows)]
+    inches = _inches(list(answer.table["lineup"]), max(rows, 5), 0.19, 3.9)
+    return Drawing("Lineups by win rate", draw, inches, notes, shares_x=False)
+
+
+def _effects(answer: Answer, key: str, title: str, heading: str, meaning: str, doubt: str) -> Drawing:
+    def draw(panel: Panel) -> None:
+        keys = list(dict.fromkeys(panel.table[key]))
+        everyone = list(panel.players())
+        for number, (name, look, rows) in enumerate(everyone):
+            shift = (number - (len(everyone) - 1) / 2) * 0.6 / len(everyone)
+            panel.legend[name] = _dots(panel, rows, "effect", [keys.index(own) + shift for own in rows[key]], **look)
+        pieces = panel.table.drop_duplicates(key)
+        _name_rows(panel, list(map(marked, pieces["name"], pieces["assumed"])), heading)
+        panel.axes.axvline(0, color=GREY, linewidth=1, zorder=1)
+        panel.axes.set_xlabel("Effect, in points of win rate")
+        panel.show_points()
+
+    table = answer.table
+    notes = [f"{meaning} {BARS}", *[f"{ASSUMED_MARK} {doubt}"] * bool(table["assumed"].any())]
+    row_height = 0.2 + 0.08 * table.groupby(PLAYER_COLUMNS).ngroups
+    return Drawing(
+        title, draw, _inches(list(table["name"]), table[key].nunique(), row_height, 3.7), notes, PLAYER_COLUMNS
+    )
+
+
+def heroes(answer: Answer) -> Drawing:
+    meaning = "Lineups with the hero, less lineups without."
+    return _effects(answer, "hero", "What each hero adds", "Hero", meaning, "Rests on assumed abilities.")
+
+
+def laid_out(answer: Answer) -> Drawing:
+    meaning = "Games where set-up laid it out, reached or not, less games with another in its place."
+    title = f"What {answer.subject} add"
+    return _effects(answer, "component", title, answer.subject.capitalize(), meaning, "Rests on assumed values.")
+
+
+def synergy(answer: Answer) -> Drawing:
+    table = answer.table
+    known = {*table["hero"], *table["partner"]}
+    keys = [hero for hero in answer.source.guide.heroes if hero in known]
+    names = [marked(label(hero, 20), answer.source.guide.heroes[hero].assumed) for hero in keys]
+    # A scale no finer than the noise keeps luck from looking like a pattern.
+    limit = max(table["synergy"].abs().max(), (table["ci_high"] - table["ci_low"]).median(), 0.1)
+
+    def draw(panel: Panel) -> None:
+        values = np.full((len(keys) - 1, len(keys) - 1), np.nan)
+        texts = [[""] * len(values) for _ in values]
+        for row in panel.table.to_dict("records"):
+            down, across = keys.index(row["partner"]) - 1, keys.index(row["hero"])
+            values[down, across], texts[down][across] = row["synergy"], signed(row["synergy"]) + "*" * row["clear"]
+        image = heatmap(panel, values, texts, cmap="RdBu", vmin=-limit, vmax=limit)
+        panel.axes.figure.colorbar(image, label="Synergy, in log-odds", shrink=0.8, aspect=25, pad=0.01)
+        panel.axes.set_xticks(range(len(values)), names[:-1], rotation=30, ha="right", rotation_mode="anchor")
+        panel.axes.set_yticks(range(len(values)), names[1:])
+        panel.axes.set(xlabel="Hero", ylabel="Partner")
+
+    notes = [
+        "What a pair adds beyond its heroes' own effects. Near an even game, 0.04 is a point of win rate.",
+        "* Clear of luck, at 95% for all pairs together."
+        + f" {ASSUMED_MARK} Rests on assumed abilities." * any(name.endswith(ASSUMED_MARK) for name in names),
+    ]
+    inches = (1.3 + max(map(len, names)) / 13 + 0.54 * max(len(keys) - 1, 5), 1.6 + 0.38 * len(keys))
+    return Drawing("Synergy of pairs", draw, inches, notes)
+
+
+def comparison(answer: Answer) -> Drawing:
+    table, column = answer.table, answer.subject
+    names = [value_in_words(column, value) for value in table[column]]
+
+    def draw(panel: Panel) -> None:
+        rows = _ends(panel.table)
+        panel.axes.axvspan(-answer.margin, answer.margin, color=PALE, zorder=0)
+        panel.legend[f"the same, within {100 * answer.margin:g} points"] = Patch(color=PALE)
+        panel.axes.axvline(0, color=GREY, linewidth=1, zorder=1)
+        _dots(panel, rows, "difference", range(len(rows)), color=BLUE, marker="o")
+        own = [value_in_words(column, value) for value in rows[column]]
+        _name_rows(panel, own, column.capitalize(), list(rows["verdict"]), "Verdict")
+        panel.axes.set_xlabel("Difference, in points of win rate")
+        panel.show_points()
+
+    title, rows = f"Against {label(value_in_words(column, table['baseline'].iloc[0]))}", _most_rows(answer)
+    return Drawing(title, draw, _inches(names, max(rows, 3), 0.24, 4.3), [BARS, *_cut_note(rows)])

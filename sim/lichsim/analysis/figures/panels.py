@@ -1,0 +1,123 @@
+"""Laying an answer out as a grid of like panels."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter
+
+from lichsim.analysis.answers import Answer
+from lichsim.analysis.figures.style import COLOURS, MARKERS, Chart, label, styled, wrapped
+from lichsim.analysis.source import PLAYER_COLUMNS
+from lichsim.analysis.words import counted, group_in_words, listed
+from lichsim.core.errors import InputError
+
+MOST_PANELS = 40
+_WIDEST_INCHES = 19
+
+
+@dataclass(frozen=True)
+class Panel:
+    axes: Axes
+    table: pd.DataFrame
+    answer: Answer
+    legend: dict[str, Artist]
+
+    def players(self) -> Iterator[tuple[str, dict[str, Any], pd.DataFrame]]:
+        """The name, look and rows of each policy. It looks the same in every figure of a run."""
+        everyone = dict.fromkeys(
+            tuple(map(cell.columns().get, PLAYER_COLUMNS)) for cell in self.answer.source.manifest.cells
+        )
+        for key, rows in self.table.groupby(PLAYER_COLUMNS, sort=False):
+            number = list(everyone).index(key)
+            look = {"color": COLOURS[number % (len(COLOURS) - 1)], "marker": MARKERS[number % len(MARKERS)]}
+            yield label(group_in_words(dict(zip(PLAYER_COLUMNS, key, strict=True)))), look, rows
+
+    def show_percent(self, axis: str) -> None:
+        getattr(self.axes, f"{axis}axis").set_major_formatter(lambda value, _: f"{round(100 * value, 6) + 0:g}%")
+
+    def show_points(self) -> None:
+        self.axes.xaxis.set_major_formatter(
+            FuncFormatter(lambda value, _: f"{round(100 * value, 6):+g}" if abs(value) > 1e-12 else "0")
+        )
+
+
+@dataclass(frozen=True)
+class Drawing:
+    title: str
+    draw: Callable[[Panel], None]
+    inches: tuple[float, float]
+    """Of one panel."""
+    notes: Sequence[str]
+    inside: Sequence[str] = field(default_factory=list)
+    """The columns that one panel shows together."""
+    shares_x: bool = True
+
+
+def panels_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> list[tuple[dict[str, Any], pd.DataFrame]]:
+    by = [name for name in answer.groups if name not in drawing.inside]
+    if not by:
+        return [({}, table)]
+    return [(dict(zip(by, key, strict=True)), rows) for key, rows in table.groupby(by, sort=False)]
+
+
+def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame) -> str:
+    """What the panel shows, with all that its games have in common, and how many they are."""
+    cells = answer.source.cells
+    for name in answer.groups:
+        cells = cells[cells[name].isin(rows[name].unique())]
+    shared = {name: cells[name].iloc[0] for name in cells.columns[1:-1] if cells[name].nunique() == 1}
+    if answer.kind == "compare":
+        low, high = rows["games"].min(), rows["games"].max()
+        shared, games = key, f"{f'{low:,} to ' * int(low < high)}{counted(high, 'game')} a row"
+    else:
+        games = counted(cells["games"].sum(), "game")
+    known, order = key | shared, dict.fromkeys([*PLAYER_COLUMNS, *cells.columns])
+    return ": ".join(filter(None, [group_in_words({name: known[name] for name in order if name in known}), games]))
+
+
+def _pooling_note(answer: Answer) -> list[str]:
+    cells = answer.source.cells
+    pooled = [name for name in cells.columns[1:-1] if name not in (*answer.groups, answer.subject)]
+    varying = [name for name in pooled if cells[name].nunique() > 1 and "cell" not in (*answer.groups, answer.subject)]
+    return [f"Pooled over {listed(varying)}, with cells weighing equally."] * bool(varying)
+
+
+def _grid(keys: list[dict[str, Any]], widest: int) -> list[tuple[int, int]]:
+    """The row and column of each panel. Where two things vary, the last one runs across."""
+    varying = [name for name in keys[0] if len({key[name] for key in keys}) > 1]
+    across = list(dict.fromkeys(key[varying[-1]] for key in keys)) if varying else []
+    if len(varying) > 1 and len(across) <= widest:
+        down = list(dict.fromkeys(tuple(key[name] for name in varying[:-1]) for key in keys))
+        return [(down.index(tuple(key[name] for name in varying[:-1])), across.index(key[varying[-1]])) for key in keys]
+    columns = 2 if len(keys) == 4 else min(widest, 3)
+    return [divmod(number, columns) for number in range(len(keys))]
+
+
+def chart_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> Chart:
+    """`table` is the answer's, or some panels of it."""
+    panels = panels_of(answer, drawing, table)
+    if len(panels) > MOST_PANELS:
+        raise InputError(
+            f"that would be {len(panels)} panels, and {MOST_PANELS} is the most. Choose some with --where."
+        )
+    width, height = drawing.inches
+    places = _grid([key for key, _ in panels], max(1, int(_WIDEST_INCHES / width)))
+    down, across = (1 + max(numbers) for numbers in zip(*places, strict=True))
+    with styled():
+        chart = Chart(figsize=(width * across, height * down))
+        grid, legend = chart.add_gridspec(down, across), dict[str, Artist]()
+        first = None
+        for (key, rows), place in zip(panels, places, strict=True):
+            axes = chart.add_subplot(grid[place], sharex=first if drawing.shares_x else None)
+            first = first or axes
+            drawing.draw(Panel(axes, rows, answer, legend))
+            longest = max(
+                (len(line) for tick in axes.get_yticklabels() for line in tick.get_text().split("\n")), default=0
+            )
+            axes.set_title(wrapped(_heading(answer, key, rows), max(1.5, width - 0.7 - longest / 13), 13))
+        chart.frame(drawing.title, legend, [*drawing.notes, *_pooling_note(answer)])
+    return chart

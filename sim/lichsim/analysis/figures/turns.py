@@ -1,0 +1,106 @@
+"""Figures of how games go and end."""
+
+import numpy as np
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+
+from lichsim.analysis.answers import Answer
+from lichsim.analysis.figures.panels import Drawing, Panel
+from lichsim.analysis.figures.rates import levels_of
+from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, INK, VERMILION, label
+from lichsim.analysis.words import value_in_words
+
+_STILL_PLAYING = 0.002
+"""The turn axis ends when fewer games than this go on."""
+_HATCHES = ("", "//", "..", "\\\\", "xx", "--")
+
+
+def _turn_axis(panel: Panel) -> int:
+    """One axis for all panels of an answer. Returns its last turn."""
+    table = panel.answer.table
+    last = max(2, 1 + int(table["turn"].where(table["playing"] > _STILL_PLAYING, 0).max()))
+    panel.axes.set(xlim=(0.5, last + 0.5), xlabel="Turn")
+    panel.axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
+    panel.axes.grid(axis="y")
+    return last
+
+
+def _through(last: int, values: object) -> np.ndarray:
+    """From turn 0 to one past the last, so that steps fill the axis. After a curve's end nothing changes."""
+    known = np.asarray(values)[:last]
+    return np.pad(known, (1, last + 1 - len(known)), mode="edge")
+
+
+def tension(answer: Answer) -> Drawing:
+    track = answer.source.guide.tension
+    # Values are whole, so curves are drawn slightly apart to keep one from hiding another.
+    looks = {"loss": ("lost", VERMILION, "--", 1), "win": ("won", BLUE, "-", -1), "all": ("all games", INK, ":", 0)}
+    apart = 0.008 * (track.high - track.low) * track.toward_defeat
+
+    def draw(panel: Panel) -> None:
+        axes, last, counts = panel.axes, _turn_axis(panel), []
+        turns = np.arange(last + 2)
+        for outcome, (name, colour, dashes, side) in looks.items():
+            rows = panel.table[panel.table["outcome"] == outcome]
+            if rows.empty:
+                continue
+            curve = {key: _through(last, rows[key]) + side * apart for key in ("p10", "p25", "median", "p75", "p90")}
+            (panel.legend[name],) = axes.step(turns, curve["median"], dashes, where="mid", color=colour, lw=1.8)
+            if side:
+                counts.append(f"{rows['games'].iloc[0]:,} {name}")
+                for low, high, alpha in (("p10", "p90", 0.1), ("p25", "p75", 0.2)):
+                    axes.fill_between(turns, curve[low], curve[high], step="mid", color=colour, alpha=alpha, lw=0)
+        axes.text(0.02, 0.98, "\n".join(counts), transform=axes.transAxes, va="top", size=8.5, color=GREY)
+        axes.set(
+            ylim=(track.low - 3 * abs(apart), track.high + 4 * abs(apart)),
+            ylabel=f"{track.name.capitalize()} at the turn's end",
+        )
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+
+    notes = ["Lines are medians. Bands hold the middle 50% and 80% of games. A finished game keeps its last value."]
+    return Drawing(f"{track.name.capitalize()} by turn", draw, (4.6, 3.3), notes)
+
+
+def endings(answer: Answer) -> Drawing:
+    looks = {"won": (BLUE, "-"), "lost": (VERMILION, "--"), "drawn": (GREY, "-."), "capped": (INK, ":")}
+
+    def draw(panel: Panel) -> None:
+        last = _turn_axis(panel)
+        for name, (colour, dashes) in looks.items():
+            shares = panel.table[f"share_{name}"]
+            if name in ("won", "lost") or shares.any():
+                curve = _through(last, shares)
+                (panel.legend[name],) = panel.axes.step(
+                    range(last + 2), curve, dashes, where="mid", color=colour, lw=1.8
+                )
+        panel.axes.set(ylim=(-0.02, 1.02), ylabel="Games ended by then")
+        panel.show_percent("y")
+
+    return Drawing("When games end", draw, (4.6, 3.1), ["Shares of all games, added up turn by turn."])
+
+
+def causes(answer: Answer) -> Drawing:
+    name, levels = answer.source.guide.tension.name, levels_of(answer, answer.subject)
+    seen = set(answer.table.loc[answer.table["mean"] > 0, "cause"])
+
+    def draw(panel: Panel) -> None:
+        bars = [
+            (f"{label(value_in_words(answer.subject, level), 20)}, {word} ({rows['games'].iloc[0]:,})", rows)
+            for outcome, word in (("loss", "lost"), ("win", "won"))
+            for level in levels
+            if len(rows := panel.table[(panel.table["outcome"] == outcome) & (panel.table[answer.subject] == level)])
+        ]
+        means = np.array([rows["mean"] for _, rows in bars])
+        for number, cause in enumerate(bars[0][1]["cause"]):
+            if cause in seen:
+                fill, hatch = COLOURS[number % len(COLOURS)], _HATCHES[number % len(_HATCHES)]
+                left = means[:, :number].sum(axis=1)
+                panel.axes.barh(range(len(bars)), means[:, number], 0.7, left, fc=fill, ec="white", hatch=hatch)
+                panel.legend[label(cause)] = Patch(fc=fill, ec="white", hatch=hatch)
+        panel.axes.set_yticks(range(len(bars)), [heading for heading, _ in bars], size=8.5)
+        panel.axes.set(ylim=(len(bars) - 0.4, -0.6), xlim=(0, answer.source.guide.tension.high))
+        panel.axes.set(xlabel=f"Mean {name} at the end", ylabel=f"{answer.subject.capitalize()} (games)")
+        panel.axes.grid(axis="x")
+
+    notes = [f"Lost games and won games, each with its {name} split by cause."]
+    return Drawing(f"Where {name} comes from", draw, (5.4, 1.5 + 0.5 * len(levels)), notes, [answer.subject])

@@ -1,0 +1,60 @@
+"""Writing figures and reports."""
+
+from __future__ import annotations
+
+import io
+import os
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lichsim.core.errors import InputError
+from lichsim.store.manifest import MANIFEST_NAME
+from lichsim.store.parts import GAMES_FOLDER
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FIGURE_FORMATS = ("png", "svg", "pdf")
+
+
+def check_file(file: str | os.PathLike[str], suffixes: Sequence[str]) -> Path:
+    """Before any work. Only a file of the kind being written is ever replaced."""
+    path = Path(file).expanduser()
+    if path.suffix.lower() not in suffixes or os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"cannot write {str(file)!r}. Give the name of a file that ends in {' or '.join(suffixes)}.")
+    for folder in path.resolve().parents:
+        if folder.name == GAMES_FOLDER and os.path.exists(folder.with_name(MANIFEST_NAME)):  # noqa: PTH110
+            raise InputError(f"{folder} must hold games and nothing else. Write {path.name} to another folder.")
+    return path
+
+
+def check_figure_file(file: str | os.PathLike[str]) -> Path:
+    return check_file(file, [f".{suffix}" for suffix in FIGURE_FORMATS])
+
+
+def figure_bytes(figure: Figure, file_format: str) -> bytes:
+    """With no date in it, so the same results give the same file."""
+    buffer = io.BytesIO()
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(file_format)
+    figure.savefig(buffer, format=file_format, metadata=undated)
+    return buffer.getvalue()
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    write_file(path, figure_bytes(figure, path.suffix[1:].lower()))
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """A failure leaves the old file as it was."""
+    unfinished = path.with_name(f".{uuid.uuid4().hex}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            unfinished.write_bytes(data)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}. Choose another file.") from None

@@ -1,0 +1,41 @@
+"""The command that plays a run again."""
+
+import json
+import shlex
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lichsim.store.manifest import Manifest
+
+EXPERIMENT_FILE = "experiment.toml"
+_ONE_A_FLAG = ("content", "policy", "seat_policy")
+"""These can be paths, and a path can hold a comma."""
+
+
+def _values(key: str, value: Any) -> Iterator[str]:
+    if not isinstance(value, list):
+        yield str(value)
+    elif key in _ONE_A_FLAG or isinstance(value[0], list):
+        yield from (text for item in value for text in _values("", item))
+    else:
+        yield ",".join(map(str, value))
+
+
+def reproduction(manifest: Manifest) -> tuple[str, str | None]:
+    """The command and, if flags cannot say it all, the text of the experiment file that it reads."""
+    experiment = {key: value for key, value in manifest.experiment.items() if value != {}}
+    tables = {key: value for key, value in experiment.items() if isinstance(value, Mapping)}
+    words = ["lichsim", "run", *[EXPERIMENT_FILE] * bool(tables)]
+    for key, value in experiment.items():
+        if key not in tables:
+            words += [word for text in _values(key, value) for word in (f"--{key.replace('_', '-')}", text)]
+    lines = [
+        line
+        for key, table in tables.items()
+        for line in (f"[{key}]", *(f"{_toml(name)} = {_toml(value)}" for name, value in table.items()))
+    ]
+    return shlex.join(words), "\n".join(lines) or None
+
+
+def _toml(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,152 @@
+"""What a panel's numbers say, in plain sentences that claim no more than the intervals allow."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from lichsim.analysis.answers import LAID_OUT, Answer
+from lichsim.analysis.source import PLAYER_COLUMNS
+from lichsim.analysis.words import counted, group_in_words, listed, marked, percent, points, signed, value_in_words
+
+Row = Mapping[Hashable, Any]
+_MOST_NAMED = 6
+
+
+def _with_interval(row: Row, column: str, style: Callable[[float], str], unit: str = "") -> str:
+    return f"{style(row[column])}{unit} ({style(row['ci_low'])} to {style(row['ci_high'])})"
+
+
+def _level(answer: Answer, row: Row) -> str:
+    return f"{'with' if answer.subject == 'players' else 'on'} {value_in_words(answer.subject, row[answer.subject])}"
+
+
+def _difficulty(answer: Answer, rows: list[Row]) -> str:
+    return "wins " + listed([f"{_with_interval(row, 'win_rate', percent)} {_level(answer, row)}" for row in rows]) + "."
+
+
+def _players(answer: Answer, rows: list[Row]) -> str:
+    by_level = pd.DataFrame(rows).groupby(answer.source.axes or PLAYER_COLUMNS, sort=False)["win_rate"]
+    level = max(by_level, key=lambda group: group[1].max() - group[1].min())[1]
+    low, high = rows[level.index[level.argmin()]], rows[level.index[level.argmax()]]
+    if high["ci_low"] <= low["ci_high"]:
+        return "no player count stands clear of the others."
+    where = f"{_level(answer, low)}, " * bool(answer.source.axes)
+    ends = [f"{percent(row['win_rate'])} ({value_in_words('players', row['players'])})" for row in (low, high)]
+    return f"{where}the player count moves the win rate from {ends[0]} to {ends[1]}."
+
+
+def _lineups(answer: Answer, rows: list[Row]) -> str:
+    best, tied = rows[0], sum(row["tied_with_best"] for row in rows)
+    rate = _with_interval(best, "win_rate", percent)
+    if len(rows) == 1:
+        return f"{best['lineup']} wins {rate}."
+    if tied == len(rows):
+        return f"these games cannot tell the {len(rows)} lineups apart. {best['lineup']} won most, {rate}."
+    others = f"{counted(tied - 1, 'other')} cannot be told from it" if tied > 1 else "no other ties with it"
+    last = f"{rows[-1]['lineup']} is last, with {percent(rows[-1]['win_rate'])}"
+    return f"of {len(rows)} lineups, {best['lineup']} leads with {rate}, and {others}. {last}."
+
+
+def _effects(answer: Answer, rows: list[Row]) -> str:
+    # The extremes of many are chosen after the fact, so each must clear 0 by half its interval again.
+    def is_clear(row: Row) -> bool:
+        return bool(abs(row["effect"]) > 0.75 * (row["ci_high"] - row["ci_low"]))
+
+    sentences = [
+        f"{marked(row['name'], row['assumed'])} {verb}, at {_with_interval(row, 'effect', points, ' points')}"
+        for row, verb, sign in ((rows[0], "adds most", 1), (rows[-1], "costs most", -1))
+        if sign * row["effect"] > 0 and is_clear(row)
+    ]
+    return ". ".join(sentences or [f"none of these {len(rows)} stands clear of luck"]) + "."
+
+
+def _synergy(answer: Answer, rows: list[Row]) -> str:
+    clear = sorted((row for row in rows if row["clear"]), key=lambda row: -abs(row["synergy"]))
+    if not clear:
+        return "no pair does clearly better or worse than its two heroes' own effects predict."
+    top = clear[0]
+    return (
+        f"synergy is clear of luck for {len(clear)} of {len(rows)} pairs. The largest is {top['hero']} with "
+        f"{top['partner']}, at {_with_interval(top, 'synergy', signed, ' in log-odds')}."
+    )
+
+
+def _comparison(answer: Answer, rows: list[Row]) -> str:
+    verdicts = {
+        "easier": "wins more",
+        "harder": "wins less",
+        "same": "wins about as often",
+        "undecided": "is undecided",
+    }
+    told = [
+        f"{value_in_words(answer.subject, row[answer.subject])} {verdicts[row['verdict']]}, "
+        f"at {_with_interval(row, 'difference', points, ' points')}"
+        for row in rows[:_MOST_NAMED]
+    ]
+    return f"against {value_in_words(answer.subject, rows[0]['baseline'])}, {'; '.join(told)}."
+
+
+def _tension(answer: Answer, rows: list[Row]) -> str:
+    name, last = answer.source.guide.tension.name, {row["outcome"]: row for row in rows}
+    if "win" not in last:
+        return f"no game is won, and the median one ends with {name} at {last['all']['median']}."
+    end = last["win"]
+    return f"the median win ends with {name} at {end['median']}, and the middle half from {end['p25']} to {end['p75']}."
+
+
+def _finishes(answer: Answer, rows: list[Row]) -> str:
+    shares = {
+        finish: listed([f"{percent(row['share'])} {_level(answer, row)}" for row in rows if row["finish"] == finish])
+        for finish in ("narrow", "comeback")
+    }
+    return f"the share of wins that are narrow is {shares['narrow']}. Comebacks are {shares['comeback']}."
+
+
+def _endings(answer: Answer, rows: list[Row]) -> str:
+    halves = [
+        f"half of all {what} come by turn {next(row['turn'] for row in rows if row[column] >= rows[-1][column] / 2)}"
+        for what, column in (("wins", "share_won"), ("losses", "share_lost"))
+        if rows[-1][column]
+    ]
+    return listed(halves or ["no game is won or lost"]) + "."
+
+
+def _causes(answer: Answer, rows: list[Row]) -> str:
+    lost = [row for row in rows if row["outcome"] == "loss"]
+    if not lost:
+        return "no game is lost."
+    chief = {row[answer.subject]: row for row in sorted(lost, key=lambda row: row["share"])}
+    told = [
+        f"{chief[level]['cause']} {_level(answer, chief[level])} ({chief[level]['share']:.0%})"
+        for level in dict.fromkeys(row[answer.subject] for row in lost)
+    ]
+    return f"the chief cause of {answer.source.guide.tension.name} in lost games is {listed(told)}."
+
+
+_TELLERS = {
+    "difficulty": _difficulty,
+    "players": _players,
+    "lineups": _lineups,
+    "heroes": _effects,
+    "synergy": _synergy,
+    "compare": _comparison,
+    "tension": _tension,
+    "finishes": _finishes,
+    "endings": _endings,
+    "causes": _causes,
+    LAID_OUT: _effects,
+}
+
+
+def findings(answer: Answer, rows: pd.DataFrame) -> list[tuple[dict[str, Any], str]]:
+    """For each group in a panel's rows, its values and its sentence."""
+    spanned = {"difficulty": [answer.subject], "players": ["players", answer.subject]}
+    spanned |= dict.fromkeys(("finishes", "causes"), spanned["difficulty"])
+    by = [name for name in answer.groups if name not in spanned.get(answer.kind, [])]
+    told = []
+    for values, own in rows.groupby(by, sort=False) if by else [((), rows)]:
+        key = dict(zip(by, values, strict=True))
+        who, sentence = group_in_words(key), _TELLERS[answer.kind](answer, list(own.to_dict("records")))
+        told.append((key, f"{who}: {sentence}" if who else sentence[0].upper() + sentence[1:]))
+    return told

@@ -1,0 +1,146 @@
+"""Every answer that some results allow, on one self-contained page."""
+
+import base64
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from lichsim.analysis.answers import DEFAULT_MARGIN, Answer, Questions
+from lichsim.analysis.display import Column, columns_of
+from lichsim.analysis.figures import DRAWINGS
+from lichsim.analysis.figures.panels import chart_of, panels_of
+from lichsim.analysis.files import figure_bytes
+from lichsim.analysis.report.command import EXPERIMENT_FILE, reproduction
+from lichsim.analysis.report.findings import findings
+from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
+from lichsim.analysis.summary import summarise
+from lichsim.analysis.words import ASSUMED_MARK, counted, without_controls
+
+MOST_FIGURES, MOST_ROWS = 12, 1500
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[Column]
+    rows: int
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> "Table":
+        return cls(columns_of(table.head(MOST_ROWS)), len(table))
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    svg: str
+    sentences: list[str]
+
+
+@dataclass(frozen=True)
+class Section:
+    question: str
+    finding: str
+    pictures: list[Picture]
+    left_out: int
+    table: Table
+
+
+def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]]]:
+    source, ask = questions.source, questions.ask
+    tension = source.guide.tension.name
+    yield "How hard is it?", partial(ask, "difficulty")
+    if source.axes and source.cells["players"].nunique() > 1:
+        yield "Does the player count matter?", partial(ask, "players")
+    for column, name in zip(PLAYER_COLUMNS, ("the policy", "making mistakes", "the variant"), strict=True):
+        if source.cells[column].nunique() > 1:
+            within = [other for other in PLAYER_COLUMNS if other != column] + questions.levels
+            yield f"Does {name} matter?", partial(questions.compare, column, None, within, DEFAULT_MARGIN, ("", ""))
+    if source.cells["lineup"].nunique() > 1 and source.guide.heroes:
+        yield "Which lineup is best?", partial(ask, "lineups")
+        yield "Is a hero too strong or useless?", partial(ask, "heroes")
+        yield "Which heroes work together?", partial(ask, "synergy")
+    yield "Is it tense to the end?", partial(ask, tension)
+    yield "How close are the wins?", partial(ask, "finishes")
+    yield "When do games end?", partial(ask, "endings")
+    if source.guide.causes:
+        yield "How do we lose?", partial(ask, "causes")
+    for column in source.guide.laid_out:
+        yield f"Which {column} matter?", partial(ask, column)
+
+
+def _lead(questions: Questions) -> dict[str, Any]:
+    """The group that headlines speak of: the best player, the usual table, and the most even difficulty."""
+    source = questions.source
+    best = summarise(source, PLAYER_COLUMNS).sort_values("win_rate", kind="stable").iloc[-1]
+    lead = {name: best[name] for name in PLAYER_COLUMNS}
+    lead["players"] = source.cells["players"].value_counts().sort_index(ascending=False).idxmax()
+    rates = questions.ask("difficulty").table
+    own = rates[(rates[PLAYER_COLUMNS] == best[PLAYER_COLUMNS]).all(axis=1)]
+    return lead | {axis: own[axis].iloc[int((own["win_rate"] - 0.5).abs().argmin())] for axis in source.axes}
+
+
+def _section(question: str, answer: Answer, lead: dict[str, Any]) -> Section:
+    def misfit(key: dict[str, Any]) -> list[bool]:
+        return [name in key and key[name] != value for name, value in lead.items()]
+
+    drawing, pictures, told = DRAWINGS[answer.kind](answer), [], []
+    panels = panels_of(answer, drawing, answer.table)
+    nearest = sorted(range(len(panels)), key=lambda number: misfit(panels[number][0]))[:MOST_FIGURES]
+    for _, rows in (panels[number] for number in sorted(nearest)):
+        svg = figure_bytes(chart_of(answer, drawing, rows), "svg")
+        told += (sentences := findings(answer, rows))
+        pictures.append(Picture(drawing.title, base64.b64encode(svg).decode(), [sentence for _, sentence in sentences]))
+    headline = min(told, key=lambda finding: misfit(finding[0]))[1]
+    return Section(question, headline, pictures, len(panels) - len(pictures), Table.of(answer.table))
+
+
+def _scope(source: Source) -> list[str]:
+    manifest, cells = source.manifest, source.cells
+    scope = [f"{counted(cells['games'].sum(), 'game')} in {counted(len(cells), 'cell')}, from seed {manifest.seed}."]
+    if len(source.chosen) < len(manifest.cells):
+        scope.append(f"They were chosen from the run's {len(manifest.cells):,} cells.")
+    if lack := source.shortfall():
+        scope.append(f"The run is partial: {lack}.")
+    return scope
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def render(questions: Questions) -> str:
+    source, lead = questions.source, _lead(questions)
+    sections, unanswered = [], []
+    for question, ask in _questions(questions):
+        try:
+            sections.append(_section(question, ask(), lead))
+        except UnanswerableError as reason:
+            unanswered.append((question, str(reason)))
+    command, experiment = reproduction(source.manifest)
+    script = _asset("sort.js")
+    templates = jinja2.Environment(
+        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    page = templates.from_string(_asset("page.html")).render(
+        manifest=source.manifest,
+        scope=_scope(source),
+        sections=sections,
+        unanswered=unanswered,
+        cells=Table.of(summarise(source, source.manifest.cell_columns)),
+        command=command,
+        experiment=experiment,
+        experiment_file=EXPERIMENT_FILE,
+        assumed_mark=ASSUMED_MARK,
+        version=version("lichsim"),
+        style=_asset("page.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    return without_controls(page)

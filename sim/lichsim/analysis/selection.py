@@ -1,0 +1,77 @@
+"""Columns, values and cells, as people name them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lichsim.analysis.source import Source
+from lichsim.core.errors import InputError
+from lichsim.core.inputs import split_list
+from lichsim.core.names import advice, fold, match, match_each, nearest
+from lichsim.store.manifest import Manifest
+
+
+def plain_columns(manifest: Manifest) -> list[str]:
+    return [name for name, kind in manifest.columns.items() if not kind.startswith("list")]
+
+
+def cell_columns_named(source: Source, asked: Any) -> list[str]:
+    names = [] if asked is None else list(map(str, split_list(asked)))
+    return match_each(names, source.manifest.cell_columns, "column to split by")
+
+
+def match_value(asked: Any, values: Sequence[Any], column: str) -> Any:
+    """The one of `values` that is meant. The keys in a lineup can come in any order."""
+    texts, wanted = {str(value): value for value in values}, str(asked).strip()
+    if wanted in texts:
+        return texts[wanted]
+    if not any(isinstance(value, str) for value in values):
+        number = {"solo": "1"}.get(fold(wanted), wanted.lower().removesuffix("p"))
+        if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", number) and float(number) in values:
+            return values[list(values).index(float(number))]
+        if fold(wanted) not in ("true", "false"):
+            raise InputError(f"no games have {column} = {wanted}. {advice('', list(texts))}")
+    if re.search("[+,]", wanted) and "/" not in wanted:
+        keys = dict.fromkeys(key for text in texts for key in text.split("+"))
+        named = [match(word, list(keys), f"name in {column}") for word in re.split("[+,]", wanted) if word.strip()]
+        fitting = [text for text in texts if text.split("+") == named] or [
+            text for text in texts if sorted(text.split("+")) == sorted(named)
+        ]
+        if len(fitting) == 1:
+            return texts[fitting[0]]
+    return texts[match(wanted, list(texts), column)]
+
+
+def narrowed(source: Source, conditions: Mapping[str, Any]) -> Source:
+    cells = source.cells
+    for written, asked in conditions.items():
+        column = match(written, source.manifest.cell_columns, "column to select by")
+        values = source.cells[column].drop_duplicates().tolist()
+        wanted = split_list(asked)
+        if column == "lineup" and wanted and not any("+" in str(item) for item in wanted):
+            wanted = ["+".join(map(str, wanted))]
+        if not wanted:
+            raise InputError(f"{column}: no value is given. {advice('', list(map(str, values)))}")
+        cells = cells[cells[column].isin([match_value(item, values, column) for item in wanted])]
+    if cells.empty:
+        raise InputError("no cell meets all those conditions at once. `lichsim summary` lists the cells.")
+    return Source(source.manifest, source.parts, cells.index.tolist())
+
+
+def cells_fitting(source: Source, text: str | None) -> list[int]:
+    """By a whole key, or by some of its words."""
+    keys = {number: source.manifest.cells[number].key for number in sorted(source.chosen)}
+    wanted, words = _words(text or ""), {number: _words(key) for number, key in keys.items()}
+    found = (
+        [number for number, key in keys.items() if key == text]
+        or [number for number, own in words.items() if set(wanted) <= set(own)]
+        or [n for n, own in words.items() if all(any(word.startswith(part) for word in own) for part in wanted)]
+    )
+    if not found:
+        guess = nearest(text or "", list(keys.values())) or next(iter(keys.values()))
+        raise InputError(f"no cell fits {text!r}. Did you mean '{guess}'? The summary lists them.")
+    return found
+
+
+def _words(text: str) -> list[str]:
+    return [fold(word) for word in re.split(r"[\s/+,=]+", text) if fold(word)]

@@ -1,0 +1,48 @@
+"""What each quest or reward does to the win rate.
+
+Games are split by what set-up laid out, which is luck alone. Splitting by what was reached or played would credit a
+card with the good play that led to it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from lichsim.analysis.contrasts import counts_of, difference, equally
+from lichsim.analysis.intervals import Array
+from lichsim.analysis.source import ABSENT, Source, UnanswerableError, only, plain
+from lichsim.core.columns import SEPARATOR
+
+
+def split_within_cells(won: Sequence[Array], sides: Sequence[tuple[Array, Array]]) -> tuple[list[Array], list[Array]]:
+    """Two series a cell, by two masks. A cell with fewer than two games on a side shows no spread, and is left out."""
+    ones, others = [], []
+    for values, (one, other) in zip(won, sides, strict=True):
+        if min(np.count_nonzero(one), np.count_nonzero(other)) >= 2:
+            ones.append(only(values == 1, one))
+            others.append(only(values == 1, other))
+    return ones, others
+
+
+def laid_out_effects(source: Source, by: Sequence[str], column: str) -> pd.DataFrame:
+    kinds, codes = source.kinds([column])
+    rows = []
+    for key, cells in source.groups(by):
+        found = []
+        for piece_key, piece in source.guide.laid_out[column].items():
+            holds = np.array([piece_key in kind.split(SEPARATOR) for (kind,) in kinds] + [False])
+            sides = []
+            for cell in cells.index:
+                within = holds[codes[cell]]
+                sides.append((within, ~within & (codes[cell] != ABSENT)))
+            ones, others = split_within_cells([source.won[cell] for cell in cells.index], sides)
+            if ones:
+                effect = difference(ones, others, equally(len(ones)), equally(len(others)))
+                numbers = dict(zip(("rate_with", "rate_without", "effect", "ci_low", "ci_high"), effect, strict=True))
+                games = counts_of(ones)[1].sum()
+                found.append({**key, "component": piece_key, **piece.model_dump(), "games": games, **numbers})
+        rows += sorted(found, key=lambda row: -row["effect"])
+    if not rows:
+        raise UnanswerableError(f"the {column} hardly vary in these games. Play more games, with a random set-up.")
+    return plain(rows)

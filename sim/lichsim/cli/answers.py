@@ -1,0 +1,141 @@
+"""The commands that read a result folder."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import lichsim
+from lichsim.cli.flags import Folder, FormatFlag, Texts, flag
+from lichsim.cli.output import Format, note, print_table, printable
+from lichsim.core.errors import InputError
+from lichsim.core.names import fold
+
+app = typer.Typer()
+PANEL = "Read results"
+KINDS = "difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests or rewards."
+Kind = Annotated[str, typer.Argument(metavar="KIND", help=KINDS, show_default=False)]
+Where = Annotated[Texts, flag("COLUMN=VALUE,...", "Only these cells, as in policy=expert. Repeat the flag for more.")]
+By = Annotated[Texts, flag("COLUMN,...", "Split further by these columns, such as difficulty.")]
+
+
+class FigureFormat(StrEnum):
+    PNG = "png"
+    SVG = "svg"
+    PDF = "pdf"
+
+
+def _load(folder: Path, where: Texts) -> "lichsim.Results":
+    conditions: dict[str, list[str]] = {}
+    for condition in where or []:
+        column, equals, value = condition.partition("=")
+        if not equals:
+            raise InputError(f"--where {condition} names no column. Write COLUMN=VALUE, as in difficulty=mythic.")
+        conditions.setdefault(fold(column), []).append(value)
+    results = lichsim.load(folder)
+    return results.where(**conditions) if conditions else results
+
+
+@app.command(rich_help_panel=PANEL)
+def summary(
+    folder: Folder,
+    by: Annotated[Texts, flag("COLUMN,...", "Group by these columns. Default: one row a cell.")] = None,
+    where: Where = None,
+    output_format: FormatFlag = Format.TABLE,
+) -> None:
+    """Print win rates, with 95% intervals."""
+    print_table(_load(folder, where).summary(by), output_format)
+
+
+@app.command(rich_help_panel=PANEL)
+def heroes(folder: Folder, by: By = None, where: Where = None, output_format: FormatFlag = Format.TABLE) -> None:
+    """Print what each hero adds to the win rate. `plot DIR heroes` and `plot DIR synergy` draw it."""
+    print_table(_load(folder, where).heroes(by), output_format)
+
+
+@app.command(rich_help_panel=PANEL)
+def compare(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A result folder. Of two, the baseline.")],
+    other: Annotated[Path | None, typer.Argument(metavar="[OTHER]", help="A second one, to compare with it.")] = None,
+    by: Annotated[Texts, flag("COLUMN", "The column whose values are compared.")] = None,
+    baseline: Annotated[
+        str | None, flag("VALUE", "The value that the others are held against. Default: the first.")
+    ] = None,
+    within: Annotated[Texts, flag("COLUMN,...", "Give each value of these columns its own rows.")] = None,
+    margin: Annotated[str, flag("M", "A difference surely within this is the same. Default: 0.02.")] = "0.02",
+    flipped: Annotated[bool, typer.Option("--flipped", help="List the games that only one side won.")] = False,
+    plot: Annotated[str | None, flag("FILE", "Also draw it, as .png, .svg or .pdf.")] = None,
+    where: Where = None,
+    output_format: FormatFlag = Format.TABLE,
+) -> None:
+    """Print the paired difference from a baseline, and whether it is easier, harder or the same."""
+    if other is not None and baseline is not None:
+        raise InputError("of two folders, the first is the baseline. Leave out --baseline.")
+    results = _load(other or folder, where)
+    options: dict[str, Any] = {"by": by, "within": within, "margin": margin}
+    options["baseline"] = baseline if other is None else _load(folder, where)
+    if plot is not None:
+        results.plot("compare", plot, **options)
+    print_table(results.compare(flipped=flipped, **options), output_format)
+
+
+@app.command(rich_help_panel=PANEL)
+def table(
+    folder: Folder, kind: Kind, by: By = None, where: Where = None, output_format: FormatFlag = Format.TABLE
+) -> None:
+    """Print the numbers behind a figure, such as the ranking of lineups."""
+    print_table(_load(folder, where).table(kind, by), output_format)
+
+
+@app.command(rich_help_panel=PANEL)
+def plot(
+    folder: Folder,
+    kind: Kind,
+    by: By = None,
+    where: Where = None,
+    out: Annotated[str | None, flag("FILE", "A .png, .svg or .pdf file. Default: DIR/KIND.png.")] = None,
+    file_format: Annotated[
+        FigureFormat | None, typer.Option("--format", case_sensitive=False, help="Of the default file.")
+    ] = None,
+) -> None:
+    """Draw a figure."""
+    results = _load(folder, where)
+    name = results._questions.name_of(kind, "compare")
+    path = str(folder.expanduser() / f"{name}.{file_format or FigureFormat.PNG}") if out is None else out
+    if file_format and not path.lower().endswith(f".{file_format}"):
+        raise InputError(f"--out {out} does not end in .{file_format}. Change it, or leave out --format.")
+    results.plot(name, path, by=by)
+    note(f"The figure is in {path}")
+
+
+@app.command(rich_help_panel=PANEL)
+def report(
+    folder: Folder,
+    where: Where = None,
+    out: Annotated[str | None, flag("FILE", "Default: DIR/report.html.")] = None,
+) -> None:
+    """Write the findings, figures and tables into one HTML file."""
+    note(f"The report is in {_load(folder, where).report(out)}")
+
+
+@app.command(rich_help_panel=PANEL)
+def replay(
+    folder: Folder,
+    cell: Annotated[str | None, flag("KEY", "A key from the summary, or enough of its words.")] = None,
+    index: Annotated[int | None, flag("N", "The game's index in its cell. Default: 0.")] = None,
+    pick: Annotated[str | None, flag("WHICH", "closest, typical or fastest-loss, of the cells that fit.")] = None,
+    board: Annotated[str | None, flag("FILE", "Also draw the board, as .png, .svg or .pdf.")] = None,
+    turn: Annotated[int | None, flag("N", "Draw it as this turn begins. Default: at the end.")] = None,
+    policy: Annotated[Texts, flag("FILE.py", "Your own policy, if one played the game.")] = None,
+) -> None:
+    """Tell a stored game turn by turn, and check it against its row."""
+    from lichsim.batch.replay import Replay
+
+    if turn is not None and board is None:
+        raise InputError("--turn says when to draw the board. Add a file for it, as in --board board.png.")
+    game = Replay(folder, cell, index, policy, pick)
+    if board is not None:
+        game.board(turn, board)
+        note(f"The board is in {board}")
+    print(printable(game.story()))

@@ -1,0 +1,40 @@
+"""What analysis knows of a game. It is stored with the results, so a folder explains itself."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+
+class Piece(BaseModel):
+    """A hero, a quest or a reward."""
+
+    name: str
+    assumed: bool = False
+    """Some of what it does has no source."""
+
+
+class Tension(BaseModel):
+    """The track that shows, turn by turn, how near defeat is."""
+
+    column: str
+    name: str
+    low: int
+    high: int
+    toward_defeat: Literal[1, -1]
+    narrow: int
+    """A win that ends here, or nearer to defeat, is narrow."""
+    behind: int
+    """A win that was here, or nearer to defeat, at its middle turn is a comeback."""
+
+
+class Guide(BaseModel):
+    title: str
+    tension: Tension
+    heroes: dict[str, Piece] = {}
+    """What lineups are made of. Empty if they only number the seats."""
+    laid_out: dict[str, dict[str, Piece]] = {}
+    """Columns that list what set-up drew by luck, and all that each can hold."""
+    causes: dict[str, str] = {}
+    """Columns that add up to the final tension, and what each is called."""
+    progress_column: str | None = None
+    """The higher it is, the nearer a lost game came to being won."""
