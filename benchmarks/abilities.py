@@ -7,9 +7,9 @@ import dataclasses
 import itertools
 from typing import Any
 
-import pandas as pd
-from paired import paired_difference
+from paired import in_points
 
+import lichsim
 from lichsim.batch.experiment import read_experiment
 from lichsim.batch.runner import run_experiment
 from lichsim.core.inputs import validate
@@ -33,11 +33,11 @@ NEVER_TRAINED_ON = {
 }
 
 
-def play(data: dict[str, Any], hero: str, policy: str) -> pd.DataFrame:
+def play(data: dict[str, Any], hero: str, policy: str) -> lichsim.Results:
     others = [key for key in GAME.boxed_content.heroes if key != hero]
     lineups = [[hero, *pair] for pair in itertools.combinations(others, 2)]
     experiment = read_experiment(None, {"policy": policy, "heroes": lineups, **SETTINGS[policy]})
-    return run_experiment(dataclasses.replace(experiment, content=validate(Content, data))).games
+    return run_experiment(dataclasses.replace(experiment, content=validate(Content, data)))
 
 
 def print_rows(content: Content, hero: str, only: str | None = None) -> None:
@@ -46,10 +46,10 @@ def print_rows(content: Content, hero: str, only: str | None = None) -> None:
         if placed.bearer_key == hero and only in (None, placed.key):
             without, cells = content.model_dump(exclude_unset=True), []
             del without["heroes"][hero]["abilities"][placed.key]
-            for policy, games in whole.items():
+            for policy, results in whole.items():
                 cells += [
-                    f"{games[uses_column(placed)].mean():.1f}",
-                    paired_difference(play(without, hero, policy), games),
+                    f"{results.games[uses_column(placed)].mean():.1f}",
+                    *in_points(play(without, hero, policy).compare(baseline=results)),
                 ]
             print(f"| {placed.bearer.name} | {placed.name} | {' | '.join(cells)} |", flush=True)
 

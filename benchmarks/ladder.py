@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from paired import paired_difference
+from paired import in_points
 
 import lichsim
 
@@ -23,11 +23,8 @@ def print_win_rates(results: lichsim.Results, by: str = "policy") -> None:
 def main() -> None:
     results = lichsim.run(REFERENCE)
     print_win_rates(results)
-    sides = [
-        [games[games["policy"] == name] for name in ("search:400", "expert")]
-        for _, games in results.games.groupby("difficulty", sort=False)
-    ]
-    print(f"| `search:400` less `expert`, paired | {' | '.join(paired_difference(*side) for side in sides)} |\n")
+    gain = results.where(policy="expert,search:400").compare("policy", "expert", within="difficulty")
+    print(f"| `search:400` less `expert`, paired | {' | '.join(in_points(gain))} |\n")
     print_win_rates(lichsim.run(REFERENCE, policy="expert", mistakes=[0.05, 0.1, 0.2], games=4000), by="mistakes")
 
 

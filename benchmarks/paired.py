@@ -1,12 +1,12 @@
-"""The difference between two sets of games that met the same luck."""
+"""Paired differences as the docs give them."""
 
 import pandas as pd
-from scipy.stats import t
+
+from lichsim.analysis.words import points
 
 
-def paired_difference(games: pd.DataFrame, baseline: pd.DataFrame) -> str:
-    """In points of win rate, with its 95% interval. Cells share luck, so each game index counts once."""
-    one, other = (side.groupby("game_index")["won"].mean() for side in (games, baseline))
-    points = 100 * (one - other)
-    low, high = t.interval(0.95, len(points) - 1, points.mean(), points.sem())
-    return f"{points.mean():+.1f} ({low:+.1f} to {high:+.1f})"
+def in_points(comparison: pd.DataFrame) -> list[str]:
+    """Each row of `Results.compare`, with its 95% interval."""
+    return [
+        f"{points(row.difference)} ({points(row.ci_low)} to {points(row.ci_high)})" for row in comparison.itertuples()
+    ]

@@ -1,23 +1,15 @@
 import numpy as np
-import pandas as pd
 import pytest
 from scipy.stats import binomtest
+from statsmodels.regression.linear_model import OLS
 
 import lichsim
-from lichsim.analysis.summary import summarise
-
-
-def frame(won):
-    """`won[cell][game index]`"""
-    cells = [
-        pd.DataFrame({"cell": str(cell), "game_index": range(len(row)), "won": row}) for cell, row in enumerate(won)
-    ]
-    games = pd.concat(cells, ignore_index=True)
-    return games.assign(outcome=np.where(games["won"], "win", "loss"), pool="all")
+from tests.analysis.planted import cell, coverage, games_sharing_luck, planted
 
 
 def pooled(won):
-    return summarise(frame(won), ["pool"]).iloc[0]
+    """`won[cell][game index]`"""
+    return planted(cell(row, difficulty=str(number)) for number, row in enumerate(won)).summary("policy").iloc[0]
 
 
 @pytest.mark.parametrize(("wins", "games"), [(0, 1), (0, 50), (17, 50), (50, 50), (3, 7500)])
@@ -48,19 +40,26 @@ def test_a_pool_with_no_wins_has_a_positive_upper_bound():
 @pytest.mark.parametrize("shared_luck", [0, 0.7])
 @pytest.mark.parametrize("rates", [[0.2, 0.5, 0.6, 0.9], [0.01, 0.02, 0.03, 0.04]])
 def test_pooled_intervals_cover_the_truth_95_percent_of_the_time(rates, shared_luck):
-    rng, runs, games = np.random.default_rng(1), 1500, 200
-    shape = (runs, len(rates), games)
-    luck = np.where(rng.random(shape) < shared_luck, rng.random((runs, 1, games)), rng.random(shape))
-    run, cell, index = np.indices(shape).reshape(3, -1)
-    outcome = pd.Categorical.from_codes((luck < np.array(rates)[:, None]).ravel().astype(int), ["loss", "win"])
-    summary = summarise(pd.DataFrame({"run": run, "cell": cell, "game_index": index, "outcome": outcome}), ["run"])
-    covered = (summary["ci_low"] <= np.mean(rates)) & (np.mean(rates) <= summary["ci_high"])
-    assert 0.935 <= covered.mean() <= 0.97
+    rng = np.random.default_rng(1)
+    results = planted(
+        cell(won, difficulty=str(number), variant=str(run))
+        for run in range(1500)
+        for number, won in enumerate(games_sharing_luck(rng, rates, 200, shared_luck))
+    )
+    assert 0.935 <= coverage(results.summary("variant"), np.mean(rates)) <= 0.97
+
+
+def test_a_pooled_interval_agrees_with_statsmodels():
+    won = games_sharing_luck(np.random.default_rng(2), [0.3, 0.5, 0.6], 5000)
+    index = np.tile(np.arange(5000), 3)
+    fit = OLS(won.ravel() * 1.0, np.ones(won.size)).fit(cov_type="cluster", cov_kwds={"groups": index})
+    row = pooled(won)
+    assert [row["ci_low"], row["ci_high"]] == pytest.approx(fit.conf_int()[0], abs=5e-5)
 
 
 @pytest.fixture(scope="module")
 def results():
-    return lichsim.run(heroes=["thrall,jaina", "tirion,varian"], difficulty="all", games=60)
+    return lichsim.run(heroes=["thrall,jaina", "tirion,varian"], difficulty="all", policy="heuristic", games=60)
 
 
 def test_the_summary_has_one_row_a_cell_and_agrees_with_the_games(results):
@@ -96,3 +95,13 @@ def test_draws_are_counted_and_have_a_group_of_no_winner():
     by_winner = results.summary("winner")
     assert list(by_winner["winner"].isna()) == [False, False, True]
     assert by_winner["games"].iloc[2] == results.summary()["draws"].item() > 0
+
+
+def test_where_takes_names_as_people_write_them(results):
+    chosen = results.where(Lineup="Thrall, jai", difficulty=["myth", "Beginner"], players="2")
+    assert list(chosen.summary()["cell"]) == [f"jaina+thrall/2p/{level}/heuristic" for level in ("beginner", "mythic")]
+    assert list(chosen.games["cell"].unique()) == list(chosen.summary()["cell"])
+    with pytest.raises(lichsim.InputError, match="Did you mean 'heroic'"):
+        results.where(difficulty="heroik")
+    with pytest.raises(lichsim.InputError, match="no cell meets all"):
+        results.where(cell="jaina+thrall/2p/normal/heuristic", difficulty="mythic")

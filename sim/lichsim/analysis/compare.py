@@ -67,6 +67,8 @@ def _match_cells(side: Side, base: Side, ignored: Sequence[str], notes: dict[str
             pair = (cells["cell"].iloc[0], theirs["cell"].iloc[0]) if same_luck and len(series) == 2 else None
             if (series[0] != ABSENT).any():
                 matches.append(Match(series[: len(cells)], series[len(cells) :], pair))
+    if 0 < sum(len(match.series) + len(match.baselines) for match in matches) < len(side.cells) + len(base.cells):
+        notes["Cells with no counterpart on the other side are left out."] = None
     return matches
 
 
@@ -193,7 +195,7 @@ def differences(matchups: Iterator[Matchup], margin: float) -> pd.DataFrame:
         )
     _some(rows)
     if skipped:
-        logger.warning("%s rows are left out, since they share too few games or no cell with the baseline.", skipped)
+        logger.warning("Rows that share too few games, or no cell, with the baseline are left out: %s.", skipped)
     return plain(rows).astype({"flipped_to_win": "Int64", "flipped_to_loss": "Int64"})
 
 

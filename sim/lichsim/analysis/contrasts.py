@@ -30,6 +30,10 @@ def counts_of(series: Sequence[Array]) -> tuple[Array, Array]:
     )
 
 
+def clusters_in(series: Sequence[Array]) -> int:
+    return sum(int(np.count_nonzero((block != ABSENT).any(axis=0))) for block in blocks(series))
+
+
 def clustered_covariance(series: Sequence[Array], weights: Array) -> Array:
     """Of the sums `weights @ rates`."""
     wins, games = counts_of(series)
@@ -73,7 +77,8 @@ def difference(series: Sequence[Array], others: Sequence[Array], weights: Array,
         float(share @ np.divide(*counts_of(side))) for share, side in ((weights, series), (other_weights, others))
     )
     found = contrast([*series, *others], np.concatenate([weights, -other_weights])[None])
-    value, half = float(found.values[0]), reach(found.freedom) * float(np.sqrt(found.covariance[0, 0]))
+    freedom = min(clusters_in(series), clusters_in(others)) - 1
+    value, half = float(found.values[0]), reach(freedom) * float(np.sqrt(found.covariance[0, 0]))
     return Difference(rate, other_rate, value, max(value - half, -1.0), min(value + half, 1.0))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lichsim.analysis.contrasts import clustered_covariance, counts_of
+from lichsim.analysis.contrasts import clustered_covariance, clusters_in, counts_of
 from lichsim.analysis.intervals import Array, effective_games, wilson
 from lichsim.analysis.source import Source, UnanswerableError, only, outcome_codes, plain
 from lichsim.core.game import Outcome
@@ -133,9 +133,7 @@ class Course:
         if not wins.any():
             return
         whole = (wins / games).sum()
-        indices = np.zeros(max(map(len, won)), bool)
-        for values in won:
-            indices[: len(values)] |= values == 1
+        clusters = np.array(clusters_in([only(values == 1, values == 1) for values in won]))
         for name, flags in self.finishes.items():
             series = [only(flags[cell] == 1, values >= 0) for cell, values in zip(cells, won, strict=True)]
             counts = counts_of(series)[0]
@@ -143,7 +141,7 @@ class Course:
             if len(won) > 1:
                 weights = np.repeat([1, -share], len(won))[None] / whole
                 variance = clustered_covariance([*series, *won], weights)[0, 0]
-                worth = effective_games(share, variance, np.array(indices.sum()), worth)
+                worth = effective_games(share, variance, clusters, worth)
             low, high = map(float, wilson(share, worth))
             numbers = {"games": games.sum(), "wins": wins.sum(), "count": counts.sum()}
             yield {"finish": name, **numbers, "share": float(share), "ci_low": low, "ci_high": high}

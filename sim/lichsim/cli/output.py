@@ -37,8 +37,16 @@ def note(text: str) -> None:
 
 
 class NoteHandler(logging.Handler):
+    """Says each thing once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
+        if (message := record.getMessage()) not in self.said:
+            self.said.add(message)
+            note(message)
 
 
 def _not_a_formula(value: Any) -> Any:

@@ -67,7 +67,7 @@ def lineups(answer: Answer) -> Drawing:
             if (own := rows["tied_with_best"].to_numpy() == is_tied).any():
                 panel.legend[name] = _dots(panel, rows[own], "win_rate", np.flatnonzero(own), **look)
         ranks = list(map(ranks_in_words, rows["rank"], rows["worst_rank"]))
-        _name_rows(panel, list(rows["lineup"]), "Lineup", ranks, "Ranks that it could hold")
+        _name_rows(panel, list(rows["lineup"]), "Lineup", ranks, "Possible ranks")
         panel.axes.set_xlabel("Win rate")
         panel.show_percent("x")
 
@@ -124,7 +124,7 @@ def synergy(answer: Answer) -> Drawing:
             down, across = keys.index(row["partner"]) - 1, keys.index(row["hero"])
             values[down, across], texts[down][across] = row["synergy"], signed(row["synergy"]) + "*" * row["clear"]
         image = heatmap(panel, values, texts, cmap="RdBu", vmin=-limit, vmax=limit)
-        panel.axes.figure.colorbar(image, label="Synergy, in log-odds", shrink=0.8, aspect=25, pad=0.01)
+        panel.axes.figure.colorbar(image, label="Synergy, in log-odds", shrink=0.8, aspect=25)
         panel.axes.set_xticks(range(len(values)), names[:-1], rotation=30, ha="right", rotation_mode="anchor")
         panel.axes.set_yticks(range(len(values)), names[1:])
         panel.axes.set(xlabel="Hero", ylabel="Partner")

@@ -64,7 +64,7 @@ def panels_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> list[tup
     return [(dict(zip(by, key, strict=True)), rows) for key, rows in table.groupby(by, sort=False)]
 
 
-def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame) -> str:
+def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame, inches: float) -> str:
     """What the panel shows, with all that its games have in common, and how many they are."""
     cells = answer.source.cells
     for name in answer.groups:
@@ -76,13 +76,16 @@ def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame) -> str:
     else:
         games = counted(cells["games"].sum(), "game")
     known, order = key | shared, dict.fromkeys([*PLAYER_COLUMNS, *cells.columns])
-    return ": ".join(filter(None, [group_in_words({name: known[name] for name in order if name in known}), games]))
+    group = group_in_words({name: known[name] for name in order if name in known})
+    whole = wrapped(f"{group}: {games}" if group else games, inches, 13)
+    return whole if games in whole or not group else f"{wrapped(group, inches, 13)}:\n{games}"
 
 
 def _pooling_note(answer: Answer) -> list[str]:
     cells = answer.source.cells
     pooled = [name for name in cells.columns[1:-1] if name not in (*answer.groups, answer.subject)]
-    varying = [name for name in pooled if cells[name].nunique() > 1 and "cell" not in (*answer.groups, answer.subject)]
+    groups = answer.source.groups([name for name in cells.columns if name in (*answer.groups, answer.subject)])
+    varying = [name for name in pooled if any(own[name].nunique() > 1 for _, own in groups)]
     return [f"Pooled over {listed(varying)}, with cells weighing equally."] * bool(varying)
 
 
@@ -108,7 +111,7 @@ def chart_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> Chart:
     places = _grid([key for key, _ in panels], max(1, int(_WIDEST_INCHES / width)))
     down, across = (1 + max(numbers) for numbers in zip(*places, strict=True))
     with styled():
-        chart = Chart(figsize=(width * across, height * down))
+        chart = Chart(figsize=(width * across, height * down), layout="constrained")
         grid, legend = chart.add_gridspec(down, across), dict[str, Artist]()
         first = None
         for (key, rows), place in zip(panels, places, strict=True):
@@ -118,6 +121,6 @@ def chart_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> Chart:
             longest = max(
                 (len(line) for tick in axes.get_yticklabels() for line in tick.get_text().split("\n")), default=0
             )
-            axes.set_title(wrapped(_heading(answer, key, rows), max(1.5, width - 0.7 - longest / 13), 13))
+            axes.set_title(_heading(answer, key, rows, max(2, width - 0.7 - longest / 13)))
         chart.frame(drawing.title, legend, [*drawing.notes, *_pooling_note(answer)])
     return chart

@@ -46,7 +46,7 @@ def _rate_line(panel: Panel, rows: pd.DataFrame, column: str, name: str, look: d
             offset: dict[str, Any] = {"xytext": (shift, 4 if is_above else -12), "textcoords": "offset points"}
             panel.axes.annotate(percent(value), (place, value), size=8.5, color=look["color"], ha=side, **offset)
     top = 1 if column == "win_rate" else max(0.1, panel.answer.table["ci_high"].max())
-    panel.axes.set_ylim(-0.07 * top, 1.07 * top)
+    panel.axes.set_ylim(-0.09 * top, 1.07 * top)
     panel.axes.grid(axis="y")
     panel.show_percent("y")
 

@@ -103,4 +103,4 @@ def causes(answer: Answer) -> Drawing:
         panel.axes.grid(axis="x")
 
     notes = [f"Lost games and won games, each with its {name} split by cause."]
-    return Drawing(f"Where {name} comes from", draw, (5.4, 1.5 + 0.5 * len(levels)), notes, [answer.subject])
+    return Drawing(f"Where {name} comes from", draw, (5.4, 1.7 + 0.45 * len(levels)), notes, [answer.subject])

@@ -1,0 +1,68 @@
+"""Results with known truths, made without playing."""
+
+import numpy as np
+import pyarrow as pa
+
+from lichsim.analysis.results import Results
+from lichsim.analysis.source import Source
+from lichsim.core.guide import Guide, Piece, Tension
+from lichsim.store.manifest import CellEntry, Manifest
+from lichsim.store.parts import Span, encode_part
+
+HEROES, REWARDS = "abcde", "uvwxyz"
+GUIDE = Guide(
+    title="Planted",
+    tension=Tension(column="track", name="despair", low=0, high=7, toward_defeat=1, narrow=6, behind=4),
+    heroes={key: Piece(name=key.upper(), assumed=key == "e") for key in HEROES},
+    laid_out={"rewards": {key: Piece(name=key.upper()) for key in REWARDS}},
+    progress_column="progress",
+)
+
+
+def cell(won, lineup="ab", difficulty="normal", policy="p", variant="base", **columns):
+    entry = CellEntry(
+        key="/".join(["+".join(lineup), difficulty, policy, variant]),
+        lineup=list(lineup),
+        players=len(lineup),
+        axes={"difficulty": difficulty},
+        settings={},
+        policies=[policy],
+        mistakes=0,
+        variant=variant,
+    )
+    outcome = pa.array(["loss", "win"]).take(np.asarray(won, int))
+    return entry, pa.table({"outcome": outcome, **columns})
+
+
+def planted(cells, seed=0, content=None):
+    entries, tables = zip(*cells, strict=True)
+    shared = list(entries[0].columns())
+    manifest = Manifest(
+        lichsim_version="0",
+        game="planted",
+        rules_version=1,
+        engine_hash="",
+        policy_hashes={},
+        seed=seed,
+        games=max(map(len, tables)),
+        precision=None,
+        experiment={},
+        assumptions=[],
+        cell_columns=shared,
+        guide=GUIDE,
+        columns=dict.fromkeys(shared, "string") | {field.name: str(field.type) for field in tables[0].schema},
+        cells=entries,
+        content=content or {},
+    )
+    spans = [Span(number, 0, len(table)) for number, table in enumerate(tables)]
+    return Results(Source(manifest, [encode_part("", spans, pa.concat_tables(tables))]), None)
+
+
+def games_sharing_luck(rng, rates, games, shared=0.6):
+    """Who won, by cell and game index. That share of the games is decided by one number for all cells."""
+    shape = (len(rates), games)
+    return np.where(rng.random(shape) < shared, rng.random(games), rng.random(shape)) < np.array(rates)[:, None]
+
+
+def coverage(table, truth):
+    return ((table["ci_low"] <= truth) & (truth <= table["ci_high"])).mean()
