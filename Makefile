@@ -3,7 +3,7 @@ BIN := .venv/bin
 # --inexact leaves uv itself, and anything else of yours, in the environment.
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
 
-.PHONY: install demo test test-full lint bench playthroughs
+.PHONY: install demo test test-full lint bench playthroughs lab publish
 
 install: .venv/.runtime
 
@@ -28,9 +28,19 @@ bench: .venv/.runtime
 	$(BIN)/python benchmarks/ladder.py
 	$(BIN)/python benchmarks/abilities.py
 	$(BIN)/python benchmarks/doubts.py
+	$(BIN)/python benchmarks/streaming.py
 
 playthroughs: .venv/.development
 	$(BIN)/python -m tests.contract.playthroughs
+
+lab: .venv/.runtime
+	$(SYNC) --no-dev --extra notebooks
+	$(BIN)/jupyter lab notebooks
+
+publish: .venv/.development
+	$(BIN)/lichsim run experiments/all-lineups.toml > /dev/null
+	$(BIN)/python experiments/publish.py results/all-lineups results/published
+	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter execute --inplace notebooks/*.ipynb
 
 $(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lichsim needs Python 3.11 or later. Try: make PYTHON=python3.11")'

@@ -23,9 +23,8 @@ def check_file(file: str | os.PathLike[str], suffixes: Sequence[str]) -> Path:
     """Before any work. Only a file of the kind being written is ever replaced."""
     path = Path(file).expanduser()
     if path.suffix.lower() not in suffixes or os.path.isdir(path):  # noqa: PTH112
-        raise InputError(
-            f"cannot write {str(file)!r}. Give the name of a file that ends in {', '.join(suffixes[:-1])} or {suffixes[-1]}."
-        )
+        endings = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
+        raise InputError(f"cannot write {str(file)!r}. Give the name of a file that ends in {endings}.")
     for folder in path.resolve().parents:
         if folder.name == GAMES_FOLDER and os.path.exists(folder.with_name(MANIFEST_NAME)):  # noqa: PTH110
             raise InputError(f"{folder} must hold games and nothing else. Write {path.name} to another folder.")

@@ -1,0 +1,54 @@
+"""The notebooks and the published study, run small."""
+
+import runpy
+
+import nbclient
+import nbformat
+import pandas as pd
+import pytest
+
+import lichsim
+from tests.support import ROOT
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+PUBLISHED = ROOT / "results" / "published"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Missing for the first notebook, which plays the games, and there for the rest."""
+    return tmp_path_factory.mktemp("study") / "run"
+
+
+def figures_in(notebook):
+    return sum("image/png" in output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", []))
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_runs_and_is_committed_with_all_its_figures(path, folder):
+    committed, notebook = nbformat.read(path, 4), nbformat.read(path, 4)
+    (parameters,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))
+    parameters.source = f"FOLDER = {str(folder)!r}\nGAMES = 6"
+    nbclient.execute(notebook, cwd=path.parent, timeout=600)
+    assert figures_in(notebook) == figures_in(committed) >= 3
+    assert len(lichsim.load(folder).summary()) == (112 + 35) * 4 * 2
+
+
+@pytest.mark.slow
+def test_the_published_files_are_those_that_the_script_writes(tmp_path):
+    results = lichsim.run(ROOT / "experiments" / "all-lineups.toml", games=20, out=tmp_path / "run")
+    runpy.run_path(str(ROOT / "experiments" / "publish.py"))["publish"](results, tmp_path / "published")
+    assert {path.name for path in (tmp_path / "published").iterdir()} == {path.name for path in PUBLISHED.iterdir()}
+
+
+def test_the_published_study_is_small_and_todays_engine_still_plays_it():
+    assert sum(path.stat().st_size for path in PUBLISHED.iterdir()) < 3_000_000
+    published = pd.read_csv(PUBLISHED / "cells.csv", index_col="cell")["wins"]
+    played = lichsim.run(heroes="jaina,thrall", difficulty="mythic", policy="expert,heuristic", games=1000).summary()
+    assert played["wins"].tolist() == published[played["cell"]].tolist(), "Run `make publish`, and update the README."
+
+
+def test_the_readme_gives_the_published_win_rates():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    for policy, rows in pd.read_csv(PUBLISHED / "difficulty.csv").groupby("policy"):
+        assert f"| `{policy}` | {' | '.join(f'{rate:.1%}' for rate in rows['win_rate'])} |" in readme
