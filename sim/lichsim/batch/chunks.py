@@ -52,6 +52,12 @@ def play_chunk(chunk: Chunk) -> Part:
     return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(tables))
 
 
+def _seconds_to_play(simulator: Simulator, cell: Cell, seed: int, games: int) -> float:
+    start = time.thread_time()
+    _play(simulator, cell, seed, 0, games)
+    return time.thread_time() - start
+
+
 def seconds_a_game(experiment: Experiment) -> dict[str, float]:
     """Time each policy on a few games. That also fills the compile cache before any worker needs it."""
     seconds = {}
@@ -60,9 +66,10 @@ def seconds_a_game(experiment: Experiment) -> dict[str, float]:
         games, elapsed = 0, 0.0
         while elapsed < _PROBE_SECONDS and games < experiment.settings.most_games:
             games = min(4 * games or 1, experiment.settings.most_games)
-            start = time.process_time()
-            _play(simulator, cell, experiment.settings.seed, 0, games)
-            elapsed = time.process_time() - start
+            timing = (simulator, cell, experiment.settings.seed, games)
+            # One pause, as for garbage after a compile, would otherwise cut the run into thousands of tiny chunks.
+            if (elapsed := _seconds_to_play(*timing)) >= _PROBE_SECONDS:
+                elapsed = min(elapsed, _seconds_to_play(*timing))
         seconds[cell.policy] = elapsed / games
     return seconds
 

@@ -107,6 +107,8 @@ def ability(**fields):
         ({"heroes": {"jaina": {"health": 300}}}, "heroes.jaina.health: 300 will not do"),
         ({"heroes": {"jaina": {"starts_at": "dalran"}}}, "heroes.jaina.starts_at: .* Did you mean 'dalaran'"),
         ({"spaces": {"island": {"name": "Island", "region": "red"}}}, "spaces.island: no path leads here"),
+        ({"spaces": {"dalaran": {"name": "Ulduar"}}}, "spaces.*name: another space is called 'Ulduar'"),
+        ({"rewards": {"a+b": {"name": "Both"}}}, r"rewards.a\+b: a key cannot hold"),
         ({"difficulties": {"mythic": {"stronghold_piles": [9]}}}, "difficulties.mythic.stronghold_piles"),
         (ability(effects=[{"do": "hael"}]), "Did you mean 'heal'"),
         (ability(effects=[{"do": "heal", "spaces": 2}]), "'heal' takes no 'spaces'"),
