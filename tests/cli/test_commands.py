@@ -162,7 +162,9 @@ def test_it_runs_with_the_jit_off(cli, tmp_path):
     assert lichsim.load(tmp_path / "plain").games.equals(lichsim.load(tmp_path / "compiled").games)
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in ("usage", "analysis", "policies", "own-policy"))])
+@pytest.mark.parametrize(
+    "page", ["README.md", *(f"docs/{name}.md" for name in ("usage", "analysis", "policies", "own-policy"))]
+)
 @pytest.mark.usefixtures("own_registry")
 def test_the_examples_in_the_docs_run(cli, page, tmp_path):
     text = (ROOT / page).read_text(encoding="utf-8")

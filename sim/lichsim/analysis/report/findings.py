@@ -117,11 +117,11 @@ def _causes(answer: Answer, rows: list[Row]) -> str:
     if not lost:
         return "no game is lost."
     chief = {row[answer.subject]: row for row in sorted(lost, key=lambda row: row["share"])}
-    told = [
-        f"{chief[level]['cause']} {_level(answer, chief[level])} ({chief[level]['share']:.0%})"
-        for level in dict.fromkeys(row[answer.subject] for row in lost)
-    ]
-    return f"the chief cause of {answer.source.guide.tension.name} in lost games is {listed(told)}."
+    by_cause: dict[str, list[str]] = {}
+    for row in (chief[level] for level in dict.fromkeys(row[answer.subject] for row in lost)):
+        by_cause.setdefault(row["cause"], []).append(f"{row['share']:.0%} {_level(answer, row)}")
+    told = [f"{cause} ({listed(shares)})" for cause, shares in by_cause.items()]
+    return f"the chief cause of {answer.source.guide.tension.name} in lost games is {' or '.join(told)}."
 
 
 _TELLERS = {

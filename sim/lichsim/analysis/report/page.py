@@ -76,11 +76,11 @@ def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]
 
 
 def _lead(questions: Questions) -> dict[str, Any]:
-    """The group that headlines speak of: the best player, the usual table, and the most even difficulty."""
+    """The group that headlines speak of: the best player, the middle player count, and the most even difficulty."""
     source = questions.source
     best = summarise(source, PLAYER_COLUMNS).sort_values("win_rate", kind="stable").iloc[-1]
     lead = {name: best[name] for name in PLAYER_COLUMNS}
-    lead["players"] = source.cells["players"].value_counts().sort_index(ascending=False).idxmax()
+    lead["players"] = source.cells["players"].sort_values().iloc[len(source.cells) // 2]
     rates = questions.ask("difficulty").table
     own = rates[(rates[PLAYER_COLUMNS] == best[PLAYER_COLUMNS]).all(axis=1)]
     return lead | {axis: own[axis].iloc[int((own["win_rate"] - 0.5).abs().argmin())] for axis in source.axes}
