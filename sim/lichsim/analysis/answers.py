@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import functools
+import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from lichsim.analysis import compare
 from lichsim.analysis.causes import causes_of
+from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.course import Course
 from lichsim.analysis.lineups import even_field, hero_effects, pair_synergy, rank_lineups
 from lichsim.analysis.selection import cell_columns_named, plain_columns
@@ -22,6 +24,7 @@ from lichsim.core.names import fold, match
 if TYPE_CHECKING:
     import pandas as pd
 
+logger = logging.getLogger("lichsim")
 DEFAULT_MARGIN = 0.02
 LAID_OUT = "laid out"
 
@@ -35,7 +38,12 @@ class Answer:
     groups: list[str]
     """The cell columns that it is split by."""
     source: Source
+    caveats: Caveats = field(default_factory=Caveats)
     margin: float = DEFAULT_MARGIN
+
+    def __post_init__(self) -> None:
+        for sentence in self.caveats.sentences:
+            logger.warning("%s", sentence)
 
 
 class Questions:
@@ -55,7 +63,7 @@ class Questions:
             "difficulty": lambda by: self._rates("difficulty", self.levels, by),
             "players": lambda by: self._rates("players", ["players", *source.axes], by),
             "lineups": lambda by: self._of_lineups("lineups", rank_lineups, by),
-            "heroes": lambda by: self._of_lineups("heroes", hero_effects, by),
+            "heroes": lambda by: self._heroes(by),
             "synergy": lambda by: self._of_lineups("synergy", pair_synergy, by),
             guide.tension.name: lambda by: self._by_level("tension", self._course.curves, by),
             "finishes": lambda by: self._by_level("finishes", self._course.finish_shares, by),
@@ -77,12 +85,23 @@ class Questions:
         groups = _groups([name for name in by if name not in columns], columns)
         return Answer(kind, columns[-1], summarise(self.source, groups), groups, self.source)
 
-    def _of_lineups(self, kind: str, table: Callable[[Source, Sequence[str]], pd.DataFrame], by: list[str]) -> Answer:
+    def _heroes(self, by: list[str]) -> Answer:
+        caveats = Caveats()
+        return self._of_lineups("heroes", functools.partial(hero_effects, caveats=caveats), by, caveats)
+
+    def _of_lineups(
+        self,
+        kind: str,
+        table: Callable[[Source, Sequence[str]], pd.DataFrame],
+        by: list[str],
+        caveats: Caveats | None = None,
+    ) -> Answer:
+        caveats = caveats or Caveats()
         if whole := {"lineup", "cell"} & set(by):
             raise InputError(f"{kind} compares lineups, so it cannot be split by {whole.pop()}. Try --by difficulty.")
         groups = _groups(["players"], by)
-        source = even_field(self.source, groups)
-        return Answer(kind, "lineup", table(source, groups), groups, source)
+        source = even_field(self.source, groups, caveats)
+        return Answer(kind, "lineup", table(source, groups), groups, source, caveats)
 
     def _by_level(self, kind: str, table: Callable[[Sequence[str]], pd.DataFrame], by: list[str]) -> Answer:
         groups = _groups([name for name in by if name not in self.levels], self.levels)
@@ -101,11 +120,12 @@ class Questions:
             margin = share(margin, 0, 0.5)
         except InputError as error:
             raise InputError(f"margin: {error}") from None
-        groups = cell_columns_named(source, within)
+        groups, caveats = cell_columns_named(source, within), Caveats()
         matchups: Iterator[compare.Matchup]
         if isinstance(baseline, Source):
-            column, groups = compare.FOLDER, list(dict.fromkeys([*cell_columns_named(source, columns), *groups]))
-            matchups = compare.across_folders(source, baseline, names, groups)
+            column, apart = compare.FOLDER, compare.players_apart([source.cells, baseline.cells])
+            groups = list(dict.fromkeys([*apart, *cell_columns_named(source, columns), *groups]))
+            matchups = compare.across_folders(source, baseline, names, groups, caveats)
         elif len(columns) != 1:
             varying = [name for name in source.manifest.cell_columns[1:] if source.cells[name].nunique() > 1]
             raise InputError(
@@ -116,10 +136,13 @@ class Questions:
             column = match(columns[0], plain_columns(source.manifest), "column to compare")
             if column in groups:
                 raise InputError(f"{column} is both compared and split by. Take it out of --within.")
-            across = compare.across_cells if column in source.manifest.cell_columns else compare.across_games
-            matchups = across(source, column, baseline, groups)
-        table = compare.flipped_games(matchups) if flipped else compare.differences(matchups, margin)
-        return Answer("compare", column, table, groups, source, margin)
+            is_of_cells = column in source.manifest.cell_columns
+            sides = [cells for _, cells in source.groups([column] * is_of_cells)]
+            groups = list(dict.fromkeys([*compare.players_apart(sides), *groups]))
+            across = compare.across_cells if is_of_cells else compare.across_games
+            matchups = across(source, column, baseline, groups, caveats)
+        table = compare.flipped_games(matchups) if flipped else compare.differences(matchups, margin, caveats)
+        return Answer("compare", column, table, groups, source, caveats, margin)
 
 
 def _groups(*columns: Sequence[str]) -> list[str]:

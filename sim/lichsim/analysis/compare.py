@@ -1,6 +1,5 @@
 """Did it matter? Differences from a baseline, on games that met the same luck."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,14 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.contrasts import Difference, counts_of, difference, equally
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.selection import match_value
 from lichsim.analysis.setup_effects import split_within_cells
-from lichsim.analysis.source import ABSENT, Source, UnanswerableError, only, plain
+from lichsim.analysis.source import ABSENT, PLAYER_COLUMNS, Source, UnanswerableError, only, plain
 from lichsim.core.errors import InputError
 
-logger = logging.getLogger("lichsim")
 FOLDER = "folder"
 _MOST_VALUES = 1000
 
@@ -48,18 +47,18 @@ def _shared_games(series: list[Array]) -> list[Array]:
     return [values[:end] if shared.all() else only(values[:end] == 1, shared) for values in series]
 
 
-def _match_cells(side: Side, base: Side, ignored: Sequence[str], notes: dict[str, None]) -> list[Match]:
+def _match_cells(side: Side, base: Side, ignored: Sequence[str], caveats: Caveats) -> list[Match]:
     """Sides are matched on every other cell column in which they have a value in common."""
     others = [name for name in side.source.manifest.cell_columns if name not in ("cell", *ignored)]
     alike = [name for name in others if set(side.cells[name]) & set(base.cells[name])]
     for name in others:
         if name not in alike and not {name, *ignored} >= {"lineup", "players"} and "cell" not in ignored:
-            notes[f"The two sides differ in {name}{' too' * bool(ignored)}."] = None
+            caveats.add(f"The two sides differ in {name}{' too' * bool(ignored)}.")
     same_luck = side.source.manifest.seed == base.source.manifest.seed
     if not same_luck:
-        notes["The two runs have different seeds, so their games are not paired."] = None
+        caveats.add("The two runs have different seeds, so their games are not paired.")
     baselines = {tuple(key.values()): cells for key, cells in base.source.groups(alike, base.cells)}
-    matches = []
+    matches, counted, counted_baselines = [], list[int](), list[int]()
     for key, cells in side.source.groups(alike, side.cells):
         if (theirs := baselines.get(tuple(key.values()))) is not None:
             series = [side.source.won[cell] for cell in cells.index] + [base.source.won[cell] for cell in theirs.index]
@@ -67,35 +66,48 @@ def _match_cells(side: Side, base: Side, ignored: Sequence[str], notes: dict[str
             pair = (cells["cell"].iloc[0], theirs["cell"].iloc[0]) if same_luck and len(series) == 2 else None
             if (series[0] != ABSENT).any():
                 matches.append(Match(series[: len(cells)], series[len(cells) :], pair))
-    if 0 < sum(len(match.series) + len(match.baselines) for match in matches) < len(side.cells) + len(base.cells):
-        notes["Cells with no counterpart on the other side are left out."] = None
+                counted.extend(cells.index)
+                counted_baselines.extend(theirs.index)
+    if 0 < len(counted) + len(counted_baselines) < len(side.cells) + len(base.cells):
+        caveats.add("Cells with no counterpart on the other side are left out.")
+    for cells in (side.cells.loc[counted], base.cells.loc[counted_baselines]):
+        _count_side(cells, caveats)
     return matches
 
 
-def _tell(notes: dict[str, None]) -> None:
-    for note in notes:
-        logger.warning("%s", note)
+def _count_side(cells: pd.DataFrame, caveats: Caveats) -> None:
+    caveats.sides.append(cells)
+    for name in PLAYER_COLUMNS:
+        if cells[name].nunique() > 1:
+            caveats.add(f"A side is the mean over more than one value of {name}. Choose one with --where.")
 
 
-def _baseline_of(values: list[Any], asked: Any, column: str) -> Any:
+def players_apart(sides: Sequence[pd.DataFrame]) -> list[str]:
+    """The columns of who played that can split a comparison: every side has the same few values of them."""
+    return [name for name in PLAYER_COLUMNS if len(set.intersection(*(set(cells[name]) for cells in sides))) > 1]
+
+
+def _baseline_of(source: Source, values: list[Any], asked: Any, column: str) -> Any:
     if len(values) == 1:
         raise UnanswerableError(f"all these games have {column} = {values[0]}. Compare by a column that varies.")
-    return values[0] if asked is None else match_value(asked, values, column)
+    return values[0] if asked is None else match_value(asked, values, column, source.guide)
 
 
-def across_cells(source: Source, column: str, baseline: Any, within: Sequence[str]) -> Iterator[Matchup]:
-    notes: dict[str, None] = {}
-    baseline = _baseline_of(source.cells[column].drop_duplicates().sort_values().tolist(), baseline, column)
+def across_cells(
+    source: Source, column: str, baseline: Any, within: Sequence[str], caveats: Caveats
+) -> Iterator[Matchup]:
+    baseline = _baseline_of(source, source.cells[column].drop_duplicates().sort_values().tolist(), baseline, column)
     for key, cells in source.groups(within):
         base = Side(source, cells[cells[column] == baseline])
         for value, own in source.groups([column], cells):
             if value[column] != baseline and len(base.cells):
-                matches = _match_cells(Side(source, own), base, [column], notes)
+                matches = _match_cells(Side(source, own), base, [column], caveats)
                 yield Matchup(key | value | {"baseline": baseline}, matches)
-    _tell(notes)
 
 
-def across_games(source: Source, column: str, baseline: Any, within: Sequence[str]) -> Iterator[Matchup]:
+def across_games(
+    source: Source, column: str, baseline: Any, within: Sequence[str], caveats: Caveats
+) -> Iterator[Matchup]:
     """For a column that varies within a cell. Its values never meet the same luck, so nothing is paired."""
     kinds, codes = source.kinds([column])
     number = {value: place for place, (value,) in enumerate(kinds) if value is not None}
@@ -103,10 +115,11 @@ def across_games(source: Source, column: str, baseline: Any, within: Sequence[st
         raise InputError(f"{column} has too many values to compare. Choose a column with at most {_MOST_VALUES:,}.")
     if not number:
         raise UnanswerableError(f"none of these games has a {column}.")
-    baseline = _baseline_of(sorted(number), baseline, column)
-    if column not in ("seats", *source.guide.laid_out):
-        logger.warning("%s is a result of play, so a difference by it need not be its effect.", column)
+    baseline = _baseline_of(source, sorted(number), baseline, column)
+    if column not in ("seats", "seat_policies", *source.guide.laid_out):
+        caveats.add(f"The column {column} is a result of play, so a difference by it need not be its effect.")
     for key, cells in source.groups(within):
+        _count_side(cells, caveats)
         for value in sorted(number.keys() - {baseline}):
             sides = [(codes[cell] == number[value], codes[cell] == number[baseline]) for cell in cells.index]
             ones, others = split_within_cells([source.won[cell] for cell in cells.index], sides)
@@ -125,21 +138,21 @@ def across_games(source: Source, column: str, baseline: Any, within: Sequence[st
             yield Matchup(key | {column: value, "baseline": baseline}, matches)
 
 
-def across_folders(source: Source, base: Source, names: tuple[str, str], within: Sequence[str]) -> Iterator[Matchup]:
+def across_folders(
+    source: Source, base: Source, names: tuple[str, str], within: Sequence[str], caveats: Caveats
+) -> Iterator[Matchup]:
     if source.manifest.game != base.manifest.game:
         raise InputError(
             f"one run is of {base.manifest.game} and the other of {source.manifest.game}. Give two of one."
         )
-    notes: dict[str, None] = {}
     baselines = {tuple(key.values()): cells for key, cells in base.groups(within)}
     for key, cells in source.groups(within):
         if (theirs := baselines.get(tuple(key.values()))) is not None:
-            matches = _match_cells(Side(source, cells), Side(base, theirs), [], notes)
+            matches = _match_cells(Side(source, cells), Side(base, theirs), [], caveats)
             is_one_run = source.manifest.plays_like(base.manifest) and all(
                 match.pair and match.pair[0] == match.pair[1] for match in matches
             )
             yield Matchup(key | {FOLDER: names[0], "baseline": names[1]}, matches, is_one_run)
-    _tell(notes)
 
 
 def verdict(low: float, high: float, margin: float) -> str:
@@ -166,10 +179,12 @@ def _difference(matchup: Matchup) -> Difference:
 
 def _some(rows: list[Any]) -> None:
     if not rows:
-        raise UnanswerableError("the two sides have no cells or games in common. Play both on the same tables.")
+        raise UnanswerableError(
+            "the two sides have no cells or games in common. Play both with the same lineups and difficulties."
+        )
 
 
-def differences(matchups: Iterator[Matchup], margin: float) -> pd.DataFrame:
+def differences(matchups: Iterator[Matchup], margin: float, caveats: Caveats) -> pd.DataFrame:
     rows, skipped = [], 0
     for matchup in matchups:
         if not matchup.matches:
@@ -195,7 +210,7 @@ def differences(matchups: Iterator[Matchup], margin: float) -> pd.DataFrame:
         )
     _some(rows)
     if skipped:
-        logger.warning("Rows that share too few games, or no cell, with the baseline are left out: %s.", skipped)
+        caveats.add(f"Rows that share too few games, or no cell, with the baseline are left out: {skipped}.")
     return plain(rows).astype({"flipped_to_win": "Int64", "flipped_to_loss": "Int64"})
 
 

@@ -1,19 +1,17 @@
 """Which lineup is best, and what each hero and each pair of heroes adds."""
 
 import itertools
-import logging
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.contrasts import contrast, counts_of, reach
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.source import Source, UnanswerableError, plain
 from lichsim.analysis.summary import summarise
-
-logger = logging.getLogger("lichsim")
 
 
 class _Field(NamedTuple):
@@ -31,7 +29,7 @@ class _Field(NamedTuple):
     """For each hero, which lineups have them."""
 
 
-def even_field(source: Source, by: Sequence[str]) -> Source:
+def even_field(source: Source, by: Sequence[str], caveats: Caveats) -> Source:
     """Without the lineups that lack a difficulty, as in a partial run: their pooled rates would mislead."""
     kept: list[int] = []
     for _, cells in source.groups(by):
@@ -42,7 +40,7 @@ def even_field(source: Source, by: Sequence[str]) -> Source:
         return source
     if not kept:
         raise UnanswerableError("no lineup has played every difficulty yet. Finish the run, or give --by difficulty.")
-    logger.warning("Lineups that have not played every difficulty yet are left out.")
+    caveats.add("Lineups that have not played every difficulty yet are left out.")
     return Source(source.manifest, source.parts, kept)
 
 
@@ -87,7 +85,7 @@ def rank_lineups(source: Source, by: Sequence[str]) -> pd.DataFrame:
     return table[[*rates.columns, "rank", "worst_rank", "tied_with_best"]]
 
 
-def hero_effects(source: Source, by: Sequence[str]) -> pd.DataFrame:
+def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """The mean win rate of lineups with a hero, less that of lineups without."""
     rows, is_uneven = [], False
     for field in _fields(source, by):
@@ -119,7 +117,7 @@ def hero_effects(source: Source, by: Sequence[str]) -> pd.DataFrame:
             "a hero's effect needs lineups of one size with and without that hero. Play them all, as with --players 3."
         )
     if is_uneven:
-        logger.warning("Heroes did not meet all partners equally often, so an effect is partly that of the partners.")
+        caveats.add("Heroes did not meet all partners equally often, so an effect is partly that of the partners.")
     return plain(rows)
 
 

@@ -73,7 +73,7 @@ class Results:
 
     def compare(
         self,
-        by: Columns = None,
+        by: Columns | Results = None,
         baseline: Any = None,
         *,
         within: Columns = None,
@@ -122,8 +122,10 @@ class Results:
         return Questions(self._source)
 
     def _compare(
-        self, by: Columns, baseline: Any = None, *, within: Columns = None, margin: Any = 0.02, flipped: bool = False
+        self, by: Any, baseline: Any = None, *, within: Columns = None, margin: Any = 0.02, flipped: bool = False
     ) -> Answer:
+        if isinstance(by, Results) and baseline is None:
+            by, baseline = None, by
         other = baseline if isinstance(baseline, Results) else self
         names = str(self.folder or "these results"), str(other.folder or "the baseline")
         baseline = other._source if baseline is other else baseline

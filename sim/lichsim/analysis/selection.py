@@ -6,9 +6,12 @@ from typing import Any
 
 from lichsim.analysis.source import Source
 from lichsim.core.errors import InputError
+from lichsim.core.guide import Guide
 from lichsim.core.inputs import split_list
 from lichsim.core.names import advice, fold, match, match_each, nearest
 from lichsim.store.manifest import Manifest
+
+_MISTAKES = r"(?i)mistakes\s*=\s*([\d.e-]+%?)"
 
 
 def plain_columns(manifest: Manifest) -> list[str]:
@@ -20,30 +23,30 @@ def cell_columns_named(source: Source, asked: Any) -> list[str]:
     return match_each(names, source.manifest.cell_columns, "column to split by")
 
 
-def match_value(asked: Any, values: Sequence[Any], column: str) -> Any:
+def match_value(asked: Any, values: Sequence[Any], column: str, guide: Guide) -> Any:
     """The one of `values` that is meant. The keys in a lineup can come in any order."""
     texts, wanted = {str(value): value for value in values}, str(asked).strip()
     if wanted in texts:
         return texts[wanted]
     if not any(isinstance(value, str) for value in values):
-        number = {"solo": "1"}.get(fold(wanted), wanted.lower().removesuffix("p"))
-        if re.fullmatch(r"-?(\d+\.?\d*|\.\d+)", number) and float(number) in values:
-            return values[list(values).index(float(number))]
+        written = re.fullmatch(r"(-?(?:\d+\.?\d*|\.\d+)) *(%|p)?", {"solo": "1"}.get(fold(wanted), wanted.lower()))
+        if written and (number := round(float(written[1]) / (100 if written[2] == "%" else 1), 9)) in values:
+            return values[list(values).index(number)]
         if fold(wanted) not in ("true", "false"):
             raise InputError(f"no games have {column} = {wanted}. {advice('', list(texts))}")
     if re.search("[+,]", wanted) and "/" not in wanted:
-        keys = dict.fromkeys(key for text in texts for key in text.split("+"))
-        named = [match(word, list(keys), f"name in {column}") for word in re.split("[+,]", wanted) if word.strip()]
+        keys = {key: guide.other_names.get(key, []) for text in texts for key in text.split("+")}
+        named = [match(word, keys, f"name in {column}") for word in re.split("[+,]", wanted) if word.strip()]
         fitting = [text for text in texts if text.split("+") == named] or [
             text for text in texts if sorted(text.split("+")) == sorted(named)
         ]
         if len(fitting) == 1:
             return texts[fitting[0]]
-    return texts[match(wanted, list(texts), column)]
+    return texts[match(wanted, {text: guide.other_names.get(text, []) for text in texts}, column)]
 
 
 def narrowed(source: Source, conditions: Mapping[str, Any]) -> Source:
-    cells = source.cells
+    cells, matched = source.cells, dict(source.conditions)
     for written, asked in conditions.items():
         column = match(written, source.manifest.cell_columns, "column to select by")
         values = source.cells[column].drop_duplicates().tolist()
@@ -52,16 +55,22 @@ def narrowed(source: Source, conditions: Mapping[str, Any]) -> Source:
             wanted = ["+".join(map(str, wanted))]
         if not wanted:
             raise InputError(f"{column}: no value is given. {advice('', list(map(str, values)))}")
-        cells = cells[cells[column].isin([match_value(item, values, column) for item in wanted])]
+        matched[column] = [match_value(item, values, column, source.guide) for item in wanted]
+        cells = cells[cells[column].isin(matched[column])]
     if cells.empty:
         raise InputError("no cell meets all those conditions at once. `lichsim summary` lists the cells.")
-    return Source(source.manifest, source.parts, cells.index.tolist())
+    return Source(source.manifest, source.parts, cells.index.tolist(), matched)
 
 
 def cells_fitting(source: Source, text: str | None) -> list[int]:
     """By a whole key, or by some of its words."""
     keys = {number: source.manifest.cells[number].key for number in sorted(source.chosen)}
-    wanted, words = _words(text or ""), {number: _words(key) for number, key in keys.items()}
+    # A key leaves out mistakes=0, so that is no word of it.
+    if named := re.search(_MISTAKES, text or ""):
+        rates = {number: source.manifest.cells[number].mistakes for number in keys}
+        rate = match_value(named[1], sorted(set(rates.values())), "mistakes", source.guide)
+        keys = {number: key for number, key in keys.items() if rates[number] == rate}
+    wanted, words = _words(re.sub(_MISTAKES, "", text or "")), {number: _words(key) for number, key in keys.items()}
     found = (
         [number for number, key in keys.items() if key == text]
         or [number for number, own in words.items() if set(wanted) <= set(own)]

@@ -29,8 +29,16 @@ class UnanswerableError(InputError):
 
 
 class Source:
-    def __init__(self, manifest: Manifest, parts: Sequence[Part], chosen: Collection[int] | None = None) -> None:
+    def __init__(
+        self,
+        manifest: Manifest,
+        parts: Sequence[Part],
+        chosen: Collection[int] | None = None,
+        conditions: Mapping[str, list[Any]] | None = None,
+    ) -> None:
         self.manifest, self.guide = manifest, manifest.guide
+        self.conditions = dict(conditions or {})
+        """What the user chose the cells by."""
         self.parts = sorted(parts, key=lambda part: part.spans[0])
         self.chosen = frozenset(range(len(manifest.cells)) if chosen is None else chosen)
         self.spans = [span for part in self.parts for span in part.spans if span.cell in self.chosen]

@@ -128,13 +128,14 @@ def replay(
     board: Annotated[str | None, flag("FILE", "Also draw the board, as .png, .svg or .pdf.")] = None,
     turn: Annotated[int | None, flag("N", "Draw it as this turn begins. Default: at the end.")] = None,
     policy: Annotated[Texts, flag("FILE.py", "Your own policy, if one played the game.")] = None,
+    where: Where = None,
 ) -> None:
     """Tell a stored game turn by turn, and check it against its row."""
     from lichsim.batch.replay import Replay
 
     if turn is not None and board is None:
         raise InputError("--turn says when to draw the board. Add a file for it, as in --board board.png.")
-    game = Replay(folder, cell, index, policy, pick)
+    game = Replay(_load(folder, where), cell, index, policy, pick)
     if board is not None:
         game.board(turn, board)
         note(f"The board is in {board}")

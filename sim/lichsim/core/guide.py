@@ -36,5 +36,7 @@ class Guide(BaseModel):
     """Columns that list what set-up drew by luck, and all that each can hold."""
     causes: dict[str, str] = {}
     """Columns that add up to the final tension, and what each is called."""
+    other_names: dict[str, list[str]] = {}
+    """What else a hero or a difficulty answers to."""
     progress_column: str | None = None
     """The higher it is, the nearer a lost game came to being won."""

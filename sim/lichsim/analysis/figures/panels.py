@@ -69,12 +69,15 @@ def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame, inches: fl
     cells = answer.source.cells
     for name in answer.groups:
         cells = cells[cells[name].isin(rows[name].unique())]
-    shared = {name: cells[name].iloc[0] for name in cells.columns[1:-1] if cells[name].nunique() == 1}
     if answer.kind == "compare":
         low, high = rows["games"].min(), rows["games"].max()
-        shared, games = key, f"{f'{low:,} to ' * int(low < high)}{counted(high, 'game')} a row"
+        games, cells = (
+            f"{f'{low:,} to ' * int(low < high)}{counted(high, 'game')} a row",
+            pd.concat(answer.caveats.sides),
+        )
     else:
         games = counted(cells["games"].sum(), "game")
+    shared = {name: cells[name].iloc[0] for name in cells.columns[1:-1] if cells[name].nunique() == 1}
     known, order = key | shared, dict.fromkeys([*PLAYER_COLUMNS, *cells.columns])
     group = group_in_words({name: known[name] for name in order if name in known})
     whole = wrapped(f"{group}: {games}" if group else games, inches, 13)
@@ -85,8 +88,14 @@ def _pooling_note(answer: Answer) -> list[str]:
     cells = answer.source.cells
     pooled = [name for name in cells.columns[1:-1] if name not in (*answer.groups, answer.subject)]
     groups = answer.source.groups([name for name in cells.columns if name in (*answer.groups, answer.subject)])
-    varying = [name for name in pooled if any(own[name].nunique() > 1 for _, own in groups)]
+    pools = answer.caveats.sides or [own for _, own in groups]
+    varying = [name for name in pooled if any(own[name].nunique() > 1 for own in pools)]
     return [f"Pooled over {listed(varying)}, with cells weighing equally."] * bool(varying)
+
+
+def _warnings(answer: Answer) -> list[str]:
+    lack = answer.source.shortfall()
+    return [*answer.caveats.sentences, *[f"The run is partial: {lack}."] * bool(lack)]
 
 
 def _grid(keys: list[dict[str, Any]], widest: int) -> list[tuple[int, int]]:
@@ -122,5 +131,5 @@ def chart_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> Chart:
                 (len(line) for tick in axes.get_yticklabels() for line in tick.get_text().split("\n")), default=0
             )
             axes.set_title(_heading(answer, key, rows, max(2, width - 0.7 - longest / 13)))
-        chart.frame(drawing.title, legend, [*drawing.notes, *_pooling_note(answer)])
+        chart.frame(drawing.title, legend, [*drawing.notes, *_pooling_note(answer), *_warnings(answer)])
     return chart

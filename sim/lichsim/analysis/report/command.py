@@ -37,5 +37,11 @@ def reproduction(manifest: Manifest) -> tuple[str, str | None]:
     return shlex.join(words), "\n".join(lines) or None
 
 
+def selection_flags(conditions: Mapping[str, list[Any]]) -> str:
+    return "".join(
+        f" --where {shlex.quote(f'{column}={value}')}" for column in conditions for value in conditions[column]
+    )
+
+
 def _toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)

@@ -6,7 +6,9 @@ from typing import Any
 import pandas as pd
 
 from lichsim.analysis.answers import LAID_OUT, Answer
-from lichsim.analysis.source import PLAYER_COLUMNS
+from lichsim.analysis.caveats import Caveats
+from lichsim.analysis.compare import across_cells, differences
+from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
 from lichsim.analysis.words import counted, group_in_words, listed, marked, percent, points, signed, value_in_words
 
 Row = Mapping[Hashable, Any]
@@ -28,12 +30,24 @@ def _difficulty(answer: Answer, rows: list[Row]) -> str:
 def _players(answer: Answer, rows: list[Row]) -> str:
     by_level = pd.DataFrame(rows).groupby(answer.source.axes or PLAYER_COLUMNS, sort=False)["win_rate"]
     level = max(by_level, key=lambda group: group[1].max() - group[1].min())[1]
-    low, high = rows[level.index[level.argmin()]], rows[level.index[level.argmax()]]
-    if high["ci_low"] <= low["ci_high"]:
-        return "no player count stands clear of the others."
-    where = f"{_level(answer, low)}, " * bool(answer.source.axes)
-    ends = [f"{percent(row['win_rate'])} ({value_in_words('players', row['players'])})" for row in (low, high)]
-    return f"{where}the player count moves the win rate from {ends[0]} to {ends[1]}."
+    low, high = rows[int(level.idxmin())], rows[int(level.idxmax())]
+    if low is high:
+        return "these games show no difference between player counts."
+    source, cells = answer.source, answer.source.cells
+    for name in answer.groups:
+        cells = cells[cells[name].isin([low[name], high[name]])]
+    ends, unsaid = Source(source.manifest, source.parts, cells.index.tolist()), Caveats()
+    where = f"{_level(answer, low)}, " * bool(source.axes)
+    span = " to ".join(
+        f"{percent(row['win_rate'])} ({value_in_words('players', row['players'])})" for row in (low, high)
+    )
+    try:
+        (gap,) = differences(across_cells(ends, "players", low["players"], [], unsaid), 0, unsaid).to_dict("records")
+    except UnanswerableError:
+        return f"{where}the win rate runs from {span}."
+    doubt = "" if gap["ci_low"] > 0 else ", which may be luck"
+    size = _with_interval(gap, "difference", points, " points")
+    return f"{where}the win rate runs from {span}. That widest gap is {size}{doubt}."
 
 
 def _lineups(answer: Answer, rows: list[Row]) -> str:
@@ -42,7 +56,7 @@ def _lineups(answer: Answer, rows: list[Row]) -> str:
     if len(rows) == 1:
         return f"{best['lineup']} wins {rate}."
     if tied == len(rows):
-        return f"these games cannot tell the {len(rows)} lineups apart. {best['lineup']} won most, {rate}."
+        return f"these games cannot tell the {len(rows)} lineups apart. The highest win rate is {rate}."
     others = f"{counted(tied - 1, 'other')} cannot be told from it" if tied > 1 else "no other ties with it"
     last = f"{rows[-1]['lineup']} is last, with {percent(rows[-1]['win_rate'])}"
     return f"of {len(rows)} lineups, {best['lineup']} leads with {rate}, and {others}. {last}."
@@ -53,12 +67,13 @@ def _effects(answer: Answer, rows: list[Row]) -> str:
     def is_clear(row: Row) -> bool:
         return bool(abs(row["effect"]) > 0.75 * (row["ci_high"] - row["ci_low"]))
 
-    sentences = [
-        f"{marked(row['name'], row['assumed'])} {verb}, at {_with_interval(row, 'effect', points, ' points')}"
-        for row, verb, sign in ((rows[0], "adds most", 1), (rows[-1], "costs most", -1))
-        if sign * row["effect"] > 0 and is_clear(row)
-    ]
-    return ". ".join(sentences or [f"none of these {len(rows)} stands clear of luck"]) + "."
+    sentences = []
+    for ordered, verb, sign in ((rows, "add", 1), (rows[::-1], "cost", -1)):
+        if clear := [row for row in ordered if sign * row["effect"] > 0 and is_clear(row)]:
+            names = [marked(row["name"], row["assumed"]) for row in clear if row["effect"] == clear[0]["effect"]]
+            claim = f"{verb}{'s' * (len(names) == 1)} {'most' if clear[0] is ordered[0] else 'clearly'}"
+            sentences.append(f"{listed(names)} {claim}, at {_with_interval(clear[0], 'effect', points, ' points')}")
+    return ". ".join(sentences or [f"none stands clear of luck, allowing for there being {len(rows)}"]) + "."
 
 
 def _synergy(answer: Answer, rows: list[Row]) -> str:

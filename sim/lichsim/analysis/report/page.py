@@ -17,7 +17,7 @@ from lichsim.analysis.display import Column, columns_of
 from lichsim.analysis.figures import DRAWINGS
 from lichsim.analysis.figures.panels import chart_of, panels_of
 from lichsim.analysis.files import figure_bytes
-from lichsim.analysis.report.command import EXPERIMENT_FILE, reproduction
+from lichsim.analysis.report.command import EXPERIMENT_FILE, reproduction, selection_flags
 from lichsim.analysis.report.findings import findings
 from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
 from lichsim.analysis.summary import summarise
@@ -47,6 +47,7 @@ class Picture:
 class Section:
     question: str
     finding: str
+    caveats: list[str]
     pictures: list[Picture]
     left_out: int
     table: Table
@@ -98,7 +99,9 @@ def _section(question: str, answer: Answer, lead: dict[str, Any]) -> Section:
         told += (sentences := findings(answer, rows))
         pictures.append(Picture(drawing.title, base64.b64encode(svg).decode(), [sentence for _, sentence in sentences]))
     headline = min(told, key=lambda finding: misfit(finding[0]))[1]
-    return Section(question, headline, pictures, len(panels) - len(pictures), Table.of(answer.table))
+    return Section(
+        question, headline, answer.caveats.sentences, pictures, len(panels) - len(pictures), Table.of(answer.table)
+    )
 
 
 def _scope(source: Source) -> list[str]:
@@ -135,6 +138,7 @@ def render(questions: Questions) -> str:
         unanswered=unanswered,
         cells=Table.of(summarise(source, source.manifest.cell_columns)),
         command=command,
+        selection=selection_flags(source.conditions),
         experiment=experiment,
         experiment_file=EXPERIMENT_FILE,
         assumed_mark=ASSUMED_MARK,

@@ -36,5 +36,7 @@ def guide_to(title: str, content: Content) -> Guide:
         heroes=_pieces(content.heroes, content.heroes),
         laid_out={"quests": _pieces(content.quests, quests), "rewards": _pieces(content.rewards, content.rewards)},
         causes={cause_column(cause): cause.name.lower().replace("_", " ") for cause in Cause},
+        other_names={key: [hero.name] for key, hero in content.heroes.items()}
+        | {key: list(difficulty.also_called) for key, difficulty in content.difficulties.items()},
         progress_column="quests_done",
     )

@@ -70,7 +70,7 @@ class Tricks(Game[Content, Options]):
             low=-content.hand,
             high=content.hand,
             toward_defeat=-1,
-            narrow=1,
+            narrow=2,  # One trick the other way would have undone it.
             behind=-1,
         )
         return Guide(title=self.title, tension=lead)
