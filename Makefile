@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # --inexact leaves uv itself, and anything else of yours, in the environment.
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: install demo test test-full lint bench playthroughs lab publish
 
@@ -11,10 +12,10 @@ demo: .venv/.runtime
 	$(BIN)/lichsim run --players 3 --difficulty all --policy heuristic --games 7500 --out results/lineups
 
 test: .venv/.development
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-full: .venv/.development
-	$(BIN)/pytest
+	$(PYTEST)
 
 lint: .venv/.development
 	$(BIN)/ruff check

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 # Set before numba is imported, and inherited by every process that a test starts.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Test processes already fill the cores.
 os.environ.setdefault("LICHSIM_CACHE_DIR", str(Path(__file__).parents[1] / ".numba_cache"))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)

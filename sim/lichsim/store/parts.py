@@ -1,7 +1,9 @@
 """Parquet parts. Each says which run it belongs to and which games it holds."""
 
+import io
 import itertools
 import json
+import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -46,11 +48,13 @@ def _damaged(path: Path) -> InputError:
 
 
 def encode_part(run_id: str, spans: Sequence[Span], table: pa.Table) -> Part:
-    sink = pa.BufferOutputStream()
+    sink = io.BytesIO()
     with pq.ParquetWriter(sink, table.schema, compression="zstd", write_page_checksum=True) as writer:
         writer.write_table(table)
-        writer.add_key_value_metadata({_METADATA_KEY: json.dumps({"run": run_id, "spans": spans})})
-    return Part(spans, sink.getvalue().to_pybytes())
+        # Parquet's own checksums speak only for the columns that are read.
+        label = {"run": run_id, "spans": spans, "bytes": sink.tell(), "crc": zlib.crc32(sink.getvalue())}
+        writer.add_key_value_metadata({_METADATA_KEY: json.dumps(label)})
+    return Part(spans, sink.getvalue())
 
 
 def find_parts(folder: Path, run_id: str) -> list[Part]:
@@ -59,10 +63,11 @@ def find_parts(folder: Path, run_id: str) -> list[Part]:
     for path in sorted((folder / GAMES_FOLDER).glob("[!._]*")):
         try:
             label = json.loads(pq.read_metadata(path).metadata[_METADATA_KEY.encode()])
+            is_whole = zlib.crc32(path.read_bytes()[: label["bytes"]]) == label["crc"]
         except (OSError, KeyError, TypeError, ValueError, pa.ArrowException):
             raise _damaged(path) from None
         part = Part([Span(*span) for span in label["spans"]], path)
-        if label["run"] != run_id or part.name != path.name:
+        if not is_whole or label["run"] != run_id or part.name != path.name:
             raise _damaged(path)
         parts.append(part)
     located = sorted((span, str(part.source)) for part in parts for span in part.spans)

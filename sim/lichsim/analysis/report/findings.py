@@ -30,8 +30,9 @@ def _difficulty(answer: Answer, rows: list[Row]) -> str:
 def _players(answer: Answer, rows: list[Row]) -> str:
     by_level = pd.DataFrame(rows).groupby(answer.source.axes or PLAYER_COLUMNS, sort=False)["win_rate"]
     level = max(by_level, key=lambda group: group[1].max() - group[1].min())[1]
-    low, high = rows[int(level.idxmin())], rows[int(level.idxmax())]
-    if low is high:
+    ordered = [rows[place] for place in level.sort_values(kind="stable").index]
+    low, high = ordered[0], ordered[-1]
+    if low["win_rate"] == high["win_rate"]:
         return "these games show no difference between player counts."
     source, cells = answer.source, answer.source.cells
     for name in answer.groups:
