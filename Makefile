@@ -3,10 +3,13 @@ BIN := .venv/bin
 # --inexact leaves uv itself, and anything else of yours, in the environment.
 SYNC := $(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+# uv installs no bytecode, and without any, every start takes seconds longer.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test test-full lint bench playthroughs lab publish
 
 install: .venv/.runtime
+	$(SYNC) --no-dev --compile-bytecode
 
 demo: .venv/.runtime
 	$(BIN)/lichsim run --players 3 --difficulty all --policy heuristic --games 7500 --out results/lineups

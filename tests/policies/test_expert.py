@@ -160,3 +160,24 @@ def test_a_pickle_in_a_weights_file_is_never_opened(tmp_path):
     (tmp_path / "mine.npz").write_bytes(file.getvalue())
     with pytest.raises(lichsim.InputError, match="is damaged, or is not a weights file"):
         find_policy(f"expert:{tmp_path / 'mine.npz'}", GAME)
+
+
+def test_a_reroll_does_not_hide_the_fight_cards_from_its_look_ahead():
+    reroll = {"when": "always", "during": ["fight"], "effects": [{"do": "reroll"}]}
+    efforts = []
+    for changes in ({}, {"heroes": {"jaina": {"abilities": {"lucky": reroll}}}}):
+        scene = Scene("jaina,tirion", changes)
+        scene.put("dalaran", "jaina")
+        scene.enemies("dalaran", abominations=1)
+        scene.give("jaina", "fight-2")
+        context = scene.context_for(EXPERT)
+        scene.ask(EXPERT, context)
+        efforts.append(context.effort)
+    assert efforts[0] == efforts[1]
+
+
+def test_the_heuristic_does_not_bleed_for_a_card_that_it_cannot_choose():
+    scavenge = {"when": "action", "cost": {"health": 2}, "effects": [{"do": "take_discards", "from_top": True}]}
+    table = {"heroes": "new,tirion,muradin", "difficulty": "heroic"}
+    blank, gifted = (play(GAME, "heuristic", 2000, each, **table) for each in (hero_with(), hero_with(dig=scavenge)))
+    assert gifted["won"].mean() > blank["won"].mean() - 0.02

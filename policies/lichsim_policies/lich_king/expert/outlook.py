@@ -44,8 +44,13 @@ def settled_worth(state: State, rules: Rules, context: Context, with_cards: bool
 
 @jit_out_of_line
 def rolled_worth(state: State, rules: Rules, context: Context) -> int:
-    """The dice lie on the table. A fight is tried with and without Fight cards."""
-    is_fighting = advance(state, rules, context.chance, False) and top(state).step == Step.FIGHT
+    """The dice lie on the table. A fight is tried with and without Fight cards, and with no reroll."""
+    is_deciding, legal = advance(state, rules, context.chance, False), context.spares[AFTER_CARDS].legal
+    if is_deciding and top(state).step == Step.REROLL:
+        options(state, rules, legal)
+        take(state, rules, context.chance, legal[0])
+        is_deciding = advance(state, rules, context.chance, False)
+    is_fighting = is_deciding and top(state).step == Step.FIGHT
     worth = 0
     if is_fighting and successes_wanted(state, rules, True) > 0:
         lavish = context.spares[AFTER_CARDS].state

@@ -124,7 +124,8 @@ def _worth_for_hero(
             return 0
         steps = effect.amount * effect.times if op == Op.MOVE else ALL
         return journey_worth(state, rules, weights, plan, hero, steps, takes_action)
-    if op == Op.TAKE_DISCARDS:
+    # `new_card` is tuned for a free pick. The top card is judged as itself.
+    if op == Op.TAKE_DISCARDS and not effect.from_top:
         room = max(0, rules.hand_limit - state.hand_size[rules.hand_of[hero]])
         return weights.new_card * min(effect.amount, state.discard_count, room)
     return _best_choice(state, rules, weights, plan, effect, hero, origin)
