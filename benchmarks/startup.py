@@ -17,7 +17,7 @@ def seconds(arguments: tuple[str, ...], cache: str) -> float:
         subprocess.run(
             [sys.executable, "-m", "lichsim", *arguments],
             cwd=folder,
-            env=os.environ | {"LICHSIM_CACHE_DIR": cache},
+            env=os.environ | {"LICHSIM_CACHE_DIR": cache, "PYTHONDONTWRITEBYTECODE": ""},
             check=True,
             capture_output=True,
         )
