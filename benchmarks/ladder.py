@@ -13,9 +13,10 @@ def print_win_rates(results: lichsim.Results, by: str = "policy") -> None:
     summary = results.summary([by, "difficulty"])
     difficulties = list(summary["difficulty"].unique())
     print(f"| {by} | {' | '.join(difficulties)} |\n|---{'|--:' * len(difficulties)}|")
-    for label, rows in sorted(summary.groupby(by), key=lambda group: group[1]["wins"].sum()):
+    for label, rows in sorted(summary.groupby(by), key=lambda group: group[1]["wins"].sum() * (by == "policy")):
         cells = (
-            f"{100 * row.win_rate:.1f} ({100 * row.ci_low:.1f} to {100 * row.ci_high:.1f})" for row in rows.itertuples()
+            f"{100 * row.win_rate:.1f} ({100 * row.ci_low:.1f} to {100 * row.ci_high:.{1 if row.wins else 2}f})"
+            for row in rows.itertuples()
         )
         print(f"| `{label}` | {' | '.join(cells)} |", flush=True)
 

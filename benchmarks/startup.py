@@ -26,13 +26,13 @@ def seconds(arguments: tuple[str, ...], cache: str) -> float:
 
 def main() -> None:
     print("| Command | Seconds |\n|---|--:|")
-    with tempfile.TemporaryDirectory() as cache:
-        for label, arguments, repeats in (
-            ("`lichsim --help`", ("--help",), 7),
-            ("First run, which compiles the rules and `expert`", SMALL_RUN, 1),
-            ("Warm run of 10 games", SMALL_RUN, 5),
-            ("First run with `heuristic` after that", (*SMALL_RUN, "--policy", "heuristic"), 1),
-            ("Warm run of 1.05 million `heuristic` games into parquet, on all cores", MAIN_JOB, 1),
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        for label, arguments, cache, repeats in (
+            ("`lichsim --help`", ("--help",), one, 7),
+            ("First run, which compiles the rules and `expert`", SMALL_RUN, one, 1),
+            ("Warm run of 10 games", SMALL_RUN, one, 7),
+            ("First run, which compiles the rules and `heuristic`", (*SMALL_RUN, "--policy", "heuristic"), other, 1),
+            ("Warm run of 1.05 million `heuristic` games into parquet, on all cores", MAIN_JOB, other, 1),
         ):
             print(f"| {label} | {statistics.median(seconds(arguments, cache) for _ in range(repeats)):.1f} |")
 

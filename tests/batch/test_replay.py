@@ -5,6 +5,7 @@ import pytest
 
 import lichsim
 from lichsim.games.lich_king.game import GAME
+from lichsim.store.parts import encode_part
 from lichsim_policies.lich_king.heuristic import weight_sets
 
 
@@ -49,10 +50,10 @@ def test_a_game_that_is_not_there_is_refused(results, cell, index, message):
 
 def test_a_row_that_the_replay_contradicts_is_reported(results):
     part = sorted((results.folder / "games").iterdir())[0]
-    table, label = pq.read_table(part), pq.read_metadata(part).metadata[b"lichsim"]
+    table, label = pq.read_table(part), json.loads(pq.read_metadata(part).metadata[b"lichsim"])
     forged = table.set_column(table.column_names.index("turns"), "turns", [[99] * len(table)]).cast(table.schema)
-    pq.write_table(forged.replace_schema_metadata({"lichsim": label}), part)
-    assert json.loads(label)["spans"][0][:2] == [0, 0]
+    part.write_bytes(encode_part(label["run"], label["spans"], forged).source)
+    assert label["spans"][0][:2] == [0, 0]
     with pytest.raises(lichsim.RunError, match="turns was 99"):
         lichsim.replay(results.folder, "2p normal")
 

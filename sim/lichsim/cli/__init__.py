@@ -1,5 +1,7 @@
 """The command line. It parses and prints, and imports the rest only when a command needs it."""
 
+import atexit
+import gc
 import logging
 import sys
 
@@ -9,6 +11,9 @@ from lichsim.core.errors import InputError, RunError
 
 
 def main() -> None:
+    # Imports make many objects that live to the end. Searching them for garbage would take a quarter of a start.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     logger, handler = logging.getLogger("lichsim"), NoteHandler()
     logger.addHandler(handler)
     try:
