@@ -13,7 +13,6 @@ import lichsim
 from lichsim.batch.experiment import read_experiment
 from lichsim.batch.runner import run_experiment
 from lichsim.core.inputs import validate
-from lichsim.games.lich_king.columns import uses_column
 from lichsim.games.lich_king.content import Content, load_content
 from lichsim.games.lich_king.game import GAME
 
@@ -48,7 +47,7 @@ def print_rows(content: Content, hero: str, only: str | None = None) -> None:
             del without["heroes"][hero]["abilities"][placed.key]
             for policy, results in whole.items():
                 cells += [
-                    f"{results.games[uses_column(placed)].mean():.1f}",
+                    f"{results.games[placed.column].mean():.1f}",
                     *in_points(play(without, hero, policy).compare(baseline=results)),
                 ]
             print(f"| {placed.bearer.name} | {placed.name} | {' | '.join(cells)} |", flush=True)

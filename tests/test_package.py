@@ -17,12 +17,15 @@ def test_the_public_api():
         "InputError",
         "Results",
         "RunError",
+        "balance",
         "board",
         "load",
         "policy",
         "random_below",
         "replay",
         "run",
+        "sensitivity",
+        "tune",
     ]
     assert all(getattr(lichsim, name).__doc__ for name in lichsim.__all__)
 

@@ -10,20 +10,39 @@ if TYPE_CHECKING:
     from lichsim.core.errors import InputError, RunError
     from lichsim.core.luck import random_below
     from lichsim.plugins.decorator import policy
+    from lichsim.studies.balance import balance
+    from lichsim.studies.sensitivity import sensitivity
+    from lichsim.studies.tuning import tune
 
-__all__ = ["InputError", "Results", "RunError", "board", "load", "policy", "random_below", "replay", "run"]
+__all__ = [
+    "InputError",
+    "Results",
+    "RunError",
+    "balance",
+    "board",
+    "load",
+    "policy",
+    "random_below",
+    "replay",
+    "run",
+    "sensitivity",
+    "tune",
+]
 
 # Imported on first use, so that `lichsim --help` need not wait for numba and pandas.
 _HOMES = {
     "InputError": "core.errors",
     "RunError": "core.errors",
     "Results": "analysis.results",
+    "balance": "studies.balance",
     "board": "batch.replay",
     "load": "analysis.results",
     "policy": "plugins.decorator",
     "random_below": "core.luck",
     "replay": "batch.replay",
     "run": "batch.runner",
+    "sensitivity": "studies.sensitivity",
+    "tune": "studies.tuning",
 }
 
 

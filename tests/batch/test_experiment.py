@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from lichsim.batch.chunks import split_spans
 from lichsim.batch.experiment import read_experiment
+from lichsim.batch.manifests import manifest_of
 from lichsim.core.errors import InputError
 from lichsim.store.parts import Span
 from tests.support import ROOT
@@ -60,7 +61,7 @@ def test_flags_override_the_file(tmp_path):
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
     (tmp_path / "clean.toml").write_text(CLEAN, encoding="utf-8")
     (tmp_path / "saved.toml").write_bytes(saved)
-    clean, read = (read_experiment(tmp_path / name, {}).manifest() for name in ("clean.toml", "saved.toml"))
+    clean, read = (manifest_of(read_experiment(tmp_path / name, {})) for name in ("clean.toml", "saved.toml"))
     assert clean.difference_from(read) is None
 
 

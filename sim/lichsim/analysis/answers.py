@@ -15,8 +15,11 @@ from lichsim.analysis.course import Course
 from lichsim.analysis.lineups import even_field, hero_effects, pair_synergy, rank_lineups
 from lichsim.analysis.selection import cell_columns_named, plain_columns
 from lichsim.analysis.setup_effects import laid_out_effects
+from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words
 from lichsim.analysis.source import PLAYER_COLUMNS, Source
 from lichsim.analysis.summary import summarise
+from lichsim.analysis.sweeps import responses, swept_keys
+from lichsim.analysis.words import group_in_words
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import share, split_list
 from lichsim.core.names import fold, match
@@ -70,11 +73,14 @@ class Questions:
             "endings": lambda by: self._by_level("endings", self._course.endings, by),
             "causes": lambda by: self._by_level("causes", functools.partial(causes_of, source), by),
             **{column: functools.partial(self._laid_out, column) for column in guide.laid_out},
+            **({"sweep": self._sweep} if swept_keys(source.manifest) else {}),
         }
 
     def name_of(self, kind: str, *more: str) -> str:
         if fold(str(kind)) == "board":
             raise InputError("a board belongs to one game. Draw it with: lichsim replay DIR --board board.png")
+        if fold(str(kind)) == "sweep" and "sweep" not in self.kinds:
+            raise InputError("these games sweep no value. Play some with: lichsim run --sweep KEY=A,B,C")
         names = {name: ["tension"] * (name == self.source.guide.tension.name) for name in (*self.kinds, *more)}
         return match(str(kind), names, "kind")
 
@@ -84,6 +90,10 @@ class Questions:
     def _rates(self, kind: str, columns: list[str], by: list[str]) -> Answer:
         groups = _groups([name for name in by if name not in columns], columns)
         return Answer(kind, columns[-1], summarise(self.source, groups), groups, self.source)
+
+    def _sweep(self, by: list[str]) -> Answer:
+        groups, caveats = _groups(self.levels, by), Caveats(list(self.source.manifest.cautions))
+        return Answer("sweep", "variant", responses(self.source, groups), groups, self.source, caveats)
 
     def _heroes(self, by: list[str]) -> Answer:
         caveats = Caveats()
@@ -142,7 +152,19 @@ class Questions:
             across = compare.across_cells if is_of_cells else compare.across_games
             matchups = across(source, column, baseline, groups, caveats)
         table = compare.flipped_games(matchups) if flipped else compare.differences(matchups, margin, caveats)
+        if column in (compare.FOLDER, "variant"):
+            runs = [source, *([baseline] if isinstance(baseline, Source) else [])]
+            for sentence in [own for run in runs for own in run.manifest.cautions] + _disputes(table, column, groups):
+                caveats.add(sentence)
         return Answer("compare", column, table, groups, source, caveats, margin)
+
+
+def _disputes(table: pd.DataFrame, column: str, groups: list[str]) -> list[str]:
+    subject = [column, *(name for name in groups if name not in SKILL_COLUMNS)]
+    if "verdict" not in table or not set(SKILL_COLUMNS) & set(groups):
+        return []
+    disputed = table[disagreement(table, subject)].to_dict("records")
+    return disagreement_in_words([group_in_words({name: row[name] for name in subject}) for row in disputed])
 
 
 def _groups(*columns: Sequence[str]) -> list[str]:

@@ -71,14 +71,16 @@ class Difference(NamedTuple):
     high: float
 
 
-def difference(series: Sequence[Array], others: Sequence[Array], weights: Array, other_weights: Array) -> Difference:
-    """One pool's rate less another's, with a 95% interval."""
+def difference(
+    series: Sequence[Array], others: Sequence[Array], weights: Array, other_weights: Array, comparisons: int = 1
+) -> Difference:
+    """One pool's rate less another's, with an interval that holds at 95% along with those of that many."""
     rate, other_rate = (
         float(share @ np.divide(*counts_of(side))) for share, side in ((weights, series), (other_weights, others))
     )
     found = contrast([*series, *others], np.concatenate([weights, -other_weights])[None])
     freedom = min(clusters_in(series), clusters_in(others)) - 1
-    value, half = float(found.values[0]), reach(freedom) * float(np.sqrt(found.covariance[0, 0]))
+    value, half = float(found.values[0]), reach(freedom, comparisons) * float(np.sqrt(found.covariance[0, 0]))
     return Difference(rate, other_rate, value, max(value - half, -1.0), min(value + half, 1.0))
 
 

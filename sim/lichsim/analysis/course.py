@@ -69,7 +69,8 @@ class Course:
             counts = np.bincount(places, minlength=int(np.prod(shape))).reshape(shape)
             self.counts[span.cell] = _added(counts, self.counts.get(span.cell, counts[:0]))
             middle, won = tracks.values[tracks.starts + (tracks.lengths - 1) // 2], tracks.outcomes == Outcome.WIN
-            for name, values, line in (("narrow", tracks.final, tension.narrow), ("comeback", middle, tension.behind)):
+            own = source.guide_to(source.manifest.cells[span.cell].variant).tension
+            for name, values, line in (("narrow", tracks.final, own.narrow), ("comeback", middle, own.behind)):
                 self.finishes[name][span.cell][span.first : span.first + span.games] = won & (
                     sign * values >= sign * line
                 )

@@ -10,11 +10,12 @@ from lichsim.analysis.words import goes_unsaid, marked, percent, points, ranks_i
 if TYPE_CHECKING:
     import pandas as pd
 
-_SHARES = ("win_rate", "baseline_rate", "rate_with", "rate_without", "playing")
+_SHARES = ("win_rate", "baseline_rate", "rival_rate", "rate_with", "rate_without", "playing")
 _POINTS = ("effect", "difference")
-_FOLDED_IN = ("ci_high", "worst_rank", "assumed", "component")
+_FOLDED_IN = ("ci_high", "worst_rank", "assumed", "rival_assumed", "component", "step", "alternative")
+_MARKED_BY = {"name": "assumed", "rival": "rival_assumed"}
 _COUNTS = ("games", "wins", "draws", "capped", "count", "flipped_to_win", "flipped_to_loss")
-_SHOWN_IF_ANY = ("draws", "capped", "share_drawn", "share_capped")
+_SHOWN_IF_ANY = ("draws", "capped", "share_drawn", "share_capped", "disagree")
 
 
 class Column(NamedTuple):
@@ -45,6 +46,8 @@ def _hidden(table: pd.DataFrame) -> set[str]:
     hidden = {*_FOLDED_IN, *(name for name in _SHOWN_IF_ANY if name in names and not table[name].any())}
     if "name" in names:
         hidden.add("hero")
+    if "alternative" in names:
+        hidden |= {"variant", "games", "baseline_rate", "verdict"}
     if "games" in names and "cell" in names and table["cell"].is_unique and "baseline" not in names:
         hidden |= set(names[: names.index("games")]) - {"cell"}
     if "policy" in names:
@@ -56,13 +59,14 @@ def columns_of(table: pd.DataFrame) -> list[Column]:
     rows, hidden, columns = records(table), _hidden(table) if len(table) else set(), []
     style: Callable[[Any], str] = str
     for name in (name for name in table.columns if name not in hidden):
-        heading, values = name.replace("_", " ") + " (points)" * (name in _POINTS), [row[name] for row in rows]
+        heading = (name if "." in name else name.replace("_", " ")) + " (points)" * (name in _POINTS)
+        values = [row[name] for row in rows]
         if name == "ci_low":
             heading, texts = "95% interval", [f"{style(row['ci_low'])} to {style(row['ci_high'])}" for row in rows]
         elif name == "rank":
             texts = [ranks_in_words(row["rank"], row["worst_rank"]) for row in rows]
-        elif name == "name":
-            texts = [marked(row["name"], row["assumed"]) for row in rows]
+        elif name in _MARKED_BY:
+            texts = [marked(row[name], row[_MARKED_BY[name]]) for row in rows]
         else:
             style = _style_of(name)
             texts = ["" if value is None else style(value) for value in values]

@@ -102,7 +102,7 @@ def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.Data
             {
                 **field.key,
                 "hero": heroes[own],
-                **source.guide.heroes[heroes[own]].model_dump(),
+                **source.guide_to(field.key["variant"]).heroes[heroes[own]].model_dump(),
                 "games": games[within[own] > 0].sum(),
                 "rate_with": within[own] @ (wins / games),
                 "rate_without": without[own] @ (wins / games),

@@ -63,7 +63,8 @@ class Results:
     def table(self, kind: str, by: Columns = None) -> pd.DataFrame:
         """The numbers behind `plot(kind)`, split further by the cell columns `by`.
 
-        Kinds: difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards.
+        Kinds: difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards,
+        and sweep if the run has one.
         """
         return self._questions.ask(kind, by).table
 

@@ -34,7 +34,15 @@ def match_value(asked: Any, values: Sequence[Any], column: str, guide: Guide) ->
             return values[list(values).index(number)]
         if fold(wanted) not in ("true", "false"):
             raise InputError(f"no games have {column} = {wanted}. {advice('', list(texts))}")
-    if re.search("[+,]", wanted) and "/" not in wanted:
+    if column == "variant":
+        parts = {
+            text: sorted(map(fold, name.split("+")))
+            for text in texts
+            for name in [*guide.other_names.get(text, []), text][:1]
+        }
+        if fitting := [text for text in texts if parts[text] == sorted(map(fold, wanted.split("+")))]:
+            return texts[fitting[0]]
+    elif re.search("[+,]", wanted) and "/" not in wanted:
         keys = {key: guide.other_names.get(key, []) for text in texts for key in text.split("+")}
         named = [match(word, keys, f"name in {column}") for word in re.split("[+,]", wanted) if word.strip()]
         fitting = [text for text in texts if text.split("+") == named] or [

@@ -30,7 +30,7 @@ def laid_out_effects(source: Source, by: Sequence[str], column: str) -> pd.DataF
     rows = []
     for key, cells in source.groups(by):
         found = []
-        for piece_key, piece in source.guide.laid_out[column].items():
+        for piece_key, piece in source.guide_to(key["variant"]).laid_out[column].items():
             holds = np.array([piece_key in kind.split(SEPARATOR) for (kind,) in kinds] + [False])
             sides = []
             for cell in cells.index:

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from lichsim.analysis.intervals import Array, wilson
 from lichsim.core.errors import InputError
 from lichsim.core.game import Outcome
-from lichsim.store.manifest import Manifest
+from lichsim.core.guide import Guide, joined
+from lichsim.store.manifest import BASE_VARIANT, Manifest
 from lichsim.store.parts import Part, Span
 
 ABSENT = -1
@@ -36,13 +37,27 @@ class Source:
         chosen: Collection[int] | None = None,
         conditions: Mapping[str, list[Any]] | None = None,
     ) -> None:
-        self.manifest, self.guide = manifest, manifest.guide
+        self.manifest = manifest
         self.conditions = dict(conditions or {})
         """What the user chose the cells by."""
         self.parts = sorted(parts, key=lambda part: part.spans[0])
         self.chosen = frozenset(range(len(manifest.cells)) if chosen is None else chosen)
         self.spans = [span for part in self.parts for span in part.spans if span.cell in self.chosen]
         self.axes = list(manifest.cells[0].axes)
+
+    def guide_to(self, variant: str) -> Guide:
+        return self.manifest.variants[variant].guide if variant in self.manifest.variants else self.manifest.guide
+
+    @functools.cached_property
+    def guide(self) -> Guide:
+        """For all the chosen cells at once."""
+        variants = dict.fromkeys(self.manifest.cells[cell].variant for cell in sorted(self.chosen))
+        guide = joined([self.guide_to(variant) for variant in variants] or [self.manifest.guide])
+        for name, variant in self.manifest.variants.items():
+            if variant.family == name and variant.values:
+                point = [name] * (name != BASE_VARIANT) + [f"{key}={value}" for key, value in variant.values.items()]
+                guide.other_names[name] = ["+".join(point)]
+        return guide
 
     @functools.cached_property
     def cells(self) -> pd.DataFrame:

@@ -11,9 +11,7 @@ from lichsim.core.game import Game, Outcome, Table
 from lichsim.core.policies import Policy
 from lichsim.core.records import dtype_of
 from lichsim.core.simulator import Simulator
-from lichsim.store.manifest import CellEntry
-
-BASE_VARIANT = "base"
+from lichsim.store.manifest import BASE_VARIANT, CellEntry
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,8 @@ class Cell:
     def key(self) -> str:
         table = self.table
         parts = [SEPARATOR.join(table.lineup), f"{table.players}p", *table.axes.values(), self.policy]
-        return "/".join(parts + [f"mistakes={self.mistakes}"] * bool(self.mistakes))
+        parts += [f"mistakes={self.mistakes}"] * bool(self.mistakes) + [self.variant] * (self.variant != BASE_VARIANT)
+        return "/".join(parts)
 
     def simulator(self, game: Game[Any, Any], content: Any) -> Simulator:
         return Simulator(game, content, self.table, self.policies, self.mistakes)
@@ -81,6 +80,16 @@ def table_of(game: Game[Any, Any], content: Any, cell: Cell, first_index: int, r
         columns["seat_policies"] = joined_names(order, [policy.name for policy in cell.policies])
         columns["winner"] = named(tally["winner"], table.lineup)
     return pa.table(columns | game.columns(content, rows))
+
+
+def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    """With nulls in the columns that only other variants have."""
+    if table.schema == schema:
+        return table
+    own = set(table.column_names)
+    return pa.table(
+        [table[item.name] if item.name in own else pa.nulls(len(table), item.type) for item in schema], schema=schema
+    )
 
 
 def schema_of(game: Game[Any, Any], content: Any, cell: Cell) -> pa.Schema:

@@ -12,7 +12,7 @@ import numpy as np
 from lichsim.batch.cells import Cell
 from lichsim.batch.content import read_content
 from lichsim.batch.players import Players, policies_asked_of
-from lichsim.core.errors import InputError, RunError
+from lichsim.core.errors import RunError
 from lichsim.core.game import Game, Outcome
 from lichsim.core.inputs import validate
 from lichsim.core.policies import Policy
@@ -111,9 +111,10 @@ class _Suite:
                 yield Verdict(self.policy.name, claim)
 
 
-def check_file(file: str, game_name: str | None, content_files: Sequence[str]) -> Iterator[Verdict]:
-    if (policies := policies_asked_of(file, Path())) is None:
-        raise InputError(f"{file} is not a .py file. Give the file that holds your policy.")
+def check_file(
+    file: str, game_name: str | None, content_files: Sequence[str], values: Sequence[str] = ()
+) -> Iterator[Verdict]:
+    policies = policies_asked_of(file, Path()) or []
     for policy in Players(find_game(game_name)).every([file]) if game_name else policies:
         game = find_game(game_name or policy.game or DEFAULT_GAME)
-        yield from _Suite(game, read_content(game, content_files), policy).verdicts()
+        yield from _Suite(game, read_content(game, content_files, values), policy).verdicts()

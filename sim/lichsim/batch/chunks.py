@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from lichsim.batch.cells import Cell, table_of
+from lichsim.batch.cells import Cell, table_of, widened
 from lichsim.batch.experiment import Experiment
 from lichsim.core.errors import RunError
 from lichsim.core.simulator import Simulator
@@ -27,7 +27,9 @@ class Chunk:
 
     run_id: str
     game: str
-    content: Any
+    contents: Mapping[str, Any]
+    """By variant."""
+    schema: pa.Schema
     seed: int
     cells: Mapping[int, Cell]
     spans: Sequence[Span]
@@ -45,10 +47,11 @@ def play_chunk(chunk: Chunk) -> Part:
     tables = []
     for span in chunk.spans:
         cell, end = chunk.cells[span.cell], span.first + span.games
-        simulator = cell.simulator(game, chunk.content)
+        content = chunk.contents[cell.variant]
+        simulator = cell.simulator(game, content)
         for first in range(span.first, end, GAMES_A_CALL):
             rows = _play(simulator, cell, chunk.seed, first, min(GAMES_A_CALL, end - first))
-            tables.append(table_of(game, chunk.content, cell, first, rows))
+            tables.append(widened(table_of(game, content, cell, first, rows), chunk.schema))
     return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(tables))
 
 
@@ -62,7 +65,7 @@ def seconds_a_game(experiment: Experiment) -> dict[str, float]:
     """Time each policy on a few games. That also fills the compile cache before any worker needs it."""
     seconds = {}
     for cell in {cell.policy: cell for cell in reversed(experiment.cells)}.values():
-        simulator = cell.simulator(experiment.game, experiment.content)
+        simulator = cell.simulator(experiment.game, experiment.contents[cell.variant])
         games, elapsed = 0, 0.0
         while elapsed < _PROBE_SECONDS and games < experiment.settings.most_games:
             games = min(4 * games or 1, experiment.settings.most_games)

@@ -1,20 +1,65 @@
-"""A user's content files, laid over the boxed game."""
+"""A user's content files and single values, laid over the boxed game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from lichsim.core.errors import InputError
 from lichsim.core.game import Game
-from lichsim.core.inputs import read_toml
+from lichsim.core.names import fold
+from lichsim.core.overlay import MAX_ENTRIES, Layer
+from lichsim.core.paths import KeyPath, dotted, nested, split_path
 from lichsim.core.policies import locate
+from lichsim.core.reading import parse_toml, read_toml
 
 
-def read_content(game: Game[Any, Any], files: Sequence[str | Path], folder: Path = Path()) -> Any:
-    if not files:
-        return game.boxed_content
-    changes = [read_toml(locate(str(file), folder)) for file in files]
+def typed_value(text: str) -> Any:
+    """A list, a table or a quoted text is TOML. Anything else stays text, for its key to make a number of."""
+    text = text.strip()
+    if not text.startswith(("[", "{", '"', "'")):
+        return text
     try:
-        return game.content_with(changes)
-    except InputError as error:
-        raise InputError(f"{' with '.join(map(str, files))}: {error}") from None
+        return parse_toml(f"value = {text}", repr(text))["value"]
+    except InputError:
+        # A shell takes the quotes out of ["a", "b"].
+        if text.startswith("[") and text.endswith("]") and not set(text[1:-1]) & set("[{\"'"):
+            return text[1:-1]
+        raise
+
+
+def _flat(value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
+    if isinstance(value, Mapping) and (value or not path):
+        for key, inner in value.items():
+            yield from _flat(inner, (*path, *split_path(str(key))))
+    else:
+        yield path, list(value) if isinstance(value, range) else value.tolist() if hasattr(value, "tolist") else value
+
+
+def assignments(asked: Any) -> dict[str, Any]:
+    """Values by dotted path, from a table of them or from texts such as `heroes.jaina.health=7`."""
+    found: dict[tuple[str, ...], tuple[str, Any]] = {}
+    for item in asked if isinstance(asked, list | tuple) else [asked]:
+        if not isinstance(item, Mapping):
+            key, equals, text = str(item).partition("=")
+            if not equals or not text.strip():
+                raise InputError(f"{item!r} gives no value. Write KEY=VALUE, with dots between the parts of the key.")
+            item = {key: typed_value(text)}
+        for path, value in _flat(item, ()):
+            folded = tuple(fold(part) or part for part in path)
+            if folded in found:
+                raise InputError(f"{dotted(path)} is given twice. Keep one.")
+            found[folded] = dotted(path), value
+    if len(found) > MAX_ENTRIES:
+        raise InputError(f"that is {len(found):,} values, and the most is {MAX_ENTRIES}. Put them in a content file.")
+    return dict(found.values())
+
+
+def layers_of(files: Sequence[str | Path], values: Mapping[str, Any], folder: Path = Path()) -> list[Layer]:
+    return [
+        *(Layer(read_toml(locate(str(file), folder)), str(file)) for file in files),
+        *(Layer(nested(split_path(key), value), "set", by_prefix=True) for key, value in values.items()),
+    ]
+
+
+def read_content(game: Game[Any, Any], files: Sequence[str | Path], values: Any = (), folder: Path = Path()) -> Any:
+    return game.content_with(layers_of(files, assignments(values), folder))

@@ -1,130 +1,85 @@
 """An experiment: what a file and the flags ask for, resolved into cells."""
 
+import functools
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
-from importlib.metadata import version
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
-
-from lichsim.analysis.precision import games_needed
-from lichsim.batch.cells import Cell, cell_columns, schema_of
-from lichsim.batch.content import read_content
-from lichsim.batch.players import Players, distinct
+from lichsim.batch.cells import Cell
+from lichsim.batch.content import assignments, read_content
+from lichsim.batch.players import Players
+from lichsim.batch.settings import Settings
+from lichsim.batch.variants import Variant, variant_count, variants_of
 from lichsim.core.errors import InputError
-from lichsim.core.game import Game, Table
-from lichsim.core.inputs import Listed, Model, Whole, read_toml, share, tidy_keys, validate
+from lichsim.core.game import Game, Table, check_cell_count
+from lichsim.core.inputs import tidy_keys, validate
 from lichsim.core.names import fold
+from lichsim.core.paths import split_path
 from lichsim.core.policies import Policy
+from lichsim.core.reading import read_toml
 from lichsim.games import DEFAULT_GAME, find_game
-from lichsim.store.manifest import Manifest
+from lichsim.store.manifest import BASE_VARIANT
 
 DEFAULT_LEVEL = "default"
-DEFAULT_GAMES = 1000
 _EITHER_OR = ({"policy", "seatpolicy"}, {"games", "precision"})
 """A flag for one key of a pair overrides both in the file."""
-
-
-def _chance(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError(f"{str(value).lower()} is not a number. Write one from 0 to 1.")
-    return value
-
-
-def _tidy(chance: float) -> float:
-    """A computed 0.30000000000000004 and a written 0.3 are one cell."""
-    return abs(round(chance, 9))
-
-
-class SharedSettings(Model):
-    """What runs and trainings both take."""
-
-    game: str = DEFAULT_GAME
-    content: Annotated[
-        list[Path], BeforeValidator(lambda files: files if isinstance(files, list | tuple) else [files])
-    ] = []
-    jobs: Annotated[Whole, Field(ge=-1, le=1024)] | None = None
-    out: Path | None = None
-
-    @field_validator("jobs")
-    @classmethod
-    def _some_jobs(cls, jobs: int | None) -> int | None:
-        if jobs == 0:
-            raise ValueError("0 will not do. Give 1 or more, or leave it out to use every core.")
-        return None if jobs == -1 else jobs
-
-    @field_validator("out", mode="before")
-    @classmethod
-    def _a_folder(cls, out: Any) -> Any:
-        if isinstance(out, str) and not out.strip():
-            raise ValueError("it is empty. Give a path.")
-        return Path(out).expanduser() if isinstance(out, str) else out
-
-
-class Settings(SharedSettings):
-    """The keys that every game's experiments have."""
-
-    policy: Any = []
-    seat_policy: Any = []
-    mistakes: Annotated[
-        list[Annotated[float, BeforeValidator(_chance), Field(ge=0, le=1), AfterValidator(_tidy)]],
-        Listed,
-        Field(min_length=1),
-    ] = [0.0]
-    games: Annotated[Whole, Field(ge=1, le=10**11)] | None = None
-    precision: Annotated[float, BeforeValidator(lambda value: share(value, 0.0001, 0.25))] | None = None
-    seed: Annotated[Whole, Field(ge=0, lt=1 << 63)] = 0
-
-    @property
-    def most_games(self) -> int:
-        return self.games or (games_needed(0.5, self.precision) if self.precision else DEFAULT_GAMES)
-
-
-def _as_written(function: Any) -> str:
-    return str(getattr(function, "__name__", function))
+File = str | os.PathLike[str] | None
 
 
 @dataclass(frozen=True)
 class Experiment:
     game: Game[Any, Any]
-    content: Any
+    variants: list[Variant]
+    """The first is the base."""
     settings: Settings
     options: Any
     cells: list[Cell]
+    study: Mapping[str, Any] = field(default_factory=dict)
+    """If a study made these cells: its `command`, and the keys of its own."""
 
-    def manifest(self) -> Manifest:
-        tables = [cell.table for cell in self.cells]
-        policies = distinct(policy for cell in self.cells for policy in cell.policies)
-        written = self.settings.model_dump(mode="json", exclude={"jobs", "out"}, fallback=_as_written)
-        written |= self.options.model_dump(mode="json")
-        return Manifest(
-            lichsim_version=version("lichsim"),
-            game=self.game.name,
-            rules_version=self.game.rules_version,
-            engine_hash=self.game.machine.source_hash,
-            policy_hashes={name: policies[name].fingerprint(self.content, tables) for name in sorted(policies)},
-            seed=self.settings.seed,
-            games=self.settings.most_games,
-            precision=self.settings.precision,
-            experiment={key: value for key, value in written.items() if value not in ([], None)},
-            assumptions=self.game.assumptions(self.content, tables),
-            cell_columns=cell_columns(self.game),
-            guide=self.game.guide(self.content),
-            columns={field.name: str(field.type) for field in schema_of(self.game, self.content, self.cells[0])},
-            cells=[cell.entry() for cell in self.cells],
-            content=self.content.model_dump(mode="json"),
-        )
+    @property
+    def content(self) -> Any:
+        return self.variants[0].content
+
+    @functools.cached_property
+    def contents(self) -> dict[str, Any]:
+        return {variant.name: variant.content for variant in self.variants}
+
+    def tables(self, variant: str = BASE_VARIANT) -> list[Table]:
+        return [cell.table for cell in self.cells if cell.variant == variant]
+
+    def hazards(self) -> list[str]:
+        return list(dict.fromkeys(hazard for own in self.variants for hazard in self.game.hazards(own.content)))
 
 
-def read_experiment(file: str | os.PathLike[str] | None, flags: Mapping[str, Any]) -> Experiment:
-    """Flags override the file. A flag that is None was not given."""
+def is_experiment(written: Mapping[str, Any]) -> bool:
+    """As against content, which is nearly all tables."""
+    own = set(map(fold, Settings.model_fields))
+    return any(fold(key) in own or (fold(key) in _LISTED and not isinstance(written[key], dict)) for key in written)
+
+
+_LISTED = ("heroes", "players", "difficulty", "quests", "rewards", "setup", "seating")
+
+
+def merged_keys(file: File, flags: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The keys of the file that no flag overrides, and the flags. A flag that is None was not given."""
     given = {key: value for key, value in flags.items() if value is not None}
     written = read_toml(Path(file).expanduser()) if file is not None else {}
+    if written and not is_experiment(written) and all(isinstance(value, dict) for value in written.values()):
+        raise InputError(f"{file} holds content, not an experiment. Give it as --content {file}")
     overridden = {fold(key) for key in given}
     overridden = overridden.union(*(pair for pair in _EITHER_OR if pair & overridden))
-    kept = {key: value for key, value in written.items() if fold(key) not in overridden}
+    for key in written:
+        if fold(key) == "set" and "set" in given:
+            both = [*assignments(written[key]).items(), *assignments(given["set"]).items()]
+            given["set"] = dict({tuple(map(fold, split_path(pair[0]))): pair for pair in both}.values())
+    return {key: value for key, value in written.items() if fold(key) not in overridden}, given
+
+
+def read_experiment(file: File, flags: Mapping[str, Any]) -> Experiment:
+    kept, given = merged_keys(file, flags)
     folders = {fold(key): Path(file or "").expanduser().parent for key in kept}
     try:
         return _resolve(kept | given, folders)
@@ -142,13 +97,17 @@ def _fault_in(keys: Mapping[str, Any]) -> str | None:
     return None
 
 
+def game_named_in(keys: Mapping[str, Any]) -> Game[Any, Any]:
+    return find_game(str(next((value for key, value in keys.items() if fold(key) == "game"), DEFAULT_GAME)))
+
+
 def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment:
     """`folders` says where each key's paths start from, if not from the current folder."""
-    game = find_game(str(next((value for key, value in keys.items() if fold(key) == "game"), DEFAULT_GAME)))
-    shared = list(Settings.model_fields)
+    game, shared = game_named_in(keys), list(Settings.model_fields)
     keys = tidy_keys(keys, [*shared, *game.options_model.model_fields])
     settings = validate(Settings, {key: value for key, value in keys.items() if key in shared})
-    content = read_content(game, settings.content, folders.get("content", Path()))
+    count, mistakes = variant_count(settings.variants, settings.sweep), sorted(set(settings.mistakes))
+    content = read_content(game, settings.content, settings.set, folders.get("content", Path()))
     players = Players(game, folders.get("policy") or folders.get("seatpolicy") or Path())
     own = {key: value for key, value in keys.items() if key not in shared}
     by_level = _policies_by_level(game, content, settings.policy)
@@ -158,13 +117,32 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
             if not players.every(asked):
                 raise InputError(f"policy: the list for {level} is empty. Name a policy.")
     options = validate(game.options_model, own)
-    cells = [
-        Cell(table, policies, mistakes)
-        for table in game.tables(content, options)
-        for policies in _policies_at(table, players, by_level, settings.seat_policy)
-        for mistakes in sorted(set(settings.mistakes))
-    ]
-    return Experiment(game, content, settings, options, cells)
+    known: dict[tuple[Any, ...], list[tuple[Policy, ...]]] = {}
+
+    def cells_of(variant: Variant, later: int) -> list[Cell]:
+        """`later` is how many more variants are to have as many."""
+        tables = game.tables(variant.content, options)
+        kinds = [(len(table.lineup), *table.axes.values()) for table in tables]
+        for kind, table in zip(kinds, tables, strict=True):
+            if kind not in known:
+                known[kind] = _policies_at(table, players, by_level, settings.seat_policy)
+        check_cell_count(len(cells) + sum(len(known[kind]) for kind in kinds) * len(mistakes) * (1 + later))
+        return [
+            Cell(table, policies, rate, variant.name)
+            for kind, table in zip(kinds, tables, strict=True)
+            for policies in known[kind]
+            for rate in mistakes
+        ]
+
+    cells: list[Cell] = []
+    cells += cells_of(Variant(BASE_VARIANT, content), count - 1)
+    variants = variants_of(game, content, settings.variants, settings.sweep, folders.get("variants", Path()))
+    for variant in variants[1:]:
+        try:
+            cells += cells_of(variant, 0)
+        except InputError as error:
+            raise InputError(f"variants.{variant.name}: {error}") from None
+    return Experiment(game, variants, settings, options, cells)
 
 
 def _policies_by_level(game: Game[Any, Any], content: Any, asked: Any) -> dict[str, Any]:

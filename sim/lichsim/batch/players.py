@@ -65,6 +65,10 @@ class Players:
         return policies_asked_of(text, self.folder) or [as_of_now(find_policy(text, self.game, self.folder))]
 
 
+def names_a_policy_file(text: str) -> bool:
+    return bool(_FILE.fullmatch(text))
+
+
 def policies_asked_of(text: str, folder: Path) -> list[Policy] | None:
     """All of `file.py`, or the one of `file.py:name`. None if the text names no such file."""
     written = _FILE.fullmatch(text)

@@ -11,6 +11,7 @@ from lichsim.analysis.results import Results, load
 from lichsim.analysis.selection import cells_fitting
 from lichsim.analysis.source import Source
 from lichsim.batch.cells import Cell, table_of
+from lichsim.batch.manifests import fingerprint_in
 from lichsim.batch.players import Players
 from lichsim.core.errors import InputError, RunError
 from lichsim.core.game import Game, Table
@@ -69,7 +70,8 @@ class Replay:
                 f"these games were played under rules version {manifest.rules_version}, and this lichsim has "
                 f"{game.rules_version}. Replay them with lichsim {manifest.lichsim_version}; summaries still work."
             )
-        self.content, entry = validate(game.content_model, manifest.content), manifest.cells[number]
+        entry = manifest.cells[number]
+        self.content = validate(game.content_model, manifest.content_of(entry.variant))
         given = {item.name: item for item in Players(game).every(policy or [])}
         policies = {name: given.get(name) or _stored_policy(name, game) for name in entry.policies}
         self.cell = Cell(_table(entry), tuple(policies[name] for name in entry.policies), entry.mistakes, entry.variant)
@@ -80,11 +82,13 @@ class Replay:
         self.heading = f"{game.title}: cell {entry.key}, seed {manifest.seed}, game {self.index}"
 
     def _check(self, fresh: dict[str, Any], policies: dict[str, Policy]) -> None:
-        stored, tables = self.stored, [_table(entry) for entry in self.manifest.cells]
+        stored, manifest = self.stored, self.manifest
+        tables = [(entry.variant, _table(entry)) for entry in manifest.cells]
+        contents = {name: validate(self.game.content_model, manifest.content_of(name)) for name in dict(tables)}
         changed = ", ".join(
             name
             for name, policy in policies.items()
-            if policy.fingerprint(self.content, tables) != self.manifest.policy_hashes[name]
+            if fingerprint_in(policy, contents, tables) != manifest.policy_hashes[name]
         )
         for name in stored:
             if name in fresh and stored[name] != fresh[name]:

@@ -26,6 +26,7 @@ from lichsim.batch.chunks import (
     split_spans,
 )
 from lichsim.batch.experiment import Experiment, read_experiment
+from lichsim.batch.manifests import manifest_of, shared_schema
 from lichsim.core.errors import RunError
 from lichsim.store.manifest import Manifest
 from lichsim.store.parts import Part, Span, missing_spans
@@ -46,10 +47,10 @@ def run(experiment: str | os.PathLike[str] | None = None, **settings: Any) -> Re
     `experiment` is a TOML file. `settings` override it, in the words of `lichsim run`'s flags:
     `run(heroes=["thrall", "jaina"], difficulty="all", games=5000)`. Without `out`, nothing is written.
     """
-    return run_experiment(read_experiment(experiment, settings), progress=_progress_notes())
+    return run_experiment(read_experiment(experiment, settings), progress=progress_notes())
 
 
-def _progress_notes() -> Progress:
+def progress_notes() -> Progress:
     last_note = time.monotonic()
 
     def report(done: int, total: int) -> None:
@@ -65,17 +66,13 @@ def run_experiment(
     experiment: Experiment, default_parent: Path | None = None, progress: Progress = lambda done, total: None
 ) -> Results:
     """If the experiment names no folder, one is made under `default_parent`, if that is given."""
-    manifest, folder = experiment.manifest(), experiment.settings.out
+    manifest, folder = manifest_of(experiment), experiment.settings.out
     if folder is None and default_parent is not None:
         extent = f"{manifest.games}" + f"-within-{manifest.precision}" * bool(manifest.precision)
         folder = default_parent / f"{manifest.game}-{manifest.run_id()[:8]}-{extent}"
     if folder is not None:
         check_folder(folder, manifest)
-    if manifest.assumptions:
-        logger.warning(
-            "These results rest on assumed values: %s. See `lichsim show assumptions`.",
-            "; ".join(manifest.assumptions),
-        )
+    say_doubts(manifest.assumptions, manifest.cautions, experiment.hazards())
     seconds = seconds_a_game(experiment)
     with contextlib.ExitStack() as held:
         parts = [] if folder is None else held.enter_context(open_folder(folder, manifest))
@@ -87,7 +84,7 @@ def run_experiment(
             total = done + sum(span.games for span in missing)
             if missing:
                 progress(done, total)
-                for part in _play(experiment, manifest.run_id(), missing, seconds):
+                for part in play_spans(experiment, manifest.run_id(), missing, seconds):
                     parts.append(part if folder is None else save_part(folder, part))
                     done += sum(span.games for span in part.spans)
                     progress(done, total)
@@ -95,6 +92,15 @@ def run_experiment(
     if manifest.precision and (short := np.count_nonzero(~source.is_precise())):
         logger.warning("%s of these cells reached %s games before that precision.", short, f"{manifest.games:,}")
     return Results(source, folder)
+
+
+def say_doubts(assumptions: list[str], cautions: list[str], hazards: list[str]) -> None:
+    if assumptions:
+        logger.warning(
+            "These results rest on assumed values: %s. See `lichsim show assumptions`.", "; ".join(assumptions)
+        )
+    for sentence in (*cautions, *(f"Games may be stopped unfinished, as capped. {hazard}" for hazard in hazards)):
+        logger.warning("%s", sentence)
 
 
 def _rounds(manifest: Manifest, parts: list[Part]) -> Iterator[list[int]]:
@@ -113,19 +119,26 @@ def _rounds(manifest: Manifest, parts: list[Part]) -> Iterator[list[int]]:
         wanted = [next_look(int(won[cell][:games].sum()), games, precision, most) for cell, games in enumerate(had)]
 
 
-def _play(experiment: Experiment, run_id: str, spans: list[Span], seconds: dict[str, float]) -> Iterator[Part]:
+def play_spans(
+    experiment: Experiment, run_id: str, spans: list[Span], seconds: dict[str, float], more_follow: bool = False
+) -> Iterator[Part]:
+    """If `more_follow`, workers are worth starting for less."""
     cells, settings = experiment.cells, experiment.settings
     expected = sum(span.games * seconds[cells[span.cell].policy] for span in spans)
-    jobs = settings.jobs or (joblib.cpu_count() if expected > _WORTH_STARTING_WORKERS else 1)
+    jobs = settings.jobs or (
+        joblib.cpu_count() if expected > _WORTH_STARTING_WORKERS / (10 if more_follow else 1) else 1
+    )
     chunk_seconds = min(CHUNK_SECONDS, expected / jobs)
     sizes = [
         max(1, min(MOST_GAMES_A_CHUNK, math.ceil(chunk_seconds / max(seconds[cell.policy], 1e-9)))) for cell in cells
     ]
+    schema = shared_schema(experiment)
     chunks = (
         Chunk(
             run_id,
             experiment.game.name,
-            experiment.content,
+            {cells[span.cell].variant: experiment.contents[cells[span.cell].variant] for span in group},
+            schema,
             settings.seed,
             {span.cell: cells[span.cell] for span in group},
             group,

@@ -10,7 +10,7 @@ import joblib
 from pydantic import Field
 
 from lichsim.batch.content import read_content
-from lichsim.batch.experiment import SharedSettings
+from lichsim.batch.settings import SharedSettings
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import Whole, validate
 from lichsim.core.policies import find_policy, policies_for
@@ -27,9 +27,9 @@ class _Settings(SharedSettings):
     start: str | None = None
 
 
-def _check_out(out: Path, suffix: str) -> None:
+def check_new_file(out: Path, suffix: str, what: str) -> None:
     if out.suffix.lower() != suffix:
-        raise InputError(f"out: this policy's weights go in a {suffix} file, unlike {out}.")
+        raise InputError(f"out: {what} go in a {suffix} file, unlike {out}.")
     if os.path.lexists(out):
         raise InputError(f"{out} exists already. Choose another --out, or remove it.")
     try:
@@ -50,14 +50,14 @@ def train(flags: Mapping[str, Any], report: Callable[[int, int, str], None]) -> 
         raise InputError(f"the policy '{name}' has no weights to train. In {game.name}, these have: {trainable}.")
     if argument:
         raise InputError(f"policy: give just '{name}'. To go on from some weights, name their file with --start.")
-    trainer, content = policy.trainer(), read_content(game, settings.content)
+    trainer, content = policy.trainer(), read_content(game, settings.content, settings.set)
     start = None if settings.start is None else Path(settings.start).expanduser()
     if settings.start == SHIPPED:
         start = trainer.shipped
     elif start is not None:
         trainer.read(start)
     out = settings.out or Path(f"{name}-weights{trainer.shipped.suffix}")
-    _check_out(out, trainer.shipped.suffix)
+    check_new_file(out, trainer.shipped.suffix, "this policy's weights")
     checkpoint = out.with_name(f"{out.name}.checkpoint")
     games, jobs = settings.games or trainer.games, settings.jobs or joblib.cpu_count()
     weights = trainer.train(Training(content, settings.seed, games, jobs, start, checkpoint, report))

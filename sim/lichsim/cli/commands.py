@@ -1,18 +1,17 @@
 """The commands that play, and their flags."""
 
 import shlex
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import lichsim
-from lichsim.cli import answers
-from lichsim.cli.flags import FormatFlag, Texts, flag
-from lichsim.cli.output import Format, note, print_listing, print_table, printable
+from lichsim.cli import answers, flags, studies
+from lichsim.cli.flags import HOW, WHAT, FormatFlag, Texts, flag
+from lichsim.cli.output import Format, note, print_table, printable
 from lichsim.cli.progress import progress_bar
-from lichsim.games import DEFAULT_GAME, GAME_NAMES, find_game
+from lichsim.games import DEFAULT_GAME
 
 app = typer.Typer(
     help="Play a tabletop game many times, to learn how often it is won and why it is lost.",
@@ -22,10 +21,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(answers.app)
+app.add_typer(studies.app)
 
-GAME_HELP = f"{', '.join(GAME_NAMES)}. Default: {DEFAULT_GAME}."
-CONTENT_HELP = "A TOML file that adds to or changes the components. Repeat the flag for more."
-WHAT, HOW = "What to play", "How to run it"
+TOPICS_HELP = "heroes, quests, rewards, difficulties, assumptions, knobs, content, schema, policies or games."
 
 
 def _print_version(wanted: bool) -> None:
@@ -45,106 +43,97 @@ def _options(
 
 @app.command()
 def run(
-    experiment: Annotated[
-        Path | None,
-        typer.Argument(metavar="EXPERIMENT.toml", help="The same keys as the flags, which override it."),
-    ] = None,
-    game: Annotated[str | None, flag("NAME", GAME_HELP, WHAT)] = None,
-    heroes: Annotated[Texts, flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT)] = None,
-    players: Annotated[Texts, flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)] = None,
-    difficulty: Annotated[Texts, flag("NAME,...", "Difficulties, or all. Default: normal.", WHAT)] = None,
+    file: flags.ExperimentFile = None,
+    game: flags.Game = None,
+    heroes: flags.Heroes = None,
+    players: flags.Players = None,
+    difficulty: flags.Difficulty = None,
     policy: Annotated[
         Texts, flag("NAME|FILE.py,...", "Policies to play each cell with. Default: expert.", WHAT)
     ] = None,
-    mistakes: Annotated[
-        Texts, flag("P,...", "Chances, from 0 to 1, of taking a lesser option. Default: 0.", WHAT)
+    mistakes: flags.Mistakes = None,
+    seat_policy: flags.SeatPolicy = None,
+    setup: flags.Setup = None,
+    quests: flags.Quests = None,
+    rewards: flags.Rewards = None,
+    seating: flags.Seating = None,
+    content: flags.Content = None,
+    values: flags.Values = None,
+    variants: Annotated[
+        Texts,
+        flag("[NAME=]FILE", "Content to play as well, on the same seeds. Repeat it.", WHAT, "--variants", "--variant"),
     ] = None,
-    seat_policy: Annotated[Texts, flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)] = None,
-    setup: Annotated[str | None, flag("KIND", "random (default) or first-game.", WHAT)] = None,
-    quests: Annotated[Texts, flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)] = None,
-    rewards: Annotated[Texts, flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)] = None,
-    seating: Annotated[str | None, flag("KIND", "random (default), or fixed in the order named.", WHAT)] = None,
-    content: Annotated[Texts, flag("FILE", CONTENT_HELP, WHAT)] = None,
+    sweep: Annotated[
+        Texts, flag("KEY=A,B,...", "Play each of these values, or A..B. Repeat it for a grid.", WHAT)
+    ] = None,
     games: Annotated[
         str | None, flag("N", "Games for each cell; with --precision, the most. Default: 1000.", HOW)
     ] = None,
     precision: Annotated[
         str | None, flag("P", "Play each cell until its interval is within P either way, such as 0.005.", HOW)
     ] = None,
-    seed: Annotated[str | None, flag("S", "The same seed gives the same games. Default: 0.", HOW)] = None,
-    jobs: Annotated[str | None, flag("J", "Worker processes. Default: every core.", HOW)] = None,
-    out: Annotated[str | None, flag("DIR", "The result folder. Default: a new one in results/.", HOW)] = None,
+    seed: flags.Seed = None,
+    jobs: flags.Jobs = None,
+    out: flags.Out = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
     """Play games, store them, and print each cell's win rate."""
+    keys = flags.experiment_keys(locals())
     from lichsim.batch.experiment import read_experiment
-    from lichsim.batch.runner import run_experiment
 
-    flags = {
-        "game": game,
-        "heroes": [[lineup] for lineup in heroes] if heroes else None,
-        "players": players,
-        "difficulty": difficulty,
-        "policy": policy,
-        "mistakes": mistakes,
-        "content": content,
-        "seat_policy": seat_policy,
-        "setup": setup,
-        "quests": quests,
-        "rewards": rewards,
-        "seating": seating,
-        "games": games,
-        "precision": precision,
-        "seed": seed,
-        "jobs": jobs,
-        "out": out,
-    }
     try:
+        experiment = read_experiment(file, keys)
+        from lichsim.batch.runner import run_experiment
+
         with progress_bar() as progress:
-            results = run_experiment(read_experiment(experiment, flags), Path("results"), progress)
+            results = run_experiment(experiment, Path("results"), progress)
     except KeyboardInterrupt:
         note("Stopped. Finished parts are kept; the same command goes on from there.")
         raise typer.Exit(130) from None
     print_table(results.summary(), output_format)
     note(f"Results are in {results.folder}")
+    if len(experiment.variants) > 1:
+        note(f"Compare the variants with: lichsim compare {shlex.quote(str(results.folder))} --by variant")
 
 
 @app.command()
 def show(
-    topic: Annotated[
-        str, typer.Argument(help="heroes, quests, rewards, difficulties, assumptions, policies or games.")
-    ],
-    game: Annotated[str, flag("NAME", GAME_HELP)] = DEFAULT_GAME,
-    content: Annotated[Texts, flag("FILE", CONTENT_HELP)] = None,
+    topic: Annotated[str, typer.Argument(help=TOPICS_HELP)],
+    game: Annotated[str, flag("NAME", flags.GAME_HELP, WHAT)] = DEFAULT_GAME,
+    content: flags.Content = None,
+    values: flags.Values = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
-    """List a game's components, its assumed values or its policies."""
-    from lichsim.batch.content import read_content
-    from lichsim.core.names import match
-    from lichsim.core.policies import policies_for
+    """List a game's components, assumed values or policies, or print its content as a file to edit."""
+    from lichsim.cli.topics import show_topic
 
-    chosen = find_game(game)
-    topics: dict[str, Callable[[Any], list[dict[str, Any]]]] = {
-        **chosen.topics(),
-        "policies": lambda _: [
-            {"policy": name, "play": item.description} for name, item in policies_for(chosen).items()
-        ],
-        "games": lambda _: [{"game": name, "title": find_game(name).title} for name in GAME_NAMES],
-    }
-    print_listing(topics[match(topic, list(topics), "topic")](read_content(chosen, content or [])), output_format)
+    show_topic(topic, {"game": game, "content": content, "set": values}, output_format)
 
 
 @app.command()
 def check(
-    file: Annotated[str, typer.Argument(metavar="FILE.py", help="A file with your own policies.", show_default=False)],
-    game: Annotated[str | None, flag("NAME", "For a policy that names no game. Default: lich-king.")] = None,
-    content: Annotated[Texts, flag("FILE", CONTENT_HELP)] = None,
+    file: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="Content or an experiment (.toml), or policies (.py).", show_default=False),
+    ],
+    game: Annotated[str | None, flag("NAME", "For a file that names no game. Default: lich-king.", WHAT)] = None,
+    content: flags.Content = None,
+    values: flags.Values = None,
 ) -> None:
-    """Put your own policy through the checks that every policy must pass."""
+    """Validate content and say it back in plain English, or put a policy through the checks that all must pass."""
+    from lichsim.batch.players import names_a_policy_file
+
+    if not names_a_policy_file(file):
+        from lichsim.batch.content_check import check_toml
+
+        findings = check_toml(file, game, content or [], values or [])
+        for line in [*findings.lines, *(f"FAIL    {hazard}" for hazard in findings.hazards)]:
+            print(printable(" ".join(line.splitlines())))
+        raise typer.Exit(int(bool(findings.hazards)))
     from lichsim.batch.checks import check_file
 
     failed = False
-    for verdict in check_file(file, game, content or []):
+    for verdict in check_file(file, game, content or [], values or []):
         print(printable(str(verdict)), flush=True)
         failed |= not verdict.passed
     raise typer.Exit(int(failed))
@@ -153,8 +142,9 @@ def check(
 @app.command()
 def train(
     policy: Annotated[str | None, flag("NAME", "expert (default) or heuristic.")] = None,
-    game: Annotated[str | None, flag("NAME", GAME_HELP)] = None,
-    content: Annotated[Texts, flag("FILE", CONTENT_HELP)] = None,
+    game: flags.Game = None,
+    content: flags.Content = None,
+    values: flags.Values = None,
     start: Annotated[str | None, flag("FILE", "Weights to go on from, or the word shipped.")] = None,
     games: Annotated[str | None, flag("N", "Games in all. Default: as many as the shipped weights had.")] = None,
     seed: Annotated[str | None, flag("S", "The same seed gives the same weights. Default: 0.")] = None,
@@ -162,12 +152,12 @@ def train(
     out: Annotated[str | None, flag("FILE", "Default: expert-weights.npz or heuristic-weights.toml.")] = None,
 ) -> None:
     """Train a policy's weights. With no flags but --policy, that reproduces the shipped ones."""
+    keys = flags.experiment_keys(locals())
     from lichsim.batch.training import train
 
-    flags = {"policy": policy, "game": game, "content": content, "start": start}
     try:
         with progress_bar() as progress:
-            played_as, is_shipped = train(flags | {"games": games, "seed": seed, "jobs": jobs, "out": out}, progress)
+            played_as, is_shipped = train(keys, progress)
     except KeyboardInterrupt:
         note("Stopped. The same command goes on from the last checkpoint.")
         raise typer.Exit(130) from None

@@ -1,17 +1,51 @@
 """The flags that several commands share."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from lichsim.cli.output import Format
+from lichsim.games import DEFAULT_GAME, GAME_NAMES
+
+WHAT, HOW = "What to play", "How to run it"
+GAME_HELP = f"{', '.join(GAME_NAMES)}. Default: {DEFAULT_GAME}."
+_NOT_OF_THE_EXPERIMENT = ("file", "plot", "output_format")
 
 
-def flag(metavar: str, text: str, panel: str | None = None) -> Any:
-    return typer.Option(metavar=metavar, help=text, show_default=False, rich_help_panel=panel)
+def flag(metavar: str, text: str, panel: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False, rich_help_panel=panel)
+
+
+def experiment_keys(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """A command's arguments, in the words of an experiment file."""
+    keys = {"set" if key == "values" else key: value for key, value in arguments.items()}
+    if keys.get("heroes"):
+        keys["heroes"] = [[lineup] for lineup in keys["heroes"]]
+    return {key: value for key, value in keys.items() if key not in _NOT_OF_THE_EXPERIMENT}
 
 
 Texts = list[str] | None
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A result folder.", show_default=False)]
 FormatFlag = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the table.")]
+ExperimentFile = Annotated[
+    Path | None, typer.Argument(metavar="EXPERIMENT.toml", help="The same keys as the flags, which override it.")
+]
+Game = Annotated[str | None, flag("NAME", GAME_HELP, WHAT)]
+Heroes = Annotated[Texts, flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT)]
+Players = Annotated[Texts, flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)]
+Difficulty = Annotated[Texts, flag("NAME,...", "Difficulties, or all. Default: normal.", WHAT)]
+Mistakes = Annotated[Texts, flag("P,...", "Chances, from 0 to 1, of taking a lesser option. Default: 0.", WHAT)]
+SeatPolicy = Annotated[Texts, flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)]
+Setup = Annotated[str | None, flag("KIND", "random (default) or first-game.", WHAT)]
+Quests = Annotated[Texts, flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)]
+Rewards = Annotated[Texts, flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)]
+Seating = Annotated[str | None, flag("KIND", "random (default), or fixed in the order named.", WHAT)]
+Content = Annotated[
+    Texts, flag("FILE", "A TOML file that adds to or changes the components. Repeat the flag for more.", WHAT)
+]
+Values = Annotated[Texts, flag("KEY=VALUE", "Change one value, as in heroes.jaina.health=7. Repeat it.", WHAT, "--set")]
+Seed = Annotated[str | None, flag("S", "The same seed gives the same games. Default: 0.", HOW)]
+Jobs = Annotated[str | None, flag("J", "Worker processes. Default: every core.", HOW)]
+Out = Annotated[str | None, flag("DIR", "The result folder. Default: a new one in results/.", HOW)]

@@ -95,5 +95,5 @@ def print_table(table: pd.DataFrame, output_format: Format) -> None:
     right_aligned = {column.heading for column in columns if column.numbers}
     lines = zip(*(column.texts for column in columns), strict=True)
     _print_table([column.heading for column in columns], lines, right_aligned, wraps=False)
-    if "assumed" in table and table["assumed"].any():
+    if any(table[name].any() for name in ("assumed", "rival_assumed") if name in table):
         note(f"{ASSUMED_MARK} Rests on assumed values. See `lichsim show assumptions`.")

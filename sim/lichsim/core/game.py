@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from lichsim.core.inputs import overlay, validate
+from lichsim.core.errors import InputError
+from lichsim.core.knobs import Knob, every_number
+from lichsim.core.overlay import Layer, overlaid
 
 if TYPE_CHECKING:
     import numpy as np
@@ -25,6 +26,15 @@ if TYPE_CHECKING:
     from lichsim.core.view import Viewer
 
 MAX_SEATS = 8
+MAX_CELLS = 100_000
+
+
+def check_cell_count(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(
+            f"that would be {cells:,} cells or more, and the most is {MAX_CELLS:,}. "
+            "Name fewer lineups, difficulties, policies or variants."
+        )
 
 
 class Outcome(IntEnum):
@@ -50,6 +60,17 @@ class Table:
     """Whatever else shapes the rules record, as JSON values. The same for every table of a run."""
 
 
+class Reading(NamedTuple):
+    """Another reading of one or more values that are in doubt."""
+
+    key: str
+    value: str
+    """What is in doubt, in words."""
+    otherwise: str
+    changes: Sequence[Mapping[str, Any]]
+    """Empty if no other reading is known."""
+
+
 Content = TypeVar("Content", bound=BaseModel)
 Options = TypeVar("Options", bound=BaseModel)
 Listing = list[dict[str, Any]]
@@ -68,15 +89,41 @@ class Game(ABC, Generic[Content, Options]):
     """The keys of an experiment that belong to this game."""
     machine: Machine
     default_policy: str = "heuristic"
+    second_opinion: str | None = None
+    """A policy of another skill, which studies play beside the default one."""
 
     @property
     @abstractmethod
     def boxed_content(self) -> Content: ...
 
-    def content_with(self, changes: Sequence[Mapping[str, Any]]) -> Content:
-        """The boxed content, with each of `changes` laid over it in turn."""
-        boxed = self.boxed_content.model_dump(mode="json", exclude_unset=True)
-        return validate(self.content_model, functools.reduce(overlay, changes, boxed))
+    def content_with(self, layers: Sequence[Layer], start: Content | None = None) -> Content:
+        """The boxed content, or `start`, with each layer laid over it in turn."""
+        content = self.boxed_content if start is None else start
+        return overlaid(content, layers, self.faults) if layers else content
+
+    def faults(self, content: Content) -> Iterable[str]:
+        """Why a user's content is refused, though the engine could play it. Each starts with its key."""
+        return ()
+
+    def hazards(self, content: Content) -> list[str]:
+        """Why some games of this content may never finish. Each starts with its key."""
+        return []
+
+    def explain(self, content: Content) -> Mapping[str, str]:
+        """Components and their effects in plain English, by dotted path."""
+        return {}
+
+    def knobs(self, content: Content, tables: Sequence[Table]) -> list[Knob]:
+        """What a study can move at these tables."""
+        return every_number(content)
+
+    def other_readings(self, content: Content, tables: Sequence[Table]) -> list[Reading]:
+        """Of the values in doubt that these tables rest on."""
+        return []
+
+    def ability_columns(self, content: Content, hero: str) -> Mapping[str, str]:
+        """The columns that count the uses of a hero's abilities, and the name of each ability."""
+        return {}
 
     @abstractmethod
     def tables(self, content: Content, options: Options) -> list[Table]:

@@ -1,6 +1,7 @@
 """What analysis knows of a game. It is stored with the results, so a folder explains itself."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -40,3 +41,21 @@ class Guide(BaseModel):
     """What else a hero or a difficulty answers to."""
     progress_column: str | None = None
     """The higher it is, the nearer a lost game came to being won."""
+
+
+def joined(guides: Sequence[Guide]) -> Guide:
+    """One that covers several variants of a game. Where they differ, the first counts."""
+    first = guides[0]
+
+    def union(tables: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        return {key: value for table in (*tables, *reversed(tables)) for key, value in table.items()}
+
+    reach = {"low": min(own.tension.low for own in guides), "high": max(own.tension.high for own in guides)}
+    return first.model_copy(
+        update={
+            "tension": first.tension.model_copy(update=reach),
+            "heroes": union([guide.heroes for guide in guides]),
+            "laid_out": {column: union([guide.laid_out[column] for guide in guides]) for column in first.laid_out},
+            "other_names": union([guide.other_names for guide in guides]),
+        }
+    )

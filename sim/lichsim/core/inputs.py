@@ -1,19 +1,21 @@
-"""Reading the files and values that users write, with errors that name the file, the key and the fix."""
+"""The values that users write, with errors that name the key and the fix."""
 
-import codecs
 import math
-import tomllib
+import reprlib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails, core_schema
 
 from lichsim.core.errors import InputError
 from lichsim.core.names import advice, fold
 
-MAX_FILE_BYTES = 4 << 20
 M = TypeVar("M", bound=BaseModel)
+_BOUNDS = {"ge": 0, "le": 0, "gt": 1, "lt": -1}
+"""From each kind of bound to the nearest whole number that it allows."""
+_SHORT = reprlib.Repr()
+_SHORT.maxstring = 80
 
 
 def split_list(value: Any) -> Any:
@@ -33,7 +35,8 @@ def _not_a_truth_value(value: Any) -> Any:
     return value
 
 
-Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
+WHOLE = BeforeValidator(_not_a_truth_value)
+Whole = Annotated[int, WHOLE]
 Listed = BeforeValidator(split_list)
 
 
@@ -49,16 +52,23 @@ def share(value: Any, low: float, high: float) -> float:
     return number
 
 
-def word(*words: str) -> AfterValidator:
-    """One of `words`, however it is capitalised or punctuated."""
-    spelling = {fold(option): option for option in words}
+class Word:
+    """Marks a text that is one of `words`, however it is capitalised or punctuated."""
 
-    def check(text: str) -> str:
-        if fold(text) not in spelling:
-            raise ValueError(f"unknown word {text!r}. {advice(text, words)}")
-        return spelling[fold(text)]
+    def __init__(self, *words: str) -> None:
+        self.words = words
+        self._spelling = {fold(word): word for word in words}
 
-    return AfterValidator(check)
+    def _spelt(self, text: str) -> str:
+        if fold(text) not in self._spelling:
+            raise ValueError(f"unknown word {text!r}. {advice(text, self.words)}")
+        return self._spelling[fold(text)]
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return core_schema.no_info_after_validator_function(self._spelt, handler(source))
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> Any:
+        return {"type": "string", "enum": list(self.words)}
 
 
 def tidy_keys(data: Mapping[Any, Any], known: list[str]) -> dict[str, Any]:
@@ -86,57 +96,33 @@ class Model(BaseModel):
         return tidy_keys(data, list(cls.model_fields)) if isinstance(data, Mapping) else data
 
 
+def _in_words(error: ErrorDetails) -> str:
+    kind, details, given = error["type"], error.get("ctx", {}), error["input"]
+    if kind == "value_error":
+        return str(details["error"])
+    if kind == "missing":
+        return "this key is missing. Add it."
+    if kind in ("too_long", "too_short"):
+        bound = f"most is {details['max_length']}" if kind == "too_long" else f"least is {details['min_length']}"
+        return f"it has {len(given):,} entries, and the {bound}."
+    wanted = {"model_type": "It must be a table", "dict_type": "It must be a table", "tuple_type": "It must be a list"}
+    message = (
+        f"{_SHORT.repr(given)} will not do. {wanted.get(kind) or error['msg'].replace('Input should', 'It must')}."
+    )
+    nearest = [details[bound] + step for bound, step in _BOUNDS.items() if bound in details]
+    if kind == "int_from_float":
+        nearest = [round(given)]
+    return message + "".join(f" The nearest valid value is {value}." for value in nearest)
+
+
 def validate(model: type[M], data: Any) -> M:
     try:
         return model.model_validate(data)
     except ValidationError as failure:
         error = failure.errors()[0]
-        if error["type"] == "value_error":
-            message = str(error["ctx"]["error"])
-        elif error["type"] == "missing":
-            message = "this key is missing. Add it."
-        else:
-            message = f"{error['input']!r} will not do. {error['msg'].replace('Input should', 'It must')}."
-        key = ".".join(part for part in error["loc"] if isinstance(part, str))
-        raise InputError(f"{key}: {message}" if key else message) from None
-
-
-def read_text(path: Path) -> str:
-    """A text file as editors save it: UTF-8 or UTF-16, with or without a mark, or Windows-1252."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}. Check the path.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB. Is it the right file?")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-        except UnicodeDecodeError:
-            continue
-    raise InputError(f"{path} is not a text file. Save it as UTF-8.")
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        hint = 'Lines look like: key = "text", key = 7 or key = ["a", "b"], with straight quotes.'
-        raise InputError(f"{path} is not valid TOML: {error}. {hint}") from None
-
-
-def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """`base` with `changes` laid over it: tables merge, and anything else is replaced."""
-    merged = dict(base)
-    for key, value in changes.items():
-        both_tables = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
-        merged[key] = overlay(merged[key], value) if both_tables else value
-    return merged
+        place = error["loc"]
+        # An item's place is worth naming only in a list of tables.
+        while place and isinstance(place[-1], int) and not isinstance(error["input"], Mapping):
+            place = place[:-1]
+        message = _in_words(error)
+        raise InputError(f"{'.'.join(map(str, place))}: {message}" if place else message) from None

@@ -1,6 +1,7 @@
 """Matching the names that people type."""
 
 import difflib
+import functools
 import unicodedata
 from collections.abc import Iterable, Mapping
 
@@ -10,9 +11,15 @@ Choices = Mapping[str, Iterable[str]] | Iterable[str]
 """Keys, each with the other names that it answers to if this is a mapping."""
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def fold(name: str) -> str:
     """Drop case, accents, spaces and punctuation."""
     return "".join(letter for letter in unicodedata.normalize("NFKD", name).casefold() if letter.isalnum())
+
+
+def as_key(name: str) -> str:
+    """How a new name is stored, so that its case and its Unicode form change no result."""
+    return " ".join(unicodedata.normalize("NFC", name.lower()).split())
 
 
 def _spellings(choices: Choices) -> dict[str, set[str]]:
@@ -22,6 +29,16 @@ def _spellings(choices: Choices) -> dict[str, set[str]]:
         bare = [name[4:] for name in names if name.lower().startswith(("the ", "the-"))]
         spellings[key] = {fold(name) for name in names + bare}
     return spellings
+
+
+def exactly(text: str, choices: Choices) -> str | None:
+    """The key that `text` spells in full or, failing that, the only one with such another name."""
+    if text in choices or not fold(text):
+        return text if text in choices else None
+    found = [key for key in choices if fold(key) == fold(text)]
+    if not found and isinstance(choices, Mapping):
+        found = [key for key, names in _spellings(choices).items() if fold(text) in names]
+    return found[0] if len(found) == 1 else None
 
 
 def nearest(text: str, choices: Choices) -> str | None:

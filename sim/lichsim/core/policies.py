@@ -7,7 +7,7 @@ import functools
 import hashlib
 import inspect
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -95,9 +95,14 @@ class Policy:
         own = hash_sources(sorted(file.parent.glob("*.py")) if in_package else [file])
         return own + (self.calls.source_hash if self.calls else "")
 
-    def fingerprint(self, content: Any, tables: Sequence[Table]) -> str:
-        """Changes whenever its code, or its parameters at these tables, do."""
-        arrays = (np.asarray(self.parameters(content, table), "<i4") for table in tables)
+    @property
+    def knows_only_the_box(self) -> bool:
+        """It plays by shipped weights, which were trained on the boxed game."""
+        return self.origin is None and (self.trainer is not None or bool(self.calls and self.calls.knows_only_the_box))
+
+    def fingerprint(self, tables: Iterable[tuple[Any, Table]]) -> str:
+        """Changes whenever its code does, or its parameters at these tables, each with its content."""
+        arrays = (np.asarray(self.parameters(content, table), "<i4") for content, table in tables)
         distinct = {hashlib.sha256(array.data).digest() for array in arrays}
         return hashlib.sha256(b" ".join([self.source_hash.encode(), *sorted(distinct)])).hexdigest()[:16]
 

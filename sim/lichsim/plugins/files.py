@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lichsim.core.errors import InputError
-from lichsim.core.inputs import read_text
+from lichsim.core.reading import read_text
 from lichsim.plugins.decorator import DECLARED_IN_FILE, is_declared, policy_from
 from lichsim.plugins.user import UserPolicy, describe_error, place
 

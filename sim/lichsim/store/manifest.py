@@ -11,7 +11,9 @@ from lichsim.core.columns import SEPARATOR
 from lichsim.core.errors import InputError
 from lichsim.core.guide import Guide
 
-FORMAT = 1
+FIRST_FORMAT, FORMAT = 1, 2
+"""The second adds variants. A run that has none is stored in the first."""
+BASE_VARIANT = "base"
 MANIFEST_NAME = "manifest.json"
 
 
@@ -40,8 +42,18 @@ class CellEntry(BaseModel):
         }
 
 
+class VariantEntry(BaseModel):
+    family: str
+    """The named variant that a sweep started from."""
+    values: dict[str, Any]
+    """Of the swept keys."""
+    guide: Guide
+    content: dict[str, Any]
+    """The top-level tables that differ from the base's, whole."""
+
+
 class Manifest(BaseModel):
-    format: int = FORMAT
+    format: int = FIRST_FORMAT
     lichsim_version: str
     game: str
     rules_version: int
@@ -51,17 +63,24 @@ class Manifest(BaseModel):
     games: int
     """For each cell. With a precision, the most."""
     precision: float | None
+    command: str = "run"
     experiment: dict[str, Any]
     assumptions: list[str]
+    cautions: list[str] = []
     cell_columns: list[str]
     """The columns that never vary within a cell."""
     guide: Guide
     columns: dict[str, str]
     cells: list[CellEntry]
     content: dict[str, Any]
+    variants: dict[str, VariantEntry] = {}
+
+    def content_of(self, variant: str) -> dict[str, Any]:
+        return self.content | (self.variants[variant].content if variant in self.variants else {})
 
     def _decisive(self) -> dict[str, Any]:
         """What decides the row of a given cell and game index."""
+        variants = {name: variant.content for name, variant in self.variants.items()}
         return {
             "game": self.game,
             "rules version": self.rules_version,
@@ -71,7 +90,7 @@ class Manifest(BaseModel):
             "content": self.content,
             "policies' code or weights": self.policy_hashes,
             "engine's code": self.engine_hash,
-        }
+        } | ({"content for a variant": variants} if variants else {})
 
     def _extent(self) -> dict[str, Any]:
         return {"precision": self.precision or "none", "number of games": self.games}
@@ -83,17 +102,21 @@ class Manifest(BaseModel):
         """A cell of one key has the same rows in both runs."""
         ours, theirs = self._decisive(), other._decisive()
         shared = self.policy_hashes.keys() & other.policy_hashes.keys()
-        return all(self.policy_hashes[name] == other.policy_hashes[name] for name in shared) and all(
-            ours[what] == theirs[what] for what in ours.keys() - {"list of cells", "policies' code or weights"}
+        variants = self.variants.keys() & other.variants.keys()
+        apart = {"list of cells", "policies' code or weights", "content for a variant"}
+        return (
+            all(self.policy_hashes[name] == other.policy_hashes[name] for name in shared)
+            and all(self.content_of(name) == other.content_of(name) for name in variants)
+            and all(ours[what] == theirs[what] for what in ours.keys() - apart)
         )
 
     def difference_from(self, wanted: "Manifest") -> str | None:
         """The first way in which the run `wanted` is not this one."""
         theirs = wanted._decisive() | wanted._extent()
         for what, ours in (self._decisive() | self._extent()).items():
-            if ours != theirs[what]:
-                is_short = len(f"{ours}{theirs[what]}") < 200 and "code" not in what
-                return f"another {what}" + (f" ({ours} there, {theirs[what]} here)" if is_short else "")
+            if ours != (own := theirs.get(what)):
+                is_short = len(f"{ours}{own}") < 200 and "code" not in what
+                return f"another {what}" + (f" ({ours} there, {own} here)" if is_short else "")
         return None
 
 

@@ -5,10 +5,10 @@ import pytest
 
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import validate
+from lichsim.core.provenance import standings
 from lichsim.games.lich_king.codes import Op, Stat
 from lichsim.games.lich_king.content import Content, load_content
 from lichsim.games.lich_king.game import GAME
-from lichsim.games.lich_king.provenance import standings
 from tests.support import ROOT, first_table, play
 
 CONTENT = GAME.boxed_content

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from lichsim.core.game import Outcome
-from lichsim.core.inputs import read_toml
 from lichsim.core.policies import Policy, find_policy
+from lichsim.core.reading import read_toml
 from lichsim.games.lich_king.codes import Kind, Step
 from lichsim.games.lich_king.content import load_content
 from lichsim.games.lich_king.describe import describe

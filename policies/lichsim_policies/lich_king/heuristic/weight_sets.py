@@ -11,9 +11,10 @@ from pydantic import Field, create_model
 
 from lichsim.core.errors import InputError
 from lichsim.core.game import Table
-from lichsim.core.inputs import Model, Whole, read_toml, validate
+from lichsim.core.inputs import Model, Whole, validate
 from lichsim.core.names import advice, fold, match
 from lichsim.core.policies import Policy, Request
+from lichsim.core.reading import read_toml
 from lichsim.games.lich_king.content import Content
 from lichsim.games.lich_king.game import GAME
 from lichsim_policies.lich_king.heuristic.weights import WEIGHT_NAMES, parameters_from

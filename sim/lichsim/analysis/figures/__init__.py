@@ -1,9 +1,16 @@
 """A figure for each kind of answer."""
 
 from lichsim.analysis.answers import LAID_OUT, Answer
-from lichsim.analysis.figures import forests, rates, turns
-from lichsim.analysis.figures.panels import chart_of
+from lichsim.analysis.figures import forests, rates, sweeps, turns
+from lichsim.analysis.figures.panels import Drawing, chart_of
 from lichsim.analysis.figures.style import Chart
+from lichsim.analysis.sweeps import swept_keys
+
+
+def _comparison(answer: Answer) -> Drawing:
+    is_sweep = answer.subject == "variant" and swept_keys(answer.source.manifest)
+    return sweeps.paired_response(answer) if is_sweep else forests.comparison(answer)
+
 
 DRAWINGS = {
     "difficulty": rates.difficulty,
@@ -11,7 +18,8 @@ DRAWINGS = {
     "lineups": forests.lineups,
     "heroes": forests.heroes,
     "synergy": forests.synergy,
-    "compare": forests.comparison,
+    "compare": _comparison,
+    "sweep": sweeps.response,
     "tension": turns.tension,
     "finishes": rates.finishes,
     "endings": turns.endings,

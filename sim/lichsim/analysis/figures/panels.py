@@ -7,10 +7,9 @@ from typing import Any
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter
 
 from lichsim.analysis.answers import Answer
-from lichsim.analysis.figures.style import COLOURS, MARKERS, Chart, label, styled, wrapped
+from lichsim.analysis.figures.style import COLOURS, MARKERS, Chart, label, points_formatter, styled, wrapped
 from lichsim.analysis.source import PLAYER_COLUMNS
 from lichsim.analysis.words import counted, group_in_words, listed
 from lichsim.core.errors import InputError
@@ -39,10 +38,8 @@ class Panel:
     def show_percent(self, axis: str) -> None:
         getattr(self.axes, f"{axis}axis").set_major_formatter(lambda value, _: f"{round(100 * value, 6) + 0:g}%")
 
-    def show_points(self) -> None:
-        self.axes.xaxis.set_major_formatter(
-            FuncFormatter(lambda value, _: f"{round(100 * value, 6):+g}" if abs(value) > 1e-12 else "0")
-        )
+    def show_points(self, axis: str = "x") -> None:
+        getattr(self.axes, f"{axis}axis").set_major_formatter(points_formatter())
 
 
 @dataclass(frozen=True)

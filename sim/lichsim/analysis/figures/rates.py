@@ -75,9 +75,12 @@ def finishes(answer: Answer) -> Drawing:
 def finishes_in_words(answer: Answer) -> str:
     tension = answer.source.guide.tension
     beyond = "or more" if tension.toward_defeat > 0 else "or less"
+    moves = len({answer.source.guide_to(name).tension.narrow for name in answer.table["variant"]}) > 1
     return (
         f"A narrow win ends with {tension.name} at {tension.narrow} {beyond}. "
         f"A comeback had it at {tension.behind} {beyond} by the game's middle turn."
+        + " These lines move with a variant's own limit."
+        * moves
     )
 
 

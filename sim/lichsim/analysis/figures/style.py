@@ -14,6 +14,7 @@ from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.ticker import FuncFormatter
 
 from lichsim.analysis.files import figure_bytes
 from lichsim.analysis.words import without_controls
@@ -70,6 +71,10 @@ def label(text: object, longest: int = LONGEST_LABEL) -> str:
     """Users' text, on one line of a length that fits."""
     line = without_controls(" ".join(str(text).split()))
     return line if len(line) <= longest else f"{line[: longest - 13]}…{line[-12:]}"
+
+
+def points_formatter() -> FuncFormatter:
+    return FuncFormatter(lambda value, _: f"{round(100 * value, 6):+g}" if abs(value) > 1e-12 else "0")
 
 
 def wrapped(text: str, inches: float, letters_an_inch: float = _LETTERS_AN_INCH) -> str:

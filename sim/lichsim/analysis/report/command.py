@@ -1,14 +1,14 @@
 """The command that plays a run again."""
 
-import json
 import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from lichsim.core.writing import toml_key, toml_value
 from lichsim.store.manifest import Manifest
 
 EXPERIMENT_FILE = "experiment.toml"
-_ONE_A_FLAG = ("content", "policy", "seat_policy")
+_ONE_A_FLAG = ("content", "policy", "seat_policy", "knobs")
 """These can be paths, and a path can hold a comma."""
 
 
@@ -25,14 +25,16 @@ def reproduction(manifest: Manifest) -> tuple[str, str | None]:
     """The command and, if flags cannot say it all, the text of the experiment file that it reads."""
     experiment = {key: value for key, value in manifest.experiment.items() if value != {}}
     tables = {key: value for key, value in experiment.items() if isinstance(value, Mapping)}
-    words = ["lichsim", "run", *[EXPERIMENT_FILE] * bool(tables)]
+    words = ["lichsim", manifest.command, *[EXPERIMENT_FILE] * bool(tables)]
     for key, value in experiment.items():
-        if key not in tables:
+        if value is True:
+            words.append(f"--{key}")
+        elif key not in tables:
             words += [word for text in _values(key, value) for word in (f"--{key.replace('_', '-')}", text)]
     lines = [
         line
         for key, table in tables.items()
-        for line in (f"[{key}]", *(f"{_toml(name)} = {_toml(value)}" for name, value in table.items()))
+        for line in (f"[{key}]", *(f"{toml_key(name)} = {toml_value(value)}" for name, value in table.items()))
     ]
     return shlex.join(words), "\n".join(lines) or None
 
@@ -41,7 +43,3 @@ def selection_flags(conditions: Mapping[str, list[Any]]) -> str:
     return "".join(
         f" --where {shlex.quote(f'{column}={value}')}" for column in conditions for value in conditions[column]
     )
-
-
-def _toml(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)

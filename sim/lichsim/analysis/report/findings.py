@@ -98,9 +98,17 @@ def _comparison(answer: Answer, rows: list[Row]) -> str:
     told = [
         f"{value_in_words(answer.subject, row[answer.subject])} {verdicts[row['verdict']]}, "
         f"at {_with_interval(row, 'difference', points, ' points')}"
-        for row in rows[:_MOST_NAMED]
-    ]
+        for row in rows
+        if abs(row["difference"]) >= sorted(abs(own["difference"]) for own in rows)[-_MOST_NAMED:][0]
+    ][:_MOST_NAMED]
+    told += [f"the table has {len(rows) - len(told)} more, with smaller differences"] * (len(rows) > len(told))
     return f"against {value_in_words(answer.subject, rows[0]['baseline'])}, {'; '.join(told)}."
+
+
+def _sweep(answer: Answer, rows: list[Row]) -> str:
+    low, *_, high = sorted(rows * 2, key=lambda row: row["win_rate"])
+    ends = [f"{_with_interval(row, 'win_rate', percent)} with {row['variant']}" for row in (low, high)]
+    return f"the win rate runs from {ends[0]} to {ends[1]}."
 
 
 def _tension(answer: Answer, rows: list[Row]) -> str:
@@ -147,6 +155,7 @@ _TELLERS = {
     "heroes": _effects,
     "synergy": _synergy,
     "compare": _comparison,
+    "sweep": _sweep,
     "tension": _tension,
     "finishes": _finishes,
     "endings": _endings,
@@ -157,7 +166,7 @@ _TELLERS = {
 
 def findings(answer: Answer, rows: pd.DataFrame) -> list[tuple[dict[str, Any], str]]:
     """For each group in a panel's rows, its values and its sentence."""
-    spanned = {"difficulty": [answer.subject], "players": ["players", answer.subject]}
+    spanned = {"difficulty": [answer.subject], "players": ["players", answer.subject], "sweep": ["variant"]}
     spanned |= dict.fromkeys(("finishes", "causes"), spanned["difficulty"])
     by = [name for name in answer.groups if name not in spanned.get(answer.kind, [])]
     told = []

@@ -19,11 +19,12 @@ from lichsim.analysis.figures.panels import chart_of, panels_of
 from lichsim.analysis.files import figure_bytes
 from lichsim.analysis.report.command import EXPERIMENT_FILE, reproduction, selection_flags
 from lichsim.analysis.report.findings import findings
+from lichsim.analysis.skills import SKILL_COLUMNS
 from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
 from lichsim.analysis.summary import summarise
 from lichsim.analysis.words import ASSUMED_MARK, counted, without_controls
 
-MOST_FIGURES, MOST_ROWS = 12, 1500
+MOST_FIGURES, MOST_ROWS, MOST_VARIANTS = 12, 1500, 3
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,29 @@ class Section:
     table: Table
 
 
+def _has_many_variants(source: Source) -> bool:
+    return bool(source.cells["variant"].nunique() > MOST_VARIANTS)
+
+
+def _first_variant(source: Source) -> Source:
+    variants = source.cells["variant"]
+    return Source(source.manifest, source.parts, variants.index[variants == variants.iloc[0]].tolist())
+
+
 def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]]]:
+    whole = questions
+    if whole.source.cells["variant"].nunique() > 1:
+        within = [*SKILL_COLUMNS, *whole.levels]
+        yield "Does the variant matter?", partial(whole.compare, "variant", None, within, DEFAULT_MARGIN, ("", ""))
+        if "sweep" in whole.kinds:
+            yield "How does the win rate respond?", partial(whole.ask, "sweep")
+    questions = Questions(_first_variant(whole.source)) if _has_many_variants(whole.source) else whole
     source, ask = questions.source, questions.ask
     tension = source.guide.tension.name
     yield "How hard is it?", partial(ask, "difficulty")
     if source.axes and source.cells["players"].nunique() > 1:
         yield "Does the player count matter?", partial(ask, "players")
-    for column, name in zip(PLAYER_COLUMNS, ("the policy", "making mistakes", "the variant"), strict=True):
+    for column, name in zip(SKILL_COLUMNS, ("the policy", "making mistakes"), strict=True):
         if source.cells[column].nunique() > 1:
             within = [other for other in PLAYER_COLUMNS if other != column] + questions.levels
             yield f"Does {name} matter?", partial(questions.compare, column, None, within, DEFAULT_MARGIN, ("", ""))
@@ -78,7 +95,7 @@ def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]
 
 def _lead(questions: Questions) -> dict[str, Any]:
     """The group that headlines speak of: the best player, the middle player count, and the most even difficulty."""
-    source = questions.source
+    questions = Questions(source := _first_variant(questions.source))
     best = summarise(source, PLAYER_COLUMNS).sort_values("win_rate", kind="stable").iloc[-1]
     lead = {name: best[name] for name in PLAYER_COLUMNS}
     lead["players"] = source.cells["players"].sort_values().iloc[len(source.cells) // 2]
@@ -109,6 +126,11 @@ def _scope(source: Source) -> list[str]:
     scope = [f"{counted(cells['games'].sum(), 'game')} in {counted(len(cells), 'cell')}, from seed {manifest.seed}."]
     if len(source.chosen) < len(manifest.cells):
         scope.append(f"They were chosen from the run's {len(manifest.cells):,} cells.")
+    if _has_many_variants(source):
+        first = cells["variant"].iloc[0]
+        scope.append(
+            f"Questions that are not about variants speak of {first} alone; --where variant=NAME picks another."
+        )
     if lack := source.shortfall():
         scope.append(f"The run is partial: {lack}.")
     return scope

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from lichsim.core.columns import joined_names, list_column
-from lichsim.games.lich_king.codes import Cause, Kind, Source
-from lichsim.games.lich_king.content import Content, Placed
+from lichsim.games.lich_king.codes import Cause, Kind
+from lichsim.games.lich_king.content import Content
 
 _COUNTED_ACTIONS = {
     "moves": Kind.MOVE,
@@ -21,14 +21,6 @@ _COUNTED_ACTIONS = {
 
 def cause_column(cause: Cause) -> str:
     return f"despair_{cause.name.lower()}"
-
-
-def uses_column(placed: Placed) -> str | None:
-    """None for a standing effect on no roll, such as a hand limit: it is never used, only in force."""
-    if placed.ability.when == "always" and not placed.ability.during:
-        return None
-    is_sole = placed.source is not Source.HERO and len(placed.bearer.abilities) == 1
-    return "_".join(["uses", placed.bearer_key, *([] if is_sole else [placed.key])]).replace("-", "_")
 
 
 def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
@@ -46,6 +38,6 @@ def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Arr
         **{name: pa.array(tally["actions"][:, kind]) for name, kind in _COUNTED_ACTIONS.items()},
     }
     for number, placed in enumerate(content.abilities):
-        if name := uses_column(placed):
+        if name := placed.column:
             columns[name] = pa.array(tally["uses"][:, number])
     return columns

@@ -1,5 +1,6 @@
 """Content and a table, into the rules record."""
 
+import functools
 from collections import defaultdict
 from typing import Any
 
@@ -7,11 +8,11 @@ import numpy as np
 
 from lichsim.core.board import MAX_SPACES, distances, mask_of
 from lichsim.core.game import Table
-from lichsim.core.records import NONE, allocate
+from lichsim.core.records import NONE, R, allocate
 from lichsim.games.lich_king import codes
 from lichsim.games.lich_king.codes import Activity, Around, Icon, Op, Per, Place, Source, Stat, Trigger, Who
 from lichsim.games.lich_king.content import Content, Placed, Quest
-from lichsim.games.lich_king.engine.rules import AbilityRow, EffectRow, Rules
+from lichsim.games.lich_king.engine.rules import AbilityRow, EffectRow, QuestRow, Rules
 from lichsim.games.lich_king.vocabulary import PLAYED, TAKEN, Effect
 
 _COPIED_NUMBERS = (
@@ -34,6 +35,11 @@ def compile_rules(content: Content, table: Table) -> Rules:
 def _fill(rules: Rules, field: str, values: Any) -> None:
     values = np.asarray(values, dtype=np.int64)
     rules.raw[field][0][tuple(slice(length) for length in values.shape)] = values
+
+
+def _row(rules: Rules, field: str, kind: type[R], number: int) -> R:
+    """Reading the field itself would make a view of every row."""
+    return kind(rules.raw[field][0, number : number + 1])
 
 
 def _compile_numbers(rules: Rules, content: Content, table: Table) -> None:
@@ -72,13 +78,25 @@ def _compile_heroes(rules: Rules, content: Content, table: Table) -> None:
 
 def _compile_board(rules: Rules, content: Content) -> None:
     spaces = len(content.spaces)
-    regions = np.array([[*content.regions, None].index(space.region) for space in content.spaces.values()])
+    regions = [[*content.regions, None].index(space.region) for space in content.spaces.values()]
     rules.space_count, rules.region_count = spaces, len(content.regions)
     rules.citadel = list(content.spaces).index(content.citadel)
     _fill(rules, "region", regions)
-    steps = np.array([distances(spaces, content.connections(citadel_open)) for citadel_open in (False, True)])
+    connections = (tuple(content.connections(citadel_open)) for citadel_open in (False, True))
+    steps, within, reach = _board_tables(tuple(regions), rules.region_count, *connections)
+    rules.most_connections = (steps == 1).sum(axis=2).max()
+    _fill(rules, "distance", steps)
+    _fill(rules, "within", within)
+    _fill(rules, "places", reach)
+
+
+@functools.lru_cache(maxsize=8)
+def _board_tables(region_of: tuple[int, ...], region_count: int, *connections: tuple[tuple[int, int], ...]) -> Any:
+    """Most of the work of compiling a table, and the same for nearly all of a run's."""
+    regions, spaces = np.array(region_of), len(region_of)
+    steps = np.array([distances(spaces, links) for links in connections])
     bits = 1 << np.arange(spaces, dtype=np.int64)
-    in_a_region = regions < rules.region_count
+    in_a_region = regions < region_count
     is_open = np.array([in_a_region, np.ones(spaces, dtype=bool)])[:, None, :]
     places = {
         Place.HERE: steps == 0,
@@ -89,15 +107,13 @@ def _compile_board(rules: Rules, content: Content) -> None:
         Place.ANYWHERE: is_open,
         Place.GROUP: steps == 0,
     }
-    rules.most_connections = (steps == 1).sum(axis=2).max()
-    _fill(rules, "distance", steps)
-    _fill(rules, "within", (steps[:, None] <= np.arange(MAX_SPACES)[:, None, None]) @ bits)
     reach = [np.broadcast_to(places[place] & is_open, steps.shape) @ bits for place in Place]
-    _fill(rules, "places", np.stack(reach, axis=1))
+    return steps, (steps[:, None] <= np.arange(MAX_SPACES)[:, None, None]) @ bits, np.stack(reach, axis=1)
 
 
 def _compile_quests(rules: Rules, content: Content, table: Table) -> None:
-    for row, quest in zip(rules.quests, content.quests.values(), strict=False):
+    for number, quest in enumerate(content.quests.values()):
+        row = _row(rules, "quests", QuestRow, number)
         row.length, row.damage = len(quest.track), quest.damage
         row.space = list(content.spaces).index(quest.space)
         for position, letter in enumerate(quest.track):
@@ -158,6 +174,7 @@ def _compile_effect(row: EffectRow, content: Content, effect: Effect, home: int)
     row.where, row.anchor = _place_and_anchor(content, effect.place, home if effect.around == "self" else NONE)
     row.optional, row.unharmed, row.from_top = effect.optional, effect.unharmed, effect.from_top
     row.quest = list(content.quests).index(effect.quest) if effect.quest else NONE
+    row.chain_bit = NONE
 
 
 def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
@@ -173,7 +190,7 @@ def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
     for number, placed in enumerate(content.abilities):
         if placed.bearer_key not in bearers[placed.source]:
             continue
-        row, ability = rules.abilities[number], placed.ability
+        row, ability = _row(rules, "abilities", AbilityRow, number), placed.ability
         _compile_ability(row, content, placed, bearers[placed.source].index(placed.bearer_key))
         if ability.when == "always":
             for effect in ability.effects:
@@ -191,9 +208,12 @@ def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
                 activated[hero].append(number)
         row.first_effect = effects
         for effect in ability.effects:
-            _compile_effect(rules.effects[effects], content, effect, _home(content, placed))
+            last = _row(rules, "effects", EffectRow, effects)
+            _compile_effect(last, content, effect, _home(content, placed))
             effects += 1
-        rules.effects[effects - 1].is_last = True
+        last.is_last = True
+        if ability.limit == "once_a_chain":
+            last.chain_bit = limits - 1
     _store_groups(rules, "listeners", "first_listener", listeners)
     _store_groups(rules, "activated", "first_activated", activated)
     _store_groups(rules, "modifiers", "first_modifier", modifiers)

@@ -6,13 +6,18 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from lichsim.core.game import Game, Listing, Table
+from lichsim.core.game import Game, Listing, Reading, Table
+from lichsim.core.knobs import Knob
 from lichsim.games.lich_king import listings
 from lichsim.games.lich_king.columns import columns_of
 from lichsim.games.lich_king.compiler import compile_rules
 from lichsim.games.lich_king.content import Content, load_content
+from lichsim.games.lich_king.describe import explanations
 from lichsim.games.lich_king.engine.machine import MACHINE
+from lichsim.games.lich_king.faults import misleading
 from lichsim.games.lich_king.guide import guide_to
+from lichsim.games.lich_king.hazards import hazards_of
+from lichsim.games.lich_king.knobs import knobs_of
 from lichsim.games.lich_king.narrator import Narrator
 from lichsim.games.lich_king.options import Options, sample_options, tables_for
 from lichsim.games.lich_king.picture import picture_of
@@ -38,10 +43,30 @@ class LichKing(Game[Content, Options]):
     options_model = Options
     machine = MACHINE
     default_policy = "expert"
+    second_opinion = "heuristic"
 
     @functools.cached_property
     def boxed_content(self) -> Content:
         return load_content()
+
+    def faults(self, content: Content) -> Iterable[str]:
+        return misleading(content)
+
+    def hazards(self, content: Content) -> list[str]:
+        return hazards_of(content)
+
+    def explain(self, content: Content) -> Mapping[str, str]:
+        return dict(explanations(content))
+
+    def knobs(self, content: Content, tables: Sequence[Table]) -> list[Knob]:
+        return list(knobs_of(content, tables))
+
+    def other_readings(self, content: Content, tables: Sequence[Table]) -> list[Reading]:
+        return listings.readings_of(content, tables)
+
+    def ability_columns(self, content: Content, hero: str) -> Mapping[str, str]:
+        own = (placed for placed in content.abilities if placed.keys[:2] == ("heroes", hero))
+        return {placed.column: placed.ability.name or placed.key for placed in own if placed.column}
 
     def tables(self, content: Content, options: Options) -> list[Table]:
         return tables_for(content, options)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from lichsim.core.guide import Guide, Piece, Tension
+from lichsim.core.provenance import standings
 from lichsim.games.lich_king.codes import Cause
 from lichsim.games.lich_king.columns import cause_column
 from lichsim.games.lich_king.content import Bearer, Content
-from lichsim.games.lich_king.provenance import standings
 
 
 def _pieces(bearers: Mapping[str, Bearer], keys: Iterable[str]) -> dict[str, Piece]:

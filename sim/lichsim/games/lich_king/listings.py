@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from lichsim.core.game import Listing, Table
+from lichsim.core.game import Listing, Reading, Table
+from lichsim.core.provenance import ASSUMED, standings
 from lichsim.games.lich_king.codes import Source
 from lichsim.games.lich_king.content import Content, Placed
 from lichsim.games.lich_king.describe import describe
-from lichsim.games.lich_king.provenance import standings
 
 
 def _abilities_of(content: Content, source: Source, key: str) -> list[Placed]:
@@ -99,12 +99,13 @@ def _assumptions(content: Content) -> Listing:
             "alternative": content.doubts[path].otherwise if path in content.doubts else "",
         }
         for path, standing in standings(content)
-        if standing == "assumed" or path in content.doubts
+        if standing == ASSUMED or path in content.doubts
     ]
 
 
-def assumptions_behind(content: Content, tables: Sequence[Table]) -> list[str]:
-    settings = tables[0].settings
+def in_play(content: Content, tables: Sequence[Table]) -> dict[str, list[str]]:
+    """The heroes, quests and rewards that these tables can meet."""
+    settings, seated = tables[0].settings, {hero for table in tables for hero in table.lineup}
     fixed = {content.region_of(key): key for key in settings["quests"]}
     opening = [
         [fixed[region]] if region in fixed else content.opening_quests(region) for region in [*content.regions, None]
@@ -112,16 +113,39 @@ def assumptions_behind(content: Content, tables: Sequence[Table]) -> list[str]:
     quests = [key for keys in opening for key in keys]
     for key in quests:
         quests += [follow_up for follow_up in content.follow_ups(key) if follow_up not in quests]
-    in_play = {
-        "heroes": {hero for table in tables for hero in table.lineup},
-        "quests": quests,
-        "rewards": settings["rewards"] or content.rewards,
-    }
-    labels = []
-    for path, standing in standings(content):
+    heroes = [key for key in content.heroes if key in seated]
+    return {"heroes": heroes, "quests": quests, "rewards": settings["rewards"] or list(content.rewards)}
+
+
+def _doubtful(content: Content, tables: Sequence[Table]) -> dict[str, str]:
+    """The standing of each value at these tables that is assumed or in doubt."""
+    playing, doubtful = in_play(content, tables), {}
+    for path, standing in (dict.fromkeys(content.doubts, "") | dict(standings(content))).items():
         table, key, *_ = [*path.split("."), ""]
-        if standing == "assumed" and (table not in in_play or key in in_play[table]):
-            labels.append(_label(content, path))
+        if (standing == ASSUMED or path in content.doubts) and (table not in playing or key in playing[table]):
+            doubtful[path] = standing
+    return doubtful
+
+
+def readings_of(content: Content, tables: Sequence[Table]) -> list[Reading]:
+    """Each doubt alone; then those of the quests together, since they are all of one kind."""
+    readings = [
+        Reading(path, _label(content, path), *((doubt.otherwise, [doubt.changes]) if doubt else ("", [])))
+        for path in _doubtful(content, tables)
+        for doubt in [content.doubts.get(path)]
+    ]
+    of_quests = [reading for reading in readings if reading.key.startswith("quests.") and reading.changes]
+    if len(of_quests) > 1:
+        changes = [own for reading in of_quests for own in reading.changes]
+        readings.append(
+            Reading("quests", f"all {len(of_quests)} quests in doubt", "Each has its other reading.", changes)
+        )
+    return readings
+
+
+def assumptions_behind(content: Content, tables: Sequence[Table]) -> list[str]:
+    assumed = {path for path, standing in _doubtful(content, tables).items() if standing == ASSUMED}
+    labels = [_label(content, path) for path, _ in standings(content) if path in assumed]
     plain = [label.removeprefix("no effect on ") for label in labels if label.startswith("no effect on ")]
     others = [label for label in labels if not label.startswith("no effect on ")]
     return [f"no effect on {', '.join(plain)}"] * bool(plain) + others

@@ -1,13 +1,14 @@
 """The game's own keys of an experiment, and the tables that they ask for."""
 
 import itertools
+import math
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
 from lichsim.core.errors import InputError
-from lichsim.core.game import Table
-from lichsim.core.inputs import Listed, Model, Whole, split_list, word
+from lichsim.core.game import Table, check_cell_count
+from lichsim.core.inputs import Listed, Model, Whole, Word, split_list
 from lichsim.core.names import fold, match, match_each
 from lichsim.games.lich_king.codes import MAX_HEROES
 from lichsim.games.lich_king.content import SOLO_HEROES, Content
@@ -31,10 +32,10 @@ class Options(Model):
     heroes: Annotated[list[list[str]], BeforeValidator(_split_lineups)] = []
     players: Annotated[list[Whole], Listed] = []
     difficulty: Annotated[list[str], Listed] = ["normal"]
-    setup: Annotated[str, word("random", "first-game")] = "random"
+    setup: Annotated[str, Word("random", "first-game")] = "random"
     quests: Annotated[list[str], Listed] = []
     rewards: Annotated[list[str], Listed] = []
-    seating: Annotated[str, word("random", "fixed")] = "random"
+    seating: Annotated[str, Word("random", "fixed")] = "random"
 
 
 def tables_for(content: Content, options: Options) -> list[Table]:
@@ -43,10 +44,11 @@ def tables_for(content: Content, options: Options) -> list[Table]:
         "quests": _quests(content, options),
         "rewards": _rewards(content, options),
     }
+    difficulties = _difficulties(content, options)
     return [
         Table(lineup, players, {"difficulty": difficulty}, settings)
-        for players, lineup in sorted(_lineups(content, options))
-        for difficulty in _difficulties(content, options)
+        for players, lineup in sorted(_lineups(content, options, len(difficulties)))
+        for difficulty in difficulties
     ]
 
 
@@ -64,18 +66,22 @@ def sample_options(content: Content) -> list[dict[str, Any]]:
     ]
 
 
-def _lineups(content: Content, options: Options) -> set[tuple[int, tuple[str, ...]]]:
+def _lineups(content: Content, options: Options, cells_each: int) -> set[tuple[int, tuple[str, ...]]]:
     for players in options.players:
         if not 1 <= players <= MAX_HEROES:
             raise InputError(f"players: {players} will not do. Choose 2 to {MAX_HEROES}, or 1 for solo play.")
     names = {key: [hero.name, *hero.name.split()[-1:]] for key, hero in content.heroes.items()}
+    sizes = [_heroes_for(players) for players in set(options.players or [DEFAULT_PLAYERS])]
+    check_cell_count(cells_each * (len(options.heroes) or sum(math.comb(len(names), size) for size in sizes)))
+    if not options.heroes and min(sizes) > len(names):
+        raise InputError(f"players: a lineup of {min(sizes)} needs more than these {len(names)} heroes. Give fewer.")
     lineups = [match_each(lineup, names, "hero") for lineup in options.heroes]
     if options.heroes:
         wanted = [(players, lineup) for lineup in lineups for players in options.players or [len(lineup)]]
     else:
         wanted = [
             (players, list(lineup))
-            for players in options.players or [DEFAULT_PLAYERS]
+            for players in set(options.players or [DEFAULT_PLAYERS])
             for lineup in itertools.combinations(content.heroes, _heroes_for(players))
         ]
     for _, lineup in wanted:
@@ -85,8 +91,9 @@ def _lineups(content: Content, options: Options) -> set[tuple[int, tuple[str, ..
                 f"Separate them with commas; solo play takes {SOLO_HEROES} heroes and players = 1."
             )
     fitting = [(players, lineup) for players, lineup in wanted if _heroes_for(players) == len(lineup)]
+    seated, counts = {tuple(lineup) for _, lineup in fitting}, {players for players, _ in fitting}
     for players, lineup in wanted:
-        if all(lineup != other for _, other in fitting) or all(players != other for other, _ in fitting):
+        if tuple(lineup) not in seated or players not in counts:
             raise InputError(
                 f"players = {players} needs {_heroes_for(players)} heroes, but {', '.join(lineup)} are "
                 f"{len(lineup)}. Change the lineup, or give players = {len(lineup)}."

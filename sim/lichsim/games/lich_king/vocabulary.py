@@ -1,13 +1,16 @@
 """The one shape of every ability, quest effect and reward: trigger, condition, cost, limit, effects."""
 
+import re
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, WrapValidator, model_validator
 
-from lichsim.core.inputs import Listed, Model, Whole, word
+from lichsim.core.inputs import Listed, Model, Whole, Word
+from lichsim.core.names import fold
+from lichsim.core.provenance import Sourced
+from lichsim.core.shapes import Names
 from lichsim.games.lich_king.codes import ALL, MAX_DICE, MAX_MOVE, Op, Stat
-from lichsim.games.lich_king.provenance import Sourced
 
 ACTIVITIES = ("fight", "quest", "rest")
 PLAYED = ("any_time", "action_step")
@@ -73,22 +76,36 @@ EFFECT_KEYS = {
 """The keys that each effect takes, besides `do`."""
 
 Count = Annotated[Whole, Field(ge=1, lt=ALL)]
+Signed = Annotated[Whole, Field(gt=-ALL, lt=ALL)]
+
+
+def _number_or_all(value: Any, handler: Any) -> Any:
+    """One message for both kinds of amount."""
+    try:
+        return handler("all" if isinstance(value, str) and fold(value) == "all" else value)
+    except ValidationError:
+        is_whole = re.fullmatch(r"[+-]?\d+", str(value))
+        nearest = f" The nearest valid value is {ALL - 1 if int(value) > 0 else 1 - ALL}." if is_whole else ""
+        raise ValueError(f'{value!r} will not do. Give a whole number up to {ALL - 1}, or "all".{nearest}') from None
 
 
 class Effect(Model):
-    do: Annotated[str, word(*(code.name.lower() for code in (*Op, *Stat)))]
-    amount: Annotated[Whole, Field(gt=-ALL, lt=ALL)] | Literal["all"] = 1
-    per: Annotated[str, word("once", "success", "block", "enemy", "card_played")] = "once"
-    who: Annotated[str, word(*SINGLE_SUBJECTS, *CHOSEN_SUBJECTS, *MANY_SUBJECTS)] | None = None
-    where: str | None = None
-    """One of PLACES, `any_region`, `group`, or a space's key."""
-    around: Annotated[str, word("self", "that_hero", "there")] = "self"
+    do: Annotated[str, Word(*(code.name.lower() for code in (*Op, *Stat)))]
+    amount: Annotated[Signed | Literal["all"], WrapValidator(_number_or_all)] = 1
+    per: Annotated[str, Word("once", "success", "block", "enemy", "card_played")] = "once"
+    """Multiply the amount by each of these."""
+    who: Annotated[str, Word(*SINGLE_SUBJECTS, *CHOSEN_SUBJECTS, *MANY_SUBJECTS)] | None = None
+    where: Annotated[str, Names("spaces", (*PLACES, "any_region", "group"))] | None = None
+    """Where the effect lands or, for an effect on heroes, where they must be: a place, or a space's key."""
+    around: Annotated[str, Word("self", "that_hero", "there")] = "self"
+    """What `where` is measured from."""
     times: Count = 1
     spaces: Count | None = None
+    """The most spaces that can be chosen."""
     optional: bool = False
     unharmed: bool = False
     from_top: bool = False
-    quest: str | None = None
+    quest: Annotated[str, Names("quests")] | None = None
 
     @property
     def code(self) -> Op | Stat:
@@ -118,7 +135,7 @@ class Effect(Model):
             raise ValueError(f"'{self.do}' needs an amount of 0 or more.")
         most = {"move": MAX_MOVE, "roll": MAX_DICE}.get(self.do, ALL)
         if self.number > most:
-            raise ValueError(f"'{self.do}' needs an amount of {most} or less.")
+            raise ValueError(f"'{self.do}' needs an amount of {most} or less. The nearest valid value is {most}.")
         if self.who in (CHOSEN_SUBJECTS if self.do in ("heal", "hurt") else MANY_SUBJECTS):
             raise ValueError(
                 f"'{self.do}' cannot take who = '{self.who}'. Only heal and hurt reach many heroes, "
@@ -151,17 +168,19 @@ class Cost(Model):
 class Ability(Sourced):
     name: str | None = None
     """Quests and rewards lend theirs."""
-    when: Annotated[str, word("always", *TAKEN, *PLAYED, *EVENTS)]
-    during: Annotated[tuple[Annotated[str, word(*ACTIVITIES)], ...], Listed] = ()
+    when: Annotated[str, Word("always", *TAKEN, *PLAYED, *EVENTS)]
+    """The trigger."""
+    during: Annotated[tuple[Annotated[str, Word(*ACTIVITIES)], ...], Listed] = ()
+    """The rolls that it applies to, or that it follows."""
     mid_rise: bool = False
     """An any-time reward that may also be played between steps 2 and 3 of The Scourge Rises."""
-    who: Annotated[str, word("self", "others", "all")] | None = None
+    who: Annotated[str, Word("self", "others", "all")] | None = None
     """Whose rolls or events it concerns."""
-    where: str | None = None
-    """Where they must happen: one of PLACES, or a space's key."""
+    where: Annotated[str, Names("spaces", PLACES)] | None = None
+    """Where they must happen: a place, or a space's key."""
     only_if: Condition = Condition()
     cost: Cost = Cost()
-    limit: Annotated[str, word("none", "once_a_turn", "once_a_game")] = "none"
+    limit: Annotated[str, Word("none", "once_a_turn", "once_a_game", "once_a_chain")] = "none"
     optional: bool = False
     effects: Annotated[tuple[Effect, ...], Field(min_length=1)]
 
@@ -179,6 +198,8 @@ class Ability(Sourced):
             yield "a standing effect has no cost and no limit."
         if self.optional and self.when not in EVENTS:
             yield "only an ability that an event triggers can be optional."
+        if self.limit == "once_a_chain" and self.when not in EVENTS:
+            yield "only an ability that an event triggers can be once_a_chain. Try once_a_turn."
         if (self.who or self.where) and self.when in (*TAKEN, *PLAYED, "receipt"):
             yield f"with when = '{self.when}', 'who' and 'where' belong in the effects."
         if self.mid_rise and self.when != "any_time":

@@ -11,7 +11,7 @@ from lichsim.core.columns import list_column
 from lichsim.core.decks import MAX_CARD_TYPES
 from lichsim.core.game import Game, Table
 from lichsim.core.guide import Guide, Tension
-from lichsim.core.inputs import Listed, Model, Whole, word
+from lichsim.core.inputs import Listed, Model, Whole, Word
 from lichsim.core.log import Entry
 from lichsim.core.records import allocate
 from lichsim.games.tricks.engine import MACHINE, MAX_HAND, Event, Rules
@@ -21,20 +21,23 @@ ENTRANTS = ("a", "b", "c", "d")
 
 
 class Content(Model):
-    ranks: Annotated[Whole, Field(ge=1, le=MAX_CARD_TYPES)] = 10
-    copies: Annotated[Whole, Field(ge=1, le=50)] = 3
-    hand: Annotated[Whole, Field(ge=1, le=MAX_HAND)] = 6
+    ranks: Annotated[Whole, Field(ge=1, le=MAX_CARD_TYPES)]
+    copies: Annotated[Whole, Field(ge=1, le=50)]
+    hand: Annotated[Whole, Field(ge=1, le=MAX_HAND)]
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.hand * len(ENTRANTS) > self.ranks * self.copies:
-            raise ValueError(f"the deck is too small for {len(ENTRANTS)} hands of {self.hand}.")
+            most = self.ranks * self.copies // len(ENTRANTS)
+            raise ValueError(
+                f"hand: the deck is too small for {len(ENTRANTS)} hands of {self.hand}. The most is {most}."
+            )
         return self
 
 
 class Options(Model):
     players: Annotated[list[Annotated[Whole, Field(ge=2, le=len(ENTRANTS))]], Listed, Field(min_length=1)] = [2]
-    seating: Annotated[str, word("random", "fixed")] = "random"
+    seating: Annotated[str, Word("random", "fixed")] = "random"
 
 
 class Tricks(Game[Content, Options]):
@@ -48,7 +51,7 @@ class Tricks(Game[Content, Options]):
 
     @property
     def boxed_content(self) -> Content:
-        return Content()
+        return Content(ranks=10, copies=3, hand=6)
 
     def tables(self, content: Content, options: Options) -> list[Table]:
         settings = {"seating": options.seating}

@@ -182,6 +182,8 @@ def next_effect(state: State, rules: Rules, frame: Frame) -> None:
     frame.row += 1
     if effect.is_last:
         pop(state)
+    if effect.chain_bit != NONE:
+        state.spent &= ~(1 << effect.chain_bit)
     if effect.op == Op.TAKE_DISCARDS:
         for hero in range(rules.hero_count):
             if hero == state.current or not rules.solo:

@@ -62,6 +62,8 @@ class EffectRow(Record):
     from_top: Flag
     quest: Int8
     is_last: Flag
+    chain_bit: Int8
+    """The place of the bit of `state.spent` that its end clears, or NONE."""
 
 
 class Modifier(Record):

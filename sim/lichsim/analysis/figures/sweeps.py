@@ -1,0 +1,89 @@
+"""Response curves."""
+
+from typing import Any
+
+import matplotlib
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from lichsim.analysis.answers import Answer
+from lichsim.analysis.figures.panels import Drawing, Panel
+from lichsim.analysis.figures.rates import BARS
+from lichsim.analysis.figures.style import COLOURS, GREY, MARKERS, label
+from lichsim.analysis.skills import SKILL_COLUMNS, skill_in_words
+from lichsim.analysis.sweeps import swept_keys, swept_value
+from lichsim.store.manifest import BASE_VARIANT
+
+_MOST_COLOURS, _MOST_IN_A_LEGEND = len(COLOURS) - 1, 24
+
+
+def _curves(answer: Answer, column: str, title: str, heading: str, notes: list[str]) -> Drawing:
+    """The first swept key runs along the axis. Each named variant, and each value of the other keys, has a line."""
+    manifest, table = answer.source.manifest, answer.table
+    across, *others = swept_keys(manifest)
+    places = {name: swept_value(manifest, name, across) for name in manifest.variants}
+    is_numeric = all(type(place) is int for place in places.values())
+    ticks = list(dict.fromkeys(places.values()))
+
+    def line_of(variant: str) -> tuple[Any, ...]:
+        return manifest.variants[variant].family, *(swept_value(manifest, variant, key) for key in others)
+
+    lines = sorted(set(map(line_of, manifest.variants)), key=lambda line: [_in_order(value) for value in line])
+    skills = list(dict.fromkeys(map(skill_in_words, table.to_dict("records"))))
+    together = [name for name in SKILL_COLUMNS if name in table and len(lines) * len(skills) <= _MOST_COLOURS]
+    count = len(lines) * (len(skills) if together else 1)
+
+    def draw(panel: Panel) -> None:
+        axes, rows = panel.axes, panel.table
+        if column == "difference":
+            zeros = dict.fromkeys((column, "ci_low", "ci_high"), 0.0)
+            starts = rows.drop_duplicates([*together, "baseline"]).assign(variant=rows["baseline"], **zeros)
+            rows = pd.concat([rows, starts])
+            axes.axhline(0, color=GREY, linewidth=1, zorder=1)
+        curves: dict[tuple[int, int], list[Any]] = {}
+        for row in rows.to_dict("records"):
+            place = places[row["variant"]] if is_numeric else ticks.index(places[row["variant"]])
+            key = skills.index(skill_in_words(row)) if together else 0, lines.index(line_of(row["variant"]))
+            curves.setdefault(key, []).append((place, row[column], row["ci_low"], row["ci_high"]))
+        for (skill, line), points in sorted(curves.items()):
+            number, (family, *values) = skill * len(lines) + line, lines[line]
+            colour = (
+                COLOURS[number] if count <= _MOST_COLOURS else matplotlib.colormaps["viridis"](0.9 * number / count)
+            )
+            x, y, low, high = np.array(sorted(points)).T
+            look: dict[str, Any] = {"color": colour, "marker": MARKERS[number % len(MARKERS)], "capsize": 3}
+            drawn = axes.errorbar(x, y, np.abs([y - low, high - y]), ls="-" if is_numeric else "none", **look)
+            words = [skills[skill]] * bool(together) + [family] * (family != BASE_VARIANT)
+            name = ", ".join(
+                filter(None, [*words, *(f"{key} = {value}" for key, value in zip(others, values, strict=True))])
+            )
+            if count <= _MOST_IN_A_LEGEND or number in (0, count - 1):
+                panel.legend[label(name or family, 70)] = drawn.lines[0]
+        if is_numeric:
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        else:
+            axes.set_xticks(range(len(ticks)), [label(tick, 24) for tick in ticks], rotation=20, ha="right")
+        axes.set(xlabel=label(across, 60), ylabel=heading)
+        axes.grid(axis="y")
+        if column == "difference":
+            panel.show_points("y")
+        else:
+            axes.set_ylim(-0.03, 1.03)
+            panel.show_percent("y")
+
+    own = f"The base has {across} = {places[BASE_VARIANT]}."
+    return Drawing(title, draw, (5.2, 3.6), [*notes, f"{own} {BARS}"], ["variant", *together])
+
+
+def _in_order(value: Any) -> tuple[Any, ...]:
+    return isinstance(value, str), value != BASE_VARIANT, value
+
+
+def response(answer: Answer) -> Drawing:
+    return _curves(answer, "win_rate", "Win rate over the sweep", "Win rate", [])
+
+
+def paired_response(answer: Answer) -> Drawing:
+    title = f"Against {label(answer.table['baseline'].iloc[0])}, over the sweep"
+    return _curves(answer, "difference", title, "Difference, in points", ["Each point is paired with the baseline."])

@@ -1,0 +1,35 @@
+"""The win rate at each point of a sweep."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from lichsim.analysis.source import Source
+from lichsim.analysis.summary import summarise
+from lichsim.store.manifest import Manifest
+
+
+def swept_keys(manifest: Manifest) -> list[str]:
+    return list(dict.fromkeys(key for variant in manifest.variants.values() for key in variant.values))
+
+
+def swept_value(manifest: Manifest, variant: str, key: str) -> Any:
+    """A list or a table is given as text."""
+    value = manifest.variants[variant].values.get(key)
+    return value if isinstance(value, int | str) else str(value)
+
+
+def responses(source: Source, by: Sequence[str]) -> pd.DataFrame:
+    """`by` includes the variant. Each swept key gets a column."""
+    table, keys = summarise(source, by), swept_keys(source.manifest)
+    for key in keys:
+        # A key may share its name with a column, in a game whose content is flat.
+        column = [swept_value(source.manifest, variant, key) for variant in table["variant"]]
+        table.insert(list(table.columns).index("games"), key + " (swept)" * (key in table), column)
+    places = {
+        "group": table.groupby([name for name in by if name != "variant"], sort=False).ngroup(),
+        "family": pd.factorize(table["variant"].map(lambda name: source.manifest.variants[name].family))[0],
+        **{key: table[key] for key in keys if table[key].dtype.kind in "ib"},
+    }
+    return table.loc[pd.DataFrame(places).sort_values(list(places)).index].reset_index(drop=True)

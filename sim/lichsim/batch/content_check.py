@@ -1,0 +1,84 @@
+"""`lichsim check` on a TOML file: what it does, in plain English, and what may go wrong."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lichsim.analysis.words import counted
+from lichsim.batch.content import read_content
+from lichsim.batch.experiment import is_experiment, read_experiment
+from lichsim.core.game import Game
+from lichsim.core.provenance import ASSUMED, YOURS, plays_as, standings
+from lichsim.core.reading import read_toml
+from lichsim.core.writing import toml_value
+from lichsim.games import DEFAULT_GAME, find_game
+
+
+@dataclass(frozen=True)
+class Findings:
+    lines: list[str]
+    hazards: list[str]
+
+
+def _changed_values(old: Any, new: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(old, Mapping) and isinstance(new, Mapping):
+        for key in {**old, **new}:
+            yield from _changed_values(old.get(key), new.get(key), f"{path}.{key}" if path else key)
+    elif old != new:
+        yield path, old, new
+
+
+def _is_plain(value: Any) -> bool:
+    return not isinstance(value, Mapping) and not (isinstance(value, list) and any(map(_is_table, value)))
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, Mapping)
+
+
+def changes_in_words(game: Game[Any, Any], before: Any, after: Any) -> list[str]:
+    was, said = game.explain(before), game.explain(after)
+    lines = {
+        path: f"{'changed' if path in was else 'new':8}{path}: {text}"
+        for path, text in said.items()
+        if was.get(path) != text
+    }
+    removed: dict[str, list[str]] = {}
+    for path, old, new in _changed_values(plays_as(before), plays_as(after)):
+        owner = max((own for own in said if f"{path}.".startswith(f"{own}.")), key=len, default=None)
+        if new is None and _is_table(old):
+            table, _, key = path.rpartition(".")
+            removed.setdefault(table, []).append(key)
+        elif _is_plain(old) and _is_plain(new):
+            before_and_after = " to ".join("none" if value is None else toml_value(value) for value in (old, new))
+            lines[path] = f"changed {path}: from {before_and_after}"
+        elif owner not in lines:
+            lines[owner or path] = f"changed {owner or path}" + f": {said.get(owner or '')}" * (owner is not None)
+    now = dict(standings(after))
+    for path, standing in standings(before):
+        if standing == ASSUMED and now.get(path, now.get(path.rpartition(".")[0])) == YOURS:
+            lines[f"{path}.~"] = f"yours   {path}: no longer counts as assumed."
+    told = [lines[path] for path in sorted(lines, key=lambda path: path.split("."))]
+    return [*told, *(f"removed {table}: {', '.join(keys)}" for table, keys in removed.items())]
+
+
+def check_toml(file: str, game_name: str | None, content_files: Sequence[str], values: Sequence[str]) -> Findings:
+    if is_experiment(read_toml(Path(file).expanduser())):
+        flags = {"game": game_name, "content": content_files or None, "set": values or None}
+        experiment = read_experiment(file, flags)
+        game, lines = (
+            experiment.game,
+            changes_in_words(experiment.game, experiment.game.boxed_content, experiment.content),
+        )
+        for variant in experiment.variants[1:]:
+            changes = changes_in_words(game, experiment.content, variant.content) or ["changes nothing"]
+            lines += [f"variant {variant.name}", *(f"  {line}" for line in changes)]
+        games = len(experiment.cells) * experiment.settings.most_games
+        extent = f"{counted(len(experiment.cells), 'cell')} and {'up to ' * bool(experiment.settings.precision)}"
+        return Findings([*lines, f"{file} is an experiment of {extent}{counted(games, 'game')}."], experiment.hazards())
+    game = find_game(game_name or DEFAULT_GAME)
+    content = read_content(game, [*content_files, file], values)
+    lines, hazards = changes_in_words(game, game.boxed_content, content), game.hazards(content)
+    verdict = f"{file} is valid{'' if lines else ', and changes nothing'}."
+    return Findings([*lines, *[verdict] * (not hazards)], hazards)

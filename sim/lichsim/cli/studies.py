@@ -1,0 +1,156 @@
+"""The commands that both play and answer."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from lichsim.cli import flags
+from lichsim.cli.flags import HOW, FormatFlag, Texts, flag
+from lichsim.cli.output import Format, note, print_table, printable
+from lichsim.cli.progress import progress_bar
+
+if TYPE_CHECKING:
+    from lichsim.studies.study import Study
+
+app = typer.Typer()
+PANEL, OWN = "Design", "What to ask"
+Skills = Annotated[
+    Texts, flag("NAME|FILE.py,...", "Skill levels; the first leads. Default: expert,heuristic.", flags.WHAT)
+]
+EvenLevel = Annotated[Texts, flag("NAME,...", "Default: where each policy wins nearest to half.", flags.WHAT)]
+Games = Annotated[str | None, flag("N", "Games for each cell. Default: a few thousand for each row.", HOW)]
+Plot = Annotated[str | None, flag("FILE", "Draw it here, as .png, .svg or .pdf.", HOW)]
+KNOBS = "such as numbers.actions, heroes.*.health or all. See `show knobs`."
+
+
+def _answer(
+    study_with: Callable[..., "Study"], file: Any, parent: Path, arguments: dict[str, Any], name: str
+) -> "Study":
+    """`arguments` are all of a command's."""
+    from lichsim.analysis.files import check_figure_file
+
+    plot, output_format = arguments["plot"], arguments["output_format"]
+    if plot is not None:
+        check_figure_file(plot)
+    try:
+        with progress_bar() as progress:
+            study = study_with(file, flags.experiment_keys(arguments), progress, parent)
+    except KeyboardInterrupt:
+        note("Stopped." + " Finished parts are kept; the same command goes on from there." * bool(name))
+        raise typer.Exit(130) from None
+    print_table(study.table, output_format)
+    if output_format is Format.TABLE:
+        print("", *map(printable, study.findings), sep="\n", flush=True)
+    else:
+        note("\n".join(study.findings))
+    folder = study.results.folder if study.results else None
+    if figure := plot or (folder and folder / f"{name}.png"):
+        study.plot(figure)
+        note(f"The figure is in {figure}")
+    if folder:
+        note(f"Results are in {folder}")
+    return study
+
+
+@app.command(rich_help_panel=PANEL)
+def balance(
+    file: Annotated[Path | None, typer.Argument(metavar="FILE.toml", help="Content with your hero in it.")] = None,
+    hero: Annotated[Texts, flag("NAME,...", "Default: each new hero, or else each changed one.", OWN)] = None,
+    game: flags.Game = None,
+    players: Annotated[Texts, flag("N", "The player count; 1 is solo play. Default: 3.", flags.WHAT)] = None,
+    difficulty: EvenLevel = None,
+    policy: Skills = None,
+    mistakes: flags.Mistakes = None,
+    setup: flags.Setup = None,
+    quests: flags.Quests = None,
+    rewards: flags.Rewards = None,
+    seating: flags.Seating = None,
+    content: flags.Content = None,
+    values: flags.Values = None,
+    games: Games = None,
+    seed: flags.Seed = None,
+    jobs: flags.Jobs = None,
+    out: flags.Out = None,
+    plot: Plot = None,
+    output_format: FormatFlag = Format.TABLE,
+) -> None:
+    """Is my hero balanced? Put it in each boxed hero's seat, and say where it ranks."""
+    arguments = dict(locals())
+    from lichsim.studies.balance import study_balance
+
+    _answer(study_balance, file, Path("results"), arguments, "balance")
+
+
+@app.command(rich_help_panel=PANEL)
+def sensitivity(
+    file: flags.ExperimentFile = None,
+    knobs: Annotated[Texts, flag("KEY,...", f"The values to move, {KNOBS}", OWN)] = None,
+    assumptions: Annotated[
+        bool,
+        typer.Option("--assumptions", help="Instead, try each doubtful value's other reading.", rich_help_panel=OWN),
+    ] = False,
+    game: flags.Game = None,
+    heroes: flags.Heroes = None,
+    players: flags.Players = None,
+    difficulty: EvenLevel = None,
+    policy: Skills = None,
+    mistakes: flags.Mistakes = None,
+    seat_policy: flags.SeatPolicy = None,
+    setup: flags.Setup = None,
+    quests: flags.Quests = None,
+    rewards: flags.Rewards = None,
+    seating: flags.Seating = None,
+    content: flags.Content = None,
+    values: flags.Values = None,
+    games: Games = None,
+    seed: flags.Seed = None,
+    jobs: flags.Jobs = None,
+    out: flags.Out = None,
+    plot: Plot = None,
+    output_format: FormatFlag = Format.TABLE,
+) -> None:
+    """Which values matter most? Move each one step either way, and draw a tornado chart."""
+    arguments = dict(locals())
+    from lichsim.studies.sensitivity import study_sensitivity
+
+    _answer(study_sensitivity, file, Path("results"), arguments, "assumptions" if assumptions else "tornado")
+
+
+@app.command(rich_help_panel=PANEL)
+def tune(
+    target: Annotated[str, flag("RATE", "The win rate to reach, such as 0.6 or 60%.", OWN)],
+    file: flags.ExperimentFile = None,
+    tolerance: Annotated[str | None, flag("T", "How near is near enough. Default: 0.02.", OWN)] = None,
+    knobs: Annotated[Texts, flag("KEY[=A..B],...", f"What may change, {KNOBS}", OWN)] = None,
+    steps: Annotated[str | None, flag("N", "The most that a knob with no range moves. Default: 3.", OWN)] = None,
+    game: flags.Game = None,
+    heroes: flags.Heroes = None,
+    players: flags.Players = None,
+    difficulty: flags.Difficulty = None,
+    policy: Skills = None,
+    mistakes: flags.Mistakes = None,
+    seat_policy: flags.SeatPolicy = None,
+    setup: flags.Setup = None,
+    quests: flags.Quests = None,
+    rewards: flags.Rewards = None,
+    seating: flags.Seating = None,
+    content: flags.Content = None,
+    values: flags.Values = None,
+    budget: Annotated[str | None, flag("N", "The most games to search and confirm with. Default: 120000.", HOW)] = None,
+    seed: flags.Seed = None,
+    jobs: flags.Jobs = None,
+    out: Annotated[str | None, flag("FILE", "For the winner. Default: a new tuned.toml.", HOW)] = None,
+    plot: Plot = None,
+    output_format: FormatFlag = Format.TABLE,
+) -> None:
+    """What should I change? Find the smallest edits that reach a win rate, and write them as content."""
+    arguments = dict(locals())
+    from lichsim.studies.tuning import study_tuning
+
+    study = _answer(study_tuning, file, Path(), arguments, "")
+    if study._file is None:
+        raise typer.Exit(1)
+    note(f"Play it with: --content {shlex.quote(str(study._file))}")

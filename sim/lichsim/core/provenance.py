@@ -1,0 +1,149 @@
+"""How far each value of a game's content can be trusted."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema, field_validator
+
+from lichsim.core.inputs import Model, tidy_keys
+from lichsim.core.names import advice, fold
+from lichsim.core.paths import KeyPath, split_path, value_at
+from lichsim.core.shapes import Shape, shape_of
+
+ASSUMED, YOURS = "assumed", "yours"
+STANDINGS = ("rulebook", "transcribed", "inferred", ASSUMED, "homebrew", YOURS)
+STANDING_KEYS = ("standing", "standing_of")
+PROVENANCE_KEYS = (*STANDING_KEYS, "sources", "doubts")
+"""Keys that say where values came from, and change no game."""
+
+
+def _standing(text: str) -> str:
+    kind, *sources = text.split() or [""]
+    if kind.lower() not in STANDINGS or not re.fullmatch(r"\w*" * (kind.lower() == "transcribed"), "".join(sources)):
+        raise ValueError(f"unknown standing {text!r}. {advice(text, STANDINGS)}")
+    return " ".join([kind.lower(), *sources])
+
+
+Standing = Annotated[
+    str, AfterValidator(_standing), WithJsonSchema({"type": "string", "pattern": f"^({'|'.join(STANDINGS)})( \\w+)*$"})
+]
+
+
+class Sourced(Model):
+    standing: Standing = "homebrew"
+    """Where this table's values came from. Write "yours" to confirm them from your own box."""
+    standing_of: dict[str, Standing] = Field(default_factory=dict)
+    """The keys of this table whose standing differs."""
+
+    @field_validator("standing_of")
+    @classmethod
+    def _own_keys(cls, standings: dict[str, str]) -> dict[str, str]:
+        return tidy_keys(standings, list(cls.model_fields))
+
+
+class Doubt(Model):
+    """Another reading of a value, to measure how much it matters."""
+
+    note: str
+    """What is played, and why it is in doubt."""
+    otherwise: str
+    """The other reading, in words."""
+    changes: dict[str, Any]
+    """The other reading, as content."""
+
+
+def _tables(model: BaseModel, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Sourced]]:
+    if isinstance(model, Sourced):
+        yield path, model
+    for key in type(model).model_fields:
+        value = getattr(model, key)
+        if isinstance(value, Model):
+            yield from _tables(value, (*path, key))
+        elif isinstance(value, dict):
+            for name, item in value.items():
+                if isinstance(item, Model):
+                    yield from _tables(item, (*path, key, name))
+
+
+def standings(model: BaseModel) -> Iterator[tuple[str, str]]:
+    """The dotted path and the standing of every table, and of every key whose standing is its own."""
+    for path, table in _tables(model):
+        yield ".".join(path), table.standing
+        yield from ((".".join([*path, key]), standing) for key, standing in table.standing_of.items())
+
+
+def without_provenance(value: Any, shape: Shape) -> Any:
+    if isinstance(value, Mapping) and shape.is_table:
+        kept = (key for key in value if not (shape.fields and key in PROVENANCE_KEYS))
+        return {key: without_provenance(value[key], shape.child(key)) for key in kept}
+    return value
+
+
+def plays_as(content: BaseModel) -> dict[str, Any]:
+    """What decides its games."""
+    return dict(without_provenance(content.model_dump(mode="json"), shape_of(type(content))))
+
+
+def _differs(old: Any, new: Any) -> bool:
+    """Tables within have standings of their own, so only their coming and going counts."""
+    if isinstance(old, dict) and all(isinstance(item, Sourced) for item in old.values()):
+        return bool(old.keys() != new.keys())
+    return bool(old != new)
+
+
+def _leaves(changes: Any, path: KeyPath = ()) -> Iterator[KeyPath]:
+    if isinstance(changes, Mapping):
+        yield from (leaf for key, value in changes.items() for leaf in _leaves(value, (*path, key)))
+    else:
+        yield path
+
+
+def hand_over(data: dict[str, Any], before: BaseModel, after: BaseModel, written: Collection[KeyPath]) -> bool:
+    """In `data`, which made `after`, mark changed values as the user's own. Returns whether there were any.
+
+    A standing that the user wrote is kept. An assumed table, such as an ability, becomes theirs as a whole.
+    """
+    old_tables, unchanged = dict(_tables(before)), after.model_dump(mode="json", exclude_unset=True)
+    touched = {path[:length] for path in written for length in range(len(path) + 1)}
+    marked = False
+    for path, new in _tables(after):
+        if path not in touched or (old := old_tables.get(path)) is None:
+            continue
+        table = value_at(data, path)
+        changed = [
+            key
+            for key in type(new).model_fields
+            if key not in (*STANDING_KEYS, "name") and _differs(getattr(old, key), getattr(new, key))
+        ]
+        given = {fold(leaf[-1]) for leaf in written if leaf[:-1] == (*path, "standing_of")}
+        own = {key: standing for key, standing in new.standing_of.items() if fold(key) in given}
+        if (*path, "standing") in written:
+            if new.standing == YOURS and new.standing_of:
+                table["standing_of"] = own
+        elif changed and new.standing == ASSUMED:
+            table["standing"] = YOURS
+        elif changed and new.standing != "homebrew":
+            table["standing_of"] = new.standing_of | dict.fromkeys(changed, YOURS) | own
+        marked |= any(table.get(key) != value_at(unchanged, (*path, key)) for key in STANDING_KEYS)
+    return _drop_settled_doubts(data, before, after, written) or marked
+
+
+def _standing_at(data: Any, path: KeyPath) -> Any:
+    places = [(*path, "standing"), (*path[:-1], "standing_of", path[-1]), (*path[:-1], "standing")]
+    return next(filter(None, (value_at(data, place) for place in places)), None)
+
+
+def _drop_settled_doubts(data: Any, before: BaseModel, after: BaseModel, written: Collection[KeyPath]) -> bool:
+    """A doubt goes when its value is removed or gets another standing, or when its other reading no longer fits."""
+    doubts: Mapping[str, Doubt] = getattr(after, "doubts", {})
+    old, new = (model.model_dump(mode="json") for model in (before, after))
+    for key in doubts.keys() - {own[1] for own in written if own[0] == "doubts" and len(own) > 1}:
+        path = split_path(key)
+        if (
+            value_at(new, path) is None
+            or _standing_at(data, path) != _standing_at(old, path)
+            or any(value_at(old, leaf) != value_at(new, leaf) for leaf in _leaves(doubts[key].changes))
+        ):
+            del data["doubts"][key]
+    return len(data.get("doubts", ())) < len(doubts)

@@ -1,0 +1,84 @@
+"""Content whose games may never finish. The engine stops such a game as capped; this says so beforehand."""
+
+import graphlib
+import math
+from collections.abc import Iterator
+
+from lichsim.games.lich_king.codes import MAX_TURNS, Source
+from lichsim.games.lich_king.content import Content, Placed
+from lichsim.games.lich_king.vocabulary import EVENTS, TAKEN, Effect
+
+_SETS_OFF = {
+    "move": ("enter",),
+    "place": ("enter",),
+    "fight": ("after_action", "would_be_defeated"),
+    "hurt": ("would_be_defeated",),
+    "spawn": ("would_spawn",),
+}
+_USES_UP = ("damage_enemies", "remove_ghouls", "stronghold", "cleanse")
+"""As a first effect with a choice, these need something on the board that runs out."""
+
+
+def _may_set_off(source: Placed, effect: Effect, listener: Placed) -> bool:
+    ability = listener.ability
+    if ability.when not in _SETS_OFF.get(effect.do, ()) or (ability.during and "fight" not in ability.during):
+        return False
+    has_one_bearer = (source.source, source.bearer_key) == (listener.source, listener.bearer_key)
+    if effect.do == "spawn":
+        return not (has_one_bearer and (listener.where, effect.place, effect.around) == ("here", "connected", "self"))
+    if has_one_bearer:
+        return (listener.who, effect.subject) not in (("self", "another"), ("self", "others"), ("others", "self"))
+    return not (source.source is listener.source is Source.HERO and listener.who == effect.subject == "self")
+
+
+def _loops(content: Content) -> Iterator[str]:
+    unlimited = [item for item in content.abilities if item.ability.when in EVENTS and item.ability.limit == "none"]
+    causes = {
+        listener.path: [
+            source.path
+            for source in unlimited
+            if any(_may_set_off(source, effect, listener) for effect in source.ability.effects)
+        ]
+        for listener in unlimited
+    }
+    while True:
+        try:
+            graphlib.TopologicalSorter(causes).prepare()
+            return
+        except graphlib.CycleError as error:
+            first, *between, _ = error.args[1]
+        through = f", through {' and '.join(between)}," * bool(between)
+        yield f'{first}: it may trigger itself{through} without end. Give it a limit, such as limit = "once_a_chain".'
+        del causes[first]
+
+
+def _is_repeatable(placed: Placed) -> bool:
+    ability, first = placed.ability, placed.ability.effects[0]
+    does = {effect.do for effect in ability.effects}
+    if ability.limit in ("once_a_turn", "once_a_game") or (ability.cost.health and not does & {"heal", "fight"}):
+        return False
+    runs_out = first.do in _USES_UP and first.number > 0 and (first.do != "remove_ghouls" or first.spaces is not None)
+    if ability.when in TAKEN and runs_out and not first.optional and "spawn" not in does:
+        return False
+    comes_with_an_action = ability.when in (*TAKEN, "enter") or "rest" in ability.during
+    return ability.when == "free_action" or (comes_with_an_action and "extra_actions" in does)
+
+
+def _long_games(content: Content) -> Iterator[str]:
+    numbers, difficulties = content.numbers, content.difficulties.values()
+    deck = sum(card.count for card in content.cards.values())
+    deck += max(difficulty.piles + len(difficulty.stronghold_piles) for difficulty in difficulties)
+    if math.ceil((deck + numbers.despair_limit) / numbers.hero_draws) >= MAX_TURNS:
+        yield (
+            f"numbers.despair_limit: with this deck a game may outlast {MAX_TURNS} turns. "
+            f"Give {(MAX_TURNS - 1) * numbers.hero_draws - deck} or less, or raise numbers.hero_draws."
+        )
+
+
+def hazards_of(content: Content) -> list[str]:
+    endless_turns = [
+        f'{placed.path}: it may be used again and again, so that a turn never ends. Add limit = "once_a_turn".'
+        for placed in content.abilities
+        if _is_repeatable(placed)
+    ]
+    return [*_loops(content), *endless_turns, *_long_games(content)]

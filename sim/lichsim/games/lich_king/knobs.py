@@ -1,0 +1,58 @@
+"""What a study can move in this game."""
+
+from collections.abc import Iterator, Sequence
+
+from lichsim.core.game import Table
+from lichsim.core.knobs import Knob, is_numeric
+from lichsim.games.lich_king.codes import Op
+from lichsim.games.lich_king.content import Content, Placed
+from lichsim.games.lich_king.listings import in_play
+from lichsim.games.lich_king.vocabulary import EFFECT_KEYS
+
+_SWITCHES = ("forbid_rest", "contribute_from_afar", "discard_contributions")
+"""Their amount is only on or off."""
+
+
+def _longer(track: str, steps: int) -> str:
+    """A longer track starts its icons over."""
+    return (track * (2 + steps))[: len(track) + steps] if steps > 0 else track[: max(0, len(track) + steps)]
+
+
+def _more_strongholds(piles: list[int], steps: int) -> list[int]:
+    """The topmost piles that have none get one, or the lowest that have one lose it. Pile 0 is never valid."""
+    if steps < 0:
+        return sorted(piles)[:steps] if len(piles) + steps >= 0 else [0]
+    return sorted([*piles, *[pile for pile in range(1, len(piles) + steps + 1) if pile not in piles][:steps]])
+
+
+def _ability_knobs(placed: Placed) -> Iterator[Knob]:
+    if placed.ability.cost.health:
+        yield Knob((*placed.keys, "cost", "health"), placed.ability.cost.health, is_main=False)
+    for place, effect in enumerate(placed.ability.effects):
+        code = effect.code
+        for key in EFFECT_KEYS[code] if isinstance(code, Op) else ("amount",) * (effect.do not in _SWITCHES):
+            if is_numeric(value := getattr(effect, key)) and (key == "amount" or key in effect.model_fields_set):
+                yield Knob((*placed.keys, "effects", str(place), key), value, is_main=False)
+
+
+def knobs_of(content: Content, tables: Sequence[Table]) -> Iterator[Knob]:
+    playing = in_play(content, tables)
+    for key, value in content.numbers.model_dump(mode="json").items():
+        if is_numeric(value):
+            yield Knob(("numbers", key), value)
+    yield Knob(("dice", "count"), content.dice.count)
+    for key, card in content.cards.items():
+        yield Knob(("cards", key, "count"), card.count)
+        yield Knob(("cards", key, "value"), card.value, is_main=False)
+    for key in dict.fromkeys(table.axes["difficulty"] for table in tables):
+        difficulty = content.difficulties[key]
+        yield Knob(("difficulties", key, "piles"), difficulty.piles)
+        yield Knob(("difficulties", key, "stronghold_piles"), list(difficulty.stronghold_piles), turn=_more_strongholds)
+    for key in playing["heroes"]:
+        yield Knob(("heroes", key, "health"), content.heroes[key].health)
+    for key in playing["quests"]:
+        yield Knob(("quests", key, "damage"), content.quests[key].damage)
+        yield Knob(("quests", key, "track"), content.quests[key].track, is_main=False, turn=_longer)
+    for placed in content.abilities:
+        if placed.bearer_key in playing[placed.keys[0]]:
+            yield from _ability_knobs(placed)

@@ -1,0 +1,177 @@
+"""Is my hero balanced? It takes each boxed hero's seat, beside the same partners and on the same seeds."""
+
+import dataclasses
+import functools
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import pandas as pd
+
+from lichsim.analysis.results import Results
+from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words
+from lichsim.analysis.words import listed, points
+from lichsim.batch.cells import Cell
+from lichsim.batch.experiment import File, is_experiment
+from lichsim.batch.runner import Progress, progress_notes
+from lichsim.core.errors import InputError
+from lichsim.core.game import check_cell_count
+from lichsim.core.inputs import Listed, Model
+from lichsim.core.names import match_each
+from lichsim.core.paths import value_at
+from lichsim.core.provenance import plays_as
+from lichsim.core.reading import read_toml
+from lichsim.studies.design import MARGIN, Request, Skill, at_even_levels, closing_words, paired, play, read_request
+from lichsim.studies.study import Study
+
+USUAL_GAMES = 3000
+"""For each side of each comparison."""
+RARELY = 0.05
+"""Uses a game."""
+_VERDICTS = {"easier": "stronger", "harder": "weaker"}
+
+
+class _Keys(Model):
+    hero: Annotated[list[str], Listed] = []
+
+
+def balance(content: File = None, **settings: Any) -> Study:
+    """Compare each new or changed hero of a content file with the boxed ones, and rank it.
+
+    `settings` are the flags of `lichsim balance`, such as `hero`, `players` and `policy`.
+    """
+    return study_balance(None, {"content": content, **settings}, progress_notes())
+
+
+def study_balance(file: File, flags: dict[str, Any], progress: Progress, default_parent: Path | None = None) -> Study:
+    """`file` is content or an experiment."""
+    if file is not None and not is_experiment(read_toml(Path(file).expanduser())):
+        file, flags = None, flags | {"content": [*(flags.get("content") or []), file]}
+    request = read_request("balance", _Keys, file, flags, progress, default_parent)
+    experiment = request.experiment
+    if getattr(experiment.options, "heroes", None):
+        raise InputError("heroes: balance chooses the lineups itself. Name your hero with --hero, or give --players.")
+    heroes, boxed = _contenders(request)
+    sizes = {(len(cell.table.lineup), cell.table.players) for cell in experiment.cells}
+    if len(sizes) > 1:
+        raise InputError("players: heroes are ranked within one player count. Give one.")
+    ((size, _),) = sizes
+    if len(boxed) < size:
+        raise InputError(
+            f"players: lineups of {size} need as many other heroes of the box, and there are {len(boxed)}."
+        )
+    teams = list(itertools.combinations(boxed, size - 1))
+    kinds = {(Skill.of(cell), *cell.table.axes.values()): cell for cell in experiment.cells}
+    check_cell_count(len(kinds) * len(teams) * (len(heroes) + len(boxed)))
+    cells = [
+        dataclasses.replace(cell, table=dataclasses.replace(cell.table, lineup=(hero, *partners)))
+        for cell in kinds.values()
+        for hero in (*heroes, *boxed)
+        for partners in teams
+        if hero not in partners
+    ]
+    # The difficulty is chosen by the boxed heroes alone, so that it does not move with the hero on trial.
+    even, told = at_even_levels(request, [cell for cell in cells if cell.table.lineup[0] in boxed])
+    levels = {(Skill.of(cell), *cell.table.axes.values()) for cell in even}
+    cells = [cell for cell in cells if (Skill.of(cell), *cell.table.axes.values()) in levels]
+    results = play(request, experiment.variants, cells, USUAL_GAMES, sum(boxed[0] not in team for team in teams))
+    table = _table(request, results, cells, heroes, boxed)
+    findings = [
+        *_ranks(request, table),
+        *_unused_abilities(request, results, cells, heroes),
+        *disagreement_in_words([f"{row.name} against {row.rival}" for row in table[table["disagree"]].itertuples()]),
+        *told,
+        *closing_words(request, [experiment.content], results),
+    ]
+    return Study(table, findings, functools.partial(_draw, table), results)
+
+
+def _contenders(request: Request[_Keys]) -> tuple[list[str], list[str]]:
+    """The heroes on trial, and the boxed ones that they are held against."""
+    game, content = request.experiment.game, request.experiment.content
+    guide, boxed = game.guide(content), game.guide(game.boxed_content).heroes
+    if not guide.heroes:
+        raise InputError(f"{game.title} has no heroes to compare.")
+    old, new = plays_as(game.boxed_content), plays_as(content)
+    changed = [key for key in guide.heroes if value_at(old, ["heroes", key]) != value_at(new, ["heroes", key])]
+    names = {key: [piece.name] for key, piece in guide.heroes.items()}
+    heroes = match_each(request.own.hero, names, "hero") or [key for key in changed if key not in boxed] or changed
+    if not heroes:
+        raise InputError("no hero is new or changed. Give a content file that has one, or name one with --hero.")
+    return heroes, [key for key in guide.heroes if key in boxed and key not in heroes]
+
+
+def _table(request: Request[_Keys], results: Results, cells: list[Cell], heroes: list[str], boxed: list[str]) -> Any:
+    source, rows = results._source, []
+    pieces = source.guide.heroes
+    for skill, hero in itertools.product(request.skills, heroes):
+        seats: dict[Any, dict[str, dict[Any, Any]]] = defaultdict(lambda: defaultdict(dict))
+        for number, cell in enumerate(cells):
+            if Skill.of(cell) == skill:
+                first, *partners = cell.table.lineup
+                seats[tuple(cell.table.axes.items())][first][tuple(partners)] = source.won[number]
+        for level, won in seats.items():
+            own = [
+                {
+                    **skill._asdict(),
+                    **dict(level),
+                    "hero": hero,
+                    "name": pieces[hero].name,
+                    "assumed": pieces[hero].assumed,
+                    "rival": pieces[rival].name,
+                    "rival_assumed": pieces[rival].assumed,
+                    **paired([won[hero][team] for team in won[rival]], list(won[rival].values()), len(boxed)),
+                }
+                for rival in boxed
+            ]
+            rows += sorted(own, key=lambda row: row["difference"])
+    table = pd.DataFrame(rows).rename(columns={"baseline_rate": "rival_rate"})
+    table["verdict"] = table["verdict"].replace(_VERDICTS)
+    by_level = request.experiment.game.axes * request.names_a_level
+    return table.assign(disagree=disagreement(table, ["hero", "rival", *by_level]))
+
+
+def _ordinal(number: int) -> str:
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def _ranks(request: Request[_Keys], table: pd.DataFrame) -> Iterator[str]:
+    axes = list(request.experiment.game.axes)
+    for _, rows in table.groupby(["hero", *SKILL_COLUMNS, *axes], sort=False):
+        first, count = rows.iloc[0], len(rows)
+        rank, best, worst = 1 + (rows["difference"] < 0).sum(), 1 + (rows["ci_high"] < 0).sum(), 1 + count
+        worst -= (rows["ci_low"] > 0).sum()
+        if worst == 1:
+            verdict = f"Too strong: {points(first['difference'])} points even against {first['rival']}."
+        elif best == 1 + count:
+            verdict = f"Too weak: {points(rows['difference'].iloc[-1])} points even against {rows['rival'].iloc[-1]}."
+        elif rows["ci_low"].min() <= 0 and rows["ci_high"].min() <= MARGIN and rows["ci_low"].max() >= -MARGIN:
+            verdict = f"Balanced: no more than {100 * MARGIN:g} points outside the range of the boxed heroes."
+        else:
+            verdict = "These games cannot tell whether that is within the range of the boxed heroes. Play more."
+        doubt = f" ({_ordinal(best)} to {_ordinal(worst)}, allowing for luck)" * int(best < worst)
+        who = " on ".join([str(Skill(*first[SKILL_COLUMNS])), *first[axes]])
+        yield f"{who}: {first['name']} ranks {_ordinal(rank)} of {count + 1}{doubt}. {verdict}"
+
+
+def _unused_abilities(request: Request[_Keys], results: Results, cells: list[Cell], heroes: list[str]) -> Iterator[str]:
+    experiment = request.experiment
+    for hero in heroes:
+        names = experiment.game.ability_columns(experiment.content, hero)
+        uses = {skill: np.zeros(len(names) + 1) for skill in request.skills}
+        for span, rows in results._source.scan([*names, "won"]):
+            if cells[span.cell].table.lineup[0] == hero:
+                uses[Skill.of(cells[span.cell])] += [*(np.asarray(rows[name]).sum() for name in names), len(rows)]
+        for place, name in enumerate(names.values()):
+            rates = {skill: counts[place] / counts[-1] for skill, counts in uses.items()}
+            rare = " It is hardly used, so its worth may not show." * bool(min(rates.values()) < RARELY)
+            yield f"{name}, uses a game: {listed([f'{rate:.2f} by {skill}' for skill, rate in rates.items()])}.{rare}"
+
+
+def _draw(table: pd.DataFrame) -> Any:
+    from lichsim.studies.figures import balance_chart
+
+    return balance_chart(table)

@@ -1,0 +1,162 @@
+"""What studies share: reading the request, skill levels, choosing a difficulty, and paired differences."""
+
+import dataclasses
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, NamedTuple
+
+import numpy as np
+
+from lichsim.analysis.compare import verdict
+from lichsim.analysis.contrasts import difference, equally
+from lichsim.analysis.intervals import Array
+from lichsim.analysis.results import Results
+from lichsim.analysis.skills import skill_in_words
+from lichsim.analysis.words import counted, listed
+from lichsim.batch.cells import Cell
+from lichsim.batch.experiment import Experiment, File, game_named_in, merged_keys, read_experiment
+from lichsim.batch.manifests import underplay_caution
+from lichsim.batch.runner import Progress, run_experiment
+from lichsim.batch.variants import Variant
+from lichsim.core.errors import InputError
+from lichsim.core.game import check_cell_count
+from lichsim.core.inputs import M, validate
+from lichsim.core.names import fold
+from lichsim.studies.arena import Arena
+
+MARGIN = 0.02
+"""A difference that is surely within this is no difference."""
+PILOT_GAMES = 300
+
+
+class Skill(NamedTuple):
+    policy: str
+    mistakes: float
+
+    @classmethod
+    def of(cls, cell: Cell) -> "Skill":
+        return cls(cell.policy, cell.mistakes)
+
+    def __str__(self) -> str:
+        return skill_in_words(self._asdict())
+
+
+@dataclass(frozen=True)
+class Request(Generic[M]):
+    command: str
+    experiment: Experiment
+    own: M
+    """The study's own keys."""
+    names_a_level: bool
+    skills: list[Skill]
+    """The first leads."""
+    progress: Progress
+    default_parent: Path | None
+
+    def cells_of(self, skill: Skill, cells: Iterable[Cell] | None = None) -> list[Cell]:
+        return [cell for cell in (self.experiment.cells if cells is None else cells) if Skill.of(cell) == skill]
+
+
+def read_request(
+    command: str,
+    model: type[M],
+    file: File,
+    flags: Mapping[str, Any],
+    progress: Progress,
+    default_parent: Path | None = None,
+    every_level: bool = True,
+) -> Request[M]:
+    """Unless the user names them, both of the game's skill levels play, and with `every_level` all its difficulties."""
+    own_keys = {fold(key) for key in model.model_fields}
+    own = validate(model, {key: value for key, value in flags.items() if fold(key) in own_keys and value is not None})
+    kept, given = merged_keys(file, {key: value for key, value in flags.items() if fold(key) not in own_keys})
+    written = {fold(key): value for key, value in (kept | given).items()}
+    game = game_named_in(written)
+    for key in ("variants", "sweep", "precision"):
+        if key in written:
+            raise InputError(
+                f"{f'{file}: ' * (key in map(fold, kept))}{key}: {command} does not take this. Leave it out."
+            )
+    if not written.keys() & {"policy", "seatpolicy", "mistakes"} and game.second_opinion:
+        given["policy"] = written["policy"] = [game.default_policy, game.second_opinion]
+    names_a_level = not game.axes or fold(game.axes[0]) in written or isinstance(written.get("policy"), Mapping)
+    experiment = read_experiment(file, given | ({game.axes[0]: "all"} if every_level and not names_a_level else {}))
+    skills = _in_written_order(experiment, written.get("policy"))
+    return Request(command, experiment, own, names_a_level, skills, progress, default_parent)
+
+
+def _in_written_order(experiment: Experiment, asked: Any) -> list[Skill]:
+    """Cells are sorted by name, but the skill that was named first leads."""
+    first = asked[0] if isinstance(asked, list | tuple) and asked else asked
+    first = fold(Path(str(getattr(first, "__name__", first)).split(",")[0]).stem)
+    rates = experiment.settings.mistakes
+
+    def place(skill: Skill) -> tuple[bool, int]:
+        name = fold(skill.policy)
+        return not (name.startswith(first) or first.startswith(name)), rates.index(skill.mistakes)
+
+    return sorted(dict.fromkeys(map(Skill.of, experiment.cells)), key=place)
+
+
+def levels_of(cells: Iterable[Cell]) -> dict[tuple[str, ...], list[Cell]]:
+    levels = defaultdict(list)
+    for cell in cells:
+        levels[tuple(cell.table.axes.values())].append(cell)
+    return levels
+
+
+def at_even_levels(request: Request[Any], cells: Sequence[Cell]) -> tuple[list[Cell], list[str]]:
+    """Each skill's cells at the difficulty that it wins nearest to half the time, where a change shows most."""
+    if request.names_a_level:
+        return list(cells), []
+    experiment, chosen, told = request.experiment, [], []
+    games = min(PILOT_GAMES, 10 * (experiment.settings.games or PILOT_GAMES))
+    for skill in request.skills:
+        levels = levels_of(request.cells_of(skill, cells))
+        arena = Arena(experiment, experiment.settings.seed)
+        wins = arena.play([(experiment.content, own, games) for own in levels.values()])
+        level = list(levels)[int(np.abs(np.array(wins) / games - 0.5).argmin())]
+        chosen += levels[level]
+        told.append(f"{skill} on {', '.join(level)}")
+    axis = experiment.game.axes[0]
+    return chosen, [f"This is {listed(told)}, where games are most even. Choose another with --{axis}."]
+
+
+def play(request: Request[Any], variants: list[Variant], cells: list[Cell], usual_games: int, pooled: int) -> Results:
+    """Unless `games` is given, a pool of `pooled` cells gets about `usual_games`."""
+    check_cell_count(len(cells))
+    experiment, own = request.experiment, request.own.model_dump(mode="json", exclude_defaults=True)
+    games = experiment.settings.games or max(math.ceil(usual_games / pooled), 20)
+    unasked = dict.fromkeys(experiment.game.axes[: not request.names_a_level])
+    planned = dataclasses.replace(
+        experiment,
+        variants=variants,
+        cells=cells,
+        settings=experiment.settings.model_copy(update={"games": games}),
+        study={"command": request.command, **own, **unasked},
+    )
+    return run_experiment(planned, request.default_parent, request.progress)
+
+
+def paired(series: Sequence[Array], baselines: Sequence[Array], comparisons: int = 1) -> dict[str, Any]:
+    """The usual columns of a comparison. The intervals of that many hold together."""
+    found = difference(series, baselines, equally(len(series)), equally(len(baselines)), comparisons)
+    return {
+        "games": sum(map(len, series)),
+        "baseline_rate": found.other_rate,
+        "win_rate": found.rate,
+        "difference": found.value,
+        "ci_low": found.low,
+        "ci_high": found.high,
+        "verdict": verdict(found.low, found.high, MARGIN),
+    }
+
+
+def closing_words(request: Request[Any], contents: Iterable[Any], results: Results | None = None) -> list[str]:
+    experiment = request.experiment
+    capped = 0 if results is None else int(results.summary("players")["capped"].sum())
+    unfinished = f"{counted(capped, 'game')} ran away and were stopped. They count as not won."
+    return [*underplay_caution(experiment.game, contents, experiment.cells), *[unfinished] * bool(capped)]

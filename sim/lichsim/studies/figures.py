@@ -1,0 +1,144 @@
+"""The studies' figures. Each has a row for each thing tried, and a panel for each skill level."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from lichsim.analysis.figures.style import BLUE, GREY, INK, ORANGE, PALE, Chart, label, points_formatter, styled
+from lichsim.analysis.skills import SKILL_COLUMNS
+from lichsim.analysis.words import ASSUMED_MARK, group_in_words, marked, percent
+from lichsim.core.errors import InputError
+
+MOST_ROWS, MOST_PANELS = 60, 16
+DISPUTED = "≠"
+_DISPUTE_NOTE = f"{DISPUTED} The skill levels disagree."
+_PAIRED = "Each is paired with the unchanged game on the same seeds. Whiskers are 95% intervals."
+Legend = dict[str, Artist]
+
+
+def _chart(
+    table: pd.DataFrame,
+    first_own: str,
+    names: Callable[[pd.DataFrame], Sequence[str]],
+    draw: Callable[[Axes, pd.DataFrame, list[str], Legend], None],
+    title: str,
+    notes: Sequence[str],
+) -> Chart:
+    """The columns before `first_own` split the panels. `names` gives each row's label; rows with one label share it."""
+    by = list(table.columns[: list(table.columns).index(first_own)])
+    table = table.assign(row=list(names(table)))
+    panels, shown = list(table.groupby(by, sort=False)), list(dict.fromkeys(table["row"]))
+    if len(panels) > MOST_PANELS:
+        raise InputError(f"that would be {len(panels)} panels, and {MOST_PANELS} is the most. Study fewer at once.")
+    notes = [*notes, *[f"Only the first {MOST_ROWS} rows are drawn."] * (len(shown) > MOST_ROWS)]
+    shown, across = shown[:MOST_ROWS], min(len(panels), 4)
+    down, legend = -(-len(panels) // across), Legend()
+    size = (max(6.5, 3.4 * across + max(map(len, shown)) / 14), down * (1.1 + 0.22 * max(len(shown), 4)))
+    with styled():
+        chart = Chart(figsize=size, layout="constrained")
+        grid = chart.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
+        for axes, (key, rows) in zip(grid, panels, strict=False):
+            rows = rows[rows["row"].isin(shown)]
+            axes.set_yticks(range(len(shown)), shown, size=8.5)
+            axes.set(ylim=(len(shown) - 0.4, -0.6), xlabel="Difference, in points of win rate")
+            axes.tick_params(axis="y", length=0)
+            axes.tick_params(axis="x", labelbottom=True)
+            axes.grid(axis="x")
+            axes.xaxis.set_major_formatter(points_formatter())
+            axes.set_title(label(group_in_words(dict(zip(by, key, strict=True))), 40))
+            draw(axes, rows.assign(place=rows["row"].map(shown.index)), shown, legend)
+        for axes in grid[len(panels) :]:
+            axes.set_visible(False)
+        chart.frame(title, legend, notes)
+    return chart
+
+
+def _whiskers(axes: Axes, rows: pd.DataFrame, places: Any, column: str = "difference", **look: Any) -> Any:
+    errors = np.abs([rows[column] - rows["ci_low"], rows["ci_high"] - rows[column]])
+    return axes.errorbar(rows[column], places, xerr=errors, linestyle="none", **look).lines[0]
+
+
+def _flagged(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    disputed = {name for name, disagrees in zip(names, table["disagree"], strict=True) if disagrees}
+    return [f"{name} {DISPUTED}" if name in disputed else name for name in names]
+
+
+def _mark_the_base(axes: Axes, rows: pd.DataFrame) -> None:
+    first = rows.iloc[0]
+    axes.axvline(0, color=GREY, linewidth=1)
+    axes.set_title(f"{axes.get_title('left')}\nwins {percent(first['baseline_rate'])}; {first['games']:,} games a bar")
+
+
+def tornado(table: pd.DataFrame) -> Chart:
+    def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
+        for step, name, colour, hatch in ((-1, "one step down", ORANGE, "////"), (1, "one step up", BLUE, "")):
+            own = rows[rows["step"] == step]
+            look: dict[str, Any] = {"facecolor": colour, "edgecolor": "white", "hatch": hatch, "linewidth": 0}
+            axes.barh(own["place"] + 0.2 * step, own["difference"], 0.4, **look)
+            _whiskers(axes, own, own["place"] + 0.2 * step, color=INK, elinewidth=0.7)
+            legend[name] = Patch(**look)
+        _mark_the_base(axes, rows)
+
+    def names(rows: pd.DataFrame) -> list[str]:
+        return _flagged(
+            rows, [label(f"{knob} = {now}", 60) for knob, now in zip(rows["knob"], rows["from"], strict=True)]
+        )
+
+    notes = [_PAIRED, "A missing bar is a step that leaves no playable game, or a knob of another difficulty."]
+    return _chart(
+        table,
+        "knob",
+        names,
+        draw,
+        "What one step of each knob does",
+        notes + [_DISPUTE_NOTE] * bool(table["disagree"].any()),
+    )
+
+
+def assumptions_chart(table: pd.DataFrame) -> Chart:
+    def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
+        axes.barh(rows["place"], rows["difference"], 0.65, color=BLUE)
+        _whiskers(axes, rows, rows["place"], color=INK, elinewidth=0.7)
+        _mark_the_base(axes, rows)
+
+    notes = [_PAIRED, *[_DISPUTE_NOTE] * bool(table["disagree"].any())]
+    title = "What another reading of each doubtful value does"
+    return _chart(table, "variant", lambda rows: _flagged(rows, list(map(label, rows["value"]))), draw, title, notes)
+
+
+def balance_chart(table: pd.DataFrame) -> Chart:
+    def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
+        axes.axvline(0, color=GREY, linewidth=1)
+        _whiskers(axes, rows, rows["place"], color=BLUE, marker="o")
+        axes.set_title(f"{label(rows['name'].iloc[0], 36)}\n{axes.get_title('left').rpartition(', ')[0]}")
+
+    def names(rows: pd.DataFrame) -> list[str]:
+        return _flagged(rows, list(map(marked, map(label, rows["rival"]), rows["rival_assumed"])))
+
+    notes = [
+        "Right of 0, the team wins more with this hero than with that one, beside the same partners and on the same "
+        f"seeds. A panel's bars hold together at 95%; each side has {table['games'].iloc[0]:,} games.",
+        *[f"{ASSUMED_MARK} Rests on assumed abilities."] * bool(table["rival_assumed"].any()),
+        *[_DISPUTE_NOTE] * bool(table["disagree"].any()),
+    ]
+    return _chart(table, "name", names, draw, "In each boxed hero's seat", notes)
+
+
+def tuning_chart(table: pd.DataFrame, target: float, tolerance: float) -> Chart:
+    def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
+        axes.axvspan(target - tolerance, target + tolerance, color=PALE, zorder=0)
+        legend["the target"] = Patch(color=PALE)
+        _whiskers(axes, rows, rows["place"], "win_rate", color=BLUE, marker="o")
+        axes.xaxis.set_major_formatter(lambda value, _: f"{round(100 * value, 6) + 0:g}%")
+        axes.set_xlabel("Win rate")
+
+    notes = ["Played on seeds that the search never saw. Bars are 95% intervals."]
+    table = table[[*SKILL_COLUMNS, "edits", "win_rate", "ci_low", "ci_high"]]
+    return _chart(
+        table, "edits", lambda rows: [label(edit, 80) for edit in rows["edits"]], draw, "The shortlist", notes
+    )
