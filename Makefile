@@ -31,7 +31,8 @@ bench: .venv/.runtime
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/ladder.py
 	$(BIN)/python benchmarks/abilities.py
-	$(BIN)/python benchmarks/doubts.py
+	$(BIN)/python benchmarks/pairing.py
+	$(BIN)/python benchmarks/tuning.py
 	$(BIN)/python benchmarks/streaming.py
 
 playthroughs: .venv/.development
@@ -44,6 +45,7 @@ lab: .venv/.runtime
 publish: .venv/.development
 	$(BIN)/lichsim run experiments/all-lineups.toml > /dev/null
 	$(BIN)/python experiments/publish.py results/all-lineups results/published
+	$(BIN)/python experiments/publish_assumptions.py results/assumptions results/published/assumptions
 	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter execute --inplace notebooks/*.ipynb
 
 $(BIN)/uv:

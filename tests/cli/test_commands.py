@@ -108,7 +108,7 @@ def test_show_lists_each_topic(cli, topic, rows):
         ("run --policy idle:3", "takes nothing after a colon"),
         ("run --policy missing.py", "cannot read missing.py"),
         ("run --mistakes 10%", "mistakes: '10%' will not do"),
-        ("check a-file", "a-file is not a .py file"),
+        ("check missing.toml", "cannot read missing.toml"),
         ("train --policy random", "no weights to train. In lich-king, these have: expert, heuristic"),
         ("train --policy heuristic:mythic", "give just 'heuristic'"),
         ("train --out weights.toml", "go in a .npz file"),

@@ -63,7 +63,9 @@ def _match_cells(side: Side, base: Side, ignored: Sequence[str], caveats: Caveat
         if (theirs := baselines.get(tuple(key.values()))) is not None:
             series = [side.source.won[cell] for cell in cells.index] + [base.source.won[cell] for cell in theirs.index]
             series = _shared_games(series) if same_luck else series
-            pair = (cells["cell"].iloc[0], theirs["cell"].iloc[0]) if same_luck and len(series) == 2 else None
+            lucks = {own.source.manifest.cells[rows.index[0]].luck for own, rows in ((side, cells), (base, theirs))}
+            is_pair = same_luck and len(series) == 2 and len(lucks) == 1
+            pair = (cells["cell"].iloc[0], theirs["cell"].iloc[0]) if is_pair else None
             if (series[0] != ABSENT).any():
                 matches.append(Match(series[: len(cells)], series[len(cells) :], pair))
                 counted.extend(cells.index)

@@ -78,7 +78,10 @@ def cells_fitting(source: Source, text: str | None) -> list[int]:
         rates = {number: source.manifest.cells[number].mistakes for number in keys}
         rate = match_value(named[1], sorted(set(rates.values())), "mistakes", source.guide)
         keys = {number: key for number, key in keys.items() if rates[number] == rate}
-    wanted, words = _words(re.sub(_MISTAKES, "", text or "")), {number: _words(key) for number, key in keys.items()}
+    wanted, words = (
+        _words(re.sub(_MISTAKES, "", text or "")),
+        {number: _words(f"{key}/{source.manifest.cells[number].variant}") for number, key in keys.items()},
+    )
     found = (
         [number for number, key in keys.items() if key == text]
         or [number for number, own in words.items() if set(wanted) <= set(own)]
@@ -91,4 +94,4 @@ def cells_fitting(source: Source, text: str | None) -> list[int]:
 
 
 def _words(text: str) -> list[str]:
-    return [fold(word) for word in re.split(r"[\s/+,=]+", text) if fold(word)]
+    return [fold(word) for word in re.split(r"[\s/+,=.]+", text) if fold(word)]

@@ -21,6 +21,11 @@ class Cell:
     """One for a team, or one for each entrant."""
     mistakes: float = 0.0
     variant: str = BASE_VARIANT
+    luck: int = 0
+    """Cells share their luck only if they share this. In a plain run, all do."""
+
+    def seed_in(self, run_seed: int) -> int:
+        return run_seed ^ self.luck << 40
 
     @property
     def policy(self) -> str:
@@ -48,6 +53,7 @@ class Cell:
             policies=[policy.name for policy in self.policies],
             mistakes=self.mistakes,
             variant=self.variant,
+            luck=self.luck,
         )
 
 

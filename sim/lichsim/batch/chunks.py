@@ -37,7 +37,7 @@ class Chunk:
 
 def _play(simulator: Simulator, cell: Cell, seed: int, first: int, games: int) -> Any:
     try:
-        return simulator.play(seed, first, games)
+        return simulator.play(cell.seed_in(seed), first, games)
     except RunError as error:
         raise RunError(f"cell {cell.key}, {error}") from error.__cause__
 

@@ -71,7 +71,7 @@ def manifest_of(experiment: Experiment) -> Manifest:
     }
     seated = [(cell.variant, cell.table) for cell in cells]
     return Manifest(
-        format=FORMAT if variants else FIRST_FORMAT,
+        format=FORMAT if variants or any(cell.luck for cell in cells) else FIRST_FORMAT,
         lichsim_version=version("lichsim"),
         game=game.name,
         rules_version=game.rules_version,

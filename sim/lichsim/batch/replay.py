@@ -74,12 +74,15 @@ class Replay:
         self.content = validate(game.content_model, manifest.content_of(entry.variant))
         given = {item.name: item for item in Players(game).every(policy or [])}
         policies = {name: given.get(name) or _stored_policy(name, game) for name in entry.policies}
-        self.cell = Cell(_table(entry), tuple(policies[name] for name in entry.policies), entry.mistakes, entry.variant)
+        self.cell = Cell(
+            _table(entry), tuple(policies[name] for name in entry.policies), entry.mistakes, entry.variant, entry.luck
+        )
+        self.seed = self.cell.seed_in(manifest.seed)
         self.simulator = self.cell.simulator(game, self.content)
-        rows, self.log = self.simulator.record(manifest.seed, self.index)
+        rows, self.log = self.simulator.record(self.seed, self.index)
         (fresh,) = table_of(game, self.content, self.cell, self.index, rows).to_pylist()
         self._check(fresh, policies)
-        self.heading = f"{game.title}: cell {entry.key}, seed {manifest.seed}, game {self.index}"
+        self.heading = f"{game.title}: cell {entry.key}, seed {self.seed}, game {self.index}"
 
     def _check(self, fresh: dict[str, Any], policies: dict[str, Policy]) -> None:
         stored, manifest = self.stored, self.manifest
@@ -115,7 +118,7 @@ class Replay:
         )
 
     def _turn_after(self, steps: int) -> int:
-        self.simulator.pause(self.manifest.seed, self.index, steps)
+        self.simulator.pause(self.seed, self.index, steps)
         return int(self.simulator.state.turn)
 
     def board(self, turn: int | None, out: str | os.PathLike[str] | None) -> Figure:

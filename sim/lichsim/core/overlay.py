@@ -207,7 +207,9 @@ class _Draft:
         key = split_path(message.partition(": ")[0] or "?")
         shared = [(_shared_length(key, path), layer) for path, layer in self.written.items()]
         most = max((length for length, _ in shared), default=0)
-        return [layer.source for length, layer in shared if length == most] if most else (one.source for one in layers)
+        return (
+            [layer.source for length, layer in shared if length == most] if most > 1 else (one.source for one in layers)
+        )
 
 
 class _Pairs(NamedTuple):

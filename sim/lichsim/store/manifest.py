@@ -12,7 +12,7 @@ from lichsim.core.errors import InputError
 from lichsim.core.guide import Guide
 
 FIRST_FORMAT, FORMAT = 1, 2
-"""The second adds variants. A run that has none is stored in the first."""
+"""The second adds variants, and cells with luck of their own. A run with neither is stored in the first."""
 BASE_VARIANT = "base"
 MANIFEST_NAME = "manifest.json"
 
@@ -27,6 +27,8 @@ class CellEntry(BaseModel):
     """One for a team, or one for each entrant."""
     mistakes: float
     variant: str
+    luck: int = 0
+    """Its games are from the run's seed, XOR this shifted left by 40 bits."""
 
     def columns(self) -> dict[str, Any]:
         """The values that all its rows share."""
@@ -80,7 +82,11 @@ class Manifest(BaseModel):
 
     def _decisive(self) -> dict[str, Any]:
         """What decides the row of a given cell and game index."""
-        variants = {name: variant.content for name, variant in self.variants.items()}
+        # A part's label holds a hash of this, so what the first format lacks is left out when it is not used.
+        optional = {
+            "content for a variant": {name: variant.content for name, variant in self.variants.items()},
+            "way of sharing luck": [cell.luck for cell in self.cells if cell.luck],
+        }
         return {
             "game": self.game,
             "rules version": self.rules_version,
@@ -90,7 +96,7 @@ class Manifest(BaseModel):
             "content": self.content,
             "policies' code or weights": self.policy_hashes,
             "engine's code": self.engine_hash,
-        } | ({"content for a variant": variants} if variants else {})
+        } | {what: value for what, value in optional.items() if value}
 
     def _extent(self) -> dict[str, Any]:
         return {"precision": self.precision or "none", "number of games": self.games}
@@ -107,7 +113,7 @@ class Manifest(BaseModel):
         return (
             all(self.policy_hashes[name] == other.policy_hashes[name] for name in shared)
             and all(self.content_of(name) == other.content_of(name) for name in variants)
-            and all(ours[what] == theirs[what] for what in ours.keys() - apart)
+            and all(ours.get(what) == theirs.get(what) for what in (ours.keys() | theirs.keys()) - apart)
         )
 
     def difference_from(self, wanted: "Manifest") -> str | None:

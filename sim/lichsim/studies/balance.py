@@ -77,7 +77,7 @@ def study_balance(file: File, flags: dict[str, Any], progress: Progress, default
     even, told = at_even_levels(request, [cell for cell in cells if cell.table.lineup[0] in boxed])
     levels = {(Skill.of(cell), *cell.table.axes.values()) for cell in even}
     cells = [cell for cell in cells if (Skill.of(cell), *cell.table.axes.values()) in levels]
-    results = play(request, experiment.variants, cells, USUAL_GAMES, sum(boxed[0] not in team for team in teams))
+    results = play(request, experiment.variants, cells, USUAL_GAMES, sum(boxed[0] not in team for team in teams), 1)
     table = _table(request, results, cells, heroes, boxed)
     findings = [
         *_ranks(request, table),
@@ -148,7 +148,7 @@ def _ranks(request: Request[_Keys], table: pd.DataFrame) -> Iterator[str]:
             verdict = f"Too strong: {points(first['difference'])} points even against {first['rival']}."
         elif best == 1 + count:
             verdict = f"Too weak: {points(rows['difference'].iloc[-1])} points even against {rows['rival'].iloc[-1]}."
-        elif rows["ci_low"].min() <= 0 and rows["ci_high"].min() <= MARGIN and rows["ci_low"].max() >= -MARGIN:
+        elif rows["ci_high"].min() <= MARGIN and rows["ci_low"].max() >= -MARGIN:
             verdict = f"Balanced: no more than {100 * MARGIN:g} points outside the range of the boxed heroes."
         else:
             verdict = "These games cannot tell whether that is within the range of the boxed heroes. Play more."

@@ -125,9 +125,27 @@ def at_even_levels(request: Request[Any], cells: Sequence[Cell]) -> tuple[list[C
     return chosen, [f"This is {listed(told)}, where games are most even. Choose another with --{axis}."]
 
 
-def play(request: Request[Any], variants: list[Variant], cells: list[Cell], usual_games: int, pooled: int) -> Results:
-    """Unless `games` is given, a pool of `pooled` cells gets about `usual_games`."""
+def play(
+    request: Request[Any],
+    variants: list[Variant],
+    cells: list[Cell],
+    usual_games: int,
+    pooled: int,
+    open_seats: int = 0,
+) -> Results:
+    """Unless `games` is given, a pool of `pooled` cells gets about `usual_games`.
+
+    Each lineup, less its first `open_seats`, has luck of its own: 35 lineups on the same 60 deals tell far less than
+    on 2,100 deals.
+    """
     check_cell_count(len(cells))
+    lucks: dict[Any, int] = {}
+    cells = [
+        dataclasses.replace(
+            cell, luck=lucks.setdefault((cell.table.lineup[open_seats:], cell.table.players), len(lucks))
+        )
+        for cell in cells
+    ]
     experiment, own = request.experiment, request.own.model_dump(mode="json", exclude_defaults=True)
     games = experiment.settings.games or max(math.ceil(usual_games / pooled), 20)
     unasked = dict.fromkeys(experiment.game.axes[: not request.names_a_level])
@@ -142,8 +160,11 @@ def play(request: Request[Any], variants: list[Variant], cells: list[Cell], usua
 
 
 def paired(series: Sequence[Array], baselines: Sequence[Array], comparisons: int = 1) -> dict[str, Any]:
-    """The usual columns of a comparison. The intervals of that many hold together."""
-    found = difference(series, baselines, equally(len(series)), equally(len(baselines)), comparisons)
+    """The usual columns of a comparison. The intervals of that many hold together.
+
+    Each series shares its luck with its baseline alone, and all are equally long, so a side is one long series.
+    """
+    found = difference([np.concatenate(series)], [np.concatenate(baselines)], equally(1), equally(1), comparisons)
     return {
         "games": sum(map(len, series)),
         "baseline_rate": found.other_rate,

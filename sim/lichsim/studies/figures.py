@@ -28,11 +28,12 @@ def _chart(
     draw: Callable[[Axes, pd.DataFrame, list[str], Legend], None],
     title: str,
     notes: Sequence[str],
+    order: Sequence[str] = (),
 ) -> Chart:
     """The columns before `first_own` split the panels. `names` gives each row's label; rows with one label share it."""
     by = list(table.columns[: list(table.columns).index(first_own)])
     table = table.assign(row=list(names(table)))
-    panels, shown = list(table.groupby(by, sort=False)), list(dict.fromkeys(table["row"]))
+    panels, shown = list(table.groupby(by, sort=False)), list(dict.fromkeys([*order, *table["row"]]))
     if len(panels) > MOST_PANELS:
         raise InputError(f"that would be {len(panels)} panels, and {MOST_PANELS} is the most. Study fewer at once.")
     notes = [*notes, *[f"Only the first {MOST_ROWS} rows are drawn."] * (len(shown) > MOST_ROWS)]
@@ -89,6 +90,15 @@ def tornado(table: pd.DataFrame) -> Chart:
             rows, [label(f"{knob} = {now}", 60) for knob, now in zip(rows["knob"], rows["from"], strict=True)]
         )
 
+    # Knobs go by their reach in the first panel that has them.
+    reach = (
+        table["difference"].abs().groupby([table[name] for name in table.loc[:, :"knob"]], sort=False).transform("max")
+    )
+    order = (
+        table.assign(row=names(table), reach=reach)
+        .drop_duplicates("row")
+        .sort_values("reach", ascending=False, kind="stable")
+    )
     notes = [_PAIRED, "A missing bar is a step that leaves no playable game, or a knob of another difficulty."]
     return _chart(
         table,
@@ -97,6 +107,7 @@ def tornado(table: pd.DataFrame) -> Chart:
         draw,
         "What one step of each knob does",
         notes + [_DISPUTE_NOTE] * bool(table["disagree"].any()),
+        list(order["row"]),
     )
 
 

@@ -31,7 +31,10 @@ def _named(experiment: Experiment, playing: list[Knob], text: str) -> list[Knob]
         knob for knob in playing if len(pattern) == 1 and fold(knob.path[-1]) == fold(text)
     ]:
         return found
-    data, guess = experiment.content.model_dump(mode="json"), nearest(text, [knob.name for knob in playing])
+    data, guess = (
+        experiment.content.model_dump(mode="json"),
+        nearest(text, {knob.name: knob.path[-1:] for knob in playing}),
+    )
     if "*" in text:
         raise InputError(f"knobs: no knob at these tables fits {text!r}. {_HINT}")
     try:

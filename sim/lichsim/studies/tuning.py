@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import math
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,7 +12,6 @@ import pandas as pd
 from pydantic import BeforeValidator, Field
 
 from lichsim.analysis.intervals import wilson
-from lichsim.analysis.precision import games_needed
 from lichsim.analysis.skills import disagreement, disagreement_in_words
 from lichsim.analysis.words import counted, listed, percent
 from lichsim.batch.content_files import content_file
@@ -28,13 +26,11 @@ from lichsim.studies.arena import Arena
 from lichsim.studies.design import Request, Skill, closing_words, levels_of, read_request
 from lichsim.studies.knobs import allowed_knobs, moved, value_in_words
 from lichsim.studies.study import Study
-from lichsim.studies.tuning_search import Edit, Search, size_of
+from lichsim.studies.tuning_search import SHORTLIST, Edit, Search, size_of
 
-SHORTLIST, MOST_KNOBS, MOST_STEPS = 3, 200, 30
+MOST_KNOBS, MOST_STEPS = 200, 30
 UNCHANGED = "no change"
 _FIRST_LOOK = 400
-_SEARCH_SHARE = 0.6
-"""Of the games that are left."""
 
 
 class _Keys(Model):
@@ -69,7 +65,6 @@ class _Tuner:
         self.searching, self.confirming = Arena(experiment, seed), Arena(experiment, (seed + 1) % (1 << 63))
         batch = max(10, min(_FIRST_LOOK, self.keys.budget // 100))
         self.search = Search(reach, self.is_playable, self._play, self.keys.target, self.keys.tolerance, batch)
-        self.confirmed: dict[Edit, tuple[int, int]] = {}
 
     def _reach(self, place: int, knob: Knob, values: range | None) -> range:
         """As far each way as is allowed, and playable with nothing else changed."""
@@ -104,31 +99,8 @@ class _Tuner:
         self.request.progress(min(self.games, self.keys.budget), self.keys.budget)
         return wins
 
-    def miss(self, edit: Edit) -> float:
-        wins, games = self.confirmed[edit]
-        return abs(wins / games - self.keys.target)
-
-    def hits(self) -> list[Edit]:
-        """The smallest first."""
-        hits = [edit for edit in self.confirmed if self.miss(edit) <= self.keys.tolerance]
-        return sorted(hits, key=lambda edit: (size_of(edit), self.miss(edit)))
-
     def run(self) -> bool:
-        """Search and confirm until an edit holds. Returns whether one might, given more games."""
-        enough = games_needed(self.keys.target, self.keys.tolerance / 2)
-        while True:
-            edits, are_hopeful = self.search.shortlist(math.ceil(_SEARCH_SHARE * (self.keys.budget - self.games)))
-            edits, left = edits[: SHORTLIST if are_hopeful else 1], self.keys.budget - self.games
-            if not edits:
-                return False
-            edits = edits[: max(1, left // enough)]
-            games = max(1, min(enough if are_hopeful else enough // 4, left // len(edits)))
-            for edit, wins in zip(edits, self._play([(edit, games) for edit in edits], self.confirming), strict=True):
-                self.confirmed[edit] = (wins, games)
-                self.search.record(edit, wins, games)
-                self.search.closed.add(edit)
-            if self.hits() or not are_hopeful or self.keys.budget - self.games < enough:
-                return are_hopeful
+        return self.search.run(self.keys.budget, functools.partial(self._play, arena=self.confirming))
 
     def in_words(self, edit: Edit) -> str:
         moves = zip(self.knobs, edit, strict=True)
@@ -139,11 +111,13 @@ class _Tuner:
 
     def table(self) -> pd.DataFrame:
         """The unchanged game and the confirmed edits, best first, with each skill level."""
-        unchanged, hits, rows = self.search.unchanged, self.hits(), []
-        edits = list(dict.fromkeys([unchanged, *hits, *sorted(self.confirmed, key=self.miss)]))[: SHORTLIST + 2]
-        games = max(1, max(games for _, games in self.confirmed.values()) // 4)
+        unchanged, hits, rows = self.search.unchanged, self.search.hits(), []
+        edits = list(dict.fromkeys([unchanged, *hits, *sorted(self.search.confirmed, key=self.search.miss)]))[
+            : SHORTLIST + 2
+        ]
+        games = max(1, max(games for _, games in self.search.confirmed.values()) // 4)
         for number, skill in enumerate(self.request.skills):
-            counts = dict(self.confirmed) if number == 0 else {}
+            counts = dict(self.search.confirmed) if number == 0 else {}
             unplayed = [(edit, games) for edit in edits if edit not in counts]
             wins = self._play(unplayed, self.confirming, number) if unplayed else []
             counts |= {edit: (own, games) for (edit, _), own in zip(unplayed, wins, strict=True)}
@@ -173,10 +147,10 @@ def _rate(row: Any) -> str:
 
 def _findings(tuner: _Tuner, table: pd.DataFrame, is_hopeful: bool) -> Iterator[str]:
     request, keys = tuner.request, tuner.keys
-    lead, hits = request.skills[0], tuner.hits()
+    lead, hits = request.skills[0], tuner.search.hits()
     levels = listed([" ".join(level) for level in levels_of(request.cells_of(lead))])
     rows = {(Skill(row["policy"], row["mistakes"]), row["edits"]): row for row in table.to_dict("records")}
-    best = tuner.in_words(hits[0] if hits else min(tuner.confirmed, key=tuner.miss))
+    best = tuner.in_words(hits[0] if hits else min(tuner.search.confirmed, key=tuner.search.miss))
     goal, found = f"{100 * keys.target:g}%, within {100 * keys.tolerance:g} points", _rate(rows[lead, best])
     yield f"{lead} wins {_rate(rows[lead, UNCHANGED])}{f' on {levels}' * bool(levels)} as the game stands."
     if hits and best == UNCHANGED:
@@ -208,7 +182,7 @@ def _findings(tuner: _Tuner, table: pd.DataFrame, is_hopeful: bool) -> Iterator[
     yield f"This took {counted(tuner.games, 'game')}, over {counted(len(tuner.search.counts) - 1, 'edit')}."
     if capped := tuner.searching.capped + tuner.confirming.capped:
         yield f"{counted(capped, 'game')} ran away and were stopped. They count as not won."
-    yield from closing_words(request, map(tuner.content_of, tuner.confirmed))
+    yield from closing_words(request, map(tuner.content_of, tuner.search.confirmed))
 
 
 def _free_name(folder: Path) -> Path:
@@ -231,7 +205,7 @@ def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_
     table, text = tuner.table(), None
     findings = list(_findings(tuner, table, is_hopeful))
     progress(tuner.games, tuner.games)
-    if hits := tuner.hits():
+    if hits := tuner.search.hits():
         heading = ["From `lichsim tune`. It holds all that differs from the boxed game.", *findings[:2]]
         text = content_file(game, tuner.content_of(hits[0]), heading)
         if out:

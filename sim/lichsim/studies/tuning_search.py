@@ -4,6 +4,7 @@ A Gaussian process over the log-odds learns what each step of each knob does, an
 played. Games go to the smallest edits that may yet be on target.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -11,16 +12,21 @@ import numpy as np
 from scipy.special import expit, logit, ndtr
 
 from lichsim.analysis.intervals import Array
+from lichsim.analysis.precision import games_needed
 
 Edit = tuple[int, ...]
 """The steps of each knob."""
 Play = Callable[[Sequence[tuple[Edit, int]]], Sequence[int]]
 """Given edits and the games for each, returns their wins."""
 
-# Spreads of the prior, in log-odds.
-_BASE, _SLOPE, _BEND, _INTERACTION = 4.0, 0.7, 0.25, 0.06
-_BEAM, _AT_ONCE = 60, 4
-_SURE, _WORTH_TRYING = 0.85, 0.04
+_BASE, _MIRRORED, _FLOOR = 4.0, 0.3, 0.12
+"""Spreads of the prior, in log-odds."""
+_BEND, _INTERACTION = 0.35, 0.25
+"""As shares of an effect."""
+SHORTLIST, _AT_ONCE, _BEAM = 3, 4, 60
+_SEARCH_SHARE = 0.6
+"""Of the games that are left. The rest are kept for confirming."""
+_SURE, _WORTH_TRYING = 0.9, 0.04
 """Chances of being on target."""
 
 
@@ -41,8 +47,8 @@ class Search:
     """The games of a first look at an edit."""
     counts: dict[Edit, tuple[int, int]] = field(default_factory=dict)
     """Wins and games."""
-    closed: set[Edit] = field(default_factory=set)
-    """Not to be offered again."""
+    confirmed: dict[Edit, tuple[int, int]] = field(default_factory=dict)
+    """Of the games that were played to confirm an edit, which had no part in choosing it."""
 
     @property
     def unchanged(self) -> Edit:
@@ -64,29 +70,41 @@ class Search:
         for (edit, games), wins in zip(batches, self.play(batches) if batches else (), strict=True):
             self.record(edit, wins, games)
 
-    def _features(self, edits: Sequence[Edit]) -> Array:
-        steps = np.array(edits).reshape(len(edits), -1)
-        bends = [
-            steps[:, knob] >= step if step > 0 else steps[:, knob] <= step
-            for knob, reach in enumerate(self.reach)
-            for step in reach
-            if step
-        ]
-        # The finer a knob's steps, the less each can do.
-        fineness = np.array([min(1, 7 / len(reach)) for reach in self.reach])
-        scales = [_BEND * own for own, reach in zip(fineness, self.reach, strict=True) for _ in range(len(reach) - 1)]
-        return np.column_stack([np.full(len(edits), _BASE), _SLOPE * steps, np.array(bends).T * scales])
+    def _first_effects(self) -> Array:
+        """How far one step down, and one up, seems to move the log-odds: a row each, a column a knob."""
+        odds = {edit: logit((wins + 0.5) / (games + 1)) for edit, (wins, games) in self.counts.items()}
+        effects = np.ones((2, len(self.reach)))
+        for edit in (edit for edit in self._one_step_on(self.unchanged) if edit in odds):
+            effects[int(sum(edit) > 0), np.flatnonzero(edit)] = abs(odds[edit] - odds[self.unchanged])
+        return effects
 
     def predictor(self) -> Callable[[Sequence[Edit]], tuple[Array, Array]]:
-        """The mean and the spread of edits' log-odds, by Laplace's approximation."""
+        """The mean and the spread of edits' log-odds, by Laplace's approximation.
+
+        Knobs differ a hundredfold in strength, and a step up need not mirror a step down. So the prior for each
+        direction of each knob is scaled by what its first step did.
+        """
         known = {edit: place for place, edit in enumerate(self.counts)}
         wins, games = np.array(list(self.counts.values()), float).T
-        features = self._features(list(known))
+        effects = self._first_effects()
 
-        def own_variance(edits: Iterable[Edit]) -> Array:
-            return np.array([_INTERACTION**2 * steps * (knobs - 1) for steps, knobs in map(size_of, edits)])
+        def by_direction(edits: Sequence[Edit]) -> Array:
+            return np.maximum(np.array(edits)[:, None, :] * [[-1], [1]], 0)
 
-        prior = features @ features.T + np.diag(own_variance(known))
+        def features_of(edits: Sequence[Edit]) -> Array:
+            steps = by_direction(edits)
+            furthest = max(max(-reach[0], reach[-1]) for reach in self.reach)
+            bends = [(steps >= step) * (_FLOOR + _BEND * effects) for step in range(2, furthest + 1)]
+            parts = (_MIRRORED * np.array(edits), steps * (_FLOOR + effects), *bends)
+            return np.column_stack([np.full(len(edits), _BASE), *(part.reshape(len(edits), -1) for part in parts)])
+
+        def own_variance(edits: Sequence[Edit]) -> Array:
+            """Knobs interact, by a share of all that the lesser ones do."""
+            moves = (by_direction(edits) * (_FLOOR + effects)).sum(axis=1)
+            return np.asarray((_INTERACTION * (moves.sum(axis=1) - moves.max(axis=1))) ** 2)
+
+        features = features_of(list(known))
+        prior = features @ features.T + np.diag(own_variance(list(known)))
         odds = logit((wins + 0.5) / (games + 1))
         for _ in range(8):
             rate = expit(np.clip(odds, -9, 9))
@@ -96,7 +114,7 @@ class Search:
             odds = prior @ pull
 
         def predict(edits: Sequence[Edit]) -> tuple[Array, Array]:
-            own, alone = self._features(edits), own_variance(edits)
+            own, alone = features_of(edits), own_variance(edits)
             shared = own @ features.T
             for row, edit in enumerate(edits):
                 if edit in known:
@@ -142,46 +160,64 @@ class Search:
         for place in places:
             if len(found) == most:
                 break
-            if is_lazy or (edits[place] not in self.closed and self.is_playable(edits[place])):
+            if is_lazy or (edits[place] not in self.confirmed and self.is_playable(edits[place])):
                 found.append(int(place))
         return found
 
-    def shortlist(self, budget: int) -> tuple[list[Edit], bool]:
+    def _next_look(self, threshold: float) -> list[Edit]:
+        """The edits whose games would decide most. None, once there is a likely winner or no hope of one."""
+        edits, chances, are_hopeful = self._ranked(threshold)
+        if are_hopeful and edits == [self.unchanged]:
+            return edits if chances[0] < _SURE else []
+        if unseen := [
+            own for own in self._one_step_on(self.unchanged) if own not in self.counts and self.is_playable(own)
+        ]:
+            return unseen
+        if not are_hopeful:
+            edits, chances, are_hopeful = self._ranked(_WORTH_TRYING)
+        if not are_hopeful:
+            return [edit for edit in edits if self.counts.get(edit, (0, 0))[1] < 2 * self.batch]
+        return [
+            edit for edit, own in zip(edits, chances, strict=True) if chances.max() / 3 < own and chances.max() < _SURE
+        ]
+
+    def _shortlist(self, budget: int) -> tuple[list[Edit], bool]:
         """Play up to `budget` more games. Returns edits to confirm, and whether they may be on target at all."""
-        start = self.games
-
-        def left() -> int:
-            return start + budget - self.games
-
+        end = self.games + budget
         if not self.counts:
-            self.look_at([self.unchanged], left())
-            self.look_at([self.unchanged], left())
-        while left() > 0:
+            self.look_at([self.unchanged], budget)
+        while True:
             # Long shots are dropped as the games run out.
-            threshold = _WORTH_TRYING + 0.5 * (1 - left() / budget) ** 2
-            edits, chances, are_hopeful = self._ranked(threshold)
-            unseen = [edit for edit in self._one_step_on(self.unchanged) if edit not in self.counts]
-            if are_hopeful and edits == [self.unchanged] and chances[0] < _SURE:
-                self.look_at(edits, left())
-            elif not (are_hopeful and edits == [self.unchanged]) and (unseen := list(filter(self.is_playable, unseen))):
-                self.look_at(unseen, left() // 2)
-            elif are_hopeful and chances.max() < _SURE:
-                self.look_at(
-                    [edit for edit, own in zip(edits, chances, strict=True) if own > chances.max() / 3], left()
-                )
-            elif not are_hopeful and (
-                untried := [own for own in edits if self.counts.get(own, (0, 0))[1] < 2 * self.batch]
-            ):
-                self.look_at(untried, left())
-            elif not are_hopeful and self._ranked(_WORTH_TRYING)[2]:
-                self.look_at(self._ranked(_WORTH_TRYING)[0], left())
-            else:
+            threshold = _WORTH_TRYING + 0.5 * (1 - max(0, end - self.games) / budget) ** 2
+            if self.games >= end or not (edits := self._next_look(threshold)):
                 break
-        for threshold in (0.5, 0.2, _WORTH_TRYING):
-            edits, chances, are_hopeful = self._ranked(threshold)
-            if are_hopeful:
-                edits, chances, _ = (
-                    self._ranked(_WORTH_TRYING) if self.games < start + budget else (edits, chances, True)
-                )
-                break
-        return edits, are_hopeful
+            self.look_at(edits, end - self.games)
+        edits, _, are_hopeful = self._ranked(threshold)
+        if not are_hopeful:
+            edits, _, are_hopeful = self._ranked(_WORTH_TRYING)
+        return edits, are_hopeful or self.games >= end
+
+    def miss(self, edit: Edit) -> float:
+        wins, games = self.confirmed[edit]
+        return abs(wins / games - self.target)
+
+    def hits(self) -> list[Edit]:
+        """The confirmed edits that are on target, the smallest first."""
+        hits = [edit for edit in self.confirmed if self.miss(edit) <= self.tolerance]
+        return sorted(hits, key=lambda edit: (size_of(edit), self.miss(edit)))
+
+    def run(self, budget: int, play_afresh: Play) -> bool:
+        """Search and confirm until an edit holds. Returns whether one does, or might with more games."""
+        enough = games_needed(self.target, self.tolerance / 2)
+        while True:
+            edits, are_hopeful = self._shortlist(math.ceil(_SEARCH_SHARE * (budget - self.games)))
+            left = budget - self.games
+            edits = edits[: max(1, min(SHORTLIST, left // enough)) if are_hopeful else 1]
+            if not edits:
+                return False
+            games = max(1, min(enough if are_hopeful else enough // 4, left // len(edits)))
+            for edit, wins in zip(edits, play_afresh([(edit, games) for edit in edits]), strict=True):
+                self.confirmed[edit] = (wins, games)
+                self.record(edit, wins, games)
+            if self.hits() or not are_hopeful or budget - self.games < enough:
+                return are_hopeful

@@ -2,7 +2,8 @@
 
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.games.lich_king.codes import ALL, Op, Place, Step
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import ALL, Around, Op, Place, Step, Who
 from lichsim.games.lich_king.engine.board import area
 from lichsim.games.lich_king.engine.effects import impending
 from lichsim.games.lich_king.engine.rules import EffectRow, Rules
@@ -47,6 +48,55 @@ def _damage_worth(state: State, rules: Rules, weights: Weights, plan: Plan, spac
         rest = _best_removals(state, rules, weights, plan, spaces, damage - rules.abomination_health, 1)
         worth = max(worth, plan.abomination_worth + rest)
     return worth
+
+
+@jit_out_of_line
+def _strike_worth(state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, origin: int) -> int:
+    spaces = area(state, rules, effect.where, origin)
+    if effect.op == Op.DAMAGE_ENEMIES:
+        return _damage_worth(state, rules, weights, plan, spaces, effect.amount)
+    return _best_removals(state, rules, weights, plan, spaces, effect.spaces, effect.amount)
+
+
+@jit
+def _is_plain_strike(effect: EffectRow) -> bool:
+    is_strike = effect.op == Op.DAMAGE_ENEMIES or effect.op == Op.REMOVE_GHOULS
+    return is_strike and effect.where != Place.ANY_REGION and effect.where != Place.GROUP
+
+
+@jit
+def _is_charge(rules: Rules, row: int) -> bool:
+    """The user moves, and then strikes from the new space."""
+    effect = rules.effects[row]
+    if effect.is_last or effect.op > Op.PLACE or effect.who != Who.SELF:
+        return False
+    strike = rules.effects[row + 1]
+    return _is_plain_strike(strike) and strike.anchor == NONE and strike.around != Around.THERE
+
+
+@jit
+def landing_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, space: int) -> int:
+    """What the effect after a move to `space` gains there."""
+    return _strike_worth(state, rules, weights, plan, rules.effects[row + 1], space) if _is_charge(rules, row) else 0
+
+
+@jit_out_of_line
+def _charge_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, hero: int) -> int:
+    here, best = state.position[hero], 0
+    stay, spaces = (
+        arrival_worth(state, rules, weights, plan, hero, here),
+        targets(state, rules, rules.effects[row], hero, here, 1),
+    )
+    while spaces:
+        space = lowest_bit(spaces)
+        spaces &= spaces - 1
+        best = max(
+            best,
+            arrival_worth(state, rules, weights, plan, hero, space)
+            - stay
+            + landing_worth(state, rules, weights, plan, row, space),
+        )
+    return best
 
 
 @jit_out_of_line
@@ -171,18 +221,8 @@ def _effect_worth(
 ) -> int:
     op = effect.op
     origin = origin_of(state, effect, user, that_hero, state.position[that_hero])
-    if op == Op.DAMAGE_ENEMIES and effect.where != Place.ANY_REGION:
-        return _damage_worth(state, rules, weights, plan, area(state, rules, effect.where, origin), effect.amount)
-    if op == Op.REMOVE_GHOULS and effect.where != Place.GROUP:
-        return _best_removals(
-            state,
-            rules,
-            weights,
-            plan,
-            area(state, rules, effect.where, origin),
-            effect.spaces,
-            effect.amount,
-        )
+    if _is_plain_strike(effect):
+        return _strike_worth(state, rules, weights, plan, effect, origin)
     if op == Op.STRONGHOLD:
         return weights.keep_reward + 1
     if op <= Op.HURT and op != Op.CHOOSE_HERO:
@@ -218,11 +258,16 @@ def effects_worth(
     takes_action: bool,
 ) -> int:
     """The effects from `row` to the end of their ability, each judged on the present state."""
-    total = _effect_worth(state, rules, weights, plan, rules.effects[row], user, that_hero, takes_action)
-    while not rules.effects[row].is_last:
+    total = 0
+    while True:
+        worth = _effect_worth(state, rules, weights, plan, rules.effects[row], user, that_hero, takes_action)
+        if _is_charge(rules, row):
+            worth = max(worth, _charge_worth(state, rules, weights, plan, row, user))
+            row += 1
+        total += worth
+        if rules.effects[row].is_last:
+            return total
         row += 1
-        total += _effect_worth(state, rules, weights, plan, rules.effects[row], user, that_hero, takes_action)
-    return total
 
 
 @jit_out_of_line

@@ -10,7 +10,7 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim.games.lich_king.engine.targets import origin_of
-from lichsim_policies.lich_king.heuristic.abilities import ability_worth, choice_worth, effects_worth
+from lichsim_policies.lich_king.heuristic.abilities import ability_worth, choice_worth, effects_worth, landing_worth
 from lichsim_policies.lich_king.heuristic.goals import (
     arrival_worth,
     journey_worth,
@@ -168,7 +168,8 @@ def _score_choice(state: State, rules: Rules, weights: Weights, plan: Plan, acti
         return effects_worth(state, rules, weights, plan, frame.row, frame.owner, action.hero, False)
     target = action.item + 0 if effect.op == Op.TAKE_DISCARDS else action.space + 0
     origin = origin_of(state, effect, frame.owner, frame.hero, frame.space)
-    return choice_worth(state, rules, weights, plan, effect, action.hero, target, origin, frame.choices_left)
+    worth = choice_worth(state, rules, weights, plan, effect, action.hero, target, origin, frame.choices_left)
+    return worth + landing_worth(state, rules, weights, plan, frame.row, target)
 
 
 @jit

@@ -15,6 +15,8 @@ _SETS_OFF = {
     "hurt": ("would_be_defeated",),
     "spawn": ("would_spawn",),
 }
+_AT_WILL = ("action", "enter", "after_action", "would_spawn", "would_be_defeated")
+"""A player can bring these about many times in one turn."""
 _USES_UP = ("damage_enemies", "remove_ghouls", "stronghold", "cleanse")
 """As a first effect with a choice, these need something on the board that runs out."""
 
@@ -60,8 +62,9 @@ def _is_repeatable(placed: Placed) -> bool:
     runs_out = first.do in _USES_UP and first.number > 0 and (first.do != "remove_ghouls" or first.spaces is not None)
     if ability.when in TAKEN and runs_out and not first.optional and "spawn" not in does:
         return False
-    comes_with_an_action = ability.when in (*TAKEN, "enter") or "rest" in ability.during
-    return ability.when == "free_action" or (comes_with_an_action and "extra_actions" in does)
+    # It gives back the action, or the card, that set it off.
+    gives_back = {"extra_actions"} | ({"take_discards"} if ability.when != "action" else set())
+    return ability.when == "free_action" or (ability.when in _AT_WILL and bool(does & gives_back))
 
 
 def _long_games(content: Content) -> Iterator[str]:

@@ -1,0 +1,203 @@
+"""Any content that passes `check` plays to the end, with bounds checks on."""
+
+import random
+import re
+
+import pytest
+
+from lichsim.batch.content_files import content_file
+from lichsim.core.errors import InputError
+from lichsim.core.game import Outcome
+from lichsim.core.inputs import validate
+from lichsim.core.overlay import Layer
+from lichsim.core.provenance import plays_as
+from lichsim.core.reading import parse_toml
+from lichsim.games.lich_king.codes import Op, Source
+from lichsim.games.lich_king.game import GAME
+from lichsim.games.lich_king.vocabulary import (
+    ACTIVITIES,
+    EFFECT_KEYS,
+    EVENTS,
+    PLACES,
+    PLAYED,
+    STANDING_EFFECTS,
+    TAKEN,
+    Ability,
+)
+from tests.support import simulator_for
+
+BOXED = GAME.boxed_content
+SUBJECTS = ("self", "that_hero", "current", "one", "another", "others", "all")
+
+
+class Designer(random.Random):
+    """Makes up content from the whole vocabulary, with a taste for extremes."""
+
+    def number(self, low, high):
+        return self.choice(
+            [low, high, *(min(high, low + self.randrange(4)) for _ in range(4)), self.randint(low, high)]
+        )
+
+    def some(self, chance, **makers):
+        return {key: make() for key, make in makers.items() if self.random() < chance}
+
+    def effect(self, when, spaces):
+        if when == "always":
+            return {"do": self.choice(list(STANDING_EFFECTS)).name, "amount": self.choice([1, 1, 2, -1, -98, "all"])}
+        op = self.choice(list(Op)[:-1])
+        makers = {
+            "who": lambda: self.choice(SUBJECTS),
+            "where": lambda: self.choice([*PLACES, "any_region", "group", self.choice(spaces)]),
+            "around": lambda: self.choice(["self", "that_hero", "there"]),
+            "amount": lambda: self.choice([self.number(0, 12), self.number(0, 98), "all"]),
+            "per": lambda: self.choice(["success", "block", "enemy", "card_played"]),
+            **dict.fromkeys(("times", "spaces"), lambda: self.number(1, 98)),
+            **dict.fromkeys(("optional", "unharmed", "from_top"), lambda: True),
+        }
+        return {"do": op.name, **self.some(0.45, **{key: makers[key] for key in EFFECT_KEYS[op]})}
+
+    def ability(self, source, spaces, is_card=False):
+        triggers = [
+            "always",
+            "always",
+            *EVENTS[source is not Source.REWARD :],
+            *TAKEN * 2 * (source is not Source.QUEST),
+        ]
+        when = self.choice(PLAYED if is_card else triggers)
+        while True:
+            ability = {"when": when, "effects": [self.effect(when, spaces) for _ in range(self.number(1, 4))]}
+            ability |= self.some(
+                0.4,
+                during=lambda: self.sample(ACTIVITIES, self.randint(1, 2)),
+                who=lambda: self.choice(["self", "others", "all"]),
+                where=lambda: self.choice([*PLACES, self.choice(spaces)]),
+                limit=lambda: self.choice(["once_a_turn", "once_a_game", "once_a_chain"]),
+            )
+            ability |= self.some(
+                0.15,
+                optional=lambda: True,
+                mid_rise=lambda: True,
+                cost=lambda: {"health": self.number(0, 98)},
+                only_if=lambda: self.some(0.4, alone=lambda: True, enemies=lambda: 1, cards_played=lambda: 1),
+            )
+            try:
+                validate(Ability, ability)
+            except InputError:
+                continue
+            return ability
+
+    def board(self):
+        size = self.choice([12, 62, self.randint(12, 62)])
+        keys, regions, links = [f"s{number}" for number in range(size)], self.randint(1, 6), self.choice([1, 2, 61])
+        spaces = {
+            key: {
+                "name": key,
+                "region": f"r{number % regions}",
+                "connected_to": self.sample(keys[:number], min(number, links)),
+            }
+            for number, key in enumerate(keys)
+        }
+        del spaces[keys[-1]]["region"]
+        quests = {key: {"name": key, "space": key, "damage": 1, "track": "FDTH"} for key in [*keys[:regions], keys[-1]]}
+        heroes = {hero: {"starts_at": self.choice(keys[:-1])} for hero in BOXED.heroes}
+        return {"remove": ["spaces", "quests"], "spaces": spaces, "quests": quests, "heroes": heroes}
+
+    def changes(self, content):
+        spaces = list(content.spaces)
+        for key, value in content.numbers.model_dump().items():
+            if type(value) is int and self.random() < 0.12:
+                yield {"numbers": {key: self.number(0, self.choice([12, 98]))}}
+        for key in ("scourge_rates", "starting_hands", "starting_ghouls"):
+            if self.random() < 0.2:
+                yield {"numbers": {key: [self.number(0, self.choice([3, 12])) for _ in range(5)]}}
+        if self.random() < 0.3:
+            faces = [{"successes": self.number(0, 6), "blocks": self.number(0, 6)} for _ in range(self.number(1, 20))]
+            yield {"dice": {"count": self.number(1, 6), "faces": faces}}
+        for number in range(self.choice([0, 0, 10])):
+            card = {"icon": self.choice(["fight", "defend", "travel", "heal"]), "value": self.number(1, 12)}
+            yield {"cards": {f"c{number}": {"name": f"C{number}", "count": self.number(0, 68), **card}}}
+        yield {"difficulties": {"normal": {"piles": self.number(1, 12), "stronghold_piles": [1]}}}
+        for source, table in zip(Source, ("heroes", "quests", "rewards"), strict=True):
+            keys = list(getattr(content, table))
+            for key in self.sample(keys, min(len(keys), self.randint(1, 5))):
+                is_card = source is Source.REWARD and self.random() < 0.5
+                own = {f"a{number}": self.ability(source, spaces, is_card) for number in range(self.number(1, 4))}
+                more = {"heroes": {"health": self.number(1, 98)}, "quests": {"damage": self.number(0, 12)}}.get(
+                    table, {}
+                )
+                yield {table: {key: {"abilities": {"remove": True} if source is Source.REWARD else {}}}}
+                yield {
+                    table: {key: {"abilities": own, **self.some(0.3, **{k: lambda v=v: v for k, v in more.items()})}}
+                }
+
+    def content(self):
+        """Changes that `check` would refuse are dropped."""
+        content = GAME.content_with([Layer(self.board())]) if self.random() < 0.3 else BOXED
+        for changes in self.changes(content):
+            try:
+                changed = GAME.content_with([Layer(changes)], content)
+            except InputError:
+                continue
+            content = content if GAME.hazards(changed) else changed
+        return content
+
+
+def unfinished_games(seed):
+    designer = Designer(seed)
+    content = designer.content()
+    players = designer.randint(1, 5)
+    options = {"players": players, "heroes": designer.sample(list(content.heroes), players if players > 1 else 3)}
+    assert all(GAME.explain(content).values())
+    text = content_file(GAME, content, [])
+    assert plays_as(GAME.content_with([Layer(parse_toml(text, "it"))])) == plays_as(content)
+    capped = {}
+    for policy, games in (("random", 60), ("heuristic", 30), ("expert", 2)):
+        simulator = simulator_for(GAME, policy, content, **options)
+        if count := (simulator.play(seed, 0, games)["outcome"] == Outcome.CAPPED).sum():
+            capped[policy] = count
+        assert next(GAME.narrate(content, simulator.table, simulator.record(seed, 0)[1])) == "Set-up"
+    return capped
+
+
+@pytest.mark.parametrize("seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(20, 300))])
+def test_content_that_passes_check_plays_to_the_end(seed):
+    assert unfinished_games(seed) == {}
+
+
+def ability_of(table, key, when, *effects, **more):
+    return {table: {key: {"abilities": {"extra": {"when": when, "effects": list(effects), **more}}}}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "hazard"),
+    [
+        (ability_of("heroes", "jaina", "would_spawn", {"do": "spawn"}), "jaina.abilities.extra: it may trigger itself"),
+        (
+            ability_of("heroes", "jaina", "enter", {"do": "fight"})
+            | ability_of("quests", "ulduar", "after_action", {"do": "move"}, during="fight"),
+            "may trigger itself, through .*extra, without end",
+        ),
+        (ability_of("heroes", "jaina", "free_action", {"do": "heal"}), "a turn never ends"),
+        (ability_of("heroes", "jaina", "action", {"do": "extra_actions", "amount": 2}), "a turn never ends"),
+        (ability_of("heroes", "jaina", "enter", {"do": "take_discards"}), "a turn never ends"),
+        ({"numbers": {"despair_limit": 98, "hero_draws": 1}, "cards": {"heal": {"count": 78}}}, "Give 70 or less"),
+    ],
+)
+def test_check_finds_what_may_never_end(changes, hazard):
+    (found,) = GAME.hazards(GAME.content_with([Layer(changes)]))
+    assert re.search(hazard, found)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        ability_of("heroes", "jaina", "would_spawn", {"do": "spawn"}, limit="once_a_chain"),
+        ability_of("heroes", "jaina", "enter", {"do": "move", "who": "another"}),
+        ability_of("quests", "ulduar", "would_spawn", {"do": "spawn", "where": "connected"}),
+        ability_of("heroes", "jaina", "free_action", {"do": "damage_enemies"}),
+        ability_of("heroes", "jaina", "free_action", {"do": "move"}, cost={"health": 1}),
+    ],
+)
+def test_check_passes_what_must_end(changes):
+    assert GAME.hazards(GAME.content_with([Layer(changes)])) == []

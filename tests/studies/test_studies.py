@@ -1,0 +1,223 @@
+"""The three studies on real games, with planted answers."""
+
+import html
+import json
+import re
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lichsim
+from lichsim.analysis.skills import disagreement
+from lichsim.batch.content import read_content
+from lichsim.games.lich_king.game import GAME
+from lichsim.studies.assumptions import _standing
+
+HEURISTIC = {"policy": "heuristic", "difficulty": "heroic", "jobs": 1}
+DUO = {**HEURISTIC, "heroes": "jaina,thrall"}
+
+
+def hero_file(tmp_path, text):
+    (tmp_path / "my.toml").write_text(f'[heroes.aaron]\nname = "Aaron"\n{text}')
+    return tmp_path / "my.toml"
+
+
+def test_a_copy_of_a_hero_plays_that_heros_very_games(tmp_path):
+    copy = """health = 8\nstarts_at = "the-breach"
+    abilities.a = { when = "always", during = "fight", effects = [{ do = "blocks_as_successes", amount = "all" }] }
+    abilities.b = { when = "action", effects = [{ do = "move", who = "another", amount = 2 }] }"""
+    study = lichsim.balance(hero_file(tmp_path, copy), **HEURISTIC, games=60)
+    table = study.table.set_index("rival")
+    assert (len(table), table.loc["Tirion Fordring", "difference"], set(table["games"])) == (7, 0, {15 * 60})
+    games = study.results.games.set_index(["cell", "game_index"])
+    own, theirs = (games.loc[f"{hero}+jaina+thrall/3p/heroic/heuristic"] for hero in ("aaron", "tirion"))
+    assert list(own["seats"].str.replace("aaron", "tirion")) == list(theirs["seats"])
+    assert list(own["decisions"]) == list(theirs["decisions"])
+
+
+@pytest.mark.parametrize(
+    ("text", "rank", "verdicts"),
+    [
+        (
+            "health = 9\nabilities.a = { when = 'always', effects = [{ do = 'add_actions', amount = 4 }] }",
+            "1st of 8. Too strong",
+            {"stronger"},
+        ),
+        (
+            "health = 2\nabilities.a = { when = 'action', cost.health = 2, effects.do = 'heal' }",
+            "8th of 8. Too weak",
+            {"weaker"},
+        ),
+    ],
+)
+def test_a_hero_outside_the_range_is_called_so(tmp_path, text, rank, verdicts):
+    study = lichsim.balance(hero_file(tmp_path, f"starts_at = 'dalaran'\n{text}"), **HEURISTIC, players=2, games=100)
+    assert (f"Aaron ranks {rank}" in study.findings[0], set(study.table["verdict"])) == (True, verdicts)
+    assert ("hardly used" in repr(study)) == (verdicts == {"weaker"})
+
+
+def test_each_skill_plays_where_games_are_most_even_and_the_report_repeats_the_study(cli, tmp_path):
+    code, out, err = cli(
+        "balance",
+        "--hero",
+        "jaina",
+        "--players",
+        2,
+        "--policy",
+        "heuristic",
+        "--mistakes",
+        "0,0.2",
+        "--games",
+        30,
+        "--format",
+        "json",
+        "--out",
+        "run",
+    )
+    levels = {row["mistakes"]: row["difficulty"] for row in json.loads(out)}
+    assert (code, levels[0] in ("normal", "heroic"), levels[0.2], "of 7" in err) == (0, True, "beginner", True)
+    assert (tmp_path / "run" / "balance.png").stat().st_size > 10_000
+    page = lichsim.load("run").report().read_text(encoding="utf-8")
+    command = html.unescape(re.search('<pre id="command">(.*)', page)[1])
+    assert cli(*shlex.split(command)[1:], "--format", "json")[1] == out
+
+
+def test_sensitivity_is_paired_and_puts_the_largest_effect_first():
+    study = lichsim.sensitivity(
+        **DUO, knobs="actions, heroes.*.health, numbers.ghouls_per_space, strongholds", games=400
+    )
+    table = study.table.set_index(["knob", "step"])
+    assert table.index[0][0] in ("numbers.actions", "numbers.ghouls_per_space")
+    assert {knob for knob, _ in table.index if "heroes" in knob} == {"heroes.jaina.health", "heroes.thrall.health"}
+    # Heroic has two Stronghold cards, so a third figure or a fourth is never placed.
+    assert list(table.loc["numbers.strongholds", "difference"]) == [0, 0]
+    alone = lichsim.run(**DUO, set="numbers.actions=3", games=400).compare(lichsim.run(**DUO, games=400))
+    columns = ["win_rate", "difference", "ci_low", "ci_high"]
+    assert list(table.loc[("numbers.actions", -1), columns]) == pytest.approx(list(alone.loc[0, columns]))
+    assert "left out: numbers.ghouls_per_space down" in repr(study)
+    assert [tick.get_text() for tick in study.plot().axes[0].get_yticklabels()][-1] == "numbers.strongholds = 3"
+
+
+def test_every_knob_that_is_listed_can_move(cli):
+    knobs = json.loads(cli("show", "knobs", "--format", "json")[1])
+    assert [knob["knob"] for knob in knobs if knob["down"] == knob["up"] == "none"] == []
+    by_name = {knob["knob"]: (knob["down"], knob["up"]) for knob in knobs}
+    assert by_name["difficulties.mythic.stronghold_piles"] == ("[]", "[1 2]")
+    assert by_name["quests.ulduar.track"] == ("TTTTDDDFFFHH", "TTTTDDDFFFHHHT")
+    assert by_name["numbers.ghouls"] == ("32", "40")
+
+
+def test_assumptions_finds_a_planted_doubt_that_overturns_conclusions(tmp_path):
+    (tmp_path / "my.toml").write_text("""
+    remove = ["doubts", "heroes.liadrin", "heroes.varian", "heroes.thrall", "heroes.sylvanas"]
+    heroes.jaina.abilities.rush = { when = "always", effects = [{ do = "add_actions", amount = 3 }] }
+    [doubts."heroes.jaina.abilities.rush"]
+    note = "Planted."
+    otherwise = "She is slow."
+    changes.heroes.jaina.abilities.rush.effects = [{ do = "add_actions", amount = -2 }]
+    [doubts."difficulties.normal.piles"]
+    note = "Planted."
+    otherwise = "It is the hardest."
+    changes.difficulties.normal.piles = 11
+    [doubts."numbers.strongholds"]
+    note = "Planted."
+    otherwise = "A spare one."
+    changes.numbers.strongholds = 4
+    """)
+    settings = {**HEURISTIC, "difficulty": "normal,mythic", "players": 2, "games": 300}
+    study = lichsim.sensitivity(**settings, content=tmp_path / "my.toml", assumptions=True)
+    table = study.table.set_index("variant")[["order", "best", "best_hero", "worst_hero"]]
+    assert list(table.loc["numbers.strongholds"][:3]) == ["holds", "holds", "jaina"]
+    assert list(table.loc["heroes.jaina.abilities.rush", ["best", "worst_hero"]]) == ["changes", "jaina"]
+    assert list(table.loc["difficulties.normal.piles"][:2]) == ["changes", "holds"]
+    assert "The best hero is jaina. That holds under 2 of 4 other readings; it changes with" in repr(study)
+    assert "No other reading is known of" in repr(study)
+    assert len(study.plot().axes[0].get_yticklabels()) == 4
+
+
+@pytest.mark.parametrize(
+    ("gap", "standing"), [(0.1, "holds"), (0.01, "unclear"), (-0.01, "unclear"), (-0.1, "changes")]
+)
+def test_a_conclusion_stands_or_falls_only_clear_of_luck(gap, standing):
+    assert _standing(np.array([0.5 + gap, 0.5, 0.1]), np.eye(3) * 1e-4, 100, [(0, 1), (0, 2)]) == standing
+
+
+def test_skills_disagree_only_with_other_verdicts_and_intervals_apart():
+    rows = [
+        *[("opposite", "easier", 0.01, 0.05), ("opposite", "harder", -0.05, -0.01)],
+        *[("one only", "easier", 0.05, 0.09), ("one only", "same", -0.01, 0.01)],
+        *[("in size", "easier", 0.01, 0.03), ("in size", "easier", 0.1, 0.2)],
+        *[("by luck", "easier", 0.01, 0.05), ("by luck", "undecided", -0.01, 0.03)],
+    ]
+    table = pd.DataFrame(rows, columns=["knob", "verdict", "ci_low", "ci_high"])
+    assert set(table.loc[disagreement(table, ["knob"]), "knob"]) == {"opposite", "one only"}
+
+
+def test_compare_flags_a_variant_that_matters_to_one_skill_alone(caplog):
+    results = lichsim.run(**DUO | {"policy": "heuristic,random"}, sweep="numbers.actions=3", games=300)
+    results.compare("variant")
+    assert "The skill levels disagree on numbers.actions=3" in caplog.text
+
+
+def test_tune_recovers_a_planted_change_and_writes_it(cli, tmp_path):
+    boxed = lichsim.run(**DUO, games=6000, seed=9).summary()["win_rate"].iloc[0]
+    flags = ["--heroes", "jaina,thrall", "--difficulty", "heroic", "--policy", "heuristic,idle", "--jobs", 1]
+    flags += ["--set", "numbers.abomination_damage=2", "--set", "heroes.jaina.name=J", "--tolerance", 0.03]
+    knobs = "abomination_damage,despair_limit,hand_limit,heroes.*.health,cards.heal.count"
+    code, out, _ = cli("tune", "--target", boxed, "--knobs", knobs, *flags, "--plot", "tuned.svg")
+    assert (code, "is: numbers.abomination_damage 2 to 1. It wins" in out, "disagree" in out) == (0, True, True)
+    tuned = read_content(GAME, [tmp_path / "tuned.toml"])
+    assert (tuned.numbers.model_dump(exclude={"standing_of"}), tuned.heroes["jaina"].name) == (
+        GAME.boxed_content.numbers.model_dump(exclude={"standing_of"}),
+        "J",
+    )
+    assert "the target" in (tmp_path / "tuned.svg").read_text()
+
+
+def test_tune_says_when_the_target_is_out_of_reach_and_writes_nothing(cli, tmp_path):
+    code, out, _ = cli("tune", "--game", "tricks", "--target", "90%", "--knobs", "hand=5..7", "--jobs", 1)
+    assert (code, "is out of reach" in out, list(tmp_path.iterdir())) == (1, True, [])
+
+
+def test_tune_changes_nothing_that_is_on_target_and_repeats_itself():
+    rate = lichsim.run(game="tricks", games=20_000).summary()["win_rate"].iloc[0]
+    one, other = (lichsim.tune(game="tricks", target=rate, jobs=jobs) for jobs in (1, 2))
+    assert ("Nothing needs to change" in repr(one), list(one.table["steps"])) == (True, [0])
+    pd.testing.assert_frame_equal(one.table, other.table)
+
+
+def test_sensitivity_needs_only_the_game_contract():
+    table = lichsim.sensitivity(game="tricks", seat_policy="heuristic,random", games=50).table
+    assert (set(table["knob"]), len(table)) == ({"ranks", "copies", "hand"}, 5)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("balance", "no hero is new or changed"),
+        ("balance --hero jania", "Did you mean 'jaina'"),
+        ("balance --hero jaina --players 2,3", "within one player count"),
+        ("balance --game tricks", "has no heroes"),
+        ("balance --hero jaina --plot x.jpg", "cannot write 'x.jpg'"),
+        ("sensitivity --knobs numbers.actoins", "Did you mean 'actions'"),
+        ("sensitivity --knobs actoins", "unknown knob 'actoins'"),
+        ("sensitivity --knobs heroes.jaina.name", "holds no number"),
+        ("sensitivity --knobs heroes.varian.health --heroes jaina,thrall", "that these tables play with"),
+        ("sensitivity --knobs actions=3..5", "takes no range"),
+        ("sensitivity --knobs actions --assumptions", "two studies"),
+        ("sensitivity --game tricks --assumptions", "no value that has another reading"),
+        ("tune --target 60", "target: '60' will not do"),
+        ("tune --target 0.6 --knobs actions=5..7", "numbers.actions is 4 now"),
+        ("tune --target 0.6 --knobs scourge_rates,numbers.scourge_rates.0", "is a part of"),
+        ("tune --target 0.6 --out mine.toml", "mine.toml exists already"),
+        ("tune --target 0.6 --out tuned.txt", "go in a .toml file"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message_and_no_work(cli, tmp_path, command, message):
+    (tmp_path / "mine.toml").touch()
+    code, out, err = cli(*shlex.split(command))
+    assert (code, out, len(err.splitlines())) == (2, "", 1)
+    assert message in err
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.toml"]
