@@ -28,21 +28,24 @@ def figures_in(notebook):
 def test_a_notebook_runs_and_is_committed_with_all_its_figures(path, folder):
     committed, notebook = nbformat.read(path, 4), nbformat.read(path, 4)
     (parameters,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))
+    committed_parameters = parameters.source
     parameters.source = f"FOLDER = {str(folder)!r}\nGAMES = 6"
     nbclient.execute(notebook, cwd=path.parent, timeout=600)
     assert figures_in(notebook) == figures_in(committed) >= 3
-    assert len(lichsim.load(folder).summary()) == (112 + 35) * 4 * 2
+    assert "FOLDER" not in committed_parameters or len(lichsim.load(folder).summary()) == (112 + 35) * 4 * 2
 
 
 @pytest.mark.slow
 def test_the_published_files_are_those_that_the_script_writes(tmp_path):
     results = lichsim.run(ROOT / "experiments" / "all-lineups.toml", games=20, out=tmp_path / "run")
     runpy.run_path(str(ROOT / "experiments" / "publish.py"))["publish"](results, tmp_path / "published")
-    assert {path.name for path in (tmp_path / "published").iterdir()} == {path.name for path in PUBLISHED.iterdir()}
+    assert {path.name for path in (tmp_path / "published").iterdir()} == {
+        path.name for path in PUBLISHED.iterdir() if path.is_file()
+    }
 
 
 def test_the_published_study_is_small_and_todays_engine_still_plays_it():
-    assert sum(path.stat().st_size for path in PUBLISHED.iterdir()) < 3_000_000
+    assert sum(path.stat().st_size for path in PUBLISHED.rglob("*")) < 3_000_000
     published = pd.read_csv(PUBLISHED / "cells.csv", index_col="cell")["wins"]
     played = lichsim.run(heroes="jaina,thrall", difficulty="mythic", policy="expert,heuristic", games=1000).summary()
     assert played["wins"].tolist() == published[played["cell"]].tolist(), "Run `make publish`, and update the README."

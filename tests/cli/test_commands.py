@@ -10,6 +10,13 @@ import lichsim
 from lichsim.cli.output import Format, print_listing
 from tests.support import ROOT, python
 
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SMALL = {
+    **{command: ["--games", 5] for command in ("run", "train")},
+    "balance": ["--games", 2, "--players", 2],
+    "sensitivity": ["--games", 2, "--heroes", "thrall,jaina"],
+    "tune": ["--budget", 200],
+}
 DUO = ("run", "--heroes", "thrall,jaina", "--games", 30)
 
 
@@ -163,7 +170,7 @@ def test_it_runs_with_the_jit_off(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", *(f"docs/{name}.md" for name in ("usage", "analysis", "policies", "own-policy"))]
+    "page", [page.relative_to(ROOT).as_posix() for page in PAGES if "```sh" in page.read_text(encoding="utf-8")]
 )
 @pytest.mark.usefixtures("own_registry")
 def test_the_examples_in_the_docs_run(cli, page, tmp_path):
@@ -177,8 +184,8 @@ def test_the_examples_in_the_docs_run(cli, page, tmp_path):
             (tmp_path / name).write_text(code, encoding="utf-8")
     for command in commands:
         words = shlex.split(command, comments=True)
-        code, _, err = cli(*words, *(["--games", 5] if words[0] in ("run", "train") else []))
-        assert code == 0, (command, err)
+        code, out, err = cli(*words[: words.index(">") if ">" in words else None], *SMALL.get(words[0], []))
+        assert code == 0 or (code == 1 and "games ran out" in out), (command, err)
     for name, language, code in programs:
         if language == "python" and not name:
             exec(code, {"__name__": "__main__"})

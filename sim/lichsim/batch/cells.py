@@ -25,7 +25,8 @@ class Cell:
     """Cells share their luck only if they share this. In a plain run, all do."""
 
     def seed_in(self, run_seed: int) -> int:
-        return run_seed ^ self.luck << 40
+        # That stays clear of small seeds, and of those that policies train on.
+        return run_seed ^ self.luck << 20
 
     @property
     def policy(self) -> str:

@@ -28,7 +28,7 @@ class CellEntry(BaseModel):
     mistakes: float
     variant: str
     luck: int = 0
-    """Its games are from the run's seed, XOR this shifted left by 40 bits."""
+    """Its games are from the run's seed, XOR this shifted left by 20 bits."""
 
     def columns(self) -> dict[str, Any]:
         """The values that all its rows share."""
