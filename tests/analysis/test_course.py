@@ -74,7 +74,7 @@ def test_no_answer_depends_on_how_games_fall_into_parts_and_blocks(monkeypatch):
         return [*map(results.table, kinds), results.summary("quests"), results.compare("lineup")]
 
     whole = answers()
-    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 70)
+    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 70)
     monkeypatch.setattr("lichsim.analysis.source._GAMES_A_BLOCK", 1)
     for one, other in zip(whole, answers(), strict=True):
         pd.testing.assert_frame_equal(one, other)

@@ -150,6 +150,9 @@ ISLAND = '[spaces.isle]\nname = "Isle"\nregion = "red"\nposition = [1, 50]\n'
         (HERO.format("a-b", "A") + HERO.format("A_B", "B"), "heroes.a-b.name: it is given twice"),
         (HERO.format("twin", "jaina proudmoore"), "heroes.twin: the name .* belongs to heroes.jaina"),
         ("rewards.ulduar = {name = 'U', abilities.a = {when = 'any_time', effects.do = 'heal'}}", "column uses_ulduar"),
+        ("heroes.varian.abilities.w = {name = 'Whirlwind', when = 'action', effects.do = 'heal'}", "Use that key"),
+        ("heroes.liadrin.abilities.indomitable.who = 'others'", "indomitable.who: .* Remove it"),
+        ("[[heroes]]\nname = 'A'", r"Write \[heroes.KEY\]"),
         ("difficulties.all = {piles = 4, stronghold_piles = []}", "difficulties.all: that word already has a meaning"),
         (ISLAND, 'spaces.isle: no path leads here .* such as "the-nexus"'),
         (ISLAND + "connected_to = ['icecrown-citadel']", "spaces.isle: .* but through the citadel"),
@@ -292,6 +295,35 @@ def test_check_says_each_change_back(cli, tmp_path):
         "removed heroes: varian",
     ):
         assert line in out
+
+
+@pytest.mark.parametrize(
+    ("ability", "said"),
+    [
+        ("only_if.alone = false, effects.do = 'heal'", "Action, alone or not: this hero heals 1."),
+        ("effects = {do = 'heal', who = 'that_hero'}", "Action: this hero heals 1."),
+        ("effects = {do = 'spawn', around = 'there'}", "Action: spawn 1 ghoul on this space."),
+        ("cost.health = 6, effects = {do = 'despair', amount = 'all'}", "can never pay: despair rises by 99."),
+        ("effects.do = 'heal'", "this is added beside teleport"),
+    ],
+)
+def test_check_says_what_the_engine_will_really_do(cli, tmp_path, ability, said):
+    (tmp_path / "my.toml").write_text(f"heroes.jaina.abilities.teleprot = {{when = 'action', {ability}}}")
+    assert said in cli("check", "my.toml")[1]
+
+
+@pytest.mark.parametrize(
+    ("path", "changes", "code", "said"),
+    [
+        ("numbers.actions", "numbers.actions", 0, "doubt   numbers.actions: A. Otherwise: B."),
+        ("numbers.actons", "numbers.actions", 2, 'my.toml: doubts."numbers.actons": numbers: unknown key'),
+        ("numbers.actions", "numbers.actons", 2, "Did you mean 'actions'"),
+    ],
+)
+def test_check_tries_a_users_doubts(cli, tmp_path, path, changes, code, said):
+    (tmp_path / "my.toml").write_text(f'[doubts."{path}"]\nnote = "A."\notherwise = "B."\nchanges.{changes} = 5')
+    found, out, err = cli("check", "my.toml")
+    assert (found, said in out + err) == (code, True)
 
 
 def test_a_loop_fails_check_and_is_named_by_a_run(cli, tmp_path):

@@ -130,6 +130,11 @@ def test_a_variant_can_bring_its_own_hero():
     assert results.heroes().groupby("variant").size().to_dict() == {"base": 7, "more": 8}
 
 
+def test_a_variant_that_touches_nothing_at_the_table_is_called_so(caplog):
+    lichsim.run(**DUO, sweep="heroes.varian.health=3").compare("variant")
+    assert "No game's result changed with heroes.varian.health=3" in caplog.text
+
+
 def test_flags_give_variants_and_sweeps(cli, tmp_path):
     (tmp_path / "House rule.toml").write_text("copies = 4")
     flags = ("--variant", "House rule.toml", "--variants", "b=House rule.toml", "--sweep", "hand=5..6")
@@ -164,6 +169,8 @@ def test_the_caution_about_training_is_only_for_trained_policies_on_changed_cont
         ({"variants": {"a": 3}}, "variants.a: 3 will not do"),
         ({"variants": {"a": {"numbers": {"action": 3}}}}, "variants.a: numbers: unknown key 'action'"),
         ({"variants": {"a": {"remove": "heroes.jaina"}}}, "variants.a: unknown hero 'jaina'"),
+        ({"set": "heroes.jaina.health=+1"}, "would not add"),
+        ({"numbers": {"actions": 3}}, r"this is content. Put it under \[set.numbers\]"),
         ({"set": ["numbers.actions=3", "Numbers.Actions=4"]}, "is given twice"),
     ],
 )

@@ -17,7 +17,7 @@ def test_rows_do_not_depend_on_workers_or_chunks(game, policy, monkeypatch):
     games = affordable(policy, 90)
     request = {"game": game.name, "policy": policy.name, "games": games, **profile_of(game).TABLES[0]}
     whole = lichsim.run(**request, jobs=1).games
-    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 4)
+    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 4)
     pd.testing.assert_frame_equal(lichsim.run(**request, jobs=2).games, whole)
     assert list(whole["game_index"]) == list(range(games))
 

@@ -182,7 +182,7 @@ def test_a_fault_in_play_names_the_file_the_line_the_game_and_the_turn(tmp_path,
 
 
 def test_a_fault_in_a_worker_is_told_the_same_way(tmp_path, monkeypatch):
-    monkeypatch.setattr("lichsim.batch.runner.seconds_a_game", lambda experiment: {"mine": 0.001})
+    monkeypatch.setattr("lichsim.batch.dispatch.seconds_a_game", lambda experiment: {"mine": 0.001})
     with pytest.raises(lichsim.RunError, match=r"turn 2: .*mine.py, line 5 .*ZeroDivisionError"):
         lichsim.run(policy=write(tmp_path, PLAIN.format("return 1 // 0")), jobs=2, **TRICKS)
 

@@ -10,13 +10,14 @@ import pytest
 from filelock import FileLock
 
 import lichsim
+from lichsim.games import find_game
 
 REQUEST = {"game": "tricks", "players": "2,3", "games": 50}
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 20)
+    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 20)
     return lichsim.run(**REQUEST, out=tmp_path / "my run").folder
 
 
@@ -33,7 +34,7 @@ def test_pandas_reads_the_games_as_they_are(folder):
 
 
 def test_all_loss_two_player_and_five_player_parts_share_the_declared_schema(tmp_path, monkeypatch):
-    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 10)
+    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 10)
     lineups = ["thrall,jaina", "thrall,jaina,tirion,varian,liadrin"]
     lichsim.run(heroes=lineups, policy="idle,heuristic", difficulty="beginner", games=10, out=tmp_path)
     manifest = json.loads((tmp_path / "manifest.json").read_text())
@@ -67,7 +68,7 @@ def test_the_same_run_again_plays_what_is_missing(folder, monkeypatch, caplog):
     (folder / ".unfinished").write_bytes(b"half a part")
     assert len(lichsim.load(folder).games) < 100
     assert "is partial" in caplog.text
-    monkeypatch.setattr("lichsim.batch.runner.MOST_GAMES_A_CHUNK", 1000)
+    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 1000)
     pd.testing.assert_frame_equal(lichsim.run(**REQUEST, out=folder).games, whole)
     stored, order = pd.read_parquet(folder / "games"), {"by": ["cell", "game_index"], "ignore_index": True}
     pd.testing.assert_frame_equal(stored.sort_values(**order), whole.sort_values(**order))
@@ -78,8 +79,10 @@ def test_the_same_run_again_plays_what_is_missing(folder, monkeypatch, caplog):
     [
         ({"seed": 1}, r"another seed \(0 there, 1 here\)"),
         ({"games": 49}, "another number of games"),
-        ({"policy": "idle"}, "another list of cells"),
-        ({"seating": "fixed"}, "another set-up"),
+        ({"precision": 0.1}, r"another precision \(none there, 0.1 here\)"),
+        ({"policy": "idle"}, r"another list of cells \(a\+b/2p/heuristic is only there\)"),
+        ({"seating": "fixed"}, r"another set-up \(seating: random there, fixed here\)"),
+        ({"set": "hand=5"}, r"another content \(hand: 6 there, 5 here\)"),
         ({"game": "lich-king"}, "another game"),
     ],
 )
@@ -88,6 +91,66 @@ def test_another_run_is_refused_and_the_difference_named(folder, change, differe
     with pytest.raises(lichsim.InputError, match=difference):
         lichsim.run(**REQUEST | change, out=folder)
     assert contents(folder) == before
+
+
+def test_other_rules_and_an_edited_policy_are_refused_by_name(folder, tmp_path, monkeypatch):
+    policy = tmp_path / "mine.py"
+    policy.write_text("import lichsim\n@lichsim.policy\ndef mine(view, actions):\n    return 0")
+    own = REQUEST | {"policy": policy, "games": 2, "out": tmp_path / "own"}
+    lichsim.run(**own)
+    policy.write_text(policy.read_text().replace("0", "1"))
+    with pytest.raises(lichsim.InputError, match=r"code or weights \(mine has changed\)"):
+        lichsim.run(**own)
+    monkeypatch.setattr(find_game("tricks"), "rules_version", 2)
+    with pytest.raises(lichsim.InputError, match=r"another rules version \(1 there, 2 here\)"):
+        lichsim.run(**REQUEST, out=folder)
+
+
+@pytest.mark.parametrize("extent", [{}, {"precision": 0.04}])
+def test_more_games_extend_a_run_and_only_the_new_ones_are_played(tmp_path, extent):
+    lichsim.run(**REQUEST | extent, out=tmp_path)
+    before = {path: data for path, data in contents(tmp_path).items() if path.suffix == ".parquet"}
+    lichsim.run(**REQUEST | extent | {"games": 1000}, out=tmp_path)
+    assert before.items() < contents(tmp_path).items()
+    pd.testing.assert_frame_equal(lichsim.load(tmp_path).games, lichsim.run(**REQUEST | extent | {"games": 1000}).games)
+
+
+def test_with_no_folder_named_more_games_extend_and_fewer_start_anew(cli, tmp_path):
+    for games, folders, held in ((20, 1, None), (50, 1, 20), (30, 2, None), (60, 2, 50)):
+        err = cli("run", "--game", "tricks", "--games", games)[2]
+        assert len(list((tmp_path / "results").iterdir())) == folders
+        assert f"already holds {held} " in err if held else "already" not in err
+
+
+@pytest.mark.parametrize("kept", [0, 200, -1])
+def test_a_half_written_part_is_named_set_aside_and_played_again(folder, caplog, kept):
+    whole, part = lichsim.load(folder).games, parts_of(folder)[1]
+    part.write_bytes(half := part.read_bytes()[:kept])
+    lichsim.run(**REQUEST, out=folder)
+    pd.testing.assert_frame_equal(lichsim.load(folder).games, whole)
+    assert (part.name in caplog.text, [path.read_bytes() for path in (folder / "damaged").iterdir()]) == (True, [half])
+
+
+def test_a_foreign_part_stops_a_run_too_and_stays_where_it_is(folder):
+    pd.DataFrame({"won": [True]}).to_parquet(parts_of(folder)[0])
+    before = contents(folder)
+    with pytest.raises(lichsim.InputError, match="is not a part of this run"):
+        lichsim.run(**REQUEST | {"games": 60}, out=folder)
+    assert contents(folder) == before
+
+
+def test_opening_and_analysing_a_folder_runs_no_code_from_it(tmp_path, cli):
+    code = (
+        "import pathlib, lichsim\npathlib.Path('ran').touch()\n@lichsim.policy\ndef mine(view, actions):\n    return 0"
+    )
+    (tmp_path / "mine.py").write_text(code)
+    cli("run", "--game", "tricks", "--policy", "mine.py,idle", "--games", 20, "--out", "theirs")
+    (tmp_path / "ran").unlink()
+    for name in ("mine.py", "sitecustomize.py", "games/_hook.py"):
+        (tmp_path / "theirs" / name).write_text(code)
+    commands = (["summary"], ["compare", "--by", "policy"], ["report"], ["replay", "--cell", "mine"])
+    assert [cli(command, "theirs", *flags)[0] for command, *flags in commands] == [0, 0, 0, 2]
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_folder_of_other_things_is_left_alone(tmp_path):

@@ -58,6 +58,20 @@ def test_a_hero_outside_the_range_is_called_so(tmp_path, text, rank, verdicts):
     assert ("hardly used" in repr(study)) == (verdicts == {"weaker"})
 
 
+def test_a_weakened_rival_does_not_make_a_weak_hero_balanced(tmp_path):
+    file = hero_file(tmp_path, "health = 6\nstarts_at = 'dalaran'\n[heroes.jaina]\nhealth = 2")
+    study = lichsim.balance(file, **HEURISTIC, players=2, games=150)
+    assert ("7th of 8. Too weak" in study.findings[0], study.table["rival"].iloc[-1]) == (
+        True,
+        "Jaina Proudmoore (changed)",
+    )
+
+
+def test_where_nobody_wins_no_hero_is_called_balanced():
+    study = lichsim.balance(hero="jaina", policy="random", difficulty="normal", players=2, games=100)
+    assert "That tells little, since nearly every game is lost" in study.findings[0]
+
+
 def test_each_skill_plays_where_games_are_most_even_and_the_report_repeats_the_study(cli, tmp_path):
     code, out, err = cli(
         "balance",
@@ -176,6 +190,17 @@ def test_tune_recovers_a_planted_change_and_writes_it(cli, tmp_path):
     assert "the target" in (tmp_path / "tuned.svg").read_text()
 
 
+def test_tune_searches_the_whole_of_a_wide_range():
+    study = lichsim.tune(**DUO, target=0.4, tolerance=0.06, knobs="ghouls=1..120", set="numbers.ghouls=100")
+    assert 20 <= int(re.search(r"^ghouls = (\d+)", study.content, re.MULTILINE)[1]) < 36
+
+
+def test_an_assumed_value_that_tune_moves_stays_assumed():
+    knob = "heroes.thrall.abilities.chain-lightning.effects.0.spaces"
+    study = lichsim.tune(**DUO, target=0.35, tolerance=0.15, knobs=knob)
+    assert ("spaces = " in study.content, 'standing = "assumed"' in study.content) == (True, True)
+
+
 def test_tune_says_when_the_target_is_out_of_reach_and_writes_nothing(cli, tmp_path):
     code, out, _ = cli("tune", "--game", "tricks", "--target", "90%", "--knobs", "hand=5..7", "--jobs", 1)
     assert (code, "is out of reach" in out, list(tmp_path.iterdir())) == (1, True, [])
@@ -208,6 +233,8 @@ def test_sensitivity_needs_only_the_game_contract():
         ("sensitivity --knobs actions=3..5", "takes no range"),
         ("sensitivity --knobs actions --assumptions", "two studies"),
         ("sensitivity --game tricks --assumptions", "no value that has another reading"),
+        ("sensitivity --knobs difficulties.beginner.piles --policy heuristic --games 3", "Name it with --difficulty"),
+        ("tune --target 0.6 --knobs ghouls=1..999", "Narrow its range"),
         ("tune --target 60", "target: '60' will not do"),
         ("tune --target 0.6 --knobs actions=5..7", "numbers.actions is 4 now"),
         ("tune --target 0.6 --knobs scourge_rates,numbers.scourge_rates.0", "is a part of"),

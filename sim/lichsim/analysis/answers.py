@@ -19,7 +19,7 @@ from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in
 from lichsim.analysis.source import PLAYER_COLUMNS, Source
 from lichsim.analysis.summary import summarise
 from lichsim.analysis.sweeps import responses, swept_keys
-from lichsim.analysis.words import group_in_words
+from lichsim.analysis.words import group_in_words, listed
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import share, split_list
 from lichsim.core.names import fold, match
@@ -154,9 +154,26 @@ class Questions:
         table = compare.flipped_games(matchups) if flipped else compare.differences(matchups, margin, caveats)
         if column in (compare.FOLDER, "variant"):
             runs = [source, *([baseline] if isinstance(baseline, Source) else [])]
-            for sentence in [own for run in runs for own in run.manifest.cautions] + _disputes(table, column, groups):
+            for sentence in (
+                [own for run in runs for own in run.manifest.cautions]
+                + _idle(table, column)
+                + _disputes(table, column, groups)
+            ):
                 caveats.add(sentence)
         return Answer("compare", column, table, groups, source, caveats, margin)
+
+
+def _idle(table: pd.DataFrame, column: str) -> list[str]:
+    if column != "variant" or "flipped_to_win" not in table:
+        return []
+    flips = (table["flipped_to_win"] + table["flipped_to_loss"]).fillna(1).groupby(table[column], sort=False).sum()
+    idle = [str(name) for name in flips.index[flips == 0]]
+    advice = (
+        "The change may touch nothing at the tables that both sides played. To judge a new hero, use `lichsim balance`."
+    )
+    return [f"No game's result changed with {listed([*idle[:5], *['others'] * (len(idle) > 5)])}. {advice}"] * bool(
+        idle
+    )
 
 
 def _disputes(table: pd.DataFrame, column: str, groups: list[str]) -> list[str]:

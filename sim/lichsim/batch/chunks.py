@@ -16,6 +16,8 @@ from lichsim.store.parts import Part, Span, encode_part
 
 CHUNK_SECONDS = 1.0
 MOST_GAMES_A_CHUNK = 60_000
+SECONDS_A_CELL = 0.001
+"""Roughly what it takes to set a table."""
 GAMES_A_CALL = 4096
 """Rows are wide until they become columns, so only this many exist at once."""
 _PROBE_SECONDS = 0.02
@@ -56,9 +58,9 @@ def play_chunk(chunk: Chunk) -> Part:
 
 
 def _seconds_to_play(simulator: Simulator, cell: Cell, seed: int, games: int) -> float:
-    start = time.thread_time()
+    start = time.process_time()
     _play(simulator, cell, seed, 0, games)
-    return time.thread_time() - start
+    return time.process_time() - start
 
 
 def seconds_a_game(experiment: Experiment) -> dict[str, float]:
@@ -77,14 +79,14 @@ def seconds_a_game(experiment: Experiment) -> dict[str, float]:
     return seconds
 
 
-def split_spans(spans: Iterable[Span], sizes: Sequence[int]) -> Iterator[list[Span]]:
-    """Group and cut spans into chunks. `sizes[cell]` games of that cell would fill one."""
+def split_spans(spans: Iterable[Span], sizes: Sequence[int], overhead: float = 0) -> Iterator[list[Span]]:
+    """Cut and group spans into chunks. `sizes[cell]` games fill one, and each span also fills `overhead` of it."""
     chunk, filled = [], 0.0
     for cell, first, games in spans:
         while games:
             taken = min(games, max(1, round((1 - filled) * sizes[cell])))
             chunk.append(Span(cell, first, taken))
-            first, games, filled = first + taken, games - taken, filled + taken / sizes[cell]
+            first, games, filled = first + taken, games - taken, filled + taken / sizes[cell] + overhead
             if filled > 0.99:
                 yield chunk
                 chunk, filled = [], 0.0

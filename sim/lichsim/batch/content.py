@@ -1,5 +1,6 @@
 """A user's content files and single values, laid over the boxed game."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,8 @@ def assignments(asked: Any) -> dict[str, Any]:
             key, equals, text = str(item).partition("=")
             if not equals or not text.strip():
                 raise InputError(f"{item!r} gives no value. Write KEY=VALUE, with dots between the parts of the key.")
+            if re.fullmatch(r"\+ *\d+", text.strip()):
+                raise InputError(f"{item!r} would not add to the value. Write the new value itself, with no plus sign.")
             item = {key: typed_value(text)}
         for path, value in _flat(item, ()):
             folded = tuple(fold(part) or part for part in path)

@@ -1,5 +1,6 @@
 """`lichsim check` on a TOML file: what it does, in plain English, and what may go wrong."""
 
+import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +9,13 @@ from typing import Any
 from lichsim.analysis.words import counted
 from lichsim.batch.content import read_content
 from lichsim.batch.experiment import is_experiment, read_experiment
+from lichsim.core.errors import InputError
 from lichsim.core.game import Game
+from lichsim.core.overlay import Layer
+from lichsim.core.paths import find, split_path
 from lichsim.core.provenance import ASSUMED, YOURS, plays_as, standings
 from lichsim.core.reading import read_toml
+from lichsim.core.shapes import shape_of
 from lichsim.core.writing import toml_value
 from lichsim.games import DEFAULT_GAME, find_game
 
@@ -37,6 +42,19 @@ def _is_table(value: Any) -> bool:
     return isinstance(value, Mapping)
 
 
+def _new_doubts(game: Game[Any, Any], before: Any, after: Any) -> dict[str, str]:
+    old, lines = getattr(before, "doubts", {}), {}
+    for key, doubt in getattr(after, "doubts", {}).items():
+        if old.get(key) != doubt:
+            try:
+                find(after.model_dump(mode="json"), shape_of(type(after)), split_path(key), by_prefix=False)
+                game.content_with([Layer(doubt.changes)], after)
+            except InputError as error:
+                raise InputError(f'doubts."{key}": {error}') from None
+            lines[f"{key}.?"] = f"doubt   {key}: {doubt.note} Otherwise: {doubt.otherwise}"
+    return lines
+
+
 def changes_in_words(game: Game[Any, Any], before: Any, after: Any) -> list[str]:
     was, said = game.explain(before), game.explain(after)
     lines = {
@@ -55,6 +73,12 @@ def changes_in_words(game: Game[Any, Any], before: Any, after: Any) -> list[str]
             lines[path] = f"changed {path}: from {before_and_after}"
         elif owner not in lines:
             lines[owner or path] = f"changed {owner or path}" + f": {said.get(owner or '')}" * (owner is not None)
+    for path in said.keys() - was.keys():
+        table, _, key = path.rpartition(".")
+        siblings = [own.rpartition(".")[2] for own in was.keys() & said.keys() if own.rpartition(".")[0] == table]
+        for near in difflib.get_close_matches(key, siblings, n=1, cutoff=0.8):
+            lines[f"{path}.!"] = f"note    {path}: this is added beside {near}. To change that one, use its key."
+    lines |= _new_doubts(game, before, after)
     now = dict(standings(after))
     for path, standing in standings(before):
         if standing == ASSUMED and now.get(path, now.get(path.rpartition(".")[0])) == YOURS:
@@ -71,7 +95,8 @@ def check_toml(file: str, game_name: str | None, content_files: Sequence[str], v
             experiment.game,
             changes_in_words(experiment.game, experiment.game.boxed_content, experiment.content),
         )
-        for variant in experiment.variants[1:]:
+        lines += [f"sweep   {key}: {toml_value(own)}" for key, own in experiment.settings.sweep.items()]
+        for variant in (own for own in experiment.variants[1:] if own.name == own.family):
             changes = changes_in_words(game, experiment.content, variant.content) or ["changes nothing"]
             lines += [f"variant {variant.name}", *(f"  {line}" for line in changes)]
         games = len(experiment.cells) * experiment.settings.most_games
@@ -79,6 +104,9 @@ def check_toml(file: str, game_name: str | None, content_files: Sequence[str], v
         return Findings([*lines, f"{file} is an experiment of {extent}{counted(games, 'game')}."], experiment.hazards())
     game = find_game(game_name or DEFAULT_GAME)
     content = read_content(game, [*content_files, file], values)
-    lines, hazards = changes_in_words(game, game.boxed_content, content), game.hazards(content)
+    try:
+        lines, hazards = changes_in_words(game, game.boxed_content, content), game.hazards(content)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
     verdict = f"{file} is valid{'' if lines else ', and changes nothing'}."
     return Findings([*lines, *[verdict] * (not hazards)], hazards)

@@ -25,6 +25,7 @@ from lichsim.store.manifest import BASE_VARIANT
 DEFAULT_LEVEL = "default"
 _EITHER_OR = ({"policy", "seatpolicy"}, {"games", "precision"})
 """A flag for one key of a pair overrides both in the file."""
+_LISTED = ("heroes", "players", "difficulty", "quests", "rewards", "setup", "seating")
 File = str | os.PathLike[str] | None
 
 
@@ -57,17 +58,18 @@ class Experiment:
 def is_experiment(written: Mapping[str, Any]) -> bool:
     """As against content, which is nearly all tables."""
     own = set(map(fold, Settings.model_fields))
-    return any(fold(key) in own or (fold(key) in _LISTED and not isinstance(written[key], dict)) for key in written)
+    return any(fold(key) in own or (fold(key) in _LISTED and not _holds_tables(written[key])) for key in written)
 
 
-_LISTED = ("heroes", "players", "difficulty", "quests", "rewards", "setup", "seating")
+def _holds_tables(value: Any) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
 
 
 def merged_keys(file: File, flags: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The keys of the file that no flag overrides, and the flags. A flag that is None was not given."""
     given = {key: value for key, value in flags.items() if value is not None}
     written = read_toml(Path(file).expanduser()) if file is not None else {}
-    if written and not is_experiment(written) and all(isinstance(value, dict) for value in written.values()):
+    if written and not is_experiment(written) and any(map(_holds_tables, written.values())):
         raise InputError(f"{file} holds content, not an experiment. Give it as --content {file}")
     overridden = {fold(key) for key in given}
     overridden = overridden.union(*(pair for pair in _EITHER_OR if pair & overridden))
@@ -104,6 +106,9 @@ def game_named_in(keys: Mapping[str, Any]) -> Game[Any, Any]:
 def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment:
     """`folders` says where each key's paths start from, if not from the current folder."""
     game, shared = game_named_in(keys), list(Settings.model_fields)
+    for key in keys:
+        if fold(key) in map(fold, game.content_model.model_fields) and _holds_tables(keys[key]):
+            raise InputError(f"{key}: this is content. Put it under [set.{key}], or in a file that has only content.")
     keys = tidy_keys(keys, [*shared, *game.options_model.model_fields])
     settings = validate(Settings, {key: value for key, value in keys.items() if key in shared})
     count, mistakes = variant_count(settings.variants, settings.sweep), sorted(set(settings.mistakes))

@@ -53,7 +53,7 @@ def underplay_caution(game: Game[Any, Any], contents: Iterable[Any], cells: Sequ
 def manifest_of(experiment: Experiment) -> Manifest:
     game, settings, cells = experiment.game, experiment.settings, experiment.cells
     policies = distinct(policy for cell in cells for policy in cell.policies)
-    written = settings.model_dump(mode="json", exclude={"jobs", "out"}, fallback=_as_written)
+    written = settings.model_dump(mode="json", exclude={"jobs", "out", "scheduler"}, fallback=_as_written)
     written |= experiment.options.model_dump(mode="json") | dict(experiment.study)
     content = experiment.content.model_dump(mode="json")
     variants = {

@@ -52,6 +52,7 @@ class SharedSettings(Model):
 
 
 class Settings(SharedSettings):
+    scheduler: Annotated[str, Field(min_length=1)] | None = None
     variants: Annotated[dict[str, Any], BeforeValidator(named_variants)] = {}
     sweep: Annotated[dict[str, list[Any]], BeforeValidator(swept_values)] = {}
     policy: Any = []

@@ -9,6 +9,7 @@ import typer
 import lichsim
 from lichsim.cli import answers, flags, studies
 from lichsim.cli.flags import HOW, WHAT, FormatFlag, Texts, flag
+from lichsim.cli.interrupts import RESUME, stoppable
 from lichsim.cli.output import Format, note, print_table, printable
 from lichsim.cli.progress import progress_bar
 from lichsim.games import DEFAULT_GAME
@@ -74,23 +75,22 @@ def run(
     ] = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
+    scheduler: flags.Scheduler = None,
     out: flags.Out = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
     """Play games, store them, and print each cell's win rate."""
     keys = flags.experiment_keys(locals())
-    from lichsim.batch.experiment import read_experiment
+    with stoppable(RESUME):
+        from lichsim.batch.experiment import read_experiment
 
-    try:
         experiment = read_experiment(file, keys)
         from lichsim.batch.runner import run_experiment
 
         with progress_bar() as progress:
             results = run_experiment(experiment, Path("results"), progress)
-    except KeyboardInterrupt:
-        note("Stopped. Finished parts are kept; the same command goes on from there.")
-        raise typer.Exit(130) from None
-    print_table(results.summary(), output_format)
+        summary = results.summary()
+    print_table(summary, output_format)
     note(f"Results are in {results.folder}")
     if len(experiment.variants) > 1:
         note(f"Compare the variants with: lichsim compare {shlex.quote(str(results.folder))} --by variant")
@@ -155,10 +155,6 @@ def train(
     keys = flags.experiment_keys(locals())
     from lichsim.batch.training import train
 
-    try:
-        with progress_bar() as progress:
-            played_as, is_shipped = train(keys, progress)
-    except KeyboardInterrupt:
-        note("Stopped. The same command goes on from the last checkpoint.")
-        raise typer.Exit(130) from None
+    with stoppable("The same command goes on from the last checkpoint."), progress_bar() as progress:
+        played_as, is_shipped = train(keys, progress)
     note(f"Done{', and the weights equal the shipped ones' * is_shipped}. Play with: --policy {shlex.quote(played_as)}")

@@ -9,6 +9,7 @@ import typer
 
 from lichsim.cli import flags
 from lichsim.cli.flags import HOW, FormatFlag, Texts, flag
+from lichsim.cli.interrupts import RESUME, stoppable
 from lichsim.cli.output import Format, note, print_table, printable
 from lichsim.cli.progress import progress_bar
 
@@ -35,12 +36,8 @@ def _answer(
     plot, output_format = arguments["plot"], arguments["output_format"]
     if plot is not None:
         check_figure_file(plot)
-    try:
-        with progress_bar() as progress:
-            study = study_with(file, flags.experiment_keys(arguments), progress, parent)
-    except KeyboardInterrupt:
-        note("Stopped." + " Finished parts are kept; the same command goes on from there." * bool(name))
-        raise typer.Exit(130) from None
+    with stoppable(RESUME if name else ""), progress_bar() as progress:
+        study = study_with(file, flags.experiment_keys(arguments), progress, parent)
     print_table(study.table, output_format)
     if output_format is Format.TABLE:
         print("", *map(printable, study.findings), sep="\n", flush=True)
@@ -73,6 +70,7 @@ def balance(
     games: Games = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
+    scheduler: flags.Scheduler = None,
     out: flags.Out = None,
     plot: Plot = None,
     output_format: FormatFlag = Format.TABLE,
@@ -108,6 +106,7 @@ def sensitivity(
     games: Games = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
+    scheduler: flags.Scheduler = None,
     out: flags.Out = None,
     plot: Plot = None,
     output_format: FormatFlag = Format.TABLE,
@@ -142,6 +141,7 @@ def tune(
     budget: Annotated[str | None, flag("N", "The most games to search and confirm with. Default: 120000.", HOW)] = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
+    scheduler: flags.Scheduler = None,
     out: Annotated[str | None, flag("FILE", "For the winner. Default: a new tuned.toml.", HOW)] = None,
     plot: Plot = None,
     output_format: FormatFlag = Format.TABLE,

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import types
 from numba.core.compiler import Compiler
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from lichsim.core import cache
@@ -82,11 +83,12 @@ def compile_entry(
     entry = CPUDispatcher(renamed, targetoptions=options, pipeline_class=Compiler if checked else Pipeline)
     key = f"{name} {source_hash} {numba.__version__} {numba.config.BOUNDSCHECK} {checked}"
     if source_hash is not None and (folder := cache.folder_for(key)):
-        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            entry.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = previous
+        with global_compiler_lock:
+            previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+            try:
+                entry.enable_caching()
+            finally:
+                numba.config.CACHE_DIR = previous
     with numba.core.event.install_listener("numba:compile", _FirstCompile(on_compile)):
         entry.compile(signature)
     entry.disable_compile()

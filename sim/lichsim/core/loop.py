@@ -79,7 +79,7 @@ def play_games(
         steps = 0
         decisions = 0
         while state.outcome == Outcome.PLAYING:
-            if steps == job.max_steps:
+            if steps >= job.max_steps:
                 state.outcome = Outcome.CAPPED
                 break
             steps += 1

@@ -158,6 +158,8 @@ class _Draft:
                 key = item_key(written, items, path)
                 items[int(key)] = self._merged(items[int(key)], value, shape.item, (*path, key))
             return items
+        if shape.entry and isinstance(new, list) and any(isinstance(item, Mapping) for item in new):
+            raise fault_at(path, f"each entry needs a key. Write [{dotted(path)}.KEY], not [[{dotted(path)}]].")
         if path in self._given:
             raise fault_at(path, "it is given twice, under keys that differ only in case or punctuation. Keep one.")
         self._given.add(path)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -63,6 +63,7 @@ def _no_argument(policy: Policy, request: Request) -> Policy:
 
 @dataclass(frozen=True)
 class Policy:
+    runs_python: ClassVar[bool] = False
     name: str
     choose: Callable[..., int]
     """`choose(state, rules, legal, count, context)`, undecorated, returns an index into `legal`."""

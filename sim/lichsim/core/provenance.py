@@ -53,22 +53,22 @@ class Doubt(Model):
     """The other reading, as content."""
 
 
-def _tables(model: BaseModel, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Sourced]]:
+def sourced_tables(model: BaseModel, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Sourced]]:
     if isinstance(model, Sourced):
         yield path, model
     for key in type(model).model_fields:
         value = getattr(model, key)
         if isinstance(value, Model):
-            yield from _tables(value, (*path, key))
+            yield from sourced_tables(value, (*path, key))
         elif isinstance(value, dict):
             for name, item in value.items():
                 if isinstance(item, Model):
-                    yield from _tables(item, (*path, key, name))
+                    yield from sourced_tables(item, (*path, key, name))
 
 
 def standings(model: BaseModel) -> Iterator[tuple[str, str]]:
     """The dotted path and the standing of every table, and of every key whose standing is its own."""
-    for path, table in _tables(model):
+    for path, table in sourced_tables(model):
         yield ".".join(path), table.standing
         yield from ((".".join([*path, key]), standing) for key, standing in table.standing_of.items())
 
@@ -104,10 +104,10 @@ def hand_over(data: dict[str, Any], before: BaseModel, after: BaseModel, written
 
     A standing that the user wrote is kept. An assumed table, such as an ability, becomes theirs as a whole.
     """
-    old_tables, unchanged = dict(_tables(before)), after.model_dump(mode="json", exclude_unset=True)
+    old_tables, unchanged = dict(sourced_tables(before)), after.model_dump(mode="json", exclude_unset=True)
     touched = {path[:length] for path in written for length in range(len(path) + 1)}
     marked = False
-    for path, new in _tables(after):
+    for path, new in sourced_tables(after):
         if path not in touched or (old := old_tables.get(path)) is None:
             continue
         table = value_at(data, path)

@@ -1,11 +1,15 @@
 """The Python front of the play loop: it compiles, allocates, and turns faults into messages."""
 
 import contextlib
+import functools
 import logging
+import signal
 import sys
+import threading
 import warnings
 import zlib
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
@@ -24,6 +28,7 @@ from lichsim.core.policies import Policy
 from lichsim.core.records import Record, aligned_zeros, allocate, dtype_of, views_of
 
 logger = logging.getLogger("lichsim")
+_SECONDS_TO_STOP = 0.3
 _compiled: dict[tuple[Machine, str, str], Callable[..., Any]] = {}
 
 
@@ -84,17 +89,33 @@ def compile_loop(game: Game[Any, Any]) -> Callable[..., bool]:
             name=f"play_{machine.name}",
             source_hash=machine.source_hash,
             on_compile=announce(f"the rules of {game.title} (up to a minute or so)"),
+            nogil=True,
         )
     return _compiled[key]
 
 
-def _call_quietly(loop: Callable[..., bool], *arguments: Any) -> bool:
-    """numba warns whenever functions are passed as arguments. What a policy prints must not mix with tables."""
-    with (
-        warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning),
-        contextlib.redirect_stdout(sys.stderr),
-    ):
-        return loop(*arguments)
+def _call_beside(call: Callable[[], bool], stop: Callable[[], None]) -> bool:
+    """Compiled code is deaf to Ctrl-C, so it runs in another thread while this one listens."""
+    outcome: Future[bool] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    try:
+        return outcome.result()
+    finally:
+        if not outcome.done():
+            stop()
+            thread.join(_SECONDS_TO_STOP)
+
+
+def _hears_ctrl_c() -> bool:
+    return threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT))
 
 
 class Simulator:
@@ -136,8 +157,7 @@ class Simulator:
         job.seed, job.first_index = seed, first_index
         checksum = zlib.crc32(self.rules.raw.view("u1").data)
         try:
-            all_legal = _call_quietly(
-                self._loop,
+            all_legal = self._call_loop(
                 *map(argument, (job, self.rules, self.state, self.chance)),
                 array_argument(machine.action, self.legal),
                 argument(self.shown_state),
@@ -154,6 +174,19 @@ class Simulator:
             names = " or ".join(dict.fromkeys(f"'{policy.name}'" for policy in self.policies))
             raise RunError(f"policy {names} wrote to the rules. A policy may write only to its context.")
         return rows
+
+    def _call_loop(self, *arguments: Any) -> bool:
+        def stop() -> None:
+            self.job.max_steps = 0
+
+        call = functools.partial(self._loop, *arguments)
+        runs_python = JIT_IS_OFF or any(policy.runs_python for policy in self.policies)
+        # numba warns whenever functions are passed as arguments. What a policy prints must not mix with tables.
+        with (
+            warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning),
+            contextlib.redirect_stdout(sys.stderr),
+        ):
+            return _call_beside(call, stop) if _hears_ctrl_c() and not runs_python else call()
 
     def record(self, seed: int, index: int) -> tuple[np.ndarray[Any, Any], list[Entry]]:
         """The row and the log of one game."""

@@ -1,12 +1,16 @@
 """Policies in a user's .py file."""
 
+import atexit
 import contextlib
 import dataclasses
 import functools
 import hashlib
 import importlib
 import linecache
+import shutil
 import sys
+import tempfile
+import threading
 import types
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +21,9 @@ from lichsim.plugins.decorator import DECLARED_IN_FILE, is_declared, policy_from
 from lichsim.plugins.user import UserPolicy, describe_error, place
 
 _MODULE_PREFIX = "lichsim_policy_file_"
+Neighbours = tuple[tuple[str, bytes], ...]
+_one_at_a_time = threading.Lock()
+"""A Dask worker has threads, and they share its modules."""
 _neighbours: set[str] = set()
 """Modules that policy files have imported from beside themselves."""
 
@@ -41,13 +48,13 @@ def _importing_from(folder: Path) -> Iterator[None]:
                 _neighbours.add(name)
 
 
-def _run_file(file: str, text: str) -> types.ModuleType:
+def _run_file(file: str, text: str, folder: Path) -> types.ModuleType:
     module = types.ModuleType(_MODULE_PREFIX + hashlib.sha256(file.encode(errors="replace")).hexdigest()[:12])
     vars(module).update({"__file__": file, DECLARED_IN_FILE: []})
     sys.modules[module.__name__] = module
     linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
     try:
-        with _importing_from(Path(file).parent), contextlib.redirect_stdout(sys.stderr):
+        with _importing_from(folder), contextlib.redirect_stdout(sys.stderr):
             exec(compile(text, file, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:
         if isinstance(error, SyntaxError) and error.filename == file:
@@ -58,25 +65,44 @@ def _run_file(file: str, text: str) -> types.ModuleType:
     return module
 
 
-def _policies_of(file: str, text: str) -> dict[str, UserPolicy]:
+def _neighbours_in(folder: Path) -> Neighbours:
+    files = (Path(getattr(sys.modules[name], "__file__", None) or "") for name in sorted(_neighbours))
+    return tuple((file.relative_to(folder).as_posix(), file.read_bytes()) for file in files if file.suffix == ".py")
+
+
+def _folder_with(neighbours: Neighbours, own: Path) -> Path:
+    """The file's own folder or, on a machine where that lacks them, a temporary one."""
+    with contextlib.suppress(OSError):
+        if all((own / name).read_bytes() == code for name, code in neighbours):
+            return own
+    folder = Path(tempfile.mkdtemp(prefix="lichsim-policy-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for name, code in neighbours:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(code)
+    return folder
+
+
+def _policies_of(file: str, text: str, folder: Path) -> dict[str, UserPolicy]:
     """Those that it declares or, if there are none, those that it imports."""
-    names = vars(_run_file(file, text))
+    names = vars(_run_file(file, text, folder))
     policies: dict[str, UserPolicy] = {}
     for policy in names[DECLARED_IN_FILE] or [policy_from(value) for value in names.values() if is_declared(value)]:
         if policy.name in policies and policies[policy.name].choose is not policy.choose:
             raise InputError(f"{file} has two policies called '{policy.name}'. Give each a name= of its own.")
-        policies[policy.name] = dataclasses.replace(policy, file=(file, text))
+        policies[policy.name] = dataclasses.replace(policy, file=(file, text, _neighbours_in(folder)))
     return policies
 
 
 def policies_in(path: Path) -> dict[str, UserPolicy]:
-    policies = _policies_of(str(path.resolve()), read_text(path))
+    policies = _policies_of(str(path.resolve()), read_text(path), path.resolve().parent)
     if not policies:
         raise InputError(f"{path} has no policy. Put @lichsim.policy above a function that takes (view, actions).")
     return policies
 
 
 @functools.cache
-def policy_in_text(file: str, text: str, name: str) -> UserPolicy:
+def policy_in_text(file: str, text: str, neighbours: Neighbours, name: str) -> UserPolicy:
     """In a worker, which runs the file once and not for each chunk."""
-    return _policies_of(file, text)[name]
+    with _one_at_a_time:
+        return _policies_of(file, text, _folder_with(neighbours, Path(file).parent))[name]

@@ -92,6 +92,7 @@ def _index_of(choice: Any, actions: Sequence[Any]) -> int:
 @dataclass(frozen=True)
 class PlainPolicy(UserPolicy):
     ARGUMENTS = ("view", "actions")
+    runs_python = True
 
     def compile(self, game: Game[Any, Any]) -> Callable[..., int]:
         return compile_chooser(game.machine, "plain Python", ask_python, hash_sources([Path(__file__)]), checked=False)

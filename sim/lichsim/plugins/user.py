@@ -42,8 +42,8 @@ def _suggestion(error: BaseException) -> str:
 @dataclass(frozen=True)
 class UserPolicy(Policy):
     ARGUMENTS: ClassVar[tuple[str, ...]]
-    file: tuple[str, str] | None = None
-    """The path and the text of the file that it was asked for by."""
+    file: tuple[str, str, tuple[tuple[str, bytes], ...]] | None = None
+    """The path and the text of the file that it was asked for by, and the modules that this imported from beside it."""
 
     @functools.cached_property
     def source_hash(self) -> str:

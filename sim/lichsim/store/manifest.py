@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from lichsim.core.columns import SEPARATOR
 from lichsim.core.errors import InputError
 from lichsim.core.guide import Guide
+from lichsim.core.provenance import STANDING_KEYS
 
 FIRST_FORMAT, FORMAT = 1, 2
 """The second adds variants, and cells with luck of their own. A run with neither is stored in the first."""
@@ -98,9 +99,6 @@ class Manifest(BaseModel):
             "engine's code": self.engine_hash,
         } | {what: value for what, value in optional.items() if value}
 
-    def _extent(self) -> dict[str, Any]:
-        return {"precision": self.precision or "none", "number of games": self.games}
-
     def run_id(self) -> str:
         return hashlib.sha256(json.dumps(self._decisive()).encode()).hexdigest()[:16]
 
@@ -117,13 +115,36 @@ class Manifest(BaseModel):
         )
 
     def difference_from(self, wanted: "Manifest") -> str | None:
-        """The first way in which the run `wanted` is not this one."""
-        theirs = wanted._decisive() | wanted._extent()
-        for what, ours in (self._decisive() | self._extent()).items():
-            if ours != (own := theirs.get(what)):
-                is_short = len(f"{ours}{own}") < 200 and "code" not in what
-                return f"another {what}" + (f" ({ours} there, {own} here)" if is_short else "")
+        """The first way in which the run `wanted` is neither this one, nor this one with more games."""
+        ours, theirs = (own._decisive() | {"precision": own.precision} for own in (self, wanted))
+        for what in ours | theirs:
+            if json.dumps(ours.get(what)) != json.dumps(theirs.get(what)):
+                return f"another {what} ({_first_difference(ours.get(what), theirs.get(what), 'code' in what)})"
+        if wanted.games < self.games:
+            return f"another number of games ({self.games:,} there, {wanted.games:,} here; a run can only grow)"
         return None
+
+
+def _first_difference(there: Any, here: Any, is_hash: bool, path: str = "") -> str:
+    if isinstance(there, dict) and isinstance(here, dict):
+        keys = (key for key in there | here if there.get(key) != here.get(key) and key not in STANDING_KEYS)
+        found = (_first_difference(there.get(key), here.get(key), is_hash, f"{path}.{key}".lstrip(".")) for key in keys)
+        return next(filter(None, found), "" if path else "the order or the standing of its values")
+    if isinstance(there, list) and isinstance(here, list) and not path:
+        only = [
+            f"{item} is only {side}"
+            for side, own, other in (("there", there, set(here)), ("here", here, set(there)))
+            for item in own
+            if item not in other
+        ]
+        return next(iter(only), "their order")
+    if is_hash:
+        return f"{path or 'it'} has changed"
+    values = [
+        "none" if value is None else "a table" if isinstance(value, dict) else str(value)[:60]
+        for value in (there, here)
+    ]
+    return f"{path}: " * bool(path) + "{} there, {} here".format(*values)
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -3,8 +3,9 @@
 import io
 import itertools
 import json
+import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from lichsim.core.errors import InputError
 
 GAMES_FOLDER = "games"
 _METADATA_KEY = "lichsim"
+_NAME = re.compile(r"part-\d+-\d+\.parquet")
 
 
 class Span(NamedTuple):
@@ -44,7 +46,11 @@ class Part(NamedTuple):
 
 
 def _damaged(path: Path) -> InputError:
-    return InputError(f"{path} is damaged, or is not a part of this run. Move it out of the folder.")
+    return InputError(f"{path} is damaged. Run the experiment again to replace it, or move it out of the folder.")
+
+
+def _foreign(path: Path) -> InputError:
+    return InputError(f"{path} is not a part of this run. Move it out of the folder.")
 
 
 def encode_part(run_id: str, spans: Sequence[Span], table: pa.Table) -> Part:
@@ -57,19 +63,42 @@ def encode_part(run_id: str, spans: Sequence[Span], table: pa.Table) -> Part:
     return Part(spans, sink.getvalue())
 
 
-def find_parts(folder: Path, run_id: str) -> list[Part]:
-    """Every part of a result folder, in order. Readers would merge any other file, so one is an error."""
+def _part_in(path: Path, run_id: str) -> Part | None:
+    """None for one of ours that is damaged."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from None
+    try:
+        metadata = pq.read_metadata(pa.BufferReader(data)).metadata or {}
+        if _METADATA_KEY.encode() not in metadata:
+            raise _foreign(path)
+        label = json.loads(metadata[_METADATA_KEY.encode()])
+        part = Part([Span(*map(int, span)) for span in label["spans"]], path)
+        if label["run"] != run_id or part.name != path.name:
+            raise _foreign(path)
+        return part if zlib.crc32(data[: label["bytes"]]) == label["crc"] else None
+    except InputError:
+        raise
+    except (OSError, LookupError, TypeError, ValueError, pa.ArrowException):
+        if not _NAME.fullmatch(path.name):
+            raise _foreign(path) from None
+        return None
+
+
+def find_parts(folder: Path, run_id: str, set_aside: Callable[[Path], None] | None = None) -> list[Part]:
+    """Every part of a result folder, in order. Readers would merge any other file, so one is an error.
+
+    So is a damaged part, unless there is a way to set it aside.
+    """
     parts = []
     for path in sorted((folder / GAMES_FOLDER).glob("[!._]*")):
-        try:
-            label = json.loads(pq.read_metadata(path).metadata[_METADATA_KEY.encode()])
-            is_whole = zlib.crc32(path.read_bytes()[: label["bytes"]]) == label["crc"]
-        except (OSError, KeyError, TypeError, ValueError, pa.ArrowException):
-            raise _damaged(path) from None
-        part = Part([Span(*span) for span in label["spans"]], path)
-        if not is_whole or label["run"] != run_id or part.name != path.name:
+        if part := _part_in(path, run_id):
+            parts.append(part)
+        elif set_aside:
+            set_aside(path)
+        else:
             raise _damaged(path)
-        parts.append(part)
     located = sorted((span, str(part.source)) for part in parts for span in part.spans)
     for (before, _), (after, source) in itertools.pairwise(located):
         if before.cell == after.cell and before.first + before.games > after.first:

@@ -1,8 +1,11 @@
 """Writing a result folder, without ever overwriting or mixing results."""
 
 import contextlib
+import itertools
+import logging
 import os
 import tempfile
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +15,8 @@ from lichsim.core.errors import InputError, RunError
 from lichsim.store.manifest import MANIFEST_NAME, Manifest, read_manifest
 from lichsim.store.parts import GAMES_FOLDER, Part, find_parts
 
+logger = logging.getLogger("lichsim")
+DAMAGED_FOLDER = "damaged"
 _LOCK_NAME = ".lock"
 _UNFINISHED_NAME = ".unfinished"
 
@@ -34,6 +39,29 @@ def check_folder(folder: Path, manifest: Manifest) -> None:
         raise _unwritable(folder, error) from None
 
 
+def folder_for(manifest: Manifest, parent: Path) -> Path:
+    """The folder that already has most of this run's games, or else a new one."""
+    name, fitting = f"{manifest.game}-{manifest.run_id()[:8]}", []
+    for folder in sorted(parent.glob(f"{name}*")):
+        with contextlib.suppress(InputError):
+            if not (stored := read_manifest(folder)).difference_from(manifest):
+                fitting.append((stored.games, folder))
+    if fitting:
+        return max(fitting)[1]
+    names = (parent / (name + f"-{number}" * (number > 1)) for number in itertools.count(1))
+    return next(folder for folder in names if not (folder / MANIFEST_NAME).exists())
+
+
+def _set_aside(part: Path) -> None:
+    aside = part.parents[1] / DAMAGED_FOLDER / f"{part.name}.{uuid.uuid4().hex[:8]}"
+    try:
+        aside.parent.mkdir(exist_ok=True)
+        part.rename(aside)
+    except OSError as error:
+        raise _unwritable(part.parents[1], error) from None
+    logger.warning("%s is damaged. It is now in %s, and its games are played again.", part, aside.parent)
+
+
 @contextlib.contextmanager
 def open_folder(folder: Path, manifest: Manifest) -> Iterator[list[Part]]:
     """Hold the folder for this run, and yield the parts that it has already."""
@@ -47,9 +75,10 @@ def open_folder(folder: Path, manifest: Manifest) -> Iterator[list[Part]]:
         raise _unwritable(folder, error) from None
     try:
         check_folder(folder, manifest)
-        if not (folder / MANIFEST_NAME).exists():
+        parts = find_parts(folder, manifest.run_id(), _set_aside)
+        if not (folder / MANIFEST_NAME).exists() or read_manifest(folder).games < manifest.games:
             _write_whole(folder, folder / MANIFEST_NAME, manifest.model_dump_json(indent=1).encode())
-        yield find_parts(folder, manifest.run_id())
+        yield parts
     finally:
         lock.release()
 
@@ -72,5 +101,6 @@ def _write_whole(folder: Path, path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         unfinished.replace(path)
     except OSError as error:
-        unfinished.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            unfinished.unlink()
         raise RunError(f"cannot write {path}: {error.strerror}. Finished parts are kept; run again to go on.") from None

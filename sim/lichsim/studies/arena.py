@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from lichsim.batch.cells import Cell
-from lichsim.batch.chunks import seconds_a_game
+from lichsim.batch.dispatch import Dispatcher
 from lichsim.batch.experiment import Experiment
-from lichsim.batch.runner import play_spans
 from lichsim.batch.variants import Variant
 from lichsim.store.parts import Span
 
@@ -20,13 +19,13 @@ Batch = tuple[Any, Sequence[Cell], int]
 class Arena:
     """Every game gets an index of its own. Shared luck sharpens a difference, but blurs the win rate itself."""
 
-    def __init__(self, experiment: Experiment, seed: int) -> None:
+    def __init__(self, experiment: Experiment, seed: int, dispatcher: Dispatcher) -> None:
+        self.dispatcher = dispatcher
         self.experiment = dataclasses.replace(
             experiment, settings=experiment.settings.model_copy(update={"seed": seed})
         )
         self.games = 0
         self.capped = 0
-        self._seconds: dict[str, float] = {}
 
     def play(self, batches: Sequence[Batch]) -> list[int]:
         """The wins of each."""
@@ -40,10 +39,8 @@ class Arena:
                     cells.append(dataclasses.replace(cell, variant=str(number)))
                     self.games += count
         planned = dataclasses.replace(self.experiment, variants=variants, cells=cells)
-        if {cell.policy for cell in cells} - self._seconds.keys():
-            self._seconds |= seconds_a_game(planned)
         wins = [0] * len(batches)
-        for part in play_spans(planned, "", spans, self._seconds, more_follow=True):
+        for part in self.dispatcher.play(planned, "", spans):
             outcomes = np.asarray(part.read(["outcome"])["outcome"])
             self.capped += int(np.count_nonzero(outcomes == "capped"))
             for span, own in zip(

@@ -29,6 +29,9 @@ from lichsim.studies.study import Study
 
 USUAL_GAMES = 3000
 """For each side of each comparison."""
+CHANGED = " (changed)"
+LOPSIDED = 0.03
+"""Within this of always losing or always winning, heroes look alike whatever they do."""
 RARELY = 0.05
 """Uses a game."""
 _VERDICTS = {"easier": "stronger", "harder": "weaker"}
@@ -38,18 +41,19 @@ class _Keys(Model):
     hero: Annotated[list[str], Listed] = []
 
 
-def balance(content: File = None, **settings: Any) -> Study:
-    """Compare each new or changed hero of a content file with the boxed ones, and rank it.
+def balance(file: File = None, **settings: Any) -> Study:
+    """Compare each new or changed hero of a content or experiment file with the boxed ones, and rank it.
 
     `settings` are the flags of `lichsim balance`, such as `hero`, `players` and `policy`.
     """
-    return study_balance(None, {"content": content, **settings}, progress_notes())
+    return study_balance(file, settings, progress_notes())
 
 
 def study_balance(file: File, flags: dict[str, Any], progress: Progress, default_parent: Path | None = None) -> Study:
     """`file` is content or an experiment."""
     if file is not None and not is_experiment(read_toml(Path(file).expanduser())):
-        file, flags = None, flags | {"content": [*(flags.get("content") or []), file]}
+        others = flags.get("content") or []
+        file, flags = None, flags | {"content": [*(others if isinstance(others, list | tuple) else [others]), file]}
     request = read_request("balance", _Keys, file, flags, progress, default_parent)
     experiment = request.experiment
     if getattr(experiment.options, "heroes", None):
@@ -89,14 +93,21 @@ def study_balance(file: File, flags: dict[str, Any], progress: Progress, default
     return Study(table, findings, functools.partial(_draw, table), results)
 
 
+def _changed_heroes(request: Request[_Keys]) -> list[str]:
+    game, content = request.experiment.game, request.experiment.content
+    old, new = plays_as(game.boxed_content), plays_as(content)
+    return [
+        key for key in game.guide(content).heroes if value_at(old, ["heroes", key]) != value_at(new, ["heroes", key])
+    ]
+
+
 def _contenders(request: Request[_Keys]) -> tuple[list[str], list[str]]:
     """The heroes on trial, and the boxed ones that they are held against."""
     game, content = request.experiment.game, request.experiment.content
     guide, boxed = game.guide(content), game.guide(game.boxed_content).heroes
     if not guide.heroes:
         raise InputError(f"{game.title} has no heroes to compare.")
-    old, new = plays_as(game.boxed_content), plays_as(content)
-    changed = [key for key in guide.heroes if value_at(old, ["heroes", key]) != value_at(new, ["heroes", key])]
+    changed = _changed_heroes(request)
     names = {key: [piece.name] for key, piece in guide.heroes.items()}
     heroes = match_each(request.own.hero, names, "hero") or [key for key in changed if key not in boxed] or changed
     if not heroes:
@@ -106,7 +117,7 @@ def _contenders(request: Request[_Keys]) -> tuple[list[str], list[str]]:
 
 def _table(request: Request[_Keys], results: Results, cells: list[Cell], heroes: list[str], boxed: list[str]) -> Any:
     source, rows = results._source, []
-    pieces = source.guide.heroes
+    pieces, changed = source.guide.heroes, _changed_heroes(request)
     for skill, hero in itertools.product(request.skills, heroes):
         seats: dict[Any, dict[str, dict[Any, Any]]] = defaultdict(lambda: defaultdict(dict))
         for number, cell in enumerate(cells):
@@ -121,7 +132,7 @@ def _table(request: Request[_Keys], results: Results, cells: list[Cell], heroes:
                     "hero": hero,
                     "name": pieces[hero].name,
                     "assumed": pieces[hero].assumed,
-                    "rival": pieces[rival].name,
+                    "rival": pieces[rival].name + CHANGED * (rival in changed),
                     "rival_assumed": pieces[rival].assumed,
                     **paired([won[hero][team] for team in won[rival]], list(won[rival].values()), len(boxed)),
                 }
@@ -138,23 +149,32 @@ def _ordinal(number: int) -> str:
     return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
+def _verdict(rows: pd.DataFrame) -> str:
+    """`rows` go from the strongest rival to the weakest. One that was changed does not stretch the box's range."""
+    is_changed = rows["rival"].str.endswith(CHANGED)
+    boxed, others = (rows, "the others") if is_changed.all() else (rows[~is_changed], "the boxed heroes")
+    others += " that are unchanged" * bool(len(boxed) < len(rows))
+    strongest, weakest = boxed.iloc[0], boxed.iloc[-1]
+    if (boxed["ci_low"] > 0).all():
+        return f"Too strong: {points(strongest['difference'])} points even against {strongest['rival']}."
+    if (boxed["ci_high"] < 0).all():
+        return f"Too weak: {points(weakest['difference'])} points even against {weakest['rival']}."
+    if not LOPSIDED < (rate := boxed["rival_rate"].mean()) < 1 - LOPSIDED:
+        return f"That tells little, since nearly every game is {'won' if rate > 0.5 else 'lost'}. Change --difficulty."
+    if boxed["ci_high"].min() <= MARGIN and boxed["ci_low"].max() >= -MARGIN:
+        return f"Balanced: no more than {100 * MARGIN:g} points outside the range of {others}."
+    return f"These games cannot tell whether that is within the range of {others}. Play more."
+
+
 def _ranks(request: Request[_Keys], table: pd.DataFrame) -> Iterator[str]:
     axes = list(request.experiment.game.axes)
     for _, rows in table.groupby(["hero", *SKILL_COLUMNS, *axes], sort=False):
         first, count = rows.iloc[0], len(rows)
-        rank, best, worst = 1 + (rows["difference"] < 0).sum(), 1 + (rows["ci_high"] < 0).sum(), 1 + count
-        worst -= (rows["ci_low"] > 0).sum()
-        if worst == 1:
-            verdict = f"Too strong: {points(first['difference'])} points even against {first['rival']}."
-        elif best == 1 + count:
-            verdict = f"Too weak: {points(rows['difference'].iloc[-1])} points even against {rows['rival'].iloc[-1]}."
-        elif rows["ci_high"].min() <= MARGIN and rows["ci_low"].max() >= -MARGIN:
-            verdict = f"Balanced: no more than {100 * MARGIN:g} points outside the range of the boxed heroes."
-        else:
-            verdict = "These games cannot tell whether that is within the range of the boxed heroes. Play more."
+        rank, best = 1 + (rows["difference"] < 0).sum(), 1 + (rows["ci_high"] < 0).sum()
+        worst = 1 + count - (rows["ci_low"] > 0).sum()
         doubt = f" ({_ordinal(best)} to {_ordinal(worst)}, allowing for luck)" * int(best < worst)
         who = " on ".join([str(Skill(*first[SKILL_COLUMNS])), *first[axes]])
-        yield f"{who}: {first['name']} ranks {_ordinal(rank)} of {count + 1}{doubt}. {verdict}"
+        yield f"{who}: {first['name']} ranks {_ordinal(rank)} of {count + 1}{doubt}. {_verdict(rows)}"
 
 
 def _unused_abilities(request: Request[_Keys], results: Results, cells: list[Cell], heroes: list[str]) -> Iterator[str]:

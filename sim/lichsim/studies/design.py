@@ -17,6 +17,7 @@ from lichsim.analysis.results import Results
 from lichsim.analysis.skills import skill_in_words
 from lichsim.analysis.words import counted, listed
 from lichsim.batch.cells import Cell
+from lichsim.batch.dispatch import Dispatcher
 from lichsim.batch.experiment import Experiment, File, game_named_in, merged_keys, read_experiment
 from lichsim.batch.manifests import underplay_caution
 from lichsim.batch.runner import Progress, run_experiment
@@ -116,8 +117,9 @@ def at_even_levels(request: Request[Any], cells: Sequence[Cell]) -> tuple[list[C
     games = min(PILOT_GAMES, 10 * (experiment.settings.games or PILOT_GAMES))
     for skill in request.skills:
         levels = levels_of(request.cells_of(skill, cells))
-        arena = Arena(experiment, experiment.settings.seed)
-        wins = arena.play([(experiment.content, own, games) for own in levels.values()])
+        with Dispatcher.of(experiment) as dispatcher:
+            arena = Arena(experiment, experiment.settings.seed, dispatcher)
+            wins = arena.play([(experiment.content, own, games) for own in levels.values()])
         level = list(levels)[int(np.abs(np.array(wins) / games - 0.5).argmin())]
         chosen += levels[level]
         told.append(f"{skill} on {', '.join(level)}")

@@ -12,6 +12,7 @@ from lichsim.core.knobs import Knob, is_numeric
 from lichsim.core.names import fold, nearest
 from lichsim.core.overlay import Layer
 from lichsim.core.paths import dotted, find, nested, split_path, value_at
+from lichsim.core.provenance import ASSUMED, sourced_tables
 from lichsim.core.shapes import shape_of
 
 _HINT = "`lichsim show knobs` lists them."
@@ -76,9 +77,14 @@ def allowed_knobs(experiment: Experiment, asked: Sequence[str]) -> dict[str, tup
 def moved(experiment: Experiment, steps: Mapping[str, tuple[Knob, int]]) -> Any:
     """Raises InputError where that is no playable game."""
     game = experiment.game
-    content = game.content_with(
-        [Layer(nested(knob.path, knob.at(own))) for knob, own in steps.values()], experiment.content
-    )
+    layers = [Layer(nested(knob.path, knob.at(own))) for knob, own in steps.values()]
+    # A study's guess is no owner's correction, so an assumed table stays assumed.
+    owners = {knob.path[:length] for knob, _ in steps.values() for length in range(1, len(knob.path))}
+    assumed = [
+        path for path, table in sourced_tables(experiment.content) if path in owners and table.standing == ASSUMED
+    ]
+    layers += [Layer(nested((*path, "standing"), ASSUMED)) for path in assumed]
+    content = game.content_with(layers, experiment.content)
     for hazard in game.hazards(content)[len(game.hazards(experiment.content)) :]:
         raise InputError(hazard)
     return content

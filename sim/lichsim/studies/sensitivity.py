@@ -68,6 +68,11 @@ def study_sensitivity(file: File, flags: dict[str, Any], progress: Progress, par
             cells += [dataclasses.replace(cell, variant=variant.name) for cell in own]
             values = {"from": value_in_words(knob.value), "to": value_in_words(knob.at(step))}
             steps[variant.name] = {"knob": name, "step": step, **values}
+    unplayed = [name for name in allowed if all(name in idle[level] for level in levels_of(pool))]
+    elsewhere = [f"These belong to a difficulty that is not played: {', '.join(unplayed)}. Name it with --difficulty."]
+    elsewhere *= bool(unplayed and request.own.knobs)
+    if not steps and elsewhere:
+        raise InputError(f"knobs: {elsewhere[0]}")
     if not steps:
         raise InputError("knobs: none of these can move a step at these tables and leave a playable game.")
     results = play(
@@ -93,6 +98,7 @@ def study_sensitivity(file: File, flags: dict[str, Any], progress: Progress, par
         *_largest(request, table),
         *disagreement_in_words(list(table.loc[table["disagree"], "knob"])),
         *[f"These steps leave no playable game, and are left out: {', '.join(blocked)}."] * bool(blocked),
+        *elsewhere,
         *told,
         *closing_words(request, [variant.content for variant in variants], results),
     ]

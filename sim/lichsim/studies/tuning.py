@@ -15,6 +15,7 @@ from lichsim.analysis.intervals import wilson
 from lichsim.analysis.skills import disagreement, disagreement_in_words
 from lichsim.analysis.words import counted, listed, percent
 from lichsim.batch.content_files import content_file
+from lichsim.batch.dispatch import Dispatcher
 from lichsim.batch.experiment import File
 from lichsim.batch.runner import Progress, progress_notes, say_doubts
 from lichsim.batch.training import check_new_file
@@ -28,7 +29,7 @@ from lichsim.studies.knobs import allowed_knobs, moved, value_in_words
 from lichsim.studies.study import Study
 from lichsim.studies.tuning_search import SHORTLIST, Edit, Search, size_of
 
-MOST_KNOBS, MOST_STEPS = 200, 30
+MOST_KNOBS, MOST_STEPS = 200, 100
 UNCHANGED = "no change"
 _FIRST_LOOK = 400
 
@@ -51,7 +52,7 @@ def tune(experiment: File = None, *, target: float | str, **settings: Any) -> St
 
 
 class _Tuner:
-    def __init__(self, request: Request[_Keys]) -> None:
+    def __init__(self, request: Request[_Keys], dispatcher: Dispatcher) -> None:
         self.request, self.keys, experiment = request, request.own, request.experiment
         allowed = allowed_knobs(experiment, self.keys.knobs)
         if len(allowed) > MOST_KNOBS:
@@ -62,12 +63,16 @@ class _Tuner:
         if all(len(own) == 1 for own in reach):
             raise InputError("knobs: none of these can move a step and leave a playable game.")
         seed = experiment.settings.seed
-        self.searching, self.confirming = Arena(experiment, seed), Arena(experiment, (seed + 1) % (1 << 63))
+        self.searching, self.confirming = (Arena(experiment, own, dispatcher) for own in (seed, (seed + 1) % (1 << 63)))
         batch = max(10, min(_FIRST_LOOK, self.keys.budget // 100))
         self.search = Search(reach, self.is_playable, self._play, self.keys.target, self.keys.tolerance, batch)
 
     def _reach(self, place: int, knob: Knob, values: range | None) -> range:
         """As far each way as is allowed, and playable with nothing else changed."""
+        if values is not None and max(knob.value - values[0], values[-1] - knob.value) > MOST_STEPS:
+            raise InputError(
+                f"knobs: {knob.name} is {knob.value}, and can move {MOST_STEPS} either way. Narrow its range."
+            )
         ends = []
         for sign in (-1, 1):
             steps = range(sign, sign * (1 + (self.keys.steps if values is None else MOST_STEPS)), sign)
@@ -150,7 +155,8 @@ def _findings(tuner: _Tuner, table: pd.DataFrame, is_hopeful: bool) -> Iterator[
     lead, hits = request.skills[0], tuner.search.hits()
     levels = listed([" ".join(level) for level in levels_of(request.cells_of(lead))])
     rows = {(Skill(row["policy"], row["mistakes"]), row["edits"]): row for row in table.to_dict("records")}
-    best = tuner.in_words(hits[0] if hits else min(tuner.search.confirmed, key=tuner.search.miss))
+    misses = {edits: abs(row["win_rate"] - keys.target) for (skill, edits), row in rows.items() if skill == lead}
+    best = tuner.in_words(hits[0]) if hits else min(misses, key=misses.__getitem__)
     goal, found = f"{100 * keys.target:g}%, within {100 * keys.tolerance:g} points", _rate(rows[lead, best])
     yield f"{lead} wins {_rate(rows[lead, UNCHANGED])}{f' on {levels}' * bool(levels)} as the game stands."
     if hits and best == UNCHANGED:
@@ -168,7 +174,7 @@ def _findings(tuner: _Tuner, table: pd.DataFrame, is_hopeful: bool) -> Iterator[
         why = (
             "These steps jump over it; allow finer knobs or more --tolerance"
             if is_passed
-            else "Allow more --knobs or --steps"
+            else "Allow more --knobs, more --steps or wider ranges"
         )
         yield f"The target of {goal}, is out of reach. The nearest found is: {best}, at {found}. {why}."
     if (
@@ -199,10 +205,11 @@ def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_
     out = experiment.settings.out if flags.get("out") is not None else default_folder and _free_name(default_folder)
     if out:
         check_new_file(out, ".toml", "the edits")
-    tuner, game = _Tuner(request), experiment.game
-    say_doubts(game.assumptions(experiment.content, experiment.tables()), [], experiment.hazards())
-    is_hopeful = tuner.run()
-    table, text = tuner.table(), None
+    with Dispatcher.of(experiment) as dispatcher:
+        tuner, game = _Tuner(request, dispatcher), experiment.game
+        say_doubts(game.assumptions(experiment.content, experiment.tables()), [], experiment.hazards())
+        is_hopeful = tuner.run()
+        table, text = tuner.table(), None
     findings = list(_findings(tuner, table, is_hopeful))
     progress(tuner.games, tuner.games)
     if hits := tuner.search.hits():

@@ -87,16 +87,21 @@ class Search:
         known = {edit: place for place, edit in enumerate(self.counts)}
         wins, games = np.array(list(self.counts.values()), float).T
         effects = self._first_effects()
+        beyond = [
+            (step > 0, knob, abs(step)) for knob, reach in enumerate(self.reach) for step in reach if abs(step) > 1
+        ]
+        ways, knobs, later = np.array(beyond, int).reshape(-1, 3).T
 
         def by_direction(edits: Sequence[Edit]) -> Array:
-            return np.maximum(np.array(edits)[:, None, :] * [[-1], [1]], 0)
+            return np.asarray(np.maximum(np.array(edits)[:, None, :] * [[-1], [1]], 0))
 
         def features_of(edits: Sequence[Edit]) -> Array:
             steps = by_direction(edits)
-            furthest = max(max(-reach[0], reach[-1]) for reach in self.reach)
-            bends = [(steps >= step) * (_FLOOR + _BEND * effects) for step in range(2, furthest + 1)]
-            parts = (_MIRRORED * np.array(edits), steps * (_FLOOR + effects), *bends)
-            return np.column_stack([np.full(len(edits), _BASE), *(part.reshape(len(edits), -1) for part in parts)])
+            bends = (steps[:, ways, knobs] >= later) * (_FLOOR + _BEND * effects[ways, knobs])
+            parts = (_MIRRORED * np.array(edits), steps * (_FLOOR + effects), bends)
+            return np.column_stack(
+                [np.full(len(edits), _BASE), *(part.reshape(len(edits), part.size // len(edits)) for part in parts)]
+            )
 
         def own_variance(edits: Sequence[Edit]) -> Array:
             """Knobs interact, by a share of all that the lesser ones do."""

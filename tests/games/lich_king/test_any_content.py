@@ -180,6 +180,12 @@ def ability_of(table, key, when, *effects, **more):
         (ability_of("heroes", "jaina", "free_action", {"do": "heal"}), "a turn never ends"),
         (ability_of("heroes", "jaina", "action", {"do": "extra_actions", "amount": 2}), "a turn never ends"),
         (ability_of("heroes", "jaina", "enter", {"do": "take_discards"}), "a turn never ends"),
+        (ability_of("heroes", "jaina", "enter", {"do": "extra_actions"}, cost={"health": 1}), "a turn never ends"),
+        (
+            ability_of("heroes", "jaina", "free_action", {"do": "move"}, cost={"health": 1})
+            | ability_of("quests", "ulduar", "enter", {"do": "heal"}),
+            "a turn never ends",
+        ),
         ({"numbers": {"despair_limit": 98, "hero_draws": 1}, "cards": {"heal": {"count": 78}}}, "Give 70 or less"),
     ],
 )

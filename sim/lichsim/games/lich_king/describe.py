@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from lichsim.games.lich_king.codes import Source
-from lichsim.games.lich_king.content import Content, Placed
-from lichsim.games.lich_king.vocabulary import Effect
+from lichsim.games.lich_king.content import Content, Hero, Placed
+from lichsim.games.lich_king.vocabulary import EVENTS, Ability, Effect
 
 _SUBJECTS = {
     "self": "this hero",
@@ -86,6 +86,8 @@ _EFFECTS = {
     "add_actions": "{signed} action{s} a turn",
     "add_scourge_cards": "{signed} Scourge card{s} a turn",
 }
+_NEVER_ALL = ("hurt", "spawn", "despair", "extra_actions", "reroll")
+"""There is no all of these, so the word is just a large number."""
 _SMOOTHED = {
     "heals all": "heals fully",
     "split 1 damage among enemies": "deal 1 damage to an enemy",
@@ -110,7 +112,7 @@ def _describe_effect(content: Content, effect: Effect, source: Source) -> str:
     text = _EFFECTS[effect.do].format(
         who="that hero" if source is Source.QUEST and effect.subject == "self" else _SUBJECTS[effect.subject],
         place="" if is_own_fight else _place(content, effect.place, effect.around),
-        amount=effect.amount,
+        amount=effect.number if effect.do in _NEVER_ALL else effect.amount,
         signed=f"{effect.number:+}",
         spaces=spaces,
         top="the top of " * effect.from_top,
@@ -130,6 +132,16 @@ def _describe_effect(content: Content, effect: Effect, source: Source) -> str:
     return " ".join([text, *(note for note, applies in notes.items() if applies)])
 
 
+def _as_played(ability: Ability) -> Iterator[Effect]:
+    """With no event and no choice yet, that hero is this one, and that space is this one."""
+    has_event = has_hero = ability.when in EVENTS
+    for effect in ability.effects:
+        words = {"who": effect.who, "around": effect.around}
+        vacant = ["that_hero"] * (not has_hero) + ["there"] * (not has_event and effect is ability.effects[0])
+        yield effect.model_copy(update={key: "self" for key, word in words.items() if word in vacant})
+        has_hero |= effect.subject in ("one", "another", "current")
+
+
 def describe(content: Content, placed: Placed) -> str:
     ability = placed.ability
     standing = "When {actor} {rolls} {place}" if ability.during else "For {actor} {place}"
@@ -143,15 +155,17 @@ def describe(content: Content, placed: Placed) -> str:
         opening = opening.replace("For a hero", "While it stands, for each hero")
     terms = {
         "also before The Scourge Rises reshuffles": ability.mid_rise,
-        "if alone": ability.only_if.alone,
+        "if alone" if ability.only_if.alone else "alone or not": "alone" in ability.only_if.model_fields_set,
         f"against {ability.only_if.enemies} or more enemies": ability.only_if.enemies,
         f"having played {ability.only_if.cards_played} or more cards": ability.only_if.cards_played,
         _LIMITS[ability.limit]: ability.limit != "none",
         "optionally": ability.optional,
         f"for {ability.cost.health} health": ability.cost.health,
+        "which this hero can never pay": isinstance(placed.bearer, Hero)
+        and ability.cost.health >= placed.bearer.health,
     }
     opening = ", ".join([opening.strip(), *(term for term, applies in terms.items() if applies)])
-    effects = "; then ".join(_describe_effect(content, effect, placed.source).strip() for effect in ability.effects)
+    effects = "; then ".join(_describe_effect(content, effect, placed.source).strip() for effect in _as_played(ability))
     return " ".join(f"{opening}: {effects}.".split())
 
 

@@ -184,7 +184,11 @@ def _clashing_names(content: Content) -> Iterator[str]:
                 if owner != key and not (table == "difficulties" and fold(name) == fold(owner)):
                     yield f"{table}.{key}: the name {name!r} belongs to {table}.{owner}. Rename one."
     columns: dict[str | None, str] = {}
+    named: dict[tuple[str, ...], str] = {}
     for placed in content.abilities:
+        name = placed.ability.name
+        if name and (other := named.setdefault((*placed.keys[:2], fold(name) or name), placed.path)) != placed.path:
+            yield f"{placed.path}: the name {name!r} belongs to {other}. Use that key to change it, or rename one."
         if placed.column and columns.setdefault(placed.column, placed.path) != placed.path:
             other = columns[placed.column]
             yield f"{placed.path}: this and {other} would share the column {placed.column}. Change a key."
@@ -217,5 +221,7 @@ def _ignored_values(content: Content) -> Iterator[str]:
     if len(set(content.first_game.rewards)) < len(content.first_game.rewards):
         yield "first_game.rewards: a reward is named twice. Name each once."
     for placed in content.abilities:
+        if placed.ability.who == "others" != placed.who:
+            yield f"{placed.path}.who: a quest, or a ghoul's placing, has no hero for others to differ from. Remove it."
         if placed.ability.when == "receipt" and placed.ability.only_if.model_dump(exclude_defaults=True):
             yield f"{placed.path}.only_if: when = 'receipt' takes no condition. Remove it."

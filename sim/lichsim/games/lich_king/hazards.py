@@ -54,10 +54,13 @@ def _loops(content: Content) -> Iterator[str]:
         del causes[first]
 
 
-def _is_repeatable(placed: Placed) -> bool:
+def _is_repeatable(placed: Placed, health_comes_back: bool) -> bool:
     ability, first = placed.ability, placed.ability.effects[0]
     does = {effect.do for effect in ability.effects}
-    if ability.limit in ("once_a_turn", "once_a_game") or (ability.cost.health and not does & {"heal", "fight"}):
+    if ability.limit in ("once_a_turn", "once_a_game"):
+        return False
+    # More actions, a Heal card, or a fight that heals would pay the cost back.
+    if ability.cost.health and not health_comes_back and not does & {"extra_actions", "take_discards", "fight"}:
         return False
     runs_out = first.do in _USES_UP and first.number > 0 and (first.do != "remove_ghouls" or first.spaces is not None)
     if ability.when in TAKEN and runs_out and not first.optional and "spawn" not in does:
@@ -79,9 +82,16 @@ def _long_games(content: Content) -> Iterator[str]:
 
 
 def hazards_of(content: Content) -> list[str]:
+    health_comes_back = any(
+        ability.when in ("free_action", "enter", "would_spawn")
+        and ability.limit in ("none", "once_a_chain")
+        and effect.do == "heal"
+        for ability in (placed.ability for placed in content.abilities)
+        for effect in ability.effects
+    )
     endless_turns = [
         f'{placed.path}: it may be used again and again, so that a turn never ends. Add limit = "once_a_turn".'
         for placed in content.abilities
-        if _is_repeatable(placed)
+        if _is_repeatable(placed, health_comes_back)
     ]
     return [*_loops(content), *endless_turns, *_long_games(content)]

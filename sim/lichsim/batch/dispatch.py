@@ -1,0 +1,68 @@
+"""Cutting games into chunks, and sending them wherever they are to be played."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Generator, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import joblib
+
+from lichsim.batch.chunks import CHUNK_SECONDS, MOST_GAMES_A_CHUNK, SECONDS_A_CELL, Chunk, seconds_a_game, split_spans
+from lichsim.batch.experiment import Experiment
+from lichsim.batch.manifests import shared_schema
+from lichsim.batch.workers import play_here
+from lichsim.store.parts import Part, Span
+
+if TYPE_CHECKING:
+    from lichsim.batch.cluster import Cluster
+
+_WORTH_STARTING_WORKERS = 3.0
+"""Seconds of play. Anything shorter is over before workers would be up."""
+_PARTS_A_SECOND = 20
+"""With many workers, chunks grow so that the one writer keeps up."""
+
+
+class Dispatcher:
+    def __init__(self, cluster: Cluster | None) -> None:
+        self.cluster = cluster
+        self._seconds: dict[str, float] = {}
+        """For one game, by policy."""
+        self._seconds_so_far = 0.0
+
+    @classmethod
+    @contextlib.contextmanager
+    def of(cls, experiment: Experiment) -> Iterator[Dispatcher]:
+        if experiment.settings.scheduler is None:
+            yield cls(None)
+            return
+        from lichsim.batch.cluster import connected
+
+        with connected(experiment) as cluster:
+            yield cls(cluster)
+
+    def warm_up(self, experiment: Experiment) -> None:
+        """Compile and time its policies, so that a faulty one shows before anything is written."""
+        if {cell.policy for cell in experiment.cells} - self._seconds.keys():
+            self._seconds |= seconds_a_game(experiment)
+
+    def play(self, experiment: Experiment, run_id: str, spans: Sequence[Span]) -> Generator[Part, None, None]:
+        self.warm_up(experiment)
+        cells, settings = experiment.cells, experiment.settings
+        expected = sum(span.games * self._seconds[cells[span.cell].policy] + SECONDS_A_CELL for span in spans)
+        self._seconds_so_far += expected
+        cores = joblib.cpu_count() if self._seconds_so_far > _WORTH_STARTING_WORKERS else 1
+        jobs = self.cluster.threads if self.cluster else settings.jobs or cores
+        seconds = min(max(CHUNK_SECONDS, jobs / _PARTS_A_SECOND), expected / jobs)
+        sizes = [min(MOST_GAMES_A_CHUNK, math.ceil(seconds / max(self._seconds[cell.policy], 1e-9))) for cell in cells]
+        schema = shared_schema(experiment)
+
+        def chunk_of(group: list[Span]) -> Chunk:
+            own = {span.cell: cells[span.cell] for span in group}
+            contents = {cell.variant: experiment.contents[cell.variant] for cell in own.values()}
+            return Chunk(run_id, experiment.game.name, contents, schema, settings.seed, own, group)
+
+        chunks = map(chunk_of, split_spans(spans, sizes, SECONDS_A_CELL / seconds))
+        users_code = sorted({policy.source_hash for cell in cells for policy in cell.policies if not policy.trusted})
+        yield from self.cluster.play(chunks) if self.cluster else play_here(chunks, jobs, users_code)

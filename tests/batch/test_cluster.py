@@ -1,0 +1,139 @@
+"""Real `dask scheduler` and `dask worker` processes, on loopback."""
+
+import contextlib
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+
+import distributed
+import pandas as pd
+import pytest
+
+import lichsim
+from lichsim.batch import cluster
+from lichsim.batch.experiment import read_experiment
+from lichsim.batch.runner import run_experiment
+from tests.processes import started, wait_until
+
+LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+SETTINGS = {"game": "tricks", "players": "2,3", "policy": "search:3000", "games": 1500}
+
+
+class Dask:
+    def __init__(self, held, folder):
+        self.held, self.folder, file = held, folder, folder / "scheduler.json"
+        self.scheduler = self._start("scheduler", "--port", 0, "--scheduler-file", file)
+        self.address = json.loads(
+            wait_until(lambda: file.exists() and file.read_text().endswith("}") and file.read_text())
+        )["address"]
+        self.client = held.enter_context(distributed.Client(self.address, set_as_default=False))
+
+    def _start(self, *arguments, **environment):
+        return self.held.enter_context(
+            started("-m", "dask", *arguments, *LOOPBACK, cwd=self.folder, env=os.environ | environment, **QUIET)
+        )
+
+    def add_workers(self, count, threads=1, **environment):
+        had = len(self.client.nthreads())
+        workers = [
+            self._start("worker", self.address, "--no-nanny", "--nthreads", threads, **environment)
+            for _ in range(count)
+        ]
+        wait_until(lambda: len(self.client.nthreads()) == had + count)
+        return workers
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    with contextlib.ExitStack() as held:
+        yield Dask(held, tmp_path_factory.mktemp("cluster"))
+
+
+@pytest.fixture(scope="module")
+def local():
+    return lichsim.run(**SETTINGS, jobs=1).games
+
+
+def run_until_a_part_is_in(dask, folder, then):
+    events = [then]
+
+    def progress(done, total):
+        if done and events:
+            assert done < total
+            events.pop()()
+
+    return run_experiment(read_experiment(None, SETTINGS | {"scheduler": dask.address, "out": folder}), None, progress)
+
+
+def test_workers_get_the_users_content_and_policy_and_give_the_same_rows(dask, tmp_path):
+    (tmp_path / "my.toml").write_text("hand = 5")
+    (tmp_path / "taste.py").write_text("def favourite(actions):\n    return len(actions) - 1")
+    (tmp_path / "mine.py").write_text(
+        "import lichsim, taste\n@lichsim.policy\ndef mine(view, actions):\n    return taste.favourite(actions)"
+    )
+    settings = {"game": "tricks", "games": 300, "content": tmp_path / "my.toml", "sweep": "copies=3,4"}
+    settings["policy"] = [tmp_path / "mine.py", lambda view, actions: 0, "heuristic"]
+    expected, experiment = (
+        lichsim.run(**settings, jobs=1).games,
+        read_experiment(None, settings | {"scheduler": dask.address}),
+    )
+    # The workers share this disk, so what they could find on it goes.
+    shutil.rmtree(tmp_path)
+    dask.add_workers(1, threads=2)
+    pd.testing.assert_frame_equal(run_experiment(experiment).games, expected)
+    assert sum(dask.client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 2
+
+
+def test_a_worker_killed_midway_loses_nothing_and_without_any_the_run_stops(dask, local, tmp_path, monkeypatch):
+    one, other = dask.add_workers(2)
+    pd.testing.assert_frame_equal(run_until_a_part_is_in(dask, tmp_path / "a", one.kill).games, local)
+    monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 1)
+    with pytest.raises(lichsim.RunError, match=r"its last worker, is gone\. Finished parts are kept"):
+        run_until_a_part_is_in(dask, tmp_path / "b", other.kill)
+    pd.testing.assert_frame_equal(lichsim.run(**SETTINGS, jobs=1, out=tmp_path / "b").games, local)
+
+
+@pytest.mark.slow
+def test_a_scheduler_killed_midway_stops_the_run_with_a_message(dask, tmp_path):
+    dask.add_workers(1)
+    with pytest.raises(lichsim.RunError, match="Finished parts are kept"):
+        run_until_a_part_is_in(dask, tmp_path, dask.scheduler.kill)
+
+
+def test_a_worker_with_another_rules_version_is_refused(dask, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 2)
+    with pytest.raises(lichsim.InputError, match="has no workers"):
+        lichsim.run(**SETTINGS, scheduler=dask.address)
+    package = shutil.copytree(lichsim.__path__[0], tmp_path / "site" / "lichsim")
+    game = package / "games" / "tricks" / "game.py"
+    game.write_text(game.read_text().replace("rules_version = 1", "rules_version = 2"))
+    dask.add_workers(1, PYTHONPATH=str(package.parent))
+    with pytest.raises(lichsim.InputError, match=r"the worker tcp.* has rules version 2, and this machine 1"):
+        lichsim.run(**SETTINGS, scheduler=dask.address, out=tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+    # As if it had joined after the run began.
+    monkeypatch.setattr(cluster.Cluster, "_check_workers", lambda self: 1)
+    with pytest.raises(lichsim.RunError, match="a Dask worker has rules version 2"):
+        lichsim.run(**SETTINGS, scheduler=dask.address, out=tmp_path / "run")
+    assert not list((tmp_path / "run").glob("games/*"))
+
+
+@pytest.mark.parametrize(
+    ("address", "message"), [("tcp://127.0.0.1:{}", "no Dask scheduler answers"), ("http://127.0.0.1:{}", "no address")]
+)
+def test_no_scheduler_is_a_clear_error(cli, tmp_path, monkeypatch, address, message):
+    monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 1)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        code, out, err = cli("run", "--game", "tricks", "--scheduler", address.format(unused.getsockname()[1]))
+    assert (code, out, message in err, list(tmp_path.iterdir())) == (2, "", True, [])
+
+
+def test_without_dask_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(lichsim.InputError, match=r"lichsim\[dask\]"):
+        lichsim.run(game="tricks", scheduler="tcp://127.0.0.1:1")
