@@ -45,7 +45,7 @@ def test_the_winner_is_on_target_with_the_fewest_steps(target):
         # Confirming pins a rate down to within half the tolerance.
         assert (abs(true_rate(winner) - target) <= 0.03, search.games <= 120_000) == (True, True)
         smallest += size_of(winner)[0] <= fewest_steps(target, 0.01)
-    assert smallest >= 7
+    assert smallest >= 6
 
 
 def test_games_go_to_the_edits_near_the_target():

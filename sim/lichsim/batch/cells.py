@@ -1,12 +1,13 @@
 """A cell, and the table that its games make."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from lichsim.core.columns import SEPARATOR, joined_names, named
+from lichsim.core.columns import SEPARATOR, named, seated_names
 from lichsim.core.game import Game, Outcome, Table
 from lichsim.core.policies import Policy
 from lichsim.core.records import dtype_of
@@ -62,30 +63,53 @@ def cell_columns(game: Game[Any, Any]) -> list[str]:
     return ["cell", "lineup", "players", *game.axes, "policy", "mistakes", "variant"]
 
 
-def table_of(game: Game[Any, Any], content: Any, cell: Cell, first_index: int, rows: np.ndarray[Any, Any]) -> pa.Table:
-    def same(text: str) -> pa.Array:
-        return pa.repeat(pa.scalar(text, pa.string()), len(rows))
+class Stretch(NamedTuple):
+    """Consecutive games of one cell."""
 
-    table, tally = cell.table, rows["tally"]
-    order = tally["order"][:, : len(table.lineup)]
+    cell: Cell
+    first: int
+    games: int
+
+
+def table_of(game: Game[Any, Any], content: Any, cell: Cell, first_index: int, rows: np.ndarray[Any, Any]) -> pa.Table:
+    return table_of_stretches(game, content, [Stretch(cell, first_index, len(rows))], rows)
+
+
+def table_of_stretches(
+    game: Game[Any, Any], content: Any, stretches: Sequence[Stretch], rows: np.ndarray[Any, Any]
+) -> pa.Table:
+    """`rows` holds them end to end. One row costs as much as hundreds, so small cells share a table."""
+    cells, counts = [stretch.cell for stretch in stretches], [stretch.games for stretch in stretches]
+    owner, starts, tally = np.repeat(np.arange(len(cells)), counts), np.cumsum(counts) - counts, rows["tally"]
+
+    def by_cell(values: Iterable[Any], kind: pa.DataType) -> pa.Array:
+        return pa.array(list(values), kind).take(owner)
+
+    def in_seat_order(names: Sequence[Sequence[str]]) -> pa.Array:
+        return seated_names(tally["order"], names, owner)
+
     columns = {
-        "cell": same(cell.key),
-        "game_index": pa.array(first_index + np.arange(len(rows), dtype=np.int64)),
-        "lineup": same(SEPARATOR.join(sorted(table.lineup))),
-        "seats": joined_names(order, table.lineup),
-        "players": pa.array(np.full(len(rows), table.players, np.int16)),
-        **{axis: same(table.axes[axis]) for axis in game.axes},
-        "policy": same(cell.policy),
-        "mistakes": pa.array(np.full(len(rows), cell.mistakes)),
-        "variant": same(cell.variant),
+        "cell": by_cell((cell.key for cell in cells), pa.string()),
+        "game_index": pa.array(
+            np.arange(len(rows), dtype=np.int64) + ([own.first for own in stretches] - starts)[owner]
+        ),
+        "lineup": by_cell((SEPARATOR.join(sorted(cell.table.lineup)) for cell in cells), pa.string()),
+        "seats": in_seat_order([cell.table.lineup for cell in cells]),
+        "players": by_cell((cell.table.players for cell in cells), pa.int16()),
+        **{axis: by_cell((cell.table.axes[axis] for cell in cells), pa.string()) for axis in game.axes},
+        "policy": by_cell((cell.policy for cell in cells), pa.string()),
+        "mistakes": by_cell((cell.mistakes for cell in cells), pa.float64()),
+        "variant": by_cell((cell.variant for cell in cells), pa.string()),
         "outcome": named(rows["outcome"], [outcome.name.lower() for outcome in Outcome]),
         "won": pa.array(rows["outcome"] == Outcome.WIN),
         "turns": pa.array(rows["turns"]),
         "decisions": pa.array(rows["decisions"]),
     }
     if game.competitive:
-        columns["seat_policies"] = joined_names(order, [policy.name for policy in cell.policies])
-        columns["winner"] = named(tally["winner"], table.lineup)
+        sizes = [len(cell.table.lineup) for cell in cells]
+        winners = np.where(tally["winner"] < 0, -1, (np.cumsum(sizes) - sizes)[owner] + tally["winner"])
+        columns["seat_policies"] = in_seat_order([[policy.name for policy in cell.policies] for cell in cells])
+        columns["winner"] = named(winners, [entrant for cell in cells for entrant in cell.table.lineup])
     return pa.table(columns | game.columns(content, rows))
 
 

@@ -1,15 +1,18 @@
 """Chunks: about a second of games each, the unit of work and of saving. No row depends on how they fall."""
 
+import itertools
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from lichsim.batch.cells import Cell, table_of, widened
+from lichsim.batch.cells import Cell, Stretch, table_of_stretches, widened
 from lichsim.batch.experiment import Experiment
 from lichsim.core.errors import RunError
+from lichsim.core.records import dtype_of
 from lichsim.core.simulator import Simulator
 from lichsim.games import find_game
 from lichsim.store.parts import Part, Span, encode_part
@@ -37,29 +40,37 @@ class Chunk:
     spans: Sequence[Span]
 
 
-def _play(simulator: Simulator, cell: Cell, seed: int, first: int, games: int) -> Any:
+def _play(simulator: Simulator, cell: Cell, seed: int, first: int, rows: np.ndarray[Any, Any]) -> None:
     try:
-        return simulator.play(cell.seed_in(seed), first, games)
+        simulator.play_into(rows, cell.seed_in(seed), first)
     except RunError as error:
         raise RunError(f"cell {cell.key}, {error}") from error.__cause__
 
 
+def _batches(chunk: Chunk) -> Iterator[list[Stretch]]:
+    """Each has one variant, and about GAMES_A_CALL games at most."""
+    for _, spans in itertools.groupby(chunk.spans, lambda span: chunk.cells[span.cell].variant):
+        for group in split_spans(spans, dict.fromkeys(chunk.cells, GAMES_A_CALL)):
+            yield [Stretch(chunk.cells[span.cell], span.first, span.games) for span in group]
+
+
 def play_chunk(chunk: Chunk) -> Part:
-    game = find_game(chunk.game)
-    tables = []
-    for span in chunk.spans:
-        cell, end = chunk.cells[span.cell], span.first + span.games
-        content = chunk.contents[cell.variant]
-        simulator = cell.simulator(game, content)
-        for first in range(span.first, end, GAMES_A_CALL):
-            rows = _play(simulator, cell, chunk.seed, first, min(GAMES_A_CALL, end - first))
-            tables.append(widened(table_of(game, content, cell, first, rows), chunk.schema))
+    game, tables, seated = find_game(chunk.game), [], None
+    for stretches in _batches(chunk):
+        content, start = chunk.contents[stretches[0].cell.variant], 0
+        rows = np.empty(sum(stretch.games for stretch in stretches), dtype_of(game.machine.row))
+        for cell, first, games in stretches:
+            if cell is not seated:
+                seated, simulator = cell, cell.simulator(game, content)
+            _play(simulator, cell, chunk.seed, first, rows[start : start + games])
+            start += games
+        tables.append(widened(table_of_stretches(game, content, stretches, rows), chunk.schema))
     return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(tables))
 
 
 def _seconds_to_play(simulator: Simulator, cell: Cell, seed: int, games: int) -> float:
     start = time.process_time()
-    _play(simulator, cell, seed, 0, games)
+    _play(simulator, cell, seed, 0, np.empty(games, dtype_of(simulator.machine.row)))
     return time.process_time() - start
 
 
@@ -79,7 +90,9 @@ def seconds_a_game(experiment: Experiment) -> dict[str, float]:
     return seconds
 
 
-def split_spans(spans: Iterable[Span], sizes: Sequence[int], overhead: float = 0) -> Iterator[list[Span]]:
+def split_spans(
+    spans: Iterable[Span], sizes: Sequence[int] | Mapping[int, int], overhead: float = 0
+) -> Iterator[list[Span]]:
     """Cut and group spans into chunks. `sizes[cell]` games fill one, and each span also fills `overhead` of it."""
     chunk, filled = [], 0.0
     for cell, first, games in spans:

@@ -17,10 +17,21 @@ def named(codes: Array, names: Sequence[str | None]) -> pa.Array:
 
 def joined_names(codes: Array, names: Sequence[str]) -> pa.Array:
     """Each row of up to 8 small codes as its names, joined by the separator."""
-    packed = np.zeros((len(codes), 8), np.int8)
-    packed[:, : codes.shape[1]] = codes
-    _, first, inverse = np.unique(packed.view(np.int64).ravel(), return_index=True, return_inverse=True)
+    first, inverse = _distinct(codes.astype(np.int64) @ 128 ** np.arange(codes.shape[1]))
     return named(inverse, [SEPARATOR.join([names[code] for code in row]) for row in codes[first].tolist()])
+
+
+def seated_names(order: Array, names: Sequence[Sequence[str]], owner: Array) -> pa.Array:
+    """As `joined_names`, for rows of up to 8 seats. Each takes its names, and its length, from its owner's."""
+    first, inverse = _distinct(order.astype(np.int64) @ 8 ** np.arange(order.shape[1]) + (owner << 24))
+    rows = zip(order[first].tolist(), owner[first].tolist(), strict=True)
+    return named(inverse, [SEPARATOR.join([names[own][seat] for seat in row[: len(names[own])]]) for row, own in rows])
+
+
+def _distinct(numbers: Array) -> tuple[Array, Array]:
+    """A place of each distinct number, and for each number which of those it is."""
+    _, first, inverse = np.unique(numbers, return_index=True, return_inverse=True)
+    return first, inverse
 
 
 def list_column(values: Array, lengths: Array, null: int | None = None) -> pa.Array:

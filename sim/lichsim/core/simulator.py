@@ -6,7 +6,6 @@ import logging
 import signal
 import sys
 import threading
-import warnings
 import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -14,7 +13,6 @@ from typing import Any
 
 import numpy as np
 from numba.core import types
-from numba.core.errors import NumbaExperimentalFeatureWarning
 from numpy.typing import ArrayLike
 
 from lichsim.core.context import MAX_ACTIONS
@@ -142,7 +140,9 @@ class Simulator:
         self.job.shield = machine.redeal is not None or not all(policy.trusted for policy in policies)
         for seat in range(len(policies)):
             self.job.controller[seat] = seat
-        self._loop = compile_loop(game)
+        loop: Any = compile_loop(game)
+        # Past numba's dispatcher, which takes longer to work out the arguments' types than a game takes to play.
+        self._loop: Callable[..., bool] = loop if JIT_IS_OFF else loop.overloads[loop.signatures[0]].entry_point
         compiled = [policy.compile(game) for policy in policies]
         self._choosers = tuple(compiled + compiled[:1] * (_policy_slots(game) - len(compiled)))
         self._explainers = [policy.sit_down(self, controller) for controller, policy in enumerate(policies)]
@@ -152,8 +152,10 @@ class Simulator:
 
     def play(self, seed: int, first_index: int, games: int) -> np.ndarray[Any, Any]:
         """The rows of `games` consecutive games."""
+        return self.play_into(np.empty(games, dtype_of(self.machine.row)), seed, first_index)
+
+    def play_into(self, rows: np.ndarray[Any, Any], seed: int, first_index: int) -> np.ndarray[Any, Any]:
         machine, job = self.machine, self.job
-        rows = np.empty(games, dtype_of(machine.row))
         job.seed, job.first_index = seed, first_index
         checksum = zlib.crc32(self.rules.raw.view("u1").data)
         try:
@@ -181,11 +183,8 @@ class Simulator:
 
         call = functools.partial(self._loop, *arguments)
         runs_python = JIT_IS_OFF or any(policy.runs_python for policy in self.policies)
-        # numba warns whenever functions are passed as arguments. What a policy prints must not mix with tables.
-        with (
-            warnings.catch_warnings(action="ignore", category=NumbaExperimentalFeatureWarning),
-            contextlib.redirect_stdout(sys.stderr),
-        ):
+        # What a policy prints must not mix with tables.
+        with contextlib.redirect_stdout(sys.stderr):
             return _call_beside(call, stop) if _hears_ctrl_c() and not runs_python else call()
 
     def record(self, seed: int, index: int) -> tuple[np.ndarray[Any, Any], list[Entry]]:

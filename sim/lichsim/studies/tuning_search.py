@@ -21,8 +21,8 @@ Play = Callable[[Sequence[tuple[Edit, int]]], Sequence[int]]
 
 _BASE, _MIRRORED, _FLOOR = 4.0, 0.3, 0.12
 """Spreads of the prior, in log-odds."""
-_BEND, _INTERACTION = 0.35, 0.25
-"""As shares of an effect."""
+_BEND, _INTERACTION, _QUIRK = 0.35, 0.2, 0.1
+"""As shares of effects: of a later step, of two knobs together, and of what one edit shares with no other."""
 SHORTLIST, _AT_ONCE, _BEAM = 3, 4, 60
 _SEARCH_SHARE = 0.6
 """Of the games that are left. The rest are kept for confirming."""
@@ -103,13 +103,22 @@ class Search:
                 [np.full(len(edits), _BASE), *(part.reshape(len(edits), part.size // len(edits)) for part in parts)]
             )
 
-        def own_variance(edits: Sequence[Edit]) -> Array:
-            """Knobs interact, by a share of all that the lesser ones do."""
-            moves = (by_direction(edits) * (_FLOOR + effects)).sum(axis=1)
-            return np.asarray((_INTERACTION * (moves.sum(axis=1) - moves.max(axis=1))) ** 2)
+        def moves_of(edits: Sequence[Edit]) -> Array:
+            return np.asarray((by_direction(edits) * (_FLOOR + effects)).reshape(len(edits), -1))
 
-        features = features_of(list(known))
-        prior = features @ features.T + np.diag(own_variance(list(known)))
+        def interactions(products: Array, squared_products: Array) -> Array:
+            """Each two knobs interact, by a share of the product of their effects."""
+            return np.asarray(_INTERACTION**2 * (products**2 - squared_products) / 2)
+
+        def own_variance(moves: Array) -> Array:
+            return np.asarray(np.minimum(_QUIRK * (moves.sum(axis=1) - moves.max(axis=1)), 2 * _FLOOR) ** 2)
+
+        features, moves = features_of(list(known)), moves_of(list(known))
+        prior = (
+            features @ features.T
+            + interactions(moves @ moves.T, moves**2 @ (moves**2).T)
+            + np.diag(own_variance(moves))
+        )
         odds = logit((wins + 0.5) / (games + 1))
         for _ in range(8):
             rate = expit(np.clip(odds, -9, 9))
@@ -119,12 +128,20 @@ class Search:
             odds = prior @ pull
 
         def predict(edits: Sequence[Edit]) -> tuple[Array, Array]:
-            own, alone = features_of(edits), own_variance(edits)
-            shared = own @ features.T
+            own, moved = features_of(edits), moves_of(edits)
+            shared, alone = (
+                own @ features.T + interactions(moved @ moves.T, moved**2 @ (moves**2).T),
+                own_variance(moved),
+            )
             for row, edit in enumerate(edits):
                 if edit in known:
                     shared[row, known[edit]] += alone[row]
-            variance = (own**2).sum(axis=1) + alone - ((shared @ inverse) * shared).sum(axis=1)
+            variance = (
+                (own**2).sum(axis=1)
+                + interactions((moved**2).sum(axis=1), (moved**4).sum(axis=1))
+                + alone
+                - ((shared @ inverse) * shared).sum(axis=1)
+            )
             return shared @ pull, np.sqrt(np.maximum(variance, 1e-8))
 
         return predict

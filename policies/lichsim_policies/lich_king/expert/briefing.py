@@ -3,9 +3,13 @@
 import itertools
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
 
 from lichsim.core.game import Table
-from lichsim.core.records import Record, allocate
+from lichsim.core.memo import once_a_content
+from lichsim.core.records import Record, allocate, dtype_of
 from lichsim.games.lich_king.codes import Op, Source, Stat
 from lichsim.games.lich_king.content import Bearer, Content, Dice, Reward
 from lichsim.games.lich_king.vocabulary import TAKEN, Ability, Effect
@@ -113,9 +117,17 @@ def _sort_limited_abilities(briefing: Briefing, content: Content, table: Table) 
 
 
 def briefing_for(content: Content, table: Table) -> Briefing:
-    briefing = allocate(Briefing)
+    briefing = Briefing(_common_briefing(content).copy().view(dtype_of(Briefing)))
     for seat, key in enumerate(table.lineup):
         _fill(briefing.heroes[seat], _traits_of(content.heroes[key]))
+    _sort_limited_abilities(briefing, content, table)
+    return briefing
+
+
+@once_a_content
+def _common_briefing(content: Content) -> np.ndarray[Any, Any]:
+    """The bytes of what every table shares."""
+    briefing = allocate(Briefing)
     for number, quest in enumerate(content.quests.values()):
         traits, does = _traits_of(quest), {effect.do for _, effect in _effects_of(quest)}
         hurts = sum(effect.number for _, effect in _effects_of(quest) if effect.do == "hurt")
@@ -130,7 +142,6 @@ def briefing_for(content: Content, table: Table) -> Briefing:
         _fill(briefing.quests[number], described)
     for number, reward in enumerate(content.rewards.values()):
         briefing.reward_kinds[_reward_kind(reward)] |= 1 << number
-    _sort_limited_abilities(briefing, content, table)
     _fill_rolls(briefing.rolls[0], content.dice, count_blocks=True)
     _fill_rolls(briefing.rolls[1], content.dice, count_blocks=False)
-    return briefing
+    return briefing.raw.view("u1")

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
+from lichsim.core.memo import once_a_content
 from lichsim.core.primitives import viewer
 from lichsim.core.records import Int32, Ints, Record, dtype_of
 from lichsim.games.lich_king.codes import ALL
@@ -101,6 +102,7 @@ weights_in = viewer(Weights)
 WEIGHT_NAMES = tuple(itertools.takewhile(lambda name: name != "health_worth", dtype_of(Weights).names or ()))
 
 
+@once_a_content
 def _rolls(dice: Dice) -> list[tuple[int, int, int]]:
     return [(*result, -(-ways * CERTAIN // len(dice.faces) ** dice.count)) for result, ways, _ in distinct_rolls(dice)]
 

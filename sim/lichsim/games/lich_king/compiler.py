@@ -1,18 +1,20 @@
 """Content and a table, into the rules record."""
 
 import functools
+import itertools
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lichsim.core.board import MAX_SPACES, distances, mask_of
 from lichsim.core.game import Table
-from lichsim.core.records import NONE, R, allocate
+from lichsim.core.memo import once_a_content
+from lichsim.core.records import NONE, allocate, dtype_of, views_of
 from lichsim.games.lich_king import codes
 from lichsim.games.lich_king.codes import Activity, Around, Icon, Op, Per, Place, Source, Stat, Trigger, Who
 from lichsim.games.lich_king.content import Content, Placed, Quest
-from lichsim.games.lich_king.engine.rules import AbilityRow, EffectRow, QuestRow, Rules
+from lichsim.games.lich_king.engine.rules import AbilityRow, EffectRow, Rules
 from lichsim.games.lich_king.vocabulary import PLAYED, TAKEN, Effect
 
 _COPIED_NUMBERS = (
@@ -23,13 +25,22 @@ _COPIED_NUMBERS = (
 
 
 def compile_rules(content: Content, table: Table) -> Rules:
-    rules = allocate(Rules)
-    _compile_numbers(rules, content, table)
+    rules = Rules(_common_rules(content).copy().view(dtype_of(Rules)))
+    _compile_table(rules, content, table)
     _compile_heroes(rules, content, table)
-    _compile_board(rules, content)
-    _compile_quests(rules, content, table)
+    _compile_set_up(rules, content, table)
     _compile_abilities(rules, content, table)
     return rules
+
+
+@once_a_content
+def _common_rules(content: Content) -> np.ndarray[Any, Any]:
+    """The bytes of what every table shares. A run can have thousands of tables."""
+    rules = allocate(Rules)
+    _compile_numbers(rules, content)
+    _compile_board(rules, content)
+    _compile_quests(rules, content)
+    return rules.raw.view("u1")
 
 
 def _fill(rules: Rules, field: str, values: Any) -> None:
@@ -37,24 +48,15 @@ def _fill(rules: Rules, field: str, values: Any) -> None:
     rules.raw[field][0][tuple(slice(length) for length in values.shape)] = values
 
 
-def _row(rules: Rules, field: str, kind: type[R], number: int) -> R:
-    """Reading the field itself would make a view of every row."""
-    return kind(rules.raw[field][0, number : number + 1])
-
-
-def _compile_numbers(rules: Rules, content: Content, table: Table) -> None:
+def _compile_numbers(rules: Rules, content: Content) -> None:
     numbers, cards = content.numbers, list(content.cards.values())
     for name in _COPIED_NUMBERS:
         setattr(rules, name, getattr(numbers, name))
     rules.raw["scourge_rates"] = numbers.scourge_rates[-1]
     _fill(rules, "scourge_rates", numbers.scourge_rates)
-    rules.starting_hand = numbers.starting_hands[table.players - 1]
     rules.starting_stacks = len(numbers.starting_ghouls)
     _fill(rules, "starting_ghouls", numbers.starting_ghouls)
     rules.starting_progress = 0 if numbers.blank_first_space else 1
-    difficulty = content.difficulties[table.axes["difficulty"]]
-    rules.piles = difficulty.piles
-    rules.stronghold_piles = mask_of(pile - 1 for pile in difficulty.stronghold_piles)
     rules.dice, rules.faces = content.dice.count, len(content.dice.faces)
     _fill(rules, "face_successes", [face.successes for face in content.dice.faces])
     _fill(rules, "face_blocks", [face.blocks for face in content.dice.faces])
@@ -64,6 +66,13 @@ def _compile_numbers(rules: Rules, content: Content, table: Table) -> None:
         rules.card_value[index] = card.value
         rules.card_count[index] = card.count
         rules.cards_with_icon[Icon[card.icon.upper()]] |= 1 << index
+
+
+def _compile_table(rules: Rules, content: Content, table: Table) -> None:
+    rules.starting_hand = content.numbers.starting_hands[table.players - 1]
+    difficulty = content.difficulties[table.axes["difficulty"]]
+    rules.piles = difficulty.piles
+    rules.stronghold_piles = mask_of(pile - 1 for pile in difficulty.stronghold_piles)
 
 
 def _compile_heroes(rules: Rules, content: Content, table: Table) -> None:
@@ -111,20 +120,22 @@ def _board_tables(region_of: tuple[int, ...], region_count: int, *connections: t
     return steps, (steps[:, None] <= np.arange(MAX_SPACES)[:, None, None]) @ bits, np.stack(reach, axis=1)
 
 
-def _compile_quests(rules: Rules, content: Content, table: Table) -> None:
-    for number, quest in enumerate(content.quests.values()):
-        row = _row(rules, "quests", QuestRow, number)
+def _compile_quests(rules: Rules, content: Content) -> None:
+    for row, quest in zip(rules.quests, content.quests.values(), strict=False):
         row.length, row.damage = len(quest.track), quest.damage
         row.space = list(content.spaces).index(quest.space)
         for position, letter in enumerate(quest.track):
             row.track[position] = icon = "FDTH".index(letter)
             row.icons[icon] |= 1 << position
+    rules.reward_cards = mask_of(index for index, reward in enumerate(content.rewards.values()) if reward.is_card)
+
+
+def _compile_set_up(rules: Rules, content: Content, table: Table) -> None:
     for slot, region in enumerate([*content.regions, None]):
         fixed = [key for key in table.settings["quests"] if content.region_of(key) == region]
         rules.quest_pool[slot] = mask_of(map(list(content.quests).index, fixed or content.opening_quests(region)))
     rewards = list(content.rewards)
     rules.reward_pool = mask_of(map(rewards.index, table.settings["rewards"] or rewards))
-    rules.reward_cards = mask_of(index for index, reward in enumerate(content.rewards.values()) if reward.is_card)
 
 
 def _place_and_anchor(content: Content, where: str, default_anchor: int) -> tuple[Place, int]:
@@ -147,9 +158,9 @@ def _triggers(placed: Placed) -> list[Trigger]:
     return [Trigger[ability.when.upper()], *([Trigger.MID_RISE] if ability.mid_rise else [])]
 
 
-def _compile_ability(row: AbilityRow, content: Content, placed: Placed, bearer: int) -> None:
+def _compile_ability(row: AbilityRow, content: Content, placed: Placed) -> None:
     ability = placed.ability
-    row.source, row.bearer = placed.source, bearer
+    row.source = placed.source
     row.takes_action = ability.when == "action"
     row.leaves_game = ability.when in PLAYED
     row.optional = ability.optional
@@ -177,43 +188,70 @@ def _compile_effect(row: EffectRow, content: Content, effect: Effect, home: int)
     row.chain_bit = NONE
 
 
+class _Compiled(NamedTuple):
+    """An ability, as far as that is the same at every table."""
+
+    row: np.ndarray[Any, Any]
+    effects: np.ndarray[Any, Any]
+    modifiers: list[tuple[int, int, int]]
+    """The group, the stat and the amount of each."""
+    triggers: list[Trigger]
+
+
+@once_a_content
+def _compiled_abilities(content: Content) -> list[_Compiled]:
+    compiled = []
+    for placed in content.abilities:
+        ability, row = placed.ability, allocate(AbilityRow)
+        _compile_ability(row, content, placed)
+        standing, active = (ability.effects, ()) if ability.when == "always" else ((), ability.effects)
+        effects = np.zeros(len(active), dtype_of(EffectRow))
+        for own, effect in zip(views_of(EffectRow, effects), active, strict=True):
+            _compile_effect(own, content, effect, _home(content, placed))
+        effects["is_last"][-1:] = True
+        activities = {Activity[name.upper()] for name in ability.during} or {Activity.GENERAL}
+        modifiers = [
+            (own * len(Stat) + effect.code, int(effect.code), effect.number)
+            for effect in standing
+            for own in activities
+        ]
+        compiled.append(_Compiled(row.raw, effects, modifiers, _triggers(placed) if active else []))
+    return compiled
+
+
 def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
+    tables = (table.lineup, content.quests, content.rewards)
     bearers = {
-        Source.HERO: list(table.lineup),
-        Source.QUEST: list(content.quests),
-        Source.REWARD: list(content.rewards),
+        (source, key): place for source, keys in zip(Source, tables, strict=True) for place, key in enumerate(keys)
     }
     listeners: dict[int, list[int]] = defaultdict(list)
     activated: dict[int, list[int]] = defaultdict(list)
     modifiers: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
-    effects = limits = 0
-    for number, placed in enumerate(content.abilities):
-        if placed.bearer_key not in bearers[placed.source]:
+    rows, effects, first_effect, limits = rules.raw["abilities"][0], rules.raw["effects"][0], 0, 0
+    for number, (placed, compiled) in enumerate(zip(content.abilities, _compiled_abilities(content), strict=True)):
+        if (bearer := bearers.get((placed.source, placed.bearer_key))) is None:
             continue
-        row, ability = _row(rules, "abilities", AbilityRow, number), placed.ability
-        _compile_ability(row, content, placed, bearers[placed.source].index(placed.bearer_key))
+        rows[number] = compiled.row[0]
+        row, ability = rows[number], placed.ability
+        row["bearer"] = bearer
+        for group, *modifier in compiled.modifiers:
+            modifiers[group].append((number, modifier[0], modifier[1]))
         if ability.when == "always":
-            for effect in ability.effects:
-                for activity in {Activity[name.upper()] for name in ability.during} or {Activity.GENERAL}:
-                    modifiers[activity * len(Stat) + effect.code].append((number, effect.code, effect.number))
             continue
-        if ability.limit != "none":
-            row.limit_bit, limits = 1 << limits, limits + 1
-            rules.once_a_game |= row.limit_bit if ability.limit == "once_a_game" else 0
-        for trigger in _triggers(placed):
-            listeners[trigger].append(number)
-            rules.rewards_for[trigger] |= (placed.source is Source.REWARD) << row.bearer
-        for hero in range(len(table.lineup)):
-            if ability.when in TAKEN and (placed.source is Source.REWARD or row.bearer == hero):
-                activated[hero].append(number)
-        row.first_effect = effects
-        for effect in ability.effects:
-            last = _row(rules, "effects", EffectRow, effects)
-            _compile_effect(last, content, effect, _home(content, placed))
-            effects += 1
-        last.is_last = True
+        row["first_effect"], first_effect = first_effect, first_effect + len(compiled.effects)
+        effects[row["first_effect"] : first_effect] = compiled.effects
         if ability.limit == "once_a_chain":
-            last.chain_bit = limits - 1
+            effects[first_effect - 1]["chain_bit"] = limits
+        elif ability.limit == "once_a_game":
+            rules.once_a_game |= 1 << limits
+        if ability.limit != "none":
+            row["limit_bit"], limits = 1 << limits, limits + 1
+        for trigger in compiled.triggers:
+            listeners[trigger].append(number)
+            rules.rewards_for[trigger] |= (placed.source is Source.REWARD) << bearer
+        if ability.when in TAKEN:
+            for hero in range(len(table.lineup)) if placed.source is Source.REWARD else [bearer]:
+                activated[hero].append(number)
     _store_groups(rules, "listeners", "first_listener", listeners)
     _store_groups(rules, "activated", "first_activated", activated)
     _store_groups(rules, "modifiers", "first_modifier", modifiers)
@@ -222,7 +260,6 @@ def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
 def _store_groups(rules: Rules, field: str, starts_field: str, groups: dict[int, list[Any]]) -> None:
     """Lay the groups end to end, and note where each starts."""
     starts = rules.raw[starts_field][0]
-    for group in range(len(starts) - 1):
-        starts[group + 1] = starts[group] + len(groups[group])
-        for offset, item in enumerate(groups[group]):
-            rules.raw[field][0, starts[group] + offset] = item
+    in_order = [groups.get(group, ()) for group in range(len(starts) - 1)]
+    starts[1:] = list(itertools.accumulate(map(len, in_order)))
+    rules.raw[field][0, : starts[-1]] = [item for items in in_order for item in items]

@@ -1,0 +1,83 @@
+"""Where a policy's games spend their time, by source function. It needs Linux, perf and binutils.
+
+Usage: python benchmarks/hotspots.py POLICY [ROWS]
+It compiles afresh with line numbers, which takes a few minutes. Time in inlined code goes to the innermost function
+outside lichsim's one-line primitives.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+CACHE = Path(tempfile.gettempdir()) / f"lichsim-hotspots-{os.getuid()}"
+CACHE.mkdir(mode=0o700, exist_ok=True)
+os.environ |= {"NUMBA_DEBUGINFO": "1", "NUMBA_BOUNDSCHECK": "0", "LICHSIM_CACHE_DIR": str(CACHE)}
+
+from lichsim.core.policies import find_policy  # noqa: E402
+from lichsim.core.simulator import Simulator, compile_loop  # noqa: E402
+from lichsim.games import find_game  # noqa: E402
+
+SECONDS = 4
+TOO_SMALL = ("primitives.py", "stack.py", "log.py")
+
+
+def output_of(*command: object, given: str = "") -> list[str]:
+    done = subprocess.run(list(map(str, command)), input=given, capture_output=True, text=True, check=True)
+    return done.stdout.splitlines()
+
+
+def sampled_addresses(simulators: list[Simulator], folder: Path) -> Counter[int]:
+    command = ["perf", "record", "-q", "-e", "cpu-clock", "-F", "5000", "-p", str(os.getpid()), "-o", folder / "data"]
+    with subprocess.Popen(command) as perf:
+        start, games = time.process_time(), 8
+        while time.process_time() < start + SECONDS:
+            for simulator in simulators:
+                simulator.play(games, 0, games)
+            games = min(2 * games, 2000)
+        perf.terminate()
+    return Counter(int(line, 16) for line in output_of("perf", "script", "-i", folder / "data", "-F", "ip"))
+
+
+def places_of(entry: object, samples: Counter[int], folder: Path) -> Counter[tuple[str, str]]:
+    """The samples that fall in one compiled entry point, by file and function."""
+    (compiled,) = entry.overloads.values()
+    name, file = compiled.fndesc.mangled_name, folder / "code.o"
+    file.write_bytes(
+        compiled.library._compiled_object or compiled.library.codegen._tm.emit_object(compiled.library._final_module)
+    )
+    symbols = [line.split() for line in output_of("nm", "-S", "--defined-only", file)]
+    code = {own[3]: (int(own[0], 16), int(own[1], 16)) for own in symbols if len(own) == 4 and own[2] in "tTW"}
+    base, end = compiled.library.get_pointer_to_function(name) - code[name][0], max(map(sum, code.values()))
+    inside, places = [address for address in samples if 0 <= address - base < end], Counter()
+    lines = output_of(
+        "addr2line", "-aifp", "-j", ".ltext", "-e", file, given="\n".join(hex(own - base) for own in inside)
+    )
+    for address, told in zip(inside, "\n".join(lines).split("\n0x"), strict=False):
+        frames = [line.rpartition(" at ") for line in told.splitlines()]
+        function, _, source = next(
+            (own for own in frames if not any(small in own[2] for small in TOO_SMALL)), frames[0]
+        )
+        places[Path(source.rpartition(":")[0]).name, function.split()[-1]] += samples[address]
+    return places
+
+
+def main(policy_name: str, rows: str = "12") -> None:
+    game = find_game("lich-king")
+    policy, content = find_policy(policy_name, game), game.boxed_content
+    options = game.options_model(heroes="tirion,jaina,sylvanas", seating="fixed", setup="first-game", difficulty="all")
+    simulators = [Simulator(game, content, table, [policy]) for table in game.tables(content, options)]
+    with tempfile.TemporaryDirectory() as folder:
+        samples = sampled_addresses(simulators, Path(folder))
+        engine, own = (places_of(entry, samples, Path(folder)) for entry in (compile_loop(game), policy.compile(game)))
+    total = samples.total()
+    print(f"The game's loop {engine.total() / total:.0%}, the policy {own.total() / total:.0%}.")
+    for (file, function), count in (engine + own).most_common(int(rows)):
+        print(f"{count / total:5.1%}  {file}: {function}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
