@@ -26,9 +26,10 @@ lint: .venv/.development
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
-bench: .venv/.runtime
+bench: .venv/.development
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/startup.py
+	$(BIN)/python benchmarks/runs.py
 	$(BIN)/python benchmarks/ladder.py
 	$(BIN)/python benchmarks/abilities.py
 	$(BIN)/python benchmarks/pairing.py

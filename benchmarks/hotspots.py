@@ -6,6 +6,8 @@ outside lichsim's one-line primitives.
 """
 
 import os
+import pickle
+import re
 import subprocess
 import sys
 import tempfile
@@ -42,13 +44,21 @@ def sampled_addresses(simulators: list[Simulator], folder: Path) -> Counter[int]
     return Counter(int(line, 16) for line in output_of("perf", "script", "-i", folder / "data", "-F", "ip"))
 
 
+def plain_name(mangled: str) -> str:
+    """The last of the names that numba joins, each after its length."""
+    rest, name = mangled.removeprefix("_ZN"), mangled[:40]
+    while length := re.match(r"\d+", rest):
+        name, rest = rest[length.end() :][: int(length[0])], rest[length.end() + int(length[0]) :]
+    return name
+
+
 def places_of(entry: object, samples: Counter[int], folder: Path) -> Counter[tuple[str, str]]:
     """The samples that fall in one compiled entry point, by file and function."""
     (compiled,) = entry.overloads.values()
     name, file = compiled.fndesc.mangled_name, folder / "code.o"
-    file.write_bytes(
-        compiled.library._compiled_object or compiled.library.codegen._tm.emit_object(compiled.library._final_module)
-    )
+    (stored,) = Path(entry.stats.cache_path).glob("*.nbc")
+    (_, _, (machine_code, _)), *_ = pickle.loads(stored.read_bytes())
+    file.write_bytes(machine_code)
     symbols = [line.split() for line in output_of("nm", "-S", "--defined-only", file)]
     code = {own[3]: (int(own[0], 16), int(own[1], 16)) for own in symbols if len(own) == 4 and own[2] in "tTW"}
     base, end = compiled.library.get_pointer_to_function(name) - code[name][0], max(map(sum, code.values()))
@@ -61,7 +71,7 @@ def places_of(entry: object, samples: Counter[int], folder: Path) -> Counter[tup
         function, _, source = next(
             (own for own in frames if not any(small in own[2] for small in TOO_SMALL)), frames[0]
         )
-        places[Path(source.rpartition(":")[0]).name, function.split()[-1]] += samples[address]
+        places[Path(source.rpartition(":")[0]).name, plain_name(function.split()[-1])] += samples[address]
     return places
 
 

@@ -4,13 +4,25 @@ import time
 
 import lichsim
 from lichsim.analysis.words import percent
+from lichsim.batch.dispatch import Dispatcher
+from lichsim.batch.experiment import read_experiment
+from lichsim.studies.arena import Arena
 
-KNOBS = "despair_limit,lich_king_damage,abomination_health,hand_limit,heroes.*.health"
+KNOBS = "despair_limit,lich_king_damage,abomination_damage,hand_limit,heroes.*.health"
 PLANTED = {
-    "mythic": ["numbers.abomination_health=4"],
-    "heroic": ["numbers.lich_king_damage=2", "numbers.abomination_health=4"],
+    "mythic": ["numbers.abomination_damage=2"],
+    "heroic": ["numbers.lich_king_damage=2", "numbers.abomination_damage=2"],
 }
-TRUTH = {"seed": 99, "games": 600}
+GAMES_FOR_THE_TRUTH = 14_000
+
+
+def true_rate(difficulty: str, values: list[str]) -> float:
+    """On a seed that `tune` does not use, and with no two games sharing their luck."""
+    experiment = read_experiment(None, {"difficulty": difficulty, "set": values})
+    (wins,) = Arena(experiment, 99, Dispatcher(None)).play(
+        [(experiment.content, experiment.cells, GAMES_FOR_THE_TRUTH)]
+    )
+    return wins / GAMES_FOR_THE_TRUTH
 
 
 def print_row(task: str, **settings: object) -> None:
@@ -27,7 +39,7 @@ if __name__ == "__main__":
     print("| Task | Winner | Confirmed at | Games | Seconds |\n|---|---|--:|--:|--:|")
     print_row("Normal to 60%, with the default knobs", target=0.6)
     for difficulty, values in PLANTED.items():
-        rate = lichsim.run(difficulty=difficulty, set=values, **TRUTH).summary("variant")["win_rate"].iloc[0]
+        rate = true_rate(difficulty, values)
         task = f"{difficulty.capitalize()} to {percent(rate)}, the rate with `{' '.join(values)}`"
         print_row(task, target=round(rate, 3), difficulty=difficulty, knobs=KNOBS)
     print_row("Normal to 60%, with heroes' health alone", target=0.6, knobs="heroes.*.health", steps=1)

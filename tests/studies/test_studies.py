@@ -146,7 +146,7 @@ def test_assumptions_finds_a_planted_doubt_that_overturns_conclusions(tmp_path):
     assert list(table.loc["numbers.strongholds"][:3]) == ["holds", "holds", "jaina"]
     assert list(table.loc["heroes.jaina.abilities.rush", ["best", "worst_hero"]]) == ["changes", "jaina"]
     assert list(table.loc["difficulties.normal.piles"][:2]) == ["changes", "holds"]
-    assert "The best hero is jaina. That holds under 2 of 4 other readings; it changes with" in repr(study)
+    assert "The best hero is jaina. That holds under 2 of 4 other readings; it changes to " in repr(study)
     assert "No other reading is known of" in repr(study)
     assert len(study.plot().axes[0].get_yticklabels()) == 4
 

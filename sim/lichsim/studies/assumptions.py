@@ -150,10 +150,12 @@ def study_assumptions(request: Request[Any]) -> Study:
 def _survivors(skill: Skill, claims: dict[str, str], base: dict[str, Any], rows: list[dict[str, Any]]) -> Iterator[str]:
     for column, claim in claims.items():
         under = {word: [row for row in rows if row[column] == word] for word in (HOLDS, UNCLEAR, CHANGES)}
-        changes = [row["value"] + f" ({row.get(f'{column}_hero')})" * (column != "order") for row in under[CHANGES]]
+        changes = [
+            f"to {row.get(f'{column}_hero')} " * (column != "order") + f"with {row['value']}" for row in under[CHANGES]
+        ]
         unclear = [row["value"] for row in under[UNCLEAR]]
         outcome = [f"holds under {len(under[HOLDS])} of {counted(len(rows), 'other reading')}"]
-        outcome += [f"changes with {listed(changes)}"] * bool(changes)
+        outcome += [f"changes {listed(changes)}"] * bool(changes)
         named = f"with {listed(unclear)}" if len(unclear) <= _MOST_NAMED else f"under {len(unclear)}"
         outcome += [f"is too close to call {named}"] * bool(unclear)
         doubt = ", though not clear of luck" * (base[column] != HOLDS)

@@ -1,0 +1,41 @@
+"""Random play, beside OpenSpiel's native random Hanabi, in turns within one run. It needs `pip install open_spiel`.
+
+Hanabi is another game, so only decisions compare. A decision is a player's choice; deals and rolls are not counted,
+and nor, in lichsim, are choices with one option.
+"""
+
+import statistics
+import time
+
+import pyspiel
+from speed import TABLES, time_round
+
+from lichsim.core.policies import find_policy
+from lichsim.core.simulator import Simulator
+from lichsim.games import find_game
+
+ROUNDS, HANABI_GAMES, OUR_GAMES = 9, 3000, 40_000
+
+
+def hanabi_decisions_a_second(game: pyspiel.Game, seed: int) -> float:
+    bots = [pyspiel.make_uniform_random_bot(player, seed + player) for player in range(game.num_players())]
+    states = [game.new_initial_state() for _ in range(HANABI_GAMES)]
+    start = time.process_time()
+    for number, state in enumerate(states):
+        pyspiel.evaluate_bots(state, bots, seed * HANABI_GAMES + number)
+    seconds = time.process_time() - start
+    return sum(step.player >= 0 for state in states for step in state.full_history()) / seconds
+
+
+if __name__ == "__main__":
+    game = find_game("lich-king")
+    tables = game.tables(game.boxed_content, game.options_model(**TABLES["reference table"]))
+    simulators = [Simulator(game, game.boxed_content, table, [find_policy("random", game)]) for table in tables]
+    hanabi = pyspiel.load_game("hanabi")
+    rounds = [
+        (1e9 / time_round(simulators, seed, OUR_GAMES)[1], hanabi_decisions_a_second(hanabi, seed))
+        for seed in range(ROUNDS)
+    ]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    ratio = statistics.median(one / other for one, other in rounds)
+    print(f"Decisions per CPU-second: lichsim {ours:,.0f}, Hanabi {theirs:,.0f}. The median ratio is {ratio:.1f}.")
