@@ -5,6 +5,7 @@ It compiles afresh with line numbers, which takes a few minutes. Time in inlined
 outside lichsim's one-line primitives.
 """
 
+import multiprocessing
 import os
 import pickle
 import re
@@ -24,7 +25,7 @@ from lichsim.core.simulator import Simulator, compile_loop  # noqa: E402
 from lichsim.games import find_game  # noqa: E402
 
 SECONDS = 4
-TOO_SMALL = ("primitives.py", "stack.py", "log.py")
+TOO_SMALL = ("primitives.py", "stack.py", "log.py", "builtins.py")
 
 
 def output_of(*command: object, given: str = "") -> list[str]:
@@ -75,11 +76,20 @@ def places_of(entry: object, samples: Counter[int], folder: Path) -> Counter[tup
     return places
 
 
-def main(policy_name: str, rows: str = "12") -> None:
+def simulators_for(policy_name: str) -> list[Simulator]:
     game = find_game("lich-king")
     policy, content = find_policy(policy_name, game), game.boxed_content
     options = game.options_model(heroes="tirion,jaina,sylvanas", seating="fixed", setup="first-game", difficulty="all")
-    simulators = [Simulator(game, content, table, [policy]) for table in game.tables(content, options)]
+    return [Simulator(game, content, table, [policy]) for table in game.tables(content, options)]
+
+
+def main(policy_name: str, rows: str = "12") -> None:
+    # Code that is loaded from the cache lies in one piece. Fresh code does not.
+    compiler = multiprocessing.get_context("spawn").Process(target=simulators_for, args=(policy_name,))
+    compiler.start()
+    compiler.join()
+    simulators = simulators_for(policy_name)
+    game, (policy,) = simulators[0].game, simulators[0].policies
     with tempfile.TemporaryDirectory() as folder:
         samples = sampled_addresses(simulators, Path(folder))
         engine, own = (places_of(entry, samples, Path(folder)) for entry in (compile_loop(game), policy.compile(game)))

@@ -12,6 +12,8 @@ import joblib
 from lichsim.batch.chunks import CHUNK_SECONDS, MOST_GAMES_A_CHUNK, SECONDS_A_CELL, Chunk, seconds_a_game, split_spans
 from lichsim.batch.experiment import Experiment
 from lichsim.batch.manifests import shared_schema
+from lichsim.batch.players import distinct
+from lichsim.batch.precompile import compile_side_by_side
 from lichsim.batch.workers import play_here
 from lichsim.store.parts import Part, Span
 
@@ -45,6 +47,9 @@ class Dispatcher:
     def warm_up(self, experiment: Experiment) -> None:
         """Compile and time its policies, so that a faulty one shows before anything is written."""
         if {cell.policy for cell in experiment.cells} - self._seconds.keys():
+            if (experiment.settings.jobs or joblib.cpu_count()) > 1:
+                policies = distinct(policy for cell in experiment.cells for policy in cell.policies)
+                compile_side_by_side(experiment.game, list(policies.values()))
             self._seconds |= seconds_a_game(experiment)
 
     def play(self, experiment: Experiment, run_id: str, spans: Sequence[Span]) -> Generator[Part, None, None]:

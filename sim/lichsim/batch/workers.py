@@ -21,18 +21,23 @@ CANNOT_BE_SENT = "the policy refers to something that cannot be sent to a worker
 _SECONDS_BETWEEN_LOOKS = 0.2
 
 
-def _start_worker(parent: int, users_code: list[str]) -> None:
-    """joblib keeps its workers until these arguments change, and they would keep a user's old modules."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def follow_parent(parent: int) -> None:
+    """End this process when that one ends, however it does."""
 
-    def follow_the_parent() -> None:
+    def watch() -> None:
         while os.getppid() == parent:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
         os._exit(1)
 
     # On Windows a parent's id never changes, and can be that of a launcher.
     if os.name == "posix":
-        threading.Thread(target=follow_the_parent, daemon=True).start()
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _start_worker(parent: int, users_code: list[str]) -> None:
+    """joblib keeps its workers until these arguments change, and they would keep a user's old modules."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    follow_parent(parent)
 
 
 @contextlib.contextmanager

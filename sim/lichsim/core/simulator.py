@@ -71,7 +71,13 @@ def _policy_slots(game: Game[Any, Any]) -> int:
     return MAX_SEATS if game.competitive else 1
 
 
-def compile_loop(game: Game[Any, Any]) -> Callable[..., bool]:
+def compile_loop(game: Game[Any, Any], meanwhile: Callable[[], None] = lambda: None) -> Callable[..., bool]:
+    """`meanwhile` is called if the loop is not in the cache, before it is compiled."""
+
+    def on_compile() -> None:
+        announce(f"the rules of {game.title} (up to a minute or so)")()
+        meanwhile()
+
     machine = game.machine
     key = (machine, play_games.__name__, "")
     if key not in _compiled:
@@ -86,7 +92,7 @@ def compile_loop(game: Game[Any, Any]) -> Callable[..., bool]:
             signature,
             name=f"play_{machine.name}",
             source_hash=machine.source_hash,
-            on_compile=announce(f"the rules of {game.title} (up to a minute or so)"),
+            on_compile=on_compile,
             nogil=True,
         )
     return _compiled[key]
