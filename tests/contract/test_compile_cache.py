@@ -50,6 +50,18 @@ def test_a_second_process_compiles_nothing(game):
     assert (second.stdout, second.stderr) == ("0\n", "")
 
 
+@pytest.mark.slow
+def test_a_first_run_has_a_helper_compile_its_policy(tmp_path):
+    script = """
+import lichsim
+from numba.core import event
+with event.install_recorder("numba:compile") as seen:
+    lichsim.run(heroes="jaina,thrall", policy="heuristic", games=1, jobs=2)
+print({own.data["dispatcher"].py_func.__module__.split(".")[0] for _, own in seen.buffer} - {"numba"})
+"""
+    assert python("-c", script, LICHSIM_CACHE_DIR=tmp_path).stdout == "{'lichsim'}\n"
+
+
 @every_game
 def test_every_source_file_of_a_game_is_in_its_cache_key(game, tmp_path):
     copy = shutil.copytree(game.machine.folder, tmp_path / "game")
