@@ -144,6 +144,7 @@ ISLAND = '[spaces.isle]\nname = "Isle"\nregion = "red"\nposition = [1, 50]\n'
         ("heroes.jaina.abilities.teleport.effects.0.amount = 200", r"effects.0.amount: 200 .* value is 98"),
         ("heroes.jaina.abilities.teleport.effects.0.amount = 20", r"effects.0: .* value is 12"),
         ("heroes.jaina.abilities.teleport.effects.amount = 2", "effects: this is a list, with no item 'amount'"),
+        ("spaces.gundrak.connected_to.0 = 'Dalran'", "spaces.gundrak.connected_to: .* Did you mean 'dalaran'"),
         ("heroes.jaina.starts_at = 'Dalran'", "heroes.jaina.starts_at: .* Did you mean 'dalaran'"),
         ("heroes.jaina.health = 7\nheroes.Jaina.Health = 8", "heroes.jaina.health: it is given twice"),
         (HERO.format("a", "A") * 2, r"'\[heroes.a\]' repeats a name"),

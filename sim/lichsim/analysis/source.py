@@ -97,6 +97,17 @@ class Source:
         return values
 
     @functools.cached_property
+    def outcome_counts(self) -> Array:
+        """A row for each cell of the manifest, and a column for each outcome. Nothing is kept of single games."""
+        counts = np.zeros(len(self.manifest.cells) * len(Outcome), np.int64)
+        for part in self.parts:
+            if any(span.cell in self.chosen for span in part.spans):
+                cells, _, games = np.array(part.spans).T
+                codes = outcome_codes(part.read(["outcome"], ["outcome"]))
+                counts += np.bincount(np.repeat(cells, games) * len(Outcome) + codes, minlength=len(counts))
+        return counts.reshape(-1, len(Outcome))
+
+    @functools.cached_property
     def outcomes(self) -> ByCell:
         return self.by_index(["outcome"], outcome_codes, np.int8)
 
@@ -134,9 +145,7 @@ class Source:
     def is_precise(self) -> Array:
         """For each cell, whether it has reached the run's precision."""
         games = self.cells["games"].to_numpy()
-        low, high = wilson(
-            np.array([np.count_nonzero(self.won[cell] == 1) for cell in self.cells.index]) / games, games
-        )
+        low, high = wilson(self.outcome_counts[self.cells.index, Outcome.WIN] / games, games)
         return np.asarray((high - low) / 2 <= (self.manifest.precision or 1) + 1e-12)
 
     def row(self, cell: int, index: int) -> dict[str, Any]:

@@ -18,17 +18,11 @@ class _Strata:
     def __init__(self, source: Source, by: Sequence[str]) -> None:
         inner = [name for name in by if name not in source.manifest.cell_columns]
         kinds, codes = source.kinds(inner) if inner else ([()], {})
-        self.outcomes = [source.outcomes[cell] for cell in source.cells.index]
+        self.source, self.width = source, len(kinds)
         self.codes = [codes[cell] for cell in source.cells.index] if inner else None
-        self.width = len(kinds)
-        self.keys, self.counts = np.zeros(0, np.int64), np.zeros((0, len(Outcome)), np.int64)
-        for keys, outcomes, _ in self.games():
-            numbers, distinct = pd.factorize(keys)
-            merged = np.union1d(self.keys, distinct)
-            places = np.searchsorted(merged, distinct)[numbers] * len(Outcome) + outcomes
-            counts = np.bincount(places, minlength=len(merged) * len(Outcome)).reshape(-1, len(Outcome))
-            counts[np.searchsorted(merged, self.keys)] += self.counts
-            self.keys, self.counts = merged, counts
+        self.keys, self.counts = (
+            self._count() if inner else (np.arange(len(source.cells)), source.outcome_counts[source.cells.index])
+        )
         values = pd.DataFrame(kinds, columns=inner)
         for name in inner:
             values[name] = pd.Categorical(values[name])
@@ -41,10 +35,21 @@ class _Strata:
             }
         )
 
+    def _count(self) -> tuple[Array, Array]:
+        known, totals = np.zeros(0, np.int64), np.zeros((0, len(Outcome)), np.int64)
+        for keys, outcomes, _ in self.games():
+            numbers, distinct = pd.factorize(keys)
+            merged = np.union1d(known, distinct)
+            places = np.searchsorted(merged, distinct)[numbers] * len(Outcome) + outcomes
+            counts = np.bincount(places, minlength=len(merged) * len(Outcome)).reshape(-1, len(Outcome))
+            counts[np.searchsorted(merged, known)] += totals
+            known, totals = merged, counts
+        return known, totals
+
     def games(self) -> Iterator[tuple[Array, Array, Array]]:
         """The stratum's key, the outcome and the index of each game, with all of one index in one block."""
         codes = blocks(self.codes) if self.codes else None
-        for outcomes in blocks(self.outcomes):
+        for outcomes in blocks([self.source.outcomes[cell] for cell in self.source.cells.index]):
             played = outcomes != ABSENT
             cell, index = np.nonzero(played)
             yield cell * self.width + (next(codes)[played] if codes else 0), outcomes[played], index

@@ -55,13 +55,16 @@ def _batches(chunk: Chunk) -> Iterator[list[Stretch]]:
 
 
 def play_chunk(chunk: Chunk) -> Part:
-    game, tables, seated = find_game(chunk.game), [], None
+    game, tables = find_game(chunk.game), []
+    simulators: dict[tuple[str, int], Simulator] = {}
     for stretches in _batches(chunk):
         content, start = chunk.contents[stretches[0].cell.variant], 0
         rows = np.empty(sum(stretch.games for stretch in stretches), dtype_of(game.machine.row))
         for cell, first, games in stretches:
-            if cell is not seated:
-                seated, simulator = cell, cell.simulator(game, content)
+            simulator = simulators.get(seats := (cell.policy, len(cell.policies)))
+            if simulator is None or simulator.content is not content:
+                simulator = simulators[seats] = cell.simulator(game, content)
+            simulator.move_to(cell.table, cell.mistakes)
             _play(simulator, cell, chunk.seed, first, rows[start : start + games])
             start += games
         tables.append(widened(table_of_stretches(game, content, stretches, rows), chunk.schema))

@@ -42,6 +42,10 @@ def _is_removal(key: str, value: Any) -> bool:
     return fold(key) == REMOVE and not isinstance(value, Mapping)
 
 
+def _is_whole(table: Mapping[Any, Any], shape: Shape) -> bool:
+    return {fold(str(key)) for key in table} >= set(map(fold, shape.required))
+
+
 def _tidy_text(value: Any, path: KeyPath) -> Any:
     if isinstance(value, str) and len(value) > MAX_TEXT:
         raise fault_at(path, f"it has {len(value):,} characters, and the most is {MAX_TEXT:,}.")
@@ -85,9 +89,9 @@ class _Draft:
         names = names_in(table)
         if known := exactly(written, list(names)):
             return known
-        given = {fold(str(key)) for key in value} if isinstance(value, Mapping) else set()
+        given = value if isinstance(value, Mapping) else {}
         # What cannot be a whole new entry may be an old one under another of its names.
-        if "name" not in given and not given >= set(map(fold, shape.entry.required)):
+        if "name" not in map(fold, map(str, given)) and not _is_whole(given, shape.entry):
             if known := exactly(written, names):
                 return known
             if self.layer.by_prefix and any(fold(key).startswith(fold(written)) for key in names):
@@ -137,22 +141,17 @@ class _Draft:
         if is_table and shape.is_table:
             table = dict(old) if isinstance(old, Mapping) else {}
             for written, value in new.pairs if isinstance(new, _Pairs) else self._entries(new, shape, path):
-                is_spelt = isinstance(new, _Pairs)
-                key = (
-                    exactly(written, list(table)) or written
-                    if is_spelt
-                    else self._key(written, value, shape, table, path)
-                )
+                if isinstance(new, _Pairs):
+                    key = exactly(written, list(table)) or written
+                else:
+                    key = self._key(written, value, shape, table, path)
                 if shape.entry and key not in table:
                     self.added[*path, key], self.written[*path, key] = shape.entry, self.layer
                 table[key] = self._merged(table.get(key), value, shape.child(key), (*path, key))
             _check_size(len(table), path)
             return table
-        if (
-            is_table
-            and shape.item
-            and not (shape.item.required and {*map(fold, new)} >= {*map(fold, shape.item.required)})
-        ):
+        # Where a list belongs, a table changes items by their place, unless it is a whole item itself.
+        if is_table and shape.item and not (shape.item.required and _is_whole(new, shape.item)):
             items = list(old) if isinstance(old, list) else []
             for written, value in self._entries(new, shape, path):
                 key = item_key(written, items, path)
@@ -185,7 +184,7 @@ class _Draft:
         if isinstance(value, Mapping) and shape.is_table:
             return {key: self.spell_names(inner, shape.child(key), (*path, key)) for key, inner in value.items()}
         if isinstance(value, list) and shape.item:
-            if shape.item.names and path not in self.written:
+            if shape.item.names and not any(own[: len(path)] == path for own in self.written):
                 value = [item for item in value if not isinstance(item, str) or self._named(item, shape.item.names)]
             places = [path if shape.item.names else (*path, str(place)) for place in range(len(value))]
             return [self.spell_names(item, shape.item, place) for item, place in zip(value, places, strict=True)]

@@ -128,21 +128,17 @@ class Simulator:
     def __init__(
         self, game: Game[Any, Any], content: Any, table: Table, policies: Sequence[Policy], mistakes: float = 0.0
     ) -> None:
-        self.game, self.content, self.table = game, content, table
+        self.game, self.content = game, content
         self.machine = machine = game.machine
         self.policies = policies
-        self.rules = game.compile_rules(content, table)
         self.state, self.shown_state = allocate(machine.state), allocate(machine.state)
         self.chance = allocate(machine.chance)
         self.legal, self.shown_legal = np.zeros((2, MAX_ACTIONS), dtype_of(machine.action))
         self.contexts = aligned_zeros(machine.context, len(policies))
         self.contexts["budget"] = [policy.budget for policy in policies]
         self.contexts["competitive"] = game.competitive
-        for controller, policy in enumerate(policies):
-            self.set_parameters(controller, policy.parameters(content, table))
         self.job = allocate(Job)
         self.job.max_steps = machine.max_steps
-        self.job.mistake_chance = round(mistakes * ALWAYS)
         self.job.shield = machine.redeal is not None or not all(policy.trusted for policy in policies)
         for seat in range(len(policies)):
             self.job.controller[seat] = seat
@@ -151,7 +147,20 @@ class Simulator:
         self._loop: Callable[..., bool] = loop if JIT_IS_OFF else loop.overloads[loop.signatures[0]].entry_point
         compiled = [policy.compile(game) for policy in policies]
         self._choosers = tuple(compiled + compiled[:1] * (_policy_slots(game) - len(compiled)))
-        self._explainers = [policy.sit_down(self, controller) for controller, policy in enumerate(policies)]
+        self._set_table(table)
+        self.move_to(table, mistakes)
+
+    def _set_table(self, table: Table) -> None:
+        self.table, self.rules = table, self.game.compile_rules(self.content, table)
+        for controller, policy in enumerate(self.policies):
+            self.set_parameters(controller, policy.parameters(self.content, table))
+        self._explainers = [policy.sit_down(self, controller) for controller, policy in enumerate(self.policies)]
+
+    def move_to(self, table: Table, mistakes: float) -> None:
+        """Cheaper than a new simulator, which takes megabytes."""
+        if table != self.table:
+            self._set_table(table)
+        self.job.mistake_chance = round(mistakes * ALWAYS)
 
     def set_parameters(self, controller: int, parameters: ArrayLike) -> None:
         self.contexts["parameters"]["values"][controller, : np.size(parameters)] = parameters
