@@ -1,6 +1,7 @@
 """Real `dask scheduler` and `dask worker` processes, on loopback."""
 
 import contextlib
+import importlib
 import json
 import os
 import shutil
@@ -88,6 +89,21 @@ def test_workers_get_the_users_content_and_policy_and_give_the_same_rows(dask, t
     assert sum(dask.client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 2
 
 
+def test_a_worker_never_plays_an_older_module_of_the_users(dask, tmp_path, monkeypatch):
+    stale = "def mine(view, actions):\n    import late_taste\n    return late_taste.LAST * (len(actions) - 1)"
+    (dask.folder / "own_policy.py").write_text(stale.replace("return", "return 0 *"))
+    (dask.folder / "late_taste.py").write_text("LAST = 0")
+    dask.add_workers(1)
+    (tmp_path / "own_policy.py").write_text(stale)
+    monkeypatch.syspath_prepend(tmp_path)
+    for last in (1, 0, 1):
+        (tmp_path / "late_taste.py").write_text(f"LAST = {last}")
+        policy = importlib.import_module("own_policy").mine
+        played = lichsim.run(game="tricks", games=100, policy=policy, scheduler=dask.address).games
+        expected = lichsim.run(game="tricks", games=100, policy=lambda v, a, last=last: last * (len(a) - 1)).games
+        assert list(played["outcome"]) == list(expected["outcome"])
+
+
 def test_a_worker_killed_midway_loses_nothing_and_without_any_the_run_stops(dask, local, tmp_path, monkeypatch):
     one, other = dask.add_workers(2)
     pd.testing.assert_frame_equal(run_until_a_part_is_in(dask, tmp_path / "a", one.kill).games, local)
@@ -98,10 +114,13 @@ def test_a_worker_killed_midway_loses_nothing_and_without_any_the_run_stops(dask
 
 
 @pytest.mark.slow
-def test_a_scheduler_killed_midway_stops_the_run_with_a_message(dask, tmp_path):
+@pytest.mark.parametrize("how", ["kill", "suspend"])
+def test_a_scheduler_lost_midway_stops_the_run_with_a_message(dask, tmp_path, monkeypatch, how):
+    monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 3)
     dask.add_workers(1)
     with pytest.raises(lichsim.RunError, match="Finished parts are kept"):
-        run_until_a_part_is_in(dask, tmp_path, dask.scheduler.kill)
+        run_until_a_part_is_in(dask, tmp_path, getattr(dask.scheduler, how))
+    dask.scheduler.kill()
 
 
 def test_a_worker_with_another_rules_version_is_refused(dask, tmp_path, monkeypatch):
@@ -131,6 +150,18 @@ def test_no_scheduler_is_a_clear_error(cli, tmp_path, monkeypatch, address, mess
         unused.bind(("127.0.0.1", 0))
         code, out, err = cli("run", "--game", "tricks", "--scheduler", address.format(unused.getsockname()[1]))
     assert (code, out, message in err, list(tmp_path.iterdir())) == (2, "", True, [])
+
+
+def test_a_port_that_is_open_but_silent_is_no_scheduler():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        script = (
+            "from lichsim.batch import cluster; cluster.SECONDS_TO_CONNECT = 1; from lichsim.cli import main; main()"
+        )
+        with started(
+            "-c", script, "run", "--game", "tricks", "--scheduler", f"127.0.0.1:{silent.getsockname()[1]}"
+        ) as run:
+            _, err = run.communicate(timeout=60)
+    assert (run.returncode, "no Dask scheduler answers" in err, "Traceback" in err) == (2, True, False), err
 
 
 def test_without_dask_the_extra_is_named(monkeypatch):

@@ -131,6 +131,38 @@ def test_a_half_written_part_is_named_set_aside_and_played_again(folder, caplog,
     assert (part.name in caplog.text, [path.read_bytes() for path in (folder / "damaged").iterdir()]) == (True, [half])
 
 
+@pytest.mark.parametrize(("old", "new"), [(b"decisions", b"decisiont"), (b", 20]]", b", 29]]")])
+def test_damage_to_a_footer_is_found_and_repaired_too(folder, old, new):
+    whole, part = lichsim.load(folder).games, parts_of(folder)[0]
+    data = part.read_bytes()
+    assert old in data
+    part.write_bytes(data.replace(old, new))
+    with pytest.raises(lichsim.InputError, match="is damaged"):
+        lichsim.load(folder)
+    pd.testing.assert_frame_equal(lichsim.run(**REQUEST, out=folder).games, whole)
+
+
+def test_a_run_that_asked_for_too_many_can_settle_for_those_it_has(folder, caplog):
+    manifest = folder / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"games": 10**8}))
+    lichsim.run(**REQUEST, out=folder)
+    assert (len(lichsim.load(folder).games), "is partial" in caplog.text) == (100, False)
+
+
+def test_a_change_deep_in_a_policys_late_imports_is_refused(tmp_path):
+    (tmp_path / "late_pack").mkdir()
+    (tmp_path / "late_pack" / "__init__.py").touch()
+    (tmp_path / "late_pack" / "first.py").write_text("from .deep import PICK")
+    (tmp_path / "late_pack" / "deep.py").write_text("PICK = 0")
+    code = "import lichsim\n@lichsim.policy\ndef mine(v, a):\n    from late_pack import first\n    return first.PICK"
+    (tmp_path / "mine.py").write_text(code)
+    own = REQUEST | {"policy": tmp_path / "mine.py", "games": 2, "out": tmp_path / "own"}
+    lichsim.run(**own)
+    (tmp_path / "late_pack" / "deep.py").write_text("PICK = 1")
+    with pytest.raises(lichsim.InputError, match="mine has changed"):
+        lichsim.run(**own)
+
+
 def test_a_foreign_part_stops_a_run_too_and_stays_where_it_is(folder):
     pd.DataFrame({"won": [True]}).to_parquet(parts_of(folder)[0])
     before = contents(folder)

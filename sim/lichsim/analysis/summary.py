@@ -20,6 +20,8 @@ class _Strata:
         kinds, codes = source.kinds(inner) if inner else ([()], {})
         self.source, self.width = source, len(kinds)
         self.codes = [codes[cell] for cell in source.cells.index] if inner else None
+        self.keys: Array
+        self.counts: Array
         self.keys, self.counts = (
             self._count() if inner else (np.arange(len(source.cells)), source.outcome_counts[source.cells.index])
         )

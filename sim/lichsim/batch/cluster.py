@@ -4,28 +4,37 @@ import contextlib
 import functools
 import importlib
 import inspect
-import logging
 import pickle
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, InvalidStateError
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import joblib
 
 from lichsim.batch.chunks import Chunk, play_chunk
 from lichsim.batch.experiment import Experiment
+from lichsim.batch.players import distinct
 from lichsim.batch.workers import CANNOT_BE_SENT, drained
 from lichsim.core.cache import hash_sources
 from lichsim.core.errors import InputError, RunError
+from lichsim.core.threads import in_background
 from lichsim.games import find_game
+from lichsim.plugins.files import policy_in_text
+from lichsim.plugins.fingerprint import modules_behind
+from lichsim.plugins.modules import Source, serve
+from lichsim.plugins.user import UserPolicy
 from lichsim.store.parts import Part
 
-logger = logging.getLogger("lichsim")
 SECONDS_TO_CONNECT = 5
 SECONDS_WITHOUT_WORKERS = 60
+SECONDS_TO_LOAD = 60
+"""For a worker to import lichsim."""
+T = TypeVar("T")
+_GONE = "its scheduler, or its last worker, is gone"
 _KEPT = "Finished parts are kept; run again to go on."
 
 
@@ -55,11 +64,18 @@ def _mismatch(worker: str, theirs: dict[str, object], ours: dict[str, object]) -
     return None
 
 
-def _play_there(installation: Installation, ours: dict[str, object], chunk: bytes) -> Part:
+def _play_there(installation: Installation, ours: dict[str, object], modules: dict[str, Source], chunk: bytes) -> Part:
     """A worker can join at any time, so each chunk checks it, before reading anything that it may misread."""
     if fault := _mismatch("a Dask worker", _versions(installation), ours):
         raise RunError(f"{fault} {_KEPT}")
+    if serve(modules):
+        policy_in_text.cache_clear()
     return play_chunk(pickle.loads(chunk))
+
+
+def _within(seconds: float, call: Callable[[], T]) -> T:
+    """Dask's own timeouts do not cover a peer that is connected but silent."""
+    return in_background(call).result(seconds)
 
 
 class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
@@ -70,7 +86,7 @@ class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
     def __init__(self, client: Any, threads: int) -> None:
         super().__init__()
         self.client, self.threads = client, threads
-        self.pending: set[Any] = set()
+        self.pending: dict[Future[Any], Any] = {}
 
     def effective_n_jobs(self, n_jobs: int) -> int:
         # With one, joblib would play here.
@@ -83,22 +99,45 @@ class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
     def get_nested_backend(self) -> tuple[str, None]:
         return "sequential", None
 
-    def submit(self, func: Callable[[], Any], callback: Any = None) -> Any:
-        future = self.client.submit(func, pure=False)
-        self.pending.add(future)
-        future.add_done_callback(callback)
-        return future
+    def submit(self, func: Callable[[], Any], callback: Any = None) -> Future[Any]:
+        """A future of our own, which can be failed even if the scheduler no longer answers."""
+        ours: Future[Any] = Future()
 
-    def retrieve_result_callback(self, future: Any) -> Any:
-        self.pending.discard(future)
+        def settle(theirs: Any) -> None:
+            with contextlib.suppress(InvalidStateError):
+                try:
+                    ours.set_result(theirs.result())
+                except BaseException as error:
+                    ours.set_exception(error)
+
+        self.pending[ours] = self.client.submit(func, pure=False)
+        ours.add_done_callback(callback)
+        self.pending[ours].add_done_callback(settle)
+        return ours
+
+    def retrieve_result_callback(self, future: Future[Any]) -> Any:
+        del self.pending[future]
         return future.result()
+
+    def fail(self, error: Exception) -> None:
+        for future in list(self.pending):
+            with contextlib.suppress(InvalidStateError):
+                future.set_exception(error)
 
 
 class Cluster:
     def __init__(self, client: Any, experiment: Experiment) -> None:
         self.client, self.address = client, experiment.settings.scheduler
-        played = {own for cell in experiment.cells for own in cell.policies if own.trusted}
-        modules = {own.choose.__module__ for policy in played for own in (policy, policy.calls) if own}
+        played = distinct(own for cell in experiment.cells for own in cell.policies).values()
+        self.modules = {
+            name: source
+            for own in played
+            if isinstance(own, UserPolicy)
+            for name, source in modules_behind(own.choose, with_loaded=own.file is None).items()
+        }
+        modules = {
+            own.choose.__module__ for policy in played if policy.trusted for own in (policy, policy.calls) if own
+        }
         self.installation = Installation(experiment.game.name, tuple(sorted(modules)))
         self.threads = self._check_workers()
 
@@ -109,7 +148,11 @@ class Cluster:
             raise InputError(
                 f"the scheduler at {self.address} has no workers. Start one with: dask worker {self.address}"
             ) from None
-        for worker, theirs in self.client.run(_versions, self.installation, on_error="return").items():
+        try:
+            found = _within(SECONDS_TO_LOAD, lambda: self.client.run(_versions, self.installation, on_error="return"))
+        except TimeoutError:
+            raise InputError(f"a worker of {self.address} does not answer. Restart it, or stop it.") from None
+        for worker, theirs in found.items():
             if isinstance(theirs, BaseException):
                 raise InputError(f"the worker {worker} cannot load lichsim ({theirs}). Install the same one there.")
             if fault := _mismatch(f"the worker {worker}", theirs, _versions(self.installation)):
@@ -117,14 +160,14 @@ class Cluster:
         return int(sum(self.client.nthreads().values()))
 
     def _give_up_without_workers(self, backend: _Backend, is_over: threading.Event) -> None:
-        """Dask would wait for new ones for ever."""
+        """Dask would wait for new ones, or for a silent scheduler, for ever."""
         last_seen = time.monotonic()
-        with contextlib.suppress(Exception):
-            while not is_over.wait(1):
-                if self.client.nthreads():
+        while not is_over.wait(1):
+            with contextlib.suppress(Exception):
+                if _within(SECONDS_WITHOUT_WORKERS, self.client.nthreads):
                     last_seen = time.monotonic()
-                elif time.monotonic() > last_seen + SECONDS_WITHOUT_WORKERS:
-                    self.client.cancel(list(backend.pending))
+            if time.monotonic() > last_seen + SECONDS_WITHOUT_WORKERS:
+                backend.fail(RunError(f"the cluster at {self.address} failed: {_GONE}. {_KEPT}"))
 
     def _task(self, chunk: Chunk) -> Any:
         import cloudpickle
@@ -133,7 +176,7 @@ class Cluster:
             sealed = cloudpickle.dumps(chunk)
         except (pickle.PicklingError, TypeError) as error:
             raise RunError(f"{CANNOT_BE_SENT}.") from error
-        return joblib.delayed(_play_there)(self.installation, _versions(self.installation), sealed)
+        return joblib.delayed(_play_there)(self.installation, _versions(self.installation), self.modules, sealed)
 
     def play(self, chunks: Iterable[Chunk]) -> Iterator[Part]:
         backend, is_over = _Backend(self.client, self.threads), threading.Event()
@@ -148,7 +191,7 @@ class Cluster:
         except Exception as error:
             cause = {
                 "KilledWorker": "one chunk has killed several workers, perhaps for lack of memory",
-                "FutureCancelledError": "its scheduler, or its last worker, is gone",
+                "FutureCancelledError": _GONE,
             }.get(type(error).__name__, f"{type(error).__name__}: {error}")
             raise RunError(f"the cluster at {self.address} failed: {cause}. {_KEPT}") from error
         finally:
@@ -164,11 +207,15 @@ def connected(experiment: Experiment) -> Iterator[Cluster]:
     except ImportError:
         raise InputError("scheduler: that needs Dask. Install it with: pip install 'lichsim[dask]'") from None
     try:
-        client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        options = {"timeout": SECONDS_TO_CONNECT, "set_as_default": False}
+        client = _within(SECONDS_TO_CONNECT + 2, functools.partial(distributed.Client, address, **options))
     except (OSError, ValueError, TypeError) as error:
         reason = "no Dask scheduler answers at" if isinstance(error, OSError) else f"{error}. That is no address:"
         raise InputError(
             f"scheduler: {reason} {address}. Start one with `dask scheduler`, and give its address, as in tcp://HOST:8786."
         ) from None
-    with client:
+    try:
         yield Cluster(client, experiment)
+    finally:
+        with contextlib.suppress(TimeoutError):
+            _within(1, client.close)

@@ -5,12 +5,19 @@ import gc
 import logging
 import sys
 
-from lichsim.cli.commands import app
-from lichsim.cli.output import NoteHandler, note
-from lichsim.core.errors import InputError, RunError
-
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run() -> None:
+    from lichsim.cli.commands import app
+    from lichsim.cli.output import NoteHandler, note
+    from lichsim.core.errors import InputError, RunError
+
     # Imports make many objects that live to the end. Searching them for garbage would take a quarter of a start.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -8,7 +8,7 @@ import sys
 import threading
 import zlib
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import wait
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,7 @@ from lichsim.core.loop import ALWAYS, Job, play_games
 from lichsim.core.machine import Machine
 from lichsim.core.policies import Policy
 from lichsim.core.records import Record, aligned_zeros, allocate, dtype_of, views_of
+from lichsim.core.threads import in_background
 
 logger = logging.getLogger("lichsim")
 _SECONDS_TO_STOP = 0.3
@@ -100,22 +101,13 @@ def compile_loop(game: Game[Any, Any], meanwhile: Callable[[], None] = lambda: N
 
 def _call_beside(call: Callable[[], bool], stop: Callable[[], None]) -> bool:
     """Compiled code is deaf to Ctrl-C, so it runs in another thread while this one listens."""
-    outcome: Future[bool] = Future()
-
-    def work() -> None:
-        try:
-            outcome.set_result(call())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
+    outcome = in_background(call)
     try:
         return outcome.result()
     finally:
         if not outcome.done():
             stop()
-            thread.join(_SECONDS_TO_STOP)
+            wait([outcome], _SECONDS_TO_STOP)
 
 
 def _hears_ctrl_c() -> bool:

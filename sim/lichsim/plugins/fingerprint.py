@@ -4,11 +4,8 @@ import contextlib
 import dis
 import enum
 import hashlib
-import importlib.util
 import inspect
-import site
 import sys
-import sysconfig
 import types
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -16,19 +13,9 @@ from typing import Any
 
 import numpy as np
 
-_LIBRARIES = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-    str(Path(__file__).parents[1]),
-    "<frozen ",
-)
+from lichsim.plugins.modules import Source, is_installed, sources_behind
+
 _PLAIN = str | bytes | int | float | complex | range | enum.Enum | np.generic | Path | None
-
-
-def is_installed(file: str | None) -> bool:
-    """Part of Python, of lichsim or of some library, and so not the user's to edit."""
-    return file is None or file.startswith(_LIBRARIES)
 
 
 def is_users(thing: Any, package: str) -> bool:
@@ -55,12 +42,20 @@ def globals_of(function: Any) -> dict[str, Any]:
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
-def _files_imported_by(function: types.FunctionType) -> Iterator[bytes]:
-    for name in names_in(function.__code__, "IMPORT_NAME"):
-        with contextlib.suppress(ImportError, ValueError, OSError):
-            found = importlib.util.find_spec(name)
-            if found and found.has_location and found.origin and not is_installed(found.origin):
-                yield Path(found.origin).read_bytes()
+def _imported_in(code: types.CodeType) -> Iterator[str]:
+    module = ""
+    for step in dis.get_instructions(code):
+        if step.opname == "IMPORT_NAME":
+            yield (module := step.argval)
+        elif step.opname == "IMPORT_FROM":
+            yield f"{module}.{step.argval}"
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _imported_in(constant)
+
+
+def _files_imported_by(function: types.FunctionType) -> list[bytes]:
+    return [source.code for source in sources_behind(_imported_in(function.__code__)).values()]
 
 
 def _parts_of(thing: Any, package: str) -> list[Any]:
@@ -97,6 +92,23 @@ def _is_filled(cell: types.CellType) -> bool:
 
 def fingerprint_of(function: Callable[..., Any]) -> str:
     """Comments and line numbers do not count."""
+    return _survey(function)[0]
+
+
+def modules_behind(function: Callable[..., Any], with_loaded: bool) -> dict[str, Source]:
+    """The user's modules that it imports as it runs and, if `with_loaded`, those that it is made of."""
+    names: list[str] = []
+    for thing in _survey(function)[1]:
+        if inspect.isfunction(thing) and is_users(thing, ""):
+            names += _imported_in(thing.__code__)
+        if with_loaded and (inspect.ismodule(thing) or inspect.isfunction(thing) or inspect.isclass(thing)):
+            names.append(thing.__name__ if inspect.ismodule(thing) else thing.__module__)
+    sources = sources_behind(name for name in names if name and name != "__main__")
+    return {name: own for name, own in sources.items() if name.partition(".")[0] != "lichsim_policies"}
+
+
+def _survey(function: Callable[..., Any]) -> tuple[str, list[Any]]:
+    """A hash of all that it refers to, and those things."""
     digest, package = hashlib.sha256(), function.__module__.partition(".")[0]
     waiting: list[Any] = [function]
     seen: dict[int, tuple[int, Any]] = {}
@@ -118,4 +130,4 @@ def fingerprint_of(function: Callable[..., Any]) -> str:
             digest.update(f"({len(parts)}".encode())
             waiting += parts
         digest.update(b"\0")
-    return digest.hexdigest()[:16]
+    return digest.hexdigest()[:16], [thing for _, thing in seen.values()]

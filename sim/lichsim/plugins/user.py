@@ -10,7 +10,8 @@ from typing import Any, ClassVar
 
 from lichsim.core.names import nearest
 from lichsim.core.policies import Policy
-from lichsim.plugins.fingerprint import fingerprint_of, is_installed
+from lichsim.plugins.fingerprint import fingerprint_of
+from lichsim.plugins.modules import is_installed
 
 
 def place(file: str, line: int | None) -> str:

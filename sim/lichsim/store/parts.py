@@ -53,12 +53,18 @@ def _foreign(path: Path) -> InputError:
     return InputError(f"{path} is not a part of this run. Move it out of the folder.")
 
 
+def _shape(spans: Sequence[Span], columns: Sequence[str]) -> int:
+    """A checksum of what the footer says, which the other does not reach."""
+    return zlib.crc32(json.dumps([spans, columns]).encode())
+
+
 def encode_part(run_id: str, spans: Sequence[Span], table: pa.Table) -> Part:
     sink = io.BytesIO()
     with pq.ParquetWriter(sink, table.schema, compression="zstd", write_page_checksum=True) as writer:
         writer.write_table(table)
         # Parquet's own checksums speak only for the columns that are read.
         label = {"run": run_id, "spans": spans, "bytes": sink.tell(), "crc": zlib.crc32(sink.getvalue())}
+        label["shape"] = _shape(spans, table.column_names)
         writer.add_key_value_metadata({_METADATA_KEY: json.dumps(label)})
     return Part(spans, sink.getvalue())
 
@@ -70,14 +76,17 @@ def _part_in(path: Path, run_id: str) -> Part | None:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}.") from None
     try:
-        metadata = pq.read_metadata(pa.BufferReader(data)).metadata or {}
+        footer = pq.read_metadata(pa.BufferReader(data))
+        metadata = footer.metadata or {}
         if _METADATA_KEY.encode() not in metadata:
             raise _foreign(path)
         label = json.loads(metadata[_METADATA_KEY.encode()])
         part = Part([Span(*map(int, span)) for span in label["spans"]], path)
         if label["run"] != run_id or part.name != path.name:
             raise _foreign(path)
-        return part if zlib.crc32(data[: label["bytes"]]) == label["crc"] else None
+        shape = _shape(part.spans, footer.schema.to_arrow_schema().names)
+        is_whole = zlib.crc32(data[: label["bytes"]]) == label["crc"] and label.get("shape", shape) == shape
+        return part if is_whole and sum(span.games for span in part.spans) == footer.num_rows else None
     except InputError:
         raise
     except (OSError, LookupError, TypeError, ValueError, pa.ArrowException):

@@ -25,11 +25,23 @@ def _unwritable(folder: Path, error: OSError) -> InputError:
     return InputError(f"cannot write to {folder}: {error.strerror or error}. Choose another folder for --out.")
 
 
+def _misfit(folder: Path, wanted: Manifest) -> str | None:
+    """A run can ask for any number of games that leaves out none that the folder holds."""
+    stored = read_manifest(folder)
+    if (difference := stored.difference_from(wanted)) or wanted.games >= stored.games:
+        return difference
+    parts = find_parts(folder, stored.run_id(), lambda damaged: None)
+    held = max((span.first + span.games for part in parts for span in part.spans), default=0)
+    return (
+        f"another number of games (up to {held:,} a cell there, {wanted.games:,} here)" if held > wanted.games else None
+    )
+
+
 def check_folder(folder: Path, manifest: Manifest) -> None:
     """Refuse a folder that this run cannot use, and change nothing."""
     try:
         if (folder / MANIFEST_NAME).exists():
-            if difference := read_manifest(folder).difference_from(manifest):
+            if difference := _misfit(folder, manifest):
                 raise InputError(f"{folder} holds results of {difference}. Choose another folder for --out.")
         elif folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
             raise InputError(f"{folder} is not empty and is not a result folder. Choose another folder for --out.")
@@ -44,8 +56,8 @@ def folder_for(manifest: Manifest, parent: Path) -> Path:
     name, fitting = f"{manifest.game}-{manifest.run_id()[:8]}", []
     for folder in sorted(parent.glob(f"{name}*")):
         with contextlib.suppress(InputError):
-            if not (stored := read_manifest(folder)).difference_from(manifest):
-                fitting.append((stored.games, folder))
+            if not _misfit(folder, manifest):
+                fitting.append((read_manifest(folder).games, folder))
     if fitting:
         return max(fitting)[1]
     names = (parent / (name + f"-{number}" * (number > 1)) for number in itertools.count(1))
@@ -76,7 +88,7 @@ def open_folder(folder: Path, manifest: Manifest) -> Iterator[list[Part]]:
     try:
         check_folder(folder, manifest)
         parts = find_parts(folder, manifest.run_id(), _set_aside)
-        if not (folder / MANIFEST_NAME).exists() or read_manifest(folder).games < manifest.games:
+        if not (folder / MANIFEST_NAME).exists() or read_manifest(folder).games != manifest.games:
             _write_whole(folder, folder / MANIFEST_NAME, manifest.model_dump_json(indent=1).encode())
         yield parts
     finally:
