@@ -112,7 +112,8 @@ class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
 
         self.pending[ours] = self.client.submit(func, pure=False)
         ours.add_done_callback(callback)
-        self.pending[ours].add_done_callback(settle)
+        # Dask has one callback thread for the whole process, and a client that closes in mid-fetch would block it.
+        self.pending[ours].add_done_callback(lambda theirs: in_background(lambda: settle(theirs)))
         return ours
 
     def retrieve_result_callback(self, future: Future[Any]) -> Any:
