@@ -16,7 +16,7 @@ from tests.support import Stepper, first_table, play
 def play_out(*hands_in_order_of_play):
     """Each seat plays its cards in the order given."""
     hands = [list(hand) for hand in hands_in_order_of_play]
-    content = Content(hand=len(hands[0]))
+    content = Content(ranks=10, copies=3, hand=len(hands[0]))
     game = Stepper(GAME, first_table(GAME, players=len(hands), seating="fixed"), content)
     game.state.raw["hands"] = 0
     for seat, hand in enumerate(hands):
