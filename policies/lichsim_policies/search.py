@@ -14,7 +14,7 @@ from numba.extending import overload
 from lichsim.core.context import CERTAIN_WIN, Context
 from lichsim.core.errors import InputError
 from lichsim.core.game import Outcome
-from lichsim.core.jit import INNER_OPTIONS, jit, jit_out_of_line
+from lichsim.core.jit import OVERLOAD_OPTIONS, jit, jit_out_of_line
 from lichsim.core.luck import derive, next_key, open_stream
 from lichsim.core.machine import Actions, apply, imagine, list_actions, machine_of, redeal
 from lichsim.core.policies import Policy, Request, find_policy, register
@@ -51,7 +51,7 @@ def ask_guide(state: Any, rules: Any, legal: Actions, count: int, context: Conte
     return _guide_of(type(state)).choose(state, rules, legal, count, context)
 
 
-@overload(ask_guide, jit_options={**INNER_OPTIONS, "forceinline": False}, strict=False)  # type: ignore[untyped-decorator]
+@overload(ask_guide, jit_options={**OVERLOAD_OPTIONS, "forceinline": False}, strict=False)  # type: ignore[untyped-decorator]
 def _compile_guide(state: Any, *_: Any) -> Callable[..., int]:
     return _guide_of(state).choose
 

@@ -6,9 +6,11 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import types
+from numba.core.caching import FunctionCache
 from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 
 from lichsim.core import cache
 from lichsim.core.pipeline import Pipeline
@@ -20,7 +22,8 @@ JIT_IS_OFF = bool(numba.config.DISABLE_JIT)
 
 # Game code allocates nothing, so it needs no reference counts, which cost both compile and run time.
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
-INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+_INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+OVERLOAD_OPTIONS = {**_INNER_OPTIONS, "pipeline_class": Pipeline}
 
 
 class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
@@ -45,12 +48,12 @@ def _inner(function: F, options: dict[str, Any]) -> F:
 
 def jit(function: F) -> F:
     """Compile `function` into each of its callers. Called from Python, it runs as Python."""
-    return _inner(function, dict(INNER_OPTIONS))
+    return _inner(function, dict(_INNER_OPTIONS))
 
 
 def jit_out_of_line(function: F) -> F:
     """Like `jit`, but callers share one copy. For large or rarely run functions, to keep compiling short."""
-    return _inner(function, {**INNER_OPTIONS, "forceinline": False})
+    return _inner(function, {**_INNER_OPTIONS, "forceinline": False})
 
 
 def type_of(record: type[Record]) -> Any:
@@ -86,13 +89,21 @@ def compile_entry(
         with global_compiler_lock:
             previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
             try:
-                entry.enable_caching()
+                entry._cache = (FunctionCache if checked else _QuickCache)(renamed)
             finally:
                 numba.config.CACHE_DIR = previous
     with numba.core.event.install_listener("numba:compile", _FirstCompile(on_compile)):
         entry.compile(signature)
     entry.disable_compile()
     return cast(Callable[..., Any], entry)
+
+
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import all that it can compile, SciPy included, which takes half a second."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 class _FirstCompile(numba.core.event.Listener):  # type: ignore[misc]

@@ -16,7 +16,7 @@ from numba.extending import overload
 from lichsim.core.cache import hash_sources
 from lichsim.core.context import Context, context_for
 from lichsim.core.game import MAX_SEATS
-from lichsim.core.jit import INNER_OPTIONS, type_of
+from lichsim.core.jit import OVERLOAD_OPTIONS, type_of
 from lichsim.core.log import Log
 from lichsim.core.luck import Stream
 from lichsim.core.records import Int8, Int16, Int32, Ints, Record, define
@@ -140,7 +140,7 @@ def _resolve_by_state_type(generic: Callable[..., Any]) -> None:
         function = getattr(_machines[state], generic.__name__)
         return function.py_func if function else _nothing_hidden
 
-    overload(generic, jit_options=INNER_OPTIONS, strict=False)(pick)
+    overload(generic, jit_options=OVERLOAD_OPTIONS, strict=False)(pick)
 
 
 for _generic in (set_up, list_actions, apply, finish, imagine, redeal):

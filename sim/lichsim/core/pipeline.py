@@ -16,6 +16,8 @@ from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 from numba.np.arrayobj import load_item, store_item
 
+from lichsim.core.linking import Fragment, Program
+
 
 class _Lowering(Lower):  # type: ignore[misc]
     def setup_function(self, description: Any) -> None:
@@ -67,6 +69,12 @@ class _Lowering(Lower):  # type: ignore[misc]
 class _LoweringPass(NativeLowering):  # type: ignore[misc]
     _name = "lichsim_lowering"
     lowering_class = _Lowering
+
+    def run_pass(self, state: Any) -> bool:
+        kind = Fragment if state.flags.no_cpython_wrapper else Program
+        state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
+        return bool(super().run_pass(state))
 
 
 @functools.cache

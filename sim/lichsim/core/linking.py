@@ -1,0 +1,51 @@
+"""Whole-program compiling. numba would optimise every function, and make machine code for it, and then do both again
+in each of its callers. Here only an entry point gets either.
+"""
+
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core.codegen import JITCodeLibrary
+
+
+class _NoMachineCode:
+    def set_env(self, name: str, environment: Any) -> None:
+        """Only Python objects need an environment, and our code has none."""
+
+
+class Fragment(JITCodeLibrary):  # type: ignore[misc]
+    """One function's code, which is only ever linked into others."""
+
+    codegen = _NoMachineCode()
+
+    def finalize(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    def _get_module_for_linking(self) -> Any:
+        module = self._final_module.clone()
+        waiting, seen = list(self._linking_libraries), set()
+        while waiting:
+            if (library := waiting.pop(0)) not in seen:
+                seen.add(library)
+                is_fragment = isinstance(library, Fragment)
+                waiting += library._linking_libraries if is_fragment else []
+                module.link_in(library._final_module if is_fragment else library._get_module_for_linking(), True)
+        for function in module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = llvm.Linkage.linkonce_odr
+        return module
+
+
+class Program(JITCodeLibrary):  # type: ignore[misc]
+    """An entry point. What it calls is private to it, so LLVM may drop unused arguments and checks for errors."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal
+        super()._optimize_final_module()
