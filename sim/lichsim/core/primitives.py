@@ -4,14 +4,16 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
 from lichsim.core.jit import jit, type_of
-from lichsim.core.records import R, Record, dtype_of
+from lichsim.core.records import Ints, R, Record, dtype_of
 
 LOW_63_BITS = (1 << 63) - 1
+_VECTOR_BYTES = 16
 Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64)
 
 
@@ -43,6 +45,14 @@ def clear_record(record: Record) -> None:
     record.raw.view("u1")[:] = 0
 
 
+def track_changes(copy: Ints, array: Ints) -> int:
+    """Bring the copy of an array field up to date, and return a mask of the elements, or rows, that had changed."""
+    old, new = np.asarray(copy), np.asarray(array)
+    changed = np.flatnonzero((old != new).reshape(len(new), -1).any(axis=1))
+    old[:] = new
+    return sum(1 << int(place) for place in changed)
+
+
 def _lower_on_integers(function: Callable[..., int], typer: Any, emit: Callable[..., Any]) -> None:
     signature = typer(*[None] * function.__code__.co_argcount)
     type_callable(function)(lambda _: typer)
@@ -71,6 +81,7 @@ _lower_on_integers(
     lambda builder, one, other: builder.and_(builder.mul(one, other), one.type(LOW_63_BITS)),
 )
 type_callable(copy_record)(lambda _: lambda target, source: types.none if target == source else None)
+type_callable(track_changes)(lambda _: lambda copy, array: types.int64 if copy == array else None)
 type_callable(clear_record)(lambda _: lambda record: types.none)
 
 
@@ -84,6 +95,28 @@ def _lower_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _lower_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
     return context.get_dummy_value()
+
+
+@lower_builtin(track_changes, types.NestedArray, types.NestedArray)  # type: ignore[untyped-decorator]
+def _lower_track_changes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind, word = signature.args[0], ir.IntType(64)
+    length, row_bytes = kind.shape[0], kind.strides[0]
+    copy, array = (context.make_array(kind)(context, builder, value).data for value in args)
+    # In stretches of a size that the CPU has a vector for. The last overlaps the one before.
+    rows = 1 << min(length, max(1, _VECTOR_BYTES // row_bytes)).bit_length() - 1
+    stretch = ir.VectorType(ir.IntType(8 * row_bytes), rows)
+    mask, stores = word(0), []
+    for first in sorted({*range(0, length - rows, rows), length - rows}):
+        old, new = (
+            cgutils.pointer_add(builder, data, first * row_bytes, stretch.as_pointer()) for data in (copy, array)
+        )
+        values = builder.load(new, align=1)
+        differs = builder.bitcast(builder.icmp_unsigned("!=", builder.load(old, align=1), values), ir.IntType(rows))
+        mask = builder.or_(mask, builder.shl(builder.zext(differs, word), word(first)))
+        stores.append((values, old))
+    for values, old in stores:
+        builder.store(values, old, align=1)
+    return mask
 
 
 def viewer(record: type[R]) -> Callable[[Record], R]:

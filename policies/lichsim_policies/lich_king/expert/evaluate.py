@@ -7,10 +7,18 @@ from lichsim.core.primitives import lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
-from lichsim_policies.lich_king.expert.features import BLOCK, BLOCKS
+from lichsim_policies.lich_king.expert.features import BLOCK
 from lichsim_policies.lich_king.expert.memory import LOGIT_REACH, STEPS_A_LOGIT, Knowledge, Mind, Network
-from lichsim_policies.lich_king.expert.observe import observe, quest_in
-from lichsim_policies.lich_king.expert.vectors import SCALE_BITS, clamp_and_compare, exchange_row, upper_layers
+from lichsim_policies.lich_king.expert.observe import observe
+from lichsim_policies.lich_king.expert.quests import quest_in
+from lichsim_policies.lich_king.expert.vectors import (
+    SCALE_BITS,
+    exchanged,
+    find_changes,
+    load_sums,
+    store_sums,
+    upper_layers,
+)
 
 WIN = CERTAIN_WIN * 94 // 100
 A_CARD_TO_SPARE = CERTAIN_WIN // 1000
@@ -52,17 +60,22 @@ def _sigmoid(network: Network, logit: int) -> int:
 @jit
 def _catch_up(network: Network, mind: Mind) -> bool:
     """Bring `mind.sums` and `mind.codes` to `mind.fresh`. Returns whether anything changed."""
-    anything = 0
-    for block in range(BLOCKS):
-        changed = clamp_and_compare(mind.fresh, mind.codes, network.tops, block)
-        anything |= changed
-        while changed:
-            feature = block * BLOCK + lowest_bit(changed)
-            changed &= changed - 1
-            new, old, before = mind.fresh.values[feature], mind.codes.values[feature], network.rows_before[feature]
-            mind.codes.values[feature] = new
-            exchange_row(mind.sums, network.rows[(before + new) * (new > 0)], network.rows[(before + old) * (old > 0)])
-    return anything != 0
+    blocks, masks = find_changes(mind.changes, mind.fresh, mind.codes, network.tops), mind.changes.masks
+    if blocks == 0:
+        return False
+    sums = load_sums(mind.sums)
+    # One loop over all blocks, since the end of each loop is a branch that the CPU cannot predict.
+    while blocks:
+        block = lowest_bit(blocks)
+        feature = block * BLOCK + lowest_bit(masks[block])
+        masks[block] &= masks[block] - 1
+        blocks &= blocks - (masks[block] == 0)
+        new = max(0, min(mind.fresh.values[feature], network.tops.values[feature]))
+        old, before = mind.codes.values[feature], network.rows_before[feature]
+        mind.codes.values[feature] = new
+        sums = exchanged(sums, network.rows[(before + new) * (new > 0)], network.rows[(before + old) * (old > 0)])
+    store_sums(mind.sums, sums)
+    return True
 
 
 @jit_out_of_line

@@ -5,10 +5,13 @@ from typing import Annotated
 
 import numpy as np
 
+from lichsim.core.board import MAX_SPACES
+from lichsim.core.decks import MAX_CARD_TYPES
 from lichsim.core.primitives import viewer
-from lichsim.core.records import Int16, Int32, Int64, Ints, Mask, Record
+from lichsim.core.records import Int8, Int16, Int32, Int64, Ints, Mask, Record
 from lichsim.games.lich_king.codes import MAX_DICE, MAX_HEROES, MAX_QUESTS, MAX_SLOTS
 from lichsim_policies.lich_king.expert.features import (
+    QUESTS_SEEN,
     REWARD_KINDS,
     TOPS,
     WIDTH,
@@ -16,7 +19,7 @@ from lichsim_policies.lich_king.expert.features import (
     HeroTraits,
     QuestTraits,
 )
-from lichsim_policies.lich_king.expert.vectors import Layers, Row
+from lichsim_policies.lich_king.expert.vectors import Changes, Layers, Row
 
 ROWS = 1 + sum(TOPS.values())
 MAX_ROLLS = 24
@@ -67,11 +70,43 @@ class Knowledge(Record):
     """No estimate may beat winning at once. Training leaves this off, so as to see such errors and correct them."""
 
 
+class Seen(Record):
+    """What `Mind.fresh` describes. A feature is worked out again only if what it rests on has changed."""
+
+    table: Int64
+    """The leader, the Lich King and the citadel. Never 0, so a zeroed mind describes everything."""
+    strongholds: Mask
+    likely_soon: Mask
+    scourge_discards: Mask
+    rewards: Mask
+    ghouls: Annotated[Ints, np.int8, MAX_SPACES]
+    abominations: Annotated[Ints, np.int8, MAX_SPACES]
+    cards: Annotated[Ints, np.int8, MAX_HEROES, MAX_CARD_TYPES]
+    hand_size: Annotated[Ints, np.int16, MAX_HEROES]
+    position: Annotated[Ints, np.int8, MAX_HEROES]
+    quest: Annotated[Ints, np.int8, MAX_SLOTS]
+    progress: Annotated[Ints, np.int8, MAX_SLOTS]
+
+
+class Ranked(Record):
+    """One of the quests that are described."""
+
+    region: Int8
+    """NONE if too few are left."""
+    space: Int8
+    is_citadel: Int8
+    by_air: Int8
+    seats_with_a_card: Int8
+
+
 class Mind(Record):
     # The position evaluated last. The next one is reached by exchanging only the rows that differ.
     sums: Row
     codes: Codes
     fresh: Codes
+    changes: Changes
+    seen: Seen
+    ranked: Annotated[Sequence[Ranked], QUESTS_SEEN]
     value: Int32
     effort: Int32
 
@@ -86,6 +121,9 @@ class Mind(Record):
     chance_soon: Annotated[Ints, np.int32, 4]
     likely_soon: Mask
 
+    two_by_air: Mask
+    """Spaces within two actions by way of a stronghold."""
+    three_by_air: Mask
     by_air: Annotated[Ints, np.int8, MAX_SLOTS]
     turn_asked: Int16
     actions_at_start: Int16

@@ -16,7 +16,7 @@ from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.evaluate import evaluate
 from lichsim_policies.lich_king.expert.hurry import advance, hurry, options, successes_wanted, take
 from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, Mind, knowledge_in, mind_in
-from lichsim_policies.lich_king.expert.observe import quest_in, rank_quests, region_in
+from lichsim_policies.lich_king.expert.quests import quest_in, rank_quests, region_in
 
 AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS = range(5)
 """Which spare holds each."""

@@ -1,4 +1,4 @@
-"""The network's three vector operations, each with a NumPy twin.
+"""The network's vector operations, each with a NumPy twin.
 
 They are written as LLVM's portable vectors of integers, so every CPU gives the same result.
 """
@@ -8,10 +8,12 @@ from typing import Annotated, Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import lower_builtin, type_callable
+from numba.core.datamodel.models import PrimitiveModel
+from numba.extending import lower_builtin, register_model, type_callable
 
+from lichsim.core.board import mask_of
 from lichsim.core.records import Ints, Record, dtype_of
-from lichsim_policies.lich_king.expert.features import BLOCK, Codes
+from lichsim_policies.lich_king.expert.features import BLOCK, BLOCKS, Codes
 
 HIDDEN = 128
 UPPER = 16
@@ -35,15 +37,32 @@ class Layers(Record):
     """Only its sum matters."""
 
 
-def clamp_and_compare(new: Codes, old: Codes, tops: Codes, block: int) -> int:
-    """Cut one block of `new` to between 0 and `tops`, and return a mask of where it then differs from `old`."""
-    fresh, stale, most = (codes.raw["values"][0, block * BLOCK : (block + 1) * BLOCK] for codes in (new, old, tops))
-    np.clip(fresh, 0, most, out=fresh)
-    return sum(1 << int(place) for place in np.flatnonzero(fresh != stale))
+class Changes(Record):
+    masks: Annotated[Ints, np.int64, BLOCKS]
+    """For each block of features, those that differ."""
 
 
-def exchange_row(sums: Row, added: Row, removed: Row) -> None:
-    sums.raw["values"] += added.raw["values"] - removed.raw["values"]
+Sums = np.ndarray[Any, Any]
+"""A `Row` as a value, which compiled code keeps in registers."""
+
+
+def find_changes(changes: Changes, new: Codes, old: Codes, tops: Codes) -> int:
+    """Compare `old` with `new` cut to between 0 and `tops`. Returns a mask of the blocks that differ."""
+    fresh, stale, most = (codes.raw["values"].reshape(BLOCKS, BLOCK) for codes in (new, old, tops))
+    changes.raw["masks"] = masks = (np.clip(fresh, 0, most) != stale) @ (1 << np.arange(BLOCK))
+    return mask_of(np.flatnonzero(masks))
+
+
+def load_sums(row: Row) -> Sums:
+    return np.array(row.raw["values"][0])
+
+
+def store_sums(row: Row, sums: Sums) -> None:
+    row.raw["values"] = sums
+
+
+def exchanged(sums: Sums, added: Row, removed: Row) -> Sums:
+    return np.array(sums + added.raw["values"][0] - removed.raw["values"][0])
 
 
 def upper_layers(sums: Row, layers: Layers) -> int:
@@ -53,6 +72,14 @@ def upper_layers(sums: Row, layers: Layers) -> int:
     products = weights["second"] * first.reshape(-1, 1, 2)
     second = np.maximum(products.sum(axis=(0, 2), dtype=np.int32) + weights["second_bias"], 0) >> SCALE_BITS
     return int((second * weights["third"] + weights["third_bias"]).sum(dtype=np.int32))
+
+
+class _SumsType(types.Type):  # type: ignore[misc]
+    pass
+
+
+_SUMS = _SumsType("Sums")
+register_model(_SumsType)(lambda models, kind: PrimitiveModel(models, kind, ir.VectorType(ir.IntType(16), HIDDEN)))
 
 
 def _pointer(builder: Any, record: Any, offset: Any, bits: int, length: int) -> Any:
@@ -74,18 +101,27 @@ def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(lanes))(lanes))
 
 
-def _emit_clamp_and_compare(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    offset = builder.mul(args[3], args[3].type(BLOCK))
-    new, old, tops = (_load(builder, codes, offset, 8, BLOCK) for codes in args[:3])
-    new = _at_least_zero(builder, builder.select(builder.icmp_signed("<", new, tops), new, tops))
-    builder.store(new, _pointer(builder, args[0], offset, 8, BLOCK), align=1)
-    return builder.zext(builder.bitcast(builder.icmp_signed("!=", new, old), ir.IntType(BLOCK)), ir.IntType(64))
+def _emit_find_changes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    word = ir.IntType(64)
+    blocks = word(0)
+    for block in range(BLOCKS):
+        new, old, tops = (_load(builder, codes, block * BLOCK, 8, BLOCK) for codes in args[1:])
+        new = _at_least_zero(builder, builder.select(builder.icmp_signed("<", new, tops), new, tops))
+        mask = builder.zext(builder.bitcast(builder.icmp_signed("!=", new, old), ir.IntType(BLOCK)), word)
+        builder.store(mask, builder.bitcast(_pointer(builder, args[0], 8 * block, 64, 1), word.as_pointer()))
+        differs = builder.zext(builder.icmp_signed("!=", mask, word(0)), word)
+        blocks = builder.or_(blocks, builder.shl(differs, word(block)))
+    return blocks
 
 
-def _emit_exchange_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    sums, added, removed = (_load(builder, row, 0, 16, HIDDEN) for row in args)
-    builder.store(builder.sub(builder.add(sums, added), removed), _pointer(builder, args[0], 0, 16, HIDDEN), align=1)
+def _emit_store_sums(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    builder.store(args[1], _pointer(builder, args[0], 0, 16, HIDDEN), align=1)
     return context.get_dummy_value()
+
+
+def _emit_exchanged(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    added, removed = (_load(builder, row, 0, 16, HIDDEN) for row in args[1:])
+    return builder.sub(builder.add(args[0], added), removed)
 
 
 def _emit_upper_layers(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -115,9 +151,13 @@ def _emit_upper_layers(context: Any, builder: Any, signature: Any, args: Any) ->
     return builder.sext(builder.extract_element(output, ir.IntType(32)(0)), ir.IntType(64))
 
 
-type_callable(clamp_and_compare)(lambda _: lambda new, old, tops, block: types.int64(new, old, tops, types.int64))
-type_callable(exchange_row)(lambda _: lambda sums, added, removed: types.none)
+type_callable(find_changes)(lambda _: lambda changes, new, old, tops: types.int64)
+type_callable(load_sums)(lambda _: lambda row: _SUMS)
+type_callable(store_sums)(lambda _: lambda row, sums: types.none)
+type_callable(exchanged)(lambda _: lambda sums, added, removed: _SUMS)
 type_callable(upper_layers)(lambda _: lambda sums, layers: types.int64)
-lower_builtin(clamp_and_compare, types.Record, types.Record, types.Record, types.int64)(_emit_clamp_and_compare)
-lower_builtin(exchange_row, types.Record, types.Record, types.Record)(_emit_exchange_row)
+lower_builtin(find_changes, types.Record, types.Record, types.Record, types.Record)(_emit_find_changes)
+lower_builtin(load_sums, types.Record)(lambda context, builder, _, args: _load(builder, args[0], 0, 16, HIDDEN))
+lower_builtin(store_sums, types.Record, _SumsType)(_emit_store_sums)
+lower_builtin(exchanged, _SumsType, types.Record, types.Record)(_emit_exchanged)
 lower_builtin(upper_layers, types.Record, types.Record)(_emit_upper_layers)

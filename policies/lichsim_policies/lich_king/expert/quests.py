@@ -1,0 +1,135 @@
+"""Ranking the quests, and the features that describe them."""
+
+from lichsim.core.board import UNREACHABLE
+from lichsim.core.jit import jit
+from lichsim.core.primitives import clear_record, copy_record, count_bits, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.codes import Icon
+from lichsim.games.lich_king.engine.board import lich_king_damage
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.state import State
+from lichsim_policies.lich_king.expert.features import QUESTS_SEEN, Features
+from lichsim_policies.lich_king.expert.memory import Briefing, Mind
+
+FAR = 7
+ACTIONS_A_SPACE = 3
+"""Spaces of track that one action covers, roughly: the rate at which walking and questing compare."""
+TRACKS_MATCHED = 2
+_REGION_BITS = 3
+_CLOSED = 1 << 16
+_NO_QUEST = 1 << 20
+
+
+@jit
+def quest_in(state: State, rules: Rules, region: int) -> int:
+    """The citadel's counts even while that is closed."""
+    return lowest_bit(rules.quest_pool[region]) if region == rules.region_count else state.quest[region] + 0
+
+
+@jit
+def rank_quests(state: State, rules: Rules, mind: Mind) -> tuple[int, int, int]:
+    """Keys of the three quests that are quickest to finish, with the region in the low bits."""
+    first = second = third = _NO_QUEST
+    for region in range(rules.region_count + 1):
+        number = quest_in(state, rules, region)
+        if number == NONE:
+            continue
+        quest, is_citadel = rules.quests[number], int(region == rules.region_count)
+        by_air, strongholds = UNREACHABLE, state.strongholds
+        while strongholds:
+            by_air = min(by_air, 1 + rules.distance[is_citadel, quest.space, lowest_bit(strongholds)])
+            strongholds &= strongholds - 1
+        mind.by_air[region] = by_air
+        work = quest.length - state.progress[region]
+        for hero in range(rules.hero_count):
+            work += ACTIONS_A_SPACE * min(by_air, rules.distance[is_citadel, quest.space, state.position[hero]])
+        key = (work << _REGION_BITS | region) + _CLOSED * (is_citadel - state.citadel_open)
+        first, key = min(first, key), max(first, key)
+        second, key = min(second, key), max(second, key)
+        third = min(third, key)
+    return first, second, third
+
+
+@jit
+def region_in(key: int) -> int:
+    return key & (1 << _REGION_BITS) - 1
+
+
+@jit
+def _ranked_region(key: int) -> int:
+    return NONE if key == _NO_QUEST else region_in(key)
+
+
+@jit
+def rank_again(state: State, rules: Rules, mind: Mind) -> bool:
+    """Returns whether the order has changed."""
+    keys, ranked = rank_quests(state, rules, mind), mind.ranked
+    first, second, third = _ranked_region(keys[0]), _ranked_region(keys[1]), _ranked_region(keys[2])
+    has_changed = (first != ranked[0].region) | (second != ranked[1].region) | (third != ranked[2].region)
+    ranked[0].region, ranked[1].region, ranked[2].region = first, second, third
+    return has_changed
+
+
+@jit
+def describe_tracks(state: State, rules: Rules, briefing: Briefing, mind: Mind, features: Features) -> None:
+    """What does not depend on the heroes. Call it after `rank_again`."""
+    for rank in range(QUESTS_SEEN):
+        ranked, described = mind.ranked[rank], features.quests[rank]
+        region = ranked.region
+        if region == NONE:
+            clear_record(described)
+            continue
+        number = quest_in(state, rules, region)
+        quest, is_citadel = rules.quests[number], int(region == rules.region_count)
+        ranked.space, ranked.is_citadel, ranked.by_air = quest.space, is_citadel, mind.by_air[region]
+        described.left = quest.length - state.progress[region]
+        described.damage = briefing.quest_damage[number] + lich_king_damage(state, rules, quest.space)
+        described.by_air = 5 - ranked.by_air
+        described.is_citadel, described.is_closed = is_citadel, is_citadel > state.citadel_open
+        if rank:
+            described.near_first = 9 - rules.distance[described.is_closed, mind.ranked[0].space, quest.space]
+        copy_record(described.traits, briefing.quests[number])
+    left = 0
+    for region in range(rules.region_count + 1):
+        number = quest_in(state, rules, region)
+        left += 0 if number == NONE else rules.quests[number].length - state.progress[region]
+    features.track_left = min(left // 2, 99)
+    features.quests_left = count_bits(state.active_quests) - state.citadel_open
+    features.citadel_by_air = 5 - mind.by_air[rules.region_count]
+
+
+@jit
+def describe_matches(state: State, rules: Rules, mind: Mind, features: Features, seat: int, hand: int) -> None:
+    """How one hand fits the tracks."""
+    seen = features.heroes[seat]
+    for rank in range(TRACKS_MATCHED):
+        ranked = mind.ranked[rank]
+        if ranked.region == NONE:
+            seen.next_match[rank] = seen.unmatched[rank] = 0
+            continue
+        icons = rules.quests[quest_in(state, rules, ranked.region)].icons
+        matching = (
+            icons[Icon.FIGHT] * (state.icons[hand, Icon.FIGHT] > 0)
+            | icons[Icon.DEFEND] * (state.icons[hand, Icon.DEFEND] > 0)
+            | icons[Icon.TRAVEL] * (state.icons[hand, Icon.TRAVEL] > 0)
+            | icons[Icon.HEAL] * (state.icons[hand, Icon.HEAL] > 0)
+        ) >> state.progress[ranked.region]
+        seen.next_match[rank] = 5 - lowest_bit(matching)
+        seen.unmatched[rank] = min(features.quests[rank].left, 10) - count_bits(matching & (1 << 10) - 1)
+        ranked.seats_with_a_card = ranked.seats_with_a_card & ~(1 << seat) | int(matching & 0b1111 != 0) << seat
+
+
+@jit
+def describe_approaches(state: State, rules: Rules, mind: Mind, features: Features, leader: int) -> None:
+    """Who is on each quest, and how near the others are."""
+    for rank in range(QUESTS_SEEN):
+        ranked, described = mind.ranked[rank], features.quests[rank]
+        is_there, hero, on_it = ranked.region != NONE, leader, 0
+        for seat in range(rules.hero_count):
+            distance = rules.distance[ranked.is_citadel, ranked.space, state.position[hero]]
+            features.heroes[seat].near_quest[rank] = (FAR - min(distance, ranked.by_air)) * is_there
+            on_it |= int(is_there & (distance == 0)) << seat
+            hero = state.next_hero[hero]
+        described.heroes_on_it = count_bits(on_it)
+        described.heroes_with_a_card = count_bits(on_it & ranked.seats_with_a_card)
+        described.ghouls = state.ghouls[ranked.space] * is_there
