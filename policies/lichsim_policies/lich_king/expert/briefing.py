@@ -93,15 +93,22 @@ def _reward_kind(reward: Reward) -> int:
     return REWARD_KINDS - 1
 
 
+def _counts_symbols(ability: Ability) -> bool:
+    """Those of any roll but its own."""
+    before_roll = itertools.takewhile(lambda effect: effect.code is not Op.ROLL, ability.effects)
+    return any(effect.per in ("success", "block") for effect in before_roll)
+
+
 def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool) -> None:
     """Unusual dice have too many results to try, so only the likeliest are."""
     likeliest = sorted(distinct_rolls(dice, count_blocks), key=lambda roll: -roll[1])[:MAX_ROLLS]
     bounds = list(itertools.accumulate((ways for _, ways, _ in likeliest), initial=0))
     shares = [bound * ALL_ROLLS // bounds[-1] for bound in bounds]
     rolls.count = len(likeliest)
-    for number, (_, _, faces) in enumerate(sorted(likeliest)):
+    for number, (symbols, _, faces) in enumerate(sorted(likeliest)):
         place = [roll[2] for roll in likeliest].index(faces)
         rolls.each[number].chance = shares[place + 1] - shares[place]
+        rolls.each[number].successes, rolls.each[number].blocks = symbols
         for die, face in enumerate(faces):
             rolls.each[number].faces[die] = face
 
@@ -142,6 +149,7 @@ def _common_briefing(content: Content) -> np.ndarray[Any, Any]:
         _fill(briefing.quests[number], described)
     for number, reward in enumerate(content.rewards.values()):
         briefing.reward_kinds[_reward_kind(reward)] |= 1 << number
+    briefing.counts_symbols = any(_counts_symbols(placed.ability) for placed in content.abilities)
     _fill_rolls(briefing.rolls[0], content.dice, count_blocks=True)
     _fill_rolls(briefing.rolls[1], content.dice, count_blocks=False)
     return briefing.raw.view("u1")

@@ -8,7 +8,7 @@ import numpy as np
 from lichsim.core.board import MAX_SPACES
 from lichsim.core.decks import MAX_CARD_TYPES
 from lichsim.core.primitives import viewer
-from lichsim.core.records import Int8, Int16, Int32, Int64, Ints, Mask, Record
+from lichsim.core.records import Flag, Int8, Int16, Int32, Int64, Ints, Mask, Record
 from lichsim.games.lich_king.codes import MAX_DICE, MAX_HEROES, MAX_QUESTS, MAX_SLOTS
 from lichsim_policies.lich_king.expert.features import (
     QUESTS_SEEN,
@@ -40,6 +40,8 @@ class Network(Record):
 
 class Roll(Record):
     chance: Int16
+    successes: Int16
+    blocks: Int16
     faces: Annotated[Ints, np.int8, MAX_DICE]
 
 
@@ -55,6 +57,8 @@ class Briefing(Record):
     """Limited abilities of this kind, as bits of `state.spent`, as are the next two."""
     strikes: Mask
     free_actions: Mask
+    counts_symbols: Flag
+    """An ability can depend on what a fight or a rest rolled, so even a surplus matters."""
     reward_kinds: Annotated[Ints, np.int64, REWARD_KINDS]
     heroes: Annotated[Sequence[HeroTraits], MAX_HEROES]
     quests: Annotated[Sequence[QuestTraits], MAX_QUESTS]

@@ -9,19 +9,21 @@ from lichsim.core.game import Outcome
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import copy_record, has
 from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Activity, Kind, Op, Step
+from lichsim.games.lich_king.codes import Activity, Kind, Op, Stat, Step
+from lichsim.games.lich_king.engine.board import lich_king_damage
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.evaluate import evaluate
 from lichsim_policies.lich_king.expert.hurry import advance, hurry, options, successes_wanted, take
-from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, Mind, knowledge_in, mind_in
+from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, Briefing, Mind, knowledge_in, mind_in
 from lichsim_policies.lich_king.expert.quests import quest_in, rank_quests, region_in
 
 AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS = range(5)
 """Which spare holds each."""
 FEW_DESTINATIONS = 6
 MOST_TARGETS = 30
+_OUT_OF_REACH = 1 << 16
 
 
 @jit
@@ -59,6 +61,24 @@ def rolled_worth(state: State, rules: Rules, context: Context) -> int:
     return max(worth, settled_worth(state, rules, context, False))
 
 
+@jit
+def _perfect_roll(state: State, rules: Rules, briefing: Briefing) -> tuple[int, int]:
+    """The successes and blocks that clear the space unharmed, or heal in full. Any better roll ends the same way."""
+    attempt, bonus = state.attempt, state.attempt.bonus
+    if attempt.activity == Activity.QUEST or briefing.counts_symbols:
+        return _OUT_OF_REACH, _OUT_OF_REACH
+    if attempt.activity == Activity.REST:
+        healing = bonus[Stat.ADD_HEALING] + rules.stronghold_healing * has(state.strongholds, attempt.space)
+        successes, blocks = rules.max_health[attempt.hero] - state.health[attempt.hero] - healing, 0
+    else:
+        successes = state.ghouls[attempt.space] + state.abominations[attempt.space] * rules.abomination_health
+        blocks = 0 if attempt.unharmed else lich_king_damage(state, rules, attempt.space) + bonus[Stat.ADD_DAMAGE]
+    return (
+        successes + bonus[Stat.CANCEL_SUCCESSES] - bonus[Stat.ADD_SUCCESSES],
+        blocks + bonus[Stat.CANCEL_BLOCKS] - bonus[Stat.ADD_BLOCKS],
+    )
+
+
 @jit_out_of_line
 def expected_worth(state: State, rules: Rules, context: Context) -> int:
     """Leave any further targets unchosen, and average over the next roll, if there is one."""
@@ -70,12 +90,19 @@ def expected_worth(state: State, rules: Rules, context: Context) -> int:
     if is_rest and state.health[attempt.hero] == rules.max_health[attempt.hero]:
         return settled_worth(state, rules, context, False)
     rolls, rolled, total = knowledge.briefing.rolls[int(is_rest)], context.spares[AFTER_ROLL].state, 0
+    successes, blocks = _perfect_roll(state, rules, knowledge.briefing)
+    perfect_worth = NONE
     for index in range(rolls.count):
-        copy_record(rolled, state)
-        chance.loaded_count = rules.dice
-        for die in range(rules.dice):
-            chance.loaded_faces[die] = rolls.each[index].faces[die]
-        total += rolls.each[index].chance * rolled_worth(rolled, rules, context)
+        roll, worth = rolls.each[index], perfect_worth
+        is_perfect = (roll.successes >= successes) & (roll.blocks >= blocks)
+        if not is_perfect or worth == NONE:
+            copy_record(rolled, state)
+            chance.loaded_count, drawn = rules.dice, chance.dice.drawn
+            for die in range(rules.dice):
+                chance.loaded_faces[die] = roll.faces[die]
+            worth = rolled_worth(rolled, rules, context)
+            perfect_worth = worth if is_perfect & (chance.dice.drawn == drawn) else perfect_worth
+        total += roll.chance * worth
     return total // ALL_ROLLS
 
 
