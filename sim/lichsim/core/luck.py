@@ -5,7 +5,7 @@ turn, shifts nothing else. All arithmetic is masked to 63 bits, where Python and
 """
 
 from lichsim.core.jit import jit
-from lichsim.core.primitives import LOW_63_BITS, has, lowest_bit, wrapping_product
+from lichsim.core.primitives import LOW_63_BITS, lowest_bit, wrapping_product
 from lichsim.core.records import Int32, Int64, Record
 
 _POLICY_SOURCE = 1000
@@ -71,6 +71,18 @@ def random_below(stream: Stream, limit: int) -> int:
 
 
 @jit
+def _hits(mask: int, tries: int) -> int:
+    """Which of five six-bit numbers are members, as the lowest bit of each."""
+    return (
+        (mask >> (tries & 63) & 1)
+        | (mask >> (tries >> 6 & 63) & 1) << 6
+        | (mask >> (tries >> 12 & 63) & 1) << 12
+        | (mask >> (tries >> 18 & 63) & 1) << 18
+        | (mask >> (tries >> 24 & 63) & 1) << 24
+    )
+
+
+@jit
 def random_member(stream: Stream, mask: int) -> int:
     """The first member of a mask, which must not be empty, to come up in an endless random sequence.
 
@@ -80,7 +92,8 @@ def random_member(stream: Stream, mask: int) -> int:
     if mask & (mask - 1) == 0:
         return lowest_bit(mask)
     while True:
-        for shift in range(0, 60, 6):
-            if has(mask, key >> shift & 63):
-                return key >> shift & 63
+        # Ten tries at a time, since a branch on each could not be predicted.
+        hits = _hits(mask, key) | _hits(mask, key >> 30) << 30
+        if hits:
+            return key >> lowest_bit(hits) & 63
         key = derive(key, 0)

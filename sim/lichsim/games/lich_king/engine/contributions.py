@@ -1,9 +1,9 @@
 """Which cards a quest action can use, and how far they take it."""
 
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.primitives import count_bits, has
 from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import ICONS, STATS, Activity, Stat
+from lichsim.games.lich_king.codes import STATS, Activity, Icon, Stat
 from lichsim.games.lich_king.engine.abilities import standing, user_of
 from lichsim.games.lich_king.engine.board import heroes_in
 from lichsim.games.lich_king.engine.rules import Rules
@@ -56,23 +56,22 @@ def furthest_advance(state: State, rules: Rules, region: int, successes: int, al
     for hand in range(rules.hero_count):
         advance += min(allowance_of(allowances, hand), state.hand_size[hand])
     advance = min(advance, quest.length - progress)
-    in_reach = 0
-    for icon in range(ICONS):
-        in_reach |= int(quest.icons[icon] >> progress & (1 << advance) - 1 != 0) << icon
+    if advance <= successes:
+        return advance
+    window = (1 << advance) - 1
+    fights, defences = quest.icons[Icon.FIGHT] >> progress & window, quest.icons[Icon.DEFEND] >> progress & window
+    travels, heals = quest.icons[Icon.TRAVEL] >> progress & window, quest.icons[Icon.HEAL] >> progress & window
+    in_reach = int(fights != 0) | int(defences != 0) << 1 | int(travels != 0) << 2 | int(heals != 0) << 3
     icon_set = in_reach
-    while icon_set and advance > successes:
-        ahead = 0
-        for icon in range(ICONS):
-            ahead |= quest.icons[icon] >> progress if has(icon_set, icon) else 0
+    while icon_set:
+        fight, defend, travel, heal = -(icon_set & 1), -(icon_set >> 1 & 1), -(icon_set >> 2 & 1), -(icon_set >> 3)
+        ahead = fights & fight | defences & defend | travels & travel | heals & heal
         cover = successes
         for hand in range(rules.hero_count):
-            cards = 0
-            for icon in range(ICONS):
-                cards += state.icons[hand, icon] if has(icon_set, icon) else 0
+            cards = (state.icons[hand, Icon.FIGHT] & fight) + (state.icons[hand, Icon.DEFEND] & defend)
+            cards += (state.icons[hand, Icon.TRAVEL] & travel) + (state.icons[hand, Icon.HEAL] & heal)
             cover += min(cards, allowance_of(allowances, hand))
-        while cover and ahead:
-            ahead &= ahead - 1
-            cover -= 1
-        advance = min(advance, lowest_bit(ahead))
+        while count_bits(ahead & (1 << advance) - 1) > cover:
+            advance -= 1
         icon_set = icon_set - 1 & in_reach
     return advance
