@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import psutil
@@ -53,29 +54,33 @@ def cost_of(**settings: object) -> Cost:
     return Cost(time.perf_counter() - start, ended[2].ru_utime + ended[2].ru_stime, peak / 1e6, parts)
 
 
-def kernel_seconds() -> float:
+def kernel_seconds(threads: int) -> Cost:
+    """The same games, with no start-up, columns or files."""
     experiment = read_experiment(None, MAIN)
     simulators = [cell.simulator(experiment.game, experiment.content) for cell in experiment.cells]
-    start = time.process_time()
-    for simulator in simulators:
-        simulator.play(0, 0, MAIN["games"])
-    return time.process_time() - start
+    wall, cpu = time.perf_counter(), time.process_time()
+    with ThreadPoolExecutor(threads) as pool:
+        sum(pool.map(lambda simulator: len(simulator.play(0, 0, MAIN["games"])), simulators))
+    return Cost(time.perf_counter() - wall, time.process_time() - cpu, 0, 0)
 
 
 def whole_command() -> None:
-    rounds = [(kernel_seconds(), cost_of(**MAIN, jobs=1), cost_of(**MAIN, jobs=2)) for _ in range(ROUNDS)]
-    share = statistics.median(kernel / one.cpu for kernel, one, _ in rounds)
-    gain = statistics.median(one.wall / two.wall for _, one, two in rounds)
-    print(f"280,000 games: {share:.0%} of the bare kernel's rate; {gain:.2f} times faster on two cores.", rounds)
+    rounds = [
+        (kernel_seconds(1), cost_of(**MAIN, jobs=1), cost_of(**MAIN, jobs=2), kernel_seconds(2)) for _ in range(ROUNDS)
+    ]
+    share = statistics.median(kernel.cpu / one.cpu for kernel, one, _, _ in rounds)
+    gain = statistics.median(one.wall / two.wall for _, one, two, _ in rounds)
+    ceiling = statistics.median(kernel.wall / both.wall for kernel, _, _, both in rounds)
+    print(f"280,000 games: {share:.0%} of the bare kernel's rate; {gain:.2f} times faster on two cores.")
+    print(f"The bare kernel is {ceiling:.2f} times faster on two cores.", rounds)
 
 
 def small_cells() -> None:
-    one_cell = cost_of(heroes="jaina,thrall,tirion", difficulty="heroic", policy="heuristic", games=105_840, jobs=1)
+    tables = {"players": "1,2,3,4,5", "difficulty": "all", "policy": "heuristic", "jobs": 1}
     rates = ",".join(str(number / 1e6) for number in range(9))
-    many = cost_of(players="1,2,3,4,5", difficulty="all", policy="heuristic", mistakes=rates, games=20, jobs=1)
-    print(
-        f"5,292 cells of 20 games: {many.cpu:.1f} CPU-seconds and {many.parts} parts. As one cell: {one_cell.cpu:.1f}."
-    )
+    rounds = [(cost_of(**tables, mistakes=rates, games=20), cost_of(**tables, games=180)) for _ in range(ROUNDS)]
+    ratio = statistics.median(many.cpu / few.cpu for many, few in rounds)
+    print(f"5,292 cells of 20 games take {ratio:.2f} times the CPU time of the same tables as 588 cells.", rounds)
 
 
 def memory() -> None:

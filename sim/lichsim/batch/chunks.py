@@ -13,7 +13,7 @@ from lichsim.batch.cells import Cell, Stretch, table_of_stretches, widened
 from lichsim.batch.experiment import Experiment
 from lichsim.core.errors import RunError
 from lichsim.core.records import dtype_of
-from lichsim.core.simulator import Simulator
+from lichsim.core.simulator import Simulator, attended
 from lichsim.games import find_game
 from lichsim.store.parts import Part, Span, encode_part
 
@@ -54,26 +54,53 @@ def _batches(chunk: Chunk) -> Iterator[list[Stretch]]:
             yield [Stretch(chunk.cells[span.cell], span.first, span.games) for span in group]
 
 
-def play_chunk(chunk: Chunk) -> Part:
-    game, tables = find_game(chunk.game), []
-    simulators: dict[tuple[str, int], Simulator] = {}
-    for stretches in _batches(chunk):
-        content, start = chunk.contents[stretches[0].cell.variant], 0
-        rows = np.empty(sum(stretch.games for stretch in stretches), dtype_of(game.machine.row))
-        for cell, first, games in stretches:
-            simulator = simulators.get(seats := (cell.policy, len(cell.policies)))
+class _Tables:
+    """Plays a chunk's stretches, with one simulator for as many cells as it can."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        self._chunk, self._game = chunk, find_game(chunk.game)
+        self._simulators: dict[tuple[str, int], Simulator] = {}
+        self._is_stopped = False
+
+    def play(self, stretches: Sequence[Stretch]) -> pa.Table:
+        content = self._chunk.contents[stretches[0].cell.variant]
+        for cell, _, _ in stretches:
+            simulator = self._simulators.get(_seats(cell))
             if simulator is None or simulator.content is not content:
-                simulator = simulators[seats] = cell.simulator(game, content)
+                self._simulators[_seats(cell)] = cell.simulator(self._game, content)
+        rows = np.empty(sum(stretch.games for stretch in stretches), dtype_of(self._game.machine.row))
+        # One thread for them all, since starting one takes as long as a small cell.
+        policies = (policy for stretch in stretches for policy in stretch.cell.policies)
+        attended(lambda: self._fill(rows, stretches), self._stop, policies)
+        return widened(table_of_stretches(self._game, content, stretches, rows), self._chunk.schema)
+
+    def _fill(self, rows: np.ndarray[Any, Any], stretches: Sequence[Stretch]) -> None:
+        start = 0
+        for cell, first, games in stretches:
+            if self._is_stopped:
+                return
+            simulator = self._simulators[_seats(cell)]
             simulator.move_to(cell.table, cell.mistakes)
-            _play(simulator, cell, chunk.seed, first, rows[start : start + games])
+            _play(simulator, cell, self._chunk.seed, first, rows[start : start + games])
             start += games
-        tables.append(widened(table_of_stretches(game, content, stretches, rows), chunk.schema))
-    return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(tables))
+
+    def _stop(self) -> None:
+        self._is_stopped = True
+        for simulator in self._simulators.values():
+            simulator.stop()
+
+
+def _seats(cell: Cell) -> tuple[str, int]:
+    return cell.policy, len(cell.policies)
+
+
+def play_chunk(chunk: Chunk) -> Part:
+    return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(map(_Tables(chunk).play, _batches(chunk))))
 
 
 def _seconds_to_play(simulator: Simulator, cell: Cell, seed: int, games: int) -> float:
-    start = time.process_time()
-    _play(simulator, cell, seed, 0, np.empty(games, dtype_of(simulator.machine.row)))
+    rows, start = np.empty(games, dtype_of(simulator.machine.row)), time.process_time()
+    attended(lambda: _play(simulator, cell, seed, 0, rows), simulator.stop, cell.policies)
     return time.process_time() - start
 
 

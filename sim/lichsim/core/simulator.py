@@ -1,13 +1,12 @@
 """The Python front of the play loop: it compiles, allocates, and turns faults into messages."""
 
 import contextlib
-import functools
 import logging
 import signal
 import sys
 import threading
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import wait
 from typing import Any
 
@@ -99,19 +98,21 @@ def compile_loop(game: Game[Any, Any], meanwhile: Callable[[], None] = lambda: N
     return _compiled[key]
 
 
-def _call_beside(call: Callable[[], bool], stop: Callable[[], None]) -> bool:
-    """Compiled code is deaf to Ctrl-C, so it runs in another thread while this one listens."""
-    outcome = in_background(call)
-    try:
-        return outcome.result()
-    finally:
-        if not outcome.done():
-            stop()
-            wait([outcome], _SECONDS_TO_STOP)
-
-
-def _hears_ctrl_c() -> bool:
-    return threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT))
+def attended(play: Callable[[], object], stop: Callable[[], None], policies: Iterable[Policy]) -> None:
+    """Compiled code is deaf to Ctrl-C, so `play` runs in another thread while this one listens."""
+    hears = threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT))
+    # What a policy prints must not mix with tables.
+    with contextlib.redirect_stdout(sys.stderr):
+        if JIT_IS_OFF or not hears or any(policy.runs_python for policy in policies):
+            play()
+            return
+        outcome = in_background(play)
+        try:
+            outcome.result()
+        finally:
+            if not outcome.done():
+                stop()
+                wait([outcome], _SECONDS_TO_STOP)
 
 
 class Simulator:
@@ -131,7 +132,8 @@ class Simulator:
         self.contexts["competitive"] = game.competitive
         self.job = allocate(Job)
         self.job.max_steps = machine.max_steps
-        self.job.shield = machine.redeal is not None or not all(policy.trusted for policy in policies)
+        self._is_guarded = not all(policy.trusted for policy in policies)
+        self.job.shield = machine.redeal is not None or self._is_guarded
         for seat in range(len(policies)):
             self.job.controller[seat] = seat
         loop: Any = compile_loop(game)
@@ -159,14 +161,17 @@ class Simulator:
 
     def play(self, seed: int, first_index: int, games: int) -> np.ndarray[Any, Any]:
         """The rows of `games` consecutive games."""
-        return self.play_into(np.empty(games, dtype_of(self.machine.row)), seed, first_index)
+        rows = np.empty(games, dtype_of(self.machine.row))
+        attended(lambda: self.play_into(rows, seed, first_index), self.stop, self.policies)
+        return rows
 
-    def play_into(self, rows: np.ndarray[Any, Any], seed: int, first_index: int) -> np.ndarray[Any, Any]:
+    def play_into(self, rows: np.ndarray[Any, Any], seed: int, first_index: int) -> None:
+        """Call it through `attended`."""
         machine, job = self.machine, self.job
         job.seed, job.first_index = seed, first_index
-        checksum = zlib.crc32(self.rules.raw.view("u1").data)
+        checksum = self._checksum()
         try:
-            all_legal = self._call_loop(
+            all_legal = self._loop(
                 *map(argument, (job, self.rules, self.state, self.chance)),
                 array_argument(machine.action, self.legal),
                 argument(self.shown_state),
@@ -179,20 +184,16 @@ class Simulator:
             raise self._fault(f"{type(error).__name__}: {error}") from error
         if not all_legal:
             raise self._fault(f"it chose move {job.illegal_choice}, but the legal moves are 0 to {job.choices - 1}.")
-        if zlib.crc32(self.rules.raw.view("u1").data) != checksum:
+        if self._checksum() != checksum:
             names = " or ".join(dict.fromkeys(f"'{policy.name}'" for policy in self.policies))
             raise RunError(f"policy {names} wrote to the rules. A policy may write only to its context.")
-        return rows
 
-    def _call_loop(self, *arguments: Any) -> bool:
-        def stop() -> None:
-            self.job.max_steps = 0
+    def _checksum(self) -> int:
+        return zlib.crc32(self.rules.raw.view("u1").data) if self._is_guarded else 0
 
-        call = functools.partial(self._loop, *arguments)
-        runs_python = JIT_IS_OFF or any(policy.runs_python for policy in self.policies)
-        # What a policy prints must not mix with tables.
-        with contextlib.redirect_stdout(sys.stderr):
-            return _call_beside(call, stop) if _hears_ctrl_c() and not runs_python else call()
+    def stop(self) -> None:
+        """From another thread. Its rows are then worthless, as are any later ones."""
+        self.job.max_steps = 0
 
     def record(self, seed: int, index: int) -> tuple[np.ndarray[Any, Any], list[Entry]]:
         """The row and the log of one game."""
