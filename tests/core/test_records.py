@@ -6,6 +6,7 @@ import pytest
 from numba.core import types
 
 from lichsim.core.jit import compile_entry, type_of
+from lichsim.core.primitives import track_changes
 from lichsim.core.records import Flag, Int8, Ints, Record, allocate
 
 
@@ -46,3 +47,30 @@ def test_an_index_of_none_fails_the_bounds_check_in_compiled_code(tmp_path, monk
     assert read(record.raw[0], 2) == 5
     with pytest.raises(IndexError):
         read(record.raw[0], -1)
+
+
+class Arrays(Record):
+    short: Annotated[Ints, np.int8, 5]
+    long: Annotated[Ints, np.int8, 62]
+    wide: Annotated[Ints, np.int16, 5]
+    rows: Annotated[Ints, np.int8, 5, 16]
+
+
+def changes_in(copy, record, found):
+    found[0], found[1] = track_changes(copy.short, record.short), track_changes(copy.long, record.long)
+    found[2], found[3] = track_changes(copy.wide, record.wide), track_changes(copy.rows, record.rows)
+
+
+def test_changes_are_tracked_by_row_in_python_and_in_compiled_code():
+    signature = types.none(type_of(Arrays), type_of(Arrays), types.int64[::1])
+    compiled = compile_entry(changes_in, signature, name="changes_in", source_hash=None)
+    record, in_python, in_compiled, found = allocate(Arrays), allocate(Arrays), allocate(Arrays), np.zeros((2, 4), int)
+    for place in range(62):
+        record.short[place % 5] += 1
+        record.long[place] += 1
+        record.wide[place % 5] += 256
+        record.rows[place % 5, place % 16] += 1
+        changes_in(in_python, record, found[0])
+        compiled(in_compiled.raw[0], record.raw[0], found[1])
+        assert found.tolist() == [[1 << place % 5, 1 << place, 1 << place % 5, 1 << place % 5]] * 2
+        assert in_python.raw == in_compiled.raw == record.raw

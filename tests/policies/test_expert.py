@@ -5,7 +5,9 @@ import pytest
 
 import lichsim
 from lichsim.core.context import CERTAIN_WIN
+from lichsim.core.game import Outcome
 from lichsim.core.policies import find_policy
+from lichsim.core.records import views_of
 from lichsim.core.training import pack_arrays, read_arrays
 from lichsim.games.lich_king.content import load_content
 from lichsim.games.lich_king.game import GAME
@@ -15,7 +17,7 @@ from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
 from lichsim_policies.lich_king.expert.features import TOPS
 from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, knowledge_in, mind_in
 from tests.games.lich_king.scene import BLOCK, Scene
-from tests.support import Stepper, first_table, play
+from tests.support import Stepper, first_table, play, simulator_for
 
 EXPERT = find_policy("expert", GAME)
 
@@ -65,6 +67,33 @@ def test_an_update_by_differences_equals_a_fresh_evaluation():
             assert seen == look(game, game.context_for(EXPERT))
     assert len(values) > 50
     assert 0 < min(values) < max(values) < CERTAIN_WIN
+
+
+def test_an_update_between_unrelated_positions_equals_a_fresh_evaluation():
+    simulator = simulator_for(GAME, "heuristic", heroes="thrall,jaina,liadrin", seating="fixed", setup="first-game")
+    game = Stepper(GAME, simulator.table)
+    running, game.state = game.context_for(EXPERT), simulator.state
+    for step in range(40):
+        simulator.pause(0, step % 3, steps=37 * step % 170)
+        game.state.outcome = Outcome.PLAYING
+        assert look(game, running) == look(game, game.context_for(EXPERT))
+
+
+@pytest.mark.parametrize("lineup", ["sylvanas,liadrin", "tirion,jaina,thrall", "muradin,varian,jaina,liadrin"])
+def test_trying_one_perfect_roll_for_all_changes_no_game(lineup):
+    simulator = simulator_for(GAME, "search:60", heroes=lineup, difficulty="mythic")
+    quick = simulator.play(0, 0, 15)
+    (context,) = views_of(GAME.machine.context, simulator.contexts)
+    briefing = knowledge_in(context.parameters).briefing
+    assert not briefing.counts_symbols
+    briefing.counts_symbols = True
+    assert (simulator.play(0, 0, 15) == quick).all()
+
+
+def test_every_roll_is_tried_if_an_ability_counts_its_symbols():
+    drain = {"when": "after_action", "during": ["fight"], "effects": [{"do": "heal", "per": "success"}]}
+    content = hero_with(drain=drain)
+    assert briefing_for(content, first_table(GAME, content, heroes="new,jaina")).counts_symbols
 
 
 def test_the_features_of_a_staged_position():

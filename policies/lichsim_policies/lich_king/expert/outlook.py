@@ -83,25 +83,30 @@ def _perfect_roll(state: State, rules: Rules, briefing: Briefing) -> tuple[int, 
 def expected_worth(state: State, rules: Rules, context: Context) -> int:
     """Leave any further targets unchosen, and average over the next roll, if there is one."""
     knowledge, chance, attempt = knowledge_in(context.parameters), context.chance, state.attempt
+    mind = mind_in(context.scratch)
     hurry(state, rules, chance, context.spares[AFTER_CARDS].legal, False)
     if not _is_rolling(state):
-        return evaluate(state, rules, knowledge, mind_in(context.scratch))
+        return evaluate(state, rules, knowledge, mind)
     is_rest = attempt.activity == Activity.REST
     if is_rest and state.health[attempt.hero] == rules.max_health[attempt.hero]:
         return settled_worth(state, rules, context, False)
     rolls, rolled, total = knowledge.briefing.rolls[int(is_rest)], context.spares[AFTER_ROLL].state, 0
     successes, blocks = _perfect_roll(state, rules, knowledge.briefing)
-    perfect_worth = NONE
+    perfect_worth, perfect_effort = NONE, 0
     for index in range(rolls.count):
-        roll, worth = rolls.each[index], perfect_worth
+        roll = rolls.each[index]
         is_perfect = (roll.successes >= successes) & (roll.blocks >= blocks)
-        if not is_perfect or worth == NONE:
+        if is_perfect and perfect_worth != NONE:
+            # It counts against a search's budget all the same.
+            worth, mind.effort = perfect_worth, mind.effort + perfect_effort
+        else:
             copy_record(rolled, state)
-            chance.loaded_count, drawn = rules.dice, chance.dice.drawn
+            chance.loaded_count, drawn, effort = rules.dice, chance.dice.drawn, mind.effort
             for die in range(rules.dice):
                 chance.loaded_faces[die] = roll.faces[die]
             worth = rolled_worth(rolled, rules, context)
-            perfect_worth = worth if is_perfect & (chance.dice.drawn == drawn) else perfect_worth
+            if is_perfect & (chance.dice.drawn == drawn):
+                perfect_worth, perfect_effort = worth, mind.effort - effort
         total += roll.chance * worth
     return total // ALL_ROLLS
 
