@@ -13,7 +13,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import psutil
@@ -54,25 +53,20 @@ def cost_of(**settings: object) -> Cost:
     return Cost(time.perf_counter() - start, ended[2].ru_utime + ended[2].ru_stime, peak / 1e6, parts)
 
 
-def kernel_seconds(threads: int) -> Cost:
-    """The same games, with no start-up, columns or files."""
+def kernel_seconds() -> float:
     experiment = read_experiment(None, MAIN)
     simulators = [cell.simulator(experiment.game, experiment.content) for cell in experiment.cells]
-    wall, cpu = time.perf_counter(), time.process_time()
-    with ThreadPoolExecutor(threads) as pool:
-        sum(pool.map(lambda simulator: len(simulator.play(0, 0, MAIN["games"])), simulators))
-    return Cost(time.perf_counter() - wall, time.process_time() - cpu, 0, 0)
+    start = time.process_time()
+    for simulator in simulators:
+        simulator.play(0, 0, MAIN["games"])
+    return time.process_time() - start
 
 
 def whole_command() -> None:
-    rounds = [
-        (kernel_seconds(1), cost_of(**MAIN, jobs=1), cost_of(**MAIN, jobs=2), kernel_seconds(2)) for _ in range(ROUNDS)
-    ]
-    share = statistics.median(kernel.cpu / one.cpu for kernel, one, _, _ in rounds)
-    gain = statistics.median(one.wall / two.wall for _, one, two, _ in rounds)
-    ceiling = statistics.median(kernel.wall / both.wall for kernel, _, _, both in rounds)
-    print(f"280,000 games: {share:.0%} of the bare kernel's rate; {gain:.2f} times faster on two cores.")
-    print(f"The bare kernel is {ceiling:.2f} times faster on two cores.", rounds)
+    rounds = [(kernel_seconds(), cost_of(**MAIN, jobs=1), cost_of(**MAIN, jobs=2)) for _ in range(ROUNDS)]
+    share = statistics.median(kernel / one.cpu for kernel, one, _ in rounds)
+    gain = statistics.median(one.wall / two.wall for _, one, two in rounds)
+    print(f"280,000 games: {share:.0%} of the bare kernel's rate; {gain:.2f} times faster on two cores.", rounds)
 
 
 def small_cells() -> None:
@@ -90,6 +84,8 @@ def memory() -> None:
 
 
 def ctrl_c() -> None:
+    # A shell starts a background job deaf to Ctrl-C, and the commands would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for policy, jobs in (("heuristic", 2), ("search:400", 2), ("search:10000000", 1)):
         with started(policy=policy, jobs=jobs, games=10**6) as (run, _):
             time.sleep(8)
