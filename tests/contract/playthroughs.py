@@ -1,8 +1,12 @@
 """One readable game for each game, committed so that a change of rules shows as a diff."""
 
+import hashlib
+
 import lichsim
 from tests.contract.profiles import GAMES, profile_of
 from tests.support import ROOT
+
+MOST_LINES = 1000
 
 
 def path_of(game):
@@ -11,7 +15,11 @@ def path_of(game):
 
 def tell(game):
     results = lichsim.run(game=game.name, games=1, **profile_of(game).TABLES[0])
-    return f"Rules version {game.rules_version}\n{lichsim.replay(results)}\n"
+    story = lichsim.replay(results).splitlines()
+    if len(story) > MOST_LINES:
+        rest = hashlib.sha256("\n".join(story[MOST_LINES:]).encode()).hexdigest()[:16]
+        story[MOST_LINES:] = [f"({len(story) - MOST_LINES} more lines, whose hash is {rest})"]
+    return "\n".join([f"Rules version {game.rules_version}", *story, ""])
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ def piled_draws(trial):
     deck, placement, contents = allocate(decks.PiledDeck), stream_for(trial), stream_for(trial, 1)
     decks.add_to_bag(deck.bag, 0, 2)
     decks.add_to_bag(deck.bag, 1, 1)
-    decks.split_into_piles(deck, 2)
+    decks.split_into_piles(deck, deck.bag.total, 2)
     for pile, special in ((0, 0), (0, 1), (1, 0)):
         decks.shuffle_into_pile(deck, pile, special)
     return tuple(decks.draw_from_piles(deck, placement, contents) for _ in range(deck.cards_left))

@@ -84,6 +84,7 @@ def changes_in_words(game: Game[Any, Any], before: Any, after: Any) -> list[str]
         if standing == ASSUMED and now.get(path, now.get(path.rpartition(".")[0])) == YOURS:
             lines[f"{path}.~"] = f"yours   {path}: no longer counts as assumed."
     told = [lines[path] for path in sorted(lines, key=lambda path: path.split("."))]
+    told += [f"note    {caution}" for caution in game.cautions(after) if caution not in game.cautions(before)]
     return [*told, *(f"removed {table}: {', '.join(keys)}" for table, keys in removed.items())]
 
 
@@ -103,7 +104,12 @@ def check_toml(file: str, game_name: str | None, content_files: Sequence[str], v
         extent = f"{counted(len(experiment.cells), 'cell')} and {'up to ' * bool(experiment.settings.precision)}"
         return Findings([*lines, f"{file} is an experiment of {extent}{counted(games, 'game')}."], experiment.hazards())
     game = find_game(game_name or DEFAULT_GAME)
-    content = read_content(game, [*content_files, file], values)
+    try:
+        content = read_content(game, [*content_files, file], values)
+    except InputError as error:
+        if game_name is None and f"{file}: unknown key" in str(error):
+            raise InputError(f"{error} Those are {game.name}'s. For another game, give --game.") from None
+        raise
     try:
         lines, hazards = changes_in_words(game, game.boxed_content, content), game.hazards(content)
     except InputError as error:

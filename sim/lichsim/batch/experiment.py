@@ -25,7 +25,7 @@ from lichsim.store.manifest import BASE_VARIANT
 DEFAULT_LEVEL = "default"
 _EITHER_OR = ({"policy", "seatpolicy"}, {"games", "precision"})
 """A flag for one key of a pair overrides both in the file."""
-_LISTED = ("heroes", "players", "difficulty", "quests", "rewards", "setup", "seating")
+_LISTED = ("heroes", "roles", "players", "difficulty", "quests", "rewards", "setup", "seating")
 File = str | os.PathLike[str] | None
 
 
@@ -65,10 +65,18 @@ def _holds_tables(value: Any) -> bool:
     return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
 
 
+def _with_usual_words(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """`roles` is another word for `heroes`."""
+    others = [key for key in keys if fold(key) == "roles" and not _holds_tables(keys[key])]
+    if others and (len(others) > 1 or "heroes" in map(fold, keys)):
+        raise InputError("roles and heroes are two words for one key. Keep one.")
+    return {"heroes" if key in others else key: value for key, value in keys.items()}
+
+
 def merged_keys(file: File, flags: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The keys of the file that no flag overrides, and the flags. A flag that is None was not given."""
-    given = {key: value for key, value in flags.items() if value is not None}
-    written = read_toml(Path(file).expanduser()) if file is not None else {}
+    given = _with_usual_words({key: value for key, value in flags.items() if value is not None})
+    written = _with_usual_words(read_toml(Path(file).expanduser()) if file is not None else {})
     if written and not is_experiment(written) and any(map(_holds_tables, written.values())):
         raise InputError(f"{file} holds content, not an experiment. Give it as --content {file}")
     overridden = {fold(key) for key in given}

@@ -83,7 +83,10 @@ def manifest_of(experiment: Experiment) -> Manifest:
         command=written.pop("command", "run"),
         experiment={key: value for key, value in written.items() if value not in ([], {}, None)},
         assumptions=game.assumptions(experiment.content, experiment.tables()),
-        cautions=underplay_caution(game, experiment.contents.values(), cells),
+        cautions=[
+            *underplay_caution(game, experiment.contents.values(), cells),
+            *dict.fromkeys(own for content in experiment.contents.values() for own in game.cautions(content)),
+        ],
         cell_columns=cell_columns(game),
         guide=game.guide(experiment.content),
         columns={field.name: str(field.type) for field in shared_schema(experiment)},

@@ -24,7 +24,10 @@ app = typer.Typer(
 app.add_typer(answers.app)
 app.add_typer(studies.app)
 
-TOPICS_HELP = "heroes, quests, rewards, difficulties, assumptions, knobs, content, schema, policies or games."
+TOPICS_HELP = (
+    "heroes, difficulties, assumptions, knobs, content, schema, policies or games; "
+    "or a game's own, such as quests, rewards, events or cities."
+)
 
 
 def _print_version(wanted: bool) -> None:

@@ -33,9 +33,9 @@ ExperimentFile = Annotated[
     Path | None, typer.Argument(metavar="EXPERIMENT.toml", help="The same keys as the flags, which override it.")
 ]
 Game = Annotated[str | None, flag("NAME", GAME_HELP, WHAT)]
-Heroes = Annotated[Texts, flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT)]
+Heroes = Annotated[Texts, flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT, "--heroes", "--roles")]
 Players = Annotated[Texts, flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)]
-Difficulty = Annotated[Texts, flag("NAME,...", "Difficulties, or all. Default: normal.", WHAT)]
+Difficulty = Annotated[Texts, flag("NAME,...", "Difficulties, or all. Default: normal, or standard.", WHAT)]
 Mistakes = Annotated[Texts, flag("P,...", "Chances, from 0 to 1, of taking a lesser option. Default: 0.", WHAT)]
 SeatPolicy = Annotated[Texts, flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)]
 Setup = Annotated[str | None, flag("KIND", "random (default) or first-game.", WHAT)]

@@ -81,7 +81,9 @@ def _print_table(headings: list[str], lines: Iterable[Iterable[Any]], right_alig
 
 def print_listing(rows: Rows, output_format: Format) -> None:
     headings = list(rows[0]) if rows else []
-    if output_format is Format.TABLE:
+    if output_format is Format.TABLE and not rows:
+        print("There are none.")
+    elif output_format is Format.TABLE:
         _print_table(headings, (row.values() for row in rows), set(), wraps=True)
     else:
         _print_data(headings, rows, output_format)

@@ -55,7 +55,9 @@ def _answer(
 @app.command(rich_help_panel=PANEL)
 def balance(
     file: Annotated[Path | None, typer.Argument(metavar="FILE.toml", help="Content with your hero in it.")] = None,
-    hero: Annotated[Texts, flag("NAME,...", "Default: each new hero, or else each changed one.", OWN)] = None,
+    hero: Annotated[
+        Texts, flag("NAME,...", "Default: each new hero, or else each changed one.", OWN, "--hero", "--role")
+    ] = None,
     game: flags.Game = None,
     players: Annotated[Texts, flag("N", "The player count; 1 is solo play. Default: 3.", flags.WHAT)] = None,
     difficulty: EvenLevel = None,

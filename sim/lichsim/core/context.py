@@ -11,6 +11,7 @@ from lichsim.core.records import Flag, Int8, Int32, Int64, Ints, Record, define
 MAX_ACTIONS = 512
 MAX_PARAMETERS = 1 << 17
 SCRATCH_SIZE = 256
+WORKSPACE_SIZE = 1 << 13
 SPARES = 6
 CERTAIN_WIN = 1 << 20
 """The unit of scores that estimate how the game will end."""
@@ -18,6 +19,10 @@ CERTAIN_WIN = 1 << 20
 
 class Scratch(Record):
     values: Annotated[Ints, np.int64, SCRATCH_SIZE]
+
+
+class Workspace(Record):
+    values: Annotated[Ints, np.int64, WORKSPACE_SIZE]
 
 
 class Parameters(Record):
@@ -36,6 +41,8 @@ class Context(Record):
     parameters: Parameters
     scratch: Scratch
     """Zeroed before each game."""
+    workspace: Workspace
+    """Never zeroed, so nothing in it may outlast a decision."""
     stream: Stream
     callback: Int64
     """The address through which a plain Python policy is asked."""
@@ -54,6 +61,8 @@ class Context(Record):
     """By how much the best score beats its estimate of the position itself, or 0 if it has none."""
     effort: Int32
     """Positions examined."""
+    spends_budget: Flag
+    """It searches by itself, further for a larger budget, so `search` takes its choice as it is."""
 
     # A search and the policy that guides it share one context, so the search has fields of its own.
     search_scratch: Scratch

@@ -7,10 +7,11 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.luck import Stream, random_below, random_member
-from lichsim.core.records import Int8, Int16, Ints, Record
+from lichsim.core.records import NONE, Int8, Int16, Ints, Record
 
+SURE = 64
 MAX_PILES = 12
 MAX_LAYERS = MAX_PILES + 2
 MAX_CARD_TYPES = 16
@@ -84,11 +85,11 @@ def draw_from_bag(bag: Bag, stream: Stream) -> int:
 
 
 @jit
-def split_into_piles(deck: PiledDeck, piles: int) -> None:
-    """Share out the bag as evenly as possible, with the smaller piles at the bottom."""
+def split_into_piles(deck: PiledDeck, cards: int, piles: int) -> None:
+    """Share out the ordinary cards as evenly as possible, with the smaller piles at the bottom."""
     for pile in range(piles):
-        deck.ordinary[pile] = (deck.bag.total + piles - 1 - pile) // piles
-    deck.cards_left = deck.bag.total
+        deck.ordinary[pile] = (cards + piles - 1 - pile) // piles
+    deck.cards_left = cards
 
 
 @jit
@@ -106,8 +107,25 @@ def pile_size(deck: PiledDeck, pile: int) -> int:
 
 
 @jit
-def draw_from_piles(deck: PiledDeck, placement: Stream, contents: Stream) -> int:
-    """The top card: a type from the bag, or `FIRST_SPECIAL` plus the kind of special."""
+def share_drawn(drawn: int, size: int) -> int:
+    """The chance, out of SURE, for one of `size` shuffled cards to be among the first `drawn`."""
+    return SURE * max(0, min(drawn, size)) // max(1, size)
+
+
+@jit_out_of_line
+def special_chance(deck: PiledDeck, special: int, cards: int) -> int:
+    """About the chance, out of SURE, that the next `cards` hold a special of this kind."""
+    pile, chance = deck.top_pile + 0, 0
+    while cards > 0 and pile < MAX_PILES:
+        chance += deck.specials[pile, special] * share_drawn(cards, pile_size(deck, pile))
+        cards -= pile_size(deck, pile)
+        pile += 1
+    return min(chance, SURE)
+
+
+@jit
+def reach_into_piles(deck: PiledDeck, placement: Stream) -> int:
+    """Take the top card: the kind of special, or NONE for an ordinary card, which the caller then picks."""
     pile = deck.top_pile
     size = pile_size(deck, pile)
     position = random_below(placement, size)
@@ -118,6 +136,13 @@ def draw_from_piles(deck: PiledDeck, placement: Stream, contents: Stream) -> int
         position -= deck.specials[pile, special]
         if position < 0:
             deck.specials[pile, special] -= 1
-            return FIRST_SPECIAL + special
+            return special
     deck.ordinary[pile] -= 1
-    return draw_from_bag(deck.bag, contents)
+    return NONE
+
+
+@jit
+def draw_from_piles(deck: PiledDeck, placement: Stream, contents: Stream) -> int:
+    """The top card: a type from the bag, or `FIRST_SPECIAL` plus the kind of special."""
+    special = reach_into_piles(deck, placement)
+    return draw_from_bag(deck.bag, contents) if special == NONE else FIRST_SPECIAL + special

@@ -91,6 +91,10 @@ class Game(ABC, Generic[Content, Options]):
     default_policy: str = "heuristic"
     second_opinion: str | None = None
     """A policy of another skill, which studies play beside the default one."""
+    hero_table: str = "heroes"
+    """The table of the content that lineups are made from."""
+    games_a_row: int = 1
+    """About how many games one row plays, if it is a campaign. Studies ask for that many times fewer rows."""
 
     @property
     @abstractmethod
@@ -107,6 +111,10 @@ class Game(ABC, Generic[Content, Options]):
 
     def hazards(self, content: Content) -> list[str]:
         """Why some games of this content may never finish. Each starts with its key."""
+        return []
+
+    def cautions(self, content: Content) -> list[str]:
+        """What whoever reads this content's results should know, as sentences."""
         return []
 
     def explain(self, content: Content) -> Mapping[str, str]:

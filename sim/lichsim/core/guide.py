@@ -39,6 +39,8 @@ class Guide(BaseModel):
     """Columns that add up to the final tension, and what each is called."""
     other_names: dict[str, list[str]] = {}
     """What else a hero or a difficulty answers to."""
+    ending_column: str | None = None
+    """If there are several ways to lose, it names each game's."""
     progress_column: str | None = None
     """The higher it is, the nearer a lost game came to being won."""
 

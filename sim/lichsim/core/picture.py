@@ -25,3 +25,7 @@ class Picture:
     threat: str
     """What makes a spot threatened."""
     notes: Sequence[str]
+    region_word: str = "region"
+    """What the legend calls a spot's `region`."""
+    is_globe: bool = False
+    """Positions are degrees. Crowded spots are moved apart, and a link can go round the back."""

@@ -97,6 +97,12 @@ def allocate(record: type[R]) -> R:
     return record(np.zeros(1, dtype_of(record)))
 
 
+def fill(record: Record, field: str, values: Any) -> None:
+    """Write the start of an array field."""
+    values = np.asarray(values, dtype=np.int64)
+    record.raw[field][0][tuple(slice(length) for length in values.shape)] = values
+
+
 def aligned_zeros(record: type[Record], length: int) -> np.ndarray[Any, Any]:
     """An array that starts on a cache line, for vector instructions."""
     size = length * dtype_of(record).itemsize

@@ -1,4 +1,4 @@
-"""The games, by name. Each folder's `game` module holds its `GAME`."""
+"""The games, by name. Each is an object in its folder's `game` module."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -9,10 +9,16 @@ if TYPE_CHECKING:
     from lichsim.core.game import Game
 
 DEFAULT_GAME = "lich-king"
-GAME_NAMES = (DEFAULT_GAME, "tricks")
+_HOMES = {
+    DEFAULT_GAME: ("lich_king", "GAME"),
+    "pandemic": ("pandemic", "GAME"),
+    "pandemic-legacy": ("pandemic", "LEGACY"),
+    "tricks": ("tricks", "GAME"),
+}
+GAME_NAMES = tuple(_HOMES)
 
 
 def find_game(name: str) -> "Game[Any, Any]":
-    folder = match(name, GAME_NAMES, "game").replace("-", "_")
-    game: Game[Any, Any] = importlib.import_module(f"{__name__}.{folder}.game").GAME
+    folder, attribute = _HOMES[match(name, GAME_NAMES, "game")]
+    game: Game[Any, Any] = getattr(importlib.import_module(f"{__name__}.{folder}.game"), attribute)
     return game

@@ -96,9 +96,8 @@ def study_balance(file: File, flags: dict[str, Any], progress: Progress, default
 def _changed_heroes(request: Request[_Keys]) -> list[str]:
     game, content = request.experiment.game, request.experiment.content
     old, new = plays_as(game.boxed_content), plays_as(content)
-    return [
-        key for key in game.guide(content).heroes if value_at(old, ["heroes", key]) != value_at(new, ["heroes", key])
-    ]
+    paths = {key: [game.hero_table, key] for key in game.guide(content).heroes}
+    return [key for key, path in paths.items() if value_at(old, path) != value_at(new, path)]
 
 
 def _contenders(request: Request[_Keys]) -> tuple[list[str], list[str]]:

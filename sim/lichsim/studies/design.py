@@ -111,7 +111,7 @@ def levels_of(cells: Iterable[Cell]) -> dict[tuple[str, ...], list[Cell]]:
 
 def at_even_levels(request: Request[Any], cells: Sequence[Cell]) -> tuple[list[Cell], list[str]]:
     """Each skill's cells at the difficulty that it wins nearest to half the time, where a change shows most."""
-    if request.names_a_level:
+    if request.names_a_level or len(levels_of(cells)) == 1:
         return list(cells), []
     experiment, chosen, told = request.experiment, [], []
     games = min(PILOT_GAMES, 10 * (experiment.settings.games or PILOT_GAMES))
@@ -149,7 +149,7 @@ def play(
         for cell in cells
     ]
     experiment, own = request.experiment, request.own.model_dump(mode="json", exclude_defaults=True)
-    games = experiment.settings.games or max(math.ceil(usual_games / pooled), 20)
+    games = experiment.settings.games or max(math.ceil(usual_games / experiment.game.games_a_row / pooled), 20)
     unasked = dict.fromkeys(experiment.game.axes[: not request.names_a_level])
     planned = dataclasses.replace(
         experiment,

@@ -14,8 +14,11 @@ from lichsim.analysis.intervals import Array
 from lichsim.core.picture import Picture, Spot
 
 _BY_NAME = {"red": style.VERMILION, "yellow": style.YELLOW, "purple": style.PINK, "green": style.GREEN}
-_FIGURE_LOOKS = (("^", style.GREEN), ("X", INK), ("p", style.SKY), ("v", style.ORANGE))
+_BY_NAME |= {"blue": BLUE, "black": INK}
+_FIGURE_LOOKS = (("^", style.GREEN), ("X", INK), ("p", style.SKY), ("v", style.ORANGE), ("P", "white"), ("*", GREY))
 _TOKEN_POINTS, _PAWN_POINTS = 10, 17
+_SPOTS_THAT_FIT = (13, 6.5)
+"""Across and down."""
 
 
 def _positions(picture: Picture) -> Array:
@@ -43,6 +46,33 @@ def _positions(picture: Picture) -> Array:
     return np.array([placed[number] for number in range(len(picture.spots))])
 
 
+def _spread(places: Array) -> Array:
+    """Push apart the spots that would overlap. A spot needs more room across than down, for its name."""
+    places, room = places + np.arange(len(places))[:, None] * 1e-3, np.ptp(places, axis=0) / _SPOTS_THAT_FIT + 1e-3
+    for _ in range(200):
+        apart = (places[:, None] - places[None]) / room
+        distance = np.hypot(apart[..., 0], apart[..., 1])[..., None] + 1e-9
+        places += 0.2 * room * (apart / distance * np.maximum(1 - distance, 0)).sum(axis=1)
+    return np.asarray(places)
+
+
+def _draw_link(axes: Axes, ends: Array, places: Array, is_globe: bool) -> None:
+    """One that goes round the back of a globe leaves by both edges."""
+    west, east = sorted(ends, key=lambda end: end[0])
+    lines: list[Any] = [ends]
+    if is_globe and east[0] - west[0] > 180:
+        margin, height = np.ptp(places[:, 0]) / 25, ends[:, 1].mean()
+        lines = [[west, [places[:, 0].min() - margin, height]], [east, [places[:, 0].max() + margin, height]]]
+    for line in lines:
+        axes.plot(*np.array(line).T, color="#bbbbbb", linewidth=1, zorder=1)
+
+
+def _look_of(name: str, kind: int) -> tuple[str, str]:
+    """A figure that is named for a colour has that colour."""
+    marker, colour = _FIGURE_LOOKS[kind % len(_FIGURE_LOOKS)]
+    return marker, _BY_NAME.get(name.partition(" ")[0], colour)
+
+
 def _mark(axes: Axes, place: Array, right: float = 0, up: float = 0, **look: Any) -> Line2D:
     shifted = offset_copy(axes.transData, axes.get_figure(root=True), right, up, "points")
     look = {"mec": INK, "mew": 0.6, **look}
@@ -55,10 +85,9 @@ def _write(axes: Axes, place: Array, text: str, right: float, up: float, **look:
 
 def _draw_tokens(axes: Axes, place: Array, spot: Spot) -> None:
     """In one row above the spot."""
-    kinds = [kind for kind, count in enumerate(spot.figures.values()) for _ in range(count)]
+    kinds = [_look_of(name, kind) for kind, (name, count) in enumerate(spot.figures.items()) for _ in range(count)]
     right = -(len(kinds) * _TOKEN_POINTS + len(spot.pawns) * _PAWN_POINTS) / 2
-    for kind in kinds:
-        marker, colour = _FIGURE_LOOKS[kind % len(_FIGURE_LOOKS)]
+    for marker, colour in kinds:
         _mark(axes, place, right + _TOKEN_POINTS / 2, 17, marker=marker, mfc=colour, ms=9.5, zorder=5)
         right += _TOKEN_POINTS
     for pawn in spot.pawns:
@@ -80,12 +109,13 @@ def _draw_tokens(axes: Axes, place: Array, spot: Spot) -> None:
 
 def board(picture: Picture, title: str, source: str) -> Chart:
     places, legend = _positions(picture), dict[str, Artist]()
+    places = _spread(places) if picture.is_globe else places
     regions = list(dict.fromkeys(spot.region for spot in picture.spots if spot.region))
     with styled():
         chart = Chart(figsize=(12.5, 7.6))
         axes = chart.add_subplot()
         for link in picture.links:
-            axes.plot(*places[list(link)].T, color="#bbbbbb", linewidth=1, zorder=1)
+            _draw_link(axes, places[list(link)], places, picture.is_globe)
         for spot, place in zip(picture.spots, places, strict=True):
             if spot.threatened:
                 _mark(axes, place, marker="o", mfc=style.PALE, mec=GREY, ms=22, zorder=2)
@@ -93,7 +123,7 @@ def board(picture: Picture, title: str, source: str) -> Chart:
             if spot.region:
                 number = regions.index(spot.region)
                 colour = _BY_NAME.get(spot.region, style.COLOURS[-1 - number % len(style.COLOURS)])
-                legend[label(f"{spot.region} region")] = _mark(
+                legend[label(f"{spot.region} {picture.region_word}")] = _mark(
                     axes, place, marker="osDh"[number % 4], mfc=colour, ms=11, zorder=3
                 )
             else:
@@ -120,8 +150,9 @@ def board(picture: Picture, title: str, source: str) -> Chart:
             )
             _draw_tokens(axes, place, spot)
         legend = dict(sorted(legend.items(), key=lambda entry: entry[0] == label(picture.threat)))
-        for kind, (marker, colour) in zip(picture.spots[0].figures, _FIGURE_LOOKS, strict=False):
-            legend[kind] = Line2D([], [], ls="none", marker=marker, mfc=colour, mec=INK, mew=0.6, ms=9.5)
+        for kind, name in enumerate(picture.spots[0].figures):
+            marker, colour = _look_of(name, kind)
+            legend[label(name)] = Line2D([], [], ls="none", marker=marker, mfc=colour, mec=INK, mew=0.6, ms=9.5)
         axes.margins(0.05, 0.07)
         axes.invert_yaxis()
         axes.set_axis_off()

@@ -9,6 +9,7 @@ from lichsim.analysis.answers import LAID_OUT, Answer
 from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.compare import across_cells, differences
 from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
+from lichsim.analysis.summary import summarise
 from lichsim.analysis.words import counted, group_in_words, listed, marked, percent, points, signed, value_in_words
 
 Row = Mapping[Hashable, Any]
@@ -136,6 +137,17 @@ def _endings(answer: Answer, rows: list[Row]) -> str:
     return listed(halves or ["no game is won or lost"]) + "."
 
 
+def _ways_to_lose(answer: Answer, row: Row) -> str:
+    """In the group of that row, at all its difficulties together."""
+    if (column := answer.source.guide.ending_column) is None:
+        return ""
+    by = [name for name in answer.groups if name != answer.subject]
+    endings = summarise(answer.source, [*by, column])
+    lost = endings[(endings["wins"] + endings["capped"] == 0) & (endings[by] == [row[name] for name in by]).all(axis=1)]
+    shares = lost.set_index(column)["games"].sort_values(ascending=False) / lost["games"].sum()
+    return f"of lost games, {listed([f'{share:.0%} end on {name}' for name, share in shares.items()])}"
+
+
 def _causes(answer: Answer, rows: list[Row]) -> str:
     lost = [row for row in rows if row["outcome"] == "loss"]
     if not lost:
@@ -145,7 +157,8 @@ def _causes(answer: Answer, rows: list[Row]) -> str:
     for row in (chief[level] for level in dict.fromkeys(row[answer.subject] for row in lost)):
         by_cause.setdefault(row["cause"], []).append(f"{row['share']:.0%} {_level(answer, row)}")
     told = [f"{cause} ({listed(shares)})" for cause, shares in by_cause.items()]
-    return f"the chief cause of {answer.source.guide.tension.name} in lost games is {' or '.join(told)}."
+    cause = f"chief cause of {answer.source.guide.tension.name} in lost games is {' or '.join(told)}."
+    return f"{ways}. The {cause}" if (ways := _ways_to_lose(answer, lost[0])) else f"the {cause}"
 
 
 _TELLERS = {

@@ -1,6 +1,8 @@
 """The numbers that compiled code uses for the game's words, and the sizes of its records."""
 
-from enum import IntEnum, auto
+from enum import auto
+
+from lichsim.core.codes import Code
 
 MAX_HEROES = 5
 MAX_REGIONS = 6
@@ -19,14 +21,6 @@ MAX_TURNS = 200
 MAX_FRAMES = 40
 ALL = 99
 """The amount "all". No health, stack or roll is larger."""
-
-
-class Code(IntEnum):
-    """Members count from 0, so that they can index arrays."""
-
-    @staticmethod
-    def _generate_next_value_(name: str, start: int, count: int, last_values: list[int]) -> int:
-        return count
 
 
 class Icon(Code):

@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from lichsim.core.board import MAX_SPACES, distances, mask_of
 from lichsim.core.game import Table
 from lichsim.core.memo import once_a_content
-from lichsim.core.records import NONE, allocate, dtype_of, views_of
+from lichsim.core.records import NONE, allocate, dtype_of, fill, views_of
 from lichsim.games.lich_king import codes
 from lichsim.games.lich_king.codes import Activity, Around, Icon, Op, Per, Place, Source, Stat, Trigger, Who
 from lichsim.games.lich_king.content import Content, Placed, Quest
@@ -43,23 +44,18 @@ def _common_rules(content: Content) -> np.ndarray[Any, Any]:
     return rules.raw.view("u1")
 
 
-def _fill(rules: Rules, field: str, values: Any) -> None:
-    values = np.asarray(values, dtype=np.int64)
-    rules.raw[field][0][tuple(slice(length) for length in values.shape)] = values
-
-
 def _compile_numbers(rules: Rules, content: Content) -> None:
     numbers, cards = content.numbers, list(content.cards.values())
     for name in _COPIED_NUMBERS:
         setattr(rules, name, getattr(numbers, name))
     rules.raw["scourge_rates"] = numbers.scourge_rates[-1]
-    _fill(rules, "scourge_rates", numbers.scourge_rates)
+    fill(rules, "scourge_rates", numbers.scourge_rates)
     rules.starting_stacks = len(numbers.starting_ghouls)
-    _fill(rules, "starting_ghouls", numbers.starting_ghouls)
+    fill(rules, "starting_ghouls", numbers.starting_ghouls)
     rules.starting_progress = 0 if numbers.blank_first_space else 1
     rules.dice, rules.faces = content.dice.count, len(content.dice.faces)
-    _fill(rules, "face_successes", [face.successes for face in content.dice.faces])
-    _fill(rules, "face_blocks", [face.blocks for face in content.dice.faces])
+    fill(rules, "face_successes", [face.successes for face in content.dice.faces])
+    fill(rules, "face_blocks", [face.blocks for face in content.dice.faces])
     rules.card_types = len(cards)
     for index, card in enumerate(cards):
         rules.card_icon[index] = Icon[card.icon.upper()]
@@ -90,13 +86,13 @@ def _compile_board(rules: Rules, content: Content) -> None:
     regions = [[*content.regions, None].index(space.region) for space in content.spaces.values()]
     rules.space_count, rules.region_count = spaces, len(content.regions)
     rules.citadel = list(content.spaces).index(content.citadel)
-    _fill(rules, "region", regions)
+    fill(rules, "region", regions)
     connections = (tuple(content.connections(citadel_open)) for citadel_open in (False, True))
     steps, within, reach = _board_tables(tuple(regions), rules.region_count, *connections)
     rules.most_connections = (steps == 1).sum(axis=2).max()
-    _fill(rules, "distance", steps)
-    _fill(rules, "within", within)
-    _fill(rules, "places", reach)
+    fill(rules, "distance", steps)
+    fill(rules, "within", within)
+    fill(rules, "places", reach)
 
 
 @functools.lru_cache(maxsize=8)
@@ -220,7 +216,7 @@ def _compiled_abilities(content: Content) -> list[_Compiled]:
 
 
 def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
-    tables = (table.lineup, content.quests, content.rewards)
+    tables: list[Iterable[str]] = [table.lineup, content.quests, content.rewards]
     bearers = {
         (source, key): place for source, keys in zip(Source, tables, strict=True) for place, key in enumerate(keys)
     }

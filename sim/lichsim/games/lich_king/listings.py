@@ -1,9 +1,9 @@
 """What `lichsim show` lists for this game, and which assumed values a run rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from lichsim.core import doubts
 from lichsim.core.game import Listing, Reading, Table
-from lichsim.core.provenance import ASSUMED, standings
 from lichsim.games.lich_king.codes import Source
 from lichsim.games.lich_king.content import Content, Placed
 from lichsim.games.lich_king.describe import describe
@@ -90,19 +90,6 @@ def _label(content: Content, path: str) -> str:
     return named.get(path, path)
 
 
-def _assumptions(content: Content) -> Listing:
-    return [
-        {
-            "value": _label(content, path),
-            "standing": standing,
-            "note": content.doubts[path].note if path in content.doubts else "",
-            "alternative": content.doubts[path].otherwise if path in content.doubts else "",
-        }
-        for path, standing in standings(content)
-        if standing == ASSUMED or path in content.doubts
-    ]
-
-
 def in_play(content: Content, tables: Sequence[Table]) -> dict[str, list[str]]:
     """The heroes, quests and rewards that these tables can meet."""
     settings, seated = tables[0].settings, {hero for table in tables for hero in table.lineup}
@@ -117,23 +104,9 @@ def in_play(content: Content, tables: Sequence[Table]) -> dict[str, list[str]]:
     return {"heroes": heroes, "quests": quests, "rewards": settings["rewards"] or list(content.rewards)}
 
 
-def _doubtful(content: Content, tables: Sequence[Table]) -> dict[str, str]:
-    """The standing of each value at these tables that is assumed or in doubt."""
-    playing, doubtful = in_play(content, tables), {}
-    for path, standing in (dict.fromkeys(content.doubts, "") | dict(standings(content))).items():
-        table, key, *_ = [*path.split("."), ""]
-        if (standing == ASSUMED or path in content.doubts) and (table not in playing or key in playing[table]):
-            doubtful[path] = standing
-    return doubtful
-
-
 def readings_of(content: Content, tables: Sequence[Table]) -> list[Reading]:
     """Each doubt alone; then those of the quests together, since they are all of one kind."""
-    readings = [
-        Reading(path, _label(content, path), *((doubt.otherwise, [doubt.changes]) if doubt else ("", [])))
-        for path in _doubtful(content, tables)
-        for doubt in [content.doubts.get(path)]
-    ]
+    readings = doubts.single_readings(content, in_play(content, tables), _label)
     of_quests = [reading for reading in readings if reading.key.startswith("quests.") and reading.changes]
     if len(of_quests) > 1:
         changes = [own for reading in of_quests for own in reading.changes]
@@ -144,17 +117,16 @@ def readings_of(content: Content, tables: Sequence[Table]) -> list[Reading]:
 
 
 def assumptions_behind(content: Content, tables: Sequence[Table]) -> list[str]:
-    assumed = {path for path, standing in _doubtful(content, tables).items() if standing == ASSUMED}
-    labels = [_label(content, path) for path, _ in standings(content) if path in assumed]
+    labels = doubts.assumed(content, in_play(content, tables), _label)
     plain = [label.removeprefix("no effect on ") for label in labels if label.startswith("no effect on ")]
     others = [label for label in labels if not label.startswith("no effect on ")]
     return [f"no effect on {', '.join(plain)}"] * bool(plain) + others
 
 
-TOPICS = {
+TOPICS: dict[str, Callable[[Content], Listing]] = {
     "heroes": _heroes,
     "quests": _quests,
     "rewards": _rewards,
     "difficulties": _difficulties,
-    "assumptions": _assumptions,
+    "assumptions": lambda content: doubts.listing_of_doubts(content, _label),
 }

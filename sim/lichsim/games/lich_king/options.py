@@ -1,41 +1,24 @@
 """The game's own keys of an experiment, and the tables that they ask for."""
 
 import itertools
-import math
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
-
 from lichsim.core.errors import InputError
-from lichsim.core.game import Table, check_cell_count
-from lichsim.core.inputs import Listed, Model, Whole, Word, split_list
-from lichsim.core.names import fold, match, match_each
+from lichsim.core.game import Table
+from lichsim.core.inputs import Listed, Word
+from lichsim.core.lineups import Sizes, TeamOptions, difficulties_of, lineups_of
+from lichsim.core.names import fold, match_each
 from lichsim.games.lich_king.codes import MAX_HEROES
 from lichsim.games.lich_king.content import SOLO_HEROES, Content
 
-DEFAULT_PLAYERS = 3
+_SIZES = Sizes({1: SOLO_HEROES} | {players: players for players in range(2, MAX_HEROES + 1)}, "hero", "heroes")
 
 
-def _split_lineups(value: Any) -> Any:
-    """A list of single names is one lineup. Any other list holds one lineup an item."""
-    items = list(value) if isinstance(value, list | tuple) else [value]
-    lineups = [
-        split_list([name.replace("+", ",") if isinstance(name, str) else name for name in split_list(item)])
-        for item in items
-    ]
-    if items and all(isinstance(item, str) and len(names) == 1 for item, names in zip(items, lineups, strict=True)):
-        return [[name for names in lineups for name in names]]
-    return lineups
-
-
-class Options(Model):
-    heroes: Annotated[list[list[str]], BeforeValidator(_split_lineups)] = []
-    players: Annotated[list[Whole], Listed] = []
+class Options(TeamOptions):
     difficulty: Annotated[list[str], Listed] = ["normal"]
     setup: Annotated[str, Word("random", "first-game")] = "random"
     quests: Annotated[list[str], Listed] = []
     rewards: Annotated[list[str], Listed] = []
-    seating: Annotated[str, Word("random", "fixed")] = "random"
 
 
 def tables_for(content: Content, options: Options) -> list[Table]:
@@ -44,11 +27,12 @@ def tables_for(content: Content, options: Options) -> list[Table]:
         "quests": _quests(content, options),
         "rewards": _rewards(content, options),
     }
-    difficulties = _difficulties(content, options)
+    levels = difficulties_of(options.difficulty, {key: own.also_called for key, own in content.difficulties.items()})
+    names = {key: [hero.name, *hero.name.split()[-1:]] for key, hero in content.heroes.items()}
     return [
         Table(lineup, players, {"difficulty": difficulty}, settings)
-        for players, lineup in sorted(_lineups(content, options, len(difficulties)))
-        for difficulty in difficulties
+        for players, lineup in lineups_of(options, names, _SIZES, len(levels))
+        for difficulty in levels
     ]
 
 
@@ -58,59 +42,12 @@ def sample_options(content: Content) -> list[dict[str, Any]]:
     return [
         {
             "players": players,
-            "heroes": [next(heroes) for _ in range(_heroes_for(players))],
+            "heroes": [next(heroes) for _ in range(_SIZES.by_players[players])],
             "difficulty": next(difficulties),
         }
         for players in (3, 1, 2, 4, 5)
-        if _heroes_for(players) <= len(content.heroes)
+        if _SIZES.by_players[players] <= len(content.heroes)
     ]
-
-
-def _lineups(content: Content, options: Options, cells_each: int) -> set[tuple[int, tuple[str, ...]]]:
-    for players in options.players:
-        if not 1 <= players <= MAX_HEROES:
-            raise InputError(f"players: {players} will not do. Choose 2 to {MAX_HEROES}, or 1 for solo play.")
-    names = {key: [hero.name, *hero.name.split()[-1:]] for key, hero in content.heroes.items()}
-    sizes = [_heroes_for(players) for players in set(options.players or [DEFAULT_PLAYERS])]
-    check_cell_count(cells_each * (len(options.heroes) or sum(math.comb(len(names), size) for size in sizes)))
-    if not options.heroes and min(sizes) > len(names):
-        raise InputError(f"players: a lineup of {min(sizes)} needs more than these {len(names)} heroes. Give fewer.")
-    lineups = [match_each(lineup, names, "hero") for lineup in options.heroes]
-    if options.heroes:
-        wanted = [(players, lineup) for lineup in lineups for players in options.players or [len(lineup)]]
-    else:
-        wanted = [
-            (players, list(lineup))
-            for players in set(options.players or [DEFAULT_PLAYERS])
-            for lineup in itertools.combinations(content.heroes, _heroes_for(players))
-        ]
-    for _, lineup in wanted:
-        if not 2 <= len(lineup) <= MAX_HEROES:
-            raise InputError(
-                f"heroes: a lineup has 2 to {MAX_HEROES} heroes, not {len(lineup)}. "
-                f"Separate them with commas; solo play takes {SOLO_HEROES} heroes and players = 1."
-            )
-    fitting = [(players, lineup) for players, lineup in wanted if _heroes_for(players) == len(lineup)]
-    seated, counts = {tuple(lineup) for _, lineup in fitting}, {players for players, _ in fitting}
-    for players, lineup in wanted:
-        if tuple(lineup) not in seated or players not in counts:
-            raise InputError(
-                f"players = {players} needs {_heroes_for(players)} heroes, but {', '.join(lineup)} are "
-                f"{len(lineup)}. Change the lineup, or give players = {len(lineup)}."
-            )
-    return {(players, tuple(lineup if options.seating == "fixed" else sorted(lineup))) for players, lineup in fitting}
-
-
-def _heroes_for(players: int) -> int:
-    return SOLO_HEROES if players == 1 else players
-
-
-def _difficulties(content: Content, options: Options) -> list[str]:
-    if not options.difficulty:
-        raise InputError(f"difficulty: none is given. Choose from: {', '.join(content.difficulties)}, all.")
-    names = {key: difficulty.also_called for key, difficulty in content.difficulties.items()}
-    chosen = {match(name, names | {"all": ()}, "difficulty") for name in options.difficulty}
-    return [key for key in names if chosen & {key, "all"}]
 
 
 def _quests(content: Content, options: Options) -> list[str]:

@@ -79,7 +79,7 @@ def _deal_and_build_deck(state: State, rules: Rules, chance: Chance) -> None:
             card = draw_from_bag(deck.bag, chance.hero_cards)
             add_cards(state, rules, chance.tally.order[seat], card, 1)
             note(chance.log, Event.DRAW, chance.tally.order[seat], card, 0)
-    split_into_piles(deck, rules.piles)
+    split_into_piles(deck, deck.bag.total, rules.piles)
     for pile in range(rules.piles):
         shuffle_into_pile(deck, pile, Special.SCOURGE_RISES)
         if has(rules.stronghold_piles, pile):

@@ -1,0 +1,99 @@
+"""The action step."""
+
+from lichsim.core.jit import jit
+from lichsim.core.log import note
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.pandemic.codes import Event, Kind, Trait
+from lichsim.games.pandemic.engine.board import build_station, remove_cubes, station_sites
+from lichsim.games.pandemic.engine.cards import check_hand_limit, curable, discard
+from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, offer_items
+from lichsim.games.pandemic.engine.state import Action, Chance, State
+from lichsim.games.pandemic.engine.travel import offer_moves
+
+
+@jit
+def _offer_treatments(state: State, rules: Rules, legal: Legal, count: int, here: int) -> int:
+    board, player = state.board, state.board.current
+    if board.actions_left <= state.traits[player, Trait.TREAT_ACTIONS]:
+        return count
+    for disease in range(rules.disease_count):
+        count = offer_if(has(board.infected[disease], here), legal, count, Kind.TREAT, player, here, disease)
+    if state.traits[player, Trait.TREATS_NEARBY] and not board.has_treated_nearby:
+        for disease in range(rules.disease_count):
+            count = offer_cities(
+                legal, count, Kind.TREAT, player, board.infected[disease] & rules.neighbours[here], disease
+            )
+    return count
+
+
+@jit
+def _cards_to_share(state: State, rules: Rules, giver: int, here: int) -> int:
+    return state.board.hands[giver] & (rules.cities if state.traits[giver, Trait.GIVES_ANY_CARD] else 1 << here)
+
+
+@jit
+def offer_actions(state: State, rules: Rules, legal: Legal, count: int) -> int:
+    """Those that take an action. There must be one left."""
+    board, player = state.board, state.board.current
+    here, pawns = board.position[player], 1 << player
+    if state.traits[player, Trait.DISPATCHES]:
+        pawns = (1 << rules.player_count) - 1
+    while pawns:
+        count = offer_moves(state, rules, legal, count, lowest_bit(pawns))
+        pawns &= pawns - 1
+    can_pay = has(board.hands[player], here) | (state.traits[player, Trait.BUILDS_FREE] > 0)
+    count = offer_if(can_pay & has(station_sites(state, rules), here), legal, count, Kind.BUILD, player, here, NONE)
+    count = _offer_treatments(state, rules, legal, count, here)
+    company = 0
+    for other in range(rules.player_count):
+        company |= int(board.position[other] == here) << other
+    company &= ~(1 << player)
+    while company:
+        other = lowest_bit(company)
+        company &= company - 1
+        count = offer_items(legal, count, Kind.GIVE, other, _cards_to_share(state, rules, player, here))
+        count = offer_items(legal, count, Kind.TAKE, other, _cards_to_share(state, rules, other, here))
+    count = offer_items(legal, count, Kind.CURE, player, curable(state, rules, player, ~state.campaign.free_cures))
+    if state.traits[player, Trait.STORES_EVENT] and not board.stored[player]:
+        count = offer_items(legal, count, Kind.STORE_EVENT, player, board.discards & ~rules.cities)
+    return count
+
+
+@jit
+def cubes_treated(state: State, rules: Rules, player: int, disease: int, city: int) -> int:
+    is_thorough = (state.traits[player, Trait.TREATS_ALL] > 0) | has(state.board.cured, disease)
+    is_thorough |= rules.mutations[state.campaign.mutation[disease]].treats_all
+    return state.board.cubes[disease, city] + 0 if is_thorough else 1
+
+
+@jit
+def _share(state: State, rules: Rules, chance: Chance, giver: int, taker: int, card: int) -> None:
+    state.board.hands[giver] &= ~(1 << card)
+    state.board.hands[taker] |= 1 << card
+    note(chance.log, Event.SHARE, giver, taker, card)
+    check_hand_limit(state, rules, taker)
+
+
+@jit
+def act(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Any action but a move or a cure."""
+    board, kind, city, item = state.board, action.kind, action.city, action.item
+    player = board.current
+    board.actions_left -= 1
+    if kind == Kind.TREAT:
+        board.actions_left -= state.traits[player, Trait.TREAT_ACTIONS]
+        board.has_treated_nearby |= city != board.position[player]
+        remove_cubes(state, rules, chance, item, city, cubes_treated(state, rules, player, item, city))
+    elif kind == Kind.BUILD:
+        if not state.traits[player, Trait.BUILDS_FREE]:
+            discard(state, chance, player, city)
+        build_station(state, rules, chance, city)
+    elif kind == Kind.STORE_EVENT:
+        board.discards &= ~(1 << item)
+        board.stored[player] = 1 << item
+        note(chance.log, Event.STORE_EVENT, player, item, 0)
+    else:
+        giver, taker = (player, action.pawn) if kind == Kind.GIVE else (action.pawn, player)
+        _share(state, rules, chance, giver, taker, item)

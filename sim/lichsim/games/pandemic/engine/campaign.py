@@ -1,0 +1,112 @@
+"""Between games: the calendar, funding and upgrades."""
+
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import count_bits, has
+from lichsim.core.records import NONE
+from lichsim.games.pandemic.codes import MAX_EVENT_CARDS, MAX_STICKERS, Ending, Event, Kind, Step
+from lichsim.games.pandemic.engine.panic import add_up_traits
+from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, offer_items, offer_pass, push
+from lichsim.games.pandemic.engine.state import Action, Chance, State
+
+
+@jit
+def tally_game(state: State, rules: Rules, chance: Chance) -> None:
+    board, campaign = state.board, state.campaign
+    game = chance.tally.games[campaign.games_played]
+    chance.tally.games_played = campaign.games_played + 1
+    game.month, game.funding, game.ending, game.turns = campaign.month, campaign.funding, board.ending, board.turn
+    game.outbreaks, game.epidemics = board.outbreaks, board.epidemics
+    game.cures, game.eradications = count_bits(board.cured), count_bits(board.eradicated)
+    game.panic = 0
+    for city in range(rules.city_count if rules.is_campaign else 0):
+        game.panic += campaign.panic[city]
+    if board.turn:
+        chance.tally.outbreaks_by_turn[state.turn - 1] = board.outbreaks
+
+
+@jit_out_of_line
+def close_game(state: State, rules: Rules, chance: Chance) -> None:
+    """A campaign is won when its last month is."""
+    campaign, is_won = state.campaign, state.board.ending == Ending.OBJECTIVES
+    note(chance.log, Event.GAME_OVER, state.board.ending, 0, 0)
+    tally_game(state, rules, chance)
+    month_is_over = is_won or campaign.tries_used + 1 >= rules.tries
+    if month_is_over and campaign.month + 1 == rules.month_count:
+        state.outcome = Outcome.WIN if is_won else Outcome.LOSS
+        return
+    campaign.games_played += 1
+    campaign.month += month_is_over
+    campaign.tries_used = 0 if month_is_over else campaign.tries_used + 1
+    funding = campaign.funding - rules.funding_step if is_won else campaign.funding + rules.funding_step
+    campaign.funding = max(0, min(funding, rules.most_funding))
+    campaign.objectives_ever_met |= state.board.objectives_met
+    if month_is_over:
+        campaign.objectives_retired = campaign.objectives_ever_met & rules.done_once
+    state.stack[0].step = Step.NEW_GAME
+    push(state, Step.UPGRADE, 0, NONE, rules.upgrades_a_game)
+
+
+@jit
+def _upgrades_for(state: State, rules: Rules, player: int) -> int:
+    character, upgrades = state.campaign.characters[player], 0
+    for upgrade in range(MAX_STICKERS if rules.roles[character.role].upgrade_slots else 0):
+        upgrades |= int(state.campaign.upgrades_used[upgrade] < rules.upgrades[upgrade].copies) << upgrade
+    return upgrades & ~character.upgrades
+
+
+@jit_out_of_line
+def list_upgrades(state: State, rules: Rules, legal: Legal) -> int:
+    """Two must be taken, as long as there are any."""
+    campaign, count = state.campaign, 0
+    for disease in range(rules.disease_count):
+        may_mutate = has(state.board.eradicated, disease) & (campaign.mutation[disease] < rules.mutation_count)
+        count = offer_if(may_mutate, legal, count, Kind.MUTATE, NONE, NONE, disease)
+    for player in range(rules.player_count):
+        count = offer_items(legal, count, Kind.ADD_UPGRADE, player, _upgrades_for(state, rules, player))
+    if count_bits(campaign.starting_stations) < rules.stations:
+        cities = state.board.stations & ~campaign.starting_stations
+        count = offer_cities(legal, count, Kind.ADD_STATION, NONE, cities, NONE)
+    for sticker in range(MAX_STICKERS if rules.cities & ~state.event_cards else 0):
+        is_left = campaign.events_used[sticker] < rules.events[MAX_EVENT_CARDS + sticker].copies
+        count = offer_if(is_left, legal, count, Kind.ADD_EVENT, NONE, NONE, MAX_EVENT_CARDS + sticker)
+    return count if count else offer_pass(legal)
+
+
+@jit_out_of_line
+def take_upgrade(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    campaign, kind, item = state.campaign, action.kind, action.item
+    if kind == Kind.MUTATE:
+        campaign.mutation[item] += 1
+        campaign.free_cures |= int(rules.mutations[campaign.mutation[item]].cures_free) << item
+        note(chance.log, Event.MUTATE, item, campaign.mutation[item], 0)
+    elif kind == Kind.ADD_STATION:
+        campaign.starting_stations |= 1 << action.city
+        note(chance.log, Event.ADD_STATION, action.city, 0, 0)
+    elif kind == Kind.ADD_EVENT:
+        campaign.events_used[item - MAX_EVENT_CARDS] += 1
+        push(state, Step.STICKER_CARD, 0, item, 0)
+    else:
+        character = campaign.characters[action.pawn]
+        campaign.upgrades_used[item] += 1
+        character.upgrades |= 1 << item
+        add_up_traits(state, rules, action.pawn)
+        note(chance.log, Event.ADD_UPGRADE, action.pawn, item, 0)
+        if count_bits(character.upgrades) > rules.roles[character.role].upgrade_slots:
+            push(state, Step.UPGRADE_TO_COVER, action.pawn, item, 0)
+
+
+@jit
+def cover_upgrade(state: State, rules: Rules, chance: Chance, player: int, upgrade: int) -> None:
+    state.campaign.characters[player].upgrades &= ~(1 << upgrade)
+    add_up_traits(state, rules, player)
+    note(chance.log, Event.COVER_UPGRADE, player, upgrade, 0)
+
+
+@jit
+def add_sticker(state: State, chance: Chance, card: int, event: int) -> None:
+    state.event_cards |= 1 << card
+    state.event_of[card] = event
+    note(chance.log, Event.ADD_EVENT, card, event, 0)

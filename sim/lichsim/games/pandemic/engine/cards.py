@@ -1,0 +1,101 @@
+"""Hands, paying with cards, and cures."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.pandemic.codes import MAX_HAND, Event, Step, Trait
+from lichsim.games.pandemic.engine.board import check_eradication, clear_cured
+from lichsim.games.pandemic.engine.objectives import check_objectives
+from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.stack import push
+from lichsim.games.pandemic.engine.state import Chance, State
+
+
+@jit
+def hand_limit(state: State, rules: Rules, player: int) -> int:
+    return max(0, min(rules.hand_limit + state.traits[player, Trait.HAND_LIMIT], MAX_HAND))
+
+
+@jit
+def is_over_hand_limit(state: State, rules: Rules, player: int) -> bool:
+    return count_bits(state.board.hands[player]) > hand_limit(state, rules, player)
+
+
+@jit
+def check_hand_limit(state: State, rules: Rules, player: int) -> None:
+    if is_over_hand_limit(state, rules, player):
+        push(state, Step.HAND_LIMIT, player, NONE, 0)
+
+
+@jit_out_of_line
+def check_every_hand_later(state: State, rules: Rules) -> None:
+    """For when a limit may drop before then. A check that finds nothing just leaves the stack."""
+    for player in range(rules.player_count):
+        push(state, Step.HAND_LIMIT, player, NONE, 0)
+
+
+@jit
+def city_cards(state: State, rules: Rules, player: int, disease: int) -> int:
+    """Of one colour, or of any if `disease` is NONE."""
+    return state.board.hands[player] & (rules.cities if disease == NONE else rules.cities_of[disease])
+
+
+@jit
+def discard(state: State, chance: Chance, player: int, card: int) -> None:
+    state.board.hands[player] &= ~(1 << card)
+    state.board.discards |= 1 << card
+    note(chance.log, Event.DISCARD, player, card, 0)
+
+
+@jit_out_of_line
+def discard_all(state: State, chance: Chance, player: int, cards: int) -> None:
+    while cards:
+        discard(state, chance, player, lowest_bit(cards))
+        cards &= cards - 1
+
+
+@jit_out_of_line
+def pay(state: State, rules: Rules, chance: Chance, player: int, disease: int, cards: int) -> None:
+    """A player with more cards than that chooses which."""
+    held = city_cards(state, rules, player, disease)
+    if count_bits(held) == cards:
+        discard_all(state, chance, player, held)
+    else:
+        push(state, Step.PAY, player, disease, cards)
+
+
+@jit
+def cards_to_cure(state: State, rules: Rules, player: int, disease: int) -> int:
+    mutated = rules.mutations[state.campaign.mutation[disease]].cure_cards
+    return max(1, rules.cure_cards + state.traits[player, Trait.CURE_CARDS] + mutated)
+
+
+@jit
+def cures_anywhere(state: State, rules: Rules, disease: int) -> bool:
+    return rules.mutations[state.campaign.mutation[disease]].cures_anywhere
+
+
+@jit
+def curable(state: State, rules: Rules, player: int, diseases: int) -> int:
+    """Those of `diseases` that the player has the cards for, and stands where a cure can be found."""
+    board, found = state.board, 0
+    at_station = has(board.stations, board.position[player])
+    for disease in range(rules.disease_count if at_station | rules.is_campaign else 0):
+        has_cards = count_bits(board.hands[player] & rules.cities_of[disease]) >= cards_to_cure(
+            state, rules, player, disease
+        )
+        found |= int(has_cards & (at_station | cures_anywhere(state, rules, disease))) << disease
+    return found & diseases & ~board.cured
+
+
+@jit_out_of_line
+def cure(state: State, rules: Rules, chance: Chance, player: int, disease: int) -> None:
+    note(chance.log, Event.CURE, player, disease, 0)
+    pay(state, rules, chance, player, disease, cards_to_cure(state, rules, player, disease))
+    state.board.cured |= 1 << disease
+    for anyone in range(rules.player_count):
+        if state.traits[anyone, Trait.CLEARS_CURED]:
+            clear_cured(state, rules, chance, state.board.position[anyone])
+    check_eradication(state, rules, chance, disease)
+    check_objectives(state, rules, chance)

@@ -1,0 +1,62 @@
+"""Drawing and looking at infection cards."""
+
+from lichsim.core.board import MAX_SPACES
+from lichsim.core.decks import draw_from_layer, put_on_top
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.records import NONE
+from lichsim.games.pandemic.codes import Event
+from lichsim.games.pandemic.engine.state import Chance, State
+
+
+@jit
+def intensify(state: State, chance: Chance) -> None:
+    put_on_top(state.board.infections, state.board.infection_discards)
+    state.board.infection_discards = 0
+    note(chance.log, Event.INTENSIFY, 0, 0, 0)
+
+
+@jit
+def draw_infection_card(state: State, chance: Chance, from_bottom: bool) -> int:
+    """The card goes to the discard pile. Return its city, or NONE if every card has left the game."""
+    deck = state.board.infections
+    if deck.layer_count == 0:
+        intensify(state, chance)
+        if deck.layer_count == 0:
+            return NONE
+    layer = 0 if from_bottom else deck.layer_count - 1
+    city = draw_from_layer(deck, layer, chance.bottom_infections if from_bottom else chance.infections)
+    state.board.infection_discards |= 1 << city
+    note(chance.log, Event.INFECTION_CARD, city, int(from_bottom), 0)
+    return city
+
+
+@jit
+def _take_top_card(state: State, chance: Chance) -> int:
+    deck = state.board.infections
+    city = draw_from_layer(deck, deck.layer_count - 1, chance.infections)
+    note(chance.log, Event.SEEN, city, 0, 0)
+    return city
+
+
+@jit_out_of_line
+def take_top_cards(state: State, chance: Chance, cards: int) -> int:
+    taken = 0
+    for _ in range(cards):
+        if state.board.infections.layer_count:
+            taken |= 1 << _take_top_card(state, chance)
+    return taken
+
+
+@jit_out_of_line
+def look_at_top_cards(state: State, chance: Chance, cards: int) -> None:
+    """They stay in their order, which is now known."""
+    deck, taken = state.board.infections, 0
+    # They wait at the far end of the array, which the deck cannot reach while they are out of it.
+    last = MAX_SPACES - 1
+    while taken < cards and deck.layer_count:
+        city = _take_top_card(state, chance)
+        deck.layers[last - taken] = 1 << city
+        taken += 1
+    for place in range(last + 1 - taken, last + 1):
+        put_on_top(deck, deck.layers[place])

@@ -1,0 +1,103 @@
+"""What an outbreak leaves behind in a campaign: panic, scars and lost characters."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import clear_record, has
+from lichsim.core.records import NONE
+from lichsim.games.pandemic.codes import MAX_STICKERS, TRAITS, Ending, Event, Step, Trait
+from lichsim.games.pandemic.engine.board import remove_station
+from lichsim.games.pandemic.engine.cards import discard_all
+from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.stack import push
+from lichsim.games.pandemic.engine.state import Chance, State
+
+_MOST_OF_A_TRAIT = 12
+
+
+@jit_out_of_line
+def add_up_traits(state: State, rules: Rules, player: int) -> None:
+    character = state.campaign.characters[player]
+    for trait in range(TRAITS):
+        state.traits[player, trait] = rules.roles[character.role].traits[trait]
+    for trait in range(TRAITS if character.upgrades | character.scars else 0):
+        total = state.traits[player, trait] + 0
+        for sticker in range(MAX_STICKERS):
+            total += rules.upgrades[sticker].traits[trait] * has(character.upgrades, sticker)
+            total += rules.scars[sticker].traits[trait] * has(character.scars, sticker)
+        state.traits[player, trait] = max(-_MOST_OF_A_TRAIT, min(total, _MOST_OF_A_TRAIT))
+
+
+@jit
+def take_role(state: State, rules: Rules, player: int, role: int) -> None:
+    character = state.campaign.characters[player]
+    clear_record(character)
+    character.role, character.scar_region = role, NONE
+    state.campaign.roles_taken |= 1 << role
+    add_up_traits(state, rules, player)
+
+
+@jit
+def _lose_character(state: State, rules: Rules, chance: Chance, player: int) -> None:
+    board = state.board
+    note(chance.log, Event.LOST, player, 0, 0)
+    chance.tally.characters_lost += state.campaign.characters[player].role != rules.role_count
+    discard_all(state, chance, player, board.hands[player])
+    board.removed |= board.stored[player]
+    board.stored[player] = 0
+    take_role(state, rules, player, rules.role_count)
+    if board.ending == Ending.NOT_YET:
+        push(state, Step.CIVILIAN_CITY, player, NONE, 0)
+
+
+@jit
+def home_cities(state: State, rules: Rules) -> int:
+    """Where a game's pawns, or a new Civilian's, can start."""
+    return state.board.stations if state.board.stations else 1 << rules.start_city
+
+
+@jit_out_of_line
+def raise_panic(state: State, rules: Rules, chance: Chance, city: int) -> None:
+    campaign, has_just_fallen = state.campaign, False
+    if campaign.panic[city] < rules.fall_level:
+        campaign.panic[city] += 1
+        level = campaign.panic[city]
+        has_just_fallen = level == rules.fall_level
+        note(chance.log, Event.PANIC, city, level, 0)
+        campaign.rioting |= int(level >= rules.riot_level) << city
+        campaign.collapsing |= int(level >= rules.collapse_level) << city
+        campaign.fallen |= int(has_just_fallen) << city
+        chance.tally.cities_fallen += has_just_fallen
+    campaign.starting_stations &= ~campaign.rioting
+    if has(state.board.stations & campaign.rioting, city):
+        remove_station(state, rules, chance, city)
+    for player in range(rules.player_count):
+        if state.board.position[player] == city:
+            character = campaign.characters[player]
+            if has_just_fallen or character.scar_count >= rules.roles[character.role].scar_slots:
+                _lose_character(state, rules, chance, player)
+            else:
+                push(state, Step.SCAR, player, NONE, 0)
+
+
+@jit
+def scars_to_choose(state: State, rules: Rules, player: int) -> int:
+    scars = 0
+    for scar in range(MAX_STICKERS):
+        scars |= int(state.campaign.scars_used[scar] < rules.scars[scar].copies) << scar
+    return scars & ~state.campaign.characters[player].scars
+
+
+@jit
+def take_scar(state: State, rules: Rules, chance: Chance, player: int, scar: int) -> None:
+    """With no sticker left, `scar` is NONE, and it only fills a slot."""
+    character = state.campaign.characters[player]
+    character.scar_count += 1
+    chance.tally.scars += 1
+    note(chance.log, Event.SCAR, player, scar, 0)
+    if scar == NONE:
+        return
+    character.scars |= 1 << scar
+    state.campaign.scars_used[scar] += 1
+    add_up_traits(state, rules, player)
+    if rules.scars[scar].traits[Trait.ACTIONS_IN_REGION] and character.scar_region == NONE:
+        push(state, Step.SCAR_REGION, player, NONE, 0)

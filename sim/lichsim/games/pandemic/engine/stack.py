@@ -1,0 +1,64 @@
+"""The stack of waiting steps, and the list of legal actions."""
+
+from collections.abc import Sequence
+
+from lichsim.core.jit import jit
+from lichsim.core.primitives import lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.pandemic.codes import Kind
+from lichsim.games.pandemic.engine.state import Action, Frame, State
+
+Legal = Sequence[Action]
+
+
+@jit
+def top(state: State) -> Frame:
+    return state.stack[state.depth - 1]
+
+
+@jit
+def push(state: State, step: int, player: int, item: int, amount: int) -> None:
+    """Steps run last in, first out. The end of a game empties the stack, so push before doing what may end it."""
+    frame = state.stack[state.depth]
+    state.depth += 1
+    frame.step, frame.player, frame.item, frame.amount, frame.may_stop = step, player, item, amount, False
+
+
+@jit
+def pop(state: State) -> None:
+    state.depth -= 1
+
+
+@jit
+def offer(legal: Legal, count: int, kind: int, pawn: int, city: int, item: int) -> int:
+    action = legal[count]
+    action.kind, action.pawn, action.city, action.item = kind, pawn, city, item
+    return count + 1
+
+
+@jit
+def offer_if(is_legal: bool, legal: Legal, count: int, kind: int, pawn: int, city: int, item: int) -> int:
+    """Always written and only sometimes counted, which is faster than a branch that is hard to predict."""
+    offer(legal, count, kind, pawn, city, item)
+    return count + is_legal
+
+
+@jit
+def offer_pass(legal: Legal) -> int:
+    return offer(legal, 0, Kind.PASS, NONE, NONE, NONE)
+
+
+@jit
+def offer_cities(legal: Legal, count: int, kind: int, pawn: int, cities: int, item: int) -> int:
+    while cities:
+        count = offer(legal, count, kind, pawn, lowest_bit(cities), item)
+        cities &= cities - 1
+    return count
+
+
+@jit
+def offer_items(legal: Legal, count: int, kind: int, pawn: int, items: int) -> int:
+    while items:
+        count = offer(legal, count, kind, pawn, NONE, lowest_bit(items))
+        items &= items - 1
+    return count

@@ -1,0 +1,106 @@
+"""The actions that move a pawn. The current player's cards, scars and upgrades count, whoever's pawn it is."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.pandemic.codes import Kind, Step, Trait
+from lichsim.games.pandemic.engine.board import move_pawn
+from lichsim.games.pandemic.engine.cards import city_cards, discard, pay
+from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, push
+from lichsim.games.pandemic.engine.state import Action, Chance, State
+
+
+@jit
+def actions_to_leave(state: State, city: int) -> int:
+    return 1 + state.traits[state.board.current, Trait.STATION_EXIT_ACTIONS] * has(state.board.stations, city)
+
+
+@jit
+def cards_to_leave(state: State, rules: Rules, city: int) -> int:
+    cards, full = state.traits[state.board.current, Trait.FULL_CITY_EXIT_CARDS] + 0, 0
+    if cards:
+        for disease in range(rules.disease_count):
+            full |= state.board.full[disease]
+    return cards * has(full, city)
+
+
+@jit
+def cards_to_enter(state: State, city: int) -> int:
+    """Of the city's colour, when driving."""
+    return int(has(state.campaign.collapsing, city)) + int(has(state.campaign.fallen, city))
+
+
+@jit_out_of_line
+def _too_dear(state: State, rules: Rules, cities: int, cards_to_spare: int) -> int:
+    dear = 0
+    while cities:
+        city = lowest_bit(cities)
+        cities &= cities - 1
+        held = count_bits(city_cards(state, rules, state.board.current, rules.disease[city]))
+        dear |= int(cards_to_enter(state, city) > min(held, cards_to_spare)) << city
+    return dear
+
+
+@jit
+def flight_destinations(state: State, rules: Rules, pawn: int) -> int:
+    return rules.cities & ~state.campaign.rioting & ~(1 << state.board.position[pawn])
+
+
+@jit
+def _offer_dispatches(state: State, rules: Rules, legal: Legal, count: int, pawn: int) -> int:
+    cities = 0
+    for other in range(rules.player_count):
+        cities |= 1 << state.board.position[other]
+    return offer_cities(legal, count, Kind.DISPATCH, pawn, cities & ~(1 << state.board.position[pawn]), NONE)
+
+
+@jit
+def offer_moves(state: State, rules: Rules, legal: Legal, count: int, pawn: int) -> int:
+    board, player = state.board, state.board.current
+    here, hand = board.position[pawn], board.hands[player] & rules.cities
+    spare = count_bits(hand) - cards_to_leave(state, rules, here)
+    if spare < 0 or board.actions_left < actions_to_leave(state, here):
+        return count
+    neighbours = rules.neighbours[here]
+    if neighbours & state.campaign.collapsing:
+        neighbours &= ~_too_dear(state, rules, neighbours, spare)
+    for _ in range(rules.most_connections):
+        count = offer_if(neighbours != 0, legal, count, Kind.DRIVE, pawn, lowest_bit(neighbours), NONE)
+        neighbours &= neighbours - 1
+    airports = flight_destinations(state, rules, pawn) * (not has(state.campaign.rioting, here))
+    can_pay = (spare > 0) & (airports != 0)
+    may_fly = can_pay | (state.traits[player, Trait.KEEPS_FLIGHT_CARD] > 0)
+    count = offer_cities(legal, count, Kind.DIRECT_FLIGHT, pawn, (hand & airports) * may_fly, NONE)
+    count = offer_if(can_pay & has(hand, here), legal, count, Kind.CHARTER_FLIGHT, pawn, NONE, NONE)
+    if has(board.stations, here):
+        count = offer_cities(legal, count, Kind.SHUTTLE_FLIGHT, pawn, board.stations & ~(1 << here), NONE)
+        is_able = (state.traits[player, Trait.FLIES_FROM_STATIONS] > 0) & (pawn == player)
+        is_legal = is_able & can_pay & (not board.has_flown_from_station)
+        count = offer_if(is_legal, legal, count, Kind.STATION_FLIGHT, pawn, NONE, NONE)
+    if state.traits[player, Trait.DISPATCHES]:
+        count = _offer_dispatches(state, rules, legal, count, pawn)
+    return count
+
+
+@jit
+def travel(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    board, kind, pawn, city = state.board, action.kind, action.pawn, action.city
+    player, here = board.current, board.position[pawn]
+    board.actions_left -= actions_to_leave(state, here)
+    cards = cards_to_leave(state, rules, here)
+    if kind == Kind.CHARTER_FLIGHT:
+        discard(state, chance, player, here)
+    elif kind == Kind.DIRECT_FLIGHT and not state.traits[player, Trait.KEEPS_FLIGHT_CARD]:
+        discard(state, chance, player, city)
+    elif kind == Kind.STATION_FLIGHT:
+        board.has_flown_from_station = True
+        cards += 1
+    if cards:
+        pay(state, rules, chance, player, NONE, cards)
+    if kind >= Kind.CHARTER_FLIGHT:
+        push(state, Step.DESTINATION, player, pawn, kind)
+        return
+    if has(state.campaign.collapsing, city) and kind == Kind.DRIVE:
+        pay(state, rules, chance, player, rules.disease[city], cards_to_enter(state, city))
+    move_pawn(state, rules, chance, pawn, city, kind)

@@ -1,0 +1,36 @@
+"""The games' own keys of an experiment, and the tables that they ask for."""
+
+import itertools
+from typing import Annotated, Any
+
+from lichsim.core.game import Table
+from lichsim.core.inputs import Listed
+from lichsim.core.lineups import Sizes, TeamOptions, difficulties_of, lineups_of
+from lichsim.games.pandemic.codes import MAX_PLAYERS
+from lichsim.games.pandemic.content import FEWEST_PLAYERS, Content
+
+_SIZES = Sizes({players: players for players in range(FEWEST_PLAYERS, MAX_PLAYERS + 1)}, "role", "roles")
+
+
+class Options(TeamOptions):
+    difficulty: Annotated[list[str], Listed] = ["standard"]
+
+
+def tables_for(content: Content, options: Options) -> list[Table]:
+    levels = difficulties_of(options.difficulty, {key: own.also_called for key, own in content.difficulties.items()})
+    names = {key: [role.name] for key, role in content.roles.items()}
+    return [
+        Table(lineup, players, {"difficulty": difficulty}, {"seating": options.seating})
+        for players, lineup in lineups_of(options, names, _SIZES, len(levels))
+        for difficulty in levels
+    ]
+
+
+def sample_options(content: Content) -> list[dict[str, Any]]:
+    """Each number of players once, with roles and difficulties in rotation."""
+    roles, difficulties = itertools.cycle(content.roles), itertools.cycle(content.difficulties)
+    return [
+        {"heroes": [next(roles) for _ in range(players)], "difficulty": next(difficulties)}
+        for players in (3, 2, 4)
+        if players <= len(content.roles)
+    ]
