@@ -43,7 +43,8 @@ notes_in = viewer(Notes)
 
 
 def _guide_of(state_type: Any) -> Policy:
-    (game,) = (game for game in map(find_game, GAME_NAMES) if game.machine is machine_of(state_type))
+    """Games that share a machine share the code of their default policy."""
+    game = next(game for game in map(find_game, GAME_NAMES) if game.machine is machine_of(state_type))
     return find_policy(game.default_policy, game)
 
 
@@ -127,6 +128,8 @@ def _configure(policy: Policy, request: Request) -> Policy:
 def search(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
     """Plays the default policy's closest choices out, for about `search:N` positions a decision (400)."""
     notes, favourite = notes_in(context.search_scratch), ask_guide(state, rules, legal, count, context)
+    if context.spends_budget:
+        return favourite
     by_gains = context.evaluates
     _pick_candidates(notes, count, context, favourite)
     if notes.candidate_count == 1:

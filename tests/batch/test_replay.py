@@ -6,7 +6,8 @@ import pytest
 import lichsim
 from lichsim.games.lich_king.game import GAME
 from lichsim.store.parts import encode_part
-from lichsim_policies.lich_king.heuristic import weight_sets
+from lichsim_policies import weight_sets
+from lichsim_policies.lich_king.heuristic.weights import SETS
 
 
 @pytest.fixture
@@ -65,7 +66,7 @@ def test_other_rules_are_named(results, monkeypatch):
 
 
 def test_a_changed_policy_is_named(results, monkeypatch):
-    changed = {"normal": weight_sets.shipped_sets()["normal"] | {"advance": 0}}
-    monkeypatch.setattr(weight_sets, "shipped_sets", lambda: changed)
+    changed = {"normal": weight_sets.shipped_sets(SETS)["normal"] | {"advance": 0}}
+    monkeypatch.setattr(weight_sets, "shipped_sets", lambda kind: changed)
     with pytest.raises(lichsim.RunError, match="The policy heuristic has changed"):
         lichsim.replay(results, "2p normal")

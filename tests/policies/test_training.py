@@ -11,13 +11,14 @@ from lichsim.core.errors import InputError
 from lichsim.core.records import allocate
 from lichsim.core.simulator import Simulator
 from lichsim.core.training import FIRST_TRAINING_SEED
+from lichsim_policies import tuning
 from lichsim_policies.lich_king.expert import weights
 from lichsim_policies.lich_king.expert.features import TOPS, WIDTH
 from lichsim_policies.lich_king.expert.memory import Network
 from lichsim_policies.lich_king.expert.training import schedule
 from lichsim_policies.lich_king.expert.training.learner import Learner
 from lichsim_policies.lich_king.expert.vectors import SCALE_BITS, Row, upper_layers
-from lichsim_policies.lich_king.heuristic import tuning
+from lichsim_policies.lich_king.heuristic.tuning import TUNER
 from tests.support import ROOT
 
 FEW = {"expert": ("npz", 192), "heuristic": ("toml", 96)}
@@ -29,8 +30,9 @@ def short_rounds(monkeypatch):
     """Several rounds and checkpoints, out of a few games."""
     for name, value in {"TABLES_A_TASK": 4, "TASKS_A_ROUND": 2, "ROUNDS_A_CHECKPOINT": 2}.items():
         monkeypatch.setattr(schedule, name, value)
-    for name, value in {"CANDIDATES": 6, "TABLES_A_GENERATION": 2, "GAMES_A_TABLE": 1}.items():
+    for name, value in {"CANDIDATES": 6, "TABLES_A_GENERATION": 2}.items():
         monkeypatch.setattr(tuning, name, value)
+    monkeypatch.setattr(TUNER, "games_a_table", 1)
 
 
 def trained(tmp_path, policy, name, report=lambda *_: None, **flags):

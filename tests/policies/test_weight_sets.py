@@ -4,7 +4,8 @@ import lichsim
 from lichsim.core.policies import find_policy
 from lichsim.games.lich_king.content import load_content
 from lichsim.games.lich_king.game import GAME
-from lichsim_policies.lich_king.heuristic.weight_sets import SHIPPED, read_sets, shipped_sets, write_sets
+from lichsim_policies.lich_king.heuristic.weights import SETS
+from lichsim_policies.weight_sets import shipped_sets
 from tests.support import play
 
 DIFFICULTIES = list(GAME.boxed_content.difficulties)
@@ -27,16 +28,16 @@ def test_a_homebrew_difficulty_gets_the_nearest_set():
 
 def test_a_file_of_weights_plays_under_its_own_name_however_it_is_saved(tmp_path):
     (path := tmp_path / "my weights.toml").write_bytes(
-        SHIPPED.read_text().upper().replace("\n", "\r\n").encode("utf-16")
+        SETS.shipped.read_text().upper().replace("\n", "\r\n").encode("utf-16")
     )
     assert find_policy(f"heuristic:{path}", GAME).name == "heuristic:my weights.toml"
     assert games_of(f"heuristic:{path}", "heroic") == games_of("heuristic", "heroic")
 
 
 def test_any_name_of_a_difficulty_survives_the_file(tmp_path):
-    sets = dict.fromkeys(['très "dur"', "a.b\\c", "x\ny"], shipped_sets()["normal"])
-    (tmp_path / "a.toml").write_bytes(write_sets(sets))
-    assert read_sets(tmp_path / "a.toml") == sets
+    sets = dict.fromkeys(['très "dur"', "a.b\\c", "x\ny"], shipped_sets(SETS)["normal"])
+    (tmp_path / "a.toml").write_bytes(SETS.write(sets))
+    assert SETS.read(tmp_path / "a.toml") == sets
 
 
 @pytest.mark.parametrize(
@@ -51,6 +52,6 @@ def test_any_name_of_a_difficulty_survives_the_file(tmp_path):
     ],
 )
 def test_a_fault_in_a_file_names_the_set_and_the_key(tmp_path, old, new, message):
-    (tmp_path / "a.toml").write_text(SHIPPED.read_text().replace(old, new))
+    (tmp_path / "a.toml").write_text(SETS.shipped.read_text().replace(old, new))
     with pytest.raises(lichsim.InputError, match=message):
         lichsim.run(policy=f"heuristic:{tmp_path / 'a.toml'}", heroes="thrall,jaina", games=1)

@@ -1,6 +1,6 @@
 """Counting cards: where the turn stands, and which Scourge cards are likely to come."""
 
-from lichsim.core.decks import MAX_PILES, pile_size
+from lichsim.core.decks import MAX_PILES, SURE, share_drawn, special_chance
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits
 from lichsim.games.lich_king.codes import Special, Step
@@ -9,27 +9,14 @@ from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.features import Features
 from lichsim_policies.lich_king.expert.memory import Mind
 
-SURE = 64
 LIKELY = 20
 TOP, UNDER, DISCARDED, DEEP = range(4)
 TURNS_AHEAD = 3
 
 
 @jit
-def _share(drawn: int, size: int) -> int:
-    """The chance for one of `size` shuffled cards to be among the first `drawn`."""
-    return SURE * max(0, min(drawn, size)) // max(1, size)
-
-
-@jit_out_of_line
 def _rise_chance(state: State, rules: Rules, draws: int) -> int:
-    deck, cards, chance = state.hero_deck, draws * rules.hero_draws, 0
-    pile = deck.top_pile + 0
-    while cards > 0 and pile < rules.piles:
-        chance += deck.specials[pile, Special.SCOURGE_RISES] * _share(cards, pile_size(deck, pile))
-        cards -= pile_size(deck, pile)
-        pile += 1
-    return min(chance, SURE)
+    return special_chance(state.hero_deck, Special.SCOURGE_RISES, draws * rules.hero_draws)
 
 
 @jit_out_of_line
@@ -38,9 +25,9 @@ def _card_chance(mind: Mind, part: int, cards: int, rise: int, cards_after_rise:
     above = count_bits(mind.parts[TOP]) * (part != TOP) + count_bits(mind.parts[UNDER]) * (part == DEEP)
     size, recycled = count_bits(mind.parts[part]), count_bits(mind.parts[DISCARDED]) + 1
     if part == DISCARDED:
-        return rise * _share(cards_after_rise, recycled) // SURE
-    after_rise = _share(cards - min(cards_after_rise, recycled) - above, size)
-    return ((SURE - rise) * _share(cards - above, size) + rise * after_rise) // SURE
+        return rise * share_drawn(cards_after_rise, recycled) // SURE
+    after_rise = share_drawn(cards - min(cards_after_rise, recycled) - above, size)
+    return ((SURE - rise) * share_drawn(cards - above, size) + rise * after_rise) // SURE
 
 
 @jit_out_of_line

@@ -30,8 +30,7 @@ from lichsim_policies.lich_king.heuristic.odds import (
     strike_worth,
 )
 from lichsim_policies.lich_king.heuristic.plan import Plan, plan_in
-from lichsim_policies.lich_king.heuristic.weight_sets import configure
-from lichsim_policies.lich_king.heuristic.weights import Weights, weights_in
+from lichsim_policies.lich_king.heuristic.weights import SETS, Weights, weights_in
 from lichsim_policies.lich_king.heuristic.worth import card_points, card_worth, damage_cost, healing_worth, size_up
 
 
@@ -41,7 +40,7 @@ def _trainer() -> Trainer:
     return TRAINER
 
 
-@register("heuristic", game="lich-king", configure=configure, trainer=_trainer, trusted=True)
+@register("heuristic", game="lich-king", configure=SETS.configure, trainer=_trainer, trusted=True)
 def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
     """Readable rules with tuned weights: gathers the heroes at a quest, and detours for danger and rest."""
     weights, plan = weights_in(context.parameters), plan_in(context.scratch)

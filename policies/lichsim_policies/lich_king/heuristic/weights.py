@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -12,6 +13,7 @@ from lichsim.core.records import Int32, Ints, Record, dtype_of
 from lichsim.games.lich_king.codes import ALL
 from lichsim.games.lich_king.content import Content, Dice
 from lichsim_policies.lich_king.rolls import distinct_rolls
+from lichsim_policies.weight_sets import WeightSets
 
 CERTAIN = 1024
 """The chances of all rolls add up to this."""
@@ -118,3 +120,8 @@ def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
         len(rolls),
         *itertools.chain.from_iterable(rolls),
     ]
+
+
+SETS = WeightSets(
+    "lich-king", "heuristic", WEIGHT_NAMES, parameters_from, "piles", Path(__file__).with_name("weights.toml")
+)

@@ -1,0 +1,108 @@
+"""A campaign's own choices, by fixed rules. They go by what a sticker does, so homebrew ones are judged too."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import count_bits, has
+from lichsim.core.records import Ints
+from lichsim.games.pandemic.codes import TRAITS, Kind, Step, Trait
+from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.stack import top
+from lichsim.games.pandemic.engine.state import Action, State
+from lichsim_policies.pandemic.cures import keep_worth
+from lichsim_policies.pandemic.weights import Weights
+
+_WORTH = {
+    Trait.ACTIONS: 100,
+    Trait.HAND_LIMIT: 25,
+    Trait.CURE_CARDS: -110,
+    Trait.TREATS_ALL: 80,
+    Trait.CLEARS_CURED: 40,
+    Trait.GIVES_ANY_CARD: 120,
+    Trait.BUILDS_FREE: 40,
+    Trait.FLIES_FROM_STATIONS: 30,
+    Trait.QUARANTINES: 90,
+    Trait.DISPATCHES: 90,
+    Trait.STORES_EVENT: 30,
+    Trait.TREATS_NEARBY: 50,
+    Trait.KEEPS_FLIGHT_CARD: 70,
+    Trait.SEES_INFECTIONS: 10,
+    Trait.ACTIONS_IN_REGION: 10,
+    Trait.TREAT_ACTIONS: -70,
+    Trait.STATION_EXIT_ACTIONS: -50,
+    Trait.FULL_CITY_EXIT_CARDS: -15,
+}
+TRAIT_WORTH = tuple(_WORTH[trait] for trait in Trait)
+"""In hundredths of an action a turn."""
+MUTATION_WORTH = 80
+EVENT_WORTH = 30
+STEP_SAVED_WORTH = 12
+"""For each step between a new starting station and the nearest old one."""
+
+
+@jit_out_of_line
+def _traits_worth(traits: Ints) -> int:
+    worth = 0
+    for trait in range(TRAITS):
+        worth += TRAIT_WORTH[trait] * traits[trait]
+    return worth
+
+
+@jit
+def _upgrade_worth(state: State, rules: Rules, action: Action) -> int:
+    campaign = state.campaign
+    if action.kind == Kind.MUTATE:
+        return MUTATION_WORTH + campaign.mutation[action.item]
+    if action.kind == Kind.ADD_EVENT:
+        return EVENT_WORTH + rules.events[action.item].amount
+    if action.kind == Kind.ADD_STATION:
+        steps = 6
+        for city in range(rules.city_count):
+            steps = min(steps, rules.distance[action.city, city]) if has(campaign.starting_stations, city) else steps
+        return STEP_SAVED_WORTH * steps + count_bits(rules.neighbours[action.city]) - 20 * campaign.panic[action.city]
+    character, traits = campaign.characters[action.pawn], rules.upgrades[action.item].traits
+    worth = _traits_worth(traits) - 5 * character.scar_count
+    worth += 20 * traits[Trait.TREATS_NEARBY] * state.traits[action.pawn, Trait.TREATS_ALL]
+    worth += 10 * traits[Trait.KEEPS_FLIGHT_CARD] * state.traits[action.pawn, Trait.DISPATCHES]
+    worth += 10 * traits[Trait.HAND_LIMIT] * (state.traits[action.pawn, Trait.CURE_CARDS] < 0)
+    return worth if count_bits(character.upgrades) < rules.roles[character.role].upgrade_slots else worth // 100
+
+
+@jit
+def _panic_harm(state: State, rules: Rules, city: int) -> int:
+    harm = state.campaign.panic[city] + 4 * has(state.campaign.starting_stations, city)
+    for player in range(rules.player_count):
+        harm += 10 * (state.board.position[player] == city)
+    return harm
+
+
+@jit
+def _start_worth(state: State, rules: Rules, city: int) -> int:
+    worth = 0
+    for other in range(rules.city_count):
+        cubes = state.board.cubes[rules.disease[other], other]
+        worth += cubes * cubes * max(0, 4 - rules.distance[city, other])
+    return worth
+
+
+@jit_out_of_line
+def campaign_score(state: State, rules: Rules, weights: Weights, action: Action) -> int:
+    step, item = top(state).step, action.item
+    if action.kind == Kind.PASS:
+        return -1
+    if step == Step.UPGRADE:
+        return _upgrade_worth(state, rules, action)
+    if step == Step.FUND:
+        return keep_worth(rules, weights, state.event_of[item])
+    if step == Step.SCAR:
+        return _traits_worth(rules.scars[item].traits)
+    if step == Step.RECRUIT:
+        return _traits_worth(rules.roles[item].traits)
+    if step == Step.UPGRADE_TO_COVER:
+        return -_traits_worth(rules.upgrades[item].traits)
+    if step == Step.SCAR_REGION:
+        return -count_bits(rules.cities_in[item]) - 3 * count_bits(rules.cities_in[item] & state.board.stations)
+    if step == Step.PANIC:
+        return -_panic_harm(state, rules, action.city)
+    if step == Step.STICKER_CARD:
+        # Flights from a rioting city's card are closed, so it has the least other use.
+        return 8 * has(state.campaign.rioting, action.city) - count_bits(rules.neighbours[action.city])
+    return _start_worth(state, rules, action.city)

@@ -1,0 +1,110 @@
+"""What the places of the pawns add to a position: nearness to trouble, to each other and to stations."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.pandemic.codes import Ending, Trait
+from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.state import State
+from lichsim_policies.pandemic.memory import Cures, Errand, Outlook, Threats
+from lichsim_policies.pandemic.weights import FAR, Weights
+
+WINNING = 1 << 24
+
+
+@jit
+def actions_between(state: State, rules: Rules, start: int, end: int) -> int:
+    """By road and shuttle."""
+    return min(rules.distance[start, end], state.board.to_station[start] + 1 + state.board.to_station[end], FAR)
+
+
+@jit
+def _errand_worth(state: State, rules: Rules, weights: Weights, errand: Errand) -> tuple[int, int]:
+    """Its worth in 1024ths, and the actions before the current player could do it, or FAR."""
+    board, city = state.board, errand.city
+    here, is_mine = board.position[errand.player], errand.player == board.current
+    if errand.partner == NONE:
+        steps = min(board.to_station[here], FAR) if city == NONE else actions_between(state, rules, here, city)
+        return weights.lab[steps] + 0, steps if is_mine else FAR
+    there, is_theirs = board.position[errand.partner], errand.partner == board.current
+    if city == NONE:
+        steps = actions_between(state, rules, here, there)
+        return weights.visit[steps] + 0, steps if is_mine | is_theirs else FAR
+    one, other = actions_between(state, rules, here, city), actions_between(state, rules, there, city)
+    is_waiting = (min(one, other) == 0) & (one + other < rules.actions)
+    can_come = is_mine & (other == 0) | is_theirs & (one == 0)
+    share = weights.meeting[min(one + other, FAR)] + 10 * weights.waiting_percent * is_waiting
+    return min(share, 1000), one + other if can_come else FAR
+
+
+@jit
+def _guarded(state: State, rules: Rules) -> int:
+    cities = 0
+    for player in range(rules.player_count):
+        here = state.board.position[player]
+        cities |= (rules.neighbours[here] | 1 << here) * (state.traits[player, Trait.QUARANTINES] > 0)
+    return cities
+
+
+@jit
+def _scar_risk(state: State, rules: Rules, weights: Weights, outlook: Outlook) -> int:
+    risk = 0
+    for player in range(rules.player_count):
+        here = state.board.position[player]
+        risk += outlook.threat[here] * has(state.board.full[rules.disease[here]], here)
+    return risk * weights.scar_percent // 100
+
+
+@jit_out_of_line
+def worth_of(state: State, rules: Rules, weights: Weights, outlook: Outlook, threats: Threats, cures: Cures) -> int:
+    """The whole position. Actions that are left count for the best thing that they can still reach."""
+    board, actions, current = state.board, state.board.actions_left + 0, state.board.current
+    if board.ending == Ending.OBJECTIVES:
+        return WINNING + actions
+    near = in_time = best = thorough = 0
+    first_to_station = FAR
+    for player in range(rules.player_count):
+        steps = min(board.to_station[board.position[player]], FAR)
+        near, first_to_station = near - 1024 * weights.near_station * steps, min(first_to_station, steps)
+        thorough |= int(state.traits[player, Trait.TREATS_ALL] > 0) << player
+    medic, guarded = board.position[lowest_bit(thorough) if thorough else 0], _guarded(state, rules)
+    # With fewer than four players, some of these are the same pawn.
+    after, last = state.next_player[current], state.next_player[state.next_player[current]]
+    here, second = board.position[current], board.position[after]
+    third, fourth = board.position[last], board.position[state.next_player[last]]
+    medic_percent = weights.thorough_cover_percent * (thorough != 0)
+    treat_percent = min(weights.treat_in_time_percent, 95) * (3 + has(thorough, current)) // 4
+    for index in range(threats.count):
+        spot = threats.spots[index]
+        city, by_air = spot.city, min(board.to_station[spot.city] + 1, FAR)
+        steps = min(rules.distance[city, here], by_air + board.to_station[here])
+        on_foot = min(rules.distance[city, second], rules.distance[city, third], rules.distance[city, fourth])
+        nearest = min(steps, on_foot, by_air + first_to_station, FAR)
+        by_medic = (
+            weights.cover[min(rules.distance[city, medic], by_air + board.to_station[medic], FAR)] * medic_percent
+        )
+        share = weights.cover[nearest] + by_medic // 128 + 10 * weights.quarantine_percent * has(guarded, spot.city)
+        near += spot.cost * min(share, 1000)
+        in_time = max(in_time, (spot.cost * treat_percent - 100 * weights.step * steps) * (steps < actions))
+    for index in range(cures.count):
+        errand = cures.errands[index]
+        share, steps = _errand_worth(state, rules, weights, errand)
+        best = max(best, errand.gain * share)
+        near, best = near + best * errand.ends_group, best * (not errand.ends_group)
+        gain = errand.gain * min(weights.share_in_time_percent, 95) - 100 * weights.step * steps
+        in_time = max(in_time, gain * (steps < min(actions, FAR)))
+    worth = threats.worth + cures.worth + (near >> 10) + in_time // 100 + weights.action * actions
+    return worth - _scar_risk(state, rules, weights, outlook) if rules.is_campaign else worth
+
+
+@jit
+def places_of_interest(state: State, rules: Rules, threats: Threats, cures: Cures) -> int:
+    """Where a flight to anywhere might go."""
+    cities = state.board.stations
+    for player in range(rules.player_count):
+        cities |= 1 << state.board.position[player]
+    for index in range(threats.count):
+        cities |= 1 << threats.spots[index].city
+    for index in range(cures.count):
+        cities |= int(cures.errands[index].city != NONE) << max(0, cures.errands[index].city)
+    return cities

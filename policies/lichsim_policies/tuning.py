@@ -1,0 +1,98 @@
+"""Tuning a policy's named weights with CMA-ES, one difficulty after another."""
+
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+
+from lichsim.core.game import Table
+from lichsim.core.policies import find_policy
+from lichsim.core.simulator import Simulator, compile_loop
+from lichsim.core.training import FIRST_TRAINING_SEED, Trainer, Training
+from lichsim.games import find_game
+from lichsim_policies.weight_sets import MOST_POINTS, WeightSets
+
+CANDIDATES = 24
+TABLES_A_GENERATION = 24
+_OFFSET = 20
+"""Weights are searched as log(weight + offset), which lets a small one reach 0."""
+
+
+@dataclass
+class Tuner:
+    sets: WeightSets
+    start: Path
+    tables: Callable[[Any, str], Sequence[Table]]
+    """Of the content and a difficulty."""
+    score: Callable[[Any, np.ndarray[Any, Any]], int]
+    """Of the content and some rows. Higher is better."""
+    games_a_table: int
+    first_step: float
+    stages: Callable[[Any], Sequence[str]] = lambda content: list(content.difficulties)
+    """The difficulties that get a set."""
+
+    def trainer(self, games: int) -> Trainer:
+        return Trainer(self.tune, self.sets.read, self.sets.shipped, games)
+
+    def _weights_at(self, point: Any) -> dict[str, int]:
+        values = np.clip(np.rint(np.exp(point) - _OFFSET), 0, MOST_POINTS)
+        return dict(zip(self.sets.names, map(int, values), strict=True))
+
+    def _scores_at(
+        self, content: Any, table: Table, candidates: Sequence[Sequence[int]], seed: int, first: int, games: int
+    ) -> list[int]:
+        """Every candidate plays the same games."""
+        game, scores = find_game(self.sets.game), []
+        simulator = Simulator(game, content, table, [find_policy(self.sets.policy, game)])
+        for parameters in candidates:
+            simulator.set_parameters(0, parameters)
+            scores.append(self.score(content, simulator.play(seed, first, games)))
+        return scores
+
+    def _optimiser(self, start: Mapping[str, int], random: np.random.RandomState) -> Any:
+        with warnings.catch_warnings(action="ignore"):
+            import cma  # It warns when matplotlib is missing.
+
+        options = {"randn": random.randn, "seed": math.nan, "popsize": CANDIDATES, "CMA_diagonal": True, "verbose": -9}
+        point = np.log([start[name] + _OFFSET for name in self.sets.names])
+        return cma.CMAEvolutionStrategy(point, self.first_step, options)
+
+    def tune(self, training: Training) -> bytes:
+        """A checkpoint is the scores so far: told to the optimiser again, they bring it back to where it was."""
+        content, game, slots = training.content, find_game(self.sets.game), CANDIDATES * TABLES_A_GENERATION
+        stages = self.stages(content)
+        games = max(1, min(self.games_a_table, training.games // (len(stages) * slots)))
+        generations = max(1, training.games // (len(stages) * slots * games))
+        total, seed = len(stages) * generations * slots * games, FIRST_TRAINING_SEED + training.seed
+        starts, sets = self.sets.read(training.start or self.start), {}
+        history = list(training.resume().get("scores", ()))
+        # Compiled here, once, and not in every worker.
+        compile_loop(game)
+        find_policy(self.sets.policy, game).compile(game)
+        with joblib.Parallel(training.jobs) as parallel:
+            for stage, difficulty in enumerate(stages):
+                tables = self.tables(content, difficulty)
+                random = np.random.RandomState([*divmod(training.seed, 1 << 32), stage])
+                optimiser = self._optimiser(self.sets.set_for(starts, content, difficulty), random)
+                for generation in range(stage * generations, (stage + 1) * generations):
+                    points, picks = optimiser.ask(), random.randint(len(tables), size=TABLES_A_GENERATION)
+                    if generation == len(history):
+                        candidates = [self.sets.parameters_from(self._weights_at(point), content) for point in points]
+                        scores = parallel(
+                            joblib.delayed(self._scores_at)(
+                                content, tables[pick], candidates, seed, slot * games, games
+                            )
+                            for slot, pick in enumerate(picks, generation * TABLES_A_GENERATION)
+                        )
+                        history.append(np.sum(scores, axis=0))
+                        training.save({"scores": np.array(history)})
+                        status = f"{difficulty}: score {history[-1].sum() / (slots * games):.0f}"
+                        training.report(len(history) * slots * games, total, status)
+                    optimiser.tell(points, (-history[generation]).tolist())
+                sets[difficulty] = self._weights_at(optimiser.mean)
+        return self.sets.write(sets)

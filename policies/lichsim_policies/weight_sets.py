@@ -1,0 +1,100 @@
+"""A file of named weights, which holds a set for each difficulty, and which set a table gets."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, create_model
+
+from lichsim.core.errors import InputError
+from lichsim.core.game import Table
+from lichsim.core.inputs import Model, Whole, validate
+from lichsim.core.names import advice, fold, match
+from lichsim.core.policies import Policy, Request
+from lichsim.core.reading import read_toml
+from lichsim.core.writing import toml_key
+from lichsim.games import find_game
+
+FORMAT = 1
+MOST_POINTS = 4000
+Sets = Mapping[str, Mapping[str, int]]
+
+
+@functools.cache
+def _model_of(names: Sequence[str]) -> type[Model]:
+    fields: dict[str, Any] = dict.fromkeys(names, (Annotated[Whole, Field(ge=0, le=MOST_POINTS)], ...))
+    return create_model("WeightSet", __base__=Model, **fields)
+
+
+@dataclasses.dataclass(frozen=True)
+class WeightSets:
+    game: str
+    policy: str
+    names: tuple[str, ...]
+    parameters_from: Callable[[Mapping[str, int], Any], Sequence[int]]
+    """Of a set and the content."""
+    hardness: str
+    """The key of a difficulty that says how hard it is."""
+    shipped: Path
+
+    def read(self, path: Path) -> Sets:
+        tables = read_toml(path)
+        written = [tables.pop(key) for key in list(tables) if fold(key) == "format"]
+        if [str(value).strip() for value in written] != [str(FORMAT)]:
+            raise InputError(
+                f"{path} is not a weights file of the {self.policy}, which starts with: format = {FORMAT}."
+            )
+        if not tables or not all(isinstance(table, dict) for table in tables.values()):
+            raise InputError(f"{path}: weights stand under the name of a difficulty, such as [normal].")
+        sets = {}
+        for name, table in tables.items():
+            try:
+                sets[name] = validate(_model_of(self.names), table).model_dump()
+            except InputError as error:
+                raise InputError(f"{path}: [{name}] {error}") from None
+        return sets
+
+    def write(self, sets: Sets) -> bytes:
+        lines = [f"# Weights of the {self.policy} for {self.game}, from `lichsim train`.", f"format = {FORMAT}"]
+        for name, weights in sets.items():
+            lines += ["", f"[{toml_key(name)}]", *(f"{key} = {value}" for key, value in weights.items())]
+        return "\n".join([*lines, ""]).encode()
+
+    def set_for(self, sets: Sets, content: Any, difficulty: str) -> Mapping[str, int]:
+        """The set of that name or, if there is none, that of the difficulty that is nearest in hardness."""
+        known = find_game(self.game).boxed_content.difficulties | content.difficulties
+        keys = {fold(name): key for key, details in known.items() for name in (*details.also_called, key)}
+        for name in sets:
+            if fold(name) not in keys:
+                raise InputError(
+                    f"the {self.policy}'s weights name no difficulty in [{name}]. {advice(name, list(known))}"
+                )
+
+        def distance(name: str) -> tuple[bool, int]:
+            own, wanted = (getattr(known[key], self.hardness) for key in (keys[fold(name)], difficulty))
+            return keys[fold(name)] != difficulty, abs(own - wanted)
+
+        return sets[min(sets, key=distance)]
+
+    def _parameters(self, sets: Sets, content: Any, table: Table) -> Sequence[int]:
+        return self.parameters_from(self.set_for(sets, content, table.axes["difficulty"]), content)
+
+    def configure(self, policy: Policy, request: Request) -> Policy:
+        """`heuristic`, `heuristic:mythic` or `heuristic:weights.toml`."""
+        if not request.argument:
+            return dataclasses.replace(policy, parameters=functools.partial(self._parameters, shipped_sets(self)))
+        if request.path.suffix or request.path.is_file():
+            name, sets, origin = request.path.name, self.read(request.path), request.path.resolve()
+        else:
+            difficulties = find_game(self.game).boxed_content.difficulties
+            names = {key: difficulties[key].also_called for key in shipped_sets(self)}
+            name = match(request.argument, names, "weight set")
+            sets, origin = {name: shipped_sets(self)[name]}, None
+        return policy.with_argument(name, parameters=functools.partial(self._parameters, sets), origin=origin)
+
+
+@functools.cache
+def shipped_sets(kind: WeightSets) -> Sets:
+    return kind.read(kind.shipped)
