@@ -184,7 +184,8 @@ def test_the_examples_in_the_docs_run(cli, page, tmp_path):
             (tmp_path / name).write_text(code, encoding="utf-8")
     for command in commands:
         words = shlex.split(command, comments=True)
-        code, out, err = cli(*words[: words.index(">") if ">" in words else None], *SMALL.get(words[0], []))
+        small = SMALL.get(words[0], [])[: 2 if "--roles" in words else None]
+        code, out, err = cli(*words[: words.index(">") if ">" in words else None], *small)
         assert code == 0 or (code == 1 and "games ran out" in out), (command, err)
     for name, language, code in programs:
         if language == "python" and not name:

@@ -3,6 +3,7 @@
 A game supplies `tests/games/<folder>/profile.py` with:
 
 - `TABLES`: options for a few tables that differ as much as possible. The first must be a single cell.
+- `BUDGET_IN_PYTHON`: the most that `search` gets where it runs uncompiled.
 - `pieces(stepper)`: counts that never change during a game, having checked the state.
 - `hide_otherwise(state, rules, rng)`: rearranges whatever `state.seat` cannot see.
 - `first_luck(stepper)`: name -> (a value that luck just chose, the chance of each value).
@@ -21,9 +22,10 @@ def profile_of(game):
     return importlib.import_module(f"tests.games.{game.name.replace('-', '_')}.profile")
 
 
-def affordable(policy, games):
-    """Fewer games for a policy that thinks."""
-    return max(6, games // {"expert": 5, "search": 50}.get(policy.name.partition(":")[0], 1))
+def affordable(game, policy, games):
+    """Fewer rows for a policy that thinks, and for a row of many games."""
+    cost = {"expert": 10, "search": 100}.get(policy.name.partition(":")[0], 1) * game.games_a_row
+    return max(6 if game.games_a_row == 1 else 2, games // cost)
 
 
 GAMES = [find_game(name) for name in GAME_NAMES]

@@ -1,6 +1,7 @@
 """Nothing in a game's content is dead."""
 
 import functools
+import json
 
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import validate
@@ -27,17 +28,19 @@ def test_each_number_set_to_an_extreme_changes_some_game(game):
     profile, content = profile_of(game), game.boxed_content
     numbers = list(numbers_in(content.model_dump(mode="json", exclude_unset=bool(content.model_fields_set))))
     assert numbers
+    rows = -(-150 // game.games_a_row)
 
     @functools.cache
-    def boxed(path):
-        return play(game, "heuristic", 150, **profile.table_that_uses(path))
+    def boxed(options):
+        return play(game, "heuristic", rows, **json.loads(options))
 
     def changes_a_game(path, number):
         try:
             changed = with_number(game, path, number)
         except InputError:
             return False
-        return not play(game, "heuristic", 150, changed, **profile.table_that_uses(path)).equals(boxed(path))
+        options = profile.table_that_uses(path)
+        return not play(game, "heuristic", rows, changed, **options).equals(boxed(json.dumps(options)))
 
     dead = [
         path

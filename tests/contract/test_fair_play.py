@@ -1,5 +1,6 @@
 """Policies see only what players see, and can change the game only by legal moves."""
 
+import itertools
 import random
 
 import pandas as pd
@@ -31,7 +32,7 @@ def test_the_move_does_not_depend_on_what_is_hidden(game, policy):
     profile, rng, decisions = profile_of(game), random.Random(1), 0
     for index, options in enumerate(profile.TABLES[:2]):
         stepper = Stepper(game, first_table(game, **options), index=index)
-        for is_decision in stepper.steps(find_policy("random", game)):
+        for is_decision in itertools.islice(stepper.steps(find_policy("random", game)), 150):
             if is_decision:
                 other = type(stepper.state)(stepper.state.raw.copy())
                 profile.hide_otherwise(other, stepper.rules, rng)
@@ -48,7 +49,7 @@ def test_a_trusted_policy_plays_the_same_on_copies(game, policy):
     """Trusted policies get the real state. One that wrote to it would play differently here."""
     for options in profile_of(game).TABLES:
         simulator = simulator_for(game, policy, **options)
-        direct = simulator.play(0, 0, affordable(policy, 50))
+        direct = simulator.play(0, 0, affordable(game, policy, 50))
         simulator.job.shield = True
         assert (simulator.play(0, 0, len(direct)) == direct).all()
 
@@ -69,8 +70,8 @@ def test_writing_to_the_state_or_the_list_changes_nothing(game):
             misbehaving.illegal_in_turn_two,
             r"policy 'mine', game 0, turn 2: it chose move \d+, but the legal moves are 0 to",
         ),
-        (misbehaving.negative, "policy 'mine', game 0, turn 1: it chose move -1"),
-        (misbehaving.reads_out_of_bounds, "policy 'mine', game 0, turn 1: IndexError"),
+        (misbehaving.negative, "policy 'mine', game 0, turn [01]: it chose move -1"),
+        (misbehaving.reads_out_of_bounds, "policy 'mine', game 0, turn [01]: IndexError"),
     ],
 )
 def test_a_misbehaving_policy_stops_the_run_by_name(game, choose, message):

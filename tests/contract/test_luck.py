@@ -14,7 +14,7 @@ from tests.support import Stepper, first_table, play, simulator_for
 
 @every_policy
 def test_rows_do_not_depend_on_workers_or_chunks(game, policy, monkeypatch):
-    games = affordable(policy, 90)
+    games = affordable(game, policy, 90)
     request = {"game": game.name, "policy": policy.name, "games": games, **profile_of(game).TABLES[0]}
     whole = lichsim.run(**request, jobs=1).games
     monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 4)
@@ -25,8 +25,8 @@ def test_rows_do_not_depend_on_workers_or_chunks(game, policy, monkeypatch):
 @every_policy
 def test_a_game_played_alone_equals_its_row(game, policy):
     for options in profile_of(game).TABLES:
-        rows = simulator_for(game, policy, **options).play(5, 0, affordable(policy, 30))
-        for index in (len(rows) - 1, 3):
+        rows = simulator_for(game, policy, **options).play(5, 0, affordable(game, policy, 30))
+        for index in {len(rows) - 1, len(rows) // 2}:
             assert simulator_for(game, policy, **options).play(5, index, 1)[0] == rows[index]
 
 

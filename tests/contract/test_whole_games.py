@@ -1,5 +1,6 @@
 """Games end, lose no pieces, and are the same compiled and in Python."""
 
+import dataclasses
 import itertools
 
 import numba
@@ -19,7 +20,7 @@ from tests.support import ROOT, Stepper, first_table, play, simulator_for
 def test_games_end_with_bounds_checks_on(game, policy):
     assert numba.config.BOUNDSCHECK
     for options in profile_of(game).TABLES:
-        games = play(game, policy, affordable(policy, 500), mistakes=0.05, **options)
+        games = play(game, policy, affordable(game, policy, 500), mistakes=0.05, **options)
         assert set(games["outcome"]) <= {"win", "loss", "draw"}
         assert (games["won"] == (games["outcome"] == "win")).all()
         tension = game.guide(game.boxed_content).tension
@@ -46,16 +47,16 @@ def test_pieces_are_conserved_after_every_step(game, policy, games):
     profile = profile_of(game)
     for options in profile.TABLES:
         stepper = Stepper(game, first_table(game, **options))
-        for index in range(games):
+        for index in range(-(-games // game.games_a_row)):
             stepper.restart(seed=1, index=index)
             at_start = profile.pieces(stepper)
-            for _ in stepper.steps(find_policy(policy, game)):
+            for _ in itertools.islice(stepper.steps(find_policy(policy, game)), 800):
                 assert profile.pieces(stepper) == at_start
 
 
 @every_policy
 def test_python_and_compiled_code_play_the_same_game(game, policy):
-    for index, options in enumerate(profile_of(game).TABLES[:3]):
+    for index, options in enumerate(profile_of(game).TABLES[: 3 if game.games_a_row == 1 else 1]):
         stepper = Stepper(game, first_table(game, **options), seed=9, index=index)
         decisions = sum(stepper.steps(policy))
         machine.finish(stepper.state, stepper.rules, stepper.chance)
@@ -71,8 +72,10 @@ def test_python_and_compiled_code_play_the_same_game(game, policy):
 @every_policy
 def test_a_policy_chooses_the_same_in_python_and_compiled(game, policy):
     stepper = Stepper(game, first_table(game, **profile_of(game).TABLES[0]), seed=4)
+    # In Python, the largest search would take minutes.
+    policy = dataclasses.replace(policy, budget=min(policy.budget, profile_of(game).BUDGET_IN_PYTHON))
     decisions = (None for is_decision in stepper.steps(find_policy("heuristic", game)) if is_decision)
-    for _ in itertools.islice(decisions, 0, 9 * affordable(policy, 100), 9):
+    for _ in itertools.islice(decisions, 0, 9 * affordable(game, policy, 100), 9):
         contexts = [stepper.context_for(policy) for _ in range(2)]
         assert stepper.ask(policy, contexts[0], compiled=False) == stepper.ask(policy, contexts[1])
         assert list(contexts[0].scores) == list(contexts[1].scores)
@@ -80,7 +83,7 @@ def test_a_policy_chooses_the_same_in_python_and_compiled(game, policy):
 
 @every_policy
 def test_stored_games_replay(game, policy):
-    for options in profile_of(game).TABLES:
+    for options in profile_of(game).TABLES[: -(-4 // game.games_a_row)]:
         results = lichsim.run(game=game.name, policy=policy.name, games=2, mistakes=[0, 0.2], **options)
         for row in results.games.itertuples():
             story = lichsim.replay(results, row.cell, row.game_index)

@@ -6,6 +6,7 @@ from lichsim.core.decks import FIRST_SPECIAL
 from lichsim.games.lich_king.codes import Event
 from lichsim.games.lich_king.engine.dice import roll_dice
 
+BUDGET_IN_PYTHON = 400
 TABLES = [
     {"heroes": "tirion,jaina,sylvanas", "difficulty": "beginner"},
     {"heroes": "muradin,thrall,liadrin,varian,tirion", "difficulty": "normal"},
