@@ -1,6 +1,6 @@
 """Where a policy's games spend their time, by source function. It needs Linux, perf and binutils.
 
-Usage: python benchmarks/hotspots.py POLICY [ROWS]
+Usage: python benchmarks/hotspots.py POLICY [ROWS] [EXPERIMENT.toml]
 It compiles afresh with line numbers, which takes a few minutes. Time in inlined code goes to the innermost function
 outside lichsim's one-line primitives.
 """
@@ -20,10 +20,10 @@ CACHE = Path(tempfile.gettempdir()) / f"lichsim-hotspots-{os.getuid()}"
 CACHE.mkdir(mode=0o700, exist_ok=True)
 os.environ |= {"NUMBA_DEBUGINFO": "1", "NUMBA_BOUNDSCHECK": "0", "LICHSIM_CACHE_DIR": str(CACHE)}
 
-from lichsim.core.policies import find_policy  # noqa: E402
+from lichsim.batch.experiment import read_experiment  # noqa: E402
 from lichsim.core.simulator import Simulator, compile_loop  # noqa: E402
-from lichsim.games import find_game  # noqa: E402
 
+REFERENCE = Path(__file__).parents[1] / "experiments" / "reference.toml"
 SECONDS = 4
 TOO_SMALL = ("primitives.py", "stack.py", "log.py", "builtins.py")
 
@@ -76,19 +76,17 @@ def places_of(entry: object, samples: Counter[int], folder: Path) -> Counter[tup
     return places
 
 
-def simulators_for(policy_name: str) -> list[Simulator]:
-    game = find_game("lich-king")
-    policy, content = find_policy(policy_name, game), game.boxed_content
-    options = game.options_model(heroes="tirion,jaina,sylvanas", seating="fixed", setup="first-game", difficulty="all")
-    return [Simulator(game, content, table, [policy]) for table in game.tables(content, options)]
+def simulators_for(policy_name: str, file: str) -> list[Simulator]:
+    experiment = read_experiment(file, {"policy": policy_name})
+    return [cell.simulator(experiment.game, experiment.content) for cell in experiment.cells]
 
 
-def main(policy_name: str, rows: str = "12") -> None:
+def main(policy_name: str, rows: str = "12", file: str = str(REFERENCE)) -> None:
     # Code that is loaded from the cache lies in one piece. Fresh code does not.
-    compiler = multiprocessing.get_context("spawn").Process(target=simulators_for, args=(policy_name,))
+    compiler = multiprocessing.get_context("spawn").Process(target=simulators_for, args=(policy_name, file))
     compiler.start()
     compiler.join()
-    simulators = simulators_for(policy_name)
+    simulators = simulators_for(policy_name, file)
     game, (policy,) = simulators[0].game, simulators[0].policies
     with tempfile.TemporaryDirectory() as folder:
         samples = sampled_addresses(simulators, Path(folder))

@@ -1,0 +1,54 @@
+"""Pandemic's policies at the two tables with published results, on all lineups, and over whole Legacy campaigns.
+
+Each line's speed is that of its own games, warm and without parquet.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from lichsim.analysis.intervals import wilson
+from lichsim.batch.experiment import read_experiment
+from lichsim.core.game import Outcome
+
+EXPERIMENTS = Path(__file__).parents[1] / "experiments"
+THREE, FOUR = (EXPERIMENTS / f"pandemic-{table}-players.toml" for table in ("three", "four"))
+EVERY = {"game": "pandemic", "players": "2,3,4"}
+LINES = [
+    ("Three players", THREE, {}, {"heuristic": 10_000, "expert": 5000, "search:400": 2000}),
+    ("Four players", FOUR, {}, {"random": 100_000, "heuristic": 10_000, "expert": 5000, "search:400": 2000}),
+    *(
+        (f"91 lineups, {level}", None, EVERY | {"difficulty": level}, {"heuristic": 9100, "expert": 1820})
+        for level in ("introductory", "standard", "heroic")
+    ),
+    ("Legacy, 25 lineups", None, EVERY | {"game": "pandemic-legacy"}, {"heuristic": 1000, "expert": 200}),
+]
+GAMES_A_CALL = 2000
+
+
+def measure(file: Path | None, keys: dict[str, str], policy: str, games: int) -> str:
+    experiment = read_experiment(file, keys | {"policy": policy})
+    each, wins, seconds = games // len(experiment.cells), 0, 0.0
+    for number, cell in enumerate(experiment.cells):
+        simulator = cell.simulator(experiment.game, experiment.content)
+        # No two lineups share a deal, so the games are independent.
+        for first in range(0, each, GAMES_A_CALL):
+            start = time.process_time()
+            rows = simulator.play(0, number * each + first, min(GAMES_A_CALL, each - first))
+            seconds += time.process_time() - start
+            wins += int((rows["outcome"] == Outcome.WIN).sum())
+    low, high = wilson(np.array(wins / games), np.array(games))
+    return f"{games:,} | {100 * wins / games:.1f} ({100 * low:.1f} to {100 * high:.1f}) | {games / seconds:,.0f}"
+
+
+def main(*wanted: str) -> None:
+    print("| Table | Policy | Rows | Won | Rows per CPU-second |\n|---|---|--:|--:|--:|")
+    for label, file, keys, policies in LINES:
+        for policy, games in policies.items() if not wanted or label.startswith(wanted) else ():
+            print(f"| {label} | `{policy}` | {measure(file, keys, policy, games)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
