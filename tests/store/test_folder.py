@@ -234,3 +234,12 @@ def test_a_stored_folder_of_format_1_opens_whole():
     )
     assert list(results.summary("policy")["games"]) == [20, 20]
     assert results.summary("policy")["wins"].iloc[1] == 0 < results.summary("policy")["wins"].iloc[0]
+
+
+@pytest.mark.parametrize("game", ["pandemic", "pandemic-legacy"])
+def test_a_stored_pandemic_folder_opens_and_replays(game):
+    """Never write these folders again: they stand for users' own."""
+    results = lichsim.load(Path(__file__).with_name(game))
+    assert results.summary()[["games", "wins"]].to_numpy().tolist() == [[3, 0]]
+    assert results.table("outbreaks")["turn"].max() == results.games["turns"].max()
+    assert "This matches the stored row" in lichsim.replay(results, index=2)
