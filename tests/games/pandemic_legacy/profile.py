@@ -13,4 +13,7 @@ def table_that_uses(path):
     # The worst scars and Civilians are seldom met. test_campaign.py and test_characters.py cover them.
     if path[0] in ("months", "scars", "civilian") or path == ("numbers", "infection_rates", 6):
         return None
+    if path[0] == "events":
+        # A weak table, whose funding reaches every event.
+        return {"heroes": ["generalist", "medic"]}
     return plain.table_that_uses(path)

@@ -200,7 +200,7 @@ def test_the_output_says_that_the_story_is_left_out(cli):
     asked = ("run", "--game", "pandemic-legacy", "--roles", "medic,scientist", "--policy", "idle", "--games", 2)
     assert "the story is sealed" in " ".join(cli(*asked)[2].split())
     assert "the story is sealed" in " ".join(
-        cli(*asked, "--content", ROOT / "experiments/legacy-objectives.toml")[2].split()
+        cli(*asked, "--content", ROOT / "experiments/pandemic-legacy/objectives.toml")[2].split()
     )
 
 
@@ -225,7 +225,7 @@ def test_check_points_out_what_is_probably_a_slip(cli, tmp_path, text, note):
 
 
 def test_check_asks_for_the_game_of_a_file_that_is_not_for_the_default_one(cli):
-    assert "give --game" in " ".join(cli("check", ROOT / "experiments/legacy-objectives.toml")[2].split())
+    assert "give --game" in " ".join(cli("check", ROOT / "experiments/pandemic-legacy/objectives.toml")[2].split())
 
 
 def test_the_report_says_what_a_row_is_and_how_games_are_lost(cli, tmp_path):
