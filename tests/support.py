@@ -61,6 +61,7 @@ class Stepper:
 
     def restart(self, seed, index):
         self.key = game_key(seed, index)
+        self.chance.seed, self.chance.game_index = seed, index
         self.chance.log.recording, self.chance.log.length = True, 0
         machine.set_up(self.state, self.rules, self.chance, self.key)
 

@@ -75,6 +75,7 @@ def play_games(
             open_policy_stream(contexts[controller].stream, key, controller)
             clear_record(contexts[controller].scratch)
         open_stream(job.mistakes, key, MISTAKES_SOURCE)
+        chance.seed, chance.game_index = job.seed, job.first_index + game
         set_up(state, rules, chance, key)
         steps = 0
         decisions = 0

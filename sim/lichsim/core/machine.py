@@ -19,7 +19,7 @@ from lichsim.core.game import MAX_SEATS
 from lichsim.core.jit import OVERLOAD_OPTIONS, type_of
 from lichsim.core.log import Log
 from lichsim.core.luck import Stream
-from lichsim.core.records import Int8, Int16, Int32, Ints, Record, define
+from lichsim.core.records import Int8, Int16, Int32, Int64, Ints, Record, define
 
 
 class BaseState(Record):
@@ -45,6 +45,9 @@ class BaseChance(Record):
     """What policies never see. A game adds its streams, what lies face down, and `tally`."""
 
     log: Log
+    seed: Int64
+    game_index: Int64
+    """With the seed, for a game that plays one deal again with the seats moved on."""
 
 
 class BaseRow(Record):
