@@ -26,6 +26,18 @@ class Tension(BaseModel):
     """A win that ends here, or nearer to defeat, is narrow."""
     behind: int
     """A win that was here, or nearer to defeat, at its middle turn is a comeback."""
+    rival_column: str | None = None
+    """In a competitive game `column` follows the entrant listed first, and this the best placed of its opponents."""
+
+
+class Blank(BaseModel):
+    """A card whose every copy does nothing, so that the fall in the win rate shows what it is worth."""
+
+    entrant: str
+    card: str
+    """Its key."""
+    name: str
+    copies: int
 
 
 class Guide(BaseModel):
@@ -43,6 +55,12 @@ class Guide(BaseModel):
     """If there are several ways to lose, it names each game's."""
     progress_column: str | None = None
     """The higher it is, the nearer a lost game came to being won."""
+    entrant: str = "entrant"
+    """What one of those who compete is called, such as a deck."""
+    shares_deals: bool = False
+    """Unless seating is fixed, N players play each deal N times in a row, moving round the seats."""
+    blank: Blank | None = None
+    """Set in the guide of a variant that blanks exactly one card."""
 
 
 def joined(guides: Sequence[Guide]) -> Guide:
