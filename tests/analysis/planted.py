@@ -34,7 +34,7 @@ def cell(won, lineup="ab", difficulty="normal", policy="p", variant="base", **co
     return entry, pa.table({"outcome": outcome, **columns})
 
 
-def planted(cells, seed=0, content=None):
+def planted(cells, seed=0, content=None, guide=GUIDE, variants=None):
     entries, tables = zip(*cells, strict=True)
     shared = list(entries[0].columns())
     manifest = Manifest(
@@ -49,10 +49,11 @@ def planted(cells, seed=0, content=None):
         experiment={},
         assumptions=[],
         cell_columns=shared,
-        guide=GUIDE,
+        guide=guide,
         columns=dict.fromkeys(shared, "string") | {field.name: str(field.type) for field in tables[0].schema},
         cells=entries,
         content=content or {},
+        variants=variants or {},
     )
     spans = [Span(number, 0, len(table)) for number, table in enumerate(tables)]
     return Results(Source(manifest, [encode_part("", spans, pa.concat_tables(tables))]), None)

@@ -6,17 +6,30 @@ import functools
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from lichsim.analysis import compare
+from lichsim.analysis.cards import card_worth, has_cards, without_blanks
 from lichsim.analysis.causes import causes_of
 from lichsim.analysis.caveats import Caveats
-from lichsim.analysis.course import Course
+from lichsim.analysis.course import Course, curves_of_both_sides
 from lichsim.analysis.lineups import even_field, hero_effects, pair_synergy, rank_lineups
 from lichsim.analysis.selection import cell_columns_named, plain_columns
 from lichsim.analysis.setup_effects import laid_out_effects
+from lichsim.analysis.sides import (
+    ENTRANT,
+    first_entrants,
+    is_competitive,
+    mixes_entrants,
+    viewpoints,
+    whose_wins,
+    without_mirror_images,
+)
 from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words
-from lichsim.analysis.source import PLAYER_COLUMNS, Source
+from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
+from lichsim.analysis.standings import Winners, entrant_rates, matchups, seat_rates
 from lichsim.analysis.summary import summarise
 from lichsim.analysis.sweeps import responses, swept_keys
 from lichsim.analysis.words import group_in_words, listed
@@ -24,12 +37,9 @@ from lichsim.core.errors import InputError
 from lichsim.core.inputs import share, split_list
 from lichsim.core.names import fold, match
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 logger = logging.getLogger("lichsim")
 DEFAULT_MARGIN = 0.02
-LAID_OUT = "laid out"
+LAID_OUT, BOTH_SIDES = "laid out", "both sides"
 
 
 @dataclass(frozen=True)
@@ -39,10 +49,16 @@ class Answer:
     """The column that it is about."""
     table: pd.DataFrame
     groups: list[str]
-    """The cell columns that it is split by."""
+    """The cell columns that it is split by, and perhaps the entrant."""
     source: Source
     caveats: Caveats = field(default_factory=Caveats)
     margin: float = DEFAULT_MARGIN
+    views: pd.DataFrame | None = None
+    """If it is split by entrant, the cells as each entrant sees them."""
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        return self.source.cells if self.views is None else self.views
 
     def __post_init__(self) -> None:
         for sentence in self.caveats.sentences:
@@ -51,29 +67,47 @@ class Answer:
 
 class Questions:
     def __init__(self, source: Source) -> None:
-        self.source = source
+        self.whole, self.source = source, without_blanks(source)
+        """With the games that blank a card, and without them."""
         self.levels = source.axes or ["players"]
         """What makes this game harder or easier."""
 
     @functools.cached_property
     def _course(self) -> Course:
-        return Course(self.source)
+        return Course(self.source, self._views)
+
+    @functools.cached_property
+    def _views(self) -> pd.DataFrame | None:
+        """None if every game's course is that of one and the same side."""
+        source = self.source
+        return viewpoints(source) if source.guide.tension.rival_column or mixes_entrants(source, []) else None
+
+    @functools.cached_property
+    def _winners(self) -> Winners:
+        return Winners(self.source)
 
     @functools.cached_property
     def kinds(self) -> dict[str, Callable[[list[str]], Answer]]:
         source, guide = self.source, self.source.guide
+        contests = {
+            "matchups": lambda by: self._of_winners("matchups", "lineup", matchups, by),
+            f"{guide.entrant}s": lambda by: self._of_winners("entrants", ENTRANT, entrant_rates, by),
+            "seats": lambda by: self._of_winners("seats", "seat", seat_rates, by),
+        }
         return {
             "difficulty": lambda by: self._rates("difficulty", self.levels, by),
             "players": lambda by: self._rates("players", ["players", *source.axes], by),
             "lineups": lambda by: self._of_lineups("lineups", rank_lineups, by),
             "heroes": lambda by: self._heroes(by),
             "synergy": lambda by: self._of_lineups("synergy", pair_synergy, by),
-            guide.tension.name: lambda by: self._by_level("tension", self._course.curves, by),
-            "finishes": lambda by: self._by_level("finishes", self._course.finish_shares, by),
-            "endings": lambda by: self._by_level("endings", self._course.endings, by),
+            guide.tension.name: lambda by: self._tension(by),
+            "finishes": lambda by: self._of_course("finishes", self._course.finish_shares, by),
+            "endings": lambda by: self._of_course("endings", self._course.endings, by),
             "causes": lambda by: self._by_level("causes", functools.partial(causes_of, source), by),
             **{column: functools.partial(self._laid_out, column) for column in guide.laid_out},
             **({"sweep": self._sweep} if swept_keys(source.manifest) else {}),
+            **(contests if is_competitive(source) else {}),
+            **({"cards": self._cards} if has_cards(source.manifest) else {}),
         }
 
     def name_of(self, kind: str, *more: str) -> str:
@@ -81,7 +115,11 @@ class Questions:
             raise InputError("a board belongs to one game. Draw it with: lichsim replay DIR --board board.png")
         if fold(str(kind)) == "sweep" and "sweep" not in self.kinds:
             raise InputError("these games sweep no value. Play some with: lichsim run --sweep KEY=A,B,C")
-        names = {name: ["tension"] * (name == self.source.guide.tension.name) for name in (*self.kinds, *more)}
+        guide = self.source.guide
+        if fold(str(kind)) in ("matchups", "entrants", "seats") and not is_competitive(self.source):
+            raise InputError(f"{guide.title} is not competitive, so it has no {fold(kind)} to rank. Try lineups.")
+        generic = {guide.tension.name: ["tension"], f"{guide.entrant}s": ["entrants"]}
+        names = {name: generic.get(name, []) for name in (*self.kinds, *more)}
         return match(str(kind), names, "kind")
 
     def ask(self, kind: str, by: Any = None) -> Answer:
@@ -89,10 +127,30 @@ class Questions:
 
     def _rates(self, kind: str, columns: list[str], by: list[str]) -> Answer:
         groups = _groups([name for name in by if name not in columns], columns)
-        return Answer(kind, columns[-1], summarise(self.source, groups), groups, self.source)
+        if mixes_entrants(self.source, groups):
+            raise self._not_for_rivals(f"one win rate would mix those of different {self.source.guide.entrant}s")
+        return Answer(kind, columns[-1], summarise(self.source, groups), groups, self.source, self._whose(groups))
+
+    def _whose(self, groups: list[str]) -> Caveats:
+        return Caveats(whose_wins(self.source, groups))
+
+    def _not_for_rivals(self, reason: str) -> UnanswerableError:
+        return UnanswerableError(f"{reason}. Ask for {self.source.guide.entrant}s or matchups instead.")
+
+    def _of_winners(
+        self, kind: str, subject: str, table: Callable[[Winners, Sequence[str], Caveats], pd.DataFrame], by: list[str]
+    ) -> Answer:
+        groups, caveats = _groups(["players"], by), Caveats()
+        return Answer(kind, subject, table(self._winners, groups, caveats), groups, self.source, caveats)
+
+    def _cards(self, by: list[str]) -> Answer:
+        groups, caveats = _groups(["players"], by), Caveats()
+        table = card_worth(self.whole, groups, caveats)
+        return Answer("cards", "card", table, groups, self.source, caveats)
 
     def _sweep(self, by: list[str]) -> Answer:
-        groups, caveats = _groups(self.levels, by), Caveats(list(self.source.manifest.cautions))
+        groups = _groups(self.levels, by)
+        caveats = Caveats([*self.source.manifest.cautions, *whose_wins(self.source, groups)])
         return Answer("sweep", "variant", responses(self.source, groups), groups, self.source, caveats)
 
     def _heroes(self, by: list[str]) -> Answer:
@@ -107,6 +165,8 @@ class Questions:
         caveats: Caveats | None = None,
     ) -> Answer:
         caveats = caveats or Caveats()
+        if is_competitive(self.source):
+            raise self._not_for_rivals(f"a lineup of {self.source.guide.title} plays against itself, not as one team")
         if whole := {"lineup", "cell"} & set(by):
             raise InputError(f"{kind} compares lineups, so it cannot be split by {whole.pop()}. Try --by difficulty.")
         groups = _groups(["players"], by)
@@ -115,27 +175,44 @@ class Questions:
 
     def _by_level(self, kind: str, table: Callable[[Sequence[str]], pd.DataFrame], by: list[str]) -> Answer:
         groups = _groups([name for name in by if name not in self.levels], self.levels)
-        return Answer(kind, self.levels[0], table(groups), groups, self.source)
+        return Answer(kind, self.levels[0], table(groups), groups, self.source, self._whose(groups))
+
+    def _tension(self, by: list[str]) -> Answer:
+        if not self.source.guide.tension.rival_column:
+            return self._of_course("tension", self._course.curves, by)
+        rivals = Course(self.source, self._views, of_rivals=True)
+        return self._of_course(BOTH_SIDES, functools.partial(curves_of_both_sides, self._course, rivals), by)
+
+    def _of_course(self, kind: str, table: Callable[..., pd.DataFrame], by: list[str]) -> Answer:
+        if self._views is None:
+            return self._by_level(kind, table, by)
+        groups, caveats, word = _groups(["players"], by, [ENTRANT]), Caveats(), self.source.guide.entrant
+        views = self._views if kind == "finishes" else without_mirror_images(self._views, groups)
+        one_sided = self._views.drop_duplicates("cell", keep=False)
+        if len(first_entrants(self.source, one_sided)) > 1:
+            caveats.add(f"Only the {word} listed first at a table is followed, so each met different opponents.")
+        return Answer(kind, ENTRANT, table(groups, views), groups, self.source, caveats, views=views)
 
     def _laid_out(self, column: str, by: list[str]) -> Answer:
         groups = _groups(by)
-        return Answer(LAID_OUT, column, laid_out_effects(self.source, groups, column), groups, self.source)
+        table = laid_out_effects(self.source, groups, column)
+        return Answer(LAID_OUT, column, table, groups, self.source, self._whose(groups))
 
     def compare(
         self, by: Any, baseline: Any, within: Any, margin: Any, names: tuple[str, str], flipped: bool = False
     ) -> Answer:
         """`baseline` is a value of the column `by`, or another source. `names` are of this source and of that."""
-        source, columns = self.source, [] if by is None else list(map(str, split_list(by)))
+        source, columns = self.whole, [] if by is None else list(map(str, split_list(by)))
         try:
             margin = share(margin, 0, 0.5)
         except InputError as error:
             raise InputError(f"margin: {error}") from None
         groups, caveats = cell_columns_named(source, within), Caveats()
-        matchups: Iterator[compare.Matchup]
+        pairings: Iterator[compare.Matchup]
         if isinstance(baseline, Source):
             column, apart = compare.FOLDER, compare.players_apart([source.cells, baseline.cells])
             groups = list(dict.fromkeys([*apart, *cell_columns_named(source, columns), *groups]))
-            matchups = compare.across_folders(source, baseline, names, groups, caveats)
+            pairings = compare.across_folders(source, baseline, names, groups, caveats)
         elif len(columns) != 1:
             varying = [name for name in source.manifest.cell_columns[1:] if source.cells[name].nunique() > 1]
             raise InputError(
@@ -144,14 +221,15 @@ class Questions:
             )
         else:
             column = match(columns[0], plain_columns(source.manifest), "column to compare")
+            source = source if column in ("variant", "cell") or "variant" in groups else self.source
             if column in groups:
                 raise InputError(f"{column} is both compared and split by. Take it out of --within.")
             is_of_cells = column in source.manifest.cell_columns
             sides = [cells for _, cells in source.groups([column] * is_of_cells)]
             groups = list(dict.fromkeys([*compare.players_apart(sides), *groups]))
             across = compare.across_cells if is_of_cells else compare.across_games
-            matchups = across(source, column, baseline, groups, caveats)
-        table = compare.flipped_games(matchups) if flipped else compare.differences(matchups, margin, caveats)
+            pairings = across(source, column, baseline, groups, caveats)
+        table = compare.flipped_games(pairings) if flipped else compare.differences(pairings, margin, caveats)
         if column in (compare.FOLDER, "variant"):
             runs = [source, *([baseline] if isinstance(baseline, Source) else [])]
             for sentence in (
@@ -160,6 +238,13 @@ class Questions:
                 + _disputes(table, column, groups)
             ):
                 caveats.add(sentence)
+        if is_competitive(source):
+            keys = pd.concat(caveats.sides)["cell"]
+            counted = Source(
+                source.manifest, source.parts, source.cells.index[source.cells["cell"].isin(keys)].tolist()
+            )
+            # The seats name the lineup.
+            caveats.sentences += whose_wins(counted, [*groups, "lineup" if column == "seats" else column])
         return Answer("compare", column, table, groups, source, caveats, margin)
 
 

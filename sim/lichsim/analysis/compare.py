@@ -1,5 +1,6 @@
 """Did it matter? Differences from a baseline, on games that met the same luck."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from lichsim.analysis.contrasts import Difference, counts_of, difference, equall
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.selection import match_value
 from lichsim.analysis.setup_effects import split_within_cells
+from lichsim.analysis.sides import deal_size
 from lichsim.analysis.source import ABSENT, PLAYER_COLUMNS, Source, UnanswerableError, only, plain
 from lichsim.core.errors import InputError
 
@@ -37,11 +39,12 @@ class Match(NamedTuple):
 class Matchup:
     key: dict[str, Any]
     matches: list[Match]
+    deal: int
     is_one_run: bool = False
     """Both sides are the very same games."""
 
 
-def _shared_games(series: list[Array]) -> list[Array]:
+def shared_games(series: list[Array]) -> list[Array]:
     end = min(map(len, series))
     shared = np.logical_and.reduce([values[:end] != ABSENT for values in series])
     return [values[:end] if shared.all() else only(values[:end] == 1, shared) for values in series]
@@ -62,7 +65,7 @@ def _match_cells(side: Side, base: Side, ignored: Sequence[str], caveats: Caveat
     for key, cells in side.source.groups(alike, side.cells):
         if (theirs := baselines.get(tuple(key.values()))) is not None:
             series = [side.source.won[cell] for cell in cells.index] + [base.source.won[cell] for cell in theirs.index]
-            series = _shared_games(series) if same_luck else series
+            series = shared_games(series) if same_luck else series
             lucks = {own.source.manifest.cells[rows.index[0]].luck for own, rows in ((side, cells), (base, theirs))}
             is_pair = same_luck and len(series) == 2 and len(lucks) == 1
             pair = (cells["cell"].iloc[0], theirs["cell"].iloc[0]) if is_pair else None
@@ -104,13 +107,13 @@ def across_cells(
         for value, own in source.groups([column], cells):
             if value[column] != baseline and len(base.cells):
                 matches = _match_cells(Side(source, own), base, [column], caveats)
-                yield Matchup(key | value | {"baseline": baseline}, matches)
+                yield Matchup(key | value | {"baseline": baseline}, matches, deal_size(source, cells))
 
 
 def across_games(
     source: Source, column: str, baseline: Any, within: Sequence[str], caveats: Caveats
 ) -> Iterator[Matchup]:
-    """For a column that varies within a cell. Its values never meet the same luck, so nothing is paired."""
+    """For a column that varies within a cell. Its values never meet in one game index, so no game can flip."""
     kinds, codes = source.kinds([column])
     number = {value: place for place, (value,) in enumerate(kinds) if value is not None}
     if len(number) > _MOST_VALUES or column == "game_index":
@@ -137,7 +140,7 @@ def across_games(
                     for n in (0, 1)
                 )
                 matches = [Match(ones, others)] if ones and others else []
-            yield Matchup(key | {column: value, "baseline": baseline}, matches)
+            yield Matchup(key | {column: value, "baseline": baseline}, matches, deal_size(source, cells))
 
 
 def across_folders(
@@ -154,7 +157,8 @@ def across_folders(
             is_one_run = source.manifest.plays_like(base.manifest) and all(
                 match.pair and match.pair[0] == match.pair[1] for match in matches
             )
-            yield Matchup(key | {FOLDER: names[0], "baseline": names[1]}, matches, is_one_run)
+            deal = math.lcm(deal_size(source, cells), deal_size(base, theirs))
+            yield Matchup(key | {FOLDER: names[0], "baseline": names[1]}, matches, deal, is_one_run)
 
 
 def verdict(low: float, high: float, margin: float) -> str:
@@ -175,6 +179,7 @@ def _difference(matchup: Matchup) -> Difference:
         [values for match in matches for values in match.baselines],
         np.concatenate([equally(len(match.series)) for match in matches]) / len(matches),
         np.concatenate([equally(len(match.baselines)) for match in matches]) / len(matches),
+        deal=matchup.deal,
     )
     return found._replace(low=0.0, high=0.0) if matchup.is_one_run else found
 

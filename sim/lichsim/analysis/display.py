@@ -10,8 +10,8 @@ from lichsim.analysis.words import goes_unsaid, marked, percent, points, ranks_i
 if TYPE_CHECKING:
     import pandas as pd
 
-_SHARES = ("win_rate", "baseline_rate", "rival_rate", "rate_with", "rate_without", "playing")
-_POINTS = ("effect", "difference")
+_SHARES = ("win_rate", "baseline_rate", "rival_rate", "rate_with", "rate_without", "playing", "even_share")
+_POINTS = ("effect", "difference", "worth", "worth_per_copy")
 _FOLDED_IN = ("ci_high", "worst_rank", "assumed", "rival_assumed", "component", "step", "alternative")
 _MARKED_BY = {"name": "assumed", "rival": "rival_assumed"}
 _COUNTS = ("games", "wins", "draws", "capped", "count", "flipped_to_win", "flipped_to_loss")
@@ -45,10 +45,10 @@ def _hidden(table: pd.DataFrame) -> set[str]:
     names = list(table.columns)
     hidden = {*_FOLDED_IN, *(name for name in _SHOWN_IF_ANY if name in names and not table[name].any())}
     if "name" in names:
-        hidden.add("hero")
+        hidden |= {"hero", "card"}
     if "alternative" in names:
         hidden |= {"variant", "games", "baseline_rate", "verdict"}
-    if "games" in names and "cell" in names and table["cell"].is_unique and "baseline" not in names:
+    if "games" in names and "cell" in names and table["cell"].is_unique and not {"baseline", "entrant"} & {*names}:
         hidden |= set(names[: names.index("games")]) - {"cell"}
     if "policy" in names:
         hidden |= {name for name in names if all(goes_unsaid(name, value) for value in table[name].unique())}
@@ -66,7 +66,7 @@ def columns_of(table: pd.DataFrame) -> list[Column]:
         elif name == "rank":
             texts = [ranks_in_words(row["rank"], row["worst_rank"]) for row in rows]
         elif name in _MARKED_BY:
-            texts = [marked(row[name], row[_MARKED_BY[name]]) for row in rows]
+            texts = [marked(row[name], row.get(_MARKED_BY[name], False)) for row in rows]
         else:
             style = _style_of(name)
             texts = ["" if value is None else style(value) for value in values]

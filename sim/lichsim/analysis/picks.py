@@ -58,7 +58,7 @@ def pick_game(source: Source, name: str) -> tuple[int, int]:
         raise UnanswerableError("that cell has no games yet. Run the experiment again to finish it.")
     merit, candidates = make_merit(source), []
     for span, table in source.scan([guide.tension.column, "outcome", *filter(None, [guide.progress_column])]):
-        demerits = -np.array(merit(Tracks.of(table, guide.tension), table), np.int64)
+        demerits = -np.array(merit(Tracks.of(table, guide.tension.column), table), np.int64)
         best = int(np.lexsort(demerits[::-1])[0])
         candidates.append((demerits[:, best].tolist(), span.cell, span.first + best))
     _, cell, index = min(candidates)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from lichsim.analysis.selection import narrowed, plain_columns
+from lichsim.analysis.sides import whose_wins
 from lichsim.analysis.source import Source
 from lichsim.analysis.summary import summarise
 from lichsim.core.errors import InputError
@@ -58,13 +59,15 @@ class Results:
         """Games, wins, and the win rate with its 95% interval: for each cell, or for each value of the columns `by`."""
         manifest = self._source.manifest
         columns = match_each(map(str, split_list(by or [])), plain_columns(manifest), "column to group by")
+        for sentence in whose_wins(self._source, columns or manifest.cell_columns):
+            logger.warning("%s", sentence)
         return summarise(self._source, columns or manifest.cell_columns)
 
     def table(self, kind: str, by: Columns = None) -> pd.DataFrame:
         """The numbers behind `plot(kind)`, split further by the cell columns `by`.
 
         Kinds: difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards,
-        and sweep if the run has one.
+        and sweep if the run has one. Competitive games have matchups, entrants, seats and cards.
         """
         return self._questions.ask(kind, by).table
 

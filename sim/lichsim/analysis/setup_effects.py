@@ -11,6 +11,7 @@ import pandas as pd
 
 from lichsim.analysis.contrasts import counts_of, difference, equally
 from lichsim.analysis.intervals import Array
+from lichsim.analysis.sides import deal_size
 from lichsim.analysis.source import ABSENT, Source, UnanswerableError, only, plain
 from lichsim.core.columns import SEPARATOR
 
@@ -29,7 +30,7 @@ def laid_out_effects(source: Source, by: Sequence[str], column: str) -> pd.DataF
     kinds, codes = source.kinds([column])
     rows = []
     for key, cells in source.groups(by):
-        found = []
+        found, deal = [], deal_size(source, cells)
         for piece_key, piece in source.guide_to(key["variant"]).laid_out[column].items():
             holds = np.array([piece_key in kind.split(SEPARATOR) for (kind,) in kinds] + [False])
             sides = []
@@ -38,7 +39,7 @@ def laid_out_effects(source: Source, by: Sequence[str], column: str) -> pd.DataF
                 sides.append((within, ~within & (codes[cell] != ABSENT)))
             ones, others = split_within_cells([source.won[cell] for cell in cells.index], sides)
             if ones:
-                effect = difference(ones, others, equally(len(ones)), equally(len(others)))
+                effect = difference(ones, others, equally(len(ones)), equally(len(others)), deal=deal)
                 numbers = dict(zip(("rate_with", "rate_without", "effect", "ci_low", "ci_high"), effect, strict=True))
                 games = counts_of(ones)[1].sum()
                 found.append({**key, "component": piece_key, **piece.model_dump(), "games": games, **numbers})

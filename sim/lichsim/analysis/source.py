@@ -174,9 +174,9 @@ def only(values: Array, counted: Array) -> Array:
     return np.asarray((values.astype(np.int8) + 1) * counted + ABSENT, np.int8)
 
 
-def blocks(arrays: Sequence[Array]) -> Iterator[Array]:
-    """Arrays by game index as the rows of a matrix, a stretch of indices at a time."""
-    width, end = max(64, _GAMES_A_BLOCK // len(arrays)), max(map(len, arrays))
+def blocks(arrays: Sequence[Array], deal: int = 1) -> Iterator[Array]:
+    """Arrays by game index as the rows of a matrix, a stretch of whole deals at a time."""
+    width, end = (-(-games // deal) * deal for games in (max(64, _GAMES_A_BLOCK // len(arrays)), max(map(len, arrays))))
     for start in range(0, end, width):
         block = np.full((len(arrays), min(width, end - start)), ABSENT, arrays[0].dtype)
         for row, array in zip(block, arrays, strict=True):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lichsim.analysis.intervals import Array, cautious_variance, effective_games, wilson
+from lichsim.analysis.sides import deal_size
 from lichsim.analysis.source import ABSENT, Source, blocks, plain
 from lichsim.core.game import Outcome
 
@@ -49,16 +50,17 @@ class _Strata:
         return known, totals
 
     def games(self) -> Iterator[tuple[Array, Array, Array]]:
-        """The stratum's key, the outcome and the index of each game, with all of one index in one block."""
-        codes = blocks(self.codes) if self.codes else None
-        for outcomes in blocks([self.source.outcomes[cell] for cell in self.source.cells.index]):
+        """The stratum's key, the outcome and the cluster of each game, with all of one cluster in one block."""
+        deal = deal_size(self.source, self.source.cells)
+        codes = blocks(self.codes, deal) if self.codes else None
+        for outcomes in blocks([self.source.outcomes[cell] for cell in self.source.cells.index], deal):
             played = outcomes != ABSENT
             cell, index = np.nonzero(played)
-            yield cell * self.width + (next(codes)[played] if codes else 0), outcomes[played], index
+            yield cell * self.width + (next(codes)[played] if codes else 0), outcomes[played], index // deal
 
 
 def summarise(source: Source, by: Sequence[str]) -> pd.DataFrame:
-    """One row a group. A group that pools cells weights them equally and clusters by game index."""
+    """One row a group. A group that pools cells weights them equally and clusters by game index, or by deal."""
     strata = _Strata(source, by)
     grouped = strata.labels.groupby(list(by), observed=True, dropna=False)
     summary, group = grouped.size().index.to_frame(index=False), grouped.ngroup().to_numpy(np.int64)

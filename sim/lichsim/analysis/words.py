@@ -1,7 +1,7 @@
 """Numbers and groups in words, the same in tables, figures and sentences."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 ASSUMED_MARK = "†"
@@ -18,6 +18,10 @@ def points(share: float) -> str:
 
 def signed(value: float, digits: int = 2) -> str:
     return f"{value:+.{digits}f}" if round(value, digits) else f"{0:.{digits}f}"
+
+
+def with_interval(row: Mapping[Any, Any], column: str, style: Callable[[float], str], unit: str = "") -> str:
+    return f"{style(row[column])}{unit} ({style(row['ci_low'])} to {style(row['ci_high'])})"
 
 
 def counted(number: int, thing: str) -> str:
@@ -37,7 +41,7 @@ def value_in_words(column: str, value: Any) -> str:
         return "solo" if value == 1 else f"{value} players"
     if column == "mistakes":
         return f"{100 * value:g}% mistakes"
-    return str(value)
+    return f"for {value}" if column == "entrant" else str(value)
 
 
 def group_in_words(key: Mapping[str, Any]) -> str:

@@ -14,7 +14,10 @@ from lichsim.core.names import fold
 
 app = typer.Typer()
 PANEL = "Read results"
-KINDS = "difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards or sweep."
+KINDS = (
+    "difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards or sweep. "
+    "Of a competitive game: matchups, entrants (or decks), seats, cards, health, finishes or endings."
+)
 Kind = Annotated[str, typer.Argument(metavar="KIND", help=KINDS, show_default=False)]
 Where = Annotated[Texts, flag("COLUMN=VALUE,...", "Only these cells, as in policy=expert. Repeat the flag for more.")]
 By = Annotated[Texts, flag("COLUMN,...", "Split further by these columns, such as difficulty.")]

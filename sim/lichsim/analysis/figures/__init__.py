@@ -1,7 +1,7 @@
 """A figure for each kind of answer."""
 
-from lichsim.analysis.answers import LAID_OUT, Answer
-from lichsim.analysis.figures import forests, rates, sweeps, turns
+from lichsim.analysis.answers import BOTH_SIDES, LAID_OUT, Answer
+from lichsim.analysis.figures import contests, forests, rates, sweeps, turns
 from lichsim.analysis.figures.panels import Drawing, chart_of
 from lichsim.analysis.figures.style import Chart
 from lichsim.analysis.sweeps import swept_keys
@@ -10,6 +10,10 @@ from lichsim.analysis.sweeps import swept_keys
 def _comparison(answer: Answer) -> Drawing:
     is_sweep = answer.subject == "variant" and swept_keys(answer.source.manifest)
     return sweeps.paired_response(answer) if is_sweep else forests.comparison(answer)
+
+
+def _finishes(answer: Answer) -> Drawing:
+    return rates.finishes(answer) if answer.views is None else contests.finishes(answer)
 
 
 DRAWINGS = {
@@ -21,10 +25,15 @@ DRAWINGS = {
     "compare": _comparison,
     "sweep": sweeps.response,
     "tension": turns.tension,
-    "finishes": rates.finishes,
+    "finishes": _finishes,
     "endings": turns.endings,
     "causes": turns.causes,
     LAID_OUT: forests.laid_out,
+    "matchups": contests.matchups,
+    "entrants": contests.entrants,
+    "seats": contests.seats,
+    "cards": contests.cards,
+    BOTH_SIDES: turns.both_sides,
 }
 
 

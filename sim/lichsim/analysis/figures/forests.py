@@ -17,30 +17,30 @@ from lichsim.analysis.words import ASSUMED_MARK, marked, ranks_in_words, signed,
 MOST_ROWS = 120
 
 
-def _inches(names: Sequence[object], rows: int, row_height: float, plot_width: float) -> tuple[float, float]:
+def forest_inches(names: Sequence[object], rows: int, row_height: float, plot_width: float) -> tuple[float, float]:
     width = plot_width + max(len(label(name)) for name in names) / 14.5
     return max(width, 4.6), 1.15 + row_height * max(2, min(rows, MOST_ROWS))
 
 
-def _most_rows(answer: Answer) -> int:
+def most_rows(answer: Answer) -> int:
     return int(answer.table.groupby(answer.groups).size().max()) if answer.groups else len(answer.table)
 
 
-def _ends(rows: pd.DataFrame) -> pd.DataFrame:
+def ends(rows: pd.DataFrame) -> pd.DataFrame:
     return rows if len(rows) <= MOST_ROWS else pd.concat([rows.head(MOST_ROWS // 2), rows.tail(MOST_ROWS // 2)])
 
 
-def _cut_note(rows: int) -> list[str]:
+def cut_note(rows: int) -> list[str]:
     return [f"Only the first and last {MOST_ROWS // 2} rows are drawn."] * (rows > MOST_ROWS)
 
 
-def _dots(panel: Panel, rows: pd.DataFrame, column: str, places: Any, **look: Any) -> Any:
+def dots(panel: Panel, rows: pd.DataFrame, column: str, places: Any, **look: Any) -> Any:
     value = rows[column].to_numpy()
     errors = np.abs([value - rows["ci_low"], rows["ci_high"] - value])
     return panel.axes.errorbar(value, places, xerr=errors, linestyle="none", **look).lines[0]
 
 
-def _name_rows(panel: Panel, names: Sequence[object], heading: str, aside: Sequence[str] = (), what: str = "") -> None:
+def name_rows(panel: Panel, names: Sequence[object], heading: str, aside: Sequence[str] = (), what: str = "") -> None:
     axes = panel.axes
     axes.set_yticks(range(len(names)), [label(name) for name in names], size=8.5)
     axes.set(ylim=(len(names) - 0.4, -0.6), ylabel=heading)
@@ -62,18 +62,18 @@ def lineups(answer: Answer) -> Drawing:
     }
 
     def draw(panel: Panel) -> None:
-        rows = _ends(panel.table)
+        rows = ends(panel.table)
         for is_tied, (name, look) in looks.items():
             if (own := rows["tied_with_best"].to_numpy() == is_tied).any():
-                panel.legend[name] = _dots(panel, rows[own], "win_rate", np.flatnonzero(own), **look)
+                panel.legend[name] = dots(panel, rows[own], "win_rate", np.flatnonzero(own), **look)
         ranks = list(map(ranks_in_words, rows["rank"], rows["worst_rank"]))
-        _name_rows(panel, list(rows["lineup"]), "Lineup", ranks, "Possible ranks")
+        name_rows(panel, list(rows["lineup"]), "Lineup", ranks, "Possible ranks")
         panel.axes.set_xlabel("Win rate")
         panel.show_percent("x")
 
-    rows = _most_rows(answer)
-    notes = [f"{BARS} Ranks and ties come from paired tests, at 95% for all pairs together.", *_cut_note(rows)]
-    inches = _inches(list(answer.table["lineup"]), max(rows, 5), 0.19, 3.9)
+    rows = most_rows(answer)
+    notes = [f"{BARS} Ranks and ties come from paired tests, at 95% for all pairs together.", *cut_note(rows)]
+    inches = forest_inches(list(answer.table["lineup"]), max(rows, 5), 0.19, 3.9)
     return Drawing("Lineups by win rate", draw, inches, notes, shares_x=False)
 
 
@@ -83,9 +83,9 @@ def _effects(answer: Answer, key: str, title: str, heading: str, meaning: str, d
         everyone = list(panel.players())
         for number, (name, look, rows) in enumerate(everyone):
             shift = (number - (len(everyone) - 1) / 2) * 0.6 / len(everyone)
-            panel.legend[name] = _dots(panel, rows, "effect", [keys.index(own) + shift for own in rows[key]], **look)
+            panel.legend[name] = dots(panel, rows, "effect", [keys.index(own) + shift for own in rows[key]], **look)
         pieces = panel.table.drop_duplicates(key)
-        _name_rows(panel, list(map(marked, pieces["name"], pieces["assumed"])), heading)
+        name_rows(panel, list(map(marked, pieces["name"], pieces["assumed"])), heading)
         panel.axes.axvline(0, color=GREY, linewidth=1, zorder=1)
         panel.axes.set_xlabel("Effect, in points of win rate")
         panel.show_points()
@@ -94,7 +94,7 @@ def _effects(answer: Answer, key: str, title: str, heading: str, meaning: str, d
     notes = [f"{meaning} {BARS}", *[f"{ASSUMED_MARK} {doubt}"] * bool(table["assumed"].any())]
     row_height = 0.2 + 0.08 * table.groupby(PLAYER_COLUMNS).ngroups
     return Drawing(
-        title, draw, _inches(list(table["name"]), table[key].nunique(), row_height, 3.7), notes, PLAYER_COLUMNS
+        title, draw, forest_inches(list(table["name"]), table[key].nunique(), row_height, 3.7), notes, PLAYER_COLUMNS
     )
 
 
@@ -143,15 +143,15 @@ def comparison(answer: Answer) -> Drawing:
     names = [value_in_words(column, value) for value in table[column]]
 
     def draw(panel: Panel) -> None:
-        rows = _ends(panel.table)
+        rows = ends(panel.table)
         panel.axes.axvspan(-answer.margin, answer.margin, color=PALE, zorder=0)
         panel.legend[f"the same, within {100 * answer.margin:g} points"] = Patch(color=PALE)
         panel.axes.axvline(0, color=GREY, linewidth=1, zorder=1)
-        _dots(panel, rows, "difference", range(len(rows)), color=BLUE, marker="o")
+        dots(panel, rows, "difference", range(len(rows)), color=BLUE, marker="o")
         own = [value_in_words(column, value) for value in rows[column]]
-        _name_rows(panel, own, column.capitalize(), list(rows["verdict"]), "Verdict")
+        name_rows(panel, own, column.capitalize(), list(rows["verdict"]), "Verdict")
         panel.axes.set_xlabel("Difference, in points of win rate")
         panel.show_points()
 
-    title, rows = f"Against {label(value_in_words(column, table['baseline'].iloc[0]))}", _most_rows(answer)
-    return Drawing(title, draw, _inches(names, max(rows, 3), 0.24, 4.3), [BARS, *_cut_note(rows)])
+    title, rows = f"Against {label(value_in_words(column, table['baseline'].iloc[0]))}", most_rows(answer)
+    return Drawing(title, draw, forest_inches(names, max(rows, 3), 0.24, 4.3), [BARS, *cut_note(rows)])

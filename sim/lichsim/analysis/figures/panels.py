@@ -63,17 +63,15 @@ def panels_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> list[tup
 
 def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame, inches: float) -> str:
     """What the panel shows, with all that its games have in common, and how many they are."""
-    cells = answer.source.cells
+    cells = answer.cells
     for name in answer.groups:
         cells = cells[cells[name].isin(rows[name].unique())]
-    if answer.kind == "compare":
+    if answer.kind in ("compare", "cards"):
         low, high = rows["games"].min(), rows["games"].max()
-        games, cells = (
-            f"{f'{low:,} to ' * int(low < high)}{counted(high, 'game')} a row",
-            pd.concat(answer.caveats.sides),
-        )
+        games = f"{f'{low:,} to ' * int(low < high)}{counted(high, 'game')} a row"
+        cells = pd.concat(answer.caveats.sides or [cells])
     else:
-        games = counted(cells["games"].sum(), "game")
+        games = counted(cells.drop_duplicates("cell")["games"].sum(), "game")
     shared = {name: cells[name].iloc[0] for name in cells.columns[1:-1] if cells[name].nunique() == 1}
     known, order = key | shared, dict.fromkeys([*PLAYER_COLUMNS, *cells.columns])
     group = group_in_words({name: known[name] for name in order if name in known})
@@ -82,9 +80,9 @@ def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame, inches: fl
 
 
 def _pooling_note(answer: Answer) -> list[str]:
-    cells = answer.source.cells
+    cells = answer.cells
     pooled = [name for name in cells.columns[1:-1] if name not in (*answer.groups, answer.subject)]
-    groups = answer.source.groups([name for name in cells.columns if name in (*answer.groups, answer.subject)])
+    groups = answer.source.groups([name for name in cells.columns if name in (*answer.groups, answer.subject)], cells)
     pools = answer.caveats.sides or [own for _, own in groups]
     varying = [name for name in pooled if any(own[name].nunique() > 1 for own in pools)]
     return [f"Pooled over {listed(varying)}, with cells weighing equally."] * bool(varying)

@@ -61,6 +61,30 @@ def tension(answer: Answer) -> Drawing:
     return Drawing(f"{track.name.capitalize()} by turn", draw, (4.6, 3.3), notes)
 
 
+def both_sides(answer: Answer) -> Drawing:
+    guide = answer.source.guide
+    track, is_one_panel = guide.tension, answer.table.groupby(answer.groups).ngroups == 1
+
+    def draw(panel: Panel) -> None:
+        axes, last, table = panel.axes, _turn_axis(panel), panel.table[panel.table["outcome"] == "all"]
+        turns, lines = np.arange(1, last + 1), {}
+        sides = table.groupby("whose", sort=False)
+        for (whose, rows), (colour, dashes) in zip(sides, ((BLUE, "-"), (VERMILION, "--")), strict=True):
+            curve = {key: _through(last, rows[key])[turns] for key in ("p25", "mean", "p75")}
+            (lines[label(whose, 24)],) = axes.plot(turns, curve["mean"], dashes, color=colour, lw=1.8)
+            axes.fill_between(turns, curve["p25"], curve["p75"], color=colour, alpha=0.14, lw=0)
+        if is_one_panel:
+            panel.legend.update(lines)
+        else:
+            axes.legend(list(lines.values()), list(lines), loc="upper right" if track.toward_defeat < 0 else "best")
+        room = 0.02 * (track.high - track.low)
+        axes.set(ylim=(track.low - room, track.high + room), ylabel=f"{track.name.capitalize()} at the turn's end")
+        axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
+
+    notes = ["Lines are means, and bands hold the middle 50% of games. A finished game keeps its last values."]
+    return Drawing(f"{track.name.capitalize()} by turn", draw, (5.6, 3.6) if is_one_panel else (4.6, 3.1), notes)
+
+
 def endings(answer: Answer) -> Drawing:
     looks = {"won": (BLUE, "-"), "lost": (VERMILION, "--"), "drawn": (GREY, "-."), "capped": (INK, ":")}
 

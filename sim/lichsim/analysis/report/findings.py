@@ -1,31 +1,41 @@
 """What a panel's numbers say, in plain sentences that claim no more than the intervals allow."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from lichsim.analysis.answers import LAID_OUT, Answer
+from lichsim.analysis.answers import BOTH_SIDES, LAID_OUT, Answer
 from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.compare import across_cells, differences
+from lichsim.analysis.report import contests
+from lichsim.analysis.sides import ENTRANT
 from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
 from lichsim.analysis.summary import summarise
-from lichsim.analysis.words import counted, group_in_words, listed, marked, percent, points, signed, value_in_words
+from lichsim.analysis.words import (
+    counted,
+    group_in_words,
+    listed,
+    marked,
+    percent,
+    points,
+    signed,
+    value_in_words,
+    with_interval,
+)
 
 Row = Mapping[Hashable, Any]
 _MOST_NAMED = 6
 
 
-def _with_interval(row: Row, column: str, style: Callable[[float], str], unit: str = "") -> str:
-    return f"{style(row[column])}{unit} ({style(row['ci_low'])} to {style(row['ci_high'])})"
-
-
 def _level(answer: Answer, row: Row) -> str:
-    return f"{'with' if answer.subject == 'players' else 'on'} {value_in_words(answer.subject, row[answer.subject])}"
+    return {"players": "with ", ENTRANT: ""}.get(answer.subject, "on ") + value_in_words(
+        answer.subject, row[answer.subject]
+    )
 
 
 def _difficulty(answer: Answer, rows: list[Row]) -> str:
-    return "wins " + listed([f"{_with_interval(row, 'win_rate', percent)} {_level(answer, row)}" for row in rows]) + "."
+    return "wins " + listed([f"{with_interval(row, 'win_rate', percent)} {_level(answer, row)}" for row in rows]) + "."
 
 
 def _players(answer: Answer, rows: list[Row]) -> str:
@@ -48,13 +58,13 @@ def _players(answer: Answer, rows: list[Row]) -> str:
     except UnanswerableError:
         return f"{where}the win rate runs from {span}."
     doubt = "" if gap["ci_low"] > 0 else ", which may be luck"
-    size = _with_interval(gap, "difference", points, " points")
+    size = with_interval(gap, "difference", points, " points")
     return f"{where}the win rate runs from {span}. That widest gap is {size}{doubt}."
 
 
 def _lineups(answer: Answer, rows: list[Row]) -> str:
     best, tied = rows[0], sum(row["tied_with_best"] for row in rows)
-    rate = _with_interval(best, "win_rate", percent)
+    rate = with_interval(best, "win_rate", percent)
     if len(rows) == 1:
         return f"{best['lineup']} wins {rate}."
     if tied == len(rows):
@@ -74,7 +84,7 @@ def _effects(answer: Answer, rows: list[Row]) -> str:
         if clear := [row for row in ordered if sign * row["effect"] > 0 and is_clear(row)]:
             names = [marked(row["name"], row["assumed"]) for row in clear if row["effect"] == clear[0]["effect"]]
             claim = f"{verb}{'s' * (len(names) == 1)} {'most' if clear[0] is ordered[0] else 'clearly'}"
-            sentences.append(f"{listed(names)} {claim}, at {_with_interval(clear[0], 'effect', points, ' points')}")
+            sentences.append(f"{listed(names)} {claim}, at {with_interval(clear[0], 'effect', points, ' points')}")
     return ". ".join(sentences or [f"none stands clear of luck, allowing for there being {len(rows)}"]) + "."
 
 
@@ -85,7 +95,7 @@ def _synergy(answer: Answer, rows: list[Row]) -> str:
     top = clear[0]
     return (
         f"synergy is clear of luck for {len(clear)} of {len(rows)} pairs. The largest is {top['hero']} with "
-        f"{top['partner']}, at {_with_interval(top, 'synergy', signed, ' in log-odds')}."
+        f"{top['partner']}, at {with_interval(top, 'synergy', signed, ' in log-odds')}."
     )
 
 
@@ -98,7 +108,7 @@ def _comparison(answer: Answer, rows: list[Row]) -> str:
     }
     told = [
         f"{value_in_words(answer.subject, row[answer.subject])} {verdicts[row['verdict']]}, "
-        f"at {_with_interval(row, 'difference', points, ' points')}"
+        f"at {with_interval(row, 'difference', points, ' points')}"
         for row in rows
         if abs(row["difference"]) >= sorted(abs(own["difference"]) for own in rows)[-_MOST_NAMED:][0]
     ][:_MOST_NAMED]
@@ -108,7 +118,7 @@ def _comparison(answer: Answer, rows: list[Row]) -> str:
 
 def _sweep(answer: Answer, rows: list[Row]) -> str:
     low, *_, high = sorted(rows * 2, key=lambda row: row["win_rate"])
-    ends = [f"{_with_interval(row, 'win_rate', percent)} with {row['variant']}" for row in (low, high)]
+    ends = [f"{with_interval(row, 'win_rate', percent)} with {row['variant']}" for row in (low, high)]
     return f"the win rate runs from {ends[0]} to {ends[1]}."
 
 
@@ -121,6 +131,8 @@ def _tension(answer: Answer, rows: list[Row]) -> str:
 
 
 def _finishes(answer: Answer, rows: list[Row]) -> str:
+    if answer.subject == ENTRANT and len(rows) > _MOST_NAMED:
+        return contests.finishes(answer, rows)
     shares = {
         finish: listed([f"{percent(row['share'])} {_level(answer, row)}" for row in rows if row["finish"] == finish])
         for finish in ("narrow", "comeback")
@@ -174,6 +186,11 @@ _TELLERS = {
     "endings": _endings,
     "causes": _causes,
     LAID_OUT: _effects,
+    "matchups": contests.matchups,
+    "entrants": contests.entrants,
+    "seats": contests.seats,
+    "cards": contests.cards,
+    BOTH_SIDES: contests.both_sides,
 }
 
 

@@ -13,18 +13,22 @@ import jinja2
 import pandas as pd
 
 from lichsim.analysis.answers import DEFAULT_MARGIN, Answer, Questions
+from lichsim.analysis.cards import blanks_in, without_blanks
 from lichsim.analysis.display import Column, columns_of
 from lichsim.analysis.figures import DRAWINGS
 from lichsim.analysis.figures.panels import chart_of, panels_of
 from lichsim.analysis.files import figure_bytes
 from lichsim.analysis.report.command import EXPERIMENT_FILE, reproduction, selection_flags
 from lichsim.analysis.report.findings import findings
+from lichsim.analysis.sides import is_competitive, mixes_entrants, sides_of
 from lichsim.analysis.skills import SKILL_COLUMNS
 from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
 from lichsim.analysis.summary import summarise
 from lichsim.analysis.words import ASSUMED_MARK, counted, without_controls
 
 MOST_FIGURES, MOST_ROWS, MOST_VARIANTS = 12, 1500, 3
+_WIDE_INCHES = 7.5
+"""A wider figure would be too small to read beside another."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Picture:
     title: str
     svg: str
     sentences: list[str]
+    is_wide: bool
 
 
 @dataclass(frozen=True)
@@ -63,24 +68,41 @@ def _first_variant(source: Source) -> Source:
     return Source(source.manifest, source.parts, variants.index[variants == variants.iloc[0]].tolist())
 
 
+def _who_wins(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]]]:
+    source = questions.source
+    yield f"Which {source.guide.entrant} wins most?", partial(questions.ask, "entrants")
+    duels = source.cells[[len(sides_of(source.manifest.cells[cell])) == 2 for cell in source.cells.index]]
+    # One matchup would only repeat the answer above.
+    if any(len(cells) > 1 for _, cells in source.groups([*PLAYER_COLUMNS, "players"], duels)):
+        yield "Who beats whom?", partial(questions.ask, "matchups")
+    yield "Does going first matter?", partial(questions.ask, "seats")
+
+
 def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]]]:
-    whole = questions
+    cards = [("What is each card worth?", partial(questions.ask, "cards"))] * ("cards" in questions.kinds)
+    whole = Questions(questions.source) if questions.source is not questions.whole else questions
+    # A comparison speaks of each table's first entrant, so different ones get their own rows.
+    tables = ["lineup"] * mixes_entrants(whole.source, [])
     if whole.source.cells["variant"].nunique() > 1:
-        within = [*SKILL_COLUMNS, *whole.levels]
+        within = [*SKILL_COLUMNS, *whole.levels, *tables]
         yield "Does the variant matter?", partial(whole.compare, "variant", None, within, DEFAULT_MARGIN, ("", ""))
         if "sweep" in whole.kinds:
-            yield "How does the win rate respond?", partial(whole.ask, "sweep")
+            yield "How does the win rate respond?", partial(whole.ask, "sweep", tables)
     questions = Questions(_first_variant(whole.source)) if _has_many_variants(whole.source) else whole
     source, ask = questions.source, questions.ask
     tension = source.guide.tension.name
-    yield "How hard is it?", partial(ask, "difficulty")
-    if source.axes and source.cells["players"].nunique() > 1:
-        yield "Does the player count matter?", partial(ask, "players")
+    if is_competitive(source):
+        yield from _who_wins(questions)
+        yield from cards
+    else:
+        yield "How hard is it?", partial(ask, "difficulty")
+        if source.axes and source.cells["players"].nunique() > 1:
+            yield "Does the player count matter?", partial(ask, "players")
     for column, name in zip(SKILL_COLUMNS, ("the policy", "making mistakes"), strict=True):
         if source.cells[column].nunique() > 1:
-            within = [other for other in PLAYER_COLUMNS if other != column] + questions.levels
+            within = [other for other in PLAYER_COLUMNS if other != column] + questions.levels + tables
             yield f"Does {name} matter?", partial(questions.compare, column, None, within, DEFAULT_MARGIN, ("", ""))
-    if source.cells["lineup"].nunique() > 1 and source.guide.heroes:
+    if source.cells["lineup"].nunique() > 1 and source.guide.heroes and not is_competitive(source):
         yield "Which lineup is best?", partial(ask, "lineups")
         yield "Is a hero too strong or useless?", partial(ask, "heroes")
         yield "Which heroes work together?", partial(ask, "synergy")
@@ -99,6 +121,9 @@ def _lead(questions: Questions) -> dict[str, Any]:
     best = summarise(source, PLAYER_COLUMNS).sort_values("win_rate", kind="stable").iloc[-1]
     lead = {name: best[name] for name in PLAYER_COLUMNS}
     lead["players"] = source.cells["players"].sort_values().iloc[len(source.cells) // 2]
+    if is_competitive(source):
+        # No policy is the best where all seats play it.
+        return lead | {name: source.cells[name].iloc[0] for name in PLAYER_COLUMNS}
     rates = questions.ask("difficulty").table
     own = rates[(rates[PLAYER_COLUMNS] == best[PLAYER_COLUMNS]).all(axis=1)]
     return lead | {axis: own[axis].iloc[int((own["win_rate"] - 0.5).abs().argmin())] for axis in source.axes}
@@ -114,7 +139,10 @@ def _section(question: str, answer: Answer, lead: dict[str, Any]) -> Section:
     for _, rows in (panels[number] for number in sorted(nearest)):
         svg = figure_bytes(chart_of(answer, drawing, rows), "svg")
         told += (sentences := findings(answer, rows))
-        pictures.append(Picture(drawing.title, base64.b64encode(svg).decode(), [sentence for _, sentence in sentences]))
+        caption = [sentence for _, sentence in sentences]
+        pictures.append(
+            Picture(drawing.title, base64.b64encode(svg).decode(), caption, drawing.inches[0] > _WIDE_INCHES)
+        )
     headline = min(told, key=lambda finding: misfit(finding[0]))[1]
     return Section(
         question, headline, answer.caveats.sentences, pictures, len(panels) - len(pictures), Table.of(answer.table)
@@ -126,8 +154,10 @@ def _scope(source: Source) -> list[str]:
     scope = [f"{counted(cells['games'].sum(), 'game')} in {counted(len(cells), 'cell')}, from seed {manifest.seed}."]
     if len(source.chosen) < len(manifest.cells):
         scope.append(f"They were chosen from the run's {len(manifest.cells):,} cells.")
-    if _has_many_variants(source):
-        first = cells["variant"].iloc[0]
+    if (unblanked := without_blanks(source)) is not source:
+        scope.append(f"The games with a blank, in {counted(len(blanks_in(source)), 'variant')}, count only for cards.")
+    if _has_many_variants(unblanked):
+        first = unblanked.cells["variant"].iloc[0]
         scope.append(
             f"Questions that are not about variants speak of {first} alone; --where variant=NAME picks another."
         )
@@ -141,7 +171,7 @@ def _asset(name: str) -> str:
 
 
 def render(questions: Questions) -> str:
-    source, lead = questions.source, _lead(questions)
+    source, lead = questions.whole, _lead(questions)
     sections, unanswered = [], []
     for question, ask in _questions(questions):
         try:
@@ -159,6 +189,7 @@ def render(questions: Questions) -> str:
         sections=sections,
         unanswered=unanswered,
         cells=Table.of(summarise(source, source.manifest.cell_columns)),
+        is_competitive=is_competitive(source),
         command=command,
         selection=selection_flags(source.conditions),
         experiment=experiment,

@@ -1,0 +1,94 @@
+"""What each card is worth: how far its deck's win rate falls when every copy is a blank.
+
+The win rate of games in which a card was played would credit it with the luck and the good play that led there.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from lichsim.analysis.caveats import Caveats
+from lichsim.analysis.compare import shared_games
+from lichsim.analysis.contrasts import counts_of, difference, equally
+from lichsim.analysis.intervals import Array
+from lichsim.analysis.sides import ENTRANT, deal_size
+from lichsim.analysis.source import ABSENT, Source, UnanswerableError, plain
+from lichsim.analysis.standings import Winners
+from lichsim.core.guide import Blank
+from lichsim.store.manifest import BASE_VARIANT, Manifest
+
+
+def _blank_of(manifest: Manifest, variant: str) -> Blank | None:
+    """A card that is blank in the base too is part of the game."""
+    blank = manifest.variants[variant].guide.blank if variant in manifest.variants else None
+    return None if blank == manifest.guide.blank else blank
+
+
+def blanks_in(source: Source) -> dict[str, Blank]:
+    """By variant."""
+    return {name: blank for name in source.cells["variant"].unique() if (blank := _blank_of(source.manifest, name))}
+
+
+def has_cards(manifest: Manifest) -> bool:
+    return manifest.guide.entrant == "deck" or any(_blank_of(manifest, name) for name in manifest.variants)
+
+
+def without_blanks(source: Source) -> Source:
+    """Blanks are there to measure cards. Other questions leave them out, unless the user chose the variants."""
+    manifest, blanked = source.manifest, source.cells["variant"].isin(list(blanks_in(source)))
+    if not blanked.any() or blanked.all() or "variant" in source.conditions:
+        return source
+    planned = [cell for cell in source.chosen if not _blank_of(manifest, manifest.cells[cell].variant)]
+    return Source(manifest, source.parts, planned, source.conditions)
+
+
+def _table_at(manifest: Manifest, cell: int) -> str:
+    """All that a cell shares with its blanked counterparts. In a sweep, that includes the swept values."""
+    entry = manifest.cells[cell]
+    return entry.model_dump_json(exclude={"key", "variant", "luck"}) + repr(manifest.variants[entry.variant].values)
+
+
+def card_worth(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
+    """Paired by game index, with each of the deck's tables weighing equally. Rows take the unblanked variant's name."""
+    manifest, blanks, variants = source.manifest, blanks_in(source), source.cells["variant"]
+    if not blanks:
+        raise UnanswerableError(
+            "a card's worth needs games in which it is a blank, and these have none. Play them with --blank all."
+        )
+    counterparts: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+    cards = {(blank.entrant, blank.card): blank for blank in blanks.values()}
+    for cell in variants.index[variants.isin(list(blanks))]:
+        blank = blanks[variants[cell]]
+        counterparts[blank.entrant, blank.card][_table_at(manifest, cell)] = cell
+    bases = variants.isin([name for name, variant in manifest.variants.items() if variant.family == BASE_VARIANT])
+    winners, rows = Winners(source), []
+    for key, cells in source.groups(by, source.cells[bases]):
+        tables, found = {cell: _table_at(manifest, cell) for cell in cells.index}, []
+        for card, blank in cards.items():
+            seated = [cell for cell in tables if blank.entrant in manifest.cells[cell].lineup]
+            pairs = [(cell, counterparts[card][tables[cell]]) for cell in seated if tables[cell] in counterparts[card]]
+            series = [shared_games([winners.of_entrant(cell, blank.entrant) for cell in pair]) for pair in pairs]
+            series = [pair for pair in series if (pair[0] != ABSENT).any()]
+            if len(series) < len(seated):
+                caveats.add("Some cards have not been blanked at every table yet, so they met different opponents.")
+            if series:
+                found.append(key | _row(blank, series, deal_size(source, cells)))
+        rows += sorted(found, key=lambda row: (row[ENTRANT], -row["worth"]))
+    if not rows:
+        raise UnanswerableError(
+            f"a card's worth needs the same games in the variant {BASE_VARIANT}. Choose it too, or finish the run."
+        )
+    return plain(rows)
+
+
+def _row(blank: Blank, pairs: list[list[Array]], deal: int) -> dict[str, Any]:
+    (whole, blanked), weights = zip(*pairs, strict=True), equally(len(pairs))
+    worth = difference(whole, blanked, weights, weights, deal=deal)
+    return {
+        **blank.model_dump(),
+        "games": counts_of(whole)[1].sum(),
+        **dict(zip(("rate_with", "rate_without", "worth", "ci_low", "ci_high"), worth, strict=True)),
+        "worth_per_copy": worth.value / blank.copies,
+    }

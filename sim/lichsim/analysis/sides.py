@@ -1,0 +1,74 @@
+"""Who plays against whom in a competitive game, and whom `won` speaks of."""
+
+import math
+from collections.abc import Sequence
+
+import pandas as pd
+
+from lichsim.analysis.source import Source
+from lichsim.store.manifest import CellEntry
+
+ENTRANT = "entrant"
+
+
+def is_competitive(source: Source) -> bool:
+    return "winner" in source.manifest.columns
+
+
+def sides_of(cell: CellEntry) -> list[list[str]]:
+    """The teams, or each entrant alone."""
+    return list(cell.settings.get("teams") or ([entrant] for entrant in cell.lineup))
+
+
+def has_fixed_seats(cell: CellEntry) -> bool:
+    return cell.settings.get("seating") == "fixed"
+
+
+def deal_size(source: Source, cells: pd.DataFrame) -> int:
+    """How many games in a row make one cluster, so that no deal of these cells is cut in two."""
+    if not source.manifest.guide.shares_deals:
+        return 1
+    entries = (source.manifest.cells[cell] for cell in cells.index)
+    return math.lcm(*(len(entry.lineup) for entry in entries if not has_fixed_seats(entry)))
+
+
+def first_entrants(source: Source, cells: pd.DataFrame) -> list[str]:
+    return list(dict.fromkeys(source.manifest.cells[cell].lineup[0] for cell in cells.index))
+
+
+def mixes_entrants(source: Source, by: Sequence[str]) -> bool:
+    """Whether a group pools cells whose `won` speaks of different entrants."""
+    return is_competitive(source) and any(len(first_entrants(source, cells)) > 1 for _, cells in source.groups(by))
+
+
+def whose_wins(source: Source, by: Sequence[str]) -> list[str]:
+    """What to say beside rates of `won` that are split by these columns. A cell's key needs nothing."""
+    if not is_competitive(source) or "cell" in by:
+        return []
+    word, firsts = source.guide.entrant, first_entrants(source, source.cells)
+    if len(firsts) == 1:
+        return [f"Wins and losses are those of {firsts[0]}."]
+    whose = f"Wins and losses are those of the {word} that a cell's key lists first."
+    if mixes_entrants(source, [name for name in by if name in source.cells]):
+        return [f"{whose} Different {word}s are mixed here, so no rate is any one's. See `lichsim table DIR {word}s`."]
+    return [whose]
+
+
+def viewpoints(source: Source) -> pd.DataFrame:
+    """The cells, each with the entrant whose course it records.
+
+    Of two players the rival's track is the second one's own, so that cell comes again, under the number `~cell`.
+    """
+    entries, cells = source.manifest.cells, source.cells
+    seconds = [cell for cell in cells.index if source.guide.tension.rival_column and len(entries[cell].lineup) == 2]
+    views = pd.concat([cells, cells.loc[seconds].rename(index=lambda cell: ~cell)])
+    names = [entries[cell].lineup[0] for cell in cells.index] + [entries[cell].lineup[1] for cell in seconds]
+    entrants = pd.Series(pd.Categorical(names, list(dict.fromkeys(names)), ordered=True), views.index)
+    views.insert(len(cells.columns) - 1, ENTRANT, entrants)
+    return views
+
+
+def without_mirror_images(views: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """Where a group has one lineup, the second entrant's view only repeats the first's."""
+    lineups = views.groupby([name for name in by if name != ENTRANT], observed=True)["lineup"].transform("nunique")
+    return views[(views.index >= 0) | (lineups > 1)]

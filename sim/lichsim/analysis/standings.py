@@ -1,0 +1,152 @@
+"""Who wins a competitive game: against each opponent, over all tables, and from each seat."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lichsim.analysis.caveats import Caveats
+from lichsim.analysis.contrasts import counts_of, pooled_rate
+from lichsim.analysis.intervals import Array, wilson
+from lichsim.analysis.sides import ENTRANT, deal_size, has_fixed_seats, sides_of
+from lichsim.analysis.source import ABSENT, Source, UnanswerableError, plain
+from lichsim.core.columns import SEPARATOR
+from lichsim.core.game import Outcome
+
+
+class Winners:
+    """One reading of who sat where and who won. A team's win is a win for each of its members."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        kinds, self._codes = source.kinds(["seats", "winner"])
+        self._kinds = [(seats.split(SEPARATOR), winner.split(SEPARATOR) if winner else []) for seats, winner in kinds]
+
+    def _series(self, cell: int, has_won: Callable[[list[str], list[str]], bool]) -> Array:
+        codes, values = self._codes[cell], np.full(len(self._kinds) + 1, ABSENT, np.int8)
+        for code in pd.unique(codes[codes != ABSENT]):
+            values[code] = has_won(*self._kinds[code])
+        return np.asarray(values[codes])
+
+    def of_entrant(self, cell: int, entrant: str) -> Array:
+        return self._series(cell, lambda _, winners: entrant in winners)
+
+    def of_seat(self, cell: int, seat: int) -> Array:
+        return self._series(cell, lambda seats, winners: seats[seat] in winners)
+
+
+def _numbers(source: Source, series: dict[int, Array], is_of_seats: bool = False) -> dict[str, Any]:
+    """`series` holds the wins in each cell. Draws and caps are nobody's, so they lower the even share."""
+    cells, values = list(series), list(series.values())
+    (wins, games), counts = counts_of(values), source.outcome_counts[cells]
+    if len(cells) == 1 and not is_of_seats:
+        rate = wins[0] / games[0]
+        low, high = map(float, wilson(rate, games[0]))
+    else:
+        rate, low, high = pooled_rate(values, deal_size(source, source.cells.loc[cells]))
+    draws, capped = counts[:, Outcome.DRAW], counts[:, Outcome.CAPPED]
+    sides = [len(sides_of(source.manifest.cells[cell])) for cell in cells]
+    return {
+        "games": games.sum(),
+        "wins": wins.sum(),
+        "draws": draws.sum(),
+        "capped": capped.sum(),
+        "win_rate": rate,
+        "ci_low": low,
+        "ci_high": high,
+        "even_share": np.mean((1 - (draws + capped) / games) / sides),
+    }
+
+
+def _note_policies(source: Source, caveats: Caveats) -> None:
+    if any(len(set(source.manifest.cells[cell].policies)) > 1 for cell in source.cells.index):
+        word = source.guide.entrant
+        caveats.add(f"The {word}s at a table play different policies, so a rate is that of {word} and policy together.")
+
+
+def matchups(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
+    """Each side against each other, both ways round, with the strongest first."""
+    source, rows = winners.source, []
+    entries = source.manifest.cells
+    duels = source.cells[[len(sides_of(entries[cell])) == 2 for cell in source.cells.index]]
+    if duels.empty:
+        raise UnanswerableError(
+            "a matchup needs games of two sides, and these have more. "
+            f"Play some with --players 2, or see `lichsim table DIR {source.guide.entrant}s`."
+        )
+    if len(duels) < len(source.cells):
+        caveats.add("Games of more than two sides are left out.")
+    _note_policies(source, caveats)
+    for key, cells in source.groups(by, duels):
+        met: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for cell in cells.index:
+            for one, other in itertools.permutations(SEPARATOR.join(sorted(own)) for own in sides_of(entries[cell])):
+                met[one][other].append(cell)
+        found = {
+            one: {
+                other: _numbers(source, {cell: winners.of_entrant(cell, one.split(SEPARATOR)[0]) for cell in own})
+                for other, own in opponents.items()
+            }
+            for one, opponents in met.items()
+        }
+        order = sorted(found, key=lambda one: -np.mean([numbers["win_rate"] for numbers in found[one].values()]))
+        rows += [
+            {**key, ENTRANT: one, "opponent": other, **found[one][other]}
+            for one in order
+            for other in order
+            if other in found[one]
+        ]
+    return plain(rows)
+
+
+def entrant_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
+    """Each entrant's share of the games at all its tables, which weigh equally."""
+    source, rows = winners.source, []
+    _note_policies(source, caveats)
+    for key, cells in source.groups(by):
+        tables: dict[str, list[int]] = defaultdict(list)
+        meetings = Counter[tuple[str, ...]]()
+        for cell in cells.index:
+            lineup = source.manifest.cells[cell].lineup
+            meetings.update(itertools.combinations(sorted(lineup), 2))
+            for entrant in lineup:
+                tables[entrant].append(cell)
+        if len({meetings[pair] for pair in itertools.combinations(sorted(tables), 2)}) > 1:
+            caveats.add(
+                f"The {source.guide.entrant}s did not all meet equally often, so a rate depends on whom each one met."
+            )
+        found = [
+            {
+                **key,
+                ENTRANT: entrant,
+                "tables": len(own),
+                **_numbers(source, {cell: winners.of_entrant(cell, entrant) for cell in own}),
+            }
+            for entrant, own in tables.items()
+        ]
+        rows += sorted(found, key=lambda row: -row["win_rate"])
+    if any(cell.settings.get("teams") for cell in source.manifest.cells):
+        caveats.add("A team's win counts for each of its members.")
+    if any(map(has_fixed_seats, source.manifest.cells)):
+        caveats.add(_fixed_seating(source))
+    return plain(rows)
+
+
+def _fixed_seating(source: Source) -> str:
+    word = source.guide.entrant
+    return f"Seating is fixed, so the effect of a seat cannot be told from that of the {word} in it."
+
+
+def seat_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
+    """The share of the games won from each place in the order of play. `by` includes the player count."""
+    source, rows = winners.source, []
+    if any(map(has_fixed_seats, source.manifest.cells)):
+        caveats.add(f"{_fixed_seating(source)} Play again without --seating fixed.")
+    for key, cells in source.groups(by):
+        for seat in range(len(source.manifest.cells[cells.index[0]].lineup)):
+            series = {cell: winners.of_seat(cell, seat) for cell in cells.index}
+            rows.append({**key, "seat": seat + 1, **_numbers(source, series, is_of_seats=True)})
+    return plain(rows)
