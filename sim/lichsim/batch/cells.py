@@ -109,7 +109,7 @@ def table_of_stretches(
         sizes = [len(cell.table.lineup) for cell in cells]
         winners = np.where(tally["winner"] < 0, -1, (np.cumsum(sizes) - sizes)[owner] + tally["winner"])
         columns["seat_policies"] = in_seat_order([[policy.name for policy in cell.policies] for cell in cells])
-        columns["winner"] = named(winners, [entrant for cell in cells for entrant in cell.table.lineup])
+        columns["winner"] = named(winners, [side for cell in cells for side in game.sides(cell.table)])
     return pa.table(columns | game.columns(content, rows))
 
 

@@ -2,7 +2,6 @@
 
 import difflib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from lichsim.analysis.words import counted
 from lichsim.batch.content import read_content
 from lichsim.batch.experiment import is_experiment, read_experiment
 from lichsim.core.errors import InputError
-from lichsim.core.game import Game
+from lichsim.core.game import Findings, Game
 from lichsim.core.overlay import Layer
 from lichsim.core.paths import find, split_path
 from lichsim.core.provenance import ASSUMED, YOURS, plays_as, standings
@@ -18,12 +17,6 @@ from lichsim.core.reading import read_toml
 from lichsim.core.shapes import shape_of
 from lichsim.core.writing import toml_value
 from lichsim.games import DEFAULT_GAME, find_game
-
-
-@dataclass(frozen=True)
-class Findings:
-    lines: list[str]
-    hazards: list[str]
 
 
 def _changed_values(old: Any, new: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
@@ -88,9 +81,12 @@ def changes_in_words(game: Game[Any, Any], before: Any, after: Any) -> list[str]
     return [*told, *(f"removed {table}: {', '.join(keys)}" for table, keys in removed.items())]
 
 
-def check_toml(file: str, game_name: str | None, content_files: Sequence[str], values: Sequence[str]) -> Findings:
+def check_toml(
+    file: str, game_name: str | None, content_files: Sequence[str], values: Sequence[str], keys: Mapping[str, Any]
+) -> Findings:
+    """`keys` are options, which only an experiment takes."""
     if is_experiment(read_toml(Path(file).expanduser())):
-        flags = {"game": game_name, "content": content_files or None, "set": values or None}
+        flags = {"game": game_name, "content": content_files or None, "set": values or None, **keys}
         experiment = read_experiment(file, flags)
         game, lines = (
             experiment.game,
@@ -103,6 +99,8 @@ def check_toml(file: str, game_name: str | None, content_files: Sequence[str], v
         games = len(experiment.cells) * experiment.settings.most_games
         extent = f"{counted(len(experiment.cells), 'cell')} and {'up to ' * bool(experiment.settings.precision)}"
         return Findings([*lines, f"{file} is an experiment of {extent}{counted(games, 'game')}."], experiment.hazards())
+    for key in keys:
+        raise InputError(f"--{key} is for a deck list or an experiment, and {file} holds content. Leave it out.")
     game = find_game(game_name or DEFAULT_GAME)
     try:
         content = read_content(game, [*content_files, file], values)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lichsim.analysis.words import listed
 from lichsim.batch.cells import Cell
-from lichsim.batch.content import assignments, read_content
+from lichsim.batch.content import assignments, layers_of
 from lichsim.batch.players import Players
 from lichsim.batch.settings import Settings
-from lichsim.batch.variants import Variant, variant_count, variants_of
+from lichsim.batch.variants import Variant, variant_count, variants_of, with_own_variants
 from lichsim.core.errors import InputError
 from lichsim.core.game import Game, Table, check_cell_count
 from lichsim.core.inputs import tidy_keys, validate
@@ -19,13 +20,16 @@ from lichsim.core.names import fold
 from lichsim.core.paths import split_path
 from lichsim.core.policies import Policy
 from lichsim.core.reading import read_toml
-from lichsim.games import DEFAULT_GAME, find_game
+from lichsim.games import DEFAULT_GAME, GAME_NAMES, find_game
 from lichsim.store.manifest import BASE_VARIANT
 
 DEFAULT_LEVEL = "default"
 _EITHER_OR = ({"policy", "seatpolicy"}, {"games", "precision"})
 """A flag for one key of a pair overrides both in the file."""
-_LISTED = ("heroes", "roles", "players", "difficulty", "quests", "rewards", "setup", "seating")
+_LISTED = (
+    *("heroes", "roles", "players", "difficulty", "quests", "rewards", "setup", "seating"),
+    *("deck", "teams", "blank", "sealed"),
+)
 File = str | os.PathLike[str] | None
 
 
@@ -111,18 +115,31 @@ def game_named_in(keys: Mapping[str, Any]) -> Game[Any, Any]:
     return find_game(str(next((value for key, value in keys.items() if fold(key) == "game"), DEFAULT_GAME)))
 
 
+def _refuse_other_games_keys(game: Game[Any, Any], keys: Mapping[str, Any]) -> None:
+    for key in keys:
+        if fold(key) in _LISTED and fold(key) not in game.options_model.model_fields:
+            owners = [name for name in GAME_NAMES if fold(key) in find_game(name).options_model.model_fields]
+            raise InputError(
+                f"unknown key {key!r}. It is for {listed(owners) or 'other games'}, and this is {game.name}. "
+                "Leave it out, or give another --game."
+            )
+
+
 def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment:
     """`folders` says where each key's paths start from, if not from the current folder."""
     game, shared = game_named_in(keys), list(Settings.model_fields)
     for key in keys:
         if fold(key) in map(fold, game.content_model.model_fields) and _holds_tables(keys[key]):
             raise InputError(f"{key}: this is content. Put it under [set.{key}], or in a file that has only content.")
+    _refuse_other_games_keys(game, keys)
     keys = tidy_keys(keys, [*shared, *game.options_model.model_fields])
     settings = validate(Settings, {key: value for key, value in keys.items() if key in shared})
-    count, mistakes = variant_count(settings.variants, settings.sweep), sorted(set(settings.mistakes))
-    content = read_content(game, settings.content, settings.set, folders.get("content", Path()))
-    players = Players(game, folders.get("policy") or folders.get("seatpolicy") or Path())
     own = {key: value for key, value in keys.items() if key not in shared}
+    files = layers_of(settings.content, {}, folders.get("content", Path()))
+    brought = game.brought(validate(game.options_model, own), files, folders)
+    own |= brought.keys
+    content = game.content_with([*files, *brought.layers, *layers_of([], settings.set)])
+    players = Players(game, folders.get("policy") or folders.get("seatpolicy") or Path())
     by_level = _policies_by_level(game, content, settings.policy)
     if isinstance(settings.policy, Mapping) and settings.policy:
         own.setdefault(game.axes[0], "all" if DEFAULT_LEVEL in by_level else list(by_level))
@@ -130,11 +147,16 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
             if not players.every(asked):
                 raise InputError(f"policy: the list for {level} is empty. Name a policy.")
     options = validate(game.options_model, own)
+    own_variants = game.own_variants(content, options)
+    named = with_own_variants(settings.variants, own_variants)
+    count, mistakes = variant_count(named, settings.sweep), sorted(set(settings.mistakes))
     known: dict[tuple[Any, ...], list[tuple[Policy, ...]]] = {}
 
     def cells_of(variant: Variant, later: int) -> list[Cell]:
         """`later` is how many more variants are to have as many."""
         tables = game.tables(variant.content, options)
+        if variant.family in own_variants:
+            tables = [table for table in tables if own_variants[variant.family].entrant in table.lineup]
         kinds = [(len(table.lineup), *table.axes.values()) for table in tables]
         for kind, table in zip(kinds, tables, strict=True):
             if kind not in known:
@@ -149,7 +171,7 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
 
     cells: list[Cell] = []
     cells += cells_of(Variant(BASE_VARIANT, content), count - 1)
-    variants = variants_of(game, content, settings.variants, settings.sweep, folders.get("variants", Path()))
+    variants = variants_of(game, content, named, settings.sweep, folders.get("variants", Path()))
     for variant in variants[1:]:
         try:
             cells += cells_of(variant, 0)

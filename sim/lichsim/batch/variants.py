@@ -13,9 +13,9 @@ from typing import Any
 from lichsim.batch.content import assignments, layers_of
 from lichsim.core.columns import SEPARATOR
 from lichsim.core.errors import InputError
-from lichsim.core.game import Game
+from lichsim.core.game import Game, OwnVariant
 from lichsim.core.inputs import split_list
-from lichsim.core.names import as_key, fold
+from lichsim.core.names import as_key, exactly, fold
 from lichsim.core.overlay import Layer
 from lichsim.core.paths import KeyPath, dotted, find, nested, split_path, value_at
 from lichsim.core.shapes import shape_of
@@ -120,6 +120,14 @@ def _points(game: Game[Any, Any], start: Variant, sweep: Mapping[str, list[Any]]
             yield Variant(
                 SEPARATOR.join([start.name] * (start.name != BASE_VARIANT) + parts), content, start.name, values
             )
+
+
+def with_own_variants(named: Mapping[str, Any], own: Mapping[str, OwnVariant]) -> dict[str, Any]:
+    """The user's variants, and then those that the game's options ask for."""
+    for name in named:
+        if exactly(name, list(own)):
+            raise InputError(f"variants: the name '{name}' is taken by one of the game's own. Rename yours.")
+    return {**named, **{name: variant.changes for name, variant in own.items()}}
 
 
 def variants_of(

@@ -12,6 +12,7 @@ from lichsim.cli.flags import HOW, WHAT, FormatFlag, Texts, flag
 from lichsim.cli.interrupts import RESUME, stoppable
 from lichsim.cli.output import Format, note, print_table, printable
 from lichsim.cli.progress import progress_bar
+from lichsim.core.errors import InputError
 from lichsim.games import DEFAULT_GAME
 
 app = typer.Typer(
@@ -50,6 +51,9 @@ def run(
     file: flags.ExperimentFile = None,
     game: flags.Game = None,
     heroes: flags.Heroes = None,
+    deck: flags.Deck = None,
+    teams: flags.Teams = None,
+    sealed: flags.Sealed = None,
     players: flags.Players = None,
     difficulty: flags.Difficulty = None,
     policy: Annotated[
@@ -69,6 +73,9 @@ def run(
     ] = None,
     sweep: Annotated[
         Texts, flag("KEY=A,B,...", "Play each of these values, or A..B. Repeat it for a grid.", WHAT)
+    ] = None,
+    blank: Annotated[
+        Texts, flag("CARD,...", "Also play the first deck with each of these cards as a blank, or all.", WHAT)
     ] = None,
     games: Annotated[
         str | None, flag("N", "Games for each cell; with --precision, the most. Default: 1000.", HOW)
@@ -117,22 +124,27 @@ def show(
 def check(
     file: Annotated[
         str,
-        typer.Argument(metavar="FILE", help="Content or an experiment (.toml), or policies (.py).", show_default=False),
+        typer.Argument(
+            metavar="FILE", help="Content or an experiment (.toml), policies (.py), or a deck list.", show_default=False
+        ),
     ],
     game: Annotated[str | None, flag("NAME", "For a file that names no game. Default: lich-king.", WHAT)] = None,
     content: flags.Content = None,
     values: flags.Values = None,
+    sealed: flags.Sealed = None,
 ) -> None:
-    """Validate content and say it back in plain English, or put a policy through the checks that all must pass."""
+    """Say content back in plain English, apply the deck rules to a list, or put a policy through every check."""
     from lichsim.batch.players import names_a_policy_file
 
     if not names_a_policy_file(file):
-        from lichsim.batch.content_check import check_toml
+        from lichsim.batch.file_check import findings_on
 
-        findings = check_toml(file, game, content or [], values or [])
-        for line in [*findings.lines, *(f"FAIL    {hazard}" for hazard in findings.hazards)]:
+        findings = findings_on(file, game, content or [], values or [], {"sealed": True} if sealed else {})
+        for line in [*findings.lines, *(f"FAIL    {failure}" for failure in findings.failures)]:
             print(printable(" ".join(line.splitlines())))
-        raise typer.Exit(int(bool(findings.hazards)))
+        raise typer.Exit(int(bool(findings.failures)))
+    if sealed:
+        raise InputError(f"--sealed is for a deck list or an experiment, and {file} holds policies. Leave it out.")
     from lichsim.batch.checks import check_file
 
     failed = False

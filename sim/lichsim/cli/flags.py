@@ -42,6 +42,12 @@ Setup = Annotated[str | None, flag("KIND", "random (default) or first-game.", WH
 Quests = Annotated[Texts, flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)]
 Rewards = Annotated[Texts, flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)]
 Seating = Annotated[str | None, flag("KIND", "random (default), or fixed in the order named.", WHAT)]
+Deck = Annotated[Texts, flag("FILE|NAME", "A deck list, or a shipped deck. Repeat the flag for each entrant.", WHAT)]
+Teams = Annotated[Texts, flag("A+B,C+D", "Teams of decks, by name or number; or 2v2, in the order given.", WHAT)]
+Sealed = Annotated[
+    bool | None,
+    typer.Option("--sealed", help="Apply the deck rules of sealed play.", show_default=False, rich_help_panel=WHAT),
+]
 Content = Annotated[
     Texts, flag("FILE", "A TOML file that adds to or changes the components. Repeat the flag for more.", WHAT)
 ]

@@ -15,6 +15,8 @@ from lichsim.core.knobs import Knob, every_number
 from lichsim.core.overlay import Layer, overlaid
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     import numpy as np
     import pyarrow as pa
 
@@ -69,6 +71,29 @@ class Reading(NamedTuple):
     otherwise: str
     changes: Sequence[Mapping[str, Any]]
     """Empty if no other reading is known."""
+
+
+class Brought(NamedTuple):
+    """The content that a game's options bring with them, such as the decks that they name."""
+
+    layers: Sequence[Layer] = ()
+    keys: Mapping[str, Any] = {}
+    """Options to replace the written ones, spelt so that they mean the same from the current folder."""
+
+
+class OwnVariant(NamedTuple):
+    """A variant that a game's options ask for."""
+
+    changes: Mapping[str, Any]
+    entrant: str
+    """It is played only at the tables where this one sits."""
+
+
+class Findings(NamedTuple):
+    """What `lichsim check` says of a file."""
+
+    lines: list[str]
+    failures: list[str]
 
 
 Content = TypeVar("Content", bound=BaseModel)
@@ -132,6 +157,23 @@ class Game(ABC, Generic[Content, Options]):
     def ability_columns(self, content: Content, hero: str) -> Mapping[str, str]:
         """The columns that count the uses of a hero's abilities, and the name of each ability."""
         return {}
+
+    def brought(self, options: Options, files: Sequence[Layer], folders: Mapping[str, Path]) -> Brought:
+        """It is laid after the content `files` and before single values. `folders` says where a key's paths start."""
+        return Brought()
+
+    def own_variants(self, content: Content, options: Options) -> Mapping[str, OwnVariant]:
+        return {}
+
+    def check_file(
+        self, path: Path, files: Sequence[Layer], values: Sequence[Layer], keys: Mapping[str, Any]
+    ) -> Findings | None:
+        """Of a file that is neither TOML nor Python, under the options `keys`. None if the game reads no such files."""
+        return None
+
+    def sides(self, table: Table) -> Sequence[str]:
+        """For each entrant of a competitive game, what the winner is called if it wins."""
+        return table.lineup
 
     @abstractmethod
     def tables(self, content: Content, options: Options) -> list[Table]:

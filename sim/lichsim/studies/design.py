@@ -76,7 +76,7 @@ def read_request(
     kept, given = merged_keys(file, {key: value for key, value in flags.items() if fold(key) not in own_keys})
     written = {fold(key): value for key, value in (kept | given).items()}
     game = game_named_in(written)
-    for key in ("variants", "sweep", "precision"):
+    for key in ("variants", "sweep", "blank", "precision"):
         if key in written:
             raise InputError(
                 f"{f'{file}: ' * (key in map(fold, kept))}{key}: {command} does not take this. Leave it out."

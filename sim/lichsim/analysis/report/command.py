@@ -8,7 +8,7 @@ from lichsim.core.writing import toml_key, toml_value
 from lichsim.store.manifest import Manifest
 
 EXPERIMENT_FILE = "experiment.toml"
-_ONE_A_FLAG = ("content", "policy", "seat_policy", "knobs")
+_ONE_A_FLAG = ("content", "policy", "seat_policy", "knobs", "deck")
 """These can be paths, and a path can hold a comma."""
 
 
@@ -29,7 +29,7 @@ def reproduction(manifest: Manifest) -> tuple[str, str | None]:
     for key, value in experiment.items():
         if value is True:
             words.append(f"--{key}")
-        elif key not in tables:
+        elif key not in tables and value is not False:
             words += [word for text in _values(key, value) for word in (f"--{key.replace('_', '-')}", text)]
     lines = [
         line
