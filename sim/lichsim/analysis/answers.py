@@ -190,7 +190,9 @@ class Questions:
         views = self._views if kind == "finishes" else without_mirror_images(self._views, groups)
         one_sided = self._views.drop_duplicates("cell", keep=False)
         if len(first_entrants(self.source, one_sided)) > 1:
-            caveats.add(f"Only the {word} listed first at a table is followed, so each met different opponents.")
+            caveats.add(
+                f"Only the {word} listed first at a table is followed: opponents differ, and some may be missing."
+            )
         return Answer(kind, ENTRANT, table(groups, views), groups, self.source, caveats, views=views)
 
     def _laid_out(self, column: str, by: list[str]) -> Answer:

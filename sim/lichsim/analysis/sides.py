@@ -48,7 +48,10 @@ def whose_wins(source: Source, by: Sequence[str]) -> list[str]:
     word, firsts = source.guide.entrant, first_entrants(source, source.cells)
     if len(firsts) == 1:
         return [f"Wins and losses are those of {firsts[0]}."]
-    whose = f"Wins and losses are those of the {word} that a cell's key lists first."
+    lineups = (source.manifest.cells[cell].lineup for cell in source.cells.index)
+    # The lineup column is sorted.
+    place = "lineup" if all(lineup[0] == min(lineup) for lineup in lineups) else "cell's key"
+    whose = f"Wins and losses are those of the {word} that a {place} lists first."
     if mixes_entrants(source, [name for name in by if name in source.cells]):
         return [f"{whose} Different {word}s are mixed here, so no rate is any one's. See `lichsim table DIR {word}s`."]
     return [whose]

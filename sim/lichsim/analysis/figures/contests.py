@@ -9,7 +9,7 @@ from lichsim.analysis.answers import Answer
 from lichsim.analysis.figures.forests import cut_note, dots, ends, forest_inches, most_rows, name_rows
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import BARS, finishes_in_words, heatmap
-from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, MARKERS, VERMILION, label
+from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, MARKERS, PALE, VERMILION, label
 from lichsim.analysis.sides import ENTRANT
 from lichsim.analysis.words import percent, points
 
@@ -69,6 +69,8 @@ def matchups(answer: Answer) -> Drawing:
             interval = f"{100 * row['ci_low']:.1f} to {100 * row['ci_high']:.1f}"
             texts[down][across] = f"{percent(row['win_rate'])}\n{interval}" * is_written
         heatmap(panel, values, texts, cmap="RdBu", vmin=-0.6, vmax=0.6)
+        # An even matchup is nearly white, so one that was not played must not be.
+        panel.axes.set_facecolor(PALE)
         names = [label(side, 24) for side in sides]
         is_flat = is_written and max(map(len, names)) <= 11
         slant: dict[str, Any] = {} if is_flat else {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
@@ -84,7 +86,7 @@ def matchups(answer: Answer) -> Drawing:
     meaning = "Each square gives the row's win rate against the column, and its 95% interval."
     notes = [
         meaning if is_written else "There are too many for numbers; `lichsim table` prints them.",
-        " ".join(["Blue favours the row, and red the column.", *_draws_note(table)]),
+        " ".join(["Blue favours the row, and red the column. Grey was not played.", *_draws_note(table)]),
     ]
     return Drawing("Matchups", draw, inches, notes, shares_x=False)
 

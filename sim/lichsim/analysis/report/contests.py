@@ -72,7 +72,11 @@ def seats(answer: Answer, rows: list[Row]) -> str:
         0: "These games show no clear effect of going first.",
         -1: "Going first is a disadvantage.",
     }
-    return f"{rates}. {verdicts[_lean(first, 'win_rate', first['even_share'], False)]}"
+    told = f"{rates}. {verdicts[_lean(first, 'win_rate', first['even_share'], False)]}"
+    best = max(rows[1:], key=lambda row: row["win_rate"])
+    if len(rows) > 2 and _lean(best, "win_rate", best["even_share"], True) > 0:
+        told += f" Seat {best['seat']} is clearly above an even share, at {_rate(best)}."
+    return told
 
 
 def cards(answer: Answer, rows: list[Row]) -> str:
@@ -99,12 +103,13 @@ def cards(answer: Answer, rows: list[Row]) -> str:
 def both_sides(answer: Answer, rows: list[Row]) -> str:
     name, entrant = answer.source.guide.tension.name, rows[0][ENTRANT]
     last = {(row["whose"] == entrant, row["outcome"]): row for row in rows}
+    ends = {f"win ends with its {name}": (True, "win"), f"loss ends with the winner's {name}": (False, "loss")}
     told = [
-        f"{end['median']} in its {games} (the middle half, {end['p25']} to {end['p75']})"
-        for games, end in (("wins", last.get((True, "win"))), ("losses", last.get((False, "loss"))))
-        if end
+        f"the median {what} at {end['median']} (the middle half, {end['p25']} to {end['p75']})"
+        for what, view in ends.items()
+        if (end := last.get(view))
     ]
-    return f"the winning side's median {name} at the end is {listed(told)}." if told else "no game is won or lost."
+    return ", and ".join(told or ["no game is won or lost"]) + "."
 
 
 def finishes(answer: Answer, rows: list[Row]) -> str:
