@@ -1,0 +1,106 @@
+"""The decks that a user brings: as content for a run, and as `lichsim check` tells them."""
+
+import logging
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lichsim.core.errors import InputError
+from lichsim.core.game import Brought, Findings
+from lichsim.core.inputs import split_list, validate
+from lichsim.core.names import exactly
+from lichsim.core.overlay import REMOVE, Layer, overlaid
+from lichsim.core.provenance import YOURS
+from lichsim.games.wow_tcg.content import CARD_TYPES, Content, boxed_content
+from lichsim.games.wow_tcg.deck_files import DeckList, read_deck
+from lichsim.games.wow_tcg.entrants import deck_key, deck_names, file_key, is_path
+from lichsim.games.wow_tcg.legality import deck_faults, in_one_message, side_deck_faults, spare_hero_faults
+from lichsim.games.wow_tcg.options import Options, entered, with_decks_named
+
+logger = logging.getLogger("lichsim")
+
+
+def _with(layers: Sequence[Layer]) -> Content:
+    return overlaid(boxed_content(), layers) if layers else boxed_content()
+
+
+def _file(text: str, folder: Path) -> Path | None:
+    """A path from an experiment file starts from that file's folder or, failing that, from the current one."""
+    path = os.path.expanduser(text)  # noqa: PTH111
+    found = (own for own in (folder / path, Path(path)) if os.path.exists(own) and not own.is_dir())  # noqa: PTH110
+    return next(found, None)
+
+
+def _located(content: Content, text: str, folder: Path) -> list[str]:
+    """Keys, and paths that cannot be taken for one. Commas separate decks, except in the name of a file."""
+    if path := _file(text, folder):
+        return [str(path) if is_path(str(path)) and str(path) not in content.decks else f"./{path}"]
+    parts = [text] if exactly(text, deck_names(content)) else split_list(text)
+    if len(parts) > 1 and all(_file(part, folder) or not is_path(part) for part in parts):
+        return [own for part in parts for own in _located(content, part, folder)]
+    return [text if is_path(text) else deck_key(content, text)]
+
+
+def _as_content(path: Path, listed: DeckList) -> dict[str, Any]:
+    return {"name": path.stem.strip() or path.name, "hero": listed.hero, "cards": listed.cards, "standing": YOURS}
+
+
+def _replacing(content: Content, key: str, deck: Mapping[str, Any], source: str) -> list[Layer]:
+    """Tables merge, so an old deck of that key has to go first."""
+    old = exactly(key, list(content.decks))
+    return [*[Layer({"decks": {old: {REMOVE: True}}}, source)] * bool(old), Layer({"decks": {key: deck}}, source)]
+
+
+def _read_to_play(path: Path, content: Content) -> dict[str, Any]:
+    listed = read_deck(path, content)
+    if listed.spare_heroes:
+        raise InputError(in_one_message(f"the deck {path}", list(spare_hero_faults(content, listed.spare_heroes))))
+    for note in listed.notes:
+        logger.warning("%s, %s", path, note)
+    if listed.side:
+        logger.warning("%s has a side deck, which is not played.", path)
+    return _as_content(path, listed)
+
+
+def brought_decks(options: Options, files: Sequence[Layer], folders: Mapping[str, Path]) -> Brought:
+    """An entry for each entrant, so that a change to one leaves its mirror image alone."""
+    content, folder = _with(files), folders.get("deck" if options.deck else "teams", Path())
+    options = with_decks_named(options)
+    texts = [own for text in options.deck for own in _located(content, text, folder)]
+    read = {text: _read_to_play(Path(text), content) for text in dict.fromkeys(texts) if text not in content.decks}
+    layers = []
+    for entrant, text in entered(content, options.model_copy(update={"deck": texts})).items():
+        if text in read:
+            layers += _replacing(content, entrant, read[text], text)
+        elif exactly(entrant, list(content.decks)) != text:
+            copy = content.decks[text].model_dump(mode="json", exclude_unset=True, exclude={"ours"})
+            layers += _replacing(content, entrant, copy, "deck")
+    return Brought(layers, {"deck": texts, "teams": options.teams})
+
+
+def check_deck(path: Path, files: Sequence[Layer], values: Sequence[Layer], keys: Mapping[str, Any]) -> Findings:
+    sealed, before, key = validate(Options, keys).sealed, _with(files), file_key(path)
+    listed = read_deck(path, before)
+    content = _with([*files, *_replacing(before, key, _as_content(path, listed), str(path)), *values])
+    if key not in content.decks or listed.side.keys() - content.cards or {*listed.spare_heroes} - content.heroes.keys():
+        raise InputError(f"set: it removes what {path} lists. Leave that out.")
+    deck = content.decks[key]
+    hero, by_type = content.heroes[deck.hero], Counter[str]()
+    for card, copies in deck.cards.items():
+        by_type[content.cards[card].type] += copies
+    counts = ", ".join(f"{kind} {by_type[kind]}" for kind in CARD_TYPES if by_type[kind])
+    lines = [
+        f"hero    {hero.name}: {hero.faction.title()} {hero.hero_class}, {hero.talent}",
+        f"cards   {by_type.total()}" + f": {counts}" * bool(counts),
+        *[f"side    {sum(listed.side.values())}, not played"] * bool(listed.side),
+        *(f"note    {note}" for note in listed.notes),
+    ]
+    failures = [
+        *deck_faults(content, deck, sealed),
+        *spare_hero_faults(content, listed.spare_heroes),
+        *side_deck_faults(content, deck.hero, listed.side, sealed),
+    ]
+    verdict = f"{path} is legal{' in sealed play' * sealed}."
+    return Findings([*lines, *[verdict] * (not failures)], failures)
