@@ -53,7 +53,7 @@ def run(
     heroes: flags.Heroes = None,
     deck: flags.Deck = None,
     teams: flags.Teams = None,
-    sealed: flags.Sealed = None,
+    sealed: flags.Sealed = False,
     players: flags.Players = None,
     difficulty: flags.Difficulty = None,
     policy: Annotated[
@@ -131,7 +131,7 @@ def check(
     game: Annotated[str | None, flag("NAME", "For a file that names no game. Default: lich-king.", WHAT)] = None,
     content: flags.Content = None,
     values: flags.Values = None,
-    sealed: flags.Sealed = None,
+    sealed: flags.Sealed = False,
 ) -> None:
     """Say content back in plain English, apply the deck rules to a list, or put a policy through every check."""
     from lichsim.batch.players import names_a_policy_file

@@ -23,6 +23,8 @@ def experiment_keys(arguments: Mapping[str, Any]) -> dict[str, Any]:
     keys = {"set" if key == "values" else key: value for key, value in arguments.items()}
     if keys.get("heroes"):
         keys["heroes"] = [[lineup] for lineup in keys["heroes"]]
+    if not keys.get("sealed"):
+        keys.pop("sealed", None)  # Left out, it overrides no file and troubles no other game.
     return {key: value for key, value in keys.items() if key not in _NOT_OF_THE_EXPERIMENT}
 
 
@@ -44,10 +46,7 @@ Rewards = Annotated[Texts, flag("A,B,C", "Rewards to shuffle and lay out.", WHAT
 Seating = Annotated[str | None, flag("KIND", "random (default), or fixed in the order named.", WHAT)]
 Deck = Annotated[Texts, flag("FILE|NAME", "A deck list, or a shipped deck. Repeat the flag for each entrant.", WHAT)]
 Teams = Annotated[Texts, flag("A+B,C+D", "Teams of decks, by name or number; or 2v2, in the order given.", WHAT)]
-Sealed = Annotated[
-    bool | None,
-    typer.Option("--sealed", help="Apply the deck rules of sealed play.", show_default=False, rich_help_panel=WHAT),
-]
+Sealed = Annotated[bool, typer.Option("--sealed", help="Apply the deck rules of sealed play.", rich_help_panel=WHAT)]
 Content = Annotated[
     Texts, flag("FILE", "A TOML file that adds to or changes the components. Repeat the flag for more.", WHAT)
 ]
