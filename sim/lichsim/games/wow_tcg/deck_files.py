@@ -87,6 +87,8 @@ def read_deck(path: Path, content: Content) -> DeckList:
     faces = Counter[tuple[_Named, Role, bool]]()
     for entry, named in found:
         copies = 1 if entry.copies is None else entry.copies
+        if entry.has_empty_cell and not named.is_hero:
+            raise InputError(f"{path}, line {entry.line}: {named.name} has no count. Give it one, or 0 for none.")
         if not named.is_hero and copies:
             part = deck.side if entry.is_side else deck.cards
             part[named.key] = part.get(named.key, 0) + copies

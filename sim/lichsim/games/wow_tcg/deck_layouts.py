@@ -55,6 +55,8 @@ class Entry(NamedTuple):
     copies: int | None = None
     role: Role = Role.CARD
     is_side: bool = False
+    has_empty_cell: bool = False
+    """Where its count belongs. That could mean none or one."""
 
 
 class _Columns(NamedTuple):
@@ -93,14 +95,14 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _is_row(cells: Sequence[str]) -> bool:
-    """Or the header of a table."""
-    return sum(map(bool, cells)) > 1 and any(_count(own) is not None or fold(own) in _COUNT_COLUMNS for own in cells)
+    return sum(map(bool, cells)) > 1 and any(_count(own) is not None for own in cells)
 
 
 def _separator(lines: Sequence[str]) -> str | None:
-    """None unless most of the lines that are no headings are rows of a table."""
+    """None unless there is a header, or most of the lines that are no headings are rows of a table."""
     lines = [line for line in lines if not _COMMENT.match(line) and not _heading(line)]
-    rows = {own: sum(_is_row(_cells(line, own)) for line in lines) for own in "\t;|,"}
+    tables = {own: [_cells(line, own) for line in lines] for own in "\t;|,"}
+    rows = {own: len(lines) if any(map(_header, table)) else sum(map(_is_row, table)) for own, table in tables.items()}
     best = max(rows, key=rows.__getitem__)
     return best if 2 * rows[best] >= len(lines) > 0 else None
 
@@ -108,8 +110,6 @@ def _separator(lines: Sequence[str]) -> str | None:
 def _header(cells: Sequence[str]) -> _Columns | None:
     words = list(map(fold, cells))
     names, counts = ([words.index(own) for own in known if own in words] for known in (_NAME_COLUMNS, _COUNT_COLUMNS))
-    if names and counts and _SIDE & set(words):
-        raise InputError("the side deck has a column. Remove it, and list those cards under a row that says Sideboard.")
     return _Columns(names[0], counts[0], len(cells)) if names and counts else None
 
 
@@ -125,7 +125,7 @@ class _Lines:
         separator = _separator([line for _, line in lines])
         rows = [_cells(line, separator) if separator else [line] for _, line in lines]
         for place, ((number, line), cells) in enumerate(zip(lines, rows, strict=True)):
-            text = " ".join((", ".join(filter(None, cells)) if separator else line).split())
+            text = " ".join((", ".join(filter(None, cells)) if separator else line.strip('",;')).split())
             try:
                 # A title can hold a number, but it stands apart, and the rows below are wider.
                 is_title = not place and len(lines) > 1 and lines[1][0] > number + 1 and len(cells) < len(rows[1])
@@ -139,6 +139,8 @@ class _Lines:
 
     def _entry(self, number: int, text: str, cells: Sequence[str], in_table: bool) -> Entry | None:
         if columns := _header(cells):
+            if _SIDE & set(map(fold, cells)):
+                raise InputError("the side deck has a column. List those cards under a row that says Sideboard.")
             self.columns, self.has_begun = columns, True
             return None
         if not self.is_name(text):
@@ -177,7 +179,7 @@ class _Lines:
 
     def _row(self, number: int, cells: Sequence[str]) -> Entry | None:
         """None if the line is no row of the table."""
-        if sum(map(bool, cells)) < 2:
+        if sum(map(bool, cells)) < 2 and not (self.columns and self.is_name("".join(cells))):
             return None
         cells = self._with_whole_names(cells)
         if self.columns:
@@ -186,11 +188,11 @@ class _Lines:
             return None
         else:
             name, count = self._name_and_count(cells)
-        if not count and not self.is_name(name):
-            return Entry(number, name or ", ".join(filter(None, cells)))
+        name = name or ", ".join(filter(None, cells))
         if count and _count(count) is None:
             raise InputError(f"{count!r} is no count of {name!r}. Write a whole number.")
-        return Entry(number, name, _count(count), is_side=any(fold(cell) in _SIDE for cell in cells))
+        is_side = any(fold(cell) in _SIDE for cell in cells)
+        return Entry(number, name, _count(count), is_side=is_side, has_empty_cell=not count)
 
     def _with_whole_names(self, cells: Sequence[str]) -> list[str]:
         """A name with a comma falls in two if it is not quoted."""
