@@ -16,6 +16,7 @@ from lichsim.core.provenance import YOURS
 from lichsim.games.wow_tcg.content import CARD_TYPES, Content, boxed_content
 from lichsim.games.wow_tcg.deck_files import DeckList, read_deck
 from lichsim.games.wow_tcg.entrants import deck_key, deck_names, file_key, is_path
+from lichsim.games.wow_tcg.faults import misleading
 from lichsim.games.wow_tcg.legality import deck_faults, in_one_message, side_deck_faults, spare_hero_faults
 from lichsim.games.wow_tcg.options import Options, entered, with_decks_named
 
@@ -83,7 +84,8 @@ def brought_decks(options: Options, files: Sequence[Layer], folders: Mapping[str
 def check_deck(path: Path, files: Sequence[Layer], values: Sequence[Layer], keys: Mapping[str, Any]) -> Findings:
     sealed, before, key = validate(Options, keys).sealed, _with(files), file_key(path)
     listed = read_deck(path, before)
-    content = _with([*files, *_replacing(before, key, _as_content(path, listed), str(path)), *values])
+    layers = [*files, *_replacing(before, key, _as_content(path, listed), str(path)), *values]
+    content = overlaid(boxed_content(), layers, misleading)
     if key not in content.decks or listed.side.keys() - content.cards or {*listed.spare_heroes} - content.heroes.keys():
         raise InputError(f"set: it removes what {path} lists. Leave that out.")
     deck = content.decks[key]
