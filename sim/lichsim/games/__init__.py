@@ -13,6 +13,7 @@ _HOMES = {
     DEFAULT_GAME: ("lich_king", "GAME"),
     "pandemic": ("pandemic", "GAME"),
     "pandemic-legacy": ("pandemic", "LEGACY"),
+    "wow-tcg": ("wow_tcg", "GAME"),
     "tricks": ("tricks", "GAME"),
 }
 GAME_NAMES = tuple(_HOMES)

@@ -1,0 +1,1 @@
+"""World of Warcraft Trading Card Game: Heroes of Azeroth."""

@@ -1,0 +1,1 @@
+"""The rules, in numba. Each file is one area of them."""

@@ -1,0 +1,250 @@
+"""Adding links to the chain, and resolving them."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import clear_record, copy_record, has
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import (
+    MAX_LINKS,
+    MAX_TARGETS,
+    SPAN,
+    Ask,
+    Event,
+    Filter,
+    Label,
+    Mark,
+    Phase,
+    When,
+    Zone,
+)
+from lichsim.games.wow_tcg.engine import piles, rows
+from lichsim.games.wow_tcg.engine.costs import can_pay, has_targets, picks_of, price
+from lichsim.games.wow_tcg.engine.effects import bury_views
+from lichsim.games.wow_tcg.engine.pieces import end_form, enter_play, exhaust
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.selection import candidates, scope_of
+from lichsim.games.wow_tcg.engine.state import Chance, State, ask, bit, has_room
+from lichsim.games.wow_tcg.engine.triggers import fire, use_bit
+
+
+@jit
+def give_priority(state: State) -> None:
+    """To whoever added the top link or, if there is none, to the turn player."""
+    while state.chain_length and state.chain[state.chain_length - 1].power == NONE:
+        state.chain_length -= 1
+    state.priority = state.chain[state.chain_length - 1].seat if state.chain_length else state.turn_seat
+    state.passes = 0
+
+
+@jit_out_of_line
+def _begin_link(state: State, rules: Rules, seat: int, source: int, card: int, power: int) -> None:
+    link, work = state.link, state.work
+    clear_record(link)
+    link.seat, link.source, link.card, link.power, link.it = seat, source, card, power, bit(source)
+    link.picked = link.doer = link.victim = link.host = NONE
+    link.is_card = rules.powers[power].when == When.PLAY
+    work.phase, work.row, work.picks_left, work.is_resolving = (
+        Phase.TARGETING,
+        rules.powers[power].first_effect,
+        NONE,
+        False,
+    )
+
+
+@jit
+def announce(state: State, rules: Rules, chance: Chance, source: int, card: int, power: int) -> None:
+    """Play a card, use a power or complete a quest."""
+    _begin_link(state, rules, state.seat, source, card, power)
+    note(chance.log, Event.LINK, card, power, state.seat)
+    if state.link.is_card:
+        piles.take(state.players[state.seat], Zone.HAND, card % SPAN, True)
+    if rules.powers[power].has_x:
+        ask(state, Ask.X, state.seat)
+
+
+@jit_out_of_line
+def announce_trigger(state: State, rules: Rules, chance: Chance) -> None:
+    """The turn player's go first, and so resolve last. One with no legal target is dropped."""
+    seats, place = 0, 0
+    for index in range(state.trigger_count):
+        seats |= 1 << state.triggers[index].seat
+    seat = rows.first_in_turn_order(state, seats)
+    while state.triggers[place].seat != seat:
+        place += 1
+    trigger, link = state.triggers[place], state.link
+    _begin_link(state, rules, seat, trigger.source, trigger.card, trigger.power)
+    link.doer, link.victim, link.done = trigger.doer, trigger.victim, trigger.amount
+    link.it = bit(trigger.doer if trigger.victim == NONE else trigger.victim)
+    state.trigger_count -= 1
+    for index in range(place, state.trigger_count):
+        copy_record(state.triggers[index], state.triggers[index + 1])
+    if has(state.marks[Mark.HERO], seat) and has_targets(state, rules, rules.powers[link.power], scope_of(link, seat)):
+        note(chance.log, Event.LINK, link.card, link.power, seat)
+    else:
+        state.work.phase = Phase.IDLE
+
+
+@jit_out_of_line
+def open_targets(state: State, rules: Rules, group: int) -> int:
+    """What the row at hand can still target, of one group."""
+    link, first = state.link, rules.powers[state.link.power].first_effect
+    number = rules.effects[state.work.row].target
+    selector, members = rules.selectors[number], candidates(state, rules, number, scope_of(link, link.seat), group)
+    for index in range(link.target_count):
+        row = first + link.target_rows[index]
+        is_like = rules.selectors[rules.effects[row].target].zone == selector.zone
+        is_barred = row == state.work.row or (is_like and has(selector.filters, Filter.ANOTHER))
+        if is_barred and link.targets[index] // SPAN == group:
+            members &= ~(1 << link.targets[index] % SPAN)
+    return members
+
+
+@jit
+def take_target(state: State, rules: Rules, chance: Chance, item: int) -> None:
+    """NONE takes no more for this row, nor for those right after it that want another."""
+    link, work, power = state.link, state.work, rules.powers[state.link.power]
+    if item == NONE:
+        work.picks_left = 0
+        while work.row + 1 < power.end and rules.effects[work.row + 1].target != NONE:
+            following = rules.selectors[rules.effects[work.row + 1].target]
+            if not (following.up_to and has(following.filters, Filter.ANOTHER)):
+                break
+            work.row += 1
+        return
+    link.targets[link.target_count], link.target_rows[link.target_count] = item, work.row - power.first_effect
+    link.target_count += 1
+    work.picks_left -= 1
+    zone = rules.selectors[rules.effects[work.row].target].zone
+    card = state.pieces[item].card if zone == Zone.PLAY else state.chain[item].card if zone == Zone.CHAIN else item
+    note(chance.log, Event.TARGET, card, zone, 0)
+
+
+@jit
+def _pay(state: State, rules: Rules, chance: Chance) -> None:
+    """The resources and the symbols. Then come the rows of other costs."""
+    link, power = state.link, rules.powers[state.link.power]
+    player, kind = state.players[link.seat], link.card % SPAN
+    piles.pay(player, price(state, rules, link.seat, link.card, power, link.x, True))
+    state.work.row, state.work.phase, state.is_stale = power.first, Phase.NEW_ROW, True
+    if power.activate:
+        exhaust(state, rules, link.source)
+    if power.flip:
+        state.marks[Mark.FLIPPED] |= bit(link.source)
+    if power.when == When.USE and link.source != NONE:
+        piece = state.pieces[link.source]
+        piece.used |= use_bit(rules, piece.card, link.power) if power.once else 0
+    elif power.when == When.USE and power.goes_to == NONE:
+        piles.turn_face_down(player, kind)
+    elif power.when == When.USE:
+        piles.put(player, power.goes_to, piles.take_resource(state, rules, chance, link.seat, kind), True)
+        note(chance.log, Event.MOVE, link.card, Zone.RESOURCES, power.goes_to)
+
+
+@jit
+def _add_to_chain(state: State, rules: Rules, chance: Chance) -> None:
+    link, card = state.link, rules.cards[state.link.card]
+    state.work.phase = Phase.IDLE
+    if has_room(state, state.chain_length, MAX_LINKS):
+        copy_record(state.chain[state.chain_length], link)
+        state.chain_length += 1
+        give_priority(state)
+    if link.is_card:
+        fire(state, rules, When.CAST, link.seat, link.card, 0)
+        if has(card.marks, Mark.ABILITY) and not has(card.labels, Label.FERAL):
+            end_form(state, rules, chance, link.seat, Mark.BEAR_FORM)
+
+
+@jit
+def _choose_targets(state: State, rules: Rules, chance: Chance) -> None:
+    link, work, power = state.link, state.work, rules.powers[state.link.power]
+    while work.row < power.end:
+        effect = rules.effects[work.row]
+        if effect.target != NONE and work.picks_left == NONE:
+            work.picks_left = picks_of(state, rules, effect, rules.selectors[effect.target], scope_of(link, link.seat))
+        if work.picks_left > 0 and has_room(state, link.target_count, MAX_TARGETS):
+            ask(state, Ask.TARGET, link.seat)
+            return
+        work.row, work.picks_left = work.row + 1, NONE
+    if power.when > When.PLAY:
+        _add_to_chain(state, rules, chance)
+    else:
+        work.end = power.first_effect
+        _pay(state, rules, chance)
+
+
+@jit
+def _keeps_a_target(state: State, rules: Rules) -> bool:
+    """Strike off those that are no longer legal."""
+    link, kept = state.link, 0
+    for index in range(link.target_count):
+        number = rules.effects[rules.powers[link.power].first_effect + link.target_rows[index]].target
+        item = link.targets[index]
+        if item != NONE and has(candidates(state, rules, number, scope_of(link, link.seat), item // SPAN), item % SPAN):
+            kept += 1
+        else:
+            link.targets[index] = NONE
+    return kept > 0 or link.target_count == 0
+
+
+@jit_out_of_line
+def accept_link(state: State, rules: Rules, chance: Chance, is_accepted: bool) -> None:
+    """A triggered power is paid for as it resolves."""
+    if is_accepted:
+        _pay(state, rules, chance)
+    else:
+        state.work.row = state.work.end
+
+
+@jit_out_of_line
+def resolve_top(state: State, rules: Rules, chance: Chance) -> None:
+    link, work = state.link, state.work
+    state.chain_length -= 1
+    copy_record(link, state.chain[state.chain_length])
+    power = rules.powers[link.power]
+    if not _keeps_a_target(state, rules):
+        note(chance.log, Event.INTERRUPT, link.card, 1, 0)
+        if link.is_card:
+            piles.put(state.players[link.card // SPAN], Zone.GRAVEYARD, link.card % SPAN, True)
+        give_priority(state)
+        return
+    note(chance.log, Event.RESOLVE, link.card, state.chain_length, 0)
+    work.phase, work.row, work.end, work.is_resolving = Phase.NEW_ROW, power.first_effect, power.end, True
+    if power.when > When.PLAY:
+        is_payable = can_pay(state, rules, link.card, power, scope_of(link, link.seat))
+        if power.may and is_payable:
+            ask(state, Ask.MAY_USE, link.seat)
+        else:
+            accept_link(state, rules, chance, is_payable)
+
+
+@jit
+def _finish_resolving(state: State, rules: Rules, chance: Chance) -> None:
+    link, card, goes_to = state.link, rules.cards[state.link.card], rules.powers[state.link.power].goes_to
+    state.work.phase, state.is_stale = Phase.IDLE, True
+    bury_views(state, rules, chance)
+    if link.is_card and card.stays and goes_to == NONE and (link.host != NONE or not card.attaches):
+        enter_play(state, rules, chance, link.card, link.seat, link.host)
+    elif link.is_card:
+        zone = Zone.GRAVEYARD + 0 if goes_to == NONE else goes_to + 0
+        piles.put(state.players[link.card // SPAN], zone, link.card % SPAN, True)
+    give_priority(state)
+
+
+@jit_out_of_line
+def work_on_link(state: State, rules: Rules, chance: Chance) -> None:
+    """One small step."""
+    work = state.work
+    if work.phase == Phase.TARGETING:
+        _choose_targets(state, rules, chance)
+    elif work.phase == Phase.NEW_PLAYER:
+        rows.next_player(state, rules)
+    elif work.phase == Phase.DOING:
+        rows.do_row(state, rules, chance)
+    elif work.phase == Phase.CHOOSING:
+        rows.offer_choice(state, rules)
+    elif work.row < work.end:
+        rows.begin_row(state, rules, chance)
+    elif work.is_resolving:
+        _finish_resolving(state, rules, chance)
+    else:
+        _add_to_chain(state, rules, chance)

@@ -1,0 +1,208 @@
+"""What each verb does to one piece, one card or one player."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.luck import random_below, seek_turn
+from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import ALL, FACE_DOWN_KIND, MAX_X, SPAN, Event, Harm, Mark, Pick, Verb, Zone
+from lichsim.games.wow_tcg.engine import piles
+from lichsim.games.wow_tcg.engine.damage import heal, mortals, send_damage, set_damage
+from lichsim.games.wow_tcg.engine.pieces import destroy, enter_play, exhaust, leave_play
+from lichsim.games.wow_tcg.engine.rules import Effect, Rules
+from lichsim.games.wow_tcg.engine.selection import Scope, amount_of, scope_of, select, with_it
+from lichsim.games.wow_tcg.engine.standing import add_lasting
+from lichsim.games.wow_tcg.engine.state import Chance, State, is_marked
+
+_ACT_FOR_THEMSELVES = 1 << Mark.ALLY | 1 << Mark.TOTEM
+
+
+@jit
+def agent_of(state: State, rules: Rules, effect: Effect, scope: Scope) -> int:
+    """Who deals the damage, or heals it."""
+    if effect.by != NONE:
+        named = select(state, rules, effect.by, scope)
+        return lowest_bit(named) if named else NONE
+    is_own = scope.source != NONE and rules.cards[state.pieces[scope.source].card].marks & _ACT_FOR_THEMSELVES != 0
+    return scope.source if is_own else scope.seat
+
+
+@jit
+def _change_piece(state: State, rules: Rules, effect: Effect, scope: Scope, slot: int) -> int:
+    """Returns how much it did."""
+    verb, piece, own = effect.verb, state.pieces[slot], 1 << slot
+    amount, agent = amount_of(state, rules, effect, with_it(scope, own)), agent_of(state, rules, effect, scope)
+    if verb == Verb.DAMAGE:
+        is_spell = agent == scope.seat and has(rules.cards[state.link.card].marks, Mark.ABILITY)
+        send_damage(state, agent, slot, 0 if agent == NONE else amount, effect.harm | is_spell << Harm.ABILITY)
+        return 0
+    if verb == Verb.HEAL:
+        return heal(state, rules, agent, slot, amount)
+    if verb == Verb.WOUND:
+        amount = max(amount, -piece.damage) if mortals(state) & own else 0
+        set_damage(state, slot, piece.damage + amount)
+        return amount
+    if verb == Verb.EXHAUST:
+        return int(exhaust(state, rules, slot))
+    if verb == Verb.READY:
+        was_exhausted = is_marked(state, Mark.EXHAUSTED, slot)
+        state.marks[Mark.EXHAUSTED] &= ~own
+        return int(was_exhausted)
+    if verb == Verb.STALL:
+        state.marks[Mark.STALLED] |= own
+    elif verb == Verb.ATTACH:
+        state.link.host = slot
+    elif verb == Verb.ADD_COUNTER:
+        piece.counters = max(0, min(ALL, piece.counters + amount))
+    elif verb == Verb.LEAVE_COMBAT:
+        state.marks[Mark.ATTACKING] &= ~own
+        state.marks[Mark.DEFENDING] &= ~own
+    elif verb == Verb.HAND_OVER and slot >= rules.players:
+        piece.home = scope.seat
+        state.altered |= own
+    return 1
+
+
+@jit_out_of_line
+def do_to_pieces(state: State, rules: Rules, chance: Chance, row: int, pieces: int) -> None:
+    link, work, effect = state.link, state.work, rules.effects[row]
+    scope, verb = scope_of(link, work.actor), effect.verb
+    pieces &= state.in_play
+    work.affected |= pieces
+    state.is_stale = True
+    if not pieces:
+        return
+    if verb == Verb.DESTROY:
+        work.total += count_bits(destroy(state, rules, chance, pieces))
+        return
+    if verb == Verb.EXILE or verb == Verb.TO_HAND:
+        pieces &= ~state.marks[Mark.HERO]
+        work.total += count_bits(pieces)
+        leave_play(state, rules, chance, pieces, Zone.EXILE if verb == Verb.EXILE else Zone.HAND)
+        return
+    amount = 0
+    if verb >= Verb.CONTROL and (link.it or not effect.against_it):
+        amount, against = amount_of(state, rules, effect, scope), lowest_bit(link.it) if effect.against_it else NONE
+        add_lasting(state, rules, row, pieces, amount, scope.seat, link.source, against)
+    while pieces:
+        slot = lowest_bit(pieces)
+        pieces &= pieces - 1
+        done = 1 if verb >= Verb.CONTROL else _change_piece(state, rules, effect, scope, slot)
+        work.total = min(ALL, work.total + done)
+        if done:
+            note(chance.log, Event.DO, row, state.pieces[slot].card, amount if verb >= Verb.CONTROL else done)
+
+
+@jit_out_of_line
+def interrupt(state: State, chance: Chance, place: int, zone: int) -> None:
+    link = state.chain[place]
+    note(chance.log, Event.INTERRUPT, link.card, 0, 0)
+    if link.is_card:
+        piles.put(state.players[link.card // SPAN], zone, link.card % SPAN, True)
+    link.power = NONE
+
+
+@jit
+def _spoil_target(state: State, rules: Rules, card: int) -> None:
+    """Of several copies in a graveyard, an opponent takes the one that is being targeted."""
+    for place in range(state.chain_length - 1, -1, -1):
+        link = state.chain[place]
+        is_opposing = link.power != NONE and not has(rules.friends[state.work.actor], link.seat)
+        for index in range(link.target_count * is_opposing):
+            effect = rules.effects[rules.powers[link.power].first_effect + link.target_rows[index]]
+            if link.targets[index] == card and rules.selectors[effect.target].zone == Zone.GRAVEYARD:
+                link.targets[index] = NONE
+                return
+
+
+@jit
+def _destination(verb: int) -> int:
+    if verb == Verb.DESTROY or verb == Verb.DISCARD:
+        return Zone.GRAVEYARD + 0
+    if verb == Verb.TO_RESOURCES or verb == Verb.TURN_DOWN:
+        return Zone.FACE_DOWN + 0
+    if verb == Verb.TO_HAND or verb == Verb.EXILE:
+        return Zone.HAND + 0 if verb == Verb.TO_HAND else Zone.EXILE + 0
+    return Zone.PLAY + 0 if verb == Verb.TO_PLAY else Zone.TOP + 0 if verb == Verb.TO_TOP else Zone.DECK + 0
+
+
+@jit_out_of_line
+def do_to_card(state: State, rules: Rules, chance: Chance, row: int, item: int) -> None:
+    effect, work = rules.effects[row], state.work
+    selector, seat, kind, zone = rules.selectors[effect.on], item // SPAN, item % SPAN, _destination(effect.verb)
+    player, card = state.players[seat], rules.cards[item]
+    if (zone == Zone.PLAY and (card.attaches or not card.stays)) or (zone == Zone.FACE_DOWN and kind == FACE_DOWN_KIND):
+        return
+    state.is_stale = True
+    work.total += 1
+    if selector.zone == Zone.CHAIN:
+        interrupt(state, chance, item, Zone.GRAVEYARD)
+        return
+    # A card that is picked for its type is shown, to prove it.
+    is_shown = selector.pick != Pick.EACH and (selector.types | selector.labels) != 0
+    is_open = selector.zone > Zone.DECK or (selector.zone == Zone.VIEW and state.is_view_seen)
+    is_seen = is_shown or is_open or zone == Zone.GRAVEYARD or zone == Zone.EXILE or zone == Zone.PLAY
+    if effect.verb == Verb.TURN_DOWN:
+        piles.turn_face_down(player, kind)
+        note(chance.log, Event.MOVE, item, selector.zone, zone)
+        return
+    if selector.zone == Zone.RESOURCES:
+        kind = piles.take_resource(state, rules, chance, seat, kind)
+    else:
+        piles.take(player, selector.zone, kind, is_seen)
+    if selector.zone == Zone.GRAVEYARD:
+        _spoil_target(state, rules, item)
+    note(chance.log, Event.MOVE, seat * SPAN + kind, selector.zone, zone)
+    if zone == Zone.PLAY:
+        work.affected |= enter_play(state, rules, chance, item, work.actor, NONE)
+    elif zone == Zone.TOP:
+        piles.put_on_top(state, player, kind, is_seen)
+    else:
+        piles.put(player, zone, kind, is_seen)
+        player.resources += zone == Zone.FACE_DOWN
+        if zone == Zone.DECK:
+            piles.shuffle_deck(player)
+
+
+@jit_out_of_line
+def do_for_player(state: State, rules: Rules, chance: Chance, row: int) -> None:
+    link, work, effect = state.link, state.work, rules.effects[row]
+    verb, seat = effect.verb, work.actor + 0
+    amount, player = max(0, amount_of(state, rules, effect, scope_of(link, seat))), state.players[seat]
+    state.is_stale = True
+    if verb == Verb.DRAW:
+        amount = piles.draw(state, rules, chance, seat, amount)
+    elif verb == Verb.LOOK or verb == Verb.REVEAL:
+        amount, state.is_view_seen = min(amount, piles.deck_size(player)), verb == Verb.REVEAL
+        for _ in range(amount):
+            kind = piles.move_top_card(state, rules, chance, seat, Zone.VIEW, verb == Verb.REVEAL)
+            note(chance.log, Event.MOVE, seat * SPAN + kind, Zone.TOP, Zone.VIEW)
+    elif verb == Verb.TOKEN:
+        for _ in range(amount):
+            work.affected |= enter_play(state, rules, chance, effect.card, seat, NONE)
+    elif verb == Verb.REPEAT:
+        work.row = rules.powers[link.power].first_effect - 1
+    else:
+        if verb == Verb.PAY:
+            amount = amount if amount <= player.ready else 0
+            piles.pay(player, amount)
+        elif verb == Verb.ROLL:
+            seek_turn(chance.dice, state.turn)
+            amount = link.x = 1 + random_below(chance.dice, max(1, min(amount, MAX_X)))
+        else:
+            amount, player.extra_turns = 1, min(MAX_X, player.extra_turns + 1)
+        note(chance.log, Event.DO, row, state.pieces[seat].card, amount)
+    work.total = min(ALL, work.total + amount)
+
+
+@jit_out_of_line
+def bury_views(state: State, rules: Rules, chance: Chance) -> None:
+    """What is left of the cards looked at goes on the bottom."""
+    for seat in range(rules.players):
+        player = state.players[seat]
+        while player.piles[Zone.VIEW].kinds:
+            kind = lowest_bit(player.piles[Zone.VIEW].kinds)
+            piles.take(player, Zone.VIEW, kind, state.is_view_seen)
+            piles.put(player, Zone.BOTTOM, kind, state.is_view_seen)
+            note(chance.log, Event.MOVE, seat * SPAN + kind, Zone.VIEW, Zone.BOTTOM)
+    state.is_view_seen = False

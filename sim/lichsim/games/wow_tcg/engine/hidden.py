@@ -1,0 +1,47 @@
+"""Dealing afresh, in a policy's copy of the state, all that its seat has not seen."""
+
+from lichsim.core.jit import jit
+from lichsim.core.luck import Stream, derive, next_key
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.games.wow_tcg.codes import SEEN, Zone
+from lichsim.games.wow_tcg.engine.piles import add, random_kind
+from lichsim.games.wow_tcg.engine.rules import Deck, Rules
+from lichsim.games.wow_tcg.engine.state import Player, State
+
+
+@jit
+def _redeal_player(player: Player, deck: Deck, key: int) -> None:
+    """All unseen cards go back before any is dealt, so the result does not depend on where they were."""
+    pool, owed = player.piles[Zone.DECK], 0
+    for zone in range(SEEN):
+        pile, seen = player.piles[zone], player.piles[zone + SEEN]
+        owed |= (pile.total - seen.total) << 8 * zone
+        kinds = pile.kinds if pile.total > seen.total else 0
+        while kinds:
+            kind = lowest_bit(kinds)
+            kinds &= kinds - 1
+            unseen = pile.copies[kind] - seen.copies[kind]
+            add(pool, kind, unseen)
+            add(pile, kind, -unseen)
+    for place in range(player.top_count):
+        add(pool, player.top[place], not has(player.top_seen, place))
+    for zone in range(SEEN):
+        for _ in range(owed >> 8 * zone & 255):
+            key = derive(key, 1)
+            kind = random_kind(pool, deck, key)
+            add(pool, kind, -1)
+            add(player.piles[zone], kind, 1)
+    for place in range(player.top_count):
+        if not has(player.top_seen, place):
+            key = derive(key, 1)
+            player.top[place] = random_kind(pool, deck, key)
+            add(pool, player.top[place], -1)
+
+
+@jit
+def redeal(state: State, rules: Rules, stream: Stream) -> None:
+    """It takes one number from the stream, however many cards there are."""
+    key = next_key(stream)
+    for seat in range(rules.players):
+        if seat != state.seat:
+            _redeal_player(state.players[seat], rules.decks[seat], derive(key, seat))

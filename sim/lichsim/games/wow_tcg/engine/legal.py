@@ -1,0 +1,171 @@
+"""The legal actions.
+
+A player gets priority whether or not they can respond, and the play loop passes for one who cannot. So the state goes
+through the same steps either way, and holds no trace of a window that was skipped.
+"""
+
+from lichsim.core.context import MAX_ACTIONS
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import SPAN, Ask, Kind, Mark, Stage, Verb, When, Zone
+from lichsim.games.wow_tcg.engine import combat
+from lichsim.games.wow_tcg.engine.chain import open_targets
+from lichsim.games.wow_tcg.engine.costs import can_use, first_x, strike_cost
+from lichsim.games.wow_tcg.engine.damage import ready_armor
+from lichsim.games.wow_tcg.engine.rows import choices
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.selection import groups_of, scope_of
+from lichsim.games.wow_tcg.engine.state import Legal, State, is_marked
+from lichsim.games.wow_tcg.engine.upkeep import rivals_for_room
+
+
+@jit
+def _offer(legal: Legal, count: int, kind: int, item: int, power: int) -> int:
+    if count == MAX_ACTIONS:
+        return count
+    action = legal[count]
+    action.kind, action.item, action.power = kind, item, power
+    return count + 1
+
+
+@jit
+def _offer_pass(legal: Legal) -> int:
+    return _offer(legal, 0, Kind.PASS, NONE, NONE)
+
+
+@jit
+def _offer_each(legal: Legal, count: int, kind: int, members: int, group: int) -> int:
+    while members:
+        count = _offer(legal, count, kind, group * SPAN + lowest_bit(members), NONE)
+        members &= members - 1
+    return count
+
+
+@jit_out_of_line
+def _offer_powers(state: State, rules: Rules, legal: Legal, count: int, kind: int, source: int, card: int) -> int:
+    when = When.PLAY if kind == Kind.PLAY else When.USE
+    for power in range(rules.cards[card].first_power, rules.cards[card].end_power):
+        if rules.powers[power].when == when and can_use(state, rules, state.seat, source, card, power):
+            count = _offer(legal, count, kind, card if source == NONE else source, power)
+    return count
+
+
+@jit
+def _offer_cards(state: State, rules: Rules, legal: Legal, count: int, kind: int, kinds: int) -> int:
+    while kinds:
+        count = _offer_powers(state, rules, legal, count, kind, NONE, state.seat * SPAN + lowest_bit(kinds))
+        kinds &= kinds - 1
+    return count
+
+
+@jit
+def _offer_payment_powers(state: State, rules: Rules, legal: Legal, count: int) -> int:
+    able = state.players[state.seat].pieces & ~state.marks[Mark.SILENCED]
+    sources = able & state.watchers[When.USE]
+    while sources:
+        source = lowest_bit(sources)
+        sources &= sources - 1
+        count = _offer_powers(state, rules, legal, count, Kind.USE, source, state.pieces[source].card)
+    for place in range(state.standing_count):
+        effect = rules.effects[state.standings[place].effect]
+        sources = able & state.standings[place].pieces if effect.verb == Verb.GIVE else 0
+        while sources:
+            count = _offer_powers(state, rules, legal, count, Kind.USE, lowest_bit(sources), effect.card)
+            sources &= sources - 1
+    return count
+
+
+@jit
+def has_free_hand(state: State) -> bool:
+    """It is the action phase of the player with priority, and the chain is empty."""
+    return state.stage == Stage.ACTION and state.chain_length == 0 and state.seat == state.turn_seat
+
+
+@jit
+def _able_attackers(state: State, rules: Rules) -> tuple[int, bool]:
+    """Those with someone to attack, and whether one of them must."""
+    waiting, able, must = combat.possible_attackers(state, state.seat), 0, False
+    if not state.standing_count:
+        return waiting if combat.open_to_attack(state, rules, state.seat) else 0, False
+    while waiting:
+        slot = lowest_bit(waiting)
+        waiting &= waiting - 1
+        if combat.possible_defenders(state, rules, slot):
+            able |= 1 << slot
+            must |= combat.goaders(state, rules, slot) != 0
+    return able, must
+
+
+@jit
+def _list_with_priority(state: State, rules: Rules, legal: Legal) -> int:
+    seat, count = state.seat, _offer_pass(legal)
+    player, deck = state.players[seat], rules.decks[seat]
+    hand = player.piles[Zone.HAND].kinds
+    playable = deck.playable if is_marked(state, Mark.PLAYS_INSTANTLY, seat) else deck.instants
+    if has_free_hand(state):
+        attackers, must_attack = _able_attackers(state, rules)
+        count, playable = _offer_each(legal, 0 if must_attack else count, Kind.ATTACK, attackers, 0), deck.playable
+        if state.placed < rules.resources_a_turn:
+            count = _offer_each(legal, count, Kind.PLACE_QUEST, hand & deck.quests, seat)
+            count = _offer_each(legal, count, Kind.PLACE, hand, seat)
+    elif state.stage == Stage.DEFENSE:
+        weapons = combat.usable_weapons(state, seat)
+        while weapons:
+            if strike_cost(state, rules, seat, lowest_bit(weapons), False) <= player.ready:
+                count = _offer(legal, count, Kind.STRIKE, lowest_bit(weapons), NONE)
+            weapons &= weapons - 1
+    if not is_marked(state, Mark.CANNOT_PLAY, seat):
+        count = _offer_cards(state, rules, legal, count, Kind.PLAY, hand & playable)
+    count = _offer_cards(state, rules, legal, count, Kind.COMPLETE, player.piles[Zone.RESOURCES].kinds)
+    return _offer_payment_powers(state, rules, legal, count)
+
+
+@jit_out_of_line
+def _list_picks(state: State, rules: Rules, legal: Legal) -> int:
+    effect, is_target = rules.effects[state.work.row], state.asking == Ask.TARGET
+    selector = rules.selectors[effect.target if is_target else effect.on]
+    count = _offer_pass(legal) if selector.up_to else 0
+    groups = groups_of(state, rules, selector, scope_of(state.link, state.seat))
+    while groups:
+        group = lowest_bit(groups)
+        groups &= groups - 1
+        members = open_targets(state, rules, group) if is_target else choices(state, rules, group)
+        count = _offer_each(legal, count, Kind.PICK, members, group)
+    return count if count else _offer_pass(legal)
+
+
+@jit_out_of_line
+def _list_answers(state: State, rules: Rules, legal: Legal) -> int:
+    asking, seat, link = state.asking, state.seat, state.link
+    if asking == Ask.DEFENDER:
+        return _offer_each(legal, 0, Kind.PICK, combat.possible_defenders(state, rules, state.attacker), 0)
+    if asking == Ask.TARGET or asking == Ask.CHOICE:
+        return _list_picks(state, rules, legal)
+    if asking == Ask.DISCARD:
+        return _offer_each(legal, 0, Kind.PICK, state.players[seat].piles[Zone.HAND].kinds, seat)
+    if asking == Ask.SURPLUS:
+        pieces = rivals_for_room(state, rules, state.pieces[state.subject].card, seat, state.subject)
+        return _offer_each(legal, 0, Kind.PICK, pieces, 0)
+    if asking == Ask.X:
+        count, x = 0, first_x(state, rules, seat, link.source, link.card, rules.powers[link.power], 0)
+        while x != NONE:
+            count = _offer(legal, count, Kind.PICK, x, NONE)
+            x = first_x(state, rules, seat, link.source, link.card, rules.powers[link.power], x + 1)
+        return count if count else _offer(legal, 0, Kind.PICK, 0, NONE)
+    count = _offer_pass(legal)
+    if asking == Ask.PROTECTOR:
+        protectors = combat.possible_protectors(state, rules, state.attacker, state.defender, seat)
+        return _offer_each(legal, count, Kind.PICK, protectors, 0)
+    if asking == Ask.ARMOR:
+        return _offer_each(legal, count, Kind.PICK, ready_armor(state, seat), 0)
+    if asking == Ask.MULLIGAN and state.players[seat].mulligans >= rules.mulligans:
+        return count
+    return _offer(legal, count, Kind.ACCEPT, NONE, NONE)
+
+
+@jit_out_of_line
+def list_actions(state: State, rules: Rules, legal: Legal) -> int:
+    return (
+        _list_with_priority(state, rules, legal) if state.asking == Ask.PRIORITY else _list_answers(state, rules, legal)
+    )

@@ -1,0 +1,108 @@
+"""Entering and leaving play."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import clear_record, has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import FIRST_EXTRA, GRANTABLE, MARKS, MAX_PIECES, SPAN, WHENS, Event, Mark, When, Zone
+from lichsim.games.wow_tcg.engine.piles import put
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.state import Chance, State, bit, has_room, is_marked
+from lichsim.games.wow_tcg.engine.triggers import fire
+
+
+@jit_out_of_line
+def enter_play(state: State, rules: Rules, chance: Chance, number: int, seat: int, host: int) -> int:
+    """Returns a mask of the new piece."""
+    slot = lowest_bit(~(state.in_play | state.retired | (1 << rules.players) - 1))
+    slot = seat if has(rules.cards[number].marks, Mark.HERO) else slot
+    if not has_room(state, slot, MAX_PIECES):
+        return 0
+    card, piece, own = rules.cards[number], state.pieces[slot], 1 << slot
+    clear_record(piece)
+    piece.card, piece.host, piece.seat, piece.home, piece.claim = number, host, seat, seat, seat
+    piece.atk, piece.health, piece.defense = card.atk, card.health, card.defense
+    marks, whens = card.marks | 1 << Mark.NEW | (host != NONE) << Mark.ATTACHED, card.whens + 0
+    while marks:
+        mark = lowest_bit(marks)
+        marks &= marks - 1
+        state.marks[mark] |= own
+        if mark < GRANTABLE:
+            state.printed[mark] |= own
+    while whens:
+        state.watchers[lowest_bit(whens)] |= own
+        whens &= whens - 1
+    state.in_play |= own
+    state.unchecked |= own
+    state.players[seat].pieces |= own
+    state.is_stale = True
+    note(chance.log, Event.ENTER, number, seat, NONE if host == NONE else state.pieces[host].card + 0)
+    fire(state, rules, When.ENTER, slot, NONE, 0)
+    return own
+
+
+@jit_out_of_line
+def leave_play(state: State, rules: Rules, chance: Chance, pieces: int, zone: int) -> None:
+    """Their records stay as they were, for whatever still refers to them. A token ceases to be."""
+    state.in_play &= ~pieces
+    state.retired |= pieces
+    state.is_stale = True
+    for mark in range(MARKS):
+        state.marks[mark] &= ~pieces
+    for mark in range(GRANTABLE):
+        state.printed[mark] &= ~pieces
+    for when in range(WHENS):
+        state.watchers[when] &= ~pieces
+    for place in range(state.standing_count):
+        standing = state.standings[place]
+        standing.pieces &= 0 if pieces & bit(standing.against) else ~pieces
+    for seat in range(rules.players):
+        state.players[seat].pieces &= ~pieces
+        state.players[seat].hit &= ~pieces
+    while pieces:
+        slot = lowest_bit(pieces)
+        pieces &= pieces - 1
+        card = state.pieces[slot].card
+        if slot >= rules.players:
+            note(chance.log, Event.MOVE, card, Zone.PLAY, zone)
+            if card < FIRST_EXTRA:
+                put(state.players[card // SPAN], zone, card % SPAN, True)
+
+
+@jit_out_of_line
+def destroy(state: State, rules: Rules, chance: Chance, pieces: int) -> int:
+    """All at once, so that each sees the others go. Returns those that went."""
+    pieces &= state.in_play & ~state.marks[Mark.INDESTRUCTIBLE] & ~state.marks[Mark.HERO]
+    dying = pieces
+    while dying:
+        fire(state, rules, When.DEATH, lowest_bit(dying), NONE, 0)
+        dying &= dying - 1
+    if pieces:
+        leave_play(state, rules, chance, pieces, Zone.GRAVEYARD)
+    return pieces
+
+
+@jit
+def exhaust(state: State, rules: Rules, slot: int) -> bool:
+    if is_marked(state, Mark.EXHAUSTED, slot):
+        return False
+    state.marks[Mark.EXHAUSTED] |= 1 << slot
+    fire(state, rules, When.EXHAUST, slot, NONE, 0)
+    return True
+
+
+@jit_out_of_line
+def _end_form(state: State, rules: Rules, chance: Chance, seat: int, form: int) -> None:
+    pieces, giving = state.players[seat].pieces, 0
+    while pieces:
+        slot = lowest_bit(pieces)
+        pieces &= pieces - 1
+        giving |= has(rules.cards[state.pieces[slot].card].forms, form) << slot
+    destroy(state, rules, chance, giving)
+
+
+@jit
+def end_form(state: State, rules: Rules, chance: Chance, seat: int, form: int) -> None:
+    """Destroy the cards that give the hero bear form, or stealth."""
+    if is_marked(state, form, seat):
+        _end_form(state, rules, chance, seat, form)

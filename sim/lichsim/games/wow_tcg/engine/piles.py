@@ -1,0 +1,155 @@
+"""Cards out of play, and what the other players know of them."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.luck import derive, next_key, seek_turn
+from lichsim.core.primitives import clear_record, has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import FACE_DOWN_KIND, MAX_TOP, SEEN, SPAN, Event, Mark, Zone
+from lichsim.games.wow_tcg.engine.rules import Deck, Rules
+from lichsim.games.wow_tcg.engine.state import Chance, Pile, Player, State, has_room, is_marked
+
+
+@jit
+def add(pile: Pile, kind: int, copies: int) -> None:
+    """`copies` can be negative."""
+    left = pile.copies[kind] + copies
+    pile.copies[kind] = left
+    pile.total += copies
+    pile.kinds = pile.kinds & ~(1 << kind) | (left > 0) << kind
+
+
+@jit
+def random_kind(pile: Pile, deck: Deck, key: int) -> int:
+    """The first of the pile's cards to come up in an endless sequence of places, so like decks draw alike."""
+    while True:
+        for shift in range(0, 56, 8):
+            place = key >> shift & deck.place_mask
+            if deck.copy_at[place] < pile.copies[deck.kind_at[place]]:
+                return deck.kind_at[place]
+        key = derive(key, 0)
+
+
+@jit_out_of_line
+def put(player: Player, zone: int, kind: int, is_seen: bool) -> None:
+    add(player.piles[zone], kind, 1)
+    if is_seen and zone < SEEN:
+        add(player.piles[zone + SEEN], kind, 1)
+
+
+@jit_out_of_line
+def take(player: Player, zone: int, kind: int, is_seen: bool) -> None:
+    """If the others do not see which card goes, it may be any of those that they knew of."""
+    add(player.piles[zone], kind, -1)
+    if zone < SEEN:
+        known = player.piles[zone + SEEN]
+        doubtful = known.kinds & (1 << kind if is_seen else -1)
+        while doubtful:
+            add(known, lowest_bit(doubtful), -1)
+            doubtful &= doubtful - 1
+
+
+@jit_out_of_line
+def _shuffle_in(player: Player, zone: int) -> None:
+    pile = player.piles[zone]
+    while pile.kinds:
+        kind = lowest_bit(pile.kinds)
+        add(player.piles[Zone.DECK], kind, pile.copies[kind])
+        add(pile, kind, -pile.copies[kind])
+    clear_record(player.piles[zone + SEEN])
+
+
+@jit_out_of_line
+def shuffle_deck(player: Player) -> None:
+    _shuffle_in(player, Zone.BOTTOM)
+    for place in range(player.top_count):
+        add(player.piles[Zone.DECK], player.top[place], 1)
+        player.top[place] = 0
+    player.top_count = player.top_seen = 0
+
+
+@jit
+def return_hand(player: Player) -> None:
+    _shuffle_in(player, Zone.HAND)
+
+
+@jit
+def deck_size(player: Player) -> int:
+    return player.top_count + player.piles[Zone.DECK].total + player.piles[Zone.BOTTOM].total
+
+
+@jit
+def put_on_top(state: State, player: Player, kind: int, is_seen: bool) -> None:
+    if has_room(state, player.top_count, MAX_TOP):
+        player.top[player.top_count] = kind
+        player.top_seen |= is_seen << player.top_count
+        player.top_count += 1
+
+
+@jit
+def _random_from(state: State, rules: Rules, chance: Chance, seat: int, zone: int) -> int:
+    seek_turn(chance.decks[seat], state.turn)
+    return random_kind(state.players[seat].piles[zone], rules.decks[seat], next_key(chance.decks[seat]))
+
+
+@jit_out_of_line
+def move_top_card(state: State, rules: Rules, chance: Chance, seat: int, zone: int, is_seen: bool) -> int:
+    """Returns its kind, or NONE if the deck is empty."""
+    player = state.players[seat]
+    if player.top_count:
+        player.top_count -= 1
+        kind = player.top[player.top_count] + 0
+        is_seen |= has(player.top_seen, player.top_count)
+        player.top[player.top_count] = 0
+        player.top_seen &= ~(1 << player.top_count)
+    elif deck_size(player):
+        source = Zone.DECK if player.piles[Zone.DECK].total else Zone.BOTTOM
+        kind = _random_from(state, rules, chance, seat, source)
+        take(player, source, kind, is_seen)
+    else:
+        return NONE
+    put(player, zone, kind, is_seen)
+    return kind
+
+
+@jit_out_of_line
+def draw(state: State, rules: Rules, chance: Chance, seat: int, cards: int) -> int:
+    """Returns how many were drawn."""
+    if is_marked(state, Mark.CANNOT_DRAW, seat):
+        return 0
+    for drawn in range(cards):
+        kind = move_top_card(state, rules, chance, seat, Zone.HAND, False)
+        if kind == NONE:
+            state.decked |= 1 << seat
+            return drawn
+        note(chance.log, Event.DRAW, seat * SPAN + kind, 0, 0)
+    return max(cards, 0)
+
+
+@jit
+def pay(player: Player, resources: int) -> None:
+    player.ready -= resources
+    if resources:
+        player.unspent_quest = NONE
+
+
+@jit
+def turn_face_down(player: Player, kind: int) -> None:
+    add(player.piles[Zone.RESOURCES], kind, -1)
+    put(player, Zone.FACE_DOWN, kind, True)
+    if player.unspent_quest == kind and not player.piles[Zone.RESOURCES].copies[kind]:
+        player.unspent_quest = NONE
+
+
+@jit_out_of_line
+def take_resource(state: State, rules: Rules, chance: Chance, seat: int, kind: int) -> int:
+    """An exhausted one goes if it can. Returns its kind, which for a face-down one was not known."""
+    player, zone = state.players[seat], Zone.FACE_DOWN if kind == FACE_DOWN_KIND else Zone.RESOURCES
+    if kind == FACE_DOWN_KIND:
+        kind = _random_from(state, rules, chance, seat, zone)
+    elif kind == player.unspent_quest and player.piles[zone].copies[kind] == 1:
+        pay(player, 1)
+    take(player, zone, kind, True)
+    player.resources -= 1
+    player.ready = min(player.ready, player.resources)
+    return kind

@@ -1,0 +1,339 @@
+"""What a card's phrases come to: which pieces or cards, how much, and whether a condition holds."""
+
+from typing import NamedTuple
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.records import NONE, Ints
+from lichsim.games.wow_tcg.codes import (
+    FACE_DOWN_KIND,
+    MAX_TESTS,
+    SPAN,
+    Ask,
+    Filter,
+    Mark,
+    Measure,
+    Pick,
+    Ref,
+    Side,
+    Turn,
+    Verb,
+    Zone,
+)
+from lichsim.games.wow_tcg.engine.rules import Effect, Power, Rules, Selector
+from lichsim.games.wow_tcg.engine.state import Link, Standing, State, bit
+
+
+class Scope(NamedTuple):
+    """What a phrase's words refer to."""
+
+    seat: int
+    source: int
+    it: int
+    picked: int
+    doer: int
+    victim: int
+    x: int
+    done: int
+
+
+@jit
+def scope_from(seat: int, source: int, it: int, picked: int, doer: int, victim: int, x: int, done: int) -> Scope:
+    """Through a call, so that every field has one type."""
+    return Scope(seat, source, it, picked, doer, victim, x, done)
+
+
+@jit
+def plain_scope(seat: int, source: int, x: int) -> Scope:
+    return scope_from(seat, source, bit(source), NONE, NONE, NONE, x, 0)
+
+
+@jit
+def scope_of(link: Link, seat: int) -> Scope:
+    return scope_from(seat, link.source, link.it, link.picked, link.doer, link.victim, link.x, link.done)
+
+
+@jit
+def with_it(scope: Scope, it: int) -> Scope:
+    return scope_from(scope.seat, scope.source, it, scope.picked, scope.doer, scope.victim, scope.x, scope.done)
+
+
+@jit
+def controllers(state: State, pieces: int) -> int:
+    seats = 0
+    while pieces:
+        seats |= 1 << state.pieces[lowest_bit(pieces)].seat
+        pieces &= pieces - 1
+    return seats
+
+
+@jit
+def pieces_of(state: State, seats: int) -> int:
+    pieces = 0
+    while seats:
+        pieces |= state.players[lowest_bit(seats)].pieces
+        seats &= seats - 1
+    return pieces
+
+
+@jit
+def opponents(state: State, rules: Rules, seat: int) -> int:
+    return state.marks[Mark.HERO] & ~rules.friends[seat]
+
+
+@jit
+def seats_on_side(state: State, rules: Rules, selector: Selector, scope: Scope) -> int:
+    if selector.side == Side.MY or selector.zone == Zone.HAND or selector.zone == Zone.DECK:
+        return 1 << scope.seat
+    if selector.side == Side.OPPOSING:
+        return opponents(state, rules, scope.seat)
+    if selector.side == Side.THEIR:
+        return controllers(state, scope.it)
+    return state.marks[Mark.HERO] & (rules.friends[scope.seat] if selector.side == Side.FRIENDLY else -1)
+
+
+@jit_out_of_line
+def card_fits(state: State, rules: Rules, selector: Selector, scope: Scope, number: int) -> bool:
+    """By what is printed on it."""
+    card = rules.cards[number]
+    if (selector.types and not selector.types & card.marks) or selector.labels & ~card.labels:
+        return False
+    if has(selector.filters, Filter.NAMESAKE) and not (
+        scope.it and card.name == rules.cards[state.pieces[lowest_bit(scope.it)].card].name
+    ):
+        return False
+    if has(selector.filters, Filter.COSTING_X) and card.cost != scope.x:
+        return False
+    return not has(selector.filters, Filter.AFFORDABLE) or card.cost <= state.players[scope.seat].resources
+
+
+@jit
+def _referred_to(state: State, ref: int, scope: Scope) -> int:
+    if ref == Ref.SELF:
+        return bit(scope.source)
+    if ref == Ref.ME:
+        return 1 << scope.seat
+    if ref == Ref.HOST:
+        return 0 if scope.source == NONE else bit(state.pieces[scope.source].host)
+    if ref == Ref.IT:
+        return scope.it
+    return bit(scope.picked if ref == Ref.PICKED else scope.doer if ref == Ref.DOER else scope.victim)
+
+
+@jit
+def _with_any(state: State, marks: int) -> int:
+    pieces = 0
+    while marks:
+        pieces |= state.marks[lowest_bit(marks)]
+        marks &= marks - 1
+    return pieces
+
+
+@jit_out_of_line
+def _filtered(state: State, rules: Rules, selector: Selector, scope: Scope, pieces: int) -> int:
+    if has(selector.filters, Filter.OTHER):
+        pieces &= ~bit(scope.source)
+    if has(selector.filters, Filter.HIT_BY_ME):
+        pieces &= state.players[scope.seat].hit
+    friends = pieces_of(state, rules.friends[scope.seat]) & (state.marks[Mark.HERO] | state.marks[Mark.ALLY])
+    waiting = pieces
+    while waiting:
+        slot = lowest_bit(waiting)
+        waiting &= waiting - 1
+        piece = state.pieces[slot]
+        is_totem_for_ally = state.marks[Mark.TOTEM] >> slot & 1 and not selector.labels
+        if (
+            not (is_totem_for_ally or card_fits(state, rules, selector, scope, piece.card))
+            or (has(selector.filters, Filter.ON_IT) and not scope.it & bit(piece.host))
+            or (has(selector.filters, Filter.NOT_ON_A_FRIEND) and friends & bit(piece.host))
+        ):
+            pieces &= ~(1 << slot)
+    return pieces
+
+
+@jit_out_of_line
+def select(state: State, rules: Rules, number: int, scope: Scope) -> int:
+    """The pieces that fit a selector. One that it names outright may have left play."""
+    selector = rules.selectors[number]
+    pieces = state.in_play if selector.ref == Ref.ANY else _referred_to(state, selector.ref, scope)
+    types = selector.types
+    if selector.pick == Pick.TARGET and not selector.of_players:
+        pieces &= ~state.marks[Mark.UNTARGETABLE] | pieces_of(state, rules.friends[scope.seat])
+        types |= (types >> Mark.ALLY & 1) << Mark.TOTEM
+    if types:
+        pieces &= _with_any(state, types)
+    if selector.side != Side.ANY:
+        pieces &= pieces_of(state, seats_on_side(state, rules, selector, scope))
+    needs = selector.needs
+    while needs:
+        pieces &= state.marks[lowest_bit(needs)]
+        needs &= needs - 1
+    pieces &= ~_with_any(state, selector.lacks)
+    return _filtered(state, rules, selector, scope, pieces) if selector.labels or selector.filters else pieces
+
+
+@jit
+def groups_of(state: State, rules: Rules, selector: Selector, scope: Scope) -> int:
+    """Candidates come in groups: one for each player's pile, or else a single one."""
+    is_single = selector.zone == Zone.PLAY or selector.zone == Zone.CHAIN
+    return 1 if is_single else seats_on_side(state, rules, selector, scope)
+
+
+@jit_out_of_line
+def candidates(state: State, rules: Rules, number: int, scope: Scope, group: int) -> int:
+    """A mask. A member plus the group times SPAN is a slot, a card, or a place on the chain."""
+    selector, found = rules.selectors[number], 0
+    if selector.zone == Zone.PLAY:
+        return select(state, rules, number, scope) & state.in_play
+    if selector.zone == Zone.CHAIN:
+        seats = seats_on_side(state, rules, selector, scope)
+        for place in range(state.chain_length):
+            link = state.chain[place]
+            if link.is_card and link.power != NONE and has(seats, link.seat):
+                found |= card_fits(state, rules, selector, scope, link.card) << place
+        return found
+    player = state.players[group]
+    kinds = player.piles[selector.zone].kinds
+    if selector.zone == Zone.RESOURCES and player.piles[Zone.FACE_DOWN].total:
+        kinds |= 1 << FACE_DOWN_KIND
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds &= kinds - 1
+        found |= card_fits(state, rules, selector, scope, group * SPAN + kind) << kind
+    return found
+
+
+@jit
+def copies_of(state: State, zone: int, item: int) -> int:
+    if zone == Zone.PLAY or zone == Zone.CHAIN:
+        return 1
+    player = state.players[item // SPAN]
+    if item % SPAN == FACE_DOWN_KIND:
+        return player.piles[Zone.FACE_DOWN].total
+    return player.piles[zone].copies[item % SPAN]
+
+
+@jit_out_of_line
+def count_candidates(state: State, rules: Rules, number: int, scope: Scope) -> int:
+    """Copies of one card count as one target."""
+    selector, count = rules.selectors[number], 0
+    if selector.zone == Zone.PLAY:
+        return count_bits(select(state, rules, number, scope) & state.in_play)
+    groups = groups_of(state, rules, selector, scope)
+    while groups:
+        group = lowest_bit(groups)
+        groups &= groups - 1
+        members = candidates(state, rules, number, scope, group)
+        while members:
+            copies = copies_of(state, selector.zone, group * SPAN + lowest_bit(members))
+            count += 1 if selector.pick == Pick.TARGET else copies
+            members &= members - 1
+    return count
+
+
+@jit
+def reach(state: State, effect: Effect, pieces: int) -> int:
+    """Those of a lasting effect's pieces that it counts for just now."""
+    return pieces & (state.in_play if effect.during == NONE else state.marks[effect.during])
+
+
+@jit
+def covers(state: State, rules: Rules, standing: Standing, verb: int, slot: int) -> bool:
+    effect = rules.effects[standing.effect]
+    return effect.verb == verb and reach(state, effect, standing.pieces) & bit(slot) != 0
+
+
+@jit_out_of_line
+def standing_total(state: State, rules: Rules, verb: int, slot: int) -> int:
+    total = 0
+    for place in range(state.standing_count):
+        total += state.standings[place].amount * covers(state, rules, state.standings[place], verb, slot)
+    return total
+
+
+@jit
+def hand_limit(state: State, rules: Rules, seat: int) -> int:
+    return max(0, rules.hand_limit + standing_total(state, rules, Verb.ADD_HAND_LIMIT, seat))
+
+
+@jit
+def _measure_of(state: State, rules: Rules, measure: int, slot: int) -> int:
+    piece = state.pieces[slot]
+    player = state.players[piece.seat]
+    if measure == Measure.ALLIES:
+        return count_bits(player.pieces & state.marks[Mark.ALLY])
+    if measure == Measure.ATK:
+        return max(0, piece.atk)
+    if measure == Measure.HEALTH:
+        return piece.health
+    if measure == Measure.DAMAGE:
+        return piece.damage
+    if measure == Measure.COST:
+        return rules.cards[piece.card].cost
+    if measure == Measure.COUNTERS:
+        return piece.counters
+    if measure == Measure.HAND_LIMIT:
+        return hand_limit(state, rules, piece.seat)
+    if measure == Measure.RESOURCES:
+        return player.resources
+    return player.piles[Zone.HAND if measure == Measure.HAND else Zone.FACE_DOWN].total
+
+
+@jit_out_of_line
+def _measured(state: State, rules: Rules, number: int, scope: Scope) -> int:
+    quantity = rules.quantities[number]
+    if quantity.of == NONE:
+        return scope.x if quantity.measure == Measure.X else scope.done
+    if quantity.measure == Measure.NUMBER:
+        return count_candidates(state, rules, quantity.of, scope)
+    pieces, most = select(state, rules, quantity.of, scope), 0
+    while pieces:
+        most = max(most, _measure_of(state, rules, quantity.measure, lowest_bit(pieces)))
+        pieces &= pieces - 1
+    return most
+
+
+@jit
+def measured(state: State, rules: Rules, number: int, scope: Scope) -> int:
+    return 0 if number == NONE else _measured(state, rules, number, scope)
+
+
+@jit
+def amount_of(state: State, rules: Rules, effect: Effect, scope: Scope) -> int:
+    return effect.amount + measured(state, rules, effect.plus, scope) - measured(state, rules, effect.minus, scope)
+
+
+@jit_out_of_line
+def _passes(state: State, rules: Rules, number: int, scope: Scope) -> bool:
+    test = rules.tests[number]
+    lead = measured(state, rules, test.left, scope) - measured(state, rules, test.right, scope) - test.number
+    return has(test.passes, 1 + (lead > 0) - (lead < 0))
+
+
+@jit
+def holds(state: State, rules: Rules, tests: Ints, scope: Scope) -> bool:
+    place = 0
+    while place < MAX_TESTS and tests[place] != NONE:
+        if not _passes(state, rules, tests[place], scope):
+            return False
+        place += 1
+    return True
+
+
+@jit
+def applies(state: State, rules: Rules, power: Power, scope: Scope) -> bool:
+    """It is the right turn for it, and its conditions hold."""
+    if power.turn == Turn.MINE and state.turn_seat != scope.seat:
+        return False
+    if power.turn == Turn.OPPOSING and has(rules.friends[scope.seat], state.turn_seat):
+        return False
+    return holds(state, rules, power.tests, scope)
+
+
+@jit
+def zone_asked_about(state: State, rules: Rules) -> int:
+    """Where the things to pick from are."""
+    effect = rules.effects[state.work.row]
+    if state.asking == Ask.TARGET or state.asking == Ask.CHOICE:
+        return rules.selectors[effect.target if state.asking == Ask.TARGET else effect.on].zone + 0
+    return Zone.HAND + 0 if state.asking == Ask.DISCARD else Zone.PLAY + 0

@@ -1,0 +1,156 @@
+"""Effects that last, and working them into the pieces."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import copy_record, has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import ALL, GRANTABLE, KEYWORDS, MAX_STANDINGS, Event, Mark, Until, Verb, When
+from lichsim.games.wow_tcg.engine.rules import Effect, Rules
+from lichsim.games.wow_tcg.engine.selection import amount_of, applies, holds, plain_scope, reach, select
+from lichsim.games.wow_tcg.engine.state import Chance, State, has_room, is_marked
+
+LAYERS = 3
+"""Control and silence come first, then keywords, then numbers, so that each can depend on the ones before."""
+
+
+@jit
+def _append(state: State, effect: int, pieces: int, amount: int, seat: int, source: int, against: int) -> None:
+    if has_room(state, state.standing_count, MAX_STANDINGS):
+        standing = state.standings[state.standing_count]
+        standing.effect, standing.pieces, standing.amount = effect, pieces, amount
+        standing.seat, standing.source, standing.against = seat, source, against
+        state.standing_count += 1
+
+
+@jit_out_of_line
+def add_lasting(
+    state: State, rules: Rules, effect: int, pieces: int, amount: int, seat: int, source: int, against: int
+) -> None:
+    state.is_stale, verb = True, rules.effects[effect].verb
+    for place in range(state.lasting_count):
+        twin = state.standings[place]
+        is_twin = twin.effect == effect and twin.pieces == pieces and twin.against == against and twin.source == source
+        if is_twin and (verb == Verb.BUFF or verb == Verb.GRANT or verb == Verb.SHIELD):
+            twin.amount = min(ALL, twin.amount + amount)
+            return
+    state.standing_count = state.lasting_count
+    _append(state, effect, pieces, amount, seat, source, against)
+    state.lasting_count = state.standing_count
+
+
+@jit_out_of_line
+def end_lasting(state: State, rules: Rules, untils: int) -> None:
+    """End those with these durations, and drop any that is used up."""
+    kept = 0
+    for place in range(state.lasting_count):
+        standing = state.standings[place]
+        if standing.pieces and not has(untils, rules.effects[standing.effect].until):
+            copy_record(state.standings[kept], standing)
+            kept += 1
+    state.lasting_count = state.standing_count = kept
+    state.is_stale = True
+
+
+@jit_out_of_line
+def _impose(state: State, effect: Effect, pieces: int, times: int, seat: int) -> None:
+    pieces = reach(state, effect, pieces)
+    if effect.verb == Verb.GRANT:
+        marks = effect.marks
+        while marks:
+            state.marks[lowest_bit(marks)] |= pieces
+            marks &= marks - 1
+        return
+    pieces &= ~state.marks[Mark.HERO if effect.verb == Verb.CONTROL else Mark.TOTEM]
+    state.altered |= pieces
+    while pieces:
+        piece = state.pieces[lowest_bit(pieces)]
+        pieces &= pieces - 1
+        piece.atk = max(-ALL, min(ALL, piece.atk + effect.atk * times))
+        piece.health = max(-ALL, min(ALL, piece.health + effect.health * times))
+        piece.defense = max(-ALL, min(ALL, piece.defense + effect.defense * times))
+        if effect.verb == Verb.CONTROL:
+            piece.claim = seat
+
+
+@jit
+def _impose_statics(state: State, rules: Rules, layer: int, source: int) -> None:
+    card, scope = rules.cards[state.pieces[source].card], plain_scope(state.pieces[source].seat, source, 0)
+    for number in range(card.first_power, card.end_power):
+        power = rules.powers[number]
+        if not has(power.layers, layer) or not applies(state, rules, power, scope):
+            continue
+        for row in range(power.first_effect, power.end):
+            effect = rules.effects[row]
+            if effect.layer == layer and holds(state, rules, effect.tests, scope):
+                pieces, amount = select(state, rules, effect.on, scope), amount_of(state, rules, effect, scope)
+                if effect.verb <= Verb.BUFF:
+                    _impose(state, effect, pieces, amount, scope.seat)
+                else:
+                    _append(state, row, pieces, amount, scope.seat, source, NONE)
+
+
+@jit_out_of_line
+def _settle_control(state: State, chance: Chance, pieces: int) -> None:
+    while pieces:
+        slot = lowest_bit(pieces)
+        pieces &= pieces - 1
+        piece = state.pieces[slot]
+        if piece.claim != piece.seat:
+            state.players[piece.seat].pieces &= ~(1 << slot)
+            state.players[piece.claim].pieces |= 1 << slot
+            piece.seat = piece.claim
+            state.unchecked |= 1 << slot
+            state.marks[Mark.NEW] |= 1 << slot
+            state.marks[Mark.ATTACKING] &= ~(1 << slot)
+            state.marks[Mark.DEFENDING] &= ~(1 << slot)
+            note(chance.log, Event.CONTROL, piece.card, piece.seat, 0)
+
+
+@jit
+def _reset(state: State, rules: Rules, pieces: int) -> None:
+    while pieces:
+        piece = state.pieces[lowest_bit(pieces)]
+        pieces &= pieces - 1
+        card = rules.cards[piece.card]
+        piece.atk, piece.health, piece.defense, piece.claim = card.atk, card.health, card.defense, piece.home
+    for mark in range(GRANTABLE):
+        state.marks[mark] = state.printed[mark]
+
+
+@jit_out_of_line
+def _refresh(state: State, rules: Rules, chance: Chance) -> None:
+    before, state.altered = state.altered & state.in_play, 0
+    state.is_stale, state.standing_count = False, state.lasting_count
+    _reset(state, rules, before)
+    layers, sources = 0, state.watchers[When.STATIC]
+    for place in range(state.lasting_count):
+        standing = state.standings[place]
+        effect = rules.effects[standing.effect]
+        layers |= 1 << effect.layer
+        if effect.until == Until.READIED and not is_marked(state, Mark.EXHAUSTED, standing.source):
+            standing.pieces = 0
+    while sources:
+        layers |= rules.cards[state.pieces[lowest_bit(sources)].card].layers
+        sources &= sources - 1
+    for layer in range(LAYERS):
+        if has(layers, layer):
+            sources = state.watchers[When.STATIC] & ~state.marks[Mark.SILENCED]
+            while sources:
+                _impose_statics(state, rules, layer, lowest_bit(sources))
+                sources &= sources - 1
+            for place in range(state.lasting_count):
+                standing = state.standings[place]
+                effect = rules.effects[standing.effect]
+                if effect.layer == layer and effect.verb <= Verb.BUFF:
+                    _impose(state, effect, standing.pieces, standing.amount, standing.seat)
+        if layer == 0 and before | state.altered:
+            _settle_control(state, chance, before | state.altered)
+    state.marks[Mark.PROTECTOR] |= state.marks[Mark.BEAR_FORM]
+    for mark in range(KEYWORDS if state.marks[Mark.SILENCED] else 0):
+        state.marks[mark] &= ~state.marks[Mark.SILENCED]
+
+
+@jit
+def refresh(state: State, rules: Rules, chance: Chance) -> None:
+    if state.is_stale:
+        _refresh(state, rules, chance)

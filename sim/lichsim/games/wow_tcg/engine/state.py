@@ -1,0 +1,236 @@
+"""The state, the action, and what policies never see.
+
+A piece is something in play, known by its slot. Heroes have the slots of their seats, so a mask of seats is also one
+of heroes.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit
+from lichsim.core.luck import Stream
+from lichsim.core.machine import BaseChance, BaseState, BaseTally
+from lichsim.core.records import NONE, Flag, Int8, Int16, Ints, Mask, Record
+from lichsim.games.wow_tcg import codes
+from lichsim.games.wow_tcg.codes import MAX_LINKS, MAX_PIECES, MAX_PLAYERS, MAX_TARGETS, MAX_TOP, MAX_TURNS
+
+
+class Pile(Record):
+    """Cards in no order."""
+
+    copies: Annotated[Ints, np.int8, codes.SPAN]
+    kinds: Mask
+    total: Int16
+
+
+class Player(Record):
+    piles: Annotated[Sequence[Pile], codes.PILES]
+    top: Annotated[Ints, np.int8, MAX_TOP]
+    """The cards that the player knows to be on top of their deck. The last is drawn first."""
+    top_count: Int8
+    top_seen: Int16
+    """Which of them everyone knows."""
+    resources: Int16
+    ready: Int16
+    """Resources that are not exhausted."""
+    unspent_quest: Int8
+    """The quest placed since the last payment, which is therefore ready."""
+    weapon: Int8
+    """Struck with in this combat."""
+    strike_atk: Int16
+    mulligans: Int8
+    extra_turns: Int8
+    next_seat: Int8
+    pieces: Mask
+    hit: Mask
+    """Whom the hero has dealt combat damage this turn."""
+
+
+class Piece(Record):
+    card: Int16
+    damage: Int16
+    atk: Int16
+    health: Int16
+    defense: Int16
+    counters: Int16
+    seat: Int8
+    home: Int8
+    """Its controller, when nothing borrows it."""
+    claim: Int8
+    """Its controller, while `refresh` works that out."""
+    host: Int8
+    used: Int8
+    """Which of its once-a-turn powers."""
+
+
+class Link(Record):
+    """A card or an effect on the chain."""
+
+    it: Mask
+    card: Int16
+    power: Int16
+    """NONE once it is interrupted."""
+    done: Int16
+    """How much the last row did or, at first, the damage that triggered it."""
+    targets: Annotated[Ints, np.int16, MAX_TARGETS]
+    """Slots, cards or places on the chain. NONE once illegal."""
+    target_rows: Annotated[Ints, np.int8, MAX_TARGETS]
+    target_count: Int8
+    seat: Int8
+    source: Int8
+    x: Int8
+    picked: Int8
+    doer: Int8
+    victim: Int8
+    host: Int8
+    is_card: Flag
+
+
+class Trigger(Record):
+    """It waits to join the chain."""
+
+    card: Int16
+    power: Int16
+    amount: Int16
+    seat: Int8
+    source: Int8
+    doer: Int8
+    victim: Int8
+
+
+class Standing(Record):
+    """An effect that lasts."""
+
+    pieces: Mask
+    effect: Int16
+    amount: Int16
+    seat: Int8
+    source: Int8
+    against: Int8
+
+
+class Packet(Record):
+    """Damage about to be dealt."""
+
+    amount: Int16
+    harm: Int16
+    dealer: Int8
+    victim: Int8
+    is_modified: Flag
+    is_final: Flag
+
+
+class Work(Record):
+    """How far the link at hand has come."""
+
+    affected: Mask
+    picked: Mask
+    """Kinds or slots that the row has picked."""
+    row: Int16
+    end: Int16
+    total: Int16
+    picks_left: Int16
+    players: Int8
+    """Those who have yet to do the row."""
+    actor: Int8
+    phase: Int8
+    is_resolving: Flag
+
+
+class State(BaseState):
+    asking: Int8
+    stage: Int8
+    turn_seat: Int8
+    regular_seat: Int8
+    """Whose turn it was before any extra ones."""
+    priority: Int8
+    passes: Int8
+    placed: Int8
+    attacker: Int8
+    defender: Int8
+    subject: Int8
+    """The piece that the question is about."""
+    is_stale: Flag
+    """`refresh` is due."""
+    is_view_seen: Flag
+    chain_length: Int8
+    trigger_count: Int8
+    packet_count: Int8
+    next_packet: Int8
+    lasting_count: Int8
+    standing_count: Int8
+    """After those that last come those of static powers."""
+    ending: Int8
+    decked: Int8
+    """Players who could not draw."""
+    in_play: Mask
+    retired: Mask
+    """Slots that a link or the combat may still refer to."""
+    altered: Mask
+    """Pieces whose numbers or controller are not their own."""
+    unchecked: Mask
+    """Pieces that may break a limit."""
+    undecided: Mask
+    """Pieces that may stay exhausted, and have not been asked."""
+    marks: Annotated[Ints, np.int64, codes.MARKS]
+    printed: Annotated[Ints, np.int64, codes.GRANTABLE]
+    watchers: Annotated[Ints, np.int64, codes.WHENS]
+    work: Work
+    link: Link
+    """The one that is being added or resolved."""
+    pieces: Annotated[Sequence[Piece], MAX_PIECES]
+    chain: Annotated[Sequence[Link], MAX_LINKS]
+    triggers: Annotated[Sequence[Trigger], MAX_LINKS]
+    standings: Annotated[Sequence[Standing], codes.MAX_STANDINGS]
+    packets: Annotated[Sequence[Packet], MAX_PIECES]
+    players: Annotated[Sequence[Player], MAX_PLAYERS]
+
+
+class Action(Record):
+    kind: Int16
+    item: Int16
+    """A card, a slot, a place on the chain or a number."""
+    power: Int16
+
+
+class Tally(BaseTally):
+    ending: Int8
+    mulligans: Int8
+    health_by_turn: Annotated[Ints, np.int8, MAX_TURNS]
+    rival_health_by_turn: Annotated[Ints, np.int8, MAX_TURNS]
+
+
+class Chance(BaseChance):
+    seating: Stream
+    decks: Annotated[Sequence[Stream], MAX_PLAYERS]
+    dice: Stream
+    tally: Tally
+
+
+Legal = Sequence[Action]
+
+
+@jit
+def bit(slot: int) -> int:
+    return 0 if slot == NONE else 1 << slot
+
+
+@jit
+def is_marked(state: State, mark: int, slot: int) -> bool:
+    return state.marks[mark] & bit(slot) != 0
+
+
+@jit
+def ask(state: State, question: int, seat: int) -> None:
+    state.asking, state.seat = question, seat
+
+
+@jit
+def has_room(state: State, used: int, room: int) -> bool:
+    """A game that outgrows its records ends as capped, since any other way on would bend a rule."""
+    if used >= room:
+        state.outcome = Outcome.CAPPED
+    return used < room

@@ -1,0 +1,80 @@
+"""Events, and the powers that they trigger."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import MAX_LINKS, Mark, Until, Verb, When
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.selection import applies, card_fits, scope_from, select
+from lichsim.games.wow_tcg.engine.state import State, bit, has_room
+
+GIFT_BIT = 6
+"""In a piece's `used`, after the bits of its own powers."""
+
+
+@jit
+def use_bit(rules: Rules, card: int, power: int) -> int:
+    own = rules.cards[card]
+    return 1 << (power - own.first_power if own.first_power <= power < own.end_power else GIFT_BIT)
+
+
+@jit_out_of_line
+def _try_powers(
+    state: State, rules: Rules, source: int, card: int, when: int, doer: int, victim: int, amount: int
+) -> bool:
+    piece, has_triggered = state.pieces[source], False
+    doers = bit(doer) | (bit(state.players[doer].weapon) if when == When.HIT and doer < rules.players else 0)
+    slot = NONE if when == When.CAST else victim
+    scope = scope_from(piece.seat, source, bit(doer if slot == NONE else slot), NONE, doer, slot, 0, amount)
+    for number in range(rules.cards[card].first_power, rules.cards[card].end_power):
+        power = rules.powers[number]
+        if power.when != when or (power.doer != NONE and not select(state, rules, power.doer, scope) & doers):
+            continue
+        if power.victim != NONE and not (
+            card_fits(state, rules, rules.selectors[power.victim], scope, victim)
+            if when == When.CAST
+            else select(state, rules, power.victim, scope) & bit(victim) != 0
+        ):
+            continue
+        use = use_bit(rules, piece.card, number) if power.once else 0
+        if piece.used & use or not applies(state, rules, power, scope):
+            continue
+        if has_room(state, state.trigger_count, MAX_LINKS):
+            trigger = state.triggers[state.trigger_count]
+            trigger.card, trigger.power, trigger.amount = card, number, amount
+            trigger.seat, trigger.source, trigger.doer, trigger.victim = piece.seat, source, doer, slot
+            state.trigger_count += 1
+            piece.used |= use
+            has_triggered = True
+    return has_triggered
+
+
+@jit_out_of_line
+def _fire(state: State, rules: Rules, when: int, doer: int, victim: int, amount: int) -> None:
+    able = state.in_play & ~state.marks[Mark.SILENCED]
+    sources = state.watchers[when] & able
+    while sources:
+        source = lowest_bit(sources)
+        sources &= sources - 1
+        _try_powers(state, rules, source, state.pieces[source].card, when, doer, victim, amount)
+    for place in range(state.standing_count):
+        standing = state.standings[place]
+        effect = rules.effects[standing.effect]
+        sources = (
+            standing.pieces & able if effect.verb == Verb.GIVE and has(rules.cards[effect.card].whens, when) else 0
+        )
+        while sources:
+            source = lowest_bit(sources)
+            sources &= sources - 1
+            if (
+                _try_powers(state, rules, source, effect.card, when, doer, victim, amount)
+                and effect.until == Until.USED
+            ):
+                standing.pieces &= ~(1 << source)
+
+
+@jit
+def fire(state: State, rules: Rules, when: int, doer: int, victim: int, amount: int) -> None:
+    """For CAST, `victim` is the card."""
+    if state.watchers[when] or state.standing_count:
+        _fire(state, rules, when, doer, victim, amount)

@@ -1,0 +1,145 @@
+"""The phases of a turn."""
+
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import (
+    FIRST_OF_THE_TURN,
+    MARKS,
+    MAX_TURNS,
+    SPAN,
+    Ask,
+    Event,
+    Mark,
+    Stage,
+    Until,
+    When,
+    Zone,
+)
+from lichsim.games.wow_tcg.engine import combat, piles
+from lichsim.games.wow_tcg.engine.chain import give_priority
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.selection import hand_limit
+from lichsim.games.wow_tcg.engine.standing import end_lasting, refresh
+from lichsim.games.wow_tcg.engine.state import Chance, State, ask
+from lichsim.games.wow_tcg.engine.triggers import fire
+
+
+@jit
+def next_in_game(state: State, seat: int) -> int:
+    seat = state.players[seat].next_seat + 0
+    while not has(state.marks[Mark.HERO], seat):
+        seat = state.players[seat].next_seat + 0
+    return seat
+
+
+@jit
+def health_left(state: State, slot: int) -> int:
+    return state.pieces[slot].health - state.pieces[slot].damage
+
+
+@jit_out_of_line
+def record_health(state: State, rules: Rules, chance: Chance) -> None:
+    """Of the first entrant's hero, and of the healthiest that opposes it."""
+    own = rival = 0
+    for seat in range(rules.players):
+        health = max(0, min(127, health_left(state, seat)))
+        note(chance.log, Event.HEALTH, seat, health, seat == rules.players - 1)
+        own = health if seat == 0 else own
+        rival = rival if has(rules.friends[0], seat) else max(rival, health)
+    chance.tally.health_by_turn[state.turn - 1], chance.tally.rival_health_by_turn[state.turn - 1] = own, rival
+
+
+@jit_out_of_line
+def begin_turn(state: State, rules: Rules, chance: Chance, seat: int) -> None:
+    """The ready step, but for the pieces whose controller may leave them exhausted."""
+    marks, player = state.marks, state.players[seat]
+    state.turn += 1
+    state.turn_seat, state.stage, state.placed, state.is_stale = seat, Stage.READY, 0, True
+    note(chance.log, Event.TURN, state.turn, seat, 0)
+    refresh(state, rules, chance)
+    readying = player.pieces & marks[Mark.EXHAUSTED] & ~marks[Mark.CANNOT_READY] & ~marks[Mark.STALLED]
+    state.undecided = readying & marks[Mark.MAY_STAY_EXHAUSTED]
+    marks[Mark.EXHAUSTED] &= ~readying | state.undecided
+    marks[Mark.STALLED] &= ~player.pieces
+    marks[Mark.NEW] &= ~player.pieces
+    player.ready, player.unspent_quest, state.is_stale = player.resources, NONE, True
+
+
+@jit
+def _end_turn(state: State, rules: Rules, chance: Chance) -> None:
+    record_health(state, rules, chance)
+    for mark in range(FIRST_OF_THE_TURN, MARKS):
+        state.marks[mark] = 0
+    pieces = state.in_play
+    while pieces:
+        state.pieces[lowest_bit(pieces)].used = 0
+        pieces &= pieces - 1
+    end_lasting(state, rules, 1 << Until.TURN | 1 << Until.COMBAT)
+    seat = NONE
+    for other in range(rules.players):
+        state.players[other].hit = 0
+        if state.players[other].extra_turns and has(state.marks[Mark.HERO], other):
+            seat = other
+    if state.turn == MAX_TURNS:
+        state.outcome = Outcome.CAPPED
+        return
+    if seat == NONE:
+        seat = state.regular_seat = next_in_game(state, state.regular_seat)
+    else:
+        state.players[seat].extra_turns -= 1
+    begin_turn(state, rules, chance, seat)
+
+
+@jit
+def place_resource(state: State, chance: Chance, card: int, is_face_up: bool) -> None:
+    player, kind = state.players[state.seat], card % SPAN
+    piles.take(player, Zone.HAND, kind, is_face_up)
+    piles.put(player, Zone.RESOURCES if is_face_up else Zone.FACE_DOWN, kind, is_face_up)
+    player.resources += 1
+    player.ready += 1
+    player.unspent_quest = kind if is_face_up else NONE
+    state.placed += 1
+    note(chance.log, Event.PLACE, card, is_face_up, 0)
+
+
+@jit
+def has_window(stage: int) -> bool:
+    """Players get priority in it."""
+    return stage != Stage.READY and stage != Stage.CONCLUSION and stage != Stage.WRAP_UP
+
+
+@jit_out_of_line
+def advance(state: State, rules: Rules, chance: Chance) -> None:
+    """On to the next stage, now that the chain is empty and everyone has passed."""
+    stage, seat = state.stage, state.turn_seat
+    is_in_game = has(state.marks[Mark.HERO], seat)
+    state.is_stale = True
+    if stage == Stage.PROPOSAL:
+        combat.begin_attack(state, rules, chance)
+    elif stage == Stage.ATTACK:
+        combat.offer_protection(state, rules, chance, NONE)
+    elif stage == Stage.DEFENSE:
+        combat.exchange_blows(state, rules)
+    elif stage == Stage.CONCLUSION:
+        combat.end_combat(state, rules)
+    elif stage == Stage.READY and state.undecided & state.players[seat].pieces:
+        state.subject = lowest_bit(state.undecided & state.players[seat].pieces)
+        ask(state, Ask.READY, seat)
+    elif stage == Stage.READY:
+        state.stage = Stage.START
+        fire(state, rules, When.START, seat, NONE, 0)
+    elif stage == Stage.START:
+        state.stage = Stage.ACTION
+        piles.draw(state, rules, chance, seat, is_in_game * (rules.first_draws if state.turn == 1 else rules.draws))
+    elif stage == Stage.ACTION:
+        state.stage = Stage.END
+        fire(state, rules, When.END, seat, NONE, 0)
+    elif is_in_game and state.players[seat].piles[Zone.HAND].total > hand_limit(state, rules, seat):
+        state.stage = Stage.WRAP_UP
+        ask(state, Ask.DISCARD, seat)
+    else:
+        _end_turn(state, rules, chance)
+    give_priority(state)
