@@ -1,0 +1,210 @@
+"""A position laid out by hand, and played on in plain Python. Seats are 0, 1, ...; seat 0 has the turn."""
+
+from collections import Counter
+
+from lichsim.core.game import Outcome, Table
+from lichsim.core.overlay import Layer
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.catalogue import Catalogue
+from lichsim.games.wow_tcg.codes import MAX_PIECES, SPAN, Ask, Mark, Stage, Zone
+from lichsim.games.wow_tcg.content import Deck
+from lichsim.games.wow_tcg.engine import machine, piles
+from lichsim.games.wow_tcg.engine.damage import set_damage
+from lichsim.games.wow_tcg.engine.pieces import enter_play
+from lichsim.games.wow_tcg.game import GAME
+from lichsim.games.wow_tcg.phrases import word_for
+from lichsim.games.wow_tcg.view import TcgViewer
+from tests.support import Stepper
+
+FILLER = "anika-berlyn"
+"""What decks and plain resources are made of."""
+_ZONES = {"hand": Zone.HAND, "graveyard": Zone.GRAVEYARD, "quests": Zone.RESOURCES, "exile": Zone.EXILE}
+
+
+def side(hero="warrax", play="", hand="", graveyard="", quests="", top="", resources=10, deck=20):
+    """Cards are keys with spaces between. `top` starts with the next draw. Quests count among the resources."""
+    cards = {"play": play, "hand": hand, "graveyard": graveyard, "quests": quests, "top": top}
+    return {"hero": hero, "resources": resources, "deck": deck} | {key: text.split() for key, text in cards.items()}
+
+
+class Scene(Stepper):
+    """A piece is named by its card's key or, as a hero can be too, by its slot. Heroes' slots are their seats."""
+
+    def __init__(self, *sides, teams=(), content=None, index=0):
+        sides = [*sides, *[side()] * (2 - len(sides))]
+        content = GAME.content_with([Layer(content)] if content else [])
+        names = "abcdef"[: len(sides)]
+        decks = {name: self._deck(own) for name, own in zip(names, sides, strict=True)}
+        numbers = content.numbers.model_copy(update={"opening_hand": 0})
+        content = content.model_copy(update={"decks": decks, "numbers": numbers})
+        settings = {
+            "seating": "fixed",
+            "decks": {name: name for name in names},
+            "teams": [[names[seat] for seat in team] for team in teams],
+        }
+        super().__init__(GAME, Table(tuple(names), len(names), settings=settings), content, index=index)
+        self.cards, self.viewer = Catalogue(content, self.table), TcgViewer(content, self.table)
+        for seat, own in enumerate(sides):
+            self._lay_out(seat, own)
+        state = self.state
+        state.turn, state.stage, state.asking, state.trigger_count = 1, Stage.ACTION, Ask.NOTHING, 0
+        state.marks[Mark.NEW] = 0
+        self.settle()
+
+    @staticmethod
+    def _deck(own):
+        cards = Counter(key for place in ("play", "hand", "graveyard", "quests", "top") for key in own[place])
+        cards[FILLER] += own["deck"] + own["resources"] - len(own["quests"])
+        return Deck.model_construct(name="", hero=own["hero"], cards=cards, blank=())
+
+    def _lay_out(self, seat, own):
+        player = self.state.players[seat]
+
+        def taken(key):
+            number = next(number for number, own in self.cards.keys.items() if (number // SPAN, own) == (seat, key))
+            piles.take(player, Zone.DECK, number % SPAN, False)
+            return number % SPAN
+
+        for key in own["play"]:
+            enter_play(self.state, self.rules, self.chance, seat * SPAN + taken(key), seat, NONE)
+        for place in ("hand", "graveyard", "quests"):
+            for key in own[place]:
+                piles.put(player, _ZONES[place], taken(key), False)
+        for key in reversed(own["top"]):
+            piles.put_on_top(self.state, player, taken(key), False)
+        for _ in range(own["resources"] - len(own["quests"])):
+            piles.put(player, Zone.FACE_DOWN, taken(FILLER), False)
+        player.resources = player.ready = own["resources"]
+
+    def settle(self):
+        """After a change by hand, with priority at stake."""
+        self.state.is_stale, self.state.asking = True, Ask.NOTHING
+        machine.run_on(self.state, self.rules, self.chance)
+        return self
+
+    # What can be seen.
+
+    def slot(self, piece, seat=None):
+        """None if it is not in play. Of several, the first."""
+        if isinstance(piece, int):
+            return piece
+        slots = (slot for slot in range(MAX_PIECES) if self.state.in_play >> slot & 1)
+        pieces = (self.viewer.piece(self.state, slot) for slot in slots)
+        return next((own.slot for own in pieces if own.card == piece and seat in (None, ord(own.player) - 97)), None)
+
+    def __getitem__(self, piece):
+        """`scene["parvink"]` or `scene["parvink", 1]`: its atk, health, damage, player and marks."""
+        return self.viewer.piece(self.state, self.slot(*piece) if isinstance(piece, tuple) else self.slot(piece))
+
+    def in_play(self, seat):
+        pieces = self.state.players[seat].pieces
+        return sorted(self[slot].card for slot in range(self.rules.players, MAX_PIECES) if pieces >> slot & 1)
+
+    def pile(self, seat, zone):
+        copies = self.state.players[seat].piles[_ZONES.get(zone, zone)].copies
+        return sorted(self.cards.key(seat * SPAN + kind) for kind in range(SPAN) for _ in range(copies[kind]))
+
+    def hand(self, seat=0):
+        return self.pile(seat, "hand")
+
+    def graveyard(self, seat=0):
+        return self.pile(seat, "graveyard")
+
+    def ready(self, seat=0):
+        return self.state.players[seat].ready
+
+    @property
+    def question(self):
+        return word_for(Ask(self.state.asking))
+
+    @property
+    def moves(self):
+        return self.viewer.actions(self.state, self.legal_array[: len(self.actions())])
+
+    def _fitting(self, kind, what, power):
+        seat = None
+        if isinstance(what, tuple):
+            what, seat = what
+        for place, move in enumerate(self.moves):
+            owner = ord(move.piece.player) - 97 if move.piece else self.legal[place].item // SPAN
+            named = (move.card, move.piece.slot if move.piece else move.number)
+            if move.kind == kind and what in (None, *named) and seat in (None, owner) and power in (None, move.number):
+                yield place
+
+    def can(self, kind, what=None, power=None):
+        return any(True for _ in self._fitting(kind, what, power))
+
+    # What can be done.
+
+    def hurt(self, piece, damage):
+        set_damage(self.state, self[piece].slot, damage)
+        return self.settle()
+
+    def exhaust(self, *pieces):
+        for piece in pieces:
+            self.state.marks[Mark.EXHAUSTED] |= 1 << self[piece].slot
+        return self.settle()
+
+    def do(self, kind, what=None, *answers, power=None):
+        """Take one action, such as `do("play", "fire-blast", 1)`, and answer the questions that come right after."""
+        place = next(self._fitting(kind, what, power), None)
+        assert place is not None, f"seat {self.state.seat} cannot {kind} {what}, but only: {self.moves}"
+        self.apply(self.legal[place])
+        for answer in answers:
+            self.answer(answer)
+        return self
+
+    def answer(self, answer):
+        """True accepts, False or None declines, and anything else is picked: a key, (key, seat), a slot or X."""
+        assert self.question != "priority", f"nothing asks for {answer}"
+        if answer is None or isinstance(answer, bool):
+            return self.do("accept" if answer else "pass")
+        return self.do("pick", answer)
+
+    def until(self, is_there, *answers):
+        """Everyone passes. Each other question takes the next answer, even if it has only one, and none may be left."""
+        waiting = list(answers)
+        while self.state.outcome == Outcome.PLAYING and not (self.question == "priority" and is_there()):
+            assert self.question == "priority" or waiting, f"{self.question} needs an answer: {self.moves}"
+            self.do("pass") if self.question == "priority" else self.answer(waiting.pop(0))
+        assert not waiting, f"nothing asked for {waiting}"
+        return self
+
+    def resolve(self, *answers):
+        """Until the chain is empty."""
+        return self.until(lambda: not self.state.chain_length, *answers)
+
+    def to_stage(self, stage, *answers, seat=None):
+        """Until `seat`, or the turn player, has priority in that stage with the chain empty."""
+        state = self.state
+        return self.until(
+            lambda: (
+                (word_for(Stage(state.stage)), state.chain_length, state.seat)
+                == (stage, 0, state.turn_seat if seat is None else seat)
+            ),
+            *answers,
+        )
+
+    def next_turn(self, *answers):
+        """To the next turn's action phase."""
+        turn = self.state.turn
+        return self.until(
+            lambda: (self.state.turn, self.state.stage, self.state.chain_length) == (turn + 1, Stage.ACTION, 0),
+            *answers,
+        )
+
+    def play(self, card, *answers, power=None):
+        return self.do("play", card, power=power).resolve(*answers)
+
+    def use(self, piece, *answers, power=None):
+        return self.do("use", piece, power=power).resolve(*answers)
+
+    def complete(self, quest, *answers):
+        return self.do("complete", quest).resolve(*answers)
+
+    def fight(self, attacker, defender, *answers, weapon=None):
+        """A whole combat, in which the attacker may strike once."""
+        self.do("attack", attacker, defender)
+        if weapon:
+            self.to_stage("defense").do("strike", weapon)
+        return self.to_stage("action", *answers)
