@@ -150,9 +150,8 @@ def test_the_love_potion_exhausts_two_ready_allies():
 
 
 def test_the_princess_trapped_lets_the_opponent_pick_one_of_two():
-    scene = until_asked(Scene(side(quests="the-princess-trapped", top="bash maul")).do("complete"))
-    if scene.state.seat == 0:
-        until_asked(scene.answer(1))
+    scene = Scene(side(quests="the-princess-trapped", top="bash maul"))
+    until_asked(scene.do("complete", "the-princess-trapped", 1))
     assert (scene.state.seat, picks(scene)) == (1, ["bash", "maul"])
     scene.resolve("maul")
     assert (scene.hand(), scene.hand(1), scene.pile(0, Zone.BOTTOM), scene.ready()) == (["maul"], [], ["bash"], 8)
@@ -166,3 +165,10 @@ def test_toogas_quest_draws_two_if_the_turtle_lives(is_killed, cards):
     if is_killed:
         scene.fight(KOR, "tooga")
     assert (len(scene.next_turn().hand()), scene.in_play(0)) == (cards, [])
+
+
+@pytest.mark.xfail(strict=True, reason="the delayed reward is a power of the token, and is lost with the others")
+def test_toogas_quest_draws_even_if_the_turtle_has_no_powers():
+    scene = Scene(side(quests="toogas-quest"), side(hand="polymorph")).complete("toogas-quest")
+    scene.next_turn().play("polymorph", "tooga").next_turn()
+    assert (len(scene.hand()), scene.in_play(0)) == (3, [])
