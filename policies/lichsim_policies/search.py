@@ -2,7 +2,8 @@
 
 Where the guide evaluates positions, a line runs to the end of the turn, and is worth the guide's score for its
 first move plus all that the guide gains at its later ones. Each score is an average over the dice, so the
-sum has the line's insight without its luck. Where the guide does not evaluate, a line runs to the end of the game.
+sum has the line's insight without its luck. Where the guide has a judge, a line runs until that gives its
+verdict. Otherwise it runs to the end of the game.
 """
 
 from collections.abc import Callable
@@ -27,6 +28,10 @@ MOST_BUDGET = 10**7
 LONGEST_LINE = 2000
 MOST_CANDIDATES = 16
 CLOSE_CANDIDATES = 4
+OUT_OF_THE_QUESTION = -CERTAIN_WIN
+"""A guide with a judge gives this score to the moves that need no line."""
+BENEFIT_OF_THE_DOUBT = CERTAIN_WIN // 200
+"""By how much a move's judged lines must beat those of the guide's choice."""
 MARGIN_PERCENT = 12
 """Of p(1 - p), where p is the best score: how far behind a move may be and still get its lines."""
 
@@ -57,16 +62,40 @@ def _compile_guide(state: Any, *_: Any) -> Callable[..., int]:
     return _guide_of(state).choose
 
 
+def is_judged(state: Any) -> bool:
+    return _guide_of(type(state)).judge is not None
+
+
+@overload(is_judged, jit_options=OVERLOAD_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+def _compile_is_judged(state: Any) -> Callable[..., bool]:
+    answer = _guide_of(state).judge is not None
+    return lambda state: answer
+
+
+def _no_verdict(line: Any, rules: Any, start: Any, context: Context) -> int:
+    return NONE
+
+
+def ask_judge(line: Any, rules: Any, start: Any, context: Context) -> int:
+    return (_guide_of(type(line)).judge or _no_verdict)(line, rules, start, context)
+
+
+@overload(ask_judge, jit_options=OVERLOAD_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+def _compile_judge(line: Any, *_: Any) -> Callable[..., int]:
+    return _guide_of(line).judge or _no_verdict
+
+
 @jit
-def _pick_candidates(notes: Notes, count: int, context: Context, favourite: int) -> None:
+def _pick_candidates(notes: Notes, count: int, context: Context, favourite: int, has_judge: bool) -> None:
     """The guide's choice, then the others in the order of its scores."""
     top = context.scores[favourite] if context.evaluates else 0
     floor = max(0, top - top * (CERTAIN_WIN - top) // CERTAIN_WIN * MARGIN_PERCENT // 100)
+    floor, is_choosy = OUT_OF_THE_QUESTION + 1 if has_judge else floor, context.evaluates or has_judge
     if not context.has_scores:
         for index in range(count):
             context.scores[index] = 0
     notes.candidate_count, pick = 0, favourite
-    while pick != NONE and notes.candidate_count < (CLOSE_CANDIDATES if context.evaluates else MOST_CANDIDATES):
+    while pick != NONE and notes.candidate_count < (CLOSE_CANDIDATES if is_choosy else MOST_CANDIDATES):
         notes.candidates[notes.candidate_count] = pick
         notes.first_scores[notes.candidate_count] = context.scores[pick] if context.evaluates else 0
         notes.totals[notes.candidate_count] = 0
@@ -76,7 +105,7 @@ def _pick_candidates(notes: Notes, count: int, context: Context, favourite: int)
         for index in range(count):
             score = context.scores[index]
             is_next = (score, -index) < (context.scores[taken], -taken) or taken == favourite
-            is_close = score >= floor or not context.evaluates
+            is_close = score >= floor or not is_choosy
             if index != favourite and is_next and is_close and (pick == NONE or score > context.scores[pick]):
                 pick = index
 
@@ -91,9 +120,9 @@ def _result(line: Any, context: Context, seat: int) -> int:
 
 @jit_out_of_line
 def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
-    """Lines with the same key meet the same luck and the same hidden cards."""
+    """Lines with the same key meet the same luck and the same hidden cards. A judged line counts only its choices."""
     notes, spare, chance = notes_in(context.search_scratch), context.search_spare, context.search_chance
-    line, worth, index = spare.state, 0, 0
+    line, worth, index, turn, count = spare.state, 0, 0, state.turn, 2
     copy_record(line, state)
     copy_record(context.scratch, context.guide_scratch)
     open_stream(context.stream, key, 0)
@@ -102,7 +131,11 @@ def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, 
     copy_record(spare.legal[0], action)
     for _ in range(LONGEST_LINE):
         apply(line, rules, chance, spare.legal[index])
-        notes.effort += 1
+        notes.effort += count > 1 or not is_judged(state)
+        if is_judged(state) and (line.turn != turn or line.outcome != Outcome.PLAYING):
+            verdict, turn = ask_judge(line, rules, state, context), line.turn
+            if verdict != NONE:
+                return verdict
         if line.outcome != Outcome.PLAYING or (by_gains and line.turn != state.turn):
             break
         count, index = list_actions(line, rules, spare.legal), 0
@@ -131,7 +164,8 @@ def search(state: Any, rules: Any, legal: Actions, count: int, context: Context)
     if context.spends_budget:
         return favourite
     by_gains = context.evaluates
-    _pick_candidates(notes, count, context, favourite)
+    _pick_candidates(notes, count, context, favourite, is_judged(state))
+    notes.first_scores[0] += BENEFIT_OF_THE_DOUBT * is_judged(state)
     if notes.candidate_count == 1:
         return favourite
     copy_record(context.guide_scratch, context.scratch)

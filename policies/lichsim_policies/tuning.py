@@ -1,4 +1,4 @@
-"""Tuning a policy's named weights with CMA-ES, one difficulty after another."""
+"""Tuning a policy's named weights with CMA-ES, one difficulty after another. Rivals play the mean so far."""
 
 import math
 import warnings
@@ -44,12 +44,15 @@ class Tuner:
         return dict(zip(self.sets.names, map(int, values), strict=True))
 
     def _scores_at(
-        self, content: Any, table: Table, candidates: Sequence[Sequence[int]], seed: int, first: int, games: int
+        self, content: Any, table: Table, points: Sequence[Sequence[int]], seed: int, first: int, games: int
     ) -> list[int]:
-        """Every candidate plays the same games."""
+        """`points` are the mean and then the candidates, which all play the same games."""
         game, scores = find_game(self.sets.game), []
-        simulator = Simulator(game, content, table, [find_policy(self.sets.policy, game)])
-        for parameters in candidates:
+        seats = table.players if game.competitive else 1
+        simulator = Simulator(game, content, table, [find_policy(self.sets.policy, game)] * seats)
+        for rival in range(1, seats):
+            simulator.set_parameters(rival, points[0])
+        for parameters in points[1:]:
             simulator.set_parameters(0, parameters)
             scores.append(self.score(content, simulator.play(seed, first, games)))
         return scores
@@ -82,7 +85,8 @@ class Tuner:
                 for generation in range(stage * generations, (stage + 1) * generations):
                     points, picks = optimiser.ask(), random.randint(len(tables), size=TABLES_A_GENERATION)
                     if generation == len(history):
-                        candidates = [self.sets.parameters_from(self._weights_at(point), content) for point in points]
+                        weights = map(self._weights_at, [optimiser.mean, *points])
+                        candidates = [self.sets.parameters_from(own, content) for own in weights]
                         scores = parallel(
                             joblib.delayed(self._scores_at)(
                                 content, tables[pick], candidates, seed, slot * games, games

@@ -1,4 +1,4 @@
-"""A file of named weights, which holds a set for each difficulty, and which set a table gets."""
+"""A file of named weights, which holds a set for each difficulty or one for all, and which set a table gets."""
 
 import dataclasses
 import functools
@@ -19,6 +19,7 @@ from lichsim.games import find_game
 
 FORMAT = 1
 MOST_POINTS = 4000
+ONLY_SET = "all"
 Sets = Mapping[str, Mapping[str, int]]
 
 
@@ -35,8 +36,8 @@ class WeightSets:
     names: tuple[str, ...]
     parameters_from: Callable[[Mapping[str, int], Any], Sequence[int]]
     """Of a set and the content."""
-    hardness: str
-    """The key of a difficulty that says how hard it is."""
+    hardness: str | None
+    """The key of a difficulty that says how hard it is. None if the game has no difficulties."""
     shipped: Path
 
     def read(self, path: Path) -> Sets:
@@ -46,6 +47,8 @@ class WeightSets:
             raise InputError(
                 f"{path} is not a weights file of the {self.policy}, which starts with: format = {FORMAT}."
             )
+        if self.hardness is None and [(fold(key), type(table)) for key, table in tables.items()] != [(ONLY_SET, dict)]:
+            raise InputError(f"{path}: {self.game} has one set of weights, which stands under [{ONLY_SET}].")
         if not tables or not all(isinstance(table, dict) for table in tables.values()):
             raise InputError(f"{path}: weights stand under the name of a difficulty, such as [normal].")
         sets = {}
@@ -64,6 +67,9 @@ class WeightSets:
 
     def set_for(self, sets: Sets, content: Any, difficulty: str) -> Mapping[str, int]:
         """The set of that name or, if there is none, that of the difficulty that is nearest in hardness."""
+        hardness = self.hardness
+        if hardness is None:
+            return next(iter(sets.values()))
         known = find_game(self.game).boxed_content.difficulties | content.difficulties
         keys = {fold(name): key for key, details in known.items() for name in (*details.also_called, key)}
         for name in sets:
@@ -73,19 +79,19 @@ class WeightSets:
                 )
 
         def distance(name: str) -> tuple[bool, int]:
-            own, wanted = (getattr(known[key], self.hardness) for key in (keys[fold(name)], difficulty))
+            own, wanted = (getattr(known[key], hardness) for key in (keys[fold(name)], difficulty))
             return keys[fold(name)] != difficulty, abs(own - wanted)
 
         return sets[min(sets, key=distance)]
 
     def _parameters(self, sets: Sets, content: Any, table: Table) -> Sequence[int]:
-        return self.parameters_from(self.set_for(sets, content, table.axes["difficulty"]), content)
+        return self.parameters_from(self.set_for(sets, content, table.axes.get("difficulty", ONLY_SET)), content)
 
     def configure(self, policy: Policy, request: Request) -> Policy:
         """`heuristic`, `heuristic:mythic` or `heuristic:weights.toml`."""
         if not request.argument:
             return dataclasses.replace(policy, parameters=functools.partial(self._parameters, shipped_sets(self)))
-        if request.path.suffix or request.path.is_file():
+        if request.path.suffix or request.path.is_file() or self.hardness is None:
             name, sets, origin = request.path.name, self.read(request.path), request.path.resolve()
         else:
             difficulties = find_game(self.game).boxed_content.difficulties

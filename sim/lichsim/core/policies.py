@@ -80,6 +80,10 @@ class Policy:
     calls: Policy | None = None
     """Another policy whose code is compiled into this one."""
     trainer: Callable[[], Trainer] | None = None
+    judge: Callable[..., int] | None = None
+    """Lets a search that this policy guides cut its lines short. `judge(line, rules, start, context)`, undecorated, is
+    asked as each turn begins. It returns the line's worth to `start.seat` as a share of CERTAIN_WIN, or NONE to go on.
+    """
 
     def with_argument(self, argument: object, **changes: Any) -> Policy:
         return dataclasses.replace(self, name=f"{self.name}:{argument}", **changes)

@@ -54,8 +54,10 @@ class Record:
                 if not shape:
                     return self.raw[name].item()
                 view = memoryview(self.raw[name][0].view(np.dtype(kind).char))
+            elif shape:
+                view = (_LazyViews if shape[0] > _MOST_EAGER_VIEWS else views_of)(kind, self.raw[name][0])
             else:
-                view = views_of(kind, self.raw[name][0]) if shape else kind(self.raw[name])
+                view = kind(self.raw[name])
             self.__dict__[name] = view
             return view
 
@@ -64,6 +66,22 @@ class Record:
 
 
 R = TypeVar("R", bound=Record)
+_MOST_EAGER_VIEWS = 256
+
+
+class _LazyViews(Sequence[R]):
+    """Of a long array, most of which is never read."""
+
+    def __init__(self, record: type[R], array: np.ndarray[Any, Any]) -> None:
+        self._places = range(len(array))
+        self._view = functools.cache(lambda place: record(array[place : place + 1]))
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._places[index]
+        return list(map(self._view, found)) if isinstance(found, range) else self._view(found)
 
 
 @functools.cache

@@ -264,7 +264,6 @@ def test_a_borrowed_ally_cannot_attack_at_once_and_dies_into_its_owners_graveyar
     assert (scene.graveyard(0), scene.graveyard(1)) == (["mind-control"], [KOR])
 
 
-@pytest.mark.xfail(strict=True, reason="a totem that stands in for an ally is not held to the target's cost")
 def test_a_totem_is_a_target_only_if_it_meets_the_other_conditions():
     scene = Scene(side(hand="mind-control"), side(play="earthbind-totem")).do("play", "mind-control")
     assert [move.number for move in scene.moves] == [2]

@@ -97,7 +97,6 @@ def test_outside_the_action_phase_there_are_only_instants_and_powers(stage):
         scene.do("pass")
 
 
-@pytest.mark.xfail(strict=True, reason="the turn player's pass ends the action phase without asking the others")
 def test_an_opponent_can_remove_an_ally_before_its_end_of_turn_power_triggers():
     scene = Scene(side(hand="infernal"), side(hand="withdraw")).play("infernal").do("pass")
     scene.until(lambda: scene.state.seat == 1).play("withdraw", "infernal").next_turn()
@@ -254,7 +253,6 @@ def test_a_two_handed_weapon_displaces_a_melee_weapon_and_a_shield_but_not_a_bow
     assert scene.in_play(0) == ["ancient-bone-bow", "arcanite-reaper"]
 
 
-@pytest.mark.xfail(strict=True, reason="resources are only counted, and an exhausted one goes whoever picks it")
 def test_a_player_who_destroys_an_opponents_resource_can_pick_a_ready_one():
     def ready_after(pick):
         scene = Scene(side(hand="lobotomize"), side(hand="fire-blast", resources=3))

@@ -117,6 +117,7 @@ class _Compiler:
                 key: getattr(power, key)
                 for key in ("pay", "most_x", "has_x", "pay_x", "may", "activate", "flip", "free")
             },
+            verbs=_mask(row.verb for row in power.rows),
             first=first,
             first_effect=first + len(power.costs),
             end=first + len(power.rows),

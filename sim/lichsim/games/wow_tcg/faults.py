@@ -38,7 +38,8 @@ def _guess(text: str, choices: list[str]) -> str:
 def unplayable(content: Content) -> Iterator[str]:
     powers = [power for *_, power in _powers(content)]
     selections = {own for power in powers for own in power.selections}
-    tests = {text for power in powers for own in (power, *power.rows) for text in own.provided}
+    tests = {text for power in powers for text in power.provided}
+    tests |= {text for power in powers for row in power.rows for text in row.provided}
     quantities = {own for power in powers for row in power.rows for own in row.quantities}
     for what, count, most in (
         ("powers", len(powers) + len(content.cards), codes.MAX_POWERS),
@@ -50,8 +51,8 @@ def unplayable(content: Content) -> Iterator[str]:
         if count > most:
             yield f"cards: there are {count:,} {what}, and the most is {most:,}. Remove some."
     for key, deck in content.decks.items():
-        for card in deck.cards.keys() - content.cards.keys():
-            yield f"decks.{key}.cards.{card}: there is no card with this key.{_guess(card, list(content.cards))}"
+        for name in sorted(deck.cards.keys() - content.cards.keys()):
+            yield f"decks.{key}.cards.{name}: there is no card with this key.{_guess(name, list(content.cards))}"
     for key, card in content.cards.items():
         if len(limited := sorted(set(map(as_label, content.limits)) & set(card.labels))) > 1:
             yield f"cards.{key}.labels: {' and '.join(limited)} both have a limit. Keep one."

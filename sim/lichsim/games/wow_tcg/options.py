@@ -139,12 +139,16 @@ def blank_variants(content: Content, options: Options) -> dict[str, OwnVariant]:
     }
 
 
-def sample_options(content: Content) -> list[dict[str, Any]]:
-    """Duels, a free-for-all and teams, of the decks that are legal."""
+def legal_decks(content: Content) -> list[str]:
     legal = [key for key, deck in content.decks.items() if not any(deck_faults(content, deck, sealed=False))]
     if not legal:
         raise InputError("decks: none is legal with this content. Add one that is.")
-    decks = itertools.cycle(legal)
+    return legal
+
+
+def sample_options(content: Content) -> list[dict[str, Any]]:
+    """Duels, a free-for-all and teams, of the decks that are legal."""
+    decks = itertools.cycle(legal_decks(content))
     samples: list[dict[str, Any]] = [
         {"deck": list(itertools.islice(decks, players)), "players": players} for players in (2, 2, 3)
     ]

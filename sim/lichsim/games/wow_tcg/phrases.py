@@ -114,7 +114,9 @@ def selection(text: str) -> Selection:
     if "resource" in nouns or ("quest" in nouns and "zone" not in single):
         single["zone"] = Zone.RESOURCES
     found = Selection(
-        *(kind(single.get(field, 0)) for field, kind in (("pick", Pick), ("ref", Ref), ("side", Side))),  # type: ignore[arg-type]
+        pick=Pick(single.get("pick", Pick.EACH)),
+        ref=Ref(single.get("ref", Ref.ANY)),
+        side=Side(single.get("side", Side.ANY)),
         zone=Zone(single.get("zone", Zone.PLAY)),
         picks=picks,
         up_to=up_to,

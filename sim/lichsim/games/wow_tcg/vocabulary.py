@@ -130,7 +130,7 @@ class Effect(Model):
 
     @property
     def verb(self) -> Verb:
-        return VERBS[self.do]
+        return Verb(VERBS[self.do])
 
     @property
     def lasts(self) -> bool:
@@ -212,7 +212,7 @@ class Power(Model):
 
     @property
     def event(self) -> When:
-        return WHENS[self.when]
+        return When(WHENS[self.when])
 
     @property
     def rows(self) -> tuple[Effect, ...]:

@@ -136,7 +136,7 @@ def _pay(state: State, rules: Rules, chance: Chance) -> None:
     elif power.when == When.USE and power.goes_to == NONE:
         piles.turn_face_down(player, kind)
     elif power.when == When.USE:
-        piles.put(player, power.goes_to, piles.take_resource(state, rules, chance, link.seat, kind), True)
+        piles.put(player, power.goes_to, piles.take_resource(state, rules, chance, link.seat, kind, False), True)
         note(chance.log, Event.MOVE, link.card, Zone.RESOURCES, power.goes_to)
 
 

@@ -94,7 +94,9 @@ def possible_protectors(state: State, rules: Rules, attacker: int, defender: int
 @jit_out_of_line
 def offer_protection(state: State, rules: Rules, chance: Chance, after: int) -> None:
     """To the defending player and then their team mates, going on from the seat `after`."""
-    if not (state.marks[Mark.ATTACKING] and has(open_to_attack_at_all(state, rules), state.defender)):
+    # It is too late for the defender to become elusive.
+    opposing = pieces_of(state, opponents(state, rules, state.turn_seat))
+    if not (state.marks[Mark.ATTACKING] and has(opposing, state.defender)):
         note(chance.log, Event.CALL_OFF, 0, 0, 0)
         end_combat(state, rules)
         return
@@ -106,12 +108,6 @@ def offer_protection(state: State, rules: Rules, chance: Chance, after: int) -> 
             return
         seat, is_first = state.players[seat].next_seat + 0, False
     _begin_defense(state, rules)
-
-
-@jit
-def open_to_attack_at_all(state: State, rules: Rules) -> int:
-    """Once the attack is under way, it is too late to become elusive."""
-    return pieces_of(state, opponents(state, rules, state.turn_seat))
 
 
 @jit

@@ -147,7 +147,8 @@ def do_to_card(state: State, rules: Rules, chance: Chance, row: int, item: int) 
         note(chance.log, Event.MOVE, item, selector.zone, zone)
         return
     if selector.zone == Zone.RESOURCES:
-        kind = piles.take_resource(state, rules, chance, seat, kind)
+        is_hostile = not has(rules.friends[work.actor], seat)
+        kind = piles.take_resource(state, rules, chance, seat, kind, is_hostile)
     else:
         piles.take(player, selector.zone, kind, is_seen)
     if selector.zone == Zone.GRAVEYARD:

@@ -12,7 +12,7 @@ from lichsim.games.wow_tcg.codes import FIRST_EXTRA, MAX_EXTRAS, SPAN, Ask, Even
 from lichsim.games.wow_tcg.engine import chain, combat, piles, rows, setup, turn
 from lichsim.games.wow_tcg.engine.damage import deliver_packet, use_armor
 from lichsim.games.wow_tcg.engine.hidden import redeal
-from lichsim.games.wow_tcg.engine.legal import has_free_hand, list_actions
+from lichsim.games.wow_tcg.engine.legal import list_actions
 from lichsim.games.wow_tcg.engine.pieces import leave_play
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import Action, Chance, State, Tally, ask, has_room
@@ -24,8 +24,7 @@ _MOST_STEPS_UNASKED = 100_000
 
 @jit
 def _pass_priority(state: State) -> None:
-    """The turn player's pass ends the action phase: the others can act in the end phase."""
-    state.passes = count_bits(state.marks[Mark.HERO]) if has_free_hand(state) else state.passes + 1
+    state.passes += 1
     state.priority = turn.next_in_game(state, state.seat)
 
 

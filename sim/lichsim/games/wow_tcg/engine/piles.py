@@ -142,11 +142,15 @@ def turn_face_down(player: Player, kind: int) -> None:
 
 
 @jit_out_of_line
-def take_resource(state: State, rules: Rules, chance: Chance, seat: int, kind: int) -> int:
-    """An exhausted one goes if it can. Returns its kind, which for a face-down one was not known."""
+def take_resource(state: State, rules: Rules, chance: Chance, seat: int, kind: int, is_hostile: bool) -> int:
+    """Returns its kind, which for a face-down one was not known.
+
+    Resources are only counted. Their player gives up an exhausted one if possible; an opponent takes a ready one.
+    """
     player, zone = state.players[seat], Zone.FACE_DOWN if kind == FACE_DOWN_KIND else Zone.RESOURCES
     if kind == FACE_DOWN_KIND:
         kind = _random_from(state, rules, chance, seat, zone)
+        player.ready -= is_hostile and player.ready > 0
     elif kind == player.unspent_quest and player.piles[zone].copies[kind] == 1:
         pay(player, 1)
     take(player, zone, kind, True)

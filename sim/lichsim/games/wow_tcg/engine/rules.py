@@ -77,6 +77,7 @@ class Effect(Record):
 class Power(Record):
     """Its rows are the costs, from `first` on, and then the effects."""
 
+    verbs: Mask
     first: Int16
     first_effect: Int16
     end: Int16

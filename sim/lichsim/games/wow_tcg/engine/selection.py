@@ -95,8 +95,14 @@ def seats_on_side(state: State, rules: Rules, selector: Selector, scope: Scope) 
 @jit_out_of_line
 def card_fits(state: State, rules: Rules, selector: Selector, scope: Scope, number: int) -> bool:
     """By what is printed on it."""
+    is_of_type = not selector.types or selector.types & rules.cards[number].marks != 0
+    return is_of_type and _fits_but_for_type(state, rules, selector, scope, number)
+
+
+@jit
+def _fits_but_for_type(state: State, rules: Rules, selector: Selector, scope: Scope, number: int) -> bool:
     card = rules.cards[number]
-    if (selector.types and not selector.types & card.marks) or selector.labels & ~card.labels:
+    if selector.labels & ~card.labels:
         return False
     if has(selector.filters, Filter.NAMESAKE) and not (
         scope.it and card.name == rules.cards[state.pieces[lowest_bit(scope.it)].card].name
@@ -141,9 +147,8 @@ def _filtered(state: State, rules: Rules, selector: Selector, scope: Scope, piec
         slot = lowest_bit(waiting)
         waiting &= waiting - 1
         piece = state.pieces[slot]
-        is_totem_for_ally = state.marks[Mark.TOTEM] >> slot & 1 and not selector.labels
         if (
-            not (is_totem_for_ally or card_fits(state, rules, selector, scope, piece.card))
+            not _fits_but_for_type(state, rules, selector, scope, piece.card)
             or (has(selector.filters, Filter.ON_IT) and not scope.it & bit(piece.host))
             or (has(selector.filters, Filter.NOT_ON_A_FRIEND) and friends & bit(piece.host))
         ):

@@ -5,7 +5,7 @@ from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import SPAN, Ask, Ending, Event, Label, Mark, Zone
+from lichsim.games.wow_tcg.codes import FIRST_EXTRA, SPAN, Ask, Ending, Event, Label, Mark, Zone
 from lichsim.games.wow_tcg.engine.chain import give_priority
 from lichsim.games.wow_tcg.engine.damage import mortals
 from lichsim.games.wow_tcg.engine.effects import interrupt
@@ -34,7 +34,7 @@ def rivals_for_room(state: State, rules: Rules, number: int, seat: int, slot: in
 
 @jit_out_of_line
 def _put_out(state: State, rules: Rules, chance: Chance, seats: int) -> None:
-    """All their cards leave the game. The last side left wins."""
+    """All their cards leave the game, and what they were handed goes back. The last side left wins."""
     for seat in range(rules.players):
         if has(seats, seat):
             state.ending = Ending.EMPTY_DECK if has(state.decked, seat) else Ending.DAMAGE
@@ -48,7 +48,11 @@ def _put_out(state: State, rules: Rules, chance: Chance, seats: int) -> None:
     pieces, theirs = state.in_play, 0
     while pieces:
         piece = state.pieces[lowest_bit(pieces)]
-        theirs |= (has(seats, piece.card // SPAN) or has(seats, piece.home)) << lowest_bit(pieces)
+        owner = piece.card // SPAN if piece.card < FIRST_EXTRA else piece.home + 0
+        theirs |= has(seats, owner) << lowest_bit(pieces)
+        if has(seats, piece.home):
+            piece.home = owner
+            state.altered |= pieces & -pieces
         pieces &= pieces - 1
     leave_play(state, rules, chance, theirs, Zone.EXILE)
     for place in range(state.chain_length):

@@ -1,0 +1,87 @@
+"""What a combat would come to. Gains are those of the attacker's side."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import Harm, Mark, Verb, When
+from lichsim.games.wow_tcg.engine.combat import combat_atk, possible_defenders, possible_protectors
+from lichsim.games.wow_tcg.engine.costs import strike_cost
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.state import State, is_marked
+from lichsim_policies.search import OUT_OF_THE_QUESTION
+from lichsim_policies.wow_tcg.outlook import Outlook, landing, loss
+
+NEVER = OUT_OF_THE_QUESTION
+_PROTECTED_PERCENT = 15
+"""An opponent may not protect, so what an attack threatens still counts for a little."""
+
+
+@jit_out_of_line
+def best_weapon(state: State, rules: Rules, seat: int) -> int:
+    """The strongest that the hero can strike with now, or NONE."""
+    player, best = state.players[seat], NONE
+    weapons = player.pieces & state.marks[Mark.WEAPON] & ~state.marks[Mark.EXHAUSTED]
+    while weapons and not is_marked(state, Mark.CANNOT_STRIKE, seat):
+        slot = lowest_bit(weapons)
+        weapons &= weapons - 1
+        is_stronger = best == NONE or state.pieces[slot].atk > state.pieces[best].atk
+        if is_stronger and strike_cost(state, rules, seat, slot, False) <= player.ready:
+            best = slot
+    return best
+
+
+@jit
+def armed_atk(state: State, rules: Rules, slot: int) -> int:
+    """A hero is taken to strike if it can."""
+    has_weapons = slot < rules.players and state.players[slot].pieces & state.marks[Mark.WEAPON] != 0
+    weapon = best_weapon(state, rules, slot) if has_weapons else NONE
+    return combat_atk(state, rules, slot) + (0 if weapon == NONE else max(0, state.pieces[weapon].atk))
+
+
+@jit
+def _shoots(state: State, rules: Rules, slot: int) -> bool:
+    """It has long-range, or a weapon whose strike grants it."""
+    has_weapons = slot < rules.players and state.players[slot].pieces & state.watchers[When.STRIKE] != 0
+    weapon = best_weapon(state, rules, slot) if has_weapons else NONE
+    if weapon != NONE:
+        card = rules.cards[state.pieces[weapon].card]
+        for number in range(card.first_power, card.end_power):
+            power = rules.powers[number]
+            if power.when == When.STRIKE and has(power.verbs, Verb.GRANT):
+                return has(rules.effects[power.first_effect].marks, Mark.LONG_RANGE)
+    return is_marked(state, Mark.LONG_RANGE, slot)
+
+
+@jit_out_of_line
+def fight_gain(state: State, rules: Rules, outlook: Outlook, attacker: int, atk: int, defender: int) -> int:
+    harm = 1 << Harm.COMBAT
+    back = 0 if _shoots(state, rules, attacker) else armed_atk(state, rules, defender)
+    won = loss(state, rules, outlook, defender, landing(state, rules, attacker, defender, atk, harm))
+    lost = loss(state, rules, outlook, attacker, landing(state, rules, defender, attacker, back, harm))
+    if has(outlook.friends, attacker):
+        return won - lost * outlook.weights.own_loss_percent // 100
+    return won * outlook.weights.own_loss_percent // 100 - lost
+
+
+@jit_out_of_line
+def attack_gain(state: State, rules: Rules, outlook: Outlook, attacker: int, atk: int, defender: int) -> int:
+    """With the protector that would suit the other side best."""
+    plain = least = fight_gain(state, rules, outlook, attacker, atk, defender)
+    protectors = possible_protectors(state, rules, attacker, defender, state.pieces[defender].seat)
+    while protectors:
+        gain = fight_gain(state, rules, outlook, attacker, atk, lowest_bit(protectors))
+        # Drawing a protector out clears the way to a hero that can be finished.
+        least = min(least, gain + outlook.weights.protecting + (plain // 2 if outlook.prey else 0))
+        protectors &= protectors - 1
+    return least + min(plain - least, outlook.weights.card) * _PROTECTED_PERCENT // 100
+
+
+@jit_out_of_line
+def best_attack(state: State, rules: Rules, outlook: Outlook, attacker: int) -> int:
+    """Less what is given up by exhausting the attacker."""
+    atk, best = armed_atk(state, rules, attacker), NEVER
+    defenders = possible_defenders(state, rules, attacker) if atk > 0 else 0
+    while defenders:
+        best = max(best, attack_gain(state, rules, outlook, attacker, atk, lowest_bit(defenders)))
+        defenders &= defenders - 1
+    return best - outlook.weights.on_guard * is_marked(state, Mark.PROTECTOR, attacker) if atk > 0 else -1

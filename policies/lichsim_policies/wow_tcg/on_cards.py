@@ -1,0 +1,66 @@
+"""What one effect on a card out of play, or for a player, gains for that card's or player's own side."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has
+from lichsim.games.wow_tcg.codes import FACE_DOWN_KIND, SPAN, Mark, Verb, Zone
+from lichsim.games.wow_tcg.engine.piles import deck_size
+from lichsim.games.wow_tcg.engine.rules import Effect, Rules, Selector
+from lichsim.games.wow_tcg.engine.state import State, is_marked
+from lichsim_policies.wow_tcg.weights import Weights
+from lichsim_policies.wow_tcg.worth import LETHAL, hand_worth, printed_worth
+
+_TYPICAL_COST = 3
+_THIN_DECK = 6
+
+
+@jit
+def typical_card(weights: Weights) -> int:
+    return weights.card + _TYPICAL_COST * weights.card_a_cost
+
+
+@jit_out_of_line
+def card_gain(state: State, rules: Rules, weights: Weights, verb: int, zone: int, item: int) -> int:
+    if zone == Zone.CHAIN:
+        card = rules.cards[state.chain[item].card]
+        return -max(printed_worth(weights, card), weights.card + 2 * weights.card_a_cost * card.cost)
+    if zone == Zone.RESOURCES:
+        quest = weights.card * (item % SPAN != FACE_DOWN_KIND)
+        return -quest if verb == Verb.TURN_DOWN else -quest - weights.resource
+    held = hand_worth(state, rules, weights, item // SPAN, item)
+    before = held if zone == Zone.HAND else 1 if zone == Zone.GRAVEYARD else 0
+    if verb == Verb.TO_HAND:
+        return held - before + 1
+    if verb == Verb.TO_PLAY:
+        return printed_worth(weights, rules.cards[item]) - before
+    if verb == Verb.TO_TOP:
+        return (held - weights.card) // 2 - before
+    if verb == Verb.TO_DECK and zone == Zone.GRAVEYARD:
+        return int(deck_size(state.players[item // SPAN]) < _THIN_DECK) * weights.card
+    return weights.resource * (verb == Verb.TO_RESOURCES) - before
+
+
+@jit
+def unseen_card_gain(weights: Weights, effect: Effect, selector: Selector) -> int:
+    """Before it is known which card it will be."""
+    if selector.zone == Zone.HAND:
+        return weights.resource * (effect.verb == Verb.TO_RESOURCES) - weights.card
+    if effect.verb == Verb.TO_HAND or effect.verb == Verb.TO_PLAY:
+        may_miss = selector.zone == Zone.VIEW and selector.types != 0
+        return typical_card(weights) * (3 if may_miss else 4) // 4
+    return weights.resource if effect.verb == Verb.TO_RESOURCES else weights.card // 4 * (effect.verb == Verb.TO_TOP)
+
+
+@jit_out_of_line
+def player_gain(state: State, rules: Rules, weights: Weights, effect: Effect, seat: int, amount: int) -> int:
+    player = state.players[seat]
+    if effect.verb == Verb.DRAW and not is_marked(state, Mark.CANNOT_DRAW, seat):
+        if amount > deck_size(player) - _THIN_DECK // 2:
+            return -LETHAL if amount > deck_size(player) else -weights.card * amount
+        room = max(0, rules.hand_limit + 1 - player.piles[Zone.HAND].total)
+        return typical_card(weights) * min(amount, room)
+    if effect.verb == Verb.TOKEN:
+        card = rules.cards[effect.card]
+        return amount * printed_worth(weights, card) // (1 + has(card.marks, Mark.FEROCITY))
+    if effect.verb == Verb.PAY:
+        return -amount * weights.payment
+    return 4 * typical_card(weights) * (effect.verb == Verb.EXTRA_TURN)

@@ -1,0 +1,195 @@
+"""The action phase: place a resource, spend the resources as well as they can be, then attack."""
+
+from typing import Annotated
+
+import numpy as np
+
+from lichsim.core.context import Context
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has, lowest_bit, viewer
+from lichsim.core.records import NONE, Int32, Ints, Record
+from lichsim.games.wow_tcg.codes import SPAN, Harm, Kind, Mark, Verb, Zone
+from lichsim.games.wow_tcg.engine.combat import open_to_attack
+from lichsim.games.wow_tcg.engine.costs import price, strike_cost
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.selection import amount_of, opponents, plain_scope, select
+from lichsim.games.wow_tcg.engine.state import Action, Legal, State
+from lichsim_policies.wow_tcg.fights import NEVER, armed_atk, best_attack, best_weapon
+from lichsim_policies.wow_tcg.outlook import Outlook, landing, memory_in, outlook_in
+from lichsim_policies.wow_tcg.plays import play_gain
+from lichsim_policies.wow_tcg.worth import hand_worth
+
+_MOST_RESOURCES = 15
+_MOST_WISHES = 30
+_STEP = 1 << 17
+"""Scores go by step, so that each step of the turn is done before the next."""
+_ANSWERS = 1 << Verb.INTERRUPT | 1 << Verb.SHIELD | 1 << Verb.LEAVE_COMBAT
+
+
+class Budget(Record):
+    """The best use of each number of resources."""
+
+    outlook: Outlook
+    wishes: Int32
+    gains: Annotated[Ints, np.int32, _MOST_RESOURCES + 1]
+    chosen: Annotated[Ints, np.int32, _MOST_RESOURCES + 1]
+    actions: Annotated[Ints, np.int32, _MOST_WISHES]
+
+
+budget_in = viewer(Budget)
+
+
+@jit
+def _wish(budget: Budget, ready: int, gain: int, cost: int, index: int) -> None:
+    """`index` is NONE for resources that are to stay ready."""
+    if gain > 0 and budget.wishes < _MOST_WISHES:
+        for spent in range(ready, cost - 1, -1):
+            if budget.gains[spent - cost] + gain > budget.gains[spent]:
+                budget.gains[spent] = budget.gains[spent - cost] + gain
+                budget.chosen[spent] = budget.chosen[spent - cost] | 1 << budget.wishes
+        budget.actions[budget.wishes] = index
+        budget.wishes += 1
+
+
+@jit
+def _burn(state: State, rules: Rules, action: Action, victim: int, ready: int) -> tuple[int, int]:
+    """The damage that it can deal to a hero, and its price."""
+    power, seat, total = rules.powers[action.power], state.seat + 0, 0
+    source = action.item + 0 if action.kind == Kind.USE else NONE
+    card = action.item + 0 if source == NONE else state.pieces[source].card + 0
+    cost = price(state, rules, seat, card, power, 0, False)
+    scope = plain_scope(seat, source, max(0, ready - cost) * power.pay_x)
+    for row in range(power.first_effect, power.end):
+        effect = rules.effects[row]
+        if effect.verb == Verb.DAMAGE and has(select(state, rules, effect.on, scope), victim):
+            total = max(total, landing(state, rules, seat, victim, amount_of(state, rules, effect, scope), effect.harm))
+    return total, cost + scope.x
+
+
+@jit_out_of_line
+def _can_finish(state: State, rules: Rules, outlook: Outlook, legal: Legal, count: int, victim: int) -> bool:
+    """Each ready protector is taken to stop the strongest attacker."""
+    seat, total, strongest = outlook.seat, 0, 0
+    ready, weapon = state.players[seat].ready + 0, best_weapon(state, rules, seat)
+    attackers = outlook.attackers * has(open_to_attack(state, rules, seat), victim)
+    ready -= strike_cost(state, rules, seat, weapon, False) if weapon != NONE and has(attackers, seat) else 0
+    while attackers:
+        atk = armed_atk(state, rules, lowest_bit(attackers))
+        total, strongest = total + atk, max(strongest, atk)
+        attackers &= attackers - 1
+    for index in range(count):
+        action = legal[index]
+        if action.kind == Kind.PLAY and has(rules.cards[action.item].marks, Mark.FEROCITY):
+            card = rules.cards[action.item]
+            total, ready = (total + card.atk, ready - card.cost) if card.cost <= ready else (total, ready)
+    protectors = state.players[victim].pieces & state.marks[Mark.PROTECTOR] & ~state.marks[Mark.EXHAUSTED]
+    protectors &= ~(1 << victim)
+    while protectors:
+        total, protectors = total - strongest, protectors & protectors - 1
+    total = landing(state, rules, seat, victim, total, 1 << Harm.COMBAT)
+    for index in range(count):
+        if legal[index].power != NONE and has(rules.powers[legal[index].power].verbs, Verb.DAMAGE):
+            damage, cost = _burn(state, rules, legal[index], victim, ready)
+            total, ready = (total + damage, ready - cost) if damage and cost <= ready else (total, ready)
+    return total >= state.pieces[victim].health - state.pieces[victim].damage
+
+
+@jit
+def _find_prey(state: State, rules: Rules, outlook: Outlook, legal: Legal, count: int) -> int:
+    heroes = opponents(state, rules, outlook.seat)
+    while heroes:
+        if _can_finish(state, rules, outlook, legal, count, lowest_bit(heroes)):
+            return heroes & -heroes
+        heroes &= heroes - 1
+    return 0
+
+
+@jit
+def _wants_a_resource(state: State, rules: Rules, outlook: Outlook) -> bool:
+    """Enough to give up a card for it."""
+    player, dearest, total = state.players[outlook.seat], 0, 0
+    kinds = player.piles[Zone.HAND].kinds
+    while kinds:
+        cost = rules.cards[outlook.seat * SPAN + lowest_bit(kinds)].cost
+        dearest, total = max(dearest, cost), total + cost * player.piles[Zone.HAND].copies[lowest_bit(kinds)]
+        kinds &= kinds - 1
+    held = player.piles[Zone.HAND].total
+    is_short = 10 * player.resources < outlook.weights.enough_resources and total > player.resources
+    return held > rules.hand_limit or (held > 1 and (is_short or dearest > player.resources))
+
+
+@jit
+def _score_resources(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> bool:
+    """Returns whether one is to be placed. Of the quests, the cheapest to complete goes first."""
+    outlook, is_placing = outlook_in(context.workspace), False
+    is_wanted = _wants_a_resource(state, rules, outlook)
+    for index in range(count):
+        action = legal[index]
+        if action.kind == Kind.PLACE_QUEST:
+            card = rules.cards[action.item]
+            pay = rules.powers[card.first_power].pay if card.end_power > card.first_power else 0
+            context.scores[index], is_placing = 4 * _STEP - pay, True
+        elif action.kind == Kind.PLACE and not has(rules.cards[action.item].marks, Mark.QUEST):
+            worth = hand_worth(state, rules, outlook.weights, outlook.seat, action.item)
+            worth += outlook.weights.card * (rules.cards[action.item].cost == state.players[outlook.seat].resources + 1)
+            is_given_up = is_wanted or rules.cards[action.item].name == NONE
+            context.scores[index], is_placing = 3 * _STEP * is_given_up - worth - 1, is_placing or is_given_up
+    return is_placing
+
+
+@jit
+def _score_plays(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> bool:
+    """Returns whether one is to be made."""
+    budget, outlook, seat = budget_in(context.workspace), outlook_in(context.workspace), state.seat + 0
+    player, weights, is_playing = state.players[seat], outlook.weights, False
+    ready, budget.wishes = min(player.ready, _MOST_RESOURCES), 0
+    for spent in range(ready + 1):
+        budget.gains[spent] = budget.chosen[spent] = 0
+    for index in range(count):
+        action = legal[index]
+        if action.power != NONE:
+            gain, cost = play_gain(state, rules, outlook, action)
+            context.scores[index] = max(-_STEP, min(gain, _STEP - 1)) - 2 * _STEP * (gain > 0)
+            has_twin = action.kind == Kind.PLAY and player.piles[Zone.HAND].copies[action.item % SPAN] > 1
+            for _ in range(1 + (has_twin and has(rules.cards[action.item].marks, Mark.ALLY))):
+                _wish(budget, ready, gain, cost, index)
+    weapon = best_weapon(state, rules, seat) if player.pieces & state.marks[Mark.WEAPON] else NONE
+    if weapon != NONE:
+        attack = best_attack(state, rules, outlook, seat) if has(outlook.attackers, seat) else 0
+        _wish(budget, ready, max(attack, weights.holding_up), strike_cost(state, rules, seat, weapon, False), NONE)
+    answers = player.piles[Zone.HAND].kinds & rules.decks[seat].instants
+    while answers:
+        card = rules.cards[seat * SPAN + lowest_bit(answers)]
+        answers &= answers - 1
+        _wish(
+            budget, ready, weights.holding_up * (rules.powers[card.first_power].verbs & _ANSWERS != 0), card.cost, NONE
+        )
+    chosen = budget.chosen[ready] + 0
+    while chosen:
+        index = budget.actions[lowest_bit(chosen)]
+        chosen &= chosen - 1
+        if index != NONE and context.scores[index] < 0:
+            # What draws cards goes first, since it may change the plan.
+            is_drawing = rules.powers[legal[index].power].verbs & (1 << Verb.DRAW | 1 << Verb.TO_HAND) != 0
+            context.scores[index] += (3 + is_drawing) * _STEP
+            is_playing = True
+    return is_playing
+
+
+@jit_out_of_line
+def score_own_turn(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
+    """Steps that are not due are left out, unless a search may want to try them."""
+    outlook, memory, is_searched = outlook_in(context.workspace), memory_in(context.scratch), context.budget > 0
+    for index in range(count):
+        context.scores[index] = NEVER * (legal[index].kind != Kind.PASS)
+    if state.placed < rules.resources_a_turn and _score_resources(state, rules, legal, count, context):
+        for index in range(count):
+            context.scores[index] = NEVER if legal[index].kind == Kind.PASS else context.scores[index]
+        return
+    outlook.prey = 0
+    outlook.prey = memory.prey[state.seat] = _find_prey(state, rules, outlook, legal, count)
+    if _score_plays(state, rules, legal, count, context) and not is_searched:
+        return
+    for index in range(count):
+        if legal[index].kind == Kind.ATTACK:
+            context.scores[index] = max(-_STEP, min(best_attack(state, rules, outlook, legal[index].item), _STEP - 1))

@@ -1,0 +1,52 @@
+"""The heuristic, as a policy."""
+
+from pathlib import Path
+
+from lichsim.core.context import Context
+from lichsim.core.policies import register
+from lichsim.core.training import Trainer
+from lichsim.games.wow_tcg.codes import Ask, Kind
+from lichsim.games.wow_tcg.engine.legal import has_free_hand
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.state import Legal, State
+from lichsim_policies.weight_sets import WeightSets
+from lichsim_policies.wow_tcg.judge import judge
+from lichsim_policies.wow_tcg.outlook import look, memory_in, outlook_in
+from lichsim_policies.wow_tcg.own_turn import score_own_turn
+from lichsim_policies.wow_tcg.questions import answer_gain
+from lichsim_policies.wow_tcg.weights import WEIGHT_NAMES, parameters_from
+from lichsim_policies.wow_tcg.windows import score_window
+
+MOST_ACTIONS_A_TURN = 80
+"""It then passes, in case some cards make an endless loop look worth while."""
+SETS = WeightSets("wow-tcg", "heuristic", WEIGHT_NAMES, parameters_from, None, Path(__file__).with_name("weights.toml"))
+
+
+def _trainer() -> Trainer:
+    from lichsim_policies.wow_tcg.tuning import trainer_for
+
+    return trainer_for(SETS)
+
+
+@register("heuristic", game="wow-tcg", trusted=True, configure=SETS.configure, trainer=_trainer, judge=judge)
+def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Spends its resources for the most gain, trades well, sees lethal damage and answers on the chain."""
+    memory, seat, best = memory_in(context.scratch), state.seat, 0
+    if memory.turn[seat] != state.turn:
+        memory.turn[seat], memory.actions[seat], memory.prey[seat] = state.turn, 0, 0
+    if state.asking != Ask.PRIORITY:
+        look(state, rules, context)
+        for index in range(count):
+            context.scores[index] = answer_gain(state, rules, outlook_in(context.workspace), legal[index])
+    elif memory.actions[seat] >= MOST_ACTIONS_A_TURN:
+        return 0
+    elif has_free_hand(state):
+        look(state, rules, context)
+        score_own_turn(state, rules, legal, count, context)
+    else:
+        score_window(state, rules, legal, count, context)
+    for index in range(count):
+        best = index if context.scores[index] > context.scores[best] else best
+    memory.actions[seat] += state.asking == Ask.PRIORITY and legal[best].kind != Kind.PASS
+    context.has_scores = True
+    return best

@@ -1,0 +1,196 @@
+"""What a row, or a whole power, gains for the side of the player to move."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import SPAN, Filter, Pick, Ref, Verb, When, Zone
+from lichsim.games.wow_tcg.engine.costs import picks_of
+from lichsim.games.wow_tcg.engine.rules import Effect, Rules, Selector
+from lichsim.games.wow_tcg.engine.selection import (
+    Scope,
+    amount_of,
+    candidates,
+    groups_of,
+    holds,
+    scope_from,
+    select,
+    with_it,
+)
+from lichsim.games.wow_tcg.engine.state import State
+from lichsim_policies.wow_tcg.fights import NEVER
+from lichsim_policies.wow_tcg.on_cards import card_gain, player_gain, unseen_card_gain
+from lichsim_policies.wow_tcg.on_pieces import lasting_gain, piece_gain
+from lichsim_policies.wow_tcg.outlook import Outlook, side_of
+
+_MOST_PICKS = 4
+
+
+@jit
+def _refers(rules: Rules, number: int, ref: int) -> bool:
+    return number != NONE and rules.selectors[number].ref == ref
+
+
+@jit
+def _follows_on(rules: Rules, effect: Effect) -> bool:
+    """It acts on what an earlier row picked."""
+    return _refers(rules, effect.on, Ref.IT) or _refers(rules, effect.player, Ref.IT)
+
+
+@jit
+def _as_seat(scope: Scope, seat: int, done: int) -> Scope:
+    return scope_from(seat, scope.source, scope.it, scope.picked, scope.doer, scope.victim, scope.x, done)
+
+
+@jit_out_of_line
+def item_gain(state: State, rules: Rules, outlook: Outlook, row: int, item: int) -> int:
+    """Of a row that takes this card out of play."""
+    effect = rules.effects[row]
+    zone = rules.selectors[effect.on].zone
+    owner = state.chain[item].seat + 0 if zone == Zone.CHAIN else item // SPAN
+    return side_of(outlook, owner) * card_gain(state, rules, outlook.weights, effect.verb, zone, item)
+
+
+@jit_out_of_line
+def _cards_gain(state: State, rules: Rules, outlook: Outlook, row: int, scope: Scope) -> int:
+    effect = rules.effects[row]
+    selector, side = rules.selectors[effect.on], side_of(outlook, scope.seat)
+    is_each, total, best = selector.pick == Pick.EACH, 0, NEVER
+    picks = min(_MOST_PICKS, picks_of(state, rules, effect, selector, scope))
+    if selector.zone == Zone.HAND or selector.zone == Zone.VIEW or selector.zone == Zone.DECK:
+        if selector.zone == Zone.HAND:
+            held = state.players[scope.seat].piles[Zone.HAND].total + 0
+            picks = held if is_each else min(picks, held)
+        # Cards that are looked at are those of the power's own player, whoever picks.
+        side = side_of(outlook, outlook.seat) if selector.zone == Zone.VIEW else side
+        return side * picks * unseen_card_gain(outlook.weights, effect, selector)
+    groups, count = groups_of(state, rules, selector, scope), 0
+    while groups:
+        group = lowest_bit(groups)
+        groups &= groups - 1
+        members = candidates(state, rules, effect.on, scope, group)
+        while members:
+            gain = item_gain(state, rules, outlook, row, group * SPAN + lowest_bit(members))
+            members &= members - 1
+            total, best, count = total + gain, max(best, side * gain), count + 1
+    if is_each or not count:
+        return total
+    return side * (max(0, best) if selector.up_to else best) * min(picks, count)
+
+
+@jit_out_of_line
+def _actor_gain(state: State, rules: Rules, outlook: Outlook, row: int, scope: Scope) -> int:
+    """Of a row that is done by `scope.seat`, and names no pieces."""
+    effect = rules.effects[row]
+    if effect.on != NONE:
+        return _cards_gain(state, rules, outlook, row, scope)
+    amount = max(0, amount_of(state, rules, effect, scope))
+    return side_of(outlook, scope.seat) * player_gain(state, rules, outlook.weights, effect, scope.seat, amount)
+
+
+@jit_out_of_line
+def _host_gain(state: State, rules: Rules, outlook: Outlook, card: int, scope: Scope, slot: int) -> int:
+    total = 0
+    for number in range(rules.cards[card].first_power, rules.cards[card].end_power):
+        power = rules.powers[number]
+        for row in range(power.first_effect, power.end if power.when != When.PLAY else 0):
+            effect = rules.effects[row]
+            if _refers(rules, effect.on, Ref.HOST):
+                gain = lasting_gain(state, rules, outlook, effect, slot, amount_of(state, rules, effect, scope))
+                total += side_of(outlook, slot) * gain
+    return total if total else outlook.weights.ongoing // 2
+
+
+@jit_out_of_line
+def aim_gain(
+    state: State, rules: Rules, outlook: Outlook, card: int, row: int, end: int, scope: Scope, slot: int
+) -> int:
+    """Of a row that takes this piece, with the rows after it, up to `end`, that go on with the same piece."""
+    first, total, done, scope = row, 0, scope.done, with_it(scope, 1 << slot)
+    while row < end and (row == first or _follows_on(rules, rules.effects[row])):
+        effect, own = rules.effects[row], _as_seat(scope, scope.seat, done)
+        if row == first or holds(state, rules, effect.tests, own):
+            done = amount_of(state, rules, effect, own)
+            if effect.on == NONE or rules.selectors[effect.on].zone != Zone.PLAY:
+                total += _actor_gain(state, rules, outlook, row, _as_seat(own, state.pieces[slot].seat, own.done))
+            elif effect.verb == Verb.ATTACH:
+                total += _host_gain(state, rules, outlook, card, own, slot)
+            elif effect.verb == Verb.PICK:
+                total += state.pieces[slot].atk + (slot == state.attacker)
+            else:
+                total += side_of(outlook, slot) * piece_gain(state, rules, outlook, effect, scope.seat, slot, done)
+        row += 1
+    return total
+
+
+@jit
+def _picked_gain(
+    state: State, rules: Rules, outlook: Outlook, card: int, row: int, end: int, scope: Scope, pieces: int, picks: int
+) -> tuple[int, int]:
+    """The actor picks the best for their own side. Also returns a mask of those picked."""
+    effect = rules.effects[row]
+    selector = rules.selectors[effect.target if effect.target != NONE else effect.on]
+    side, total, taken = side_of(outlook, scope.seat), 0, 0
+    for _ in range(picks):
+        best, pick, waiting = 0 if selector.up_to else NEVER, NONE, pieces & ~taken
+        while waiting:
+            gain = side * aim_gain(state, rules, outlook, card, row, end, scope, lowest_bit(waiting))
+            best, pick = (gain, lowest_bit(waiting)) if gain > best else (best, pick)
+            waiting &= waiting - 1
+        if pick == NONE:
+            break
+        total, taken = total + side * best, taken | 1 << pick
+    return total, taken
+
+
+@jit
+def _subject(rules: Rules, effect: Effect) -> int:
+    return effect.target + 0 if effect.target != NONE else effect.on + 0
+
+
+@jit
+def _names_pieces(rules: Rules, number: int) -> bool:
+    return number != NONE and rules.selectors[number].zone == Zone.PLAY
+
+
+@jit_out_of_line
+def row_gain(
+    state: State, rules: Rules, outlook: Outlook, card: int, row: int, end: int, scope: Scope, barred: int
+) -> tuple[int, int]:
+    """As `scope.seat` would do it. Also returns a mask of the pieces picked."""
+    effect = rules.effects[row]
+    number = _subject(rules, effect)
+    if not _names_pieces(rules, number):
+        return _actor_gain(state, rules, outlook, row, scope), 0
+    selector: Selector = rules.selectors[number]
+    pieces = select(state, rules, number, scope) & state.in_play & ~(barred * has(selector.filters, Filter.ANOTHER))
+    if selector.pick != Pick.EACH:
+        picks = min(_MOST_PICKS, count_bits(pieces), picks_of(state, rules, effect, selector, scope))
+        return _picked_gain(state, rules, outlook, card, row, end, scope, pieces, picks)
+    total = 0
+    while pieces:
+        total += aim_gain(state, rules, outlook, card, row, end, scope, lowest_bit(pieces))
+        pieces &= pieces - 1
+    return total, 0
+
+
+@jit_out_of_line
+def rows_gain(state: State, rules: Rules, outlook: Outlook, card: int, first: int, end: int, scope: Scope) -> int:
+    total, barred, is_aimed = 0, 0, False
+    for row in range(first, end):
+        effect = rules.effects[row]
+        if (is_aimed and _follows_on(rules, effect)) or not holds(state, rules, effect.tests, scope):
+            continue
+        has_actors = effect.player != NONE and effect.player != effect.target
+        actors, picked = select(state, rules, effect.player, scope) if has_actors else 1 << scope.seat, 0
+        while actors:
+            actor = state.pieces[lowest_bit(actors)].seat + 0
+            actors &= actors - 1
+            gain, picked = row_gain(state, rules, outlook, card, row, end, _as_seat(scope, actor, scope.done), barred)
+            total += gain * (not effect.may or gain * side_of(outlook, actor) > 0)
+        barred, is_aimed = barred | picked, is_aimed or _names_pieces(rules, _subject(rules, effect))
+        is_whole_hand = effect.verb == Verb.TO_DECK and rules.selectors[effect.on].zone == Zone.HAND
+        held = state.players[scope.seat].piles[Zone.HAND].total + 0
+        done = held if is_whole_hand else amount_of(state, rules, effect, scope)
+        slot = lowest_bit(picked) if picked else scope.picked
+        scope = scope_from(scope.seat, scope.source, picked or scope.it, slot, scope.doer, scope.victim, scope.x, done)
+    return total

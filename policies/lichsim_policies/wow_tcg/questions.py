@@ -1,0 +1,120 @@
+"""Answers to all that is asked without priority."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import SPAN, Ask, Kind, Mark, Verb, Zone
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.selection import holds, scope_from, scope_of
+from lichsim.games.wow_tcg.engine.state import Action, State
+from lichsim_policies.wow_tcg.fights import armed_atk, attack_gain, fight_gain
+from lichsim_policies.wow_tcg.outlook import Outlook
+from lichsim_policies.wow_tcg.plays import x_gain
+from lichsim_policies.wow_tcg.powers import aim_gain, item_gain, row_gain, rows_gain
+from lichsim_policies.wow_tcg.worth import hand_worth
+
+_CHEAP = 3
+
+
+@jit
+def _mulligan_gain(state: State, rules: Rules, outlook: Outlook) -> int:
+    """A good hand has a quest or two, and early plays."""
+    hand, quests, early = state.players[outlook.seat].piles[Zone.HAND], 0, 0
+    kinds = hand.kinds
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds &= kinds - 1
+        card = rules.cards[outlook.seat * SPAN + kind]
+        quests += hand.copies[kind] * has(card.marks, Mark.QUEST)
+        early += hand.copies[kind] * (card.stays and card.cost <= _CHEAP)
+    return outlook.weights.opening_cards - 10 * (min(quests, 2) + min(early, 3))
+
+
+@jit
+def _armor_gain(state: State, slot: int) -> int:
+    """The smallest that stops it all, or else the largest."""
+    amount, defense = state.packets[state.next_packet].amount, state.pieces[slot].defense
+    return 100 * min(amount, defense) - max(0, min(99, defense - amount))
+
+
+@jit
+def _choice_gain(state: State, rules: Rules, outlook: Outlook, item: int) -> int:
+    link, row = state.link, state.work.row + 0
+    effect, power = rules.effects[row], rules.powers[link.power]
+    selector = rules.selectors[effect.target if state.asking == Ask.TARGET else effect.on]
+    if selector.zone != Zone.PLAY:
+        return item_gain(state, rules, outlook, row, item)
+    scope = scope_of(link, outlook.seat)
+    # Targets come before costs, and an amount may depend on what will be given up.
+    for cost in range(power.first, power.first_effect if state.asking == Ask.TARGET else 0):
+        picked = row_gain(state, rules, outlook, link.card, cost, cost + 1, scope, 0)[1]
+        if picked:
+            scope = scope_from(link.seat, link.source, link.it, lowest_bit(picked), NONE, NONE, link.x, link.done)
+    gain = aim_gain(state, rules, outlook, link.card, row, power.end, scope, item)
+    if row < power.first_effect or effect.verb == Verb.PICK:
+        # What follows may depend on the pick, as on the ATK of an ally that is given up.
+        scope = scope_from(link.seat, link.source, 1 << item, item, link.doer, link.victim, link.x, link.done)
+        gain += rows_gain(state, rules, outlook, link.card, row + 1, power.end, scope)
+    return 2 * gain + (not has(outlook.friends, item))
+
+
+@jit
+def _optional_gain(state: State, rules: Rules, outlook: Outlook, is_accepted: bool) -> int:
+    """Declining a row may bring on a later one, as when an upkeep goes unpaid."""
+    link, row, end = state.link, state.work.row + 0, rules.powers[state.link.power].end
+    scope = scope_from(outlook.seat, link.source, link.it, link.picked, link.doer, link.victim, link.x, is_accepted + 0)
+    gain = rows_gain(state, rules, outlook, link.card, row, row + 1, scope) if is_accepted else 0
+    effect = rules.effects[row]
+    if is_accepted and not gain:
+        is_paying = effect.verb == Verb.PAY or effect.verb == Verb.DISCARD
+        gain = -effect.amount * outlook.weights.card if is_paying else 1
+    if row + 1 < end and holds(state, rules, rules.effects[row + 1].tests, scope):
+        own = scope_from(link.seat, link.source, link.it, link.picked, link.doer, link.victim, link.x, scope.done)
+        gain += rows_gain(state, rules, outlook, link.card, row + 1, end, own)
+    return gain
+
+
+@jit
+def _trigger_gain(state: State, rules: Rules, outlook: Outlook) -> int:
+    link, power = state.link, rules.powers[state.link.power]
+    scope = scope_of(link, link.seat)
+    if link.target_count == 0 or rules.selectors[rules.effects[power.first_effect].on].zone != Zone.PLAY:
+        return rows_gain(state, rules, outlook, link.card, power.first, power.end, scope) + 1
+    row = power.first_effect + link.target_rows[0]
+    if link.targets[0] == NONE or rules.selectors[rules.effects[row].target].zone != Zone.PLAY:
+        return 1
+    return aim_gain(state, rules, outlook, link.card, row, power.end, scope, link.targets[0])
+
+
+@jit_out_of_line
+def answer_gain(state: State, rules: Rules, outlook: Outlook, action: Action) -> int:
+    asking, item, link = state.asking, action.item + 0, state.link
+    if asking == Ask.PROTECTOR:
+        atk, defender = armed_atk(state, rules, state.attacker), state.defender + 0 if item == NONE else item
+        cost = outlook.weights.protecting * (item != NONE and outlook.attackers & ~state.marks[Mark.HERO] != 0)
+        return -fight_gain(state, rules, outlook, state.attacker, atk, defender) - cost
+    if asking == Ask.MAY_DO:
+        return _optional_gain(state, rules, outlook, action.kind == Kind.ACCEPT)
+    if action.kind == Kind.PASS:
+        return 0
+    if asking == Ask.DEFENDER:
+        return attack_gain(state, rules, outlook, state.attacker, armed_atk(state, rules, state.attacker), item)
+    if asking == Ask.TARGET or asking == Ask.CHOICE:
+        return _choice_gain(state, rules, outlook, item)
+    if asking == Ask.X:
+        return x_gain(state, rules, outlook, link.source, link.card, link.power, item)
+    if asking == Ask.MAY_USE:
+        return _trigger_gain(state, rules, outlook)
+    if asking == Ask.ARMOR:
+        return _armor_gain(state, item)
+    if asking == Ask.SURPLUS:
+        return -outlook.worth[item] - (item == state.subject)
+    if asking == Ask.DISCARD:
+        return -hand_worth(state, rules, outlook.weights, outlook.seat, item)
+    if asking == Ask.MULLIGAN:
+        return _mulligan_gain(state, rules, outlook)
+    # A piece that may stay exhausted does so while an effect of its own lasts.
+    for place in range(state.lasting_count):
+        if state.standings[place].source == state.subject and state.standings[place].pieces:
+            return -1
+    return 1

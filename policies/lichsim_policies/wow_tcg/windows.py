@@ -1,0 +1,84 @@
+"""Priority outside one's own action phase: answers on the chain, combat tricks, strikes, and spare resources."""
+
+from lichsim.core.context import Context
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import Harm, Kind, Mark, Stage, Verb
+from lichsim.games.wow_tcg.engine.combat import combat_atk
+from lichsim.games.wow_tcg.engine.costs import strike_cost
+from lichsim.games.wow_tcg.engine.rules import Rules
+from lichsim.games.wow_tcg.engine.state import Action, Legal, State, is_marked
+from lichsim_policies.wow_tcg.fights import NEVER
+from lichsim_policies.wow_tcg.outlook import Outlook, landing, look, loss, outlook_in
+from lichsim_policies.wow_tcg.plays import play_gain
+
+
+def _mask(*verbs: Verb) -> int:
+    return sum(1 << verb for verb in verbs)
+
+
+_ENTERS = 1 << len(Verb)
+"""Like a verb, for a protector that is played."""
+_RESCUES = _mask(Verb.HEAL, Verb.SHIELD, Verb.PREVENT_TAKEN, Verb.TO_HAND, Verb.DESTROY, Verb.EXILE, Verb.ATTACH)
+_STOPS = _ENTERS | _mask(Verb.DAMAGE, Verb.DESTROY, Verb.EXHAUST, Verb.TO_HAND, Verb.GRANT, Verb.READY, Verb.CONTROL)
+_TRICKS = _RESCUES | _mask(Verb.BUFF, Verb.DAMAGE, Verb.LEAVE_COMBAT)
+_HARMS = _mask(Verb.DAMAGE, Verb.DESTROY, Verb.EXILE)
+
+
+@jit
+def _timely_verbs(state: State, rules: Rules) -> int:
+    """Most windows come to nothing, and this finds that out cheaply."""
+    friends = rules.friends[state.seat]
+    if state.chain_length:
+        top = state.chain[state.chain_length - 1]
+        if has(friends, top.seat) or top.power == NONE:
+            return 0
+        return top.is_card << Verb.INTERRUPT | _RESCUES * (rules.powers[top.power].verbs & _HARMS != 0)
+    if state.stage == Stage.DEFENSE:
+        return _TRICKS
+    if has(friends, state.turn_seat):
+        return 0
+    if state.stage == Stage.END:
+        return -1
+    return _STOPS if state.stage == Stage.PROPOSAL else (state.stage == Stage.START) << Verb.GRANT
+
+
+@jit
+def _is_timely(state: State, rules: Rules, action: Action, verbs: int) -> bool:
+    if action.power == NONE:
+        return action.kind == Kind.STRIKE and state.chain_length == 0
+    protects = action.kind == Kind.PLAY and has(rules.cards[action.item].marks, Mark.PROTECTOR)
+    return verbs == -1 or (rules.powers[action.power].verbs | _ENTERS * protects) & verbs != 0
+
+
+@jit
+def _strike_gain(state: State, rules: Rules, outlook: Outlook, weapon: int) -> int:
+    seat, harm = outlook.seat, 1 << Harm.COMBAT
+    other = state.defender + 0 if seat == state.attacker else state.attacker + 0
+    is_hit = has(state.marks[Mark.ATTACKING] | state.marks[Mark.DEFENDING], other)
+    if not is_hit or (other == state.attacker and is_marked(state, Mark.LONG_RANGE, other)):
+        return -1
+    atk = combat_atk(state, rules, seat)
+    before = loss(state, rules, outlook, other, landing(state, rules, seat, other, atk, harm))
+    after = loss(state, rules, outlook, other, landing(state, rules, seat, other, atk + state.pieces[weapon].atk, harm))
+    # Half, so that what sharpens the weapon comes before the strike.
+    return (after - before + 1) // 2 - strike_cost(state, rules, seat, weapon, False) * (after == before)
+
+
+@jit_out_of_line
+def score_window(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
+    verbs, outlook, has_looked = _timely_verbs(state, rules), outlook_in(context.workspace), False
+    for index in range(count):
+        action = legal[index]
+        context.scores[index] = NEVER * (action.kind != Kind.PASS)
+        if not _is_timely(state, rules, action, verbs):
+            continue
+        if not has_looked:
+            look(state, rules, context)
+            has_looked = True
+        if action.kind == Kind.STRIKE:
+            context.scores[index] = _strike_gain(state, rules, outlook, action.item)
+        else:
+            gain = play_gain(state, rules, outlook, action)[0]
+            context.scores[index] = gain if gain > -outlook.weights.card else NEVER

@@ -1,0 +1,72 @@
+"""What pieces and cards are worth to their own side."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has
+from lichsim.core.records import NONE
+from lichsim.games.wow_tcg.codes import SPAN, Mark, When, Zone
+from lichsim.games.wow_tcg.engine.rules import Card, Rules
+from lichsim.games.wow_tcg.engine.state import State, is_marked
+from lichsim_policies.wow_tcg.weights import MOST_HEALTH, Weights
+
+LETHAL = 20_000
+_ONCE_ONLY = 1 << When.PLAY | 1 << When.ENTER
+_LARGEST = 12
+"""Beyond this, more ATK or health counts for no more."""
+
+
+@jit
+def hero_worth(weights: Weights, health: int) -> int:
+    return -LETHAL if health <= 0 else weights.by_health[min(health, MOST_HEALTH)] + 0
+
+
+@jit
+def _powers_worth(weights: Weights, card: Card) -> int:
+    """Lasting powers are taken to be as good as the card's cost says."""
+    return (card.whens & ~_ONCE_ONLY != 0) * (weights.powers + weights.powers_a_cost * card.cost)
+
+
+@jit
+def body_worth(weights: Weights, atk: int, health: int) -> int:
+    atk, health = max(0, min(atk, _LARGEST)), max(0, min(health, _LARGEST))
+    return weights.ally + weights.atk * atk + weights.health * health + weights.might_percent * atk * health // 100
+
+
+@jit_out_of_line
+def printed_worth(weights: Weights, card: Card) -> int:
+    """Once it is in play."""
+    if has(card.marks, Mark.ALLY):
+        keywords = weights.protector * has(card.marks, Mark.PROTECTOR) + weights.elusive * has(card.marks, Mark.ELUSIVE)
+        return body_worth(weights, card.atk, card.health) + keywords + _powers_worth(weights, card)
+    if has(card.marks, Mark.ABILITY):
+        return card.stays * (weights.ongoing + weights.ongoing_a_cost * card.cost)
+    edge = max(0, weights.weapon_atk * card.atk - weights.strike_cost * card.strike_cost)
+    return weights.gear + edge + weights.defense * card.defense + _powers_worth(weights, card)
+
+
+@jit
+def piece_worth(state: State, rules: Rules, weights: Weights, slot: int) -> int:
+    piece = state.pieces[slot]
+    card, health = rules.cards[piece.card], piece.health - piece.damage
+    if slot < rules.players:
+        return hero_worth(weights, health)
+    if not has(card.marks, Mark.ALLY):
+        return printed_worth(weights, card)
+    marks = state.marks
+    keywords = weights.protector * is_marked(state, Mark.PROTECTOR, slot)
+    keywords += weights.elusive * is_marked(state, Mark.ELUSIVE, slot)
+    worth = body_worth(weights, piece.atk, health) + keywords + _powers_worth(weights, card)
+    is_disabled = has(marks[Mark.SILENCED] | marks[Mark.CANNOT_READY] & marks[Mark.EXHAUSTED], slot)
+    return worth * max(0, 100 - weights.disabled_percent) // 100 if is_disabled else worth
+
+
+@jit_out_of_line
+def hand_worth(state: State, rules: Rules, weights: Weights, seat: int, number: int) -> int:
+    """Of holding a card. A blank is good only as a resource."""
+    card, player = rules.cards[number], state.players[seat]
+    if card.name == NONE:
+        return 0
+    if has(card.marks, Mark.QUEST):
+        return weights.card + weights.quest
+    wait = max(0, card.cost - player.resources - 1)
+    spare_copies = max(0, player.piles[Zone.HAND].copies[number % SPAN] - 1) * (card.limit > 0 or card.is_unique)
+    return max(1, (weights.card + weights.card_a_cost * card.cost - weights.too_dear * wait) // (1 + spare_copies))
