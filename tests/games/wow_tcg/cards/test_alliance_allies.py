@@ -329,3 +329,20 @@ def test_wyneth_destroys_only_an_undead_ally():
     scene = Scene(side(play="wyneth-harridan"), side("kayleitha", play=f"{BENETHOR} {KOR}"))
     assert offered(scene.do("use", "wyneth-harridan")) == {BENETHOR}
     assert scene.resolve(BENETHOR).graveyard(1) == [BENETHOR]
+
+
+def test_darian_mills_what_is_left_of_a_short_deck():
+    scene = Scene(side(play="lorekeeper-darian"), side(deck=2)).use("lorekeeper-darian", 5, 1)
+    assert (scene.graveyard(1), scene.is_over) == ([FILLER] * 2, False)
+
+
+@pytest.mark.parametrize(("victim", "wounds", "amount"), [("tracker-gallen", 0, 2), ("yamon", 3, 7)])
+def test_mezzik_counts_atk_from_the_sacrifices_own_power(victim, wounds, amount):
+    scene = Scene(side(play=f"mezzik-darkspark {victim}")).hurt(victim, wounds)
+    assert scene.use("mezzik-darkspark", 1, victim)[1].damage == amount
+
+
+def test_grayson_heals_when_an_effect_exhausts_him_but_not_if_he_already_was():
+    card = "lord-grayson-shadowbreaker"
+    scene = Scene(side(hand="exhaustion exhaustion"), side(play=card)).hurt(1, 5)
+    assert scene.play("exhaustion", card, 1).play("exhaustion", card)[1].damage == 3

@@ -181,7 +181,8 @@ def test_kulan_readies_at_the_end_of_his_own_turn_only():
 @pytest.mark.parametrize("accepts", [True, False])
 def test_masten_may_return_to_hand_when_he_dies(accepts):
     card = "masten-everspirit"
-    scene = Scene(side(play=card, graveyard=card)).hurt(card, 2).resolve(accepts, *[card] * accepts)
+    scene = Scene(side(play=card, graveyard=card)).hurt(card, 2).do("pass").do("pass").answer(accepts)
+    scene.resolve(*[card] * (scene.question == "choice"))
     assert (scene.hand(), scene.graveyard()) == ([card] * accepts, [card] * (2 - accepts))
 
 
@@ -235,18 +236,20 @@ def test_samuel_forces_no_discard_from_an_ally_or_an_attacking_hero():
     assert (damage(scene, IGVAND, 1), scene.graveyard(1)) == ([2, 2], [])
 
 
-@pytest.mark.parametrize(("target", "hero", "expected"), [(KOR, (0,), [2, 0]), (IGVAND, (1,), [0, 2]), (1, (), [0, 2])])
-def test_skorn_passes_an_allys_damage_on_to_its_hero(target, hero, expected):
+@pytest.mark.parametrize(("answers", "expected"), [((KOR, 0), [2, 0]), ((IGVAND, 1), [0, 2]), ((1,), [0, 2])])
+def test_skorn_passes_an_allys_damage_on_to_its_hero(answers, expected):
     scene = Scene(side(play=f"skorn-mistress-of-shadow {KOR}", hand="fire-blast"), side(play=IGVAND))
-    scene.do("play", "fire-blast", target).do("pass").do("pass")
-    # The one legal hero may be asked for as a target, or just taken.
-    assert damage(scene.resolve(*hero * (scene.question == "target")), 0, 1) == expected
+    assert damage(scene.play("fire-blast", *answers), 0, 1) == expected
 
 
 def test_skorn_passes_on_fatal_damage_in_full():
     scene = Scene(side(play="skorn-mistress-of-shadow", hand="lightning-bolt"), side(play="elder-moorf"))
-    scene.do("play", "lightning-bolt", "elder-moorf").do("pass").do("pass")
-    assert damage(scene.resolve(*[1] * (scene.question == "target")), 0, 1) == [0, 4]
+    assert damage(scene.play("lightning-bolt", "elder-moorf", 1), 0, 1) == [0, 4]
+
+
+def test_skorn_passes_on_both_blows_of_the_combat_that_kills_her():
+    scene = Scene(side(play="skorn-mistress-of-shadow"), side(play=FILLER))
+    assert damage(scene.fight("skorn-mistress-of-shadow", FILLER, 1, 0), 0, 1) == [5, 3]
 
 
 @pytest.mark.parametrize("target", [1, KOR])
@@ -335,3 +338,42 @@ def test_zorm_adds_atk_to_own_attacking_allies():
 def test_zylah_readies_after_hitting_an_ally(defender, tired):
     scene = Scene(side(play="zylah-manslayer"), side(play=KOR)).fight("zylah-manslayer", defender)
     assert exhausted(scene, "zylah-manslayer") == [tired]
+
+
+def test_zylah_readies_after_protecting_against_an_ally():
+    scene = Scene(side(play=KOR), side(play="zylah-manslayer")).fight(KOR, 1, "zylah-manslayer")
+    assert exhausted(scene, "zylah-manslayer") == [False]
+
+
+def test_malwi_shoots_each_token():
+    scene = Scene(side(play="barov-peasant-caller"), side(play="watcher-malwi")).use("barov-peasant-caller")
+    assert scene.in_play(0) == []
+
+
+def test_allies_that_kaal_revives_use_their_entering_powers():
+    scene = Scene(side(play="kaal-soulreaper", graveyard="parvink"), side(graveyard="liba-wobblebonk"))
+    assert (scene.use("kaal-soulreaper").hand(), scene.hand(1)) == ([FILLER], [FILLER])
+
+
+def test_a_stolen_masten_returns_to_his_owner():
+    card = "masten-everspirit"
+    scene = Scene(side(play="helwen"), side(play=card)).use("helwen", card).hurt(card, 2)
+    scene.do("pass").do("pass").answer(True)
+    scene.resolve(*[card] * (scene.question == "choice"))
+    assert (scene.hand(), scene.hand(1)) == ([], [card])
+
+
+def test_masten_does_not_return_once_exiled():
+    card = "masten-everspirit"
+    scene = Scene(side(play="ophelia-barrows"), side(play=card)).hurt(card, 2).do("pass")
+    scene.use("ophelia-barrows", card, True)
+    assert (scene.hand(1), scene.pile(1, "exile")) == ([], [card])
+
+
+def test_vexra_deals_nothing_for_an_empty_hand():
+    assert Scene(side(play="vexra-darkfall")).hurt("vexra-darkfall", 2).resolve(1)[1].damage == 0
+
+
+def test_skorn_passes_on_damage_from_an_ally_that_has_left_play():
+    scene = Scene(side(play="skorn-mistress-of-shadow arnold-flem"), side(play=IGVAND))
+    assert damage(scene.hurt("arnold-flem", 2).resolve(1), 0, 1) == [0, 2]

@@ -337,3 +337,13 @@ def test_hippogryph_is_elusive_for_the_alliance_and_ferocious_for_the_horde(hero
     scene = Scene(side(hero, hand=card), side(foe)).play(card)
     assert scene.can("attack", card) == is_horde
     assert scene.next_turn().do("attack", 1).can("pick", card) == is_horde
+
+
+def test_helwen_lets_go_when_an_effect_readies_her():
+    scene = Scene(side(play="helwen", hand="on-your-feet"), side(play=KOR)).use("helwen", KOR)
+    assert scene.next_turn().to_stage("end", seat=0).play("on-your-feet", "helwen")[KOR].player == "b"
+
+
+def test_infernal_burns_its_owner_once_it_has_changed_sides():
+    scene = Scene(side(hand=KOR), side(play="infernal")).next_turn(0).next_turn(1, True, KOR).to_stage("end")
+    assert damage(scene, 0, 1) == [0, 1]
