@@ -133,6 +133,7 @@ class Ref(Code):
     PICKED = auto()
     DOER = auto()
     VICTIM = auto()
+    OWNER = auto()
 
 
 class Side(Code):

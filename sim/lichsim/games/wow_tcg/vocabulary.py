@@ -265,7 +265,7 @@ class Power(Model):
 
     @property
     def speaks_of_self(self) -> bool:
-        return any(own.ref in (Ref.SELF, Ref.HOST) for own in self.selections)
+        return any(own.ref in (Ref.SELF, Ref.HOST, Ref.OWNER) for own in self.selections)
 
 
 Powers = Annotated[tuple[Power, ...], Field(max_length=6)]

@@ -7,7 +7,6 @@ from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 ANIKA, KOR, VAERIK, IGVAND = "anika-berlyn", "kor-cindervein", "vaerik-proudhoof", "crazy-igvand"
 BLADE, BOW, HELM = "krol-blade", "ancient-bone-bow", "golem-skull-helm"
-CROWDED_OUT = pytest.mark.xfail(strict=True, reason="cards with no limit count as air totems")
 
 
 def picks(scene):
@@ -451,7 +450,7 @@ def test_searing_totem_itself_burns_a_target_as_each_turn_starts():
 @pytest.mark.parametrize(
     ("totem", "answers", "outcome"),
     [
-        pytest.param("windfury-totem", [None, BLADE], (False, False, 3, 0, 0), marks=CROWDED_OUT),
+        ("windfury-totem", [None, BLADE], (False, False, 3, 0, 0)),
         ("earthbind-totem", [None], (True, True, 4, 0, 0)),
         ("searing-totem", [1], (True, True, 3, 2, 0)),
         ("healing-stream-totem", [None, True], (True, True, 3, 0, 2)),
@@ -464,13 +463,11 @@ def test_totemic_call_does_one_thing_for_each_element(totem, answers, outcome):
     assert (*exhausted, scene[KOR].atk, scene[1].damage, len(scene.hand())) == outcome
 
 
-@CROWDED_OUT
 def test_windfury_totem_competes_for_room_with_air_totems_only():
     scene = until_asked(Scene(side(hand="windfury-totem", play=KOR)).do("play", "windfury-totem"))
     assert (scene.question, scene.in_play(0), scene.ready()) == ("priority", [KOR, "windfury-totem"], 6)
 
 
-@CROWDED_OUT
 def test_windfury_totem_readies_each_attacker_once_a_turn():
     scene = Scene(side(play=f"windfury-totem {KOR}"), side(play=VAERIK))
     scene.fight(KOR, 1, True).fight(KOR, 1).fight(0, 1, True)
@@ -532,7 +529,6 @@ def test_shadow_bolt_costs_a_card_if_its_target_dies_this_turn():
     assert (scene.in_play(1), scene.hand(1).count("maul")) == ([], 1)
 
 
-@pytest.mark.xfail(strict=True, reason="the delayed discard is a power of the target, and is lost with the others")
 def test_shadow_bolt_costs_a_card_even_if_its_target_has_no_powers():
     scene = Scene(side(hand="polymorph shadow-bolt"), side(play=KOR, hand="maul")).play("polymorph", KOR)
     assert scene.play("shadow-bolt", KOR, "maul").hand(1) == []

@@ -167,7 +167,6 @@ def test_toogas_quest_draws_two_if_the_turtle_lives(is_killed, cards):
     assert (len(scene.next_turn().hand()), scene.in_play(0)) == (cards, [])
 
 
-@pytest.mark.xfail(strict=True, reason="the delayed reward is a power of the token, and is lost with the others")
 def test_toogas_quest_draws_even_if_the_turtle_has_no_powers():
     scene = Scene(side(quests="toogas-quest"), side(hand="polymorph")).complete("toogas-quest")
     scene.next_turn().play("polymorph", "tooga").next_turn()

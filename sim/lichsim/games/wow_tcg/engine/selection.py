@@ -7,6 +7,7 @@ from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE, Ints
 from lichsim.games.wow_tcg.codes import (
     FACE_DOWN_KIND,
+    FIRST_EXTRA,
     MAX_TESTS,
     SPAN,
     Ask,
@@ -121,6 +122,9 @@ def _referred_to(state: State, ref: int, scope: Scope) -> int:
         return 1 << scope.seat
     if ref == Ref.HOST:
         return 0 if scope.source == NONE else bit(state.pieces[scope.source].host)
+    if ref == Ref.OWNER:
+        card = FIRST_EXTRA if scope.source == NONE else state.pieces[scope.source].card + 0
+        return 1 << (card // SPAN if card < FIRST_EXTRA else scope.seat)
     if ref == Ref.IT:
         return scope.it
     return bit(scope.picked if ref == Ref.PICKED else scope.doer if ref == Ref.DOER else scope.victim)

@@ -51,8 +51,8 @@ def _try_powers(
 
 @jit_out_of_line
 def _fire(state: State, rules: Rules, when: int, doer: int, victim: int, amount: int) -> None:
-    able = state.in_play & ~state.marks[Mark.SILENCED]
-    sources = state.watchers[when] & able
+    """A gift's trigger belongs to the effect that gave it, so silence does not stop it."""
+    sources = state.watchers[when] & state.in_play & ~state.marks[Mark.SILENCED]
     while sources:
         source = lowest_bit(sources)
         sources &= sources - 1
@@ -60,9 +60,8 @@ def _fire(state: State, rules: Rules, when: int, doer: int, victim: int, amount:
     for place in range(state.standing_count):
         standing = state.standings[place]
         effect = rules.effects[standing.effect]
-        sources = (
-            standing.pieces & able if effect.verb == Verb.GIVE and has(rules.cards[effect.card].whens, when) else 0
-        )
+        is_watching = effect.verb == Verb.GIVE and has(rules.cards[effect.card].whens, when)
+        sources = standing.pieces & state.in_play if is_watching else 0
         while sources:
             source = lowest_bit(sources)
             sources &= sources - 1

@@ -26,7 +26,7 @@ def rivals_for_room(state: State, rules: Rules, number: int, seat: int, slot: in
         other = rules.cards[state.pieces[lowest_bit(others)].card]
         others &= others - 1
         twins |= own * (card.is_unique and other.name == card.name)
-        group |= own * (card.limit > 0 and other.group == card.group)
+        group |= own * (card.limit > 0 and other.limit > 0 and other.group == card.group)
         hands |= own * (other.labels & clash != 0)
     found = twins if twins else group if group and count_bits(group) >= card.limit else hands
     return found | bit(slot) if found else 0

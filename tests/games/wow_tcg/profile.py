@@ -1,0 +1,72 @@
+from collections import Counter
+
+import numpy as np
+
+from lichsim.games.wow_tcg.codes import FIRST_EXTRA, MAX_PIECES, SEEN, SPAN, Event, Mark, Phase, Zone
+from lichsim.games.wow_tcg.engine.piles import add
+
+BUDGET_IN_PYTHON = 10
+TABLES = [
+    {"deck": ["elendril", "mage"]},
+    {"deck": ["rogue", "grennan", "druid"], "players": 3},
+    {"deck": ["hunter", "priest", "warlock", "elendril"], "teams": "2v2", "seating": "fixed"},
+]
+_REAL_ZONES = [zone for zone in Zone if zone < Zone.TOP and not SEEN <= zone < 2 * SEEN]
+
+
+def pieces(stepper):
+    """Every card of every deck is somewhere."""
+    state, players = stepper.state, stepper.rules.players
+    records = state.raw["players"][0, :players]
+    piles, cards = records["piles"], np.zeros(FIRST_EXTRA, int)
+    copies = piles["copies"].astype(int)
+    assert copies.min() >= 0
+    assert (copies.sum(axis=2) == piles["total"]).all()
+    assert (copies[:, SEEN : 2 * SEEN] <= copies[:, :SEEN]).all()
+    assert (records["resources"] == piles["total"][:, Zone.RESOURCES] + piles["total"][:, Zone.FACE_DOWN]).all()
+    assert ((records["ready"] >= 0) & (records["ready"] <= records["resources"])).all()
+    assert records["pieces"].sum() == state.in_play
+    cards[: players * SPAN] = copies[:, _REAL_ZONES].sum(axis=1).ravel()
+    links = [*state.chain[: state.chain_length], *[state.link] * (state.work.phase != Phase.IDLE)]
+    loose = [
+        *(link.card for link in links if link.is_card and link.power >= 0),
+        *(state.pieces[slot].card for slot in range(players, MAX_PIECES) if state.in_play >> slot & 1),
+        *(seat * SPAN + kind for seat, own in enumerate(records) for kind in own["top"][: own["top_count"]].tolist()),
+    ]
+    np.add.at(cards, [card for card in loose if card < FIRST_EXTRA], 1)
+    assert state.marks[Mark.HERO] < 1 << players
+    return cards.tolist()
+
+
+def hide_otherwise(state, rules, rng):
+    """Swap each rival's unseen cards, in hand and face down, with cards of their deck."""
+    for seat in set(range(rules.players)) - {state.seat}:
+        piles = state.players[seat].piles
+        for zone in range(SEEN):
+            for kind in range(SPAN):
+                others = [other for other in range(SPAN) if piles[Zone.DECK].copies[other]]
+                if others and piles[zone].copies[kind] > piles[zone + SEEN].copies[kind]:
+                    other = rng.choice(others)
+                    for pile, change in ((piles[zone], 1), (piles[Zone.DECK], -1)):
+                        add(pile, kind, -change)
+                        add(pile, other, change)
+
+
+def first_luck(stepper):
+    deck = stepper.rules.decks[0]
+    chances = {kind: deck.copies[kind] / sum(deck.copies) for kind in range(deck.kinds)}
+    drawn = [card for card, _, _ in stepper.events(Event.DRAW) if card < SPAN]
+    assert Counter(drawn) <= Counter({kind: deck.copies[kind] for kind in chances})
+    return {
+        "first card": (drawn[0], chances),
+        "seventh card": (drawn[6], chances),
+        "first player": (stepper.state.turn_seat, {0: 0.5, 1: 0.5}),
+    }
+
+
+def table_that_uses(path):
+    """The cards have too many numbers for this, so a few stand for them here. Each card has a test in cards/."""
+    is_deck_rule = path[-1] in ("deck_size", "sealed_deck_size", "copies", "side_deck")
+    is_sampled = path[1:2] in [(key,) for key in ("elendril", "pet", "krol-blade", "parvink", "fireball")]
+    is_unused = path[:3] == ("heroes", "elendril", "powers") or path[0] == "decks"
+    return TABLES[0] if (path[0] == "numbers" and not is_deck_rule) or (is_sampled and not is_unused) else None
