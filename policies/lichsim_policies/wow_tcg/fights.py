@@ -1,7 +1,7 @@
 """What a combat would come to. Gains are those of the attacker's side."""
 
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import Harm, Mark, Verb, When
 from lichsim.games.wow_tcg.engine.combat import combat_atk, possible_defenders, possible_protectors
@@ -53,11 +53,20 @@ def _shoots(state: State, rules: Rules, slot: int) -> bool:
 
 
 @jit_out_of_line
+def blow(state: State, rules: Rules, outlook: Outlook, dealer: int, victim: int, atk: int) -> int:
+    """What the victim's side loses by combat damage, and by the armor that it takes to stop it."""
+    sources = state.players[dealer].pieces & state.marks[Mark.WEAPON] if dealer < rules.players else 0
+    is_piercing = state.marks[Mark.UNPREVENTABLE] & (sources | 1 << dealer) != 0
+    damage = landing(state, rules, dealer, victim, atk, 1 << Harm.COMBAT | is_piercing << Harm.UNPREVENTABLE)
+    wear = outlook.weights.own_armor_wear if victim == state.turn_seat else outlook.weights.armor_wear
+    return loss(state, rules, outlook, victim, damage) + max(0, atk - damage) * wear * (victim < rules.players)
+
+
+@jit_out_of_line
 def fight_gain(state: State, rules: Rules, outlook: Outlook, attacker: int, atk: int, defender: int) -> int:
-    harm = 1 << Harm.COMBAT
     back = 0 if _shoots(state, rules, attacker) else armed_atk(state, rules, defender)
-    won = loss(state, rules, outlook, defender, landing(state, rules, attacker, defender, atk, harm))
-    lost = loss(state, rules, outlook, attacker, landing(state, rules, defender, attacker, back, harm))
+    won = blow(state, rules, outlook, attacker, defender, atk)
+    lost = blow(state, rules, outlook, defender, attacker, back)
     if has(outlook.friends, attacker):
         return won - lost * outlook.weights.own_loss_percent // 100
     return won * outlook.weights.own_loss_percent // 100 - lost
@@ -84,4 +93,8 @@ def best_attack(state: State, rules: Rules, outlook: Outlook, attacker: int) -> 
     while defenders:
         best = max(best, attack_gain(state, rules, outlook, attacker, atk, lowest_bit(defenders)))
         defenders &= defenders - 1
-    return best - outlook.weights.on_guard * is_marked(state, Mark.PROTECTOR, attacker) if atk > 0 else -1
+    weights, protects = outlook.weights, is_marked(state, Mark.PROTECTOR, attacker)
+    guard = weights.on_guard * protects
+    if attacker < rules.players:
+        guard = weights.hero_on_guard * protects + weights.weapon_on_guard * (atk - state.pieces[attacker].atk)
+    return best - guard * min(2, count_bits(state.marks[Mark.ALLY] & ~outlook.friends)) if atk > 0 else -1

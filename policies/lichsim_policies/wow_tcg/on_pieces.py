@@ -3,12 +3,12 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import ALL, FIRST_EXTRA, Harm, Mark, Stage, Verb
+from lichsim.games.wow_tcg.codes import ALL, FIRST_EXTRA, Mark, Stage, Verb
 from lichsim.games.wow_tcg.engine.damage import mortals
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules
 from lichsim.games.wow_tcg.engine.state import State, is_marked
-from lichsim_policies.wow_tcg.fights import armed_atk, attack_gain, best_weapon, fight_gain
-from lichsim_policies.wow_tcg.outlook import Outlook, further_loss, landing, loss, side_of
+from lichsim_policies.wow_tcg.fights import armed_atk, attack_gain, best_weapon, blow, fight_gain
+from lichsim_policies.wow_tcg.outlook import Outlook, further_loss, landing, side_of
 from lichsim_policies.wow_tcg.worth import hand_worth, hero_worth
 
 _DISABLING = 1 << Mark.SILENCED | 1 << Mark.CANNOT_ATTACK | 1 << Mark.CANNOT_READY
@@ -98,9 +98,7 @@ def _brief_atk(state: State, rules: Rules, outlook: Outlook, effect: Effect, slo
         if not is_fighting or (effect.during != NONE and not is_marked(state, effect.during, fighter)):
             return 0
         other = state.defender + 0 if fighter == state.attacker else state.attacker + 0
-        before = landing(state, rules, fighter, other, now, 1 << Harm.COMBAT)
-        after = landing(state, rules, fighter, other, now + atk, 1 << Harm.COMBAT)
-        return loss(state, rules, outlook, other, after) - loss(state, rules, outlook, other, before)
+        return blow(state, rules, outlook, fighter, other, now + atk) - blow(state, rules, outlook, fighter, other, now)
     if outlook.is_my_turn and has(outlook.attackers, fighter) and effect.during != Mark.DEFENDING:
         return atk * outlook.weights.tempo * (1 + 50 * (outlook.prey != 0))
     return 0

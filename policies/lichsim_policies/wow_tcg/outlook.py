@@ -143,10 +143,15 @@ def look(state: State, rules: Rules, context: Context) -> None:
     outlook.seat, outlook.friends, outlook.doomed = seat, pieces_of(state, rules.friends[seat]), 0
     outlook.is_my_turn, outlook.prey = state.turn_seat == seat, memory.prey[seat] * (memory.turn[seat] == state.turn)
     outlook.attackers = possible_attackers(state, state.turn_seat) if state.stage < Stage.END else 0
-    pieces = state.in_play
+    pieces, hero, weights = state.in_play, state.pieces[seat], outlook.weights
+    health = max(2, hero.health - hero.damage)
+    threat = (hero_worth(weights, health) - hero_worth(weights, health - 1)) * weights.threat_percent
     while pieces:
         slot = lowest_bit(pieces)
         pieces &= pieces - 1
-        outlook.worth[slot], outlook.incoming[slot] = piece_worth(state, rules, outlook.weights, slot), 0
+        worth = piece_worth(state, rules, weights, slot)
+        if has(state.marks[Mark.ALLY] & ~outlook.friends, slot):
+            worth = (worth * weights.foe_percent + max(0, min(health, state.pieces[slot].atk)) * threat) // 100
+        outlook.worth[slot], outlook.incoming[slot] = worth, 0
     if state.chain_length or state.stage == Stage.DEFENSE:
         _foresee(state, rules, outlook)

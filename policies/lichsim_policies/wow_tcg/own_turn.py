@@ -156,7 +156,9 @@ def _score_plays(state: State, rules: Rules, legal: Legal, count: int, context: 
     weapon = best_weapon(state, rules, seat) if player.pieces & state.marks[Mark.WEAPON] else NONE
     if weapon != NONE:
         attack = best_attack(state, rules, outlook, seat) if has(outlook.attackers, seat) else 0
-        _wish(budget, ready, max(attack, weights.holding_up), strike_cost(state, rules, seat, weapon, False), NONE)
+        _wish(
+            budget, ready, max(attack, weights.holding_a_strike), strike_cost(state, rules, seat, weapon, False), NONE
+        )
     answers = player.piles[Zone.HAND].kinds & rules.decks[seat].instants
     while answers:
         card = rules.cards[seat * SPAN + lowest_bit(answers)]

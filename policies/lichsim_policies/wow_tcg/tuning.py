@@ -1,5 +1,6 @@
-"""What the heuristic is tuned on, and for: to win mirror matches against itself."""
+"""What the heuristic is tuned on, and for: to beat itself, with any deck against any other."""
 
+import itertools
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,13 @@ from lichsim_policies.tuning import CANDIDATES, TABLES_A_GENERATION, Tuner
 from lichsim_policies.weight_sets import ONLY_SET, WeightSets
 
 GAMES_A_TABLE = 40
-GENERATIONS = 60
+GENERATIONS = 80
 _FIRST_STEP = 0.3
 
 
 def _tables(content: Content, stage: str) -> list[Table]:
-    return [table for key in legal_decks(content) for table in tables_for(content, Options(deck=[key]))]
+    pairs = itertools.product(legal_decks(content), repeat=2)
+    return [table for pair in pairs for table in tables_for(content, Options(deck=list(pair)))]
 
 
 def _score(content: Content, rows: np.ndarray[Any, Any]) -> int:

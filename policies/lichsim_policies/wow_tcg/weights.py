@@ -33,7 +33,9 @@ class Weights(Record):
     weapon_atk: Int32
     strike_cost: Int32
     defense: Int32
+    weapon: Int32
     gear: Int32
+    """Armor and items."""
     ongoing: Int32
     ongoing_a_cost: Int32
 
@@ -41,6 +43,9 @@ class Weights(Record):
     card: Int32
     card_a_cost: Int32
     quest: Int32
+    held_equipment: Int32
+    held_ability: Int32
+    held_ally: Int32
     too_dear: Int32
     """For each turn until a card can be paid for."""
     spent_percent: Int32
@@ -50,7 +55,8 @@ class Weights(Record):
     """In tenths."""
     payment: Int32
     holding_up: Int32
-    """Keeping resources ready for an answer, or for a weapon."""
+    """Keeping resources ready for an answer."""
+    holding_a_strike: Int32
     opening_cards: Int32
     """In tenths: the cheap cards and quests that a hand needs to be kept."""
 
@@ -61,7 +67,17 @@ class Weights(Record):
     """Of the worth of the health that a surviving ally loses."""
     own_loss_percent: Int32
     on_guard: Int32
-    """A protector that stays ready."""
+    """A protector that stays ready, while an opponent has allies."""
+    hero_on_guard: Int32
+    weapon_on_guard: Int32
+    """For each point of ATK."""
+    own_armor_wear: Int32
+    """For each point that armor stops in its player's turn, and so cannot stop in the next."""
+    armor_wear: Int32
+    foe_percent: Int32
+    """Of the worth of an opposing ally."""
+    threat_percent: Int32
+    """Added to that: of what its next attack would cost the hero."""
     protecting: Int32
     disabled_percent: Int32
     turns_percent: Int32

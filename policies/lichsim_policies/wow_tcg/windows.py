@@ -4,13 +4,13 @@ from lichsim.core.context import Context
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Harm, Kind, Mark, Stage, Verb
+from lichsim.games.wow_tcg.codes import Kind, Mark, Stage, Verb, Zone
 from lichsim.games.wow_tcg.engine.combat import combat_atk
 from lichsim.games.wow_tcg.engine.costs import strike_cost
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import Action, Legal, State, is_marked
-from lichsim_policies.wow_tcg.fights import NEVER
-from lichsim_policies.wow_tcg.outlook import Outlook, landing, look, loss, outlook_in
+from lichsim_policies.wow_tcg.fights import NEVER, blow
+from lichsim_policies.wow_tcg.outlook import Outlook, look, outlook_in
 from lichsim_policies.wow_tcg.plays import play_gain
 
 
@@ -48,20 +48,34 @@ def _timely_verbs(state: State, rules: Rules) -> int:
 def _is_timely(state: State, rules: Rules, action: Action, verbs: int) -> bool:
     if action.power == NONE:
         return action.kind == Kind.STRIKE and state.chain_length == 0
+    power = rules.powers[action.power]
     protects = action.kind == Kind.PLAY and has(rules.cards[action.item].marks, Mark.PROTECTOR)
-    return verbs == -1 or (rules.powers[action.power].verbs | _ENTERS * protects) & verbs != 0
+    if verbs == -1 or _ENTERS * protects & verbs:
+        return True
+    for row in range(power.first, power.end if power.verbs & verbs else 0):
+        effect = rules.effects[row]
+        if has(verbs, effect.verb) and effect.on != NONE and rules.selectors[effect.on].zone >= Zone.PLAY:
+            return True
+    return False
+
+
+@jit
+def _is_called_for(state: State, rules: Rules, outlook: Outlook, action: Action) -> bool:
+    """A link is answered only to interrupt it, or if it would be the end of a friend."""
+    interrupts = has(rules.powers[action.power].verbs, Verb.INTERRUPT)
+    return state.chain_length == 0 or interrupts or outlook.doomed & outlook.friends != 0
 
 
 @jit
 def _strike_gain(state: State, rules: Rules, outlook: Outlook, weapon: int) -> int:
-    seat, harm = outlook.seat, 1 << Harm.COMBAT
+    seat = outlook.seat
     other = state.defender + 0 if seat == state.attacker else state.attacker + 0
     is_hit = has(state.marks[Mark.ATTACKING] | state.marks[Mark.DEFENDING], other)
     if not is_hit or (other == state.attacker and is_marked(state, Mark.LONG_RANGE, other)):
         return -1
     atk = combat_atk(state, rules, seat)
-    before = loss(state, rules, outlook, other, landing(state, rules, seat, other, atk, harm))
-    after = loss(state, rules, outlook, other, landing(state, rules, seat, other, atk + state.pieces[weapon].atk, harm))
+    before = blow(state, rules, outlook, seat, other, atk)
+    after = blow(state, rules, outlook, seat, other, atk + state.pieces[weapon].atk)
     # Half, so that what sharpens the weapon comes before the strike.
     return (after - before + 1) // 2 - strike_cost(state, rules, seat, weapon, False) * (after == before)
 
@@ -79,6 +93,6 @@ def score_window(state: State, rules: Rules, legal: Legal, count: int, context: 
             has_looked = True
         if action.kind == Kind.STRIKE:
             context.scores[index] = _strike_gain(state, rules, outlook, action.item)
-        else:
+        elif _is_called_for(state, rules, outlook, action):
             gain = play_gain(state, rules, outlook, action)[0]
             context.scores[index] = gain if gain > -outlook.weights.card else NEVER

@@ -40,7 +40,8 @@ def printed_worth(weights: Weights, card: Card) -> int:
     if has(card.marks, Mark.ABILITY):
         return card.stays * (weights.ongoing + weights.ongoing_a_cost * card.cost)
     edge = max(0, weights.weapon_atk * card.atk - weights.strike_cost * card.strike_cost)
-    return weights.gear + edge + weights.defense * card.defense + _powers_worth(weights, card)
+    base = weights.weapon if has(card.marks, Mark.WEAPON) else weights.gear
+    return base + edge + weights.defense * card.defense + _powers_worth(weights, card)
 
 
 @jit
@@ -69,4 +70,6 @@ def hand_worth(state: State, rules: Rules, weights: Weights, seat: int, number: 
         return weights.card + weights.quest
     wait = max(0, card.cost - player.resources - 1)
     spare_copies = max(0, player.piles[Zone.HAND].copies[number % SPAN] - 1) * (card.limit > 0 or card.is_unique)
-    return max(1, (weights.card + weights.card_a_cost * card.cost - weights.too_dear * wait) // (1 + spare_copies))
+    kind = weights.held_ally if has(card.marks, Mark.ALLY) else weights.held_equipment
+    kind = weights.held_ability if has(card.marks, Mark.ABILITY) else kind
+    return max(1, (kind + weights.card_a_cost * card.cost - weights.too_dear * wait) // (1 + spare_copies))
