@@ -85,6 +85,15 @@ def attack_gain(state: State, rules: Rules, outlook: Outlook, attacker: int, atk
     return least + min(plain - least, outlook.weights.card) * _PROTECTED_PERCENT // 100
 
 
+@jit
+def _can_ward(state: State, rules: Rules, seat: int) -> bool:
+    pieces, verbs = state.players[seat].pieces & state.watchers[When.USE], 0
+    while pieces:
+        verbs |= rules.powers[rules.cards[state.pieces[lowest_bit(pieces)].card].end_power - 1].verbs
+        pieces &= pieces - 1
+    return has(verbs, Verb.LEAVE_COMBAT)
+
+
 @jit_out_of_line
 def best_attack(state: State, rules: Rules, outlook: Outlook, attacker: int) -> int:
     """Less what is given up by exhausting the attacker."""
@@ -96,5 +105,6 @@ def best_attack(state: State, rules: Rules, outlook: Outlook, attacker: int) -> 
     weights, protects = outlook.weights, is_marked(state, Mark.PROTECTOR, attacker)
     guard = weights.on_guard * protects
     if attacker < rules.players:
-        guard = weights.hero_on_guard * protects + weights.weapon_on_guard * (atk - state.pieces[attacker].atk)
+        guard = weights.hero_on_guard * protects + weights.warding * _can_ward(state, rules, attacker)
+        guard += weights.weapon_on_guard * (atk - state.pieces[attacker].atk)
     return best - guard * min(2, count_bits(state.marks[Mark.ALLY] & ~outlook.friends)) if atk > 0 else -1

@@ -23,6 +23,10 @@ _LARGEST_X = 12
 def _entering_gain(state: State, rules: Rules, outlook: Outlook, number: int) -> int:
     card, weights = rules.cards[number], outlook.weights
     gain = 0 if card.attaches else printed_worth(weights, card)
+    others = state.players[outlook.seat].pieces & state.marks[Mark.ABILITY]
+    while others:
+        gain = gain * weights.twin_percent // 100 if state.pieces[lowest_bit(others)].card == number else gain
+        others &= others - 1
     if has(card.marks, Mark.FEROCITY) and outlook.is_my_turn:
         gain += card.atk * weights.tempo * (1 + 50 * (outlook.prey != 0))
     if has(card.marks, Mark.PROTECTOR) and state.stage == Stage.PROPOSAL:

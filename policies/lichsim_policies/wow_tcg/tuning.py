@@ -13,9 +13,9 @@ from lichsim.games.wow_tcg.options import Options, legal_decks, tables_for
 from lichsim_policies.tuning import CANDIDATES, TABLES_A_GENERATION, Tuner
 from lichsim_policies.weight_sets import ONLY_SET, WeightSets
 
-GAMES_A_TABLE = 40
+GAMES_A_TABLE = 60
 GENERATIONS = 80
-_FIRST_STEP = 0.3
+_FIRST_STEP = 0.2
 
 
 def _tables(content: Content, stage: str) -> list[Table]:

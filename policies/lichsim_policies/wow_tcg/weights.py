@@ -31,7 +31,7 @@ class Weights(Record):
     powers: Int32
     powers_a_cost: Int32
     weapon_atk: Int32
-    strike_cost: Int32
+    strike_cost_percent: Int32
     defense: Int32
     weapon: Int32
     gear: Int32
@@ -46,6 +46,11 @@ class Weights(Record):
     held_equipment: Int32
     held_ability: Int32
     held_ally: Int32
+    held_percent: Int32
+    """Of an ally's worth in play, beyond `par_a_cost`."""
+    par_a_cost: Int32
+    twin_percent: Int32
+    """Of a second copy of an ongoing ability."""
     too_dear: Int32
     """For each turn until a card can be paid for."""
     spent_percent: Int32
@@ -69,6 +74,8 @@ class Weights(Record):
     on_guard: Int32
     """A protector that stays ready, while an opponent has allies."""
     hero_on_guard: Int32
+    warding: Int32
+    """A hero that can be exhausted to turn an attacker away."""
     weapon_on_guard: Int32
     """For each point of ATK."""
     own_armor_wear: Int32

@@ -39,7 +39,9 @@ def printed_worth(weights: Weights, card: Card) -> int:
         return body_worth(weights, card.atk, card.health) + keywords + _powers_worth(weights, card)
     if has(card.marks, Mark.ABILITY):
         return card.stays * (weights.ongoing + weights.ongoing_a_cost * card.cost)
-    edge = max(0, weights.weapon_atk * card.atk - weights.strike_cost * card.strike_cost)
+    edge = (
+        100 * weights.weapon_atk * card.atk // (100 + weights.strike_cost_percent * card.strike_cost * card.strike_cost)
+    )
     base = weights.weapon if has(card.marks, Mark.WEAPON) else weights.gear
     return base + edge + weights.defense * card.defense + _powers_worth(weights, card)
 
@@ -70,6 +72,8 @@ def hand_worth(state: State, rules: Rules, weights: Weights, seat: int, number: 
         return weights.card + weights.quest
     wait = max(0, card.cost - player.resources - 1)
     spare_copies = max(0, player.piles[Zone.HAND].copies[number % SPAN] - 1) * (card.limit > 0 or card.is_unique)
-    kind = weights.held_ally if has(card.marks, Mark.ALLY) else weights.held_equipment
-    kind = weights.held_ability if has(card.marks, Mark.ABILITY) else kind
+    kind = weights.held_ability + 0 if has(card.marks, Mark.ABILITY) else weights.held_equipment + 0
+    if has(card.marks, Mark.ALLY):
+        above_par = printed_worth(weights, card) - weights.par_a_cost * card.cost
+        kind = weights.held_ally + above_par * weights.held_percent // 100
     return max(1, (kind + weights.card_a_cost * card.cost - weights.too_dear * wait) // (1 + spare_copies))
