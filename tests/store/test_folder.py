@@ -236,6 +236,13 @@ def test_a_stored_folder_of_format_1_opens_whole():
     assert results.summary("policy")["wins"].iloc[1] == 0 < results.summary("policy")["wins"].iloc[0]
 
 
+def test_a_stored_card_game_folder_opens_and_replays():
+    """Never write this folder again: it stands for users' own."""
+    results = lichsim.load(Path(__file__).with_name("wow-tcg"))
+    assert results.table("cards")[["name", "games"]].to_numpy().tolist() == [["Vanquish", 4]]
+    assert "This matches the stored row" in lichsim.replay(results, "vanquish", index=3)
+
+
 @pytest.mark.parametrize("game", ["pandemic", "pandemic-legacy"])
 def test_a_stored_pandemic_folder_opens_and_replays(game):
     """Never write these folders again: they stand for users' own."""

@@ -131,8 +131,9 @@ def _score_resources(state: State, rules: Rules, legal: Legal, count: int, conte
             context.scores[index], is_placing = 4 * _STEP - pay, True
         elif action.kind == Kind.PLACE and not has(rules.cards[action.item].marks, Mark.QUEST):
             worth = hand_worth(state, rules, outlook.weights, outlook.seat, action.item)
-            worth += outlook.weights.card * (rules.cards[action.item].cost == state.players[outlook.seat].resources + 1)
-            is_given_up = is_wanted or rules.cards[action.item].name == NONE
+            is_on_curve = rules.cards[action.item].cost == state.players[outlook.seat].resources + 1
+            worth += outlook.weights.card * (is_on_curve and worth > 0)
+            is_given_up = is_wanted or worth == 0
             context.scores[index], is_placing = 3 * _STEP * is_given_up - worth - 1, is_placing or is_given_up
     return is_placing
 

@@ -10,6 +10,7 @@ from lichsim_policies.wow_tcg.weights import MOST_HEALTH, Weights
 
 LETHAL = 20_000
 _ONCE_ONLY = 1 << When.PLAY | 1 << When.ENTER
+_DEAREST = 10
 _LARGEST = 12
 """Beyond this, more ATK or health counts for no more."""
 
@@ -31,12 +32,28 @@ def body_worth(weights: Weights, atk: int, health: int) -> int:
     return weights.ally + weights.atk * atk + weights.health * health + weights.might_percent * atk * health // 100
 
 
+@jit
+def _is_inert(card: Card) -> bool:
+    """In play."""
+    return not (has(card.marks, Mark.ALLY) or card.atk or card.defense or card.whens & ~(1 << When.PLAY))
+
+
+@jit
+def _is_dead(state: State, rules: Rules, seat: int, number: int) -> bool:
+    """A blank, a card that does nothing, or one that is out of reach. It is good only as a resource."""
+    card = rules.cards[number]
+    does_nothing = card.name == NONE or (_is_inert(card) and rules.powers[card.first_power].verbs == 0)
+    return does_nothing or card.cost > max(_DEAREST, state.players[seat].resources + 1)
+
+
 @jit_out_of_line
 def printed_worth(weights: Weights, card: Card) -> int:
     """Once it is in play."""
     if has(card.marks, Mark.ALLY):
         keywords = weights.protector * has(card.marks, Mark.PROTECTOR) + weights.elusive * has(card.marks, Mark.ELUSIVE)
         return body_worth(weights, card.atk, card.health) + keywords + _powers_worth(weights, card)
+    if _is_inert(card):
+        return 0
     if has(card.marks, Mark.ABILITY):
         return card.stays * (weights.ongoing + weights.ongoing_a_cost * card.cost)
     edge = (
@@ -64,9 +81,9 @@ def piece_worth(state: State, rules: Rules, weights: Weights, slot: int) -> int:
 
 @jit_out_of_line
 def hand_worth(state: State, rules: Rules, weights: Weights, seat: int, number: int) -> int:
-    """Of holding a card. A blank is good only as a resource."""
+    """Of holding a card."""
     card, player = rules.cards[number], state.players[seat]
-    if card.name == NONE:
+    if _is_dead(state, rules, seat, number):
         return 0
     if has(card.marks, Mark.QUEST):
         return weights.card + weights.quest

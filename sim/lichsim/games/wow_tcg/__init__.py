@@ -1,1 +1,5 @@
-"""World of Warcraft Trading Card Game: Heroes of Azeroth."""
+"""The World of Warcraft Trading Card Game."""
+
+from lichsim.games.wow_tcg.codes import Kind
+
+__all__ = ["Kind"]

@@ -1,0 +1,48 @@
+"""The card game's policies, in the mirror match of every shipped deck, and their speed, warm and without parquet."""
+
+import time
+
+import numpy as np
+
+from lichsim.analysis.intervals import wilson
+from lichsim.batch.experiment import read_experiment
+from lichsim.core.game import Outcome
+from lichsim.games import find_game
+
+DUELS = {("heuristic", "random"): 2000, ("heuristic", "heuristic"): 4000, ("search:400", "heuristic"): 400}
+
+
+def measure(decks: list[str], policies: tuple[str, str], games: int) -> tuple[int, float]:
+    """The first deck's wins, and the CPU time."""
+    experiment = read_experiment(None, {"game": "wow-tcg", "deck": decks, "seat_policy": list(policies)})
+    (cell,) = experiment.cells
+    simulator = cell.simulator(experiment.game, experiment.content)
+    start = time.process_time()
+    rows = simulator.play(0, 0, games)
+    return int((rows["outcome"] == Outcome.WIN).sum()), time.process_time() - start
+
+
+def won(wins: int, games: int) -> str:
+    low, high = wilson(np.array(wins / games), np.array(games))
+    return f"{100 * wins / games:.1f} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def main() -> None:
+    decks = list(find_game("wow-tcg").boxed_content.decks)
+    print("| Mirror matches | Games | Won | By deck | Games per CPU-second | By deck |\n|---|--:|--:|--:|--:|--:|")
+    for policies, games in DUELS.items():
+        wins, seconds = np.array([measure([deck], policies, games) for deck in decks]).T
+        total, rates = games * len(decks), games / seconds
+        print(
+            f"| `{policies[0]}` against `{policies[1]}` | {total:,} | {won(wins.sum(), total)}",
+            f"| {100 * wins.min() / games:.1f} to {100 * wins.max() / games:.1f}",
+            f"| {total / seconds.sum():,.0f} | {rates.min():,.0f} to {rates.max():,.0f} |",
+            flush=True,
+        )
+    games = 20_000
+    wins, seconds = measure(["grennan", "elendril"], ("heuristic", "heuristic"), games)
+    print(f"\nGrennan against Elendril: {won(wins, games)}, at {games / seconds:,.0f} games per CPU-second.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+"""What the heuristic sees in a position, and what whole matches measure."""
+
+import pytest
+
+import lichsim
+from lichsim.core.policies import find_policy
+from lichsim.games.wow_tcg.game import GAME
+from tests.games.wow_tcg.scene import Scene, side
+
+HEURISTIC = find_policy("heuristic", GAME)
+
+
+def play_on(scene, is_there):
+    """Both seats follow the heuristic."""
+    context = scene.context_for(HEURISTIC)
+    while not (scene.is_over or is_there()):
+        scene.apply(scene.legal[scene.ask(HEURISTIC, context) if len(scene.actions()) > 1 else 0])
+    return scene
+
+
+def rest_of_turn(scene):
+    turn = scene.state.turn
+    return play_on(scene, lambda: scene.state.turn > turn)
+
+
+def test_it_spends_all_its_resources_on_two_allies_in_place_of_a_dearer_one():
+    scene = Scene(side(hand="kor-cindervein kor-cindervein vaerik-proudhoof", resources=6))
+    scene.state.placed = 1
+    assert rest_of_turn(scene).in_play(0) == ["kor-cindervein"] * 2
+
+
+def test_it_places_a_quest_before_any_other_card():
+    scene = rest_of_turn(Scene(side(hand="parvink in-dreams anika-berlyn", resources=1)))
+    assert scene.pile(0, "quests") == ["in-dreams"]
+
+
+def test_it_takes_a_good_trade_and_declines_a_bad_one():
+    good = rest_of_turn(Scene(side(play="anika-berlyn", resources=0), side(play="kor-cindervein")))
+    assert (good.in_play(0), good.in_play(1)) == (["anika-berlyn"], [])
+    bad = rest_of_turn(Scene(side(play="bloodclaw", resources=0), side(play="anika-berlyn")))
+    assert (bad.in_play(0), bad[1].damage) == (["bloodclaw"], 3)
+
+
+def test_it_adds_up_attacks_and_spells_to_lethal_damage_past_a_tempting_trade():
+    scene = Scene(
+        side(play="anika-berlyn", hand="fire-blast lightning-bolt", resources=4), side(play="benethor-draigo")
+    )
+    rest_of_turn(scene.hurt(1, 30 - 5 - 2 - 4))
+    assert (scene.is_over, scene.chance.tally.winner) == (True, 0)
+
+
+def test_it_interrupts_a_spell_on_the_chain():
+    scene = Scene(side(hand="vanquish"), side(play="anika-berlyn", hand="counterspell"))
+    play_on(scene.do("play", "vanquish", "anika-berlyn").do("pass"), lambda: not scene.state.chain_length)
+    assert (scene.in_play(1), scene.graveyard(1)) == (["anika-berlyn"], ["counterspell"])
+
+
+def test_it_saves_an_ally_in_response():
+    scene = Scene(side(hand="lightning-bolt"), side(play="kor-cindervein", hand="mark-of-the-wild"))
+    play_on(scene.do("play", "lightning-bolt", "kor-cindervein").do("pass"), lambda: not scene.state.chain_length)
+    assert scene["kor-cindervein"].health == 5
+
+
+def test_it_aims_a_power_by_what_its_cost_will_give_up():
+    scene = Scene(side(play="mezzik-darkspark bloodclaw", resources=0), side(play="benethor-draigo"))
+    play_on(scene.do("use", "mezzik-darkspark"), lambda: scene.question == "priority" and not scene.state.chain_length)
+    assert (scene[0].damage, scene.in_play(1)) == (0, [])
+
+
+def rate(**settings):
+    return lichsim.run(game="wow-tcg", jobs=1, **settings).summary()["win_rate"].tolist()
+
+
+@pytest.mark.parametrize("deck", list(GAME.boxed_content.decks))
+def test_a_mirror_match_is_even_and_the_heuristic_beats_random_play(deck):
+    games = lichsim.run(game="wow-tcg", deck=deck, games=100, jobs=1).games
+    assert (games["outcome"] == "win").sum() == (games["outcome"] == "loss").sum() > 40
+    assert rate(deck=deck, seat_policy="heuristic,random", games=100)[0] >= 0.9
+
+
+def test_search_beats_the_heuristic():
+    assert rate(deck="rogue", seat_policy="search,heuristic", games=100)[0] > 0.55
+
+
+@pytest.mark.parametrize("dud", ['type = "item"', 'type = "ability"\ncost = 2', 'type = "ally"\nhealth = 1\ncost = 99'])
+def test_a_card_that_does_nothing_is_worth_nothing_and_a_strong_one_much(tmp_path, dud):
+
+    content = tmp_path / "dud.toml"
+    content.write_text(f'[cards.dud]\nname = "Dud"\n{dud}\n[decks.mage.cards]\ndud = 4\n')
+    settings = {"deck": ["mage", "hunter"], "blank": "dud,tazdingo", "policy": "heuristic", "games": 1500}
+    cards = lichsim.run(game="wow-tcg", content=content, jobs=1, **settings).table("cards").set_index("name")
+    assert cards.loc["Dud", "ci_low"] <= 0 <= cards.loc["Dud", "ci_high"] < 0.03
+    assert cards.loc["Taz'dingo", "ci_low"] > 0.03
