@@ -240,7 +240,7 @@ def test_a_stored_card_game_folder_opens_and_replays():
     """Never write this folder again: it stands for users' own."""
     results = lichsim.load(Path(__file__).with_name("wow-tcg"))
     assert results.table("cards")[["name", "games"]].to_numpy().tolist() == [["Vanquish", 4]]
-    assert "This matches the stored row" in lichsim.replay(results, "vanquish", index=3)
+    assert "This matches the stored row" in lichsim.replay(results, "blank-vanquish", index=3)
 
 
 @pytest.mark.parametrize("game", ["pandemic", "pandemic-legacy"])

@@ -183,7 +183,7 @@ def compile_rules(content: Content, table: Table) -> Rules:
         setattr(rules, key, getattr(content.numbers, key))
     teams = table.settings["teams"] or [[entrant] for entrant in table.lineup]
     friends = {entrant: _mask(map(table.lineup.index, team)) for team in teams for entrant in team}
-    rules.players, rules.sides, rules.fixed_seating = table.players, len(teams), table.settings["seating"] == "fixed"
+    rules.players, rules.sides, rules.random_seating = table.players, len(teams), table.settings["seating"] != "fixed"
     fill(rules, "friends", [friends[entrant] for entrant in table.lineup])
     for place, effect in enumerate(catalogue.effects):
         compiler.effect(place, effect)

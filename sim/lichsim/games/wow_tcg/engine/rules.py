@@ -148,7 +148,7 @@ class Rules(Record):
     first_draws: Int8
     resources_a_turn: Int8
     mulligans: Int8
-    fixed_seating: Flag
+    random_seating: Flag
     sides: Int8
     """Teams, or else players."""
     friends: Annotated[Ints, np.int64, MAX_PLAYERS]

@@ -32,7 +32,7 @@ def _seat_players(rules: Rules, chance: Chance, key: int, shift: int) -> None:
     for place in range(players):
         side = unseated_sides if place < rules.sides else rules.friends[order[(place - rules.sides + shift) % players]]
         # The first entrant anchors the circle, so that the shift alone says where they sit.
-        is_drawn = place > 0 and not rules.fixed_seating
+        is_drawn = place > 0 and rules.random_seating
         seat = random_member(chance.seating, side & waiting) if is_drawn else lowest_bit(side & waiting)
         order[(place + shift) % players] = seat
         waiting &= ~(1 << seat)
@@ -44,7 +44,7 @@ def lay_out(state: State, rules: Rules, chance: Chance) -> None:
     """As many games in a row as there are players share one deal."""
     clear_record(state)
     clear_record(chance.tally)
-    rotation = 1 if rules.fixed_seating else rules.players + 0
+    rotation = rules.players + 0 if rules.random_seating else 1
     key, order = game_key(chance.seed, chance.game_index // rotation), chance.tally.order
     _seat_players(rules, chance, key, chance.game_index % rotation)
     open_luck(rules, chance, key)
