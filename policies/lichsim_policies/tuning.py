@@ -10,12 +10,12 @@ from typing import Any
 import joblib
 import numpy as np
 
-from lichsim.core.game import Table
+from lichsim.core.game import Outcome, Table
 from lichsim.core.policies import find_policy
 from lichsim.core.simulator import Simulator, compile_loop
 from lichsim.core.training import FIRST_TRAINING_SEED, Trainer, Training
 from lichsim.games import find_game
-from lichsim_policies.weight_sets import MOST_POINTS, WeightSets
+from lichsim_policies.weight_sets import MOST_POINTS, ONLY_SET, WeightSets
 
 CANDIDATES = 24
 TABLES_A_GENERATION = 24
@@ -100,3 +100,15 @@ class Tuner:
                     optimiser.tell(points, (-history[generation]).tolist())
                 sets[difficulty] = self._weights_at(optimiser.mean)
         return self.sets.write(sets)
+
+
+def _wins(content: Any, rows: np.ndarray[Any, Any]) -> int:
+    return 1000 * int(np.count_nonzero(rows["outcome"] == Outcome.WIN))
+
+
+def rivals_trainer(
+    sets: WeightSets, tables: Callable[[Any, str], Sequence[Table]], games: int, generations: int, first_step: float
+) -> Trainer:
+    """For a competitive game: one set, tuned for wins from the `start.toml` beside it."""
+    tuner = Tuner(sets, sets.shipped.with_name("start.toml"), tables, _wins, games, first_step, lambda _: [ONLY_SET])
+    return tuner.trainer(generations * CANDIDATES * TABLES_A_GENERATION * games)

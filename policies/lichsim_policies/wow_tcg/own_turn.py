@@ -96,11 +96,12 @@ def _can_finish(state: State, rules: Rules, outlook: Outlook, legal: Legal, coun
 
 @jit
 def _find_prey(state: State, rules: Rules, outlook: Outlook, legal: Legal, count: int) -> int:
-    heroes = opponents(state, rules, outlook.seat)
-    while heroes:
-        if _can_finish(state, rules, outlook, legal, count, lowest_bit(heroes)):
-            return heroes & -heroes
-        heroes &= heroes - 1
+    """The first in turn order."""
+    heroes, seat = opponents(state, rules, outlook.seat), state.players[outlook.seat].next_seat + 0
+    while seat != outlook.seat:
+        if has(heroes, seat) and _can_finish(state, rules, outlook, legal, count, seat):
+            return 1 << seat
+        seat = state.players[seat].next_seat + 0
     return 0
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from lichsim.core.context import Context
+from lichsim.core.luck import random_below
 from lichsim.core.policies import register
 from lichsim.core.training import Trainer
 from lichsim.games.wow_tcg.codes import Ask, Kind
@@ -17,6 +18,7 @@ from lichsim_policies.wow_tcg.questions import answer_gain
 from lichsim_policies.wow_tcg.weights import WEIGHT_NAMES, parameters_from
 from lichsim_policies.wow_tcg.windows import score_window
 
+_TIES, _LARGEST = 32, 30_000
 MOST_ACTIONS_A_TURN = 80
 """It then passes, in case some cards make an endless loop look worth while."""
 SETS = WeightSets("wow-tcg", "heuristic", WEIGHT_NAMES, parameters_from, None, Path(__file__).with_name("weights.toml"))
@@ -38,6 +40,10 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
         look(state, rules, context)
         for index in range(count):
             context.scores[index] = answer_gain(state, rules, outlook_in(context.workspace), legal[index])
+            if rules.players > 2:
+                # Ties would otherwise go against the opponent who is listed first.
+                gain = max(-_LARGEST, min(_LARGEST, context.scores[index]))
+                context.scores[index] = _TIES * gain + random_below(context.stream, _TIES)
     elif memory.actions[seat] >= MOST_ACTIONS_A_TURN:
         return 0
     elif has_free_hand(state):

@@ -16,6 +16,7 @@ from lichsim.analysis.causes import causes_of
 from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.course import Course, curves_of_both_sides
 from lichsim.analysis.lineups import even_field, hero_effects, pair_synergy, rank_lineups
+from lichsim.analysis.race import Race
 from lichsim.analysis.selection import cell_columns_named, plain_columns
 from lichsim.analysis.setup_effects import laid_out_effects
 from lichsim.analysis.sides import (
@@ -34,6 +35,7 @@ from lichsim.analysis.summary import summarise
 from lichsim.analysis.sweeps import responses, swept_keys
 from lichsim.analysis.words import group_in_words, listed
 from lichsim.core.errors import InputError
+from lichsim.core.guide import Track
 from lichsim.core.inputs import share, split_list
 from lichsim.core.names import fold, match
 
@@ -71,6 +73,7 @@ class Questions:
         """With the games that blank a card, and without them."""
         self.levels = source.axes or ["players"]
         """What makes this game harder or easier."""
+        self._races: dict[str, Race] = {}
 
     @functools.cached_property
     def _course(self) -> Course:
@@ -107,6 +110,12 @@ class Questions:
             **{column: functools.partial(self._laid_out, column) for column in guide.laid_out},
             **({"sweep": self._sweep} if swept_keys(source.manifest) else {}),
             **(contests if is_competitive(source) else {}),
+            **{track.name: functools.partial(self._of_race, "progress", Race.progress, track) for track in guide.race},
+            **{
+                kind: functools.partial(self._of_race, kind, table, track)
+                for kind, table in (("length", Race.lengths), ("leaders", Race.leaders))
+                for track in guide.race[:1]
+            },
             **({"cards": self._cards} if has_cards(source.manifest) else {}),
         }
 
@@ -143,6 +152,14 @@ class Questions:
         groups, caveats = _groups(["players"], by), Caveats()
         return Answer(kind, subject, table(self._winners, groups, caveats), groups, self.source, caveats)
 
+    def _of_race(
+        self, kind: str, table: Callable[[Race, Sequence[str]], pd.DataFrame], track: Track, by: list[str]
+    ) -> Answer:
+        groups = _groups(["players"], by)
+        if track.name not in self._races:
+            self._races[track.name] = Race(self.source, track)
+        return Answer(kind, track.name, table(self._races[track.name], groups), groups, self.source)
+
     def _cards(self, by: list[str]) -> Answer:
         groups, caveats = _groups(["players"], by), Caveats()
         table = card_worth(self.whole, groups, caveats)
@@ -166,7 +183,9 @@ class Questions:
     ) -> Answer:
         caveats = caveats or Caveats()
         if is_competitive(self.source):
-            raise self._not_for_rivals(f"a lineup of {self.source.guide.title} plays against itself, not as one team")
+            raise self._not_for_rivals(
+                f"{kind} is about teams that play together, and {self.source.guide.title} has rivals"
+            )
         if whole := {"lineup", "cell"} & set(by):
             raise InputError(f"{kind} compares lineups, so it cannot be split by {whole.pop()}. Try --by difficulty.")
         groups = _groups(["players"], by)

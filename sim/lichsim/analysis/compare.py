@@ -150,6 +150,8 @@ def across_folders(
         raise InputError(
             f"one run is of {base.manifest.game} and the other of {source.manifest.game}. Give two of one."
         )
+    if source.manifest.cells[0].settings.get("teams") != base.manifest.cells[0].settings.get("teams"):
+        caveats.add("The two runs have different teams, so a win does not mean the same in both.")
     baselines = {tuple(key.values()): cells for key, cells in base.groups(within)}
     for key, cells in source.groups(within):
         if (theirs := baselines.get(tuple(key.values()))) is not None:

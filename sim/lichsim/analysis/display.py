@@ -37,7 +37,7 @@ def _style_of(name: str) -> Callable[[Any], str]:
         return points
     if name in _COUNTS:
         return "{:,}".format
-    styles: dict[str, Callable[[Any], str]] = {"synergy": signed, "mean": "{:.2f}".format}
+    styles: dict[str, Callable[[Any], str]] = {"synergy": signed, "mean": "{:.2f}".format, "rounds": "{:.1f}".format}
     return styles.get(name, lambda value: ("no", "yes")[value] if isinstance(value, bool) else str(value))
 
 

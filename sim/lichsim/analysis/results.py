@@ -15,6 +15,7 @@ from lichsim.analysis.selection import narrowed, plain_columns
 from lichsim.analysis.sides import whose_wins
 from lichsim.analysis.source import Source
 from lichsim.analysis.summary import summarise
+from lichsim.analysis.words import noticed
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import split_list
 from lichsim.core.names import match_each
@@ -61,15 +62,16 @@ class Results:
         columns = match_each(map(str, split_list(by or [])), plain_columns(manifest), "column to group by")
         for sentence in whose_wins(self._source, columns or manifest.cell_columns):
             logger.warning("%s", sentence)
-        return summarise(self._source, columns or manifest.cell_columns)
+        return self._noticed(summarise(self._source, columns or manifest.cell_columns))
 
     def table(self, kind: str, by: Columns = None) -> pd.DataFrame:
         """The numbers behind `plot(kind)`, split further by the cell columns `by`.
 
         Kinds: difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards,
-        and sweep if the run has one. Competitive games have matchups, entrants, seats and cards.
+        and sweep if the run has one. Competitive games have matchups, entrants, seats and cards, and a race has
+        length, leaders and its own tracks.
         """
-        return self._questions.ask(kind, by).table
+        return self._noticed(self._questions.ask(kind, by).table)
 
     def heroes(self, by: Columns = None) -> pd.DataFrame:
         """Each hero's effect on the win rate, within each player count."""
@@ -90,7 +92,7 @@ class Results:
         A difference that is surely within `margin` counts as the same. `flipped` lists the games that only one side
         won instead.
         """
-        return self._compare(by, baseline, within=within, margin=margin, flipped=flipped).table
+        return self._noticed(self._compare(by, baseline, within=within, margin=margin, flipped=flipped).table)
 
     def plot(self, kind: str, out: File | None = None, *, by: Columns = None, **comparison: Any) -> Figure:
         """A figure of `table(kind, by)`, saved as PNG, SVG or PDF if `out` is given.
@@ -119,6 +121,9 @@ class Results:
         write_file(path, render(self._questions).encode())
         return path
 
+    def _noticed(self, table: pd.DataFrame) -> pd.DataFrame:
+        return noticed(table, self._source.guide.notice)
+
     @functools.cached_property
     def _questions(self) -> Questions:
         from lichsim.analysis.answers import Questions  # Imports scipy, which a plain run does without.
@@ -143,6 +148,8 @@ def load(folder: File) -> Results:
     source = Source(manifest, find_parts(path, manifest.run_id()))
     if not source.spans:
         raise InputError(f"{path} holds no games yet. Run the experiment again to play them.")
+    if manifest.guide.notice:
+        logger.warning("%s", manifest.guide.notice)
     if lack := source.shortfall():
         logger.warning("%s is partial: %s.", path, lack)
     return Results(source, path)

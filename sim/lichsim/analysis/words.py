@@ -2,8 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+NOTICE = "notice"
+"""Among a table's `attrs`: what every output of its content must say."""
 ASSUMED_MARK = "†"
 _UNSAID = {"mistakes": 0, "variant": "base"}
 
@@ -61,3 +66,9 @@ def without_controls(text: str) -> str:
     return re.sub(
         "[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda found: f"\\x{ord(found[0]):02x}", text
     )
+
+
+def noticed(table: "pd.DataFrame", notice: str | None) -> "pd.DataFrame":
+    if notice:
+        table.attrs[NOTICE] = notice
+    return table

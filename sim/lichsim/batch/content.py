@@ -11,7 +11,7 @@ from lichsim.core.names import fold
 from lichsim.core.overlay import MAX_ENTRIES, Layer
 from lichsim.core.paths import KeyPath, dotted, nested, split_path
 from lichsim.core.policies import locate
-from lichsim.core.reading import parse_toml, read_toml
+from lichsim.core.reading import parse_toml, read_text, read_toml
 
 
 def typed_value(text: str) -> Any:
@@ -57,12 +57,34 @@ def assignments(asked: Any) -> dict[str, Any]:
     return dict(found.values())
 
 
-def layers_of(files: Sequence[str | Path], values: Mapping[str, Any], folder: Path = Path()) -> list[Layer]:
+_TOML_LINE = re.compile(r"""\[.*\]$|[\w"'. -]+=""")
+
+
+def is_toml(path: Path) -> bool:
+    """Broken TOML counts too, since its author needs to hear what is wrong with it as TOML."""
+    if path.suffix.lower() == ".toml":
+        return True
+    text = read_text(path)
+    try:
+        parse_toml(text, path)
+    except InputError:
+        lines = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#")]
+        return 2 * sum(bool(_TOML_LINE.match(line)) for line in lines) >= len(lines)
+    return True
+
+
+def _layer_in(game: Game[Any, Any], path: Path, source: str) -> Layer:
+    return (None if is_toml(path) else game.layer_from(path, source)) or Layer(read_toml(path), source)
+
+
+def layers_of(
+    game: Game[Any, Any], files: Sequence[str | Path], values: Mapping[str, Any], folder: Path = Path()
+) -> list[Layer]:
     return [
-        *(Layer(read_toml(locate(str(file), folder)), str(file)) for file in files),
+        *(_layer_in(game, locate(str(file), folder), str(file)) for file in files),
         *(Layer(nested(split_path(key), value), "set", by_prefix=True) for key, value in values.items()),
     ]
 
 
 def read_content(game: Game[Any, Any], files: Sequence[str | Path], values: Any = (), folder: Path = Path()) -> Any:
-    return game.content_with(layers_of(files, assignments(values), folder))
+    return game.content_with(layers_of(game, files, assignments(values), folder))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lichsim.analysis.words import counted
-from lichsim.batch.content import read_content
+from lichsim.batch.content import is_toml, read_content
 from lichsim.batch.experiment import is_experiment, read_experiment
 from lichsim.core.errors import InputError
 from lichsim.core.game import Findings, Game
@@ -85,7 +85,8 @@ def check_toml(
     file: str, game_name: str | None, content_files: Sequence[str], values: Sequence[str], keys: Mapping[str, Any]
 ) -> Findings:
     """`keys` are options, which only an experiment takes."""
-    if is_experiment(read_toml(Path(file).expanduser())):
+    path = Path(file).expanduser()
+    if is_toml(path) and is_experiment(read_toml(path)):
         flags = {"game": game_name, "content": content_files or None, "set": values or None, **keys}
         experiment = read_experiment(file, flags)
         game, lines = (
@@ -105,6 +106,8 @@ def check_toml(
     try:
         content = read_content(game, [*content_files, file], values)
     except InputError as error:
+        if game_name is None and f"{file}: unknown key" not in str(error) and "unknown key" in str(error):
+            raise InputError(f"{error} It was read as {game.name}. For another game, give --game.") from None
         if game_name is None and f"{file}: unknown key" in str(error):
             raise InputError(f"{error} Those are {game.name}'s. For another game, give --game.") from None
         raise
@@ -113,4 +116,5 @@ def check_toml(
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     verdict = f"{file} is valid{'' if lines else ', and changes nothing'}."
-    return Findings([*lines, *[verdict] * (not hazards)], hazards)
+    notice = [f"note    {own}" for own in [game.notice(content)] if own]
+    return Findings([*lines, *notice, *[verdict] * (not hazards)], hazards)

@@ -85,7 +85,7 @@ def content_file(game: Game[Any, Any], content: Any, heading: Sequence[str], who
             place, remark = (path, "Assumed.") if is_written else (".".join(owner), f"Assumed: it has no {key}.")
             remarks[place] = f"{remarks.get(place, '')} {remark}"
     lines = _lines(changes, shape_of(game.content_model), (), {path: comment(text) for path, text in remarks.items()})
-    return "\n".join([*map(comment, heading), *lines, ""])
+    return "\n".join([*map(comment, filter(None, [*heading, game.notice(content)])), *lines, ""])
 
 
 def starting_file(game: Game[Any, Any], content: Any) -> str:

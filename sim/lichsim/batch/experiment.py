@@ -27,7 +27,7 @@ DEFAULT_LEVEL = "default"
 _EITHER_OR = ({"policy", "seatpolicy"}, {"games", "precision"})
 """A flag for one key of a pair overrides both in the file."""
 _LISTED = (
-    *("heroes", "roles", "players", "difficulty", "quests", "rewards", "setup", "seating"),
+    *("heroes", "roles", "characters", "players", "difficulty", "quests", "rewards", "setup", "seating"),
     *("deck", "teams", "blank", "sealed"),
 )
 File = str | os.PathLike[str] | None
@@ -70,10 +70,10 @@ def _holds_tables(value: Any) -> bool:
 
 
 def _with_usual_words(keys: Mapping[str, Any]) -> dict[str, Any]:
-    """`roles` is another word for `heroes`."""
-    others = [key for key in keys if fold(key) == "roles" and not _holds_tables(keys[key])]
+    """`roles` and `characters` are other words for `heroes`."""
+    others = [key for key in keys if fold(key) in ("roles", "characters") and not _holds_tables(keys[key])]
     if others and (len(others) > 1 or "heroes" in map(fold, keys)):
-        raise InputError("roles and heroes are two words for one key. Keep one.")
+        raise InputError(f"{fold(others[0])} and heroes are two words for one key. Keep one.")
     return {"heroes" if key in others else key: value for key, value in keys.items()}
 
 
@@ -135,10 +135,10 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
     keys = tidy_keys(keys, [*shared, *game.options_model.model_fields])
     settings = validate(Settings, {key: value for key, value in keys.items() if key in shared})
     own = {key: value for key, value in keys.items() if key not in shared}
-    files = layers_of(settings.content, {}, folders.get("content", Path()))
+    files = layers_of(game, settings.content, {}, folders.get("content", Path()))
     brought = game.brought(validate(game.options_model, own), files, folders)
     own |= brought.keys
-    content = game.content_with([*files, *brought.layers, *layers_of([], settings.set)])
+    content = game.content_with([*files, *brought.layers, *layers_of(game, [], settings.set)])
     players = Players(game, folders.get("policy") or folders.get("seatpolicy") or Path())
     by_level = _policies_by_level(game, content, settings.policy)
     if isinstance(settings.policy, Mapping) and settings.policy:
@@ -213,5 +213,8 @@ def _policies_at(table: Table, players: Players, by_level: Mapping[str, Any], by
     if asked:
         raise InputError("policy and seat_policy are both given. Keep one.")
     if len(seated) != entrants:
-        raise InputError(f"seat_policy: {entrants} entrants need {entrants} policies, not {len(seated)}.")
+        raise InputError(
+            f"seat_policy: {entrants} entrants need {entrants} policies, not {len(seated)}. "
+            "At each table, they go to its entrants in the order listed."
+        )
     return [tuple(map(players.one, seated))]

@@ -5,36 +5,24 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from lichsim.batch.content import assignments, layers_of
+from lichsim.batch.content import assignments, is_toml, layers_of
 from lichsim.batch.content_check import check_toml
-from lichsim.core.errors import InputError
 from lichsim.core.game import Findings
-from lichsim.core.reading import parse_toml, read_text
+from lichsim.core.reading import read_text
 from lichsim.games import GAME_NAMES, find_game
-
-_TOML_LINE = re.compile(r"""\[.*\]$|[\w"'. -]+=""")
-
-
-def _is_toml(path: Path) -> bool:
-    """Broken TOML counts too, since its author needs to hear what is wrong with it as TOML."""
-    if path.suffix.lower() == ".toml":
-        return True
-    text = read_text(path)
-    try:
-        parse_toml(text, path)
-    except InputError:
-        lines = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#")]
-        return 2 * sum(bool(_TOML_LINE.match(line)) for line in lines) >= len(lines)
-    return True
 
 
 def findings_on(
     file: str, game_name: str | None, content_files: Sequence[str], values: Sequence[str], keys: Mapping[str, Any]
 ) -> Findings:
     path = Path(file).expanduser()
-    if not _is_toml(path):
-        layers = layers_of(content_files, {}), layers_of([], assignments(values))
-        for name in [game_name] if game_name else GAME_NAMES:
-            if findings := find_game(name).check_file(path, *layers, keys):
+    is_blank = path.suffix.lower() != ".toml" and not re.sub("#.*", "", read_text(path)).strip()
+    if is_blank or not is_toml(path):
+        for game in map(find_game, [game_name] if game_name else GAME_NAMES):
+            if game_name is None and game.is_sheet(path):
+                return check_toml(file, game.name, content_files, values, keys)
+        for game in map(find_game, [game_name] if game_name else GAME_NAMES):
+            layers = layers_of(game, content_files, {}), layers_of(game, [], assignments(values))
+            if findings := game.check_file(path, *layers, keys):
                 return findings
     return check_toml(file, game_name, content_files, values, keys)

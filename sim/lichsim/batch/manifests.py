@@ -41,13 +41,18 @@ def fingerprint_in(policy: Policy, contents: Mapping[str, Any], tables: Iterable
 def underplay_caution(game: Game[Any, Any], contents: Iterable[Any], cells: Sequence[Cell]) -> list[str]:
     policies = {policy.name: policy for cell in cells for policy in cell.policies}
     trained = [name for name, policy in policies.items() if policy.knows_only_the_box]
-    boxed = plays_as(game.boxed_content)
-    if not trained or all(content is game.boxed_content or plays_as(content) == boxed for content in contents):
+
+    def rules_in(content: Any) -> dict[str, Any]:
+        return {key: value for key, value in plays_as(content).items() if key != game.entrant_table}
+
+    boxed = rules_in(game.boxed_content)
+    if not trained or all(content is game.boxed_content or rules_in(content) == boxed for content in contents):
         return []
     has_one_skill = len({(cell.policy, cell.mistakes) for cell in cells}) == 1
     advice = " Check it at a second skill level, with --policy A,B or --mistakes 0,0.1." * has_one_skill
     verb = "was" if len(trained) == 1 else "were"
-    return [f"{listed(trained)} {verb} trained on the boxed game, and may under-play changed content.{advice}"]
+    known = "the shipped content" if game.notice(game.boxed_content) else "the boxed game"
+    return [f"{listed(trained)} {verb} trained on {known}, and may under-play changed content.{advice}"]
 
 
 def manifest_of(experiment: Experiment) -> Manifest:

@@ -83,6 +83,7 @@ class Replay:
         (fresh,) = table_of(game, self.content, self.cell, self.index, rows).to_pylist()
         self._check(fresh, policies)
         self.heading = f"{game.title}: cell {entry.key}, seed {self.seed}, game {self.index}"
+        self.heading += "".join(f"\n{notice}" for notice in [game.notice(self.content)] if notice)
 
     def _check(self, fresh: dict[str, Any], policies: dict[str, Policy]) -> None:
         stored, manifest = self.stored, self.manifest

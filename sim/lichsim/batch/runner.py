@@ -59,7 +59,8 @@ def run_experiment(
             folder = folder_for(manifest, default_parent)
         if folder is not None:
             check_folder(folder, manifest)
-        say_doubts(manifest.assumptions, manifest.cautions, experiment.hazards())
+        cautions = [*filter(None, [manifest.guide.notice]), *manifest.cautions]
+        say_doubts(manifest.assumptions, cautions, experiment.hazards())
         dispatcher.warm_up(experiment)
         parts = [] if folder is None else held.enter_context(open_folder(folder, manifest))
         done, run_id = sum(span.games for part in parts for span in part.spans), manifest.run_id()

@@ -83,7 +83,7 @@ def variant_count(named: Mapping[str, Any], sweep: Mapping[str, list[Any]]) -> i
     return count
 
 
-def _layers(changes: Any, folder: Path) -> list[Layer]:
+def _layers(game: Game[Any, Any], changes: Any, folder: Path) -> list[Layer]:
     """A variant is content files, or a table of content, in which `content` and `set` work as in an experiment."""
     table = dict(changes) if isinstance(changes, Mapping) else {"content": changes}
     own = {fold(key): table.pop(key) for key in list(table) if fold(key) in ("content", "set")}
@@ -93,7 +93,7 @@ def _layers(changes: Any, folder: Path) -> list[Layer]:
         raise InputError(
             f"{files[0]!r} will not do. Give a content file, or a table of changes under the variant's name."
         )
-    return [*layers_of(files, {}, folder), Layer(table), *layers_of([], assignments(own.get("set", {})))]
+    return [*layers_of(game, files, {}, folder), Layer(table), *layers_of(game, [], assignments(own.get("set", {})))]
 
 
 def _in_a_name(value: Any, place: int) -> str:
@@ -137,7 +137,7 @@ def variants_of(
     variants = [Variant(BASE_VARIANT, content)]
     for name, changes in named.items():
         try:
-            variants.append(Variant(name, game.content_with(_layers(changes, folder), content), name))
+            variants.append(Variant(name, game.content_with(_layers(game, changes, folder), content), name))
         except InputError as error:
             raise InputError(f"variants.{name}: {error}") from None
     points: list[Variant] = []

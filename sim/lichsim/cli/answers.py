@@ -16,7 +16,8 @@ app = typer.Typer()
 PANEL = "Read results"
 KINDS = (
     "difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards or sweep. "
-    "Of a competitive game: matchups, entrants (or decks), seats, cards, health, finishes or endings."
+    "Of a competitive game: matchups, entrants (or decks), seats, cards, health, finishes or endings. "
+    "Of the adventure game: characters, seats, matchups, length, valor, level or leaders."
 )
 Kind = Annotated[str, typer.Argument(metavar="KIND", help=KINDS, show_default=False)]
 Where = Annotated[Texts, flag("COLUMN=VALUE,...", "Only these cells, as in policy=expert. Repeat the flag for more.")]

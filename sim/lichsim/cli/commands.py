@@ -57,7 +57,7 @@ def run(
     players: flags.Players = None,
     difficulty: flags.Difficulty = None,
     policy: Annotated[
-        Texts, flag("NAME|FILE.py,...", "Policies to play each cell with. Default: expert.", WHAT)
+        Texts, flag("NAME|FILE.py,...", "Policies to play each cell with. Default: expert, or else heuristic.", WHAT)
     ] = None,
     mistakes: flags.Mistakes = None,
     seat_policy: flags.SeatPolicy = None,
@@ -102,6 +102,9 @@ def run(
         summary = results.summary()
     print_table(summary, output_format)
     note(f"Results are in {results.folder}")
+    if experiment.game.competitive:
+        word, folder = experiment.game.guide(experiment.content).entrant, shlex.quote(str(results.folder))
+        note(f"A row gives the wins of its first {word}. For all of them: lichsim table {folder} {word}s")
     if len(experiment.variants) > 1:
         note(f"Compare the variants with: lichsim compare {shlex.quote(str(results.folder))} --by variant")
 
@@ -125,7 +128,9 @@ def check(
     file: Annotated[
         str,
         typer.Argument(
-            metavar="FILE", help="Content or an experiment (.toml), policies (.py), or a deck list.", show_default=False
+            metavar="FILE",
+            help="Content or an experiment (.toml), policies (.py), a deck list or a sheet.",
+            show_default=False,
         ),
     ],
     game: Annotated[str | None, flag("NAME", "For a file that names no game. Default: lich-king.", WHAT)] = None,

@@ -35,11 +35,13 @@ ExperimentFile = Annotated[
     Path | None, typer.Argument(metavar="EXPERIMENT.toml", help="The same keys as the flags, which override it.")
 ]
 Game = Annotated[str | None, flag("NAME", GAME_HELP, WHAT)]
-Heroes = Annotated[Texts, flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT, "--heroes", "--roles")]
-Players = Annotated[Texts, flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3.", WHAT)]
+Heroes = Annotated[
+    Texts, flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT, "--heroes", "--roles", "--characters")
+]
+Players = Annotated[Texts, flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3 in Lich King.", WHAT)]
 Difficulty = Annotated[Texts, flag("NAME,...", "Difficulties, or all. Default: normal, or standard.", WHAT)]
 Mistakes = Annotated[Texts, flag("P,...", "Chances, from 0 to 1, of taking a lesser option. Default: 0.", WHAT)]
-SeatPolicy = Annotated[Texts, flag("A,B,...", "In a competitive game, a policy for each entrant.", WHAT)]
+SeatPolicy = Annotated[Texts, flag("A,B,...", "In a competitive game, a policy for each entrant of a table.", WHAT)]
 Setup = Annotated[str | None, flag("KIND", "random (default) or first-game.", WHAT)]
 Quests = Annotated[Texts, flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)]
 Rewards = Annotated[Texts, flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)]
@@ -48,7 +50,10 @@ Deck = Annotated[Texts, flag("FILE|NAME", "A deck list, or a shipped deck. Repea
 Teams = Annotated[Texts, flag("A+B,C+D", "Teams of decks, by name or number; or 2v2, in the order given.", WHAT)]
 Sealed = Annotated[bool, typer.Option("--sealed", help="Apply the deck rules of sealed play.", rich_help_panel=WHAT)]
 Content = Annotated[
-    Texts, flag("FILE", "A TOML file that adds to or changes the components. Repeat the flag for more.", WHAT)
+    Texts,
+    flag(
+        "FILE", "A TOML file, or a game's CSV, that adds to or changes the components. Repeat the flag for more.", WHAT
+    ),
 ]
 Values = Annotated[Texts, flag("KEY=VALUE", "Change one value, as in heroes.jaina.health=7. Repeat it.", WHAT, "--set")]
 Seed = Annotated[str | None, flag("S", "The same seed gives the same games. Default: 0.", HOW)]

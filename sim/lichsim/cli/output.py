@@ -11,7 +11,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 from lichsim.analysis.display import columns_of, records
-from lichsim.analysis.words import ASSUMED_MARK, without_controls
+from lichsim.analysis.words import ASSUMED_MARK, NOTICE, without_controls
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,13 +89,18 @@ def print_listing(rows: Rows, output_format: Format) -> None:
         _print_data(headings, rows, output_format)
 
 
-def print_table(table: pd.DataFrame, output_format: Format) -> None:
+def print_table(table: pd.DataFrame, output_format: Format, with_notice: bool = True) -> None:
+    notice = with_notice and table.attrs.get(NOTICE)
     if output_format is not Format.TABLE:
+        # A file outlives what was said beside it.
+        table = table.assign(**{NOTICE: notice}) if notice else table
         _print_data(list(table.columns), records(table), output_format)
         return
     columns = columns_of(table)
     right_aligned = {column.heading for column in columns if column.numbers}
     lines = zip(*(column.texts for column in columns), strict=True)
     _print_table([column.heading for column in columns], lines, right_aligned, wraps=False)
+    if notice and not (sys.stdout.isatty() and sys.stderr.isatty()):
+        print(printable(notice))
     if any(table[name].any() for name in ("assumed", "rival_assumed") if name in table):
         note(f"{ASSUMED_MARK} Rests on assumed values. See `lichsim show assumptions`.")

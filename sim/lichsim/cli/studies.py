@@ -38,7 +38,8 @@ def _answer(
         check_figure_file(plot)
     with stoppable(RESUME if name else ""), progress_bar() as progress:
         study = study_with(file, flags.experiment_keys(arguments), progress, parent)
-    print_table(study.table, output_format)
+    # The findings end with the notice, so a printed table needs none.
+    print_table(study.table, output_format, output_format is not Format.TABLE)
     if output_format is Format.TABLE:
         print("", *map(printable, study.findings), sep="\n", flush=True)
     else:
@@ -125,7 +126,7 @@ def sensitivity(
 
 @app.command(rich_help_panel=PANEL)
 def tune(
-    target: Annotated[str, flag("RATE", "The win rate to reach, such as 0.6 or 60%.", OWN)],
+    target: Annotated[str, flag("RATE", "The win rate to reach, such as 0.6 or 60%; or even, for rivals.", OWN)],
     file: flags.ExperimentFile = None,
     tolerance: Annotated[str | None, flag("T", "How near is near enough. Default: 0.02.", OWN)] = None,
     knobs: Annotated[Texts, flag("KEY[=A..B],...", f"What may change, {KNOBS}", OWN)] = None,

@@ -8,7 +8,7 @@ from typing import Any
 from lichsim.batch.content import read_content
 from lichsim.batch.content_files import changes_to_the_box, starting_file
 from lichsim.batch.content_schema import schema_of_content
-from lichsim.cli.output import Format, print_listing
+from lichsim.cli.output import Format, note, print_listing
 from lichsim.core.errors import InputError
 from lichsim.core.game import Listing
 from lichsim.core.names import match
@@ -33,6 +33,9 @@ def show_topic(topic: str, keys: dict[str, Any], output_format: Format) -> None:
     }
     topic = match(topic, [*listings, "content", "schema"], "topic")
     content = read_content(game, keys["content"] or [], keys["set"] or [])
+    if topic in (*game.topics(), "knobs") and (notice := game.notice(content)):
+        note(notice)
+    listings |= game.sheets() if output_format is Format.CSV else {}
     if topic in listings:
         print_listing(listings[topic](content), output_format)
     elif output_format is Format.CSV:

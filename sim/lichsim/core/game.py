@@ -118,6 +118,8 @@ class Game(ABC, Generic[Content, Options]):
     """A policy of another skill, which studies play beside the default one."""
     hero_table: str = "heroes"
     """The table of the content that lineups are made from."""
+    entrant_table: str | None = None
+    """A table of the content that holds only what players bring, so that a change to it is no change to the game."""
     games_a_row: int = 1
     """About how many games one row plays, if it is a campaign. Studies ask for that many times fewer rows."""
 
@@ -130,6 +132,14 @@ class Game(ABC, Generic[Content, Options]):
         content = self.boxed_content if start is None else start
         return overlaid(content, layers, self.faults) if layers else content
 
+    def is_sheet(self, path: Path) -> bool:
+        """A file that is not TOML has the look of this game's content."""
+        return False
+
+    def layer_from(self, path: Path, source: str) -> Layer | None:
+        """Of a content file that is not TOML, such as a spreadsheet. None if the game reads no such files."""
+        return None
+
     def faults(self, content: Content) -> Iterable[str]:
         """Why a user's content is refused, though the engine could play it. Each starts with its key."""
         return ()
@@ -141,6 +151,10 @@ class Game(ABC, Generic[Content, Options]):
     def cautions(self, content: Content) -> list[str]:
         """What whoever reads this content's results should know, as sentences."""
         return []
+
+    def notice(self, content: Content) -> str | None:
+        """What every output of this content must say. The guide repeats it."""
+        return None
 
     def explain(self, content: Content) -> Mapping[str, str]:
         """Components and their effects in plain English, by dotted path."""
@@ -211,4 +225,8 @@ class Game(ABC, Generic[Content, Options]):
 
     def topics(self) -> Mapping[str, Callable[[Content], Listing]]:
         """What `lichsim show` can list."""
+        return {}
+
+    def sheets(self) -> Mapping[str, Callable[[Content], Listing]]:
+        """The topics whose CSV form is another: the one that `layer_from` reads back."""
         return {}

@@ -30,6 +30,14 @@ class Tension(BaseModel):
     """In a competitive game `column` follows the entrant listed first, and this the best placed of its opponents."""
 
 
+class Track(BaseModel):
+    """How far an entrant has come in a race. For each turn, its column holds the value of whoever took that turn."""
+
+    column: str
+    name: str
+    high: int
+
+
 class Blank(BaseModel):
     """A card whose every copy does nothing, so that the fall in the win rate shows what it is worth."""
 
@@ -61,6 +69,10 @@ class Guide(BaseModel):
     """Unless seating is fixed, N players play each deal N times in a row, moving round the seats."""
     blank: Blank | None = None
     """Set in the guide of a variant that blanks exactly one card."""
+    race: list[Track] = []
+    """Where turns go round the seats. The first track says who leads."""
+    notice: str | None = None
+    """A sentence that every output carries, such as that the content is made up."""
 
 
 def joined(guides: Sequence[Guide]) -> Guide:
@@ -74,6 +86,8 @@ def joined(guides: Sequence[Guide]) -> Guide:
     return first.model_copy(
         update={
             "tension": first.tension.model_copy(update=reach),
+            "race": max((guide.race for guide in guides), key=lambda tracks: [track.high for track in tracks]),
+            "notice": next(filter(None, (guide.notice for guide in guides)), None),
             "heroes": union([guide.heroes for guide in guides]),
             "laid_out": {column: union([guide.laid_out[column] for guide in guides]) for column in first.laid_out},
             "other_names": union([guide.other_names for guide in guides]),

@@ -36,6 +36,8 @@ class Layer(NamedTuple):
     """The file or the flag, for messages."""
     by_prefix: bool = False
     """Names may be cut short, as on the command line."""
+    replaces: Mapping[str, Callable[[Mapping[str, Any], str], bool]] = {}
+    """For some tables, which old entries go first. It is told the content so far, and a key."""
 
 
 def _is_removal(key: str, value: Any) -> bool:
@@ -71,6 +73,9 @@ class _Draft:
 
     def lay(self, layer: Layer) -> None:
         self.layer, self._given = layer, set[KeyPath]()
+        for table, is_replaced in layer.replaces.items():
+            old = self.data.get(table, {})
+            self.data[table] = {key: entry for key, entry in old.items() if not is_replaced(self.data, key)}
         changes = self._without_removals(layer.changes, self.shape, ())
         self.data = self._merged(self.data, changes or {}, self.shape, ())
 

@@ -14,6 +14,7 @@ _HOMES = {
     "pandemic": ("pandemic", "GAME"),
     "pandemic-legacy": ("pandemic", "LEGACY"),
     "wow-tcg": ("wow_tcg", "GAME"),
+    "wow-adventure": ("wow_adventure", "GAME"),
     "tricks": ("tricks", "GAME"),
 }
 GAME_NAMES = tuple(_HOMES)

@@ -1,11 +1,12 @@
 """Counting wins over a pool of cells, in games that share no luck. Nothing is stored."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from lichsim.analysis.intervals import Array
 from lichsim.batch.cells import Cell
 from lichsim.batch.dispatch import Dispatcher
 from lichsim.batch.experiment import Experiment
@@ -27,8 +28,8 @@ class Arena:
         self.games = 0
         self.capped = 0
 
-    def play(self, batches: Sequence[Batch]) -> list[int]:
-        """The wins of each."""
+    def _games(self, batches: Sequence[Batch], column: str) -> Iterator[tuple[int, Cell, Array]]:
+        """Stretches of one column, each with its batch and its cell."""
         variants, cells, spans = [], list[Cell](), []
         for number, (content, pool, games) in enumerate(batches):
             variants.append(Variant(str(number), content))
@@ -39,12 +40,24 @@ class Arena:
                     cells.append(dataclasses.replace(cell, variant=str(number)))
                     self.games += count
         planned = dataclasses.replace(self.experiment, variants=variants, cells=cells)
-        wins = [0] * len(batches)
         for part in self.dispatcher.play(planned, "", spans):
-            outcomes = np.asarray(part.read(["outcome"])["outcome"])
-            self.capped += int(np.count_nonzero(outcomes == "capped"))
-            for span, own in zip(
-                part.spans, np.split(outcomes, np.cumsum([span.games for span in part.spans])), strict=False
-            ):
-                wins[int(cells[span.cell].variant)] += int(np.count_nonzero(own == "win"))
+            table = part.read(list({"outcome", column}))
+            self.capped += int(np.count_nonzero(np.asarray(table["outcome"]) == "capped"))
+            stretches = np.split(np.asarray(table[column]), np.cumsum([span.games for span in part.spans]))
+            for span, own in zip(part.spans, stretches, strict=False):
+                yield int(cells[span.cell].variant), cells[span.cell], own
+
+    def play(self, batches: Sequence[Batch]) -> list[int]:
+        """The wins of each."""
+        wins = [0] * len(batches)
+        for batch, _, outcomes in self._games(batches, "outcome"):
+            wins[batch] += int(np.count_nonzero(outcomes == "win"))
         return wins
+
+    def play_for_each(self, batches: Sequence[Batch], entrants: Sequence[str]) -> list[Array]:
+        """For each batch of a competitive game, a row of the entrants' wins and a row of their games."""
+        counts = np.zeros((len(batches), 2, len(entrants)), np.int64)
+        for batch, cell, winners in self._games(batches, "winner"):
+            for entrant, side in zip(cell.table.lineup, self.experiment.game.sides(cell.table), strict=True):
+                counts[batch, :, entrants.index(entrant)] += [int(np.count_nonzero(winners == side)), len(winners)]
+        return list(counts)

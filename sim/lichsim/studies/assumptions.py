@@ -20,7 +20,7 @@ from lichsim.core.errors import InputError
 from lichsim.core.game import Reading
 from lichsim.core.overlay import Layer
 from lichsim.store.manifest import BASE_VARIANT
-from lichsim.studies.design import Request, Skill, closing_words, levels_of, paired, play
+from lichsim.studies.design import Request, Skill, closing_words, levels_of, paired, play, with_notice
 from lichsim.studies.study import Study
 
 USUAL_GAMES = 3500
@@ -144,7 +144,7 @@ def study_assumptions(request: Request[Any]) -> Study:
     findings += disagreement_in_words(list(table.loc[table["disagree"], "value"]))
     findings += [f"No other reading is known of {listed(unread)}."] * bool(unread)
     findings += closing_words(request, [variant.content for variant in variants], results)
-    return Study(table, findings, functools.partial(_draw, table), results)
+    return Study(with_notice(table, request), findings, functools.partial(_draw, table), results)
 
 
 def _survivors(skill: Skill, claims: dict[str, str], base: dict[str, Any], rows: list[dict[str, Any]]) -> Iterator[str]:

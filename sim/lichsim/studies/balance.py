@@ -24,7 +24,17 @@ from lichsim.core.names import match_each
 from lichsim.core.paths import value_at
 from lichsim.core.provenance import plays_as
 from lichsim.core.reading import read_toml
-from lichsim.studies.design import MARGIN, Request, Skill, at_even_levels, closing_words, paired, play, read_request
+from lichsim.studies.design import (
+    MARGIN,
+    Request,
+    Skill,
+    at_even_levels,
+    closing_words,
+    paired,
+    play,
+    read_request,
+    with_notice,
+)
 from lichsim.studies.study import Study
 
 USUAL_GAMES = 3000
@@ -56,6 +66,12 @@ def study_balance(file: File, flags: dict[str, Any], progress: Progress, default
         file, flags = None, flags | {"content": [*(others if isinstance(others, list | tuple) else [others]), file]}
     request = read_request("balance", _Keys, file, flags, progress, default_parent)
     experiment = request.experiment
+    if experiment.game.competitive:
+        word = experiment.game.guide(experiment.content).entrant
+        raise InputError(
+            f"balance ranks the members of a team, and here each {word} plays for itself. "
+            f"Use lichsim run and then lichsim table DIR {word}s, or lichsim tune --target even."
+        )
     if getattr(experiment.options, "heroes", None):
         raise InputError("heroes: balance chooses the lineups itself. Name your hero with --hero, or give --players.")
     heroes, boxed = _contenders(request)
@@ -90,7 +106,7 @@ def study_balance(file: File, flags: dict[str, Any], progress: Progress, default
         *told,
         *closing_words(request, [experiment.content], results),
     ]
-    return Study(table, findings, functools.partial(_draw, table), results)
+    return Study(with_notice(table, request), findings, functools.partial(_draw, table), results)
 
 
 def _changed_heroes(request: Request[_Keys]) -> list[str]:
@@ -104,8 +120,6 @@ def _contenders(request: Request[_Keys]) -> tuple[list[str], list[str]]:
     """The heroes on trial, and the boxed ones that they are held against."""
     game, content = request.experiment.game, request.experiment.content
     guide, boxed = game.guide(content), game.guide(game.boxed_content).heroes
-    if not guide.heroes:
-        raise InputError(f"{game.title} has no heroes to compare.")
     changed = _changed_heroes(request)
     names = {key: [piece.name] for key, piece in guide.heroes.items()}
     heroes = match_each(request.own.hero, names, "hero") or [key for key in changed if key not in boxed] or changed

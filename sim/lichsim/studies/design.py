@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from lichsim.analysis.compare import verdict
 from lichsim.analysis.contrasts import difference, equally
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.results import Results
 from lichsim.analysis.skills import skill_in_words
-from lichsim.analysis.words import counted, listed
+from lichsim.analysis.words import counted, listed, noticed
 from lichsim.batch.cells import Cell
 from lichsim.batch.dispatch import Dispatcher
 from lichsim.batch.experiment import Experiment, File, game_named_in, merged_keys, read_experiment
@@ -182,4 +183,9 @@ def closing_words(request: Request[Any], contents: Iterable[Any], results: Resul
     experiment = request.experiment
     capped = 0 if results is None else int(results.summary("players")["capped"].sum())
     unfinished = f"{counted(capped, 'game')} ran away and were stopped. They count as not won."
-    return [*underplay_caution(experiment.game, contents, experiment.cells), *[unfinished] * bool(capped)]
+    notice = filter(None, [experiment.game.notice(experiment.content)])
+    return [*underplay_caution(experiment.game, contents, experiment.cells), *[unfinished] * bool(capped), *notice]
+
+
+def with_notice(table: pd.DataFrame, request: Request[Any]) -> pd.DataFrame:
+    return noticed(table, request.experiment.game.notice(request.experiment.content))

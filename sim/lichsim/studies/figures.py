@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 
 from lichsim.analysis.figures.style import BLUE, GREY, INK, ORANGE, PALE, Chart, label, points_formatter, styled
 from lichsim.analysis.skills import SKILL_COLUMNS
-from lichsim.analysis.words import ASSUMED_MARK, group_in_words, marked, percent
+from lichsim.analysis.words import ASSUMED_MARK, NOTICE, group_in_words, marked, percent
 from lichsim.core.errors import InputError
 
 MOST_ROWS, MOST_PANELS = 60, 16
@@ -31,6 +31,7 @@ def _chart(
     order: Sequence[str] = (),
 ) -> Chart:
     """The columns before `first_own` split the panels. `names` gives each row's label; rows with one label share it."""
+    notes = [*notes, *filter(None, [table.attrs.get(NOTICE)])]
     by = list(table.columns[: list(table.columns).index(first_own)])
     table = table.assign(row=list(names(table)))
     panels, shown = list(table.groupby(by, sort=False)), list(dict.fromkeys([*order, *table["row"]]))
@@ -140,7 +141,7 @@ def balance_chart(table: pd.DataFrame) -> Chart:
     return _chart(table, "name", names, draw, "In each boxed hero's seat", notes)
 
 
-def tuning_chart(table: pd.DataFrame, target: float, tolerance: float) -> Chart:
+def tuning_chart(table: pd.DataFrame, target: float, tolerance: float, title: str = "The shortlist") -> Chart:
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
         axes.axvspan(target - tolerance, target + tolerance, color=PALE, zorder=0)
         legend["the target"] = Patch(color=PALE)
@@ -150,6 +151,4 @@ def tuning_chart(table: pd.DataFrame, target: float, tolerance: float) -> Chart:
 
     notes = ["Played on seeds that the search never saw. Bars are 95% intervals."]
     table = table[[*SKILL_COLUMNS, "edits", "win_rate", "ci_low", "ci_high"]]
-    return _chart(
-        table, "edits", lambda rows: [label(edit, 80) for edit in rows["edits"]], draw, "The shortlist", notes
-    )
+    return _chart(table, "edits", lambda rows: [label(edit, 80) for edit in rows["edits"]], draw, title, notes)

@@ -19,7 +19,17 @@ from lichsim.core.game import check_cell_count
 from lichsim.core.inputs import Listed, Model
 from lichsim.store.manifest import BASE_VARIANT
 from lichsim.studies.assumptions import study_assumptions
-from lichsim.studies.design import Request, Skill, at_even_levels, closing_words, levels_of, paired, play, read_request
+from lichsim.studies.design import (
+    Request,
+    Skill,
+    at_even_levels,
+    closing_words,
+    levels_of,
+    paired,
+    play,
+    read_request,
+    with_notice,
+)
 from lichsim.studies.knobs import allowed_knobs, moved, value_in_words
 from lichsim.studies.study import Study
 
@@ -102,7 +112,7 @@ def study_sensitivity(file: File, flags: dict[str, Any], progress: Progress, par
         *told,
         *closing_words(request, [variant.content for variant in variants], results),
     ]
-    return Study(table, findings, functools.partial(_draw, table), results)
+    return Study(with_notice(table, request), findings, functools.partial(_draw, table), results)
 
 
 def _idle_knobs(experiment: Experiment) -> dict[tuple[str, ...], set[str]]:

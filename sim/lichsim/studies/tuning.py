@@ -3,7 +3,7 @@
 import functools
 import itertools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,21 +21,22 @@ from lichsim.batch.runner import Progress, progress_notes, say_doubts
 from lichsim.batch.training import check_new_file
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import Listed, Model, Whole, share
-from lichsim.core.knobs import Knob
+from lichsim.core.names import fold
 from lichsim.core.training import write_whole
 from lichsim.studies.arena import Arena
-from lichsim.studies.design import Request, Skill, closing_words, levels_of, read_request
-from lichsim.studies.knobs import allowed_knobs, moved, value_in_words
+from lichsim.studies.design import Request, Skill, closing_words, levels_of, read_request, with_notice
+from lichsim.studies.edits import MOST_STEPS, UNCHANGED, Edits
+from lichsim.studies.evening import Evener
 from lichsim.studies.study import Study
 from lichsim.studies.tuning_search import SHORTLIST, Edit, Search, size_of
 
-MOST_KNOBS, MOST_STEPS = 200, 100
-UNCHANGED = "no change"
+EVEN = "even"
 _FIRST_LOOK = 400
 
 
 class _Keys(Model):
-    target: Annotated[float, BeforeValidator(lambda value: share(value, 0.01, 0.99))]
+    target: Annotated[float, BeforeValidator(lambda value: 0 if fold(str(value)) == EVEN else share(value, 0.01, 0.99))]
+    """0 for an even share."""
     tolerance: Annotated[float, BeforeValidator(lambda value: share(value, 0.002, 0.25))] = 0.02
     knobs: Annotated[list[str], Listed] = []
     steps: Annotated[Whole, Field(ge=1, le=MOST_STEPS)] = 3
@@ -43,7 +44,7 @@ class _Keys(Model):
 
 
 def tune(experiment: File = None, *, target: float | str, **settings: Any) -> Study:
-    """Search for the smallest edits that bring the win rate to `target`.
+    """Search for the smallest edits that bring the win rate to `target`, or with "even", all rivals to one rate.
 
     `experiment` and `settings` say what to play, as for `run`. `knobs`, `steps`, `tolerance` and `budget` are the flags
     of `lichsim tune`. The winner is the result's `content`, which is also written to `out` if that is given.
@@ -54,45 +55,13 @@ def tune(experiment: File = None, *, target: float | str, **settings: Any) -> St
 class _Tuner:
     def __init__(self, request: Request[_Keys], dispatcher: Dispatcher) -> None:
         self.request, self.keys, experiment = request, request.own, request.experiment
-        allowed = allowed_knobs(experiment, self.keys.knobs)
-        if len(allowed) > MOST_KNOBS:
-            raise InputError(f"knobs: that is {len(allowed):,}, and the most is {MOST_KNOBS}. Name fewer.")
-        self.knobs = [knob for knob, _ in allowed.values()]
-        self._contents: dict[Edit, Any] = {}
-        reach = [self._reach(place, knob, values) for place, (knob, values) in enumerate(allowed.values())]
-        if all(len(own) == 1 for own in reach):
-            raise InputError("knobs: none of these can move a step and leave a playable game.")
+        self.edits = Edits(experiment, self.keys.knobs, self.keys.steps)
         seed = experiment.settings.seed
         self.searching, self.confirming = (Arena(experiment, own, dispatcher) for own in (seed, (seed + 1) % (1 << 63)))
         batch = max(10, min(_FIRST_LOOK, self.keys.budget // 100))
-        self.search = Search(reach, self.is_playable, self._play, self.keys.target, self.keys.tolerance, batch)
-
-    def _reach(self, place: int, knob: Knob, values: range | None) -> range:
-        """As far each way as is allowed, and playable with nothing else changed."""
-        if values is not None and max(knob.value - values[0], values[-1] - knob.value) > MOST_STEPS:
-            raise InputError(
-                f"knobs: {knob.name} is {knob.value}, and can move {MOST_STEPS} either way. Narrow its range."
-            )
-        ends = []
-        for sign in (-1, 1):
-            steps = range(sign, sign * (1 + (self.keys.steps if values is None else MOST_STEPS)), sign)
-            allowed = (step for step in steps if values is None or knob.at(step) in values)
-            edits = ((0,) * place + (step,) + (0,) * (len(self.knobs) - place - 1) for step in allowed)
-            ends.append(sign * len(list(itertools.takewhile(self.is_playable, edits))))
-        return range(ends[0], ends[1] + 1)
-
-    def content_of(self, edit: Edit) -> Any:
-        """None if it is no playable game."""
-        if edit not in self._contents:
-            steps = {knob.name: (knob, own) for knob, own in zip(self.knobs, edit, strict=True) if own}
-            try:
-                self._contents[edit] = moved(self.request.experiment, steps)
-            except InputError:
-                self._contents[edit] = None
-        return self._contents[edit]
-
-    def is_playable(self, edit: Edit) -> bool:
-        return self.content_of(edit) is not None
+        self.search = Search(
+            self.edits.reach, self.edits.is_playable, self._play, self.keys.target, self.keys.tolerance, batch
+        )
 
     @property
     def games(self) -> int:
@@ -100,19 +69,22 @@ class _Tuner:
 
     def _play(self, batches: Sequence[tuple[Edit, int]], arena: Arena | None = None, skill: int = 0) -> list[int]:
         cells = self.request.cells_of(self.request.skills[skill])
-        wins = (arena or self.searching).play([(self.content_of(edit), cells, games) for edit, games in batches])
+        wins = (arena or self.searching).play([(self.edits.content_of(edit), cells, games) for edit, games in batches])
         self.request.progress(min(self.games, self.keys.budget), self.keys.budget)
         return wins
 
-    def run(self) -> bool:
-        return self.search.run(self.keys.budget, functools.partial(self._play, arena=self.confirming))
+    def run(self) -> None:
+        self.is_hopeful = self.search.run(self.keys.budget, functools.partial(self._play, arena=self.confirming))
 
-    def in_words(self, edit: Edit) -> str:
-        moves = zip(self.knobs, edit, strict=True)
-        told = [
-            f"{knob.name} {value_in_words(knob.value)} to {value_in_words(knob.at(own))}" for knob, own in moves if own
-        ]
-        return "; ".join(told) or UNCHANGED
+    @property
+    def winner(self) -> Edit | None:
+        return next(iter(self.search.hits()), None)
+
+    def findings(self, table: pd.DataFrame) -> Iterator[str]:
+        return _findings(self, table, self.is_hopeful)
+
+    def drawing(self, table: pd.DataFrame) -> Callable[[], Any]:
+        return functools.partial(_draw, table, self.keys)
 
     def table(self) -> pd.DataFrame:
         """The unchanged game and the confirmed edits, best first, with each skill level."""
@@ -131,7 +103,7 @@ class _Tuner:
                 low, high = map(float, wilson(rate, np.array(played)))
                 numbers = {"games": played, "win_rate": float(rate), "ci_low": low, "ci_high": high}
                 is_on_target = abs(rate - self.keys.target) <= self.keys.tolerance and (number > 0 or edit in hits)
-                edited = {"edits": self.in_words(edit), "steps": size_of(edit)[0]}
+                edited = {"edits": self.edits.in_words(edit), "steps": size_of(edit)[0]}
                 rows.append({**skill._asdict(), **edited, **numbers, "on_target": bool(is_on_target)})
         table = pd.DataFrame(rows)
         return table.assign(disagree=disagreement(_effects(table), ["edits"]))
@@ -156,7 +128,7 @@ def _findings(tuner: _Tuner, table: pd.DataFrame, is_hopeful: bool) -> Iterator[
     levels = listed([" ".join(level) for level in levels_of(request.cells_of(lead))])
     rows = {(Skill(row["policy"], row["mistakes"]), row["edits"]): row for row in table.to_dict("records")}
     misses = {edits: abs(row["win_rate"] - keys.target) for (skill, edits), row in rows.items() if skill == lead}
-    best = tuner.in_words(hits[0]) if hits else min(misses, key=misses.__getitem__)
+    best = tuner.edits.in_words(hits[0]) if hits else min(misses, key=misses.__getitem__)
     goal, found = f"{100 * keys.target:g}%, within {100 * keys.tolerance:g} points", _rate(rows[lead, best])
     yield f"{lead} wins {_rate(rows[lead, UNCHANGED])}{f' on {levels}' * bool(levels)} as the game stands."
     if hits and best == UNCHANGED:
@@ -188,7 +160,7 @@ def _findings(tuner: _Tuner, table: pd.DataFrame, is_hopeful: bool) -> Iterator[
     yield f"This took {counted(tuner.games, 'game')}, over {counted(len(tuner.search.counts) - 1, 'edit')}."
     if capped := tuner.searching.capped + tuner.confirming.capped:
         yield f"{counted(capped, 'game')} ran away and were stopped. They count as not won."
-    yield from closing_words(request, map(tuner.content_of, tuner.search.confirmed))
+    yield from closing_words(request, map(tuner.edits.content_of, tuner.search.confirmed))
 
 
 def _free_name(folder: Path) -> Path:
@@ -206,18 +178,18 @@ def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_
     if out:
         check_new_file(out, ".toml", "the edits")
     with Dispatcher.of(experiment) as dispatcher:
-        tuner, game = _Tuner(request, dispatcher), experiment.game
+        tuner, game = (_Tuner if keys.target else Evener)(request, dispatcher), experiment.game
         say_doubts(game.assumptions(experiment.content, experiment.tables()), [], experiment.hazards())
-        is_hopeful = tuner.run()
-        table, text = tuner.table(), None
-    findings = list(_findings(tuner, table, is_hopeful))
+        tuner.run()
+        table, text = with_notice(tuner.table(), request), None
+    findings, winner = list(tuner.findings(table)), tuner.winner
     progress(tuner.games, tuner.games)
-    if hits := tuner.search.hits():
+    if winner is not None:
         heading = ["From `lichsim tune`. It holds all that differs from the boxed game.", *findings[:2]]
-        text = content_file(game, tuner.content_of(hits[0]), heading)
+        text = content_file(game, tuner.edits.content_of(winner), heading)
         if out:
             write_whole(out, text.encode())
-    return Study(table, findings, functools.partial(_draw, table, keys), None, text, out if hits else None)
+    return Study(table, findings, tuner.drawing(table), None, text, out if text else None)
 
 
 def _draw(table: pd.DataFrame, keys: _Keys) -> Any:

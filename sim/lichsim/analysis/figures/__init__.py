@@ -1,7 +1,7 @@
 """A figure for each kind of answer."""
 
 from lichsim.analysis.answers import BOTH_SIDES, LAID_OUT, Answer
-from lichsim.analysis.figures import contests, forests, rates, sweeps, turns
+from lichsim.analysis.figures import contests, forests, race, rates, sweeps, turns
 from lichsim.analysis.figures.panels import Drawing, chart_of
 from lichsim.analysis.figures.style import Chart
 from lichsim.analysis.sweeps import swept_keys
@@ -34,6 +34,9 @@ DRAWINGS = {
     "seats": contests.seats,
     "cards": contests.cards,
     BOTH_SIDES: turns.both_sides,
+    "progress": race.progress,
+    "leaders": race.leaders,
+    "length": race.lengths,
 }
 
 

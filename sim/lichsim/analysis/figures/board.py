@@ -13,7 +13,7 @@ from lichsim.analysis.figures.style import BLUE, GREY, INK, Chart, label, styled
 from lichsim.analysis.intervals import Array
 from lichsim.core.picture import Picture, Spot
 
-_BY_NAME = {"red": style.VERMILION, "yellow": style.YELLOW, "purple": style.PINK, "green": style.GREEN}
+_BY_NAME = {"red": style.VERMILION, "yellow": style.YELLOW, "purple": style.PINK, "green": style.GREEN, "grey": GREY}
 _BY_NAME |= {"blue": BLUE, "black": INK}
 _FIGURE_LOOKS = (("^", style.GREEN), ("X", INK), ("p", style.SKY), ("v", style.ORANGE), ("P", "white"), ("*", GREY))
 _TOKEN_POINTS, _PAWN_POINTS = 10, 17

@@ -90,7 +90,8 @@ def _pooling_note(answer: Answer) -> list[str]:
 
 def _warnings(answer: Answer) -> list[str]:
     lack = answer.source.shortfall()
-    return [*answer.caveats.sentences, *[f"The run is partial: {lack}."] * bool(lack)]
+    notice = filter(None, [answer.source.guide.notice])
+    return [*answer.caveats.sentences, *[f"The run is partial: {lack}."] * bool(lack), *notice]
 
 
 def _grid(keys: list[dict[str, Any]], widest: int) -> list[tuple[int, int]]:

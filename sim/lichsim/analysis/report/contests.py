@@ -118,3 +118,25 @@ def finishes(answer: Answer, rows: list[Row]) -> str:
         low, *_, high = sorted((row for row in rows if row["finish"] == finish), key=lambda row: row["share"])
         spans[finish] = " to ".join(f"{with_interval(row, 'share', percent)} for {row[ENTRANT]}" for row in (low, high))
     return f"the share of wins that are narrow runs from {spans['narrow']}. Comebacks run from {spans['comeback']}."
+
+
+def lengths(answer: Answer, rows: list[Row]) -> str:
+    (row,) = rows
+    return f"the median game takes {row['median']} rounds, and four in five take {row['p10']} to {row['p90']}."
+
+
+def progress(answer: Answer, rows: list[Row]) -> str:
+    middle = max((row["round"] for row in rows if row["playing"] >= 0.5), default=1)
+    last = {row[ENTRANT]: row for row in rows if row["round"] <= middle}
+    low, *_, high = sorted(last.values(), key=lambda row: row["mean"])
+    return (
+        f"after round {middle}, mean {answer.subject} runs from {low['mean']:.1f} for {low[ENTRANT]} "
+        f"to {high['mean']:.1f} for {high[ENTRANT]}."
+    )
+
+
+def leaders(answer: Answer, rows: list[Row]) -> str:
+    early, late = (min(rows, key=lambda row: abs(row["round"] - share * rows[-1]["round"])) for share in (0.25, 0.5))
+    told = f"whoever leads after round {early['round']} wins {_rate(early)}"
+    told += f", and after round {late['round']}, {_rate(late)}" * (late is not early)
+    return f"{told}. An even share is {percent(early['even_share'])}."

@@ -191,6 +191,9 @@ _TELLERS = {
     "seats": contests.seats,
     "cards": contests.cards,
     BOTH_SIDES: contests.both_sides,
+    "progress": contests.progress,
+    "leaders": contests.leaders,
+    "length": contests.lengths,
 }
 
 

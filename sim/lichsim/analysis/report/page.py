@@ -106,9 +106,14 @@ def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]
         yield "Which lineup is best?", partial(ask, "lineups")
         yield "Is a hero too strong or useless?", partial(ask, "heroes")
         yield "Which heroes work together?", partial(ask, "synergy")
-    yield "Is it tense to the end?", partial(ask, tension)
-    yield "How close are the wins?", partial(ask, "finishes")
-    yield "When do games end?", partial(ask, "endings")
+    if source.guide.race:
+        yield "How long is a game?", partial(ask, "length")
+        yield from ((f"How does {track.name} grow?", partial(ask, track.name)) for track in source.guide.race)
+        yield "Does the early leader win?", partial(ask, "leaders")
+    else:
+        yield "Is it tense to the end?", partial(ask, tension)
+        yield "How close are the wins?", partial(ask, "finishes")
+        yield "When do games end?", partial(ask, "endings")
     if source.guide.causes:
         yield "How do we lose?", partial(ask, "causes")
     for column in source.guide.laid_out:

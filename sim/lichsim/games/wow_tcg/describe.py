@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lichsim.games.wow_tcg.codes import Verb, When
 from lichsim.games.wow_tcg.content import Card, Content, Gift, Hero, Token
+from lichsim.games.wow_tcg.legality import deck_faults
 from lichsim.games.wow_tcg.vocabulary import Effect, Power
 
 _SAYINGS = {
@@ -141,7 +142,10 @@ def _numbers(entry: Token) -> Iterator[str]:
         yield f"{entry.health} health"
     if isinstance(entry, Card) and kind in ("weapon", "armor"):
         yield f"strike cost {entry.strike_cost}" if kind == "weapon" else f"{entry.defense} DEF"
-    yield from entry.keywords
+    yield from (*entry.keywords, *entry.labels)
+    limits = [*entry.classes, *filter(None, [entry.talent])] if isinstance(entry, Card) else []
+    if limits := [*[entry.faction] * (entry.faction != "neutral"), *limits]:
+        yield f"for {' '.join(limits)}"
 
 
 def entry_in_words(entry: Gift) -> str:
@@ -154,4 +158,6 @@ def entry_in_words(entry: Gift) -> str:
 def explanations(content: Content) -> Iterator[tuple[str, str]]:
     yield from ((f"{table}.{key}", entry_in_words(entry)) for table, key, entry in content.bearers())
     for key, deck in content.decks.items():
-        yield f"decks.{key}", f"{sum(deck.cards.values())} cards, for {content.heroes[deck.hero].name}."
+        faults = list(deck_faults(content, deck, sealed=False))
+        size = f"{sum(deck.cards.values())} cards, for {content.heroes[deck.hero].name}."
+        yield f"decks.{key}", " ".join([size, *["It is not legal, unless perhaps sealed."] * bool(faults), *faults])

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from lichsim.core.names import nearest
+from lichsim.core.names import fold, nearest
 from lichsim.games.wow_tcg import codes
-from lichsim.games.wow_tcg.codes import Label, Verb, When
+from lichsim.games.wow_tcg.codes import Label, Mark, Measure, Verb, When
 from lichsim.games.wow_tcg.phrases import NAMED, WORDS, as_label, word_for
 from lichsim.games.wow_tcg.vocabulary import Power
 
@@ -93,7 +93,38 @@ def _idle_power(card: Card, power: Power) -> str | None:
     return None
 
 
+def _idle_row(power: Power) -> str | None:
+    gets_x = power.has_x or any(row.verb is Verb.ROLL for row in power.effects)
+    for row in power.effects:
+        if not gets_x and any(own.measure is Measure.X for own in row.quantities):
+            return "nothing sets x. Add pay_x = true."
+        if row.verb in (Verb.DAMAGE, Verb.HEAL, Verb.DRAW) and row.amount < 0 and not row.plus:
+            return f"{row.do} takes no negative amount."
+        types = row.subject.types if row.subject and row.verb in (Verb.DAMAGE, Verb.HEAL) else ()
+        if types and not {Mark.HERO, Mark.ALLY, Mark.TOTEM} & set(types):
+            return f"only heroes, allies and totems have damage, so {row.on} will not do."
+    return None
+
+
+def _strangers(content: Content) -> Iterator[str]:
+    """Names that fit nothing else, or too much."""
+    classes, talents = (
+        sorted({getattr(own, key) for own in content.heroes.values()}) for key in ("hero_class", "talent")
+    )
+    talents += [label for card in content.cards.values() if card.type == "ability" for label in card.labels[:1]]
+    names: dict[str, str] = {}
+    for key, card in content.cards.items():
+        for own in (own for own in card.classes if own not in classes):
+            yield f"cards.{key}.classes: no hero is a {own}.{_guess(own, classes)}"
+        if card.talent and card.talent not in talents:
+            yield f"cards.{key}.talent: no hero has {card.talent}.{_guess(card.talent, talents)}"
+        if (twin := names.setdefault(fold(card.name), key)) != key:
+            yield f"cards.{key}.name: {twin} has this name too, so a deck list could not tell them apart. Rename one."
+
+
 def misleading(content: Content) -> Iterator[str]:
+    yield from _strangers(content)
+    yield from (f"{path}: {fault}" for path, _, power in _powers(content) if (fault := _idle_row(power)))
     known = sorted({label for _, key, entry in content.bearers() for label in labels_of(key, entry)})
     for path, _, power in _powers(content):
         for label in {label for own in power.selections for label in own.labels}.difference(known):

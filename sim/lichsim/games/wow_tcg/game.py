@@ -40,6 +40,7 @@ class WowTcg(Game[Content, Options]):
     content_model = Content
     options_model = Options
     machine = MACHINE
+    entrant_table = "decks"
 
     @property
     def boxed_content(self) -> Content:

@@ -42,6 +42,7 @@ _SINGLE_CHOICES: dict[str, dict[str, IntEnum]] = {
     "side": {**words_for(*list(Side)[1:])},
     "zone": {**words_for(Zone.HAND, Zone.DECK, Zone.VIEW, Zone.GRAVEYARD, Zone.CHAIN)},
 }
+_USUAL_WORDS = {"all": "each", "every": "each", "enemy": "opposing", "your": "my"}
 _FILLERS = ("a", "an", "the", "in", "on", "or", "and", "any")
 _MEASURES = words_for(*Measure)
 _COMPARISONS = {"<": 0b001, "=": 0b010, "<=": 0b011, ">": 0b100, "!=": 0b101, ">=": 0b110}
@@ -90,7 +91,7 @@ def selection(text: str) -> Selection:
     rest, picks, up_to = _picks(" ".join(text.lower().split()))
     single: dict[str, IntEnum] = {}
     nouns, needs, lacks, filters, labels = list[str](), list[Mark](), list[Mark](), list[Filter](), list[str]()
-    words = iter(rest.replace("_", "-").split())
+    words = iter([_USUAL_WORDS.get(word, word) for word in rest.replace("_", "-").split()])
     for word in words:
         if _SINGULAR.get(word, word) in _NOUNS:
             nouns.append(_SINGULAR.get(word, word))

@@ -44,6 +44,12 @@ def _one_or_more(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _no_phrase(value: Any) -> Any:
+    if isinstance(value, str) and any(map(str.isalpha, value)):
+        raise ValueError(f'it is a plain number. For one that is worked out, write plus = "{value}".')
+    return value
+
+
 Small = Annotated[Whole, Field(ge=0, le=99)]
 Signed = Annotated[Whole, Field(ge=-99, le=99)]
 Selected = Annotated[str, _parsed_by(phrases.selection)]
@@ -96,7 +102,7 @@ class Effect(Model):
     may: bool = False
     provided: Tests = ()
     """It is skipped unless these hold, such as "allies of me >= 4"."""
-    amount: Signed = 0
+    amount: Annotated[Signed, BeforeValidator(_no_phrase)] = 0
     plus: Measured | None = None
     """Added to the amount, such as "x" or "atk of my melee weapon"."""
     minus: Measured | None = None
@@ -169,7 +175,9 @@ class Effect(Model):
         if not is_for_a_player and self.subject is None:
             raise ValueError(f'{self.do} needs on. Add it, as in on = "target ally" or on = "me".')
         if self.subject and self.subject.zone not in (zones := _ZONES.get(verb, (Zone.PLAY,))):
-            raise ValueError(f"{self.do} acts on what is in: {', '.join(map(word_for, zones))}. Change on.")
+            raise ValueError(
+                f"{self.do} acts on what is in: {', '.join(map(word_for, zones))}. Change on, or write player."
+            )
         who = phrases.selection(self.player) if self.player else None
         if who and (who.zone is not Zone.PLAY or who.pick is Pick.CHOSEN):
             raise ValueError('player: write one such as "target player", "each opponent" or "it".')

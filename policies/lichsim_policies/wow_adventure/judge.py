@@ -1,0 +1,45 @@
+"""How a line of play has turned out, for `search`."""
+
+from lichsim.core.context import CERTAIN_WIN, Context
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit_out_of_line
+from lichsim.core.primitives import count_bits
+from lichsim.core.records import NONE
+from lichsim.games.wow_adventure.codes import LEVELS
+from lichsim.games.wow_adventure.engine.rules import Rules
+from lichsim.games.wow_adventure.engine.state import State
+from lichsim_policies.wow_adventure.places import errand_promise
+from lichsim_policies.wow_adventure.weights import Weights, weights_in
+from lichsim_policies.wow_adventure.worth import worn_worth
+
+ROUNDS_AHEAD = 3
+_CLEAR_LEAD = 4
+"""In valor: the lead that counts as three chances in four."""
+
+
+@jit_out_of_line
+def _standing(state: State, rules: Rules, weights: Weights, seat: int) -> int:
+    player = state.players[seat]
+    total = weights.valor * player.valor + weights.level * player.level - weights.health * player.damage
+    total += weights.card * count_bits(player.hand) // 2
+    for slot in range(2):
+        total += worn_worth(state, rules, weights, seat, slot, player.worn[slot])
+    for level in range(LEVELS):
+        total += weights.item * count_bits(player.owned[level])
+    for place in range(player.errand_count):
+        total += errand_promise(state, rules, weights, seat, player.errands[place]) // 2
+    return total
+
+
+def judge(line: State, rules: Rules, start: State, context: Context) -> int:
+    """Against the mean of the rivals. Only what everyone can see counts."""
+    if line.outcome != Outcome.PLAYING:
+        winner = context.search_chance.tally.winner
+        return CERTAIN_WIN // 2 if winner == NONE else CERTAIN_WIN * (winner == start.seat)
+    if line.turn <= start.turn + (ROUNDS_AHEAD - 1) * rules.players:
+        return NONE
+    weights, lead = weights_in(context.parameters), 0
+    for seat in range(rules.players):
+        lead += _standing(line, rules, weights, seat) * (rules.players - 1 if seat == start.seat else -1)
+    lead //= rules.players - 1
+    return CERTAIN_WIN // 2 + CERTAIN_WIN // 2 * lead // (abs(lead) + _CLEAR_LEAD * weights.valor + 1)

@@ -1,0 +1,45 @@
+"""The heuristic, as a policy."""
+
+from pathlib import Path
+
+from lichsim.core.context import Context
+from lichsim.core.luck import random_below
+from lichsim.core.policies import register
+from lichsim.core.training import Trainer
+from lichsim.games.wow_adventure.codes import Kind, Step
+from lichsim.games.wow_adventure.engine.rules import Rules
+from lichsim.games.wow_adventure.engine.state import Legal, State
+from lichsim_policies.weight_sets import WeightSets
+from lichsim_policies.wow_adventure.judge import judge
+from lichsim_policies.wow_adventure.movement import score_movement
+from lichsim_policies.wow_adventure.questions import score_answers
+from lichsim_policies.wow_adventure.weights import WEIGHT_NAMES, parameters_from
+
+SETS = WeightSets(
+    "wow-adventure", "heuristic", WEIGHT_NAMES, parameters_from, None, Path(__file__).with_name("weights.toml")
+)
+
+
+def _trainer() -> Trainer:
+    from lichsim_policies.wow_adventure.tuning import trainer_for
+
+    return trainer_for(SETS)
+
+
+@register("heuristic", game="wow-adventure", trusted=True, configure=SETS.configure, trainer=_trainer, judge=judge)
+def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Heads for levels, quests and trophies, fights what pays, and wears the best that it has."""
+    if state.stack[state.depth - 1].step == Step.MOVEMENT:
+        score_movement(state, rules, legal, count, context)
+    else:
+        score_answers(state, rules, legal, count, context)
+    best, ties = 0, 1
+    for index in range(1, count):
+        if context.scores[index] > context.scores[best]:
+            best, ties = index, 1
+        elif context.scores[index] == context.scores[best] and legal[best].kind != Kind.PASS:
+            # By lot, since a tie would otherwise go against the rival who is listed first.
+            ties += 1
+            best = best if random_below(context.stream, ties) else index
+    context.has_scores = True
+    return best

@@ -1,0 +1,166 @@
+"""Answers to all that is asked outside the movement phase."""
+
+from lichsim.core.context import Context
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.primitives import has
+from lichsim.core.records import NONE
+from lichsim.games.wow_adventure.codes import SPAN, Discovery, Face, Kind, Resource, Step
+from lichsim.games.wow_adventure.engine.powers import ability_of, side_up
+from lichsim.games.wow_adventure.engine.rules import Rules
+from lichsim.games.wow_adventure.engine.state import Action, Frame, Legal, State, foe_of
+from lichsim_policies.wow_adventure import fights, worth
+from lichsim_policies.wow_adventure.effects import effects_gain, own_gain, target_gain, visit_gain
+from lichsim_policies.wow_adventure.movement import best_within, flight_worth, price_of
+from lichsim_policies.wow_adventure.places import (
+    Survey,
+    best_landing,
+    errand_promise,
+    place_worth,
+    pull_at,
+    survey_for,
+    survey_in,
+)
+from lichsim_policies.wow_adventure.weights import Weights, weights_in
+
+_RESOURCES = len(Resource)
+_WITH_A_MAP = sum(
+    1 << step
+    for step in (Step.START_CITY, Step.RESOURCE, Step.HIDE, Step.FLIGHT, Step.RESURRECT, Step.TELEPORT, Step.FALSE_MAP)
+)
+
+
+@jit
+def _play_gain(state: State, rules: Rules, weights: Weights, action: Action) -> int:
+    seat, card = state.seat + 0, action.item + 0 if action.kind == Kind.PLAY else NONE
+    rows = rules.powers[action.item].effects if card == NONE else ability_of(rules, card).effects
+    gain = effects_gain(state, rules, weights, seat, rows, action.extra if card == NONE else card)
+    if foe_of(state, seat) != NONE:
+        gain += fights.combat_gain(state, rules, weights, seat, rows, card)
+    return gain - price_of(state, rules, weights, action)
+
+
+@jit
+def _challenge_gain(state: State, rules: Rules, weights: Weights, action: Action) -> int:
+    seat, kind, item = state.seat + 0, action.kind, action.item + 0
+    own = fights.ready_arms(state, rules, weights, seat)
+    if kind == Kind.DRAW:
+        return fights.deck_worth(state, rules, weights, seat, own, rules.spaces[state.players[seat].space].level)
+    if kind == Kind.ATTACK:
+        return fights.duel_worth(state, rules, weights, seat, own, item)
+    side, card = (item, NONE) if kind == Kind.BOARD_ENEMY else (side_up(state, rules, item), item)
+    if rules.sides[side].face == Face.ENEMY:
+        return fights.enemy_worth(state, rules, weights, seat, own, side, card)
+    return visit_gain(state, rules, weights, seat, side, card)
+
+
+@jit
+def _hiding_gain(state: State, rules: Rules, weights: Weights, survey: Survey, kind: int, space: int) -> int:
+    """A good token goes where the character is heading, and a bad one next to the leading rival."""
+    seat, gain = state.seat + 0, 0
+    here = state.players[seat].space
+    if kind < Discovery.AMBUSH:
+        is_near = rules.route[state.players[seat].level, here, space] <= 2
+        return pull_at(state, rules, weights, survey, space) + survey.arrivals[space] if is_near else -1
+    for other in range(rules.players):
+        if other != seat and rules.route[state.players[other].level, state.players[other].space, space] == 1:
+            gain += 10 * (1 + state.players[other].valor)
+    return gain + min(9, rules.distance[here, space])
+
+
+@jit
+def _map_gain(state: State, rules: Rules, weights: Weights, survey: Survey, frame: Frame, action: Action) -> int:
+    step, here = frame.step, state.players[survey.seat].space + 0
+    space = action.item + 0 if action.kind == Kind.GO else here
+    if step == Step.RESOURCE:
+        stay = place_worth(state, rules, weights, survey, here)
+        if action.item != Resource.FLIGHT:
+            return survey.resources[action.item]
+        best = 0
+        for resource in range(_RESOURCES):
+            best = max(best, survey.resources[resource] * has(rules.spaces[here].resources, resource))
+        return best_landing(state, rules, weights, survey, here, True) - stay + best
+    if step == Step.HIDE:
+        return _hiding_gain(state, rules, weights, survey, state.tokens[frame.first].kind, space)
+    if step == Step.FALSE_MAP:
+        return -place_worth(state, rules, weights, survey, space)
+    if step == Step.FLIGHT and not rules.spaces[space].is_city:
+        return place_worth(state, rules, weights, survey, space)
+    return pull_at(state, rules, weights, survey, space) + survey.arrivals[space]
+
+
+@jit
+def _item_gain(state: State, rules: Rules, weights: Weights, frame: Frame, action: Action) -> int:
+    step, seat, card = frame.step, state.seat + 0, action.item + 0
+    if step == Step.EQUIP:
+        new = card if action.kind == Kind.ITEM else NONE
+        old = worth.worn_worth(state, rules, weights, seat, frame.first, state.players[seat].worn[frame.first])
+        return worth.worn_worth(state, rules, weights, seat, frame.first, new) - old
+    own = worth.item_worth(state, rules, weights, seat, card)
+    if step == Step.AUCTION:
+        return worth.unseen_item_worth(state, weights, seat, card // SPAN) - own
+    if step == Step.OFFER and frame.third == NONE and frame.doer != NONE:
+        rest = state.stack[state.depth - 2]
+        bought = 0
+        for row in range(rest.first, rest.second):
+            bought += own_gain(state, rules, weights, seat, rules.effects[row], rest.third)
+        return bought - own * frame.first
+    return 4 * weights.valor * (step == Step.OFFER) - own if step == Step.OFFER or step == Step.DRINK else own
+
+
+@jit_out_of_line
+def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Action) -> int:
+    weights, step, seat, kind = weights_in(context.parameters), frame.step, state.seat + 0, action.kind
+    if has(_WITH_A_MAP, step):
+        return _map_gain(state, rules, weights, survey_in(context.workspace), frame, action)
+    if kind == Kind.PASS:
+        return 0
+    if kind == Kind.PLAY or kind == Kind.USE:
+        return _play_gain(state, rules, weights, action)
+    if step == Step.CHALLENGE:
+        return _challenge_gain(state, rules, weights, action)
+    if kind == Kind.ITEM or step == Step.EQUIP:
+        return _item_gain(state, rules, weights, frame, action)
+    if step == Step.REROLL:
+        return fights.reroll_gain(state, rules, weights, seat) - weights.token
+    if step == Step.REROLL_MOVEMENT:
+        return _reroll_gain(state, rules, context)
+    if step == Step.DROP_QUEST:
+        return -errand_promise(state, rules, weights, seat, state.players[seat].errands[action.extra])
+    if step == Step.TARGET:
+        return target_gain(state, rules, weights, seat, action.item, rules.effects[frame.first], frame.third)
+    if step == Step.DISCARD:
+        return ability_of(rules, action.item).cost
+    if step == Step.SWAP:
+        return (
+            int((kind == Kind.SWAP) == (state.tokens[action.item].kind >= Discovery.AMBUSH)) * 2
+            - 1
+            - (kind == Kind.REMOVE)
+        )
+    return 1 + action.item * (step == Step.GOLD)
+
+
+@jit
+def _reroll_gain(state: State, rules: Rules, context: Context) -> int:
+    weights, survey, total = weights_in(context.parameters), survey_in(context.workspace), 0
+    survey_for(state, rules, weights, survey, state.seat)
+    flight, stay = (
+        flight_worth(state, rules, weights, survey),
+        place_worth(state, rules, weights, survey, state.players[state.seat].space),
+    )
+    for face in range(rules.die_faces):
+        total += max(stay, best_within(state, rules, context, 1, rules.die_moves[face], flight))
+    return (
+        total // rules.die_faces
+        - max(stay, best_within(state, rules, context, 1, state.move_left, flight))
+        - weights.token
+    )
+
+
+@jit_out_of_line
+def score_answers(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
+    frame = state.stack[state.depth - 1]
+    if has(_WITH_A_MAP, frame.step):
+        seat = frame.first + 0 if frame.step == Step.FALSE_MAP else state.seat + 0
+        survey_for(state, rules, weights_in(context.parameters), survey_in(context.workspace), seat)
+    for index in range(count):
+        context.scores[index] = _gain(state, rules, context, frame, legal[index])

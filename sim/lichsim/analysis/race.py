@@ -1,0 +1,122 @@
+"""A race, round by round: how long it lasts, how far each entrant has come, and whether the leader goes on to win."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lichsim.analysis.course import QUANTILES, Tracks, quantile_places
+from lichsim.analysis.intervals import Array, Z, wilson
+from lichsim.analysis.sides import ENTRANT
+from lichsim.analysis.source import Source, UnanswerableError, plain
+from lichsim.core.columns import SEPARATOR
+from lichsim.core.game import Outcome
+from lichsim.core.guide import Track
+
+_FEWEST_LEADS = 0.05
+"""A round is left out if a smaller share of the games has a leader in it."""
+_GAMES_AT_ONCE = 4000
+
+
+def _by_round(tracks: Tracks, players: int) -> Array:
+    """By game, round and seat. A finished game keeps its last values."""
+    rounds = -(-int(tracks.lengths.max()) // players)
+    turns = np.arange(rounds * players).reshape(rounds, players)
+    lasts = np.arange(players) + (tracks.lengths[:, None] - 1 - np.arange(players)) // players * players
+    own = np.minimum(turns, lasts[:, None, :])
+    return np.asarray(np.where(own < 0, 0, tracks.values[tracks.starts[:, None, None] + np.maximum(own, 0)]))
+
+
+def _summed(counts: Iterable[Array], mode: Any) -> Array:
+    """Of arrays by round, of which some stop short. `mode` says how those go on."""
+    every = list(counts)
+    rounds = max(map(len, every))
+    padded = [np.pad(own, [(0, rounds - len(own))] + [(0, 0)] * (own.ndim - 1), mode) for own in every]
+    return np.asarray(np.sum(padded, axis=0))
+
+
+class Race:
+    """One reading of a track, counted by cell. Each turn holds the value of the entrant who took it."""
+
+    def __init__(self, source: Source, track: Track) -> None:
+        self.source, self.track = source, track
+        self.values: dict[int, Array] = {}
+        """Games, by round, entrant and value."""
+        self.leads: dict[int, Array] = {}
+        """By round: the games that end in it, those that go on with one entrant ahead, and those that this one wins."""
+        for span, table in source.scan([track.column, "seats", "winner", "outcome"], ["outcome"]):
+            for first in range(0, len(table), _GAMES_AT_ONCE):
+                self._count(span.cell, table.slice(first, _GAMES_AT_ONCE))
+
+    def _count(self, cell: int, table: pa.Table) -> None:
+        lineup, width = self.source.manifest.cells[cell].lineup, self.track.high + 1
+        tracks, players = Tracks.of(table, self.track.column), len(lineup)
+        codes, orders = pd.factorize(table["seats"].to_numpy())
+        places = np.array([[order.split(SEPARATOR).index(name) for name in lineup] for order in orders])[codes]
+        values = np.take_along_axis(_by_round(tracks, players), places[:, None, :], axis=2)
+        rounds, last = values.shape[1], (tracks.lengths - 1) // players
+        slots = np.minimum(values, self.track.high) + np.arange(rounds * players).reshape(rounds, players) * width
+        counts = np.bincount(slots.ravel(), minlength=rounds * players * width).reshape(rounds, players, width)
+        has_leader = ((values == values.max(axis=2, keepdims=True)).sum(axis=2) == 1) & (
+            np.arange(rounds) < last[:, None]
+        )
+        has_won = table["winner"].to_numpy()[:, None] == np.array(lineup, object)[values.argmax(axis=2)]
+        leads = np.column_stack([np.bincount(last), has_leader.sum(axis=0), (has_leader & has_won).sum(axis=0)])
+        self.values[cell] = _summed([counts, self.values.get(cell, 0 * counts)], "edge")
+        self.leads[cell] = _summed([leads, self.leads.get(cell, 0 * leads)], "constant")
+
+    def _endings(self, cells: pd.DataFrame) -> Array:
+        """The share of the games that end in each round. Cells weigh equally."""
+        return _summed((self.leads[cell][:, 0] / cells["games"][cell] for cell in cells.index), "constant") / len(cells)
+
+    def progress(self, by: Sequence[str]) -> pd.DataFrame:
+        tables, entries = [], self.source.manifest.cells
+        for key, cells in self.source.groups(by):
+            for entrant in dict.fromkeys(name for cell in cells.index for name in entries[cell].lineup):
+                own = cells[[entrant in entries[cell].lineup for cell in cells.index]]
+                each = (
+                    self.values[cell][:, entries[cell].lineup.index(entrant)] / own["games"][cell] for cell in own.index
+                )
+                shares = _summed(each, "edge") / len(own)
+                curve = {
+                    "round": np.arange(1, len(shares) + 1),
+                    "games": own["games"].sum(),
+                    "playing": np.round(1 - self._endings(own).cumsum(), 12) + 0.0,
+                    "mean": shares @ np.arange(shares.shape[1]),
+                    **{name: quantile_places(shares, share) for name, share in QUANTILES.items()},
+                }
+                tables.append(pd.DataFrame(key | {ENTRANT: entrant} | curve))
+        return plain(pd.concat(tables))
+
+    def leaders(self, by: Sequence[str]) -> pd.DataFrame:
+        """Cells share their luck, so a pool is taken to be worth no more games than its largest cell."""
+        rows = []
+        for key, cells in self.source.groups(by):
+            own = [self.leads[cell] for cell in cells.index]
+            for place, (_, games, wins) in enumerate(_summed(own, "constant").tolist()):
+                if games >= max(1, _FEWEST_LEADS * cells["games"].sum()):
+                    worth = max(counts[place, 1] for counts in own if place < len(counts))
+                    low, high = map(float, wilson(np.array(wins / games), np.array(worth)))
+                    rates = {"win_rate": wins / games, "ci_low": low, "ci_high": high, "even_share": 1 / key["players"]}
+                    rows.append({**key, "round": place + 1, "games": games, "wins": wins, **rates})
+        if not rows:
+            raise UnanswerableError(f"in these games, hardly a round ends with one ahead in {self.track.name}.")
+        return plain(rows)
+
+    def lengths(self, by: Sequence[str]) -> pd.DataFrame:
+        """In rounds. A capped game counts with the length at which it was stopped."""
+        rows = []
+        for key, cells in self.source.groups(by):
+            shares = self._endings(cells)
+            rounds = np.arange(1, len(shares) + 1)
+            mean = shares @ rounds
+            half = Z * np.sqrt(shares @ (rounds - mean) ** 2 / max(1, cells["games"].min() - 1))
+            counts = {
+                "games": cells["games"].sum(),
+                "capped": self.source.outcome_counts[cells.index, Outcome.CAPPED].sum(),
+            }
+            spread = {name: int(quantile_places(shares, share)) + 1 for name, share in QUANTILES.items()}
+            rows.append({**key, **counts, "rounds": mean, "ci_low": mean - half, "ci_high": mean + half, **spread})
+        return plain(rows)

@@ -1,0 +1,191 @@
+"""Components in plain English."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lichsim.games.wow_adventure import phrases
+from lichsim.games.wow_adventure.codes import Level, Verb, When, Who
+from lichsim.games.wow_adventure.content import (
+    TABLES,
+    Ability,
+    BoardEnemy,
+    Challenge,
+    Character,
+    Content,
+    Item,
+    Quest,
+    Space,
+    Trophy,
+)
+from lichsim.games.wow_adventure.phrases import EVERY_LEVEL, Effect, Power, word_for
+from lichsim.games.wow_adventure.texts import NEXT_PLAYER, UPGRADES
+
+_WHOS = {
+    Who.SELF: "",
+    Who.FOE: "for the foe, ",
+    Who.TARGET: "for another character, ",
+    Who.NEARBY: "for a character here or next to here, ",
+    Who.ALL: "for every character, ",
+    Who.OTHERS: "for every other character, ",
+}
+_DOINGS = {
+    Verb.RANGED: "attack at range",
+    Verb.MOVE: "{amount:+} movement",
+    Verb.REROLL: "roll the combat die again",
+    Verb.NEGATE: "end the combat",
+    Verb.WOUND: "take {amount} damage",
+    Verb.HEAL: "heal {amount}",
+    Verb.DRAW: "draw {amount} from the ability deck",
+    Verb.DISCARD: "discard {amount} from the hand at random",
+    Verb.ITEM: "draw a {word} item",
+    Verb.LOSE: "lose {amount} of all items at random",
+    Verb.SPILL: "lose {amount} from the bag at random",
+    Verb.OFFER: "give up {amount} {word} from the bag, or stop here",
+    Verb.VALOR: "gain {amount} valor",
+    Verb.LEVEL: "gain the {word} level",
+    Verb.TROPHY: "take the trophy {word}",
+    Verb.QUEST: "draw an elite quest",
+    Verb.DISCOVER: "place a discovery",
+    Verb.TELEPORT: "go to any city",
+    Verb.SHIFT: "turn the character card over",
+    Verb.FLIP: "turn this card over",
+    Verb.SPEND: "discard this card",
+    Verb.ATTACH: "attach this card to the {word}",
+    Verb.COUNTER: "negate that ability",
+}
+_UNNAMED = {Verb.ITEM: "same-level", Verb.ATTACH: "character"}
+_MOMENTS = {
+    When.ALWAYS: "always",
+    When.TURN: "as the turn starts",
+    When.FIGHT: "as a combat starts",
+    When.HIT: "on hitting",
+    When.HURT: "on being hit",
+    When.WIN: "on winning a combat",
+    When.NOW: "at once",
+    When.VISIT: "on a visit",
+    When.MOVEMENT: "in the movement phase",
+    When.BEFORE: "before the roll",
+    When.AFTER: "after the roll",
+    When.RESPONSE: "in response to an ability",
+}
+
+
+def effect_in_words(effect: Effect) -> str:
+    doing = _DOINGS.get(effect.verb, f"{{amount:+}} {word_for(effect.verb)}")
+    told = doing.format(amount=effect.amount, word=effect.word or _UNNAMED.get(effect.verb, ""))
+    return " ".join(told.split())
+
+
+def _effects(effects: Sequence[Effect]) -> str:
+    return "; ".join(_WHOS[effect.who] + effect_in_words(effect) for effect in effects)
+
+
+def _power(power: Power) -> str:
+    faces = f"on a roll of {power.low}{f' to {power.high}' * (power.high > power.low)}"
+    levels = " or ".join(word_for(level) for level in Level if power.levels >> level & 1)
+    parts = [
+        _MOMENTS.get(power.when, faces).capitalize(),
+        f"at {levels}" * (power.levels != EVERY_LEVEL),
+        f"against {power.against}" * bool(power.against),
+        f"for {power.only_for}" * bool(power.only_for),
+        f"optional, for {power.pay} energy" * (power.when >= When.MOVEMENT),
+    ]
+    return f"{', '.join(filter(None, parts))}: {_effects(power.effects)}."
+
+
+def _powers(text: str | None) -> list[str]:
+    return [_power(power) for power in phrases.powers(text or "")]
+
+
+def _plain(heading: str, text: str) -> list[str]:
+    return [f"{heading}: {_effects(phrases.effects(text))}."] * bool(text)
+
+
+def _character(content: Content, own: Character) -> list[str]:
+    def numbers(prefix: str) -> str:
+        lists = {name: getattr(own, prefix + name) for name in ("health", "attack", "defense", "damage")}
+        told = [f"{name} {'/'.join(map(str, values))}" for name, values in lists.items() if values]
+        return ", ".join(filter(None, [getattr(own, f"{prefix}attack_type"), *told]))
+
+    has_back = numbers("back_") or own.back_powers is not None
+    back = [f"Turned over: {numbers('back_') or 'the same numbers'}.", *_powers(own.back_powers)] * bool(has_back)
+    wears = f"Equips {', '.join(own.symbols) or 'only what has no symbol'}."
+    return [f"{own.faction.title()}, {numbers('')}.", wears, *_powers(own.powers), *back]
+
+
+def _ability(content: Content, own: Ability) -> list[str]:
+    when = "in combat" if own.timing == "combat" else _MOMENTS[phrases.WHENS[own.timing]]
+    weapon = [f"In place of a weapon: {own.attack_type} attack {own.attack}."] * (own.attack is not None)
+    upgrades = [line for level in UPGRADES[1:] for line in _plain(f"From {level}", getattr(own, level))]
+    heading = f"{own.copies} for {own.character}, at {own.cost} energy, {when}."
+    return [heading, *weapon, *_plain("Play", own.effects), *upgrades, *_powers(own.powers)]
+
+
+def _item(content: Content, own: Item) -> list[str]:
+    number = {"weapon": f", {own.attack_type} attack {own.attack}", "armor": f", defense {own.defense}"}.get(
+        own.slot, ""
+    )
+    potions = [f"Potions: {', '.join(own.potions)}."] * bool(own.potions)
+    aids = ["Its powers also work with abilities."] * own.aids_abilities
+    return [f"{' '.join([*own.symbols, own.slot]).capitalize()}{number}.", *_powers(own.powers), *aids, *potions]
+
+
+def _enemy(content: Content, own: BoardEnemy) -> list[str]:
+    fight = f"{own.attack_type} attack {own.attack}, defense {own.defense}, damage {own.damage}"
+    numbers = [f"{' '.join([*own.traits, 'enemy']).capitalize()}: {fight}."] * bool(own.defense)
+    return [*numbers, *_powers(own.powers), *_plain("Reward", own.reward)]
+
+
+def _challenge(content: Content, own: Challenge) -> list[str]:
+    place = f" at {content.spaces[own.space].name}" if own.space else ""
+    back = content.items[own.item].name if own.item else content.challenges[own.back].name if own.back else None
+    heading = f"{own.copies} in the {own.level} deck{f', a {own.kind} event{place}' * (own.kind != 'enemy')}."
+    return [heading, *_enemy(content, own), *[f"On the back: {back}."] * bool(back)]
+
+
+def _space(content: Content, own: Space) -> list[str]:
+    enemy = [f"Board enemy: {content.board_enemies[own.enemy].name}."] if own.enemy else []
+    resources = [f"Resources: {', '.join(own.resources)}."] * bool(own.resources)
+    neighbours = [f"Next to {', '.join(content.spaces[key].name for key in own.neighbours)}."] * bool(own.neighbours)
+    return ["A city." if own.city else f"A {own.level} space.", *enemy, *resources, *neighbours]
+
+
+def _quest(content: Content, own: Quest) -> list[str]:
+    target = "the next player" if own.target == NEXT_PLAYER else own.target or "any"
+    tasks = {
+        "defeat": f"defeat {own.count} of: {target}",
+        "wound": f"deal {own.count} damage to: {target}",
+        "meet": f"end a turn with {own.count} of the others",
+        "bring": f"give up {own.count} from the bag, of: {target}",
+    }
+    steps = [
+        f"collect at {', '.join(content.spaces[key].name for key in own.collect)}" * bool(own.collect),
+        tasks.get(own.task or "", ""),
+        f"travel to {content.spaces[own.travel].name}" if own.travel else "",
+    ]
+    return [f"{own.deck.capitalize()}, for {own.valor} valor: {'; '.join(filter(None, steps))}."]
+
+
+def _trophy(content: Content, own: Trophy) -> list[str]:
+    return [f"{own.valor} valor. There are {own.copies}{', and nobody gets two' * own.once}."]
+
+
+_TELLERS: dict[type, Any] = {
+    Character: _character,
+    Ability: _ability,
+    Item: _item,
+    BoardEnemy: _enemy,
+    Challenge: _challenge,
+    Space: _space,
+    Quest: _quest,
+    Trophy: _trophy,
+}
+
+
+def entry_in_words(content: Content, entry: Any) -> str:
+    return " ".join(_TELLERS[type(entry)](content, entry))
+
+
+def explanations(content: Content) -> Iterator[tuple[str, str]]:
+    for table in TABLES:
+        yield from ((f"{table}.{key}", entry_in_words(content, own)) for key, own in getattr(content, table).items())

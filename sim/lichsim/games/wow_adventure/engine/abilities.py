@@ -1,0 +1,74 @@
+"""Playing ability cards, using powers, and paying for both."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import has
+from lichsim.core.records import NONE
+from lichsim.games.wow_adventure.codes import SPAN, Event, Potion, Step, When
+from lichsim.games.wow_adventure.engine.cards import count_potions
+from lichsim.games.wow_adventure.engine.powers import ability_of, set_off
+from lichsim.games.wow_adventure.engine.rules import Rules
+from lichsim.games.wow_adventure.engine.state import Chance, State, foe_of, push, push_for
+
+
+@jit
+def can_afford(state: State, rules: Rules, seat: int, cost: int) -> bool:
+    short = cost - state.players[seat].energy
+    return short <= 0 or short <= count_potions(state, rules, seat, Potion.ENERGY)
+
+
+@jit
+def _pay(state: State, seat: int, cost: int) -> None:
+    """Potions make up what energy lacks. To drink one any sooner could gain nothing."""
+    player = state.players[seat]
+    for _ in range(cost - player.energy):
+        push(state, Step.DRINK, seat, Potion.ENERGY)
+    player.energy = max(0, player.energy - cost)
+
+
+@jit
+def _might_respond(state: State, rules: Rules, seat: int) -> bool:
+    """By what everyone knows, so that being asked gives nothing away."""
+    player = state.players[seat]
+    has_cards = player.hand != 0 and (player.hand | player.deck) & rules.characters[seat].responses != 0
+    return has_cards or has(player.whens, When.RESPONSE)
+
+
+@jit_out_of_line
+def play(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> None:
+    player, ability, place = state.players[seat], ability_of(rules, card), state.depth + 0
+    player.hand &= ~(1 << card % SPAN)
+    player.resolving |= 1 << card % SPAN
+    player.played |= ability.twins
+    note(chance.log, Event.PLAY, seat, card, 0)
+    push(state, Step.RESOLVE, seat, card)
+    other = player.right + 0
+    while other != seat:
+        if _might_respond(state, rules, other):
+            push(state, Step.RESPONSE, other, place)
+        other = state.players[other].right + 0
+    _pay(state, seat, ability.cost)
+
+
+@jit
+def use(state: State, rules: Rules, chance: Chance, seat: int, power: int, source: int) -> None:
+    set_off(state, rules, chance, seat, power, source)
+    _pay(state, seat, rules.powers[power].pay)
+
+
+@jit
+def resolve(state: State, rules: Rules, seat: int, card: int) -> None:
+    ability = ability_of(rules, card)
+    if ability.replaces_weapon and foe_of(state, seat) != NONE:
+        state.fighters[seat].replacement = card
+        state.stale |= 1 << seat
+    push(state, Step.FINISH, seat, card)
+    push_for(state, Step.EFFECTS, seat, seat, ability.effects.first, ability.effects.end, card)
+
+
+@jit
+def finish_ability(state: State, seat: int, card: int) -> None:
+    """Unless it has been attached."""
+    player = state.players[seat]
+    player.discards |= player.resolving & 1 << card % SPAN
+    player.resolving &= ~(1 << card % SPAN)

@@ -1,0 +1,93 @@
+"""Spaces: where a character can go, and the markers of undefeated enemies."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import has
+from lichsim.core.records import NONE
+from lichsim.games.wow_adventure.codes import MOST, SPAN, Event, Kind, Step
+from lichsim.games.wow_adventure.engine.cards import discard_card, is_fierce, pick_up
+from lichsim.games.wow_adventure.engine.rules import Rules
+from lichsim.games.wow_adventure.engine.state import Chance, Legal, State, push_for
+
+_HALF = 62
+"""Spaces are too many for one mask."""
+
+
+@jit
+def is_pinned(state: State, seat: int) -> bool:
+    return state.fierce_at[state.players[seat].space] > 0
+
+
+@jit
+def is_in_city(state: State, rules: Rules, seat: int) -> bool:
+    return rules.spaces[state.players[seat].space].is_city
+
+
+@jit
+def arrive(state: State, chance: Chance, seat: int, space: int) -> None:
+    state.players[seat].space = space
+    note(chance.log, Event.ARRIVE, seat, space, 0)
+
+
+@jit_out_of_line
+def list_walks(state: State, rules: Rules, legal: Legal, count: int, seat: int, most: int) -> int:
+    """Add each space within reach, with its distance. The list doubles as the queue of the search."""
+    here, steps, level, place = state.players[seat].space + 0, 0, state.players[seat].level, count
+    low, high = (1 << here, 0) if here < _HALF else (0, 1 << here - _HALF)
+    while steps < most:
+        space = rules.spaces[here]
+        for index in range(space.neighbour_count * (state.fierce_at[here] == 0)):
+            other = space.neighbours[index] + 0
+            is_seen = has(low, other) if other < _HALF else has(high, other - _HALF)
+            if not is_seen and rules.spaces[other].level <= level:
+                low, high = (low | 1 << other, high) if other < _HALF else (low, high | 1 << other - _HALF)
+                action = legal[count]
+                action.kind, action.item, action.extra = Kind.GO, other, steps + 1
+                count += 1
+        if place == count:
+            break
+        here, steps, place = legal[place].item + 0, legal[place].extra + 0, place + 1
+    return count
+
+
+@jit
+def nearest_city(rules: Rules, space: int) -> int:
+    """How far it is."""
+    least = MOST
+    for other in range(rules.space_count):
+        if rules.spaces[other].is_city:
+            least = min(least, rules.distance[space, other])
+    return least
+
+
+@jit
+def nearest_marker(state: State, rules: Rules, space: int) -> int:
+    least = MOST
+    for place in range(state.marker_count):
+        least = min(least, rules.distance[space, state.markers[place].space])
+    return least
+
+
+@jit_out_of_line
+def place_marker(state: State, rules: Rules, chance: Chance, card: int, space: int) -> None:
+    """If the track is full, the nearest marker goes first."""
+    if rules.spaces[space].is_city or rules.enemy_markers == 0:
+        discard_card(state, rules, card)
+    elif state.marker_count == rules.enemy_markers:
+        push_for(state, Step.MARKER, state.turn_seat, NONE, card, space, NONE)
+    else:
+        pick_up(state, rules, card)
+        state.decks[card // SPAN].loose &= ~(1 << card % SPAN)
+        marker = state.markers[state.marker_count]
+        marker.card, marker.space = card, space
+        state.marker_count += 1
+        state.fierce_at[space] += is_fierce(state, rules, card)
+        note(chance.log, Event.MARKER, state.turn_seat, space, is_fierce(state, rules, card))
+
+
+@jit
+def is_on_track(state: State, card: int) -> bool:
+    place = 0
+    while place < state.marker_count and state.markers[place].card != card:
+        place += 1
+    return place < state.marker_count

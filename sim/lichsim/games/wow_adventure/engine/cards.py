@@ -1,0 +1,203 @@
+"""Challenge cards, items and ability cards, on their way from place to place."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.luck import random_below, random_member
+from lichsim.core.primitives import copy_record, count_bits, has, lowest_bit
+from lichsim.core.records import NONE
+from lichsim.games.wow_adventure.codes import FIRST_ABILITY, LEVELS, MAX_PLAYERS, SPAN, Event, Step, Trait
+from lichsim.games.wow_adventure.engine.powers import side_up
+from lichsim.games.wow_adventure.engine.rules import Rules
+from lichsim.games.wow_adventure.engine.state import Chance, Player, State, now, push
+
+EVERYONE = (1 << MAX_PLAYERS) - 1
+
+
+@jit
+def deck_size(state: State, level: int) -> int:
+    return count_bits(state.decks[level].shuffled) + state.decks[level].queued
+
+
+@jit_out_of_line
+def draw_card(state: State, chance: Chance, level: int) -> int:
+    """From a deck that is not empty."""
+    deck = state.decks[level]
+    if deck.shuffled:
+        place = random_member(now(state, chance.challenges[level]), deck.shuffled)
+        deck.shuffled &= ~(1 << place)
+    else:
+        place = deck.queue[deck.head] + 0
+        deck.head, deck.queued = (deck.head + 1) % SPAN, deck.queued - 1
+    deck.loose |= 1 << place
+    return level * SPAN + place
+
+
+@jit
+def is_fierce(state: State, rules: Rules, card: int) -> bool:
+    return has(rules.sides[side_up(state, rules, card)].traits, Trait.FIERCE)
+
+
+@jit_out_of_line
+def pick_up(state: State, rules: Rules, card: int) -> bool:
+    """From wherever it is in play, so that it lies loose. Returns whether it was in play."""
+    deck, own = state.decks[card // SPAN], 1 << card % SPAN
+    is_found, space = deck.loose & own != 0, rules.sides[rules.cards[card].front].space
+    for seat in range(rules.players):
+        player = state.players[seat]
+        if player.owned[card // SPAN] & own:
+            player.owned[card // SPAN] &= ~own
+            for slot in range(2):
+                player.worn[slot] = NONE if player.worn[slot] == card else player.worn[slot]
+            state.stale |= 1 << seat
+            is_found = True
+    if state.global_event == card:
+        state.global_event, state.stale, is_found = NONE, EVERYONE, True
+    if space != NONE and state.event_at[space] == card:
+        state.event_at[space], is_found = NONE, True
+    for place in range(state.marker_count):
+        if state.markers[place].card == card:
+            state.fierce_at[state.markers[place].space] -= is_fierce(state, rules, card)
+            state.marker_count -= 1
+            copy_record(state.markers[place], state.markers[state.marker_count])
+            is_found = True
+            break
+    deck.loose |= own * is_found
+    return is_found
+
+
+@jit_out_of_line
+def detach(state: State, card: int, item: int, seat: int) -> None:
+    """Discard one attached card, or all on an item, or all on a character. Two of the three are NONE."""
+    kept = 0
+    for place in range(state.attachment_count):
+        own = state.attachments[place]
+        if own.card == card or (own.item == item if item != NONE else own.item == NONE and own.seat == seat):
+            state.players[(own.card - FIRST_ABILITY) // SPAN].discards |= 1 << own.card % SPAN
+            state.stale = EVERYONE
+        else:
+            copy_record(state.attachments[kept], own)
+            kept += 1
+    state.attachment_count = kept
+
+
+@jit_out_of_line
+def discard_card(state: State, rules: Rules, card: int) -> None:
+    if pick_up(state, rules, card):
+        deck = state.decks[card // SPAN]
+        deck.loose &= ~(1 << card % SPAN)
+        deck.flipped &= ~(1 << card % SPAN)
+        deck.queue[(deck.head + deck.queued) % SPAN] = card % SPAN
+        deck.queued += 1
+        detach(state, NONE, card, NONE)
+
+
+@jit_out_of_line
+def gain_item(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> None:
+    pick_up(state, rules, card)
+    state.decks[card // SPAN].loose &= ~(1 << card % SPAN)
+    state.players[seat].owned[card // SPAN] |= 1 << card % SPAN
+    state.stale |= 1 << seat
+    note(chance.log, Event.GAIN, seat, card, 0)
+
+
+@jit
+def lose_item(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> None:
+    note(chance.log, Event.LOSE, seat, card, 0)
+    discard_card(state, rules, card)
+
+
+@jit_out_of_line
+def draw_item(state: State, rules: Rules, chance: Chance, seat: int, level: int) -> None:
+    for _ in range(deck_size(state, level)):
+        card = draw_card(state, chance, level)
+        if rules.cards[card].item != NONE:
+            gain_item(state, rules, chance, seat, card)
+            return
+        discard_card(state, rules, card)
+
+
+@jit
+def bag_of(player: Player, level: int) -> int:
+    bag = player.owned[level]
+    for slot in range(2):
+        if player.worn[slot] != NONE and player.worn[slot] // SPAN == level:
+            bag &= ~(1 << player.worn[slot] % SPAN)
+    return bag
+
+
+@jit
+def bag_with(state: State, rules: Rules, seat: int, level: int, trait: int) -> int:
+    """The items whose other side has a trait. NONE asks for no trait."""
+    waiting = bag = bag_of(state.players[seat], level)
+    while waiting and trait != NONE:
+        traits = rules.sides[rules.cards[level * SPAN + lowest_bit(waiting)].front].traits
+        bag &= ~((not has(traits, trait)) << lowest_bit(waiting))
+        waiting &= waiting - 1
+    return bag
+
+
+@jit_out_of_line
+def count_in_bag(state: State, rules: Rules, seat: int, trait: int) -> int:
+    count = 0
+    for level in range(LEVELS):
+        count += count_bits(bag_with(state, rules, seat, level, trait))
+    return count
+
+
+@jit
+def potions_of(state: State, rules: Rules, seat: int, level: int, potion: int) -> int:
+    player = state.players[seat]
+    return player.owned[level] & rules.decks[level].potions[potion] if level <= player.level else 0
+
+
+@jit
+def count_potions(state: State, rules: Rules, seat: int, potion: int) -> int:
+    count = 0
+    for level in range(state.players[seat].level + 1):
+        count += count_bits(potions_of(state, rules, seat, level, potion))
+    return count
+
+
+@jit_out_of_line
+def lose_at_random(state: State, rules: Rules, chance: Chance, seat: int, only_bag: bool) -> None:
+    player, total = state.players[seat], 0
+    for level in range(LEVELS):
+        total += count_bits(bag_of(player, level) if only_bag else player.owned[level])
+    place = random_below(now(state, chance.losses), total) if total else NONE
+    for level in range(LEVELS):
+        items = bag_of(player, level) if only_bag else player.owned[level]
+        if 0 <= place < count_bits(items):
+            lose_item(state, rules, chance, seat, level * SPAN + random_member(chance.losses, items))
+        place -= count_bits(items)
+
+
+@jit_out_of_line
+def draw_abilities(state: State, chance: Chance, seat: int, cards: int) -> None:
+    player = state.players[seat]
+    for _ in range(cards):
+        if not player.deck:
+            player.deck, player.discards = player.discards, 0
+        if player.deck:
+            place = random_member(now(state, chance.abilities[seat]), player.deck)
+            player.deck &= ~(1 << place)
+            player.hand |= 1 << place
+            note(chance.log, Event.DRAW, seat, FIRST_ABILITY + seat * SPAN + place, 0)
+
+
+@jit
+def draw_to_limit(state: State, chance: Chance, seat: int, cards: int) -> None:
+    draw_abilities(state, chance, seat, cards)
+    push(state, Step.HAND_LIMIT, seat, NONE)
+
+
+@jit_out_of_line
+def discard_ability(state: State, chance: Chance, seat: int, place: int) -> None:
+    state.players[seat].hand &= ~(1 << place)
+    state.players[seat].discards |= 1 << place
+    note(chance.log, Event.DISCARD, seat, FIRST_ABILITY + seat * SPAN + place, 0)
+
+
+@jit_out_of_line
+def discard_at_random(state: State, chance: Chance, seat: int, cards: int) -> None:
+    for _ in range(min(cards, count_bits(state.players[seat].hand))):
+        discard_ability(state, chance, seat, random_member(now(state, chance.losses), state.players[seat].hand))

@@ -1,0 +1,151 @@
+"""What each verb does."""
+
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.primitives import has
+from lichsim.core.records import NONE
+from lichsim.games.wow_adventure.codes import (
+    ENEMY,
+    FIRST_ABILITY,
+    MAX_ATTACHMENTS,
+    MOST,
+    SPAN,
+    Event,
+    Step,
+    Verb,
+    Who,
+)
+from lichsim.games.wow_adventure.engine import cards
+from lichsim.games.wow_adventure.engine.challenges import flip_event, log_event
+from lichsim.games.wow_adventure.engine.characters import gain_level, heal, wound
+from lichsim.games.wow_adventure.engine.combat import reroll
+from lichsim.games.wow_adventure.engine.exploration import discover
+from lichsim.games.wow_adventure.engine.quests import log_valor, win_trophy
+from lichsim.games.wow_adventure.engine.rules import Effect, Rules
+from lichsim.games.wow_adventure.engine.state import Chance, State, foe_of, has_room, push, push_for
+
+
+@jit
+def can_be_aimed_at(state: State, rules: Rules, seat: int, who: int, other: int) -> bool:
+    is_near = rules.distance[state.players[seat].space, state.players[other].space] <= 1
+    return other != seat and (who == Who.TARGET or is_near)
+
+
+@jit_out_of_line
+def next_effect(state: State, rules: Rules, seat: int, doer: int, row: int, end: int, source: int) -> None:
+    """Find whom it happens to. An upgrade needs its level."""
+    if row >= end:
+        return
+    effect = rules.effects[row]
+    if effect.verb == Verb.OFFER and cards.count_in_bag(state, rules, seat, effect.word) < effect.amount:
+        return
+    push_for(state, Step.EFFECTS, seat, doer, row + 1, end, source)
+    if effect.level and state.players[seat].level < effect.level:
+        return
+    if effect.verb == Verb.OFFER:
+        push_for(state, Step.OFFER, seat, seat, effect.amount, effect.word, NONE)
+    elif effect.who == Who.TARGET or effect.who == Who.NEARBY:
+        push_for(state, Step.TARGET, seat, doer, row, NONE, source)
+    elif effect.who == Who.ALL or effect.who == Who.OTHERS:
+        other = state.turn_seat + 0
+        for _ in range(rules.players):
+            other = state.players[other].right + 0
+            if other != seat or effect.who == Who.ALL:
+                push_for(state, Step.EFFECT, other, doer, row, NONE, source)
+    elif effect.who == Who.SELF or foe_of(state, seat) != NONE:
+        push_for(state, Step.EFFECT, seat if effect.who == Who.SELF else foe_of(state, seat), doer, row, NONE, source)
+
+
+@jit
+def _attach(state: State, effect: Effect, seat: int, card: int) -> None:
+    owner, item = state.players[(card - FIRST_ABILITY) // SPAN], NONE
+    item = item if effect.word == NONE else state.players[seat].worn[effect.word] + 0
+    is_hosted = effect.word == NONE or item != NONE
+    if is_hosted and has(owner.resolving, card % SPAN) and has_room(state, state.attachment_count, MAX_ATTACHMENTS):
+        own = state.attachments[state.attachment_count]
+        own.card, own.item, own.seat = card, item, seat
+        state.attachment_count += 1
+        owner.resolving &= ~(1 << card % SPAN)
+        state.stale |= 1 << seat
+
+
+@jit
+def _counter(state: State, chance: Chance) -> None:
+    for depth in range(state.depth - 1, -1, -1):
+        frame = state.stack[depth]
+        if frame.step == Step.RESOLVE:
+            frame.step = Step.FINISH
+            note(chance.log, Event.COUNTERED, frame.seat, frame.first, 0)
+            return
+
+
+@jit
+def _change_number(state: State, seat: int, verb: int, amount: int) -> None:
+    own = state.fighters[seat]
+    own.attack = max(-MOST, min(MOST, own.attack + amount * (verb == Verb.ATTACK)))
+    own.defense = max(-MOST, min(MOST, own.defense + amount * (verb == Verb.DEFENSE)))
+    own.damage = max(-MOST, min(MOST, own.damage + amount * (verb == Verb.DAMAGE)))
+    own.is_ranged |= verb == Verb.RANGED
+    if verb == Verb.ENERGY and seat != ENEMY:
+        state.players[seat].energy = max(0, min(MOST, state.players[seat].energy + amount))
+    if verb == Verb.MOVE and seat == state.turn_seat:
+        state.move_left = max(0, min(MOST, state.move_left + amount))
+
+
+@jit
+def _do_to_character(state: State, rules: Rules, chance: Chance, effect: Effect, seat: int, source: int) -> None:
+    verb, amount, player = effect.verb, effect.amount + 0, state.players[seat]
+    if verb == Verb.HEAL:
+        heal(state, chance, seat, amount)
+    elif verb == Verb.DRAW:
+        cards.draw_to_limit(state, chance, seat, amount)
+    elif verb == Verb.DISCARD:
+        cards.discard_at_random(state, chance, seat, amount)
+    elif verb == Verb.ITEM:
+        cards.draw_item(state, rules, chance, seat, player.level if effect.word == NONE else effect.word)
+    elif verb == Verb.LOSE or verb == Verb.SPILL:
+        for _ in range(amount):
+            cards.lose_at_random(state, rules, chance, seat, verb == Verb.SPILL)
+    elif verb == Verb.VALOR:
+        log_event(state, rules, source)
+        log_valor(state, chance, seat, amount)
+    elif verb == Verb.LEVEL:
+        gain_level(state, rules, chance, seat, effect.word)
+    elif verb == Verb.TROPHY:
+        win_trophy(state, rules, chance, seat, effect.word)
+    elif verb == Verb.DISCOVER:
+        discover(state, chance, seat)
+    elif verb == Verb.SHIFT:
+        player.side = 1 - player.side
+        state.stale |= 1 << seat
+    elif verb == Verb.FLIP:
+        flip_event(state, rules, chance, seat, source)
+    elif verb == Verb.ATTACH:
+        _attach(state, effect, seat, source)
+    else:
+        push(state, Step.DRAW_QUEST if verb == Verb.QUEST else Step.TELEPORT, seat, NONE)
+
+
+@jit_out_of_line
+def do_effect(state: State, rules: Rules, chance: Chance, seat: int, doer: int, row: int, source: int) -> None:
+    effect = rules.effects[row]
+    verb = effect.verb
+    note(chance.log, Event.EFFECT, seat, row, 0)
+    if verb <= Verb.HEALTH:
+        _change_number(state, seat, verb, effect.amount)
+    elif verb == Verb.REROLL:
+        reroll(state, chance, seat)
+    elif verb == Verb.NEGATE:
+        state.is_negated = state.defender != NONE
+    elif verb == Verb.WOUND:
+        if seat != ENEMY or state.defender == ENEMY:
+            wound(state, rules, chance, seat, effect.amount * (not state.is_negated), doer)
+    elif verb == Verb.COUNTER:
+        _counter(state, chance)
+    elif verb == Verb.SPEND and source >= FIRST_ABILITY:
+        cards.detach(state, source, NONE, NONE)
+    elif verb == Verb.SPEND:
+        if source != NONE and (state.defender != ENEMY or source != state.enemy_card):
+            cards.discard_card(state, rules, source)
+    elif seat != ENEMY:
+        _do_to_character(state, rules, chance, effect, seat, source)

@@ -1,0 +1,168 @@
+"""Quests, trophies, valor and victory."""
+
+from lichsim.core.game import Outcome
+from lichsim.core.jit import jit, jit_out_of_line
+from lichsim.core.log import note
+from lichsim.core.luck import random_member
+from lichsim.core.primitives import clear_record, copy_record, has
+from lichsim.core.records import NONE
+from lichsim.games.wow_adventure.codes import ENEMY, LEFT, MOST, SPAN, Event, Step, Task
+from lichsim.games.wow_adventure.engine.cards import count_in_bag
+from lichsim.games.wow_adventure.engine.powers import traits_of
+from lichsim.games.wow_adventure.engine.rules import Quest, Rules
+from lichsim.games.wow_adventure.engine.state import Chance, Errand, State, now, push, push_for
+
+
+@jit_out_of_line
+def log_valor(state: State, chance: Chance, seat: int, valor: int) -> None:
+    player = state.players[seat]
+    player.valor, player.log_cards = min(MOST, player.valor + valor), min(MOST, player.log_cards + 1)
+    state.has_scored = True
+    note(chance.log, Event.VALOR, seat, valor, player.valor)
+
+
+@jit
+def can_win_trophy(state: State, rules: Rules, seat: int, trophy: int) -> bool:
+    is_barred = rules.trophies[trophy].once and has(state.players[seat].trophies, trophy)
+    return state.trophies_taken[trophy] < rules.trophies[trophy].copies and not is_barred
+
+
+@jit
+def win_trophy(state: State, rules: Rules, chance: Chance, seat: int, trophy: int) -> None:
+    if can_win_trophy(state, rules, seat, trophy):
+        state.trophies_taken[trophy] += 1
+        state.players[seat].trophies |= 1 << trophy
+        log_valor(state, chance, seat, rules.trophies[trophy].valor)
+
+
+@jit_out_of_line
+def take_quest(state: State, rules: Rules, chance: Chance, seat: int, quest: int) -> None:
+    player = state.players[seat]
+    clear_record(player.errands[player.errand_count])
+    player.errands[player.errand_count].quest = quest
+    player.errand_count += 1
+    note(chance.log, Event.QUEST, seat, quest, 0)
+    if player.errand_count > rules.most_quests:
+        push(state, Step.DROP_QUEST, seat, NONE)
+
+
+@jit_out_of_line
+def draw_quest(state: State, rules: Rules, chance: Chance, seat: int) -> None:
+    if not state.elite_quests:
+        state.elite_quests, state.dropped_quests = state.dropped_quests, 0
+    if state.elite_quests:
+        place = random_member(now(state, chance.quests), state.elite_quests)
+        state.elite_quests &= ~(1 << place)
+        take_quest(state, rules, chance, seat, SPAN + place)
+
+
+@jit
+def _remove(state: State, seat: int, place: int) -> None:
+    player = state.players[seat]
+    player.errand_count -= 1
+    for later in range(place, player.errand_count):
+        copy_record(player.errands[later], player.errands[later + 1])
+
+
+@jit
+def drop_quest(state: State, chance: Chance, seat: int, place: int) -> None:
+    quest = state.players[seat].errands[place].quest + 0
+    note(chance.log, Event.DROP_QUEST, seat, quest, 0)
+    state.dropped_quests |= (quest >= SPAN) << quest % SPAN
+    _remove(state, seat, place)
+
+
+@jit
+def task_left(rules: Rules, errand: Errand) -> int:
+    """There may be fewer to meet than a quest asks for."""
+    quest = rules.quests[errand.quest]
+    needed = min(quest.count, rules.players - 1) if quest.task == Task.MEET else quest.count + 0
+    return 0 if quest.task == Task.NONE else max(0, needed - errand.done)
+
+
+@jit
+def has_all_tokens(rules: Rules, errand: Errand) -> bool:
+    return errand.collected == (1 << rules.quests[errand.quest].stop_count) - 1
+
+
+@jit_out_of_line
+def complete_quests(state: State, rules: Rules, chance: Chance, seat: int, has_travelled: bool) -> None:
+    player = state.players[seat]
+    for place in range(player.errand_count - 1, -1, -1):
+        errand = player.errands[place]
+        quest = rules.quests[errand.quest]
+        is_there = quest.travel == NONE or (has_travelled and player.space == quest.travel)
+        if is_there and has_all_tokens(rules, errand) and not task_left(rules, errand):
+            note(chance.log, Event.COMPLETE, seat, errand.quest, 0)
+            log_valor(state, chance, seat, quest.valor)
+            _remove(state, seat, place)
+            push(state, Step.DRAW_QUEST, seat, NONE)
+
+
+@jit
+def is_wanted(state: State, rules: Rules, seat: int, quest: Quest, victim: int) -> bool:
+    if quest.side != NONE:
+        return victim == ENEMY and state.enemy_side == quest.side
+    if quest.trait == LEFT:
+        return victim == state.players[seat].left
+    return quest.trait == NONE or has(traits_of(state, rules, victim), quest.trait)
+
+
+@jit_out_of_line
+def credit(state: State, rules: Rules, chance: Chance, seat: int, task: int, victim: int, amount: int) -> None:
+    if not 0 <= seat < rules.players or seat == victim:
+        return
+    player = state.players[seat]
+    for place in range(player.errand_count):
+        errand = player.errands[place]
+        if rules.quests[errand.quest].task == task and is_wanted(
+            state, rules, seat, rules.quests[errand.quest], victim
+        ):
+            errand.done = min(MOST, errand.done + amount)
+    complete_quests(state, rules, chance, seat, False)
+
+
+@jit_out_of_line
+def tend_quests(state: State, rules: Rules, chance: Chance, seat: int) -> None:
+    """In the maintenance phase."""
+    player = state.players[seat]
+    for place in range(player.errand_count):
+        errand = player.errands[place]
+        quest = rules.quests[errand.quest]
+        for stop in range(quest.stop_count):
+            if quest.stops[stop] == player.space and not has(errand.collected, stop):
+                errand.collected |= 1 << stop
+                note(chance.log, Event.COLLECT, seat, errand.quest, NONE)
+        for other in range(rules.players * (quest.task == Task.MEET)):
+            if other != seat and state.players[other].space == player.space and not has(errand.met, other):
+                errand.met, errand.done = errand.met | 1 << other, errand.done + 1
+                note(chance.log, Event.COLLECT, seat, errand.quest, other)
+        is_there = quest.travel == NONE or quest.travel == player.space
+        is_due = quest.task == Task.BRING and is_there and has_all_tokens(rules, errand)
+        if is_due and count_in_bag(state, rules, seat, quest.trait) >= quest.count:
+            push_for(state, Step.OFFER, seat, seat, quest.count, quest.trait, errand.quest)
+    complete_quests(state, rules, chance, seat, True)
+
+
+@jit
+def deliver(state: State, rules: Rules, chance: Chance, seat: int, quest: int) -> None:
+    player = state.players[seat]
+    for place in range(player.errand_count):
+        if player.errands[place].quest == quest:
+            player.errands[place].done = rules.quests[quest].count
+    complete_quests(state, rules, chance, seat, True)
+
+
+@jit_out_of_line
+def look_for_a_winner(state: State, rules: Rules, chance: Chance) -> None:
+    """Ties go to valor, then to cards in the log, then to level. A win that is still shared counts as a draw."""
+    best, winner = 0, NONE
+    state.has_scored = False
+    for seat in range(rules.players):
+        player = state.players[seat]
+        rank = (player.valor * 128 + player.log_cards) * 4 + player.level if player.valor >= rules.valor_to_win else 0
+        winner = seat if rank > best else NONE if rank == best else winner
+        best = max(best, rank)
+    if best:
+        chance.tally.winner = winner
+        state.outcome = Outcome.DRAW if winner == NONE else Outcome.WIN if winner == 0 else Outcome.LOSS

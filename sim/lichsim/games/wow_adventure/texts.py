@@ -1,0 +1,77 @@
+"""Every power and effect that a content holds, and the names that they refer to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lichsim.core.names import exactly
+from lichsim.games.wow_adventure import phrases
+from lichsim.games.wow_adventure.codes import Trait, Verb, When
+from lichsim.games.wow_adventure.phrases import Effect, Power, as_word, word_for
+
+if TYPE_CHECKING:
+    from lichsim.games.wow_adventure.content import Content, Quest
+
+UPGRADES = ("effects", "green", "yellow", "red")
+"""An ability's effects, by the level that they need."""
+NEXT_PLAYER = "left"
+_FIELDS = {
+    "characters": ("powers", "back_powers"),
+    "abilities": (*UPGRADES, "powers"),
+    "board_enemies": ("powers", "reward"),
+    "items": ("powers",),
+    "challenges": ("powers", "reward"),
+}
+
+
+class Text(NamedTuple):
+    table: str
+    key: str
+    field: str
+    entry: Any
+    power: Power
+    """Plain effects come as a power whose moment is NOW."""
+
+    @property
+    def path(self) -> str:
+        return f"{self.table}.{self.key}.{self.field}"
+
+
+def texts_of(content: Content) -> Iterator[Text]:
+    for table, fields in _FIELDS.items():
+        for key, entry in getattr(content, table).items():
+            for field in (field for field in fields if getattr(entry, field)):
+                text = getattr(entry, field)
+                powers = phrases.powers(text) if field.endswith("powers") else [Power(When.NOW, phrases.effects(text))]
+                yield from (Text(table, key, field, entry, power) for power in powers)
+
+
+def effects_of(content: Content, verb: Verb) -> Iterator[tuple[Text, Effect]]:
+    return ((text, effect) for text in texts_of(content) for effect in text.power.effects if effect.verb is verb)
+
+
+def traits_of_character(content: Content, key: str) -> tuple[str, ...]:
+    return word_for(Trait.CHARACTER), content.characters[key].faction, as_word(key)
+
+
+def all_traits(content: Content) -> list[str]:
+    enemies = (*content.board_enemies.values(), *content.challenges.values())
+    own = (trait for key in content.characters for trait in traits_of_character(content, key))
+    return list(
+        dict.fromkeys([*map(word_for, Trait), "alliance", "horde", *own, *(t for one in enemies for t in one.traits)])
+    )
+
+
+def key_in(table: dict[str, Any], word: str) -> str | None:
+    return exactly(word, {key: [entry.name] for key, entry in table.items()})
+
+
+def board_enemy_wanted(content: Content, quest: Quest) -> str | None:
+    return key_in(content.board_enemies, quest.target) if quest.target and quest.task == "defeat" else None
+
+
+def links_of(content: Content) -> list[tuple[int, int]]:
+    number = {key: place for place, key in enumerate(content.spaces)}
+    pairs = ((number[key], number[other]) for key, space in content.spaces.items() for other in space.neighbours)
+    return sorted({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]})
