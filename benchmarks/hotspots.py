@@ -87,7 +87,7 @@ def main(policy_name: str, rows: str = "12", file: str = str(REFERENCE)) -> None
     compiler.start()
     compiler.join()
     simulators = simulators_for(policy_name, file)
-    game, (policy,) = simulators[0].game, simulators[0].policies
+    game, policy = simulators[0].game, simulators[0].policies[0]
     with tempfile.TemporaryDirectory() as folder:
         samples = sampled_addresses(simulators, Path(folder))
         engine, own = (places_of(entry, samples, Path(folder)) for entry in (compile_loop(game), policy.compile(game)))

@@ -1,7 +1,7 @@
 """What a combat is worth, before it is chosen and while it runs."""
 
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has
+from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.wow_adventure.codes import ENEMY, Slot, Task, Trait, Verb, Who
 from lichsim.games.wow_adventure.engine.powers import ability_of, item_stats, sheet_of
@@ -12,15 +12,24 @@ from lichsim_policies.wow_adventure.odds import Arms, arms, arms_of, odds, print
 from lichsim_policies.wow_adventure.weights import TENTHS, WHOLE, Weights
 from lichsim_policies.wow_adventure.worth import health_left, item_worth, unseen_item_worth, wound_cost
 
-_USEFUL_CARDS = 4
 
-
-@jit
+@jit_out_of_line
 def ready_arms(state: State, rules: Rules, weights: Weights, seat: int) -> Arms:
-    """With some allowance for the cards in hand."""
-    own = arms_of(state, rules, seat, health_left(state, seat))
-    help_ = weights.card_in_a_fight * min(_USEFUL_CARDS, count_bits(state.players[seat].hand)) // _USEFUL_CARDS
-    return arms(own.attack + help_, own.defense, own.damage, own.ranged, own.health, 0)
+    """With some allowance for the attack that the cards in hand can add."""
+    own, player = arms_of(state, rules, seat, health_left(state, seat)), state.players[seat]
+    hand, best, total = player.hand, 0, 0
+    while hand:
+        ability = rules.characters[seat].abilities[lowest_bit(hand)]
+        hand &= ~ability.twins
+        bonus = (ability.stats.attack - own.attack // TENTHS) * ability.replaces_weapon
+        for row in range(ability.effects.first, ability.effects.end):
+            effect = rules.effects[row]
+            bonus += effect.amount * (
+                effect.verb == Verb.ATTACK and effect.who == Who.SELF and effect.level <= player.level
+            )
+        best, total = max(best, bonus), total + max(0, bonus)
+    extra = (best * weights.best_card_percent + (total - best) * weights.other_cards_percent) * TENTHS // 100
+    return arms(own.attack + extra, own.defense, own.damage, own.ranged, own.health, 0)
 
 
 @jit_out_of_line
@@ -52,7 +61,11 @@ def enemy_worth(state: State, rules: Rules, weights: Weights, seat: int, own: Ar
 @jit_out_of_line
 def deck_worth(state: State, rules: Rules, weights: Weights, seat: int, own: Arms, level: int) -> int:
     player, mean = state.players[seat], weights.enemies
-    prize = unseen_item_worth(state, weights, seat, level)
+    deck, prize = state.decks[level], unseen_item_worth(state, weights, seat, level)
+    if not deck.shuffled & rules.decks[level].enemies and deck.queued <= count_bits(
+        rules.decks[level].cards & ~rules.decks[level].enemies
+    ):
+        return 0
     for place in range(player.errand_count):
         quest = rules.quests[player.errands[place].quest]
         is_of_cards = quest.side == NONE and quest.trait != Trait.CHARACTER and quest.trait >= NONE

@@ -31,7 +31,7 @@ def destination_worth(state: State, rules: Rules, weights: Weights, survey: Surv
 @jit_out_of_line
 def best_within(state: State, rules: Rules, context: Context, least: int, most: int, flight: int) -> int:
     """Of the spaces that are from `least` to `most` away."""
-    weights, survey, walks = weights_in(context.parameters), survey_in(context.workspace), context.spares[0].legal
+    weights, survey, walks = weights_in(context.parameters), survey_in(context.scratch), context.spares[0].legal
     best = OUT_OF_THE_QUESTION
     for index in range(list_walks(state, rules, walks, 0, state.seat, most * (not state.is_grounded))):
         if walks[index].extra >= least:
@@ -68,7 +68,7 @@ def _rows_gain(state: State, rules: Rules, context: Context, rows: Range, source
                 state, rules, weights, seat, player.side
             )
         elif effect.verb == Verb.TELEPORT and not state.has_moved and not is_pinned(state, seat):
-            gain += best_landing(state, rules, weights, survey_in(context.workspace), player.space, False) - best
+            gain += best_landing(state, rules, weights, survey_in(context.scratch), player.space, False) - best
     if extra > 0 and not state.has_moved:
         gain += max(0, best_within(state, rules, context, state.move_left + 1, state.move_left + extra, flight) - best)
     return gain
@@ -112,7 +112,7 @@ def _spending_gain(state: State, rules: Rules, context: Context, action: Action,
     if kind == Kind.DRINK:
         further = best_within(state, rules, context, state.move_left + 1, state.move_left + 1, flight)
         return further - best - _cheapest_potion(state, rules, weights, seat, Potion.SPEED)
-    return best_landing(state, rules, weights, survey_in(context.workspace), NONE, False) - best - weights.token
+    return best_landing(state, rules, weights, survey_in(context.scratch), NONE, False) - best - weights.token
 
 
 @jit
@@ -120,14 +120,22 @@ def flight_worth(state: State, rules: Rules, weights: Weights, survey: Survey) -
     return best_landing(state, rules, weights, survey, NONE, True) - weights.step
 
 
+@jit
+def _is_near_a_port(state: State, rules: Rules, legal: Legal, count: int) -> bool:
+    resources = rules.spaces[state.players[state.seat].space].resources + 0
+    for index in range(count):
+        resources |= rules.spaces[legal[index].item].resources if legal[index].kind == Kind.GO else 0
+    return has(resources, Resource.FLIGHT)
+
+
 @jit_out_of_line
 def score_movement(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
     """It moves once, so afterwards only what needs no map is weighed."""
-    weights, survey, seat = weights_in(context.parameters), survey_in(context.workspace), state.seat + 0
+    weights, survey, seat = weights_in(context.parameters), survey_in(context.scratch), state.seat + 0
     best = flight = 0
     if not state.has_moved:
-        survey_for(state, rules, weights, survey, seat)
-        flight = flight_worth(state, rules, weights, survey)
+        survey_for(state, rules, context, seat)
+        flight = flight_worth(state, rules, weights, survey) if _is_near_a_port(state, rules, legal, count) else -_FIRST
         best = destination_worth(state, rules, weights, survey, state.players[seat].space, flight)
     context.scores[0] = best
     for index in range(1, count):

@@ -4,10 +4,22 @@ from typing import Annotated
 
 import numpy as np
 
+from lichsim.core.context import Context
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import clear_record, has, lowest_bit, viewer
+from lichsim.core.primitives import count_bits, has, lowest_bit, viewer
 from lichsim.core.records import NONE, Int32, Ints, Record
-from lichsim.games.wow_adventure.codes import LEFT, LEVELS, MAX_SPACES, Discovery, Face, Resource, Task, Trait
+from lichsim.games.wow_adventure.codes import (
+    COMBAT_DIE,
+    LEFT,
+    LEVELS,
+    MAX_PLAYERS,
+    MAX_SPACES,
+    Discovery,
+    Face,
+    Resource,
+    Task,
+    Trait,
+)
 from lichsim.games.wow_adventure.engine.cards import count_in_bag
 from lichsim.games.wow_adventure.engine.powers import side_up
 from lichsim.games.wow_adventure.engine.quests import has_all_tokens, is_wanted, task_left
@@ -15,28 +27,57 @@ from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Errand, State
 from lichsim_policies.wow_adventure import worth
 from lichsim_policies.wow_adventure.effects import visit_gain
-from lichsim_policies.wow_adventure.fights import deck_worth, duel_worth, enemy_worth, ready_arms
-from lichsim_policies.wow_adventure.odds import Arms, arms
-from lichsim_policies.wow_adventure.weights import FAR, TENTHS, WHOLE, Weights
+from lichsim_policies.wow_adventure.fights import deck_worth, duel_worth, enemy_worth, fight_worth, prize_of, ready_arms
+from lichsim_policies.wow_adventure.odds import Arms, arms, arms_of, printed_arms
+from lichsim_policies.wow_adventure.weights import FAR, TENTHS, WHOLE, Weights, weights_in
 
 _MOST_GOALS = 32
 _NO_CHOICE = -(1 << 14)
 
 
+class Memory(Record):
+    """By seat: the valor and level last seen, and the turn since which they have stood."""
+
+    progress: Annotated[Ints, np.int32, MAX_PLAYERS]
+    since: Annotated[Ints, np.int32, MAX_PLAYERS]
+    last_swap: Annotated[Ints, np.int32, MAX_PLAYERS]
+    """The turn of the last choice between quests."""
+
+
 class Survey(Record):
+    """One character's view of the board. It is made once a turn, since that takes most of the policy's time."""
+
+    memory: Memory
+    stamp: Int32
+    """The turn, the character, and who made it."""
     seat: Int32
+    restlessness: Int32
+    """Out of WHOLE. It grows while the character gets nowhere, and turns it from small gains to its goals."""
     goal_count: Int32
     goal_spaces: Annotated[Ints, np.int32, _MOST_GOALS]
     goal_worths: Annotated[Ints, np.int32, _MOST_GOALS]
     decks: Annotated[Ints, np.int32, LEVELS]
     resources: Annotated[Ints, np.int32, len(Resource)]
+    landings: Annotated[Ints, np.int32, 2]
+    """The best city and the best flight, or 0 until they are known."""
     arrivals: Annotated[Ints, np.int32, MAX_SPACES]
     """From quests and tokens."""
     challenges: Annotated[Ints, np.int32, MAX_SPACES]
     """The best that lies there, less _NO_CHOICE. 0 where a card would be drawn."""
+    worths: Annotated[Ints, np.int32, MAX_SPACES]
+    """0 until they are known."""
 
 
-survey_in = viewer(Survey)
+survey_in, memory_in = viewer(Survey), viewer(Memory)
+
+
+@jit
+def restlessness_of(state: State, rules: Rules, context: Context, seat: int) -> int:
+    memory, progress = memory_in(context.scratch), state.players[seat].valor + state.players[seat].level
+    if memory.progress[seat] != progress:
+        memory.progress[seat], memory.since[seat] = progress, state.turn
+    idle, patience = (state.turn - memory.since[seat]) // rules.players, weights_in(context.parameters).patience
+    return WHOLE * idle * idle // (idle * idle + patience * patience + 1)
 
 
 @jit
@@ -101,26 +142,37 @@ def errand_promise(state: State, rules: Rules, weights: Weights, seat: int, erra
                 max(highest, rules.spaces[space].level),
                 space,
             )
+    if quest.side != NONE and task_left(rules, errand):
+        attack = arms_of(state, rules, seat, 1).attack // TENTHS
+        trouble += 4 * max(0, rules.sides[quest.side].stats.defense - attack - COMBAT_DIE + 2)
     is_hard = quest.task == Task.DEFEAT and (quest.trait == LEFT or quest.trait == Trait.CHARACTER)
     trouble += task_left(rules, errand) * (30 if is_hard else 9) + 9 * max(0, highest - player.level)
     return 8 * weights.valor * quest.valor // trouble
 
 
-@jit
-def _survey_resources(state: State, rules: Rules, weights: Weights, survey: Survey) -> None:
-    seat, resources = survey.seat + 0, survey.resources
-    player, card, least = state.players[seat], worth.card_worth(state, weights, survey.seat), weights.new_quest + 0
+@jit_out_of_line
+def survey_resources(state: State, rules: Rules, context: Context, seat: int) -> None:
+    weights, survey = weights_in(context.parameters), survey_in(context.scratch)
+    survey.stamp *= survey.seat == seat
+    survey.seat, survey.restlessness, resources = seat, restlessness_of(state, rules, context, seat), survey.resources
+    player, card, least = state.players[seat], worth.card_worth(state, weights, seat), weights.new_quest + 0
     resources[Resource.SCROLL], resources[Resource.BOOK] = card, 3 * card // 2
     resources[Resource.POTION] = worth.healing_worth(state, weights, seat, 1)
     resources[Resource.LARGE_POTION] = (
         worth.healing_worth(state, weights, seat, 2) + weights.health * player.tokens[Discovery.DISEASE]
     )
-    resources[Resource.DISCOVERY] = weights.token // 4
+    resources[Resource.FLIGHT], resources[Resource.DISCOVERY] = 0, weights.token // 4
     resources[Resource.AUCTION] = weights.item // 2 * (player.owned[player.level] != 0)
     for place in range(player.errand_count):
         least = min(least, errand_promise(state, rules, weights, seat, player.errands[place]))
-    least *= player.errand_count >= rules.most_quests
-    resources[Resource.QUEST_GIVER] = (weights.new_quest - least) * (state.elite_quests | state.dropped_quests != 0)
+    resources[Resource.QUEST_GIVER] = weights.new_quest - least * (player.errand_count >= rules.most_quests)
+    for resource in range(
+        Resource.POTION if 2 * count_bits(player.hand) < rules.hand_limit else 0, Resource.QUEST_GIVER + 1
+    ):
+        resources[resource] = resources[resource] * (WHOLE - survey.restlessness) // WHOLE
+    if state.turn - memory_in(context.scratch).last_swap[seat] > weights.patience * rules.players:
+        resources[Resource.QUEST_GIVER] += weights.valor * survey.restlessness // WHOLE // 2
+    resources[Resource.QUEST_GIVER] *= state.elite_quests | state.dropped_quests != 0
 
 
 @jit
@@ -131,20 +183,22 @@ def _survey_board(state: State, rules: Rules, weights: Weights, survey: Survey, 
     city_pull = max(
         survey.resources[Resource.QUEST_GIVER], survey.resources[Resource.LARGE_POTION] * weights.rest_percent // 100
     )
-    for space in range(rules.space_count):
+    for landmark in range(rules.landmark_count):
+        space = rules.landmarks[landmark] + 0
         side, event = rules.spaces[space].side, state.event_at[space]
         if (side == NONE and event == NONE and not rules.spaces[space].is_city) or rules.spaces[
             space
         ].level > player.level:
             continue
-        if rules.spaces[space].is_city:
+        if rules.spaces[space].is_city and city_pull > weights.step:
             _add_goal(survey, space, city_pull)
         if side != NONE and rules.sides[side].face == Face.ENEMY:
-            _add_challenge(survey, space, enemy_worth(state, rules, weights, seat, own, side, NONE))
+            prize, enemy = prize_of(state, rules, weights, seat, side, NONE), printed_arms(rules.sides[side].stats)
+            _add_challenge(survey, space, fight_worth(weights, own, enemy, prize))
             _add_goal(
                 survey,
                 space,
-                enemy_worth(state, rules, weights, seat, rested, side, NONE) * weights.retry_percent // 100,
+                fight_worth(weights, rested, enemy, prize) * weights.retry_percent // 100,
             )
         for is_event in range(2):
             place = (side_up(state, rules, event) if event != NONE else NONE) if is_event else side + 0
@@ -155,13 +209,19 @@ def _survey_board(state: State, rules: Rules, weights: Weights, survey: Survey, 
 
 
 @jit_out_of_line
-def survey_for(state: State, rules: Rules, weights: Weights, survey: Survey, seat: int) -> None:
-    clear_record(survey)
-    survey.seat = seat
+def survey_for(state: State, rules: Rules, context: Context, seat: int) -> None:
+    weights, survey = weights_in(context.parameters), survey_in(context.scratch)
+    stamp = 1 + (state.turn * MAX_PLAYERS + seat) * MAX_PLAYERS + state.seat
+    if survey.stamp == stamp:
+        return
+    survey.stamp, survey.seat, survey.goal_count, survey.landings[0], survey.landings[1] = stamp, seat, 0, 0, 0
+    for space in range(MAX_SPACES):
+        survey.arrivals[space] = survey.challenges[space] = survey.worths[space] = 0
     player, own = state.players[seat], ready_arms(state, rules, weights, seat)
+    survey_resources(state, rules, context, seat)
     for level in range(player.level + 1):
-        survey.decks[level] = deck_worth(state, rules, weights, seat, own, level)
-    _survey_resources(state, rules, weights, survey)
+        gain = deck_worth(state, rules, weights, seat, own, level)
+        survey.decks[level] = gain * (WHOLE - survey.restlessness * (level < player.level or gain < 0)) // WHOLE
     for place in range(player.errand_count):
         _survey_quest(state, rules, weights, survey, player.errands[place])
     _survey_board(state, rules, weights, survey, own)
@@ -193,8 +253,15 @@ def pull_at(state: State, rules: Rules, weights: Weights, survey: Survey, space:
     return best + (total - best) * min(100, weights.other_goals_percent) // 100
 
 
-@jit_out_of_line
+@jit
 def place_worth(state: State, rules: Rules, weights: Weights, survey: Survey, space: int) -> int:
+    if not survey.worths[space]:
+        survey.worths[space] = _place_worth(state, rules, weights, survey, space)
+    return survey.worths[space] + 0
+
+
+@jit_out_of_line
+def _place_worth(state: State, rules: Rules, weights: Weights, survey: Survey, space: int) -> int:
     own, best = rules.spaces[space], 0
     resources = own.resources + 0
     while resources:
@@ -207,8 +274,11 @@ def place_worth(state: State, rules: Rules, weights: Weights, survey: Survey, sp
 @jit_out_of_line
 def best_landing(state: State, rules: Rules, weights: Weights, survey: Survey, start: int, by_flight: bool) -> int:
     """Of a flight from `start` or, otherwise, of going to a city."""
+    if start == NONE and survey.landings[int(by_flight)]:
+        return survey.landings[int(by_flight)] + 0
     best = _NO_CHOICE
-    for space in range(rules.space_count):
+    for place in range(rules.landmark_count):
+        space = rules.landmarks[place] + 0
         own = rules.spaces[space]
         is_open = (
             has(own.resources, Resource.FLIGHT) and own.level <= state.players[survey.seat].level
@@ -219,4 +289,6 @@ def best_landing(state: State, rules: Rules, weights: Weights, survey: Survey, s
             # In a city, a flight has used up the turn's resource.
             landed = survey.arrivals[space] + pull_at(state, rules, weights, survey, space)
             best = max(best, landed if by_flight and own.is_city else place_worth(state, rules, weights, survey, space))
+    if start == NONE:
+        survey.landings[int(by_flight)] = best
     return best

@@ -15,12 +15,15 @@ from lichsim_policies.wow_adventure.places import (
     Survey,
     best_landing,
     errand_promise,
+    memory_in,
     place_worth,
     pull_at,
+    restlessness_of,
     survey_for,
     survey_in,
+    survey_resources,
 )
-from lichsim_policies.wow_adventure.weights import Weights, weights_in
+from lichsim_policies.wow_adventure.weights import WHOLE, Weights, weights_in
 
 _RESOURCES = len(Resource)
 _WITH_A_MAP = sum(
@@ -72,10 +75,9 @@ def _map_gain(state: State, rules: Rules, weights: Weights, survey: Survey, fram
     step, here = frame.step, state.players[survey.seat].space + 0
     space = action.item + 0 if action.kind == Kind.GO else here
     if step == Step.RESOURCE:
-        stay = place_worth(state, rules, weights, survey, here)
         if action.item != Resource.FLIGHT:
             return survey.resources[action.item]
-        best = 0
+        stay, best = place_worth(state, rules, weights, survey, here), 0
         for resource in range(_RESOURCES):
             best = max(best, survey.resources[resource] * has(rules.spaces[here].resources, resource))
         return best_landing(state, rules, weights, survey, here, True) - stay + best
@@ -111,7 +113,7 @@ def _item_gain(state: State, rules: Rules, weights: Weights, frame: Frame, actio
 def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Action) -> int:
     weights, step, seat, kind = weights_in(context.parameters), frame.step, state.seat + 0, action.kind
     if has(_WITH_A_MAP, step):
-        return _map_gain(state, rules, weights, survey_in(context.workspace), frame, action)
+        return _map_gain(state, rules, weights, survey_in(context.scratch), frame, action)
     if kind == Kind.PASS:
         return 0
     if kind == Kind.PLAY or kind == Kind.USE:
@@ -125,7 +127,11 @@ def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Ac
     if step == Step.REROLL_MOVEMENT:
         return _reroll_gain(state, rules, context)
     if step == Step.DROP_QUEST:
-        return -errand_promise(state, rules, weights, seat, state.players[seat].errands[action.extra])
+        # Quests that have led nowhere count for less than the new one.
+        is_old = action.extra < state.players[seat].errand_count - 1
+        memory_in(context.scratch).last_swap[seat] = state.turn
+        promise = errand_promise(state, rules, weights, seat, state.players[seat].errands[action.extra])
+        return -promise * (WHOLE - is_old * restlessness_of(state, rules, context, seat)) // WHOLE
     if step == Step.TARGET:
         return target_gain(state, rules, weights, seat, action.item, rules.effects[frame.first], frame.third)
     if step == Step.DISCARD:
@@ -141,8 +147,8 @@ def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Ac
 
 @jit
 def _reroll_gain(state: State, rules: Rules, context: Context) -> int:
-    weights, survey, total = weights_in(context.parameters), survey_in(context.workspace), 0
-    survey_for(state, rules, weights, survey, state.seat)
+    weights, survey, total = weights_in(context.parameters), survey_in(context.scratch), 0
+    survey_for(state, rules, context, state.seat)
     flight, stay = (
         flight_worth(state, rules, weights, survey),
         place_worth(state, rules, weights, survey, state.players[state.seat].space),
@@ -159,8 +165,11 @@ def _reroll_gain(state: State, rules: Rules, context: Context) -> int:
 @jit_out_of_line
 def score_answers(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
     frame = state.stack[state.depth - 1]
-    if has(_WITH_A_MAP, frame.step):
+    can_fly = has(rules.spaces[state.players[state.seat].space].resources, Resource.FLIGHT) and not frame.first
+    if frame.step == Step.RESOURCE and not can_fly:
+        survey_resources(state, rules, context, state.seat)
+    elif has(_WITH_A_MAP, frame.step):
         seat = frame.first + 0 if frame.step == Step.FALSE_MAP else state.seat + 0
-        survey_for(state, rules, weights_in(context.parameters), survey_in(context.workspace), seat)
+        survey_for(state, rules, context, seat)
     for index in range(count):
         context.scores[index] = _gain(state, rules, context, frame, legal[index])

@@ -13,6 +13,7 @@ from lichsim.games.wow_adventure.content import Content
 from lichsim.games.wow_adventure.phrases import LEVEL_WORDS
 
 FAR = 40
+MOST_HELD = 20
 WHOLE = 1024
 TENTHS = 10
 
@@ -46,14 +47,22 @@ class Weights(Record):
     """What is left of a goal's pull after each space."""
     other_goals_percent: Int32
     retry_percent: Int32
-    card_in_a_fight: Int32
-    """In tenths of a point of attack."""
+    best_card_percent: Int32
+    """Of the attack that the best card in hand would add."""
+    other_cards_percent: Int32
+    full_bag_percent: Int32
+    """What is left of a spare item's worth for each one held."""
+    patience: Int32
+    """Turns without valor or a level, after which what lies nearby counts for half."""
     stuck: Int32
     new_quest: Int32
     rest_percent: Int32
 
     # Worked out from those, and from the content
     fade: Annotated[Ints, np.int32, FAR + 1]
+    cards: Annotated[Ints, np.int32, MOST_HELD + 1]
+    """One more, by how many are held."""
+    items: Annotated[Ints, np.int32, MOST_HELD + 1]
     enemies: Annotated[Ints, np.int32, LEVELS, 4]
     """In tenths: each deck's mean attack, defense and damage, and how many are ranged."""
 
@@ -70,11 +79,17 @@ def _mean_enemy(content: Content, level: str) -> list[int]:
     return list(map(int, totals // max(1, copies.sum())))
 
 
+def _dwindling(first: int, percent: int) -> list[int]:
+    return [first * min(percent, 99) ** held // 100**held for held in range(MOST_HELD + 1)]
+
+
 def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
     """The `Weights` record, as a list."""
     first, fade = min(weights["pull_percent"], 95), min(weights["fade_percent"], 97)
     return [
         *(weights[name] for name in WEIGHT_NAMES),
         *(WHOLE * first * fade**steps // 100 ** (steps + 1) for steps in range(FAR + 1)),
+        *_dwindling(weights["card"], weights["crowded_card_percent"]),
+        *_dwindling(weights["item"], weights["full_bag_percent"]),
         *(number for level in LEVEL_WORDS for number in _mean_enemy(content, level)),
     ]

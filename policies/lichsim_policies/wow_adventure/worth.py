@@ -3,12 +3,12 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits, has
 from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, SPAN, Slot, Task
+from lichsim.games.wow_adventure.codes import ENEMY, LEVELS, SPAN, Slot, Task
 from lichsim.games.wow_adventure.engine.powers import item_stats, sheet_of
 from lichsim.games.wow_adventure.engine.quests import task_left
 from lichsim.games.wow_adventure.engine.rules import Rules, Stats
 from lichsim.games.wow_adventure.engine.state import Errand, State
-from lichsim_policies.wow_adventure.weights import Weights
+from lichsim_policies.wow_adventure.weights import MOST_HELD, Weights
 
 VICTORY = 4
 """In valor, on top of the valor that wins the game."""
@@ -40,10 +40,15 @@ def healing_worth(state: State, weights: Weights, seat: int, amount: int) -> int
 
 @jit
 def card_worth(state: State, weights: Weights, seat: int) -> int:
-    worth = weights.card + 0
-    for _ in range(count_bits(state.players[seat].hand)):
-        worth = worth * min(99, weights.crowded_card_percent) // 100
-    return worth
+    return weights.cards[min(MOST_HELD, count_bits(state.players[seat].hand))] + 0
+
+
+@jit
+def spare_item_worth(state: State, weights: Weights, seat: int) -> int:
+    held = 0
+    for level in range(LEVELS):
+        held += count_bits(state.players[seat].owned[level])
+    return weights.items[min(MOST_HELD, held)] + 0
 
 
 @jit
@@ -71,7 +76,7 @@ def item_worth(state: State, rules: Rules, weights: Weights, seat: int, card: in
     if rules.cards[card].item == NONE:
         return 0
     player, slot = state.players[seat], rules.items[rules.cards[card].item].slot + 0
-    worth, traits = weights.item + card // SPAN, rules.sides[rules.cards[card].front].traits
+    worth, traits = spare_item_worth(state, weights, seat) + card // SPAN, rules.sides[rules.cards[card].front].traits
     for place in range(player.errand_count):
         quest = rules.quests[player.errands[place].quest]
         if quest.task == Task.BRING and (quest.trait == NONE or has(traits, quest.trait)):
@@ -90,7 +95,8 @@ def unseen_item_worth(state: State, weights: Weights, seat: int, level: int) -> 
     player, wanting = state.players[seat], 0
     for slot in range(2):
         wanting += 2 if player.worn[slot] == NONE else max(0, level - player.worn[slot] // SPAN)
-    return weights.item + weights.stat * wanting * weights.upgrade_percent // 100 // (1 + max(0, player.level - level))
+    upgrade = weights.stat * wanting * weights.upgrade_percent // 100 // (1 + max(0, player.level - level))
+    return spare_item_worth(state, weights, seat) + upgrade
 
 
 @jit

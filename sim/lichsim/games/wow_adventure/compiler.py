@@ -99,6 +99,14 @@ class _Compiler:
                 resources=mask_of(_RESOURCES[word] for word in space.resources),
                 side=_place(self.catalogue.side_keys, ("board_enemies", space.enemy)),
             )
+        sites = {card.space for card in content.challenges.values()}
+        landmarks = [
+            number
+            for number, (key, space) in enumerate(content.spaces.items())
+            if space.city or space.enemy or "flight" in space.resources or key in sites
+        ]
+        rules.landmark_count = len(landmarks)
+        fill(rules, "landmarks", landmarks)
         fill(rules, "distance", distances(len(content.spaces), links))
         fill(rules, "route", [_routes(content, level) for level in range(LEVELS)])
 
@@ -118,6 +126,7 @@ class _Compiler:
             front, back = (_place(catalogue.side_keys, ("challenges", name)) for name in (key, card.back))
             _write(rules.cards[number], front=front, back=back, item=_place(catalogue.items, card.item))
             deck.cards |= own
+            deck.enemies |= own * (card.kind == "enemy")
             if card.item is not None:
                 item = self.content.items[card.item]
                 deck.trinkets |= own * (item.slot == "trinket")

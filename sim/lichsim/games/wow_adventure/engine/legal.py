@@ -118,7 +118,8 @@ def _list_spaces(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
     if (step == Step.FLIGHT or step == Step.TELEPORT) and board.is_pinned(state, frame.seat):
         return 0
     reach = board.nearest_city(rules, frame.first) if step == Step.RESURRECT else NONE
-    for number in range(rules.space_count):
+    for place in range(rules.space_count if step == Step.HIDE else rules.landmark_count):
+        number = place if step == Step.HIDE else rules.landmarks[place] + 0
         space = rules.spaces[number]
         if step == Step.HIDE:
             is_open = not space.is_city and number != player.space

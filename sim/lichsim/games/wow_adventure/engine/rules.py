@@ -70,6 +70,7 @@ class Card(Record):
 
 class Deck(Record):
     cards: Mask
+    enemies: Mask
     trinkets: Mask
     potions: Annotated[Ints, np.int64, len(Potion)]
 
@@ -151,6 +152,9 @@ class Rules(Record):
     items: Annotated[Sequence[Item], codes.MAX_ITEMS]
     powers: Annotated[Sequence[Power], codes.MAX_POWERS]
     effects: Annotated[Sequence[Effect], codes.MAX_EFFECTS]
+    landmark_count: Int8
+    landmarks: Annotated[Ints, np.int8, MAX_SPACES]
+    """The spaces with a city, a flight, a board enemy or room for an event."""
     distance: Annotated[Ints, np.int8, MAX_SPACES, MAX_SPACES]
     """In spaces, whatever their colour."""
     route: Annotated[Ints, np.int8, LEVELS, MAX_SPACES, MAX_SPACES]
