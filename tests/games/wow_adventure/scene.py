@@ -1,0 +1,272 @@
+"""A position laid out by hand on a small content of its own, and played on in plain Python. Seat 0 has the turn.
+
+town - road - field - ford - keep       town and keep are cities
+        |       |
+       lair    wood - peak - pit        wood is green, peak yellow and pit red
+"""
+
+from collections import Counter
+from contextlib import contextmanager
+from unittest.mock import patch
+
+from lichsim.core.decks import add_to_bag
+from lichsim.core.game import Table
+from lichsim.core.inputs import validate
+from lichsim.core.luck import random_below
+from lichsim.games.wow_adventure.codes import FIRST_ABILITY, LEVELS, SPAN, Discovery, Event, Level, Phase, Slot
+from lichsim.games.wow_adventure.content import Content
+from lichsim.games.wow_adventure.engine import board, combat, machine, quests, turn
+from lichsim.games.wow_adventure.engine.cards import EVERYONE
+from lichsim.games.wow_adventure.game import GAME
+from lichsim.games.wow_adventure.phrases import words_for
+from lichsim.games.wow_adventure.view import AdventureViewer
+from tests.support import Stepper
+
+NAMES = ("ann", "bob", "cat", "dan")
+NUMBERS = {
+    "valor_to_win": 8,
+    "starting_quests": 2,
+    "most_quests": 2,
+    "starting_hand": 3,
+    "hand_limit": 10,
+    "level_cards": 3,
+    "defender_energy": 1,
+    "enemy_markers": 10,
+}
+SPACES = {
+    "town": {"city": True, "resources": ["potion", "flight", "auction", "quest-giver"]},
+    "road": {"neighbours": ["town"], "resources": ["scroll", "book", "potion", "large-potion", "discovery"]},
+    "field": {"neighbours": ["road"]},
+    "ford": {"neighbours": ["field"], "resources": ["potion", "flight"]},
+    "keep": {"neighbours": ["ford"], "city": True},
+    "lair": {"neighbours": ["road"]},
+    "wood": {"neighbours": ["field"], "level": "green", "resources": ["potion", "flight"]},
+    "peak": {"neighbours": ["wood"], "level": "yellow"},
+    "pit": {"neighbours": ["peak"], "level": "red"},
+}
+TOKENS, _LEVELS = words_for(Discovery), words_for(Level)
+
+
+def ability(name, timing="movement", effects="", **fields):
+    return {"name": name, "timing": timing, "effects": effects, **fields}
+
+
+BLANK = ability("blank", cost=99)
+"""Never playable."""
+
+
+def item(name, slot="trinket", level="grey", traits=(), **fields):
+    """On the back of an enemy with these traits."""
+    return enemy(name, level=level, traits=traits) | {"item": {"name": name, "slot": slot, **fields}}
+
+
+def enemy(name="boar", **fields):
+    loot = {"name": f"{name}-loot", "slot": "trinket"}
+    return {"name": name, "level": "grey", "attack": 1, "defense": 5, "damage": 1, "item": loot} | fields
+
+
+def event(name, kind="special", powers="", **fields):
+    return {"name": name, "level": "grey", "kind": kind, "powers": powers} | fields
+
+
+def quest(name, valor=1, **fields):
+    return {"name": name, "valor": valor, **fields}
+
+
+def hero(at="field", level="grey", wounds=0, valor=0, tokens="", deck=(BLANK,) * 6, **fields):
+    """`hand`, `wear`, `bag` and `quests` are lists of cards. Any other field is printed on the character's card."""
+    held = {place: list(fields.pop(place, ())) for place in ("hand", "wear", "bag", "quests")}
+    sheet = {"faction": "horde", "health": 4, "attack": 1, "defense": 4, "damage": 1} | fields
+    own = {"at": at, "level": level, "wounds": wounds, "valor": valor, "tokens": tokens.split(), "deck": list(deck)}
+    return own | held | {"sheet": sheet}
+
+
+def _table_of(cards, prefix="", **fields):
+    copies = Counter(card["name"] for card in cards)
+    return {prefix + card["name"]: card | fields | {"copies": copies[card["name"]]} for card in cards}
+
+
+def content_for(heroes, cards=(), elite=(), starting=(), boss=None, trophies=(), pile="", die=((2, 3),), **numbers):
+    challenges, items, abilities = _table_of(cards), {}, {}
+    for card in list(challenges.values()):
+        if own := card.get("item"):
+            items[own["name"]], card["item"] = own, own["name"]
+        if back := card.get("back"):
+            challenges[back["name"]], card["back"] = back | {"copies": 0, "item": None}, back["name"]
+    for name, own in zip(NAMES, heroes, strict=False):
+        abilities |= _table_of(own["hand"] + own["deck"], f"{name}-", character=name)
+    spaces = {name: space | {"name": name} for name, space in SPACES.items()}
+    spaces["lair"]["enemy"] = boss and "boss"
+    data = {
+        "format": 1,
+        "sources": {},
+        "numbers": NUMBERS | numbers,
+        "die": {"movement": [face[0] for face in die], "energy": [face[1] for face in die]},
+        "discoveries": {word.replace("-", "_"): pile.split().count(word) for word in TOKENS},
+        "characters": {name: own["sheet"] | {"name": name} for name, own in zip(NAMES, heroes, strict=False)},
+        "abilities": abilities,
+        "spaces": spaces,
+        "board_enemies": {"boss": boss | {"name": "boss"}} if boss else {},
+        "trophies": {own["name"]: own for own in trophies},
+        "items": items,
+        "challenges": challenges,
+        "quests": _table_of(starting, deck="starting") | _table_of(elite, deck="elite"),
+    }
+    return validate(Content, data)
+
+
+def table_for(players, seating="fixed"):
+    return Table(NAMES[:players], players, settings={"seating": seating})
+
+
+class Scene(Stepper):
+    """Moves are named as the view prints them, such as "go road". Questions that can only be passed are skipped.
+
+    `deck` is drawn in the order given, `markers` are (space, enemy), and `tokens` are (space, kind, seats who saw it).
+    Combat dice come from `roll`, unless it is None.
+    """
+
+    def __init__(self, *heroes, deck=(), markers=(), tokens=(), faces=(), index=0, **content):
+        heroes = [*heroes, *[hero("field"), hero("keep")][len(heroes) :]]
+        cards = [*deck, *(card for _, card in markers), *(card for own in heroes for card in own["wear"] + own["bag"])]
+        starting = [card for own in heroes for card in own["quests"]]
+        content = content_for(heroes, cards, starting=starting, starting_quests=0, starting_hand=0, **content)
+        self.dice, self.faces = [], list(faces)
+        super().__init__(GAME, table_for(len(heroes)), content, index=index)
+        self.viewer = AdventureViewer(content, self.table)
+        self.cards = self.viewer.cards
+        self._lay_out(heroes, deck, markers, tokens)
+        self.state.depth, self.state.phase, self.state.stale = 0, Phase.ROLL, EVERYONE
+        with self._loaded_dice():
+            machine.run_on(self.state, self.rules, self.chance)
+        self._skip()
+
+    def _lay_out(self, heroes, deck, markers, tokens):
+        state, space_of = self.state, self.cards.spaces.index
+        cards, errands, abilities = dict(self.cards.cards), dict(self.cards.quests), dict(self.viewer.abilities)
+
+        def take(unused, card, first=0):
+            number = next(number for number, name in unused.items() if name == card["name"] and number >= first)
+            del unused[number]
+            return number
+
+        for level in range(LEVELS):
+            state.decks[level].shuffled = 0
+        for card in deck:
+            level, place = divmod(take(cards, card), SPAN)
+            state.decks[level].queue[state.decks[level].queued] = place
+            state.decks[level].queued += 1
+        for space, card in markers:
+            board.place_marker(state, self.rules, self.chance, take(cards, card), space_of(space))
+        for space, kind, *seats in tokens:
+            token = state.tokens[state.token_count]
+            token.space, token.kind, token.seen_by = space_of(space), TOKENS[kind], sum(1 << seat for seat in seats)
+            state.token_count += 1
+            add_to_bag(state.pile, TOKENS[kind], 0)
+        for seat, own in enumerate(heroes):
+            player = state.players[seat]
+            player.space, player.level = space_of(own["at"]), _LEVELS[own["level"]]
+            player.damage, player.valor = own["wounds"], own["valor"]
+            for kind in own["tokens"]:
+                player.tokens[TOKENS[kind]] += 1
+            for card in own["hand"]:
+                player.hand |= 1 << take(abilities, card, FIRST_ABILITY + seat * SPAN) % SPAN
+            player.deck &= ~player.hand
+            for place, card in enumerate(own["wear"] + own["bag"]):
+                number = take(cards, card)
+                player.owned[number // SPAN] |= 1 << number % SPAN
+                if place < len(own["wear"]):
+                    player.worn[words_for(Slot)[card["item"]["slot"]]] = number
+            for card in own["quests"]:
+                quests.take_quest(state, self.rules, self.chance, seat, take(errands, card))
+
+    @contextmanager
+    def _loaded_dice(self):
+        def combat_die(stream, limit):
+            assert self.dice is None or self.dice, "one more die is rolled"
+            return random_below(stream, limit) if self.dice is None else self.dice.pop(0) - 1
+
+        with (
+            patch.object(combat, "random_below", combat_die),
+            patch.object(turn, "random_below", lambda *_: self.faces.pop(0) if self.faces else 0),
+        ):
+            yield
+
+    # What can be seen.
+
+    @property
+    def view(self):
+        return self.viewer.view(self.state, 0, {})
+
+    def __getitem__(self, seat):
+        return self.view.characters[seat]
+
+    @property
+    def question(self):
+        """Who is asked, and what."""
+        return self.state.seat, self.view.question
+
+    @property
+    def moves(self):
+        return [repr(move) for move in self.viewer.actions(self.state, self.legal_array[: len(self.actions())])]
+
+    def options(self, kind):
+        return sorted(move.partition(" ")[2] for move in self.moves if move.partition(" ")[0] == kind)
+
+    def pile(self, seat, name):
+        """The `hand`, `deck` or `discards`."""
+        mask, first = getattr(self.state.players[seat], name), FIRST_ABILITY + seat * SPAN
+        return sorted(self.viewer.abilities[first + place] for place in range(SPAN) if mask >> place & 1)
+
+    def deck(self, level="grey"):
+        """From the next to be drawn."""
+        deck, first = self.state.decks[_LEVELS[level]], _LEVELS[level] * SPAN
+        return [self.cards.cards[first + deck.queue[(deck.head + place) % SPAN]] for place in range(deck.queued)]
+
+    @property
+    def blows(self):
+        """Each attack so far: the total, and the defense that it met."""
+        return [(total, defense) for _, total, defense in self.events(Event.BLOW)]
+
+    # What can be done.
+
+    def step(self, move):
+        """One action, with nothing skipped after it."""
+        moves = self.moves
+        assert move in moves, f"{self.question} has no {move!r}, but only {moves}"
+        with self._loaded_dice():
+            self.apply(self.legal[moves.index(move)])
+        return self
+
+    def _skip(self):
+        while not self.is_over and self.view.question != "movement" and self.moves == ["pass"]:
+            self.step("pass")
+
+    def do(self, *moves):
+        for move in moves:
+            self.step(move)._skip()
+        return self
+
+    def roll(self, *dice):
+        """In the order in which they fall: the attacker's, the defender's, and then any that are rolled again."""
+        assert not self.dice, f"{self.dice} were never rolled"
+        self.dice = list(dice)
+        return self
+
+    def fight(self, *dice, by="draw"):
+        """Stay on a space that has no resource, and begin its challenge."""
+        return self.roll(*dice).do("pass", by)
+
+    def duel(self, *dice):
+        return self.fight(*dice, by="attack bob")
+
+    def end_turn(self, turns=1):
+        """Take the first answer, which is to pass where that is allowed, up to the next movement phase."""
+        last = self.state.turn + turns
+        while not self.is_over and (self.state.turn, self.view.question) != (last, "movement"):
+            self.do(self.moves[0])
+        return self
+
+    def next_round(self):
+        """To seat 0's next movement phase."""
+        return self.end_turn(self.table.players - self.state.turn_seat)
