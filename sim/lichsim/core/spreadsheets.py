@@ -1,5 +1,6 @@
 """A spreadsheet's CSV, as people save it: any separator, a title above the headings, and empty rows."""
 
+import contextlib
 import csv
 import io
 import re
@@ -12,6 +13,9 @@ from lichsim.core.reading import read_text
 
 _SEPARATORS = ",;\t|"
 _MOST_ROWS = 5000
+_POLISH = re.compile(r"[^\W\d_][¹³¿Ÿ]|[£¥¯¿][^\W\d_]{2}|[œŒ][cælmnw]|[æñ]\b|ñs")
+"""What Windows-1250, in which Polish Excel saves, looks like when it is read as Windows-1252."""
+_FAILED_FORMULA = re.compile(r"#[^\W\d][\w/]+[!?]|#N/[AD]|#NV|(Err|Fehler|Błąd):\d{3}")
 
 
 class Row(NamedTuple):
@@ -19,40 +23,94 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Sheet(NamedTuple):
+    headings: list[str]
+    rows: list[Row]
+    """Without comments, and without headings that come again."""
+    above: list[Row]
+    """What stands above the headings."""
+
+
+def _text_of(path: Path) -> str:
+    text = read_text(path)
+    if _POLISH.search(text):
+        with contextlib.suppress(UnicodeError):
+            if (data := path.read_bytes()).splitlines() == text.encode("cp1252").splitlines():
+                return data.decode("cp1250").replace("\r\n", "\n").replace("\r", "\n")
+    return text
+
+
 def _tidy(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from reading text as a formula."""
-    return re.sub("^'(?=[=+@-])", "", re.sub("[\u200b\ufeff]", "", cell).strip())
+    cell = re.sub(r"[^\S\n]+", " ", re.sub("[\0\u200b\ufeff]", "", cell))
+    return re.sub("^'(?=[=+@-])", "", cell.strip())
 
 
 def _rows(text: str, separator: str) -> list[Row]:
     reader, rows, line = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), [], 1
     for cells in reader:
-        if any(tidy := list(map(_tidy, cells))):
-            rows.append(Row(line, tidy))
+        rows.append(Row(line, cells))
         line = reader.line_num + 1
     return rows
 
 
-def read_sheet(path: Path, are_headings: Callable[[Sequence[str]], bool]) -> tuple[list[str], list[Row]]:
-    """The headings, and the rows below. Headings that come again, and comments, are left out."""
-    text, found = read_text(path), []
+def _filled(rows: Sequence[Row]) -> list[Row]:
+    return [Row(row.line, cells) for row in rows if any(cells := list(map(_tidy, row.cells)))]
+
+
+def _check_quotes(path: Path, text: str, separator: str, width: int) -> None:
+    """An open quote swallows the rows below it."""
+    rows = _rows(text + "\n\0", separator)
+    for row in rows:
+        lines = [line for cell in row.cells for line in cell.split("\n")[1:]]
+        if lines[-1:] == ["\0"] or any(line.count(separator) >= max(3, width - 1) for line in lines):
+            raise InputError(f"{path}, line {row.line}: a quote is opened and not closed. Close it, or remove it.")
+
+
+def _check_cells(path: Path, headings: Sequence[str], row: Row) -> None:
+    for cell, heading in zip(row.cells, [*headings, *[""] * len(row.cells)], strict=False):
+        if cell and not heading:
+            raise InputError(
+                f"{path}, line {row.line}: {cell[:40]!r} has no heading above it. "
+                "Add one, or put quotes round a cell that holds the separator."
+            )
+        if _FAILED_FORMULA.fullmatch(cell):
+            raise InputError(f"{path}, line {row.line}: {heading}: {cell} is a formula that failed. Type the value.")
+
+
+def _headed(path: Path, text: str, are_headings: Callable[[Sequence[str]], bool]) -> tuple[str, Sheet]:
+    found = {}
     for separator in _SEPARATORS:
         try:
-            rows = _rows(text, separator)
+            rows = _filled(_rows(text, separator))
         except csv.Error as error:
             raise InputError(f"{path} cannot be read as CSV: {error}. Look for a stray quote.") from None
-        found += [rows[place:] for place, row in enumerate(rows[:50]) if are_headings(row.cells)][:1]
+        place = next((place for place, row in enumerate(rows[:_MOST_ROWS]) if are_headings(row.cells)), None)
+        if place is not None:
+            found[separator] = Sheet(rows[place].cells, rows[place + 1 :], rows[:place])
     if not found:
-        raise InputError(f"{path} is neither TOML nor a CSV with a row of headings, such as: name, level, attack.")
-    (_, headings), *rows = max(found, key=lambda own: sum(map(bool, own[0].cells)))
+        raise InputError(
+            f"{path} is neither TOML nor a CSV with a row of headings, such as: name, level, attack. "
+            "The headings are in English, and one must be name."
+        )
+    return max(found.items(), key=lambda own: sum(map(bool, own[1].headings)))
+
+
+def headings_of(path: Path, are_headings: Callable[[Sequence[str]], bool]) -> list[str]:
+    """Whatever is wrong with the rows."""
+    return _headed(path, _text_of(path), are_headings)[1].headings
+
+
+def read_sheet(path: Path, are_headings: Callable[[Sequence[str]], bool]) -> Sheet:
+    text = _text_of(path)
+    separator, (headings, rows, above) = _headed(path, text, are_headings)
     if len(rows) > _MOST_ROWS:
         raise InputError(f"{path} has {len(rows):,} rows, and the most is {_MOST_ROWS:,}. Is it the right file?")
-    rows = [row for row in rows if row.cells != headings and not re.match(r"#(\s|$)", row.cells[0])]
+    _check_quotes(path, text, separator, sum(map(bool, headings)))
+    rows = [row for row in rows if not re.match(r"#(\s|$)", row.cells[0])]
+    rows = [row for row in rows if "\n".join(row.cells).rstrip().lower() != "\n".join(headings).rstrip().lower()]
     for row in rows:
-        for cell, heading in zip(row.cells, [*headings, *[""] * len(row.cells)], strict=False):
-            if cell and not heading:
-                raise InputError(
-                    f"{path}, line {row.line}: {cell[:40]!r} has no heading above it. "
-                    "Add one, or put quotes round a cell that holds the separator."
-                )
-    return headings, rows
+        if are_headings(row.cells):
+            raise InputError(f"{path}, line {row.line}: other headings start here. Save each table as its own file.")
+        _check_cells(path, headings, row)
+    return Sheet(headings, rows, above)

@@ -37,12 +37,19 @@ def _for_each_level(value: Any) -> Any:
     return numbers * LEVELS if len(numbers) == 1 else numbers
 
 
+def _parted(value: Any) -> Any:
+    """One text may hold several words, as in "beast/fierce"."""
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return [part for item in value for part in re.split("[,;/|&+]", item) if part.strip()]
+    return value
+
+
 Small = Annotated[Whole, Field(ge=0, le=MOST)]
 Positive = Annotated[Whole, Field(ge=1, le=MOST)]
 Copies = Annotated[Whole, Field(ge=0, le=codes.MAX_DECK)]
 ByLevel = Annotated[tuple[Small, ...], BeforeValidator(_for_each_level)]
 Name = Annotated[str, Field(min_length=1)]
-Words = tuple[Annotated[str, AfterValidator(as_word), Field(min_length=1)], ...]
+Words = Annotated[tuple[Annotated[str, AfterValidator(as_word), Field(min_length=1)], ...], BeforeValidator(_parted)]
 Powers = Annotated[str, _parsed_by(phrases.powers)]
 Effects = Annotated[str, _parsed_by(phrases.effects)]
 _EITHER_SPELLING = BeforeValidator(

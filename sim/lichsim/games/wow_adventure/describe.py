@@ -1,6 +1,6 @@
 """Components in plain English."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from lichsim.games.wow_adventure import phrases
@@ -18,7 +18,8 @@ from lichsim.games.wow_adventure.content import (
     Trophy,
 )
 from lichsim.games.wow_adventure.phrases import EVERY_LEVEL, Effect, Power, word_for
-from lichsim.games.wow_adventure.texts import NEXT_PLAYER, UPGRADES
+from lichsim.games.wow_adventure.stand_ins import is_stand_in
+from lichsim.games.wow_adventure.texts import NEXT_PLAYER, UPGRADES, effects_of, key_in
 
 _WHOS = {
     Who.SELF: "",
@@ -110,7 +111,9 @@ def _character(content: Content, own: Character) -> list[str]:
     has_back = numbers("back_") or own.back_powers is not None
     back = [f"Turned over: {numbers('back_') or 'the same numbers'}.", *_powers(own.back_powers)] * bool(has_back)
     wears = f"Equips {', '.join(own.symbols) or 'only what has no symbol'}."
-    return [f"{own.faction.title()}, {numbers('')}.", wears, *_powers(own.powers), *back]
+    has_cards = any(content.characters[card.character] is own for card in content.abilities.values() if card.copies)
+    lacks = ["It has no ability cards."] * (not has_cards)
+    return [f"{own.faction.title()}, {numbers('')}.", wears, *_powers(own.powers), *back, *lacks]
 
 
 def _ability(content: Content, own: Ability) -> list[str]:
@@ -182,8 +185,36 @@ _TELLERS: dict[type, Any] = {
 }
 
 
+def _why_idle(content: Content, own: Any) -> Iterator[str]:
+    """No fault, since the sheet that puts it to use may be yet to come."""
+
+    def is_among(table: dict[str, Any], keys: Iterable[str | None]) -> bool:
+        return any(table[key] is own for key in keys if key)
+
+    cards = content.challenges.values()
+    if isinstance(own, Item):
+        if not is_among(content.items, (card.item for card in cards)):
+            yield "No challenge card has it on its back."
+        if own.slot != "trinket" and not any({*own.symbols} <= {*one.symbols} for one in content.characters.values()):
+            yield "No character can equip it."
+    elif isinstance(own, Challenge):
+        if not own.copies and not is_among(content.challenges, (card.back for card in cards)):
+            yield "No event has it on its back."
+        if own.back and not any(text.entry is own for text, _ in effects_of(content, Verb.FLIP)):
+            yield "Nothing turns it over."
+    elif isinstance(own, BoardEnemy):
+        if not is_among(content.board_enemies, (space.enemy for space in content.spaces.values())):
+            yield "It is on no space."
+    elif isinstance(own, Trophy):
+        given = (key_in(content.trophies, effect.word) for _, effect in effects_of(content, Verb.TROPHY))
+        if not is_among(content.trophies, given):
+            yield "Nothing gives it."
+
+
 def entry_in_words(content: Content, entry: Any) -> str:
-    return " ".join(_TELLERS[type(entry)](content, entry))
+    return " ".join(
+        [*_TELLERS[type(entry)](content, entry), *(() if is_stand_in(entry) else _why_idle(content, entry))]
+    )
 
 
 def explanations(content: Content) -> Iterator[tuple[str, str]]:

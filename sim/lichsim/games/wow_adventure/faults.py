@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import difflib
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lichsim.core.names import advice
+from lichsim.core.paths import dotted
 from lichsim.games.wow_adventure import codes
 from lichsim.games.wow_adventure.codes import Verb, When, Who
-from lichsim.games.wow_adventure.phrases import Effect, word_for
+from lichsim.games.wow_adventure.phrases import EVERY_LEVEL, Effect, word_for
 from lichsim.games.wow_adventure.texts import (
     NEXT_PLAYER,
     Text,
@@ -18,13 +20,20 @@ from lichsim.games.wow_adventure.texts import (
     key_in,
     links_of,
     texts_of,
+    texts_on,
 )
 
 if TYPE_CHECKING:
     from lichsim.games.wow_adventure.content import Challenge, Content, Quest
 
 _IN_A_FIGHT = (When.ALWAYS, When.FIGHT, When.ROLL, When.HIT, When.HURT)
+_WITH_NO_FOE = (When.TURN, When.NOW, When.VISIT, When.MOVEMENT)
 _HELD = tuple(when for when in When if when not in (When.NOW, When.VISIT))
+
+
+def _entries(content: Content) -> Iterator[tuple[str, str, Any]]:
+    for table in ("characters", "abilities", "spaces", "board_enemies", "items", "challenges", "quests"):
+        yield from ((table, key, entry) for key, entry in getattr(content, table).items())
 
 
 def _is_enemy(text: Text) -> bool:
@@ -46,7 +55,7 @@ def _moments(text: Text) -> tuple[When, ...]:
     )
 
 
-def _effect_fault(content: Content, text: Text, effect: Effect) -> str | None:
+def _effect_fault(text: Text, effect: Effect) -> str | None:
     verb, is_standing = effect.verb, text.power.when is When.ALWAYS
     is_an_enemys = _is_enemy(text) and text.field == "powers"
     if is_standing and (verb > Verb.HEALTH or effect.who > Who.FOE or (effect.who is Who.FOE and verb > Verb.RANGED)):
@@ -61,8 +70,6 @@ def _effect_fault(content: Content, text: Text, effect: Effect) -> str | None:
         return "is only for an event with an item or a back. A character's card turns over with shift"
     if verb is Verb.ATTACH and (text.table != "abilities" or text.field == "powers"):
         return "is only for an ability's effects"
-    if verb is Verb.TROPHY and not key_in(content.trophies, effect.word):
-        return f"names no trophy. {advice(effect.word, list(content.trophies)).rstrip('.')}"
     return None
 
 
@@ -70,44 +77,66 @@ def _fits_an_enemy(verb: Verb) -> bool:
     return verb <= Verb.RANGED or Verb.REROLL <= verb <= Verb.WOUND
 
 
-def _text_faults(content: Content) -> Iterator[str]:
+def _text_faults(text: Text) -> Iterator[str]:
+    if text.power.when not in _moments(text):
+        moments = ", ".join(map(word_for, _moments(text)))
+        yield f"{text.field}: this card has no moment '{word_for(text.power.when)}'. Choose from: {moments}."
+    for effect in text.power.effects:
+        if fault := _effect_fault(text, effect):
+            yield f"{text.field}: '{effect}' {fault}."
+
+
+def _challenge_fault(card: Challenge) -> str | None:
+    is_back = card.copies == 0
+    if card.kind == "location" and card.space is None and not is_back:
+        return "space: a location event needs one. Add it."
+    if card.space is not None and card.kind != "location":
+        return "space: only a location event has one. Remove it, or change the kind."
+    if card.back is not None and (card.item is not None or card.kind == "enemy"):
+        return "back: only an event with no item has one. Remove it."
+    return None
+
+
+def _quest_fault(quest: Quest) -> str | None:
+    if not (quest.collect or quest.task or quest.travel):
+        return "task: it asks for nothing. Give collect, task or travel."
+    if quest.target and quest.task in (None, "meet"):
+        return "target: only the tasks defeat, wound and bring have one."
+    return None
+
+
+def _unplayable_entry(table: str, own: Any) -> Iterator[str]:
+    if table == "spaces" and own.city and (own.level != "grey" or own.enemy):
+        yield "city: a city is grey, and has no enemy."
+    if table == "characters" and 0 in (*own.health, *own.back_health):
+        yield "health: 0 will not do. The nearest valid value is 1."
+    for text in texts_on(table, "", own):
+        yield from _text_faults(text)
+    if table in ("challenges", "quests"):
+        yield from filter(None, [_quest_fault(own) if table == "quests" else _challenge_fault(own)])
+
+
+def _misfits(content: Content) -> Iterator[str]:
+    """What does not suit the entry that it names."""
     traits = all_traits(content)
     for text in texts_of(content):
         power = text.power
-        if power.when not in _moments(text):
-            moments = ", ".join(map(word_for, _moments(text)))
-            yield f"{text.path}: this card has no moment '{word_for(power.when)}'. Choose from: {moments}."
         for effect in power.effects:
-            if fault := _effect_fault(content, text, effect):
-                yield f"{text.path}: '{effect}' {fault}."
+            if effect.verb is Verb.TROPHY and not key_in(content.trophies, effect.word):
+                yield f"{text.path}: '{effect}' names no trophy. {advice(effect.word, list(content.trophies))}"
         offered = [effect.word for effect in power.effects if effect.verb is Verb.OFFER]
         for trait in (own for own in (power.against, power.only_for, *offered) if own and own not in traits):
             yield f"{text.path}: nothing has the trait '{trait}'. {advice(trait, traits)}"
-
-
-def _challenge_fault(content: Content, card: Challenge) -> str | None:
-    is_back = card.copies == 0
-    if card.kind == "location" and card.space is None and not is_back:
-        return "space: a location event needs one. Add it"
-    if card.space is not None and (card.kind != "location" or content.spaces[card.space].city):
-        return "space: only a location event has one, and it is no city"
-    if card.back is not None and (card.item is not None or card.kind == "enemy"):
-        return "back: only an event with no item has one. Remove it"
-    if card.back is not None and content.challenges[card.back].kind not in ("enemy", card.kind):
-        return f"back: it must be an enemy, or another {card.kind} event"
-    return None
-
-
-def _quest_fault(content: Content, quest: Quest) -> str | None:
-    targets = [*all_traits(content), *[NEXT_PLAYER] * (quest.task != "bring")]
-    if not (quest.collect or quest.task or quest.travel):
-        return ": it asks for nothing. Give collect, task or travel"
-    if quest.target and quest.task in (None, "meet"):
-        return ".target: only the tasks defeat, wound and bring have one"
-    if quest.target and quest.target not in targets and not board_enemy_wanted(content, quest):
-        known = [*targets, *content.board_enemies] if quest.task == "defeat" else targets
-        return f".target: unknown trait {quest.target!r}. {advice(quest.target, known).rstrip('.')}"
-    return None
+    for key, card in content.challenges.items():
+        if card.space is not None and content.spaces[card.space].city:
+            yield f"challenges.{dotted([key])}.space: {content.spaces[card.space].name} is a city. Choose another."
+        if card.back is not None and content.challenges[card.back].kind not in ("enemy", card.kind):
+            yield f"challenges.{dotted([key])}.back: it must be an enemy, or another {card.kind} event."
+    for key, quest in content.quests.items():
+        targets = [*traits, *[NEXT_PLAYER] * (quest.task != "bring")]
+        if quest.target and quest.target not in targets and not board_enemy_wanted(content, quest):
+            known = [*targets, *content.board_enemies] if quest.task == "defeat" else targets
+            yield f"quests.{dotted([key])}.target: unknown trait {quest.target!r}. {advice(quest.target, known)}"
 
 
 def _too_many(content: Content) -> Iterator[str]:
@@ -182,37 +211,55 @@ def unplayable(content: Content) -> Iterator[str]:
         yield f"numbers.starting_quests: nobody can hold more than most_quests, which is {content.numbers.most_quests}."
     if not any(space.city for space in content.spaces.values()):
         yield "spaces: none is a city, so there is nowhere to start. Give one city = true."
-    for key, space in content.spaces.items():
-        if space.city and (space.level != "grey" or space.enemy):
-            yield f"spaces.{key}: a city is grey, and has no enemy."
-    for key, character in content.characters.items():
-        if 0 in (*character.health, *character.back_health):
-            yield f"characters.{key}.health: 0 will not do. The nearest valid value is 1."
     yield from _too_many(content)
-    yield from _text_faults(content)
-    for key, card in content.challenges.items():
-        if fault := _challenge_fault(content, card):
-            yield f"challenges.{key}.{fault}."
-    for key, quest in content.quests.items():
-        if fault := _quest_fault(content, quest):
-            yield f"quests.{key}{fault}."
+    for table, key, entry in _entries(content):
+        yield from (f"{dotted([table, key])}.{fault}" for fault in _unplayable_entry(table, entry))
+    yield from _misfits(content)
+
+
+def _idle_words(text: Text) -> Iterator[str]:
+    """What the engine would pass over."""
+    power = text.power
+    if _is_enemy(text) and (power.only_for or power.levels != EVERY_LEVEL):
+        yield "an enemy's power takes no level and no 'for'. To name whom it works against, write 'vs TRAIT'."
+    if power.against and power.when in _WITH_NO_FOE:
+        yield f"at the moment '{word_for(power.when)}' there is no foe. Leave out 'vs {power.against}'."
+    if text.field == "reward" and any(effect.who is Who.FOE for effect in power.effects):
+        yield "a reward happens to the winner, after the fight. Leave out foe."
+
+
+def _misleading_entry(table: str, own: Any) -> Iterator[str]:
+    for text in texts_on(table, "", own):
+        yield from (f"{text.field}: {fault}" for fault in _idle_words(text))
+    for trait in getattr(own, "traits", ()):
+        if trait != "fierce" and difflib.get_close_matches("fierce", trait.split("-"), cutoff=0.8):
+            yield f"traits: {trait!r} would not make it fierce. Write fierce, with a semicolon between traits."
+    if table == "challenges" and (own.kind == "enemy") != (own.defense > 0):
+        fix = "an enemy needs one" if own.kind == "enemy" else "an event has none"
+        yield f"defense: {fix}. Change it, or the kind."
+    if table == "challenges" and own.kind != "enemy" and own.reward:
+        yield "reward: only an enemy gives one. Write it in powers, after 'now:' or 'visit:'."
+    if table == "abilities":
+        attaches = "attach" in " ".join([own.effects, own.green, own.yellow, own.red]).lower()
+        if own.powers and not attaches:
+            yield "powers: they work only while it is attached. Add attach to its effects."
+        if own.attack is not None and own.timing != "before":
+            yield "timing: an ability with an attack takes a weapon's place, so its timing is before."
+    for field, slot in (("attack", "weapon"), ("defense", "armor")):
+        if table == "items" and getattr(own, field) and own.slot != slot:
+            yield f"{field}: only {slot} has one. For a bonus, write 'always: {field} +1' in powers."
+    if table == "board_enemies" and not own.defense and (own.reward or not own.powers):
+        yield "defense: with none there is no fight. Give one, or only a visit power."
+    if table == "quests" and own.count > 1 and not own.task:
+        yield "count: only a task has one. For several tokens, name each of their spaces in collect."
+
+
+def entry_faults(table: str, entry: Any) -> Iterator[str]:
+    """What shows without the rest of the content, so that a sheet can name the line."""
+    yield from _unplayable_entry(table, entry)
+    yield from _misleading_entry(table, entry)
 
 
 def misleading(content: Content) -> Iterator[str]:
-    for key, card in content.challenges.items():
-        if (card.kind == "enemy") != (card.defense > 0):
-            fix = "an enemy needs one" if card.kind == "enemy" else "an event has none"
-            yield f"challenges.{key}.defense: {fix}. Change it, or the kind."
-    for key, ability in content.abilities.items():
-        attaches = "attach" in " ".join([ability.effects, ability.green, ability.yellow, ability.red]).lower()
-        if ability.powers and not attaches:
-            yield f"abilities.{key}.powers: they work only while it is attached. Add attach to its effects."
-        if ability.attack is not None and ability.timing != "before":
-            yield f"abilities.{key}.timing: an ability with an attack takes a weapon's place, so its timing is before."
-    for key, item in content.items.items():
-        for field, slot in (("attack", "weapon"), ("defense", "armor")):
-            if getattr(item, field) and item.slot != slot:
-                yield f"items.{key}.{field}: only {slot} has one. For a bonus, write 'always: {field} +1' in powers."
-    for key, enemy in content.board_enemies.items():
-        if not enemy.defense and (enemy.reward or not enemy.powers):
-            yield f"board_enemies.{key}.defense: with none there is no fight. Give one, or only a visit power."
+    for table, key, entry in _entries(content):
+        yield from (f"{dotted([table, key])}.{fault}" for fault in _misleading_entry(table, entry))

@@ -56,7 +56,7 @@ class Power(NamedTuple):
 
 
 def _words(text: str) -> list[str]:
-    text = re.sub(r"[\N{MINUS SIGN}\N{EN DASH}]", "-", text.lower())
+    text = re.sub(r"[\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}]", "-", text.lower())
     text = re.sub(r"(?<=[a-z])\s*([+-])\s*(?=\d)", r" \1", re.sub(r"(?<=\d)\s*-\s*(?=\d)", "-", text))
     return [_SPELLINGS.get(word, word) for word in text.strip(" .\n").split()]
 
@@ -102,7 +102,7 @@ def _levels(word: str) -> int | None:
 
 def _power(text: str) -> Power:
     head, colon, body = text.partition(":")
-    words, text, levels = _words(head), text.strip(), 0
+    words, text, levels = _words(re.sub(r"(?i)\bvs\.", "vs ", head)), text.strip(), 0
     if not (colon and words and effects(body)):
         raise ValueError(f"{text!r} is no power. Write when and then what, as in 'roll 6: damage +1'.")
     while len(words) > 1 and (own := _levels(words[0])):
@@ -116,13 +116,16 @@ def _power(text: str) -> Power:
             raise ValueError(f"{text!r} needs faces from 1 to {COMBAT_DIE}, as in 'roll 6' or 'roll 1-2'.")
         power = power._replace(low=int(faces[1]), high=int(faces[2] or faces[1]))
     for key, value in zip(words[::2], [*words[1::2], ""], strict=False):
+        if words[::2].count(key) > 1:
+            raise ValueError(f"{text!r} has {key!r} twice. Keep one, or write two powers.")
         if key == "pay" and power.when >= When.MOVEMENT:
             power = power._replace(pay=_number(value, text, 0))
         elif key in ("vs", "for") and value:
             power = power._replace(against=value) if key == "vs" else power._replace(only_for=value)
         else:
             raise ValueError(
-                f"{text!r} cannot take {key!r}. Write 'vs TRAIT', 'for TRAIT' or, if it is optional, 'pay N'."
+                f"{text!r} cannot take {key!r}. Write 'vs TRAIT', 'for TRAIT' or, if it is optional, 'pay N'. "
+                "A trait of two words has a hyphen."
             )
     return power
 

@@ -1,5 +1,7 @@
 """Cards from a spreadsheet, one table a file. Its headings are the keys of that table's entries."""
 
+import functools
+import logging
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,10 +11,15 @@ from lichsim.core.errors import InputError
 from lichsim.core.inputs import validate
 from lichsim.core.names import advice, as_key, exactly, fold
 from lichsim.core.overlay import Layer
+from lichsim.core.paths import names_in, value_at
 from lichsim.core.provenance import ASSUMED, YOURS, Sourced
 from lichsim.core.shapes import shape_of
-from lichsim.core.spreadsheets import Row, read_sheet
+from lichsim.core.spreadsheets import Row, headings_of, read_sheet
 from lichsim.games.wow_adventure.content import TABLES, Content
+from lichsim.games.wow_adventure.faults import entry_faults
+from lichsim.games.wow_adventure.stand_ins import DECKS, Replacement, as_shipped
+
+logger = logging.getLogger("lichsim")
 
 _KEY = "key"
 _OTHER_HEADINGS = {
@@ -32,9 +39,13 @@ _TELLING = {
     "challenges": "level",
     "board_enemies": "reward",
 }
-"""The heading by which each table is known. The first that a sheet has counts."""
-_DECKS = {"abilities": "character", "challenges": "level", "quests": "deck"}
-_TRUTHS = {"x": True, "y": True, "n": False}
+"""The heading that decides between tables which fit a sheet equally well. The first that it has counts."""
+_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
+_TRUTHS = {
+    **dict.fromkeys(("x", "y", "ja", "wahr", "tak", "prawda"), True),
+    **dict.fromkeys(("n", "nein", "falsch", "nie", "fałsz"), False),
+}
+_NOTHING = ("", "-", "\N{EN DASH}", "\N{EM DASH}")
 
 
 def _fields(table: str) -> list[str]:
@@ -45,18 +56,27 @@ def _heading(text: str) -> str:
     return _OTHER_HEADINGS.get(fold(text), text)
 
 
+def _table_of(path: Path, headings: Sequence[str]) -> str:
+    written = set(map(fold, headings))
+    fits = {table: len(written & set(map(fold, _fields(table)))) for table in _TELLING}
+    best = [table for table in fits if fits[table] == max(fits.values())]
+    if telling := [table for table in best if _TELLING[table] in written or len(best) == 1]:
+        return telling[0]
+    told = ", ".join(f"{_TELLING[table]} for {table.replace('_', ' ')}" for table in best)
+    raise InputError(f"{path}: its headings do not say what it lists. It needs one of: {told}.")
+
+
 def _columns(path: Path, headings: Sequence[str]) -> tuple[str, list[str]]:
     written = [_heading(text) for text in headings]
-    table = next((table for table, field in _TELLING.items() if field in map(fold, written)), None)
-    if table is None:
-        told = ", ".join(f"{field} for {table.replace('_', ' ')}" for table, field in _TELLING.items())
-        raise InputError(f"{path}: its headings do not say what it lists. It needs one of: {told}.")
-    columns = [exactly(text, _fields(table)) or "" for text in written]
-    for text, column in zip(written, columns, strict=True):
-        if text and not column and fold(text) not in ("note", "notes", "comment", "comments"):
-            raise InputError(f"{path}: {table} have no column {text!r}. {advice(text, [*_fields(table), 'notes'])}")
+    table = _table_of(path, written)
+    columns, listed = [exactly(text, _fields(table)) or "" for text in written], table.replace("_", " ")
+    for text, own, column in zip(headings, written, columns, strict=True):
+        if text and not column and fold(text) not in _NOTES:
+            raise InputError(f"{path}: {listed} have no column {text!r}. {advice(own, [*_fields(table), 'notes'])}")
         if column and columns.count(column) > 1:
             raise InputError(f"{path}: the column {column} comes twice. Keep one.")
+    if missing := [field for field in shape_of(TABLES[table]).required if field not in columns]:
+        raise InputError(f"{path}: {listed} need a column for {' and '.join(missing)}. Add it to the headings.")
     return table, columns
 
 
@@ -66,68 +86,102 @@ def _value(model: type[Sourced], field: str, text: str) -> Any:
         return _TRUTHS.get(text.lower(), text)
     if shape.item:
         # A name can hold a comma, so semicolons go first.
-        return [part.strip() for part in re.split("[;|\n]" if re.search("[;|\n]", text) else ",", text) if part.strip()]
-    return text
+        separators = "[;|\n]" if shape.item.names and re.search("[;|\n]", text) else "[,;|\n]"
+        return [part.strip() for part in re.split(separators, text) if part.strip()]
+    if field == "name":
+        return " ".join(text.split())
+    return re.sub(r"^(-?\d+),00?$", r"\1", text)
 
 
 def _entry(table: str, columns: Sequence[str], row: Row) -> tuple[str, dict[str, Any]]:
-    cells = {column: text for column, text in zip(columns, row.cells, strict=False) if column and text}
-    key = cells.pop(_KEY, cells.get("name", ""))
-    entry = {"standing": YOURS} | {field: _value(TABLES[table], field, text) for field, text in cells.items()}
-    checked = validate(TABLES[table], entry).model_dump(mode="json", exclude_unset=True)
-    return as_key(key), checked
+    cells = {column: text for column, text in zip(columns, row.cells, strict=False) if column and text not in _NOTHING}
+    key = as_key(cells.pop(_KEY, ""))
+    if empty := [field for field in shape_of(TABLES[table]).required if field not in cells]:
+        raise InputError(f"this row has no {empty[0]}. Fill it in or, if the row is no card, start it with '# '.")
+    values = {field: _value(TABLES[table], field, text) for field, text in cells.items()}
+    checked = validate(TABLES[table], {"standing": YOURS} | values)
+    entry = checked.model_dump(mode="json", exclude_unset=True)
+    if checked.standing == ASSUMED:
+        # Whoever types over a printed sheet leaves its last column as it is.
+        entry = as_shipped(table, key or entry["name"], checked) or entry | {"standing": YOURS}
+    for fault in entry_faults(table, checked):
+        raise InputError(fault)
+    # One name may stand in several decks, and those in several files.
+    deck = f" ({entry[DECKS[table]]})" if table in DECKS else ""
+    return key or as_key(entry["name"] + deck), entry
 
 
-def _entries(path: Path, table: str, columns: Sequence[str], rows: Sequence[Row]) -> dict[str, dict[str, Any]]:
-    """One name may stand in several decks."""
-    entries: dict[str, dict[str, Any]] = {}
-    lines: dict[str, int] = {}
+def _entries(path: Path, table: str, columns: Sequence[str], rows: Sequence[Row]) -> dict[str, tuple[int, Any]]:
+    """Each with its line."""
+    found: dict[str, tuple[int, Any]] = {}
     for row in rows:
         try:
             key, entry = _entry(table, columns, row)
+            if twin := exactly(key, list(found)):
+                line, first = found[twin]
+                if fold(first["name"]) != fold(entry["name"]):
+                    raise InputError(f"the key {key!r} is on line {line} too. Change one, or leave it empty.")
+                fix = "Give it once, with its copies, or rename one." if "copies" in _fields(table) else "Rename one."
+                raise InputError(f"{entry['name']} is on line {line} too. {fix}")
         except InputError as error:
             raise InputError(f"{path}, line {row.line}: {error}") from None
-        deck = entry.get(_DECKS.get(table, ""))
-        if (twin := exactly(key, list(entries))) and deck and fold(deck) != fold(entries[twin][_DECKS[table]]):
-            key = f"{key} {as_key(deck)}"
-        if twin := exactly(key, list(entries)):
-            advice = "Give it once, with its copies." if "copies" in _fields(table) else "Rename one."
-            raise InputError(f"{path}, line {row.line}: {entry['name']} is on line {lines[twin]} too. {advice}")
-        entries[key], lines[key] = entry, row.line
-    return entries
+        found[key] = row.line, entry
+    return found
+
+
+def _refuse_cards_above(path: Path, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    """Sorting a sheet can move its headings down."""
+    for row in rows:
+        try:
+            name = _entry(table, columns, row)[1]["name"]
+        except InputError:
+            continue
+        if sum(map(bool, row.cells)) > 1 and not row.cells[0].startswith("#"):
+            raise InputError(f"{path}, line {row.line}: {name} stands above the headings. Move them to the top.")
 
 
 def _are_headings(cells: Sequence[str]) -> bool:
-    known = {fold(field) for table in TABLES for field in _fields(table)} | set(_OTHER_HEADINGS)
-    return "name" in map(fold, cells) and len(known & set(map(fold, cells))) > 1
+    written = set(map(fold, cells))
+    return "name" in written and len(written & _KNOWN_HEADINGS) > 1
+
+
+_KNOWN_HEADINGS = {fold(field) for table in TABLES for field in _fields(table)} | set(_OTHER_HEADINGS)
 
 
 def is_sheet(path: Path) -> bool:
     """A deck list of the card game can have a name and a cost too, but none of the telling headings."""
     try:
-        headings = read_sheet(path, _are_headings)[0]
+        headings = headings_of(path, _are_headings)
     except InputError:
         return False
-    return bool({fold(_heading(text)) for text in headings} & ({*_TELLING.values(), "symbols"} - {"faction"}))
+    return bool({fold(_heading(text)) for text in headings} & {*_TELLING.values(), "symbols"} - {"faction"})
 
 
 def layer_from(path: Path, source: str) -> Layer:
     """Its rows take the place of the stand-ins of their decks."""
-    headings, rows = read_sheet(path, _are_headings)
-    table, columns = _columns(path, headings)
-    entries, field = _entries(path, table, columns, rows), _DECKS.get(table, "")
-    if not entries:
+    sheet = read_sheet(path, _are_headings)
+    table, columns = _columns(path, sheet.headings)
+    _refuse_cards_above(path, table, columns, sheet.above)
+    found = _entries(path, table, columns, sheet.rows)
+    if not found:
         raise InputError(f"{path} has headings, and no rows under them.")
-    decks = {fold(entry[field]) for entry in entries.values() if field}
+    entries = {key: entry for key, (_, entry) in found.items()}
+    for entry in (entry for entry in entries.values() if "back" in entry):
+        # A back is looked for in its own deck first.
+        deck = {key: own for key, own in entries.items() if own["level"] == entry["level"]}
+        entry["back"] = exactly(entry["back"], names_in(deck)) or entry["back"]
+    replacement, told = Replacement(table, entries), set[str]()
 
     def is_replaced(data: Mapping[str, Any], key: str) -> bool:
-        old = data[table][key]
-        deck = old.get(field, "")
-        names = [deck, data["characters"].get(deck, {}).get("name", deck)]
-        is_of_those_decks = not field or bool(decks & set(map(fold, names)))
-        return bool(exactly(key, list(entries))) or (old.get("standing") == ASSUMED and is_of_those_decks)
+        old, twin = data[table][key], exactly(key, list(entries))
+        if twin and twin not in told and value_at(old, ["standing"]) == YOURS and old != entries[twin]:
+            told.add(twin)
+            line, entry = found[twin]
+            logger.warning("%s, line %d: %s replaces the one of an earlier file.", source, line, entry["name"])
+        return bool(twin) or replacement.drops(table, data, key)
 
-    return Layer({table: entries}, source, replaces={table: is_replaced})
+    replaces = {own: functools.partial(replacement.drops, own) for own in replacement.tables}
+    return Layer({table: entries}, source, replaces={**replaces, table: is_replaced})
 
 
 def _cell(value: Any) -> Any:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lichsim.core.names import exactly
+from lichsim.core.paths import dotted
 from lichsim.games.wow_adventure import phrases
 from lichsim.games.wow_adventure.codes import Trait, Verb, When
 from lichsim.games.wow_adventure.phrases import Effect, Power, as_word, word_for
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 UPGRADES = ("effects", "green", "yellow", "red")
 """An ability's effects, by the level that they need."""
 NEXT_PLAYER = "left"
+COMMON_TRAITS = ("beast", "undead", "humanoid", "demon", "elemental", "dragon")
+"""Stand-ins speak of them, and must stay valid beside an owner's decks that lack them."""
 _FIELDS = {
     "characters": ("powers", "back_powers"),
     "abilities": (*UPGRADES, "powers"),
@@ -35,16 +38,20 @@ class Text(NamedTuple):
 
     @property
     def path(self) -> str:
-        return f"{self.table}.{self.key}.{self.field}"
+        return dotted([self.table, self.key, self.field])
+
+
+def texts_on(table: str, key: str, entry: Any) -> Iterator[Text]:
+    for field in (field for field in _FIELDS.get(table, ()) if getattr(entry, field)):
+        text = getattr(entry, field)
+        powers = phrases.powers(text) if field.endswith("powers") else [Power(When.NOW, phrases.effects(text))]
+        yield from (Text(table, key, field, entry, power) for power in powers)
 
 
 def texts_of(content: Content) -> Iterator[Text]:
-    for table, fields in _FIELDS.items():
+    for table in _FIELDS:
         for key, entry in getattr(content, table).items():
-            for field in (field for field in fields if getattr(entry, field)):
-                text = getattr(entry, field)
-                powers = phrases.powers(text) if field.endswith("powers") else [Power(When.NOW, phrases.effects(text))]
-                yield from (Text(table, key, field, entry, power) for power in powers)
+            yield from texts_on(table, key, entry)
 
 
 def effects_of(content: Content, verb: Verb) -> Iterator[tuple[Text, Effect]]:
@@ -58,9 +65,8 @@ def traits_of_character(content: Content, key: str) -> tuple[str, ...]:
 def all_traits(content: Content) -> list[str]:
     enemies = (*content.board_enemies.values(), *content.challenges.values())
     own = (trait for key in content.characters for trait in traits_of_character(content, key))
-    return list(
-        dict.fromkeys([*map(word_for, Trait), "alliance", "horde", *own, *(t for one in enemies for t in one.traits)])
-    )
+    theirs = (trait for enemy in enemies for trait in enemy.traits)
+    return list(dict.fromkeys([*map(word_for, Trait), "alliance", "horde", *own, *theirs, *COMMON_TRAITS]))
 
 
 def key_in(table: dict[str, Any], word: str) -> str | None:
