@@ -33,6 +33,7 @@ bench: .venv/.development
 	$(BIN)/python benchmarks/ladder.py
 	$(BIN)/python benchmarks/pandemic.py
 	$(BIN)/python benchmarks/wow_tcg.py
+	$(BIN)/python benchmarks/wow_adventure.py
 	$(BIN)/python benchmarks/abilities.py
 	$(BIN)/python benchmarks/pairing.py
 	$(BIN)/python benchmarks/tuning.py

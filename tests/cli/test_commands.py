@@ -78,7 +78,7 @@ def test_the_example_game_uses_the_same_commands(cli):
 
 @pytest.mark.parametrize(
     ("topic", "rows"),
-    [("heroes", 7), ("quests", 10), ("rewards", 9), ("policies", 5), ("assumptions", 15), ("games", 5)],
+    [("heroes", 7), ("quests", 10), ("rewards", 9), ("policies", 5), ("assumptions", 15), ("games", 6)],
 )
 def test_show_lists_each_topic(cli, topic, rows):
     listing = json.loads(cli("show", topic, "--format", "json")[1])

@@ -8,6 +8,7 @@ A game supplies `tests/games/<folder>/profile.py` with:
 - `hide_otherwise(state, rules, rng)`: rearranges whatever `state.seat` cannot see.
 - `first_luck(stepper)`: name -> (a value that luck just chose, the chance of each value).
 - `table_that_uses(path)`: options under which the content's number at `path` matters, or None if it never does.
+- `MAY_STALL`, if the game has no clock: the policies that try too little to end it, so that it is capped.
 """
 
 import importlib

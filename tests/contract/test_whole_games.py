@@ -16,12 +16,21 @@ from tests.contract.profiles import affordable, every_game, every_policy, profil
 from tests.support import ROOT, Stepper, first_table, play, simulator_for
 
 
+def assert_ended(games, may_stall):
+    """A stalled game is stopped by its count of turns, and never by a loop within one."""
+    capped = games[games["outcome"] == "capped"]
+    assert capped.empty or (
+        may_stall and (capped["turns"] == games["turns"].max()).all() and capped["turns"].min() > 99
+    )
+
+
 @every_policy
 def test_games_end_with_bounds_checks_on(game, policy):
     assert numba.config.BOUNDSCHECK
     for options in profile_of(game).TABLES:
-        games = play(game, policy, affordable(game, policy, 500), mistakes=0.05, **options)
-        assert set(games["outcome"]) <= {"win", "loss", "draw"}
+        may_stall = policy.name in getattr(profile_of(game), "MAY_STALL", ())
+        games = play(game, policy, affordable(game, policy, 50 if may_stall else 500), mistakes=0.05, **options)
+        assert_ended(games, may_stall)
         assert (games["won"] == (games["outcome"] == "win")).all()
         tension = game.guide(game.boxed_content).tension
         assert (games[tension.column].map(len) == games["turns"]).all()
@@ -31,7 +40,8 @@ def test_games_end_with_bounds_checks_on(game, policy):
 @every_game
 def test_games_end_under_a_policy_that_never_passes(game):
     for options in profile_of(game).TABLES:
-        assert "capped" not in set(play(game, Policy("last", misbehaving.last), 200, **options)["outcome"])
+        may_stall = "last" in getattr(profile_of(game), "MAY_STALL", ())
+        assert_ended(play(game, Policy("last", misbehaving.last), 20 if may_stall else 200, **options), may_stall)
 
 
 @every_game

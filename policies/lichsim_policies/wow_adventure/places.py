@@ -29,7 +29,7 @@ from lichsim_policies.wow_adventure import worth
 from lichsim_policies.wow_adventure.effects import visit_gain
 from lichsim_policies.wow_adventure.fights import deck_worth, duel_worth, enemy_worth, fight_worth, prize_of, ready_arms
 from lichsim_policies.wow_adventure.odds import Arms, arms, arms_of, printed_arms
-from lichsim_policies.wow_adventure.weights import FAR, TENTHS, WHOLE, Weights, weights_in
+from lichsim_policies.wow_adventure.weights import TENTHS, WHOLE, Weights, weights_in
 
 _MOST_GOALS = 32
 _NO_CHOICE = -(1 << 14)
@@ -247,10 +247,9 @@ def survey_for(state: State, rules: Rules, context: Context, seat: int) -> None:
 def pull_at(state: State, rules: Rules, weights: Weights, survey: Survey, space: int) -> int:
     level, best, total = state.players[survey.seat].level, 0, 0
     for goal in range(survey.goal_count):
-        steps = rules.route[level, space, survey.goal_spaces[goal]]
-        pull = survey.goal_worths[goal] * weights.fade[steps] // WHOLE if steps <= FAR else 0
+        pull = survey.goal_worths[goal] * weights.fade[rules.route[level, space, survey.goal_spaces[goal]]]
         best, total = max(best, pull), total + pull
-    return best + (total - best) * min(100, weights.other_goals_percent) // 100
+    return (100 * best + (total - best) * min(100, weights.other_goals_percent)) // (100 * WHOLE)
 
 
 @jit

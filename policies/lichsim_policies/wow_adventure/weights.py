@@ -6,13 +6,14 @@ from typing import Annotated
 
 import numpy as np
 
+from lichsim.core.board import UNREACHABLE
 from lichsim.core.primitives import viewer
 from lichsim.core.records import Int32, Ints, Record, dtype_of
 from lichsim.games.wow_adventure.codes import LEVELS
 from lichsim.games.wow_adventure.content import Content
 from lichsim.games.wow_adventure.phrases import LEVEL_WORDS
 
-FAR = 40
+FAR = UNREACHABLE
 MOST_HELD = 20
 WHOLE = 1024
 TENTHS = 10

@@ -65,6 +65,8 @@ def is_toml(path: Path) -> bool:
     if path.suffix.lower() == ".toml":
         return True
     text = read_text(path)
+    if path.suffix.lower() in (".csv", ".tsv") and not text.strip():
+        return False
     try:
         parse_toml(text, path)
     except InputError:

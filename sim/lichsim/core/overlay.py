@@ -38,6 +38,8 @@ class Layer(NamedTuple):
     """Names may be cut short, as on the command line."""
     replaces: Mapping[str, Callable[[Mapping[str, Any], str], bool]] = {}
     """For some tables, which old entries go first. It is told the content so far, and a key."""
+    lines: Mapping[KeyPath, int] = {}
+    """Where in its file an entry stands, if that is known."""
 
 
 def _is_removal(key: str, value: Any) -> bool:
@@ -74,8 +76,8 @@ class _Draft:
     def lay(self, layer: Layer) -> None:
         self.layer, self._given = layer, set[KeyPath]()
         for table, is_replaced in layer.replaces.items():
-            old = self.data.get(table, {})
-            self.data[table] = {key: entry for key, entry in old.items() if not is_replaced(self.data, key)}
+            if isinstance(old := self.data.get(table), Mapping):
+                self.data[table] = {key: entry for key, entry in old.items() if not is_replaced(self.data, key)}
         changes = self._without_removals(layer.changes, self.shape, ())
         self.data = self._merged(self.data, changes or {}, self.shape, ())
 
@@ -213,9 +215,10 @@ class _Draft:
         key = split_path(message.partition(": ")[0] or "?")
         shared = [(_shared_length(key, path), layer) for path, layer in self.written.items()]
         most = max((length for length, _ in shared), default=0)
-        return (
-            [layer.source for length, layer in shared if length == most] if most > 1 else (one.source for one in layers)
-        )
+        if most <= 1:
+            return (one.source for one in layers)
+        nearest = (layer for length, layer in shared if length == most)
+        return (f"{one.source}, line {one.lines[key[:2]]}" if key[:2] in one.lines else one.source for one in nearest)
 
 
 class _Pairs(NamedTuple):

@@ -19,17 +19,20 @@ from lichsim.studies.design import Request, closing_words
 from lichsim.studies.edits import UNCHANGED, Edits
 from lichsim.studies.tuning_search import Edit, size_of
 
-_BASE, _STEP, _BEND, _QUIRK = 2.0, 0.3, 0.06, 0.1
-"""Spreads of the prior, in log-odds: of the start, a step, a step's being unlike its opposite, and the rest."""
+_BASE, _FLOOR, _QUIRK = 2.0, 0.02, 0.08
+"""Spreads of the prior, in log-odds: of the start, of the weakest knob's step, and of what no sum of steps explains."""
+_BEND, _DOUBT = 0.4, 0.5
+"""How unlike its opposite a step may be, and how many spreads of doubt count against an edit."""
 _BEAM = 30
-_SURVEY_SHARE, _AIM = 0.45, 0.6
+EDITED = "edited"
+_SURVEY_SHARE, _AIM = 0.5, 0.7
 """Of the budget, for trying each knob alone; and of the tolerance, for an edit to look good enough."""
 
 
 def _kernel(ones: Array, others: Array) -> Array:
     apart = np.abs(ones[:, None] - others[None]).sum(axis=2)
-    linear = _STEP**2 * ones @ others.T + _BEND**2 * np.abs(ones) @ np.abs(others).T
-    return np.asarray(_BASE**2 + linear + _QUIRK**2 * np.exp(-apart / 6))
+    linear = ones @ others.T + _BEND**2 * np.abs(ones) @ np.abs(others).T
+    return np.asarray(_BASE**2 + linear + _QUIRK**2 * np.exp(-apart))
 
 
 class Evener:
@@ -70,18 +73,26 @@ class Evener:
                 yield (*edit[:knob], further, *edit[knob + 1 :])
 
     def _predictor(self) -> Callable[[Sequence[Edit]], Array]:
-        """Of the worst miss among the entrants."""
+        """Of the worst miss among the entrants, with a margin for doubt, or luck in the survey would be chased."""
         known = np.array(list(self.counts), float)
         wins, games = np.moveaxis(np.array(list(self.counts.values())), 1, 0)
-        rates, prior = (wins + 0.5) / (games + 1), _kernel(known, known)
-        noises, odds = 1 / ((games + 1) * rates * (1 - rates)), logit(rates) - logit(self.target)
-        pulls = np.column_stack(
-            [np.linalg.solve(prior + np.diag(own), y) for own, y in zip(noises.T, odds.T, strict=True)]
-        )
+        rates = (wins + 0.5) / (games + 1)
+        noise, odds = (1 / ((games + 1) * rates * (1 - rates))).mean(axis=1), logit(rates) - logit(self.target)
+        # Knobs differ greatly in strength, so each one's prior follows what its first steps did beyond luck.
+        beyond_luck = np.maximum(0, ((odds - odds[0]) ** 2).mean(axis=1) - noise - noise[0])
+        is_alone = (known != 0) & (np.abs(known).sum(axis=1) == 1)[:, None]
+        scales = _FLOOR + np.sqrt(beyond_luck @ is_alone / np.maximum(1, is_alone.sum(axis=0)))
+        inverse = np.linalg.inv(_kernel(known * scales, known * scales) + np.diag(noise))
 
         def misses(edits: Sequence[Edit]) -> Array:
-            predicted = expit(_kernel(np.array(edits, float), known) @ pulls + logit(self.target))
-            return np.asarray(np.abs(predicted - self.target).max(axis=1))
+            own = np.array(edits, float) * scales
+            shared = _kernel(own, known * scales)
+            prior = _BASE**2 + (1 + _BEND**2) * (own**2).sum(axis=1) + _QUIRK**2
+            doubt = np.sqrt(np.maximum(0, prior - (shared @ inverse * shared).sum(axis=1)))
+            predicted = expit(shared @ inverse @ odds + logit(self.target))
+            return np.asarray(
+                np.abs(predicted - self.target).max(axis=1) + _DOUBT * doubt * self.target * (1 - self.target)
+            )
 
         return misses
 
@@ -108,6 +119,10 @@ class Evener:
     def winner(self) -> Edit | None:
         return next((edit for edit, own in self.confirmed.items() if self.miss(own) <= self.keys.tolerance), None)
 
+    @property
+    def nearest(self) -> Edit:
+        return min(self.confirmed, key=lambda edit: self.miss(self.confirmed[edit]))
+
     def run(self) -> None:
         budget, tolerance = self.keys.budget, self.keys.tolerance
         # Each entrant sits at only a share of the tables.
@@ -128,7 +143,7 @@ class Evener:
 
     def table(self) -> pd.DataFrame:
         """The unchanged game, and the winner or else the nearest, on fresh seeds."""
-        best, rows = self.winner or min(self.confirmed, key=lambda edit: self.miss(self.confirmed[edit])), []
+        best, rows = self.nearest, []
         games = max(1, int(self.confirmed[best][1].max()) // 2)
         for number, skill in enumerate(self.request.skills):
             for edit in dict.fromkeys([self.unchanged, best]):
@@ -138,7 +153,7 @@ class Evener:
                 )
                 rates = wins / np.maximum(1, played)
                 low, high = wilson(rates, np.maximum(1, played))
-                named = {"edits": self.edits.in_words(edit), "steps": size_of(edit)[0], ENTRANT: self.entrants}
+                named = {"edits": EDITED if any(edit) else UNCHANGED, "steps": size_of(edit)[0], ENTRANT: self.entrants}
                 numbers = {"games": played, "win_rate": rates, "ci_low": low, "ci_high": high}
                 is_even = np.abs(rates - self.target) <= self.keys.tolerance
                 rows.append(pd.DataFrame({**skill._asdict(), **named, **numbers, "on_target": is_even}))
@@ -151,7 +166,7 @@ class Evener:
             str(edits): listed([f"{row[ENTRANT]} {percent(row['win_rate'])}" for row in rows.to_dict("records")])
             for edits, rows in own.groupby("edits", sort=False)
         }
-        best = list(rates)[-1]
+        best = self.edits.in_words(self.nearest)
         yield f"As the game stands, with {lead}, the wins go: {rates[UNCHANGED]}."
         if self.winner is None:
             yield f"No edit was confirmed {goal}. The nearest is: {best}."
@@ -159,7 +174,7 @@ class Evener:
         elif best == UNCHANGED:
             yield f"All are already {goal}. Nothing needs to change."
         else:
-            yield f"The smallest edit found that brings all {goal} is: {best}. On fresh seeds they go: {rates[best]}."
+            yield f"The smallest edit found that brings all {goal} is: {best}. On fresh seeds they go: {rates[EDITED]}."
         yield f"This took {counted(self.games, 'game')}, over {counted(len(self.counts) - 1, 'edit')}."
         if capped := self.searching.capped + self.confirming.capped:
             yield f"{counted(capped, 'game')} ran away and were stopped. They count as not won."

@@ -176,7 +176,6 @@ def test_an_energy_potion_pays_for_a_characters_power():
     assert scene.do("use ann", "item vial")[0].hand_size == 1
 
 
-@pytest.mark.xfail(strict=True, reason="an item counts among the energy potions that can pay for its own power")
 def test_an_item_is_not_discarded_both_as_a_potion_and_for_its_power():
     scene = Scene(hero(bag=[item("orb", potions=["energy"], powers="movement pay 4: spend, draw 2")]))
     assert scene.options("use") == []
@@ -220,7 +219,6 @@ def test_a_played_card_is_discarded_and_comes_back_when_the_deck_is_used_up():
     assert scene.do("pass", "resource book").pile(0, "hand") == ["once"]
 
 
-@pytest.mark.xfail(strict=True, reason="discards are shuffled at the next draw, and not when the last card is drawn")
 def test_a_card_played_after_the_deck_ran_out_misses_that_shuffle():
     scene = Scene(hero(hand=[ability("early"), ability("study", effects="draw 1"), ability("late")], deck=[BLANK]))
     scene.do("play early", "play study", "play late")
@@ -308,7 +306,6 @@ def test_a_replaced_weapons_powers_count_only_if_it_says_so(aids_abilities, tota
     assert scene.next_round().fight(1, 1, by="marker boar").blows[2] == (13, 20)
 
 
-@pytest.mark.xfail(strict=True, reason="a weapon's `fight` and `before` powers work before it is replaced, and stay")
 @pytest.mark.parametrize(("when", "moves"), [("fight", []), ("before", ["use staff"])])
 def test_a_replaced_weapon_leaves_no_bonus_behind(when, moves):
     staff = item("staff", "weapon", attack=2, powers=f"{when}: attack +3")
@@ -376,15 +373,12 @@ def test_a_power_works_only_when_its_condition_holds(when, dice, cards):
     assert scene.fight(*dice)[0].hand_size == cards
 
 
-@pytest.mark.parametrize(
-    "damage", [1, pytest.param(0, marks=pytest.mark.xfail(strict=True, reason="a hit counts only if it has damage"))]
-)
+@pytest.mark.parametrize("damage", [1, 0])
 def test_an_enemys_hit_sets_off_its_power(damage):
     scene = Scene(hero(bag=[RING]), deck=[enemy(damage=damage, powers="hit: foe lose 1")])
     assert scene.fight(1, 6)[0].bag == ()
 
 
-@pytest.mark.xfail(strict=True, reason="the combat is cleared before `win` effects run, so that there is no foe")
 def test_a_power_for_winning_reaches_the_foe_or_is_refused():
     try:
         scene = Scene(hero(powers="win: foe discard 1"), hero(wounds=3, hand=[BLANK]))
@@ -393,7 +387,6 @@ def test_a_power_for_winning_reaches_the_foe_or_is_refused():
     assert list(scene.game.faults(scene.content)) or scene.duel(6, 1).do("go town")[1].hand_size == 0
 
 
-@pytest.mark.xfail(strict=True, reason="an attack that becomes ranged after the ranged step has no step left")
 def test_a_survivor_attacks_even_if_it_became_ranged_too_late():
     scene = Scene(hero(powers="hurt: ranged"), deck=[enemy(attack_type="ranged")]).fight(6, 6)
     assert scene[0].bag == ("boar-loot",)

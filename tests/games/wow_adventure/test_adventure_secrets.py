@@ -133,7 +133,6 @@ def test_nothing_shows_whether_a_rival_who_passed_could_have_played(card, moves)
     assert could
 
 
-@pytest.mark.xfail(strict=True, reason="the lowest-numbered copy held is played, so its number tells of the others")
 def test_a_played_card_does_not_tell_whether_another_copy_is_held():
     def discards_after_playing_from(hand):
         scene = Scene(hero("keep"), hero("keep", deck=[ability("twin")] * 2 + [BLANK])).end_turn()

@@ -327,7 +327,6 @@ def test_an_empty_deck_ends_the_challenge():
     assert Scene().fight().question == (1, "movement")
 
 
-@pytest.mark.xfail(strict=True, reason="the draws are counted in advance, and an item drawn meanwhile is not taken off")
 def test_an_event_that_empties_the_deck_is_not_resolved_twice():
     scene = Scene(deck=[event("chest", powers="now: item grey, wound 1"), item("ring")]).fight()
     assert (scene[0].bag, scene[0].health) == (("ring",), 3)
@@ -452,7 +451,6 @@ def test_an_enemy_that_wins_stays_where_the_fight_was():
     assert (scene[0].space, scene.view.enemies) == ("keep", (("field", "boar"),))
 
 
-@pytest.mark.xfail(strict=True, reason="the marker follows the character, and one that is due in a city is discarded")
 def test_an_enemy_that_the_character_teleports_from_stays_where_the_fight_was():
     scene = Scene(hero(hand=[ability("escape", "before", "negate, teleport")]), deck=[enemy()])
     assert scene.fight().do("play escape", "go town").view.enemies == (("field", "boar"),)

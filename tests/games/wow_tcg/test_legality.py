@@ -88,7 +88,7 @@ def test_check_lists_every_broken_rule(cli, tmp_path):
         (["--sealed"], 0),
         (["--set", "numbers.deck_size=40"], 0),
         (["--set", "decks.burn.cards.orgrimmar-grunts=56"], 0),
-        (["--content", "small.toml", "--game", "wow"], 0),
+        (["--content", "small.toml", "--game", "wow-t"], 0),
     ],
 )
 def test_check_follows_the_flags(cli, tmp_path, flags, code):

@@ -91,3 +91,15 @@ def test_a_card_that_does_nothing_is_worth_nothing_and_a_strong_one_much(tmp_pat
     cards = lichsim.run(game="wow-tcg", content=content, jobs=1, **settings).table("cards").set_index("name")
     assert cards.loc["Dud", "ci_low"] <= 0 <= cards.loc["Dud", "ci_high"] < 0.03
     assert cards.loc["Taz'dingo", "ci_low"] > 0.03
+
+
+def test_a_free_for_all_does_not_favour_a_place_in_the_list():
+    table = lichsim.run(game="wow-tcg", deck="rogue", players=3, games=1500, jobs=1).table("decks")
+    assert (table["win_rate"] - table["even_share"]).abs().max() < 0.04
+
+
+def test_decks_and_blanks_are_no_changed_content(caplog):
+    lichsim.run(game="wow-tcg", deck="mage", blank="fireball", games=2, jobs=1)
+    assert "under-play" not in caplog.text
+    lichsim.run(game="wow-tcg", deck="mage", set="cards.fireball.cost=1", games=2, jobs=1)
+    assert "under-play" in caplog.text

@@ -37,10 +37,15 @@ def _set_range(record: records.Range, own: range) -> None:
     record.first, record.end = own.start, own.stop
 
 
-def _routes(content: Content, level: int) -> np.ndarray[Any, Any]:
-    is_open = np.array([LEVEL_WORDS[space.level] <= level for space in content.spaces.values()])
-    steps = distances(len(is_open), (link for link in links_of(content) if is_open[list(link)].all()))
-    ports = is_open & ["flight" in space.resources for space in content.spaces.values()]
+def _on_foot(content: Content, level: int) -> np.ndarray[Any, Any]:
+    is_open = [LEVEL_WORDS[space.level] <= level for space in content.spaces.values()]
+    return distances(
+        len(is_open), ((one, other) for one, other in links_of(content) if is_open[one] and is_open[other])
+    )
+
+
+def _routes(content: Content, level: int, steps: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+    ports = ["flight" in own.resources and LEVEL_WORDS[own.level] <= level for own in content.spaces.values()]
     to_a_port = steps[:, ports].min(axis=1, initial=UNREACHABLE)
     return np.asarray(np.minimum(steps, to_a_port[:, None] + _FLIGHT_SPACES + to_a_port))
 
@@ -108,7 +113,10 @@ class _Compiler:
         rules.landmark_count = len(landmarks)
         fill(rules, "landmarks", landmarks)
         fill(rules, "distance", distances(len(content.spaces), links))
-        fill(rules, "route", [_routes(content, level) for level in range(LEVELS)])
+        on_foot = [_on_foot(content, level) for level in range(LEVELS)]
+        fill(rules, "nearest", np.argsort(on_foot, kind="stable"))
+        fill(rules, "walks", np.sort(on_foot))
+        fill(rules, "route", [_routes(content, level, steps) for level, steps in enumerate(on_foot)])
 
     def challenges(self) -> None:
         catalogue, rules = self.catalogue, self.rules

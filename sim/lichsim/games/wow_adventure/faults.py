@@ -68,6 +68,8 @@ def _effect_fault(text: Text, effect: Effect) -> str | None:
         text.table != "challenges" or _is_enemy(text) or not (text.entry.item or text.entry.back)
     ):
         return "is only for an event with an item or a back. A character's card turns over with shift"
+    if effect.who is Who.FOE and text.power.when is When.WIN:
+        return "comes too late, since the combat is over. Use hit"
     if verb is Verb.ATTACH and (text.table != "abilities" or text.field == "powers"):
         return "is only for an ability's effects"
     return None

@@ -2,27 +2,32 @@
 
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
-from lichsim.core.primitives import has
+from lichsim.core.primitives import clear_record, has
 from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import SPAN, Event, Potion, Step, When
-from lichsim.games.wow_adventure.engine.cards import count_potions
+from lichsim.games.wow_adventure.codes import FIRST_ABILITY, SPAN, Event, Potion, Step, When
+from lichsim.games.wow_adventure.engine.cards import count_potions, potions_of, take_from_hand
 from lichsim.games.wow_adventure.engine.powers import ability_of, set_off
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Chance, State, foe_of, push, push_for
 
 
 @jit
-def can_afford(state: State, rules: Rules, seat: int, cost: int) -> bool:
+def can_afford(state: State, rules: Rules, seat: int, cost: int, source: int) -> bool:
+    """No item is drunk to pay for its own power."""
     short = cost - state.players[seat].energy
-    return short <= 0 or short <= count_potions(state, rules, seat, Potion.ENERGY)
+    if short <= 0:
+        return True
+    is_item = NONE < source < FIRST_ABILITY
+    is_potion = is_item and has(potions_of(state, rules, seat, source // SPAN, Potion.ENERGY), source % SPAN)
+    return short <= count_potions(state, rules, seat, Potion.ENERGY) - is_potion
 
 
 @jit
-def _pay(state: State, seat: int, cost: int) -> None:
+def _pay(state: State, seat: int, cost: int, source: int) -> None:
     """Potions make up what energy lacks. To drink one any sooner could gain nothing."""
     player = state.players[seat]
     for _ in range(cost - player.energy):
-        push(state, Step.DRINK, seat, Potion.ENERGY)
+        push_for(state, Step.DRINK, seat, NONE, Potion.ENERGY, source, NONE)
     player.energy = max(0, player.energy - cost)
 
 
@@ -37,7 +42,7 @@ def _might_respond(state: State, rules: Rules, seat: int) -> bool:
 @jit_out_of_line
 def play(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> None:
     player, ability, place = state.players[seat], ability_of(rules, card), state.depth + 0
-    player.hand &= ~(1 << card % SPAN)
+    card = FIRST_ABILITY + seat * SPAN + take_from_hand(state, rules, seat, card % SPAN)
     player.resolving |= 1 << card % SPAN
     player.played |= ability.twins
     note(chance.log, Event.PLAY, seat, card, 0)
@@ -47,13 +52,13 @@ def play(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> No
         if _might_respond(state, rules, other):
             push(state, Step.RESPONSE, other, place)
         other = state.players[other].right + 0
-    _pay(state, seat, ability.cost)
+    _pay(state, seat, ability.cost, NONE)
 
 
 @jit
 def use(state: State, rules: Rules, chance: Chance, seat: int, power: int, source: int) -> None:
     set_off(state, rules, chance, seat, power, source)
-    _pay(state, seat, rules.powers[power].pay)
+    _pay(state, seat, rules.powers[power].pay, source)
 
 
 @jit
@@ -61,6 +66,7 @@ def resolve(state: State, rules: Rules, seat: int, card: int) -> None:
     ability = ability_of(rules, card)
     if ability.replaces_weapon and foe_of(state, seat) != NONE:
         state.fighters[seat].replacement = card
+        clear_record(state.fighters[seat].weapon_bonus)
         state.stale |= 1 << seat
     push(state, Step.FINISH, seat, card)
     push_for(state, Step.EFFECTS, seat, seat, ability.effects.first, ability.effects.end, card)

@@ -90,11 +90,11 @@ def _decline(state: State, step: int, first: int, third: int) -> None:
 def _answer_rare(state: State, rules: Rules, chance: Chance, frame: Frame, action: Action) -> None:
     step, seat, item, first, second = frame.step + 0, frame.seat + 0, action.item + 0, frame.first + 0, frame.second + 0
     if step == Step.DISCARD:
-        cards.discard_ability(state, chance, seat, item % SPAN)
+        cards.discard_ability(state, rules, chance, seat, item % SPAN)
     elif step == Step.DROP_QUEST:
         quests.drop_quest(state, chance, seat, action.extra)
     elif step == Step.DISCOVERY_ORDER:
-        exploration.resolve_discovery(state, chance, seat, item)
+        exploration.resolve_discovery(state, rules, chance, seat, item)
     elif step == Step.TARGET:
         push_for(state, Step.EFFECT, item, frame.doer, first, NONE, frame.third)
     elif step == Step.GOLD:

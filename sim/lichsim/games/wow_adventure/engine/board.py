@@ -1,5 +1,6 @@
 """Spaces: where a character can go, and the markers of undefeated enemies."""
 
+from lichsim.core.board import UNREACHABLE
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.primitives import has
@@ -30,8 +31,8 @@ def arrive(state: State, chance: Chance, seat: int, space: int) -> None:
 
 
 @jit_out_of_line
-def list_walks(state: State, rules: Rules, legal: Legal, count: int, seat: int, most: int) -> int:
-    """Add each space within reach, with its distance. The list doubles as the queue of the search."""
+def _search_walks(state: State, rules: Rules, legal: Legal, count: int, seat: int, most: int) -> int:
+    """The list doubles as the queue of the search."""
     here, steps, level, place = state.players[seat].space + 0, 0, state.players[seat].level, count
     low, high = (1 << here, 0) if here < _HALF else (0, 1 << here - _HALF)
     while steps < most:
@@ -47,6 +48,27 @@ def list_walks(state: State, rules: Rules, legal: Legal, count: int, seat: int, 
         if place == count:
             break
         here, steps, place = legal[place].item + 0, legal[place].extra + 0, place + 1
+    return count
+
+
+@jit_out_of_line
+def list_walks(state: State, rules: Rules, legal: Legal, count: int, seat: int, most: int) -> int:
+    """Add each space within reach, with its distance. A table has them, unless a fierce enemy is in the way."""
+    here, level, is_barred = state.players[seat].space, state.players[seat].level, False
+    for place in range(state.marker_count):
+        space = state.markers[place].space
+        is_barred |= (state.fierce_at[space] > 0) & (rules.distance[here, space] < most)
+    if is_barred:
+        return _search_walks(state, rules, legal, count, seat, most)
+    place = 1
+    while place < rules.space_count and rules.walks[level, here, place] <= min(most, UNREACHABLE - 1):
+        action = legal[count]
+        action.kind, action.item, action.extra = (
+            Kind.GO,
+            rules.nearest[level, here, place],
+            rules.walks[level, here, place],
+        )
+        count, place = count + 1, place + 1
     return count
 
 

@@ -182,6 +182,8 @@ def draw_abilities(state: State, chance: Chance, seat: int, cards: int) -> None:
             player.deck &= ~(1 << place)
             player.hand |= 1 << place
             note(chance.log, Event.DRAW, seat, FIRST_ABILITY + seat * SPAN + place, 0)
+        if not player.deck:
+            player.deck, player.discards = player.discards, 0
 
 
 @jit
@@ -190,14 +192,25 @@ def draw_to_limit(state: State, chance: Chance, seat: int, cards: int) -> None:
     push(state, Step.HAND_LIMIT, seat, NONE)
 
 
+@jit
+def take_from_hand(state: State, rules: Rules, seat: int, place: int) -> int:
+    """It comes out as the first unseen copy, since the number of any other would tell where that one is."""
+    player = state.players[seat]
+    first = lowest_bit(rules.characters[seat].abilities[place].twins & (player.hand | player.deck))
+    if has(player.deck, first):
+        player.deck ^= 1 << first | 1 << place
+    player.hand &= ~(1 << (first if has(player.hand, first) else place))
+    return first
+
+
 @jit_out_of_line
-def discard_ability(state: State, chance: Chance, seat: int, place: int) -> None:
-    state.players[seat].hand &= ~(1 << place)
+def discard_ability(state: State, rules: Rules, chance: Chance, seat: int, place: int) -> None:
+    place = take_from_hand(state, rules, seat, place)
     state.players[seat].discards |= 1 << place
     note(chance.log, Event.DISCARD, seat, FIRST_ABILITY + seat * SPAN + place, 0)
 
 
 @jit_out_of_line
-def discard_at_random(state: State, chance: Chance, seat: int, cards: int) -> None:
+def discard_at_random(state: State, rules: Rules, chance: Chance, seat: int, cards: int) -> None:
     for _ in range(min(cards, count_bits(state.players[seat].hand))):
-        discard_ability(state, chance, seat, random_member(now(state, chance.losses), state.players[seat].hand))
+        discard_ability(state, rules, chance, seat, random_member(now(state, chance.losses), state.players[seat].hand))

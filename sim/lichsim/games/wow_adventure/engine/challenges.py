@@ -5,11 +5,11 @@ from lichsim.core.log import note
 from lichsim.core.records import NONE
 from lichsim.games.wow_adventure.codes import ENEMY, FIRST_ABILITY, SPAN, Event, Face, Kind, Phase, Step, When
 from lichsim.games.wow_adventure.engine.board import place_marker
-from lichsim.games.wow_adventure.engine.cards import EVERYONE, deck_size, discard_card, draw_card, gain_item, pick_up
+from lichsim.games.wow_adventure.engine.cards import EVERYONE, discard_card, draw_card, gain_item, pick_up
 from lichsim.games.wow_adventure.engine.combat import challenge, fight_card
 from lichsim.games.wow_adventure.engine.powers import fire_side, side_up
 from lichsim.games.wow_adventure.engine.rules import Rules
-from lichsim.games.wow_adventure.engine.state import Chance, State, push, push_for
+from lichsim.games.wow_adventure.engine.state import Chance, State, push
 
 
 @jit
@@ -30,17 +30,20 @@ def _begin_event(state: State, rules: Rules, chance: Chance, seat: int, card: in
 
 
 @jit_out_of_line
-def draw_challenge(state: State, rules: Rules, chance: Chance, seat: int, draws_left: int, space: int) -> None:
+def draw_challenge(state: State, rules: Rules, chance: Chance, seat: int, space: int) -> None:
     """On and on until there is a fight, the character is taken elsewhere, or every card has been seen."""
     level = rules.spaces[space].level
-    if state.has_fought or state.players[seat].space != space or not draws_left or not deck_size(state, level):
+    deck = state.decks[level]
+    has_new_card = deck.shuffled != 0 or (deck.queued > 0 and not state.events_drawn >> deck.queue[deck.head] & 1)
+    if state.has_fought or state.players[seat].space != space or not has_new_card:
         return
     card = draw_card(state, chance, level)
+    state.events_drawn |= 1 << card % SPAN
     note(chance.log, Event.CHALLENGE, seat, rules.cards[card].front, 0)
     if rules.sides[rules.cards[card].front].face == Face.ENEMY:
         fight_card(state, rules, card)
     else:
-        push_for(state, Step.DRAW_CHALLENGE, seat, NONE, draws_left - 1, space, NONE)
+        push(state, Step.DRAW_CHALLENGE, seat, space)
         _begin_event(state, rules, chance, seat, card)
 
 
@@ -48,7 +51,8 @@ def draw_challenge(state: State, rules: Rules, chance: Chance, seat: int, draws_
 def take_challenge(state: State, rules: Rules, chance: Chance, seat: int, kind: int, item: int) -> None:
     space = state.players[seat].space + 0
     if kind == Kind.DRAW:
-        push_for(state, Step.DRAW_CHALLENGE, seat, NONE, deck_size(state, rules.spaces[space].level), space, NONE)
+        state.events_drawn = 0
+        push(state, Step.DRAW_CHALLENGE, seat, space)
     elif kind == Kind.ATTACK:
         challenge(state, item, NONE, NONE)
     elif kind == Kind.MARKER:

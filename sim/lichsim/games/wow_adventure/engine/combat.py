@@ -53,8 +53,9 @@ def combat_stats(state: State, rules: Rules, seat: int) -> tuple[int, int, int, 
                 defense += amount * (verb == Verb.DEFENSE)
                 damage += amount * (verb == Verb.DAMAGE)
                 ranged += amount * (verb == Verb.RANGED)
-    own = state.fighters[seat]
-    return attack + own.attack, defense + own.defense, max(0, damage + own.damage), ranged > 0 or own.is_ranged
+    own, more = state.fighters[seat].bonus, state.fighters[seat].weapon_bonus
+    damage, ranged = max(0, damage + own.damage + more.damage), ranged + own.ranged + more.ranged
+    return attack + own.attack + more.attack, defense + own.defense + more.defense, damage, ranged > 0
 
 
 @jit
@@ -77,8 +78,9 @@ def _ask_both(state: State, step: int) -> None:
 @jit_out_of_line
 def begin_combat(state: State, rules: Rules, chance: Chance, defender: int, side: int, card: int) -> None:
     state.defender, state.enemy_side, state.enemy_card, state.has_fought = defender, side, card, True
-    state.fighters[defender].damage += state.ambushes
-    state.fighters[defender].is_ranged |= state.ambushes > 0
+    state.battlefield = state.players[state.turn_seat].space
+    state.fighters[defender].bonus.damage += state.ambushes
+    state.fighters[defender].bonus.ranged += state.ambushes
     if defender != ENEMY:
         state.players[defender].energy = rules.defender_energy
         chance.tally.duels += 1
@@ -131,7 +133,7 @@ def _land(
     state: State, rules: Rules, chance: Chance, seat: int, foe: int, total: int, defense: int, damage: int
 ) -> None:
     note(chance.log, Event.BLOW, seat, total, defense)
-    if total >= defense and damage:
+    if total >= defense:
         wound(state, rules, chance, foe, damage, seat)
         fire(state, rules, chance, foe, When.HURT)
         fire(state, rules, chance, seat, When.HIT)
@@ -145,10 +147,10 @@ def exchange_blows(state: State, rules: Rules, chance: Chance, is_ranged_step: b
     one, other = state.turn_seat + 0, state.defender + 0
     attack, defense, damage, is_ranged = combat_stats(state, rules, one)
     foe_attack, foe_defense, foe_damage, is_foe_ranged = combat_stats(state, rules, other)
-    if is_ranged == is_ranged_step and state.fighters[one].die:
+    if (is_ranged or not is_ranged_step) and state.fighters[one].die:
         _land(state, rules, chance, one, other, attack + state.fighters[one].die, foe_defense, damage)
         state.fighters[one].die = 0
-    if is_foe_ranged == is_ranged_step and state.fighters[other].die:
+    if (is_foe_ranged or not is_ranged_step) and state.fighters[other].die:
         _land(state, rules, chance, other, one, foe_attack + state.fighters[other].die, defense, foe_damage)
         state.fighters[other].die = 0
 
@@ -158,7 +160,7 @@ def _settle_with_enemy(state: State, rules: Rules, chance: Chance) -> None:
     seat, card, reward = state.turn_seat + 0, state.enemy_card + 0, rules.sides[state.enemy_side].reward
     if not state.fighters[ENEMY].is_down:
         if card != NONE and not is_on_track(state, card):
-            place_marker(state, rules, chance, card, state.players[seat].space)
+            place_marker(state, rules, chance, card, state.battlefield)
         return
     note(chance.log, Event.DEFEAT, ENEMY, 0, 0)
     if not state.fighters[seat].is_down:

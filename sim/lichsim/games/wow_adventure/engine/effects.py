@@ -11,6 +11,7 @@ from lichsim.games.wow_adventure.codes import (
     MOST,
     SPAN,
     Event,
+    Slot,
     Step,
     Verb,
     Who,
@@ -80,12 +81,14 @@ def _counter(state: State, chance: Chance) -> None:
 
 
 @jit
-def _change_number(state: State, seat: int, verb: int, amount: int) -> None:
-    own = state.fighters[seat]
+def _change_number(state: State, rules: Rules, seat: int, verb: int, amount: int, source: int) -> None:
+    is_weapon = seat != ENEMY and source != NONE and source == state.players[seat].worn[Slot.WEAPON]
+    can_go = is_weapon and not rules.items[rules.cards[source].item].aids_abilities
+    own = state.fighters[seat].weapon_bonus if can_go else state.fighters[seat].bonus
     own.attack = max(-MOST, min(MOST, own.attack + amount * (verb == Verb.ATTACK)))
     own.defense = max(-MOST, min(MOST, own.defense + amount * (verb == Verb.DEFENSE)))
     own.damage = max(-MOST, min(MOST, own.damage + amount * (verb == Verb.DAMAGE)))
-    own.is_ranged |= verb == Verb.RANGED
+    own.ranged |= verb == Verb.RANGED
     if verb == Verb.ENERGY and seat != ENEMY:
         state.players[seat].energy = max(0, min(MOST, state.players[seat].energy + amount))
     if verb == Verb.MOVE and seat == state.turn_seat:
@@ -100,7 +103,7 @@ def _do_to_character(state: State, rules: Rules, chance: Chance, effect: Effect,
     elif verb == Verb.DRAW:
         cards.draw_to_limit(state, chance, seat, amount)
     elif verb == Verb.DISCARD:
-        cards.discard_at_random(state, chance, seat, amount)
+        cards.discard_at_random(state, rules, chance, seat, amount)
     elif verb == Verb.ITEM:
         cards.draw_item(state, rules, chance, seat, player.level if effect.word == NONE else effect.word)
     elif verb == Verb.LOSE or verb == Verb.SPILL:
@@ -132,7 +135,7 @@ def do_effect(state: State, rules: Rules, chance: Chance, seat: int, doer: int, 
     verb = effect.verb
     note(chance.log, Event.EFFECT, seat, row, 0)
     if verb <= Verb.HEALTH:
-        _change_number(state, seat, verb, effect.amount)
+        _change_number(state, rules, seat, verb, effect.amount, source)
     elif verb == Verb.REROLL:
         reroll(state, chance, seat)
     elif verb == Verb.NEGATE:

@@ -14,17 +14,23 @@ from lichsim.games.wow_adventure.engine.state import Chance, State, now, push
 _DRAINED_CARDS = 2
 
 
-@jit_out_of_line
-def draw_token(state: State, chance: Chance, seat: int, space: int) -> bool:
-    """The character alone sees it. Returns whether there was one."""
+@jit
+def _refill(state: State) -> None:
     if not state.pile.total:
         copy_record(state.pile, state.box)
         clear_record(state.box)
+
+
+@jit_out_of_line
+def draw_token(state: State, chance: Chance, seat: int, space: int) -> bool:
+    """The character alone sees it. Returns whether there was one."""
+    _refill(state)
     if not state.pile.total:
         return False
     token = state.tokens[state.token_count]
     token.kind, token.space, token.seen_by = draw_from_bag(state.pile, now(state, chance.tokens)), space, 1 << seat
     state.token_count += 1
+    _refill(state)
     return True
 
 
@@ -67,7 +73,7 @@ def explore(state: State, chance: Chance, seat: int, has_flown: int) -> None:
 
 
 @jit_out_of_line
-def resolve_discovery(state: State, chance: Chance, seat: int, kind: int) -> None:
+def resolve_discovery(state: State, rules: Rules, chance: Chance, seat: int, kind: int) -> None:
     state.found[kind] -= 1
     _ask_order(state, seat)
     if kind == Discovery.DISEASE:
@@ -78,7 +84,7 @@ def resolve_discovery(state: State, chance: Chance, seat: int, kind: int) -> Non
     if kind == Discovery.AMBUSH:
         state.ambushes += 1
     elif kind == Discovery.MANA_DRAIN:
-        discard_at_random(state, chance, seat, _DRAINED_CARDS)
+        discard_at_random(state, rules, chance, seat, _DRAINED_CARDS)
     else:
         push(state, Step.FALSE_MAP, state.players[seat].right, seat)
 

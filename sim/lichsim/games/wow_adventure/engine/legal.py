@@ -57,13 +57,13 @@ def _offer_plays(state: State, rules: Rules, legal: Legal, count: int, seat: int
         ability = rules.characters[seat].abilities[place]
         hand &= ~ability.twins
         is_second_weapon = ability.replaces_weapon and state.fighters[seat].replacement != 0
-        if has(ability.whens, when) and not is_second_weapon and can_afford(state, rules, seat, ability.cost):
+        if has(ability.whens, when) and not is_second_weapon and can_afford(state, rules, seat, ability.cost, NONE):
             count = _offer(legal, count, Kind.PLAY, FIRST_ABILITY + seat * SPAN + place, NONE)
     for place in range(power_count(state, rules, seat, when)):
         number, source = player.powers[place], player.sources[place]
         power = rules.powers[number]
         is_open = power.when == when and suits_the_foe(state, rules, seat, power)
-        if is_open and not is_spent(state, seat, number, source) and can_afford(state, rules, seat, power.pay):
+        if is_open and not is_spent(state, seat, number, source) and can_afford(state, rules, seat, power.pay, source):
             count = _offer(legal, count, Kind.USE, number, source)
     return count
 
@@ -149,10 +149,10 @@ def _list_items(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
             items = cards.bag_with(state, rules, seat, level, frame.second)
         elif step == Step.STEAL or step == Step.TRADE_BACK:
             items = cards.bag_of(state.players[frame.first], level)
-            if step == Step.TRADE_BACK and frame.second // SPAN == level:
-                items &= ~(1 << frame.second % SPAN)
         else:
             items = player.owned[level] * (step == Step.AUCTION)
+        if (step == Step.TRADE_BACK or step == Step.DRINK) and frame.second // SPAN == level:
+            items &= ~(1 << frame.second % SPAN)
         count = _offer_each(legal, count, Kind.ITEM, items, level * SPAN, seat)
         for other in range(rules.players * (step == Step.TRADE)):
             items = cards.bag_of(state.players[other], level) * (other != seat)

@@ -47,7 +47,7 @@ def _run_frame(state: State, rules: Rules, chance: Chance) -> None:
     elif step == Step.EXPLORE:
         explore(state, chance, seat, first)
     elif step == Step.DRAW_CHALLENGE:
-        draw_challenge(state, rules, chance, seat, first, second)
+        draw_challenge(state, rules, chance, seat, first)
     elif step == Step.RESOLVE:
         abilities.resolve(state, rules, seat, first)
     elif step == Step.FINISH:

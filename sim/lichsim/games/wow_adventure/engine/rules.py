@@ -157,5 +157,8 @@ class Rules(Record):
     """The spaces with a city, a flight, a board enemy or room for an event."""
     distance: Annotated[Ints, np.int8, MAX_SPACES, MAX_SPACES]
     """In spaces, whatever their colour."""
+    nearest: Annotated[Ints, np.int8, LEVELS, MAX_SPACES, MAX_SPACES]
+    """For a character of each level, the spaces in the order of their distance on foot, and next, those distances."""
+    walks: Annotated[Ints, np.int8, LEVELS, MAX_SPACES, MAX_SPACES]
     route: Annotated[Ints, np.int8, LEVELS, MAX_SPACES, MAX_SPACES]
     """About how far it is for a character of each level, with flights. Only policies use it."""

@@ -65,16 +65,22 @@ class Player(Record):
     is_falling: Flag
 
 
-class Fighter(Record):
-    """What lasts for the turn's combat."""
-
+class Bonus(Record):
     attack: Int16
     defense: Int16
     damage: Int16
+    ranged: Int16
+
+
+class Fighter(Record):
+    """What lasts for the turn's combat."""
+
+    bonus: Bonus
+    weapon_bonus: Bonus
+    """It goes if an ability takes the weapon's place."""
     replacement: Int16
     """The ability that is used in place of a weapon, or 0."""
     die: Int8
-    is_ranged: Flag
     is_down: Flag
 
 
@@ -126,6 +132,7 @@ class State(BaseState):
     """The seats whose powers must be worked out again."""
     defender: Int8
     """A seat, ENEMY, or NONE outside a combat."""
+    battlefield: Int8
     ambushes: Int8
     token_count: Int8
     marker_count: Int8
@@ -142,6 +149,8 @@ class State(BaseState):
     global_event: Int16
     elite_quests: Mask
     dropped_quests: Mask
+    events_drawn: Mask
+    """In this challenge phase."""
     players: Annotated[Sequence[Player], MAX_PLAYERS]
     fighters: Annotated[Sequence[Fighter], MAX_PLAYERS + 1]
     decks: Annotated[Sequence[Deck], LEVELS]

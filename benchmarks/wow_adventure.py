@@ -1,0 +1,52 @@
+"""The adventure game's policies, as each character at every table, and their speed, warm and without parquet."""
+
+import itertools
+import time
+
+import numpy as np
+
+from lichsim.analysis.intervals import wilson
+from lichsim.core.game import Outcome, Table
+from lichsim.core.policies import find_policy
+from lichsim.core.simulator import Simulator
+from lichsim.games import find_game
+
+GAME = find_game("wow-adventure")
+LINES = [
+    ("heuristic", "random", 2, 6000),
+    *(("heuristic", "heuristic", players, 24_000) for players in (2, 3, 4)),
+    *(("search:400", "heuristic", players, 1200) for players in (2, 4)),
+]
+
+
+def measure(policy: str, rival: str, players: int, games: int) -> str:
+    keys, rows, seconds = list(GAME.boxed_content.characters), [], 0.0
+    lineups = [(own, *rest) for own in keys for rest in itertools.combinations(sorted({*keys} - {own}), players - 1)]
+    policies, each = [find_policy(name, GAME) for name in (policy, *[rival] * (players - 1))], games // len(lineups)
+    for number, lineup in enumerate(lineups):
+        simulator = Simulator(
+            GAME, GAME.boxed_content, Table(lineup, players, settings={"seating": "random"}), policies
+        )
+        start = time.process_time()
+        played = simulator.play(0, number * each, each)
+        seconds += time.process_time() - start
+        rows.append([played["outcome"].copy(), played["turns"].copy()])
+    outcomes, turns = np.concatenate(rows, axis=1)
+    rate = np.mean(outcomes == Outcome.WIN)
+    low, high = wilson(np.array(rate), np.array(games))
+    won, capped = (
+        f"{100 * rate:.1f} ({100 * low:.1f} to {100 * high:.1f})",
+        np.count_nonzero(outcomes == Outcome.CAPPED),
+    )
+    return f"{games:,} | {won} | {capped} | {turns.mean() / players:.1f} | {games / seconds:,.0f}"
+
+
+def main() -> None:
+    print("| One plays | The rest | Players | Games | Won | Capped | Rounds | Games per CPU-second |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    for policy, rival, players, games in LINES:
+        print(f"| `{policy}` | `{rival}` | {players} | {measure(policy, rival, players, games)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
