@@ -28,7 +28,7 @@ def pieces(stepper):
     for seat, player in enumerate(players):
         assert all(card < 0 or player.owned[card // SPAN] >> card % SPAN & 1 for card in player.worn)
         assert player.level < LEVELS
-        assert rules.spaces[player.space].level <= player.level
+        assert state.turn == 0 or rules.spaces[player.space].level <= player.level
         for pile in (player.hand, player.deck, player.discards, player.resolving):
             cards += members(pile, FIRST_ABILITY + seat * SPAN)
     tokens = Counter(own.kind for own in state.tokens[: state.token_count])

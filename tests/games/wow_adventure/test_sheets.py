@@ -192,7 +192,7 @@ def test_a_list_is_parted_by_any_mark(read, cell):
         ("name,level,colour\nRat,grey,grey", ": the column level comes twice"),
         ("Nazwa;Poziom\nSzczur;szary", " is neither TOML nor a CSV with a row of headings"),
         ("name,level,defense", " has headings, and no rows"),
-        ("name,level,defense,item\nRat,grey,4,Yew Bwo", ": challenges.rat (grey).item: unknown name 'Yew Bwo'"),
+        ("name,level,defense,item\nRat,grey,4,Yew Bwo", ", line 2: challenges.rat (grey).item: unknown name 'Yew Bwo'"),
     ],
 )
 def test_a_mistake_is_named(read, text, message):
@@ -216,5 +216,7 @@ def test_the_example_passes_check(cli):
 
 
 def test_a_name_with_a_dot_still_leads_to_its_file(read):
-    with pytest.raises(InputError, match=r'^\S*sheet1.csv: board_enemies."mr. fang".reward: .* names no trophy'):
+    with pytest.raises(
+        InputError, match=r'^\S*sheet1.csv, line 2: board_enemies."mr. fang".reward: .* names no trophy'
+    ):
         read(RAT, "name,defense,reward\nMr. Fang,5,trophy fang")

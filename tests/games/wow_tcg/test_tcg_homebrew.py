@@ -2,7 +2,14 @@
 
 import pytest
 
-BOLT = '[cards.zap]\nname = "Zap"\ntype = "ability"\n{keys}\n[[cards.zap.powers]]\nwhen = "play"\neffects = [{{ {row} }}]\n'
+BOLT = """[cards.zap]
+name = "Zap"
+type = "ability"
+{keys}
+[[cards.zap.powers]]
+when = "play"
+effects = [{{ {row} }}]
+"""
 ROW = 'do = "damage", on = "target ally", amount = 2'
 
 

@@ -39,6 +39,7 @@ def _members(mask: int, first: int) -> list[int]:
 class Character:
     name: str
     space: str
+    """Empty until it has chosen a city."""
     level: str
     valor: int
     health: int
@@ -113,10 +114,11 @@ class AdventureView(View):
 
     def _character(self, seat: int) -> Character:
         player, cards = self._state.players[seat], self._table.cards
+        waiting = [(frame.step, frame.seat) for frame in self._state.stack[: self._state.depth]]
         weapon, armor = (None if card == NONE else cards.item_name(card) for card in (player.worn[0], player.worn[1]))
         return Character(
             name=self._table.lineup[seat],
-            space=cards.space_name(player.space),
+            space="" if (Step.START_CITY, seat) in waiting else cards.space_name(player.space),
             level=word_for(Level(player.level)),
             valor=player.valor,
             health=max(0, player.health - player.damage),
