@@ -5,6 +5,7 @@ import matplotlib
 import pytest
 
 import lichsim
+from lichsim.analysis.figures.board import initials
 from lichsim.analysis.files import figure_bytes
 from lichsim.batch.replay import Replay
 from tests.analysis.awkward import HERO, NAME
@@ -94,3 +95,16 @@ def test_the_board_of_each_turn_agrees_with_the_stored_row_and_the_story(awkward
     assert f"Despair {despair[-1]} of 7" in texts_in(game.board(None, None))
     with pytest.raises(lichsim.InputError, match=f"from 1 to {len(despair)}"):
         game.board(99, None)
+
+
+@pytest.mark.parametrize(
+    ("names", "letters"),
+    [
+        (["Thrall", "Tirion"], ["Th", "Ti"]),
+        (["Warlock", "Warrior", "Mage"], ["Wl", "Wr", "Ma"]),
+        (["The Lancer", "The Hermit", "Thrall"], ["TL", "TH", "Tr"]),
+        (["Al", "Ali"], ["A1", "Ai"]),
+    ],
+)
+def test_no_two_pawns_bear_the_same_letters(names, letters):
+    assert initials(names) == dict(zip(names, letters, strict=True))

@@ -169,7 +169,7 @@ class Evener:
         best = self.edits.in_words(self.nearest)
         yield f"As the game stands, with {lead}, the wins go: {rates[UNCHANGED]}."
         if self.winner is None:
-            yield f"No edit was confirmed {goal}. The nearest is: {best}."
+            yield f"The games ran out before an edit was confirmed {goal}. The nearest is: {best}."
             yield "Raise --budget, or allow more --knobs or --steps."
         elif best == UNCHANGED:
             yield f"All are already {goal}. Nothing needs to change."

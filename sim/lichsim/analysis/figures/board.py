@@ -1,5 +1,6 @@
 """A picture of a position."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -83,7 +84,23 @@ def _write(axes: Axes, place: Array, text: str, right: float, up: float, **look:
     axes.annotate(text, tuple(place), (right, up), textcoords="offset points", ha="center", **look)
 
 
-def _draw_tokens(axes: Axes, place: Array, spot: Spot) -> None:
+def initials(names: Iterable[str]) -> dict[str, str]:
+    """Two characters for each name, and no two alike: Warlock is Wl beside Warrior."""
+    shown = {name: label(name) for name in sorted(names)}
+    chosen = dict[str, str]()
+    for number, (name, own) in enumerate(shown.items(), 1):
+        alike = [other for key, other in shown.items() if key != name and other[:2] == own[:2]]
+        telling = [
+            own[:1] + letter
+            for place, letter in enumerate(own)
+            if place and letter.isalnum() and all(other[place : place + 1] != letter for other in alike)
+        ]
+        options = [*(telling if alike else [own[:2]]), f"{own[:1]}{number}", str(number)]
+        chosen[name] = next(option for option in options if option not in chosen.values())
+    return chosen
+
+
+def _draw_tokens(axes: Axes, place: Array, spot: Spot, letters: dict[str, str]) -> None:
     """In one row above the spot."""
     kinds = [_look_of(name, kind) for kind, (name, count) in enumerate(spot.figures.items()) for _ in range(count)]
     right = -(len(kinds) * _TOKEN_POINTS + len(spot.pawns) * _PAWN_POINTS) / 2
@@ -95,7 +112,7 @@ def _draw_tokens(axes: Axes, place: Array, spot: Spot) -> None:
         _write(
             axes,
             place,
-            label(pawn)[:2],
+            letters[pawn],
             right + _PAWN_POINTS / 2,
             18.5,
             va="center",
@@ -111,6 +128,7 @@ def board(picture: Picture, title: str, source: str) -> Chart:
     places, legend = _positions(picture), dict[str, Artist]()
     places = _spread(places) if picture.is_globe else places
     regions = list(dict.fromkeys(spot.region for spot in picture.spots if spot.region))
+    letters = initials(pawn for spot in picture.spots for pawn in spot.pawns)
     with styled():
         chart = Chart(figsize=(12.5, 7.6))
         axes = chart.add_subplot()
@@ -148,7 +166,7 @@ def board(picture: Picture, title: str, source: str) -> Chart:
                 bbox=box,
                 zorder=4,
             )
-            _draw_tokens(axes, place, spot)
+            _draw_tokens(axes, place, spot, letters)
         legend = dict(sorted(legend.items(), key=lambda entry: entry[0] == label(picture.threat)))
         for kind, name in enumerate(picture.spots[0].figures):
             marker, colour = _look_of(name, kind)
