@@ -3,7 +3,8 @@
 Where the guide evaluates positions, a line runs to the end of the turn, and is worth the guide's score for its
 first move plus all that the guide gains at its later ones. Each score is an average over the dice, so the
 sum has the line's insight without its luck. Where the guide has a judge, a line runs until that gives its
-verdict. Otherwise it runs to the end of the game.
+verdict, and since a few lines are mostly luck, the guide is overruled only by more than their standard error.
+Otherwise a line runs to the end of the game.
 """
 
 from collections.abc import Callable
@@ -31,7 +32,9 @@ CLOSE_CANDIDATES = 4
 OUT_OF_THE_QUESTION = -CERTAIN_WIN
 """A guide with a judge gives this score to the moves that need no line."""
 BENEFIT_OF_THE_DOUBT = CERTAIN_WIN // 200
-"""By how much a move's judged lines must beat those of the guide's choice."""
+"""By how much a move's judged lines must beat those of the guide's choice, beyond their standard error."""
+USUAL_LUCK = CERTAIN_WIN // 15
+"""Counted as one more gap between two lines, so that a single pair has an error too."""
 MARGIN_PERCENT = 12
 """Of p(1 - p), where p is the best score: how far behind a move may be and still get its lines."""
 
@@ -41,6 +44,8 @@ class Notes(Record):
     candidates: Annotated[Ints, np.int32, MOST_CANDIDATES]
     first_scores: Annotated[Ints, np.int64, MOST_CANDIDATES]
     totals: Annotated[Ints, np.int64, MOST_CANDIDATES]
+    squared_gaps: Annotated[Ints, np.int64, MOST_CANDIDATES]
+    """From the lines of the guide's choice that met the same luck."""
     effort: Int32
 
 
@@ -98,7 +103,7 @@ def _pick_candidates(notes: Notes, count: int, context: Context, favourite: int,
     while pick != NONE and notes.candidate_count < (CLOSE_CANDIDATES if is_choosy else MOST_CANDIDATES):
         notes.candidates[notes.candidate_count] = pick
         notes.first_scores[notes.candidate_count] = context.scores[pick] if context.evaluates else 0
-        notes.totals[notes.candidate_count] = 0
+        notes.totals[notes.candidate_count] = notes.squared_gaps[notes.candidate_count] = 0
         notes.candidate_count += 1
         taken = pick
         pick = NONE
@@ -147,6 +152,12 @@ def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, 
     return worth if by_gains else _result(line, context, state.seat)
 
 
+@jit
+def _standard_error(notes: Notes, place: int, rounds: int) -> int:
+    gap = float(notes.totals[place] - notes.totals[0])
+    return int(np.sqrt(max(0.0, notes.squared_gaps[place] - gap * gap / rounds) + USUAL_LUCK**2) / rounds)
+
+
 def _configure(policy: Policy, request: Request) -> Policy:
     written = request.argument.replace("_", "") or str(DEFAULT_BUDGET)
     if not (written.isdecimal() and len(written) < 20 and 1 <= int(written) <= MOST_BUDGET):
@@ -171,7 +182,7 @@ def search(state: Any, rules: Any, legal: Actions, count: int, context: Context)
     copy_record(context.guide_scratch, context.scratch)
     key = next_key(context.stream)
     stream_key, stream_turn, stream_drawn = context.stream.key, context.stream.turn, context.stream.drawn
-    notes.effort = rounds = 0
+    notes.effort = rounds = to_beat = 0
     # A round gives each candidate one line. The first is cut short by the budget; later ones must fit in it.
     while rounds == 0 or notes.effort + notes.effort // rounds <= context.budget:
         for place in range(notes.candidate_count):
@@ -179,7 +190,10 @@ def search(state: Any, rules: Any, legal: Actions, count: int, context: Context)
                 notes.candidate_count = place
                 break
             action = legal[notes.candidates[place]]
-            notes.totals[place] += _play_line(state, rules, action, context, derive(key, rounds), by_gains)
+            worth = _play_line(state, rules, action, context, derive(key, rounds), by_gains)
+            to_beat = to_beat if place else worth
+            notes.totals[place] += worth
+            notes.squared_gaps[place] += (worth - to_beat) ** 2 if is_judged(state) else 0
         rounds += 1
     copy_record(context.scratch, context.guide_scratch)
     context.stream.key, context.stream.turn, context.stream.drawn = stream_key, stream_turn, stream_drawn
@@ -189,6 +203,7 @@ def search(state: Any, rules: Any, legal: Actions, count: int, context: Context)
     for place in range(notes.candidate_count):
         index = notes.candidates[place]
         context.scores[index] = notes.first_scores[place] + notes.totals[place] // rounds
+        context.scores[index] -= _standard_error(notes, place, rounds) if place and is_judged(state) else 0
         best = index if context.scores[index] > context.scores[best] else best
     context.has_scores = True
     return best

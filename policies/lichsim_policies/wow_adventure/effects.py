@@ -3,7 +3,7 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, FIRST_ABILITY, LEFT, SPAN, Face, Task, Verb, When, Who
+from lichsim.games.wow_adventure.codes import ENEMY, FIRST_ABILITY, LEFT, SPAN, Face, Step, Task, Verb, When, Who
 from lichsim.games.wow_adventure.engine.cards import count_in_bag
 from lichsim.games.wow_adventure.engine.effects import can_be_aimed_at
 from lichsim.games.wow_adventure.engine.powers import ability_of
@@ -102,9 +102,12 @@ def own_gain(state: State, rules: Rules, weights: Weights, seat: int, effect: Ef
 @jit
 def _countering(state: State, rules: Rules, weights: Weights) -> int:
     """A card is taken to be as good as it is dear, and to matter most in one's own combat."""
-    frame = state.stack[state.stack[state.depth - 1].first]
     is_my_fight = state.defender != NONE and (state.seat == state.defender or state.seat == state.turn_seat)
-    return weights.card * ability_of(rules, frame.first).cost * (1 + is_my_fight) // (rules.players - 1)
+    for depth in range(state.depth - 1, -1, -1):
+        if state.stack[depth].step == Step.RESOLVE:
+            cost = ability_of(rules, state.stack[depth].first).cost
+            return weights.card * cost * (1 + is_my_fight) // (rules.players - 1)
+    return 0
 
 
 @jit_out_of_line

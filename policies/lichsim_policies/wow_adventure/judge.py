@@ -12,7 +12,6 @@ from lichsim_policies.wow_adventure.places import errand_promise
 from lichsim_policies.wow_adventure.weights import Weights, weights_in
 from lichsim_policies.wow_adventure.worth import worn_worth
 
-ROUNDS_AHEAD = 3
 _CLEAR_LEAD = 4
 """In valor: the lead that counts as three chances in four."""
 
@@ -32,11 +31,11 @@ def _standing(state: State, rules: Rules, weights: Weights, seat: int) -> int:
 
 
 def judge(line: State, rules: Rules, start: State, context: Context) -> int:
-    """Against the mean of the rivals. Only what everyone can see counts."""
+    """After the seat's next turn, against the mean of the rivals. Only what everyone can see counts."""
     if line.outcome != Outcome.PLAYING:
         winner = context.search_chance.tally.winner
         return CERTAIN_WIN // 2 if winner == NONE else CERTAIN_WIN * (winner == start.seat)
-    if line.turn <= start.turn + (ROUNDS_AHEAD - 1) * rules.players:
+    if line.turn <= start.turn + rules.players:
         return NONE
     weights, lead = weights_in(context.parameters), 0
     for seat in range(rules.players):

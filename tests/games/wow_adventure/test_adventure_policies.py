@@ -119,13 +119,13 @@ def test_every_output_says_that_the_content_is_a_stand_in(cli, tmp_path):
 
 
 def test_tuning_for_even_shares_undoes_a_planted_edge():
-    knobs = "characters.mage.attack.0=0..4,characters.hunter.health.3,characters.warrior.defense.3"
-    settings = {"game": "wow-adventure", "set": {"characters.mage.attack.0": 4}, "knobs": knobs, "jobs": 1}
+    knobs = "characters.warlock.attack.0=0..5,characters.hunter.health.3,characters.warrior.defense.3"
+    settings = {"game": "wow-adventure", "set": {"characters.warlock.attack.0": 5}, "knobs": knobs, "jobs": 1}
     study = lichsim.tune(target="even", tolerance=0.06, budget=8000, **settings)
     rates = study.table.set_index(["edits", "entrant"])["win_rate"]
-    assert rates["no change", "mage"] > 0.31
+    assert rates["no change", "warlock"] > 0.31
     assert (rates["edited"] - 0.25).abs().max() <= 0.06
-    assert "characters.mage.attack.0 4 to" in study.findings[1]
+    assert "characters.warlock.attack.0 5 to" in study.findings[1]
 
 
 def test_even_is_refused_where_there_are_no_rivals():
