@@ -242,7 +242,8 @@ def test_the_starting_file_changes_nothing_and_fits_the_schema(name, cli, tmp_pa
     game, file = find_game(name), tmp_path / "start.toml"
     file.write_text(cli("show", "content", "--game", name)[1], encoding="utf-8")
     assert read_content(game, [file]).model_dump_json() == game.boxed_content.model_dump_json()
-    assert cli("check", file, "--game", name)[:2] == (0, f"{file} is valid, and changes nothing.\n")
+    note = f"note    {notice}\n" if (notice := game.notice(game.boxed_content)) else ""
+    assert cli("check", file, "--game", name)[:2] == (0, f"{note}{file} is valid, and changes nothing.\n")
     jsonschema.validate(read_toml(file), json.loads(cli("show", "schema", "--game", name)[1]))
 
 

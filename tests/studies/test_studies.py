@@ -224,7 +224,7 @@ def test_sensitivity_needs_only_the_game_contract():
         ("balance", "no hero is new or changed"),
         ("balance --hero jania", "Did you mean 'jaina'"),
         ("balance --hero jaina --players 2,3", "within one player count"),
-        ("balance --game tricks", "has no heroes"),
+        ("balance --game tricks", "each entrant plays for itself"),
         ("balance --hero jaina --plot x.jpg", "cannot write 'x.jpg'"),
         ("sensitivity --knobs numbers.actoins", "Did you mean 'actions'"),
         ("sensitivity --knobs actoins", "unknown knob 'actoins'"),

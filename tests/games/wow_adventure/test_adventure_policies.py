@@ -45,8 +45,10 @@ def test_twins_win_equally_wherever_they_are_listed(tmp_path):
 
 def test_every_card_is_played_and_every_power_goes_off():
     cards, seen = catalogue_of(GAME.boxed_content), set()
-    for policy, games in (("heuristic", 300), ("random", 40)):
-        simulator = simulator_for(GAME, policy)
+    numbers = GAME.boxed_content.numbers.model_copy(update={"valor_to_win": 30})  # Long enough for red powers.
+    marathon = GAME.boxed_content.model_copy(update={"numbers": numbers})
+    for policy, games in (("heuristic", 200), ("random", 40)):
+        simulator = simulator_for(GAME, policy, marathon)
         log = simulator.chance.log
         for index in range(games):
             log.recording, log.length = True, 0

@@ -181,7 +181,7 @@ def layer_from(path: Path, source: str) -> Layer:
         return bool(twin) or replacement.drops(table, data, key)
 
     replaces = {own: functools.partial(replacement.drops, own) for own in replacement.tables}
-    lines = {(table, key): line for key, (line, _) in found.items()}
+    lines: dict[tuple[str, ...], int] = {(table, key): line for key, (line, _) in found.items()}
     return Layer({table: entries}, source, replaces={**replaces, table: is_replaced}, lines=lines)
 
 
