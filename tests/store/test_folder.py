@@ -243,6 +243,14 @@ def test_a_stored_card_game_folder_opens_and_replays():
     assert "This matches the stored row" in lichsim.replay(results, "blank-vanquish", index=3)
 
 
+def test_a_stored_adventure_folder_opens_and_replays():
+    """Never write this folder again: it stands for users' own."""
+    results = lichsim.load(Path(__file__).with_name("wow-adventure"))
+    assert results.table("characters")["games"].tolist() == [4, 4]
+    assert set(results.games["content"]) == {"stand-in"}
+    assert "This matches the stored row" in lichsim.replay(results, index=3)
+
+
 @pytest.mark.parametrize("game", ["pandemic", "pandemic-legacy"])
 def test_a_stored_pandemic_folder_opens_and_replays(game):
     """Never write these folders again: they stand for users' own."""

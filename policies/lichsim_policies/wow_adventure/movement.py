@@ -138,15 +138,13 @@ def score_movement(state: State, rules: Rules, legal: Legal, count: int, context
         flight = flight_worth(state, rules, weights, survey) if _is_near_a_port(state, rules, legal, count) else -_FIRST
         best = destination_worth(state, rules, weights, survey, state.players[seat].space, flight)
     context.scores[0] = best
-    for index in range(1, count):
-        is_open = legal[index].kind == Kind.GO and not state.has_moved
+    index = 1
+    while index < count and legal[index].kind == Kind.GO:  # The walks are listed first.
+        space = legal[index].item + 0
         score = (
-            destination_worth(state, rules, weights, survey, legal[index].item, flight)
-            if is_open
-            else OUT_OF_THE_QUESTION
+            OUT_OF_THE_QUESTION if state.has_moved else destination_worth(state, rules, weights, survey, space, flight)
         )
-        context.scores[index], best = score, max(best, score)
-    for index in range(1, count):
-        gain = _spending_gain(state, rules, context, legal[index], best, flight) if legal[index].kind != Kind.GO else 0
-        if gain > 0:
-            context.scores[index] = _FIRST + gain
+        context.scores[index], best, index = score, max(best, score), index + 1
+    for other in range(index, count):
+        gain = _spending_gain(state, rules, context, legal[other], best, flight)
+        context.scores[other] = _FIRST + gain if gain > 0 else OUT_OF_THE_QUESTION

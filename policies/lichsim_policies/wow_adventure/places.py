@@ -82,9 +82,9 @@ def restlessness_of(state: State, rules: Rules, context: Context, seat: int) -> 
 
 @jit
 def _add_goal(survey: Survey, space: int, pull: int) -> None:
-    if pull > 0 and survey.goal_count < _MOST_GOALS:
+    if survey.goal_count < _MOST_GOALS:
         survey.goal_spaces[survey.goal_count], survey.goal_worths[survey.goal_count] = space, pull
-        survey.goal_count += 1
+        survey.goal_count += pull > 0
 
 
 @jit

@@ -33,13 +33,14 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
         score_movement(state, rules, legal, count, context)
     else:
         score_answers(state, rules, legal, count, context)
-    best, ties = 0, 1
+    best, top, ties = 0, context.scores[0], 1
     for index in range(1, count):
-        if context.scores[index] > context.scores[best]:
-            best, ties = index, 1
-        elif context.scores[index] == context.scores[best] and legal[best].kind != Kind.PASS:
-            # By lot, since a tie would otherwise go against the rival who is listed first.
-            ties += 1
-            best = best if random_below(context.stream, ties) else index
+        score = context.scores[index]
+        best, ties, top = index if score > top else best, ties * (score <= top) + (score >= top), max(top, score)
+    # By lot, since a tie would otherwise go against the rival who is listed first.
+    skips = random_below(context.stream, ties) if ties > 1 and legal[best].kind != Kind.PASS else 0
+    while skips:
+        best += 1
+        skips -= context.scores[best] == top
     context.has_scores = True
     return best

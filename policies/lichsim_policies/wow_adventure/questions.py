@@ -109,7 +109,7 @@ def _item_gain(state: State, rules: Rules, weights: Weights, frame: Frame, actio
     return 4 * weights.valor * (step == Step.OFFER) - own if step == Step.OFFER or step == Step.DRINK else own
 
 
-@jit_out_of_line
+@jit
 def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Action) -> int:
     weights, step, seat, kind = weights_in(context.parameters), frame.step, state.seat + 0, action.kind
     if has(_WITH_A_MAP, step):

@@ -117,6 +117,14 @@ def test_the_unseen_is_dealt_evenly_and_no_token_is_made_or_lost():
         assert +Counter(counts) == {Discovery.GOLD: 3, Discovery.AMBUSH: 1}
 
 
+@pytest.mark.parametrize(("size", "sets"), [(0, 1), (2, 6), (3, 4), (4, 1)])
+def test_every_hand_of_a_size_is_dealt_equally_often(size, sets):
+    scene = with_rivals_hand(*["hush", "brace", "blank", "other"][:size])
+    hands = Counter(shown(scene, key).players[1].hand for key in range(150 * sets))
+    assert [hand.bit_count() for hand in hands] == [size] * sets
+    assert all(115 < count < 185 for count in hands.values())
+
+
 @pytest.mark.parametrize(
     ("card", "moves"),
     [

@@ -172,8 +172,7 @@ class _Compiler:
             _set_range(sheet.powers, self.span(("characters", key, field)))
 
     def ability(self, record: records.Ability, key: str, ability: Ability) -> None:
-        timings = (When.BEFORE, When.AFTER) if ability.timing == "combat" else (WHENS[ability.timing],)
-        _write(record, whens=mask_of(timings), cost=ability.cost, replaces_weapon=ability.attack is not None)
+        _write(record, cost=ability.cost, replaces_weapon=ability.attack is not None)
         _set_range(record.effects, self.span(("abilities", key, "effects")))
         self.stats(record.stats, ability, ("abilities", key, "powers"))
 
@@ -181,9 +180,11 @@ class _Compiler:
         content, record = self.content, self.rules.characters[seat]
         own = {number % SPAN: name for number, name in abilities.items() if (number - FIRST_ABILITY) // SPAN == seat}
         record.traits, record.deck = self.traits(traits_of_character(content, key)), mask_of(own)
-        record.responses = mask_of(place for place, name in own.items() if content.abilities[name].timing == "response")
         self.sheets(record, key)
         for place, name in own.items():
+            timing = content.abilities[name].timing
+            for when in (When.BEFORE, When.AFTER) if timing == "combat" else (WHENS[timing],):
+                record.playable[when] |= 1 << place
             record.abilities[place].twins = mask_of(other for other in own if own[other] == name)
             self.ability(record.abilities[place], name, content.abilities[name])
         for number, name in self.catalogue.cards.items():

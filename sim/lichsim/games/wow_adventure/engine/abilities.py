@@ -35,8 +35,8 @@ def _pay(state: State, seat: int, cost: int, source: int) -> None:
 def _might_respond(state: State, rules: Rules, seat: int) -> bool:
     """By what everyone knows, so that being asked gives nothing away."""
     player = state.players[seat]
-    has_cards = player.hand != 0 and (player.hand | player.deck) & rules.characters[seat].responses != 0
-    return has_cards or has(player.whens, When.RESPONSE)
+    responses = (player.hand | player.deck) & rules.characters[seat].playable[When.RESPONSE]
+    return (player.hand != 0 and responses != 0) or has(player.whens, When.RESPONSE)
 
 
 @jit_out_of_line

@@ -147,13 +147,13 @@ def count_in_bag(state: State, rules: Rules, seat: int, trait: int) -> int:
 @jit
 def potions_of(state: State, rules: Rules, seat: int, level: int, potion: int) -> int:
     player = state.players[seat]
-    return player.owned[level] & rules.decks[level].potions[potion] if level <= player.level else 0
+    return (player.owned[level] & rules.decks[level].potions[potion]) * (level <= player.level)
 
 
 @jit
 def count_potions(state: State, rules: Rules, seat: int, potion: int) -> int:
     count = 0
-    for level in range(state.players[seat].level + 1):
+    for level in range(LEVELS):
         count += count_bits(potions_of(state, rules, seat, level, potion))
     return count
 

@@ -2,36 +2,41 @@
 
 from lichsim.core.decks import add_to_bag, draw_from_bag
 from lichsim.core.jit import jit
-from lichsim.core.luck import Stream, next_key, random_member
-from lichsim.core.primitives import count_bits, has
+from lichsim.core.luck import Stream, derive, next_key
+from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import State
 
 
 @jit
-def _some_of(cards: int, wanted: int, stream: Stream) -> int:
-    """Each set of that size is equally likely. Coin tosses get near it, which is quicker than drawing one by one."""
-    chosen, expected = cards, count_bits(cards)
-    while 2 * expected > 3 * wanted and wanted:
-        chosen, expected = chosen & next_key(stream), expected // 2
-    chosen *= wanted > 0
-    while count_bits(chosen) != wanted:
-        chosen ^= 1 << random_member(stream, chosen if count_bits(chosen) > wanted else cards & ~chosen)
-    return chosen
+def _some_of(cards: int, wanted: int, key: int) -> int:
+    """Each set of that size is equally likely. Coin tosses halve the cards, which is quicker than drawing each."""
+    chosen = tosses = 0
+    while 0 < wanted < count_bits(cards):
+        tosses += 1
+        heads = cards & derive(key, tosses)
+        taken = heads * (count_bits(heads) <= wanted)
+        cards = cards & ~heads if count_bits(heads) <= wanted else heads
+        chosen, wanted = chosen | taken, wanted - count_bits(taken)
+    return chosen | cards * (wanted > 0)
 
 
 @jit
 def redeal(state: State, rules: Rules, stream: Stream) -> None:
     """All that is unseen goes back before any is dealt, so the result does not depend on where it was."""
-    for seat in range(rules.players):
-        player = state.players[seat]
-        if seat != state.seat:
-            unseen = player.deck | player.hand
-            player.hand = _some_of(unseen, count_bits(player.hand), stream)
-            player.deck = unseen & ~player.hand
+    player = state.players[state.seat]
+    for _ in range(rules.players - 1):
+        player = state.players[player.left]
+        unseen = player.deck | player.hand
+        player.hand = _some_of(unseen, count_bits(player.hand), next_key(stream))
+        player.deck = unseen & ~player.hand
+    tokens = 0
     for place in range(state.token_count):
-        if not has(state.tokens[place].seen_by, state.seat):
-            add_to_bag(state.pile, state.tokens[place].kind, 1)
-    for place in range(state.token_count):
-        if not has(state.tokens[place].seen_by, state.seat):
-            state.tokens[place].kind = draw_from_bag(state.pile, stream)
+        tokens |= (not has(state.tokens[place].seen_by, state.seat)) << place
+    waiting = tokens
+    while waiting:
+        add_to_bag(state.pile, state.tokens[lowest_bit(waiting)].kind, 1)
+        waiting &= waiting - 1
+    while tokens:
+        state.tokens[lowest_bit(tokens)].kind = draw_from_bag(state.pile, stream)
+        tokens &= tokens - 1

@@ -51,13 +51,13 @@ def _offer_each(legal: Legal, count: int, kind: int, members: int, first: int, e
 @jit_out_of_line
 def _offer_plays(state: State, rules: Rules, legal: Legal, count: int, seat: int, when: int) -> int:
     player = state.players[seat]
-    hand = player.hand & ~player.played
+    hand = player.hand & ~player.played & rules.characters[seat].playable[when]
     while hand:
         place = lowest_bit(hand)
         ability = rules.characters[seat].abilities[place]
         hand &= ~ability.twins
         is_second_weapon = ability.replaces_weapon and state.fighters[seat].replacement != 0
-        if has(ability.whens, when) and not is_second_weapon and can_afford(state, rules, seat, ability.cost, NONE):
+        if not is_second_weapon and can_afford(state, rules, seat, ability.cost, NONE):
             count = _offer(legal, count, Kind.PLAY, FIRST_ABILITY + seat * SPAN + place, NONE)
     for place in range(power_count(state, rules, seat, when)):
         number, source = player.powers[place], player.sources[place]

@@ -7,7 +7,7 @@ import numpy as np
 
 from lichsim.core.records import Flag, Int8, Int16, Ints, Mask, Record
 from lichsim.games.wow_adventure import codes
-from lichsim.games.wow_adventure.codes import LEVELS, MAX_SPACES, SPAN, Potion
+from lichsim.games.wow_adventure.codes import LEVELS, MAX_SPACES, SPAN, Potion, When
 
 
 class Effect(Record):
@@ -80,7 +80,6 @@ class Ability(Record):
     effects: Range
     stats: Stats
     """Its powers work while it is attached."""
-    whens: Int16
     cost: Int8
     replaces_weapon: Flag
 
@@ -88,7 +87,8 @@ class Ability(Record):
 class Character(Record):
     traits: Mask
     deck: Mask
-    responses: Mask
+    playable: Annotated[Ints, np.int64, len(When)]
+    """The abilities that can be played at each time."""
     wearable: Annotated[Ints, np.int64, 2, LEVELS]
     sheets: Annotated[Sequence[Stats], 2 * LEVELS]
     """For each level, the starting side and the other."""
