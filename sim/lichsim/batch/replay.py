@@ -134,9 +134,10 @@ class Replay:
         picture = self.game.picture(self.content, self.cell.table, self.simulator.state)
         if picture is None:
             raise InputError(f"{self.game.title} has no board to draw. Its replay tells every card.")
-        ending = f"{self.stored['outcome']} in turn {turns}"
+        winner = self.stored.get("winner")
+        ending = f"{f'won by {winner}' if winner else self.stored['outcome']} in turn {turns}"
         title = f"The end: {ending}" if turn is None else f"The start of turn {self.simulator.state.turn} ({ending})"
-        figure = board(picture, title, self.heading)
+        figure = board(picture, title, self.heading.replace("\n", ". "))
         if path:
             save_figure(figure, path)
         return figure

@@ -115,6 +115,8 @@ def test_every_output_says_that_the_content_is_a_stand_in(cli, tmp_path):
     results = lichsim.load(tmp_path / "race")
     assert set(results.games["content"]) == {"stand-in"}
     assert "stand-in content, made up" in results.report().read_text(encoding="utf-8")
+    winner = results.games["winner"].iloc[0]
+    assert any(f"The end: won by {winner} in" in text.get_text() for text in lichsim.board(results).texts)
     study = lichsim.tune(game="wow-adventure", target="even", knobs="hand_limit", budget=200, jobs=1)
     for figure in (results.plot("valor"), results.plot("seats"), lichsim.board(results), study.plot()):
         assert NOTICE in " ".join(" ".join(text.get_text() for text in figure.texts).split())
