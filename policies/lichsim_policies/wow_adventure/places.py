@@ -33,6 +33,9 @@ from lichsim_policies.wow_adventure.weights import TENTHS, WHOLE, Weights, weigh
 
 _MOST_GOALS = 32
 _NO_CHOICE = -(1 << 14)
+_PATIENCE = 6
+"""Rounds without valor or a level, after which what lies nearby counts for half. Not tuned: the stand-in set has too
+few dead ends to teach it."""
 
 
 class Memory(Record):
@@ -76,8 +79,8 @@ def restlessness_of(state: State, rules: Rules, context: Context, seat: int) -> 
     memory, progress = memory_in(context.scratch), state.players[seat].valor + state.players[seat].level
     if memory.progress[seat] != progress:
         memory.progress[seat], memory.since[seat] = progress, state.turn
-    idle, patience = (state.turn - memory.since[seat]) // rules.players, weights_in(context.parameters).patience
-    return WHOLE * idle * idle // (idle * idle + patience * patience + 1)
+    idle = (state.turn - memory.since[seat]) // rules.players
+    return WHOLE * idle * idle // (idle * idle + _PATIENCE * _PATIENCE)
 
 
 @jit
@@ -170,7 +173,7 @@ def survey_resources(state: State, rules: Rules, context: Context, seat: int) ->
         Resource.POTION if 2 * count_bits(player.hand) < rules.hand_limit else 0, Resource.QUEST_GIVER + 1
     ):
         resources[resource] = resources[resource] * (WHOLE - survey.restlessness) // WHOLE
-    if state.turn - memory_in(context.scratch).last_swap[seat] > weights.patience * rules.players:
+    if state.turn - memory_in(context.scratch).last_swap[seat] > _PATIENCE * rules.players:
         resources[Resource.QUEST_GIVER] += weights.valor * survey.restlessness // WHOLE // 2
     resources[Resource.QUEST_GIVER] *= state.elite_quests | state.dropped_quests != 0
 

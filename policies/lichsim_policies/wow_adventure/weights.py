@@ -53,8 +53,6 @@ class Weights(Record):
     other_cards_percent: Int32
     full_bag_percent: Int32
     """What is left of a spare item's worth for each one held."""
-    patience: Int32
-    """Turns without valor or a level, after which what lies nearby counts for half."""
     stuck: Int32
     new_quest: Int32
     rest_percent: Int32

@@ -16,6 +16,11 @@ from lichsim.analysis.source import ABSENT, Source, UnanswerableError, only, pla
 from lichsim.core.columns import SEPARATOR
 
 
+def _is_among(key: str, joined: str) -> bool:
+    """A key may hold the separator itself."""
+    return f"{SEPARATOR}{key}{SEPARATOR}" in f"{SEPARATOR}{joined}{SEPARATOR}"
+
+
 def split_within_cells(won: Sequence[Array], sides: Sequence[tuple[Array, Array]]) -> tuple[list[Array], list[Array]]:
     """Two series a cell, by two masks. A cell with fewer than two games on a side shows no spread, and is left out."""
     ones, others = [], []
@@ -32,7 +37,7 @@ def laid_out_effects(source: Source, by: Sequence[str], column: str) -> pd.DataF
     for key, cells in source.groups(by):
         found, deal = [], deal_size(source, cells)
         for piece_key, piece in source.guide_to(key["variant"]).laid_out[column].items():
-            holds = np.array([piece_key in kind.split(SEPARATOR) for (kind,) in kinds] + [False])
+            holds = np.array([_is_among(piece_key, kind) for (kind,) in kinds] + [False])
             sides = []
             for cell in cells.index:
                 within = holds[codes[cell]]

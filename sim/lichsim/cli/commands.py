@@ -104,7 +104,8 @@ def run(
     note(f"Results are in {results.folder}")
     if experiment.game.competitive:
         word, folder = experiment.game.guide(experiment.content).entrant, shlex.quote(str(results.folder))
-        note(f"A row gives the wins of its first {word}. For all of them: lichsim table {folder} {word}s")
+        team = "'s team" * any(cell.table.settings.get("teams") for cell in experiment.cells)
+        note(f"A row gives the wins of its first {word}{team}. For all of them: lichsim table {folder} {word}s")
     if len(experiment.variants) > 1:
         note(f"Compare the variants with: lichsim compare {shlex.quote(str(results.folder))} --by variant")
 

@@ -28,8 +28,8 @@ class Arena:
         self.games = 0
         self.capped = 0
 
-    def _games(self, batches: Sequence[Batch], column: str) -> Iterator[tuple[int, Cell, Array]]:
-        """Stretches of one column, each with its batch and its cell."""
+    def _games(self, batches: Sequence[Batch], *columns: str) -> Iterator[tuple[int, Cell, list[Array]]]:
+        """Stretches of the outcomes and of any other columns, each with its batch and its cell."""
         variants, cells, spans = [], list[Cell](), []
         for number, (content, pool, games) in enumerate(batches):
             variants.append(Variant(str(number), content))
@@ -41,23 +41,25 @@ class Arena:
                     self.games += count
         planned = dataclasses.replace(self.experiment, variants=variants, cells=cells)
         for part in self.dispatcher.play(planned, "", spans):
-            table = part.read(list({"outcome", column}))
+            table = part.read(["outcome", *columns])
             self.capped += int(np.count_nonzero(np.asarray(table["outcome"]) == "capped"))
-            stretches = np.split(np.asarray(table[column]), np.cumsum([span.games for span in part.spans]))
-            for span, own in zip(part.spans, stretches, strict=False):
+            ends = np.cumsum([span.games for span in part.spans])
+            stretches = [np.split(np.asarray(table[name]), ends) for name in ("outcome", *columns)]
+            for span, *own in zip(part.spans, *stretches, strict=False):
                 yield int(cells[span.cell].variant), cells[span.cell], own
 
     def play(self, batches: Sequence[Batch]) -> list[int]:
         """The wins of each."""
         wins = [0] * len(batches)
-        for batch, _, outcomes in self._games(batches, "outcome"):
+        for batch, _, (outcomes,) in self._games(batches):
             wins[batch] += int(np.count_nonzero(outcomes == "win"))
         return wins
 
     def play_for_each(self, batches: Sequence[Batch], entrants: Sequence[str]) -> list[Array]:
-        """For each batch of a competitive game, a row of the entrants' wins and a row of their games."""
+        """For each batch of a competitive game, a row of the entrants' wins and a row of their games but draws."""
         counts = np.zeros((len(batches), 2, len(entrants)), np.int64)
-        for batch, cell, winners in self._games(batches, "winner"):
+        for batch, cell, (outcomes, winners) in self._games(batches, "winner"):
+            games = np.count_nonzero(outcomes != "draw")
             for entrant, side in zip(cell.table.lineup, self.experiment.game.sides(cell.table), strict=True):
-                counts[batch, :, entrants.index(entrant)] += [int(np.count_nonzero(winners == side)), len(winners)]
+                counts[batch, :, entrants.index(entrant)] += [np.count_nonzero(winners == side), games]
         return list(counts)

@@ -35,7 +35,9 @@ def _readings(request: Request[Any]) -> tuple[list[Reading], list[str]]:
     found = experiment.game.other_readings(experiment.content, experiment.tables())
     readings = [reading for reading in found if reading.changes]
     if not readings:
-        raise InputError("these tables rest on no value that has another reading. See `lichsim show assumptions`.")
+        raise InputError(
+            "these tables rest on no value that has another reading. To move values by a step, leave out --assumptions."
+        )
     changes = list({id(own): own for reading in readings for own in reading.changes}.values())
     if len(changes) > max(len(reading.changes) for reading in readings):
         readings.append(Reading("all", "everything in doubt", "Each has its other reading.", changes))

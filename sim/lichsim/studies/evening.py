@@ -52,7 +52,7 @@ class Evener:
         self.searching, self.confirming = (Arena(experiment, own, dispatcher) for own in (seed, (seed + 1) % (1 << 63)))
         self.unchanged: Edit = (0,) * len(self.edits.knobs)
         self.counts: dict[Edit, Array] = {}
-        """Each entrant's wins, and its games."""
+        """Each entrant's wins, and its games that were not drawn."""
         self.confirmed: dict[Edit, Array] = {}
 
     @property

@@ -76,7 +76,7 @@ def _mark_the_base(axes: Axes, rows: pd.DataFrame) -> None:
     axes.set_title(f"{axes.get_title('left')}\nwins {percent(first['baseline_rate'])}; {first['games']:,} games a bar")
 
 
-def tornado(table: pd.DataFrame) -> Chart:
+def tornado(table: pd.DataFrame, whose: Sequence[str] = ()) -> Chart:
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
         for step, name, colour, hatch in ((-1, "one step down", ORANGE, "////"), (1, "one step up", BLUE, "")):
             own = rows[rows["step"] == step]
@@ -100,7 +100,8 @@ def tornado(table: pd.DataFrame) -> Chart:
         .drop_duplicates("row")
         .sort_values("reach", ascending=False, kind="stable")
     )
-    notes = [_PAIRED, "A missing bar is a step that leaves no playable game, or a knob of another difficulty."]
+    elsewhere = ", or a knob of another difficulty" * ("difficulty" in table)
+    notes = [*whose, _PAIRED, f"A missing bar is a step that leaves no playable game{elsewhere}."]
     return _chart(
         table,
         "knob",

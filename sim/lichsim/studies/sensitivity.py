@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import pandas as pd
 
+from lichsim.analysis.sides import whose_wins
 from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words
 from lichsim.analysis.words import listed, percent, points
 from lichsim.batch.experiment import Experiment, File
@@ -112,7 +113,8 @@ def study_sensitivity(file: File, flags: dict[str, Any], progress: Progress, par
         *told,
         *closing_words(request, [variant.content for variant in variants], results),
     ]
-    return Study(with_notice(table, request), findings, functools.partial(_draw, table), results)
+    draw = functools.partial(_draw, table, whose_wins(results._source, []))
+    return Study(with_notice(table, request), findings, draw, results)
 
 
 def _idle_knobs(experiment: Experiment) -> dict[tuple[str, ...], set[str]]:
@@ -139,7 +141,7 @@ def _largest(request: Request[_Keys], table: pd.DataFrame) -> Iterator[str]:
         yield f"{who} wins {percent(first['baseline_rate'])}. {said}"
 
 
-def _draw(table: pd.DataFrame) -> Any:
+def _draw(table: pd.DataFrame, whose: list[str]) -> Any:
     from lichsim.studies.figures import tornado
 
-    return tornado(table)
+    return tornado(table, whose)

@@ -170,3 +170,9 @@ def test_check_says_what_can_never_come_into_play():
     assert said["board_enemies.ogre"].endswith("It is on no space.")
     assert said["challenges.ghost"].endswith("No event has it on its back.")
     assert said["challenges.rustling-bushes"].endswith("Nothing turns it over.")
+
+
+def test_a_path_is_said_back_at_both_its_ends():
+    said = GAME.explain(changed('spaces.isle = { name = "Isle", neighbours = ["brill"] }'))
+    assert said["spaces.isle"].endswith("Next to Brill.")
+    assert said["spaces.brill"].endswith("Isle.")

@@ -135,3 +135,28 @@ def test_tuning_for_even_shares_undoes_a_planted_edge():
 def test_even_is_refused_where_there_are_no_rivals():
     with pytest.raises(lichsim.InputError, match="not competitive"):
         lichsim.tune(target="even", policy="heuristic")
+
+
+def test_draws_are_no_unevenness():
+    study = lichsim.tune(game="tricks", target="even", budget=30_000, jobs=1)
+    assert "Nothing needs to change" in study.findings[1]
+    assert study.table["win_rate"].sum() == pytest.approx(1)
+
+
+def test_a_tornado_says_whose_wins_it_shows():
+    figure = lichsim.sensitivity(game="wow-adventure", knobs="hand_limit", games=20, jobs=1).plot()
+    notes = " ".join(" ".join(text.get_text() for text in figure.texts).split())
+    assert "Wins and losses are those of hunter." in notes
+    assert "difficulty" not in notes
+
+
+def test_a_character_with_a_hopeless_quest_soon_swaps_it(tmp_path):
+    sheets = {
+        "quests.csv": "name,deck,copies,valor,task,target\nHaunt,starting,4,8,defeat,ghost\nCull,elite,9,8,defeat,",
+        "red.csv": "name,level,traits,defense\nGhost,red,ghost,60",
+    }
+    for name, text in sheets.items():
+        (tmp_path / name).write_text(text)
+    content = [tmp_path / name for name in sheets]
+    games = run(content=content, characters="mage,warrior", set={"numbers.valor_to_win": 30}, games=40).games
+    assert games["turns"].median() < 120

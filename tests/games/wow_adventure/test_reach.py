@@ -90,6 +90,8 @@ def test_what_can_be_done_is_no_finding(text):
             "no undead can be met",
         ),
         ("quests.walk.copies = 3", "no more than 7 valor"),
+        (HARD, "Boss would, but no attack reaches its defense of 9."),
+        ('spaces.den.level = "green"', "Boss would, but is on Den, a green space that is out of reach."),
         ("numbers.starting_quests = 0", "no more than 0 valor"),
     ],
 )
@@ -98,7 +100,7 @@ def test_what_cannot_be_done_is_found(text, finding):
 
 
 def test_check_passes_a_whole_box_in_toml_with_no_notice_and_fails_a_finding(cli):
-    Path("box.toml").write_text(BOX)
+    Path("box.toml").write_text(BOX + '[die]\nstanding = "yours"\n[discoveries]\nstanding = "yours"')
     code, out, err = cli("check", "box.toml", "--game", GAME.name)
     assert code == 0
     assert "stand-in" not in out + err

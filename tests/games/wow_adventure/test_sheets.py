@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import lichsim
 from lichsim.batch.content import read_content
 from lichsim.core.errors import InputError
 from lichsim.core.provenance import plays_as
@@ -82,7 +83,8 @@ def test_an_owners_box_prints_and_reads_back(cli, read):
 
 def test_a_whole_box_reads_alike_in_any_order_and_ends_the_notice(read):
     content = read(*BOX.values())
-    assert GAME.notice(content) is None
+    assert GAME.notice(content).endswith(": the movement die and the mix of discoveries.")
+    assert GAME.notice(read(*BOX.values(), values=["die.standing=yours", "discoveries.standing=yours"])) is None
     assert GAME.hazards(content) == []
     assert [card.defense for card in content.challenges.values() if card.name == "Wolf"] == [4, 6, 8, 9]
     for seed in range(12):
@@ -132,6 +134,20 @@ def test_a_card_given_in_two_files_is_told(read, caplog):
     content = read(RAT, RAT.replace("4", "5"), values=["challenges.rat.attack=3"])
     assert (content.challenges["rat (grey)"].defense, content.challenges["rat (grey)"].attack) == (5, 3)
     assert "sheet1.csv, line 2: Rat replaces the one of an earlier file." in caplog.text
+
+
+def test_a_row_with_no_key_is_the_card_of_its_name_and_deck(read):
+    keyed, plain = "key,name,level,defense\nr1,Rat,grey,4\nr2,Rat,green,6", "name,level,defense\nRat,grey,5"
+    for sheets, defenses in (((keyed, plain), [5, 6]), ((plain, keyed), [4, 6])):
+        assert sorted(card.defense for card in read(*sheets).challenges.values() if card.name == "Rat") == defenses
+
+
+def test_a_character_with_a_plus_in_its_name_keeps_its_wins(cli, read):
+    read(BOX["characters"].replace("Grumm", "Grumm+1"))
+    results = lichsim.run(game=GAME.name, content="sheet0.csv", games=20, jobs=1)
+    assert results.table("characters")["wins"].sum() == results.games["winner"].count() > 10
+    with pytest.raises(InputError, match="joins the keys of a lineup"):
+        read("key," + BOX["characters"].replace("\nGrumm", "\na+b,Grumm").replace("\nLady", "\nc,Lady"))
 
 
 def test_a_back_is_of_its_own_deck(read):
@@ -191,6 +207,7 @@ def test_a_list_is_parted_by_any_mark(read, cell):
         ("name,level,defnse\nRat,grey,4", ": challenges have no column 'defnse'. Did you mean 'defense'?"),
         ("name,level,colour\nRat,grey,grey", ": the column level comes twice"),
         ("Nazwa;Poziom\nSzczur;szary", " is neither TOML nor a CSV with a row of headings"),
+        ("name,character,timing,effects\nHush,mage,before,counter", ", line 2: effects: counter answers another's"),
         ("name,level,defense", " has headings, and no rows"),
         ("name,level,defense,item\nRat,grey,4,Yew Bwo", ", line 2: challenges.rat (grey).item: unknown name 'Yew Bwo'"),
     ],

@@ -181,4 +181,5 @@ def test_a_team_wins_together_and_a_replay_needs_no_file():
     games = results.games
     assert set(games["winner"].dropna()) <= {"burn+grennan", "elendril+elendril-2"}
     assert list(games["won"]) == [winner == "burn+grennan" for winner in games["winner"].fillna("")]
+    assert "Team mates share their wins" in results.report("r.html").read_text(encoding="utf-8")
     assert "This matches the stored row" in lichsim.replay(results)

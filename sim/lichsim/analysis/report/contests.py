@@ -52,6 +52,8 @@ def entrants(answer: Answer, rows: list[Row]) -> str:
         return _two_sides(*rows)
     top, last = rows[0], rows[-1]
     span = f"win rates run from {_rate(last)} for {last[ENTRANT]} to {_rate(top)} for {top[ENTRANT]}."
+    if any(cell.settings.get("teams") for cell in answer.source.manifest.cells):
+        return f"{span} Team mates share their wins, so see the matchups."
     told = [
         f"Clearly {word} an even share: {_some(names)}."
         for word, lean, ordered in (("above", 1, rows), ("below", -1, rows[::-1]))

@@ -149,7 +149,9 @@ def _challenge(content: Content, own: Challenge) -> list[str]:
 def _space(content: Content, own: Space) -> list[str]:
     enemy = [f"Board enemy: {content.board_enemies[own.enemy].name}."] if own.enemy else []
     resources = [f"Resources: {', '.join(own.resources)}."] * bool(own.resources)
-    neighbours = [f"Next to {', '.join(content.spaces[key].name for key in own.neighbours)}."] * bool(own.neighbours)
+    linking = (key for key, other in content.spaces.items() if any(content.spaces[k] is own for k in other.neighbours))
+    names = [content.spaces[key].name for key in dict.fromkeys([*own.neighbours, *linking])]
+    neighbours = [f"Next to {', '.join(names)}."] * bool(names)
     return ["A city." if own.city else f"A {own.level} space.", *enemy, *resources, *neighbours]
 
 
@@ -158,7 +160,7 @@ def _quest(content: Content, own: Quest) -> list[str]:
     tasks = {
         "defeat": f"defeat {own.count} of: {target}",
         "wound": f"deal {own.count} damage to: {target}",
-        "meet": f"end a turn with {own.count} of the others",
+        "meet": f"end a turn with {own.count} of the others" + ", or with all if there are fewer" * (own.count > 1),
         "bring": f"give up {own.count} from the bag, of: {target}",
     }
     steps = [

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from lichsim.core.columns import SEPARATOR
 from lichsim.core.names import advice
 from lichsim.core.paths import dotted
 from lichsim.games.wow_adventure import codes
@@ -211,6 +212,8 @@ def unplayable(content: Content) -> Iterator[str]:
         yield f"die.energy: it needs a number for each of the {len(content.die.movement)} faces that movement has."
     if content.numbers.starting_quests > content.numbers.most_quests:
         yield f"numbers.starting_quests: nobody can hold more than most_quests, which is {content.numbers.most_quests}."
+    for key in (key for key in content.characters if SEPARATOR in key):
+        yield f"characters.{dotted([key])}: {SEPARATOR} joins the keys of a lineup. Keep it to the name."
     if not any(space.city for space in content.spaces.values()):
         yield "spaces: none is a city, so there is nowhere to start. Give one city = true."
     yield from _too_many(content)
@@ -226,6 +229,11 @@ def _idle_words(text: Text) -> Iterator[str]:
         yield "an enemy's power takes no level and no 'for'. To name whom it works against, write 'vs TRAIT'."
     if power.against and power.when in _WITH_NO_FOE:
         yield f"at the moment '{word_for(power.when)}' there is no foe. Leave out 'vs {power.against}'."
+    is_an_answer = power.when is When.RESPONSE or (
+        text.table == "abilities" and text.field != "powers" and text.entry.timing == "response"
+    )
+    if not is_an_answer and any(effect.verb is Verb.COUNTER for effect in power.effects):
+        yield "counter answers another's ability, so it works only in a response. To end a combat, write negate."
     if text.field == "reward" and any(effect.who is Who.FOE for effect in power.effects):
         yield "a reward happens to the winner, after the fight. Leave out foe."
 

@@ -172,11 +172,31 @@ def _most_valor(content: Content, reach: _Reach, quests: list[Quest]) -> int:
     return total + sum(own.valor * (min(1, own.copies) if own.once else own.copies) for own in won)
 
 
+def _why_not_given(content: Content, reach: _Reach) -> Iterator[str]:
+    """Of the board enemies that would give the lowest of the missing levels that any of them gives."""
+    texts = [text for text in texts_of(content) if text.table == "board_enemies"]
+    missing = {own.word for own in _effects(texts, Verb.LEVEL) if LEVEL_WORDS[own.word] > reach.level}
+    level = min(missing, key=LEVEL_WORDS.__getitem__, default=None)
+    for text in texts:
+        if any(own.word == level for own in _effects([text], Verb.LEVEL)):
+            homes = {key: space for key, space in content.spaces.items() if space.enemy == text.key}
+            if homes.keys() & reach.spaces:
+                is_too_strong = text.entry.defense and (text.table, text.key) not in reach.beaten
+                cause = (
+                    f"no attack reaches its defense of {text.entry.defense}" if is_too_strong else "not to this level"
+                )
+                yield f"{text.entry.name} would, but {cause}."
+            else:
+                places = [f"{own.name}, a {own.level} space that is out of reach" for own in homes.values()]
+                yield f"{text.entry.name} would, but is on {next(iter(places), 'no space')}."
+
+
 def _hazards(content: Content) -> Iterator[str]:
     reach = _furthest(content)
     for level in list(Level)[reach.level + 1 :]:
         name, top = word_for(level), word_for(Level(reach.level))
-        yield f"spaces: the {name} level cannot be gained. Nothing that {top} can reach and beat gives 'level {name}'."
+        told = f"spaces: the {name} level cannot be gained. Nothing that {top} can reach and beat gives 'level {name}'."
+        yield " ".join([told, *(_why_not_given(content, reach) if level == reach.level + 1 else ())])
     for key, space in content.spaces.items():
         if key not in reach.spaces and LEVEL_WORDS[space.level] <= reach.level:
             yield f"spaces.{key}: {space.name} cannot be reached. No path or flight leads there from a city."

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from lichsim.core.columns import SEPARATOR
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import validate
 from lichsim.core.names import advice, as_key, exactly, fold
@@ -93,6 +94,13 @@ def _value(model: type[Sourced], field: str, text: str) -> Any:
     return re.sub(r"^(-?\d+),00?$", r"\1", text)
 
 
+def _key_by_name(table: str, entry: Any) -> str:
+    """One name may stand in several decks, and those in several files."""
+    deck = f" ({value_at(entry, [DECKS[table]])})" if table in DECKS else ""
+    key = as_key(f"{value_at(entry, ['name'])}{deck}")
+    return key.replace(SEPARATOR, "-") if table == "characters" else key
+
+
 def _entry(table: str, columns: Sequence[str], row: Row) -> tuple[str, dict[str, Any]]:
     cells = {column: text for column, text in zip(columns, row.cells, strict=False) if column and text not in _NOTHING}
     key = as_key(cells.pop(_KEY, ""))
@@ -106,9 +114,7 @@ def _entry(table: str, columns: Sequence[str], row: Row) -> tuple[str, dict[str,
         entry = as_shipped(table, key or entry["name"], checked) or entry | {"standing": YOURS}
     for fault in entry_faults(table, checked):
         raise InputError(fault)
-    # One name may stand in several decks, and those in several files.
-    deck = f" ({entry[DECKS[table]]})" if table in DECKS else ""
-    return key or as_key(entry["name"] + deck), entry
+    return key or _key_by_name(table, entry), entry
 
 
 def _entries(path: Path, table: str, columns: Sequence[str], rows: Sequence[Row]) -> dict[str, tuple[int, Any]]:
@@ -171,9 +177,12 @@ def layer_from(path: Path, source: str) -> Layer:
         deck = {key: own for key, own in entries.items() if own["level"] == entry["level"]}
         entry["back"] = exactly(entry["back"], names_in(deck)) or entry["back"]
     replacement, told = Replacement(table, entries), set[str]()
+    named = {fold(_key_by_name(table, entry)): key for key, entry in entries.items()}
 
     def is_replaced(data: Mapping[str, Any], key: str) -> bool:
-        old, twin = data[table][key], exactly(key, list(entries))
+        old = data[table][key]
+        # A row with no key is also the card of that name and deck that has one.
+        twin = exactly(key, list(entries)) or exactly(_key_by_name(table, old), list(entries)) or named.get(fold(key))
         if twin and twin not in told and value_at(old, ["standing"]) == YOURS and old != entries[twin]:
             told.add(twin)
             line, entry = found[twin]

@@ -115,9 +115,9 @@ def stand_ins(content: Content) -> list[str]:
 
 
 def notice(content: Content) -> str | None:
-    """The die and the discoveries alone are only assumed values."""
     marks = [is_stand_in(entry) for table in TABLES for entry in getattr(content, table).values()]
     if not any(marks):
-        return None
+        left = " and ".join(stand_ins(content))
+        return f"Some of this is stand-in content, made up for lichsim: {left}." if left else None
     share = "This is" if all(marks) else "Some of this is"
     return f"{share} stand-in content, made up for lichsim. It tells nothing about the boxed game's balance."
