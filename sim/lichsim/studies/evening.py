@@ -27,6 +27,8 @@ _BEAM = 30
 EDITED = "edited"
 _SURVEY_SHARE, _AIM = 0.5, 0.7
 """Of the budget, for trying each knob alone; and of the tolerance, for an edit to look good enough."""
+_STEP_PRICE = 0.06
+"""Of the tolerance: what a step must seem to gain, or luck would add steps of knobs that do nothing."""
 
 
 def _kernel(ones: Array, others: Array) -> Array:
@@ -97,16 +99,20 @@ class Evener:
         return misses
 
     def _likeliest(self) -> Edit | None:
-        """The smallest that looks good enough or, failing that, the best."""
+        """The best for its size, among those no larger than the first that looks good enough."""
         misses_of, edits, tried = self._predictor(), [self.unchanged], list[tuple[float, Edit]]()
         while edits:
             ranked = sorted(zip(misses_of(edits).tolist(), edits, strict=True))[:_BEAM]
             best = next(
                 (own for own in ranked if own[1] not in self.confirmed and self.edits.is_playable(own[1])), None
             )
+            if best:
+                # One that is known to miss comes last, or being small would get it played over and over.
+                has_missed = best[1] in self.counts and best[0] > self.keys.tolerance
+                price = _STEP_PRICE * self.keys.tolerance * size_of(best[1])[0] + has_missed
+                tried.append((best[0] + price, best[1]))
             if best and best[0] <= _AIM * self.keys.tolerance:
-                return best[1]
-            tried += [best] if best else []
+                break
             if len(tried) > 3 and min(tried[-3:]) > min(tried):
                 break
             edits = list(dict.fromkeys(further for _, edit in ranked for further in self._one_step_on(edit)))

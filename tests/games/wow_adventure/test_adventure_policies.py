@@ -123,13 +123,13 @@ def test_every_output_says_that_the_content_is_a_stand_in(cli, tmp_path):
 
 
 def test_tuning_for_even_shares_undoes_a_planted_edge():
-    knobs = "characters.warlock.attack.0=0..5,characters.hunter.health.3,characters.warrior.defense.3"
-    settings = {"game": "wow-adventure", "set": {"characters.warlock.attack.0": 5}, "knobs": knobs, "jobs": 1}
+    knobs = "abilities.shadow-steed.cost,characters.hunter.health.3,characters.warrior.defense.3"
+    settings = {"game": "wow-adventure", "set": {"abilities.shadow-steed.cost": 0}, "knobs": knobs, "jobs": 1}
     study = lichsim.tune(target="even", tolerance=0.06, budget=8000, **settings)
     rates = study.table.set_index(["edits", "entrant"])["win_rate"]
     assert rates["no change", "warlock"] > 0.31
     assert (rates["edited"] - 0.25).abs().max() <= 0.06
-    assert "characters.warlock.attack.0 5 to" in study.findings[1]
+    assert "abilities.shadow-steed.cost 0 to" in study.findings[1]
 
 
 def test_even_is_refused_where_there_are_no_rivals():
