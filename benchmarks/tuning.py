@@ -19,10 +19,10 @@ GAMES_FOR_THE_TRUTH = 14_000
 def true_rate(difficulty: str, values: list[str]) -> float:
     """On a seed that `tune` does not use, and with no two games sharing their luck."""
     experiment = read_experiment(None, {"difficulty": difficulty, "set": values})
-    (wins,) = Arena(experiment, 99, Dispatcher(None)).play(
+    (rate,) = Arena(experiment, 99, Dispatcher(None)).play(
         [(experiment.content, experiment.cells, GAMES_FOR_THE_TRUTH)]
     )
-    return wins / GAMES_FOR_THE_TRUTH
+    return rate.value
 
 
 def print_row(task: str, **settings: object) -> None:

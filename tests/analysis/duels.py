@@ -10,6 +10,8 @@ from lichsim.store.manifest import CellEntry, VariantEntry
 from tests.analysis.planted import planted
 
 FULL_HEALTH, TURNS = 20, 10
+CAPPED = "!"
+"""In place of a winner."""
 GUIDE = Guide(
     title="Duels",
     entrant="deck",
@@ -39,6 +41,8 @@ def table(lineup, winners, variant="base", policies=("p",), left=10, **settings)
         variant=variant,
     )
     outcomes = ["draw" if name is None else "win" if lineup[0] in name.split("+") else "loss" for name in winners]
+    outcomes = ["capped" if name == CAPPED else outcome for name, outcome in zip(winners, outcomes, strict=True)]
+    winners = [None if name == CAPPED else name for name in winners]
     columns = {
         "outcome": pa.array(outcomes),
         "winner": pa.array(winners, pa.string()),

@@ -16,10 +16,12 @@ GUIDE = Guide(
     heroes={key: Piece(name=key.upper(), assumed=key == "e") for key in HEROES},
     laid_out={"rewards": {key: Piece(name=key.upper()) for key in REWARDS}},
     progress_column="progress",
+    difficulties=["easy", "normal", "hard"],
 )
 
 
 def cell(won, lineup="ab", difficulty="normal", policy="p", variant="base", **columns):
+    """`won` holds 1 for a win, 0 for a loss and 2 for a capped game."""
     entry = CellEntry(
         key="/".join(["+".join(lineup), difficulty, policy, variant]),
         lineup=list(lineup),
@@ -30,7 +32,7 @@ def cell(won, lineup="ab", difficulty="normal", policy="p", variant="base", **co
         mistakes=0,
         variant=variant,
     )
-    outcome = pa.array(["loss", "win"]).take(np.asarray(won, int))
+    outcome = pa.array(["loss", "win", "capped"]).take(np.asarray(won, int))
     return entry, pa.table({"outcome": outcome, **columns})
 
 

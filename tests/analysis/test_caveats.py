@@ -1,6 +1,7 @@
 """Figures and the report claim no more than the tables, and carry their warnings."""
 
 import html
+import re
 
 import numpy as np
 import pytest
@@ -17,14 +18,14 @@ def words_in(figure):
 
 def sentence(results, kind):
     answer = results._questions.ask(kind)
-    ((_, told),) = findings(answer, answer.table)
-    return told
+    (finding,) = findings(answer, answer.table)
+    return finding.sentence
 
 
 def test_heroes_who_always_play_together_are_named_together_and_with_a_warning(tmp_path):
     results = lichsim.run(heroes=[["muradin", "thrall"], ["tirion", "sylvanas"]], policy="heuristic", games=300)
     page = html.unescape(results.report(tmp_path / "report.html").read_text(encoding="utf-8"))
-    assert "Muradin Bronzebeard † and Thrall † add most" in page
+    assert re.search(r"above the average, in points: Muradin Bronzebeard † at (.*?\)) and Thrall † at \1", page)
     assert "<strong>Heroes did not meet all partners equally often" in page
     assert "did not meet all partners" in words_in(results.plot("heroes"))
 
@@ -46,10 +47,23 @@ def test_a_comparison_gives_each_policy_its_own_rows():
     assert list(results.compare(results)["policy"]) == ["p", "q"]
 
 
-def test_a_side_that_must_pool_policies_is_told(caplog):
-    cells = [cell([1] * 9, difficulty="easy"), *(cell([0] * 9, policy=name) for name in "qr")]
-    planted(cells).compare("difficulty")
-    assert "mean over more than one value of policy" in caplog.text
+def test_sides_with_no_policy_in_common_get_a_row_for_each_pair_of_policies():
+    easy = [cell([won] * 9, difficulty="easy", policy=name) for name, won in (("p", 1), ("q", 0))]
+    results = planted([*easy, *(cell([won] * 9, policy=name) for name, won in (("r", 1), ("s", 0)))])
+    found = results.compare("difficulty")[["policy", "baseline", "difference"]].to_numpy().tolist()
+    assert found == [["r", "easy, p", 0], ["r", "easy, q", 1], ["s", "easy, p", -1], ["s", "easy, q", 0]]
+    assert "normal against easy, q" in [
+        tick.get_text() for tick in results.plot("compare", by="difficulty").axes[0].get_yticklabels()
+    ]
+
+
+def test_policies_stay_apart_even_if_a_third_side_lacks_one():
+    levels = {"easy": "pq", "normal": "pq", "hard": "p"}
+    cells = [
+        cell([name == "p" or level == "easy"] * 9, "ab", level, name) for level in levels for name in levels[level]
+    ]
+    found = planted(cells).compare("difficulty")[["policy", "difficulty", "difference"]].to_numpy().tolist()
+    assert found == [["p", "normal", 0], ["p", "hard", 0], ["q", "normal", -1]]
 
 
 def test_the_report_uses_the_pairing_to_tell_player_counts_apart():
@@ -58,11 +72,11 @@ def test_the_report_uses_the_pairing_to_tell_player_counts_apart():
     row = results.compare("players", 3).iloc[0]
     assert sentence(results, "players").endswith(f"+10.0 points ({100 * row.ci_low:+.1f} to {100 * row.ci_high:+.1f}).")
     two, three = games_sharing_luck(np.random.default_rng(1), [0.5, 0.5], 100)
-    assert "may be luck" in sentence(planted([cell(two, "ab"), cell(three, "abc")]), "players")
+    assert "no two player counts differ" in sentence(planted([cell(two, "ab"), cell(three, "abc")]), "players")
 
 
 def test_no_lineup_is_named_as_the_winner_of_a_tie():
-    assert "a+" not in sentence(planted([cell([0] * 9, "ab"), cell([0] * 9, "ac")]), "lineups")
+    assert "a+" not in sentence(planted([cell([0] * 90, "ab"), cell([0] * 90, "ac")]), "lineups")
 
 
 def test_a_report_of_some_cells_reproduces_that_choice(awkward_run, tmp_path):

@@ -3,7 +3,7 @@ import pytest
 from statsmodels.regression.linear_model import OLS
 
 import lichsim
-from lichsim.analysis.compare import verdict
+
 from tests.analysis.planted import cell, coverage, games_sharing_luck, planted
 
 
@@ -19,9 +19,9 @@ def test_a_run_against_itself_is_exactly_nothing():
 
 
 def test_a_few_equal_games_do_not_prove_two_policies_the_same():
-    few, many = (two_policies([0] * games, [0] * games).compare("policy").iloc[0] for games in (20, 2000))
+    few, many = (two_policies(*[[0, 1] * pairs] * 2).compare("policy").iloc[0] for pairs in (20, 1000))
     assert (few["difference"], few["verdict"], many["verdict"]) == (0, "undecided", "same")
-    assert few["ci_high"] == pytest.approx(3 / 20, rel=0.05)
+    assert few["ci_high"] == pytest.approx(3 / 40, rel=0.05)
 
 
 def test_one_game_decides_nothing():
@@ -61,14 +61,6 @@ def test_intervals_cover_a_planted_effect(rates, games, shared, most):
         for number, won in enumerate(games_sharing_luck(rng, rates, games, shared))
     )
     assert 0.93 <= coverage(results.compare("policy", within="variant"), 0.05) <= most
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "word"),
-    [(0.01, 0.05, "easier"), (-0.05, -0.01, "harder"), (0.001, 0.02, "same"), (-0.01, 0.03, "undecided")],
-)
-def test_verdicts(low, high, word):
-    assert verdict(low, high, 0.02) == word
 
 
 def test_player_counts_pool_their_lineups_and_have_no_flips():

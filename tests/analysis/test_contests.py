@@ -63,10 +63,10 @@ def test_a_teams_win_counts_for_its_members_and_their_seats():
 
 
 def test_games_that_nobody_won_have_answers_too(tmp_path):
-    results = duels([table("ab", [None] * 3)])
+    results = duels([table("ab", [None] * 40)])
     for kind in ("matchups", "decks", "seats"):
         assert list(results.table(kind).loc[0, ["win_rate", "even_share"]]) == [0, 0]
-        assert results.table(kind).loc[0, "ci_high"] > 0.5
+        assert results.table(kind).loc[0, "ci_high"] > 0.08
     assert "neither is clearly ahead" in results.report(tmp_path / "report.html").read_text(encoding="utf-8")
 
 

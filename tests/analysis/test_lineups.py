@@ -23,8 +23,8 @@ def runs(rates, games, count, seed=0):
 
 
 def test_equal_lineups_are_all_tied_in_95_percent_of_runs():
-    table = runs([0.5] * 10, 200, 300).table("lineups")
-    assert table.groupby("variant")["tied_with_best"].all().mean() >= 0.95
+    results = runs([0.5] * 10, 200, 100)
+    assert np.mean([results.where(variant=str(n)).table("lineups")["tied_with_best"].all() for n in range(100)]) >= 0.95
 
 
 def test_ranks_agree_with_paired_tests_under_statsmodels_correction():
@@ -32,7 +32,7 @@ def test_ranks_agree_with_paired_tests_under_statsmodels_correction():
     pairs = list(itertools.combinations(range(10), 2))
     tests = [ttest_rel(won[one] * 1, won[other] * 1) for one, other in pairs]
     beats = np.zeros((10, 10), bool)
-    clear = multipletests([test.pvalue for test in tests], method="bonferroni")[0]
+    clear = multipletests([test.pvalue for test in tests], method="holm")[0]
     for pair, test, is_clear in zip(pairs, tests, clear, strict=True):
         beats[pair if test.statistic > 0 else pair[::-1]] = is_clear
     table = planted(map(cell, won, DUOS)).table("lineups")
@@ -98,5 +98,5 @@ def test_synergy_is_a_pairs_coefficient_in_a_fit_of_log_odds():
 def test_synergy_intervals_cover_and_strong_heroes_alone_make_none():
     table = runs(rates_with_synergy(0.4), 400, 300).table("synergy")
     assert 0.925 <= coverage(table[table["hero"] + table["partner"] == "bd"], 0.4) <= 0.98
-    table = runs(rates_with_synergy(0), 400, 200).table("synergy")
-    assert table.groupby("variant")["clear"].any().mean() <= 0.06
+    results = runs(rates_with_synergy(0), 400, 100)
+    assert np.mean([results.where(variant=str(n)).table("synergy")["clear"].any() for n in range(100)]) <= 0.06

@@ -33,7 +33,7 @@ def test_blank_rewards_measure_as_nothing_in_real_games(tmp_path):
     )
     table, games = results.table("rewards"), results.games
     assert sorted(table["component"]) == blanks
-    assert (table["effect"].abs() < 0.75 * (table["ci_high"] - table["ci_low"])).all()
+    assert not table["clear"].any()
     assert games.loc[games["quests_done"] >= 3, "won"].mean() > 2 * games["won"].mean()
     has = games["rewards"].str.contains("blank-0")
     effect = table.loc[table["component"] == "blank-0", "effect"].item()

@@ -82,6 +82,14 @@ def test_groups_keep_the_games_order_of_difficulties(results):
     assert list(results.summary("Difficulty")["difficulty"]) == ["beginner", "normal", "heroic", "mythic"]
 
 
+@pytest.mark.parametrize("column", ["policy", "variant"])
+def test_policies_and_variants_are_never_pooled(column):
+    cells = [cell([won] * 9, lineup, **{column: name}) for lineup in ("ab", "ac") for name, won in (("x", 1), ("y", 0))]
+    found = planted(cells).summary("difficulty")
+    assert found[["difficulty", column, "win_rate"]].to_numpy().tolist() == [["normal", "x", 1], ["normal", "y", 0]]
+    assert list(planted(cells).summary("cell").columns[:2]) == ["cell", "games"]
+
+
 def test_any_plain_column_can_group(results):
     summary = results.summary(["lineup", "quests"])
     assert summary["games"].sum() == 480

@@ -10,10 +10,13 @@ import pandas as pd
 import pytest
 
 import lichsim
+from lichsim.analysis.contrasts import Contrasts
 from lichsim.analysis.skills import disagreement
 from lichsim.batch.content import read_content
 from lichsim.games.lich_king.game import GAME
-from lichsim.studies.assumptions import _standing
+from lichsim.studies.assumptions import _standings, _Test
+from lichsim.studies.rate_tuner import RateTuner
+from tests.analysis.planted import cell, planted
 
 HEURISTIC = {"policy": "heuristic", "difficulty": "heroic", "jobs": 1}
 DUO = {**HEURISTIC, "heroes": "jaina,thrall"}
@@ -46,7 +49,7 @@ def test_a_copy_of_a_hero_plays_that_heros_very_games(tmp_path):
             {"stronger"},
         ),
         (
-            "health = 2\nabilities.a = { when = 'action', cost.health = 2, effects.do = 'heal' }",
+            "health = 2",
             "8th of 8. Too weak",
             {"weaker"},
         ),
@@ -55,7 +58,24 @@ def test_a_copy_of_a_hero_plays_that_heros_very_games(tmp_path):
 def test_a_hero_outside_the_range_is_called_so(tmp_path, text, rank, verdicts):
     study = lichsim.balance(hero_file(tmp_path, f"starts_at = 'dalaran'\n{text}"), **HEURISTIC, players=2, games=100)
     assert (f"Aaron ranks {rank}" in study.findings[0], set(study.table["verdict"])) == (True, verdicts)
-    assert ("hardly used" in repr(study)) == (verdicts == {"weaker"})
+
+
+def test_a_hero_whose_ability_the_bot_never_used_gets_no_verdict(tmp_path):
+    never = "abilities.a = { name = 'Siege', when = 'action', only_if.enemies = 6, effects.do = 'heal' }"
+    file = hero_file(tmp_path, f"health = 2\nstarts_at = 'dalaran'\n{never}")
+    study = lichsim.balance(file, **HEURISTIC, players=2, games=50)
+    assert "Aaron gets no verdict, since this bot never, or almost never, used Siege" in study.findings[0]
+    assert (set(study.table["verdict"]), set(study.table["reason"])) == ({"undecided"}, {"unused ability"})
+    assert (study.table["ci_high"] < 0).any()
+
+
+def test_a_variant_or_a_knob_of_an_unused_ability_gets_no_verdict(caplog):
+    never = {"when": "action", "only_if": {"enemies": 6}, "effects": [{"do": "heal", "amount": 2}], "name": "Siege"}
+    changes = {"heroes": {"jaina": {"abilities": {"siege": never}}}}
+    row = lichsim.run(**DUO, variants={"siege": changes}, games=400).compare("variant").iloc[0]
+    assert (row["verdict"], row["reason"], "used Siege" in caplog.text) == ("undecided", "unused ability", True)
+    study = lichsim.sensitivity(**DUO, set=changes, knobs="heroes.jaina.abilities.siege.effects.0.amount", games=400)
+    assert set(study.table["reason"]) == {"unused ability"}
 
 
 def test_a_weakened_rival_does_not_make_a_weak_hero_balanced(tmp_path):
@@ -69,7 +89,17 @@ def test_a_weakened_rival_does_not_make_a_weak_hero_balanced(tmp_path):
 
 def test_where_nobody_wins_no_hero_is_called_balanced():
     study = lichsim.balance(hero="jaina", policy="random", difficulty="normal", players=2, games=100)
-    assert "That tells little, since nearly every game is lost" in study.findings[0]
+    assert "no verdict, since nearly every game is lost" in study.findings[0]
+    assert "To see it, run: lichsim balance" in repr(study)
+
+
+def test_a_study_adds_mistakes_where_every_difficulty_is_won():
+    settings = {"heroes": "jaina,thrall", "policy": "heuristic", "knobs": "actions", "games": 100, "jobs": 1}
+    study = lichsim.sensitivity(**settings, set="numbers.actions=10")
+    first = study.table.iloc[0]
+    assert (first["difficulty"], first["mistakes"] > 0, 0.1 < first["baseline_rate"] < 0.9) == ("mythic", True, True)
+    assert "Mistakes were added" in repr(study)
+    assert set(lichsim.sensitivity(**settings, set="numbers.actions=10", mistakes=0).table["mistakes"]) == {0}
 
 
 def test_each_skill_plays_where_games_are_most_even_and_the_report_repeats_the_study(cli, tmp_path):
@@ -111,6 +141,13 @@ def test_sensitivity_is_paired_and_puts_the_largest_effect_first():
     columns = ["win_rate", "difference", "ci_low", "ci_high"]
     assert list(table.loc[("numbers.actions", -1), columns]) == pytest.approx(list(alone.loc[0, columns]))
     assert "left out: numbers.ghouls_per_space down" in repr(study)
+    assert list(table.loc["numbers.strongholds", "verdict"]) == ["same", "same"]
+    # The two heroes' health cannot be told apart, so their ranks overlap.
+    jaina, thrall = (table.loc[f"heroes.{hero}.health"].iloc[0] for hero in ("jaina", "thrall"))
+    assert max(jaina["rank"], thrall["rank"]) <= min(jaina["worst_rank"], thrall["worst_rank"])
+    assert table.loc["numbers.actions", "worst_rank"].max() < table.loc["numbers.strongholds", "rank"].min()
+    for knob, start, end in re.findall(r"([\w.]+) from (\d+) to (\d+)", study.findings[0]):
+        assert table.loc[(knob, int(end) - int(start)), "verdict"] in ("easier", "harder")
     assert [tick.get_text() for tick in study.plot().axes[0].get_yticklabels()][-1] == "numbers.strongholds = 3"
 
 
@@ -146,7 +183,7 @@ def test_assumptions_finds_a_planted_doubt_that_overturns_conclusions(tmp_path):
     assert list(table.loc["numbers.strongholds"][:3]) == ["holds", "holds", "jaina"]
     assert list(table.loc["heroes.jaina.abilities.rush", ["best", "worst_hero"]]) == ["changes", "jaina"]
     assert list(table.loc["difficulties.normal.piles"][:2]) == ["changes", "holds"]
-    assert "The best hero is jaina. That holds under 2 of 4 other readings; it changes to " in repr(study)
+    assert "The best hero is jaina. That holds under 2 of 4 other readings; it changes with " in repr(study)
     assert "No other reading is known of" in repr(study)
     assert len(study.plot().axes[0].get_yticklabels()) == 4
 
@@ -155,7 +192,8 @@ def test_assumptions_finds_a_planted_doubt_that_overturns_conclusions(tmp_path):
     ("gap", "standing"), [(0.1, "holds"), (0.01, "unclear"), (-0.01, "unclear"), (-0.1, "changes")]
 )
 def test_a_conclusion_stands_or_falls_only_clear_of_luck(gap, standing):
-    assert _standing(np.array([0.5 + gap, 0.5, 0.1]), np.eye(3) * 1e-4, 100, [(0, 1), (0, 2)]) == standing
+    rates = np.array([0.5 + gap, 0.5, 0.1])
+    assert _standings([_Test.of(Contrasts(rates, rates, np.eye(3) * 1e-4, 101, 100), [(0, 1), (0, 2)])]) == [standing]
 
 
 def test_skills_disagree_only_with_other_verdicts_and_intervals_apart():
@@ -165,14 +203,50 @@ def test_skills_disagree_only_with_other_verdicts_and_intervals_apart():
         *[("in size", "easier", 0.01, 0.03), ("in size", "easier", 0.1, 0.2)],
         *[("by luck", "easier", 0.01, 0.05), ("by luck", "undecided", -0.01, 0.03)],
     ]
-    table = pd.DataFrame(rows, columns=["knob", "verdict", "ci_low", "ci_high"])
+    table = pd.DataFrame(rows, columns=["knob", "verdict", "ci_low", "ci_high"]).assign(reason="")
     assert set(table.loc[disagreement(table, ["knob"]), "knob"]) == {"opposite", "one only"}
+    assert not disagreement(table.assign(reason=["", "nearly all won"] * 4), ["knob"]).any()
 
 
 def test_compare_flags_a_variant_that_matters_to_one_skill_alone(caplog):
-    results = lichsim.run(**DUO | {"policy": "heuristic,random"}, sweep="numbers.actions=3", games=300)
-    results.compare("variant")
-    assert "The skill levels disagree on numbers.actions=3" in caplog.text
+    rates = {("p", "base"): 0.5, ("p", "rule"): 0.8, ("q", "base"): 0.5, ("q", "rule"): 0.5}
+    luck = np.random.default_rng(0).random(400)
+    planted([cell(luck < rate, policy=name, variant=rule) for (name, rule), rate in rates.items()]).compare("variant")
+    assert "The skill levels disagree on rule" in caplog.text
+
+
+def games_taken(study):
+    return int(re.search(r"This took ([\d,]+) game", repr(study))[1].replace(",", ""))
+
+
+@pytest.mark.parametrize("budget", [100, 333, 3000])
+@pytest.mark.parametrize("target", [0.3, "even"])
+def test_tune_keeps_to_its_budget_with_every_skill_counted(budget, target):
+    study = lichsim.tune(
+        game="tricks", seat_policy="heuristic,random", mistakes="0,0.1,0.2", target=target, budget=budget
+    )
+    assert study.table["games"].sum() / (2 if target == "even" else 1) <= games_taken(study) <= budget
+
+
+def test_tune_measures_the_unchanged_game_as_precisely_as_the_winner():
+    study = lichsim.tune(**DUO, target=0.25, tolerance=0.08, knobs="actions,despair_limit", budget=6000)
+    base, winner = study.table.iloc[0], study.table.iloc[1]
+    assert (base["edits"], winner["on_target"], base["games"]) == ("no change", True, winner["games"])
+    assert f"wins {base['win_rate']:.1%}" in study.findings[0]
+
+
+def test_tune_makes_no_edit_for_shares_that_it_cannot_tell_apart():
+    study = lichsim.tune(game="tricks", players=3, target="even", tolerance=0.005, budget=1200, jobs=1)
+    assert (study.content, set(study.table["steps"])) == (None, {0})
+    assert re.search(r"cannot tell those shares apart.*--budget \d+", study.findings[1])
+
+
+def test_two_tunings_at_once_keep_both_results(cli, tmp_path, monkeypatch):
+    """The other one writes its file while this one searches."""
+    search = RateTuner.run
+    monkeypatch.setattr(RateTuner, "run", lambda tuner: ((tmp_path / "tuned.toml").write_text("theirs"), search(tuner)))
+    code, _, err = cli("tune", "--game", "tricks", "--target", 0.4, "--tolerance", 0.2, "--jobs", 1)
+    assert (code, (tmp_path / "tuned.toml").read_text(), "--content tuned-2.toml" in err) == (0, "theirs", True)
 
 
 def test_tune_recovers_a_planted_change_and_writes_it(cli, tmp_path):
@@ -181,7 +255,11 @@ def test_tune_recovers_a_planted_change_and_writes_it(cli, tmp_path):
     flags += ["--set", "numbers.abomination_damage=2", "--set", "heroes.jaina.name=J", "--tolerance", 0.03]
     knobs = "abomination_damage,despair_limit,hand_limit,heroes.*.health,cards.heal.count"
     code, out, _ = cli("tune", "--target", boxed, "--knobs", knobs, *flags, "--plot", "tuned.svg")
-    assert (code, "is: numbers.abomination_damage 2 to 1. It wins" in out, "disagree" in out) == (0, True, True)
+    assert (code, "is: numbers.abomination_damage 2 to 1. It wins" in out, "With that edit, idle" in out) == (
+        0,
+        True,
+        True,
+    )
     tuned = read_content(GAME, [tmp_path / "tuned.toml"])
     assert (tuned.numbers.model_dump(exclude={"standing_of"}), tuned.heroes["jaina"].name) == (
         GAME.boxed_content.numbers.model_dump(exclude={"standing_of"}),

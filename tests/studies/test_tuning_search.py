@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
+from lichsim.analysis.estimates import Rate
+from lichsim.analysis.precision import games_needed
 from lichsim.studies.tuning_search import Search, size_of
 
 SLOPES = np.array([1.3, 0.45, -0.8, 0.2, 0.08, -0.05, 0, 0, 0.02, -0.3])
@@ -22,10 +24,10 @@ def searched(target, seed, budget=120_000, steps=3, is_playable=lambda edit: Tru
 
     def play(batches):
         assert all(is_playable(edit) for edit, _ in batches)
-        return [rng.binomial(games, true_rate(edit)) for edit, games in batches]
+        return [Rate.of(rng.binomial(games, true_rate(edit)), games) for edit, games in batches]
 
     search = Search([range(-steps, steps + 1)] * len(SLOPES), is_playable, play, target, 0.02, 400)
-    return search, search.run(budget, play)
+    return search, search.run(budget, min(games_needed(target, 0.01), budget // 6), play)
 
 
 def fewest_steps(target, tolerance):
@@ -50,7 +52,9 @@ def test_the_winner_is_on_target_with_the_fewest_steps(target):
 
 def test_games_go_to_the_edits_near_the_target():
     search, _ = searched(0.657, 0)
-    looks = {edit: games - search.confirmed.get(edit, (0, 0))[1] for edit, (_, games) in search.counts.items()}
+    looks = {
+        edit: games - search.confirmed.get(edit, Rate.of(0, 0)).games for edit, (_, games) in search.counts.items()
+    }
     near = [games for edit, games in looks.items() if abs(true_rate(edit) - 0.657) < 0.03]
     far = [games for edit, games in looks.items() if abs(true_rate(edit) - 0.657) > 0.15]
     assert max(near) > 3 * max(far)
@@ -58,13 +62,13 @@ def test_games_go_to_the_edits_near_the_target():
 
 def test_a_target_out_of_reach_is_given_up_early_with_the_nearest_edit():
     search, is_hopeful = searched(0.02, 0, steps=1)
-    ((nearest, _),) = search.confirmed.items()
+    _, nearest = search.confirmed
     assert (is_hopeful, search.hits(), nearest[:3], search.games < 40_000) == (False, [], (-1, -1, 1), True)
 
 
 def test_too_few_games_are_not_taken_for_a_target_out_of_reach():
     search, is_hopeful = searched(0.37, 0, budget=500)
-    assert (is_hopeful, search.games < 550) == (True, True)
+    assert (is_hopeful, search.games <= 500) == (True, True)
 
 
 def test_unplayable_edits_are_neither_played_nor_offered():

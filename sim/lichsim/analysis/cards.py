@@ -7,12 +7,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lichsim.analysis.caveats import Caveats
-from lichsim.analysis.compare import shared_games
-from lichsim.analysis.contrasts import counts_of, difference, equally
+from lichsim.analysis.claims import clear_of_zero
+from lichsim.analysis.contrasts import capped_in, counts_of, difference, equally
+from lichsim.analysis.estimates import Estimate
 from lichsim.analysis.intervals import Array
+from lichsim.analysis.matching import shared_games
 from lichsim.analysis.sides import ENTRANT, deal_size
 from lichsim.analysis.source import ABSENT, Source, UnanswerableError, plain
 from lichsim.analysis.standings import Winners
@@ -63,7 +66,7 @@ def card_worth(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFr
         blank = blanks[variants[cell]]
         counterparts[blank.entrant, blank.card][_table_at(manifest, cell)] = cell
     bases = variants.isin([name for name, variant in manifest.variants.items() if variant.family == BASE_VARIANT])
-    winners, rows = Winners(source), []
+    winners, measured = Winners(source), []
     for key, cells in source.groups(by, source.cells[bases]):
         tables, found = {cell: _table_at(manifest, cell) for cell in cells.index}, []
         for card, blank in cards.items():
@@ -74,21 +77,29 @@ def card_worth(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFr
             if len(series) < len(seated):
                 caveats.add("Some cards have not been blanked at every table yet, so they met different opponents.")
             if series:
-                found.append(key | _row(blank, series, deal_size(source, cells)))
-        rows += sorted(found, key=lambda row: (row[ENTRANT], -row["worth"]))
-    if not rows:
+                found.append(_measured(key, blank, series, deal_size(source, cells)))
+        measured += sorted(found, key=lambda own: (own[0][ENTRANT], -np.nan_to_num(own[1].value)))
+    if not measured:
         raise UnanswerableError(
             f"a card's worth needs the same games in the variant {BASE_VARIANT}. Choose it too, or finish the run."
         )
-    return plain(rows)
+    rows, worths = zip(*measured, strict=True)
+    return plain(rows).assign(clear=clear_of_zero(worths))
 
 
-def _row(blank: Blank, pairs: list[list[Array]], deal: int) -> dict[str, Any]:
+def _measured(
+    key: dict[str, Any], blank: Blank, pairs: list[list[Array]], deal: int
+) -> tuple[dict[str, Any], Estimate]:
     (whole, blanked), weights = zip(*pairs, strict=True), equally(len(pairs))
-    worth = difference(whole, blanked, weights, weights, deal=deal)
-    return {
+    worth, with_it, without, _ = difference(whole, blanked, weights, weights, deal)
+    row = {
+        **key,
         **blank.model_dump(),
         "games": counts_of(whole)[1].sum(),
-        **dict(zip(("rate_with", "rate_without", "worth", "ci_low", "ci_high"), worth, strict=True)),
+        "capped": capped_in([*whole, *blanked]).sum(),
+        "rate_with": with_it,
+        "rate_without": without,
+        **worth.columns("worth"),
         "worth_per_copy": worth.value / blank.copies,
     }
+    return row, worth

@@ -1,33 +1,32 @@
-"""Weighted sums of win rates, with intervals that allow for the luck that cells share.
+"""Weighted sums of win rates, with errors that allow for the luck that cells share.
 
-A series is a truth value for each game index, as `Source.won` gives for a cell. Games of one index met the same cards
+A series holds a result for each game index, as `Source.won` gives for a cell. Games of one index met the same cards
 and dice, so each index is one cluster. Where `deal` games in a row share their luck, they are one cluster together.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import stdtrit
 
-from lichsim.analysis.intervals import Array, Z, wilson
-from lichsim.analysis.source import ABSENT, blocks
-
-RISK = 0.05
-
-
-class Contrasts(NamedTuple):
-    values: Array
-    covariance: Array
-    freedom: int
+from lichsim.analysis.claims import Evidence
+from lichsim.analysis.estimates import Estimate, Rate
+from lichsim.analysis.intervals import QUANTILE, Array, Z
+from lichsim.analysis.source import ABSENT, UNFINISHED, blocks
 
 
 def counts_of(series: Sequence[Array]) -> tuple[Array, Array]:
-    """The wins and the games of each."""
+    """Return the wins and the games of each series. Capped games are among the games."""
     return (
         np.array([np.count_nonzero(values == 1) for values in series]),
         np.array([np.count_nonzero(values != ABSENT) for values in series]),
     )
+
+
+def capped_in(series: Sequence[Array]) -> Array:
+    return np.array([np.count_nonzero(values == UNFINISHED) for values in series])
 
 
 def clusters_in(series: Sequence[Array], deal: int = 1) -> int:
@@ -35,8 +34,24 @@ def clusters_in(series: Sequence[Array], deal: int = 1) -> int:
     return sum(int(np.count_nonzero(indices.reshape(-1, deal).any(axis=1))) for indices in played)
 
 
+def equally(count: int) -> Array:
+    return np.full(count, 1 / count)
+
+
+def finished_rates(series: Sequence[Array], weights: Array) -> Array:
+    """Return a weighted sum of the finished games' win rates for each row of `weights`, none of which is negative.
+
+    A series with no finished game passes its weight to the others. A row with only such series is NaN.
+    """
+    wins, games = counts_of(series)
+    finished = games - capped_in(series)
+    whole, known = weights.sum(axis=-1), (weights * (finished > 0)).sum(axis=-1)
+    scale = np.where(known > 0, whole / np.where(known > 0, known, 1), np.where(whole > 0, np.nan, 0))
+    return np.asarray(weights @ (wins / np.maximum(finished, 1)) * scale)
+
+
 def clustered_covariance(series: Sequence[Array], weights: Array, deal: int = 1) -> Array:
-    """Of the sums `weights @ rates`."""
+    """Return the covariance of the sums `weights @ (wins / games)`."""
     wins, games = counts_of(series)
     scaled = weights / np.sqrt(games * np.maximum(games - deal, 1))
     covariance = np.zeros((len(weights), len(weights)))
@@ -48,8 +63,55 @@ def clustered_covariance(series: Sequence[Array], weights: Array, deal: int = 1)
     return covariance
 
 
+@dataclass(frozen=True)
+class Contrasts:
+    """Several weighted sums of the same series."""
+
+    values: Array
+    bounds: Array
+    """The least of each sum and, if any game was capped, then the most of each."""
+    covariance: Array
+    """The covariance of `bounds`."""
+    games: int
+    freedom: int
+
+    def _upper(self, sums: Any) -> Any:
+        return sums + len(self.bounds) - len(self.values)
+
+    def estimate(self, number: int) -> Estimate:
+        upper = self._upper(number)
+        least_error, most_error = (float(np.sqrt(self.covariance[end, end])) for end in (number, upper))
+        least, most = self.bounds[number], self.bounds[upper]
+        return Estimate(self.values[number], least, most, least_error, most_error, self.games, self.freedom)
+
+    def combined(self, one: Any, other: Any, sign: int = -1) -> Estimate:
+        """Return the sums numbered `one` less those numbered `other` or, with a sign of 1, plus them."""
+        ends = [(one, other), (self._upper(one), self._upper(other))]
+        if sign < 0:
+            ends = [(one, self._upper(other)), (self._upper(one), other)]
+        covariance = self.covariance
+        least, most = (self.bounds[first] + sign * self.bounds[second] for first, second in ends)
+        least_error, most_error = (
+            np.sqrt(np.maximum(covariance[a, a] + covariance[b, b] + 2 * sign * covariance[a, b], 1e-20))
+            for a, b in ends
+        )
+        value = self.values[one] + sign * self.values[other]
+        return Estimate(value, least, most, least_error, most_error, self.games, self.freedom)
+
+    def pairwise(self, sign: int = -1) -> Estimate:
+        """Return square matrices, of each row's sum less each column's or, with a sign of 1, plus it."""
+        numbers = np.arange(len(self.values))
+        return self.combined(numbers[:, None], numbers[None, :], sign)
+
+
 def contrast(series: Sequence[Array], weights: Array, deal: int = 1) -> Contrasts:
-    """One sum for each row of `weights`. No series may be empty."""
+    """Return one sum for each row of `weights`. No series may be empty."""
+    gains, costs = np.maximum(weights, 0), np.minimum(weights, 0)
+    values = finished_rates(series, gains) - finished_rates(series, -costs)
+    if capped_in(series).any():
+        # Each series comes twice: with its capped games lost, and with them won.
+        series = [*series, *(np.minimum(own, 1) for own in series)]
+        weights = np.block([[gains, costs], [costs, gains]])
     wins, games = counts_of(series)
     covariance, surprise = clustered_covariance(series, weights, deal), deal * weights / games
     # A few games can show no spread by chance. So each series is taken to hold one surprise more than it showed, as in
@@ -58,49 +120,31 @@ def contrast(series: Sequence[Array], weights: Array, deal: int = 1) -> Contrast
     covariance += surprise @ surprise.T
     np.fill_diagonal(covariance, np.maximum(np.diag(covariance), together))
     # Rounding would leave 1e-17 where two sides are equal.
-    return Contrasts(np.round(weights @ (wins / games), 13) + 0.0, covariance, int(games.min()) // deal - 1)
+    values, bounds = (np.round(own, 13) + 0.0 for own in (values, weights @ (wins / games)))
+    return Contrasts(values, bounds, covariance, int(games.min()), int(games.min()) // deal - 1)
 
 
-def reach(freedom: int, comparisons: int = 1) -> float:
-    """Standard errors to either side, for that many intervals to hold together (Bonferroni)."""
-    return float(stdtrit(freedom, 1 - RISK / 2 / comparisons)) if freedom > 0 else np.inf
+def pooled_rate(series: Sequence[Array], deal: int) -> Rate:
+    """Return the mean of their rates, with the number of independent games that their spread is worth."""
+    found, clusters = contrast(series, equally(len(series))[None], deal).estimate(0), clusters_in(series, deal)
 
+    def worth(rate: float, error: float) -> float:
+        if not 0 < rate < 1 or clusters == 1:
+            return clusters
+        return float(rate * (1 - rate) * (Z / error / stdtrit(clusters - 1, QUANTILE)) ** 2)
 
-def pooled_rate(series: Sequence[Array], deal: int) -> tuple[float, float, float]:
-    """The mean of their rates, and the Wilson interval of as many independent games as they are worth."""
-    found, clusters = contrast(series, equally(len(series))[None], deal), clusters_in(series, deal)
-    rate, worth = found.values[0], clusters
-    if 0 < rate < 1 and clusters > 1:
-        worth = rate * (1 - rate) / found.covariance[0, 0] * (Z / reach(clusters - 1)) ** 2
-    low, high = wilson(rate, np.array(worth))
-    return float(rate), float(low), float(high)
-
-
-class Difference(NamedTuple):
-    rate: float
-    other_rate: float
-    value: float
-    low: float
-    high: float
+    worths = worth(found.least, found.least_error), worth(found.most, found.most_error)
+    return Rate(found.value, found.least, found.most, *worths, clusters * deal)
 
 
 def difference(
-    series: Sequence[Array],
-    others: Sequence[Array],
-    weights: Array,
-    other_weights: Array,
-    comparisons: int = 1,
-    deal: int = 1,
-) -> Difference:
-    """One pool's rate less another's, with an interval that holds at 95% along with those of that many."""
-    rate, other_rate = (
-        float(share @ np.divide(*counts_of(side))) for share, side in ((weights, series), (other_weights, others))
+    series: Sequence[Array], others: Sequence[Array], weights: Array, other_weights: Array, deal: int = 1
+) -> Evidence:
+    """Return one pool's win rate less another's."""
+    found = contrast([*series, *others], np.concatenate([weights, -other_weights])[None], deal).estimate(0)
+    clusters = min(clusters_in(series, deal), clusters_in(others, deal))
+    return Evidence(
+        found._replace(games=clusters * deal, freedom=clusters - 1),
+        float(finished_rates(series, weights)),
+        float(finished_rates(others, other_weights)),
     )
-    found = contrast([*series, *others], np.concatenate([weights, -other_weights])[None], deal)
-    freedom = min(clusters_in(series, deal), clusters_in(others, deal)) - 1
-    value, half = float(found.values[0]), reach(freedom, comparisons) * float(np.sqrt(found.covariance[0, 0]))
-    return Difference(rate, other_rate, value, max(value - half, -1.0), min(value + half, 1.0))
-
-
-def equally(count: int) -> Array:
-    return np.full(count, 1 / count)

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from lichsim.analysis.words import goes_unsaid, marked, percent, points, ranks_in_words, signed
+from lichsim.analysis.words import (
+    Style,
+    goes_unsaid,
+    interval_in_words,
+    marked,
+    percent,
+    points,
+    ranks_in_words,
+    signed,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,7 +23,8 @@ _POINTS = ("effect", "difference", "worth", "worth_per_copy")
 _FOLDED_IN = ("ci_high", "worst_rank", "assumed", "rival_assumed", "component", "step", "alternative")
 _MARKED_BY = {"name": "assumed", "rival": "rival_assumed"}
 _COUNTS = ("games", "wins", "draws", "capped", "count", "flipped_to_win", "flipped_to_loss")
-_SHOWN_IF_ANY = ("draws", "capped", "share_drawn", "share_capped", "disagree")
+_DECIMALS = {"mean": 2, "rounds": 1}
+_SHOWN_IF_ANY = ("draws", "capped", "share_drawn", "share_capped", "disagree", "reason")
 
 
 class Column(NamedTuple):
@@ -30,15 +39,18 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return [{str(name): value for name, value in row.items()} for row in rows]
 
 
-def _style_of(name: str) -> Callable[[Any], str]:
+def _style_of(name: str) -> Style:
     if name in _SHARES or name.startswith("share"):
         return percent
     if name in _POINTS:
         return points
+    if name in _DECIMALS:
+        return lambda value, extra_digits: f"{value:.{_DECIMALS[name] + extra_digits}f}"
     if name in _COUNTS:
-        return "{:,}".format
-    styles: dict[str, Callable[[Any], str]] = {"synergy": signed, "mean": "{:.2f}".format, "rounds": "{:.1f}".format}
-    return styles.get(name, lambda value: ("no", "yes")[value] if isinstance(value, bool) else str(value))
+        return lambda value, _: f"{value:,}"
+    if name == "synergy":
+        return signed
+    return lambda value, _: ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
 def _hidden(table: pd.DataFrame) -> set[str]:
@@ -47,7 +59,7 @@ def _hidden(table: pd.DataFrame) -> set[str]:
     if "name" in names:
         hidden |= {"hero", "card"}
     if "alternative" in names:
-        hidden |= {"variant", "games", "baseline_rate", "verdict"}
+        hidden |= {"variant", "games", "baseline_rate"}
     if "games" in names and "cell" in names and table["cell"].is_unique and not {"baseline", "entrant"} & {*names}:
         hidden |= set(names[: names.index("games")]) - {"cell"}
     if "policy" in names:
@@ -57,18 +69,18 @@ def _hidden(table: pd.DataFrame) -> set[str]:
 
 def columns_of(table: pd.DataFrame) -> list[Column]:
     rows, hidden, columns = records(table), _hidden(table) if len(table) else set(), []
-    style: Callable[[Any], str] = str
+    style = _style_of("")
     for name in (name for name in table.columns if name not in hidden):
         heading = (name if "." in name else name.replace("_", " ")) + " (points)" * (name in _POINTS)
         values = [row[name] for row in rows]
         if name == "ci_low":
-            heading, texts = "95% interval", [f"{style(row['ci_low'])} to {style(row['ci_high'])}" for row in rows]
+            heading, texts = "95% interval", [interval_in_words(row["ci_low"], row["ci_high"], style) for row in rows]
         elif name == "rank":
             texts = [ranks_in_words(row["rank"], row["worst_rank"]) for row in rows]
         elif name in _MARKED_BY:
             texts = [marked(row[name], row.get(_MARKED_BY[name], False)) for row in rows]
         else:
             style = _style_of(name)
-            texts = ["" if value is None else style(value) for value in values]
+            texts = ["" if value is None else style(value, 0) for value in values]
         columns.append(Column(heading, texts, values if table[name].dtype.kind in "iuf" else None))
     return columns

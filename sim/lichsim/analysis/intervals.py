@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 Array = np.ndarray[Any, Any]
-_QUANTILE = 0.975
-Z = NormalDist().inv_cdf(_QUANTILE)
+QUANTILE = 0.975
+Z = NormalDist().inv_cdf(QUANTILE)
 
 
 def wilson(rate: Array, games: Array) -> tuple[Array, Array]:
@@ -18,11 +18,10 @@ def wilson(rate: Array, games: Array) -> tuple[Array, Array]:
     return np.where(rate > 0, middle - half, 0.0), np.where(rate < 1, middle + half, 1.0)
 
 
-def cautious_variance(wins: Array, games: Array) -> Array:
+def cautious_variance(wins: Array | float, games: Array | int) -> Array:
     """Of one cell's win rate, with two wins and two losses added so that it is never 0."""
     rate = (wins + 2) / (games + 4)
-    variance: Array = rate * (1 - rate) / games
-    return variance
+    return np.asarray(rate * (1 - rate) / games)
 
 
 def effective_games(rate: Array, squared_influence: Array, clusters: Array, most: Array) -> Array:
@@ -34,7 +33,7 @@ def effective_games(rate: Array, squared_influence: Array, clusters: Array, most
     from scipy.special import stdtrit  # Slow to import, and most runs pool nothing.
 
     freedom = np.maximum(clusters - 1, 1)
-    variance = squared_influence * clusters / freedom * (stdtrit(freedom, _QUANTILE) / Z) ** 2
+    variance = squared_influence * clusters / freedom * (stdtrit(freedom, QUANTILE) / Z) ** 2
     has_spread = (variance > 1e-24) & (clusters > 1)
     estimate = rate * (1 - rate) / np.where(has_spread, variance, 1)
     return np.where(has_spread, np.minimum(estimate, most), clusters)

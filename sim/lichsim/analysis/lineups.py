@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from lichsim.analysis.caveats import Caveats
-from lichsim.analysis.contrasts import contrast, counts_of, reach
+from lichsim.analysis.claims import clear_of_zero, p_above, possible_ranks
+from lichsim.analysis.contrasts import capped_in, contrast, counts_of, finished_rates
+from lichsim.analysis.estimates import Estimate
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.source import Source, UnanswerableError, plain
 from lichsim.analysis.summary import summarise
@@ -64,22 +67,21 @@ def _fields(source: Source, by: Sequence[str]) -> Iterator[_Field]:
 
 def rank_lineups(source: Source, by: Sequence[str]) -> pd.DataFrame:
     """A lineup's `rank` counts only those that clearly beat it, so lineups that luck could swap can share one."""
-    ranks = []
-    for field in _fields(source, by):
-        found, count = contrast(field.series, field.weights), len(field.lineups)
-        variance = np.diag(found.covariance)
-        errors = np.sqrt(np.maximum(variance[:, None] + variance - 2 * found.covariance, 1e-30))
-        beats = (found.values[:, None] - found.values) / errors > reach(found.freedom, max(1, count * (count - 1) // 2))
-        ranks += [
-            {
-                **field.key,
-                "lineup": field.lineups[own],
-                "rank": 1 + beats[:, own].sum(),
-                "worst_rank": count - beats[own].sum(),
-                "tied_with_best": not beats[:, own].any(),
-            }
-            for own in np.argsort(-found.values, kind="stable")
-        ]
+    fields = list(_fields(source, by))
+    measured = [contrast(field.series, field.weights) for field in fields]
+    ranks = [
+        {
+            **field.key,
+            "lineup": field.lineups[own],
+            "rank": best[own],
+            "worst_rank": worst[own],
+            "tied_with_best": best[own] == 1,
+        }
+        for field, found, (best, worst) in zip(
+            fields, measured, possible_ranks([p_above(found.pairwise()) for found in measured]), strict=True
+        )
+        for own in np.argsort(-found.values, kind="stable")
+    ]
     rates = summarise(source, [*by, "lineup"])
     table = plain(ranks).merge(rates, on=[*by, "lineup"])
     return table[[*rates.columns, "rank", "worst_rank", "tied_with_best"]]
@@ -87,7 +89,7 @@ def rank_lineups(source: Source, by: Sequence[str]) -> pd.DataFrame:
 
 def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """The mean win rate of lineups with a hero, less that of lineups without."""
-    rows, is_uneven = [], False
+    rows, effects, is_uneven = [], [], False
     for field in _fields(source, by):
         heroes = [hero for hero, has in field.has.items() if has.any() and not has.all()]
         if not heroes:
@@ -96,29 +98,28 @@ def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.Data
         is_uneven |= len(pairs) > 1 or len({int(field.has[hero].sum()) for hero in heroes}) > 1
         within = np.array([field.weights[field.has[hero]].mean(axis=0) for hero in heroes])
         without = np.array([field.weights[~field.has[hero]].mean(axis=0) for hero in heroes])
-        found, (wins, games) = contrast(field.series, within - without), counts_of(field.series)
-        half = reach(found.freedom) * np.sqrt(np.diag(found.covariance))
-        rows += [
-            {
-                **field.key,
-                "hero": heroes[own],
-                **source.guide_to(field.key["variant"]).heroes[heroes[own]].model_dump(),
-                "games": games[within[own] > 0].sum(),
-                "rate_with": within[own] @ (wins / games),
-                "rate_without": without[own] @ (wins / games),
-                "effect": found.values[own],
-                "ci_low": max(found.values[own] - half[own], -1.0),
-                "ci_high": min(found.values[own] + half[own], 1.0),
-            }
-            for own in np.argsort(-found.values, kind="stable")
-        ]
+        found, games = contrast(field.series, within - without), counts_of(field.series)[1]
+        rates_with, rates_without = (finished_rates(field.series, weights) for weights in (within, without))
+        for own in np.argsort(-found.values, kind="stable"):
+            effects.append(found.estimate(own))
+            rows.append(
+                {
+                    **field.key,
+                    "hero": heroes[own],
+                    **source.guide_to(field.key["variant"]).heroes[heroes[own]].model_dump(),
+                    "games": games[within[own] > 0].sum(),
+                    "rate_with": rates_with[own],
+                    "rate_without": rates_without[own],
+                    **effects[-1].columns("effect"),
+                }
+            )
     if not rows:
         raise UnanswerableError(
             "a hero's effect needs lineups of one size with and without that hero. Play them all, as with --players 3."
         )
     if is_uneven:
         caveats.add("Heroes did not meet all partners equally often, so an effect is partly that of the partners.")
-    return plain(rows)
+    return plain(rows).assign(clear=clear_of_zero(effects))
 
 
 def pair_synergy(source: Source, by: Sequence[str]) -> pd.DataFrame:
@@ -127,7 +128,7 @@ def pair_synergy(source: Source, by: Sequence[str]) -> pd.DataFrame:
     That is the pair's coefficient when it alone joins a least-squares fit of those terms. Difficulties are fitted apart
     and averaged by how much they tell, so that one where nearly all games are won adds little noise.
     """
-    rows = []
+    rows, synergies = [], []
     for field in _fields(source, by):
         additive = np.column_stack(list(field.has.values())).astype(float)
         unexplained = np.eye(len(additive)) - additive @ np.linalg.pinv(additive)
@@ -145,28 +146,29 @@ def pair_synergy(source: Source, by: Sequence[str]) -> pd.DataFrame:
             continue
         shares = field.weights * information[field.level]
         weights = np.array(coefficients) @ (shares / shares.sum(axis=1, keepdims=True))
-        rate = (wins + 0.5) / (games + 1)
-        values = weights @ np.log(rate / (1 - rate))
-        found = contrast(field.series, weights / (rate * (1 - rate)))
-        errors = np.sqrt(np.diag(found.covariance))
-        if found.freedom == 0:
+        if games.min() == 1:
             continue
-        rows += [
-            {
-                **field.key,
-                "hero": one,
-                "partner": other,
-                "games": games[field.weights[field.has[one] & field.has[other]].any(axis=0)].sum(),
-                "synergy": value,
-                "ci_low": value - reach(found.freedom) * error,
-                "ci_high": value + reach(found.freedom) * error,
-                "clear": abs(value) > reach(found.freedom, len(pairs)) * error,
-            }
-            for (one, other), value, error in zip(pairs, values, errors, strict=True)
-        ]
+        for (one, other), synergy in zip(pairs, _sums_of_log_odds(field.series, weights), strict=True):
+            low, high = synergy.interval()
+            together = games[field.weights[field.has[one] & field.has[other]].any(axis=0)].sum()
+            numbers = {"games": together, "synergy": synergy.value, "ci_low": low, "ci_high": high}
+            rows.append({**field.key, "hero": one, "partner": other, **numbers})
+            synergies.append(synergy)
     if not rows:
         raise UnanswerableError(
             "synergy needs more lineups of one size than heroes, with both wins and losses. "
             "Play them all, as with --players 3."
         )
-    return plain(rows)
+    return plain(rows).assign(clear=clear_of_zero(synergies))
+
+
+def _sums_of_log_odds(series: list[Array], weights: Array) -> Iterator[Estimate]:
+    """Yield a weighted sum of the series' log-odds for each row of `weights`, with errors by the delta method."""
+    (wins, games), capped = counts_of(series), capped_in(series)
+    rate, if_lost, if_won = (
+        (won + 0.5) / (played + 1) for won, played in ((wins, games - capped), (wins, games), (wins + capped, games))
+    )
+    found = contrast(series, weights / (rate * (1 - rate)))
+    for number, row in enumerate(weights):
+        least, most = (row @ logit(np.where(is_lost, if_lost, if_won)) for is_lost in (row > 0, row < 0))
+        yield found.estimate(number)._replace(value=row @ logit(rate), least=least, most=most)

@@ -23,7 +23,12 @@ def _closest(source: Source) -> Merit:
         won, danger = tracks.outcomes == Outcome.WIN, sign * tracks.final
         held = np.add.reduceat(tracks.values == np.repeat(tracks.final, tracks.lengths), tracks.starts, dtype=int)
         reached = np.asarray(table[progress]) if progress else -danger
-        return won, np.where(won, danger, reached), np.where(won, held, tracks.lengths)
+        return (
+            won,
+            tracks.outcomes != Outcome.CAPPED,
+            np.where(won, danger, reached),
+            np.where(won, held, tracks.lengths),
+        )
 
     return merit
 

@@ -8,7 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from lichsim.analysis.course import QUANTILES, Tracks, quantile_places
-from lichsim.analysis.intervals import Array, Z, wilson
+from lichsim.analysis.estimates import Rate
+from lichsim.analysis.intervals import Array, Z
 from lichsim.analysis.sides import ENTRANT
 from lichsim.analysis.source import Source, UnanswerableError, plain
 from lichsim.core.columns import SEPARATOR
@@ -45,7 +46,8 @@ class Race:
         self.values: dict[int, Array] = {}
         """Games, by round, entrant and value."""
         self.leads: dict[int, Array] = {}
-        """By round: the games that end in it, those that go on with one entrant ahead, and those that this one wins."""
+        """By round: the games that end in it, those that go on with one entrant ahead, and of those the games that
+        this entrant wins, and the capped ones."""
         for span, table in source.scan([track.column, "seats", "winner", "outcome"], ["outcome"]):
             for first in range(0, len(table), _GAMES_AT_ONCE):
                 self._count(span.cell, table.slice(first, _GAMES_AT_ONCE))
@@ -63,7 +65,8 @@ class Race:
             np.arange(rounds) < last[:, None]
         )
         has_won = table["winner"].to_numpy()[:, None] == np.array(lineup, object)[values.argmax(axis=2)]
-        leads = np.column_stack([np.bincount(last), has_leader.sum(axis=0), (has_leader & has_won).sum(axis=0)])
+        endings = (True, has_won, (tracks.outcomes == Outcome.CAPPED)[:, None])
+        leads = np.column_stack([np.bincount(last), *((has_leader & ending).sum(axis=0) for ending in endings)])
         self.values[cell] = _summed([counts, self.values.get(cell, 0 * counts)], "edge")
         self.leads[cell] = _summed([leads, self.leads.get(cell, 0 * leads)], "constant")
 
@@ -95,12 +98,12 @@ class Race:
         rows = []
         for key, cells in self.source.groups(by):
             own = [self.leads[cell] for cell in cells.index]
-            for place, (_, games, wins) in enumerate(_summed(own, "constant").tolist()):
+            for place, (_, games, wins, capped) in enumerate(_summed(own, "constant").tolist()):
                 if games >= max(1, _FEWEST_LEADS * cells["games"].sum()):
                     worth = max(counts[place, 1] for counts in own if place < len(counts))
-                    low, high = map(float, wilson(np.array(wins / games), np.array(worth)))
-                    rates = {"win_rate": wins / games, "ci_low": low, "ci_high": high, "even_share": 1 / key["players"]}
-                    rows.append({**key, "round": place + 1, "games": games, "wins": wins, **rates})
+                    rate = Rate.of(wins, games, capped)._replace(least_worth=worth, most_worth=worth)
+                    numbers = {"games": games, "wins": wins, "capped": capped, **rate.columns()}
+                    rows.append({**key, "round": place + 1, **numbers, "even_share": 1 / key["players"]})
         if not rows:
             raise UnanswerableError(f"in these games, hardly a round ends with one ahead in {self.track.name}.")
         return plain(rows)

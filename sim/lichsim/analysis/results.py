@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from lichsim.analysis.claims import MARGIN
 from lichsim.analysis.selection import narrowed, plain_columns
 from lichsim.analysis.sides import whose_wins
 from lichsim.analysis.source import Source
-from lichsim.analysis.summary import summarise
+from lichsim.analysis.summary import kept_apart, summarise, summary_notes
 from lichsim.analysis.words import noticed
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import split_list
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from lichsim.analysis.answers import Answer, Questions
+    from lichsim.analysis.answer import Answer
+    from lichsim.analysis.questions import Questions
 
 logger = logging.getLogger("lichsim")
 Columns = str | Sequence[str] | None
@@ -57,12 +59,17 @@ class Results:
         return Results(narrowed(self._source, conditions), self.folder)
 
     def summary(self, by: Columns = None) -> pd.DataFrame:
-        """Games, wins, and the win rate with its 95% interval: for each cell, or for each value of the columns `by`."""
-        manifest = self._source.manifest
-        columns = match_each(map(str, split_list(by or [])), plain_columns(manifest), "column to group by")
-        for sentence in whose_wins(self._source, columns or manifest.cell_columns):
+        """Games, wins, and the win rate with its 95% interval: for each cell, or for each value of the columns `by`.
+
+        Different policies, rates of mistakes and variants always get rows of their own.
+        """
+        source, manifest = self._source, self._source.manifest
+        asked = match_each(map(str, split_list(by or [])), plain_columns(manifest), "column to group by")
+        columns = [*asked, *kept_apart(source, asked)] if asked else manifest.cell_columns
+        table = summarise(source, columns)
+        for sentence in (*whose_wins(source, columns), *summary_notes(source, table)):
             logger.warning("%s", sentence)
-        return self._noticed(summarise(self._source, columns or manifest.cell_columns))
+        return self._noticed(table)
 
     def table(self, kind: str, by: Columns = None) -> pd.DataFrame:
         """The numbers behind `plot(kind)`, split further by the cell columns `by`.
@@ -83,7 +90,7 @@ class Results:
         baseline: Any = None,
         *,
         within: Columns = None,
-        margin: float | str = 0.02,
+        margin: float | str = MARGIN,
         flipped: bool = False,
     ) -> pd.DataFrame:
         """The paired difference in win rate from a baseline, with its interval and a verdict.
@@ -126,12 +133,12 @@ class Results:
 
     @functools.cached_property
     def _questions(self) -> Questions:
-        from lichsim.analysis.answers import Questions  # Imports scipy, which a plain run does without.
+        from lichsim.analysis.questions import Questions  # Imports scipy, which a plain run does without.
 
         return Questions(self._source)
 
     def _compare(
-        self, by: Any, baseline: Any = None, *, within: Columns = None, margin: Any = 0.02, flipped: bool = False
+        self, by: Any, baseline: Any = None, *, within: Columns = None, margin: Any = MARGIN, flipped: bool = False
     ) -> Answer:
         if isinstance(by, Results) and baseline is None:
             by, baseline = None, by

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from lichsim.analysis.claims import clear_of_zero
 from lichsim.analysis.contrasts import counts_of, difference, equally
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.sides import deal_size
@@ -26,14 +27,14 @@ def split_within_cells(won: Sequence[Array], sides: Sequence[tuple[Array, Array]
     ones, others = [], []
     for values, (one, other) in zip(won, sides, strict=True):
         if min(np.count_nonzero(one), np.count_nonzero(other)) >= 2:
-            ones.append(only(values == 1, one))
-            others.append(only(values == 1, other))
+            ones.append(only(values, one))
+            others.append(only(values, other))
     return ones, others
 
 
 def laid_out_effects(source: Source, by: Sequence[str], column: str) -> pd.DataFrame:
     kinds, codes = source.kinds([column])
-    rows = []
+    measured = []
     for key, cells in source.groups(by):
         found, deal = [], deal_size(source, cells)
         for piece_key, piece in source.guide_to(key["variant"]).laid_out[column].items():
@@ -44,11 +45,12 @@ def laid_out_effects(source: Source, by: Sequence[str], column: str) -> pd.DataF
                 sides.append((within, ~within & (codes[cell] != ABSENT)))
             ones, others = split_within_cells([source.won[cell] for cell in cells.index], sides)
             if ones:
-                effect = difference(ones, others, equally(len(ones)), equally(len(others)), deal=deal)
-                numbers = dict(zip(("rate_with", "rate_without", "effect", "ci_low", "ci_high"), effect, strict=True))
-                games = counts_of(ones)[1].sum()
-                found.append({**key, "component": piece_key, **piece.model_dump(), "games": games, **numbers})
-        rows += sorted(found, key=lambda row: -row["effect"])
-    if not rows:
+                effect, with_it, without, _ = difference(ones, others, equally(len(ones)), equally(len(others)), deal)
+                numbers = {"games": counts_of(ones)[1].sum(), "rate_with": with_it, "rate_without": without}
+                row = {**key, "component": piece_key, **piece.model_dump(), **numbers, **effect.columns("effect")}
+                found.append((row, effect))
+        measured += sorted(found, key=lambda own: -np.nan_to_num(own[1].value))
+    if not measured:
         raise UnanswerableError(f"the {column} hardly vary in these games. Play more games, with a random set-up.")
-    return plain(rows)
+    rows, effects = zip(*measured, strict=True)
+    return plain(rows).assign(clear=clear_of_zero(effects))

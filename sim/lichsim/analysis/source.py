@@ -18,11 +18,18 @@ from lichsim.store.parts import Part, Span
 
 ABSENT = -1
 """In an array by game index: that game was not played, or does not count."""
+UNFINISHED = 2
+"""In an array of wins by game index: that game was capped, so it is neither a win nor a loss."""
 ByCell = dict[int, Array]
 PLAYER_COLUMNS = ["policy", "mistakes", "variant"]
 """Who played under which rules. Answers never pool over these."""
 _OUTCOME_NAMES = pa.array([outcome.name.lower() for outcome in Outcome])
+_WON_BY_OUTCOME = np.array(
+    [*({Outcome.WIN: 1, Outcome.CAPPED: UNFINISHED}.get(outcome, 0) for outcome in Outcome), ABSENT], np.int8
+)
 _GAMES_A_BLOCK = 1 << 20
+_PLENTY = 1000
+"""Counting a cell's games stops here, since the count only serves to tell whether there are too few."""
 
 
 class UnanswerableError(InputError):
@@ -44,6 +51,7 @@ class Source:
         self.chosen = frozenset(range(len(manifest.cells)) if chosen is None else chosen)
         self.spans = [span for part in self.parts for span in part.spans if span.cell in self.chosen]
         self.axes = list(manifest.cells[0].axes)
+        self._totals: dict[str, Array] = {}
 
     def guide_to(self, variant: str) -> Guide:
         return self.manifest.variants[variant].guide if variant in self.manifest.variants else self.manifest.guide
@@ -113,7 +121,46 @@ class Source:
 
     @functools.cached_property
     def won(self) -> ByCell:
-        return {cell: only(codes == Outcome.WIN, codes != ABSENT) for cell, codes in self.outcomes.items()}
+        """For each cell, by game index: 1 for a win, 0 for a loss or a draw, UNFINISHED or ABSENT."""
+        return {cell: _WON_BY_OUTCOME[codes] for cell, codes in self.outcomes.items()}
+
+    def count(self, cells: pd.DataFrame, outcome: Outcome) -> int:
+        """Return how many games of these cells ended that way. A cell that is listed as two views counts once."""
+        numbers = list({max(view, ~view) for view in cells.index})
+        return int(self.outcome_counts[numbers, outcome].sum())
+
+    def totals(self, column: str) -> Array:
+        """Return the sum of a column of counts for each cell of the manifest. A null counts as 0."""
+        if column not in self._totals:
+            totals = np.zeros(len(self.manifest.cells), np.int64)
+            for part in self.parts:
+                cells, _, games = np.array(part.spans).T
+                values = np.asarray(part.read([column])[column].fill_null(0), np.int64)
+                np.add.at(totals, cells, np.add.reduceat(values, games.cumsum() - games))
+            self._totals[column] = totals
+        return self._totals[column]
+
+    def rate_of(self, cells: pd.DataFrame) -> float:
+        """Return the mean win rate of these cells' finished games, or NaN if they have none."""
+        counts = self.outcome_counts[cells.index]
+        finished = counts.sum(axis=1) - counts[:, Outcome.CAPPED]
+        rates = counts[finished > 0, Outcome.WIN] / finished[finished > 0]
+        return float(rates.mean()) if len(rates) else np.nan
+
+    def separate_games(self, cells: pd.DataFrame, outcome: Outcome | None = None) -> int:
+        """Count the games of these cells, or those that ended one way. Games that share their luck count as one.
+
+        A negative cell number is the second entrant's view of that cell, in which wins and losses change places.
+        """
+        swapped = {Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}
+        by_luck: dict[int, list[Array]] = {}
+        for view in cells.index:
+            cell = max(view, ~view)
+            codes = self.outcomes[cell]
+            wanted = outcome if view >= 0 or outcome is None else swapped.get(outcome, outcome)
+            found = np.flatnonzero(codes != ABSENT if wanted is None else codes == wanted)[:_PLENTY]
+            by_luck.setdefault(self.manifest.cells[cell].luck, []).append(found.copy())
+        return sum(len(np.unique(np.concatenate(own))) for own in by_luck.values())
 
     def kinds(self, columns: Sequence[str]) -> tuple[list[tuple[Any, ...]], ByCell]:
         """The distinct values of columns that vary from game to game, and each game's place in that list."""
@@ -170,7 +217,7 @@ def outcome_codes(table: pa.Table) -> Array:
 
 
 def only(values: Array, counted: Array) -> Array:
-    """Truth values by game index, of which only some count."""
+    """Return the values by game index, with those that do not count made ABSENT."""
     return np.asarray((values.astype(np.int8) + 1) * counted + ABSENT, np.int8)
 
 

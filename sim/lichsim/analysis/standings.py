@@ -2,19 +2,24 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lichsim.analysis.caveats import Caveats
+from lichsim.analysis.claims import clear_of_zero
 from lichsim.analysis.contrasts import counts_of, pooled_rate
-from lichsim.analysis.intervals import Array, wilson
+from lichsim.analysis.estimates import Rate
+from lichsim.analysis.intervals import Array
 from lichsim.analysis.sides import ENTRANT, deal_size, has_fixed_seats, sides_of
-from lichsim.analysis.source import ABSENT, Source, UnanswerableError, plain
+from lichsim.analysis.source import ABSENT, UNFINISHED, Source, UnanswerableError, plain
 from lichsim.core.columns import SEPARATOR
 from lichsim.core.game import Outcome
+
+_LEAD = "lead"
+"""Until the rows are judged, each holds its estimate of the distance above an even share under this key."""
 
 
 class Winners:
@@ -29,7 +34,7 @@ class Winners:
         codes, values = self._codes[cell], np.full(len(self._kinds) + 1, ABSENT, np.int8)
         for code in pd.unique(codes[codes != ABSENT]):
             values[code] = has_won(*self._kinds[code])
-        return np.asarray(values[codes])
+        return np.where(self.source.won[cell] == UNFINISHED, np.int8(UNFINISHED), values[codes])
 
     def of_entrant(self, cell: int, entrant: str) -> Array:
         return self._series(cell, lambda _, winners: entrant in winners)
@@ -39,26 +44,38 @@ class Winners:
 
 
 def _numbers(source: Source, series: dict[int, Array], is_of_seats: bool = False) -> dict[str, Any]:
-    """`series` holds the wins in each cell. Draws and caps are nobody's, so they lower the even share."""
+    """Return a row's numbers, from the wins in each cell. Draws are nobody's, so they lower the even share."""
     cells, values = list(series), list(series.values())
     (wins, games), counts = counts_of(values), source.outcome_counts[cells]
-    if len(cells) == 1 and not is_of_seats:
-        rate = wins[0] / games[0]
-        low, high = map(float, wilson(rate, games[0]))
-    else:
-        rate, low, high = pooled_rate(values, deal_size(source, source.cells.loc[cells]))
     draws, capped = counts[:, Outcome.DRAW], counts[:, Outcome.CAPPED]
-    sides = [len(sides_of(source.manifest.cells[cell])) for cell in cells]
+    if len(cells) == 1 and not is_of_seats:
+        rate = Rate.of(wins[0], games[0], capped[0])
+    else:
+        rate = pooled_rate(values, deal_size(source, source.cells.loc[cells]))
+    sides = np.array([len(sides_of(source.manifest.cells[cell])) for cell in cells])
     return {
         "games": games.sum(),
         "wins": wins.sum(),
         "draws": draws.sum(),
         "capped": capped.sum(),
-        "win_rate": rate,
-        "ci_low": low,
-        "ci_high": high,
-        "even_share": np.mean((1 - (draws + capped) / games) / sides),
+        **rate.columns(),
+        "even_share": np.mean((1 - draws / np.maximum(games - capped, 1)) / sides),
+        # The bounds of the rate suppose that somebody wins each capped game, so their even share does too.
+        _LEAD: rate.less(float(np.mean((1 - draws / games) / sides))),
     }
+
+
+def _judged(rows: list[dict[str, Any]], claims: Sequence[Hashable]) -> pd.DataFrame:
+    """Return the rows as a table that says which are `clear` of an even share. Equal `claims` are one claim."""
+    leads = [row.pop(_LEAD) for row in rows]
+    return plain(rows).assign(clear=clear_of_zero(leads, claims))
+
+
+def _one_claim_for_two(rows: list[dict[str, Any]], by: Sequence[str]) -> list[Hashable]:
+    """Name each row's claim. In a group of two rows, that one is above even and the other below is one claim."""
+    groups = [tuple(row[name] for name in by) for row in rows]
+    sizes = Counter(groups)
+    return [group if sizes[group] == 2 else number for number, group in enumerate(groups)]
 
 
 def _note_policies(source: Source, caveats: Caveats) -> None:
@@ -92,14 +109,14 @@ def matchups(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFr
             }
             for one, opponents in met.items()
         }
-        order = sorted(found, key=lambda one: -np.mean([numbers["win_rate"] for numbers in found[one].values()]))
+        order = sorted(found, key=lambda one: -np.nan_to_num([own["win_rate"] for own in found[one].values()]).mean())
         rows += [
             {**key, ENTRANT: one, "opponent": other, **found[one][other]}
             for one in order
             for other in order
             if other in found[one]
         ]
-    return plain(rows)
+    return _judged(rows, [(*(row[name] for name in by), frozenset([row[ENTRANT], row["opponent"]])) for row in rows])
 
 
 def entrant_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
@@ -127,12 +144,12 @@ def entrant_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.D
             }
             for entrant, own in tables.items()
         ]
-        rows += sorted(found, key=lambda row: -row["win_rate"])
+        rows += sorted(found, key=lambda row: -np.nan_to_num(row["win_rate"]))
     if any(cell.settings.get("teams") for cell in source.manifest.cells):
         caveats.add("A team's win counts for each of its members.")
     if any(map(has_fixed_seats, source.manifest.cells)):
         caveats.add(_fixed_seating(source))
-    return plain(rows)
+    return _judged(rows, _one_claim_for_two(rows, by))
 
 
 def _fixed_seating(source: Source) -> str:
@@ -149,4 +166,4 @@ def seat_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.Data
         for seat in range(len(source.manifest.cells[cells.index[0]].lineup)):
             series = {cell: winners.of_seat(cell, seat) for cell in cells.index}
             rows.append({**key, "seat": seat + 1, **_numbers(source, series, is_of_seats=True)})
-    return plain(rows)
+    return _judged(rows, _one_claim_for_two(rows, by))

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from lichsim.analysis.caveats import capped_notes
+from lichsim.analysis.claims import has_enough_games, lopsided
 from lichsim.analysis.intervals import Array, cautious_variance, effective_games, wilson
-from lichsim.analysis.sides import deal_size
-from lichsim.analysis.source import ABSENT, Source, blocks, plain
+from lichsim.analysis.lopsided import lopsided_notes
+from lichsim.analysis.sides import deal_size, is_competitive
+from lichsim.analysis.source import ABSENT, PLAYER_COLUMNS, Source, blocks, plain
 from lichsim.core.game import Outcome
 
 _COUNTED = {"wins": Outcome.WIN, "draws": Outcome.DRAW, "capped": Outcome.CAPPED}
@@ -60,29 +63,58 @@ class _Strata:
 
 
 def summarise(source: Source, by: Sequence[str]) -> pd.DataFrame:
-    """One row a group. A group that pools cells weights them equally and clusters by game index, or by deal."""
+    """Return one row a group. A group that pools cells weights them equally and clusters by game index, or by deal.
+
+    The win rate is that of the finished games. The interval runs from all capped games lost to all of them won.
+    """
     strata = _Strata(source, by)
     grouped = strata.labels.groupby(list(by), observed=True, dropna=False)
     summary, group = grouped.size().index.to_frame(index=False), grouped.ngroup().to_numpy(np.int64)
-    games, wins = strata.counts.sum(axis=1), strata.counts[:, Outcome.WIN]
+    games = strata.counts.sum(axis=1)
     summary["games"] = np.bincount(group, games).astype(np.int64)
     for column, outcome in _COUNTED.items():
         summary[column] = np.bincount(group, strata.counts[:, outcome]).astype(np.int64)
 
+    finished = games - strata.counts[:, Outcome.CAPPED]
+    rates, known = strata.counts[:, Outcome.WIN] / np.maximum(finished, 1), np.bincount(group, finished > 0)
+    summary["win_rate"] = np.bincount(group, rates) / np.where(known > 0, known, np.nan)
+    summary["ci_low"], summary["ci_high"] = _interval(strata, group, [Outcome.WIN])
+    if summary["capped"].any():
+        summary["ci_high"] = _interval(strata, group, [Outcome.WIN, Outcome.CAPPED])[1]
+    return plain(summary)
+
+
+def _interval(strata: _Strata, group: Array, counted: list[Outcome]) -> tuple[Array, Array]:
+    """Return, for each group, the interval of the share of games with those outcomes."""
+    games, wins = strata.counts.sum(axis=1), strata.counts[:, counted].sum(axis=1)
     cells, rates = np.bincount(group), wins / games
-    rate, worth = np.bincount(group, rates) / cells, summary["games"].to_numpy(float)
+    rate, worth = np.bincount(group, rates) / cells, np.bincount(group, games)
     if (cells > 1).any():
-        squares, clusters, scale = np.zeros(len(summary)), np.zeros(len(summary)), 1 / (games * cells[group])
+        squares, clusters, scale = np.zeros(len(cells)), np.zeros(len(cells)), 1 / (games * cells[group])
+        is_counted = np.isin(np.arange(len(Outcome)), counted)
         for keys, outcomes, index in strata.games():
             stratum, width = np.searchsorted(strata.keys, keys), int(index.max(initial=0)) + 1
-            influence = ((outcomes == Outcome.WIN) - rates[stratum]) * scale[stratum]
+            influence = (is_counted[outcomes] - rates[stratum]) * scale[stratum]
             cluster, pairs = pd.factorize(group[stratum] * width + index)
-            squares += np.bincount(pairs // width, np.bincount(cluster, influence) ** 2, len(summary))
-            clusters += np.bincount(pairs // width, minlength=len(summary))
+            squares += np.bincount(pairs // width, np.bincount(cluster, influence) ** 2, len(cells))
+            clusters += np.bincount(pairs // width, minlength=len(cells))
         # Cells of unlike rates pin their mean down better than as many games of one cell would.
         if_independent = np.bincount(group, cautious_variance(wins, games)) / cells**2
         most = np.maximum(worth, rate * (1 - rate) / if_independent)
         worth = np.where(cells > 1, effective_games(rate, squares, clusters, most), worth)
-    summary["win_rate"] = rate
-    summary["ci_low"], summary["ci_high"] = wilson(rate, worth)
-    return plain(summary)
+    return wilson(rate, worth)
+
+
+def summary_notes(source: Source, summary: pd.DataFrame) -> Iterator[str]:
+    """Yield what a reader of these rows must know: that games were capped, or that no row can stand out."""
+    yield from capped_notes(int(summary["capped"].sum()), int(summary["games"].sum()))
+    if len(summary) > 1 and not is_competitive(source) and has_enough_games(source.cells["games"].min()):
+        groups = source.groups([*PLAYER_COLUMNS, *source.axes])
+        yield from lopsided_notes(source, [(lopsided(*(source.rate_of(cells) for _, cells in groups)), source.cells)])
+
+
+def kept_apart(source: Source, by: Sequence[str]) -> list[str]:
+    """Return the policy, mistakes and variant columns that must join `by`, or a group would pool unlike games."""
+    fixed = [name for name in by if name in source.cells]
+    cells = source.cells.groupby(fixed, observed=True) if fixed else source.cells
+    return [name for name in PLAYER_COLUMNS if name not in by and np.max(cells[name].nunique()) > 1]

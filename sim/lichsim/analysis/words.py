@@ -1,5 +1,6 @@
 """Numbers and groups in words, the same in tables, figures and sentences."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,23 +11,50 @@ if TYPE_CHECKING:
 NOTICE = "notice"
 """Among a table's `attrs`: what every output of its content must say."""
 ASSUMED_MARK = "†"
+UNKNOWN = "unknown"
+"""Stands for a rate when every game behind it was capped."""
 _UNSAID = {"mistakes": 0, "variant": "base"}
+_MOST_DIGITS = 7
+Style = Callable[[float, int], str]
+"""Writes a number, with at least that many digits more than usual."""
 
 
-def percent(share: float) -> str:
-    return f"{share:.1%}"
+def _digits_for(value: float, digits: int, *ends: float) -> int:
+    """Add digits until a value that is only near one of the ends no longer reads as that end."""
+    while digits < _MOST_DIGITS and round(value, digits) in ends and round(value, 9) not in ends:
+        digits += 1
+    return digits
 
 
-def points(share: float) -> str:
-    return signed(100 * share, 1)
+def percent(share: float, extra_digits: int = 0) -> str:
+    if math.isnan(share):
+        return UNKNOWN
+    return f"{100 * share:.{_digits_for(100 * share, 1 + extra_digits, 0, 100)}f}%"
 
 
-def signed(value: float, digits: int = 2) -> str:
+def points(share: float, extra_digits: int = 0) -> str:
+    return _with_sign(100 * share, _digits_for(100 * share, 1 + extra_digits, 0))
+
+
+def signed(value: float, extra_digits: int = 0) -> str:
+    return _with_sign(value, 2 + extra_digits)
+
+
+def _with_sign(value: float, digits: int) -> str:
+    if math.isnan(value):
+        return UNKNOWN
     return f"{value:+.{digits}f}" if round(value, digits) else f"{0:.{digits}f}"
 
 
-def with_interval(row: Mapping[Any, Any], column: str, style: Callable[[float], str], unit: str = "") -> str:
-    return f"{style(row[column])}{unit} ({style(row['ci_low'])} to {style(row['ci_high'])})"
+def interval_in_words(low: float, high: float, style: Style) -> str:
+    """Write an interval with enough digits that its ends differ."""
+    extra = next((digits for digits in range(_MOST_DIGITS) if style(low, digits) != style(high, digits)), 0)
+    return f"{style(low, extra)} to {style(high, extra)}"
+
+
+def with_interval(row: Mapping[Any, Any], column: str, style: Style, unit: str = "") -> str:
+    value = "an unknown amount" if math.isnan(row[column]) else f"{style(row[column], 0)}{unit}"
+    return f"{value} ({interval_in_words(row['ci_low'], row['ci_high'], style)})"
 
 
 def counted(number: int, thing: str) -> str:
@@ -35,6 +63,11 @@ def counted(number: int, thing: str) -> str:
 
 def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """List the first few names, and count the rest."""
+    return listed(names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most} more"])
 
 
 def goes_unsaid(column: str, value: Any) -> bool:

@@ -44,7 +44,7 @@ def _load(folder: Path, where: Texts) -> "lichsim.Results":
 @app.command(rich_help_panel=PANEL)
 def summary(
     folder: Folder,
-    by: Annotated[Texts, flag("COLUMN,...", "Group by these columns. Default: one row a cell.")] = None,
+    by: Annotated[Texts, flag("COLUMN,...", "Group by these columns. Policies and variants stay apart.")] = None,
     where: Where = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:

@@ -147,7 +147,7 @@ def tune(
     seating: flags.Seating = None,
     content: flags.Content = None,
     values: flags.Values = None,
-    budget: Annotated[str | None, flag("N", "The most games to search and confirm with. Default: 120000.", HOW)] = None,
+    budget: Annotated[str | None, flag("N", "The most games to play in all. Default: 120000.", HOW)] = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
     scheduler: flags.Scheduler = None,

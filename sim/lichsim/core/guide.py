@@ -48,6 +48,17 @@ class Blank(BaseModel):
     copies: int
 
 
+class CountedAbility(BaseModel):
+    """An ability whose uses are counted, so that a verdict on it can be withheld if the bot never used it."""
+
+    name: str
+    column: str
+    path: list[str]
+    """The keys that lead to it in the content."""
+    hero: str | None = None
+    """Who must be in the lineup for it to be used."""
+
+
 class Guide(BaseModel):
     title: str
     tension: Tension
@@ -59,6 +70,9 @@ class Guide(BaseModel):
     """Columns that add up to the final tension, and what each is called."""
     other_names: dict[str, list[str]] = {}
     """What else a hero or a difficulty answers to."""
+    difficulties: list[str] = []
+    """Every difficulty of the content, from the easiest to the hardest."""
+    abilities: list[CountedAbility] = []
     ending_column: str | None = None
     """If there are several ways to lose, it names each game's."""
     progress_column: str | None = None

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lichsim.analysis.estimates import Rate
 from lichsim.analysis.intervals import Array
 from lichsim.batch.cells import Cell
 from lichsim.batch.dispatch import Dispatcher
@@ -48,18 +49,22 @@ class Arena:
             for span, *own in zip(part.spans, *stretches, strict=False):
                 yield int(cells[span.cell].variant), cells[span.cell], own
 
-    def play(self, batches: Sequence[Batch]) -> list[int]:
-        """The wins of each."""
-        wins = [0] * len(batches)
+    def play(self, batches: Sequence[Batch]) -> list[Rate]:
+        """Return the win rate of each batch."""
+        counts = np.zeros((len(batches), 3), np.int64)
         for batch, _, (outcomes,) in self._games(batches):
-            wins[batch] += int(np.count_nonzero(outcomes == "win"))
-        return wins
+            counts[batch] += [
+                np.count_nonzero(outcomes == "win"),
+                len(outcomes),
+                np.count_nonzero(outcomes == "capped"),
+            ]
+        return [Rate.of(*own) for own in counts.tolist()]
 
     def play_for_each(self, batches: Sequence[Batch], entrants: Sequence[str]) -> list[Array]:
-        """For each batch of a competitive game, a row of the entrants' wins and a row of their games but draws."""
-        counts = np.zeros((len(batches), 2, len(entrants)), np.int64)
+        """Return, for each batch of a competitive game, each entrant's wins, games less draws, and capped games."""
+        counts = np.zeros((len(batches), len(entrants), 3), np.int64)
         for batch, cell, (outcomes, winners) in self._games(batches, "winner"):
-            games = np.count_nonzero(outcomes != "draw")
+            games, capped = np.count_nonzero(outcomes != "draw"), np.count_nonzero(outcomes == "capped")
             for entrant, side in zip(cell.table.lineup, self.experiment.game.sides(cell.table), strict=True):
-                counts[batch, :, entrants.index(entrant)] += [np.count_nonzero(winners == side), games]
+                counts[batch, entrants.index(entrant)] += [np.count_nonzero(winners == side), games, capped]
         return list(counts)

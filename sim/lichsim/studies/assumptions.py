@@ -3,30 +3,37 @@
 import dataclasses
 import functools
 import itertools
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.contrasts import contrast, counts_of, equally, reach
+from lichsim.analysis.claims import holm, p_above, p_below
+from lichsim.analysis.contrasts import Contrasts, contrast, equally, finished_rates
+from lichsim.analysis.differences import judged, notes_on
 from lichsim.analysis.intervals import Array
-from lichsim.analysis.skills import disagreement, disagreement_in_words
-from lichsim.analysis.words import counted, listed, points
-from lichsim.batch.cells import Cell
+from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
+from lichsim.analysis.source import Source
+from lichsim.analysis.words import counted, listed, points, some_of
 from lichsim.batch.variants import Variant
 from lichsim.core.errors import InputError
 from lichsim.core.game import Reading
 from lichsim.core.overlay import Layer
-from lichsim.store.manifest import BASE_VARIANT
-from lichsim.studies.design import Request, Skill, closing_words, levels_of, paired, play, with_notice
+from lichsim.store.manifest import BASE_VARIANT, CellEntry
+from lichsim.studies.design import Request, Skill, capped_words, cells_by, closing_words, play, with_notice
+from lichsim.studies.pairs import paired
 from lichsim.studies.study import Study
 
 USUAL_GAMES = 3500
 """For each reading at each difficulty."""
 HOLDS, UNCLEAR, CHANGES = "holds", "unclear", "changes"
 _MOST_NAMED = 3
+_NO_CONCLUSION = {
+    "order": "The difficulties are not all clearly in one order.",
+    "best": "No hero is clearly the best.",
+    "worst": "No hero is clearly the worst.",
+}
 
 
 def _readings(request: Request[Any]) -> tuple[list[Reading], list[str]]:
@@ -44,45 +51,58 @@ def _readings(request: Request[Any]) -> tuple[list[Reading], list[str]]:
     return readings, [reading.value for reading in found if not reading.changes]
 
 
-def _standing(values: Array, covariance: Array, freedom: int, claims: Sequence[tuple[int, int]]) -> str:
-    """Whether each first of a pair is above its second.
+class _Test(NamedTuple):
+    """The p-values of the claims that a conclusion holds, and that it is reversed."""
 
-    That all hold needs no allowance for their number, since one failure denies it. That some one fails does.
-    """
-    above, below = np.array(claims).T
-    errors = np.sqrt(
-        np.maximum(covariance[above, above] + covariance[below, below] - 2 * covariance[above, below], 1e-30)
-    )
-    least = float(((values[above] - values[below]) / errors).min())
-    return HOLDS if least > reach(freedom) else CHANGES if least < -reach(freedom, len(claims)) else UNCLEAR
+    holds: float
+    changes: float
+
+    @classmethod
+    def of(cls, found: Contrasts, pairs: Sequence[tuple[int, int]]) -> "_Test":
+        """Test whether each first of a pair is above its second.
+
+        That all hold needs no allowance for their number, since one failure denies it. That some one fails does.
+        """
+        gaps = found.combined(*np.array(pairs).T)
+        return cls(float(p_above(gaps).max()), float(p_below(gaps).min()) * len(pairs))
+
+
+def _standings(tests: Sequence[_Test]) -> list[str]:
+    """Judge all of a study's conclusions as one family."""
+    is_clear = holm([min(test) for test in tests])
+    return [
+        (HOLDS if test.holds < test.changes else CHANGES) if clear else UNCLEAR
+        for test, clear in zip(tests, is_clear, strict=True)
+    ]
 
 
 class _Conclusions:
     """What one skill level's games say with the content as it is, to be tried under each other reading."""
 
-    def __init__(self, cells: Sequence[Cell], series: Sequence[Array], has_heroes: bool) -> None:
-        rates = np.divide(*counts_of(series))
-        levels = levels_of(cells)
-        self.levels = list(levels)
+    def __init__(self, cells: Sequence[CellEntry], series: Sequence[Array], has_heroes: bool) -> None:
+        self.levels = list(dict.fromkeys(tuple(cell.axes.values()) for cell in cells))
         self.by_level = np.array(
-            [[tuple(cell.table.axes.values()) == level for cell in cells] for level in levels], float
+            [[tuple(cell.axes.values()) == level for cell in cells] for level in self.levels], float
         )
         self.by_level /= self.by_level.sum(axis=1, keepdims=True)
-        self.easiest_first = np.argsort(-self.by_level @ rates, kind="stable").tolist()
-        self.most_even = int(np.abs(self.by_level @ rates - 0.5).argmin())
+        rates = np.nan_to_num(finished_rates(series, self.by_level))
+        self.easiest_first = np.argsort(-rates, kind="stable").tolist()
+        self.most_even = int(np.abs(rates - 0.5).argmin())
         self.heroes, self.by_hero = _hero_weights(cells if has_heroes else [])
-        self.best_first = np.argsort(-self.by_hero @ rates, kind="stable").tolist() if self.heroes else []
+        effects = contrast(series, self.by_hero).values if self.heroes else np.zeros(0)
+        self.best_first = np.argsort(-effects, kind="stable").tolist()
 
     def tried_on(self, series: Sequence[Array]) -> dict[str, Any]:
+        """Return a row's columns, in which each conclusion is still a test to be judged."""
         row: dict[str, Any] = {}
         if len(self.levels) > 1:
-            row["order"] = _standing(*contrast(series, self.by_level), list(itertools.pairwise(self.easiest_first)))
+            row["order"] = _Test.of(contrast(series, self.by_level), list(itertools.pairwise(self.easiest_first)))
         if len(self.heroes) > 1:
             found, (best, *_, worst) = contrast(series, self.by_hero), self.best_first
             row["best_hero"] = self.heroes[int(found.values.argmax())]
-            row["best"] = _standing(*found, [(best, other) for other in self.best_first[1:]])
+            row["best"] = _Test.of(found, [(best, other) for other in self.best_first[1:]])
             row["worst_hero"] = self.heroes[int(found.values.argmin())]
-            row["worst"] = _standing(*found, [(other, worst) for other in self.best_first[:-1]])
+            row["worst"] = _Test.of(found, [(other, worst) for other in self.best_first[:-1]])
         return row
 
     def claims(self) -> dict[str, str]:
@@ -95,11 +115,11 @@ class _Conclusions:
         return claims
 
 
-def _hero_weights(cells: Sequence[Cell]) -> tuple[list[str], Array]:
-    """Of the cells, for each hero's effect: lineups with the hero less those without, within each player count."""
-    players, weights = np.array([cell.table.players for cell in cells]), {}
-    for hero in sorted({hero for cell in cells for hero in cell.table.lineup}):
-        has = np.array([hero in cell.table.lineup for cell in cells])
+def _hero_weights(cells: Sequence[CellEntry]) -> tuple[list[str], Array]:
+    """Return the heroes, and weights of the cells for each one's effect: lineups with the hero less those without."""
+    players, weights = np.array([cell.players for cell in cells]), {}
+    for hero in sorted({hero for cell in cells for hero in cell.lineup}):
+        has = np.array([hero in cell.lineup for cell in cells])
         sides = [(has & (players == count), ~has & (players == count)) for count in set(players.tolist())]
         if effects := [one / one.sum() - other / other.sum() for one, other in sides if one.any() and other.any()]:
             weights[hero] = equally(len(effects)) @ np.array(effects)
@@ -115,61 +135,77 @@ def study_assumptions(request: Request[Any]) -> Study:
     cells = [dataclasses.replace(cell, variant=variant.name) for variant in variants for cell in experiment.cells]
     pools = len({(Skill.of(cell), *cell.table.axes.values()) for cell in experiment.cells})
     results = play(request, variants, cells, USUAL_GAMES, len(experiment.cells) // pools)
-    won: dict[tuple[Skill, str], list[Array]] = defaultdict(list)
-    for number, cell in enumerate(cells):
-        won[Skill.of(cell), cell.variant].append(results._source.won[number])
-    rows, findings = [], list[str]()
-    for skill in request.skills:
-        base = won[skill, BASE_VARIANT]
-        conclusions = _Conclusions(request.cells_of(skill), base, bool(results._source.guide.heroes))
-        level, counts = conclusions.levels[conclusions.most_even], conclusions.by_level[conclusions.most_even] > 0
-        own = [
-            {
-                **skill._asdict(),
-                **dict(zip(game.axes, level, strict=True)),
-                "variant": reading.key,
-                "value": reading.value,
-                "alternative": reading.otherwise,
-                **paired(
-                    list(itertools.compress(won[skill, reading.key], counts)), list(itertools.compress(base, counts))
-                ),
-                **conclusions.tried_on(won[skill, reading.key]),
-            }
-            for reading in readings
-        ]
-        rows += (own := sorted(own, key=lambda row: -abs(row["difference"])))
-        singles = {reading.key for reading in readings if len(reading.changes) == 1}
-        findings += _survivors(skill, conclusions.claims(), conclusions.tried_on(base), own)
-        findings.append(_check_first(skill, level, [row for row in own if row["variant"] in singles]))
-    table = pd.DataFrame(rows)
-    table["disagree"] = disagreement(table, ["variant"])
-    findings += disagreement_in_words(list(table.loc[table["disagree"], "value"]))
+    table, findings = judge_readings(results._source, readings, request.skills)
     findings += [f"No other reading is known of {listed(unread)}."] * bool(unread)
-    findings += closing_words(request, [variant.content for variant in variants], results)
+    findings += closing_words(request, [variant.content for variant in variants])
     return Study(with_notice(table, request), findings, functools.partial(_draw, table), results)
 
 
-def _survivors(skill: Skill, claims: dict[str, str], base: dict[str, Any], rows: list[dict[str, Any]]) -> Iterator[str]:
-    for column, claim in claims.items():
-        under = {word: [row for row in rows if row[column] == word] for word in (HOLDS, UNCLEAR, CHANGES)}
-        changes = [
-            f"to {row.get(f'{column}_hero')} " * (column != "order") + f"with {row['value']}" for row in under[CHANGES]
+def judge_readings(
+    source: Source, readings: Sequence[Reading], skills: Sequence[Skill]
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return a row for each other reading at each skill level, and the findings."""
+    cells = cells_by(source, [*SKILL_COLUMNS, "variant"])
+    comparisons, tried, bases = [], [], {}
+    for skill in skills:
+        base = cells[*skill, BASE_VARIANT]
+        series = {name: [source.won[cell] for cell in cells[*skill, name]] for name in source.cells["variant"].unique()}
+        entries = [source.manifest.cells[cell] for cell in base]
+        conclusions = _Conclusions(entries, series[BASE_VARIANT], bool(source.guide.heroes))
+        bases[skill] = conclusions.claims(), conclusions.tried_on(series[BASE_VARIANT])
+        level, is_even = conclusions.levels[conclusions.most_even], conclusions.by_level[conclusions.most_even] > 0
+        setting = {**skill._asdict(), **dict(zip(source.axes, level, strict=True))}
+        own = [
+            paired(
+                source,
+                setting | {"variant": reading.key, "value": reading.value, "alternative": reading.otherwise},
+                list(itertools.compress(cells[*skill, reading.key], is_even)),
+                list(itertools.compress(base, is_even)),
+            )
+            for reading in readings
         ]
-        unclear = [row["value"] for row in under[UNCLEAR]]
+        comparisons += (own := sorted(own, key=lambda row: -abs(row.evidence.difference.value)))
+        tried += [conclusions.tried_on(series[row.key["variant"]]) for row in own]
+    _judge_in_place([*tried, *(base for _, base in bases.values())])
+    table = pd.concat([judged(comparisons), pd.DataFrame(tried)], axis=1)
+    table["disagree"] = disagreement(table, ["variant"])
+    findings, singles = list[str](), [reading.key for reading in readings if len(reading.changes) == 1]
+    for skill, (_, rows) in zip(skills, table.groupby(SKILL_COLUMNS, sort=False), strict=True):
+        findings += _survivors(skill, *bases[skill], list(rows.to_dict("records")))
+        findings.append(
+            _check_first(skill_on_level(rows.iloc[0].to_dict(), source.axes), rows[rows["variant"].isin(singles)])
+        )
+    findings += disagreement_in_words(list(table.loc[table["disagree"], "value"]))
+    return table, [*findings, *capped_words(source), *notes_on(source, comparisons, table)]
+
+
+def _judge_in_place(rows: Sequence[dict[str, Any]]) -> None:
+    """Replace each test in these rows by whether its conclusion holds."""
+    places = [(row, name) for row in rows for name, value in row.items() if isinstance(value, _Test)]
+    for (row, name), standing in zip(places, _standings([row[name] for row, name in places]), strict=True):
+        row[name] = standing
+
+
+def _survivors(skill: Skill, claims: dict[str, str], base: dict[str, Any], rows: list[Any]) -> Iterator[str]:
+    for column, claim in claims.items():
+        if base[column] != HOLDS:
+            yield f"{skill}: {_NO_CONCLUSION[column]}"
+            continue
+        under = {word: [row["value"] for row in rows if row[column] == word] for word in (HOLDS, UNCLEAR, CHANGES)}
         outcome = [f"holds under {len(under[HOLDS])} of {counted(len(rows), 'other reading')}"]
-        outcome += [f"changes {listed(changes)}"] * bool(changes)
+        outcome += [f"changes with {listed(under[CHANGES])}"] * bool(under[CHANGES])
+        unclear = under[UNCLEAR]
         named = f"with {listed(unclear)}" if len(unclear) <= _MOST_NAMED else f"under {len(unclear)}"
         outcome += [f"is too close to call {named}"] * bool(unclear)
-        doubt = ", though not clear of luck" * (base[column] != HOLDS)
-        yield f"{skill}: {claim}{doubt}. That {'; it '.join(outcome)}."
+        yield f"{skill}: {claim}. That {'; it '.join(outcome)}."
 
 
-def _check_first(skill: Skill, level: Sequence[str], rows: list[dict[str, Any]]) -> str:
-    clear = [row for row in rows if abs(row["difference"]) > 0.75 * (row["ci_high"] - row["ci_low"])]
-    who, named = " on ".join([str(skill), *level]), [f"{row['value']} ({points(row['difference'])})" for row in clear]
-    if not named:
-        return f"{who}: no single value moves the win rate clear of luck."
-    return f"{who}: check first {listed(named[:_MOST_NAMED])}. Those move the win rate most, in points."
+def _check_first(who: str, rows: pd.DataFrame) -> str:
+    clear = rows[rows["verdict"].isin(["easier", "harder"])]
+    if clear.empty:
+        return f"{who}: no single value makes the game clearly easier or harder."
+    named = [f"{value} ({points(gap)})" for value, gap in zip(clear["value"], clear["difference"], strict=True)]
+    return f"{who}: check first the values that clearly move the win rate. In points: {some_of(named, _MOST_NAMED)}."
 
 
 def _draw(table: pd.DataFrame) -> Any:

@@ -1,37 +1,29 @@
-"""What studies share: reading the request, skill levels, choosing a difficulty, and paired differences."""
+"""What studies share: reading the request, skill levels, playing the cells, and the closing words."""
 
 import dataclasses
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from lichsim.analysis.compare import verdict
-from lichsim.analysis.contrasts import difference, equally
-from lichsim.analysis.intervals import Array
+from lichsim.analysis.caveats import capped_notes
 from lichsim.analysis.results import Results
 from lichsim.analysis.skills import skill_in_words
-from lichsim.analysis.words import counted, listed, noticed
+from lichsim.analysis.source import Source
+from lichsim.analysis.words import noticed
 from lichsim.batch.cells import Cell
-from lichsim.batch.dispatch import Dispatcher
 from lichsim.batch.experiment import Experiment, File, game_named_in, merged_keys, read_experiment
 from lichsim.batch.manifests import underplay_caution
 from lichsim.batch.runner import Progress, run_experiment
 from lichsim.batch.variants import Variant
 from lichsim.core.errors import InputError
-from lichsim.core.game import check_cell_count
+from lichsim.core.game import Outcome, check_cell_count
 from lichsim.core.inputs import M, validate
 from lichsim.core.names import fold
-from lichsim.studies.arena import Arena
-
-MARGIN = 0.02
-"""A difference that is surely within this is no difference."""
-PILOT_GAMES = 300
 
 
 class Skill(NamedTuple):
@@ -53,6 +45,8 @@ class Request(Generic[M]):
     own: M
     """The study's own keys."""
     names_a_level: bool
+    """The user chose the difficulty, or the game has none."""
+    names_mistakes: bool
     skills: list[Skill]
     """The first leads."""
     progress: Progress
@@ -87,7 +81,7 @@ def read_request(
     names_a_level = not game.axes or fold(game.axes[0]) in written or isinstance(written.get("policy"), Mapping)
     experiment = read_experiment(file, given | ({game.axes[0]: "all"} if every_level and not names_a_level else {}))
     skills = _in_written_order(experiment, written.get("policy"))
-    return Request(command, experiment, own, names_a_level, skills, progress, default_parent)
+    return Request(command, experiment, own, names_a_level, "mistakes" in written, skills, progress, default_parent)
 
 
 def _in_written_order(experiment: Experiment, asked: Any) -> list[Skill]:
@@ -108,24 +102,6 @@ def levels_of(cells: Iterable[Cell]) -> dict[tuple[str, ...], list[Cell]]:
     for cell in cells:
         levels[tuple(cell.table.axes.values())].append(cell)
     return levels
-
-
-def at_even_levels(request: Request[Any], cells: Sequence[Cell]) -> tuple[list[Cell], list[str]]:
-    """Each skill's cells at the difficulty that it wins nearest to half the time, where a change shows most."""
-    if request.names_a_level or len(levels_of(cells)) == 1:
-        return list(cells), []
-    experiment, chosen, told = request.experiment, [], []
-    games = min(PILOT_GAMES, 10 * (experiment.settings.games or PILOT_GAMES))
-    for skill in request.skills:
-        levels = levels_of(request.cells_of(skill, cells))
-        with Dispatcher.of(experiment) as dispatcher:
-            arena = Arena(experiment, experiment.settings.seed, dispatcher)
-            wins = arena.play([(experiment.content, own, games) for own in levels.values()])
-        level = list(levels)[int(np.abs(np.array(wins) / games - 0.5).argmin())]
-        chosen += levels[level]
-        told.append(f"{skill} on {', '.join(level)}")
-    axis = experiment.game.axes[0]
-    return chosen, [f"This is {listed(told)}, where games are most even. Choose another with --{axis}."]
 
 
 def play(
@@ -162,29 +138,19 @@ def play(
     return run_experiment(planned, request.default_parent, request.progress)
 
 
-def paired(series: Sequence[Array], baselines: Sequence[Array], comparisons: int = 1) -> dict[str, Any]:
-    """The usual columns of a comparison. The intervals of that many hold together.
-
-    Each series shares its luck with its baseline alone, and all are equally long, so a side is one long series.
-    """
-    found = difference([np.concatenate(series)], [np.concatenate(baselines)], equally(1), equally(1), comparisons)
-    return {
-        "games": sum(map(len, series)),
-        "baseline_rate": found.other_rate,
-        "win_rate": found.rate,
-        "difference": found.value,
-        "ci_low": found.low,
-        "ci_high": found.high,
-        "verdict": verdict(found.low, found.high, MARGIN),
-    }
+def cells_by(source: Source, columns: list[str]) -> dict[tuple[Any, ...], list[int]]:
+    """Return the numbers of the cells that share each set of values, in the order in which they were planned."""
+    return {tuple(key.values()): cells.index.tolist() for key, cells in source.groups(columns)}
 
 
-def closing_words(request: Request[Any], contents: Iterable[Any], results: Results | None = None) -> list[str]:
+def capped_words(source: Source) -> list[str]:
+    return capped_notes(source.count(source.cells, Outcome.CAPPED), int(source.cells["games"].sum()))
+
+
+def closing_words(request: Request[Any], contents: Iterable[Any]) -> list[str]:
     experiment = request.experiment
-    capped = 0 if results is None else int(results.summary("players")["capped"].sum())
-    unfinished = f"{counted(capped, 'game')} ran away and were stopped. They count as not won."
     notice = filter(None, [experiment.game.notice(experiment.content)])
-    return [*underplay_caution(experiment.game, contents, experiment.cells), *[unfinished] * bool(capped), *notice]
+    return [*underplay_caution(experiment.game, contents, experiment.cells), *notice]
 
 
 def with_notice(table: pd.DataFrame, request: Request[Any]) -> pd.DataFrame:

@@ -8,15 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from lichsim.analysis.intervals import Array, wilson
+from lichsim.analysis.claims import clear_of_zero, is_on_target, miss
+from lichsim.analysis.estimates import Rate
+from lichsim.analysis.intervals import Array
 from lichsim.analysis.precision import games_needed
 from lichsim.analysis.sides import ENTRANT
-from lichsim.analysis.words import counted, listed, percent
+from lichsim.analysis.words import listed, percent
 from lichsim.batch.dispatch import Dispatcher
 from lichsim.core.errors import InputError
 from lichsim.studies.arena import Arena
-from lichsim.studies.design import Request, closing_words
-from lichsim.studies.edits import UNCHANGED, Edits
+from lichsim.studies.design import Request, Skill
+from lichsim.studies.edits import UNCHANGED
+from lichsim.studies.tuner import Tuner
 from lichsim.studies.tuning_search import Edit, size_of
 
 _BASE, _FLOOR, _QUIRK = 2.0, 0.02, 0.08
@@ -37,11 +40,15 @@ def _kernel(ones: Array, others: Array) -> Array:
     return np.asarray(_BASE**2 + linear + _QUIRK**2 * np.exp(-apart))
 
 
-class Evener:
+def _rates(counts: Array) -> list[Rate]:
+    return [Rate.of(*own) for own in counts.tolist()]
+
+
+class Evener(Tuner):
     """A Gaussian process learns what each step does to each entrant's log-odds, as in `tuning_search`."""
 
     def __init__(self, request: Request[Any], dispatcher: Dispatcher) -> None:
-        experiment, self.request, self.keys = request.experiment, request, request.own
+        experiment = request.experiment
         tables = experiment.tables()
         if not experiment.game.competitive:
             raise InputError(f"target: {experiment.game.title} is not competitive. Give a win rate, such as 0.6.")
@@ -50,21 +57,20 @@ class Evener:
             raise InputError("players: an even share depends on the player count. Give one.")
         self.target = 1 / sides.pop()
         self.entrants = list(dict.fromkeys(name for table in tables for name in table.lineup))
-        self.edits, seed = Edits(experiment, self.keys.knobs, self.keys.steps), experiment.settings.seed
-        self.searching, self.confirming = (Arena(experiment, own, dispatcher) for own in (seed, (seed + 1) % (1 << 63)))
+        # Each entrant sits at only a share of the tables.
+        seats = len(self.entrants) / len(tables[0].lineup)
+        super().__init__(request, dispatcher, int(seats * games_needed(self.target, request.own.tolerance / 3)), 2)
         self.unchanged: Edit = (0,) * len(self.edits.knobs)
         self.counts: dict[Edit, Array] = {}
-        """Each entrant's wins, and its games that were not drawn."""
+        """A row for each entrant: its wins, its games that were not drawn, and its capped games."""
         self.confirmed: dict[Edit, Array] = {}
-
-    @property
-    def games(self) -> int:
-        return self.searching.games + self.confirming.games
+        self.rows: dict[tuple[Skill, Edit], Array] = {}
+        """The counts that the table shows."""
 
     def _play(self, edits: Sequence[Edit], games: int, arena: Arena, skill: int = 0) -> list[Array]:
         cells = self.request.cells_of(self.request.skills[skill])
         counts = arena.play_for_each([(self.edits.content_of(edit), cells, games) for edit in edits], self.entrants)
-        self.request.progress(min(self.games, self.keys.budget), self.keys.budget)
+        self.request.progress(self.games, self.keys.budget)
         for edit, own in zip(edits, counts, strict=True) if skill == 0 else ():
             self.counts[edit] = own + self.counts.get(edit, 0)
         return counts
@@ -77,7 +83,8 @@ class Evener:
     def _predictor(self) -> Callable[[Sequence[Edit]], Array]:
         """Of the worst miss among the entrants, with a margin for doubt, or luck in the survey would be chased."""
         known = np.array(list(self.counts), float)
-        wins, games = np.moveaxis(np.array(list(self.counts.values())), 1, 0)
+        wins, games, capped = np.moveaxis(np.array(list(self.counts.values())), 2, 0)
+        games = games - capped
         rates = (wins + 0.5) / (games + 1)
         noise, odds = (1 / ((games + 1) * rates * (1 - rates))).mean(axis=1), logit(rates) - logit(self.target)
         # Knobs differ greatly in strength, so each one's prior follows what its first steps did beyond luck.
@@ -119,72 +126,94 @@ class Evener:
         return min(tried)[1] if tried else None
 
     def miss(self, counts: Array) -> float:
-        return float(np.abs(counts[0] / np.maximum(1, counts[1]) - self.target).max())
+        return max(miss(rate, self.target) for rate in _rates(counts))
+
+    def _is_even(self, counts: Array) -> bool:
+        return all(is_on_target(rate, self.target, self.keys.tolerance) for rate in _rates(counts))
+
+    def _is_clearly_uneven(self) -> bool:
+        """Say whether the unchanged game favours anyone by more than chance would. If not, an edit would chase luck."""
+        return any(clear_of_zero([rate.less(self.target) for rate in _rates(self.confirmed[self.unchanged])]))
 
     @property
     def winner(self) -> Edit | None:
-        return next((edit for edit, own in self.confirmed.items() if self.miss(own) <= self.keys.tolerance), None)
+        return next((edit for edit, own in self.confirmed.items() if self._is_even(own)), None)
 
     @property
     def nearest(self) -> Edit:
-        return min(self.confirmed, key=lambda edit: self.miss(self.confirmed[edit]))
+        return self.winner or min(self.confirmed, key=lambda edit: self.miss(self.confirmed[edit]))
 
     def run(self) -> None:
-        budget, tolerance = self.keys.budget, self.keys.tolerance
-        # Each entrant sits at only a share of the tables.
-        seats = len(self.entrants) / len(self.request.experiment.cells[0].table.lineup)
-        enough = min(int(seats * games_needed(self.target, tolerance / 3)), budget // 6)
-        self._play([self.unchanged], enough // 2, self.searching)
-        if self.miss(self.counts[self.unchanged]) > _AIM * tolerance:
-            singles = list(self._one_step_on(self.unchanged))
-            self._play(singles, max(1, min(enough, int(_SURVEY_SHARE * budget) // len(singles))), self.searching)
+        """Measure the unchanged game, search if it is uneven, and then let the other skill levels play."""
+        (self.confirmed[self.unchanged],) = self._play([self.unchanged], self.enough, self.confirming)
+        if self.winner is None and self._is_clearly_uneven():
+            self._search()
+        (lead, *others), edits = self.request.skills, list(dict.fromkeys([self.unchanged, self.nearest]))
+        self.rows = {(lead, edit): self.confirmed[edit] for edit in edits}
+        if games := self.games_for_other_skills(len(edits)):
+            for number, skill in enumerate(others, 1):
+                counts = self._play(edits, games, self.confirming, number)
+                self.rows |= {(skill, edit): own for edit, own in zip(edits, counts, strict=True)}
+
+    def _search(self) -> None:
+        enough, survey = self.enough, int(_SURVEY_SHARE * self.keys.budget)
+        singles = list(self._one_step_on(self.unchanged))[:survey]
+        self._play(singles, min(enough, survey // len(singles)), self.searching)
         while self.winner is None and (edit := self._likeliest()):
-            is_last = budget - self.games < 2.5 * enough
+            # Another round would take one and a half times `enough`, and must leave enough for a last confirmation.
+            is_last = self.search_budget - self.games < 2.5 * enough
             if not is_last:
                 self._play([edit], enough // 2, self.searching)
-            if is_last or self.miss(self.counts[edit]) <= (1 + _AIM) / 2 * tolerance:
+            if is_last or self.miss(self.counts[edit]) <= (1 + _AIM) / 2 * self.keys.tolerance:
                 (self.confirmed[edit],) = self._play([edit], enough, self.confirming)
             if is_last:
                 break
 
     def table(self) -> pd.DataFrame:
-        """The unchanged game, and the winner or else the nearest, on fresh seeds."""
-        best, rows = self.nearest, []
-        games = max(1, int(self.confirmed[best][1].max()) // 2)
-        for number, skill in enumerate(self.request.skills):
-            for edit in dict.fromkeys([self.unchanged, best]):
-                is_known = number == 0 and edit in self.confirmed
-                wins, played = (
-                    self.confirmed[edit] if is_known else self._play([edit], games, self.confirming, number)[0]
-                )
-                rates = wins / np.maximum(1, played)
-                low, high = wilson(rates, np.maximum(1, played))
-                named = {"edits": EDITED if any(edit) else UNCHANGED, "steps": size_of(edit)[0], ENTRANT: self.entrants}
-                numbers = {"games": played, "win_rate": rates, "ci_low": low, "ci_high": high}
-                is_even = np.abs(rates - self.target) <= self.keys.tolerance
-                rows.append(pd.DataFrame({**skill._asdict(), **named, **numbers, "on_target": is_even}))
-        return pd.concat(rows, ignore_index=True)
+        """Return the unchanged game, and the winner or else the nearest, on fresh seeds."""
+        return pd.DataFrame(
+            {
+                **skill._asdict(),
+                "edits": EDITED if any(edit) else UNCHANGED,
+                "steps": size_of(edit)[0],
+                ENTRANT: entrant,
+                "games": rate.games,
+                "capped": rate.capped,
+                **rate.columns(),
+                "on_target": is_on_target(rate, self.target, self.keys.tolerance),
+            }
+            for (skill, edit), counts in self.rows.items()
+            for entrant, rate in zip(self.entrants, _rates(counts), strict=True)
+        )
+
+    def _shares(self, edit: Edit) -> str:
+        rates = _rates(self.confirmed[edit])
+        return listed([f"{entrant} {percent(rate.value)}" for entrant, rate in zip(self.entrants, rates, strict=True)])
 
     def findings(self, table: pd.DataFrame) -> Iterator[str]:
         lead, goal = self.request.skills[0], f"within {100 * self.keys.tolerance:g} points of {percent(self.target)}"
-        own = table[(table["policy"] == lead.policy) & (table["mistakes"] == lead.mistakes)]
-        rates = {
-            str(edits): listed([f"{row[ENTRANT]} {percent(row['win_rate'])}" for row in rows.to_dict("records")])
-            for edits, rows in own.groupby("edits", sort=False)
-        }
-        best = self.edits.in_words(self.nearest)
-        yield f"As the game stands, with {lead}, the wins go: {rates[UNCHANGED]}."
-        if self.winner is None:
-            yield f"The games ran out before an edit was confirmed {goal}. The nearest is: {best}."
-            yield "Raise --budget, or allow more --knobs or --steps."
-        elif best == UNCHANGED:
+        best, rates = self.edits.in_words(self.nearest), _rates(self.confirmed[self.nearest])
+        yield f"As the game stands, with {lead}, the wins go: {self._shares(self.unchanged)}."
+        is_sure = self.is_confirmed(rates, self.target)
+        if self.winner == self.unchanged and is_sure:
             yield f"All are already {goal}. Nothing needs to change."
+        elif self.winner == self.unchanged:
+            yield f"These games cannot tell those shares apart. All may already be {goal}."
+        elif self.winner is not None:
+            yield (
+                f"The smallest edit found that {'brings' if is_sure else 'may bring'} all {goal} is: {best}. "
+                f"On fresh seeds they go: {self._shares(self.winner)}."
+            )
+        elif max(rate.most - rate.least for rate in rates) > self.keys.tolerance:
+            yield f"No edit can be confirmed {goal} while so many games are capped. The nearest is: {best}."
+        elif not self._is_clearly_uneven():
+            yield f"These games cannot tell those shares apart, so no edit was sought. {self.more_games()}"
         else:
-            yield f"The smallest edit found that brings all {goal} is: {best}. On fresh seeds they go: {rates[EDITED]}."
-        yield f"This took {counted(self.games, 'game')}, over {counted(len(self.counts) - 1, 'edit')}."
-        if capped := self.searching.capped + self.confirming.capped:
-            yield f"{counted(capped, 'game')} ran away and were stopped. They count as not won."
-        yield from closing_words(self.request, map(self.edits.content_of, self.confirmed))
+            yield f"The games ran out before an edit was confirmed {goal}. The nearest is: {best}."
+            yield f"{self.more_games()} More --knobs or --steps may help too."
+        if self.winner is not None:
+            yield from self.doubts(rates, self.target)
+        yield from self.closing_words(len(self.counts) - 1, self.confirmed)
 
     def drawing(self, table: pd.DataFrame) -> Callable[[], Any]:
         return functools.partial(_draw, table, self.target, self.keys.tolerance)

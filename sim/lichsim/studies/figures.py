@@ -3,21 +3,26 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from lichsim.analysis.claims import Reason
+from lichsim.analysis.figures.forests import dots_with_bars
 from lichsim.analysis.figures.style import BLUE, GREY, INK, ORANGE, PALE, Chart, label, points_formatter, styled
 from lichsim.analysis.skills import SKILL_COLUMNS
-from lichsim.analysis.words import ASSUMED_MARK, NOTICE, group_in_words, marked, percent
+from lichsim.analysis.words import ASSUMED_MARK, NOTICE, group_in_words, marked, percent, ranks_in_words
 from lichsim.core.errors import InputError
 
 MOST_ROWS, MOST_PANELS = 60, 16
 DISPUTED = "≠"
 _DISPUTE_NOTE = f"{DISPUTED} The skill levels disagree."
-_PAIRED = "Each is paired with the unchanged game on the same seeds. Whiskers are 95% intervals."
+_PAIRED = (
+    "Each is paired with the unchanged game on the same seeds. Whiskers are 95% intervals. "
+    "A pale bar is not clearly easier or harder, allowing for the number of bars."
+)
+_PALE_ALPHA = 0.3
 Legend = dict[str, Artist]
 
 
@@ -31,7 +36,7 @@ def _chart(
     order: Sequence[str] = (),
 ) -> Chart:
     """The columns before `first_own` split the panels. `names` gives each row's label; rows with one label share it."""
-    notes = [*notes, *filter(None, [table.attrs.get(NOTICE)])]
+    notes = [*notes, *_limits(table), *filter(None, [table.attrs.get(NOTICE)])]
     by = list(table.columns[: list(table.columns).index(first_own)])
     table = table.assign(row=list(names(table)))
     panels, shown = list(table.groupby(by, sort=False)), list(dict.fromkeys([*order, *table["row"]]))
@@ -40,7 +45,7 @@ def _chart(
     notes = [*notes, *[f"Only the first {MOST_ROWS} rows are drawn."] * (len(shown) > MOST_ROWS)]
     shown, across = shown[:MOST_ROWS], min(len(panels), 4)
     down, legend = -(-len(panels) // across), Legend()
-    size = (max(6.5, 3.4 * across + max(map(len, shown)) / 14), down * (1.1 + 0.22 * max(len(shown), 4)))
+    size = (max(6.5, 4 * across + max(map(len, shown)) / 14), down * (1.1 + 0.22 * max(len(shown), 4)))
     with styled():
         chart = Chart(figsize=size, layout="constrained")
         grid = chart.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
@@ -61,8 +66,33 @@ def _chart(
 
 
 def _whiskers(axes: Axes, rows: pd.DataFrame, places: Any, column: str = "difference", **look: Any) -> Any:
-    errors = np.abs([rows[column] - rows["ci_low"], rows["ci_high"] - rows[column]])
-    return axes.errorbar(rows[column], places, xerr=errors, linestyle="none", **look).lines[0]
+    return dots_with_bars(axes, rows, column, places, **look)
+
+
+def _bars(axes: Axes, rows: pd.DataFrame, places: Any, height: float, **look: Any) -> None:
+    """Draw each row's difference and interval. One that is not clearly easier or harder is pale."""
+    for bar, verdict in zip(axes.barh(places, rows["difference"], height, **look), rows["verdict"], strict=True):
+        bar.set_alpha(1 if verdict in ("easier", "harder") else _PALE_ALPHA)
+    _whiskers(axes, rows, places, color=INK, elinewidth=0.7)
+
+
+def _aside(axes: Axes, places: Sequence[int], texts: Sequence[str], heading: str) -> None:
+    right = axes.secondary_yaxis("right")
+    right.set_yticks(places, texts, size=8, color=GREY)
+    right.set_ylabel(heading, color=GREY)
+    right.tick_params(length=0)
+    right.spines[:].set_visible(False)
+
+
+def _limits(table: pd.DataFrame) -> list[str]:
+    """Return what the table says of capped games and of withheld verdicts, since a figure travels without it."""
+    reasons = [reason for reason in table.get("reason", pd.Series()).unique() if reason not in ("", Reason.CHANCE)]
+    capped = (
+        f"Up to {table['capped'].max():,} games behind a row were capped. Intervals hold however they would have ended."
+    )
+    return [capped] * bool(table["capped"].any()) + [f"Some rows have no verdict: {', '.join(reasons)}."] * bool(
+        reasons
+    )
 
 
 def _flagged(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
@@ -81,9 +111,12 @@ def tornado(table: pd.DataFrame, whose: Sequence[str] = ()) -> Chart:
         for step, name, colour, hatch in ((-1, "one step down", ORANGE, "////"), (1, "one step up", BLUE, "")):
             own = rows[rows["step"] == step]
             look: dict[str, Any] = {"facecolor": colour, "edgecolor": "white", "hatch": hatch, "linewidth": 0}
-            axes.barh(own["place"] + 0.2 * step, own["difference"], 0.4, **look)
-            _whiskers(axes, own, own["place"] + 0.2 * step, color=INK, elinewidth=0.7)
+            _bars(axes, own, own["place"] + 0.2 * step, 0.4, **look)
             legend[name] = Patch(**look)
+        knobs = rows.drop_duplicates("place")
+        _aside(
+            axes, list(knobs["place"]), list(map(ranks_in_words, knobs["rank"], knobs["worst_rank"])), "Possible ranks"
+        )
         _mark_the_base(axes, rows)
 
     def names(rows: pd.DataFrame) -> list[str]:
@@ -115,8 +148,7 @@ def tornado(table: pd.DataFrame, whose: Sequence[str] = ()) -> Chart:
 
 def assumptions_chart(table: pd.DataFrame) -> Chart:
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
-        axes.barh(rows["place"], rows["difference"], 0.65, color=BLUE)
-        _whiskers(axes, rows, rows["place"], color=INK, elinewidth=0.7)
+        _bars(axes, rows, rows["place"], 0.65, color=BLUE)
         _mark_the_base(axes, rows)
 
     notes = [_PAIRED, *[_DISPUTE_NOTE] * bool(table["disagree"].any())]
@@ -128,6 +160,8 @@ def balance_chart(table: pd.DataFrame) -> Chart:
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
         axes.axvline(0, color=GREY, linewidth=1)
         _whiskers(axes, rows, rows["place"], color=BLUE, marker="o")
+        verdicts = [reason or verdict for verdict, reason in zip(rows["verdict"], rows["reason"], strict=True)]
+        _aside(axes, list(rows["place"]), verdicts, "Verdict")
         axes.set_title(f"{label(rows['name'].iloc[0], 36)}\n{axes.get_title('left').rpartition(', ')[0]}")
 
     def names(rows: pd.DataFrame) -> list[str]:
@@ -135,7 +169,8 @@ def balance_chart(table: pd.DataFrame) -> Chart:
 
     notes = [
         "Right of 0, the team wins more with this hero than with that one, beside the same partners and on the same "
-        f"seeds. A panel's bars hold together at 95%; each side has {table['games'].iloc[0]:,} games.",
+        f"seeds. Each side has {table['games'].iloc[0]:,} games.",
+        "Bars are 95% intervals. The verdicts allow for their number.",
         *[f"{ASSUMED_MARK} Rests on assumed abilities."] * bool(table["rival_assumed"].any()),
         *[_DISPUTE_NOTE] * bool(table["disagree"].any()),
     ]
@@ -151,5 +186,5 @@ def tuning_chart(table: pd.DataFrame, target: float, tolerance: float, title: st
         axes.set_xlabel("Win rate")
 
     notes = ["Played on seeds that the search never saw. Bars are 95% intervals."]
-    table = table[[*SKILL_COLUMNS, "edits", "win_rate", "ci_low", "ci_high"]]
+    table = table[[*SKILL_COLUMNS, "edits", "capped", "win_rate", "ci_low", "ci_high"]]
     return _chart(table, "edits", lambda rows: [label(edit, 80) for edit in rows["edits"]], draw, title, notes)

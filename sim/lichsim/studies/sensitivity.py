@@ -2,41 +2,27 @@
 
 import dataclasses
 import functools
-from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
 import pandas as pd
 
 from lichsim.analysis.sides import whose_wins
-from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words
-from lichsim.analysis.words import listed, percent, points
 from lichsim.batch.experiment import Experiment, File
 from lichsim.batch.runner import Progress, progress_notes
 from lichsim.batch.variants import MAX_VARIANTS, Variant
 from lichsim.core.errors import InputError
 from lichsim.core.game import check_cell_count
 from lichsim.core.inputs import Listed, Model
-from lichsim.store.manifest import BASE_VARIANT
 from lichsim.studies.assumptions import study_assumptions
-from lichsim.studies.design import (
-    Request,
-    Skill,
-    at_even_levels,
-    closing_words,
-    levels_of,
-    paired,
-    play,
-    read_request,
-    with_notice,
-)
+from lichsim.studies.design import Skill, closing_words, levels_of, play, read_request, with_notice
+from lichsim.studies.knob_effects import judge_steps
 from lichsim.studies.knobs import allowed_knobs, moved, value_in_words
+from lichsim.studies.pilot import even_settings
 from lichsim.studies.study import Study
 
-USUAL_GAMES = 2000
-"""For each step of each knob."""
-_MOST_NAMED = 3
+USUAL_GAMES = 3000
+"""For each step of each knob. That finds a step worth 5 points among the usual 90, at two skill levels."""
 
 
 class _Keys(Model):
@@ -65,7 +51,8 @@ def study_sensitivity(file: File, flags: dict[str, Any], progress: Progress, par
         raise InputError(f"knobs: that is {len(allowed):,}, and the most is {MAX_VARIANTS // 2 - 1}. Name fewer.")
     check_cell_count(len(experiment.cells) * len(allowed) // len(levels_of(experiment.cells)))
     idle = _idle_knobs(experiment)
-    pool, told = at_even_levels(request, experiment.cells)
+    even = even_settings(request, experiment.cells)
+    pool = even.applied_to(experiment.cells)
     variants, cells, steps, blocked = list(experiment.variants), list(pool), {}, []
     for name, (knob, _) in allowed.items():
         own = [cell for cell in pool if name not in idle[tuple(cell.table.axes.values())]]
@@ -89,29 +76,12 @@ def study_sensitivity(file: File, flags: dict[str, Any], progress: Progress, par
     results = play(
         request, variants, cells, USUAL_GAMES, len(pool) // len({(Skill.of(c), *c.table.axes.values()) for c in pool})
     )
-    won: dict[Any, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for number, cell in enumerate(cells):
-        won[Skill.of(cell), tuple(cell.table.axes.items())][cell.variant].append(results._source.won[number])
-    rows = []
-    for (skill, level), series in sorted(won.items(), key=lambda item: request.skills.index(item[0][0])):
-        own_rows = [
-            {**skill._asdict(), **dict(level), **steps[name], **paired(series[name], series[BASE_VARIANT])}
-            for name in series
-            if name != BASE_VARIANT
-        ]
-        reach: dict[str, float] = defaultdict(float)
-        for row in own_rows:
-            reach[row["knob"]] = max(reach[row["knob"]], abs(row["difference"]))
-        rows += sorted(own_rows, key=lambda row: (-reach[row["knob"]], row["knob"]))
-    table = pd.DataFrame(rows)
-    table["disagree"] = disagreement(table, ["knob", "step", *experiment.game.axes * request.names_a_level])
-    findings = [
-        *_largest(request, table),
-        *disagreement_in_words(list(table.loc[table["disagree"], "knob"])),
+    table, findings = judge_steps(results._source, steps, even.skills(request.skills), request.names_a_level)
+    findings += [
         *[f"These steps leave no playable game, and are left out: {', '.join(blocked)}."] * bool(blocked),
         *elsewhere,
-        *told,
-        *closing_words(request, [variant.content for variant in variants], results),
+        *even.notes,
+        *closing_words(request, [variant.content for variant in variants]),
     ]
     draw = functools.partial(_draw, table, whose_wins(results._source, []))
     return Study(with_notice(table, request), findings, draw, results)
@@ -123,22 +93,6 @@ def _idle_knobs(experiment: Experiment) -> dict[tuple[str, ...], set[str]]:
     tables = {level: [cell.table for cell in cells] for level, cells in levels.items()}
     names = {level: {knob.name for knob in game.knobs(experiment.content, own)} for level, own in tables.items()}
     return {level: set.union(*names.values()) - own for level, own in names.items()}
-
-
-def _largest(request: Request[_Keys], table: pd.DataFrame) -> Iterator[str]:
-    axes = list(request.experiment.game.axes)
-    for _, rows in table.groupby([*SKILL_COLUMNS, *axes], sort=False):
-        first = rows.iloc[0]
-        # The largest of many is chosen after the fact, so it must clear 0 by half its interval again.
-        clear = rows[rows["difference"].abs() > 0.75 * (rows["ci_high"] - rows["ci_low"])]
-        top = clear.sort_values("difference", key=abs, ascending=False).drop_duplicates("knob").head(_MOST_NAMED)
-        moves = [
-            f"{row['knob']} from {row['from']} to {row['to']} ({points(row['difference'])})"
-            for _, row in top.iterrows()
-        ]
-        who = " on ".join([str(Skill(*first[SKILL_COLUMNS])), *first[axes]])
-        said = f"The largest effects, in points: {listed(moves)}." if moves else "No step stands clear of luck."
-        yield f"{who} wins {percent(first['baseline_rate'])}. {said}"
 
 
 def _draw(table: pd.DataFrame, whose: list[str]) -> Any:

@@ -11,13 +11,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import expit, logit, ndtr
 
+from lichsim.analysis.claims import clear_of_zero, is_on_target, miss
+from lichsim.analysis.estimates import Rate
 from lichsim.analysis.intervals import Array
-from lichsim.analysis.precision import games_needed
 
 Edit = tuple[int, ...]
 """The steps of each knob."""
-Play = Callable[[Sequence[tuple[Edit, int]]], Sequence[int]]
-"""Given edits and the games for each, returns their wins."""
+Play = Callable[[Sequence[tuple[Edit, int]]], Sequence[Rate]]
+"""Given edits and the games for each, returns their win rates."""
 
 _BASE, _MIRRORED, _FLOOR = 4.0, 0.3, 0.12
 """Spreads of the prior, in log-odds."""
@@ -45,10 +46,10 @@ class Search:
     tolerance: float
     batch: int
     """The games of a first look at an edit."""
-    counts: dict[Edit, tuple[int, int]] = field(default_factory=dict)
-    """Wins and games."""
-    confirmed: dict[Edit, tuple[int, int]] = field(default_factory=dict)
-    """Of the games that were played to confirm an edit, which had no part in choosing it."""
+    counts: dict[Edit, tuple[float, int]] = field(default_factory=dict)
+    """Wins and games. To steer the search, capped games are taken to go as the finished ones did."""
+    confirmed: dict[Edit, Rate] = field(default_factory=dict)
+    """From the games that were played to confirm an edit, which had no part in choosing it."""
 
     @property
     def unchanged(self) -> Edit:
@@ -58,17 +59,17 @@ class Search:
     def games(self) -> int:
         return sum(games for _, games in self.counts.values())
 
-    def record(self, edit: Edit, wins: int, games: int) -> None:
-        had = self.counts.get(edit, (0, 0))
-        self.counts[edit] = (had[0] + wins, had[1] + games)
+    def record(self, edit: Edit, rate: Rate) -> None:
+        wins, games = self.counts.get(edit, (0, 0))
+        self.counts[edit] = (wins + rate.games * (0.5 if math.isnan(rate.value) else rate.value), games + rate.games)
 
-    def look_at(self, edits: Iterable[Edit], most: int) -> None:
-        """Each gets half as many games again as it has, and all together at most `most`."""
-        wanted = {edit: max(self.batch, self.counts.get(edit, (0, 0))[1] // 2) for edit in edits}
-        scale = min(1, most / max(1, sum(wanted.values())))
-        batches = [(edit, max(1, int(games * scale))) for edit, games in wanted.items()]
-        for (edit, games), wins in zip(batches, self.play(batches) if batches else (), strict=True):
-            self.record(edit, wins, games)
+    def look_at(self, edits: Sequence[Edit], most: int) -> None:
+        """Give each edit half as many games again as it has, and all together at most `most`."""
+        wanted = {edit: max(self.batch, self.counts.get(edit, (0, 0))[1] // 2) for edit in edits[:most]}
+        spare = min(1, (most - len(wanted)) / max(1, sum(wanted.values()) - len(wanted)))
+        batches = [(edit, 1 + int((games - 1) * spare)) for edit, games in wanted.items()]
+        for (edit, _), rate in zip(batches, self.play(batches), strict=True):
+            self.record(edit, rate)
 
     def _first_effects(self) -> Array:
         """How far one step down, and one up, seems to move the log-odds: a row each, a column a knob."""
@@ -189,8 +190,6 @@ class Search:
     def _next_look(self, threshold: float) -> list[Edit]:
         """The edits whose games would decide most. None, once there is a likely winner or no hope of one."""
         edits, chances, are_hopeful = self._ranked(threshold)
-        if are_hopeful and edits == [self.unchanged]:
-            return edits if chances[0] < _SURE else []
         if unseen := [
             own for own in self._one_step_on(self.unchanged) if own not in self.counts and self.is_playable(own)
         ]:
@@ -206,11 +205,9 @@ class Search:
     def _shortlist(self, budget: int) -> tuple[list[Edit], bool]:
         """Play up to `budget` more games. Returns edits to confirm, and whether they may be on target at all."""
         end = self.games + budget
-        if not self.counts:
-            self.look_at([self.unchanged], budget)
         while True:
             # Long shots are dropped as the games run out.
-            threshold = _WORTH_TRYING + 0.5 * (1 - max(0, end - self.games) / budget) ** 2
+            threshold = _WORTH_TRYING + 0.5 * (1 - max(0, end - self.games) / max(budget, 1)) ** 2
             if self.games >= end or not (edits := self._next_look(threshold)):
                 break
             self.look_at(edits, end - self.games)
@@ -220,26 +217,33 @@ class Search:
         return edits, are_hopeful or self.games >= end
 
     def miss(self, edit: Edit) -> float:
-        wins, games = self.confirmed[edit]
-        return abs(wins / games - self.target)
+        return miss(self.confirmed[edit], self.target)
 
     def hits(self) -> list[Edit]:
-        """The confirmed edits that are on target, the smallest first."""
-        hits = [edit for edit in self.confirmed if self.miss(edit) <= self.tolerance]
+        """Return the confirmed edits that are on target, the smallest first."""
+        hits = [edit for edit, rate in self.confirmed.items() if is_on_target(rate, self.target, self.tolerance)]
         return sorted(hits, key=lambda edit: (size_of(edit), self.miss(edit)))
 
-    def run(self, budget: int, play_afresh: Play) -> bool:
-        """Search and confirm until an edit holds. Returns whether one does, or might with more games."""
-        enough = games_needed(self.target, self.tolerance / 2)
-        while True:
-            edits, are_hopeful = self._shortlist(math.ceil(_SEARCH_SHARE * (budget - self.games)))
-            left = budget - self.games
-            edits = edits[: max(1, min(SHORTLIST, left // enough)) if are_hopeful else 1]
+    def needs_a_change(self) -> bool:
+        """Say whether the unchanged game is clearly off the target. If it is not, an edit could be chasing luck."""
+        return clear_of_zero([self.confirmed[self.unchanged].less(self.target)])[0]
+
+    def _confirm(self, edits: Sequence[Edit], games: int, play_afresh: Play) -> None:
+        for edit, rate in zip(edits, play_afresh([(edit, games) for edit in edits]), strict=True):
+            self.confirmed[edit] = rate
+            self.record(edit, rate)
+
+    def run(self, budget: int, enough: int, play_afresh: Play) -> bool:
+        """Search and confirm until an edit holds, and return whether one does or might with more games.
+
+        The unchanged game and each candidate are confirmed with `enough` games. No more than `budget` are played.
+        """
+        self._confirm([self.unchanged], enough, play_afresh)
+        are_hopeful = True
+        while are_hopeful and not self.hits() and self.needs_a_change() and (left := budget - self.games) >= enough:
+            edits, are_hopeful = self._shortlist(min(math.ceil(_SEARCH_SHARE * left), left - enough))
             if not edits:
                 return False
-            games = max(1, min(enough if are_hopeful else enough // 4, left // len(edits)))
-            for edit, wins in zip(edits, play_afresh([(edit, games) for edit in edits]), strict=True):
-                self.confirmed[edit] = (wins, games)
-                self.record(edit, wins, games)
-            if self.hits() or not are_hopeful or budget - self.games < enough:
-                return are_hopeful
+            count = min(SHORTLIST, (budget - self.games) // enough) if are_hopeful else 1
+            self._confirm(edits[:count], enough if are_hopeful else math.ceil(enough / 4), play_afresh)
+        return are_hopeful

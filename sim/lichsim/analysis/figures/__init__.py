@@ -1,6 +1,6 @@
 """A figure for each kind of answer."""
 
-from lichsim.analysis.answers import BOTH_SIDES, LAID_OUT, Answer
+from lichsim.analysis.answer import BOTH_SIDES, LAID_OUT, Answer
 from lichsim.analysis.figures import contests, forests, race, rates, sweeps, turns
 from lichsim.analysis.figures.panels import Drawing, chart_of
 from lichsim.analysis.figures.style import Chart

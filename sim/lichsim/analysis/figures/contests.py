@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.answers import Answer
+from lichsim.analysis.answer import Answer
 from lichsim.analysis.figures.forests import cut_note, dots, ends, forest_inches, most_rows, name_rows
 from lichsim.analysis.figures.panels import Drawing, Panel
-from lichsim.analysis.figures.rates import BARS, finishes_in_words, heatmap
+from lichsim.analysis.figures.rates import BARS, finishes_in_words, heatmap, rate_in_a_square
 from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, MARKERS, PALE, VERMILION, label
 from lichsim.analysis.sides import ENTRANT
 from lichsim.analysis.words import percent, points
@@ -23,7 +23,7 @@ _LOOKS: dict[int, dict[str, Any]] = {
 
 
 def _draws_note(table: pd.DataFrame) -> list[str]:
-    return ["Draws and capped games are wins for nobody."] * bool(table["draws"].any() or table["capped"].any())
+    return ["Draws are wins for nobody."] * bool(table["draws"].any())
 
 
 def _rate_notes(table: pd.DataFrame) -> list[str]:
@@ -31,7 +31,7 @@ def _rate_notes(table: pd.DataFrame) -> list[str]:
 
 
 def _leaning_dots(panel: Panel, rows: pd.DataFrame, column: str, even: Any, names: dict[int, str]) -> None:
-    leans = (rows["ci_low"] > even).to_numpy(int) - (rows["ci_high"] < even).to_numpy(int)
+    leans = np.where(rows["clear"], np.where(rows[column] > even, 1, -1), 0)
     for lean, name in names.items():
         if (own := leans == lean).any():
             panel.legend[name] = dots(panel, rows[own], column, np.flatnonzero(own), **_LOOKS[lean])
@@ -66,8 +66,7 @@ def matchups(answer: Answer) -> Drawing:
         for row in panel.table.to_dict("records"):
             down, across = sides.index(row[ENTRANT]), sides.index(row["opponent"])
             values[down, across] = row["win_rate"] - row["even_share"]
-            interval = f"{100 * row['ci_low']:.1f} to {100 * row['ci_high']:.1f}"
-            texts[down][across] = f"{percent(row['win_rate'])}\n{interval}" * is_written
+            texts[down][across] = rate_in_a_square(row, "*" * row["clear"]) if is_written else "*" * row["clear"]
         heatmap(panel, values, texts, cmap="RdBu", vmin=-0.6, vmax=0.6)
         # An even matchup is nearly white, so one that was not played must not be.
         panel.axes.set_facecolor(PALE)
@@ -86,6 +85,7 @@ def matchups(answer: Answer) -> Drawing:
     meaning = "Each square gives the row's win rate against the column, and its 95% interval."
     notes = [
         meaning if is_written else "There are too many for numbers; `lichsim table` prints them.",
+        "* Clearly uneven, allowing for the number of matchups.",
         " ".join(["Blue favours the row, and red the column. Grey was not played.", *_draws_note(table)]),
     ]
     return Drawing("Matchups", draw, inches, notes, shares_x=False)

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from lichsim.analysis.answers import Answer
+from lichsim.analysis.answer import Answer
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import BARS, heatmap
 from lichsim.analysis.figures.style import BLUE, GREY, PALE, label
 from lichsim.analysis.source import PLAYER_COLUMNS
-from lichsim.analysis.words import ASSUMED_MARK, marked, ranks_in_words, signed, value_in_words
+from lichsim.analysis.words import ASSUMED_MARK, listed, marked, ranks_in_words, signed, value_in_words
 
 MOST_ROWS = 120
 
@@ -34,10 +35,15 @@ def cut_note(rows: int) -> list[str]:
     return [f"Only the first and last {MOST_ROWS // 2} rows are drawn."] * (rows > MOST_ROWS)
 
 
+def dots_with_bars(axes: Axes, rows: pd.DataFrame, column: str, places: Any, **look: Any) -> Any:
+    """Draw each row's value and interval. A row whose games were all capped has an interval and no value."""
+    width = look.pop("elinewidth", None)
+    axes.hlines(places, rows["ci_low"], rows["ci_high"], color=look["color"], linewidth=width)
+    return axes.plot(rows[column], places, linestyle="none", **look)[0]
+
+
 def dots(panel: Panel, rows: pd.DataFrame, column: str, places: Any, **look: Any) -> Any:
-    value = rows[column].to_numpy()
-    errors = np.abs([value - rows["ci_low"], rows["ci_high"] - value])
-    return panel.axes.errorbar(value, places, xerr=errors, linestyle="none", **look).lines[0]
+    return dots_with_bars(panel.axes, rows, column, places, **look)
 
 
 def name_rows(panel: Panel, names: Sequence[object], heading: str, aside: Sequence[str] = (), what: str = "") -> None:
@@ -83,7 +89,9 @@ def _effects(answer: Answer, key: str, title: str, heading: str, meaning: str, d
         everyone = list(panel.players())
         for number, (name, look, rows) in enumerate(everyone):
             shift = (number - (len(everyone) - 1) / 2) * 0.6 / len(everyone)
-            panel.legend[name] = dots(panel, rows, "effect", [keys.index(own) + shift for own in rows[key]], **look)
+            places, is_clear = np.array([keys.index(own) + shift for own in rows[key]]), rows["clear"].to_numpy()
+            dots(panel, rows[~is_clear], "effect", places[~is_clear], **look, markerfacecolor="white")
+            panel.legend[name] = dots(panel, rows[is_clear], "effect", places[is_clear], **look)
         pieces = panel.table.drop_duplicates(key)
         name_rows(panel, list(map(marked, pieces["name"], pieces["assumed"])), heading)
         panel.axes.axvline(0, color=GREY, linewidth=1, zorder=1)
@@ -91,7 +99,11 @@ def _effects(answer: Answer, key: str, title: str, heading: str, meaning: str, d
         panel.show_points()
 
     table = answer.table
-    notes = [f"{meaning} {BARS}", *[f"{ASSUMED_MARK} {doubt}"] * bool(table["assumed"].any())]
+    notes = [
+        f"{meaning} {BARS}",
+        "A hollow mark may be chance, allowing for the number of rows.",
+        *[f"{ASSUMED_MARK} {doubt}"] * bool(table["assumed"].any()),
+    ]
     row_height = 0.2 + 0.08 * table.groupby(PLAYER_COLUMNS).ngroups
     return Drawing(
         title, draw, forest_inches(list(table["name"]), table[key].nunique(), row_height, 3.7), notes, PLAYER_COLUMNS
@@ -140,7 +152,10 @@ def synergy(answer: Answer) -> Drawing:
 
 def comparison(answer: Answer) -> Drawing:
     table, column = answer.table, answer.subject
-    names = [value_in_words(column, value) for value in table[column]]
+    names = table[column].map(lambda value: value_in_words(column, value))
+    baselines = table["baseline"].map(lambda value: value_in_words(column, value))
+    if baselines.nunique() > 1:
+        names += " against " + baselines
 
     def draw(panel: Panel) -> None:
         rows = ends(panel.table)
@@ -148,10 +163,11 @@ def comparison(answer: Answer) -> Drawing:
         panel.legend[f"the same, within {100 * answer.margin:g} points"] = Patch(color=PALE)
         panel.axes.axvline(0, color=GREY, linewidth=1, zorder=1)
         dots(panel, rows, "difference", range(len(rows)), color=BLUE, marker="o")
-        own = [value_in_words(column, value) for value in rows[column]]
-        name_rows(panel, own, column.capitalize(), list(rows["verdict"]), "Verdict")
+        own = list(names[rows.index])
+        verdicts = [reason or verdict for verdict, reason in zip(rows["verdict"], rows["reason"], strict=True)]
+        name_rows(panel, own, column.capitalize(), verdicts, "Verdict")
         panel.axes.set_xlabel("Difference, in points of win rate")
         panel.show_points()
 
-    title, rows = f"Against {label(value_in_words(column, table['baseline'].iloc[0]))}", most_rows(answer)
-    return Drawing(title, draw, forest_inches(names, max(rows, 3), 0.24, 4.3), [BARS, *cut_note(rows)])
+    title, rows = f"Against {label(listed(list(baselines.unique())))}", most_rows(answer)
+    return Drawing(title, draw, forest_inches(list(names), max(rows, 3), 0.24, 4.6), [BARS, *cut_note(rows)])

@@ -8,11 +8,12 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from lichsim.analysis.answers import Answer
+from lichsim.analysis.answer import Answer
 from lichsim.analysis.figures.style import COLOURS, MARKERS, Chart, label, points_formatter, styled, wrapped
 from lichsim.analysis.source import PLAYER_COLUMNS
 from lichsim.analysis.words import counted, group_in_words, listed
 from lichsim.core.errors import InputError
+from lichsim.core.game import Outcome
 
 MOST_PANELS = 40
 _WIDEST_INCHES = 19
@@ -63,15 +64,14 @@ def panels_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> list[tup
 
 def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame, inches: float) -> str:
     """What the panel shows, with all that its games have in common, and how many they are."""
-    cells = answer.cells
-    for name in answer.groups:
-        cells = cells[cells[name].isin(rows[name].unique())]
+    cells = answer.cells_behind(rows)
     if answer.kind in ("compare", "cards"):
         low, high = rows["games"].min(), rows["games"].max()
         games = f"{f'{low:,} to ' * int(low < high)}{counted(high, 'game')} a row"
         cells = pd.concat(answer.caveats.sides or [cells])
     else:
         games = counted(cells.drop_duplicates("cell")["games"].sum(), "game")
+        games += f", {capped:,} capped" if (capped := answer.source.count(cells, Outcome.CAPPED)) else ""
     shared = {name: cells[name].iloc[0] for name in cells.columns[1:-1] if cells[name].nunique() == 1}
     known, order = key | shared, dict.fromkeys([*PLAYER_COLUMNS, *cells.columns])
     group = group_in_words({name: known[name] for name in order if name in known})

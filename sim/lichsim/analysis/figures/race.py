@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from lichsim.analysis.answers import Answer
+from lichsim.analysis.answer import Answer
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, INK, label
 from lichsim.analysis.sides import ENTRANT

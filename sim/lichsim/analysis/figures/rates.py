@@ -1,16 +1,16 @@
 """Figures of rates by difficulty and player count."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.answers import Answer
+from lichsim.analysis.answer import Answer
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.style import BLUE, INK, VERMILION, label
 from lichsim.analysis.source import PLAYER_COLUMNS
-from lichsim.analysis.words import percent, value_in_words
+from lichsim.analysis.words import interval_in_words, percent, value_in_words
 
 BARS = "Bars are 95% intervals; a short one hides behind its mark."
 
@@ -84,6 +84,11 @@ def finishes_in_words(answer: Answer) -> str:
     )
 
 
+def rate_in_a_square(row: Mapping[Any, Any], mark: str = "") -> str:
+    interval = interval_in_words(row["ci_low"], row["ci_high"], percent).replace("%", "")
+    return f"{percent(row['win_rate'])}{mark}\n{interval}"
+
+
 def heatmap(panel: Panel, values: np.ndarray[Any, Any], texts: Sequence[Sequence[str]], **colouring: Any) -> Any:
     """Each square says its value, so colour is only a guide."""
     axes = panel.axes
@@ -112,7 +117,7 @@ def players(answer: Answer) -> Drawing:
         for row in panel.table.to_dict("records"):
             down, across = counts.index(row["players"]), levels.index(row[answer.subject]) * has_levels
             values[down, across] = row["win_rate"]
-            texts[down][across] = f"{percent(row['win_rate'])}\n{100 * row['ci_low']:.1f} to {100 * row['ci_high']:.1f}"
+            texts[down][across] = rate_in_a_square(row)
         heatmap(panel, values, texts, cmap="Blues", vmin=0, vmax=1)
         if has_levels:
             _level_axis(panel)

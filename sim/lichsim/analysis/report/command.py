@@ -21,16 +21,28 @@ def _values(key: str, value: Any) -> Iterator[str]:
         yield ",".join(map(str, value))
 
 
+def _as_flags(key: str, table: Mapping[str, Any]) -> list[str] | None:
+    """Return a table's entries as the values of a repeated flag, or None if a flag could misread one."""
+    if key == "variants" and all(isinstance(file, str) for file in table.values()):
+        return [f"{name}={file}" for name, file in table.items()]
+    lists = {name: value if key == "sweep" else [value] for name, value in table.items()}
+    if key in ("set", "sweep") and all(type(item) is int for values in lists.values() for item in values):
+        return [f"{name}={','.join(map(str, values))}" for name, values in lists.items()]
+    return None
+
+
 def reproduction(manifest: Manifest) -> tuple[str, str | None]:
     """The command and, if flags cannot say it all, the text of the experiment file that it reads."""
-    experiment = {key: value for key, value in manifest.experiment.items() if value != {}}
-    tables = {key: value for key, value in experiment.items() if isinstance(value, Mapping)}
-    words = ["lichsim", manifest.command, *[EXPERIMENT_FILE] * bool(tables)]
-    for key, value in experiment.items():
+    words, tables = [], {}
+    for key, value in manifest.experiment.items():
         if value is True:
             words.append(f"--{key}")
-        elif key not in tables and value is not False:
-            words += [word for text in _values(key, value) for word in (f"--{key.replace('_', '-')}", text)]
+        elif value is not False:
+            texts = _as_flags(key, value) if isinstance(value, Mapping) else list(_values(key, value))
+            if texts is None and value:
+                tables[key] = value
+            words += [word for text in texts or () for word in (f"--{key.replace('_', '-')}", text)]
+    words = ["lichsim", manifest.command, *[EXPERIMENT_FILE] * bool(tables), *words]
     lines = [
         line
         for key, table in tables.items()

@@ -1,65 +1,60 @@
 """The findings of a competitive game."""
 
-from collections.abc import Hashable, Mapping
-from typing import Any
+import pandas as pd
 
-from lichsim.analysis.answers import Answer
+from lichsim.analysis.answer import Answer
+from lichsim.analysis.claims import has_enough_games
+from lichsim.analysis.differences import resolution_in_words
+from lichsim.analysis.report.rows import NoFindingError, Row, clearly, rests_on_enough
 from lichsim.analysis.sides import ENTRANT, has_fixed_seats
-from lichsim.analysis.words import listed, percent, points, with_interval
+from lichsim.analysis.words import listed, percent, points, some_of, with_interval
+from lichsim.core.game import Outcome
 
-Row = Mapping[Hashable, Any]
 _MOST_NAMED = 4
-
-
-def _lean(row: Row, column: str, even: float, is_one_of_many: bool) -> int:
-    """1 if it is clearly above `even`, and -1 if clearly below. One of many must clear it by half its reach again."""
-    value, stretch = row[column], 1.5 if is_one_of_many else 1
-    low, high = (value + stretch * (row[end] - value) for end in ("ci_low", "ci_high"))
-    return int(low > even) - int(high < even)
 
 
 def _rate(row: Row) -> str:
     return with_interval(row, "win_rate", percent)
 
 
-def _some(names: list[str]) -> str:
-    return listed(
-        names if len(names) <= _MOST_NAMED + 1 else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"]
-    )
+def _from_even(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    return clearly(rows, "win_rate", "even_share")
 
 
 def _two_sides(one: Row, other: Row) -> str:
-    is_clear = _lean(one, "win_rate", one["even_share"], False) > 0
-    verdict = f"{one[ENTRANT]} is clearly ahead" if is_clear else "neither is clearly ahead"
+    ahead, _ = _from_even([one, other])
+    verdict = f"{ahead[0][ENTRANT]} is clearly ahead" if ahead else "neither is clearly ahead"
     return f"{one[ENTRANT]} wins {_rate(one)} and {other[ENTRANT]} {_rate(other)}, so {verdict}."
 
 
 def matchups(answer: Answer, rows: list[Row]) -> str:
     if len(rows) == 2:
         return _two_sides(*rows)
-    clear = [row for row in rows if _lean(row, "win_rate", row["even_share"], True) > 0]
-    if not clear:
-        return f"none of the {len(rows) // 2} matchups clearly favours one side, allowing for their number."
-    top = max(clear, key=lambda row: row["win_rate"])
+    ahead, _ = _from_even(rows)
+    if not ahead:
+        missed = resolution_in_words(pd.DataFrame(rows), len(answer.table) // 2)
+        return f"none of the {len(rows) // 2} matchups favours one side by more than chance would. {missed}"
+    top = ahead[0]
     return (
-        f"one side is clearly ahead in {len(clear)} of {len(rows) // 2} matchups, allowing for their number. "
-        f"The highest rate is that of {top[ENTRANT]} against {top['opponent']}, at {_rate(top)}."
+        f"one side is clearly ahead in {len(ahead)} of {len(rows) // 2} matchups. "
+        f"The highest rate measured is that of {top[ENTRANT]} against {top['opponent']}, at {_rate(top)}."
     )
 
 
 def entrants(answer: Answer, rows: list[Row]) -> str:
     if len(rows) == 2:
         return _two_sides(*rows)
-    top, last = rows[0], rows[-1]
-    span = f"win rates run from {_rate(last)} for {last[ENTRANT]} to {_rate(top)} for {top[ENTRANT]}."
+    span = f"win rates run from {_rate(rows[-1])} to {_rate(rows[0])}."
     if any(cell.settings.get("teams") for cell in answer.source.manifest.cells):
         return f"{span} Team mates share their wins, so see the matchups."
     told = [
-        f"Clearly {word} an even share: {_some(names)}."
-        for word, lean, ordered in (("above", 1, rows), ("below", -1, rows[::-1]))
-        if (names := [row[ENTRANT] for row in ordered if _lean(row, "win_rate", row["even_share"], True) == lean])
+        f"Clearly {word} an even share: {some_of([row[ENTRANT] for row in own], _MOST_NAMED)}."
+        for word, own in zip(("above", "below"), _from_even(rows), strict=True)
+        if own
     ]
-    return " ".join([span, *(told or [f"None stands clear of an even share, allowing for there being {len(rows)}."])])
+    return " ".join(
+        [span, *(told or [f"None of the {len(rows)} is further from an even share than chance would put it."])]
+    )
 
 
 def seats(answer: Answer, rows: list[Row]) -> str:
@@ -69,14 +64,12 @@ def seats(answer: Answer, rows: list[Row]) -> str:
         rates += f", and the later ones {listed([percent(row['win_rate']) for row in rows[1:]])}"
     if any(map(has_fixed_seats, answer.source.manifest.cells)):
         return f"{rates}."
-    verdicts = {
-        1: "Going first is an advantage.",
-        0: "These games show no clear effect of going first.",
-        -1: "Going first is a disadvantage.",
-    }
-    told = f"{rates}. {verdicts[_lean(first, 'win_rate', first['even_share'], False)]}"
-    best = max(rows[1:], key=lambda row: row["win_rate"])
-    if len(rows) > 2 and _lean(best, "win_rate", best["even_share"], True) > 0:
+    above, below = _from_even([first])
+    if above or below:
+        told = f"{rates}. Going first is {'an advantage' if above else 'a disadvantage'}."
+    else:
+        told = f"{rates}. These games show no clear effect of going first."
+    for best in _from_even(rows[1:])[0][: len(rows) > 2]:
         told += f" Seat {best['seat']} is clearly above an even share, at {_rate(best)}."
     return told
 
@@ -87,57 +80,72 @@ def cards(answer: Answer, rows: list[Row]) -> str:
         return f"{with_interval(row, 'worth', points, ' points')} for {copies}"
 
     decks = listed(list(dict.fromkeys(row[ENTRANT] for row in rows)))
-    better, worse = ([row for row in rows if _lean(row, "worth", 0, len(rows) > 1) == lean] for lean in (1, -1))
+    better, worse = clearly(rows, "worth")
     if len(rows) == 1:
-        return f"in {decks}, {rows[0]['name']} is worth {worth(rows[0])}{', which may be luck' * (not better + worse)}."
+        return (
+            f"in {decks}, {rows[0]['name']} is worth {worth(rows[0])}{', which may be chance' * (not better + worse)}."
+        )
     if not better + worse:
-        return f"in {decks}, none of {len(rows)} cards can be told from a blank, allowing for their number."
-    verb = "beats" if len(better) == 1 else "beat"
-    told = [f"in {decks}, {len(better)} of {len(rows)} cards clearly {verb} a blank, allowing for their number."]
+        missed = resolution_in_words(pd.DataFrame(rows), len(answer.table))
+        return f"in {decks}, none of {len(rows)} cards differs from a blank by more than chance would. {missed}"
+    told = [
+        f"in {decks}, {len(better)} of {len(rows)} cards clearly {'beats' if len(better) == 1 else 'beat'} a blank."
+    ]
     if better:
-        top = max(better, key=lambda row: row["worth"])
-        told.append(f"{top['name']} measures highest, at {worth(top)}.")
+        told.append(f"{better[0]['name']} measured highest, at {worth(better[0])}.")
     if worse:
-        told.append(f"As this policy plays, a blank does clearly better than {_some([row['name'] for row in worse])}.")
+        names = some_of([row["name"] for row in worse], _MOST_NAMED)
+        told.append(f"As this policy plays, a blank does clearly better than {names}.")
     return " ".join(told)
 
 
 def both_sides(answer: Answer, rows: list[Row]) -> str:
     name, entrant = answer.source.guide.tension.name, rows[0][ENTRANT]
     last = {(row["whose"] == entrant, row["outcome"]): row for row in rows}
-    ends = {f"win ends with its {name}": (True, "win"), f"loss ends with the winner's {name}": (False, "loss")}
+    ends = {Outcome.WIN: f"win ends with its {name}", Outcome.LOSS: f"loss ends with the winner's {name}"}
     told = [
         f"the median {what} at {end['median']} (the middle half, {end['p25']} to {end['p75']})"
-        for what, view in ends.items()
-        if (end := last.get(view))
+        for outcome, what in ends.items()
+        if rests_on_enough(answer, rows, outcome) and (end := last.get((outcome == Outcome.WIN, outcome.name.lower())))
     ]
-    return ", and ".join(told or ["no game is won or lost"]) + "."
+    if not told:
+        raise NoFindingError("too few games were won or lost to say how they end.")
+    return ", and ".join(told) + "."
 
 
 def finishes(answer: Answer, rows: list[Row]) -> str:
     spans = {}
     for finish in ("narrow", "comeback"):
         low, *_, high = sorted((row for row in rows if row["finish"] == finish), key=lambda row: row["share"])
-        spans[finish] = " to ".join(f"{with_interval(row, 'share', percent)} for {row[ENTRANT]}" for row in (low, high))
-    return f"the share of wins that are narrow runs from {spans['narrow']}. Comebacks run from {spans['comeback']}."
+        spans[finish] = " to ".join(with_interval(row, "share", percent) for row in (low, high))
+    word = answer.source.guide.entrant
+    return (
+        f"from {word} to {word}, the share of wins that are narrow runs from {spans['narrow']}. "
+        f"Comebacks run from {spans['comeback']}."
+    )
 
 
 def lengths(answer: Answer, rows: list[Row]) -> str:
     (row,) = rows
-    return f"the median game takes {row['median']} rounds, and four in five take {row['p10']} to {row['p90']}."
+    # A capped game counts as long as it ran, and would have gone on.
+    at_least = "at least " * bool(row["capped"])
+    return f"the median game takes {at_least}{row['median']} rounds, and one in ten takes {row['p90']} or more."
 
 
 def progress(answer: Answer, rows: list[Row]) -> str:
     middle = max((row["round"] for row in rows if row["playing"] >= 0.5), default=1)
     last = {row[ENTRANT]: row for row in rows if row["round"] <= middle}
-    low, *_, high = sorted(last.values(), key=lambda row: row["mean"])
+    means = [row["mean"] for row in last.values()]
+    word = answer.source.guide.entrant
     return (
-        f"after round {middle}, mean {answer.subject} runs from {low['mean']:.1f} for {low[ENTRANT]} "
-        f"to {high['mean']:.1f} for {high[ENTRANT]}."
+        f"after round {middle}, each {word}'s mean {answer.subject} is between {min(means):.1f} and {max(means):.1f}."
     )
 
 
 def leaders(answer: Answer, rows: list[Row]) -> str:
+    rows = [row for row in rows if has_enough_games(row["games"])]
+    if not rows:
+        raise NoFindingError("too few games have a leader for a finding.")
     early, late = (min(rows, key=lambda row: abs(row["round"] - share * rows[-1]["round"])) for share in (0.25, 0.5))
     told = f"whoever leads after round {early['round']} wins {_rate(early)}"
     told += f", and after round {late['round']}, {_rate(late)}" * (late is not early)

@@ -1,16 +1,20 @@
-"""What a panel's numbers say, in plain sentences that claim no more than the intervals allow."""
+"""What a panel's numbers say, in plain sentences. A sentence makes no claim that its table does not."""
 
-from collections.abc import Hashable, Mapping
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lichsim.analysis.answers import BOTH_SIDES, LAID_OUT, Answer
-from lichsim.analysis.caveats import Caveats
-from lichsim.analysis.compare import across_cells, differences
+from lichsim.analysis.answer import BOTH_SIDES, LAID_OUT, Answer
+from lichsim.analysis.caveats import Caveats, capped_in_words
+from lichsim.analysis.claims import Reason, is_clear_among, lopsided
+from lichsim.analysis.compare import evidence_of
+from lichsim.analysis.differences import resolution_in_words
+from lichsim.analysis.matching import across_cells
 from lichsim.analysis.report import contests
+from lichsim.analysis.report.rows import NoFindingError, Row, clearly, rests_on_enough
 from lichsim.analysis.sides import ENTRANT
-from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
+from lichsim.analysis.source import PLAYER_COLUMNS, Source
 from lichsim.analysis.summary import summarise
 from lichsim.analysis.words import (
     counted,
@@ -20,12 +24,30 @@ from lichsim.analysis.words import (
     percent,
     points,
     signed,
+    some_of,
     value_in_words,
     with_interval,
 )
+from lichsim.core.game import Outcome
 
-Row = Mapping[Hashable, Any]
 _MOST_NAMED = 6
+_MOST_LISTED = 3
+_NO_VERDICT = {
+    Reason.FEW_GAMES: "has too few games for a verdict",
+    Reason.UNUSED: "gets no verdict, since the bot did not use its ability",
+    Reason.CAPPED: "gets no verdict, since the capped games could overturn it",
+    Reason.CEILING: "gets no verdict, since nearly every game is won",
+    Reason.FLOOR: "gets no verdict, since nearly every game is lost",
+    Reason.CHANCE: "is undecided",
+}
+
+
+class Finding(NamedTuple):
+    key: dict[str, Any]
+    """The values of the group that it speaks of."""
+    sentence: str
+    is_answer: bool
+    """False if it only says why there is no finding."""
 
 
 def _level(answer: Answer, row: Row) -> str:
@@ -38,28 +60,41 @@ def _difficulty(answer: Answer, rows: list[Row]) -> str:
     return "wins " + listed([f"{with_interval(row, 'win_rate', percent)} {_level(answer, row)}" for row in rows]) + "."
 
 
+def _nothing_clear(answer: Answer, rows: list[Row], sentence: str) -> str:
+    """Follow a sentence which says that no row stands out with what could have hidden an effect."""
+    table = pd.DataFrame(rows)
+    if extreme := lopsided(answer.source.rate_of(answer.cells_behind(table))):
+        outcome = "won" if extreme == Reason.CEILING else "lost"
+        return f"{sentence} Nearly every game is {outcome}, which can hide a large effect."
+    if "effect" in table:
+        return f"{sentence} {resolution_in_words(table, len(answer.table))}"
+    return f"{sentence} More games could show a difference."
+
+
 def _players(answer: Answer, rows: list[Row]) -> str:
-    by_level = pd.DataFrame(rows).groupby(answer.source.axes or PLAYER_COLUMNS, sort=False)["win_rate"]
+    known = pd.DataFrame(rows).dropna(subset="win_rate")
+    if known.empty:
+        raise NoFindingError("no game was finished.")
+    by_level = known.groupby(answer.source.axes or PLAYER_COLUMNS, sort=False)["win_rate"]
     level = max(by_level, key=lambda group: group[1].max() - group[1].min())[1]
     ordered = [rows[place] for place in level.sort_values(kind="stable").index]
     low, high = ordered[0], ordered[-1]
+    unclear = _nothing_clear(answer, rows, "no two player counts differ by more than chance would make them.")
     if low["win_rate"] == high["win_rate"]:
-        return "these games show no difference between player counts."
-    source, cells = answer.source, answer.source.cells
-    for name in answer.groups:
-        cells = cells[cells[name].isin([low[name], high[name]])]
-    ends, unsaid = Source(source.manifest, source.parts, cells.index.tolist()), Caveats()
+        return unclear
+    source = answer.source
+    ends = Source(source.manifest, source.parts, answer.cells_behind(pd.DataFrame([low, high])).index.tolist())
+    (matchup,) = across_cells(ends, "players", low["players"], [], Caveats())
+    counts = answer.table.groupby([name for name in answer.groups if name != "players"]).size()
+    pairs = sum(math.comb(count, 2) for count in counts)
+    if not matchup.matches or not is_clear_among(gap := evidence_of(matchup).difference, pairs):
+        return unclear
     where = f"{_level(answer, low)}, " * bool(source.axes)
     span = " to ".join(
         f"{percent(row['win_rate'])} ({value_in_words('players', row['players'])})" for row in (low, high)
     )
-    try:
-        (gap,) = differences(across_cells(ends, "players", low["players"], [], unsaid), 0, unsaid).to_dict("records")
-    except UnanswerableError:
-        return f"{where}the win rate runs from {span}."
-    doubt = "" if gap["ci_low"] > 0 else ", which may be luck"
-    size = with_interval(gap, "difference", points, " points")
-    return f"{where}the win rate runs from {span}. That widest gap is {size}{doubt}."
+    size = with_interval(gap.columns("difference"), "difference", points, " points")
+    return f"{where}the win rate runs from {span}. That gap is {size}."
 
 
 def _lineups(answer: Answer, rows: list[Row]) -> str:
@@ -68,69 +103,89 @@ def _lineups(answer: Answer, rows: list[Row]) -> str:
     if len(rows) == 1:
         return f"{best['lineup']} wins {rate}."
     if tied == len(rows):
-        return f"these games cannot tell the {len(rows)} lineups apart. The highest win rate is {rate}."
-    others = f"{counted(tied - 1, 'other')} cannot be told from it" if tied > 1 else "no other ties with it"
-    last = f"{rows[-1]['lineup']} is last, with {percent(rows[-1]['win_rate'])}"
-    return f"of {len(rows)} lineups, {best['lineup']} leads with {rate}, and {others}. {last}."
+        return _nothing_clear(answer, rows, f"these games cannot tell the {len(rows)} lineups apart.")
+    top = (
+        f"{best['lineup']} is the best of {len(rows)} lineups, with {rate}."
+        if tied == 1
+        else f"{tied} of {len(rows)} lineups are tied for best. Of those, {best['lineup']} measured highest, at {rate}."
+    )
+    lasts, last = sum(row["worst_rank"] == len(rows) for row in rows), rows[-1]
+    if lasts == 1:
+        return f"{top} {last['lineup']} is the worst, with {percent(last['win_rate'])}."
+    return f"{top} {lasts} are tied for worst, and the lowest rate is {percent(last['win_rate'])}."
 
 
 def _effects(answer: Answer, rows: list[Row]) -> str:
-    # The extremes of many are chosen after the fact, so each must clear 0 by half its interval again.
-    def is_clear(row: Row) -> bool:
-        return bool(abs(row["effect"]) > 0.75 * (row["ci_high"] - row["ci_low"]))
+    def named(own: list[Row]) -> str:
+        names = [f"{marked(row['name'], row['assumed'])} at {with_interval(row, 'effect', points)}" for row in own]
+        return some_of(names, _MOST_LISTED)
 
-    sentences = []
-    for ordered, verb, sign in ((rows, "add", 1), (rows[::-1], "cost", -1)):
-        if clear := [row for row in ordered if sign * row["effect"] > 0 and is_clear(row)]:
-            names = [marked(row["name"], row["assumed"]) for row in clear if row["effect"] == clear[0]["effect"]]
-            claim = f"{verb}{'s' * (len(names) == 1)} {'most' if clear[0] is ordered[0] else 'clearly'}"
-            sentences.append(f"{listed(names)} {claim}, at {with_interval(clear[0], 'effect', points, ' points')}")
-    return ". ".join(sentences or [f"none stands clear of luck, allowing for there being {len(rows)}"]) + "."
+    told = [
+        f"clearly {word} the average, in points: {named(own)}."
+        for word, own in zip(("above", "below"), clearly(rows, "effect"), strict=True)
+        if own
+    ]
+    if not told:
+        return _nothing_clear(answer, rows, f"none of the {len(rows)} changes the win rate by more than chance would.")
+    return " ".join([told[0], *(_capitalised(sentence) for sentence in told[1:])])
 
 
 def _synergy(answer: Answer, rows: list[Row]) -> str:
     clear = sorted((row for row in rows if row["clear"]), key=lambda row: -abs(row["synergy"]))
     if not clear:
-        return "no pair does clearly better or worse than its two heroes' own effects predict."
+        return _nothing_clear(
+            answer, rows, "no pair does clearly better or worse than its heroes' own effects predict."
+        )
     top = clear[0]
     return (
-        f"synergy is clear of luck for {len(clear)} of {len(rows)} pairs. The largest is {top['hero']} with "
-        f"{top['partner']}, at {with_interval(top, 'synergy', signed, ' in log-odds')}."
+        f"{len(clear)} of {len(rows)} pairs do clearly better or worse than their heroes' own effects predict. "
+        f"{top['hero']} with {top['partner']} measured furthest from that, "
+        f"at {with_interval(top, 'synergy', signed, ' in log-odds')}."
     )
 
 
 def _comparison(answer: Answer, rows: list[Row]) -> str:
-    verdicts = {
-        "easier": "wins more",
-        "harder": "wins less",
-        "same": "wins about as often",
-        "undecided": "is undecided",
-    }
-    told = [
-        f"{value_in_words(answer.subject, row[answer.subject])} {verdicts[row['verdict']]}, "
-        f"at {with_interval(row, 'difference', points, ' points')}"
-        for row in rows
-        if abs(row["difference"]) >= sorted(abs(own["difference"]) for own in rows)[-_MOST_NAMED:][0]
-    ][:_MOST_NAMED]
-    told += [f"the table has {len(rows) - len(told)} more, with smaller differences"] * (len(rows) > len(told))
+    if all(row["reason"] == Reason.FEW_GAMES for row in rows):
+        raise NoFindingError("there are too few games for a verdict.")
+    verdicts = {"easier": "wins more", "harder": "wins less", "same": "wins about as often"}
+
+    def in_words(row: Row) -> str:
+        name = value_in_words(answer.subject, row[answer.subject])
+        if row["reason"] not in ("", Reason.CHANCE):
+            return f"{name} {_NO_VERDICT[row['reason']]}"
+        verdict = verdicts.get(row["verdict"], _NO_VERDICT[Reason.CHANCE])
+        return f"{name} {verdict}, at {with_interval(row, 'difference', points, ' points')}"
+
+    # Verdicts come first, and then the largest differences.
+    chosen = sorted(range(len(rows)), key=lambda n: (bool(rows[n]["reason"]), -abs(rows[n]["difference"])))
+    told = [in_words(rows[place]) for place in sorted(chosen[:_MOST_NAMED])]
+    told += [f"the table has {len(rows) - len(told)} more"] * (len(rows) > len(told))
     return f"against {value_in_words(answer.subject, rows[0]['baseline'])}, {'; '.join(told)}."
 
 
 def _sweep(answer: Answer, rows: list[Row]) -> str:
-    low, *_, high = sorted(rows * 2, key=lambda row: row["win_rate"])
+    known = [row for row in rows if not math.isnan(row["win_rate"])]
+    if not known:
+        raise NoFindingError("no game was finished.")
+    low, *_, high = sorted(known * 2, key=lambda row: row["win_rate"])
     ends = [f"{with_interval(row, 'win_rate', percent)} with {row['variant']}" for row in (low, high)]
-    return f"the win rate runs from {ends[0]} to {ends[1]}."
+    return f"the measured win rates run from {ends[0]} to {ends[1]}."
 
 
 def _tension(answer: Answer, rows: list[Row]) -> str:
     name, last = answer.source.guide.tension.name, {row["outcome"]: row for row in rows}
-    if "win" not in last:
-        return f"no game is won, and the median one ends with {name} at {last['all']['median']}."
+    if not rests_on_enough(answer, rows, Outcome.WIN):
+        return (
+            f"too few games are won to say how wins end. The median game ends with {name} at {last['all']['median']}."
+        )
     end = last["win"]
     return f"the median win ends with {name} at {end['median']}, and the middle half from {end['p25']} to {end['p75']}."
 
 
 def _finishes(answer: Answer, rows: list[Row]) -> str:
+    rows = [row for row in rows if rests_on_enough(answer, [row], Outcome.WIN)]
+    if not rows:
+        raise NoFindingError("too few games were won to say how close the wins are.")
     if answer.subject == ENTRANT and len(rows) > _MOST_NAMED:
         return contests.finishes(answer, rows)
     shares = {
@@ -143,14 +198,16 @@ def _finishes(answer: Answer, rows: list[Row]) -> str:
 def _endings(answer: Answer, rows: list[Row]) -> str:
     halves = [
         f"half of all {what} come by turn {next(row['turn'] for row in rows if row[column] >= rows[-1][column] / 2)}"
-        for what, column in (("wins", "share_won"), ("losses", "share_lost"))
-        if rows[-1][column]
+        for what, column, outcome in (("wins", "share_won", Outcome.WIN), ("losses", "share_lost", Outcome.LOSS))
+        if rests_on_enough(answer, rows, outcome)
     ]
-    return listed(halves or ["no game is won or lost"]) + "."
+    if not halves:
+        raise NoFindingError("too few games were won or lost to say when they end.")
+    return listed(halves) + "."
 
 
 def _ways_to_lose(answer: Answer, row: Row) -> str:
-    """In the group of that row, at all its difficulties together."""
+    """Say how the lost games of that row's group end, at all its difficulties together."""
     if (column := answer.source.guide.ending_column) is None:
         return ""
     by = [name for name in answer.groups if name != answer.subject]
@@ -161,16 +218,21 @@ def _ways_to_lose(answer: Answer, row: Row) -> str:
 
 
 def _causes(answer: Answer, rows: list[Row]) -> str:
-    lost = [row for row in rows if row["outcome"] == "loss"]
-    if not lost:
-        return "no game is lost."
-    chief = {row[answer.subject]: row for row in sorted(lost, key=lambda row: row["share"])}
-    by_cause: dict[str, list[str]] = {}
-    for row in (chief[level] for level in dict.fromkeys(row[answer.subject] for row in lost)):
-        by_cause.setdefault(row["cause"], []).append(f"{row['share']:.0%} {_level(answer, row)}")
-    told = [f"{cause} ({listed(shares)})" for cause, shares in by_cause.items()]
-    cause = f"chief cause of {answer.source.guide.tension.name} in lost games is {' or '.join(told)}."
-    return f"{ways}. The {cause}" if (ways := _ways_to_lose(answer, lost[0])) else f"the {cause}"
+    by_level: dict[Any, list[Row]] = {}
+    for row in (row for row in rows if row["outcome"] == "loss"):
+        by_level.setdefault(row[answer.subject], []).append(row)
+    levels = [own for own in by_level.values() if rests_on_enough(answer, own, Outcome.LOSS)]
+    if not levels:
+        losses = sum(own[0]["games"] for own in by_level.values())
+        raise NoFindingError(f"with {counted(losses, 'lost game')}, there are too few to say why games are lost.")
+
+    def shares(own: list[Row]) -> str:
+        largest = sorted((row for row in own if row["share"]), key=lambda row: -row["share"])[:2]
+        parts = listed([f"{row['cause']} ({row['share']:.0%})" for row in largest]) or "no cause"
+        return f"{parts} {_level(answer, own[0])}"
+
+    cause = f"lost games, {answer.source.guide.tension.name} comes from {'; '.join(map(shares, levels))}."
+    return f"{ways}. In {cause}" if (ways := _ways_to_lose(answer, levels[0][0])) else f"in {cause}"
 
 
 _TELLERS = {
@@ -197,14 +259,40 @@ _TELLERS = {
 }
 
 
-def findings(answer: Answer, rows: pd.DataFrame) -> list[tuple[dict[str, Any], str]]:
-    """For each group in a panel's rows, its values and its sentence."""
+def _capitalised(sentence: str) -> str:
+    return sentence[0].upper() + sentence[1:]
+
+
+def _sentence(answer: Answer, rows: list[Row]) -> str:
+    # A rate with its interval is true of any number of games, and a comparison's rows carry their own reasons.
+    if answer.kind not in ("difficulty", "compare") and not rests_on_enough(answer, rows):
+        raise NoFindingError("there are too few games for a finding.")
+    return _TELLERS[answer.kind](answer, rows)
+
+
+def _capped(answer: Answer, rows: pd.DataFrame) -> str:
+    """Return a sentence that counts the capped games behind these rows, if there are any."""
+    if not rows["capped"].any():
+        return ""
+    if answer.kind in ("compare", "cards"):
+        low, high = rows["capped"].min(), rows["capped"].max()
+        return f" Capped games behind each comparison: {f'{low:,} to ' * int(low < high)}{high:,}."
+    cells = answer.cells_behind(rows).drop_duplicates("cell")
+    return f" {capped_in_words(answer.source.count(cells, Outcome.CAPPED), cells['games'].sum())}."
+
+
+def findings(answer: Answer, rows: pd.DataFrame) -> list[Finding]:
+    """Return a finding for each group in a panel's rows."""
     spanned = {"difficulty": [answer.subject], "players": ["players", answer.subject], "sweep": ["variant"]}
     spanned |= dict.fromkeys(("finishes", "causes"), spanned["difficulty"])
     by = [name for name in answer.groups if name not in spanned.get(answer.kind, [])]
     told = []
     for values, own in rows.groupby(by, sort=False) if by else [((), rows)]:
         key = dict(zip(by, values, strict=True))
-        who, sentence = group_in_words(key), _TELLERS[answer.kind](answer, list(own.to_dict("records")))
-        told.append((key, f"{who}: {sentence}" if who else sentence[0].upper() + sentence[1:]))
+        try:
+            sentence, is_answer = _sentence(answer, list(own.to_dict("records"))), True
+        except NoFindingError as reason:
+            sentence, is_answer = str(reason), False
+        sentence = f"{who}: {sentence}" if (who := group_in_words(key)) else _capitalised(sentence)
+        told.append(Finding(key, sentence + _capped(answer, own), is_answer))
     return told

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -12,19 +13,23 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from lichsim.analysis.answers import DEFAULT_MARGIN, Answer, Questions
+from lichsim.analysis.answer import Answer
 from lichsim.analysis.cards import blanks_in, without_blanks
+from lichsim.analysis.caveats import capped_notes
+from lichsim.analysis.claims import MARGIN
 from lichsim.analysis.display import Column, columns_of
 from lichsim.analysis.figures import DRAWINGS
 from lichsim.analysis.figures.panels import chart_of, panels_of
 from lichsim.analysis.files import figure_bytes
+from lichsim.analysis.questions import Questions
 from lichsim.analysis.report.command import EXPERIMENT_FILE, reproduction, selection_flags
 from lichsim.analysis.report.findings import findings
 from lichsim.analysis.sides import is_competitive, mixes_entrants, sides_of
 from lichsim.analysis.skills import SKILL_COLUMNS
 from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
 from lichsim.analysis.summary import summarise
-from lichsim.analysis.words import ASSUMED_MARK, counted, without_controls
+from lichsim.analysis.words import ASSUMED_MARK, counted, group_in_words, without_controls
+from lichsim.core.game import Outcome
 
 MOST_FIGURES, MOST_ROWS, MOST_VARIANTS = 12, 1500, 3
 _WIDE_INCHES = 7.5
@@ -85,7 +90,7 @@ def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]
     tables = ["lineup"] * mixes_entrants(whole.source, [])
     if whole.source.cells["variant"].nunique() > 1:
         within = [*SKILL_COLUMNS, *whole.levels, *tables]
-        yield "Does the variant matter?", partial(whole.compare, "variant", None, within, DEFAULT_MARGIN, ("", ""))
+        yield "Does the variant matter?", partial(whole.compare, "variant", None, within, MARGIN, ("", ""))
         if "sweep" in whole.kinds:
             yield "How does the win rate respond?", partial(whole.ask, "sweep", tables)
     questions = Questions(_first_variant(whole.source)) if _has_many_variants(whole.source) else whole
@@ -101,7 +106,7 @@ def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]
     for column, name in zip(SKILL_COLUMNS, ("the policy", "making mistakes"), strict=True):
         if source.cells[column].nunique() > 1:
             within = [other for other in PLAYER_COLUMNS if other != column] + questions.levels + tables
-            yield f"Does {name} matter?", partial(questions.compare, column, None, within, DEFAULT_MARGIN, ("", ""))
+            yield f"Does {name} matter?", partial(questions.compare, column, None, within, MARGIN, ("", ""))
     if source.cells["lineup"].nunique() > 1 and source.guide.heroes and not is_competitive(source):
         yield "Which lineup is best?", partial(ask, "lineups")
         yield "Is a hero too strong or useless?", partial(ask, "heroes")
@@ -123,7 +128,7 @@ def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]
 def _lead(questions: Questions) -> dict[str, Any]:
     """The group that headlines speak of: the best player, the middle player count, and the most even difficulty."""
     questions = Questions(source := _first_variant(questions.source))
-    best = summarise(source, PLAYER_COLUMNS).sort_values("win_rate", kind="stable").iloc[-1]
+    best = summarise(source, PLAYER_COLUMNS).sort_values("win_rate", kind="stable", na_position="first").iloc[-1]
     lead = {name: best[name] for name in PLAYER_COLUMNS}
     lead["players"] = source.cells["players"].sort_values().iloc[len(source.cells) // 2]
     if is_competitive(source):
@@ -131,27 +136,41 @@ def _lead(questions: Questions) -> dict[str, Any]:
         return lead | {name: source.cells[name].iloc[0] for name in PLAYER_COLUMNS}
     rates = questions.ask("difficulty").table
     own = rates[(rates[PLAYER_COLUMNS] == best[PLAYER_COLUMNS]).all(axis=1)]
-    return lead | {axis: own[axis].iloc[int((own["win_rate"] - 0.5).abs().argmin())] for axis in source.axes}
+    return lead | {axis: own[axis].iloc[int((own["win_rate"].fillna(0) - 0.5).abs().argmin())] for axis in source.axes}
 
 
 def _section(question: str, answer: Answer, lead: dict[str, Any]) -> Section:
     def misfit(key: dict[str, Any]) -> list[bool]:
         return [name in key and key[name] != value for name, value in lead.items()]
 
-    drawing, pictures, told = DRAWINGS[answer.kind](answer), [], []
+    drawing = DRAWINGS[answer.kind](answer)
     panels = panels_of(answer, drawing, answer.table)
     nearest = sorted(range(len(panels)), key=lambda number: misfit(panels[number][0]))[:MOST_FIGURES]
-    for _, rows in (panels[number] for number in sorted(nearest)):
-        svg = figure_bytes(chart_of(answer, drawing, rows), "svg")
-        told += (sentences := findings(answer, rows))
-        caption = [sentence for _, sentence in sentences]
-        pictures.append(
-            Picture(drawing.title, base64.b64encode(svg).decode(), caption, drawing.inches[0] > _WIDE_INCHES)
+    told = {number: findings(answer, panels[number][1]) for number in sorted(nearest)}
+    headline = min(itertools.chain(*told.values()), key=lambda finding: (not finding.is_answer, misfit(finding.key)))
+    if not headline.is_answer:
+        raise UnanswerableError(f"For {headline.sentence}" if group_in_words(headline.key) else headline.sentence)
+    pictures = [
+        Picture(
+            drawing.title,
+            base64.b64encode(figure_bytes(chart_of(answer, drawing, panels[number][1]), "svg")).decode(),
+            [finding.sentence for finding in own],
+            drawing.inches[0] > _WIDE_INCHES,
         )
-    headline = min(told, key=lambda finding: misfit(finding[0]))[1]
-    return Section(
-        question, headline, answer.caveats.sentences, pictures, len(panels) - len(pictures), Table.of(answer.table)
-    )
+        for number, own in told.items()
+        if any(finding.is_answer for finding in own)
+    ]
+    left_out = len(panels) - len(pictures)
+    return Section(question, headline.sentence, answer.caveats.sentences, pictures, left_out, Table.of(answer.table))
+
+
+def _new_caveats(sections: list[Section], said: list[str]) -> list[list[str]]:
+    """Return each section's caveats, less those already said. The list of findings would drown in repeats."""
+    seen, fresh = set(said), []
+    for section in sections:
+        fresh.append([caveat for caveat in section.caveats if caveat not in seen])
+        seen.update(section.caveats)
+    return fresh
 
 
 def _scope(source: Source) -> list[str]:
@@ -183,6 +202,7 @@ def render(questions: Questions) -> str:
             sections.append(_section(question, ask(), lead))
         except UnanswerableError as reason:
             unanswered.append((question, str(reason)))
+    capped = capped_notes(source.count(source.cells, Outcome.CAPPED), int(source.cells["games"].sum()))
     command, experiment = reproduction(source.manifest)
     script = _asset("sort.js")
     templates = jinja2.Environment(
@@ -191,7 +211,9 @@ def render(questions: Questions) -> str:
     page = templates.from_string(_asset("page.html")).render(
         manifest=source.manifest,
         scope=_scope(source),
+        capped=capped,
         sections=sections,
+        new_caveats=_new_caveats(sections, capped),
         unanswered=unanswered,
         cells=Table.of(summarise(source, source.manifest.cell_columns)),
         is_competitive=is_competitive(source),

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from lichsim.core.guide import Guide, Piece, Tension
+from lichsim.core.guide import CountedAbility, Guide, Piece, Tension
 from lichsim.core.provenance import standings
-from lichsim.games.lich_king.codes import Cause
+from lichsim.games.lich_king.codes import Cause, Source
 from lichsim.games.lich_king.columns import cause_column
 from lichsim.games.lich_king.content import Bearer, Content
 
@@ -38,5 +38,16 @@ def guide_to(title: str, content: Content) -> Guide:
         causes={cause_column(cause): cause.name.lower().replace("_", " ") for cause in Cause},
         other_names={key: [hero.name] for key, hero in content.heroes.items()}
         | {key: list(difficulty.also_called) for key, difficulty in content.difficulties.items()},
+        difficulties=sorted(content.difficulties, key=lambda key: content.difficulties[key].piles),
+        abilities=[
+            CountedAbility(
+                name=placed.name if placed.source != Source.HERO else placed.ability.name or placed.key,
+                column=placed.column,
+                path=list(placed.keys),
+                hero=placed.bearer_key if placed.source == Source.HERO else None,
+            )
+            for placed in content.abilities
+            if placed.column
+        ],
         progress_column="quests_done",
     )

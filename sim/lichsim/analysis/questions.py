@@ -5,16 +5,18 @@ from __future__ import annotations
 import functools
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
-from lichsim.analysis import compare
+from lichsim.analysis import compare, matching
+from lichsim.analysis.answer import BOTH_SIDES, LAID_OUT, Answer
 from lichsim.analysis.cards import card_worth, has_cards, without_blanks
 from lichsim.analysis.causes import causes_of
 from lichsim.analysis.caveats import Caveats
+from lichsim.analysis.claims import Reason
 from lichsim.analysis.course import Course, curves_of_both_sides
+from lichsim.analysis.limits import with_limits
 from lichsim.analysis.lineups import even_field, hero_effects, pair_synergy, rank_lineups
 from lichsim.analysis.race import Race
 from lichsim.analysis.selection import cell_columns_named, plain_columns
@@ -33,38 +35,13 @@ from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
 from lichsim.analysis.standings import Winners, entrant_rates, matchups, seat_rates
 from lichsim.analysis.summary import summarise
 from lichsim.analysis.sweeps import responses, swept_keys
-from lichsim.analysis.words import group_in_words, listed
+from lichsim.analysis.words import group_in_words, some_of
 from lichsim.core.errors import InputError
 from lichsim.core.guide import Track
 from lichsim.core.inputs import share, split_list
 from lichsim.core.names import fold, match
 
 logger = logging.getLogger("lichsim")
-DEFAULT_MARGIN = 0.02
-LAID_OUT, BOTH_SIDES = "laid out", "both sides"
-
-
-@dataclass(frozen=True)
-class Answer:
-    kind: str
-    subject: str
-    """The column that it is about."""
-    table: pd.DataFrame
-    groups: list[str]
-    """The cell columns that it is split by, and perhaps the entrant."""
-    source: Source
-    caveats: Caveats = field(default_factory=Caveats)
-    margin: float = DEFAULT_MARGIN
-    views: pd.DataFrame | None = None
-    """If it is split by entrant, the cells as each entrant sees them."""
-
-    @property
-    def cells(self) -> pd.DataFrame:
-        return self.source.cells if self.views is None else self.views
-
-    def __post_init__(self) -> None:
-        for sentence in self.caveats.sentences:
-            logger.warning("%s", sentence)
 
 
 class Questions:
@@ -132,7 +109,7 @@ class Questions:
         return match(str(kind), names, "kind")
 
     def ask(self, kind: str, by: Any = None) -> Answer:
-        return self.kinds[self.name_of(kind)](cell_columns_named(self.source, by))
+        return _logged(with_limits(self.kinds[self.name_of(kind)](cell_columns_named(self.source, by)), self.whole))
 
     def _rates(self, kind: str, columns: list[str], by: list[str]) -> Answer:
         groups = _groups([name for name in by if name not in columns], columns)
@@ -229,11 +206,11 @@ class Questions:
         except InputError as error:
             raise InputError(f"margin: {error}") from None
         groups, caveats = cell_columns_named(source, within), Caveats()
-        pairings: Iterator[compare.Matchup]
+        pairings: Iterator[matching.Matchup]
         if isinstance(baseline, Source):
-            column, apart = compare.FOLDER, compare.players_apart([source.cells, baseline.cells])
+            column, apart = matching.FOLDER, matching.players_apart([source.cells, baseline.cells])
             groups = list(dict.fromkeys([*apart, *cell_columns_named(source, columns), *groups]))
-            pairings = compare.across_folders(source, baseline, names, groups, caveats)
+            pairings = matching.across_folders(source, baseline, names, groups, caveats)
         elif len(columns) != 1:
             varying = [name for name in source.manifest.cell_columns[1:] if source.cells[name].nunique() > 1]
             raise InputError(
@@ -247,11 +224,15 @@ class Questions:
                 raise InputError(f"{column} is both compared and split by. Take it out of --within.")
             is_of_cells = column in source.manifest.cell_columns
             sides = [cells for _, cells in source.groups([column] * is_of_cells)]
-            groups = list(dict.fromkeys([*compare.players_apart(sides), *groups]))
-            across = compare.across_cells if is_of_cells else compare.across_games
+            groups = list(dict.fromkeys([*matching.players_apart(sides), *groups]))
+            across = matching.across_cells if is_of_cells else matching.across_games
             pairings = across(source, column, baseline, groups, caveats)
-        table = compare.flipped_games(pairings) if flipped else compare.differences(pairings, margin, caveats)
-        if column in (compare.FOLDER, "variant"):
+        table = (
+            compare.flipped_games(pairings, caveats)
+            if flipped
+            else compare.differences(pairings, column, margin, caveats)
+        )
+        if column in (matching.FOLDER, "variant"):
             runs = [source, *([baseline] if isinstance(baseline, Source) else [])]
             for sentence in (
                 [own for run in runs for own in run.manifest.cautions]
@@ -266,20 +247,26 @@ class Questions:
             )
             # The seats name the lineup.
             caveats.sentences += whose_wins(counted, [*groups, "lineup" if column == "seats" else column])
-        return Answer("compare", column, table, groups, source, caveats, margin)
+        return _logged(Answer("compare", column, table, groups, source, caveats, margin))
+
+
+def _logged(answer: Answer) -> Answer:
+    for sentence in answer.caveats.sentences:
+        logger.warning("%s", sentence)
+    return answer
 
 
 def _idle(table: pd.DataFrame, column: str) -> list[str]:
     if column != "variant" or "flipped_to_win" not in table:
         return []
     flips = (table["flipped_to_win"] + table["flipped_to_loss"]).fillna(1).groupby(table[column], sort=False).sum()
-    idle = [str(name) for name in flips.index[flips == 0]]
+    # With no flips, a lopsided game or a few games are explanation enough, and have notes of their own.
+    explained = set(table.loc[~table["reason"].isin(["", Reason.CHANCE, Reason.UNUSED]), column])
+    idle = [str(name) for name in flips.index[flips == 0] if name not in explained]
     advice = (
         "The change may touch nothing at the tables that both sides played. To judge a new hero, use `lichsim balance`."
     )
-    return [f"No game's result changed with {listed([*idle[:5], *['others'] * (len(idle) > 5)])}. {advice}"] * bool(
-        idle
-    )
+    return [f"No game's result changed with {some_of(idle, 5)}. {advice}"] * bool(idle)
 
 
 def _disputes(table: pd.DataFrame, column: str, groups: list[str]) -> list[str]:

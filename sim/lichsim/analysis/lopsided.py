@@ -1,0 +1,101 @@
+"""When nearly every game is won or lost, say so, and say where a difference would show."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+
+from lichsim.analysis.claims import Reason, lopsided
+from lichsim.analysis.report.command import reproduction, selection_flags
+from lichsim.analysis.sides import is_competitive
+from lichsim.analysis.skills import SKILL_COLUMNS, skill_on_level
+from lichsim.analysis.source import Source
+from lichsim.analysis.words import some_of
+
+_MOST_NAMED = 2
+_SOME_MISTAKES = 0.2
+_HOPELESS = 0.005
+"""A policy that wins less than this will seldom do better on an easier difficulty."""
+
+
+def lopsided_notes(
+    source: Source, groups: Iterable[tuple[Reason | None, pd.DataFrame]], compared: Collection[str] = ()
+) -> Iterator[str]:
+    """Yield a note for the groups of cells at the ceiling, and one for those at the floor.
+
+    The advice never changes the `compared` columns, since they are what the question is about.
+    """
+    every = list(groups)
+    for reason, outcome in ((Reason.CEILING, "won"), (Reason.FLOOR, "lost")):
+        if own := [cells for found, cells in every if found == reason]:
+            cells = source.cells.loc[sorted({cell for group in own for cell in group.index})]
+            settings = cells.drop_duplicates([*SKILL_COLUMNS, *source.axes]).to_dict("records")
+            who = some_of([skill_on_level(setting, source.axes) for setting in settings], _MOST_NAMED)
+            advice = _advice(source, cells, reason, compared)
+            yield f"Nearly every game is {outcome} with {who}, so a difference has no room to show there. {advice}"
+
+
+def _advice(source: Source, cells: pd.DataFrame, reason: Reason, compared: Collection[str]) -> str:
+    if is_competitive(source):
+        return "It would show against a more even opponent."
+    movable = [name for name in (*SKILL_COLUMNS, *source.axes) if name not in compared]
+    if setting := _played_setting(source, cells, movable):
+        flags = selection_flags({name: [value] for name, value in setting.items()}).strip()
+        where = " and ".join(f"{name} = {value}" for name, value in setting.items())
+        return f"It can show with {flags}." if source.manifest.command == "run" else f"See the rows with {where}."
+    changes = (_harder if reason == Reason.CEILING else _easier)(source, cells, movable)
+    if not changes:
+        return f"It would show with a {'weaker' if reason == Reason.CEILING else 'stronger'} policy."
+    experiment = {key: value for key, value in (source.manifest.experiment | changes).items() if value is not None}
+    command, needs_a_file = reproduction(source.manifest.model_copy(update={"experiment": experiment}))
+    if not needs_a_file and "folder" not in compared:
+        return f"To see it, run: {command}"
+    flags = " ".join(f"--{key} {value}" if value is not None else f"and no --{key}" for key, value in changes.items())
+    runs = "both runs" if "folder" in compared else "the same command"
+    return f"To see it, repeat {runs} with {flags.removeprefix('and ')}, and without the same --out."
+
+
+def _played_setting(source: Source, cells: pd.DataFrame, movable: list[str]) -> dict[str, Any]:
+    """Find where else in the run these lineups play an even game, keeping to the same player if that can be done."""
+    run = source if len(source.chosen) == len(source.manifest.cells) else Source(source.manifest, source.parts)
+    alike = run.cells
+    for name in ("lineup", "variant", *SKILL_COLUMNS, *source.axes):
+        alike = alike if name in movable else alike[alike[name].isin(cells[name].unique())]
+    varying = [name for name in movable if alike[name].nunique() > 1]
+    rates = [(setting, run.rate_of(own)) for setting, own in run.groups(varying, alike)] if varying else []
+
+    def distance(setting: Mapping[str, Any], rate: float) -> tuple[bool, float]:
+        is_another_player = any(setting[name] not in set(cells[name]) for name in SKILL_COLUMNS if name in setting)
+        return is_another_player, abs(rate - 0.5)
+
+    even = [(setting, rate) for setting, rate in rates if not pd.isna(rate) and not lopsided(rate)]
+    return min(even, key=lambda found: distance(*found))[0] if even else {}
+
+
+def _harder(source: Source, cells: pd.DataFrame, movable: list[str]) -> dict[str, Any]:
+    for axis in (name for name in source.axes[:1] if name in movable):
+        levels = source.guide.difficulties
+        if levels and levels[-1] not in set(cells[axis]):
+            return {axis: levels[-1]}
+        if not levels and len(set(source.cells[axis])) == 1:
+            return {axis: "all"}
+    if "mistakes" in movable and (mistakes := cells["mistakes"].max()) < 1:
+        return {"mistakes": min(1.0, max(_SOME_MISTAKES, 2 * float(mistakes)))}
+    return {}
+
+
+def _easier(source: Source, cells: pd.DataFrame, movable: list[str]) -> dict[str, Any]:
+    if "mistakes" in movable and cells["mistakes"].max() > 0:
+        return {"mistakes": 0}
+    levels, axes = source.guide.difficulties, [name for name in source.axes[:1] if name in movable]
+    is_named = "policy" in movable and "policy" in source.manifest.experiment
+    if is_named and not source.rate_of(cells) > _HOPELESS:
+        return {"policy": None, **dict.fromkeys(axes, "all")}
+    for axis in axes:
+        places = [levels.index(level) for level in cells[axis].unique() if level in levels]
+        if places and min(places) > 0:
+            # One step easier is often still near the floor, and the easiest may be at the ceiling.
+            return {axis: levels[max(0, min(places) - 2)]}
+        if not places:
+            return {axis: "all"}
+    return {}

@@ -1,0 +1,105 @@
+"""From the games of `sensitivity` to its table, the ranks of the knobs, and its sentences."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lichsim.analysis.claims import Reason, p_above, p_below, possible_ranks
+from lichsim.analysis.contrasts import contrast
+from lichsim.analysis.differences import Comparison, judged, notes_on, resolution_in_words
+from lichsim.analysis.intervals import Array
+from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
+from lichsim.analysis.source import Source
+from lichsim.analysis.words import percent, points, some_of
+from lichsim.store.manifest import BASE_VARIANT
+from lichsim.studies.design import Skill, capped_words, cells_by
+from lichsim.studies.pairs import end_to_end, paired
+
+_MOST_NAMED = 3
+
+
+def judge_steps(
+    source: Source, steps: Mapping[str, Mapping[str, Any]], skills: Sequence[Skill], shares_a_level: bool
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return a row for each step at each skill level, and the findings. `steps` has each variant's own columns."""
+    columns = [*SKILL_COLUMNS, *source.axes]
+    cells = cells_by(source, [*columns, "variant"])
+    settings = sorted(cells_by(source, columns), key=lambda own: skills.index(Skill(*own[: len(SKILL_COLUMNS)])))
+    panels, contests = [], []
+    for setting in settings:
+        key, base = dict(zip(columns, setting, strict=True)), cells[*setting, BASE_VARIANT]
+        played = [name for name in steps if (*setting, name) in cells]
+        if played:
+            panels.append(
+                _largest_first([paired(source, {**key, **steps[own]}, cells[*setting, own], base) for own in played])
+            )
+            contests.append(_p_of_mattering_more(source, panels[-1], base))
+    comparisons = [row for panel in panels for row in panel]
+    table = judged(comparisons)
+    ranks = [
+        (best[_knobs_of(panel).index(row.key["knob"])], worst[_knobs_of(panel).index(row.key["knob"])])
+        for panel, (best, worst) in zip(panels, possible_ranks(contests), strict=True)
+        for row in panel
+    ]
+    table[["rank", "worst_rank"]] = ranks
+    table["disagree"] = disagreement(table, ["knob", "step", *source.axes * shares_a_level])
+    findings = [
+        *(_finding(rows, source.axes, len(table)) for _, rows in table.groupby(columns, sort=False)),
+        *disagreement_in_words(list(table.loc[table["disagree"], "knob"])),
+        *capped_words(source),
+        *notes_on(source, comparisons, table),
+    ]
+    return table, findings
+
+
+def _knobs_of(rows: Sequence[Comparison]) -> list[str]:
+    return list(dict.fromkeys(row.key["knob"] for row in rows))
+
+
+def _largest_first(rows: list[Comparison]) -> list[Comparison]:
+    reach: dict[str, float] = {}
+    for row in rows:
+        reach[row.key["knob"]] = max(reach.get(row.key["knob"], 0), abs(row.evidence.difference.value))
+    return sorted(rows, key=lambda row: (-reach[row.key["knob"]], row.key["knob"]))
+
+
+def _p_of_mattering_more(source: Source, rows: Sequence[Comparison], base: list[int]) -> Array:
+    """Return, for each pair of knobs, the p-value of the claim that the first moves the win rate further.
+
+    One knob matters more than another if one of its steps does more, either way, than each step of the other.
+    """
+    baseline, deal = end_to_end(source, base)
+    series = [baseline, *(end_to_end(source, row.cells.index.tolist())[0] for row in rows)]
+    effects = contrast(series, np.column_stack([np.full(len(rows), -1.0), np.eye(len(rows))]), deal)
+    gaps, sums = effects.pairwise(), effects.pairwise(sign=1)
+    # |a| > |b| exactly when a - b and a + b have the same sign.
+    is_larger = np.minimum(np.maximum(p_above(gaps), p_above(sums)), np.maximum(p_below(gaps), p_below(sums)))
+    is_unused = np.array([bool(row.evidence.unused) for row in rows])
+    is_larger[is_unused] = is_larger[:, is_unused] = 1
+    steps = [[place for place, row in enumerate(rows) if row.key["knob"] == knob] for knob in _knobs_of(rows)]
+    than_all = np.column_stack([is_larger[:, own].max(axis=1) for own in steps])
+    return np.array([len(own) * than_all[own].min(axis=0) for own in steps])
+
+
+def _finding(rows: pd.DataFrame, axes: Sequence[str], family_size: int) -> str:
+    first = rows.iloc[0]
+    opening = f"{skill_on_level(first.to_dict(), axes)} wins {percent(first['baseline_rate'])}."
+    clear = rows[rows["verdict"].isin(["easier", "harder"])]
+    clear = clear.sort_values("difference", key=abs, ascending=False, kind="stable").drop_duplicates("knob")
+    if clear.empty and not rows["reason"].isin(["", Reason.CHANCE]).any():
+        return f"{opening} No step gets a verdict: {', '.join(rows['reason'].unique())}."
+    if clear.empty:
+        more = f" {resolution_in_words(rows, family_size)}" * bool((rows["reason"] == Reason.CHANCE).any())
+        return f"{opening} No step is clearly easier or harder.{more}"
+    moves = [
+        f"{row['knob']} from {row['from']} to {row['to']} ({points(row['difference'])})" for _, row in clear.iterrows()
+    ]
+    told = f"{opening} Clear effects, in points: {some_of(moves, _MOST_NAMED)}."
+    leaders = list(rows.loc[rows["rank"] == 1, "knob"].unique())
+    if rows["knob"].nunique() == 1:
+        return told
+    if len(leaders) == 1 and (rows["worst_rank"] == 1).any():
+        return f"{told} {leaders[0]} matters most."
+    return f"{told} Tied for mattering most: {some_of(leaders, _MOST_NAMED)}." if len(leaders) > 1 else told
