@@ -36,6 +36,7 @@ bench: .venv/.development
 	$(BIN)/python benchmarks/wow_adventure.py
 	$(BIN)/python benchmarks/abilities.py
 	$(BIN)/python benchmarks/pairing.py
+	$(BIN)/python benchmarks/claims.py
 	$(BIN)/python benchmarks/tuning.py
 	$(BIN)/python benchmarks/streaming.py
 

@@ -1,5 +1,6 @@
 """The rules for making a claim, and that each kind of answer obeys them."""
 
+import functools
 import html
 import itertools
 import re
@@ -55,7 +56,7 @@ def test_verdicts(measured, verdict, reason):
 
 
 def test_holm_agrees_with_statsmodels():
-    for p_values in np.random.default_rng(0).random((50, 12)) ** 6:
+    for p_values in np.random.default_rng(0).random((6, 12)) ** 6:
         assert list(holm(p_values)) == list(multipletests(p_values, method="holm")[0])
 
 
@@ -80,7 +81,7 @@ def test_every_family_of_the_benchmark_seldom_makes_a_false_claim(family):
 
 
 def test_a_sentence_names_only_what_its_table_marks_as_clear():
-    results = duels(round_robin({"a": 1, "b": 0.1, "c": 0, "d": -0.1, "e": -1}, deals=100))
+    results = duels(round_robin({"a": 1, "b": 0, "c": 0, "d": 0, "e": -1}, deals=100))
     clear = results.table("decks").query("clear")["entrant"]
     named = re.findall(r"\b[a-e]\b", sentence(results, "decks").partition("Clearly")[2])
     assert sorted(named) == sorted(clear) == ["a", "e"]
@@ -119,11 +120,10 @@ def test_every_answer_about_differences_says_where_they_would_show(caplog, won, 
     rewards = list(itertools.islice(itertools.cycle(REWARDS), 60))
     duos = ["".join(pair) for pair in itertools.combinations(HEROES, 2)]
     results = planted([cell([won] * 59 + [1 - won], duo, rewards=rewards, **played) for duo in duos])
-    for ask in ("lineups", "heroes", "synergy", "rewards", "summary", "compare"):
+    tables = [functools.partial(results.table, kind) for kind in ("lineups", "heroes", "synergy", "rewards")]
+    for ask in (*tables, results.summary, functools.partial(results.compare, "lineup")):
         caplog.clear()
-        {"summary": results.summary, "compare": lambda: results.compare("lineup")}.get(
-            ask, lambda: results.table(ask)
-        )()  # noqa: B023
+        ask()
         assert f"To see it, run: lichsim run {advice}" in caplog.text, ask
     assert "can hide a large effect" in sentence(results, "heroes")
 

@@ -3,7 +3,6 @@ import pytest
 from statsmodels.regression.linear_model import OLS
 
 import lichsim
-
 from tests.analysis.planted import cell, coverage, games_sharing_luck, planted
 
 

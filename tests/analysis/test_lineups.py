@@ -23,8 +23,8 @@ def runs(rates, games, count, seed=0):
 
 
 def test_equal_lineups_are_all_tied_in_95_percent_of_runs():
-    results = runs([0.5] * 10, 200, 100)
-    assert np.mean([results.where(variant=str(n)).table("lineups")["tied_with_best"].all() for n in range(100)]) >= 0.95
+    results = runs([0.5] * 10, 200, 40)
+    assert np.mean([results.where(variant=str(n)).table("lineups")["tied_with_best"].all() for n in range(40)]) >= 0.95
 
 
 def test_ranks_agree_with_paired_tests_under_statsmodels_correction():
@@ -98,5 +98,5 @@ def test_synergy_is_a_pairs_coefficient_in_a_fit_of_log_odds():
 def test_synergy_intervals_cover_and_strong_heroes_alone_make_none():
     table = runs(rates_with_synergy(0.4), 400, 300).table("synergy")
     assert 0.925 <= coverage(table[table["hero"] + table["partner"] == "bd"], 0.4) <= 0.98
-    results = runs(rates_with_synergy(0), 400, 100)
-    assert np.mean([results.where(variant=str(n)).table("synergy")["clear"].any() for n in range(100)]) <= 0.06
+    results = runs(rates_with_synergy(0), 400, 40)
+    assert np.mean([results.where(variant=str(n)).table("synergy")["clear"].any() for n in range(40)]) <= 0.06

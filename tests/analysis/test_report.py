@@ -58,7 +58,7 @@ def test_policies_by_difficulty_are_reproduced_through_a_file(cli, tmp_path):
 
 
 def test_a_competitive_game_gets_a_report(cli):
-    results = lichsim.run(game="tricks", seat_policy="heuristic,random", games=50)
+    results = lichsim.run(game="tricks", seat_policy="heuristic,random", games=150)
     page = results.report("tricks.html").read_text(encoding="utf-8")
     assert "the median win ends with lead at" in page
     assert reproduced(cli, page).equals(results.games)

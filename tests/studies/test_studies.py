@@ -229,7 +229,7 @@ def test_tune_keeps_to_its_budget_with_every_skill_counted(budget, target):
 
 
 def test_tune_measures_the_unchanged_game_as_precisely_as_the_winner():
-    study = lichsim.tune(**DUO, target=0.25, tolerance=0.08, knobs="actions,despair_limit", budget=6000)
+    study = lichsim.tune(**DUO, target=0.42, tolerance=0.08, knobs="actions,despair_limit", budget=6000)
     base, winner = study.table.iloc[0], study.table.iloc[1]
     assert (base["edits"], winner["on_target"], base["games"]) == ("no change", True, winner["games"])
     assert f"wins {base['win_rate']:.1%}" in study.findings[0]

@@ -66,6 +66,18 @@ def test_a_target_out_of_reach_is_given_up_early_with_the_nearest_edit():
     assert (is_hopeful, search.hits(), nearest[:3], search.games < 40_000) == (False, [], (-1, -1, 1), True)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_knob_that_acts_only_far_from_its_value_is_found(seed):
+    rng = np.random.default_rng(seed)
+
+    def play(batches):
+        return [Rate.of(rng.binomial(games, 0.66 * min(1, (100 + step) / 40)), games) for (step,), games in batches]
+
+    search = Search([range(-99, 21)], lambda edit: True, play, 0.4, 0.06, 400)
+    search.run(120_000, 1000, play)
+    assert -81 <= search.hits()[0][0] <= -71
+
+
 def test_too_few_games_are_not_taken_for_a_target_out_of_reach():
     search, is_hopeful = searched(0.37, 0, budget=500)
     assert (is_hopeful, search.games <= 500) == (True, True)

@@ -45,7 +45,10 @@ def _few_games_notes(answer: Answer, groups: list[tuple[dict[str, object], pd.Da
         where = f" with {some_of([f'({group_in_words(key)})' for key in thin], _MOST_NAMED)}" * (
             len(thin) < len(groups)
         )
-        yield f"Fewer than {FEWEST_GAMES} different deals were {what}{where}, which is too few for a finding."
+        yield (
+            f"Fewer than {FEWEST_GAMES} games were {what}{where}, counting those with the same cards and dice as one. "
+            "That is too few for a finding."
+        )
 
 
 def _lopsided_notes(answer: Answer) -> Iterator[str]:

@@ -25,8 +25,10 @@ _BASE, _MIRRORED, _FLOOR = 4.0, 0.3, 0.12
 _BEND, _INTERACTION, _QUIRK = 0.35, 0.2, 0.1
 """As shares of effects: of a later step, of two knobs together, and of what one edit shares with no other."""
 SHORTLIST, _AT_ONCE, _BEAM = 3, 4, 60
+_NEAR = 3
+"""Up to this many steps, a knob's first step is a fair guide to the rest."""
 _SEARCH_SHARE = 0.6
-"""Of the games that are left. The rest are kept for confirming."""
+"""The share of the remaining budget that is spent on searching. The rest confirms the winner."""
 _SURE, _WORTH_TRYING = 0.9, 0.04
 """Chances of being on target."""
 
@@ -157,6 +159,12 @@ class Search:
                 if abs(further) > abs(steps) and further in reach:
                     yield (*edit[:knob], further, *edit[knob + 1 :])
 
+    def _far_ends(self) -> Iterable[Edit]:
+        """Yield the ends of wide ranges. A supply, for one, does nothing near its value and much far from it."""
+        for knob, reach in enumerate(self.reach):
+            for end in (own for own in (reach[0], reach[-1]) if abs(own) > _NEAR):
+                yield (*self.unchanged[:knob], end, *self.unchanged[knob + 1 :])
+
     def _ranked(self, threshold: float) -> tuple[list[Edit], Array, bool]:
         """The smallest playable edits with that chance, likeliest first; failing that, those nearest to the target."""
         predict, goal = self.predictor(), logit(self.target)
@@ -196,6 +204,8 @@ class Search:
             return unseen
         if not are_hopeful:
             edits, chances, are_hopeful = self._ranked(_WORTH_TRYING)
+        if not are_hopeful and (unseen := [own for own in self._far_ends() if own not in self.counts]):
+            return unseen
         if not are_hopeful:
             return [edit for edit in edits if self.counts.get(edit, (0, 0))[1] < 2 * self.batch]
         return [

@@ -1,5 +1,6 @@
 """The command that plays a run again."""
 
+import re
 import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -26,7 +27,8 @@ def _as_flags(key: str, table: Mapping[str, Any]) -> list[str] | None:
     if key == "variants" and all(isinstance(file, str) for file in table.values()):
         return [f"{name}={file}" for name, file in table.items()]
     lists = {name: value if key == "sweep" else [value] for name, value in table.items()}
-    if key in ("set", "sweep") and all(type(item) is int for values in lists.values() for item in values):
+    is_plain = all(re.fullmatch(r"[\w-]+", str(item)) for values in lists.values() for item in values)
+    if key in ("set", "sweep") and is_plain:
         return [f"{name}={','.join(map(str, values))}" for name, values in lists.items()]
     return None
 
