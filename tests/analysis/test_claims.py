@@ -135,6 +135,13 @@ def test_the_advice_points_to_games_that_were_already_played(caplog):
     assert "It can show with --where difficulty=normal." in caplog.text
 
 
+def test_a_lopsided_pool_names_only_the_difficulties_that_are(caplog):
+    rates = {"easy": [1] * 60, "normal": [1] * 60, "hard": [1] * 48 + [0] * 12}
+    planted([cell(won, duo, level) for level, won in rates.items() for duo in ("ab", "ac")]).table("lineups")
+    assert "won with p on easy and p on normal, so" in caplog.text
+    assert "--where difficulty=hard" in caplog.text
+
+
 def test_capped_games_are_left_out_of_a_rate_and_the_interval_allows_for_any_result(caplog):
     row = planted([cell([1] * 30 + [0] * 10 + [2] * 60)]).summary().iloc[0]
     low, high = (binomtest(wins, 100).proportion_ci(method="wilson") for wins in (30, 90))

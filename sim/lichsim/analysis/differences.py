@@ -9,7 +9,16 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from lichsim.analysis.caveats import FEW_GAMES
-from lichsim.analysis.claims import MARGIN, Evidence, Reason, has_enough_games, judge, lopsided, size_that_would_show
+from lichsim.analysis.claims import (
+    MARGIN,
+    Evidence,
+    Reason,
+    hangs_on_capped_games,
+    has_enough_games,
+    judge,
+    lopsided,
+    size_that_would_show,
+)
 from lichsim.analysis.lopsided import lopsided_notes
 from lichsim.analysis.source import Source, plain
 from lichsim.analysis.words import some_of
@@ -72,7 +81,11 @@ def notes_on(
             f"There is no verdict where the bot never, or almost never, used {some_of(unused, _MOST_NAMED)}. "
             "Either the chance did not come up at these tables, or the bot does not see its worth."
         )
-    extremes = [(lopsided(own.evidence.rate, own.evidence.baseline_rate), own.cells) for own in tested]
+    extremes = [
+        (lopsided(own.evidence.rate, own.evidence.baseline_rate), own.cells)
+        for own in tested
+        if not hangs_on_capped_games(own.evidence.difference)
+    ]
     yield from lopsided_notes(source, extremes, compared)
     if ((table["reason"] == Reason.CHANCE) & ((table["ci_low"] > 0) | (table["ci_high"] < 0))).any():
         yield (

@@ -32,7 +32,7 @@ def with_limits(answer: Answer, whole: Source) -> Answer:
     counted = whole if answer.kind == "cards" else source
     notes = capped_notes(counted.count(counted.cells, Outcome.CAPPED), int(counted.cells["games"].sum()))
     if notes and answer.kind in _BY_TURN:
-        notes.append("A capped game counts here up to the turn at which it was stopped, so the truth is longer.")
+        notes.append("A capped game counts here only up to the turn at which it was stopped.")
     answer.caveats.add(*notes, *_few_games_notes(answer, groups), *_lopsided_notes(answer))
     return dataclasses.replace(answer, table=table)
 
@@ -59,7 +59,14 @@ def _lopsided_notes(answer: Answer) -> Iterator[str]:
     elif answer.kind in _ABOUT_DIFFERENCES:
         compared = {"players": "players", "sweep": "variant"}.get(answer.kind)
         groups = [
-            (cells, [source.rate_of(own) for _, own in source.groups([compared] if compared else [], cells)])
+            (
+                cells,
+                [
+                    rate
+                    for _, own in source.groups([compared] if compared else [], cells)
+                    for rate in source.rate_bounds(own)
+                ],
+            )
             for _, cells in source.groups([name for name in answer.groups if name != compared])
         ]
     else:

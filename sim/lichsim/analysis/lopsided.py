@@ -29,7 +29,10 @@ def lopsided_notes(
     for reason, outcome in ((Reason.CEILING, "won"), (Reason.FLOOR, "lost")):
         if own := [cells for found, cells in every if found == reason]:
             cells = source.cells.loc[sorted({cell for group in own for cell in group.index})]
-            settings = cells.drop_duplicates([*SKILL_COLUMNS, *source.axes]).to_dict("records")
+            # A pool can be lopsided though one of its difficulties is not.
+            every_setting = source.groups([*SKILL_COLUMNS, *source.axes], cells)
+            settings = [key for key, own in every_setting if lopsided(*source.rate_bounds(own)) == reason]
+            settings = settings or [key for key, _ in every_setting]
             who = some_of([skill_on_level(setting, source.axes) for setting in settings], _MOST_NAMED)
             advice = _advice(source, cells, reason, compared)
             yield f"Nearly every game is {outcome} with {who}, so a difference has no room to show there. {advice}"
@@ -62,13 +65,13 @@ def _played_setting(source: Source, cells: pd.DataFrame, movable: list[str]) -> 
     for name in ("lineup", "variant", *SKILL_COLUMNS, *source.axes):
         alike = alike if name in movable else alike[alike[name].isin(cells[name].unique())]
     varying = [name for name in movable if alike[name].nunique() > 1]
-    rates = [(setting, run.rate_of(own)) for setting, own in run.groups(varying, alike)] if varying else []
+    rates = [(setting, run.rate_bounds(own)[0]) for setting, own in run.groups(varying, alike)] if varying else []
 
     def distance(setting: Mapping[str, Any], rate: float) -> tuple[bool, float]:
         is_another_player = any(setting[name] not in set(cells[name]) for name in SKILL_COLUMNS if name in setting)
         return is_another_player, abs(rate - 0.5)
 
-    even = [(setting, rate) for setting, rate in rates if not pd.isna(rate) and not lopsided(rate)]
+    even = [(setting, rate) for setting, rate in rates if not lopsided(rate)]
     return min(even, key=lambda found: distance(*found))[0] if even else {}
 
 
@@ -89,7 +92,7 @@ def _easier(source: Source, cells: pd.DataFrame, movable: list[str]) -> dict[str
         return {"mistakes": 0}
     levels, axes = source.guide.difficulties, [name for name in source.axes[:1] if name in movable]
     is_named = "policy" in movable and "policy" in source.manifest.experiment
-    if is_named and not source.rate_of(cells) > _HOPELESS:
+    if is_named and source.rate_bounds(cells)[1] < _HOPELESS:
         return {"policy": None, **dict.fromkeys(axes, "all")}
     for axis in axes:
         places = [levels.index(level) for level in cells[axis].unique() if level in levels]

@@ -140,12 +140,11 @@ class Source:
             self._totals[column] = totals
         return self._totals[column]
 
-    def rate_of(self, cells: pd.DataFrame) -> float:
-        """Return the mean win rate of these cells' finished games, or NaN if they have none."""
+    def rate_bounds(self, cells: pd.DataFrame) -> tuple[float, float]:
+        """Return the mean win rate of these cells with every capped game lost, and with every one won."""
         counts = self.outcome_counts[cells.index]
-        finished = counts.sum(axis=1) - counts[:, Outcome.CAPPED]
-        rates = counts[finished > 0, Outcome.WIN] / finished[finished > 0]
-        return float(rates.mean()) if len(rates) else np.nan
+        shares = (counts / counts.sum(axis=1, keepdims=True)).mean(axis=0)
+        return float(shares[Outcome.WIN]), float(shares[Outcome.WIN] + shares[Outcome.CAPPED])
 
     def separate_games(self, cells: pd.DataFrame, outcome: Outcome | None = None) -> int:
         """Count the games of these cells, or those that ended one way. Games that share their luck count as one.

@@ -109,8 +109,10 @@ def summary_notes(source: Source, summary: pd.DataFrame) -> Iterator[str]:
     """Yield what a reader of these rows must know: that games were capped, or that no row can stand out."""
     yield from capped_notes(int(summary["capped"].sum()), int(summary["games"].sum()))
     if len(summary) > 1 and not is_competitive(source) and has_enough_games(source.cells["games"].min()):
-        groups = source.groups([*PLAYER_COLUMNS, *source.axes])
-        yield from lopsided_notes(source, [(lopsided(*(source.rate_of(cells) for _, cells in groups)), source.cells)])
+        rates = [
+            rate for _, cells in source.groups([*PLAYER_COLUMNS, *source.axes]) for rate in source.rate_bounds(cells)
+        ]
+        yield from lopsided_notes(source, [(lopsided(*rates), source.cells)])
 
 
 def kept_apart(source: Source, by: Sequence[str]) -> list[str]:

@@ -63,7 +63,7 @@ def _difficulty(answer: Answer, rows: list[Row]) -> str:
 def _nothing_clear(answer: Answer, rows: list[Row], sentence: str) -> str:
     """Follow a sentence which says that no row stands out with what could have hidden an effect."""
     table = pd.DataFrame(rows)
-    if extreme := lopsided(answer.source.rate_of(answer.cells_behind(table))):
+    if extreme := lopsided(*answer.source.rate_bounds(answer.cells_behind(table))):
         outcome = "won" if extreme == Reason.CEILING else "lost"
         return f"{sentence} Nearly every game is {outcome}, which can hide a large effect."
     if "effect" in table:

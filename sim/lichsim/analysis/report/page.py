@@ -16,7 +16,7 @@ import pandas as pd
 from lichsim.analysis.answer import Answer
 from lichsim.analysis.cards import blanks_in, without_blanks
 from lichsim.analysis.caveats import capped_notes
-from lichsim.analysis.claims import MARGIN
+from lichsim.analysis.claims import MARGIN, lopsided
 from lichsim.analysis.display import Column, columns_of
 from lichsim.analysis.figures import DRAWINGS
 from lichsim.analysis.figures.panels import chart_of, panels_of
@@ -126,17 +126,21 @@ def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]
 
 
 def _lead(questions: Questions) -> dict[str, Any]:
-    """The group that headlines speak of: the best player, the middle player count, and the most even difficulty."""
-    questions = Questions(source := _first_variant(questions.source))
-    best = summarise(source, PLAYER_COLUMNS).sort_values("win_rate", kind="stable", na_position="first").iloc[-1]
-    lead = {name: best[name] for name in PLAYER_COLUMNS}
-    lead["players"] = source.cells["players"].sort_values().iloc[len(source.cells) // 2]
+    """Return the group that headlines speak of.
+
+    That is the middle player count, and the most even difficulty of the best player for whom a difference can show.
+    """
+    source = _first_variant(questions.source)
+    lead = {"players": source.cells["players"].sort_values().iloc[len(source.cells) // 2]}
     if is_competitive(source):
         # No policy is the best where all seats play it.
-        return lead | {name: source.cells[name].iloc[0] for name in PLAYER_COLUMNS}
-    rates = questions.ask("difficulty").table
-    own = rates[(rates[PLAYER_COLUMNS] == best[PLAYER_COLUMNS]).all(axis=1)]
-    return lead | {axis: own[axis].iloc[int((own["win_rate"].fillna(0) - 0.5).abs().argmin())] for axis in source.axes}
+        return {name: source.cells[name].iloc[0] for name in PLAYER_COLUMNS} | lead
+    candidates = []
+    for player, cells in source.groups(PLAYER_COLUMNS):
+        levels = [(level, source.rate_bounds(own)[0]) for level, own in source.groups(source.axes, cells)]
+        level, rate = min(levels, key=lambda found: abs(found[1] - 0.5))
+        candidates.append(((not lopsided(rate), source.rate_bounds(cells)[0]), player | lead | level))
+    return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
 def _section(question: str, answer: Answer, lead: dict[str, Any]) -> Section:
