@@ -8,6 +8,7 @@ from typing import Any
 from lichsim.core.errors import InputError
 from lichsim.core.game import Game
 from lichsim.core.names import fold
+from lichsim.core.numerals import shown
 from lichsim.core.overlay import MAX_ENTRIES, Layer
 from lichsim.core.paths import KeyPath, dotted, nested, split_path
 from lichsim.core.policies import locate
@@ -20,7 +21,7 @@ def typed_value(text: str) -> Any:
     if not text.startswith(("[", "{", '"', "'")):
         return text
     try:
-        return parse_toml(f"value = {text}", repr(text))["value"]
+        return parse_toml(f"value = {text}", shown(text))["value"]
     except InputError:
         # A shell takes the quotes out of ["a", "b"].
         if text.startswith("[") and text.endswith("]") and not set(text[1:-1]) & set("[{\"'"):
@@ -43,9 +44,13 @@ def assignments(asked: Any) -> dict[str, Any]:
         if not isinstance(item, Mapping):
             key, equals, text = str(item).partition("=")
             if not equals or not text.strip():
-                raise InputError(f"{item!r} gives no value. Write KEY=VALUE, with dots between the parts of the key.")
+                raise InputError(
+                    f"{shown(item)} gives no value. Write KEY=VALUE, with dots between the parts of the key."
+                )
             if re.fullmatch(r"\+ *\d+", text.strip()):
-                raise InputError(f"{item!r} would not add to the value. Write the new value itself, with no plus sign.")
+                raise InputError(
+                    f"{shown(item)} would not add to the value. Write the new value itself, with no plus sign."
+                )
             item = {key: typed_value(text)}
         for path, value in _flat(item, ()):
             folded = tuple(fold(part) or part for part in path)
@@ -58,6 +63,8 @@ def assignments(asked: Any) -> dict[str, Any]:
 
 
 _TOML_LINE = re.compile(r"""\[.*\]$|[\w"'. -]+=""")
+_COUNTED_NAME = re.compile(r"\d+x?\s+[^\W\d][^=]*$")
+"""A line of a list, such as `4 Fire Blast`. Some programs put [sections] and key=value lines above those."""
 
 
 def is_toml(path: Path) -> bool:
@@ -71,6 +78,8 @@ def is_toml(path: Path) -> bool:
         parse_toml(text, path)
     except InputError:
         lines = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#")]
+        if any(line.lower() == "[main]" for line in lines) and any(map(_COUNTED_NAME.match, lines)):
+            return False
         return 2 * sum(bool(_TOML_LINE.match(line)) for line in lines) >= len(lines)
     return True
 

@@ -1,28 +1,47 @@
 """The keys that every game's experiments have."""
 
+import logging
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from lichsim.analysis.precision import games_needed
 from lichsim.batch.content import assignments
 from lichsim.batch.variants import named_variants, swept_values
-from lichsim.core.inputs import Listed, Model, Whole, share
+from lichsim.core.inputs import Model, Whole, share, split_list
+from lichsim.core.numerals import shown
 from lichsim.games import DEFAULT_GAME
 
 DEFAULT_GAMES = 1000
+logger = logging.getLogger("lichsim")
 
 
-def _chance(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError(f"{str(value).lower()} is not a number. Write one from 0 to 1.")
-    return value
+def _chance(value: Any) -> float:
+    # Rounding makes one cell of a computed 0.30000000000000004 and a written 0.3.
+    return abs(round(share(value, 0, 1), 9))
 
 
-def _tidy(chance: float) -> float:
-    """A computed 0.30000000000000004 and a written 0.3 are one cell."""
-    return abs(round(chance, 9))
+def _check_commas(text: str) -> None:
+    """Commas separate chances, so catch one that may be meant as a decimal comma, as in 0,05 or 2,5%."""
+    pair = re.fullmatch(r"(\d{1,3}),(\d{1,9})( ?%)?", text.strip())
+    if not pair or pair[2] == "0":
+        return
+    first, second, percent = pair[1], pair[2], "%" * bool(pair[3])
+    one, is_padded = f"{first}.{second}{percent}", second != str(int(second))
+    if first == "0" and not is_padded and (percent or second == "1"):
+        logger.warning("mistakes: %s is read as two chances, 0 and %s. For one, write %s.", text, second + percent, one)
+    elif first == "0" or percent:
+        two = f"{first}%,{int(second)}%"
+        raise ValueError(f"{shown(text)} could be one chance or two. Write {one} for one, or {two} for two.")
+
+
+def _chances(asked: Any) -> Any:
+    for item in asked if isinstance(asked, list | tuple) else [asked]:
+        if isinstance(item, str):
+            _check_commas(item)
+    return split_list(asked)
 
 
 class SharedSettings(Model):
@@ -40,7 +59,7 @@ class SharedSettings(Model):
     @classmethod
     def _some_jobs(cls, jobs: int | None) -> int | None:
         if jobs == 0:
-            raise ValueError("0 will not do. Give 1 or more, or leave it out to use every core.")
+            raise ValueError("0 is too small. Give 1 or more, or leave it out to use every core.")
         return None if jobs == -1 else jobs
 
     @field_validator("out", mode="before")
@@ -58,9 +77,7 @@ class Settings(SharedSettings):
     policy: Any = []
     seat_policy: Any = []
     mistakes: Annotated[
-        list[Annotated[float, BeforeValidator(_chance), Field(ge=0, le=1), AfterValidator(_tidy)]],
-        Listed,
-        Field(min_length=1),
+        list[Annotated[float, BeforeValidator(_chance)]], BeforeValidator(_chances), Field(min_length=1)
     ] = [0.0]
     games: Annotated[Whole, Field(ge=1, le=10**11)] | None = None
     precision: Annotated[float, BeforeValidator(lambda value: share(value, 0.0001, 0.25))] | None = None

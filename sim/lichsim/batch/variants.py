@@ -16,6 +16,7 @@ from lichsim.core.errors import InputError
 from lichsim.core.game import Game, OwnVariant
 from lichsim.core.inputs import split_list
 from lichsim.core.names import as_key, exactly, fold
+from lichsim.core.numerals import shown
 from lichsim.core.overlay import Layer
 from lichsim.core.paths import KeyPath, dotted, find, nested, split_path, value_at
 from lichsim.core.shapes import shape_of
@@ -47,12 +48,14 @@ def named_variants(asked: Any) -> dict[str, Any]:
         elif isinstance(item, str | os.PathLike):
             pairs.append((re.sub("[+,]", "-", Path(item).stem), item))
         else:
-            raise InputError(f"{item!r} will not do. Give a content file, or a table such as [variants.my-rule].")
+            raise InputError(
+                f"{shown(item)} is not a variant. Give a content file, or a table such as [variants.my-rule]."
+            )
     variants, taken = {}, {fold(BASE_VARIANT)}
     for written, changes in pairs:
         name = as_key(str(written))
         if not name or set(name) & set("+/,") or len(name) > 100:
-            raise InputError(f"{written!r} will not do as a name. Give up to 100 characters, with no + / or comma.")
+            raise InputError(f"{shown(written)} cannot be a name. Give up to 100 characters, with no + / or comma.")
         if (fold(name) or name) in taken:
             raise InputError(f"the name '{name}' is taken; '{BASE_VARIANT}' is the unchanged game. Rename one.")
         taken.add(fold(name) or name)
@@ -61,15 +64,26 @@ def named_variants(asked: Any) -> dict[str, Any]:
 
 
 def number_range(text: str) -> range | None:
-    """Of a text such as 5..9, with both its ends."""
+    """Return the numbers that a text such as 5..9 spans, with both its ends, or None for any other text."""
     ends = re.fullmatch(r"\s*(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})\s*", text)
     return range(min(map(int, ends.groups())), max(map(int, ends.groups())) + 1) if ends else None
+
+
+def _listed_values(key: str, text: str) -> Any:
+    """Commas separate the values, so the 000 of 1,000 would be swept as a value of its own."""
+    values = split_list(text)
+    if any(re.fullmatch(r"0\d+", value) for value in values[1:]):
+        raise InputError(
+            f"{key}: in {shown(text)}, commas separate the values. Write each number with no comma or leading zero, "
+            "as in 500,1000."
+        )
+    return values
 
 
 def swept_values(asked: Any) -> dict[str, list[Any]]:
     sweep = {}
     for key, written in assignments(asked).items():
-        values = number_range(written) or split_list(written) if isinstance(written, str) else written
+        values = number_range(written) or _listed_values(key, written) if isinstance(written, str) else written
         if not isinstance(values, list | tuple | range) or not 0 < len(values) <= MAX_VARIANTS:
             raise InputError(f'{key}: give a list of 1 to {MAX_VARIANTS:,} values, such as [3, 4, 5] or "3..5".')
         sweep[key] = list(values)
@@ -91,7 +105,7 @@ def _layers(game: Game[Any, Any], changes: Any, folder: Path) -> list[Layer]:
     files = files if isinstance(files, list | tuple) else [files]
     if not all(isinstance(file, str | os.PathLike) for file in files):
         raise InputError(
-            f"{files[0]!r} will not do. Give a content file, or a table of changes under the variant's name."
+            f"{shown(files[0])} is not a path. Give a content file, or a table of changes under the variant's name."
         )
     return [*layers_of(game, files, {}, folder), Layer(table), *layers_of(game, [], assignments(own.get("set", {})))]
 

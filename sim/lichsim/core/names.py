@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 
 from lichsim.core.errors import InputError
+from lichsim.core.numerals import shown
 
 Choices = Mapping[str, Iterable[str]] | Iterable[str]
 """Keys, each with the other names that it answers to if this is a mapping."""
@@ -68,8 +69,8 @@ def match(text: str, choices: Choices, what: str) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise InputError(f"{text!r} could be more than one {what}: {', '.join(found)}. Write more of the name.")
-    raise InputError(f"unknown {what} {text!r}. {advice(text, choices)}")
+        raise InputError(f"{shown(text)} could be more than one {what}: {', '.join(found)}. Write more of the name.")
+    raise InputError(f"unknown {what} {shown(text)}. {advice(text, choices)}")
 
 
 def match_each(texts: Iterable[str], choices: Choices, what: str) -> list[str]:

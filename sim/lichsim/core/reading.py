@@ -1,12 +1,14 @@
 """Text and TOML files, as people save them."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
+
 from lichsim.core.errors import InputError
+from lichsim.core.numerals import MAX_DIGITS, could_be_thousands
 
 MAX_FILE_BYTES = 4 << 20
 MAX_VALUES = 50_000
@@ -16,10 +18,20 @@ _QUOTED = re.compile(
 )
 """Strings and comments."""
 _BARE_WORD = re.compile(r"""[^\s=.,\[\]{}“”‘’„]+""")  # noqa: RUF001
+_LONG_NUMBER = re.compile(rf"[=,\[]\s*+([+-]?\d\w{{{MAX_DIGITS},}})")
+_TYPED_NUMBER = re.compile(
+    r"""(?<==) [ ]*+ (?: \d[\d.]*+ [ ]?%? (?: ,?[ ]? \d[\d.]*+ (?:[ ]?%)?+ )++  # 1,000 or 1 000 or 5%, 10%
+                     | \d{1,3} (?:\.\d{3}){2,}+                             # 1.000.000
+                     | \d[\d.]*+ [ ]?[kKM]                                  # 10k
+                    ) (?=[ ]*+$)
+    | (?<![\w.-]) \d[\d.]*+ [ ]?%                                         # 10%, also in a list""",
+    re.VERBOSE | re.MULTILINE,
+)
+"""A value that TOML would refuse, and that a flag would take for a number or a list of numbers."""
 
 
 def read_text(path: Path) -> str:
-    """A text file as editors save it: UTF-8 or UTF-16, with or without a mark, or Windows-1252."""
+    """Return the text of a UTF-8, UTF-16 or Windows-1252 file, with Unix line ends."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -27,18 +39,14 @@ def read_text(path: Path) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}. Check the path.") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB. Is it the right file?")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
-        except UnicodeDecodeError:
-            continue
-    raise InputError(f"{path} is not a text file. Save it as UTF-8.")
+    # With no sample to judge, the library takes the first encoding that fits. Given a sample, it rejects or misreads
+    # valid files that are short or full of symbols.
+    decoded = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
+    ).best()
+    if decoded is None or "\0" in str(decoded):
+        raise InputError(f"{path} is not a text file that lichsim can read. Save it as plain text, in UTF-8.")
+    return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _mended_word(found: re.Match[str]) -> str:
@@ -49,8 +57,25 @@ def _mended_word(found: re.Match[str]) -> str:
 
 
 def _mended(code: str) -> str:
-    """What TOML forbids, though it can mean only one thing: True, a bare accented key, an unusual space."""
-    return _BARE_WORD.sub(_mended_word, re.sub(r"[^\S\n]|[\u200b\ufeff]", " ", code))
+    """Mend what TOML forbids though it is clear: True, a bare accented key, an unusual space, 1,000 or 10%."""
+    code = _BARE_WORD.sub(_mended_word, re.sub(r"[^\S\n]|[\u200b\ufeff]", " ", code))
+    return _TYPED_NUMBER.sub(lambda found: f'"{found[0].strip()}"', code)
+
+
+def _float(text: str) -> float | str:
+    """Keep 1.000 as text, for its key to judge. As a float it would pass for 1 where a thousand may be meant."""
+    return text if text.endswith(".000") and could_be_thousands(text) else float(text)
+
+
+def _check_numbers(pieces: list[str], source: object) -> None:
+    """Refuse a number that is too long for Python to convert or print. The odd pieces are strings and comments."""
+    code = "".join("\n" * piece.count("\n") if place % 2 else piece for place, piece in enumerate(pieces))
+    if found := _LONG_NUMBER.search(code):
+        line = code.count("\n", 0, found.start(1)) + 1
+        raise InputError(
+            f"{source} is not valid TOML: the number in line {line} has more than {MAX_DIGITS} digits. "
+            "Write a smaller one."
+        )
 
 
 def parse_toml(text: str, source: object) -> dict[str, Any]:
@@ -59,11 +84,12 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
     # Parsing is slow, so size is judged before it.
     if len(re.findall(r"[=,]|^ *\[", code, re.MULTILINE)) > MAX_VALUES or code.count(".") > 5 * MAX_VALUES:
         raise InputError(f"{source} holds more than {MAX_VALUES:,} values. Is it the right file?")
+    _check_numbers(pieces, source)
     try:
         if any(key.count(".") > MAX_DEPTH for key in re.split(r"[=,\n]", code)):
             raise RecursionError
         pieces[::2] = map(_mended, pieces[::2])
-        return tomllib.loads("".join(pieces))
+        return tomllib.loads("".join(pieces), parse_float=_float)
     except RecursionError:
         raise InputError(f"{source} nests tables or lists too deeply. Is it the right file?") from None
     except ValueError as error:

@@ -1,6 +1,5 @@
 """A spreadsheet's CSV, as people save it: any separator, a title above the headings, and empty rows."""
 
-import contextlib
 import csv
 import io
 import re
@@ -13,8 +12,6 @@ from lichsim.core.reading import read_text
 
 _SEPARATORS = ",;\t|"
 _MOST_ROWS = 5000
-_POLISH = re.compile(r"[^\W\d_][¹³¿Ÿ]|[£¥¯¿][^\W\d_]{2}|[œŒ][cælmnw]|[æñ]\b|ñs")
-"""What Windows-1250, in which Polish Excel saves, looks like when it is read as Windows-1252."""
 _FAILED_FORMULA = re.compile(r"#[^\W\d][\w/]+[!?]|#N/[AD]|#NV|(Err|Fehler|Błąd):\d{3}")
 
 
@@ -31,18 +28,9 @@ class Sheet(NamedTuple):
     """What stands above the headings."""
 
 
-def _text_of(path: Path) -> str:
-    text = read_text(path)
-    if _POLISH.search(text):
-        with contextlib.suppress(UnicodeError):
-            if (data := path.read_bytes()).splitlines() == text.encode("cp1252").splitlines():
-                return data.decode("cp1250").replace("\r\n", "\n").replace("\r", "\n")
-    return text
-
-
 def _tidy(cell: str) -> str:
     """Without the apostrophe that keeps a spreadsheet from reading text as a formula."""
-    cell = re.sub(r"[^\S\n]+", " ", re.sub("[\0\u200b\ufeff]", "", cell))
+    cell = re.sub(r"[^\S\n]+", " ", re.sub("[\u200b\ufeff]", "", cell))
     return re.sub("^'(?=[=+@-])", "", cell.strip())
 
 
@@ -98,11 +86,11 @@ def _headed(path: Path, text: str, are_headings: Callable[[Sequence[str]], bool]
 
 def headings_of(path: Path, are_headings: Callable[[Sequence[str]], bool]) -> list[str]:
     """Whatever is wrong with the rows."""
-    return _headed(path, _text_of(path), are_headings)[1].headings
+    return _headed(path, read_text(path), are_headings)[1].headings
 
 
 def read_sheet(path: Path, are_headings: Callable[[Sequence[str]], bool]) -> Sheet:
-    text = _text_of(path)
+    text = read_text(path)
     separator, (headings, rows, above) = _headed(path, text, are_headings)
     if len(rows) > _MOST_ROWS:
         raise InputError(f"{path} has {len(rows):,} rows, and the most is {_MOST_ROWS:,}. Is it the right file?")

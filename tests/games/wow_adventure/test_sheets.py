@@ -163,8 +163,8 @@ def test_a_back_is_of_its_own_deck(read):
         (",", "cp1252", "Yes", "-", "Café Señor"),
         ("\t", "utf-16", "WAHR", "FALSCH", "Großer Bär"),
         (";", "cp1252", "ja", "nein", "Großer Bär"),
-        (";", "cp1250", "PRAWDA", "FAŁSZ", "Łuk Węża"),
-        (";", "cp1250", "tak", "nie", "Pierścień"),
+        (";", "cp1252", "TRUE", "FALSE", "Træ"),
+        (";", "utf-16", "tak", "nie", "Pierścień"),
         (",", "utf-8", "PRAWDA", "FAŁSZ", "Źdźbło"),
     ],
 )
