@@ -29,6 +29,21 @@ LAYOUTS = {
     "workstation": "// Deck file\n" + rows("    {n} [1] {name} {{1}}") + "// Sideboard\nSB:  1 [1] Ta'zo {1}\n"
     "SB:  1 [1] Ta'zo Back {1}\n",
     "octgn": XML,
+    "cockatrice": '<?xml version="1.0" encoding="UTF-8"?>\n<cockatrice_deck version="1">\n<deckname>Side</deckname>\n'
+    '<bannerCard providerId="">Fireball</bannerCard>\n<comments>4 Fireball</comments>\n<zone name="main">\n'
+    + rows('<card number="{n}" price="0" name="{name}" setShortName="HOA" collectorNumber="12"/>')
+    + '</zone>\n<zone name="side"><card number="1" name="Ta\'zo"/></zone>\n</cockatrice_deck>\n',
+    "lackey": '<?xml version="1.0" encoding="ISO-8859-1"?>\n<!DOCTYPE deck SYSTEM "deck.dtd">\n<deck version="0.8">\n'
+    '<meta><title>Br\xfbl\xe9</title></meta>\n<superzone name="Deck">\n'
+    + "".join(f'<card><name id="1">{name}</name><set>HoA</set></card>\n' * copies for name, copies in ROWS)
+    + '</superzone>\n<superzone name="Hero"><card><name>Ta\'zo</name><set>HoA</set></card></superzone>\n</deck>\n',
+    "lackey text": rows("{n}\t{name}") + "Hero:\n1\tTa'zo\nSideboard:\n",
+    "forge": "[metadata]\nName=Burn, 2007\nDeck Type=constructed\n[Avatar]\n\n[Commander]\n1 Ta'zo|HOA|1\n[Main]\n"
+    + rows("{n} {name}|HOA|1")
+    + "[Sideboard]\n\n[Planes]\n\n[Schemes]\n\n[Conspiracy]\n\n[Dungeon]\n",
+    "arena": "About\nName Burn 2\n\nCommander\n1 Ta'zo (HOA) 15\n\nDeck\n" + rows("{n} {name} (HOA) 12"),
+    "arena with foils and tags": "Hero: Ta'zo (HOA) 15\n" + rows("{n}x {name} (hoa) HOA-12a *F* [Burn,Top] #good"),
+    "a set and then a count": "Ta'zo (HOA)\n" + rows("{name} [HOA] x{n}"),
     "csv": "Fury\n\n" + rows('"{name}",{n},HoA,Ability,1') + '"Ta\'zo",1,HoA,Hero,\n',
     "csv titled as its hero": "Ta'zo,,\n,,\n" + rows('"{name}",{n},HoA') + "Ta'zo,1,HoA\n",
     "csv with a year in its title": "Worlds, 2007\n\n" + rows('"{name}",{n},HoA') + "Ta'zo,1,HoA\n",
@@ -133,6 +148,13 @@ def test_every_unknown_name_is_reported_at_once(read):
         ("\n" + XML.replace('"4"', '"many"'), "line 9: 'many' is no count"),
         (XML.replace("</deck>", ""), "is not valid XML"),
         ('<!DOCTYPE deck [<!ENTITY a "Fire Blast">]><deck><card>&a;</card></deck>', "line 1: .* no DOCTYPE"),
+        ("1 Ta'zo\nFire Blast (HOA) 4", "line 2: unknown card"),
+        ("1 Ta'zo\n4 Fire Blast (HOA), 4 Fireball", "line 2: unknown card"),
+        ("1 Ta'zo\n4 Fire Blast|HOA|1\n4 Fall Back | 4 Fireball", "line 3: unknown card"),
+        ("1 Ta'zo\n999999999 Fire Blast", "line 2: 999,999,999 copies of Fire Blast are more than a deck holds"),
+        ("1 Ta'zo\n" + "9" * 100_000 + " Fire Blast", "line 2: it is too long"),
+        (XML.replace('"4"', f'"{"9" * 100_000}"'), r"line 8: '9+\.\.\.9+' is no count"),
+        ("name,qty\nTa'zo,1\nFire Blast,inf", "line 3: 'inf' is no count"),
         ("PK\x03\x04\0\0", "is not a text file"),
         ("1 Fury\n" * 3000, "Is it the right file"),
     ],

@@ -111,3 +111,24 @@ def test_check_tells_a_deck_list_from_content(cli, tmp_path, text, flags, code, 
     (tmp_path / "file.txt").write_text(text)
     found, out, err = cli("check", "file.txt", *flags)
     assert (found, said in out + err) == (code, True)
+
+
+def test_check_says_what_it_leaves_out(cli, tmp_path):
+    (tmp_path / "burn.txt").write_text(LEGAL + "\n4 Fireball\n6 Orgrimmar Grunts\nMaybeboard\n9 Parvink\n1 Elsewhere")
+    code, out, _ = cli("check", "burn.txt")
+    assert code == 0
+    assert "side    10, not played: 4 Fireball; 6 Orgrimmar Grunts\nmaybe   10, not played: 9 Parvink; 1 Elsew" in out
+    assert "note    line 5: these 10 cards stand apart" in out
+
+
+def test_check_names_an_unknown_card_of_the_side_deck(cli, tmp_path):
+    (tmp_path / "burn.txt").write_text(LEGAL + "Sideboard\n4 Firebal1\n6 Orgrimmar Grunts")
+    code, out, _ = cli("check", "burn.txt")
+    assert (code, out.count("FAIL")) == (1, 1)
+    assert "In the side deck, line 5: unknown card 'Firebal1'. Did you mean 'Fireball'?" in out
+
+
+def test_check_takes_a_short_forge_deck_for_no_toml(cli, tmp_path):
+    text = "[metadata]\nName=Burn\n[Commander]\n1 Ta'zo\n[Main]\n60 Orgrimmar Grunts|HOA|1\n[Sideboard]\n[Planes]\n"
+    (tmp_path / "burn.dck").write_text(text)
+    assert cli("check", "burn.dck")[1].endswith("burn.dck is legal.\n")

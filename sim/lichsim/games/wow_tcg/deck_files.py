@@ -1,7 +1,9 @@
 """A user's deck list, as the hero and the cards that it names."""
 
+import contextlib
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -9,18 +11,27 @@ from typing import NamedTuple
 from lichsim.core.errors import InputError
 from lichsim.core.names import fold, nearest
 from lichsim.core.reading import read_text
+from lichsim.games.wow_tcg.codes import MAX_DECK
 from lichsim.games.wow_tcg.content import Content
-from lichsim.games.wow_tcg.deck_layouts import Entry, Role, entries_in
+from lichsim.games.wow_tcg.deck_boards import Listed, Sizes, settle_boards
+from lichsim.games.wow_tcg.deck_entries import Board, Entry, Gap, Role
+from lichsim.games.wow_tcg.deck_layouts import text_entries
+from lichsim.games.wow_tcg.deck_xml import xml_entries
 
 _MOST_LINES, _MOST_NAMES = 30, 4
-"""In one message."""
+"""The most lines, and the most names, that one message lists."""
 
 
 @dataclass
 class DeckList:
     hero: str
     cards: dict[str, int] = field(default_factory=dict)
+    """The main deck, as copies by key."""
     side: dict[str, int] = field(default_factory=dict)
+    maybe: dict[str, int] = field(default_factory=dict)
+    """In this and in `side`, an unknown card stands under its name as written."""
+    side_faults: list[str] = field(default_factory=list)
+    """A message for each unknown card of the side deck. They keep no one from playing the main deck."""
     spare_heroes: list[str] = field(default_factory=list)
     """Hero cards beyond the one that starts in play."""
     notes: list[str] = field(default_factory=list)
@@ -55,10 +66,11 @@ class _Names:
         return self.spelt.get(_folded(text))
 
     def fitting(self, text: str, heroes_only: bool) -> list[_Named]:
-        """The one that `text` spells, or else all that it starts."""
+        """Return the card or hero that `text` names in full, or else all whose names start with it."""
         if exact := self.exact(text):
             return [exact] * (exact.is_hero or not heroes_only)
-        started = (own for spelling, own in self.spelt.items() if _folded(text) and spelling.startswith(_folded(text)))
+        start = _folded(text)
+        started = (own for spelling, own in self.spelt.items() if start and spelling.startswith(start))
         return list(dict.fromkeys(own for own in started if not own.is_back and (own.is_hero or not heroes_only)))
 
     def guess(self, text: str, heroes_only: bool) -> str | None:
@@ -73,64 +85,127 @@ class _Names:
         return f"unknown {'hero' if heroes_only else 'card'} {shown!r}." + f" Did you mean {guess!r}?" * bool(guess)
 
 
-def read_deck(path: Path, content: Content) -> DeckList:
-    """Whatever its layout. It need not be legal."""
-    text, names = read_text(path), _Names(content)
-    if "\0" in text:
-        raise InputError(f"{path} is not a text file. Save the deck as text, CSV or .o8d.")
+def read_deck(path: Path, content: Content, sealed: bool = False) -> DeckList:
+    """Read a deck list in any layout. The deck need not be legal.
+
+    `sealed` says which deck sizes to expect, where only blank lines divide the list. Raises InputError if the file
+    cannot be read, the main deck names an unknown card, or it is unclear which cards or hero are to be played.
+    """
+    text, names, numbers = read_text(path), _Names(content), content.numbers
+    sizes = Sizes(numbers.sealed_deck_size, None) if sealed else Sizes(numbers.deck_size, numbers.side_deck)
+    with _errors_in(path):
+        is_xml = text.lstrip().startswith("<")
+        entries = xml_entries(text) if is_xml else text_entries(text, lambda name: names.exact(name) is not None)
+    named, notes = _matched(entries, names)
+    cards = _cards(named, content)
     try:
-        entries = entries_in(text, lambda name: names.exact(name) is not None)
-    except InputError as error:
-        raise InputError(f"{path}, {error}") from None
-    found, notes = _matched(path, entries, names)
+        with _errors_in(path):
+            notes += settle_boards([card for card, _ in cards], sizes)
+    except InputError:
+        # An unknown line may be a heading, and so the very cause of the doubt.
+        _refuse_misses(path, named, cards, names)
+        raise
+    _refuse_misses(path, named, cards, names)
+    found = [(entry, own) for entry, own in named if own]
     deck = DeckList(_hero(path, found, entries, names), notes=notes)
-    faces = Counter[tuple[_Named, Role, bool]]()
-    for entry, named in found:
-        copies = 1 if entry.copies is None else entry.copies
-        if entry.has_empty_cell and not named.is_hero:
-            raise InputError(f"{path}, line {entry.line}: {named.name} has no count. Give it one, or 0 for none.")
-        if not named.is_hero and copies:
-            part = deck.side if entry.is_side else deck.cards
-            part[named.key] = part.get(named.key, 0) + copies
-        elif named.is_hero and not named.is_back and entry.role in (Role.CARD, Role.HERO):
-            faces[named, entry.role, entry.is_side] += copies
+    with _errors_in(path):
+        _fill(deck, cards, names)
+    faces = Counter[tuple[_Named, Role, Board]]()
+    for entry, own in found:
+        if own.is_hero and not own.is_back and entry.role in (Role.CARD, Role.HERO) and entry.board is not Board.MAYBE:
+            faces[own, entry.role, entry.board] += 1 if entry.copies is None else entry.copies
     # The hero may be both marked and listed.
     deck.spare_heroes = list(dict.fromkeys(own.key for (own, *_), n in faces.items() if n > (own.key == deck.hero)))
-    # Cards are dealt by their place, so the order of the lines must not count.
-    deck.cards = dict(sorted(deck.cards.items()))
     return deck
 
 
-def _matched(path: Path, entries: list[Entry], names: _Names) -> tuple[list[tuple[Entry, _Named]], list[str]]:
-    found, notes, misses = [], [], []
+@contextlib.contextmanager
+def _errors_in(path: Path) -> Iterator[None]:
+    """Put the file's name before an error that starts with a line number."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}, {error}") from None
+
+
+def _matched(entries: list[Entry], names: _Names) -> tuple[list[tuple[Entry, _Named | None]], list[str]]:
+    """Return each entry with the one card or hero that it names, or None, and notes on what was guessed."""
+    named, notes = [], []
     for entry in entries:
-        heroes_only = entry.role in (Role.HERO, Role.REMARK, Role.TITLE)
-        fitting = names.fitting(entry.name, heroes_only)
+        fitting = names.fitting(entry.name, entry.role in (Role.HERO, Role.REMARK, Role.TITLE))
+        named.append((entry, fitting[0] if len(fitting) == 1 else None))
         if len(fitting) == 1:
-            found.append((entry, fitting[0]))
             if not names.exact(entry.name):
                 notes.append(f"line {entry.line}: {entry.name!r} is read as {fitting[0].name}.")
-        elif entry.role in (Role.CARD, Role.HERO):
-            misses.append((entry, heroes_only))
         elif entry.role is Role.OPENING or (entry.role is Role.TITLE and names.fitting(entry.name, False)):
             notes.append(
                 f"line {entry.line}: {entry.name[:80]!r} is read as a title. If it is a card, give it a count."
             )
-    if misses:
-        told = [f"line {entry.line}: {names.miss(entry.name, only)}" for entry, only in misses[:_MOST_LINES]]
-        told += [f"and {len(misses) - _MOST_LINES:,} more."] * (len(misses) > _MOST_LINES)
-        fix = "See `lichsim show cards --game wow-tcg`. Start a line that is no card with #."
-        if len(told) == 1:
-            raise InputError(f"{path}, {told[0]} {fix}")
-        raise InputError("\n  ".join([f"{path} has {len(misses):,} lines that name no one card. {fix}", *told]))
-    return found, notes
+    return named, notes
+
+
+def _cards(named: list[tuple[Entry, _Named | None]], content: Content) -> list[tuple[Listed, _Named | None]]:
+    """Return the entries that are neither heroes nor titles. A gap above any other passes to the next card."""
+    cards, gap = [], Gap.NONE
+    for entry, own in named:
+        gap = entry.gap if entry.gap is Gap.UNKNOWN_ZONE else max(gap, entry.gap)
+        if not own.is_hero if own else entry.role is Role.CARD:
+            copies, card_type = 1 if entry.copies is None else entry.copies, content.cards[own.key].type if own else ""
+            cards.append((Listed(entry, copies, card_type, entry.board, gap), own))
+            gap = Gap.NONE
+    return cards
+
+
+def _refuse_misses(
+    path: Path, named: list[tuple[Entry, _Named | None]], cards: list[tuple[Listed, _Named | None]], names: _Names
+) -> None:
+    """Refuse an unknown hero, and unknown cards of the main deck.
+
+    In another board, an unknown line with no count is refused too, since it may be the main deck's heading.
+    """
+    misses = [entry for entry, own in named if not own and entry.role is Role.HERO]
+    misses += [card.entry for card, own in cards if not own and (card.board is Board.MAIN or card.entry.copies is None)]
+    told = [
+        f"line {entry.line}: {names.miss(entry.name, entry.role is Role.HERO)}"
+        for entry in sorted(misses, key=lambda entry: entry.line)[:_MOST_LINES]
+    ]
+    told += [f"and {len(misses) - _MOST_LINES:,} more."] * (len(misses) > _MOST_LINES)
+    fix = (
+        "See `lichsim show cards --game wow-tcg`. Start a line that is no card with #, "
+        'and head cards that are not played with "Sideboard" or "Maybeboard".'
+    )
+    if len(told) == 1:
+        raise InputError(f"{path}, {told[0]} {fix}") from None
+    if told:
+        raise InputError(
+            "\n  ".join([f"{path} has {len(misses):,} lines that name no one card. {fix}", *told])
+        ) from None
+
+
+def _fill(deck: DeckList, cards: list[tuple[Listed, _Named | None]], names: _Names) -> None:
+    boards = {Board.MAIN: deck.cards, Board.SIDE: deck.side, Board.MAYBE: deck.maybe}
+    for card, own in cards:
+        line, board = card.entry.line, boards[card.board]
+        key, name = (own.key, own.name) if own else (card.entry.name[:80],) * 2
+        if card.entry.has_empty_cell:
+            raise InputError(f"line {line}: {name} has no count. Give it one, or 0 for none.")
+        if card.copies:
+            board[key] = board.get(key, 0) + card.copies
+        if board.get(key, 0) > MAX_DECK:
+            raise InputError(f"line {line}: {board[key]:,} copies of {name} are more than a deck holds. Give fewer.")
+        if not own and card.board is Board.SIDE and len(deck.side_faults) < _MOST_LINES:
+            deck.side_faults.append(f"In the side deck, line {line}: {names.miss(card.entry.name, False)}")
+    # Cards are dealt by their place, so the order of the lines must not count.
+    deck.cards = dict(sorted(deck.cards.items()))
 
 
 def _hero(path: Path, found: list[tuple[Entry, _Named]], entries: list[Entry], names: _Names) -> str:
     def doubt(entry: Entry, named: _Named) -> int:
+        if entry.board is Board.MAYBE and entry.role is Role.CARD:
+            return 4
         if named.is_back or entry.role in (Role.TITLE, Role.OPENING):
             return 3
-        return 1 + entry.is_side if entry.role is Role.CARD else 0
+        return 1 + (entry.board is Board.SIDE) if entry.role is Role.CARD else 0
 
     heroes = [(doubt(entry, named), entry.line, named) for entry, named in found if named.is_hero and entry.copies != 0]
     if not heroes:

@@ -46,12 +46,16 @@ def deck_faults(content: Content, deck: Deck, sealed: bool) -> Iterator[str]:
 
 
 def side_deck_faults(content: Content, hero: str, side: Mapping[str, int], sealed: bool) -> Iterator[str]:
-    """It is never played, so it may hold cards that are not supported."""
+    """Yield each rule that a side deck breaks. It is never played, so it may hold cards that are not supported.
+
+    A card that the content lacks counts only towards the size.
+    """
     size, wanted = sum(side.values()), content.numbers.side_deck
     if size not in (0, wanted) and not sealed:
         fix = f"Add {wanted - size}" if size < wanted else f"Remove {size - wanted}"
         yield f"The side deck has {size}, and needs exactly {wanted} cards or none. {fix}."
-    yield from (f"In the side deck, {fault}" for fault in _card_faults(content, hero, side, sealed))
+    known = {key: copies for key, copies in side.items() if key in content.cards}
+    yield from (f"In the side deck, {fault}" for fault in _card_faults(content, hero, known, sealed))
 
 
 def spare_hero_faults(content: Content, heroes: list[str]) -> Iterator[str]:

@@ -54,15 +54,23 @@ def _replacing(content: Content, key: str, deck: Mapping[str, Any], source: str)
     return [*[Layer({"decks": {old: {REMOVE: True}}}, source)] * bool(old), Layer({"decks": {key: deck}}, source)]
 
 
-def _read_to_play(path: Path, content: Content) -> dict[str, Any]:
-    listed = read_deck(path, content)
+def _read_to_play(path: Path, content: Content, sealed: bool) -> dict[str, Any]:
+    listed = read_deck(path, content, sealed)
     if listed.spare_heroes:
         raise InputError(in_one_message(f"the deck {path}", list(spare_hero_faults(content, listed.spare_heroes))))
     for note in listed.notes:
         logger.warning("%s, %s", path, note)
     if listed.side:
         logger.warning("%s has a side deck, which is not played.", path)
+    if listed.maybe:
+        logger.warning("%s has a maybe board or tokens, which are not played.", path)
     return _as_content(path, listed)
+
+
+def _left_out(content: Content, label: str, cards: Mapping[str, int]) -> list[str]:
+    """Return the line in which `check` lists a board that is not played, or no line if the board is empty."""
+    told = (f"{copies} {content.cards[key].name if key in content.cards else key}" for key, copies in cards.items())
+    return [f"{label:8}{sum(cards.values())}, not played: {'; '.join(told)}"] * bool(cards)
 
 
 def brought_decks(options: Options, files: Sequence[Layer], folders: Mapping[str, Path]) -> Brought:
@@ -70,7 +78,8 @@ def brought_decks(options: Options, files: Sequence[Layer], folders: Mapping[str
     content, folder = _with(files), folders.get("deck" if options.deck else "teams", Path())
     options = with_decks_named(options)
     texts = [own for text in options.deck for own in _located(content, text, folder)]
-    read = {text: _read_to_play(Path(text), content) for text in dict.fromkeys(texts) if text not in content.decks}
+    paths = [text for text in dict.fromkeys(texts) if text not in content.decks]
+    read = {text: _read_to_play(Path(text), content, options.sealed) for text in paths}
     layers = []
     for entrant, text in entered(content, options.model_copy(update={"deck": texts})).items():
         if text in read:
@@ -83,10 +92,11 @@ def brought_decks(options: Options, files: Sequence[Layer], folders: Mapping[str
 
 def check_deck(path: Path, files: Sequence[Layer], values: Sequence[Layer], keys: Mapping[str, Any]) -> Findings:
     sealed, before, key = validate(Options, keys).sealed, _with(files), file_key(path)
-    listed = read_deck(path, before)
+    listed = read_deck(path, before, sealed)
     layers = [*files, *_replacing(before, key, _as_content(path, listed), str(path)), *values]
     content = overlaid(boxed_content(), layers, misleading)
-    if key not in content.decks or listed.side.keys() - content.cards or {*listed.spare_heroes} - content.heroes.keys():
+    removed = (listed.side.keys() & before.cards) - content.cards.keys() or {*listed.spare_heroes} - {*content.heroes}
+    if key not in content.decks or removed:
         raise InputError(f"set: it removes what {path} lists. Leave that out.")
     deck = content.decks[key]
     hero, by_type = content.heroes[deck.hero], Counter[str]()
@@ -96,13 +106,15 @@ def check_deck(path: Path, files: Sequence[Layer], values: Sequence[Layer], keys
     lines = [
         f"hero    {hero.name}: {hero.faction.title()} {hero.hero_class}, {hero.talent}",
         f"cards   {by_type.total()}" + f": {counts}" * bool(counts),
-        *[f"side    {sum(listed.side.values())}, not played"] * bool(listed.side),
+        *_left_out(before, "side", listed.side),
+        *_left_out(before, "maybe", listed.maybe),
         *(f"note    {note}" for note in listed.notes),
     ]
     failures = [
         *deck_faults(content, deck, sealed),
         *spare_hero_faults(content, listed.spare_heroes),
         *side_deck_faults(content, deck.hero, listed.side, sealed),
+        *listed.side_faults,
     ]
     verdict = f"{path} is legal{' in sealed play' * sealed}."
     return Findings([*lines, *[verdict] * (not failures)], failures)
