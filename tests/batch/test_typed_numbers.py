@@ -85,6 +85,12 @@ def test_an_ambiguous_number_is_refused_with_its_fix(read, key, text, said):
     assert said in refusal(read, key, text)
 
 
+def test_a_dot_is_a_decimal_point_where_thousands_would_be_out_of_range(tmp_path):
+    (tmp_path / "a.toml").write_text("heroes.jaina.health = 7.000")
+    assert read_content(find_game("lich-king"), [tmp_path / "a.toml"]).heroes["jaina"].health == 7
+    assert "could mean 2 or 2000" in refusal(validate, Settings, {"games": "2.000", "jobs": "2.000"})
+
+
 def test_a_list_that_could_be_one_decimal_is_said_back(caplog):
     assert setting("mistakes", "0,1") == [0, 1]
     assert "is read as two chances, 0 and 1. For one, write 0.1." in caplog.text

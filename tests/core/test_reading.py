@@ -55,7 +55,7 @@ def test_one_accent_at_the_end_of_the_largest_file_is_read(read, encoding):
     [b"PK\x03\x04\0\0", b"\x89PNG\x81\x8d", *("Træ 李".encode(name) for name in ("utf-16-le", "utf-16-be", "utf-32"))],
 )
 def test_other_bytes_are_refused_and_never_misread(read, data):
-    with pytest.raises(InputError, match=r"file\.txt is not a text file .* in UTF-8"):
+    with pytest.raises(InputError, match=r"file\.txt is not a text file: .* in UTF-8"):
         read(data)
 
 
@@ -71,6 +71,14 @@ def test_a_huge_number_is_refused_with_its_line(start, form):
     text = '# A comment\nb = """\n"""\n' + form.format(start + "1" * 100_000)
     with pytest.raises(InputError, match=f"the number in line {text.count(chr(10)) + 1} has more than 100 digits"):
         parse_toml(text, "a.toml")
+
+
+def test_the_fence_of_a_pasted_block_is_ignored(tmp_path):
+    assert parse_toml("```toml\na = 1\n```\n", "a.toml") == {"a": 1}
+    (tmp_path / "a.csv").write_text("```csv\nname,level\nRat,grey\n```\n")
+    assert [row.cells for row in read_sheet(tmp_path / "a.csv", lambda cells: "name" in cells).rows] == [
+        ["Rat", "grey"]
+    ]
 
 
 def test_valid_toml_is_left_as_it_is():

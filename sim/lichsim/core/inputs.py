@@ -1,6 +1,6 @@
 """The values that users write, with errors that name the key and the fix."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo, model_validator
@@ -8,14 +8,14 @@ from pydantic_core import ErrorDetails, core_schema
 
 from lichsim.core.errors import InputError
 from lichsim.core.names import advice, fold
+from lichsim.core.numerals import could_be_thousands, shown, typed_number
 from lichsim.core.numerals import share as share
-from lichsim.core.numerals import shown, typed_number
 
 M = TypeVar("M", bound=BaseModel)
 _BOUNDS = {"ge": 0, "le": 0, "gt": 1, "lt": -1}
 """From each kind of bound to the nearest whole number that it allows."""
-_ROUNDING = "rounding"
-"""With this as the context of a validation, a fraction is rounded where a whole number belongs."""
+_Reader = Callable[[Any], int | float]
+"""Reads what was given for a whole number. One can be the context of a validation, to try another reading."""
 _WANTED = {"model_type": "a table", "dict_type": "a table", "tuple_type": "a list", "list_type": "a list"}
 
 
@@ -31,8 +31,8 @@ def split_list(value: Any) -> Any:
 
 
 def _whole(value: Any, info: ValidationInfo) -> int | float:
-    number = typed_number(value)
-    return round(number) if info.context == _ROUNDING else number
+    read: _Reader = info.context or typed_number
+    return read(value)
 
 
 Whole = Annotated[int, BeforeValidator(_whole)]
@@ -92,15 +92,33 @@ def _nearest_allowed(error: ErrorDetails) -> Any:
     return next((details[bound] + step for bound, step in _BOUNDS.items() if bound in details), None)
 
 
+def _errors_with(read: _Reader, model: type[BaseModel], data: Any) -> dict[Any, ErrorDetails]:
+    """Return the errors that `data` has, by their place, when its whole numbers are read with `read`."""
+    try:
+        model.model_validate(data, context=read)
+    except ValidationError as failure:
+        return {error["loc"]: error for error in failure.errors()}
+    return {}
+
+
 def _nearest_whole(model: type[BaseModel], data: Any, error: ErrorDetails) -> Any:
     """Return the nearest valid value to a fraction. Rounding alone could give one that is out of range."""
-    try:
-        model.model_validate(data, context=_ROUNDING)
-    except ValidationError as failure:
-        for other in failure.errors():
-            if other["loc"] == error["loc"]:
-                return _nearest_allowed(other)
-    return round(error["input"])
+    remaining = _errors_with(lambda value: round(typed_number(value)), model, data).get(error["loc"])
+    return _nearest_allowed(remaining) if remaining else round(error["input"])
+
+
+def _with_dot_for_thousands(value: Any) -> int | float:
+    return typed_number(value.replace(".", "") if could_be_thousands(value) else value)
+
+
+def _with_decimal_point(value: Any) -> int | float:
+    return typed_number(float(value) if could_be_thousands(value) else value)
+
+
+def _has_only_decimal_points(model: type[BaseModel], data: Any, errors: list[ErrorDetails]) -> bool:
+    """Tell whether there are numbers such as 7.000, and each would be out of range if it meant thousands."""
+    dotted = {error["loc"] for error in errors if could_be_thousands(error["input"])}
+    return bool(dotted) and dotted <= _errors_with(_with_dot_for_thousands, model, data).keys()
 
 
 def _in_words(model: type[BaseModel], data: Any, error: ErrorDetails) -> str:
@@ -122,10 +140,13 @@ def _in_words(model: type[BaseModel], data: Any, error: ErrorDetails) -> str:
     return f"{shown(given)} is not valid. {wanted}."
 
 
-def validate(model: type[M], data: Any) -> M:
+def validate(model: type[M], data: Any, read: _Reader | None = None) -> M:
+    """Return `data` as a `model`, or raise an InputError that names the first faulty key and its fix."""
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=read)
     except ValidationError as failure:
+        if read is None and _has_only_decimal_points(model, data, failure.errors()):
+            return validate(model, data, _with_decimal_point)
         error = failure.errors()[0]
         place = error["loc"]
         # An item's place is worth naming only in a list of tables.

@@ -72,9 +72,9 @@ def _decimal(text: str) -> Decimal | None:
     return Decimal(f"{found['sign']}{digits}e{exponent}")
 
 
-def could_be_thousands(text: str) -> bool:
-    """Tell whether the dot in a text such as 1.000 could group thousands, as it does in much of Europe."""
-    return bool(_THOUSANDS_OR_DECIMALS.fullmatch(text))
+def could_be_thousands(value: Any) -> bool:
+    """Tell whether `value` is a text such as 1.000, whose dot groups thousands in much of Europe."""
+    return isinstance(value, str) and bool(_THOUSANDS_OR_DECIMALS.fullmatch(value.strip()))
 
 
 def _number_in(written: str) -> Decimal:

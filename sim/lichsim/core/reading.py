@@ -17,6 +17,8 @@ _QUOTED = re.compile(
     r'''("""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*'?|#[^\n]*)''', re.DOTALL
 )
 """Strings and comments."""
+CODE_FENCE = re.compile(r"^```\w*[ ]*$", re.MULTILINE)
+"""A line that comes along when a file is copied from Markdown."""
 _BARE_WORD = re.compile(r"""[^\s=.,\[\]{}“”‘’„]+""")  # noqa: RUF001
 _LONG_NUMBER = re.compile(rf"[=,\[]\s*+([+-]?\d\w{{{MAX_DIGITS},}})")
 _TYPED_NUMBER = re.compile(
@@ -45,7 +47,10 @@ def read_text(path: Path) -> str:
         data, steps=1, chunk_size=0, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
     ).best()
     if decoded is None or "\0" in str(decoded):
-        raise InputError(f"{path} is not a text file that lichsim can read. Save it as plain text, in UTF-8.")
+        raise InputError(
+            f"{path} is not a text file: it holds zero bytes, or others that are no letters. "
+            "Save it as plain text, in UTF-8."
+        )
     return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -58,7 +63,7 @@ def _mended_word(found: re.Match[str]) -> str:
 
 def _mended(code: str) -> str:
     """Mend what TOML forbids though it is clear: True, a bare accented key, an unusual space, 1,000 or 10%."""
-    code = _BARE_WORD.sub(_mended_word, re.sub(r"[^\S\n]|[\u200b\ufeff]", " ", code))
+    code = _BARE_WORD.sub(_mended_word, re.sub(r"[^\S\n]|[\u200b\ufeff]", " ", CODE_FENCE.sub("", code)))
     return _TYPED_NUMBER.sub(lambda found: f'"{found[0].strip()}"', code)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lichsim.core.errors import InputError
-from lichsim.core.reading import read_text
+from lichsim.core.reading import CODE_FENCE, read_text
 
 _SEPARATORS = ",;\t|"
 _MOST_ROWS = 5000
@@ -95,7 +95,7 @@ def read_sheet(path: Path, are_headings: Callable[[Sequence[str]], bool]) -> She
     if len(rows) > _MOST_ROWS:
         raise InputError(f"{path} has {len(rows):,} rows, and the most is {_MOST_ROWS:,}. Is it the right file?")
     _check_quotes(path, text, separator, sum(map(bool, headings)))
-    rows = [row for row in rows if not re.match(r"#(\s|$)", row.cells[0])]
+    rows = [row for row in rows if not re.match(r"#(\s|$)", row.cells[0]) and not CODE_FENCE.match(row.cells[0])]
     rows = [row for row in rows if "\n".join(row.cells).rstrip().lower() != "\n".join(headings).rstrip().lower()]
     for row in rows:
         if are_headings(row.cells):

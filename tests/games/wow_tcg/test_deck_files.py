@@ -49,6 +49,7 @@ LAYOUTS = {
     "csv with a year in its title": "Worlds, 2007\n\n" + rows('"{name}",{n},HoA') + "Ta'zo,1,HoA\n",
     "csv with no quotes": rows("{name},{n},HoA") + "Ta'zo,1,HoA\n",
     "csv with a header": "sep=;\nNumber;Set;Card name;Qty\n" + rows("7;HoA;{name};{n}.0") + "15;HoA;Ta'zo;\n",
+    "csv in scientific notation": "name,count\n" + rows('"{name}",{n}.00E+00') + "Ta'zo,1E+00\n",
     "tabs, count first": "Hero\tTa'zo\n" + rows("{n}\t{name}"),
     "one column of a spreadsheet": "Hero: Ta'zo,,\n" + rows('"{n} {name}",,'),
     "count last": "Deck: Burn\nHero\nTa'zo\n" + rows("{name} x{n}"),

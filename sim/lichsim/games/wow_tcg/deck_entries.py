@@ -10,7 +10,7 @@ MAX_LINES = 2000
 COUNT_WORDS = ("count", "qty", "quantity", "copies", "amount", "number", "num", "no")
 """What a column or an attribute of counts is called, likeliest first: beside a count, a number is the collector's."""
 TIMES = "[x\N{MULTIPLICATION SIGN}*]"
-_COUNT = re.compile(rf"{TIMES}? ?(\d{{1,9}})(?:[.,]00?)? ?{TIMES}?", re.IGNORECASE)
+_COUNT = re.compile(rf"{TIMES}? ?(\d{{1,9}})(?:\.0+|,00?)?(?:e\+?0+)? ?{TIMES}?", re.IGNORECASE)
 
 
 class Board(Enum):
@@ -79,6 +79,8 @@ TYPE_WORDS = {
     *("ability", "abilities", "ally", "allies", "armor", "armors", "armour", "weapon", "weapons", "item", "items"),
     *("equipment", "quest", "quests", "resource", "resources", "location", "locations", "other"),
 }
+_LONGEST_HEADING = 80
+"""A longer line is prose. Dashes and the like on either side do not count."""
 _NEUTRAL_WORDS = {"total", "cards", "metadata", "about"}
 _HEADINGS = {*BOARD_WORDS, *HERO_WORDS, *TYPE_WORDS, *_NEUTRAL_WORDS}
 _QUALIFIED_BOARD = re.compile(
@@ -96,6 +98,8 @@ def count_in(cell: str) -> int | None:
 
 def heading_in(text: str) -> str | None:
     """Return the word of a heading such as `4 Allies` or `== Side deck (10 cards) ==`, or None if it is no heading."""
+    if len(text := text.strip("=-*_~#/ ")) > _LONGEST_HEADING:
+        return None
     if qualified := _QUALIFIED_BOARD.fullmatch(text):
         return fold(qualified[1])
     word = re.sub(r"\d", "", fold(text))
