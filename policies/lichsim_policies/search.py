@@ -19,6 +19,7 @@ from lichsim.core.game import Outcome
 from lichsim.core.jit import OVERLOAD_OPTIONS, jit, jit_out_of_line
 from lichsim.core.luck import derive, next_key, open_stream
 from lichsim.core.machine import Actions, apply, imagine, list_actions, machine_of, redeal
+from lichsim.core.numerals import shown, whole_number
 from lichsim.core.policies import Policy, Request, find_policy, register
 from lichsim.core.primitives import copy_record, viewer
 from lichsim.core.records import NONE, Int32, Ints, Record
@@ -159,13 +160,15 @@ def _standard_error(notes: Notes, place: int, rounds: int) -> int:
 
 
 def _configure(policy: Policy, request: Request) -> Policy:
-    written = request.argument.replace("_", "") or str(DEFAULT_BUDGET)
-    if not (written.isdecimal() and len(written) < 20 and 1 <= int(written) <= MOST_BUDGET):
-        raise InputError(
-            f"search:{request.argument} will not do. Give a budget from 1 to {MOST_BUDGET}, as in search:400."
-        )
+    fix = f"Give a budget from 1 to {MOST_BUDGET}, as in search:400."
+    try:
+        budget = whole_number(request.argument or DEFAULT_BUDGET, "search")
+    except InputError as error:
+        raise InputError(f"{error} {fix}") from None
+    if not 1 <= budget <= MOST_BUDGET:
+        raise InputError(f"search: {shown(budget)} is out of range. {fix}")
     guide = find_policy(request.game.default_policy, request.game)
-    return policy.with_argument(int(written), budget=int(written), parameters=guide.parameters, calls=guide)
+    return policy.with_argument(budget, budget=budget, parameters=guide.parameters, calls=guide)
 
 
 @register("search", configure=_configure, trusted=True)

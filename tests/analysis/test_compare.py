@@ -107,7 +107,7 @@ def test_fixed_orders_of_play_can_be_compared():
         ({"by": "polcy"}, "Did you mean 'policy'"),
         ({"by": "policy", "baseline": "third"}, "Choose from: base, other"),
         ({"by": "policy", "within": "policy"}, "both compared and split"),
-        ({"by": "policy", "margin": 2}, "margin: 2 will not do"),
+        ({"by": "policy", "margin": 2}, "margin: 2 is too large"),
     ],
 )
 def test_a_wrong_request_is_explained(asked, message):

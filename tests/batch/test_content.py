@@ -74,7 +74,7 @@ def read(tmp_path):
     [
         CLEAN.encode("utf-8-sig"),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
-        CLEAN.encode("utf-16-be"),
+        ("\ufeff" + CLEAN).encode("utf-16-be"),
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.upper().replace("ÉLISE 李", "Élise 李"),
         SLOPPY,
@@ -140,7 +140,7 @@ ISLAND = '[spaces.isle]\nname = "Isle"\nregion = "red"\nposition = [1, 50]\n'
         ("heroes.jaina.health = 18446744073709551623", "heroes.jaina.health: .* nearest valid value is 98"),
         ("heroes.jaina.health = 0", "heroes.jaina.health: 0 .* nearest valid value is 1"),
         ("heroes.jaina.health = 6.7", "heroes.jaina.health: 6.7 .* nearest valid value is 7"),
-        ("heroes.jaina = 7", "heroes.jaina: 7 will not do. It must be a table"),
+        ("heroes.jaina = 7", "heroes.jaina: 7 is not valid. It must be a table"),
         ("heroes.jaina.abilities.teleport.effects.0.amount = 200", r"effects.0.amount: 200 .* value is 98"),
         ("heroes.jaina.abilities.teleport.effects.0.amount = 20", r"effects.0: .* value is 12"),
         ("heroes.jaina.abilities.teleport.effects.amount = 2", "effects: this is a list, with no item 'amount'"),

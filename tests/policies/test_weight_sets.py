@@ -45,7 +45,7 @@ def test_any_name_of_a_difficulty_survives_the_file(tmp_path):
     [
         ("\ndefeat =", "\ndefaet =", r"\[beginner\] unknown key 'defaet'. Did you mean 'defeat'"),
         ("\ndefeat =", "\n# defeat =", r"\[beginner\] defeat: this key is missing"),
-        ("\ndefeat = ", "\ndefeat = 99999", r"\[beginner\] defeat: .* less than or equal to 4000"),
+        ("\ndefeat = ", "\ndefeat = 99999", r"\[beginner\] defeat: .* nearest valid value is 4000"),
         ("[mythic]", "[mythc]", r"no difficulty in \[mythc\]. Did you mean 'mythic'"),
         ("format = 1", "format = 2", "starts with: format = 1"),
         ("[beginner]", "", "under the name of a difficulty"),

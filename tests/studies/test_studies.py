@@ -313,7 +313,7 @@ def test_sensitivity_needs_only_the_game_contract():
         ("sensitivity --game tricks --assumptions", "no value that has another reading"),
         ("sensitivity --knobs difficulties.beginner.piles --policy heuristic --games 3", "Name it with --difficulty"),
         ("tune --target 0.6 --knobs ghouls=1..999", "Narrow its range"),
-        ("tune --target 60", "target: '60' will not do"),
+        ("tune --target 60", "target: '60' is too large"),
         ("tune --target 0.6 --knobs actions=5..7", "numbers.actions is 4 now"),
         ("tune --target 0.6 --knobs scourge_rates,numbers.scourge_rates.0", "is a part of"),
         ("tune --target 0.6 --out mine.toml", "mine.toml exists already"),

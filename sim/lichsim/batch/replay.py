@@ -17,6 +17,7 @@ from lichsim.core.errors import InputError, RunError
 from lichsim.core.game import Game, Table
 from lichsim.core.inputs import validate
 from lichsim.core.log import MAX_ENTRIES
+from lichsim.core.numerals import whole_number
 from lichsim.core.policies import Policy, find_policy
 from lichsim.games import find_game
 from lichsim.plugins.decorator import as_of_now
@@ -59,9 +60,10 @@ def board(
 class Replay:
     """One stored game, played again and found to match its row."""
 
-    def __init__(self, results: Stored, cell: str | None, index: int | None, policy: Any, pick: str | None) -> None:
+    def __init__(self, results: Stored, cell: str | None, index: Any, policy: Any, pick: str | None) -> None:
         source = (results if isinstance(results, Results) else load(results))._source
         self.manifest = manifest = source.manifest
+        index = None if index is None else whole_number(index, "index")
         number, self.index = _choose_game(source, cell, index, pick)
         self.stored = source.row(number, self.index)
         self.game = game = find_game(manifest.game)
@@ -122,11 +124,12 @@ class Replay:
         self.simulator.pause(self.seed, self.index, steps)
         return int(self.simulator.state.turn)
 
-    def board(self, turn: int | None, out: str | os.PathLike[str] | None) -> Figure:
+    def board(self, turn: Any, out: str | os.PathLike[str] | None) -> Figure:
         from lichsim.analysis.figures.board import board
         from lichsim.analysis.files import check_figure_file, save_figure
 
         path, turns = None if out is None else check_figure_file(out), self.stored["turns"]
+        turn = None if turn is None else whole_number(turn, "turn")
         if turn is not None and turn not in range(1, turns + 1):
             raise InputError(f"this game has no turn {turn!r}. Choose one from 1 to {turns}.")
         steps = self.game.machine.max_steps

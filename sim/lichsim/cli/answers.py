@@ -127,10 +127,10 @@ def report(
 def replay(
     folder: Folder,
     cell: Annotated[str | None, flag("KEY", "A key from the summary, or enough of its words.")] = None,
-    index: Annotated[int | None, flag("N", "The game's index in its cell. Default: 0.")] = None,
+    index: Annotated[str | None, flag("N", "The game's index in its cell. Default: 0.")] = None,
     pick: Annotated[str | None, flag("WHICH", "closest, typical or fastest-loss, of the cells that fit.")] = None,
     board: Annotated[str | None, flag("FILE", "Also draw the board, as .png, .svg or .pdf.")] = None,
-    turn: Annotated[int | None, flag("N", "Draw it as this turn begins. Default: at the end.")] = None,
+    turn: Annotated[str | None, flag("N", "Draw it as this turn begins. Default: at the end.")] = None,
     policy: Annotated[Texts, flag("FILE.py", "Your own policy, if one played the game.")] = None,
     where: Where = None,
 ) -> None:

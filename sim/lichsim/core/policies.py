@@ -7,6 +7,7 @@ import functools
 import hashlib
 import inspect
 import logging
+import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib.metadata import entry_points
@@ -48,7 +49,7 @@ class Request:
 def locate(written: str, folder: Path) -> Path:
     """A path from an experiment file starts from that file's folder or, failing that, from the current one."""
     path = Path(written).expanduser()
-    return folder / path if (folder / path).exists() else path
+    return folder / path if os.path.exists(folder / path) else path  # noqa: PTH110
 
 
 def _no_parameters(content: Any, table: Table) -> ArrayLike:

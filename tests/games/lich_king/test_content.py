@@ -104,7 +104,7 @@ def ability(**fields):
     ("changes", "message"),
     [
         ({"heroes": {"jaina": {"helth": 7}}}, "heroes.jaina: unknown key 'helth'. Did you mean 'health'"),
-        ({"heroes": {"jaina": {"health": 300}}}, "heroes.jaina.health: 300 will not do"),
+        ({"heroes": {"jaina": {"health": 300}}}, "heroes.jaina.health: 300 is too large"),
         ({"heroes": {"jaina": {"starts_at": "dalran"}}}, "heroes.jaina.starts_at: .* Did you mean 'dalaran'"),
         ({"spaces": {"island": {"name": "Island", "region": "red"}}}, "spaces.island: no path leads here"),
         ({"spaces": {"dalaran": {"name": "Ulduar"}}}, "spaces.*name: another space is called 'Ulduar'"),

@@ -188,7 +188,7 @@ def test_a_list_is_parted_by_any_mark(read, cell):
     ("text", "message"),
     [
         (RAT + "Bat,gren,4", ", line 3: level: unknown word 'gren'. Did you mean 'green'?"),
-        (RAT + "Bat,grey,4.5", ", line 3: defense: '4.5' will not do"),
+        (RAT + "Bat,grey,4.5", ", line 3: defense: 4.5 is not a whole number"),
         (RAT + "Bat,grey", ", line 3: defense: an enemy needs one"),
         (RAT + "Total,,4", ", line 3: this row has no level"),
         (RAT + "rat,grey,5", ", line 3: rat is on line 2 too"),
