@@ -1,7 +1,6 @@
 """Writes a file without ever replacing one, even when several processes want the same name."""
 
 import itertools
-import os
 import uuid
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,7 +25,7 @@ def write_new(path: Path, data: bytes) -> Path:
     try:
         draft.write_bytes(data)
         claimed = next(name for name in numbered(path) if _claim(name))
-        os.replace(draft, claimed)
+        draft.replace(claimed)
     finally:
         draft.unlink(missing_ok=True)
     return claimed
