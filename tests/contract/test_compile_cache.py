@@ -1,13 +1,19 @@
 """The cache never serves old rules, and never makes a second process compile."""
 
+import ast
+import dataclasses
+import inspect
 import json
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 
 import lichsim
-from lichsim.core.cache import hash_sources
+from lichsim.core.cache import hash_sources, sources_around
 from lichsim.core.policies import Policy, policies_for
+from lichsim_policies.lich_king.expert.training import self_play
 from tests.contract import misbehaving
 from tests.contract.profiles import every_game, profile_of
 from tests.support import ROOT, play, python
@@ -72,6 +78,39 @@ def test_every_source_file_of_a_game_is_in_its_cache_key(game, tmp_path):
         hashes.add(hash_sources([copy]))
     assert len(hashes) == len(files) + 1
     assert game.machine.set_up.py_func.__code__.co_filename.startswith(str(game.machine.folder))
+
+
+def our_files_behind(files):
+    """Return these files, and all of ours that they import when loaded, however indirectly."""
+    found = list(files)
+    for file in found:
+        names = []
+        for node in ast.parse(file.read_bytes()).body:
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+        modules = (sys.modules[name] for name in names if name.startswith("lichsim") and name in sys.modules)
+        found += {Path(module.__file__) for module in modules if not hasattr(module, "__path__")} - set(found)
+    return set(found)
+
+
+@every_game
+def test_every_module_that_a_policy_can_compile_in_is_in_its_cache_key(game, monkeypatch):
+    hashed = set()
+    monkeypatch.setattr("lichsim.core.policies.hash_sources", lambda files: hashed.update(files) or "")
+    engine = {*(Path(lichsim.__path__[0]) / "core").rglob("*.py"), *game.machine.folder.rglob("*.py")}
+    for policy in policies_for(game).values():
+        hashed.clear()
+        guide = policy.calls and dataclasses.replace(policy.calls)
+        assert dataclasses.replace(policy, calls=guide).source_hash == ""
+        functions = [function for own in (policy, guide) if own for function in (own.choose, own.judge) if function]
+        assert our_files_behind({Path(inspect.getfile(function)) for function in functions}) <= hashed | engine
+
+
+def test_every_module_that_self_play_can_compile_in_is_in_its_cache_key():
+    file = Path(self_play.__file__)
+    assert {own for own in our_files_behind([file]) if "lichsim_policies" in own.parts} <= set(sources_around(file))
 
 
 @pytest.fixture

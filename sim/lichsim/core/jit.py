@@ -1,14 +1,18 @@
 """The project's one way to compile: `jit` for functions that compiled code calls, `compile_entry` for Python's."""
 
+import inspect
+import pickle
+import sys
 import types as pytypes
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
-from numba.core import types
-from numba.core.caching import FunctionCache
-from numba.core.compiler import Compiler
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core import serialize, types
+from numba.core.caching import NullCache
+from numba.core.compiler import Compiler, CompileResult
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
@@ -84,26 +88,42 @@ def compile_entry(
     options = {"nopython": True, "boundscheck": True} if checked else dict(_OPTIONS)
     options["nogil"] = nogil
     entry = CPUDispatcher(renamed, targetoptions=options, pipeline_class=Compiler if checked else Pipeline)
-    key = f"{name} {source_hash} {numba.__version__} {numba.config.BOUNDSCHECK} {checked}"
-    if source_hash is not None and (folder := cache.folder_for(key)):
-        with global_compiler_lock:
-            previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-            try:
-                entry._cache = (FunctionCache if checked else _QuickCache)(renamed)
-            finally:
-                numba.config.CACHE_DIR = previous
+    if source_hash is not None:
+        own_file = cache.hash_sources([Path(inspect.getfile(function))])
+        entry._cache = _DiskCache(f"{name} {source_hash} {own_file}", checked)
     with numba.core.event.install_listener("numba:compile", _FirstCompile(on_compile)):
         entry.compile(signature)
     entry.disable_compile()
     return cast(Callable[..., Any], entry)
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
+class _DiskCache(NullCache):  # type: ignore[misc]
+    """Stands in for numba's own cache, which checks nothing that it loads and cannot use a read-only folder."""
+
+    def __init__(self, source: str, checked: bool) -> None:
+        self._source, self._checked = source, checked
+
+    def _key(self, signature: Any, context: Any) -> str:
+        """Name all that the machine code depends on. Machines that share a home folder can have different CPUs."""
+        tools = (sys.implementation.cache_tag, numba.__version__, llvmlite.__version__)
+        options = (self._checked, numba.config.BOUNDSCHECK, numba.config.OPT)
+        system_and_cpu = context.codegen().magic_tuple()
+        return f"{self._source} {signature} {tools} {options} {system_and_cpu}"
+
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """numba would first import all that it can compile, SciPy included, which takes half a second."""
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+        if (code := cache.load(self._key(signature, context))) is None:
+            return None
+        if self._checked:
+            context.refresh()
+        else:
+            # A refresh imports all that numba can compile, which takes half a second. Our own code needs none of it.
+            rtsys.initialize(context)
+        return CompileResult._rebuild(context, *pickle.loads(code))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        # Code that holds an address in this process, such as that of a large global array, is useless to another.
+        if not compiled.library.has_dynamic_globals and not compiled.lifted:
+            cache.save(self._key(signature, compiled.target_context), serialize.dumps(compiled._reduce()))
 
 
 class _FirstCompile(numba.core.event.Listener):  # type: ignore[misc]

@@ -2,6 +2,8 @@
 in each of its callers. Here only an entry point gets either.
 """
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -41,6 +43,23 @@ class Fragment(JITCodeLibrary):  # type: ignore[misc]
         return module
 
 
+@contextlib.contextmanager
+def _keeping_conditional_moves() -> Iterator[None]:
+    """Stop LLVM from turning conditional moves back into branches, which dice and cards make unpredictable.
+
+    The option holds for the whole process, so it is put back afterwards. numba's compiler lock is held meanwhile,
+    which keeps anyone else's code from being compiled with it.
+    """
+    if not llvm.get_process_triple().startswith("x86_64"):
+        yield
+        return
+    llvm.set_option("lichsim", "-x86-cmov-converter=false")
+    try:
+        yield
+    finally:
+        llvm.set_option("lichsim", "-x86-cmov-converter=true")
+
+
 class Program(JITCodeLibrary):  # type: ignore[misc]
     """An entry point. What it calls is private to it, so LLVM may drop unused arguments and checks for errors."""
 
@@ -49,3 +68,8 @@ class Program(JITCodeLibrary):  # type: ignore[misc]
             if function.linkage == llvm.Linkage.linkonce_odr:
                 function.linkage = llvm.Linkage.internal
         super()._optimize_final_module()
+
+    def _finalize_specific(self) -> None:
+        """Make the machine code."""
+        with _keeping_conditional_moves():
+            super()._finalize_specific()

@@ -5,10 +5,8 @@ fail the bounds check. Loops are left rolled, since ours are a few turns long. A
 nothing writes to `rules`, so it need not read them again after every store.
 """
 
-import functools
 from typing import Any
 
-import llvmlite.binding as llvm
 from numba.core import cgutils, types
 from numba.core.compiler import Compiler
 from numba.core.compiler_machinery import register_pass
@@ -77,16 +75,8 @@ class _LoweringPass(NativeLowering):  # type: ignore[misc]
         return bool(super().run_pass(state))
 
 
-@functools.cache
-def _keep_conditional_moves() -> None:
-    """LLVM would turn many back into branches, which dice and cards make unpredictable. Process-wide."""
-    if llvm.get_process_triple().startswith("x86_64"):
-        llvm.set_option("lichsim", "-x86-cmov-converter=false")
-
-
 class Pipeline(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
-        _keep_conditional_moves()
         (manager,) = super().define_pipelines()
         manager.passes = [(_LoweringPass if step is NativeLowering else step, why) for step, why in manager.passes]
         manager.finalize()

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lichsim.core.cache import hash_sources
+from lichsim.core.cache import hash_sources, sources_around
 from lichsim.core.errors import InputError
 from lichsim.core.game import Game, Table
 from lichsim.core.names import match
@@ -94,10 +94,8 @@ class Policy:
 
     @functools.cached_property
     def source_hash(self) -> str:
-        """Covers its file or, if that is part of a package, its folder."""
-        file = Path(inspect.getfile(self.choose))
-        in_package = (file.parent / "__init__.py").exists()
-        own = hash_sources(sorted(file.parent.glob("*.py")) if in_package else [file])
+        """A hash of the code that may be compiled into it, which includes what its parent packages share."""
+        own = hash_sources(sources_around(Path(inspect.getfile(self.choose))))
         return own + (self.calls.source_hash if self.calls else "")
 
     @property

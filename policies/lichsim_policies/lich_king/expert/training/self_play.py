@@ -11,7 +11,7 @@ from typing import Any
 
 from numba.core import types
 
-from lichsim.core.cache import hash_sources
+from lichsim.core.cache import hash_sources, sources_around
 from lichsim.core.context import Context
 from lichsim.core.game import Outcome
 from lichsim.core.jit import compile_entry, jit, jit_out_of_line, type_of
@@ -140,8 +140,7 @@ def compile_self_play() -> Callable[..., Any]:
         self_play,
         types.none(*map(type_of, records), *arrays),
         name="self_play",
-        source_hash=MACHINE.source_hash
-        + hash_sources([*sorted(Path(__file__).parents[1].glob("*.py")), Path(__file__)]),
+        source_hash=MACHINE.source_hash + hash_sources(sources_around(Path(__file__))),
         on_compile=announce("the expert's self-play"),
         nogil=True,
     )
