@@ -1,5 +1,6 @@
 """Tuning a policy's named weights with CMA-ES, one difficulty after another. Rivals play the mean so far."""
 
+import functools
 import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -7,13 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import joblib
 import numpy as np
 
 from lichsim.core.game import Outcome, Table
 from lichsim.core.policies import find_policy
 from lichsim.core.simulator import Simulator, compile_loop
 from lichsim.core.training import FIRST_TRAINING_SEED, Trainer, Training
+from lichsim.core.workers import in_workers
 from lichsim.games import find_game
 from lichsim_policies.weight_sets import MOST_POINTS, ONLY_SET, WeightSets
 
@@ -37,16 +38,24 @@ class Tuner:
     """The difficulties that get a set."""
 
     def trainer(self, games: int) -> Trainer:
-        return Trainer(self.tune, self.sets.read, self.sets.shipped, games)
+        return Trainer(self.tune, self.sets.read, self.sets.shipped, games, self._least_games)
+
+    def _least_games(self, content: Any) -> int:
+        """Return the games in one generation for each stage, when a candidate plays one game at each table."""
+        return len(self.stages(content)) * CANDIDATES * TABLES_A_GENERATION
 
     def _weights_at(self, point: Any) -> dict[str, int]:
         values = np.clip(np.rint(np.exp(point) - _OFFSET), 0, MOST_POINTS)
         return dict(zip(self.sets.names, map(int, values), strict=True))
 
     def _scores_at(
-        self, content: Any, table: Table, points: Sequence[Sequence[int]], seed: int, first: int, games: int
+        self, content: Any, points: Sequence[Sequence[int]], seed: int, games: int, slot: tuple[int, Table]
     ) -> list[int]:
-        """`points` are the mean and then the candidates, which all play the same games."""
+        """Score the candidates at one table, whose number in the whole training decides which games they all play.
+
+        `points` holds the mean and then the candidates.
+        """
+        number, table = slot
         game, scores = find_game(self.sets.game), []
         seats = table.players if game.competitive else 1
         simulator = Simulator(game, content, table, [find_policy(self.sets.policy, game)] * seats)
@@ -54,7 +63,7 @@ class Tuner:
             simulator.set_parameters(rival, points[0])
         for parameters in points[1:]:
             simulator.set_parameters(0, parameters)
-            scores.append(self.score(content, simulator.play(seed, first, games)))
+            scores.append(self.score(content, simulator.play(seed, number * games, games)))
         return scores
 
     def _optimiser(self, start: Mapping[str, int], random: np.random.RandomState) -> Any:
@@ -69,36 +78,31 @@ class Tuner:
         """A checkpoint is the scores so far: told to the optimiser again, they bring it back to where it was."""
         content, game, slots = training.content, find_game(self.sets.game), CANDIDATES * TABLES_A_GENERATION
         stages = self.stages(content)
-        games = max(1, min(self.games_a_table, training.games // (len(stages) * slots)))
-        generations = max(1, training.games // (len(stages) * slots * games))
+        games = min(self.games_a_table, training.games // self._least_games(content))
+        generations = training.games // (self._least_games(content) * games)
         total, seed = len(stages) * generations * slots * games, FIRST_TRAINING_SEED + training.seed
         starts, sets = self.sets.read(training.start or self.start), {}
         history = list(training.resume().get("scores", ()))
         # Compiled here, once, and not in every worker.
         compile_loop(game)
         find_policy(self.sets.policy, game).compile(game)
-        with joblib.Parallel(training.jobs) as parallel:
-            for stage, difficulty in enumerate(stages):
-                tables = self.tables(content, difficulty)
-                random = np.random.RandomState([*divmod(training.seed, 1 << 32), stage])
-                optimiser = self._optimiser(self.sets.set_for(starts, content, difficulty), random)
-                for generation in range(stage * generations, (stage + 1) * generations):
-                    points, picks = optimiser.ask(), random.randint(len(tables), size=TABLES_A_GENERATION)
-                    if generation == len(history):
-                        weights = map(self._weights_at, [optimiser.mean, *points])
-                        candidates = [self.sets.parameters_from(own, content) for own in weights]
-                        scores = parallel(
-                            joblib.delayed(self._scores_at)(
-                                content, tables[pick], candidates, seed, slot * games, games
-                            )
-                            for slot, pick in enumerate(picks, generation * TABLES_A_GENERATION)
-                        )
-                        history.append(np.sum(scores, axis=0))
-                        training.save({"scores": np.array(history)})
-                        status = f"{difficulty}: score {history[-1].sum() / (slots * games):.0f}"
-                        training.report(len(history) * slots * games, total, status)
-                    optimiser.tell(points, (-history[generation]).tolist())
-                sets[difficulty] = self._weights_at(optimiser.mean)
+        for stage, difficulty in enumerate(stages):
+            tables = self.tables(content, difficulty)
+            random = np.random.RandomState([*divmod(training.seed, 1 << 32), stage])
+            optimiser = self._optimiser(self.sets.set_for(starts, content, difficulty), random)
+            for generation in range(stage * generations, (stage + 1) * generations):
+                points, picks = optimiser.ask(), random.randint(len(tables), size=TABLES_A_GENERATION)
+                if generation == len(history):
+                    weights = map(self._weights_at, [optimiser.mean, *points])
+                    candidates = [self.sets.parameters_from(own, content) for own in weights]
+                    score = functools.partial(self._scores_at, content, candidates, seed, games)
+                    picked = enumerate((tables[pick] for pick in picks), generation * TABLES_A_GENERATION)
+                    history.append(np.sum(list(in_workers(score, picked, training.jobs)), axis=0))
+                    training.save({"scores": np.array(history)})
+                    status = f"{difficulty}: score {history[-1].sum() / (slots * games):.0f}"
+                    training.report(len(history) * slots * games, total, status)
+                optimiser.tell(points, (-history[generation]).tolist())
+            sets[difficulty] = self._weights_at(optimiser.mean)
         return self.sets.write(sets)
 
 

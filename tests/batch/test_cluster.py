@@ -21,6 +21,7 @@ from tests.processes import started, wait_until
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+PYTHON = "{}.{}".format(*sys.version_info)
 SETTINGS = {"game": "tricks", "players": "2,3", "policy": "search:3000", "games": 1500}
 
 
@@ -139,6 +140,43 @@ def test_a_worker_with_another_rules_version_is_refused(dask, tmp_path, monkeypa
     with pytest.raises(lichsim.RunError, match="a Dask worker has rules version 2"):
         lichsim.run(**SETTINGS, scheduler=dask.address, out=tmp_path / "run")
     assert not list((tmp_path / "run").glob("games/*"))
+
+
+class PretendClient:
+    """Answers as a cluster of one worker would, whose installation differs from ours in the given ways."""
+
+    def __init__(self, worker_python=PYTHON, scheduler_python=PYTHON, **changes):
+        self.pythons, self.changes = (worker_python, scheduler_python), changes
+
+    def wait_for_workers(self, count, timeout):
+        pass
+
+    def get_versions(self):
+        worker, scheduler = ({"host": {"python": version}} for version in self.pythons)
+        return {"workers": {"far": worker}, "scheduler": scheduler}
+
+    def run(self, function, *arguments, on_error):
+        return {"far": function(*arguments) | self.changes}
+
+
+@pytest.mark.parametrize(
+    ("client", "message"),
+    [
+        (PretendClient(worker_python="3.99.1.final.0"), rf"far has Python 3.99, and this machine {PYTHON}\. .* Python"),
+        (PretendClient(scheduler_python="3.99.1.final.0"), "the scheduler at there has Python 3.99"),
+        (PretendClient(numba="0.1"), r"far has numba 0.1, and this machine 0\.\d+\. Install the same numba"),
+        (PretendClient(lichsim="0.0.1"), f"far has lichsim 0.0.1, and this machine {lichsim.__version__}"),
+    ],
+)
+def test_another_version_of_anything_is_named_with_ours(client, message):
+    with pytest.raises(lichsim.InputError, match=message):
+        cluster.Cluster(client, read_experiment(None, SETTINGS | {"scheduler": "there"}))
+
+
+def test_a_worker_that_joins_late_with_another_python_reads_no_chunk():
+    installation = cluster.Installation("tricks", ())
+    with pytest.raises(lichsim.RunError, match=f"has Python {PYTHON}, and this machine 3.99"):
+        cluster._play_there(installation, cluster._versions(installation) | {"Python": "3.99"}, {}, b"no pickle")
 
 
 @pytest.mark.parametrize(

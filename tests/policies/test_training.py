@@ -1,6 +1,8 @@
 """`lichsim train`, on a few games."""
 
+import re
 import shlex
+import signal
 
 import numpy as np
 import pytest
@@ -19,6 +21,7 @@ from lichsim_policies.lich_king.expert.training import schedule
 from lichsim_policies.lich_king.expert.training.learner import Learner
 from lichsim_policies.lich_king.expert.vectors import SCALE_BITS, Row, upper_layers
 from lichsim_policies.lich_king.heuristic.tuning import TUNER
+from tests.processes import is_alive, started, wait_until
 from tests.support import ROOT
 
 FEW = {"expert": ("npz", 192), "heuristic": ("toml", 96)}
@@ -72,6 +75,87 @@ def test_it_trains_for_a_users_content_and_says_how_to_play_with_the_result(cli,
     assert (code, f"{policy}:{policy}-weights.{FEW[policy][0]}" in out, " 0.0%  " in out) == (0, True, False)
     assert "matches the stored row" in cli("replay", "run")[1]
     assert "exists already" in cli(*command)[2]
+
+
+@both
+def test_games_is_a_hard_limit_and_too_few_are_refused_with_the_least(tmp_path, monkeypatch, policy):
+    games, play, self_play = [], Simulator.play, schedule._play
+    monkeypatch.setattr(Simulator, "play", lambda self, *rest: games.append(rest[-1]) or play(self, *rest))
+    monkeypatch.setattr(
+        schedule, "_play", lambda *all: games.append(len(all[1]) * schedule.GAMES_A_TABLE) or self_play(*all)
+    )
+    with pytest.raises(InputError, match=r"Give --games \d+ or more") as refusal:
+        trained(tmp_path, policy, "none", games=1)
+    least = int(re.search(r"--games (\d+)", str(refusal.value))[1])
+    with pytest.raises(InputError, match=f"Give --games {least} or more"):
+        trained(tmp_path, policy, "none", games=least - 1)
+    for budget in (least, least + 1, 3 * least - 1, 3 * least + 1):
+        games.clear()
+        trained(tmp_path, policy, budget, games=budget)
+        assert budget / 2 < sum(games) <= budget
+
+
+@pytest.mark.parametrize("out", [None, "mine.toml"])
+def test_two_trainings_at_once_share_no_file(tmp_path, monkeypatch, out):
+    monkeypatch.chdir(tmp_path)
+    flags = {"policy": "heuristic", "games": 96, "jobs": 1, "out": out}
+    alone = [trained(tmp_path, "heuristic", f"alone-{seed}", seed=seed) for seed in (0, 1)]
+
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    def start_another(done, total, status):
+        if done == total / 2:
+            with pytest.raises(InputError, match="another training") if out else pytest.raises(KeyboardInterrupt):
+                train(flags | {"seed": 1}, stop)
+
+    first = train(flags, start_another)[0].partition(":")[2]
+    assert (tmp_path / first).read_bytes() == alone[0]
+    if not out:
+        reported = []
+        second = train(flags | {"seed": 1}, lambda done, *_: reported.append(done))[0].partition(":")[2]
+        assert (second, (tmp_path / second).read_bytes()) == ("heuristic-weights-2.toml", alone[1])
+        assert len(reported) == 7, "It goes on from its own checkpoint."
+    assert {path.suffix for path in tmp_path.iterdir()} == {".toml"}
+
+
+def test_a_file_that_appears_during_a_training_is_kept(tmp_path):
+    out = tmp_path / "mine.toml"
+    played_as, _ = train({"policy": "heuristic", "games": 48, "jobs": 1, "out": out}, lambda *_: out.write_text("mine"))
+    assert (out.read_text(), played_as) == ("mine", f"heuristic:{tmp_path / 'mine-2.toml'}")
+
+
+KILLED = [
+    ("train --policy heuristic", signal.SIGKILL),
+    *(
+        pytest.param(command, how, marks=pytest.mark.slow)
+        for command in (
+            "train --policy heuristic",
+            "tune --game tricks --target 0.9 --knobs hand --policy search:3000 --budget 10000000",
+            "sensitivity --game tricks --knobs hand --policy search:3000 --games 1000000",
+            "balance --hero jaina --policy heuristic --difficulty heroic --games 1000000",
+        )
+        for how in (signal.SIGTERM, signal.SIGKILL)
+    ),
+]
+
+
+@pytest.mark.parametrize(("command", "how"), KILLED)
+def test_the_workers_of_a_killed_command_end(tmp_path, command, how):
+    def workers():
+        assert process.poll() is None, process.communicate()
+        return [child for child in process.children() if "LokyProcess" in " ".join(child.cmdline())]
+
+    with started("-m", "lichsim", *command.split(), "--jobs", 2, cwd=tmp_path) as process:
+        # By then they are past their start, where a lost parent would end them anyway.
+        wait_until(lambda: sum(worker.cpu_times().user > 1 for worker in workers()) == 2)
+        children = process.children(recursive=True)
+        try:
+            process.send_signal(how)
+            wait_until(lambda: not any(map(is_alive, children)))
+        finally:
+            for child in filter(is_alive, children):
+                child.kill()
 
 
 def test_training_plays_no_seed_that_a_run_would_by_default(tmp_path, monkeypatch):

@@ -1,12 +1,12 @@
 """`lichsim check`: the suite that every policy must pass, on a user's own."""
 
 import dataclasses
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import joblib
 import numpy as np
 
 from lichsim.batch.cells import Cell
@@ -16,6 +16,7 @@ from lichsim.core.errors import RunError
 from lichsim.core.game import Game, Outcome
 from lichsim.core.inputs import validate
 from lichsim.core.policies import Policy
+from lichsim.core.workers import in_workers
 from lichsim.games import DEFAULT_GAME, find_game
 
 GAMES = 40
@@ -45,6 +46,11 @@ def _play(game_name: str, content: Any, cell: Cell, first: int = 0, games: int =
         return cell.simulator(find_game(game_name), content).play(0, first, games)
     except RunError as error:
         raise RunError(f"cell {cell.key}, {error}") from None
+
+
+def _play_keyed(game_name: str, content: Any, numbered: tuple[int, Cell]) -> tuple[int, Rows]:
+    """Play a cell and return its number too, since workers finish in any order."""
+    return numbered[0], _play(game_name, content, numbered[1])
 
 
 class _Suite:
@@ -82,14 +88,14 @@ class _Suite:
                 self._compare(cell, index, self.play(cell, index, 1)[0], rows[index], "when played alone")
 
     def repeats_in_workers(self) -> None:
-        jobs = (joblib.delayed(_play)(self.game.name, self.content, cell) for cell in self.cells)
+        play = functools.partial(_play_keyed, self.game.name, self.content)
         try:
-            played = joblib.Parallel(2)(jobs)
+            played = dict(in_workers(play, enumerate(self.cells), 2, [self.policy.source_hash]))
         except Exception as error:
             raise RunError(f"a worker could not play it: {error}") from None
-        for cell, rows, theirs in zip(self.cells, self.rows, played, strict=True):
+        for number, (cell, rows) in enumerate(zip(self.cells, self.rows, strict=True)):
             for index in range(GAMES):
-                self._compare(cell, index, theirs[index], rows[index], "in another process")
+                self._compare(cell, index, played[number][index], rows[index], "in another process")
 
     def verdicts(self) -> Iterator[Verdict]:
         total = f"{GAMES * len(self.cells)} games at {len(self.cells)} tables"

@@ -24,6 +24,7 @@ SECONDS_A_CELL = 0.001
 GAMES_A_CALL = 4096
 """Rows are wide until they become columns, so only this many exist at once."""
 _PROBE_SECONDS = 0.02
+_PROBE_GAMES = (1, 4, 16, 64, 256, 1024)
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class _Tables:
         self._chunk, self._game = chunk, find_game(chunk.game)
         self._simulators: dict[tuple[str, int], Simulator] = {}
         self._is_stopped = False
+        self.seconds = 0.0
+        """How long the games of the latest call took, without the work before and after them."""
 
     def play(self, stretches: Sequence[Stretch]) -> pa.Table:
         content = self._chunk.contents[stretches[0].cell.variant]
@@ -71,7 +74,9 @@ class _Tables:
         rows = np.empty(sum(stretch.games for stretch in stretches), dtype_of(self._game.machine.row))
         # One thread for them all, since starting one takes as long as a small cell.
         policies = (policy for stretch in stretches for policy in stretch.cell.policies)
+        start = time.perf_counter()
         attended(lambda: self._fill(rows, stretches), self._stop, policies)
+        self.seconds = time.perf_counter() - start
         return widened(table_of_stretches(self._game, content, stretches, rows), self._chunk.schema)
 
     def _fill(self, rows: np.ndarray[Any, Any], stretches: Sequence[Stretch]) -> None:
@@ -98,6 +103,25 @@ def play_chunk(chunk: Chunk) -> Part:
     return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(map(_Tables(chunk).play, _batches(chunk))))
 
 
+def play_opening(chunk: Chunk) -> tuple[Part, float]:
+    """Play the first few games of a chunk that has one span, and return them with the seconds that a game takes.
+
+    This is how a user's policy is timed. It may learn or keep a log, so it must not meet any game twice.
+    """
+    (span,), player = chunk.spans, _Tables(chunk)
+    most = max(min(2, span.games), span.games // 4)  # Most games are left for the workers.
+    tables, seconds, played = [], [], 0
+    for size in _PROBE_GAMES:
+        games = min(size, most - played)
+        tables.append(player.play([Stretch(chunk.cells[span.cell], span.first + played, games)]))
+        seconds.append(player.seconds / games)
+        played += games
+        # The lesser of two timings counts, since one may hold a pause, as when the policy loads a model.
+        if played == most or (len(seconds) > 1 and min(seconds[-2:]) * played >= _PROBE_SECONDS):
+            break
+    return encode_part(chunk.run_id, [span._replace(games=played)], pa.concat_tables(tables)), min(seconds[-2:])
+
+
 def _seconds_to_play(simulator: Simulator, cell: Cell, seed: int, games: int) -> float:
     rows, start = np.empty(games, dtype_of(simulator.machine.row)), time.process_time()
     attended(lambda: _play(simulator, cell, seed, 0, rows), simulator.stop, cell.policies)
@@ -105,10 +129,12 @@ def _seconds_to_play(simulator: Simulator, cell: Cell, seed: int, games: int) ->
 
 
 def seconds_a_game(experiment: Experiment) -> dict[str, float]:
-    """Time each policy on a few games. That also fills the compile cache before any worker needs it."""
+    """Compile every policy before any worker needs it, and time the shipped ones on games that are thrown away."""
     seconds = {}
     for cell in {cell.policy: cell for cell in reversed(experiment.cells)}.values():
         simulator = cell.simulator(experiment.game, experiment.contents[cell.variant])
+        if not all(policy.trusted for policy in cell.policies):
+            continue
         games, elapsed = 0, 0.0
         while elapsed < _PROBE_SECONDS and games < experiment.settings.most_games:
             games = min(4 * games or 1, experiment.settings.most_games)

@@ -5,9 +5,10 @@ import functools
 import importlib
 import inspect
 import pickle
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, InvalidStateError
 from importlib.metadata import version
 from pathlib import Path
@@ -18,10 +19,10 @@ import joblib
 from lichsim.batch.chunks import Chunk, play_chunk
 from lichsim.batch.experiment import Experiment
 from lichsim.batch.players import distinct
-from lichsim.batch.workers import CANNOT_BE_SENT, drained
 from lichsim.core.cache import hash_sources
 from lichsim.core.errors import InputError, RunError
 from lichsim.core.threads import in_background
+from lichsim.core.workers import CANNOT_BE_SENT, drained
 from lichsim.games import find_game
 from lichsim.plugins.files import policy_in_text
 from lichsim.plugins.fingerprint import modules_behind
@@ -45,13 +46,20 @@ class Installation(NamedTuple):
     policy_modules: tuple[str, ...]
 
 
+def _minor_release(numbers: Sequence[object]) -> str:
+    """Return a version such as 3.12. Patch releases of Python and of numba can work together."""
+    return f"{numbers[0]}.{numbers[1]}"
+
+
 @functools.cache
 def _versions(installation: Installation) -> dict[str, object]:
     game = find_game(installation.game)
     folders = [Path(inspect.getfile(importlib.import_module(name))).parent for name in installation.policy_modules]
     return {
-        "rules version": game.rules_version,
+        "Python": _minor_release(sys.version_info),
         "lichsim": version("lichsim"),
+        "numba": _minor_release(version("numba").split(".")),
+        "rules version": game.rules_version,
         "engine code": game.machine.source_hash,
         "policy code or weights": "".join(hash_sources(folders, f"*.{kind}")[:4] for kind in ("py", "toml", "npz")),
     }
@@ -59,8 +67,10 @@ def _versions(installation: Installation) -> dict[str, object]:
 
 def _mismatch(worker: str, theirs: dict[str, object], ours: dict[str, object]) -> str | None:
     for what, own in ours.items():
-        if theirs.get(what) != own:
-            return f"{worker} has {what} {theirs.get(what)}, and this machine {own}. Install the same lichsim on both."
+        # A worker with another lichsim may report fewer things. Its version or its code then gives it away.
+        if theirs.get(what, own) != own:
+            remedy = what if what in ("Python", "numba") else "lichsim"
+            return f"{worker} has {what} {theirs[what]}, and this machine {own}. Install the same {remedy} on both."
     return None
 
 
@@ -150,6 +160,7 @@ class Cluster:
                 f"the scheduler at {self.address} has no workers. Start one with: dask worker {self.address}"
             ) from None
         try:
+            self._check_pythons(_within(SECONDS_TO_LOAD, self.client.get_versions))
             found = _within(SECONDS_TO_LOAD, lambda: self.client.run(_versions, self.installation, on_error="return"))
         except TimeoutError:
             raise InputError(f"a worker of {self.address} does not answer. Restart it, or stop it.") from None
@@ -159,6 +170,18 @@ class Cluster:
             if fault := _mismatch(f"the worker {worker}", theirs, _versions(self.installation)):
                 raise InputError(fault)
         return int(sum(self.client.nthreads().values()))
+
+    def _check_pythons(self, reported: dict[str, Any]) -> None:
+        """Go by Dask's own report, which comes even from a machine that cannot load lichsim.
+
+        Functions travel as bytecode, which crashes another Python, and that would look like a lack of memory.
+        """
+        machines = {f"the worker {name}": own for name, own in reported["workers"].items()}
+        machines[f"the scheduler at {self.address}"] = reported["scheduler"]
+        for name, own in machines.items():
+            theirs = _minor_release(own["host"]["python"].split("."))
+            if fault := _mismatch(name, {"Python": theirs}, _versions(self.installation)):
+                raise InputError(fault)
 
     def _give_up_without_workers(self, backend: _Backend, is_over: threading.Event) -> None:
         """Dask would wait for new ones, or for a silent scheduler, for ever."""

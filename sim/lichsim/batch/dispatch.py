@@ -4,17 +4,26 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import joblib
 
-from lichsim.batch.chunks import CHUNK_SECONDS, MOST_GAMES_A_CHUNK, SECONDS_A_CELL, Chunk, seconds_a_game, split_spans
+from lichsim.batch.chunks import (
+    CHUNK_SECONDS,
+    MOST_GAMES_A_CHUNK,
+    SECONDS_A_CELL,
+    Chunk,
+    play_chunk,
+    play_opening,
+    seconds_a_game,
+    split_spans,
+)
 from lichsim.batch.experiment import Experiment
 from lichsim.batch.manifests import shared_schema
 from lichsim.batch.players import distinct
 from lichsim.batch.precompile import compile_side_by_side
-from lichsim.batch.workers import play_here
+from lichsim.core.workers import in_workers
 from lichsim.store.parts import Part, Span
 
 if TYPE_CHECKING:
@@ -31,6 +40,7 @@ class Dispatcher:
         self.cluster = cluster
         self._seconds: dict[str, float] = {}
         """For one game, by policy."""
+        self._compiled: set[str] = set()
         self._seconds_so_far = 0.0
 
     @classmethod
@@ -45,29 +55,58 @@ class Dispatcher:
             yield cls(cluster)
 
     def warm_up(self, experiment: Experiment) -> None:
-        """Compile and time its policies, so that a faulty one shows before anything is written."""
-        if {cell.policy for cell in experiment.cells} - self._seconds.keys():
+        """Compile its policies, so that one that cannot be compiled shows before anything is written."""
+        if new := {cell.policy for cell in experiment.cells} - self._compiled:
             if (experiment.settings.jobs or joblib.cpu_count()) > 1:
                 policies = distinct(policy for cell in experiment.cells for policy in cell.policies)
                 compile_side_by_side(experiment.game, list(policies.values()))
             self._seconds |= seconds_a_game(experiment)
+            self._compiled |= new
 
     def play(self, experiment: Experiment, run_id: str, spans: Sequence[Span]) -> Generator[Part, None, None]:
+        """Play each of these games once, and yield them in parts, in any order."""
         self.warm_up(experiment)
-        cells, settings = experiment.cells, experiment.settings
-        expected = sum(span.games * self._seconds[cells[span.cell].policy] + SECONDS_A_CELL for span in spans)
-        self._seconds_so_far += expected
-        cores = joblib.cpu_count() if self._seconds_so_far > _WORTH_STARTING_WORKERS else 1
-        jobs = self.cluster.threads if self.cluster else settings.jobs or cores
-        seconds = min(max(CHUNK_SECONDS, jobs / _PARTS_A_SECOND), expected / jobs)
-        sizes = [min(MOST_GAMES_A_CHUNK, math.ceil(seconds / max(self._seconds[cell.policy], 1e-9))) for cell in cells]
-        schema = shared_schema(experiment)
+        cells, settings, schema = experiment.cells, experiment.settings, shared_schema(experiment)
 
         def chunk_of(group: list[Span]) -> Chunk:
             own = {span.cell: cells[span.cell] for span in group}
             contents = {cell.variant: experiment.contents[cell.variant] for cell in own.values()}
             return Chunk(run_id, experiment.game.name, contents, schema, settings.seed, own, group)
 
-        chunks = map(chunk_of, split_spans(spans, sizes, SECONDS_A_CELL / seconds))
+        openings, sections = self._time_users_policies(experiment, spans, chunk_of)
+        yield from openings
+        left = [span for section in sections for span in section]
+        if not left:
+            return
+        expected = sum(span.games * self._seconds[cells[span.cell].policy] + SECONDS_A_CELL for span in left)
+        self._seconds_so_far += expected
+        cores = joblib.cpu_count() if self._seconds_so_far > _WORTH_STARTING_WORKERS else 1
+        jobs = self.cluster.threads if self.cluster else settings.jobs or cores
+        seconds = min(max(CHUNK_SECONDS, jobs / _PARTS_A_SECOND), expected / jobs)
+        sizes = {
+            span.cell: min(MOST_GAMES_A_CHUNK, math.ceil(seconds / max(self._seconds[cells[span.cell].policy], 1e-9)))
+            for span in left
+        }
+        chunks = (chunk_of(group) for own in sections for group in split_spans(own, sizes, SECONDS_A_CELL / seconds))
         users_code = sorted({policy.source_hash for cell in cells for policy in cell.policies if not policy.trusted})
-        yield from self.cluster.play(chunks) if self.cluster else play_here(chunks, jobs, users_code)
+        yield from self.cluster.play(chunks) if self.cluster else in_workers(play_chunk, chunks, jobs, users_code)
+
+    def _time_users_policies(
+        self, experiment: Experiment, spans: Sequence[Span], chunk_of: Callable[[list[Span]], Chunk]
+    ) -> tuple[list[Part], list[list[Span]]]:
+        """Time each policy that has no timing yet on its first games, and return those games and the spans left.
+
+        The spans come in sections, cut where games were taken out. No chunk may reach across such a cut, or the parts'
+        names would not sort as their rows do.
+        """
+        openings: list[Part] = []
+        sections: list[list[Span]] = [[]]
+        for span in spans:
+            if (policy := experiment.cells[span.cell].policy) in self._seconds:
+                sections[-1].append(span)
+                continue
+            opening, self._seconds[policy] = play_opening(chunk_of([span]))
+            openings.append(opening)
+            rest = Span(span.cell, opening.spans[0].end, span.end - opening.spans[0].end)
+            sections.append([rest] if rest.games else [])
+        return openings, sections

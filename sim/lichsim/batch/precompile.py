@@ -6,10 +6,10 @@ import subprocess
 import sys
 from typing import Any
 
-from lichsim.batch.workers import follow_parent
 from lichsim.core.game import Game
 from lichsim.core.policies import Policy, find_policy
 from lichsim.core.simulator import announce, compile_loop
+from lichsim.core.workers import follow_parent
 from lichsim.games import find_game
 
 

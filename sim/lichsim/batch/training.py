@@ -1,23 +1,28 @@
 """`lichsim train`: checking the request, and keeping the result."""
 
+import contextlib
+import dataclasses
 import os
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import joblib
+from filelock import FileLock, Timeout
 from pydantic import Field
 
 from lichsim.batch.content import read_content
 from lichsim.batch.settings import SharedSettings
-from lichsim.core.errors import InputError
+from lichsim.core.errors import InputError, RunError
+from lichsim.core.files import numbered, write_new
 from lichsim.core.inputs import Whole, validate
 from lichsim.core.policies import find_policy, policies_for
-from lichsim.core.training import FIRST_TRAINING_SEED, Training, write_whole
+from lichsim.core.training import FIRST_TRAINING_SEED, Training
 from lichsim.games import find_game
 
 SHIPPED = "shipped"
+_CHECKPOINT = ".checkpoint"
 
 
 class _Settings(SharedSettings):
@@ -39,6 +44,41 @@ def check_new_file(out: Path, suffix: str, what: str) -> None:
         raise InputError(f"cannot write to {out.parent}: {error.strerror}. Choose another --out.") from None
 
 
+def _writing_to(training: Training, out: Path) -> Training:
+    return dataclasses.replace(training, checkpoint=out.with_name(out.name + _CHECKPOINT))
+
+
+def _default_names(training: Training, usual: Path) -> Iterator[Path]:
+    """Yield the files that a training with no --out may use: any that it began before, and then unused ones."""
+    begun = sorted(path.with_suffix("") for path in usual.parent.glob(f"{usual.stem}*{usual.suffix}{_CHECKPOINT}"))
+    yield from (out for out in begun if _writing_to(training, out).has_own_checkpoint())
+    check_new_file(usual, usual.suffix, "this policy's weights")
+    for out in numbered(usual):
+        if not os.path.lexists(out) and not os.path.lexists(_writing_to(training, out).checkpoint):
+            yield out
+
+
+@contextlib.contextmanager
+def _reserved(names: Iterator[Path]) -> Iterator[Path]:
+    """Hold the first of these files that no other training holds, so that two never share a checkpoint."""
+    for out in names:
+        lock_file = out.with_name(f".{out.name}.lock")
+        try:
+            held = FileLock(lock_file, blocking=False).acquire()
+        except Timeout:
+            continue
+        except OSError as error:
+            raise InputError(f"cannot write to {out.parent}: {error.strerror}. Choose another --out.") from None
+        with held:
+            try:
+                yield out
+            finally:
+                with contextlib.suppress(OSError):
+                    lock_file.unlink()
+        return
+    raise InputError(f"another training is writing to {out}. Wait for it, or choose another --out.")
+
+
 def train(flags: Mapping[str, Any], report: Callable[[int, int, str], None]) -> tuple[str, bool]:
     """Returns what to give --policy to play with the new weights, and whether they equal the shipped ones."""
     settings = validate(_Settings, {key: value for key, value in flags.items() if value is not None})
@@ -56,11 +96,19 @@ def train(flags: Mapping[str, Any], report: Callable[[int, int, str], None]) -> 
         start = trainer.shipped
     elif start is not None:
         trainer.read(start)
-    out = settings.out or Path(f"{name}-weights{trainer.shipped.suffix}")
-    check_new_file(out, trainer.shipped.suffix, "this policy's weights")
-    checkpoint = out.with_name(f"{out.name}.checkpoint")
-    games, jobs = settings.games or trainer.games, settings.jobs or joblib.cpu_count()
-    weights = trainer.train(Training(content, settings.seed, games, jobs, start, checkpoint, report))
-    write_whole(out, weights)
-    checkpoint.unlink(missing_ok=True)
+    games, least = settings.games or trainer.games, trainer.least_games(content)
+    if games < least:
+        raise InputError(f"games: one step of this training takes {least:,} games. Give --games {least} or more.")
+    training = Training(name, content, settings.seed, games, settings.jobs or joblib.cpu_count(), start, Path(), report)
+    if settings.out:
+        check_new_file(settings.out, trainer.shipped.suffix, "this policy's weights")
+    usual = Path(f"{name}-weights{trainer.shipped.suffix}")
+    with _reserved(iter([settings.out]) if settings.out else _default_names(training, usual)) as out:
+        training = _writing_to(training, out)
+        weights = trainer.train(training)
+        try:
+            out = write_new(out, weights)
+        except OSError as error:
+            raise RunError(f"cannot write {out}: {error.strerror}. The same command goes on from there.") from None
+        training.checkpoint.unlink(missing_ok=True)
     return f"{name}:{out}", trainer.read(out) == trainer.read(trainer.shipped)

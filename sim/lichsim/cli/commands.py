@@ -167,7 +167,7 @@ def train(
     content: flags.Content = None,
     values: flags.Values = None,
     start: Annotated[str | None, flag("FILE", "Weights to go on from, or the word shipped.")] = None,
-    games: Annotated[str | None, flag("N", "Games in all. Default: as many as the shipped weights had.")] = None,
+    games: Annotated[str | None, flag("N", "The most games. Default: as many as the shipped weights had.")] = None,
     seed: Annotated[str | None, flag("S", "The same seed gives the same weights. Default: 0.")] = None,
     jobs: Annotated[str | None, flag("J", "Cores to use. Default: all.")] = None,
     out: Annotated[str | None, flag("FILE", "Default: expert-weights.npz or heuristic-weights.toml.")] = None,

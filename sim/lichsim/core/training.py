@@ -52,9 +52,11 @@ def write_whole(path: Path, data: bytes) -> None:
 
 @dataclass(frozen=True)
 class Training:
+    policy: str
     content: Any
     seed: int
     games: int
+    """The most games that it may play."""
     jobs: int
     start: Path | None
     """Weights to improve on, in place of the trainer's own start."""
@@ -64,11 +66,18 @@ class Training:
 
     def _signature(self) -> np.ndarray[Any, Any]:
         start = hashlib.sha256(self.start.read_bytes()).hexdigest() if self.start else None
-        asked = json.dumps([self.content.model_dump(mode="json"), self.seed, self.games, start])
+        asked = json.dumps([self.policy, self.content.model_dump(mode="json"), self.seed, self.games, start])
         return np.array(hashlib.sha256(asked.encode()).hexdigest())
 
     def save(self, arrays: Arrays) -> None:
         write_whole(self.checkpoint, pack_arrays({**arrays, _SIGNATURE: self._signature()}, compress=False))
+
+    def has_own_checkpoint(self) -> bool:
+        """Return whether the checkpoint exists, and was saved by this same training."""
+        try:
+            return bool(self.resume())
+        except InputError:
+            return False
 
     def resume(self) -> Arrays:
         """What was last saved, or nothing."""
@@ -77,7 +86,7 @@ class Training:
         arrays = read_arrays(self.checkpoint, "a checkpoint. Remove it to start again")
         if arrays.pop(_SIGNATURE, None) != self._signature():
             raise InputError(
-                f"{self.checkpoint} is from a training with other content, seed, games or start. "
+                f"{self.checkpoint} is from a training with other content, seed, games or start, or of another policy. "
                 "Repeat that command, or choose another --out."
             )
         return arrays
@@ -92,3 +101,5 @@ class Trainer:
     shipped: Path
     """What `train` gives for the boxed content, seed 0 and `games`."""
     games: int
+    least_games: Callable[[Any], int]
+    """Returns how many games one step of training takes with this content. A smaller budget can do nothing."""

@@ -104,8 +104,8 @@ def _learn(learner: Learner, remembered: list[Array], progress: float, seed: lis
 def train(training: Training) -> bytes:
     seed = [*divmod(training.seed, 1 << 32)]
     task_games = TABLES_A_TASK * GAMES_A_TABLE
-    tasks = min(TASKS_A_ROUND, -(-training.games // task_games))
-    rounds = -(-training.games // (tasks * task_games))
+    tasks = min(TASKS_A_ROUND, training.games // task_games)
+    rounds = training.games // (tasks * task_games)
     start = read_weights(training.start) if training.start else None
     saved = dict(training.resume())
     done = int(saved.pop("rounds", 0))
@@ -150,4 +150,4 @@ def _comparable(path: Path) -> object:
     return {name: array.tolist() for name, array in read_weights(path).items()}
 
 
-TRAINER = Trainer(train, _comparable, SHIPPED, games=1_728_000)
+TRAINER = Trainer(train, _comparable, SHIPPED, games=1_728_000, least_games=lambda _: TABLES_A_TASK * GAMES_A_TABLE)

@@ -1,22 +1,23 @@
-"""Playing chunks on this machine's cores."""
+"""Worker processes on this machine, which never outlive the command that started them."""
 
 import contextlib
+import logging
 import os
 import pickle
 import signal
 import threading
 import time
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 import joblib
 
-from lichsim.batch.chunks import Chunk, play_chunk
 from lichsim.core.errors import RunError
-from lichsim.store.parts import Part
 
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 CANNOT_BE_SENT = "the policy refers to something that cannot be sent to a worker, such as an open file. Remove that"
 _SECONDS_BETWEEN_LOOKS = 0.2
 
@@ -34,10 +35,12 @@ def follow_parent(parent: int) -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
-def _start_worker(parent: int, users_code: list[str]) -> None:
+def _start_worker(parent: int, users_code: Sequence[str]) -> None:
     """joblib keeps its workers until these arguments change, and they would keep a user's old modules."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     follow_parent(parent)
+    # The parent has compiled the same code already, and has said whatever there was to say about that.
+    logging.getLogger("lichsim").setLevel(logging.ERROR)
 
 
 @contextlib.contextmanager
@@ -53,27 +56,33 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def drained(parts: Any) -> Iterator[Part]:
+def drained(results: Any) -> Iterator[Any]:
     """joblib's results. If the caller stops early, so do the workers, at once and without joblib's warning."""
     try:
         # Not `yield from`, which would close it before the warning is silenced.
-        for part in parts:  # noqa: UP028
-            yield part
+        for result in results:  # noqa: UP028
+            yield result
     finally:
         with warnings.catch_warnings(action="ignore"):
-            parts.close()
+            results.close()
 
 
-def play_here(chunks: Iterable[Chunk], jobs: int, users_code: list[str]) -> Iterator[Part]:
+def in_workers(
+    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int, users_code: Sequence[str] = ()
+) -> Iterator[Result]:
+    """Yield `work(task)` for each task, in the order that they finish. With one job, this process does the work.
+
+    `users_code` holds the hashes of any user's policies in the tasks. New workers are started when it changes.
+    """
     if jobs == 1:
-        yield from map(play_chunk, chunks)
+        yield from map(work, tasks)
         return
     start: dict[str, Any] = {"initializer": _start_worker, "initargs": (os.getpid(), users_code)}
     try:
         with _deaf_to_ctrl_c():
             workers = joblib.Parallel(jobs, return_as="generator_unordered", batch_size=1, **start)
-            parts = workers(map(joblib.delayed(play_chunk), chunks))
-        yield from drained(parts)
+            results = workers(map(joblib.delayed(work), tasks))
+        yield from drained(results)
     except pickle.PicklingError as error:
         raise RunError(f"{CANNOT_BE_SENT}, or give jobs=1.") from error
     except BrokenExecutor as error:
