@@ -192,6 +192,23 @@ def test_a_folder_of_other_things_is_left_alone(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
 
 
+def test_what_operating_systems_leave_in_folders_is_ignored(tmp_path):
+    clutter = ["Thumbs.db", "thumbs.db", "desktop.ini", "Desktop.ini", ".DS_Store", "._part-0-0.parquet", "Icon\r"]
+    clutter += ["ehthumbs.db", "part-0-0.parquet:Zone.Identifier"]
+
+    def litter(folder):
+        (folder / "@eaDir").mkdir(exist_ok=True)
+        for name in clutter:
+            (folder / name).write_bytes(b"not ours")
+
+    litter(tmp_path)
+    games = lichsim.run(**REQUEST, out=tmp_path).games
+    litter(tmp_path / "games")
+    pd.testing.assert_frame_equal(lichsim.load(tmp_path).games, games)
+    assert len(lichsim.run(**REQUEST | {"games": 60}, out=tmp_path).games) == 120
+    assert all((folder / name).exists() for folder in (tmp_path, tmp_path / "games") for name in clutter)
+
+
 def test_a_folder_in_use_is_refused(folder):
     with FileLock(folder / ".lock"), pytest.raises(lichsim.InputError, match="another run is writing"):
         lichsim.run(**REQUEST, out=folder)

@@ -4,21 +4,20 @@ import contextlib
 import logging
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lichsim.analysis.precision import next_look
 from lichsim.analysis.results import Results
 from lichsim.analysis.source import Source
 from lichsim.batch.dispatch import Dispatcher
 from lichsim.batch.experiment import Experiment, read_experiment
 from lichsim.batch.manifests import manifest_of
-from lichsim.store.manifest import Manifest
+from lichsim.batch.resuming import check_folder, default_folder, named_folder, rounds
 from lichsim.store.parts import Part, missing_spans
-from lichsim.store.writer import check_folder, folder_for, open_folder, save_part
+from lichsim.store.writer import check_writable
 
 logger = logging.getLogger("lichsim")
 Progress = Callable[[int, int], None]
@@ -54,31 +53,44 @@ def run_experiment(
     """If the experiment names no folder, one is found or made under `default_parent`, if that is given."""
     with contextlib.ExitStack() as held:
         dispatcher = held.enter_context(Dispatcher.of(experiment))
-        manifest, folder = manifest_of(experiment), experiment.settings.out
-        if folder is None and default_parent is not None:
-            folder = folder_for(manifest, default_parent)
-        if folder is not None:
-            check_folder(folder, manifest)
+        manifest, out = manifest_of(experiment), experiment.settings.out
+        if out is not None:
+            check_folder(out, manifest)
+        elif default_parent is not None:
+            check_writable(default_parent)
         cautions = [*filter(None, [manifest.guide.notice]), *manifest.cautions]
         say_doubts(manifest.assumptions, cautions, experiment.hazards())
         dispatcher.warm_up(experiment)
-        parts = [] if folder is None else held.enter_context(open_folder(folder, manifest))
-        done, run_id = sum(span.games for part in parts for span in part.spans), manifest.run_id()
-        if done:
-            logger.warning("%s already holds %s of these games.", folder, f"{done:,}")
-        for wanted in _rounds(manifest, parts):
-            missing = missing_spans(parts, wanted)
-            total = done + sum(span.games for span in missing)
-            if missing:
+        writer = None
+        if out is not None:
+            writer = held.enter_context(named_folder(out, manifest))
+        elif default_parent is not None:
+            writer = held.enter_context(default_folder(default_parent, manifest))
+        parts, run_id = writer.parts if writer else [], manifest.run_id()
+        keep = writer.add if writer else parts.append
+        for number, wanted in enumerate(rounds(manifest, parts)):
+            if writer:
+                writer.use_spare_games(wanted)
+            done = sum(map(_games_in, parts))
+            if writer and done and number == 0:
+                logger.warning("%s already holds %s of these games.", writer.folder, f"{done:,}")
+            if missing := missing_spans(parts, wanted):
+                total = done + sum(span.games for span in missing)
                 progress(done, total)
                 for part in held.enter_context(contextlib.closing(dispatcher.play(experiment, run_id, missing))):
-                    parts.append(part if folder is None else save_part(folder, part))
-                    done += sum(span.games for span in part.spans)
+                    keep(part)
+                    done += _games_in(part)
                     progress(done, total)
+        if writer:
+            writer.finish(wanted)
     source = Source(manifest, parts)
     if manifest.precision and (short := np.count_nonzero(~source.is_precise())):
         logger.warning("%s of these cells reached %s games before that precision.", short, f"{manifest.games:,}")
-    return Results(source, folder)
+    return Results(source, writer.folder if writer else None)
+
+
+def _games_in(part: Part) -> int:
+    return sum(span.games for span in part.spans)
 
 
 def say_doubts(assumptions: list[str], cautions: list[str], hazards: list[str]) -> None:
@@ -88,19 +100,3 @@ def say_doubts(assumptions: list[str], cautions: list[str], hazards: list[str]) 
         )
     for sentence in (*cautions, *(f"Games may be stopped unfinished, as capped. {hazard}" for hazard in hazards)):
         logger.warning("%s", sentence)
-
-
-def _rounds(manifest: Manifest, parts: list[Part]) -> Iterator[list[int]]:
-    """How many games each cell needs, round by round. The caller adds a round's parts before it asks for the next.
-
-    A round is decided by the rows before it alone, so neither workers nor interruptions change where a cell stops.
-    """
-    most, precision = manifest.games, manifest.precision
-    if precision is None:
-        yield [most] * len(manifest.cells)
-        return
-    had, wanted = [0] * len(manifest.cells), [next_look(0, 0, precision, most)] * len(manifest.cells)
-    while wanted != had:
-        yield wanted
-        had, won = wanted, Source(manifest, parts).won
-        wanted = [next_look(int(won[cell][:games].sum()), games, precision, most) for cell, games in enumerate(had)]

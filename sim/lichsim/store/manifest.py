@@ -115,14 +115,14 @@ class Manifest(BaseModel):
         )
 
     def difference_from(self, wanted: "Manifest") -> str | None:
-        """The first way in which the run `wanted` is not this one, whatever its number of games."""
+        """The first way in which the run `wanted` is not this one, whatever its number of games or precision."""
         if (
             self.engine_hash != wanted.engine_hash
             and self.rules_version == wanted.rules_version
             and self.game == wanted.game
         ):
             return f"another engine's code (that of lichsim {self.lichsim_version}; they can still be read)"
-        ours, theirs = (own._decisive() | {"precision": own.precision} for own in (self, wanted))
+        ours, theirs = self._decisive(), wanted._decisive()
         for what in ours | theirs:
             if json.dumps(ours.get(what)) != json.dumps(theirs.get(what)):
                 return f"another {what} ({_first_difference(ours.get(what), theirs.get(what), 'code' in what)})"

@@ -1,5 +1,6 @@
 """Parquet parts. Each says which run it belongs to and which games it holds."""
 
+import contextlib
 import io
 import itertools
 import json
@@ -13,8 +14,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lichsim.core.errors import InputError
+from lichsim.store.clutter import files_in
 
 GAMES_FOLDER = "games"
+SPARE_FOLDER = "spare"
+"""Holds games that were played but are in no answer, such as those of an extension that was stopped."""
 _METADATA_KEY = "lichsim"
 _NAME = re.compile(r"part-\d+-\d+\.parquet")
 
@@ -26,6 +30,11 @@ class Span(NamedTuple):
     first: int
     games: int
 
+    @property
+    def end(self) -> int:
+        """The index after its last game."""
+        return self.first + self.games
+
 
 class Part(NamedTuple):
     spans: Sequence[Span]
@@ -35,6 +44,10 @@ class Part(NamedTuple):
     def name(self) -> str:
         """Names sort as the rows do: by cell, then by game index."""
         return f"part-{self.spans[0].cell:06}-{self.spans[0].first:012}.parquet"
+
+    def lies_within(self, wanted: Sequence[int]) -> bool:
+        """Return whether all its games are among the first `wanted[cell]` of their cells."""
+        return all(span.end <= wanted[span.cell] for span in self.spans)
 
     def read(self, columns: Sequence[str] | None, as_categories: Sequence[str] = ()) -> pa.Table:
         source = self.source if isinstance(self.source, Path) else pa.BufferReader(self.source)
@@ -82,7 +95,7 @@ def _part_in(path: Path, run_id: str) -> Part | None:
             raise _foreign(path)
         label = json.loads(metadata[_METADATA_KEY.encode()])
         part = Part([Span(*map(int, span)) for span in label["spans"]], path)
-        if label["run"] != run_id or part.name != path.name:
+        if label["run"] != run_id or (part.name != path.name and path.parent.name != SPARE_FOLDER):
             raise _foreign(path)
         shape = _shape(part.spans, footer.schema.to_arrow_schema().names)
         is_whole = zlib.crc32(data[: label["bytes"]]) == label["crc"] and label.get("shape", shape) == shape
@@ -101,7 +114,9 @@ def find_parts(folder: Path, run_id: str, set_aside: Callable[[Path], None] | No
     So is a damaged part, unless there is a way to set it aside.
     """
     parts = []
-    for path in sorted((folder / GAMES_FOLDER).glob("[!._]*")):
+    for path in files_in(folder / GAMES_FOLDER):
+        if path.name.startswith("_"):
+            continue  # Parquet readers skip such files too.
         if part := _part_in(path, run_id):
             parts.append(part)
         elif set_aside:
@@ -110,9 +125,29 @@ def find_parts(folder: Path, run_id: str, set_aside: Callable[[Path], None] | No
             raise _damaged(path)
     located = sorted((span, str(part.source)) for part in parts for span in part.spans)
     for (before, _), (after, source) in itertools.pairwise(located):
-        if before.cell == after.cell and before.first + before.games > after.first:
+        if before.cell == after.cell and before.end > after.first:
             raise InputError(f"{source} repeats games of another part. Move it out of the folder.")
     return parts
+
+
+def find_spare_parts(folder: Path, run_id: str) -> list[Part]:
+    """Return the run's undamaged spare parts, in order. They may overlap each other and the folder's other parts."""
+    parts = []
+    for path in files_in(folder / SPARE_FOLDER):
+        with contextlib.suppress(InputError):
+            if part := _part_in(path, run_id):
+                parts.append(part)
+    return sorted(parts, key=lambda part: part.spans[0])
+
+
+def cut_part(part: Part, run_id: str, spans: Sequence[Span]) -> Part:
+    """Return a new part with only these games, each span of which lies within one of `part`'s."""
+    table, pieces, start = part.read(None).replace_schema_metadata(), [], 0
+    for own in part.spans:
+        inside = (span for span in spans if span.cell == own.cell and own.first <= span.first < own.end)
+        pieces += [table.slice(start + span.first - own.first, span.games) for span in inside]
+        start += own.games
+    return encode_part(run_id, spans, pa.concat_tables(pieces))
 
 
 def missing_spans(parts: Iterable[Part], wanted: Sequence[int]) -> list[Span]:
@@ -122,5 +157,5 @@ def missing_spans(parts: Iterable[Part], wanted: Sequence[int]) -> list[Span]:
     for span in sorted([*played, *(Span(cell, games, 0) for cell, games in enumerate(wanted))]):
         if span.first > next_index[span.cell]:
             missing.append(Span(span.cell, next_index[span.cell], span.first - next_index[span.cell]))
-        next_index[span.cell] = span.first + span.games
+        next_index[span.cell] = span.end
     return missing

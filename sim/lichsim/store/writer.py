@@ -1,19 +1,29 @@
 """Writing a result folder, without ever overwriting or mixing results."""
 
+import collections
 import contextlib
-import itertools
+import functools
 import logging
 import os
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from lichsim.core.errors import InputError, RunError
-from lichsim.store.manifest import MANIFEST_NAME, Manifest, read_manifest
-from lichsim.store.parts import GAMES_FOLDER, Part, find_parts
+from lichsim.store.manifest import MANIFEST_NAME, Manifest
+from lichsim.store.parts import (
+    GAMES_FOLDER,
+    SPARE_FOLDER,
+    Part,
+    Span,
+    cut_part,
+    find_parts,
+    find_spare_parts,
+    missing_spans,
+)
 
 logger = logging.getLogger("lichsim")
 DAMAGED_FOLDER = "damaged"
@@ -21,47 +31,17 @@ _LOCK_NAME = ".lock"
 _UNFINISHED_NAME = ".unfinished"
 
 
-def _unwritable(folder: Path, error: OSError) -> InputError:
+def unwritable(folder: Path, error: OSError) -> InputError:
     return InputError(f"cannot write to {folder}: {error.strerror or error}. Choose another folder for --out.")
 
 
-def _misfit(folder: Path, wanted: Manifest) -> str | None:
-    """A run can ask for any number of games that leaves out none that the folder holds."""
-    stored = read_manifest(folder)
-    if (difference := stored.difference_from(wanted)) or wanted.games >= stored.games:
-        return difference
-    parts = find_parts(folder, stored.run_id(), lambda damaged: None)
-    held = max((span.first + span.games for part in parts for span in part.spans), default=0)
-    return (
-        f"another number of games (up to {held:,} a cell there, {wanted.games:,} here)" if held > wanted.games else None
-    )
-
-
-def check_folder(folder: Path, manifest: Manifest) -> None:
-    """Refuse a folder that this run cannot use, and change nothing."""
+def check_writable(folder: Path) -> None:
+    """Refuse a folder that cannot be written to or made, and change nothing."""
     try:
-        if (folder / MANIFEST_NAME).exists():
-            if difference := _misfit(folder, manifest):
-                raise InputError(f"{folder} holds results of {difference}. Choose another folder for --out.")
-        elif folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir()):
-            raise InputError(f"{folder} is not empty and is not a result folder. Choose another folder for --out.")
         existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
         tempfile.TemporaryFile(dir=existing).close()
     except OSError as error:
-        raise _unwritable(folder, error) from None
-
-
-def folder_for(manifest: Manifest, parent: Path) -> Path:
-    """The folder that already has most of this run's games, or else a new one."""
-    name, fitting = f"{manifest.game}-{manifest.run_id()[:8]}", []
-    for folder in sorted(parent.glob(f"{name}*")):
-        with contextlib.suppress(InputError):
-            if not _misfit(folder, manifest):
-                fitting.append((read_manifest(folder).games, folder))
-    if fitting:
-        return max(fitting)[1]
-    names = (parent / (name + f"-{number}" * (number > 1)) for number in itertools.count(1))
-    return next(folder for folder in names if not (folder / MANIFEST_NAME).exists())
+        raise unwritable(folder, error) from None
 
 
 def _set_aside(part: Path) -> None:
@@ -70,29 +50,135 @@ def _set_aside(part: Path) -> None:
         aside.parent.mkdir(exist_ok=True)
         part.rename(aside)
     except OSError as error:
-        raise _unwritable(part.parents[1], error) from None
+        raise unwritable(part.parents[1], error) from None
     logger.warning("%s is damaged. It is now in %s, and its games are played again.", part, aside.parent)
 
 
 @contextlib.contextmanager
-def open_folder(folder: Path, manifest: Manifest) -> Iterator[list[Part]]:
-    """Hold the folder for this run, and yield the parts that it has already."""
-    lock = FileLock(folder / _LOCK_NAME, blocking=False)
+def locked(folder: Path) -> Iterator[bool]:
+    """Make the folder if need be, and keep other runs out of it. Yields False if another run is writing to it."""
+    lock, is_new = FileLock(folder / _LOCK_NAME, blocking=False), not os.path.lexists(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"another run is writing to {folder}. Wait for it, or choose another --out.") from None
+        with contextlib.suppress(Timeout):
+            lock.acquire()
     except OSError as error:
-        raise _unwritable(folder, error) from None
+        raise unwritable(folder, error) from None
     try:
-        check_folder(folder, manifest)
-        parts = find_parts(folder, manifest.run_id(), _set_aside)
-        if not (folder / MANIFEST_NAME).exists() or read_manifest(folder).games != manifest.games:
-            _write_whole(folder, folder / MANIFEST_NAME, manifest.model_dump_json(indent=1).encode())
-        yield parts
+        yield lock.is_locked
     finally:
+        # A run that failed before its first part leaves no empty folder behind.
+        if is_new and lock.is_locked and not (folder / MANIFEST_NAME).exists():
+            with contextlib.suppress(OSError):
+                (folder / _LOCK_NAME).unlink()
+                folder.rmdir()
         lock.release()
+
+
+class Writer:
+    """Adds a run's games to a folder that is `locked`.
+
+    Readers see only the manifest and `games/`. Every step here is one rename, so a run may be killed at any point.
+    """
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self._manifest, self._run_id = folder, manifest, manifest.run_id()
+        self.parts = find_parts(folder, self._run_id, _set_aside)
+        """The games that the run has so far. The methods change this list in place."""
+        self._is_extending = False
+        self._used_spare_parts = False
+
+    def extend(self) -> None:
+        """Keep new games in `spare/` until `finish`, so that the finished run in the folder stays as it is."""
+        self._is_extending = True
+
+    def replan(self, wanted: Sequence[int]) -> None:
+        """Take over from an unfinished run. Its games beyond the first `wanted[cell]` of each cell become spare."""
+        kept = []
+        for part in self.parts:
+            if part.lies_within(wanted):
+                kept.append(part)
+            else:
+                self._move(part, self._spare_path(part))
+        self.parts[:] = kept
+        self._write_manifest()
+
+    def add(self, part: Part) -> None:
+        """Store a part that is in memory, or take in a spare one."""
+        # A run that fails before its first part leaves no manifest, so the mended run can use the same folder.
+        if not (self.folder / MANIFEST_NAME).exists():
+            self._write_manifest()
+        if isinstance(part.source, Path):
+            self.parts.append(part if self._is_extending else self._move_to_games(part))
+        elif self._is_extending:
+            _write_whole(self.folder, path := self._spare_path(part), part.source)
+            self.parts.append(Part(part.spans, path))
+        else:
+            self.parts.append(save_part(self.folder, part))
+
+    def use_spare_games(self, wanted: Sequence[int]) -> None:
+        """Take from `spare/` whatever it has of the missing games among the first `wanted[cell]` of each cell."""
+        gaps: dict[int, list[Span]] = collections.defaultdict(list)
+        for gap in missing_spans(self.parts, wanted):
+            gaps[gap.cell].append(gap)
+        for part in self._spare_parts if gaps else ():
+            if useful := [found for span in part.spans for found in _fill(gaps[span.cell], span)]:
+                self.add(part if useful == part.spans else cut_part(part, self._run_id, useful))
+                self._used_spare_parts = True
+
+    def finish(self, wanted: Sequence[int]) -> None:
+        """Make the run, which now has the first `wanted[cell]` games of each cell, the one that readers see."""
+        if self._is_extending:
+            self._write_manifest()
+            self.parts[:] = map(self._move_to_games, self.parts)
+        for part in self._spare_parts if self._used_spare_parts else ():
+            if isinstance(part.source, Path) and part.lies_within(wanted):
+                with contextlib.suppress(OSError):
+                    part.source.unlink()
+        with contextlib.suppress(OSError):
+            (self.folder / SPARE_FOLDER).rmdir()  # This works only if it is empty.
+
+    @functools.cached_property
+    def _spare_parts(self) -> list[Part]:
+        return find_spare_parts(self.folder, self._run_id)
+
+    def _write_manifest(self) -> None:
+        _write_whole(self.folder, self.folder / MANIFEST_NAME, self._manifest.model_dump_json(indent=1).encode())
+
+    def _spare_path(self, part: Part) -> Path:
+        """Spare parts can begin with the same game, so each gets a name of its own."""
+        return self.folder / SPARE_FOLDER / part.name.replace(".", f"-{uuid.uuid4().hex[:8]}.")
+
+    def _move_to_games(self, part: Part) -> Part:
+        return self._move(part, self.folder / GAMES_FOLDER / part.name)
+
+    def _move(self, part: Part, path: Path) -> Part:
+        assert isinstance(part.source, Path)
+        try:
+            if part.source != path:
+                path.parent.mkdir(exist_ok=True)
+                part.source.rename(path)
+        except OSError as error:
+            raise _cannot_write(path, error) from None
+        return Part(part.spans, path)
+
+
+def _fill(gaps: list[Span], span: Span) -> list[Span]:
+    """Remove the games of `span` from the gaps of its cell, and return the ones that were removed."""
+    filled, left = [], []
+    for gap in gaps:
+        first, end = max(gap.first, span.first), min(gap.end, span.end)
+        if first < end:
+            filled.append(Span(gap.cell, first, end - first))
+            left += [Span(gap.cell, gap.first, first - gap.first), Span(gap.cell, end, gap.end - end)]
+        else:
+            left.append(gap)
+    gaps[:] = [gap for gap in left if gap.games]
+    return filled
+
+
+def _cannot_write(path: Path, error: OSError) -> RunError:
+    return RunError(f"cannot write {path}: {error.strerror}. Finished parts are kept; run again to go on.")
 
 
 def save_part(folder: Path, part: Part) -> Part:
@@ -115,4 +201,4 @@ def _write_whole(folder: Path, path: Path, data: bytes) -> None:
     except OSError as error:
         with contextlib.suppress(OSError):
             unfinished.unlink()
-        raise RunError(f"cannot write {path}: {error.strerror}. Finished parts are kept; run again to go on.") from None
+        raise _cannot_write(path, error) from None
