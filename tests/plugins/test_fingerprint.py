@@ -25,19 +25,73 @@ SOURCES = [
     "THING = types.SimpleNamespace(n=1)",
     "THING = collections.deque([1])",
     "THING = pd.DataFrame({'a': [1], 'b': ['x']})",
+    "pair = [lambda: 0, lambda: 5]\nTHING = pair[1 % 2]",
+    "class THING(enum.Enum):\n A = 1",
+    "class THING(enum.Enum):\n A = 0\n def f(self): return 1",
+    "@dataclasses.dataclass(slots=True)\nclass THING: n: int = 1",
+    "@dataclasses.dataclass\nclass THING: n: list = dataclasses.field(default_factory=lambda: [1])",
+    "class THING:\n def __init__(self): self.n = 1",
+    "class THING(typing.NamedTuple):\n n: int = 1",
+    "def THING(n): return f'{n:>1}'",
     "THING = [1]\nTHING.append(THING)",
 ]
 
 
-def fingerprint(source):
+IMPORTS = "import collections, dataclasses, enum, functools, types, typing, numba, numpy as np, pandas as pd"
+PORTABLE = """
+import collections, dataclasses, enum, functools, math, typing
+class Mood(enum.IntEnum):
+    CALM = 1
+    def twice(self): return 2 * self
+class Pair(typing.NamedTuple):
+    low: int
+    high: int = 2
+@dataclasses.dataclass(frozen=True, order=True)
+class Taste:
+    weight: float = 0.5
+    def __call__(self, rank): return self.weight * rank
+@functools.cache
+def worth(rank): return math.log(1 + rank)
+def mine(view, actions):
+    ranks = [worth(action.rank) for action in actions if Mood.CALM.twice()]
+    print(f"{ranks!r:>{Pair(9).low}} {'a' if ranks else 'b'}")
+    return max(range(len(ranks)), key=lambda index: Taste()(ranks[index]))
+"""
+
+
+@pytest.fixture(params=["from a file", "with no source"])
+def fingerprint(request, tmp_path):
+    def of(source):
+        text = f"{IMPORTS}\n{source}\ndef mine(view, actions): return THING, view.hero"
+        if request.param == "from a file":
+            return fingerprint_of(loaded(tmp_path / f"{len(list(tmp_path.iterdir()))}.py", text))
+        names = {"__name__": "__main__"}
+        exec(text, names)
+        return fingerprint_of(names["mine"])
+
+    return of
+
+
+def loaded(file, text):
+    file.write_text(text)
     names = {"__name__": "__main__"}
-    imports = "import collections, dataclasses, functools, types, typing, numba, numpy as np, pandas as pd"
-    exec(f"{imports}\n{source}\ndef mine(view, actions): return THING, view.hero", names)
-    return fingerprint_of(names["mine"])
+    exec(compile(text, file, "exec"), names)
+    return names["mine"]
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=range(len(SOURCES)))
-def test_it_follows_an_edit_but_not_comments_or_unrelated_names(source):
+def test_it_follows_an_edit_but_not_comments_or_unrelated_names(fingerprint, source):
     assert (
         fingerprint(source) == fingerprint(f"# comment\n\nhero = 7\n{source}") != fingerprint(source.replace("1", "2"))
     )
+
+
+def test_it_is_the_same_in_every_version_of_python(tmp_path):
+    """Python 3.11 and 3.13 both gave this value. Any version that runs the tests must give it too."""
+    assert fingerprint_of(loaded(tmp_path / "mine.py", PORTABLE)) == "2b8db55aa3d8a408"
+
+
+def test_a_function_whose_file_has_been_edited_is_not_taken_for_the_new_one(tmp_path):
+    old = loaded(tmp_path / "mine.py", "def mine(view, actions): return 1")
+    new = loaded(tmp_path / "mine.py", "def mine(view, actions): return 22")
+    assert fingerprint_of(old) != fingerprint_of(new)

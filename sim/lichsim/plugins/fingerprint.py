@@ -1,6 +1,10 @@
-"""A hash of a function and of all that it refers to, since one from a notebook has no file to hash."""
+"""A hash of a function and of all that it refers to, since one from a notebook has no file to hash.
+
+The hash is the same in every version of Python, unless some function's source cannot be found.
+"""
 
 import contextlib
+import dataclasses
 import dis
 import enum
 import hashlib
@@ -14,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from lichsim.plugins.modules import Source, is_installed, sources_behind
+from lichsim.plugins.syntax import syntax_of
 
 _PLAIN = str | bytes | int | float | complex | range | enum.Enum | np.generic | Path | None
 
@@ -38,7 +43,7 @@ def names_in(code: types.CodeType, *operations: str) -> Iterator[str]:
 
 
 def globals_of(function: Any) -> dict[str, Any]:
-    names = names_in(function.__code__, "LOAD_GLOBAL", "LOAD_NAME")
+    names = sorted(names_in(function.__code__, "LOAD_GLOBAL", "LOAD_NAME"))
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
@@ -55,7 +60,30 @@ def _imported_in(code: types.CodeType) -> Iterator[str]:
 
 
 def _files_imported_by(function: types.FunctionType) -> list[bytes]:
-    return [source.code for source in sources_behind(_imported_in(function.__code__)).values()]
+    return [source.code for source in sources_behind(sorted(_imported_in(function.__code__))).values()]
+
+
+def _is_generated(name: str, member: Any, package: str) -> bool:
+    """Return whether Python itself put this in a class or module. Each version of Python adds different things."""
+    if not (name.startswith("_") and name.endswith("_")):
+        return False
+    function = getattr(member, "__func__", member)
+    if inspect.isfunction(function) and inspect.isfunction(function := inspect.unwrap(function)):
+        is_made = function.__code__.co_qualname.startswith("__create_fn__.")  # By `dataclasses`.
+        is_made |= "_tuple_new" in function.__globals__  # By `namedtuple`.
+        return is_made or name.startswith("__annotate") or not is_users(function, package)
+    return name.startswith("__") and (inspect.isroutine(member) or not callable(member))
+
+
+def _members_of(thing: Any, package: str) -> list[Any]:
+    """Return what the user wrote in a class or module."""
+    members = {name: value for name, value in vars(thing).items() if not _is_generated(name, value, package)}
+    if isinstance(thing, enum.EnumType):
+        # An enum's bookkeeping has names such as `_member_map_`.
+        own = {name: value for name, value in members.items() if not name.endswith("_") or inspect.isfunction(value)}
+        return [sorted(own.items(), key=lambda item: item[0]), dict(thing.__members__)]
+    fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
+    return [members, [(field.name, field.default, field.default_factory) for field in fields]]
 
 
 def _parts_of(thing: Any, package: str) -> list[Any]:
@@ -66,12 +94,12 @@ def _parts_of(thing: Any, package: str) -> list[Any]:
     if inspect.isfunction(thing) and is_users(thing, package):
         cells = [cell.cell_contents for cell in thing.__closure__ or () if _is_filled(cell)]
         defaults = [thing.__defaults__, thing.__kwdefaults__]
-        return [thing.__code__, *defaults, cells, globals_of(thing), *_files_imported_by(thing)]
+        code = syntax_of(thing.__code__) or thing.__code__
+        return [code, *defaults, cells, globals_of(thing), *_files_imported_by(thing)]
     if inspect.ismodule(thing) or inspect.isclass(thing):
         if not is_users(thing, package):
             return [thing.__name__]
-        members = {name: value for name, value in vars(thing).items() if callable(value) or not name.startswith("__")}
-        return [members, *getattr(thing, "__bases__", ())]
+        return [*_members_of(thing, package), *getattr(thing, "__bases__", ())]
     for holders in (("py_func",), ("__func__", "__self__"), ("fget",), ("__wrapped__",)):
         if inspect.getattr_static(thing, holders[0], None) is not None:
             return [getattr(thing, name, None) for name in holders]
