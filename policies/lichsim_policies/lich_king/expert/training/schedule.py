@@ -103,7 +103,8 @@ def _learn(learner: Learner, remembered: list[Array], progress: float, seed: lis
 
 def train(training: Training) -> bytes:
     seed = [*divmod(training.seed, 1 << 32)]
-    task_games = TABLES_A_TASK * GAMES_A_TABLE
+    tables = min(TABLES_A_TASK, training.games // GAMES_A_TABLE)
+    task_games = tables * GAMES_A_TABLE
     tasks = min(TASKS_A_ROUND, training.games // task_games)
     rounds = training.games // (tasks * task_games)
     start = read_weights(training.start) if training.start else None
@@ -126,7 +127,7 @@ def train(training: Training) -> bytes:
                     threads.submit(
                         _play,
                         network,
-                        [venues.pick(random) for _ in range(TABLES_A_TASK)],
+                        [venues.pick(random) for _ in range(tables)],
                         FIRST_TRAINING_SEED + training.seed,
                         (number * tasks + task) * task_games,
                         progress,
@@ -150,4 +151,4 @@ def _comparable(path: Path) -> object:
     return {name: array.tolist() for name, array in read_weights(path).items()}
 
 
-TRAINER = Trainer(train, _comparable, SHIPPED, games=1_728_000, least_games=lambda _: TABLES_A_TASK * GAMES_A_TABLE)
+TRAINER = Trainer(train, _comparable, SHIPPED, games=1_728_000, least_games=lambda _: GAMES_A_TABLE)
