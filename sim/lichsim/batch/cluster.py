@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import joblib
 
-from lichsim.batch.chunks import Chunk, play_chunk
+from lichsim.batch.chunks import Chunk
 from lichsim.batch.experiment import Experiment
 from lichsim.batch.players import distinct
 from lichsim.core.cache import hash_sources
@@ -28,7 +28,6 @@ from lichsim.plugins.files import policy_in_text
 from lichsim.plugins.fingerprint import modules_behind
 from lichsim.plugins.modules import Source, serve
 from lichsim.plugins.user import UserPolicy
-from lichsim.store.parts import Part
 
 SECONDS_TO_CONNECT = 5
 SECONDS_WITHOUT_WORKERS = 60
@@ -74,13 +73,14 @@ def _mismatch(worker: str, theirs: dict[str, object], ours: dict[str, object]) -
     return None
 
 
-def _play_there(installation: Installation, ours: dict[str, object], modules: dict[str, Source], chunk: bytes) -> Part:
+def _play_there(installation: Installation, ours: dict[str, object], modules: dict[str, Source], sealed: bytes) -> Any:
     """A worker can join at any time, so each chunk checks it, before reading anything that it may misread."""
     if fault := _mismatch("a Dask worker", _versions(installation), ours):
         raise RunError(f"{fault} {_KEPT}")
     if serve(modules):
         policy_in_text.cache_clear()
-    return play_chunk(pickle.loads(chunk))
+    work, chunk = pickle.loads(sealed)
+    return work(chunk)
 
 
 def _within(seconds: float, call: Callable[[], T]) -> T:
@@ -193,23 +193,24 @@ class Cluster:
             if time.monotonic() > last_seen + SECONDS_WITHOUT_WORKERS:
                 backend.fail(RunError(f"the cluster at {self.address} failed: {_GONE}. {_KEPT}"))
 
-    def _task(self, chunk: Chunk) -> Any:
+    def _task(self, work: Callable[[Chunk], object], chunk: Chunk) -> Any:
         import cloudpickle
 
         try:
-            sealed = cloudpickle.dumps(chunk)
+            sealed = cloudpickle.dumps((work, chunk))
         except (pickle.PicklingError, TypeError) as error:
             raise RunError(f"{CANNOT_BE_SENT}.") from error
         return joblib.delayed(_play_there)(self.installation, _versions(self.installation), self.modules, sealed)
 
-    def play(self, chunks: Iterable[Chunk]) -> Iterator[Part]:
+    def play(self, work: Callable[[Chunk], T], chunks: Iterable[Chunk]) -> Iterator[T]:
+        """Yield `work(chunk)` for each chunk, in the order that the workers finish them."""
         backend, is_over = _Backend(self.client, self.threads), threading.Event()
         threading.Thread(target=self._give_up_without_workers, args=(backend, is_over), daemon=True).start()
         # The queue is long enough to feed workers that join later.
         options: dict[str, Any] = {"batch_size": 1, "pre_dispatch": 3 * self.threads + 16}
         try:
             workers = joblib.Parallel(-1, backend, return_as="generator_unordered", **options)
-            yield from drained(workers(map(self._task, chunks)))
+            yield from drained(workers(self._task(work, chunk) for chunk in chunks))
         except (RunError, InputError):
             raise
         except Exception as error:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Callable, Generator, Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 import joblib
 
@@ -29,6 +29,7 @@ from lichsim.store.parts import Part, Span
 if TYPE_CHECKING:
     from lichsim.batch.cluster import Cluster
 
+T = TypeVar("T")
 _WORTH_STARTING_WORKERS = 3.0
 """Seconds of play. Anything shorter is over before workers would be up."""
 _PARTS_A_SECOND = 20
@@ -88,8 +89,15 @@ class Dispatcher:
             for span in left
         }
         chunks = (chunk_of(group) for own in sections for group in split_spans(own, sizes, SECONDS_A_CELL / seconds))
-        users_code = sorted({policy.source_hash for cell in cells for policy in cell.policies if not policy.trusted})
-        yield from self.cluster.play(chunks) if self.cluster else in_workers(play_chunk, chunks, jobs, users_code)
+        yield from self._send(experiment, play_chunk, chunks, jobs)
+
+    def _send(
+        self, experiment: Experiment, work: Callable[[Chunk], T], chunks: Iterable[Chunk], jobs: int
+    ) -> Iterator[T]:
+        if self.cluster:
+            return self.cluster.play(work, chunks)
+        policies = (policy for cell in experiment.cells for policy in cell.policies)
+        return in_workers(work, chunks, jobs, sorted({policy.source_hash for policy in policies if not policy.trusted}))
 
     def _time_users_policies(
         self, experiment: Experiment, spans: Sequence[Span], chunk_of: Callable[[list[Span]], Chunk]
@@ -105,7 +113,9 @@ class Dispatcher:
             if (policy := experiment.cells[span.cell].policy) in self._seconds:
                 sections[-1].append(span)
                 continue
-            opening, self._seconds[policy] = play_opening(chunk_of([span]))
+            # They go where the other games will, if that is known, since that is where the timing has to hold.
+            (timed,) = self._send(experiment, play_opening, [chunk_of([span])], experiment.settings.jobs or 1)
+            opening, self._seconds[policy] = timed
             openings.append(opening)
             rest = Span(span.cell, opening.spans[0].end, span.end - opening.spans[0].end)
             sections.append([rest] if rest.games else [])
