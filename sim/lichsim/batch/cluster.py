@@ -5,9 +5,10 @@ import functools
 import importlib
 import inspect
 import pickle
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, InvalidStateError
 from importlib.metadata import version
 from pathlib import Path
@@ -15,19 +16,18 @@ from typing import Any, NamedTuple, TypeVar
 
 import joblib
 
-from lichsim.batch.chunks import Chunk, play_chunk
+from lichsim.batch.chunks import Chunk
 from lichsim.batch.experiment import Experiment
 from lichsim.batch.players import distinct
-from lichsim.batch.workers import CANNOT_BE_SENT, drained
 from lichsim.core.cache import hash_sources
 from lichsim.core.errors import InputError, RunError
 from lichsim.core.threads import in_background
+from lichsim.core.workers import CANNOT_BE_SENT, drained
 from lichsim.games import find_game
 from lichsim.plugins.files import policy_in_text
 from lichsim.plugins.fingerprint import modules_behind
 from lichsim.plugins.modules import Source, serve
 from lichsim.plugins.user import UserPolicy
-from lichsim.store.parts import Part
 
 SECONDS_TO_CONNECT = 5
 SECONDS_WITHOUT_WORKERS = 60
@@ -45,13 +45,20 @@ class Installation(NamedTuple):
     policy_modules: tuple[str, ...]
 
 
+def _minor_release(numbers: Sequence[object]) -> str:
+    """Return a version such as 3.12. Patch releases of Python and of numba can work together."""
+    return f"{numbers[0]}.{numbers[1]}"
+
+
 @functools.cache
 def _versions(installation: Installation) -> dict[str, object]:
     game = find_game(installation.game)
     folders = [Path(inspect.getfile(importlib.import_module(name))).parent for name in installation.policy_modules]
     return {
-        "rules version": game.rules_version,
+        "Python": _minor_release(sys.version_info),
         "lichsim": version("lichsim"),
+        "numba": _minor_release(version("numba").split(".")),
+        "rules version": game.rules_version,
         "engine code": game.machine.source_hash,
         "policy code or weights": "".join(hash_sources(folders, f"*.{kind}")[:4] for kind in ("py", "toml", "npz")),
     }
@@ -59,18 +66,21 @@ def _versions(installation: Installation) -> dict[str, object]:
 
 def _mismatch(worker: str, theirs: dict[str, object], ours: dict[str, object]) -> str | None:
     for what, own in ours.items():
-        if theirs.get(what) != own:
-            return f"{worker} has {what} {theirs.get(what)}, and this machine {own}. Install the same lichsim on both."
+        # A worker with another lichsim may report fewer things. Its version or its code then gives it away.
+        if theirs.get(what, own) != own:
+            remedy = what if what in ("Python", "numba") else "lichsim"
+            return f"{worker} has {what} {theirs[what]}, and this machine {own}. Install the same {remedy} on both."
     return None
 
 
-def _play_there(installation: Installation, ours: dict[str, object], modules: dict[str, Source], chunk: bytes) -> Part:
+def _play_there(installation: Installation, ours: dict[str, object], modules: dict[str, Source], sealed: bytes) -> Any:
     """A worker can join at any time, so each chunk checks it, before reading anything that it may misread."""
     if fault := _mismatch("a Dask worker", _versions(installation), ours):
         raise RunError(f"{fault} {_KEPT}")
     if serve(modules):
         policy_in_text.cache_clear()
-    return play_chunk(pickle.loads(chunk))
+    work, chunk = pickle.loads(sealed)
+    return work(chunk)
 
 
 def _within(seconds: float, call: Callable[[], T]) -> T:
@@ -150,6 +160,7 @@ class Cluster:
                 f"the scheduler at {self.address} has no workers. Start one with: dask worker {self.address}"
             ) from None
         try:
+            self._check_pythons(_within(SECONDS_TO_LOAD, self.client.get_versions))
             found = _within(SECONDS_TO_LOAD, lambda: self.client.run(_versions, self.installation, on_error="return"))
         except TimeoutError:
             raise InputError(f"a worker of {self.address} does not answer. Restart it, or stop it.") from None
@@ -159,6 +170,18 @@ class Cluster:
             if fault := _mismatch(f"the worker {worker}", theirs, _versions(self.installation)):
                 raise InputError(fault)
         return int(sum(self.client.nthreads().values()))
+
+    def _check_pythons(self, reported: dict[str, Any]) -> None:
+        """Go by Dask's own report, which comes even from a machine that cannot load lichsim.
+
+        Functions travel as bytecode, which crashes another Python, and that would look like a lack of memory.
+        """
+        machines = {f"the worker {name}": own for name, own in reported["workers"].items()}
+        machines[f"the scheduler at {self.address}"] = reported["scheduler"]
+        for name, own in machines.items():
+            theirs = _minor_release(own["host"]["python"].split("."))
+            if fault := _mismatch(name, {"Python": theirs}, _versions(self.installation)):
+                raise InputError(fault)
 
     def _give_up_without_workers(self, backend: _Backend, is_over: threading.Event) -> None:
         """Dask would wait for new ones, or for a silent scheduler, for ever."""
@@ -170,23 +193,24 @@ class Cluster:
             if time.monotonic() > last_seen + SECONDS_WITHOUT_WORKERS:
                 backend.fail(RunError(f"the cluster at {self.address} failed: {_GONE}. {_KEPT}"))
 
-    def _task(self, chunk: Chunk) -> Any:
+    def _task(self, work: Callable[[Chunk], object], chunk: Chunk) -> Any:
         import cloudpickle
 
         try:
-            sealed = cloudpickle.dumps(chunk)
+            sealed = cloudpickle.dumps((work, chunk))
         except (pickle.PicklingError, TypeError) as error:
             raise RunError(f"{CANNOT_BE_SENT}.") from error
         return joblib.delayed(_play_there)(self.installation, _versions(self.installation), self.modules, sealed)
 
-    def play(self, chunks: Iterable[Chunk]) -> Iterator[Part]:
+    def play(self, work: Callable[[Chunk], T], chunks: Iterable[Chunk]) -> Iterator[T]:
+        """Yield `work(chunk)` for each chunk, in the order that the workers finish them."""
         backend, is_over = _Backend(self.client, self.threads), threading.Event()
         threading.Thread(target=self._give_up_without_workers, args=(backend, is_over), daemon=True).start()
         # The queue is long enough to feed workers that join later.
         options: dict[str, Any] = {"batch_size": 1, "pre_dispatch": 3 * self.threads + 16}
         try:
             workers = joblib.Parallel(-1, backend, return_as="generator_unordered", **options)
-            yield from drained(workers(map(self._task, chunks)))
+            yield from drained(workers(self._task(work, chunk) for chunk in chunks))
         except (RunError, InputError):
             raise
         except Exception as error:
