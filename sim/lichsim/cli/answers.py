@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import typer
 
 import lichsim
+from lichsim.analysis.words import without_controls
 from lichsim.cli.flags import Folder, FormatFlag, Texts, flag
-from lichsim.cli.output import Format, note, print_table, printable
+from lichsim.cli.output import Format, note, print_table
 from lichsim.core.errors import InputError
 from lichsim.core.names import fold
 
@@ -143,4 +144,4 @@ def replay(
     if board is not None:
         game.board(turn, board)
         note(f"The board is in {board}")
-    print(printable(game.story()))
+    print(without_controls(game.story()))

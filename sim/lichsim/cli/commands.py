@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 import lichsim
+from lichsim.analysis.words import without_controls
 from lichsim.cli import answers, flags, studies
 from lichsim.cli.flags import HOW, WHAT, FormatFlag, Texts, flag
 from lichsim.cli.interrupts import RESUME, stoppable
-from lichsim.cli.output import Format, note, print_table, printable
+from lichsim.cli.output import Format, note, print_table
 from lichsim.cli.progress import progress_bar
 from lichsim.core.errors import InputError
 from lichsim.games import DEFAULT_GAME
@@ -147,7 +148,7 @@ def check(
 
         findings = findings_on(file, game, content or [], values or [], {"sealed": True} if sealed else {})
         for line in [*findings.lines, *(f"FAIL    {failure}" for failure in findings.failures)]:
-            print(printable(" ".join(line.splitlines())))
+            print(without_controls(" ".join(line.splitlines())))
         raise typer.Exit(int(bool(findings.failures)))
     if sealed:
         raise InputError(f"--sealed is for a deck list or an experiment, and {file} holds policies. Leave it out.")
@@ -155,7 +156,7 @@ def check(
 
     failed = False
     for verdict in check_file(file, game, content or [], values or []):
-        print(printable(str(verdict)), flush=True)
+        print(without_controls(str(verdict)), flush=True)
         failed |= not verdict.passed
     raise typer.Exit(int(failed))
 

@@ -26,14 +26,8 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def printable(text: str) -> str:
-    """Spell out the control characters that a terminal would obey, and what its encoding lacks."""
-    encoding = sys.stdout.encoding or "utf-8"
-    return without_controls(text).encode(encoding, "backslashreplace").decode(encoding)
-
-
 def note(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    print(without_controls(text), file=sys.stderr, flush=True)
 
 
 class NoteHandler(logging.Handler):
@@ -69,9 +63,11 @@ def _print_table(headings: list[str], lines: Iterable[Iterable[Any]], right_alig
 
     table = Table(box=box.HORIZONTALS if wraps else box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_lines=wraps)
     for name in headings:
-        table.add_column(Text(printable(name)), justify="right" if name in right_aligned else "left", overflow="fold")
+        table.add_column(
+            Text(without_controls(name)), justify="right" if name in right_aligned else "left", overflow="fold"
+        )
     for line in lines:
-        table.add_row(*(Text(printable("" if value is None else str(value))) for value in line))
+        table.add_row(*(Text(without_controls("" if value is None else str(value))) for value in line))
     console = Console()
     if not wraps or not console.is_terminal:
         # Keys get copied from a summary, so its lines are never broken.
@@ -101,6 +97,6 @@ def print_table(table: pd.DataFrame, output_format: Format, with_notice: bool = 
     lines = zip(*(column.texts for column in columns), strict=True)
     _print_table([column.heading for column in columns], lines, right_aligned, wraps=False)
     if notice and not (sys.stdout.isatty() and sys.stderr.isatty()):
-        print(printable(notice))
+        print(without_controls(notice))
     if any(table[name].any() for name in ("assumed", "rival_assumed") if name in table):
         note(f"{ASSUMED_MARK} Rests on assumed values. See `lichsim show assumptions`.")

@@ -4,7 +4,8 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator
 
-from lichsim.cli.output import note, printable
+from lichsim.analysis.words import without_controls
+from lichsim.cli.output import note
 
 SECONDS_BETWEEN_LINES = 30
 
@@ -31,7 +32,7 @@ def progress_bar() -> Iterator[Callable[..., None]]:
         if not bar.task_ids:
             bar.start()
             bar.add_task("", total=total, completed=done)
-        bar.update(bar.task_ids[0], completed=done, total=total, description=printable(status))
+        bar.update(bar.task_ids[0], completed=done, total=total, description=without_controls(status))
         if not bar.console.is_terminal and time.monotonic() > last_line + SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
             note(f"{done:,}/{total:,} games {status}".rstrip())

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from lichsim.analysis.words import without_controls
 from lichsim.cli import flags
 from lichsim.cli.flags import HOW, FormatFlag, Texts, flag
 from lichsim.cli.interrupts import RESUME, stoppable
-from lichsim.cli.output import Format, note, print_table, printable
+from lichsim.cli.output import Format, note, print_table
 from lichsim.cli.progress import progress_bar
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def _answer(
     # The findings end with the notice, so a printed table needs none.
     print_table(study.table, output_format, output_format is not Format.TABLE)
     if output_format is Format.TABLE:
-        print("", *map(printable, study.findings), sep="\n", flush=True)
+        print("", *map(without_controls, study.findings), sep="\n", flush=True)
     else:
         note("\n".join(study.findings))
     folder = study.results.folder if study.results else None

@@ -52,10 +52,11 @@ def even_settings(request: Request[Any], cells: Sequence[Cell]) -> EvenSettings:
         return EvenSettings({}, [])
     rows = max(PILOT_GAMES // experiment.game.games_a_row, _FEWEST_PILOT_ROWS)
     rows = min(rows, 10 * (experiment.settings.games or rows))
+    # No cell of the study has this seed, so a policy that learns or logs meets no game twice.
+    seed = experiment.settings.seed ^ 1 << 19
     with Dispatcher.of(experiment) as dispatcher:
         chosen = {
-            skill: _pilot(request, Arena(experiment, experiment.settings.seed, dispatcher), skill, cells, rows)
-            for skill in request.skills
+            skill: _pilot(request, Arena(experiment, seed, dispatcher), skill, cells, rows) for skill in request.skills
         }
     told = [f"{skill._replace(mistakes=own.mistakes)} on {', '.join(own.level)}" for skill, own in chosen.items()]
     notes = [f"This is {listed(told)}, where games are most even. Choose another with --{experiment.game.axes[0]}."]
