@@ -72,7 +72,7 @@ def test_the_report_uses_the_pairing_to_tell_player_counts_apart():
     row = results.compare("players", 3).iloc[0]
     assert sentence(results, "players").endswith(f"+10.0 points ({100 * row.ci_low:+.1f} to {100 * row.ci_high:+.1f}).")
     two, three = games_sharing_luck(np.random.default_rng(1), [0.5, 0.5], 100)
-    assert "no two player counts differ" in sentence(planted([cell(two, "ab"), cell(three, "abc")]), "players")
+    assert "no two player counts clearly differ" in sentence(planted([cell(two, "ab"), cell(three, "abc")]), "players")
 
 
 def test_no_lineup_is_named_as_the_winner_of_a_tie():

@@ -142,6 +142,60 @@ def test_a_lopsided_pool_names_only_the_difficulties_that_are(caplog):
     assert "--where difficulty=hard" in caplog.text
 
 
+def test_a_change_to_one_hero_is_not_called_the_same_for_being_diluted(caplog):
+    luck, duos = np.random.default_rng(0).random(4000), ["".join(pair) for pair in itertools.combinations(HEROES, 2)]
+    gains = {"base": 0, "tough": 0.035, "idle": 0}
+    cells = [cell(luck < 0.5 + gain * ("a" in duo), duo, variant=name) for name, gain in gains.items() for duo in duos]
+    found = planted(cells).compare("variant")
+    assert found[["verdict", "reason"]].to_numpy().tolist() == [["undecided", "differs by table"], ["same", ""]]
+    assert re.search(r"with a it measures \+3\.\d points", caplog.text)
+
+
+@pytest.mark.parametrize("rates", [(0.995, 0.995, 0.007, 0.007), (0.7, 0.6, 0.3, 0.4)])
+def test_difficulties_that_cancel_out_are_not_called_the_same(rates):
+    luck, names = np.random.default_rng(0).random(5000), itertools.product(("easy", "hard"), "xy")
+    cells = [cell(luck < rate, "ab", level, variant=name) for (level, name), rate in zip(names, rates, strict=True)]
+    assert planted(cells).compare("variant")["reason"].item() == "differs by table"
+
+
+def test_a_comparison_never_pools_the_wins_of_different_decks():
+    winners = {("ab", "base"): "ab", ("ab", "x"): "abb", ("bc", "base"): "bc", ("bc", "x"): "bbc"}
+    found = duels([table(lineup, (own * 150)[:300], name) for (lineup, name), own in winners.items()]).compare(
+        "variant"
+    )
+    assert found[["lineup", "verdict"]].to_numpy().tolist() == [["a+b", "harder"], ["b+c", "easier"]]
+
+
+def test_with_fixed_seats_a_deck_is_ahead_only_if_it_had_each_seat():
+    one_way, other_way = (table(lineup, "aaab" * 50, seating="fixed") for lineup in ("ab", "ba"))
+    for kind in ("decks", "matchups"):
+        assert set(duels([one_way]).table(kind)["reason"]) == {"fixed seats"}
+        assert duels([one_way, other_way]).table(kind)["clear"].all()
+
+
+def test_a_hero_whose_ability_was_never_used_is_not_ranked_low(caplog):
+    never = {"when": "action", "only_if": {"enemies": 6}, "effects": [{"do": "heal"}], "name": "Siege"}
+    dud = {"name": "Dud", "health": 2, "starts_at": "dalaran", "abilities": {"siege": never}}
+    duos = list(map(list, itertools.combinations(["dud", "jaina", "thrall", "muradin"], 2)))
+    results = lichsim.run(**DUO | {"heroes": duos}, set={"heroes": {"dud": dud}}, games=100)
+    row = results.heroes().set_index("hero").loc["dud"]
+    assert (row["ci_high"] < 0, row["clear"], row["reason"]) == (True, False, "unused ability")
+    assert set(results.table("lineups").query("lineup.str.contains('dud')")["rank"]) == {1}
+    assert "used Siege" in caplog.text
+
+
+def test_advice_keeps_a_difficulty_that_the_variant_is_about(caplog):
+    settings = {"difficulty": "beginner", "set": "numbers.actions=5", "sweep": "difficulties.beginner.piles=4,5"}
+    lichsim.run(**DUO, **settings, games=100).compare("variant")
+    assert re.search("To see it, run: .*--mistakes 0.2 .*--difficulty beginner", caplog.text)
+
+
+def test_a_precision_ends_though_games_are_capped_and_says_what_it_covers(caplog):
+    ping = {"heroes": {"jaina": {"abilities": {"ping": {"when": "enter", "effects": [{"do": "place"}]}}}}}
+    row = lichsim.run(**DUO, set=ping, precision=0.15).summary().iloc[0]
+    assert (row["ci_high"] - row["ci_low"] > 0.3, "The precision covers luck alone" in caplog.text) == (True, True)
+
+
 def test_capped_games_are_left_out_of_a_rate_and_the_interval_allows_for_any_result(caplog):
     row = planted([cell([1] * 30 + [0] * 10 + [2] * 60)]).summary().iloc[0]
     low, high = (binomtest(wins, 100).proportion_ci(method="wilson") for wins in (30, 90))
@@ -186,6 +240,11 @@ def test_a_hero_or_a_deck_whose_games_are_capped_is_not_called_weak():
     results = planted([cell(np.where((np.arange(400) < 200) & ("a" in duo), 2, luck), duo) for duo in duos])
     assert (results.heroes()["clear"].any(), results.table("synergy")["clear"].any()) == (False, False)
     assert results.table("lineups")["tied_with_best"].all()
+    assert list(results.heroes().set_index("hero").loc["a", ["capped", "reason"]]) == [800, "capped games"]
+    assert ("capped games" in sentence(results, "heroes"), "More games" in sentence(results, "lineups")) == (
+        True,
+        False,
+    )
     decks = duels([table("ab", [*"aaab" * 25, *CAPPED * 100])]).table("decks")
     assert decks[["win_rate", "even_share", "clear"]].to_numpy().tolist() == [[0.75, 0.5, False], [0.25, 0.5, False]]
 

@@ -63,10 +63,10 @@ def test_a_teams_win_counts_for_its_members_and_their_seats():
 
 
 def test_games_that_nobody_won_have_answers_too(tmp_path):
-    results = duels([table("ab", [None] * 40)])
+    results = duels([table("ab", [None] * 60)])
     for kind in ("matchups", "decks", "seats"):
         assert list(results.table(kind).loc[0, ["win_rate", "even_share"]]) == [0, 0]
-        assert results.table(kind).loc[0, "ci_high"] > 0.08
+        assert results.table(kind).loc[0, "ci_high"] > 0.05
     assert "neither is clearly ahead" in results.report(tmp_path / "report.html").read_text(encoding="utf-8")
 
 
@@ -165,7 +165,7 @@ def test_other_questions_leave_out_the_blanks_unless_they_are_chosen():
     for kind in ("matchups", "decks", "seats", "health", "endings"):
         assert set(results.table(kind)["variant"]) == {"base"}
     assert set(results.where(variant="blank-bolt").table("decks")["variant"]) == {"blank-bolt"}
-    assert len(results.compare("variant")) == 2
+    assert len(results.compare("variant")) == 4
     with pytest.raises(lichsim.InputError, match="in the variant base"):
         results.where(variant="blank-bolt").table("cards")
     with pytest.raises(lichsim.InputError, match="--blank all"):

@@ -74,8 +74,10 @@ def test_a_variant_or_a_knob_of_an_unused_ability_gets_no_verdict(caplog):
     changes = {"heroes": {"jaina": {"abilities": {"siege": never}}}}
     row = lichsim.run(**DUO, variants={"siege": changes}, games=400).compare("variant").iloc[0]
     assert (row["verdict"], row["reason"], "used Siege" in caplog.text) == ("undecided", "unused ability", True)
-    study = lichsim.sensitivity(**DUO, set=changes, knobs="heroes.jaina.abilities.siege.effects.0.amount", games=400)
-    assert set(study.table["reason"]) == {"unused ability"}
+    study = lichsim.sensitivity(**DUO, set=changes, knobs="actions,heroes.jaina.abilities.siege", games=400)
+    siege = study.table[study.table["knob"].str.contains("siege")]
+    assert (set(siege["reason"]), siege["rank"].isna().all()) == ({"unused ability"}, True)
+    assert ("siege" in study.findings[0], len(study.plot().axes)) == (False, 1)
 
 
 def test_a_weakened_rival_does_not_make_a_weak_hero_balanced(tmp_path):

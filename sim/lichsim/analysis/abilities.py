@@ -1,14 +1,17 @@
 """How often the bots used each ability, and which of those that a comparison is about they never used."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import pandas as pd
 
 from lichsim.analysis.claims import is_unused
 from lichsim.analysis.source import Source
+from lichsim.analysis.words import some_of
 from lichsim.core.guide import CountedAbility
 from lichsim.core.paths import value_at
+
+_MOST_NAMED = 4
 
 
 class Side(NamedTuple):
@@ -33,6 +36,27 @@ def usage_of(ability: CountedAbility, side: Side) -> Usage:
     entries = side.source.manifest.cells
     cells = side.cells[[ability.hero is None or ability.hero in entries[cell].lineup for cell in side.cells.index]]
     return Usage(ability.name, int(side.source.totals(ability.column)[cells.index].sum()), int(cells["games"].sum()))
+
+
+def unused_by_owner(side: Side) -> dict[tuple[str, str], list[str]]:
+    """Return the names of the unused abilities of each hero, quest or reward that has any. The side is of one variant.
+
+    An owner is given by its table and its key, and a hero's table is always "heroes".
+    """
+    unused: dict[tuple[str, str], list[str]] = {}
+    for ability in side.source.guide_to(side.cells["variant"].iloc[0]).abilities:
+        if usage_of(ability, side).is_unused:
+            owner = ("heroes", ability.hero) if ability.hero else (ability.path[0], ability.path[1])
+            unused.setdefault(owner, []).append(ability.name)
+    return unused
+
+
+def unused_notes(names: Iterable[str]) -> list[str]:
+    distinct = list(dict.fromkeys(names))
+    return [
+        f"There is no verdict where the bot never, or almost never, used {some_of(distinct, _MOST_NAMED)}. "
+        "Either the chance did not come up at these tables, or the bot does not see its worth."
+    ] * bool(distinct)
 
 
 def usage_of_changes(side: Side, baseline: Side) -> Iterator[Usage]:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from lichsim.analysis.caveats import Caveats
-from lichsim.analysis.claims import clear_of_zero
+from lichsim.analysis.claims import clear_columns
 from lichsim.analysis.contrasts import capped_in, counts_of, difference, equally
 from lichsim.analysis.estimates import Estimate
 from lichsim.analysis.intervals import Array
@@ -84,14 +84,14 @@ def card_worth(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFr
             f"a card's worth needs the same games in the variant {BASE_VARIANT}. Choose it too, or finish the run."
         )
     rows, worths = zip(*measured, strict=True)
-    return plain(rows).assign(clear=clear_of_zero(worths))
+    return plain(rows).assign(**clear_columns(worths))
 
 
 def _measured(
     key: dict[str, Any], blank: Blank, pairs: list[list[Array]], deal: int
 ) -> tuple[dict[str, Any], Estimate]:
     (whole, blanked), weights = zip(*pairs, strict=True), equally(len(pairs))
-    worth, with_it, without, _ = difference(whole, blanked, weights, weights, deal)
+    worth, with_it, without, *_ = difference(whole, blanked, weights, weights, deal)
     row = {
         **key,
         **blank.model_dump(),

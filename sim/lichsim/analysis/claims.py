@@ -3,15 +3,16 @@
 - A handful of games supports no claim.
 - A claim must hold however the capped games would have ended.
 - Near a win rate of 0 or 100% everything looks alike, so nothing is called the same there.
+- A small mean over several tables is not the same, if the difference is large at some of them.
 - A bot that never used an ability says nothing about that ability.
 - The claims of one answer are a family. The chance that any of them is false is at most 5% (Holm's method).
 - Whatever cannot be told apart is tied.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from enum import StrEnum
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -36,6 +37,8 @@ class Reason(StrEnum):
     FEW_GAMES = "too few games"
     UNUSED = "unused ability"
     CAPPED = "capped games"
+    FIXED_SEATS = "fixed seats"
+    UNEVEN = "differs by table"
     CEILING = "nearly all won"
     FLOOR = "nearly all lost"
     CHANCE = "may be chance"
@@ -49,6 +52,8 @@ class Evidence(NamedTuple):
     baseline_rate: float
     unused: Sequence[str] = ()
     """The names of abilities that the sides differ in, and that the bot never used."""
+    exception: str = ""
+    """If the sides pool several tables, why a small mean does not make them the same. `exception_in` finds it."""
 
 
 class Verdict(NamedTuple):
@@ -112,6 +117,47 @@ def clear_of_zero(estimates: Sequence[Estimate], claims: Sequence[Hashable] | No
     return [passed[name] for name in names]
 
 
+def clear_columns(
+    estimates: Sequence[Estimate], withheld: Sequence[Reason | None] = (), claims: Sequence[Hashable] | None = None
+) -> dict[str, Any]:
+    """Return a table's `clear` column, and a `reason` column for the rows that more than chance keeps from being so.
+
+    `withheld` gives the rows that can have no verdict, whatever they measured.
+    """
+    given = list(withheld) or [None] * len(estimates)
+    clear = [passed and not reason for passed, reason in zip(clear_of_zero(estimates, claims), given, strict=True)]
+
+    def why(estimate: Estimate, reason: Reason | None) -> str:
+        if not has_enough_games(estimate.games):
+            return Reason.FEW_GAMES.value
+        return str(reason or Reason.CAPPED * hangs_on_capped_games(estimate))
+
+    reasons = ["" if passed else why(own, reason) for passed, own, reason in zip(clear, estimates, given, strict=True)]
+    return {"clear": clear, "reason": reasons}
+
+
+def exception_in(
+    whole: Evidence, tables: Sequence[Collection[str]], measure: Callable[[list[int]], Evidence], margin: float
+) -> str:
+    """Say why a pool of tables that is the same on the whole is not the same throughout, or return "" if it is.
+
+    Each table has labels that begin with "on" for its difficulty and "with" for its heroes. `measure` gives the
+    difference at some of the tables. A change to one hero, for one, is diluted by the lineups without that hero.
+    """
+    low, high = whole.difference.interval()
+    if not -margin <= low <= high <= margin:
+        return ""
+    places = {label: [n for n, own in enumerate(tables) if label in own] for label in sorted(set().union(*tables))}
+    parts = {label: measure(own) for label, own in places.items() if len(own) < len(tables)}
+    levels = [part for label, part in parts.items() if label.startswith("on ")]
+    if levels and all(lopsided(part.rate, part.baseline_rate) for part in levels):
+        return "on each difficulty nearly every game is won, or nearly every game is lost"
+    for label, part in sorted(parts.items(), key=lambda item: -abs(item[1].difference.value)):
+        if abs(part.difference.value) > margin and is_clear_among(part.difference, 1):
+            return f"{label} it measures {100 * part.difference.value:+.1f} points"
+    return ""
+
+
 def is_clear_among(estimate: Estimate, candidates: int) -> bool:
     """Say whether an estimate is clearly not 0, given that it was picked as the largest of that many."""
     return bool(p_nonzero(estimate) * candidates <= RISK)
@@ -140,7 +186,7 @@ def _verdict(evidence: Evidence, is_different: bool, is_alike: bool, margin: flo
     if evidence.unused:
         return Verdict(reason=Reason.UNUSED)
     if is_alike and not extreme:
-        return Verdict(is_same=True)
+        return Verdict(reason=Reason.UNEVEN) if evidence.exception else Verdict(is_same=True)
     if is_different:
         return Verdict(1 if difference.least > 0 else -1)
     return Verdict(reason=Reason.CAPPED if hangs_on_capped_games(difference, margin) else extreme or Reason.CHANCE)
@@ -148,7 +194,7 @@ def _verdict(evidence: Evidence, is_different: bool, is_alike: bool, margin: flo
 
 def hangs_on_capped_games(estimate: Estimate, margin: float = 0) -> bool:
     """Say whether the capped games make most of the doubt, or stand between the finished games and a verdict."""
-    if estimate.least == estimate.most:
+    if not estimate.has_capped_games:
         return False
     low, high = estimate.interval()
     if estimate.most - estimate.least > (high - low) / 2:

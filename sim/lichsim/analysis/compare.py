@@ -8,9 +8,9 @@ import pandas as pd
 
 from lichsim.analysis.abilities import unused_changes
 from lichsim.analysis.caveats import Caveats, capped_notes
-from lichsim.analysis.claims import Evidence
+from lichsim.analysis.claims import Evidence, Reason, exception_in
 from lichsim.analysis.contrasts import capped_in, counts_of, difference, equally
-from lichsim.analysis.differences import Comparison, judged, notes_on
+from lichsim.analysis.differences import Comparison, judged, labels_of, notes_on
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.matching import Match, Matchup
 from lichsim.analysis.source import UNFINISHED, UnanswerableError
@@ -23,18 +23,26 @@ def _flips(match: Match) -> Array:
     return np.asarray((one - baseline) * ((one != UNFINISHED) & (baseline != UNFINISHED)))
 
 
-def evidence_of(matchup: Matchup) -> Evidence:
-    matches = matchup.matches
-    found = difference(
+def _difference(matches: Sequence[Match], deal: int) -> Evidence:
+    return difference(
         [values for match in matches for values in match.series],
         [values for match in matches for values in match.baselines],
         np.concatenate([equally(len(match.series)) for match in matches]) / len(matches),
         np.concatenate([equally(len(match.baselines)) for match in matches]) / len(matches),
-        matchup.deal,
+        deal,
     )
+
+
+def evidence_of(matchup: Matchup, margin: float = 0) -> Evidence:
+    matches, entries = matchup.matches, matchup.side.source.manifest.cells
+    found = _difference(matches, matchup.deal)
     if matchup.is_one_run:
         return found._replace(difference=found.difference._replace(least=0, most=0, least_error=0, most_error=0))
-    return found._replace(unused=unused_changes(matchup.side, matchup.baseline, found.difference.value != 0))
+    tables = [{label for cell in match.cells for label in labels_of(entries[cell])} for match in matches]
+    return found._replace(
+        unused=unused_changes(matchup.side, matchup.baseline, found.difference.value != 0),
+        exception=exception_in(found, tables, lambda own: _difference([matches[n] for n in own], matchup.deal), margin),
+    )
 
 
 def _require_some(rows: Sequence[Any]) -> None:
@@ -44,11 +52,11 @@ def _require_some(rows: Sequence[Any]) -> None:
         )
 
 
-def _comparison(matchup: Matchup) -> Comparison:
+def _comparison(matchup: Matchup, margin: float) -> Comparison:
     series = [values for match in matchup.matches for values in match.series]
     baselines = [values for match in matchup.matches for values in match.baselines]
     games, capped = int(counts_of(series)[1].sum()), int(capped_in([*series, *baselines]).sum())
-    return Comparison(matchup.key, evidence_of(matchup), games, capped, matchup.side.cells)
+    return Comparison(matchup.key, evidence_of(matchup, margin), games, capped, matchup.side.cells)
 
 
 def _capped_notes(matchups: Sequence[Matchup]) -> list[str]:
@@ -66,7 +74,7 @@ def differences(matchups: Iterable[Matchup], column: str, margin: float, caveats
     _require_some(matched)
     if skipped := len(asked) - len(matched):
         caveats.add(f"Rows that share too few games, or no cell, with the baseline are left out: {skipped}.")
-    comparisons = list(map(_comparison, matched))
+    comparisons = [_comparison(matchup, margin) for matchup in matched]
     table = judged(comparisons, margin)
     for name, way in (("flipped_to_win", 1), ("flipped_to_loss", -1)):
         counts = [
@@ -77,6 +85,8 @@ def differences(matchups: Iterable[Matchup], column: str, margin: float, caveats
         ]
         table[name] = pd.array(counts, "Int64")
     caveats.add(*_capped_notes(matched), *notes_on(matched[0].side.source, comparisons, table, [column]))
+    if (table["reason"] == Reason.UNEVEN).any():
+        caveats.add("Split such a row with --within difficulty or --within lineup.")
     return table
 
 

@@ -121,7 +121,7 @@ def contrast(series: Sequence[Array], weights: Array, deal: int = 1) -> Contrast
     np.fill_diagonal(covariance, np.maximum(np.diag(covariance), together))
     # Rounding would leave 1e-17 where two sides are equal.
     values, bounds = (np.round(own, 13) + 0.0 for own in (values, weights @ (wins / games)))
-    return Contrasts(values, bounds, covariance, int(games.min()), int(games.min()) // deal - 1)
+    return Contrasts(values, bounds, covariance, int(games.min()) // deal, int(games.min()) // deal - 1)
 
 
 def pooled_rate(series: Sequence[Array], deal: int) -> Rate:
@@ -134,7 +134,7 @@ def pooled_rate(series: Sequence[Array], deal: int) -> Rate:
         return float(rate * (1 - rate) * (Z / error / stdtrit(clusters - 1, QUANTILE)) ** 2)
 
     worths = worth(found.least, found.least_error), worth(found.most, found.most_error)
-    return Rate(found.value, found.least, found.most, *worths, clusters * deal)
+    return Rate(found.value, found.least, found.most, *worths, clusters)
 
 
 def difference(
@@ -144,7 +144,7 @@ def difference(
     found = contrast([*series, *others], np.concatenate([weights, -other_weights])[None], deal).estimate(0)
     clusters = min(clusters_in(series, deal), clusters_in(others, deal))
     return Evidence(
-        found._replace(games=clusters * deal, freedom=clusters - 1),
+        found._replace(games=clusters, freedom=clusters - 1),
         float(finished_rates(series, weights)),
         float(finished_rates(others, other_weights)),
     )

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from lichsim.analysis.abilities import unused_notes
 from lichsim.analysis.caveats import FEW_GAMES
 from lichsim.analysis.claims import (
     MARGIN,
@@ -21,9 +22,8 @@ from lichsim.analysis.claims import (
 )
 from lichsim.analysis.lopsided import lopsided_notes
 from lichsim.analysis.source import Source, plain
-from lichsim.analysis.words import some_of
+from lichsim.store.manifest import CellEntry
 
-_MOST_NAMED = 4
 _BLIND = 0.3
 
 
@@ -38,6 +38,11 @@ class Comparison(NamedTuple):
     """The capped games of both sides."""
     cells: pd.DataFrame
     """The cells on the side that is not the baseline."""
+
+
+def labels_of(entry: CellEntry) -> set[str]:
+    """Return the labels by which `exception_in` splits a pool of tables."""
+    return {*(f"on {level}" for level in entry.axes.values()), *(f"with {name}" for name in entry.lineup)}
 
 
 def judged(comparisons: Sequence[Comparison], margin: float = MARGIN, *words: str) -> pd.DataFrame:
@@ -61,7 +66,10 @@ def judged(comparisons: Sequence[Comparison], margin: float = MARGIN, *words: st
 
 
 def resolution_in_words(rows: pd.DataFrame, family_size: int) -> str:
-    """Say how large an effect these rows could have missed, so that "none is clear" is not read as "none matters"."""
+    """Say what these rows could have missed, so that "none is clear" is not read as "none matters"."""
+    if reasons := [reason for reason in rows["reason"].unique() if reason not in ("", Reason.CHANCE)]:
+        which = "no row can have" if rows["reason"].isin(reasons).all() else "some rows cannot have"
+        return f"But {which} a verdict: {', '.join(reasons)}."
     size = size_that_would_show(float((rows["ci_high"] - rows["ci_low"]).median()) / 2, family_size)
     if size >= _BLIND:
         return "These games could miss even a very large effect."
@@ -76,10 +84,11 @@ def notes_on(
         yield FEW_GAMES
     tested = [own for own in comparisons if has_enough_games(own.evidence.difference.games)]
     tested = [own for own in tested if not own.evidence.difference.is_exact]
-    if unused := list(dict.fromkeys(name for own in tested for name in own.evidence.unused)):
+    yield from unused_notes(name for own in tested for name in own.evidence.unused)
+    if uneven := [own for own, reason in zip(comparisons, table["reason"], strict=True) if reason == Reason.UNEVEN]:
         yield (
-            f"There is no verdict where the bot never, or almost never, used {some_of(unused, _MOST_NAMED)}. "
-            "Either the chance did not come up at these tables, or the bot does not see its worth."
+            "A row that differs by table is within the margin only as a mean over tables. "
+            f"In the first such row, {uneven[0].evidence.exception}."
         )
     extremes = [
         (lopsided(own.evidence.rate, own.evidence.baseline_rate), own.cells)

@@ -24,6 +24,12 @@ class Estimate(NamedTuple):
     """How many games with luck of their own it rests on, on its thinner side."""
     freedom: int
     """The degrees of freedom of the standard errors."""
+    rounding: float = 0.0
+    """What a test takes off the distance from its line, because wins come in whole numbers."""
+
+    @property
+    def has_capped_games(self) -> bool:
+        return bool(self.least != self.most)
 
     @property
     def is_exact(self) -> bool:
@@ -41,12 +47,13 @@ class Estimate(NamedTuple):
         """Return the chance of measuring this much, if the truth were `line`."""
         from scipy.special import stdtr
 
-        return np.asarray(stdtr(max(self.freedom, 1), (line - self.least) / np.maximum(self.least_error, _TINY)))
+        return np.asarray(
+            stdtr(max(self.freedom, 1), (line - self.least + self.rounding) / np.maximum(self.least_error, _TINY))
+        )
 
     def negated(self) -> "Estimate":
-        return Estimate(
-            -self.value, -self.most, -self.least, self.most_error, self.least_error, self.games, self.freedom
-        )
+        errors = {"least_error": self.most_error, "most_error": self.least_error}
+        return self._replace(value=-self.value, least=-self.most, most=-self.least, **errors)
 
     def columns(self, name: str) -> dict[str, float]:
         """Return a difference of win rates as a table's columns. None can be beyond 1 either way."""
@@ -86,17 +93,15 @@ class Rate(NamedTuple):
         return {"win_rate": float(self.value), "ci_low": low, "ci_high": high}
 
     def less(self, line: float) -> Estimate:
-        """Return its distance above a rate, with the errors of the score test, which is the Wilson interval's own.
-
-        Wins come in whole numbers, so the bounds move out by half a game.
-        """
+        """Return its distance above a rate, with the errors of the score test, which is the Wilson interval's own."""
         spread = max(line * (1 - line), _TINY)
         return Estimate(
             self.value - line,
-            self.least - line - 0.5 / self.least_worth,
-            self.most - line + 0.5 / self.most_worth,
+            self.least - line,
+            self.most - line,
             (spread / self.least_worth) ** 0.5,
             (spread / self.most_worth) ** 0.5,
             self.games,
             self.games - 1,
+            0.5 / min(self.least_worth, self.most_worth),
         )

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+from lichsim.analysis.abilities import Side, unused_by_owner, unused_notes
 from lichsim.analysis.caveats import Caveats
-from lichsim.analysis.claims import clear_of_zero, p_above, possible_ranks
-from lichsim.analysis.contrasts import capped_in, contrast, counts_of, finished_rates
+from lichsim.analysis.claims import Reason, clear_columns, p_above, possible_ranks
+from lichsim.analysis.contrasts import Contrasts, capped_in, contrast, counts_of, finished_rates
 from lichsim.analysis.estimates import Estimate
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.source import Source, UnanswerableError, plain
@@ -30,6 +31,8 @@ class _Field(NamedTuple):
     """The number of each series' difficulty."""
     has: dict[str, Array]
     """For each hero, which lineups have them."""
+    unused: dict[str, list[str]]
+    """The heroes with abilities that the bot never used, and the names of those."""
 
 
 def even_field(source: Source, by: Sequence[str], caveats: Caveats) -> Source:
@@ -47,10 +50,14 @@ def even_field(source: Source, by: Sequence[str], caveats: Caveats) -> Source:
     return Source(source.manifest, source.parts, kept)
 
 
-def _fields(source: Source, by: Sequence[str]) -> Iterator[_Field]:
+def _fields(source: Source, by: Sequence[str], caveats: Caveats) -> Iterator[_Field]:
     if not source.guide.heroes:
         raise UnanswerableError(f"{source.guide.title} has no lineups of heroes to compare.")
+    unused_names: list[str] = []
     for key, cells in source.groups(by):
+        owners = unused_by_owner(Side(source, cells))
+        unused = {hero: names for (table, hero), names in owners.items() if table == "heroes"}
+        unused_names += itertools.chain(*unused.values())
         lineup, names = pd.factorize(cells["lineup"], sort=True)
         member = lineup == np.arange(len(names))[:, None]
         heroes = [source.manifest.cells[cells.index[row.argmax()]].lineup for row in member]
@@ -62,12 +69,22 @@ def _fields(source: Source, by: Sequence[str]) -> Iterator[_Field]:
             member / member.sum(axis=1, keepdims=True),
             cells.groupby(source.axes or ["players"], observed=True).ngroup().to_numpy(),
             {hero: np.array([hero in own for own in heroes]) for hero in source.guide.heroes},
+            unused,
         )
+    caveats.add(*unused_notes(unused_names))
 
 
-def rank_lineups(source: Source, by: Sequence[str]) -> pd.DataFrame:
+def _p_of_beating(field: _Field, found: Contrasts) -> Array:
+    """A lineup is not called worse than another while its bot leaves one of its abilities unused."""
+    p_values = p_above(found.pairwise())
+    for hero in field.unused:
+        p_values[:, field.has[hero]] = 1
+    return p_values
+
+
+def rank_lineups(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """A lineup's `rank` counts only those that clearly beat it, so lineups that luck could swap can share one."""
-    fields = list(_fields(source, by))
+    fields = list(_fields(source, by, caveats))
     measured = [contrast(field.series, field.weights) for field in fields]
     ranks = [
         {
@@ -78,7 +95,7 @@ def rank_lineups(source: Source, by: Sequence[str]) -> pd.DataFrame:
             "tied_with_best": best[own] == 1,
         }
         for field, found, (best, worst) in zip(
-            fields, measured, possible_ranks([p_above(found.pairwise()) for found in measured]), strict=True
+            fields, measured, possible_ranks(list(map(_p_of_beating, fields, measured))), strict=True
         )
         for own in np.argsort(-found.values, kind="stable")
     ]
@@ -89,8 +106,8 @@ def rank_lineups(source: Source, by: Sequence[str]) -> pd.DataFrame:
 
 def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """The mean win rate of lineups with a hero, less that of lineups without."""
-    rows, effects, is_uneven = [], [], False
-    for field in _fields(source, by):
+    rows, effects, withheld, is_uneven = [], [], [], False
+    for field in _fields(source, by, caveats):
         heroes = [hero for hero, has in field.has.items() if has.any() and not has.all()]
         if not heroes:
             continue
@@ -99,15 +116,18 @@ def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.Data
         within = np.array([field.weights[field.has[hero]].mean(axis=0) for hero in heroes])
         without = np.array([field.weights[~field.has[hero]].mean(axis=0) for hero in heroes])
         found, games = contrast(field.series, within - without), counts_of(field.series)[1]
+        capped = capped_in(field.series)
         rates_with, rates_without = (finished_rates(field.series, weights) for weights in (within, without))
         for own in np.argsort(-found.values, kind="stable"):
             effects.append(found.estimate(own))
+            withheld.append(Reason.UNUSED if heroes[own] in field.unused else None)
             rows.append(
                 {
                     **field.key,
                     "hero": heroes[own],
                     **source.guide_to(field.key["variant"]).heroes[heroes[own]].model_dump(),
                     "games": games[within[own] > 0].sum(),
+                    "capped": capped[within[own] > 0].sum(),
                     "rate_with": rates_with[own],
                     "rate_without": rates_without[own],
                     **effects[-1].columns("effect"),
@@ -119,17 +139,17 @@ def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.Data
         )
     if is_uneven:
         caveats.add("Heroes did not meet all partners equally often, so an effect is partly that of the partners.")
-    return plain(rows).assign(clear=clear_of_zero(effects))
+    return plain(rows).assign(**clear_columns(effects, withheld))
 
 
-def pair_synergy(source: Source, by: Sequence[str]) -> pd.DataFrame:
+def pair_synergy(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """What a pair adds to the log-odds of winning, beyond a term for each hero.
 
     That is the pair's coefficient when it alone joins a least-squares fit of those terms. Difficulties are fitted apart
     and averaged by how much they tell, so that one where nearly all games are won adds little noise.
     """
-    rows, synergies = [], []
-    for field in _fields(source, by):
+    rows, synergies, withheld = [], [], []
+    for field in _fields(source, by, caveats):
         additive = np.column_stack(list(field.has.values())).astype(float)
         unexplained = np.eye(len(additive)) - additive @ np.linalg.pinv(additive)
         pairs, coefficients = [], []
@@ -138,7 +158,7 @@ def pair_synergy(source: Source, by: Sequence[str]) -> pd.DataFrame:
             if residual @ residual > 1e-9:
                 pairs.append((one, other))
                 coefficients.append(residual / (residual @ residual))
-        wins, games = counts_of(field.series)
+        (wins, games), capped = counts_of(field.series), capped_in(field.series)
         level_games = np.bincount(field.level, games)
         level_rate = np.bincount(field.level, wins) / level_games
         information = level_games * level_rate * (1 - level_rate)
@@ -150,8 +170,10 @@ def pair_synergy(source: Source, by: Sequence[str]) -> pd.DataFrame:
             continue
         for (one, other), synergy in zip(pairs, _sums_of_log_odds(field.series, weights), strict=True):
             low, high = synergy.interval()
-            together = games[field.weights[field.has[one] & field.has[other]].any(axis=0)].sum()
-            numbers = {"games": together, "synergy": synergy.value, "ci_low": low, "ci_high": high}
+            together = field.weights[field.has[one] & field.has[other]].any(axis=0)
+            counts = {"games": games[together].sum(), "capped": capped[together].sum()}
+            numbers = {**counts, "synergy": synergy.value, "ci_low": low, "ci_high": high}
+            withheld.append(Reason.UNUSED if field.unused.keys() & {one, other} else None)
             rows.append({**field.key, "hero": one, "partner": other, **numbers})
             synergies.append(synergy)
     if not rows:
@@ -159,7 +181,7 @@ def pair_synergy(source: Source, by: Sequence[str]) -> pd.DataFrame:
             "synergy needs more lineups of one size than heroes, with both wins and losses. "
             "Play them all, as with --players 3."
         )
-    return plain(rows).assign(clear=clear_of_zero(synergies))
+    return plain(rows).assign(**clear_columns(synergies, withheld))
 
 
 def _sums_of_log_odds(series: list[Array], weights: Array) -> Iterator[Estimate]:

@@ -11,11 +11,17 @@ from lichsim.analysis.sides import is_competitive
 from lichsim.analysis.skills import SKILL_COLUMNS, skill_on_level
 from lichsim.analysis.source import Source
 from lichsim.analysis.words import some_of
+from lichsim.core.paths import value_at
 
 _MOST_NAMED = 2
 _SOME_MISTAKES = 0.2
 _HOPELESS = 0.005
 """A policy that wins less than this will seldom do better on an easier difficulty."""
+
+
+def unevenness(least: float, most: float) -> float:
+    """Return how far from half a win rate with these bounds may be."""
+    return max(abs(least - 0.5), abs(most - 0.5))
 
 
 def lopsided_notes(
@@ -42,6 +48,8 @@ def _advice(source: Source, cells: pd.DataFrame, reason: Reason, compared: Colle
     if is_competitive(source):
         return "It would show against a more even opponent."
     movable = [name for name in (*SKILL_COLUMNS, *source.axes) if name not in compared]
+    if _variants_change_the_difficulty(source, cells):
+        movable = [name for name in movable if name not in source.axes]
     if setting := _played_setting(source, cells, movable):
         flags = selection_flags({name: [value] for name, value in setting.items()}).strip()
         where = " and ".join(f"{name} = {value}" for name, value in setting.items())
@@ -58,6 +66,17 @@ def _advice(source: Source, cells: pd.DataFrame, reason: Reason, compared: Colle
     return f"To see it, repeat {runs} with {flags.removeprefix('and ')}, and without the same --out."
 
 
+def _variants_change_the_difficulty(source: Source, cells: pd.DataFrame) -> bool:
+    """Say whether a variant changes a played difficulty's own values, so that it would do nothing on another."""
+    manifest, levels = source.manifest, {level for axis in source.axes for level in cells[axis].unique()}
+    tables = [item for name in cells["variant"].unique() for item in manifest.content_of(name).items()]
+    return any(
+        value_at(table, [level]) != value_at(manifest.content, [key, level])
+        for key, table in tables
+        for level in levels
+    )
+
+
 def _played_setting(source: Source, cells: pd.DataFrame, movable: list[str]) -> dict[str, Any]:
     """Find where else in the run these lineups play an even game, keeping to the same player if that can be done."""
     run = source if len(source.chosen) == len(source.manifest.cells) else Source(source.manifest, source.parts)
@@ -65,13 +84,15 @@ def _played_setting(source: Source, cells: pd.DataFrame, movable: list[str]) -> 
     for name in ("lineup", "variant", *SKILL_COLUMNS, *source.axes):
         alike = alike if name in movable else alike[alike[name].isin(cells[name].unique())]
     varying = [name for name in movable if alike[name].nunique() > 1]
-    rates = [(setting, run.rate_bounds(own)[0]) for setting, own in run.groups(varying, alike)] if varying else []
+    gaps = (
+        [(setting, unevenness(*run.rate_bounds(own))) for setting, own in run.groups(varying, alike)] if varying else []
+    )
 
-    def distance(setting: Mapping[str, Any], rate: float) -> tuple[bool, float]:
+    def distance(setting: Mapping[str, Any], gap: float) -> tuple[bool, float]:
         is_another_player = any(setting[name] not in set(cells[name]) for name in SKILL_COLUMNS if name in setting)
-        return is_another_player, abs(rate - 0.5)
+        return is_another_player, gap
 
-    even = [(setting, rate) for setting, rate in rates if not lopsided(rate)]
+    even = [(setting, gap) for setting, gap in gaps if not lopsided(0.5 + gap)]
     return min(even, key=lambda found: distance(*found))[0] if even else {}
 
 

@@ -27,6 +27,8 @@ class Match(NamedTuple):
 
     series: list[Array]
     baselines: list[Array]
+    cells: list[int]
+    """The cells of the side that is not the baseline. It is empty if the sides are games of the same cells."""
     pair: tuple[str, str] | None = None
     """The keys of the two cells, if each game has exactly one counterpart."""
 
@@ -68,7 +70,7 @@ def _match_cells(side: Side, base: Side, ignored: Sequence[str], caveats: Caveat
             is_pair = same_luck and len(series) == 2 and len(lucks) == 1
             pair = (cells["cell"].iloc[0], theirs["cell"].iloc[0]) if is_pair else None
             if (series[0] != ABSENT).any():
-                matches.append(Match(series[: len(cells)], series[len(cells) :], pair))
+                matches.append(Match(series[: len(cells)], series[len(cells) :], cells.index.tolist(), pair))
                 counted.extend(cells.index)
                 counted_baselines.extend(theirs.index)
     if 0 < len(counted) + len(counted_baselines) < len(side.cells) + len(base.cells):
@@ -145,7 +147,7 @@ def across_games(
         for value in sorted(number.keys() - {baseline}):
             sides = [(codes[cell] == number[value], codes[cell] == number[baseline]) for cell in cells.index]
             ones, others = split_within_cells([source.won[cell] for cell in cells.index], sides)
-            matches = [Match([one], [other]) for one, other in zip(ones, others, strict=True)]
+            matches = [Match([one], [other], []) for one, other in zip(ones, others, strict=True)]
             if not matches:
                 # With fixed seats, each order of play is a cell of its own.
                 ones, others = (
@@ -156,7 +158,7 @@ def across_games(
                     ]
                     for n in (0, 1)
                 )
-                matches = [Match(ones, others)] if ones and others else []
+                matches = [Match(ones, others, [])] if ones and others else []
             yield Matchup(key | {column: value, "baseline": baseline}, matches, _deal_of(both), both, both)
 
 

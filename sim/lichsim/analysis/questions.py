@@ -78,7 +78,7 @@ class Questions:
             "difficulty": lambda by: self._rates("difficulty", self.levels, by),
             "players": lambda by: self._rates("players", ["players", *source.axes], by),
             "lineups": lambda by: self._of_lineups("lineups", rank_lineups, by),
-            "heroes": lambda by: self._heroes(by),
+            "heroes": lambda by: self._of_lineups("heroes", hero_effects, by),
             "synergy": lambda by: self._of_lineups("synergy", pair_synergy, by),
             guide.tension.name: lambda by: self._tension(by),
             "finishes": lambda by: self._of_course("finishes", self._course.finish_shares, by),
@@ -147,18 +147,10 @@ class Questions:
         caveats = Caveats([*self.source.manifest.cautions, *whose_wins(self.source, groups)])
         return Answer("sweep", "variant", responses(self.source, groups), groups, self.source, caveats)
 
-    def _heroes(self, by: list[str]) -> Answer:
-        caveats = Caveats()
-        return self._of_lineups("heroes", functools.partial(hero_effects, caveats=caveats), by, caveats)
-
     def _of_lineups(
-        self,
-        kind: str,
-        table: Callable[[Source, Sequence[str]], pd.DataFrame],
-        by: list[str],
-        caveats: Caveats | None = None,
+        self, kind: str, table: Callable[[Source, Sequence[str], Caveats], pd.DataFrame], by: list[str]
     ) -> Answer:
-        caveats = caveats or Caveats()
+        caveats = Caveats()
         if is_competitive(self.source):
             raise self._not_for_rivals(
                 f"{kind} is about teams that play together, and {self.source.guide.title} has rivals"
@@ -167,7 +159,7 @@ class Questions:
             raise InputError(f"{kind} compares lineups, so it cannot be split by {whole.pop()}. Try --by difficulty.")
         groups = _groups(["players"], by)
         source = even_field(self.source, groups, caveats)
-        return Answer(kind, "lineup", table(source, groups), groups, source, caveats)
+        return Answer(kind, "lineup", table(source, groups, caveats), groups, source, caveats)
 
     def _by_level(self, kind: str, table: Callable[[Sequence[str]], pd.DataFrame], by: list[str]) -> Answer:
         groups = _groups([name for name in by if name not in self.levels], self.levels)
@@ -193,8 +185,9 @@ class Questions:
 
     def _laid_out(self, column: str, by: list[str]) -> Answer:
         groups = _groups(by)
-        table = laid_out_effects(self.source, groups, column)
-        return Answer(LAID_OUT, column, table, groups, self.source, self._whose(groups))
+        caveats = self._whose(groups)
+        table = laid_out_effects(self.source, groups, column, caveats)
+        return Answer(LAID_OUT, column, table, groups, self.source, caveats)
 
     def compare(
         self, by: Any, baseline: Any, within: Any, margin: Any, names: tuple[str, str], flipped: bool = False
@@ -210,6 +203,7 @@ class Questions:
         if isinstance(baseline, Source):
             column, apart = matching.FOLDER, matching.players_apart([source.cells, baseline.cells])
             groups = list(dict.fromkeys([*apart, *cell_columns_named(source, columns), *groups]))
+            groups += _by_table(source, groups)
             pairings = matching.across_folders(source, baseline, names, groups, caveats)
         elif len(columns) != 1:
             varying = [name for name in source.manifest.cell_columns[1:] if source.cells[name].nunique() > 1]
@@ -225,6 +219,7 @@ class Questions:
             is_of_cells = column in source.manifest.cell_columns
             sides = [cells for _, cells in source.groups([column] * is_of_cells)]
             groups = list(dict.fromkeys([*matching.players_apart(sides), *groups]))
+            groups += _by_table(source, groups) * (column not in ("lineup", "cell", "players", "seats"))
             across = matching.across_cells if is_of_cells else matching.across_games
             pairings = across(source, column, baseline, groups, caveats)
         table = (
@@ -248,6 +243,11 @@ class Questions:
             # The seats name the lineup.
             caveats.sentences += whose_wins(counted, [*groups, "lineup" if column == "seats" else column])
         return _logged(Answer("compare", column, table, groups, source, caveats, margin))
+
+
+def _by_table(source: Source, groups: list[str]) -> list[str]:
+    """A competitive cell counts its first entrant's wins, so a row must not pool cells that list different ones."""
+    return ["lineup"] * ("lineup" not in groups and mixes_entrants(source, groups))
 
 
 def _logged(answer: Answer) -> Answer:

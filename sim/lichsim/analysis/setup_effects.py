@@ -9,8 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.claims import clear_of_zero
-from lichsim.analysis.contrasts import counts_of, difference, equally
+from lichsim.analysis.abilities import Side, unused_by_owner, unused_notes
+from lichsim.analysis.caveats import Caveats
+from lichsim.analysis.claims import Reason, clear_columns
+from lichsim.analysis.contrasts import capped_in, counts_of, difference, equally
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.sides import deal_size
 from lichsim.analysis.source import ABSENT, Source, UnanswerableError, only, plain
@@ -32,11 +34,11 @@ def split_within_cells(won: Sequence[Array], sides: Sequence[tuple[Array, Array]
     return ones, others
 
 
-def laid_out_effects(source: Source, by: Sequence[str], column: str) -> pd.DataFrame:
+def laid_out_effects(source: Source, by: Sequence[str], column: str, caveats: Caveats) -> pd.DataFrame:
     kinds, codes = source.kinds([column])
-    measured = []
+    measured, unused_names = [], list[str]()
     for key, cells in source.groups(by):
-        found, deal = [], deal_size(source, cells)
+        found, deal, unused = [], deal_size(source, cells), unused_by_owner(Side(source, cells))
         for piece_key, piece in source.guide_to(key["variant"]).laid_out[column].items():
             holds = np.array([_is_among(piece_key, kind) for (kind,) in kinds] + [False])
             sides = []
@@ -45,12 +47,15 @@ def laid_out_effects(source: Source, by: Sequence[str], column: str) -> pd.DataF
                 sides.append((within, ~within & (codes[cell] != ABSENT)))
             ones, others = split_within_cells([source.won[cell] for cell in cells.index], sides)
             if ones:
-                effect, with_it, without, _ = difference(ones, others, equally(len(ones)), equally(len(others)), deal)
-                numbers = {"games": counts_of(ones)[1].sum(), "rate_with": with_it, "rate_without": without}
-                row = {**key, "component": piece_key, **piece.model_dump(), **numbers, **effect.columns("effect")}
-                found.append((row, effect))
+                effect, with_it, without, *_ = difference(ones, others, equally(len(ones)), equally(len(others)), deal)
+                counts = {"games": counts_of(ones)[1].sum(), "capped": capped_in(ones).sum()}
+                numbers = {**counts, "rate_with": with_it, "rate_without": without, **effect.columns("effect")}
+                unused_names += (names := unused.get((column, piece_key), []))
+                row = {**key, "component": piece_key, **piece.model_dump(), **numbers}
+                found.append((row, effect, Reason.UNUSED if names else None))
         measured += sorted(found, key=lambda own: -np.nan_to_num(own[1].value))
     if not measured:
         raise UnanswerableError(f"the {column} hardly vary in these games. Play more games, with a random set-up.")
-    rows, effects = zip(*measured, strict=True)
-    return plain(rows).assign(clear=clear_of_zero(effects))
+    caveats.add(*unused_notes(unused_names))
+    rows, effects, withheld = zip(*measured, strict=True)
+    return plain(rows).assign(**clear_columns(effects, withheld))

@@ -158,7 +158,9 @@ class Source:
             codes = self.outcomes[cell]
             wanted = outcome if view >= 0 or outcome is None else swapped.get(outcome, outcome)
             found = np.flatnonzero(codes != ABSENT if wanted is None else codes == wanted)[:_PLENTY]
-            by_luck.setdefault(self.manifest.cells[cell].luck, []).append(found.copy())
+            entry = self.manifest.cells[cell]
+            deal = len(entry.lineup) if self.guide.shares_deals and entry.settings.get("seating") != "fixed" else 1
+            by_luck.setdefault(entry.luck, []).append(found // deal)
         return sum(len(np.unique(np.concatenate(own))) for own in by_luck.values())
 
     def kinds(self, columns: Sequence[str]) -> tuple[list[tuple[Any, ...]], ByCell]:

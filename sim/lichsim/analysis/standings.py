@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lichsim.analysis.caveats import Caveats
-from lichsim.analysis.claims import clear_of_zero
+from lichsim.analysis.claims import Reason, clear_columns
 from lichsim.analysis.contrasts import counts_of, pooled_rate
 from lichsim.analysis.estimates import Rate
 from lichsim.analysis.intervals import Array
@@ -17,9 +17,10 @@ from lichsim.analysis.sides import ENTRANT, deal_size, has_fixed_seats, sides_of
 from lichsim.analysis.source import ABSENT, UNFINISHED, Source, UnanswerableError, plain
 from lichsim.core.columns import SEPARATOR
 from lichsim.core.game import Outcome
+from lichsim.store.manifest import CellEntry
 
 _LEAD = "lead"
-"""Until the rows are judged, each holds its estimate of the distance above an even share under this key."""
+"""Until the rows are judged, each holds here its distance above an even share, and any reason to withhold a verdict."""
 
 
 class Winners:
@@ -43,15 +44,29 @@ class Winners:
         return self._series(cell, lambda seats, winners: seats[seat] in winners)
 
 
-def _numbers(source: Source, series: dict[int, Array], is_of_seats: bool = False) -> dict[str, Any]:
-    """Return a row's numbers, from the wins in each cell. Draws are nobody's, so they lower the even share."""
+def _sits_fairly(entries: Sequence[CellEntry], entrant: str | None) -> bool:
+    """Say whether the entrant has each seat equally often at these tables, so that a seat's edge cancels out."""
+    fixed = [entry for entry in entries if has_fixed_seats(entry)]
+    if not fixed or entrant is None:
+        return not fixed
+    seats = Counter(entry.lineup.index(entrant) for entry in fixed)
+    return len({seats[seat] for seat in range(len(fixed[0].lineup))}) == 1
+
+
+def _numbers(source: Source, series: dict[int, Array], entrant: str | None) -> dict[str, Any]:
+    """Return a row's numbers, from the wins in each cell: an entrant's or, with none, a seat's.
+
+    Draws are nobody's, so they lower the even share.
+    """
     cells, values = list(series), list(series.values())
     (wins, games), counts = counts_of(values), source.outcome_counts[cells]
     draws, capped = counts[:, Outcome.DRAW], counts[:, Outcome.CAPPED]
-    if len(cells) == 1 and not is_of_seats:
-        rate = Rate.of(wins[0], games[0], capped[0])
+    deal = deal_size(source, source.cells.loc[cells])
+    if len(cells) == 1 and entrant is not None:
+        rate = Rate.of(wins[0], games[0], capped[0])._replace(games=games[0] // deal)
     else:
-        rate = pooled_rate(values, deal_size(source, source.cells.loc[cells]))
+        rate = pooled_rate(values, deal)
+    is_fair = _sits_fairly([source.manifest.cells[cell] for cell in cells], entrant)
     sides = np.array([len(sides_of(source.manifest.cells[cell])) for cell in cells])
     return {
         "games": games.sum(),
@@ -61,14 +76,14 @@ def _numbers(source: Source, series: dict[int, Array], is_of_seats: bool = False
         **rate.columns(),
         "even_share": np.mean((1 - draws / np.maximum(games - capped, 1)) / sides),
         # The bounds of the rate suppose that somebody wins each capped game, so their even share does too.
-        _LEAD: rate.less(float(np.mean((1 - draws / games) / sides))),
+        _LEAD: (rate.less(float(np.mean((1 - draws / games) / sides))), None if is_fair else Reason.FIXED_SEATS),
     }
 
 
 def _judged(rows: list[dict[str, Any]], claims: Sequence[Hashable]) -> pd.DataFrame:
     """Return the rows as a table that says which are `clear` of an even share. Equal `claims` are one claim."""
-    leads = [row.pop(_LEAD) for row in rows]
-    return plain(rows).assign(clear=clear_of_zero(leads, claims))
+    leads, withheld = zip(*(row.pop(_LEAD) for row in rows), strict=True)
+    return plain(rows).assign(**clear_columns(leads, withheld, claims))
 
 
 def _one_claim_for_two(rows: list[dict[str, Any]], by: Sequence[str]) -> list[Hashable]:
@@ -97,6 +112,8 @@ def matchups(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFr
     if len(duels) < len(source.cells):
         caveats.add("Games of more than two sides are left out.")
     _note_policies(source, caveats)
+    if any(map(has_fixed_seats, entries)):
+        caveats.add(_fixed_seating(source))
     for key, cells in source.groups(by, duels):
         met: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         for cell in cells.index:
@@ -104,8 +121,9 @@ def matchups(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFr
                 met[one][other].append(cell)
         found = {
             one: {
-                other: _numbers(source, {cell: winners.of_entrant(cell, one.split(SEPARATOR)[0]) for cell in own})
+                other: _numbers(source, {cell: winners.of_entrant(cell, member) for cell in own}, member)
                 for other, own in opponents.items()
+                for member in one.split(SEPARATOR)[:1]
             }
             for one, opponents in met.items()
         }
@@ -140,7 +158,7 @@ def entrant_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.D
                 **key,
                 ENTRANT: entrant,
                 "tables": len(own),
-                **_numbers(source, {cell: winners.of_entrant(cell, entrant) for cell in own}),
+                **_numbers(source, {cell: winners.of_entrant(cell, entrant) for cell in own}, entrant),
             }
             for entrant, own in tables.items()
         ]
@@ -165,5 +183,5 @@ def seat_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.Data
     for key, cells in source.groups(by):
         for seat in range(len(source.manifest.cells[cells.index[0]].lineup)):
             series = {cell: winners.of_seat(cell, seat) for cell in cells.index}
-            rows.append({**key, "seat": seat + 1, **_numbers(source, series, is_of_seats=True)})
+            rows.append({**key, "seat": seat + 1, **_numbers(source, series, None)})
     return _judged(rows, _one_claim_for_two(rows, by))

@@ -108,6 +108,8 @@ def _interval(strata: _Strata, group: Array, counted: list[Outcome]) -> tuple[Ar
 def summary_notes(source: Source, summary: pd.DataFrame) -> Iterator[str]:
     """Yield what a reader of these rows must know: that games were capped, or that no row can stand out."""
     yield from capped_notes(int(summary["capped"].sum()), int(summary["games"].sum()))
+    if source.manifest.precision and summary["capped"].any():
+        yield "The precision covers luck alone. The capped games widen an interval further, however many are played."
     if len(summary) > 1 and not is_competitive(source) and has_enough_games(source.cells["games"].min()):
         rates = [
             rate for _, cells in source.groups([*PLAYER_COLUMNS, *source.axes]) for rate in source.rate_bounds(cells)

@@ -90,7 +90,9 @@ def marked(name: str, assumed: bool) -> str:
     return f"{name} {ASSUMED_MARK}" if assumed else name
 
 
-def ranks_in_words(best: int, worst: int) -> str:
+def ranks_in_words(best: int | None, worst: int | None) -> str:
+    if best is None:
+        return ""
     return str(best) if best == worst else f"{best} to {worst}"
 
 

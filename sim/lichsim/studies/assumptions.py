@@ -11,8 +11,9 @@ import pandas as pd
 
 from lichsim.analysis.claims import holm, p_above, p_below
 from lichsim.analysis.contrasts import Contrasts, contrast, equally, finished_rates
-from lichsim.analysis.differences import judged, notes_on
+from lichsim.analysis.differences import judged, notes_on, resolution_in_words
 from lichsim.analysis.intervals import Array
+from lichsim.analysis.sides import whose_wins
 from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
 from lichsim.analysis.source import Source
 from lichsim.analysis.words import counted, listed, points, some_of
@@ -173,10 +174,12 @@ def judge_readings(
     for skill, (_, rows) in zip(skills, table.groupby(SKILL_COLUMNS, sort=False), strict=True):
         findings += _survivors(skill, *bases[skill], list(rows.to_dict("records")))
         findings.append(
-            _check_first(skill_on_level(rows.iloc[0].to_dict(), source.axes), rows[rows["variant"].isin(singles)])
+            _check_first(
+                skill_on_level(rows.iloc[0].to_dict(), source.axes), rows[rows["variant"].isin(singles)], len(table)
+            )
         )
     findings += disagreement_in_words(list(table.loc[table["disagree"], "value"]))
-    return table, [*findings, *capped_words(source), *notes_on(source, comparisons, table)]
+    return table, [*findings, *whose_wins(source, []), *capped_words(source), *notes_on(source, comparisons, table)]
 
 
 def _judge_in_place(rows: Sequence[dict[str, Any]]) -> None:
@@ -200,10 +203,11 @@ def _survivors(skill: Skill, claims: dict[str, str], base: dict[str, Any], rows:
         yield f"{skill}: {claim}. That {'; it '.join(outcome)}."
 
 
-def _check_first(who: str, rows: pd.DataFrame) -> str:
+def _check_first(who: str, rows: pd.DataFrame, family_size: int) -> str:
     clear = rows[rows["verdict"].isin(["easier", "harder"])]
     if clear.empty:
-        return f"{who}: no single value makes the game clearly easier or harder."
+        missed = f" {resolution_in_words(rows, family_size)}" if (rows["verdict"] != "same").any() else ""
+        return f"{who}: no single value makes the game clearly easier or harder.{missed}"
     named = [f"{value} ({points(gap)})" for value, gap in zip(clear["value"], clear["difference"], strict=True)]
     return f"{who}: check first the values that clearly move the win rate. In points: {some_of(named, _MOST_NAMED)}."
 

@@ -113,7 +113,7 @@ def tornado(table: pd.DataFrame, whose: Sequence[str] = ()) -> Chart:
             look: dict[str, Any] = {"facecolor": colour, "edgecolor": "white", "hatch": hatch, "linewidth": 0}
             _bars(axes, own, own["place"] + 0.2 * step, 0.4, **look)
             legend[name] = Patch(**look)
-        knobs = rows.drop_duplicates("place")
+        knobs = rows.drop_duplicates("place").dropna(subset="rank")
         _aside(
             axes, list(knobs["place"]), list(map(ranks_in_words, knobs["rank"], knobs["worst_rank"])), "Possible ranks"
         )

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.claims import Reason, p_above, p_below, possible_ranks
+from lichsim.analysis.claims import p_above, p_below, possible_ranks
 from lichsim.analysis.contrasts import contrast
 from lichsim.analysis.differences import Comparison, judged, notes_on, resolution_in_words
 from lichsim.analysis.intervals import Array
+from lichsim.analysis.sides import whose_wins
 from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
 from lichsim.analysis.source import Source
 from lichsim.analysis.words import percent, points, some_of
@@ -35,19 +36,21 @@ def judge_steps(
             panels.append(
                 _largest_first([paired(source, {**key, **steps[own]}, cells[*setting, own], base) for own in played])
             )
-            contests.append(_p_of_mattering_more(source, panels[-1], base))
+            contests.append(_p_of_mattering_more(source, _rankable(panels[-1]), base))
     comparisons = [row for panel in panels for row in panel]
     table = judged(comparisons)
     ranks = [
-        (best[_knobs_of(panel).index(row.key["knob"])], worst[_knobs_of(panel).index(row.key["knob"])])
+        by_knob.get(row.key["knob"], (None, None))
         for panel, (best, worst) in zip(panels, possible_ranks(contests), strict=True)
+        for by_knob in [dict(zip(_knobs_of(_rankable(panel)), zip(best, worst, strict=True), strict=True))]
         for row in panel
     ]
-    table[["rank", "worst_rank"]] = ranks
+    table[["rank", "worst_rank"]] = pd.DataFrame(ranks, dtype="Int64")
     table["disagree"] = disagreement(table, ["knob", "step", *source.axes * shares_a_level])
     findings = [
         *(_finding(rows, source.axes, len(table)) for _, rows in table.groupby(columns, sort=False)),
         *disagreement_in_words(list(table.loc[table["disagree"], "knob"])),
+        *whose_wins(source, []),
         *capped_words(source),
         *notes_on(source, comparisons, table),
     ]
@@ -56,6 +59,12 @@ def judge_steps(
 
 def _knobs_of(rows: Sequence[Comparison]) -> list[str]:
     return list(dict.fromkeys(row.key["knob"] for row in rows))
+
+
+def _rankable(rows: Sequence[Comparison]) -> list[Comparison]:
+    """Leave out the knobs of abilities that the bot never used, since nothing is known of how much they matter."""
+    unknown = {row.key["knob"] for row in rows if row.evidence.unused}
+    return [row for row in rows if row.key["knob"] not in unknown]
 
 
 def _largest_first(rows: list[Comparison]) -> list[Comparison]:
@@ -70,14 +79,14 @@ def _p_of_mattering_more(source: Source, rows: Sequence[Comparison], base: list[
 
     One knob matters more than another if one of its steps does more, either way, than each step of the other.
     """
+    if not rows:
+        return np.zeros((0, 0))
     baseline, deal = end_to_end(source, base)
     series = [baseline, *(end_to_end(source, row.cells.index.tolist())[0] for row in rows)]
     effects = contrast(series, np.column_stack([np.full(len(rows), -1.0), np.eye(len(rows))]), deal)
     gaps, sums = effects.pairwise(), effects.pairwise(sign=1)
     # |a| > |b| exactly when a - b and a + b have the same sign.
     is_larger = np.minimum(np.maximum(p_above(gaps), p_above(sums)), np.maximum(p_below(gaps), p_below(sums)))
-    is_unused = np.array([bool(row.evidence.unused) for row in rows])
-    is_larger[is_unused] = is_larger[:, is_unused] = 1
     steps = [[place for place, row in enumerate(rows) if row.key["knob"] == knob] for knob in _knobs_of(rows)]
     than_all = np.column_stack([is_larger[:, own].max(axis=1) for own in steps])
     return np.array([len(own) * than_all[own].min(axis=0) for own in steps])
@@ -88,18 +97,16 @@ def _finding(rows: pd.DataFrame, axes: Sequence[str], family_size: int) -> str:
     opening = f"{skill_on_level(first.to_dict(), axes)} wins {percent(first['baseline_rate'])}."
     clear = rows[rows["verdict"].isin(["easier", "harder"])]
     clear = clear.sort_values("difference", key=abs, ascending=False, kind="stable").drop_duplicates("knob")
-    if clear.empty and not rows["reason"].isin(["", Reason.CHANCE]).any():
-        return f"{opening} No step gets a verdict: {', '.join(rows['reason'].unique())}."
     if clear.empty:
-        more = f" {resolution_in_words(rows, family_size)}" * bool((rows["reason"] == Reason.CHANCE).any())
-        return f"{opening} No step is clearly easier or harder.{more}"
+        missed = f" {resolution_in_words(rows, family_size)}" * bool((rows["verdict"] != "same").any())
+        return f"{opening} No step is clearly easier or harder.{missed}"
     moves = [
         f"{row['knob']} from {row['from']} to {row['to']} ({points(row['difference'])})" for _, row in clear.iterrows()
     ]
     told = f"{opening} Clear effects, in points: {some_of(moves, _MOST_NAMED)}."
-    leaders = list(rows.loc[rows["rank"] == 1, "knob"].unique())
-    if rows["knob"].nunique() == 1:
+    leaders = list(rows.loc[rows["rank"].isin([1]), "knob"].unique())
+    if rows.dropna(subset="rank")["knob"].nunique() <= 1:
         return told
-    if len(leaders) == 1 and (rows["worst_rank"] == 1).any():
+    if len(leaders) == 1 and rows["worst_rank"].isin([1]).any():
         return f"{told} {leaders[0]} matters most."
     return f"{told} Tied for mattering most: {some_of(leaders, _MOST_NAMED)}." if len(leaders) > 1 else told

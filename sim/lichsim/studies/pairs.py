@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from lichsim.analysis.abilities import Side, unused_changes
-from lichsim.analysis.contrasts import capped_in, counts_of, difference, equally
-from lichsim.analysis.differences import Comparison
+from lichsim.analysis.claims import MARGIN, Evidence, exception_in
+from lichsim.analysis.contrasts import difference, equally
+from lichsim.analysis.differences import Comparison, labels_of
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.sides import deal_size
 from lichsim.analysis.source import ABSENT, Source
+from lichsim.core.game import Outcome
 
 
 def end_to_end(source: Source, cells: list[int]) -> tuple[Array, int]:
@@ -19,10 +21,22 @@ def end_to_end(source: Source, cells: list[int]) -> tuple[Array, int]:
     return np.concatenate([np.pad(own, (0, -len(own) % deal), constant_values=ABSENT) for own in stretches]), deal
 
 
+def _difference(source: Source, cells: list[int], baselines: list[int]) -> Evidence:
+    (series, deal), (others, _) = end_to_end(source, cells), end_to_end(source, baselines)
+    return difference([series], [others], equally(1), equally(1), deal)
+
+
 def paired(source: Source, key: dict[str, Any], cells: list[int], baselines: list[int]) -> Comparison:
     """Compare each of `cells` with the baseline in the same place. Each side is of one variant."""
-    (series, deal), (others, _) = end_to_end(source, cells), end_to_end(source, baselines)
-    evidence = difference([series], [others], equally(1), equally(1), deal)
+
+    def at(places: list[int]) -> Evidence:
+        return _difference(source, [cells[place] for place in places], [baselines[place] for place in places])
+
+    found = _difference(source, cells, baselines)
     side, baseline = (Side(source, source.cells.loc[own]) for own in (cells, baselines))
-    evidence = evidence._replace(unused=unused_changes(side, baseline, evidence.difference.value != 0))
-    return Comparison(key, evidence, int(counts_of([series])[1][0]), int(capped_in([series, others]).sum()), side.cells)
+    evidence = found._replace(
+        unused=unused_changes(side, baseline, found.difference.value != 0),
+        exception=exception_in(found, [labels_of(source.manifest.cells[cell]) for cell in cells], at, MARGIN),
+    )
+    capped = sum(source.count(own.cells, Outcome.CAPPED) for own in (side, baseline))
+    return Comparison(key, evidence, int(side.cells["games"].sum()), capped, side.cells)

@@ -114,7 +114,9 @@ class RateTuner(Tuner):
     def _why_no_winner(self, nearest: Edit) -> Iterator[str]:
         search, keys, rate = self.search, self.keys, self.search.confirmed[nearest]
         found = f"{self.edits.in_words(nearest)}, at {_in_words(rate)}"
-        if rate.most - rate.least > keys.tolerance and has_enough_games(rate.games):
+        if not has_enough_games(self.enough):
+            yield f"This budget leaves too few games to confirm an edit, so none was sought. {self.more_games()}"
+        elif rate.most - rate.least > keys.tolerance:
             yield f"No edit can be confirmed at {self._goal}, while so many games are capped. The nearest is: {found}."
         elif not search.needs_a_change():
             yield f"These games cannot tell that from the target, so no edit was sought. {self.more_games()}"

@@ -24,6 +24,7 @@ def _from_even(rows: list[Row]) -> tuple[list[Row], list[Row]]:
 def _two_sides(one: Row, other: Row) -> str:
     ahead, _ = _from_even([one, other])
     verdict = f"{ahead[0][ENTRANT]} is clearly ahead" if ahead else "neither is clearly ahead"
+    verdict = f"there is no verdict: {one['reason']}" if one["reason"] else verdict
     return f"{one[ENTRANT]} wins {_rate(one)} and {other[ENTRANT]} {_rate(other)}, so {verdict}."
 
 
@@ -33,7 +34,7 @@ def matchups(answer: Answer, rows: list[Row]) -> str:
     ahead, _ = _from_even(rows)
     if not ahead:
         missed = resolution_in_words(pd.DataFrame(rows), len(answer.table) // 2)
-        return f"none of the {len(rows) // 2} matchups favours one side by more than chance would. {missed}"
+        return f"none of the {len(rows) // 2} matchups clearly favours one side. {missed}"
     top = ahead[0]
     return (
         f"one side is clearly ahead in {len(ahead)} of {len(rows) // 2} matchups. "
@@ -52,9 +53,8 @@ def entrants(answer: Answer, rows: list[Row]) -> str:
         for word, own in zip(("above", "below"), _from_even(rows), strict=True)
         if own
     ]
-    return " ".join(
-        [span, *(told or [f"None of the {len(rows)} is further from an even share than chance would put it."])]
-    )
+    missed = resolution_in_words(pd.DataFrame(rows), len(answer.table))
+    return " ".join([span, *(told or [f"None of the {len(rows)} is clearly off an even share.", missed])])
 
 
 def seats(answer: Answer, rows: list[Row]) -> str:
@@ -68,7 +68,8 @@ def seats(answer: Answer, rows: list[Row]) -> str:
     if above or below:
         told = f"{rates}. Going first is {'an advantage' if above else 'a disadvantage'}."
     else:
-        told = f"{rates}. These games show no clear effect of going first."
+        why = f": {first['reason']}" * bool(first["reason"])
+        told = f"{rates}. These games show no clear effect of going first{why}."
     for best in _from_even(rows[1:])[0][: len(rows) > 2]:
         told += f" Seat {best['seat']} is clearly above an even share, at {_rate(best)}."
     return told
@@ -81,13 +82,15 @@ def cards(answer: Answer, rows: list[Row]) -> str:
 
     decks = listed(list(dict.fromkeys(row[ENTRANT] for row in rows)))
     better, worse = clearly(rows, "worth")
+    if len(rows) == 1 and rows[0]["reason"]:
+        return f"in {decks}, there is no verdict on {rows[0]['name']}: {rows[0]['reason']}."
     if len(rows) == 1:
         return (
             f"in {decks}, {rows[0]['name']} is worth {worth(rows[0])}{', which may be chance' * (not better + worse)}."
         )
     if not better + worse:
         missed = resolution_in_words(pd.DataFrame(rows), len(answer.table))
-        return f"in {decks}, none of {len(rows)} cards differs from a blank by more than chance would. {missed}"
+        return f"in {decks}, none of {len(rows)} cards clearly differs from a blank. {missed}"
     told = [
         f"in {decks}, {len(better)} of {len(rows)} cards clearly {'beats' if len(better) == 1 else 'beat'} a blank."
     ]

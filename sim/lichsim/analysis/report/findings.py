@@ -36,6 +36,7 @@ _NO_VERDICT = {
     Reason.FEW_GAMES: "has too few games for a verdict",
     Reason.UNUSED: "gets no verdict, since the bot did not use its ability",
     Reason.CAPPED: "gets no verdict, since the capped games could overturn it",
+    Reason.UNEVEN: "gets no verdict, since its effect differs from table to table",
     Reason.CEILING: "gets no verdict, since nearly every game is won",
     Reason.FLOOR: "gets no verdict, since nearly every game is lost",
     Reason.CHANCE: "is undecided",
@@ -66,8 +67,10 @@ def _nothing_clear(answer: Answer, rows: list[Row], sentence: str) -> str:
     if extreme := lopsided(*answer.source.rate_bounds(answer.cells_behind(table))):
         outcome = "won" if extreme == Reason.CEILING else "lost"
         return f"{sentence} Nearly every game is {outcome}, which can hide a large effect."
-    if "effect" in table:
+    if "effect" in table or table.get("reason", pd.Series()).any():
         return f"{sentence} {resolution_in_words(table, len(answer.table))}"
+    if (table["capped"] / table["games"] > (table["ci_high"] - table["ci_low"]) / 2).any():
+        return f"{sentence} The capped games could hide a difference."
     return f"{sentence} More games could show a difference."
 
 
@@ -79,7 +82,7 @@ def _players(answer: Answer, rows: list[Row]) -> str:
     level = max(by_level, key=lambda group: group[1].max() - group[1].min())[1]
     ordered = [rows[place] for place in level.sort_values(kind="stable").index]
     low, high = ordered[0], ordered[-1]
-    unclear = _nothing_clear(answer, rows, "no two player counts differ by more than chance would make them.")
+    unclear = _nothing_clear(answer, rows, "no two player counts clearly differ.")
     if low["win_rate"] == high["win_rate"]:
         return unclear
     source = answer.source
@@ -98,6 +101,9 @@ def _players(answer: Answer, rows: list[Row]) -> str:
 
 
 def _lineups(answer: Answer, rows: list[Row]) -> str:
+    rows = [row for row in rows if not math.isnan(row["win_rate"])]
+    if not rows:
+        raise NoFindingError("no game was finished.")
     best, tied = rows[0], sum(row["tied_with_best"] for row in rows)
     rate = with_interval(best, "win_rate", percent)
     if len(rows) == 1:
@@ -109,7 +115,7 @@ def _lineups(answer: Answer, rows: list[Row]) -> str:
         if tied == 1
         else f"{tied} of {len(rows)} lineups are tied for best. Of those, {best['lineup']} measured highest, at {rate}."
     )
-    lasts, last = sum(row["worst_rank"] == len(rows) for row in rows), rows[-1]
+    lasts, last = sum(row["worst_rank"] >= len(rows) for row in rows), rows[-1]
     if lasts == 1:
         return f"{top} {last['lineup']} is the worst, with {percent(last['win_rate'])}."
     return f"{top} {lasts} are tied for worst, and the lowest rate is {percent(last['win_rate'])}."
@@ -126,7 +132,7 @@ def _effects(answer: Answer, rows: list[Row]) -> str:
         if own
     ]
     if not told:
-        return _nothing_clear(answer, rows, f"none of the {len(rows)} changes the win rate by more than chance would.")
+        return _nothing_clear(answer, rows, f"none of the {len(rows)} clearly changes the win rate.")
     return " ".join([told[0], *(_capitalised(sentence) for sentence in told[1:])])
 
 

@@ -21,6 +21,7 @@ from lichsim.analysis.display import Column, columns_of
 from lichsim.analysis.figures import DRAWINGS
 from lichsim.analysis.figures.panels import chart_of, panels_of
 from lichsim.analysis.files import figure_bytes
+from lichsim.analysis.lopsided import unevenness
 from lichsim.analysis.questions import Questions
 from lichsim.analysis.report.command import EXPERIMENT_FILE, reproduction, selection_flags
 from lichsim.analysis.report.findings import findings
@@ -137,9 +138,9 @@ def _lead(questions: Questions) -> dict[str, Any]:
         return {name: source.cells[name].iloc[0] for name in PLAYER_COLUMNS} | lead
     candidates = []
     for player, cells in source.groups(PLAYER_COLUMNS):
-        levels = [(level, source.rate_bounds(own)[0]) for level, own in source.groups(source.axes, cells)]
-        level, rate = min(levels, key=lambda found: abs(found[1] - 0.5))
-        candidates.append(((not lopsided(rate), source.rate_bounds(cells)[0]), player | lead | level))
+        levels = [(level, unevenness(*source.rate_bounds(own))) for level, own in source.groups(source.axes, cells)]
+        level, distance = min(levels, key=lambda found: found[1])
+        candidates.append(((not lopsided(0.5 + distance), sum(source.rate_bounds(cells))), player | lead | level))
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
