@@ -70,3 +70,20 @@ def test_a_changed_policy_is_named(results, monkeypatch):
     monkeypatch.setattr(weight_sets, "shipped_sets", lambda kind: changed)
     with pytest.raises(lichsim.RunError, match="The policy heuristic has changed"):
         lichsim.replay(results, "2p normal")
+
+
+def test_a_race_names_its_winner_and_no_loss():
+    results = lichsim.run(game="tricks", games=60, jobs=1)
+    games = results.games.drop_duplicates("outcome").set_index("outcome")
+    assert set(games.index) == {"win", "loss", "draw"}
+    for outcome, row in games.iterrows():
+        ending = "draw" if outcome == "draw" else f"won by {row['winner']}"
+        last_line = lichsim.replay(results, row["cell"], row["game_index"]).splitlines()[-1]
+        assert last_line == f"Outcome: {ending} in turn {row['turns']}. This matches the stored row."
+
+
+def test_a_capped_game_is_told_as_unfinished():
+    results = lichsim.run(game="wow-adventure", characters="mage,warrior", policy="idle", games=1, jobs=1)
+    ending = "capped in turn 1000, unfinished and neither won nor lost"
+    assert f"\nOutcome: {ending}. " in lichsim.replay(results)
+    assert any(f"The end: {ending}" in text.get_text() for text in lichsim.board(results).texts)

@@ -3,13 +3,13 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, FIRST_ABILITY, LEFT, SPAN, Face, Step, Task, Verb, When, Who
+from lichsim.games.wow_adventure.codes import ENEMY, FIRST_ABILITY, LEFT, SPAN, Face, Phase, Step, Task, Verb, When, Who
 from lichsim.games.wow_adventure.engine.cards import count_in_bag
 from lichsim.games.wow_adventure.engine.effects import can_be_aimed_at
 from lichsim.games.wow_adventure.engine.powers import ability_of
 from lichsim.games.wow_adventure.engine.quests import can_win_trophy, task_left
-from lichsim.games.wow_adventure.engine.rules import Effect, Range, Rules
-from lichsim.games.wow_adventure.engine.state import State
+from lichsim.games.wow_adventure.engine.rules import Effect, Rules
+from lichsim.games.wow_adventure.engine.state import State, foe_of
 from lichsim_policies.wow_adventure import worth
 from lichsim_policies.wow_adventure.weights import Weights
 
@@ -90,6 +90,12 @@ def own_gain(state: State, rules: Rules, weights: Weights, seat: int, effect: Ef
     if verb == Verb.FLIP:
         is_item = rules.cards[source].item != NONE
         return worth.item_worth(state, rules, weights, seat, source) if is_item else 2 * weights.item
+    if verb == Verb.SPEND and source >= FIRST_ABILITY and (source - FIRST_ABILITY) // SPAN != seat:
+        # A card that a rival attached is taken to be a curse.
+        return 2 * weights.power
+    if verb == Verb.QUEST:
+        has_room = player.errand_count < rules.most_quests
+        return weights.new_quest * (4 if has_room else 1) // 2 * (state.elite_quests | state.dropped_quests != 0)
     if verb == Verb.SPEND:
         return -(weights.item + weights.power // 2) * (
             source >= FIRST_ABILITY or (source != NONE and has(player.owned[source // SPAN], source % SPAN))
@@ -117,17 +123,25 @@ def target_gain(
     if effect.verb == Verb.WOUND:
         return harm_gain(state, rules, weights, seat, other, effect.amount)
     loss = -own_gain(state, rules, weights, other, effect, source)
+    if effect.verb == Verb.MOVE and other == state.turn_seat and state.phase == Phase.MOVEMENT:
+        loss = min(-effect.amount, state.move_left) * weights.step
     return loss * weights.rival_percent // 100 // (rules.players - 1) + state.players[other].valor * (loss > 0)
 
 
 @jit_out_of_line
-def effects_gain(state: State, rules: Rules, weights: Weights, seat: int, rows: Range, source: int) -> int:
-    total = 0
-    for row in range(rows.first, rows.end):
+def effects_gain(state: State, rules: Rules, weights: Weights, seat: int, first: int, end: int, source: int) -> int:
+    """Return what the effects from row `first` up to row `end` gain for the character whose card has them."""
+    total, foe = 0, foe_of(state, seat)
+    for row in range(first, end):
         effect = rules.effects[row]
         if effect.verb == Verb.OFFER and count_in_bag(state, rules, seat, effect.word) < effect.amount:
             break
-        if effect.level > state.players[seat].level or effect.who == Who.FOE:
+        if effect.level > state.players[seat].level:
+            continue
+        if effect.who == Who.FOE:
+            # A wound to the foe is judged with the combat.
+            if foe != NONE and foe != ENEMY and effect.verb != Verb.WOUND:
+                total += target_gain(state, rules, weights, seat, foe, effect, source)
             continue
         if effect.who == Who.SELF or effect.who == Who.ALL:
             total += own_gain(state, rules, weights, seat, effect, source)
@@ -150,6 +164,6 @@ def visit_gain(state: State, rules: Rules, weights: Weights, seat: int, side: in
         power = rules.powers[number]
         is_theirs = power.only_for == NONE or has(rules.characters[seat].traits, power.only_for)
         if power.when == When.VISIT and is_theirs and has(power.levels, state.players[seat].level):
-            gain = effects_gain(state, rules, weights, seat, power.effects, card)
+            gain = effects_gain(state, rules, weights, seat, power.effects.first, power.effects.end, card)
             total += max(0, gain) if rules.effects[power.effects.first].verb == Verb.OFFER else gain
     return total

@@ -3,9 +3,9 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, Slot, Task, Trait, Verb, Who
-from lichsim.games.wow_adventure.engine.powers import ability_of, item_stats, sheet_of
-from lichsim.games.wow_adventure.engine.rules import Range, Rules
+from lichsim.games.wow_adventure.codes import ENEMY, Face, Slot, Task, Trait, Verb, Who
+from lichsim.games.wow_adventure.engine.powers import ability_of, item_stats, sheet_of, side_up
+from lichsim.games.wow_adventure.engine.rules import Effect, Rules
 from lichsim.games.wow_adventure.engine.state import State, foe_of
 from lichsim_policies.wow_adventure.effects import effects_gain, harm_gain, quest_credit
 from lichsim_policies.wow_adventure.odds import Arms, arms, arms_of, odds, printed_arms
@@ -34,7 +34,8 @@ def ready_arms(state: State, rules: Rules, weights: Weights, seat: int) -> Arms:
 
 @jit_out_of_line
 def prize_of(state: State, rules: Rules, weights: Weights, seat: int, side: int, card: int) -> int:
-    prize = effects_gain(state, rules, weights, seat, rules.sides[side].reward, NONE)
+    reward = rules.sides[side].reward
+    prize = effects_gain(state, rules, weights, seat, reward.first, reward.end, NONE)
     prize += quest_credit(state, rules, weights, seat, Task.DEFEAT, ENEMY, side, 1)
     if card != NONE:
         prize += item_worth(state, rules, weights, seat, card) + weights.stuck * has(
@@ -94,6 +95,54 @@ def _changed(own: Arms, verb: int, amount: int) -> Arms:
 
 
 @jit
+def changes_a_blow(effect: Effect) -> bool:
+    return effect.verb <= Verb.RANGED or effect.verb == Verb.REROLL
+
+
+@jit
+def _turned_over(state: State, rules: Rules, seat: int, own: Arms) -> Arms:
+    """Return a character's numbers as they would be with the other side of its card up."""
+    player, old = state.players[seat], sheet_of(state, rules, seat)
+    new = rules.characters[seat].sheets[2 * player.level + 1 - player.side]
+    is_unarmed = player.worn[Slot.WEAPON] == NONE and state.fighters[seat].replacement == 0
+    return arms(
+        own.attack + TENTHS * (new.attack - old.attack) * is_unarmed,
+        own.defense + TENTHS * (new.defense - old.defense) * (player.worn[Slot.ARMOR] == NONE),
+        own.damage + TENTHS * (new.damage - old.damage),
+        TENTHS * new.is_ranged if is_unarmed and new.is_ranged != old.is_ranged else own.ranged,
+        own.health + TENTHS * (new.health - old.health),
+        own.die,
+    )
+
+
+@jit_out_of_line
+def preparation_gain(state: State, rules: Rules, weights: Weights, seat: int, first: int, end: int) -> int:
+    """Return what effects played in the movement phase would add to a fight where the character stands."""
+    here = state.players[seat].space
+    if rules.spaces[here].is_city:
+        return 0
+    before = own = arms_of(state, rules, seat, health_left(state, seat))
+    for row in range(first, end):
+        effect = rules.effects[row]
+        is_mine = (effect.who == Who.SELF or effect.who == Who.ALL) and effect.level <= state.players[seat].level
+        own = _changed(own, effect.verb, effect.amount) if is_mine and effect.verb <= Verb.RANGED else own
+    side, card = rules.spaces[here].side + 0, NONE
+    for place in range(state.marker_count):
+        if state.markers[place].space == here:
+            card = state.markers[place].card + 0
+            side = side_up(state, rules, card)
+    if side == NONE:
+        level = rules.spaces[here].level
+        gain = deck_worth(state, rules, weights, seat, own, level) - deck_worth(
+            state, rules, weights, seat, before, level
+        )
+        return gain * (state.event_at[here] == NONE)
+    gain = enemy_worth(state, rules, weights, seat, own, side, card)
+    gain -= enemy_worth(state, rules, weights, seat, before, side, card)
+    return gain * (rules.sides[side].face == Face.ENEMY)
+
+
+@jit
 def _standing(state: State, rules: Rules, weights: Weights, seat: int, own: Arms, foe: Arms, prize: int) -> int:
     other = foe_of(state, seat)
     prize = prize if other == ENEMY else harm_gain(state, rules, weights, seat, other, max(1, own.damage // TENTHS))
@@ -101,7 +150,7 @@ def _standing(state: State, rules: Rules, weights: Weights, seat: int, own: Arms
 
 
 @jit_out_of_line
-def combat_gain(state: State, rules: Rules, weights: Weights, seat: int, rows: Range, card: int) -> int:
+def combat_gain(state: State, rules: Rules, weights: Weights, seat: int, first: int, end: int, card: int) -> int:
     """What effects would change in the combat at hand. `card` is the ability that has them, or NONE."""
     other, player = foe_of(state, seat), state.players[seat]
     own, foe = (
@@ -125,15 +174,17 @@ def combat_gain(state: State, rules: Rules, weights: Weights, seat: int, rows: R
             own.health,
             0,
         )
-    for row in range(rows.first, rows.end):
+    for row in range(first, end):
         effect = rules.effects[row]
         if effect.level > player.level:
             continue
         if effect.verb == Verb.NEGATE:
             return -before
-        if effect.who == Who.SELF:
+        if effect.who == Who.SELF and effect.verb == Verb.SHIFT:
+            own = _turned_over(state, rules, seat, own)
+        elif effect.who == Who.SELF or (effect.who == Who.ALL and changes_a_blow(effect)):
             own = _changed(own, effect.verb, effect.amount)
-        elif effect.who == Who.FOE:
+        if effect.who == Who.FOE or (effect.who != Who.SELF and other != ENEMY and changes_a_blow(effect)):
             foe = _changed(foe, effect.verb, effect.amount)
     return _standing(state, rules, weights, seat, own, foe, prize) - before
 

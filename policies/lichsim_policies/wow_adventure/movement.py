@@ -4,7 +4,18 @@ from lichsim.core.context import Context
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import SPAN, Discovery, Kind, Potion, Resource, Slot, Verb, When, Who
+from lichsim.games.wow_adventure.codes import (
+    FIRST_ABILITY,
+    SPAN,
+    Discovery,
+    Kind,
+    Potion,
+    Resource,
+    Slot,
+    Verb,
+    When,
+    Who,
+)
 from lichsim.games.wow_adventure.engine.board import is_pinned, list_walks
 from lichsim.games.wow_adventure.engine.cards import potions_of
 from lichsim.games.wow_adventure.engine.powers import ability_of
@@ -13,6 +24,7 @@ from lichsim.games.wow_adventure.engine.state import Action, Legal, State
 from lichsim_policies.search import OUT_OF_THE_QUESTION
 from lichsim_policies.wow_adventure import worth
 from lichsim_policies.wow_adventure.effects import effects_gain
+from lichsim_policies.wow_adventure.fights import preparation_gain
 from lichsim_policies.wow_adventure.places import Survey, best_landing, place_worth, survey_for, survey_in
 from lichsim_policies.wow_adventure.weights import Weights, weights_in
 
@@ -55,11 +67,16 @@ def _side_worth(state: State, rules: Rules, weights: Weights, seat: int, side: i
 
 
 @jit_out_of_line
-def _rows_gain(state: State, rules: Rules, context: Context, rows: Range, source: int, best: int, flight: int) -> int:
+def _rows_gain(
+    state: State, rules: Rules, context: Context, first: int, end: int, source: int, best: int, flight: int
+) -> int:
+    """Return what some effects gain in the movement phase. `best` is the worth of the best space within reach."""
     weights, seat, extra = weights_in(context.parameters), state.seat + 0, 0
-    gain, player = effects_gain(state, rules, weights, seat, rows, source), state.players[seat]
-    for row in range(rows.first, rows.end):
+    gain, player = effects_gain(state, rules, weights, seat, first, end, source), state.players[seat]
+    has_a_bonus = False
+    for row in range(first, end):
         effect = rules.effects[row]
+        has_a_bonus |= effect.verb <= Verb.RANGED
         if effect.level > player.level or effect.who != Who.SELF:
             continue
         extra += effect.amount * (effect.verb == Verb.MOVE)
@@ -71,7 +88,40 @@ def _rows_gain(state: State, rules: Rules, context: Context, rows: Range, source
             gain += best_landing(state, rules, weights, survey_in(context.scratch), player.space, False) - best
     if extra > 0 and not state.has_moved:
         gain += max(0, best_within(state, rules, context, state.move_left + 1, state.move_left + extra, flight) - best)
+    # A bonus waits until the character stands where it will fight. A card that also moves is kept for moving.
+    if has_a_bonus and extra == 0:
+        survey = survey_in(context.scratch)
+        if state.has_moved or destination_worth(state, rules, weights, survey, player.space, flight) >= best:
+            gain += preparation_gain(state, rules, weights, seat, first, end)
     return gain
+
+
+@jit_out_of_line
+def gain_while_moving(state: State, rules: Rules, context: Context, first: int, end: int, source: int) -> int:
+    """Return what some effects gain in the movement phase, for a question other than where to go."""
+    weights, survey, seat = weights_in(context.parameters), survey_in(context.scratch), state.seat + 0
+    survey_for(state, rules, context, seat)
+    flight = flight_worth(state, rules, weights, survey)
+    stay = destination_worth(state, rules, weights, survey, state.players[seat].space, flight)
+    best = max(stay, best_within(state, rules, context, 1, state.move_left, flight))
+    return _rows_gain(state, rules, context, first, end, source, best, flight)
+
+
+@jit_out_of_line
+def cards_paid_for(state: State, rules: Rules, rows: Range, when: int) -> int:
+    """If the effects give nothing but energy, return the cards in hand that could be played only with that energy."""
+    player, character, energy, cards = state.players[state.seat], rules.characters[state.seat], 0, 0
+    for row in range(rows.first, rows.end):
+        effect = rules.effects[row]
+        if effect.verb != Verb.ENERGY or (effect.who != Who.SELF and effect.who != Who.ALL):
+            return 0
+        energy += effect.amount * (effect.level <= player.level)
+    hand = player.hand & ~player.played & character.playable[when]
+    while hand:
+        place = lowest_bit(hand)
+        hand &= hand - 1
+        cards |= int(player.energy < character.abilities[place].cost <= player.energy + energy) << place
+    return cards
 
 
 @jit
@@ -102,7 +152,15 @@ def _spending_gain(state: State, rules: Rules, context: Context, action: Action,
     if kind == Kind.PLAY or kind == Kind.USE:
         rows = ability_of(rules, action.item).effects if kind == Kind.PLAY else rules.powers[action.item].effects
         source = action.item if kind == Kind.PLAY else action.extra
-        return _rows_gain(state, rules, context, rows, source, best, flight) - price_of(state, rules, weights, action)
+        gain = _rows_gain(state, rules, context, rows.first, rows.end, source, best, flight)
+        cards = cards_paid_for(state, rules, rows, When.MOVEMENT)
+        while cards:
+            card = FIRST_ABILITY + seat * SPAN + lowest_bit(cards)
+            cards &= cards - 1
+            bought = ability_of(rules, card).effects
+            own = _rows_gain(state, rules, context, bought.first, bought.end, card, best, flight)
+            gain = max(gain, own - worth.card_worth(state, weights, seat))
+        return gain - price_of(state, rules, weights, action)
     if kind == Kind.DRINK and action.item == Potion.HEALING:
         return worth.healing_worth(state, weights, seat, 1) - _cheapest_potion(state, rules, weights, seat, action.item)
     if kind == Kind.SPEND and action.item != Discovery.HEARTHSTONE:

@@ -2,15 +2,21 @@
 
 from lichsim.core.context import Context
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
+from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import SPAN, Discovery, Face, Kind, Resource, Step
+from lichsim.games.wow_adventure.codes import FIRST_ABILITY, SPAN, Discovery, Face, Kind, Phase, Resource, Step, When
 from lichsim.games.wow_adventure.engine.powers import ability_of, side_up
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Action, Frame, Legal, State, foe_of
 from lichsim_policies.wow_adventure import fights, worth
-from lichsim_policies.wow_adventure.effects import effects_gain, own_gain, target_gain, visit_gain
-from lichsim_policies.wow_adventure.movement import best_within, flight_worth, price_of
+from lichsim_policies.wow_adventure.effects import effects_gain, target_gain, visit_gain
+from lichsim_policies.wow_adventure.movement import (
+    best_within,
+    cards_paid_for,
+    flight_worth,
+    gain_while_moving,
+    price_of,
+)
 from lichsim_policies.wow_adventure.places import (
     Survey,
     best_landing,
@@ -32,13 +38,53 @@ _WITH_A_MAP = sum(
 )
 
 
+@jit_out_of_line
+def _rows_gain(state: State, rules: Rules, weights: Weights, first: int, end: int, source: int, card: int) -> int:
+    """Return what some effects gain, in the combat at hand too. `card` is the ability being played, or NONE."""
+    seat = state.seat + 0
+    gain = effects_gain(state, rules, weights, seat, first, end, source)
+    if foe_of(state, seat) != NONE:
+        gain += fights.combat_gain(state, rules, weights, seat, first, end, card)
+    return gain
+
+
+@jit
+def _offer_gain(state: State, rules: Rules, context: Context) -> int:
+    """Return what the effects that wait behind an offer are worth."""
+    rest = state.stack[state.depth - 2]
+    if state.phase == Phase.MOVEMENT and state.seat == state.turn_seat:
+        return gain_while_moving(state, rules, context, rest.first, rest.second, rest.third)
+    return _rows_gain(state, rules, weights_in(context.parameters), rest.first, rest.second, rest.third, NONE)
+
+
+@jit
+def _aiming_gain(state: State, rules: Rules, weights: Weights, frame: Frame, other: int) -> int:
+    seat, effect = state.seat + 0, rules.effects[frame.first]
+    if other == foe_of(state, seat) and fights.changes_a_blow(effect):
+        return fights.combat_gain(state, rules, weights, seat, frame.first, frame.first + 1, NONE)
+    return target_gain(state, rules, weights, seat, other, effect, frame.third)
+
+
 @jit
 def _play_gain(state: State, rules: Rules, weights: Weights, action: Action) -> int:
     seat, card = state.seat + 0, action.item + 0 if action.kind == Kind.PLAY else NONE
+    step = state.stack[state.depth - 1].step
     rows = rules.powers[action.item].effects if card == NONE else ability_of(rules, card).effects
-    gain = effects_gain(state, rules, weights, seat, rows, action.extra if card == NONE else card)
-    if foe_of(state, seat) != NONE:
-        gain += fights.combat_gain(state, rules, weights, seat, rows, card)
+    gain = _rows_gain(state, rules, weights, rows.first, rows.end, action.extra if card == NONE else card, card)
+    when = (
+        When.BEFORE + 0
+        if step == Step.BEFORE_ROLL
+        else When.AFTER + 0
+        if step == Step.AFTER_ROLL
+        else When.RESPONSE + 0
+    )
+    cards = cards_paid_for(state, rules, rows, when)
+    while cards:
+        other = FIRST_ABILITY + seat * SPAN + lowest_bit(cards)
+        cards &= cards - 1
+        bought = ability_of(rules, other).effects
+        own = _rows_gain(state, rules, weights, bought.first, bought.end, other, other)
+        gain = max(gain, own - worth.card_worth(state, weights, seat))
     return gain - price_of(state, rules, weights, action)
 
 
@@ -91,8 +137,8 @@ def _map_gain(state: State, rules: Rules, weights: Weights, survey: Survey, fram
 
 
 @jit
-def _item_gain(state: State, rules: Rules, weights: Weights, frame: Frame, action: Action) -> int:
-    step, seat, card = frame.step, state.seat + 0, action.item + 0
+def _item_gain(state: State, rules: Rules, context: Context, frame: Frame, action: Action) -> int:
+    weights, step, seat, card = weights_in(context.parameters), frame.step, state.seat + 0, action.item + 0
     if step == Step.EQUIP:
         new = card if action.kind == Kind.ITEM else NONE
         old = worth.worn_worth(state, rules, weights, seat, frame.first, state.players[seat].worn[frame.first])
@@ -101,11 +147,7 @@ def _item_gain(state: State, rules: Rules, weights: Weights, frame: Frame, actio
     if step == Step.AUCTION:
         return worth.unseen_item_worth(state, weights, seat, card // SPAN) - own
     if step == Step.OFFER and frame.third == NONE and frame.doer != NONE:
-        rest = state.stack[state.depth - 2]
-        bought = 0
-        for row in range(rest.first, rest.second):
-            bought += own_gain(state, rules, weights, seat, rules.effects[row], rest.third)
-        return bought - own * frame.first
+        return _offer_gain(state, rules, context) - own * frame.first
     return 4 * weights.valor * (step == Step.OFFER) - own if step == Step.OFFER or step == Step.DRINK else own
 
 
@@ -121,7 +163,7 @@ def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Ac
     if step == Step.CHALLENGE:
         return _challenge_gain(state, rules, weights, action)
     if kind == Kind.ITEM or step == Step.EQUIP:
-        return _item_gain(state, rules, weights, frame, action)
+        return _item_gain(state, rules, context, frame, action)
     if step == Step.REROLL:
         return fights.reroll_gain(state, rules, weights, seat) - weights.token
     if step == Step.REROLL_MOVEMENT:
@@ -133,7 +175,7 @@ def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Ac
         promise = errand_promise(state, rules, weights, seat, state.players[seat].errands[action.extra])
         return -promise * (WHOLE - is_old * restlessness_of(state, rules, context, seat)) // WHOLE
     if step == Step.TARGET:
-        return target_gain(state, rules, weights, seat, action.item, rules.effects[frame.first], frame.third)
+        return _aiming_gain(state, rules, weights, frame, action.item)
     if step == Step.DISCARD:
         return ability_of(rules, action.item).cost
     if step == Step.SWAP:

@@ -106,15 +106,20 @@ class Replay:
         if changed:
             logger.warning("The policy %s has changed since this run, though this game's row is the same.", changed)
 
+    def _ending(self) -> str:
+        """Say how the game ended. A race names its winner, since its `outcome` speaks only for the first entrant."""
+        outcome, turn, winner = self.stored["outcome"], f"in turn {self.stored['turns']}", self.stored.get("winner")
+        if outcome == "capped":
+            return f"capped {turn}, unfinished and neither won nor lost"
+        return f"won by {winner} {turn}" if winner else f"{outcome} {turn}"
+
     def story(self) -> str:
-        stored = self.stored
-        winner = f", won by {stored['winner']}" if stored.get("winner") else ""
         return "\n".join(
             [
                 self.heading,
                 *self.game.narrate(self.content, self.cell.table, self.log),
                 *(["(The log is full, so the rest is not told.)"] if len(self.log) == MAX_ENTRIES else []),
-                f"Outcome: {stored['outcome']} in turn {stored['turns']}{winner}. This matches the stored row.",
+                f"Outcome: {self._ending()}. This matches the stored row.",
             ]
         )
 
@@ -134,8 +139,7 @@ class Replay:
         picture = self.game.picture(self.content, self.cell.table, self.simulator.state)
         if picture is None:
             raise InputError(f"{self.game.title} has no board to draw. Its replay tells every card.")
-        winner = self.stored.get("winner")
-        ending = f"{f'won by {winner}' if winner else self.stored['outcome']} in turn {turns}"
+        ending = self._ending()
         title = f"The end: {ending}" if turn is None else f"The start of turn {self.simulator.state.turn} ({ending})"
         figure = board(picture, title, self.heading.replace("\n", ". "))
         if path:

@@ -72,7 +72,7 @@ def test_roles_is_another_word_for_heroes(cli):
         ({"roles": "medic,sientist"}, "unknown role 'sientist'. Did you mean 'scientist'"),
         ({"set": "numbers.cubes=5"}, "numbers.cubes: it is too small"),
         ({"set": "cities.osaka.connected_to=[]"}, "cities.osaka: no path leads here"),
-        ({"set": "events.airlift.amount=2"}, "events.airlift.amount: 'move_pawn' has no amount"),
+        ({"set": "events.airlift.amount=2"}, "events.airlift.amount: 'move_pawn' happens once"),
         ({"set": "diseases.purple.name=purple"}, "diseases.purple: no city has it"),
     ],
 )

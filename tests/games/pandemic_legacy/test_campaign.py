@@ -185,8 +185,11 @@ def test_the_policies_pursue_an_owners_objectives(objective):
 @pytest.mark.parametrize(
     ("objective", "message"),
     [
-        ({"do": "build", "count": 6, "regions": ["south america"]}, "count: it can never be met. Give 5 or less"),
-        ({"do": "cure", "count": 2, "diseases": ["red"]}, "count: it can never be met. Give 1 or less"),
+        (
+            {"do": "build", "count": 6, "regions": ["south america"]},
+            "count: it can never be met, because the most is 5",
+        ),
+        ({"do": "cure", "count": 2, "diseases": ["red"]}, "count: it can never be met, because the most is 1"),
         ({"do": "cure", "regions": ["asia"]}, "does not look at regions"),
         ({"do": "build", "regions": ["azia"]}, "Did you mean 'asia'"),
     ],

@@ -52,6 +52,18 @@ class Trait(Code):
     FULL_CITY_EXIT_CARDS = auto()
 
 
+class Power(Code):
+    """The traits that do nothing unless a player chooses to use them. Their uses are counted."""
+
+    GIVES_ANY_CARD = auto()
+    BUILDS_FREE = auto()
+    FLIES_FROM_STATIONS = auto()
+    DISPATCHES = auto()
+    STORES_EVENT = auto()
+    TREATS_NEARBY = auto()
+    KEEPS_FLIGHT_CARD = auto()
+
+
 class Op(Code):
     """What an event does."""
 
@@ -179,6 +191,8 @@ class Event(Code):
     MOVE = auto()
     BUILD = auto()
     STATION_REMOVED = auto()
+    TREAT = auto()
+    CLEAR = auto()
     CUBES_REMOVED = auto()
     SHARE = auto()
     CURE = auto()

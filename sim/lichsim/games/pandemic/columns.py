@@ -6,11 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from lichsim.core.columns import list_column, named
+from lichsim.core.game import Outcome
 from lichsim.core.guide import Guide, Piece, Tension
 from lichsim.core.provenance import ASSUMED, standings
-from lichsim.games.pandemic.codes import MAX_GAMES, Cause, Ending, Kind
+from lichsim.games.pandemic.codes import MAX_GAMES, Cause, Ending, Kind, Power
 from lichsim.games.pandemic.content import Content, LegacyContent
-from lichsim.games.pandemic.faults import event_column
+from lichsim.games.pandemic.faults import event_column, power_column
 
 _ENDINGS = [None, *(ending.name.lower() for ending in list(Ending)[1:])]
 _CAUSES = {Cause.INFECTION: "infection", Cause.EPIDEMIC: "epidemic", Cause.CHAIN: "chain reaction"}
@@ -27,6 +28,20 @@ _UPGRADES = {
     "character_upgrades": Kind.ADD_UPGRADE,
     "mutations": Kind.MUTATE,
 }
+_POWER_NAMES = {
+    Power.GIVES_ANY_CARD: "Handing over any city card",
+    Power.BUILDS_FREE: "Building with no card",
+    Power.FLIES_FROM_STATIONS: "Flying from a station",
+    Power.DISPATCHES: "Dispatching a pawn",
+    Power.STORES_EVENT: "Storing an event",
+    Power.TREATS_NEARBY: "Treating a neighbouring city",
+    Power.KEEPS_FLIGHT_CARD: "Keeping the card of a direct flight",
+}
+
+
+def power_columns(content: Content, role: str) -> dict[str, str]:
+    """Return the column that counts the uses of each of a role's powers, with the name of that power."""
+    return {power_column(role, power): _POWER_NAMES[power] for power in content.roles[role].powers}
 
 
 def _small(values: np.ndarray[Any, Any]) -> pa.Array:
@@ -50,20 +65,28 @@ def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Arr
     """Of a campaign, `ending` is that of its last game, and counts cover all its games."""
     tally = rows["tally"]
     games = tally["games"][:, : max(1, tally["games_played"].max(initial=0))]
+    last_ending = games["ending"][np.arange(len(rows)), np.maximum(tally["games_played"] - 1, 0)]
     columns = {
-        "ending": named(games["ending"][np.arange(len(rows)), np.maximum(tally["games_played"] - 1, 0)], _ENDINGS),
+        "ending": named(np.where(rows["outcome"] == Outcome.CAPPED, Ending.NOT_YET, last_ending), _ENDINGS),
         **{name: _small(games[name].sum(axis=1)) for name in ("outbreaks", "cures", "eradications", "epidemics")},
         **{_cause_column(cause): _small(games["outbreaks_from"][..., cause].sum(axis=1)) for cause in Cause},
         "outbreaks_by_turn": list_column(_outbreaks_so_far(rows), rows["turns"]),
         **{name: _small(tally["actions"][:, kinds].sum(axis=1)) for name, kinds in _COUNTED_ACTIONS.items()},
         **{event_column(key): _small(tally["events"][:, n]) for n, (key, _) in content.numbered_events.items()},
+        **{
+            power_column(key, power): _small(tally["powers"][:, number, power])
+            for number, (key, role) in enumerate(content.roles.items())
+            for power in role.powers
+        },
     }
     return columns | _campaign_columns(tally) if isinstance(content, LegacyContent) else columns
 
 
 def _campaign_columns(tally: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
-    games, played = tally["games"], tally["games_played"]
-    won = (games["ending"] == Ending.OBJECTIVES) & (np.arange(MAX_GAMES) < played[:, None])
+    games = tally["games"]
+    # A game that was stopped as a runaway is neither won nor lost, so the record leaves it out.
+    finished = (games["ending"] != Ending.NOT_YET) & (np.arange(MAX_GAMES) < tally["games_played"][:, None])
+    played, won = finished.sum(axis=1), finished & (games["ending"] == Ending.OBJECTIVES)
     by_game = {"month": games["month"] + 1, "won": won} | {
         name: games[name] for name in ("funding", "panic", "outbreaks", "turns")
     }

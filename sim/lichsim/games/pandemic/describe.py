@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from lichsim.core.left_out import defaults_in_words
 from lichsim.games.pandemic.codes import Aim, Op
 from lichsim.games.pandemic.content import Content, LegacyContent, Month
+from lichsim.games.pandemic.defaults import defaults_in
 from lichsim.games.pandemic.vocabulary import Event, Mutation, Objective, Traits
 
 _TRAITS = {
@@ -69,11 +71,19 @@ def _describe_month(content: Content, month: Month) -> str:
 
 
 def explanations(content: Content) -> Iterator[tuple[str, str]]:
+    """Yield the dotted path of each component, with what it does and the defaults that it is played with."""
+    defaults = {".".join(path): defaults_in_words(taken) for path, taken in defaults_in(content).items()}
+    return ((path, f"{text} {defaults.get(path, '')}".rstrip()) for path, text in _effects(content))
+
+
+def _effects(content: Content) -> Iterator[tuple[str, str]]:
     yield from ((f"roles.{key}", describe_traits(role)) for key, role in content.roles.items())
     yield from ((f"events.{key}", describe_event(event)) for key, event in content.events.items())
     yield from ((f"diseases.{key}", f"The {disease.name} disease.") for key, disease in content.diseases.items())
     for key, city in content.cities.items():
-        yield f"cities.{key}", f"{city.name}, {city.disease}, in {city.region}."
+        is_unused = city.population > 0 and isinstance(content, LegacyContent)
+        remark = " Its population is not used, because a campaign draws its first player." * is_unused
+        yield f"cities.{key}", f"{city.name}, {city.disease}, in {city.region}.{remark}"
     if isinstance(content, LegacyContent):
         yield "civilian", describe_traits(content.civilian)
         for table in ("upgrades", "scars"):

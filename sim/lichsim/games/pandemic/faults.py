@@ -9,12 +9,10 @@ from typing import TYPE_CHECKING, Any
 from lichsim.core.board import UNREACHABLE, distances
 from lichsim.core.names import advice, fold
 from lichsim.games.pandemic import codes
-from lichsim.games.pandemic.codes import Aim, Op
+from lichsim.games.pandemic.codes import Aim, Op, Power
 
 if TYPE_CHECKING:
     from lichsim.games.pandemic.content import Content, LegacyContent
-
-_WITH_NO_AMOUNT = (Op.MOVE_PAWN, Op.BUILD, Op.SKIP_INFECTIONS, Op.REMOVE_INFECTION_CARD)
 
 
 def unplayable(content: Content) -> Iterator[str]:
@@ -108,29 +106,36 @@ def misleading(content: Content) -> Iterator[str]:
     for table in ("roles", "events", "diseases", "cities"):
         yield from _twice_named(table, getattr(content, table))
     columns = Counter(event_column(key) for key, _ in content.numbered_events.values())
+    columns.update(power_column(key, power) for key, role in content.roles.items() for power in role.powers)
     for number, (key, event) in content.numbered_events.items():
         path = f"{'events' if number < codes.MAX_EVENT_CARDS else 'unfunded_events'}.{key}"
         if columns[event_column(key)] > 1:
-            yield f"{path}: another event also has the column {event_column(key)}. Rename one."
-        if event.op in _WITH_NO_AMOUNT and event.amount != 1:
-            yield f"{path}.amount: '{event.do}' has no amount. Leave it out."
+            yield f"{path}: another event or a role also has the column {event_column(key)}. Rename one."
+        if not event.has_amount and event.amount != 1:
+            yield f"{path}.amount: '{event.do}' happens once, whatever the amount. Write: amount = 1"
+        if event.op is Op.REORDER_INFECTIONS and "amount" not in event.model_fields_set:
+            yield f"{path}.amount: '{event.do}' needs the number of cards to put in order. Write: amount = 6"
     for key in content.diseases.keys() - {city.disease for city in content.cities.values()}:
         yield f"diseases.{key}: no city has it, so it has no cards and cannot be cured. Give it cities, or remove it."
     for key, objective in content.goals.items():
         unused = "regions" if objective.counts_diseases else "diseases"
         if getattr(objective, unused):
-            yield f"objectives.{key}.{unused}: '{objective.do}' does not look at {unused}. Leave it out."
+            yield f"objectives.{key}.{unused}: '{objective.do}' does not look at {unused}. Write: {unused} = []"
         regions = set(objective.regions or content.regions)
         most = {
             Aim.BUILD: min(content.numbers.stations, sum(city.region in regions for city in content.cities.values())),
             Aim.BUILD_IN_REGIONS: min(content.numbers.stations, len(regions)),
         }.get(objective.aim, len(set(objective.diseases or content.diseases)))
         if content.count_of(objective) > most:
-            yield f"objectives.{key}.count: it can never be met. Give {most} or less."
+            yield f"objectives.{key}.count: it can never be met, because the most is {most}. Write: count = {most}"
 
 
 def event_column(key: str) -> str:
     return f"uses_{key}".replace("-", "_")
+
+
+def power_column(role: str, power: Power) -> str:
+    return event_column(f"{role}_{power.name.lower()}")
 
 
 def _out_of_reach(content: Content) -> Iterator[str]:
@@ -150,7 +155,10 @@ def cautions_for(content: Content) -> Iterator[str]:
         if cities == 1:
             yield f"The region {region!r} has one city. Check its spelling."
     home = content.cities[content.numbers.start_city]
-    for objective in content.goals.values():
+    listed = {key for month in content.calendar.values() for key in month.objectives}
+    for key, objective in content.goals.items():
+        if key not in listed:
+            yield f"No month lists the objective {key!r}, so it is never played. Add it to a month's objectives."
         counts_home = not objective.counts_diseases and home.region in (objective.regions or content.regions)
         if counts_home and content.count_of(objective) == 1:
             yield f"The starting station in {home.name} meets the objective {objective.name!r} by itself."

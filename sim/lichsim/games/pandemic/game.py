@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any
 from lichsim.core.doubts import single_readings
 from lichsim.core.game import Game, Listing, Reading, Table
 from lichsim.core.knobs import Knob
+from lichsim.core.left_out import cautions_about_numbers
 from lichsim.games.pandemic import listings
-from lichsim.games.pandemic.columns import columns_of, guide_to
+from lichsim.games.pandemic.columns import columns_of, guide_to, power_columns
 from lichsim.games.pandemic.compiler import compile_rules
 from lichsim.games.pandemic.content import Content, LegacyContent, boxed_legacy, boxed_pandemic
+from lichsim.games.pandemic.defaults import defaults_in
 from lichsim.games.pandemic.describe import explanations
 from lichsim.games.pandemic.engine.machine import MACHINE
 from lichsim.games.pandemic.faults import cautions_for, misleading
@@ -51,7 +53,7 @@ class Pandemic(Game[Content, Options]):
         return misleading(content)
 
     def cautions(self, content: Content) -> list[str]:
-        return list(cautions_for(content))
+        return [*cautions_for(content), *cautions_about_numbers(defaults_in(content))]
 
     def explain(self, content: Content) -> Mapping[str, str]:
         return dict(explanations(content))
@@ -61,6 +63,9 @@ class Pandemic(Game[Content, Options]):
 
     def other_readings(self, content: Content, tables: Sequence[Table]) -> list[Reading]:
         return single_readings(content, listings.in_play(content, tables), listings.label)
+
+    def ability_columns(self, content: Content, hero: str) -> Mapping[str, str]:
+        return power_columns(content, hero)
 
     def tables(self, content: Content, options: Options) -> list[Table]:
         return tables_for(content, options)

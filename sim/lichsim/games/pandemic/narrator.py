@@ -32,7 +32,6 @@ _SENTENCES = {
     Event.TURN: (0, "Turn {n3}: {pawn1} in {city2}"),
     Event.BUILD: (1, "A research station goes up in {city1}."),
     Event.STATION_REMOVED: (2, "{city1} loses its research station."),
-    Event.CUBES_REMOVED: (1, "{city2} is treated: {n3} {disease1} off the board."),
     Event.SHARE: (1, "{pawn1} gives {card3} to {pawn2}."),
     Event.CURE: (1, "{pawn1} cures the {disease2} disease."),
     Event.ERADICATE: (1, "The {disease1} disease is eradicated."),
@@ -67,23 +66,42 @@ class Narrator:
     def __init__(self, content: Content, table: Table) -> None:
         self.names, self.is_campaign = Names(content), isinstance(content, LegacyContent)
         self.pawns = [content.roles[key].name for key in table.lineup]
+        self.outbreak_limit = content.numbers.outbreak_limit
         self.numbers, self.games = (0, 0, 0), 0
+        self.current = self.remover = 0
+        """The player whose turn it is, and the one who last took cubes off the board."""
+        self.previous = Event.NEW_GAME
 
     def __getitem__(self, field: str) -> str:
+        if field in ("current", "remover"):
+            return str(self.pawns[getattr(self, field)])
         kind, number = field[:-1], self.numbers[int(field[-1]) - 1]
         if kind == "n":
             return str(number)
         names = self.pawns if kind == "pawn" else getattr(self.names, kind)
         return _NAMES_FOR_NONE[kind] if number == NONE else str(names[number])
 
+    def _removal(self) -> tuple[int, str]:
+        """Tell cubes leaving the board. The entry before says whether a player removed them or an event card did."""
+        if self.previous is Event.TREAT:
+            return 1, "{remover} treats {city2}: {n3} {disease1} off the board."
+        if self.previous is Event.CLEAR:
+            return 2, "{remover} clears {n3} {disease1} from {city2} with no action, because that disease is cured."
+        return 2, "The event takes {n3} {disease1} off {city2}."
+
     def _sentence(self, event: Event) -> tuple[int, str]:
-        _, second, third = self.numbers
+        first, second, third = self.numbers
+        if event is Event.CUBES_REMOVED:
+            return self._removal()
+        if event is Event.OUTBREAK and third > self.outbreak_limit:
+            return 2, "The chain also reaches {city2}, but the outbreak track is full."
         if event is Event.NEW_GAME:
             self.games += 1
             of_a_campaign = f"Game {self.games}: {{month1}}{', second try' * second}, with funding {{n3}}"
             return 0, of_a_campaign if self.is_campaign else "Set-up"
         if event is Event.MOVE:
-            return 1, f"{{pawn1}} {_MOVES[Kind(third)]} {'in' if third == Kind.CHOOSE else 'to'} {{city2}}."
+            move = f"{{pawn1}} {_MOVES[Kind(third)]} {'in' if third == Kind.CHOOSE else 'to'} {{city2}}"
+            return 1, move + (", moved by {current}." if third != Kind.CHOOSE and first != self.current else ".")
         if event is Event.INFECTION_CARD:
             return (2, "The bottom infection card is {city1}.") if second else (1, "Infection card: {city1}.")
         if event is Event.SPARED:
@@ -93,9 +111,15 @@ class Narrator:
     def tell(self, log: Iterable[Entry]) -> Iterator[str]:
         for entry in log:
             event, self.numbers = Event(entry.event), (entry.first, entry.second, entry.third)
-            depth, sentence = self._sentence(event)
-            yield "  " * depth + sentence.format_map(self)
-            if event is Event.LOST:
+            if event in (Event.TREAT, Event.CLEAR):
+                self.remover = entry.first
+            else:
+                depth, sentence = self._sentence(event)
+                yield "  " * depth + sentence.format_map(self)
+            self.previous = event
+            if event is Event.TURN:
+                self.current = entry.first
+            elif event is Event.LOST:
                 self.pawns[entry.first] = self.names.pawn(len(self.names.role) - 1, entry.first)
             elif event is Event.RECRUIT:
                 self.pawns[entry.first] = self.names.role[entry.second]

@@ -9,14 +9,17 @@ from typing import Any
 
 import numpy as np
 
+from lichsim.core.decks import MAX_PILES, pile_size
 from lichsim.core.game import Table
 from lichsim.core.names import match
-from lichsim.core.records import NONE
+from lichsim.core.records import NONE, Ints
 from lichsim.core.view import View
-from lichsim.games.pandemic.codes import Kind, Step
+from lichsim.games.pandemic.codes import MAX_EVENT_CARDS, Kind, Step
 from lichsim.games.pandemic.compiler import compile_rules
 from lichsim.games.pandemic.content import Content
+from lichsim.games.pandemic.engine.cards import hand_limit
 from lichsim.games.pandemic.engine.objectives import open_objectives
+from lichsim.games.pandemic.engine.setup import EPIDEMIC_CARD
 from lichsim.games.pandemic.engine.stack import top
 from lichsim.games.pandemic.engine.state import State
 from lichsim.games.pandemic.moves import Move, describe_move
@@ -31,6 +34,10 @@ class Player:
     stored: tuple[str, ...]
     upgrades: tuple[str, ...]
     scars: tuple[str, ...]
+    hand_limit: int
+    scar_count: int
+    """The scar slots that are filled. This includes scars for which no sticker was left."""
+    scar_region: str | None
 
 
 def _among(names: Sequence[str], mask: int) -> tuple[str, ...]:
@@ -86,6 +93,9 @@ class PandemicView(View):
             stored=_among(names.card, board.stored[number]),
             upgrades=_among(names.upgrade, character.upgrades),
             scars=_among(names.scar, character.scars),
+            hand_limit=hand_limit(self._state, self._table.rules, number),
+            scar_count=character.scar_count,
+            scar_region=None if character.scar_region == NONE else names.region[character.scar_region],
         )
 
     @functools.cached_property
@@ -117,6 +127,67 @@ class PandemicView(View):
     def cards_left(self) -> int:
         """In the player deck, epidemics included."""
         return self._state.board.piles.cards_left
+
+    @property
+    def player_deck(self) -> tuple[str, ...]:
+        """The cities and events that are still to be drawn. Their order here is not that of the deck."""
+        return _among(self._table.names.card, self._state.board.deck)
+
+    @property
+    def piles(self) -> tuple[tuple[int, int], ...]:
+        """The cards and the epidemics that are left in each pile of the player deck, from the top down."""
+        piles = self._state.board.piles
+        left = ((pile_size(piles, pile), piles.specials[pile, EPIDEMIC_CARD]) for pile in range(MAX_PILES))
+        return tuple(pile for pile in left if pile[0])
+
+    @property
+    def player_discards(self) -> tuple[str, ...]:
+        return _among(self._table.names.card, self._state.board.discards)
+
+    @property
+    def player_cards_removed(self) -> tuple[str, ...]:
+        """The stored events that have left the game."""
+        return _among(self._table.names.card, self._state.board.removed)
+
+    @property
+    def epidemics(self) -> int:
+        """The epidemic cards drawn in this game, including any that is still to be resolved."""
+        waiting = self._state.stack[: self._state.depth]
+        return self._state.board.epidemics + sum(frame.step == Step.EPIDEMIC for frame in waiting)
+
+    @property
+    def epidemics_left(self) -> int:
+        return self._table.rules.epidemics - self.epidemics
+
+    @property
+    def quiet_night(self) -> bool:
+        """Whether an event such as One Quiet Night will skip the next infection step."""
+        return self._state.board.quiet_night
+
+    @property
+    def infections_left(self) -> int:
+        """The infection cards that are still to be drawn in this turn, at the present rate."""
+        frame = self._state.stack[0]
+        return frame.amount if frame.step == Step.INFECT else self.infection_rate * (not self.quiet_night)
+
+    @property
+    def used_this_turn(self) -> tuple[str, ...]:
+        """The traits that work once a turn, and that the current player has used."""
+        board = self._state.board
+        used = {"flies_from_stations": board.has_flown_from_station, "treats_nearby": board.has_treated_nearby}
+        return tuple(trait for trait in used if used[trait])
+
+    def _by_disease(self, values: Ints) -> Mapping[str, int]:
+        return MappingProxyType({name: values[number] for number, name in enumerate(self._table.names.disease)})
+
+    @property
+    def cubes_left(self) -> Mapping[str, int]:
+        """The supply of each disease."""
+        return self._by_disease(self._state.board.supply)
+
+    @property
+    def stations_left(self) -> int:
+        return self._table.rules.stations - len(self.stations)
 
     def _by_city(self, counts: Sequence[int]) -> Mapping[str, int]:
         named = zip(self._table.names.city, counts, strict=False)
@@ -151,6 +222,14 @@ class PandemicView(View):
         return _among(self._table.names.city, self._state.board.infection_discards)
 
     @property
+    def infection_cards_removed(self) -> tuple[str, ...]:
+        return _among(self._table.names.city, self._state.board.infections_removed)
+
+    @property
+    def objectives_met(self) -> tuple[str, ...]:
+        return _among(self._table.names.objective, self._state.board.objectives_met)
+
+    @property
     def objectives(self) -> tuple[str, ...]:
         """Those of this game that are not met yet."""
         unmet = open_objectives(self._state, self._table.rules) & ~self._state.board.objectives_met
@@ -167,6 +246,58 @@ class PandemicView(View):
     @functools.cached_property
     def panic(self) -> Mapping[str, int]:
         return self._by_city(self._state.campaign.raw["panic"][0].tolist())
+
+    @property
+    def games_played(self) -> int:
+        """The campaign's games that are over."""
+        return self._state.campaign.games_played
+
+    @property
+    def tries_used(self) -> int:
+        """The games that have been lost in this month."""
+        return self._state.campaign.tries_used
+
+    @property
+    def starting_stations(self) -> tuple[str, ...]:
+        return _among(self._table.names.city, self._state.campaign.starting_stations)
+
+    @property
+    def mutations(self) -> Mapping[str, tuple[str, ...]]:
+        """The mutations that each disease has gained, from the first level up."""
+        names, levels = self._table.names.mutation, self._by_disease(self._state.campaign.mutation)
+        return MappingProxyType({disease: tuple(names[1 : level + 1]) for disease, level in levels.items()})
+
+    @property
+    def event_stickers(self) -> Mapping[str, str]:
+        """The unfunded event on each city card that has one."""
+        state, names = self._state, self._table.names
+        cards = (card for card in range(len(names.city)) if state.event_cards >> card & 1)
+        return MappingProxyType({names.city[card]: names.event[state.event_of[card]] for card in cards})
+
+    @property
+    def stickers_left(self) -> Mapping[str, int]:
+        """The copies that are left of each upgrade, scar and unfunded event."""
+        rules, names, campaign = self._table.rules, self._table.names, self._state.campaign
+        left = Counter[str]()
+        for number, name in enumerate(names.upgrade):
+            left[name] += rules.upgrades[number].copies - campaign.upgrades_used[number]
+        for number, name in enumerate(names.scar):
+            left[name] += rules.scars[number].copies - campaign.scars_used[number]
+        for number, name in names.event.items():
+            if number >= MAX_EVENT_CARDS:
+                left[name] += rules.events[number].copies - campaign.events_used[number - MAX_EVENT_CARDS]
+        return MappingProxyType(left)
+
+    @property
+    def characters_lost(self) -> tuple[str, ...]:
+        campaign, rules = self._state.campaign, self._table.rules
+        playing = {character.role for character in campaign.characters[: rules.player_count]}
+        roles = self._table.names.role[: rules.role_count]
+        return _among(roles, campaign.roles_taken & ~sum(1 << role for role in playing))
+
+    def neighbours(self, city: str) -> tuple[str, ...]:
+        table = self._table
+        return _among(table.names.city, table.rules.neighbours[table.number_of(city)])
 
     def colour(self, city: str) -> str:
         table = self._table

@@ -7,7 +7,7 @@ from pydantic import Field
 from lichsim.core.inputs import Whole, Word
 from lichsim.core.provenance import Sourced
 from lichsim.core.shapes import Names
-from lichsim.games.pandemic.codes import Aim, Op, Trait
+from lichsim.games.pandemic.codes import Aim, Op, Power, Trait
 
 Few = Annotated[Whole, Field(ge=0, le=12)]
 Some = Annotated[Whole, Field(ge=1, le=12)]
@@ -60,7 +60,10 @@ class Traits(Named):
 
 
 class Role(Traits):
-    pass
+    @property
+    def powers(self) -> list[Power]:
+        """The role's traits that do nothing unless its player chooses to use them."""
+        return [power for power in Power if getattr(self, power.name.lower())]
 
 
 class Character(Role):
@@ -88,6 +91,10 @@ class Event(Named):
     @property
     def op(self) -> Op:
         return Op[self.do.upper()]
+
+    @property
+    def has_amount(self) -> bool:
+        return self.op not in (Op.MOVE_PAWN, Op.BUILD, Op.SKIP_INFECTIONS, Op.REMOVE_INFECTION_CARD)
 
 
 class UnfundedEvent(Event):

@@ -287,5 +287,8 @@ class Event(Code):
     DROP_QUEST = auto()
     COLLECT = auto()
     COMPLETE = auto()
+    TROPHY = auto()
+    ATTACH = auto()
+    LIFT = auto()
     VALOR = auto()
     LEVEL = auto()

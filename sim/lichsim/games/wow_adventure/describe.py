@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from lichsim.core.left_out import Defaults, defaults_in_words, defaults_taken
 from lichsim.games.wow_adventure import phrases
 from lichsim.games.wow_adventure.codes import Level, Verb, When, Who
 from lichsim.games.wow_adventure.content import (
@@ -16,9 +17,12 @@ from lichsim.games.wow_adventure.content import (
     Quest,
     Space,
     Trophy,
+    boxed_content,
 )
+from lichsim.games.wow_adventure.defaults import keys_with_defaults
 from lichsim.games.wow_adventure.phrases import EVERY_LEVEL, Effect, Power, word_for
 from lichsim.games.wow_adventure.stand_ins import is_stand_in
+from lichsim.games.wow_adventure.text_faults import has_a_back
 from lichsim.games.wow_adventure.texts import NEXT_PLAYER, UPGRADES, effects_of, key_in
 
 _WHOS = {
@@ -108,8 +112,7 @@ def _character(content: Content, own: Character) -> list[str]:
         told = [f"{name} {'/'.join(map(str, values))}" for name, values in lists.items() if values]
         return ", ".join(filter(None, [getattr(own, f"{prefix}attack_type"), *told]))
 
-    has_back = numbers("back_") or own.back_powers is not None
-    back = [f"Turned over: {numbers('back_') or 'the same numbers'}.", *_powers(own.back_powers)] * bool(has_back)
+    back = [f"Turned over: {numbers('back_') or 'the same numbers'}.", *_powers(own.back_powers)] * has_a_back(own)
     wears = f"Equips {', '.join(own.symbols) or 'only what has no symbol'}."
     has_cards = any(content.characters[card.character] is own for card in content.abilities.values() if card.copies)
     lacks = ["It has no ability cards."] * (not has_cards)
@@ -204,6 +207,19 @@ def _why_idle(content: Content, own: Any) -> Iterator[str]:
             yield "No event has it on its back."
         if own.back and not any(text.entry is own for text, _ in effects_of(content, Verb.FLIP)):
             yield "Nothing turns it over."
+        if own.kind != "enemy" and own.traits and not own.item:
+            yield "Its traits count for nothing, since it is no enemy and has no item."
+        if own.kind != "enemy" and not own.powers:
+            yield "It has no power."
+    elif isinstance(own, Ability):
+        if own.attack is None and not any(getattr(own, field) for field in UPGRADES):
+            yield "Playing it does nothing."
+    elif isinstance(own, Character):
+        shifts = effects_of(content, Verb.SHIFT)
+        if has_a_back(own) and not any(
+            text.table != "characters" or text.entry is own or effect.who for text, effect in shifts
+        ):
+            yield "Nothing turns its card over."
     elif isinstance(own, BoardEnemy):
         if not is_among(content.board_enemies, (space.enemy for space in content.spaces.values())):
             yield "It is on no space."
@@ -213,12 +229,18 @@ def _why_idle(content: Content, own: Any) -> Iterator[str]:
             yield "Nothing gives it."
 
 
-def entry_in_words(content: Content, entry: Any) -> str:
-    return " ".join(
-        [*_TELLERS[type(entry)](content, entry), *(() if is_stand_in(entry) else _why_idle(content, entry))]
-    )
+def entry_in_words(content: Content, entry: Any, defaults: str = "") -> str:
+    idle = () if is_stand_in(entry) else _why_idle(content, entry)
+    return " ".join(filter(None, [*_TELLERS[type(entry)](content, entry), defaults, *idle]))
+
+
+def defaults_in(content: Content) -> Defaults:
+    """Return the defaults that the user's entries are played with."""
+    return defaults_taken(content, boxed_content(), TABLES, keys_with_defaults)
 
 
 def explanations(content: Content) -> Iterator[tuple[str, str]]:
+    defaults = defaults_in(content)
     for table in TABLES:
-        yield from ((f"{table}.{key}", entry_in_words(content, own)) for key, own in getattr(content, table).items())
+        for key, own in getattr(content, table).items():
+            yield f"{table}.{key}", entry_in_words(content, own, defaults_in_words(defaults.get((table, key), {})))

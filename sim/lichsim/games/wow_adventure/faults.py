@@ -11,13 +11,15 @@ from lichsim.core.columns import SEPARATOR
 from lichsim.core.names import advice
 from lichsim.core.paths import dotted
 from lichsim.games.wow_adventure import codes
-from lichsim.games.wow_adventure.codes import Verb, When, Who
-from lichsim.games.wow_adventure.phrases import EVERY_LEVEL, Effect, word_for
+from lichsim.games.wow_adventure.codes import Verb
+from lichsim.games.wow_adventure.defaults import is_a_fighter, numbers_needed
+from lichsim.games.wow_adventure.rewrites import fix_for, to_write
+from lichsim.games.wow_adventure.text_faults import CharacterTraits, idle_text, unplayable_text
 from lichsim.games.wow_adventure.texts import (
     NEXT_PLAYER,
-    Text,
     all_traits,
     board_enemy_wanted,
+    character_traits,
     key_in,
     links_of,
     texts_of,
@@ -27,66 +29,12 @@ from lichsim.games.wow_adventure.texts import (
 if TYPE_CHECKING:
     from lichsim.games.wow_adventure.content import Challenge, Content, Quest
 
-_IN_A_FIGHT = (When.ALWAYS, When.FIGHT, When.ROLL, When.HIT, When.HURT)
-_WITH_NO_FOE = (When.TURN, When.NOW, When.VISIT, When.MOVEMENT)
-_HELD = tuple(when for when in When if when not in (When.NOW, When.VISIT))
+_EXAMPLES = {"attack": 1, "defense": 5, "damage": 1}
 
 
 def _entries(content: Content) -> Iterator[tuple[str, str, Any]]:
     for table in ("characters", "abilities", "spaces", "board_enemies", "items", "challenges", "quests"):
         yield from ((table, key, entry) for key, entry in getattr(content, table).items())
-
-
-def _is_enemy(text: Text) -> bool:
-    if text.table == "board_enemies":
-        return bool(text.entry.defense)
-    return text.table == "challenges" and text.entry.kind == "enemy"
-
-
-def _moments(text: Text) -> tuple[When, ...]:
-    if not text.field.endswith("powers"):
-        return (When.NOW,)
-    if text.table not in ("board_enemies", "challenges"):
-        return _HELD
-    if _is_enemy(text):
-        return _IN_A_FIGHT
-    kind = text.entry.kind if text.table == "challenges" else "place"
-    return {"global": (When.NOW, *_HELD), "location": (When.NOW, When.VISIT), "special": (When.NOW,)}.get(
-        kind, (When.VISIT,)
-    )
-
-
-def _effect_fault(text: Text, effect: Effect) -> str | None:
-    verb, is_standing = effect.verb, text.power.when is When.ALWAYS
-    is_an_enemys = _is_enemy(text) and text.field == "powers"
-    if is_standing and (verb > Verb.HEALTH or effect.who > Who.FOE or (effect.who is Who.FOE and verb > Verb.RANGED)):
-        return "cannot hold always. Only attack, defense, damage and ranged can, and one's own move, energy and health"
-    if verb is Verb.HEALTH and not is_standing:
-        return "can only hold always. Write heal, to take damage off"
-    if is_an_enemys and not (effect.who in (Who.FOE, Who.ALL) or (effect.who is Who.SELF and _fits_an_enemy(verb))):
-        return "is nothing that an enemy can do. Write foe before it"
-    if verb is Verb.FLIP and (
-        text.table != "challenges" or _is_enemy(text) or not (text.entry.item or text.entry.back)
-    ):
-        return "is only for an event with an item or a back. A character's card turns over with shift"
-    if effect.who is Who.FOE and text.power.when is When.WIN:
-        return "comes too late, since the combat is over. Use hit"
-    if verb is Verb.ATTACH and (text.table != "abilities" or text.field == "powers"):
-        return "is only for an ability's effects"
-    return None
-
-
-def _fits_an_enemy(verb: Verb) -> bool:
-    return verb <= Verb.RANGED or Verb.REROLL <= verb <= Verb.WOUND
-
-
-def _text_faults(text: Text) -> Iterator[str]:
-    if text.power.when not in _moments(text):
-        moments = ", ".join(map(word_for, _moments(text)))
-        yield f"{text.field}: this card has no moment '{word_for(text.power.when)}'. Choose from: {moments}."
-    for effect in text.power.effects:
-        if fault := _effect_fault(text, effect):
-            yield f"{text.field}: '{effect}' {fault}."
 
 
 def _challenge_fault(card: Challenge) -> str | None:
@@ -108,13 +56,13 @@ def _quest_fault(quest: Quest) -> str | None:
     return None
 
 
-def _unplayable_entry(table: str, own: Any) -> Iterator[str]:
+def _unplayable_entry(table: str, key: str, own: Any, traits: CharacterTraits) -> Iterator[str]:
     if table == "spaces" and own.city and (own.level != "grey" or own.enemy):
         yield "city: a city is grey, and has no enemy."
     if table == "characters" and 0 in (*own.health, *own.back_health):
         yield "health: 0 will not do. The nearest valid value is 1."
-    for text in texts_on(table, "", own):
-        yield from _text_faults(text)
+    for text in texts_on(table, key, own):
+        yield from (f"{text.field}: {fault} {fix_for(text, traits)}" for fault in unplayable_text(text))
     if table in ("challenges", "quests"):
         yield from filter(None, [_quest_fault(own) if table == "quests" else _challenge_fault(own)])
 
@@ -217,59 +165,86 @@ def unplayable(content: Content) -> Iterator[str]:
     if not any(space.city for space in content.spaces.values()):
         yield "spaces: none is a city, so there is nowhere to start. Give one city = true."
     yield from _too_many(content)
+    traits = character_traits(content)
     for table, key, entry in _entries(content):
-        yield from (f"{dotted([table, key])}.{fault}" for fault in _unplayable_entry(table, entry))
+        yield from (f"{dotted([table, key])}.{fault}" for fault in _unplayable_entry(table, key, entry, traits))
     yield from _misfits(content)
 
 
-def _idle_words(text: Text) -> Iterator[str]:
-    """What the engine would pass over."""
-    power = text.power
-    if _is_enemy(text) and (power.only_for or power.levels != EVERY_LEVEL):
-        yield "an enemy's power takes no level and no 'for'. To name whom it works against, write 'vs TRAIT'."
-    if power.against and power.when in _WITH_NO_FOE:
-        yield f"at the moment '{word_for(power.when)}' there is no foe. Leave out 'vs {power.against}'."
-    is_an_answer = power.when is When.RESPONSE or (
-        text.table == "abilities" and text.field != "powers" and text.entry.timing == "response"
-    )
-    if not is_an_answer and any(effect.verb is Verb.COUNTER for effect in power.effects):
-        yield "counter answers another's ability, so it works only in a response. To end a combat, write negate."
-    if text.field == "reward" and any(effect.who is Who.FOE for effect in power.effects):
-        yield "a reward happens to the winner, after the fight. Leave out foe."
+def _missing_numbers(table: str, own: Any) -> Iterator[str]:
+    needed = numbers_needed(table, own)
+    if missing := [field for field in needed if field not in own.model_fields_set]:
+        fix = to_write({field: _EXAMPLES[field] for field in missing})
+        yield f"{missing[0]}: {needed[missing[0]]} needs this number, and none is given. Here is an example. {fix}"
+    elif is_a_fighter(table, own) and not own.defense:
+        yield f"defense: an enemy needs one, since with none there is no fight. {to_write({'defense': 5})}"
+    elif table == "board_enemies" and not own.defense and not own.powers:
+        yield f"defense: with none there is no fight, so it needs a visit power instead. {to_write(_EXAMPLES)}"
 
 
-def _misleading_entry(table: str, own: Any) -> Iterator[str]:
-    for text in texts_on(table, "", own):
-        yield from (f"{text.field}: {fault}" for fault in _idle_words(text))
+def _unused_keys(table: str, own: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield why some values would be ignored on this kind of card, with the values that say nothing."""
+    if table in ("challenges", "board_enemies") and not is_a_fighter(table, own):
+        yield "only an enemy fights", {"defense": 0, "attack": 0, "damage": 0, "attack_type": "melee"}
+        yield "only an enemy gives one. An event's gifts go in powers, after 'now:' or 'visit:'", {"reward": ""}
+    if table == "board_enemies" or (table == "challenges" and own.kind != "enemy"):
+        others = [trait for trait in own.traits if trait != "fierce"]
+        yield "only an enemy from a challenge deck can be fierce", {"traits": others}
+    if table == "abilities" and own.attack is None:
+        yield (
+            "only an ability with an attack has one. The effect 'ranged' changes any attack",
+            {"attack_type": "ranged"},
+        )
+    if table == "items" and own.slot != "weapon":
+        yield "only a weapon has one. A bonus goes in powers, as 'always: attack +1'", {"attack": 0}
+        yield "only a weapon has one. A power can say 'always: ranged'", {"attack_type": "melee"}
+    if table == "items" and own.slot != "armor":
+        yield "only armor has one. A bonus goes in powers, as 'always: defense +1'", {"defense": 0}
+    if table == "items" and own.slot == "trinket":
+        yield "anyone can use a trinket. A power can be limited with 'for TRAIT'", {"symbols": []}
+    if table == "quests" and not own.task:
+        yield "only a task has one. For several tokens, name each of their spaces in collect", {"count": 1}
+
+
+def _misleading_entry(table: str, key: str, own: Any, traits: CharacterTraits) -> Iterator[str]:
+    yield from _missing_numbers(table, own)
+    texts = list(texts_on(table, key, own))
+    for text in texts:
+        yield from (f"{text.field}: {fault} {fix_for(text, traits)}" for fault in idle_text(text, traits))
     for trait in getattr(own, "traits", ()):
         if trait != "fierce" and difflib.get_close_matches("fierce", trait.split("-"), cutoff=0.8):
             yield f"traits: {trait!r} would not make it fierce. Write fierce, with a semicolon between traits."
-    if table == "challenges" and (own.kind == "enemy") != (own.defense > 0):
-        fix = "an enemy needs one" if own.kind == "enemy" else "an event has none"
-        yield f"defense: {fix}. Change it, or the kind."
-    if table == "challenges" and own.kind != "enemy" and own.reward:
-        yield "reward: only an enemy gives one. Write it in powers, after 'now:' or 'visit:'."
+    for reason, blanks in _unused_keys(table, own):
+        given = own.model_dump(mode="json", include=set(blanks))
+        if unused := {field: blank for field, blank in blanks.items() if given[field] != blank}:
+            yield f"{next(iter(unused))}: {reason}. {to_write(unused)}"
     if table == "abilities":
-        attaches = "attach" in " ".join([own.effects, own.green, own.yellow, own.red]).lower()
-        if own.powers and not attaches:
-            yield "powers: they work only while it is attached. Add attach to its effects."
+        if own.powers and not any(effect.verb is Verb.ATTACH for text in texts for effect in text.power.effects):
+            effects = ", ".join(filter(None, [own.effects, "attach"]))
+            yield f"powers: they work only while the card is attached. {to_write({'effects': effects})}"
         if own.attack is not None and own.timing != "before":
-            yield "timing: an ability with an attack takes a weapon's place, so its timing is before."
-    for field, slot in (("attack", "weapon"), ("defense", "armor")):
-        if table == "items" and getattr(own, field) and own.slot != slot:
-            yield f"{field}: only {slot} has one. For a bonus, write 'always: {field} +1' in powers."
-    if table == "board_enemies" and not own.defense and (own.reward or not own.powers):
-        yield "defense: with none there is no fight. Give one, or only a visit power."
-    if table == "quests" and own.count > 1 and not own.task:
-        yield "count: only a task has one. For several tokens, name each of their spaces in collect."
+            yield f"timing: an ability with an attack takes a weapon's place. {to_write({'timing': 'before'})}"
 
 
 def entry_faults(table: str, entry: Any) -> Iterator[str]:
-    """What shows without the rest of the content, so that a sheet can name the line."""
-    yield from _unplayable_entry(table, entry)
-    yield from _misleading_entry(table, entry)
+    """Yield the faults that show without the rest of the content, so that a sheet can name the line."""
+    yield from _unplayable_entry(table, "", entry, None)
+    yield from _misleading_entry(table, "", entry, None)
+
+
+def _unused_on_backs(content: Content) -> Iterator[str]:
+    """A card has two sides, so the entry that is only its back cannot bring a third, or lie somewhere else."""
+    for front in (card for card in content.challenges.values() if card.back):
+        back, path = content.challenges[str(front.back)], dotted(["challenges", str(front.back)])
+        for field in (field for field in ("item", "back") if getattr(back, field) and not back.copies):
+            yield f"{path}.{field}: this is only the back of {front.name}, so nothing is on its back. Remove this key."
+        if back.space not in (None, front.space) and not back.copies:
+            yield f"{path}.space: this is only the back of {front.name}, and lies where that does. Remove this key."
 
 
 def misleading(content: Content) -> Iterator[str]:
+    """Yield what the engine would play, but not as its writer meant. Content in a result folder is not asked this."""
+    traits = character_traits(content)
     for table, key, entry in _entries(content):
-        yield from (f"{dotted([table, key])}.{fault}" for fault in _misleading_entry(table, entry))
+        yield from (f"{dotted([table, key])}.{fault}" for fault in _misleading_entry(table, key, entry, traits))
+    yield from _unused_on_backs(content)

@@ -11,12 +11,13 @@ import pyarrow as pa
 from lichsim.core.columns import list_column, named
 from lichsim.core.game import Game, Listing, Table
 from lichsim.core.guide import Guide, Piece, Tension, Track
+from lichsim.core.left_out import cautions_about_numbers
 from lichsim.core.lineups import Sizes, TeamOptions, lineups_of
 from lichsim.games.wow_adventure import listings, sheets, stand_ins
 from lichsim.games.wow_adventure.codes import LEVELS, MAX_PLAYERS
 from lichsim.games.wow_adventure.compiler import compile_rules
 from lichsim.games.wow_adventure.content import Content, boxed_content
-from lichsim.games.wow_adventure.describe import explanations
+from lichsim.games.wow_adventure.describe import defaults_in, explanations
 from lichsim.games.wow_adventure.engine.machine import MACHINE
 from lichsim.games.wow_adventure.faults import misleading
 from lichsim.games.wow_adventure.narrator import Narrator
@@ -62,6 +63,9 @@ class WowAdventure(Game[Content, TeamOptions]):
 
     def hazards(self, content: Content) -> list[str]:
         return list(hazards(content))
+
+    def cautions(self, content: Content) -> list[str]:
+        return list(cautions_about_numbers(defaults_in(content)))
 
     def notice(self, content: Content) -> str | None:
         return stand_ins.notice(content)

@@ -11,8 +11,11 @@ from lichsim.games.wow_adventure.content import Content
 from lichsim.games.wow_adventure.describe import effect_in_words
 from lichsim.games.wow_adventure.phrases import word_for
 
-_SILENT = (Verb.WOUND, Verb.HEAL, Verb.DRAW, Verb.DISCARD, Verb.ITEM, Verb.LOSE, Verb.SPILL, Verb.VALOR, Verb.LEVEL)
-"""What these do has a line of its own."""
+_SILENT = (
+    *(Verb.WOUND, Verb.HEAL, Verb.DRAW, Verb.DISCARD, Verb.ITEM, Verb.LOSE, Verb.SPILL, Verb.VALOR, Verb.LEVEL),
+    *(Verb.TROPHY, Verb.QUEST, Verb.DISCOVER, Verb.TELEPORT, Verb.FLIP, Verb.ATTACH, Verb.COUNTER),
+)
+"""What these do has a line of its own, which is left out when they find nothing to act on."""
 
 
 def _spoken(code: Discovery | Resource | Potion) -> str:
@@ -33,6 +36,12 @@ class Narrator:
             return f"{event.name.lower()}s {self.abilities[second]}"
         if event is Event.COUNTERED:
             return f"has {self.abilities[second]} negated"
+        if event is Event.ATTACH:
+            return f"has {self.abilities[second]} attached" + ("" if third == NONE else f" to {cards.item_name(third)}")
+        if event is Event.TROPHY:
+            return f"takes the trophy {self.content.trophies[cards.trophies[second]].name}"
+        if event is Event.GAIN and third != NONE:
+            return f"takes {cards.item_name(second)} from {self.names[third]}"
         if event in (Event.GAIN, Event.LOSE):
             return f"{'gains' if event is Event.GAIN else 'discards'} {cards.item_name(second)}"
         if event is Event.EQUIP:
@@ -55,7 +64,7 @@ class Narrator:
             Event.HIDE: lambda: f"hides a token, {_spoken(Discovery(second))}, at {self.cards.space_name(third)}",
             Event.FIND: lambda: f"discovers: {_spoken(Discovery(second))}",
             Event.SPEND: lambda: f"spends the {_spoken(Discovery(second))} token",
-            Event.POWER: lambda: f"has a power of {self.cards.power_owners[second]} take effect",
+            Event.LIFT: lambda: f"{'swaps' if third else 'removes'} the token at {self.cards.space_name(second)}",
             Event.COMBAT: lambda: f"fights {self.names[second]}",
             Event.COMBAT_DIE: lambda: f"rolls a {second}",
             Event.BLOW: lambda: f"{'hits' if second >= third else 'misses'}, with {second} against {third}",
@@ -76,6 +85,9 @@ class Narrator:
                 self.names[ENEMY] = self.cards.sides[third].name
             if event is Event.TURN:
                 yield f"Turn {second}: {self.names[seat]}"
+            elif event is Event.POWER:
+                owner = self.cards.power_owners[second]
+                yield f"  A power of {owner} takes effect{f' for {self.names[seat]}' * (owner != self.names[seat])}."
             elif event is not Event.EFFECT:
                 yield f"  {self.names[seat]} {self._doing(event, second, third)}."
             elif (effect := self.cards.effects[second][0]).verb not in _SILENT:

@@ -28,7 +28,6 @@ EVERY_LEVEL = (1 << LEVELS) - 1
 _SIGNED = (Verb.ATTACK, Verb.DEFENSE, Verb.DAMAGE, Verb.MOVE, Verb.ENERGY, Verb.HEALTH)
 _COUNTED = (Verb.WOUND, Verb.HEAL, Verb.DRAW, Verb.DISCARD, Verb.LOSE, Verb.SPILL, Verb.OFFER, Verb.VALOR)
 _CHOICES = {Verb.ITEM: list(LEVEL_WORDS), Verb.LEVEL: list(LEVEL_WORDS), Verb.ATTACH: list(words_for(Slot))[:2]}
-_OF_ITS_OWN = (Verb.OFFER, Verb.FLIP, Verb.SPEND, Verb.COUNTER, Verb.NEGATE)
 _SPELLINGS = {"gray": "grey", "defence": "defense", "armour": "armor"}
 
 
@@ -53,6 +52,16 @@ class Power(NamedTuple):
     levels: int = EVERY_LEVEL
     against: str = ""
     only_for: str = ""
+
+    def __str__(self) -> str:
+        faces = f"{self.low}-{self.high}" if self.high > self.low else str(self.low)
+        heading = [
+            *(word_for(level) for level in Level if self.levels >> level & 1 and self.levels != EVERY_LEVEL),
+            word_for(self.when),
+            faces * (self.when is When.ROLL),
+            *(f"{key} {own}" for key, own in (("pay", self.pay), ("vs", self.against), ("for", self.only_for)) if own),
+        ]
+        return f"{' '.join(filter(None, heading))}: {', '.join(map(str, self.effects))}"
 
 
 def _words(text: str) -> list[str]:
@@ -82,8 +91,6 @@ def _effect(text: str) -> Effect:
         raise ValueError(f"unknown word {word!r} in {text!r}. {advice(word, _CHOICES[verb])}")
     if word and verb not in (*_CHOICES, Verb.TROPHY, Verb.OFFER):
         raise ValueError(f"{text!r} goes on after its end, with {' '.join(words)!r}. Put a comma between effects.")
-    if who is not Who.SELF and verb in _OF_ITS_OWN:
-        raise ValueError(f"{text!r} cannot happen to another. Leave out {word_for(who)}.")
     return Effect(verb, who, amount, word)
 
 

@@ -17,6 +17,7 @@ from lichsim.core.provenance import ASSUMED, YOURS, Sourced
 from lichsim.core.shapes import shape_of
 from lichsim.core.spreadsheets import Row, headings_of, read_sheet
 from lichsim.games.wow_adventure.content import TABLES, Content
+from lichsim.games.wow_adventure.defaults import keys_with_defaults, numbers_needed
 from lichsim.games.wow_adventure.faults import entry_faults
 from lichsim.games.wow_adventure.stand_ins import DECKS, Replacement, as_shipped
 
@@ -46,7 +47,7 @@ _TRUTHS = {
     **dict.fromkeys(("x", "y", "ja", "wahr", "tak", "prawda"), True),
     **dict.fromkeys(("n", "nein", "falsch", "nie", "fałsz"), False),
 }
-_NOTHING = ("", "-", "\N{EN DASH}", "\N{EM DASH}")
+_DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")
 
 
 def _fields(table: str) -> list[str]:
@@ -101,13 +102,37 @@ def _key_by_name(table: str, entry: Any) -> str:
     return key.replace(SEPARATOR, "-") if table == "characters" else key
 
 
-def _entry(table: str, columns: Sequence[str], row: Row) -> tuple[str, dict[str, Any]]:
-    cells = {column: text for column, text in zip(columns, row.cells, strict=False) if column and text not in _NOTHING}
-    key = as_key(cells.pop(_KEY, ""))
+def _refuse_empty_numbers(table: str, columns: Sequence[str], entry: Any) -> None:
+    """An empty cell in a column of numbers could mean none, one, or the same as above, so nothing is assumed."""
+    needed = numbers_needed(table, entry)
+    numbers = [field for field in keys_with_defaults(table, entry) if type(getattr(entry, field)) is int]
+    for field in (field for field in (*numbers, *needed) if field not in entry.model_fields_set):
+        if field in columns:
+            raise InputError(f"{field}: this cell has no number, and {entry.name} needs one. Fill it in.")
+        if field in needed:
+            raise InputError(f"{field}: {needed[field]} needs this number. Add a column with the heading {field}.")
+
+
+def _cells(table: str, columns: Sequence[str], row: Row) -> dict[str, str]:
+    """Return the cells that say something. A dash means 0 where 0 means none, and is otherwise an empty cell."""
+    zeros = [field for field, own in TABLES[table].model_fields.items() if type(own.default) is int and not own.default]
+    filled = ((column, text) for column, text in zip(columns, row.cells, strict=False) if column and text)
+    return {
+        column: "0" if text in _DASHES else text for column, text in filled if text not in _DASHES or column in zeros
+    }
+
+
+def _read(table: str, cells: Mapping[str, str]) -> Any:
     if empty := [field for field in shape_of(TABLES[table]).required if field not in cells]:
         raise InputError(f"this row has no {empty[0]}. Fill it in or, if the row is no card, start it with '# '.")
-    values = {field: _value(TABLES[table], field, text) for field, text in cells.items()}
-    checked = validate(TABLES[table], {"standing": YOURS} | values)
+    values = {field: _value(TABLES[table], field, text) for field, text in cells.items() if field != _KEY}
+    return validate(TABLES[table], {"standing": YOURS} | values)
+
+
+def _entry(table: str, columns: Sequence[str], row: Row) -> tuple[str, dict[str, Any]]:
+    cells = _cells(table, columns, row)
+    key, checked = as_key(cells.get(_KEY, "")), _read(table, cells)
+    _refuse_empty_numbers(table, columns, checked)
     entry = checked.model_dump(mode="json", exclude_unset=True)
     if checked.standing == ASSUMED:
         # Whoever types over a printed sheet leaves its last column as it is.
@@ -139,7 +164,7 @@ def _refuse_cards_above(path: Path, table: str, columns: Sequence[str], rows: Se
     """Sorting a sheet can move its headings down."""
     for row in rows:
         try:
-            name = _entry(table, columns, row)[1]["name"]
+            name = _read(table, _cells(table, columns, row)).name
         except InputError:
             continue
         if sum(map(bool, row.cells)) > 1 and not row.cells[0].startswith("#"):

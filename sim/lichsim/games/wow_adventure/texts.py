@@ -62,11 +62,15 @@ def traits_of_character(content: Content, key: str) -> tuple[str, ...]:
     return word_for(Trait.CHARACTER), content.characters[key].faction, as_word(key)
 
 
+def character_traits(content: Content) -> list[str]:
+    """Return every trait that a character can have. Both factions count, whoever is in the content."""
+    return ["alliance", "horde", *(own for key in content.characters for own in traits_of_character(content, key))]
+
+
 def all_traits(content: Content) -> list[str]:
     enemies = (*content.board_enemies.values(), *content.challenges.values())
-    own = (trait for key in content.characters for trait in traits_of_character(content, key))
     theirs = (trait for enemy in enemies for trait in enemy.traits)
-    return list(dict.fromkeys([*map(word_for, Trait), "alliance", "horde", *own, *theirs, *COMMON_TRAITS]))
+    return list(dict.fromkeys([*map(word_for, Trait), *character_traits(content), *theirs, *COMMON_TRAITS]))
 
 
 def key_in(table: dict[str, Any], word: str) -> str | None:

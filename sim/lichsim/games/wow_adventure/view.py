@@ -1,8 +1,9 @@
 """The game as plain Python policies see it. Everything here without an underscore is public."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -25,14 +26,36 @@ from lichsim.games.wow_adventure.codes import (
 )
 from lichsim.games.wow_adventure.compiler import compile_rules
 from lichsim.games.wow_adventure.content import Content
-from lichsim.games.wow_adventure.engine.cards import bag_of
-from lichsim.games.wow_adventure.engine.powers import side_up
-from lichsim.games.wow_adventure.engine.state import State
+from lichsim.games.wow_adventure.engine.cards import bag_of, deck_size
+from lichsim.games.wow_adventure.engine.combat import combat_stats
+from lichsim.games.wow_adventure.engine.powers import is_spent, side_up
+from lichsim.games.wow_adventure.engine.quests import task_left
+from lichsim.games.wow_adventure.engine.state import Errand, State
 from lichsim.games.wow_adventure.phrases import word_for
 
 
 def _members(mask: int, first: int) -> list[int]:
     return [first + place for place in range(SPAN) if mask >> place & 1]
+
+
+@dataclass(frozen=True)
+class Stats:
+    """A fighter's numbers, with every bonus that counts at the moment."""
+
+    attack: int
+    defense: int
+    damage: int
+    is_ranged: bool
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What is left to do of one quest."""
+
+    quest: str
+    collect: tuple[str, ...]
+    task_left: int
+    travel: str | None
 
 
 @dataclass(frozen=True)
@@ -51,6 +74,22 @@ class Character:
     bag: tuple[str, ...]
     quests: tuple[str, ...]
     tokens: tuple[str, ...]
+    full_health: int
+    stats: Stats
+    is_turned_over: bool
+    deck_size: int
+    discards: tuple[str, ...]
+    played: tuple[str, ...]
+    """The abilities that it has played in this turn."""
+    powers_used: tuple[str, ...]
+    """The cards whose powers have had their one use for it in this turn."""
+    attached: tuple[str, ...]
+    """The abilities that are attached to it or to its items."""
+    progress: tuple[Progress, ...]
+    trophies: tuple[str, ...]
+    log_size: int
+    """The cards in its quest log, which break a tie."""
+    next_player: str
 
 
 @dataclass(frozen=True)
@@ -112,6 +151,36 @@ class AdventureView(View):
     _state: State
     _table: AdventureViewer
 
+    def _abilities(self, seat: int, mask: int) -> tuple[str, ...]:
+        return tuple(self._table.abilities[card] for card in _members(mask, FIRST_ABILITY + seat * SPAN))
+
+    def _stats(self, seat: int) -> Stats:
+        return Stats(*combat_stats(self._state, self._table.rules, seat))
+
+    def _progress(self, errand: Errand) -> Progress:
+        cards, quest = self._table.cards, self._table.rules.quests[errand.quest]
+        stops = (quest.stops[stop] for stop in range(quest.stop_count) if not errand.collected >> stop & 1)
+        return Progress(
+            quest=cards.quest_name(errand.quest),
+            collect=tuple(map(cards.space_name, stops)),
+            task_left=task_left(self._table.rules, errand),
+            travel=None if quest.travel == NONE else cards.space_name(quest.travel),
+        )
+
+    def _attached_to(self, seat: int) -> tuple[str, ...]:
+        owned = self._state.players[seat].owned
+        return tuple(
+            self._table.abilities[own.card]
+            for own in self._state.attachments[: self._state.attachment_count]
+            if (own.seat == seat if own.item == NONE else owned[own.item // SPAN] >> own.item % SPAN & 1)
+        )
+
+    def _powers_used(self, seat: int) -> tuple[str, ...]:
+        player = self._state.players[seat]
+        held = ((player.powers[place], player.sources[place]) for place in range(player.power_count))
+        owners = self._table.cards.power_owners
+        return tuple(owners[power] for power, source in held if is_spent(self._state, seat, power, source))
+
     def _character(self, seat: int) -> Character:
         player, cards = self._state.players[seat], self._table.cards
         waiting = [(frame.step, frame.seat) for frame in self._state.stack[: self._state.depth]]
@@ -133,6 +202,20 @@ class AdventureView(View):
             ),
             quests=tuple(cards.quest_name(errand.quest) for errand in player.errands[: player.errand_count]),
             tokens=tuple(word_for(kind) for kind in Discovery for _ in range(player.tokens[kind])),
+            full_health=player.health,
+            stats=self._stats(seat),
+            is_turned_over=bool(player.side),
+            deck_size=player.deck.bit_count(),
+            discards=self._abilities(seat, player.discards),
+            played=tuple(dict.fromkeys(self._abilities(seat, player.played))),
+            powers_used=self._powers_used(seat),
+            attached=self._attached_to(seat),
+            progress=tuple(map(self._progress, player.errands[: player.errand_count])),
+            trophies=tuple(
+                own.name for number, own in enumerate(cards.content.trophies.values()) if player.trophies >> number & 1
+            ),
+            log_size=player.log_cards,
+            next_player=self._table.lineup[player.left],
         )
 
     @property
@@ -153,11 +236,14 @@ class AdventureView(View):
 
     @property
     def hand(self) -> tuple[str, ...]:
-        seat = self._state.seat
+        return self._abilities(self._state.seat, self._state.players[self._state.seat].hand)
+
+    @property
+    def being_played(self) -> tuple[tuple[str, str], ...]:
+        """The character and the name of each ability that has yet to take effect. A response answers the last."""
+        table, waiting = self._table, self._state.stack[: self._state.depth]
         return tuple(
-            map(
-                self._table.abilities.__getitem__, _members(self._state.players[seat].hand, FIRST_ABILITY + seat * SPAN)
-            )
+            (table.lineup[own.seat], table.abilities[own.first]) for own in waiting if own.step == Step.RESOLVE
         )
 
     @property
@@ -171,6 +257,45 @@ class AdventureView(View):
         if state.defender == NONE:
             return None
         return table.cards.sides[state.enemy_side].name if state.defender == ENEMY else table.lineup[state.defender]
+
+    @property
+    def defender_stats(self) -> Stats | None:
+        return None if self._state.defender == NONE else self._stats(self._state.defender)
+
+    @property
+    def ambushes(self) -> int:
+        """The ambush tokens that will strengthen the defender of this turn's combat."""
+        return self._state.ambushes
+
+    @property
+    def cards_left(self) -> Mapping[str, int]:
+        """The size of the challenge deck of each level, of the `elite` quest deck and of the `discovery` pile."""
+        state = self._state
+        sizes = {word_for(level): deck_size(state, level) for level in Level}
+        return MappingProxyType(sizes | {"elite": state.elite_quests.bit_count(), "discovery": state.pile.total})
+
+    @property
+    def challenge_discards(self) -> Mapping[str, tuple[str, ...]]:
+        """The cards that went back into the deck of each level. They come up in this order, after all the others."""
+        cards, found = self._table.cards, {}
+        for level, deck in zip(Level, self._state.decks, strict=True):
+            numbers = (level * SPAN + deck.queue[(deck.head + place) % SPAN] for place in range(deck.queued))
+            found[word_for(level)] = tuple(cards.content.challenges[cards.cards[own]].name for own in numbers)
+        return MappingProxyType(found)
+
+    @property
+    def quests_given_up(self) -> tuple[str, ...]:
+        """The elite quests that will be shuffled when their deck runs out."""
+        return tuple(map(self._table.cards.quest_name, _members(self._state.dropped_quests, SPAN)))
+
+    @property
+    def discovery_discards(self) -> tuple[str, ...]:
+        return tuple(word_for(kind) for kind in Discovery for _ in range(self._state.box.counts[kind]))
+
+    @property
+    def trophies_left(self) -> Mapping[str, int]:
+        trophies = enumerate(self._table.cards.content.trophies.values())
+        return MappingProxyType({own.name: own.copies - self._state.trophies_taken[number] for number, own in trophies})
 
     @property
     def dice(self) -> tuple[int, ...]:

@@ -4,12 +4,12 @@ from lichsim.core.jit import jit
 from lichsim.core.log import note
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Event, Kind, Trait
+from lichsim.games.pandemic.codes import Event, Kind, Power, Trait
 from lichsim.games.pandemic.engine.board import build_station, remove_cubes, station_sites
 from lichsim.games.pandemic.engine.cards import check_hand_limit, curable, discard
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, offer_items
-from lichsim.games.pandemic.engine.state import Action, Chance, State
+from lichsim.games.pandemic.engine.state import Action, Chance, State, count_use
 from lichsim.games.pandemic.engine.travel import offer_moves
 
 
@@ -72,6 +72,7 @@ def cubes_treated(state: State, rules: Rules, player: int, disease: int, city: i
 def _share(state: State, rules: Rules, chance: Chance, giver: int, taker: int, card: int) -> None:
     state.board.hands[giver] &= ~(1 << card)
     state.board.hands[taker] |= 1 << card
+    count_use(state, chance, giver, Power.GIVES_ANY_CARD, card != state.board.position[giver])
     note(chance.log, Event.SHARE, giver, taker, card)
     check_hand_limit(state, rules, taker)
 
@@ -85,14 +86,18 @@ def act(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     if kind == Kind.TREAT:
         board.actions_left -= state.traits[player, Trait.TREAT_ACTIONS]
         board.has_treated_nearby |= city != board.position[player]
+        count_use(state, chance, player, Power.TREATS_NEARBY, city != board.position[player])
+        note(chance.log, Event.TREAT, player, 0, 0)
         remove_cubes(state, rules, chance, item, city, cubes_treated(state, rules, player, item, city))
     elif kind == Kind.BUILD:
+        count_use(state, chance, player, Power.BUILDS_FREE, state.traits[player, Trait.BUILDS_FREE] > 0)
         if not state.traits[player, Trait.BUILDS_FREE]:
             discard(state, chance, player, city)
         build_station(state, rules, chance, city)
     elif kind == Kind.STORE_EVENT:
         board.discards &= ~(1 << item)
         board.stored[player] = 1 << item
+        count_use(state, chance, player, Power.STORES_EVENT, True)
         note(chance.log, Event.STORE_EVENT, player, item, 0)
     else:
         giver, taker = (player, action.pawn) if kind == Kind.GIVE else (action.pawn, player)

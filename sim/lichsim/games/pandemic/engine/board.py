@@ -40,9 +40,11 @@ def remove_cubes(state: State, rules: Rules, chance: Chance, disease: int, city:
 
 
 @jit_out_of_line
-def clear_cured(state: State, rules: Rules, chance: Chance, city: int) -> None:
+def clear_cured(state: State, rules: Rules, chance: Chance, pawn: int) -> None:
+    city = state.board.position[pawn]
     for disease in range(rules.disease_count):
         if has(state.board.cured, disease) and state.board.cubes[disease, city]:
+            note(chance.log, Event.CLEAR, pawn, 0, 0)
             remove_cubes(state, rules, chance, disease, city, state.board.cubes[disease, city])
 
 
@@ -51,7 +53,7 @@ def move_pawn(state: State, rules: Rules, chance: Chance, pawn: int, city: int, 
     state.board.position[pawn] = city
     note(chance.log, Event.MOVE, pawn, city, kind)
     if state.board.cured and state.traits[pawn, Trait.CLEARS_CURED]:
-        clear_cured(state, rules, chance, city)
+        clear_cured(state, rules, chance, pawn)
 
 
 @jit_out_of_line

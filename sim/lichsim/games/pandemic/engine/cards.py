@@ -96,6 +96,6 @@ def cure(state: State, rules: Rules, chance: Chance, player: int, disease: int) 
     state.board.cured |= 1 << disease
     for anyone in range(rules.player_count):
         if state.traits[anyone, Trait.CLEARS_CURED]:
-            clear_cured(state, rules, chance, state.board.position[anyone])
+            clear_cured(state, rules, chance, anyone)
     check_eradication(state, rules, chance, disease)
     check_objectives(state, rules, chance)

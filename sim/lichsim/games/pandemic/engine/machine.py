@@ -112,7 +112,8 @@ def apply(state: State, rules: Rules, chance: Chance, action: Action) -> None:
 
 @jit
 def finish(state: State, rules: Rules, chance: Chance) -> None:
-    if state.outcome == Outcome.CAPPED:
+    # Between two games of a campaign, the board still holds the last one, which has been tallied already.
+    if state.outcome == Outcome.CAPPED and state.stack[0].step != Step.NEW_GAME:
         campaign.tally_game(state, rules, chance)
 
 

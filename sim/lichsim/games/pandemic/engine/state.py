@@ -7,6 +7,7 @@ import numpy as np
 
 from lichsim.core.board import MAX_SPACES
 from lichsim.core.decks import LayeredDeck, PiledDeck
+from lichsim.core.jit import jit
 from lichsim.core.luck import Stream
 from lichsim.core.machine import BaseChance, BaseState, BaseTally
 from lichsim.core.records import Flag, Int8, Int16, Int64, Ints, Mask, Record
@@ -152,6 +153,8 @@ class Tally(BaseTally):
     cities_fallen: Int16
     actions: Annotated[Ints, np.int16, len(Kind)]
     events: Annotated[Ints, np.int16, codes.MAX_EVENTS]
+    powers: Annotated[Ints, np.int16, codes.MAX_ROLES + 1, len(codes.Power)]
+    """How often each role has used each power."""
     outbreaks_by_turn: Annotated[Ints, np.int8, codes.MAX_TURNS]
 
 
@@ -163,3 +166,8 @@ class Chance(BaseChance):
     epidemics: Stream
     player_cards: Stream
     tally: Tally
+
+
+@jit
+def count_use(state: State, chance: Chance, player: int, power: int, is_used: bool) -> None:
+    chance.tally.powers[state.campaign.characters[player].role, power] += is_used

@@ -3,12 +3,12 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Kind, Step, Trait
+from lichsim.games.pandemic.codes import Kind, Power, Step, Trait
 from lichsim.games.pandemic.engine.board import move_pawn
 from lichsim.games.pandemic.engine.cards import city_cards, discard, pay
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, push
-from lichsim.games.pandemic.engine.state import Action, Chance, State
+from lichsim.games.pandemic.engine.state import Action, Chance, State, count_use
 
 
 @jit
@@ -89,11 +89,15 @@ def travel(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     player, here = board.current, board.position[pawn]
     board.actions_left -= actions_to_leave(state, here)
     cards = cards_to_leave(state, rules, here)
+    count_use(state, chance, player, Power.DISPATCHES, (pawn != player) | (kind == Kind.DISPATCH))
     if kind == Kind.CHARTER_FLIGHT:
         discard(state, chance, player, here)
     elif kind == Kind.DIRECT_FLIGHT and not state.traits[player, Trait.KEEPS_FLIGHT_CARD]:
         discard(state, chance, player, city)
+    elif kind == Kind.DIRECT_FLIGHT:
+        count_use(state, chance, player, Power.KEEPS_FLIGHT_CARD, True)
     elif kind == Kind.STATION_FLIGHT:
+        count_use(state, chance, player, Power.FLIES_FROM_STATIONS, True)
         board.has_flown_from_station = True
         cards += 1
     if cards:

@@ -107,6 +107,7 @@ def _answer_rare(state: State, rules: Rules, chance: Chance, frame: Frame, actio
         push(state, Step.SWAP, seat, item)
     else:
         space = state.tokens[item].space + 0
+        note(chance.log, Event.LIFT, seat, space, action.kind == Kind.SWAP)
         add_to_bag(state.box, exploration.lift_token(state, item), 1)
         if action.kind == Kind.SWAP:
             exploration.draw_token(state, chance, seat, space)

@@ -93,11 +93,14 @@ def discard_card(state: State, rules: Rules, card: int) -> None:
 
 @jit_out_of_line
 def gain_item(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> None:
+    owner = NONE
+    for other in range(rules.players):
+        owner = other if has(state.players[other].owned[card // SPAN], card % SPAN) else owner
     pick_up(state, rules, card)
     state.decks[card // SPAN].loose &= ~(1 << card % SPAN)
     state.players[seat].owned[card // SPAN] |= 1 << card % SPAN
     state.stale |= 1 << seat
-    note(chance.log, Event.GAIN, seat, card, 0)
+    note(chance.log, Event.GAIN, seat, card, owner)
 
 
 @jit

@@ -11,6 +11,7 @@ from lichsim.games.wow_adventure.codes import (
     MOST,
     SPAN,
     Event,
+    Phase,
     Slot,
     Step,
     Verb,
@@ -58,7 +59,7 @@ def next_effect(state: State, rules: Rules, seat: int, doer: int, row: int, end:
 
 
 @jit
-def _attach(state: State, effect: Effect, seat: int, card: int) -> None:
+def _attach(state: State, chance: Chance, effect: Effect, seat: int, card: int) -> None:
     owner, item = state.players[(card - FIRST_ABILITY) // SPAN], NONE
     item = item if effect.word == NONE else state.players[seat].worn[effect.word] + 0
     is_hosted = effect.word == NONE or item != NONE
@@ -68,6 +69,7 @@ def _attach(state: State, effect: Effect, seat: int, card: int) -> None:
         state.attachment_count += 1
         owner.resolving &= ~(1 << card % SPAN)
         state.stale |= 1 << seat
+        note(chance.log, Event.ATTACH, seat, card, item)
 
 
 @jit
@@ -124,16 +126,29 @@ def _do_to_character(state: State, rules: Rules, chance: Chance, effect: Effect,
     elif verb == Verb.FLIP:
         flip_event(state, rules, chance, seat, source)
     elif verb == Verb.ATTACH:
-        _attach(state, effect, seat, source)
+        _attach(state, chance, effect, seat, source)
     else:
         push(state, Step.DRAW_QUEST if verb == Verb.QUEST else Step.TELEPORT, seat, NONE)
+
+
+@jit
+def _is_worth_telling(state: State, seat: int, verb: int) -> bool:
+    """A replay leaves out an effect that has nothing to act on, such as movement for one who is not moving."""
+    if verb == Verb.MOVE:
+        return seat == state.turn_seat and state.phase == Phase.MOVEMENT
+    if verb == Verb.REROLL:
+        return state.fighters[seat].die > 0
+    if verb == Verb.NEGATE:
+        return state.defender != NONE
+    return seat != ENEMY or verb <= Verb.RANGED
 
 
 @jit_out_of_line
 def do_effect(state: State, rules: Rules, chance: Chance, seat: int, doer: int, row: int, source: int) -> None:
     effect = rules.effects[row]
     verb = effect.verb
-    note(chance.log, Event.EFFECT, seat, row, 0)
+    if _is_worth_telling(state, seat, verb):
+        note(chance.log, Event.EFFECT, seat, row, 0)
     if verb <= Verb.HEALTH:
         _change_number(state, rules, seat, verb, effect.amount, source)
     elif verb == Verb.REROLL:

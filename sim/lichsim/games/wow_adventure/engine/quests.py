@@ -32,6 +32,7 @@ def win_trophy(state: State, rules: Rules, chance: Chance, seat: int, trophy: in
     if can_win_trophy(state, rules, seat, trophy):
         state.trophies_taken[trophy] += 1
         state.players[seat].trophies |= 1 << trophy
+        note(chance.log, Event.TROPHY, seat, trophy, 0)
         log_valor(state, chance, seat, rules.trophies[trophy].valor)
 
 

@@ -1,0 +1,39 @@
+"""The keys that an entry cannot be played without, and those that it may leave to a default."""
+
+from collections.abc import Iterator
+from typing import Any
+
+
+def is_a_fighter(table: str, entry: Any) -> bool:
+    """Tell whether the entry is an enemy. A board enemy with none of the numbers of a fight is a place to visit."""
+    if table == "board_enemies":
+        return bool(entry.defense or entry.attack or entry.damage or entry.reward)
+    return table == "challenges" and entry.kind == "enemy"
+
+
+def numbers_needed(table: str, entry: Any) -> dict[str, str]:
+    """Return the numbers for which no default could be right, each with the kind of card that needs it."""
+    if is_a_fighter(table, entry):
+        return dict.fromkeys(("attack", "defense", "damage"), "an enemy")
+    if table == "items":
+        return {"weapon": {"attack": "a weapon"}, "armor": {"defense": "armor"}}.get(entry.slot, {})
+    return {}
+
+
+def keys_with_defaults(table: str, entry: Any) -> Iterator[str]:
+    """Yield the keys that matter for this entry and may be left out. Texts and lists just stay empty."""
+    yield from {
+        "abilities": ("copies", "cost"),
+        "challenges": ("kind", "copies"),
+        "characters": ("attack_type",),
+        "quests": ("copies",),
+        "spaces": ("level", "city"),
+        "trophies": ("copies", "once"),
+    }.get(table, ())
+    is_a_weapon = table == "items" and entry.slot == "weapon"
+    if is_a_weapon or is_a_fighter(table, entry) or (table == "abilities" and entry.attack is not None):
+        yield "attack_type"
+    if is_a_weapon and entry.powers:
+        yield "aids_abilities"
+    if table == "quests" and entry.task:
+        yield "count"
