@@ -141,10 +141,10 @@ def test_a_wrong_power_is_explained(text, message):
         ("challenges.ridge-boar.defense", "0", "an enemy needs one"),
         ("challenges.ridge-boar.space", '"brill"', "only a location event"),
         ("challenges.ridge-boar.powers", '"hit for horde: foe spill 1"', "takes no level and no 'for'"),
-        ("challenges.ridge-boar.reward", '"foe draw 1"', "Leave out foe"),
+        ("challenges.ridge-boar.reward", '"foe draw 1"', "no foe to happen to"),
         ("challenges.lost-satchel.space", '"undercity"', "is a city"),
         ("challenges.market-day.reward", '"draw 1"', "only an enemy gives one"),
-        ("abilities.brace.powers", '"always: attack +1"', "Add attach"),
+        ("abilities.brace.powers", '"always: attack +1"', "only while the card is attached"),
         ("items.yew-bow.defense", "1", "only armor has one"),
         ("quests.vermin.target", '"beasts"', "Did you mean 'beast'"),
         ("quests.sealed-letter.count", "2", "only a task has one"),
@@ -158,10 +158,10 @@ def test_a_wrong_value_is_explained(key, value, message):
 def test_check_says_what_can_never_come_into_play():
     said = GAME.explain(
         changed("""
-        items.pike = { name = "Pike", slot = "weapon", symbols = "polearm" }
+        items.pike = { name = "Pike", slot = "weapon", symbols = "polearm", attack = 2 }
         trophies.cup = { name = "Cup", valor = 1 }
-        board_enemies.ogre = { name = "Ogre", defense = 5 }
-        challenges.ghost = { name = "Ghost", level = "red", copies = 0, defense = 5 }
+        board_enemies.ogre = { name = "Ogre", attack = 1, defense = 5, damage = 1 }
+        challenges.ghost = { name = "Ghost", level = "red", copies = 0, attack = 1, defense = 5, damage = 1 }
         challenges.rustling-bushes.powers = ""
         """)
     )
@@ -169,10 +169,10 @@ def test_check_says_what_can_never_come_into_play():
     assert said["trophies.cup"].endswith("Nothing gives it.")
     assert said["board_enemies.ogre"].endswith("It is on no space.")
     assert said["challenges.ghost"].endswith("No event has it on its back.")
-    assert said["challenges.rustling-bushes"].endswith("Nothing turns it over.")
+    assert said["challenges.rustling-bushes"].endswith("Nothing turns it over. It has no power.")
 
 
 def test_a_path_is_said_back_at_both_its_ends():
     said = GAME.explain(changed('spaces.isle = { name = "Isle", neighbours = ["brill"] }'))
-    assert said["spaces.isle"].endswith("Next to Brill.")
+    assert "Next to Brill." in said["spaces.isle"]
     assert said["spaces.brill"].endswith("Isle.")

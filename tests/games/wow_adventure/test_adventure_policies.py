@@ -153,7 +153,7 @@ def test_a_tornado_says_whose_wins_it_shows():
 def test_a_character_with_a_hopeless_quest_soon_swaps_it(tmp_path):
     sheets = {
         "quests.csv": "name,deck,copies,valor,task,target\nHaunt,starting,4,8,defeat,ghost\nCull,elite,9,8,defeat,",
-        "red.csv": "name,level,traits,defense\nGhost,red,ghost,60",
+        "red.csv": "name,level,traits,attack,defense,damage\nGhost,red,ghost,0,60,0",
     }
     for name, text in sheets.items():
         (tmp_path / name).write_text(text)

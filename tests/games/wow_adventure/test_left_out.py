@@ -55,7 +55,9 @@ def test_every_number_that_has_a_default_is_tried():
 
 @pytest.mark.parametrize(("table", "card", "key"), NUMBERS)
 def test_an_empty_number_is_named_with_its_file_line_and_column(tmp_path, table, card, key):
-    with pytest.raises(InputError, match=rf"mine.csv, line 3: ({key}: this cell has no number|this row has no {key})"):
+    with pytest.raises(
+        InputError, match=rf"mine.csv, line 3: ({key}: .* this cell has no number|this row has no {key})"
+    ):
         sheet(tmp_path, card | {key: ""})
 
 
@@ -82,7 +84,7 @@ def test_a_missing_column_or_key_is_refused_or_said_back(tmp_path, table, card, 
 def test_a_dash_is_none_where_none_is_a_number(tmp_path):
     card = {"level": "grey", "copies": 2, **ENEMY}
     assert sheet(tmp_path, card | {"damage": "-"}).challenges["thing (grey)"].damage == 0
-    with pytest.raises(InputError, match="copies: this cell has no number"):
+    with pytest.raises(InputError, match="copies: this card needs one, and this cell has no number"):
         sheet(tmp_path, card | {"copies": "-"})
 
 

@@ -34,15 +34,18 @@ Mr. Fang,Tier,1,5,1,level green
 Wyrm,Drache,3,8,2,"level red, trophy wyrm's tooth\"""",
     "trophies": "Name,Valor,Copies\nWyrm's Tooth,4,2",
     "items": "Name,Slot,Symbols,Attack\nClub,weapon,,2\nCharm,trinket,,",
-    "grey": """Name,Level,Kind,Traits,Defense,Powers,Item,Space
-Wolf,grey,,Tier,4,,Club,
+    "grey": """Name,Level,Kind,Traits,Defense,Powers,Item,Space,Attack,Damage
+Wolf,grey,,Tier,4,,Club,,1,1
 Well,grey,location,,,visit: flip,Charm,Field""",
-    "others": "Name,Level,Defense,Item\nWolf,green,6,Club\nWolf,yellow,8,Club\nWolf,red,9,Club",
+    "others": """Name,Level,Attack,Defense,Damage,Item
+Wolf,green,2,6,1,Club
+Wolf,yellow,3,8,1,Club
+Wolf,red,4,9,1,Club""",
     "quests": """Name,Deck,Copies,Valor,Collect,Task,Target,Travel
 Errand,starting,8,1,Field,,,Home
 Hunt,elite,8,2,,defeat,Mr. Fang,""",
 }
-RAT = "name,level,defense,traits,powers,notes\nRat,grey,4,,,\n"
+RAT = "name,level,defense,traits,powers,notes,attack,damage\nRat,grey,4,,,,1,1\n"
 
 
 @pytest.fixture
@@ -137,7 +140,8 @@ def test_a_card_given_in_two_files_is_told(read, caplog):
 
 
 def test_a_row_with_no_key_is_the_card_of_its_name_and_deck(read):
-    keyed, plain = "key,name,level,defense\nr1,Rat,grey,4\nr2,Rat,green,6", "name,level,defense\nRat,grey,5"
+    keyed = "key,name,level,attack,defense,damage\nr1,Rat,grey,1,4,1\nr2,Rat,green,1,6,1"
+    plain = "name,level,attack,defense,damage\nRat,grey,1,5,1"
     for sheets, defenses in (((keyed, plain), [5, 6]), ((plain, keyed), [4, 6])):
         assert sorted(card.defense for card in read(*sheets).challenges.values() if card.name == "Rat") == defenses
 
@@ -151,8 +155,8 @@ def test_a_character_with_a_plus_in_its_name_keeps_its_wins(cli, read):
 
 
 def test_a_back_is_of_its_own_deck(read):
-    rows = [f"Bush,{deck},special,,now: flip,Stag,1\nStag,{deck},,5,,,0\n" for deck in ("grey", "green")]
-    content = read("name,level,kind,defense,powers,back,copies\n" + "".join(rows))
+    rows = [f"Bush,{deck},special,,now: flip,Stag,1\nStag,{deck},,5,,,0,1,1\n" for deck in ("grey", "green")]
+    content = read("name,level,kind,defense,powers,back,copies,attack,damage\n" + "".join(rows))
     assert content.challenges["bush (green)"].back == "stag (green)"
 
 
@@ -181,7 +185,7 @@ def test_a_sheet_reads_as_it_is_saved(read, separator, encoding, yes, no, name):
     "cell", ["Beast; Fierce", '"beast, fierce"', "beast/fierce", '"beast\nfierce"', '"beast,;fierce"']
 )
 def test_a_list_is_parted_by_any_mark(read, cell):
-    assert read(f"{RAT}Boar,Gray,4,{cell},-,").challenges["boar (grey)"].traits == ("beast", "fierce")
+    assert read(f"{RAT}Boar,Gray,4,{cell},-,,1,1").challenges["boar (grey)"].traits == ("beast", "fierce")
 
 
 @pytest.mark.parametrize(
@@ -191,25 +195,28 @@ def test_a_list_is_parted_by_any_mark(read, cell):
         (RAT + "Bat,grey,4.5", ", line 3: defense: '4.5' will not do"),
         (RAT + "Bat,grey", ", line 3: defense: an enemy needs one"),
         (RAT + "Total,,4", ", line 3: this row has no level"),
-        (RAT + "rat,grey,5", ", line 3: rat is on line 2 too"),
-        (RAT + "Bat,grey,4,firce", ", line 3: traits: 'firce' would not make it fierce"),
-        (RAT + "Bat,grey,4,beast fierce", ", line 3: traits: 'beast-fierce' would not"),
+        (RAT + "rat,grey,5,,,,1,1", ", line 3: rat is on line 2 too"),
+        (RAT + "Bat,grey,4,firce,,,1,1", ", line 3: traits: 'firce' would not make it fierce"),
+        (RAT + "Bat,grey,4,beast fierce,,,1,1", ", line 3: traits: 'beast-fierce' would not"),
         (RAT + "Bat,grey,4,#BEZUG!", ", line 3: traits: #BEZUG! is a formula that failed"),
-        (RAT + "Bat,grey,4,,hit: discard 1", ", line 3: powers: 'discard 1' is nothing that an enemy can do"),
-        (RAT + "Bat,grey,4,,,,7", ", line 3: '7' has no heading"),
+        (RAT + "Bat,grey,4,,hit: discard 1,,1,1", ", line 3: powers: 'discard 1' is nothing that an enemy can do"),
+        (RAT + "Bat,grey,4,,,,1,1,7", ", line 3: '7' has no heading"),
         (RAT + 'Bat,grey,4,,,"torn\nElk,grey,5', ", line 3: a quote is opened and not closed"),
-        (RAT + 'Bat,grey,4,,,"\nOx,grey,5,,,\nElk,grey,5,,,"', ", line 3: a quote is opened and not closed"),
+        (RAT + 'Bat,grey,4,,,"\nOx,grey,5,,,,1,1\nElk,grey,5,,,"', ", line 3: a quote is opened and not closed"),
         (RAT + "name,slot\nClub,weapon", ", line 3: other headings start here"),
         ("Bat,grey,4,,,\n" + RAT, ", line 1: Bat stands above the headings"),
-        ("key,name,slot\na,Club,weapon\na,Axe,weapon", ", line 3: the key 'a' is on line 2 too"),
+        ("key,name,slot\na,Ring,trinket\na,Gem,trinket", ", line 3: the key 'a' is on line 2 too"),
         ("name,copies,defense,reward\nRat,2,4,draw 1", ": challenges need a column for level"),
         ("name,attack,defense\nRat,2,4", ": its headings do not say what it lists"),
         ("name,level,defnse\nRat,grey,4", ": challenges have no column 'defnse'. Did you mean 'defense'?"),
         ("name,level,colour\nRat,grey,grey", ": the column level comes twice"),
         ("Nazwa;Poziom\nSzczur;szary", " is neither TOML nor a CSV with a row of headings"),
-        ("name,character,timing,effects\nHush,mage,before,counter", ", line 2: effects: counter answers another's"),
+        ("name,character,timing,effects\nHush,mage,before,counter", ", line 2: effects: 'counter' answers another's"),
         ("name,level,defense", " has headings, and no rows"),
-        ("name,level,defense,item\nRat,grey,4,Yew Bwo", ", line 2: challenges.rat (grey).item: unknown name 'Yew Bwo'"),
+        (
+            "name,level,attack,defense,damage,item\nRat,grey,1,4,1,Yew Bwo",
+            ", line 2: challenges.rat (grey).item: unknown name 'Yew Bwo'",
+        ),
     ],
 )
 def test_a_mistake_is_named(read, text, message):
@@ -219,7 +226,7 @@ def test_a_mistake_is_named(read, text, message):
 
 
 def test_check_knows_a_sheet_with_a_mistake_without_being_told_the_game(cli):
-    Path("cards.csv").write_text(RAT + "Bat,grey,4,,,,7")
+    Path("cards.csv").write_text(RAT + "Bat,grey,4,,,,1,1,7")
     code, _, err = cli("check", "cards.csv")
     assert code == 2
     assert "cards.csv, line 3" in err
@@ -236,4 +243,4 @@ def test_a_name_with_a_dot_still_leads_to_its_file(read):
     with pytest.raises(
         InputError, match=r'^\S*sheet1.csv, line 2: board_enemies."mr. fang".reward: .* names no trophy'
     ):
-        read(RAT, "name,defense,reward\nMr. Fang,5,trophy fang")
+        read(RAT, "name,attack,defense,damage,reward\nMr. Fang,1,5,1,trophy fang")

@@ -14,7 +14,7 @@ def is_a_fighter(table: str, entry: Any) -> bool:
 def numbers_needed(table: str, entry: Any) -> dict[str, str]:
     """Return the numbers for which no default could be right, each with the kind of card that needs it."""
     if is_a_fighter(table, entry):
-        return dict.fromkeys(("attack", "defense", "damage"), "an enemy")
+        return dict.fromkeys(("defense", "attack", "damage"), "an enemy")
     if table == "items":
         return {"weapon": {"attack": "a weapon"}, "armor": {"defense": "armor"}}.get(entry.slot, {})
     return {}

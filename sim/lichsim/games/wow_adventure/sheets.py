@@ -108,7 +108,8 @@ def _refuse_empty_numbers(table: str, columns: Sequence[str], entry: Any) -> Non
     numbers = [field for field in keys_with_defaults(table, entry) if type(getattr(entry, field)) is int]
     for field in (field for field in (*numbers, *needed) if field not in entry.model_fields_set):
         if field in columns:
-            raise InputError(f"{field}: this cell has no number, and {entry.name} needs one. Fill it in.")
+            card = needed.get(field, "this card")
+            raise InputError(f"{field}: {card} needs one, and this cell has no number. Fill it in.")
         if field in needed:
             raise InputError(f"{field}: {needed[field]} needs this number. Add a column with the heading {field}.")
 
