@@ -8,8 +8,8 @@ from lichsim.core.overlay import Layer
 from lichsim.games.pandemic.codes import Op, Power
 from lichsim.games.pandemic.game import GAME, LEGACY
 from lichsim.games.pandemic.vocabulary import Event
+from tests.games.pandemic.cases import BLUE
 from tests.games.pandemic.scene import Scene
-from tests.games.pandemic.test_every_word import BLUE
 from tests.games.pandemic.test_policies import turn_of
 from tests.support import play
 

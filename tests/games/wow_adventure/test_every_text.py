@@ -4,7 +4,6 @@ The cases are generated from the vocabulary, so a new word fails here until it h
 """
 
 import functools
-import itertools
 import random
 import typing
 
@@ -14,7 +13,7 @@ from lichsim.core.errors import InputError
 from lichsim.core.inputs import Word, validate
 from lichsim.core.overlay import Layer
 from lichsim.games.wow_adventure import phrases, texts
-from lichsim.games.wow_adventure.codes import ENEMY, Face, Slot, Verb, When, Who
+from lichsim.games.wow_adventure.codes import ENEMY, Face, Slot, Verb, Who
 from lichsim.games.wow_adventure.content import TABLES, Ability
 from lichsim.games.wow_adventure.faults import entry_faults
 from lichsim.games.wow_adventure.game import GAME

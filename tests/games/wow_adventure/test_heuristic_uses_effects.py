@@ -125,6 +125,7 @@ SMALL_GAINS = {
     # These plainly help when they are free, and are not plainly worth a card.
     **{f"target {text}": [near_a_weak_rival] for text in ("discard 1", "lose 1", "spill 1")},
     **{f"foe {text}": [in_a_duel("before", BOTH_MISS)] for text in ("discard 1", "lose 1", "spill 1")},
+    "target move -2": [facing_a_dear_card],
     "discover": [at_rest],
 }
 

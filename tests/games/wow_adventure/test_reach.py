@@ -9,6 +9,7 @@ from lichsim.core.reading import parse_toml
 from lichsim.games.wow_adventure.content import TABLES
 from lichsim.games.wow_adventure.game import GAME
 
+HARMLESS = "attack = 0, damage = 0"
 BOX = f"""
 remove = {list(TABLES)}
 [characters]
@@ -20,11 +21,11 @@ field = {{ name = "Field" }}
 den = {{ name = "Den", enemy = "boss" }}
 wood = {{ name = "Wood", level = "green" }}
 [board_enemies]
-boss = {{ name = "Boss", traits = ["ogre"], attack = 0, defense = 7, damage = 0, reward = "level red" }}
+boss = {{ name = "Boss", traits = ["ogre"], {HARMLESS}, defense = 7, reward = "level red" }}
 [items]
 charm = {{ name = "Charm", slot = "trinket" }}
 [challenges]
-rat = {{ name = "Rat", level = "grey", copies = 2, traits = ["beast"], attack = 0, defense = 4, damage = 0, item = "charm" }}
+rat = {{ name = "Rat", level = "grey", copies = 2, traits = ["beast"], {HARMLESS}, defense = 4, item = "charm" }}
 [quests]
 errand = {{ name = "Errand", deck = "starting", valor = 1, travel = "field" }}
 walk = {{ name = "Walk", deck = "elite", copies = 4, valor = 2, travel = "home" }}
@@ -33,7 +34,10 @@ HARD = "board_enemies.boss.defense = 9\n"
 ABILITY = 'abilities.a = {{ name = "A", character = "{}", timing = "before", {} }}\n'
 QUEST = 'quests.q = {{ name = "Q", deck = "elite", valor = 1, {} }}\n'
 EVENT = 'challenges.e = {{ name = "E", level = "grey", {} }}\n'
-GHOST = 'challenges.ghost = { name = "Ghost", level = "grey", copies = 0, traits = ["undead"], attack = 0, defense = 4, damage = 0 }\n'
+GHOST = (
+    'challenges.ghost = { name = "Ghost", level = "grey", copies = 0, traits = ["undead"], '
+    "attack = 0, defense = 4, damage = 0 }\n"
+)
 ISLE = 'spaces.isle = {{ name = "Isle", {} }}\n'
 
 
@@ -58,7 +62,8 @@ def hazards(text):
         + GHOST
         + EVENT.format('kind = "special", powers = "now: flip", back = "ghost"'),
         QUEST.format('task = "bring", target = "demon"')
-        + 'challenges.imp = { name = "Imp", level = "red", traits = ["demon"], attack = 0, defense = 4, damage = 0, item = "charm" }',
+        + 'challenges.imp = { name = "Imp", level = "red", traits = ["demon"], '
+        + 'attack = 0, defense = 4, damage = 0, item = "charm" }',
         'numbers.starting_quests = 0\nspaces.home.resources = ["quest-giver"]',
     ],
 )

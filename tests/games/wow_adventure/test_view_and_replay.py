@@ -64,3 +64,10 @@ def test_a_replay_tells_only_the_effects_that_happened():
 def test_a_replay_says_whom_an_item_is_taken_from():
     scene = Scene(hero(), hero(health=1, bag=[item("gem")])).duel(6, 1).do("item gem")
     assert "ann takes gem from bob." in story(scene)
+
+
+def test_a_replay_tells_that_far_sight_took_a_token_away():
+    scene = Scene(hero(tokens="far-sight"), tokens=[("ford", "gold")]).do(
+        "spend far-sight", "token ford", "remove ford"
+    )
+    assert story(scene)[-1] == "ann removes the token at ford."

@@ -1,254 +1,22 @@
-"""Every trait, event, mutation and objective, on everything that can have it, acts as the docs say or is refused.
+"""Every event and objective acts as the docs say, or is refused with a fix.
 
 The cases are generated from the vocabulary, so a new word fails here until it has an expectation.
 """
 
 import itertools
-import random
 
 import pytest
 
 from lichsim.core.errors import InputError
 from lichsim.core.overlay import Layer
-from lichsim.games.pandemic.codes import MAX_EVENT_CARDS, Aim, Ending, Event, Op, Power, Trait
+from lichsim.games.pandemic.codes import MAX_EVENT_CARDS, Aim, Ending, Event, Op
 from lichsim.games.pandemic.engine import campaign, panic
 from lichsim.games.pandemic.engine.objectives import check_objectives
 from lichsim.games.pandemic.engine.stack import top
 from lichsim.games.pandemic.game import GAME, LEGACY
-from lichsim.games.pandemic.vocabulary import Character, Mutation, Named, Objective, Role, Scar, Upgrade
+from lichsim.games.pandemic.vocabulary import Objective
 from tests.games.fixes import fix_in
-from tests.games.pandemic.scene import Scene
-
-BLUE = ["Paris", "London", "Essen", "Milan", "Madrid", "Montreal", "New York"]
-PLAIN = {"name": "Ann"}
-BEARERS = {"role": Role, "character": Character, "civilian": Character, "upgrade": Upgrade, "scar": Scar}
-NO_TRAITS = {*Named.model_fields, "copies", "upgrade_slots", "scar_slots"}
-
-
-def staged(changes, game=LEGACY):
-    """Ann and Bob have no traits but those in `changes`."""
-    roles = {"ann": PLAIN | changes.get("roles", {}).get("ann", {}), "bob": {"name": "Bob"}}
-    return Scene("ann,bob", changes | {"roles": roles}, game.name)
-
-
-def sampled(cases, count):
-    """Keep a seeded sample for every run, and mark the rest as slow."""
-    kept = set(random.Random(0).sample(range(len(cases)), count))
-    return [pytest.param(*case, marks=() if number in kept else pytest.mark.slow) for number, case in enumerate(cases)]
-
-
-# Traits. Each gauge plays a little, and reads the number or the truth that its trait changes.
-
-
-def next_turn_of_ann(scene):
-    scene.end_turn()
-    scene.end_turn()
-    return scene.view
-
-
-def actions(scene):
-    return next_turn_of_ann(scene).actions_left - 4
-
-
-def actions_in_region(scene):
-    scene.campaign.characters[0].scar_region = scene.names.region.index("North America")
-    at_home = actions(scene)
-    scene.put("Paris", "ann")
-    assert actions(scene) == 0
-    return at_home
-
-
-def hand_limit(scene):
-    scene.give("ann", *BLUE, "Cairo", "Delhi")
-    scene.end_turn()
-    while scene.view.step == "hand_limit":
-        scene.do(scene.options()[0])
-    return len(scene.player("ann").hand) - 7
-
-
-def cure_cards(scene):
-    for held, card in enumerate(BLUE, 1):
-        scene.give("ann", card)
-        if [text for text in scene.options() if "cures" in text]:
-            return held - 5
-    return None
-
-
-def treats_all(scene):
-    scene.cubes("Atlanta", 3)
-    scene.do("treat blue in Atlanta")
-    return scene.view.cubes["blue"]["Atlanta"] == 0
-
-
-def clears_cured(scene):
-    scene.cure("blue")
-    scene.cubes("Chicago", 2)
-    scene.cubes("Paris", 1)
-    scene.infection_deck("Chicago", "Lima")
-    scene.do(scene.offers("drive")[0])
-    scene.end_turn()
-    return scene.view.cubes["blue"]["Chicago"] == 0
-
-
-def takes(scene, start):
-    """Take the first action that starts with these words, and tell whether there was one."""
-    found = scene.offers(start)[:1]
-    scene.do(*found)
-    return bool(found)
-
-
-def gives_any_card(scene):
-    scene.give("ann", "Paris")
-    return takes(scene, "give Paris") and scene.player("bob").hand == ("Paris",)
-
-
-def builds_free(scene):
-    scene.put("Paris", "ann")
-    return takes(scene, "build") and "Paris" in scene.view.stations
-
-
-def flies_from_stations(scene):
-    scene.give("ann", "Paris")
-    if takes(scene, f"fly {scene.player('ann').role} from"):
-        scene.do(f"fly {scene.player('ann').role} to Tokyo")
-    return scene.player("ann").city == "Tokyo"
-
-
-def quarantines(scene):
-    scene.infection_deck("Atlanta", "Chicago", "Lima")
-    scene.end_turn()
-    return not scene.view.cubes["blue"]
-
-
-def dispatches(scene):
-    return takes(scene, "drive Bob to Chicago") and scene.player("bob").city == "Chicago"
-
-
-def stores_event(scene):
-    scene.board.discards = scene.mask("Airlift")
-    return takes(scene, "store") and scene.player("ann").stored == ("Airlift",)
-
-
-def treats_nearby(scene):
-    scene.cubes("Chicago", 1)
-    return takes(scene, "treat") and not scene.view.cubes["blue"]
-
-
-def keeps_flight_card(scene):
-    scene.give("ann", "Paris")
-    return takes(scene, f"fly {scene.player('ann').role} direct") and scene.player("ann").hand == ("Paris",)
-
-
-def sees_infections(scene):
-    next_turn_of_ann(scene)
-    log = scene.chance.log
-    told = [entry.event for entry in log.entries[: log.length]]
-    return told[::-1].index(Event.TURN) * (told[-1] == Event.SEEN)
-
-
-def treat_actions(scene):
-    scene.cubes("Atlanta", 2)
-    scene.board.actions_left = 9
-    scene.do("treat blue in Atlanta")
-    return 8 - scene.view.actions_left
-
-
-def station_exit_actions(scene):
-    scene.board.actions_left = 9
-    takes(scene, "drive")
-    return 8 - scene.view.actions_left
-
-
-def full_city_exit_cards(scene):
-    scene.cubes("Atlanta", 3)
-    scene.give("ann", *BLUE[:4])
-    takes(scene, "drive")
-    while scene.view.step == "pay":
-        scene.do(scene.options()[0])
-    return 4 - len(scene.player("ann").hand)
-
-
-def cures_anywhere(scene):
-    scene.put("Paris", "ann")
-    scene.give("ann", *BLUE[:5])
-    return takes(scene, "Ann cures") and scene.view.cured == ("blue",)
-
-
-def cures_free(scene):
-    scene.give("bob", *BLUE[:5])
-    return takes(scene, "Bob cures") and (scene.view.cured, scene.view.actions_left) == (("blue",), 4)
-
-
-GAUGES = {
-    gauge.__name__: gauge
-    for gauge in (
-        *(actions, actions_in_region, hand_limit, cure_cards, treats_all, clears_cured, gives_any_card, builds_free),
-        *(flies_from_stations, quarantines, dispatches, stores_event, treats_nearby, keeps_flight_card),
-        *(sees_infections, treat_actions, station_exit_actions, full_city_exit_cards, cures_anywhere, cures_free),
-    )
-}
-
-
-def values_of(model):
-    """Yield each key of the model that has an effect, with values on both sides of 0 where it allows them."""
-    for key, field in model.model_fields.items():
-        if key not in NO_TRAITS:
-            may_be_negative = any(getattr(bound, "ge", 0) < 0 for bound in field.metadata)
-            yield from (
-                (key, value) for value in ([True] if field.annotation is bool else [2, *[-2] * may_be_negative])
-            )
-
-
-def with_traits(bearer, traits):
-    if bearer in ("role", "character"):
-        return staged({"roles": {"ann": traits}}, GAME if bearer == "role" else LEGACY)
-    if bearer == "civilian":
-        scene = staged({"civilian": traits})
-        panic.take_role(scene.state, scene.rules, 0, scene.rules.role_count)
-        return scene
-    scene = staged({f"{bearer}s": {"new": {"name": "New", **traits}}})
-    scene.sticker("ann", "new")
-    return scene
-
-
-def test_every_word_has_an_expectation():
-    assert {key for model in (*BEARERS.values(), Mutation) for key, _ in values_of(model)} == set(GAUGES)
-    assert {trait.name.lower() for trait in Trait} <= set(GAUGES)
-    assert (set(EVENTS), set(STEPS)) == (set(Op), set(Aim))
-    assert set(Objective.model_fields) - NO_TRAITS == {"do", "count", "diseases", "regions", "mandatory", "once"}
-
-
-@pytest.mark.parametrize("key", GAUGES)
-def test_a_gauge_reads_nothing_without_its_trait(key):
-    assert GAUGES[key](staged({})) == 0
-
-
-TRAIT_CASES = [(bearer, *own) for bearer, model in BEARERS.items() for own in values_of(model)]
-
-
-@pytest.mark.parametrize(("bearer", "key", "value"), sampled(TRAIT_CASES, 20))
-def test_a_trait_acts_on_whatever_has_it(bearer, key, value):
-    assert GAUGES[key](with_traits(bearer, {key: value})) == value
-
-
-@pytest.mark.parametrize("power", Power)
-def test_the_use_of_a_power_is_counted_for_its_role_alone(power):
-    scene = with_traits("role", {power.name.lower(): True})
-    assert GAUGES[power.name.lower()](scene)
-    counts = scene.chance.tally.raw["powers"][0]
-    assert counts[list(scene.content.roles).index("ann"), power] == counts.sum() == 1
-    assert list(GAME.ability_columns(scene.content, "ann")) == [f"uses_ann_{power.name.lower()}"]
-
-
-@pytest.mark.parametrize(("key", "value"), list(values_of(Mutation)))
-def test_a_mutation_acts(key, value):
-    scene = staged({"mutations": {"remove": True, "new": {"name": "New", key: value}}})
-    scene.board.eradicated = scene.board.cured = 1
-    scene.end_game(Ending.OBJECTIVES)
-    scene.do("mutate blue", scene.offers("add the event")[0], "stick it on Tokyo")
-    scene.start_game()
-    assert GAUGES[key](scene) == value
-
+from tests.games.pandemic.cases import BLUE, WITHOUT_EFFECT, sampled, staged, takes
 
 # Events. Each is played with the first answers that it offers, and returns how many times it acted.
 
@@ -462,3 +230,8 @@ def test_an_objective_of_no_month_and_a_population_in_a_campaign_are_said_to_be_
     content = LEGACY.content_with([Layer(changes)])
     assert any(own.startswith("No month lists the objective 'new'") for own in LEGACY.cautions(content))
     assert "population is not used" in LEGACY.explain(content)["cities.lima"]
+
+
+def test_every_event_and_objective_has_an_expectation():
+    assert (set(EVENTS), set(STEPS)) == (set(Op), set(Aim))
+    assert set(Objective.model_fields) - WITHOUT_EFFECT == {"do", "count", "diseases", "regions", "mandatory", "once"}
