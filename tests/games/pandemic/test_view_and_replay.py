@@ -66,6 +66,21 @@ def test_a_replay_tells_a_treatment_from_the_medics_clearing_and_from_an_event()
     ]
 
 
+def test_a_replay_has_a_lost_character_discard_its_own_hand():
+    scene = Scene(changes={"roles": {"scientist": {"scar_slots": 0}}}, game=LEGACY.name)
+    scene.put("Lima", "scientist")
+    scene.cubes("Lima", 3)
+    scene.infection_deck("Lima", "Cairo")
+    scene.player_deck("Osaka", "Tokyo")
+    scene.do("end the actions", "place Civilian 1 in Atlanta")
+    told = story(scene)
+    assert told[told.index("Scientist is lost.") + 1 :][:3] == [
+        "Scientist discards Osaka.",
+        "Scientist discards Tokyo.",
+        "Civilian 1 is placed in Atlanta.",
+    ]
+
+
 @pytest.mark.parametrize("game", [GAME, LEGACY], ids=lambda game: game.name)
 def test_a_replay_agrees_with_the_counts_of_its_row(game):
     results = lichsim.run(game=game.name, roles="medic,dispatcher", policy="heuristic", mistakes=0.3, games=4, jobs=1)

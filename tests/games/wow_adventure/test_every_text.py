@@ -175,7 +175,7 @@ def test_every_text_acts_or_is_refused_with_a_fix(host, when):
 @pytest.mark.slow
 @pytest.mark.parametrize("host", ["character", "enemy", "enemy's reward", "ability", "special event", "place"])
 def test_a_text_that_is_refused_for_its_timing_does_nothing(host):
-    """The last release accepted these, so none may be refused if it can act."""
+    """A refusal must be true too: played without `check`, the text changes nothing."""
     for case in (case for when in moments_of(host) for case in cases_of(host, when)):
         if "at that moment" in (refusal_of(host, case.values_for(ANN)) or ""):
             assert not acts(case), case

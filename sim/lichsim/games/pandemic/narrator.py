@@ -95,6 +95,8 @@ class Narrator:
             return self._removal()
         if event is Event.OUTBREAK and third > self.outbreak_limit:
             return 2, "The chain also reaches {city2}, but the outbreak track is full."
+        if event is Event.PLAY_EVENT and third < len(self.names.city):
+            return 1, "{pawn1} plays {event2}, which uses up the card {card3}."
         if event is Event.NEW_GAME:
             self.games += 1
             of_a_campaign = f"Game {self.games}: {{month1}}{', second try' * second}, with funding {{n3}}"
@@ -109,8 +111,12 @@ class Narrator:
         return (1, _ENDINGS[Ending(self.numbers[0])]) if event is Event.GAME_OVER else _SENTENCES[event]
 
     def tell(self, log: Iterable[Entry]) -> Iterator[str]:
+        lost = NONE
         for entry in log:
             event, self.numbers = Event(entry.event), (entry.first, entry.second, entry.third)
+            # A lost character discards its hand before a Civilian takes its place.
+            if lost != NONE and event is not Event.DISCARD:
+                self.pawns[lost], lost = self.names.pawn(len(self.names.role) - 1, lost), NONE
             if event in (Event.TREAT, Event.CLEAR):
                 self.remover = entry.first
             else:
@@ -120,6 +126,6 @@ class Narrator:
             if event is Event.TURN:
                 self.current = entry.first
             elif event is Event.LOST:
-                self.pawns[entry.first] = self.names.pawn(len(self.names.role) - 1, entry.first)
+                lost = entry.first
             elif event is Event.RECRUIT:
                 self.pawns[entry.first] = self.names.role[entry.second]
