@@ -99,7 +99,7 @@ def settings_for(host, when):
 class Trial(Scene):
     def __init__(self, host, values, when, setting):
         self.host, self.when, self.setting = HOSTS[host], when, setting
-        self.blows_landed, self.seen = {}, Counter()
+        self.seen = Counter()
         card, seat = self.host.entry(values), setting.holder
         heroes = [self._hero(own, "lair" if self.host.place == "lair" else "field") for own in (ANN, BOB, CAT)]
         arms = {"defense": 50 if setting.fight == "lost" else 5} | {"attack_type": self._range_of(ENEMY)}
@@ -196,6 +196,7 @@ class Trial(Scene):
         is_ranged = any(frame.step == Step.BLOWS for frame in state.stack[: state.depth])
         self.seen.update({("attack", seat): total, ("defense", foe): defense, ("damage", seat): damage})
         self.seen.update({("ranged", seat): is_ranged, ("blows", None): 1})
+        self.seen["rolls", seat] = sum(own == seat for own, _, _ in self.events(Event.COMBAT_DIE))
         land(state, rules, chance, seat, foe, total, defense, damage)
 
     def play(self):
@@ -218,8 +219,7 @@ class Trial(Scene):
 
     def _read_gauges(self):
         seen, state = self.seen, self.state
-        for gauge, kind in (("rolls", Event.COMBAT_DIE), ("tokens", Event.HIDE)):
-            seen.update((gauge, seat) for seat, _, _ in self.events(kind))
+        seen.update(("tokens", seat) for seat, _, _ in self.events(Event.HIDE))
         seen["wounds", ENEMY] = sum(seat == ENEMY for seat, _, _ in self.events(Event.DEFEAT))
         seen["countered", None] = len(self.events(Event.COUNTERED))
         seen["flipped", None] = sum(how == 2 for _, _, how in self.events(Event.CHALLENGE))
