@@ -97,7 +97,8 @@ def test_stored_games_replay(game, policy):
         results = lichsim.run(game=game.name, policy=policy.name, games=2, mistakes=[0, 0.2], **options)
         for row in results.games.itertuples():
             story = lichsim.replay(results, row.cell, row.game_index)
-            assert f"Outcome: {row.outcome} in turn {row.turns}" in story
+            ending = f"won by {row.winner}" if isinstance(getattr(row, "winner", None), str) else row.outcome
+            assert f"Outcome: {ending} in turn {row.turns}" in story
             assert story.count("\nTurn ") == row.turns
 
 

@@ -69,7 +69,7 @@ def usage_of_changes(side: Side, baseline: Side) -> Iterator[Usage]:
         if value_at(content, ability.path) != value_at(old_content, ability.path):
             yield usage_of(ability, side)
     for ability in baseline.source.guide_to(variants[1]).abilities:
-        if value_at(content, ability.path) is None:
+        if not value_at(content, ability.path):
             yield usage_of(ability, baseline)
 
 

@@ -168,10 +168,6 @@ class Game(ABC, Generic[Content, Options]):
         """Of the values in doubt that these tables rest on."""
         return []
 
-    def ability_columns(self, content: Content, hero: str) -> Mapping[str, str]:
-        """The columns that count the uses of a hero's abilities, and the name of each ability."""
-        return {}
-
     def brought(self, options: Options, files: Sequence[Layer], folders: Mapping[str, Path]) -> Brought:
         """It is laid after the content `files` and before single values. `folders` says where a key's paths start."""
         return Brought()
