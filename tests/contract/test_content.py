@@ -3,8 +3,11 @@
 import functools
 import json
 
+from lichsim.batch.experiment import read_experiment
+from lichsim.batch.manifests import manifest_of
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import validate
+from lichsim.core.paths import value_at
 from tests.contract.profiles import every_game, profile_of
 from tests.support import play
 
@@ -51,3 +54,11 @@ def test_each_number_set_to_an_extreme_changes_some_game(game):
         )
     ]
     assert dead == []
+
+
+@every_game
+def test_the_guide_finds_each_counted_ability_and_orders_the_difficulties(game):
+    manifest = manifest_of(read_experiment(None, {"game": game.name, "policy": "idle", **profile_of(game).TABLES[0]}))
+    for ability in manifest.guide.abilities:
+        assert (bool(value_at(manifest.content, ability.path)), ability.column in manifest.columns) == (True, True)
+    assert manifest.guide.difficulties == list(manifest.content.get("difficulties", []))

@@ -203,7 +203,9 @@ def test_the_use_of_a_power_is_counted_for_its_role_alone(power):
     assert GAUGES[power.name.lower()](scene)
     counts = scene.chance.tally.raw["powers"][0]
     assert counts[list(scene.content.roles).index("ann"), power] == counts.sum() == 1
-    assert [own.column for own in GAME.guide(scene.content).abilities if own.hero == "ann"] == [f"uses_ann_{power.name.lower()}"]
+    assert [own.column for own in GAME.guide(scene.content).abilities if own.hero == "ann"] == [
+        f"uses_ann_{power.name.lower()}"
+    ]
 
 
 @pytest.mark.parametrize(("key", "value"), list(values_of(Mutation)))

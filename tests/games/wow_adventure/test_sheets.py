@@ -173,7 +173,9 @@ def test_a_back_is_of_its_own_deck(read):
     ],
 )
 def test_a_sheet_reads_as_it_is_saved(read, separator, encoding, yes, no, name):
-    text = 'name,slot,attack,aids abilities,powers\n{},weapon,{},{},"roll 6: heal 1, reroll; hit: draw 1"\nB,trinket,,{},'
+    text = (
+        'name,slot,attack,aids abilities,powers\n{},weapon,{},{},"roll 6: heal 1, reroll; hit: draw 1"\nB,trinket,,{},'
+    )
     clean = read(text.format(name, "2", "true", "false"))
     for quoting in (csv.QUOTE_MINIMAL, csv.QUOTE_ALL):
         assert plays_as(read(saved(text.format(name, '"2,00"', yes, no), separator, encoding, quoting))) == plays_as(

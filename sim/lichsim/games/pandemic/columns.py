@@ -49,7 +49,9 @@ def _counted_abilities(content: Content) -> list[CountedAbility]:
     ]
     events = [
         CountedAbility(
-            name=event.name, column=event_column(key), path=["events" if key in content.events else "unfunded_events", key]
+            name=event.name,
+            column=event_column(key),
+            path=["events" if key in content.events else "unfunded_events", key],
         )
         for key, event in content.numbered_events.values()
     ]
