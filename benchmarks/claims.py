@@ -2,14 +2,11 @@
 
 Most rows draw results with known truths instead of playing, at the commands' default sizes, and pass them to the
 code that the commands use. The last rows play real games among components that are equal by construction.
-
-Usage: python benchmarks/claims.py [RUNS]
 """
 
 import functools
 import itertools
 import logging
-import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -30,7 +27,8 @@ from lichsim.studies.balance_verdicts import Trial, judge_heroes
 from lichsim.studies.design import Skill
 from lichsim.studies.knob_effects import judge_steps
 
-RUNS, EFFECT, GAMES = 1000, 0.05, 1000
+EFFECT, GAMES = 0.05, 1000
+RUNS, SLOW_RUNS, PLANTED_RUNS = 1000, 300, 100
 SHARED = 0.6
 """The chance that a game is decided by luck common to all cells. That saves 36% of a difference's variance, about
 what changing one hero saves in real games (pairing.py)."""
@@ -224,6 +222,7 @@ class Family(NamedTuple):
     """Makes one answer, and says whether the effect was found or, with no effect, whether any claim was made."""
     planted: str | None
     """What gains 5 points. None if nothing is planted."""
+    runs: int = RUNS
 
 
 def with_settings(function: Callable[..., bool], **settings: Any) -> Callable[[np.random.Generator, float], bool]:
@@ -242,15 +241,15 @@ FAMILIES = [
     Family("120 matchups", with_settings(decks, kind="matchups", count=16, favoured=ONE_DECK), "a deck"),
     Family("55 matchups", with_settings(decks, kind="matchups", count=11, favoured=ONE_MATCHUP), "one matchup"),
     Family("17 cards, against one deck", cards, "a card"),
-    Family("`compare`: 9 variants at 35 trios", variants, "a variant"),
+    Family("`compare`: 9 variants at 35 trios", variants, "a variant", SLOW_RUNS),
     Family("`compare`: 1 variant at one table", with_settings(variants, count=1, tables=1), "the variant"),
     Family("`balance`: 7 rivals, 2 skills", balance, "the hero, called too strong"),
-    Family("`sensitivity`: 90 steps, 2 skills", of_study(sensitivity_claims, "verdicts"), "a step"),
-    Family("`sensitivity`: ranks of 45 knobs", of_study(sensitivity_claims, "ranks"), None),
-    Family("`--assumptions`: 17 readings, 2 skills", of_study(assumption_claims, "verdicts"), "a reading"),
-    Family("`--assumptions`: best and worst hero", of_study(assumption_claims, "ranks"), None),
-    Family("Real games: 9 blank rewards", blank_rewards, None),
-    Family("Real games: equal players of `tricks`", equal_players, None),
+    Family("`sensitivity`: 90 steps, 2 skills", of_study(sensitivity_claims, "verdicts"), "a step", SLOW_RUNS),
+    Family("`sensitivity`: ranks of 45 knobs", of_study(sensitivity_claims, "ranks"), None, SLOW_RUNS),
+    Family("`--assumptions`: 17 readings, 2 skills", of_study(assumption_claims, "verdicts"), "a reading", SLOW_RUNS),
+    Family("`--assumptions`: best and worst hero", of_study(assumption_claims, "ranks"), None, SLOW_RUNS),
+    Family("Real games: 9 blank rewards", blank_rewards, None, SLOW_RUNS),
+    Family("Real games: equal players of `tricks`", equal_players, None, SLOW_RUNS),
 ]
 
 
@@ -260,10 +259,8 @@ def share_of_runs(family: Family, effect: float, runs: int) -> float:
 
 if __name__ == "__main__":
     logging.getLogger("lichsim").setLevel(logging.ERROR)
-    runs = int(sys.argv[1]) if len(sys.argv) > 1 else RUNS
-    print("| Family | Answers with a false claim | 5 points are planted on | Found |\n|---|--:|---|--:|")
+    print("| Family | Runs | With a false claim | 5 points are planted on | Found |\n|---|--:|--:|---|--:|")
     for family in FAMILIES:
-        found = f"{share_of_runs(family, EFFECT, runs // 5):.0%}" if family.planted else ""
-        print(
-            f"| {family.name} | {share_of_runs(family, 0, runs):.1%} | {family.planted or ''} | {found} |", flush=True
-        )
+        false = share_of_runs(family, 0, family.runs)
+        found = f"{share_of_runs(family, EFFECT, PLANTED_RUNS):.0%}" if family.planted else ""
+        print(f"| {family.name} | {family.runs:,} | {false:.1%} | {family.planted or ''} | {found} |", flush=True)

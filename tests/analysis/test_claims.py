@@ -260,7 +260,9 @@ def endless():
 def test_every_table_and_figure_counts_the_capped_games(endless, kind):
     results = endless.where(variant="endless")
     capped = (results.games["outcome"] == "capped").sum()
-    assert set(results.table(kind)["capped"]) == {capped} != {0}
+    counts = results.table(kind)["capped"]
+    # A game has three quests, and each quest's row counts the games that had it.
+    assert ({counts.sum() / 3} if kind == "quests" else set(counts)) == {capped} != {0}
     assert f"{capped} of 80 games were capped" in words_in(results.plot(kind))
 
 
