@@ -19,6 +19,7 @@ from lichsim_policies.lich_king.expert.outlook import (
     is_choosing,
     rolled_worth,
 )
+from lichsim_policies.lich_king.expert.plain_cases import is_gift, only_harms
 
 NOT_CONSIDERED = -1
 
@@ -27,6 +28,8 @@ NOT_CONSIDERED = -1
 def _is_time_for(state: State, rules: Rules, mind: Mind, op: int) -> bool:
     """A reward could be played a dozen times a turn. It is weighed at the few that differ most."""
     frame = top(state)
+    if op == Op.SKIP_ABOMINATIONS and frame.step != Step.HAND_LIMIT:
+        return state.stack[0].step == Step.ABOMINATION_STEP
     if frame.step == Step.REWARD_WINDOW:
         has_just_drawn = state.stack[0].step == Step.SPAWN_STEP and state.stack[0].amount <= 1 and state.depth <= 3
         needs_the_draw = op != Op.MOVE and op != Op.TAKE_DISCARDS
@@ -41,6 +44,8 @@ def _is_time_for(state: State, rules: Rules, mind: Mind, op: int) -> bool:
 
 @jit
 def _is_worth_considering(state: State, rules: Rules, mind: Mind, action: Action) -> bool:
+    if action.kind == Kind.USE_ABILITY and only_harms(rules, action.item):
+        return False
     if action.kind == Kind.USE_ABILITY and rules.abilities[action.item].leaves_game:
         ability = rules.abilities[action.item]
         is_last_chance = state.actions_left == 0 and not has(rules.rewards_for[Trigger.ANY_TIME], ability.bearer)
@@ -82,6 +87,21 @@ def _worth_of(state: State, rules: Rules, context: Context, action: Action) -> i
     return total // faces
 
 
+@jit
+def _gift_instead(state: State, rules: Rules, legal: Legal, count: int, context: Context, best: int) -> int:
+    """Return a gift that the `best` action would forgo for this turn, or else `best` itself."""
+    is_passing = legal[best].kind == Kind.PASS
+    for index in range(count if is_passing or state.actions_left == 1 else 0):
+        if legal[index].kind == Kind.USE_ABILITY and index != best:
+            is_last_chance = is_passing or rules.abilities[legal[index].item].takes_action
+            if is_last_chance and is_gift(state, rules, legal[index]):
+                # A search that this policy guides goes by the scores, and must not undo the choice.
+                context.scores[index] = context.scores[best] + 1
+                context.scores[best] = NOT_CONSIDERED
+                return index
+    return best
+
+
 @jit_out_of_line
 def choose(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
     """Fills the context's scores, gain and effort."""
@@ -111,6 +131,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
             # Among targets a tie goes against stopping, since a chain may need a link that gains nothing itself.
             if score > best_score or (score == best_score and best == 0 and top(state).step == Step.EFFECT_CHOICE):
                 best, best_score = index, score
+    best = _gift_instead(state, rules, legal, count, context, best)
     context.gain = best_score - present if is_action_step and best_score != NOT_CONSIDERED else 0
     context.effort = mind.effort
     return best

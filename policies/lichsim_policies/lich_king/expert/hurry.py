@@ -19,6 +19,7 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, pop, top
 from lichsim.games.lich_king.engine.state import Action, Chance, State
 from lichsim.games.lich_king.engine.turn import scourge_rate
+from lichsim_policies.lich_king.expert.plain_cases import only_harms
 
 MOST_QUICK_DECISIONS = 200
 
@@ -115,7 +116,8 @@ def _quick_score(state: State, rules: Rules, action: Action, wanted: int) -> int
         return state.health[action.hero] - state.wounds[action.hero]
     if step == Step.TRIGGERED:
         averts_overrun = frame.amount == Trigger.WOULD_SPAWN and has(state.full_spaces, frame.space)
-        return 1 if averts_overrun or rules.abilities[frame.row].health_cost == 0 else -1
+        is_worth_it = averts_overrun or rules.abilities[frame.row].health_cost == 0
+        return 1 if is_worth_it and not only_harms(rules, frame.row) else -1
     if step == Step.EFFECT_CHOICE:
         return 1 if rules.effects[frame.row].op == Op.FIGHT else -1
     return 1 if kind == Kind.CONTRIBUTE else -1

@@ -3,18 +3,27 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits, has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import ALL, Around, Op, Place, Step, Who
+from lichsim.games.lich_king.codes import ALL, Around, Op, Place, Step, Trigger, Who
 from lichsim.games.lich_king.engine.board import area
-from lichsim.games.lich_king.engine.effects import impending
+from lichsim.games.lich_king.engine.effects import amount_of, changes_anything
 from lichsim.games.lich_king.engine.rules import EffectRow, Rules
+from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
 from lichsim.games.lich_king.engine.targets import origin_of, subjects, targets
 from lichsim_policies.lich_king.heuristic.goals import arrival_worth, journey_worth, stronghold_worth
 from lichsim_policies.lich_king.heuristic.odds import HOPELESS, fight_worth
 from lichsim_policies.lich_king.heuristic.plan import Plan
+from lichsim_policies.lich_king.heuristic.scourge import (
+    abomination_step_cost,
+    abominations_cost,
+    despair_cost,
+    ghouls_cost,
+    overruns_ahead_cost,
+    prevention_worth,
+    spawning_step_cost,
+)
 from lichsim_policies.lich_king.heuristic.weights import Weights
 from lichsim_policies.lich_king.heuristic.worth import (
-    LOSING_THE_GAME,
     card_worth,
     damage_cost,
     defeat_cost,
@@ -51,11 +60,13 @@ def _damage_worth(state: State, rules: Rules, weights: Weights, plan: Plan, spac
 
 
 @jit_out_of_line
-def _strike_worth(state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, origin: int) -> int:
+def _strike_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, origin: int, amount: int
+) -> int:
     spaces = area(state, rules, effect.where, origin)
     if effect.op == Op.DAMAGE_ENEMIES:
-        return _damage_worth(state, rules, weights, plan, spaces, effect.amount)
-    return _best_removals(state, rules, weights, plan, spaces, effect.spaces, effect.amount)
+        return _damage_worth(state, rules, weights, plan, spaces, amount)
+    return _best_removals(state, rules, weights, plan, spaces, effect.spaces, amount)
 
 
 @jit
@@ -71,13 +82,14 @@ def _is_charge(rules: Rules, row: int) -> bool:
     if effect.is_last or effect.op > Op.PLACE or effect.who != Who.SELF:
         return False
     strike = rules.effects[row + 1]
-    return _is_plain_strike(strike) and strike.anchor == NONE and strike.around != Around.THERE
+    return _is_plain_strike(strike) and strike.anchor == NONE and strike.around != Around.THAT_HERO
 
 
 @jit
-def landing_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, space: int) -> int:
+def _landing_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, space: int) -> int:
     """What the effect after a move to `space` gains there."""
-    return _strike_worth(state, rules, weights, plan, rules.effects[row + 1], space) if _is_charge(rules, row) else 0
+    strike = rules.effects[row + 1]
+    return _strike_worth(state, rules, weights, plan, strike, space, strike.amount)
 
 
 @jit_out_of_line
@@ -94,15 +106,24 @@ def _charge_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row:
             best,
             arrival_worth(state, rules, weights, plan, hero, space)
             - stay
-            + landing_worth(state, rules, weights, plan, row, space),
+            + _landing_worth(state, rules, weights, plan, row, space),
         )
     return best
+
+
+@jit
+def _health_worth(state: State, rules: Rules, weights: Weights, op: int, hero: int, amount: int) -> int:
+    """Return what a `heal` or a `hurt` is worth on one hero. Healing a hero who is falling averts the defeat."""
+    is_falling = state.health[hero] == 0
+    if op == Op.HEAL:
+        return healing_worth(state, rules, weights, hero, amount) + defeat_cost(state, rules, weights) * is_falling
+    return 0 if is_falling else -damage_cost(state, rules, weights, hero, amount, 0)
 
 
 @jit_out_of_line
 def choice_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan,
-    effect: EffectRow, hero: int, target: int, origin: int, choices_left: int,
+    effect: EffectRow, hero: int, target: int, origin: int, amount: int, choices_left: int,
 ) -> int:  # fmt: skip
     """What one choice of an effect is worth. `target` is a space, or a card from the discard pile."""
     op = effect.op
@@ -114,6 +135,8 @@ def choice_worth(
             else 0
         )
         return arrival_worth(state, rules, weights, plan, hero, target) - stay
+    if op == Op.HEAL or op == Op.HURT:
+        return _health_worth(state, rules, weights, op, hero, amount)
     if op == Op.FIGHT:
         return fight_worth(state, rules, weights, plan, hero, target, effect.unharmed)
     if op == Op.TAKE_DISCARDS:
@@ -122,165 +145,223 @@ def choice_worth(
         return stronghold_worth(state, rules, weights, target)
     if op == Op.CLEANSE:
         return removal_worth(state, rules, weights, plan, target, ALL) + weights.nearly_full_space
-    worth = removal_worth(state, rules, weights, plan, target, 1 if effect.pooled else effect.amount)
+    worth = removal_worth(state, rules, weights, plan, target, 1 if effect.pooled else amount)
     if op == Op.PULL_GHOULS:
         will_fight = state.acting and state.actions_left > 0
         return worth + removal_worth(state, rules, weights, plan, origin, -1) + weights.pull_before_fight * will_fight
     if effect.where == Place.GROUP and choices_left > 1:
         onward = area(state, rules, Place.CONNECTED, target) | area(state, rules, Place.CONNECTED, origin)
         taken = state.marked | 1 << target | 1 << origin
-        worth += _best_removals(state, rules, weights, plan, onward & ~taken, choices_left - 1, effect.amount)
+        worth += _best_removals(state, rules, weights, plan, onward & ~taken, choices_left - 1, amount)
     elif effect.where == Place.ANY_REGION and not state.marked:
         region = area(state, rules, Place.REGION, target) & ~(1 << target)
         worth += _best_removals(state, rules, weights, plan, region, choices_left - 1, 1)
     return worth
 
 
-@jit
+@jit_out_of_line
 def _best_choice(
-    state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, hero: int, origin: int
-) -> int:
-    is_group = effect.where == Place.GROUP
-    choices = effect.amount + 0 if effect.pooled else effect.times - is_group
+    state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, hero: int, origin: int, amount: int
+) -> tuple[int, int]:
+    """Return the worth of an effect's best first choice for `hero`, and its target, which is NONE if it has none."""
+    has_begun = effect.where == Place.GROUP and not effect.optional
+    choices = amount if effect.pooled else effect.times - int(has_begun)
     options = targets(state, rules, effect, hero, origin, choices) if choices > 0 else 0
-    best = 0
+    best, best_target = HOPELESS, origin if has_begun else NONE
     while options:
-        best = max(
-            best,
-            choice_worth(state, rules, weights, plan, effect, hero, lowest_bit(options), origin, choices),
-        )
+        worth = choice_worth(state, rules, weights, plan, effect, hero, lowest_bit(options), origin, amount, choices)
+        if worth > best:
+            best, best_target = worth, lowest_bit(options)
         options &= options - 1
-    return best + (removal_worth(state, rules, weights, plan, origin, effect.amount) if is_group else 0)
+    return max(0, best) + (removal_worth(state, rules, weights, plan, origin, amount) if has_begun else 0), best_target
 
 
 @jit
 def _worth_for_hero(
-    state: State,
-    rules: Rules,
-    weights: Weights,
-    plan: Plan,
-    effect: EffectRow,
-    hero: int,
-    origin: int,
-    takes_action: bool,
+    state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, hero: int, origin: int, amount: int
 ) -> int:
     op = effect.op
-    if op == Op.HEAL:
-        return healing_worth(state, rules, weights, hero, effect.amount)
-    if op == Op.HURT:
-        return -damage_cost(state, rules, weights, hero, effect.amount, 0)
+    if op == Op.HEAL or op == Op.HURT:
+        return _health_worth(state, rules, weights, op, hero, amount)
     if op == Op.MOVE or op == Op.PLACE:
-        if not state.acting:
+        # A card's move is kept for the action step, where the hero can act on arriving.
+        if plan.use.is_card and not state.acting:
             return 0
-        steps = effect.amount * effect.times if op == Op.MOVE else ALL
-        return journey_worth(state, rules, weights, plan, hero, steps, takes_action)
+        steps = amount * effect.times if op == Op.MOVE else ALL
+        return journey_worth(state, rules, weights, plan, hero, steps, plan.use.takes_action)
     # `new_card` is tuned for a free pick. The top card is judged as itself.
     if op == Op.TAKE_DISCARDS and not effect.from_top:
         room = max(0, rules.hand_limit - state.hand_size[rules.hand_of[hero]])
-        return weights.new_card * min(effect.amount, state.discard_count, room)
-    return _best_choice(state, rules, weights, plan, effect, hero, origin)
+        return weights.new_card * min(amount, state.discard_count, room)
+    return _best_choice(state, rules, weights, plan, effect, hero, origin, amount)[0]
 
 
 @jit
-def _prevention_worth(state: State, rules: Rules, weights: Weights, plan: Plan) -> int:
-    threat = impending(state)
-    if threat.step == Step.DEFEAT:
-        return defeat_cost(state, rules, weights)
-    if has(state.full_spaces, threat.space) or state.ghoul_supply == 0:
-        return despair_cost(state, rules, weights, 1 + (state.abomination_supply == 0))
-    return -removal_worth(state, rules, weights, plan, threat.space, -1)
-
-
-@jit
-def despair_cost(state: State, rules: Rules, weights: Weights, despair: int) -> int:
-    return LOSING_THE_GAME if state.despair + despair >= rules.despair_limit else weights.overrun * despair
-
-
-@jit
-def _quiet_worth(state: State, rules: Rules, weights: Weights) -> int:
-    """The overruns that the rest of this turn's Scourge cards would bring, known only once the hero draw is over."""
-    deck = state.scourge_deck
-    if state.stack[0].step != Step.SPAWN_STEP or state.depth > 3 or deck.layer_count == 0:
+def _respite_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int) -> int:
+    """Return what it is worth to skip the spawning step or the abomination step."""
+    effect, can_wait = rules.effects[row], plan.use.is_any_time
+    if effect.op == Op.SKIP_SPAWNING:
+        return (
+            overruns_ahead_cost(state, rules, weights) if can_wait else spawning_step_cost(state, rules, weights, plan)
+        )
+    # A card that stops the spawning too is kept for the overruns that it averts.
+    is_kept = row > rules.abilities[effect.ability].first_effect and rules.effects[row - 1].op == Op.SKIP_SPAWNING
+    if can_wait and (is_kept or state.stack[0].step != Step.ABOMINATION_STEP):
         return 0
-    layer = deck.layers[deck.layer_count - 1]
-    cards = rules.scourge_rates[state.rises] - state.stack[0].amount + 1
-    cost = despair_cost(state, rules, weights, 1 + (state.abomination_supply == 0))
-    return cost * count_bits(layer & state.full_spaces) * min(cards, count_bits(layer)) // count_bits(layer)
+    return abomination_step_cost(state, rules, weights) * changes_anything(state, rules, effect, 0, 0)
 
 
 @jit_out_of_line
 def _effect_worth(
-    state: State,
-    rules: Rules,
-    weights: Weights,
-    plan: Plan,
-    effect: EffectRow,
-    user: int,
-    that_hero: int,
-    takes_action: bool,
+    state: State, rules: Rules, weights: Weights, plan: Plan, row: int, heroes: int, origin: int, amount: int
 ) -> int:
+    effect = rules.effects[row]
     op = effect.op
-    origin = origin_of(state, effect, user, that_hero, state.position[that_hero])
     if _is_plain_strike(effect):
-        return _strike_worth(state, rules, weights, plan, effect, origin)
+        return _strike_worth(state, rules, weights, plan, effect, origin, amount)
     if op == Op.STRONGHOLD:
-        return weights.keep_reward + 1
+        return weights.keep_reward + 1 if targets(state, rules, effect, plan.use.user, origin, 1) else 0
     if op <= Op.HURT and op != Op.CHOOSE_HERO:
-        heroes, worth = subjects(state, rules, effect, user, that_hero, origin), 0
+        # A hero must be picked to take the damage, even though none gains by it.
+        worth = HOPELESS if op == Op.HURT and effect.asks and heroes != 0 else 0
         while heroes:
-            one = _worth_for_hero(state, rules, weights, plan, effect, lowest_bit(heroes), origin, takes_action)
+            one = _worth_for_hero(state, rules, weights, plan, effect, lowest_bit(heroes), origin, amount)
             worth = max(worth, one) if effect.asks else worth + one
             heroes &= heroes - 1
-        can_slay = (
-            op == Op.DAMAGE_ENEMIES and state.abomination_spaces != 0 and effect.amount >= rules.abomination_health
-        )
+        can_slay = op == Op.DAMAGE_ENEMIES and state.abomination_spaces != 0 and amount >= rules.abomination_health
         return max(worth, plan.abomination_worth) if can_slay else worth
     if op == Op.EXTRA_ACTIONS:
-        return weights.extra_action * effect.amount * (state.acting and state.actions_left == 0)
-    if op == Op.SKIP_SPAWNING:
-        return _quiet_worth(state, rules, weights)
+        # Where the player picks the moment, it is best to see first how the usual actions turn out.
+        is_time = (
+            plan.use.takes_action or top(state).step == Step.TRIGGERED or (state.acting and not state.actions_left)
+        )
+        return weights.extra_action * (amount - int(plan.use.takes_action)) * is_time
+    if op == Op.SKIP_SPAWNING or op == Op.SKIP_ABOMINATIONS:
+        return _respite_worth(state, rules, weights, plan, row)
     if op == Op.PREVENT:
-        return _prevention_worth(state, rules, weights, plan)
+        return prevention_worth(state, rules, weights, plan)
+    spaces = area(state, rules, effect.where, origin)
     if op == Op.SPAWN:
-        return -weights.nearly_full_space * effect.amount * count_bits(area(state, rules, effect.where, origin))
-    return -despair_cost(state, rules, weights, effect.amount) if op == Op.DESPAIR else 0
+        return -ghouls_cost(state, rules, weights, plan, spaces, amount)
+    if op == Op.SPAWN_ABOMINATION:
+        return -abominations_cost(state, rules, weights, plan, amount * count_bits(spaces))
+    if op == Op.REPLACE_QUEST:
+        return -weights.advance * rules.quests[effect.quest].length
+    return -despair_cost(state, rules, weights, amount) if op == Op.DESPAIR else 0
+
+
+@jit
+def _leads_there(rules: Rules, row: int) -> bool:
+    """Return whether a later effect is measured from the space that the one at `row` chooses."""
+    is_chosen = rules.effects[row].names_space
+    while is_chosen and not rules.effects[row].is_last:
+        row += 1
+        if rules.effects[row].around == Around.THERE:
+            return True
+        is_chosen = not rules.effects[row].names_space
+    return False
 
 
 @jit_out_of_line
-def effects_worth(
-    state: State,
-    rules: Rules,
-    weights: Weights,
-    plan: Plan,
-    row: int,
-    user: int,
-    that_hero: int,
-    takes_action: bool,
+def _effects_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, row: int, that_hero: int, there: int, chosen: int
 ) -> int:
-    """The effects from `row` to the end of their ability, each judged on the present state."""
-    total = 0
+    """Return the worth of the effects from `row` to the end of their ability, each judged on the present state.
+
+    `chosen` is the hero whom a `choose_hero` among them would pick. `begin_use` must have been called.
+    """
+    use, total = plan.use, 0
+    successes, blocks = use.successes + 0, use.blocks + 0
     while True:
-        worth = _effect_worth(state, rules, weights, plan, rules.effects[row], user, that_hero, takes_action)
+        effect, worth, heroes, amount = rules.effects[row], 0, 0, 0
+        origin = origin_of(state, effect, use.user, that_hero, there)
+        if origin != NONE:
+            heroes = subjects(state, rules, effect, use.user, that_hero, origin)
+            amount = amount_of(state, effect, origin, successes, blocks, use.cards_played)
+        if amount:
+            worth = _effect_worth(state, rules, weights, plan, row, heroes, origin, amount)
+        if effect.op == Op.CHOOSE_HERO:
+            if heroes and not has(heroes, chosen):
+                return HOPELESS
+            that_hero = chosen if heroes else NONE
+        elif effect.op == Op.ROLL or effect.op == Op.FIGHT:
+            dice = amount if effect.op == Op.ROLL else rules.dice + 0
+            successes, blocks = max(1, weights.usual_successes * dice // rules.dice), 1
         if _is_charge(rules, row):
-            worth = max(worth, _charge_worth(state, rules, weights, plan, row, user))
+            worth = max(worth, _charge_worth(state, rules, weights, plan, row, use.user))
             row += 1
+        elif _leads_there(rules, row):
+            there = NONE
+            if heroes and amount:
+                there = _best_choice(state, rules, weights, plan, effect, lowest_bit(heroes), origin, amount)[1]
         total += worth
         if rules.effects[row].is_last:
             return total
         row += 1
 
 
+@jit
+def begin_use(state: State, rules: Rules, plan: Plan, row: int, user: int) -> None:
+    """Fill in `plan.use` for the ability at `row`, which is on offer or under way."""
+    use, ability, frame = plan.use, rules.abilities[row], top(state)
+    use.user, use.successes, use.blocks, use.cards_played = user, frame.successes, frame.blocks, frame.cards_played
+    use.takes_action = ability.takes_action and frame.step == Step.ACTIONS
+    use.is_card = ability.leaves_game
+    use.is_any_time = ability.leaves_game and has(rules.rewards_for[Trigger.ANY_TIME], ability.bearer)
+
+
+@jit
+def sequel_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> int:
+    """Return what the later effects of the ability under way gain, if the present one chooses `hero` and `space`."""
+    frame = top(state)
+    if _is_charge(rules, frame.row):
+        return _landing_worth(state, rules, weights, plan, frame.row, space)
+    if not _leads_there(rules, frame.row):
+        return 0
+    that_hero = hero if rules.effects[frame.row].names_hero else frame.hero + 0
+    return _best_hero_worth(state, rules, weights, plan, frame.row + 1, that_hero, space)
+
+
 @jit_out_of_line
-def ability_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, user: int, that_hero: int) -> int:
-    ability = rules.abilities[row]
-    chooses_hero = rules.effects[ability.first_effect].op == Op.CHOOSE_HERO
+def _best_hero_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, row: int, that_hero: int, there: int
+) -> int:
+    """Return the worth of the effects from `row` on, with the best hero for any `choose_hero` among them."""
+    last = row
+    while rules.effects[last].op != Op.CHOOSE_HERO and not rules.effects[last].is_last:
+        last += 1
     worth = HOPELESS
-    for hero in range(rules.hero_count):
-        if chooses_hero or hero == that_hero:
-            worth = max(
-                worth,
-                effects_worth(state, rules, weights, plan, ability.first_effect, user, hero, ability.takes_action),
-            )
+    for hero in range(rules.hero_count if rules.effects[last].op == Op.CHOOSE_HERO else 1):
+        worth = max(worth, _effects_worth(state, rules, weights, plan, row, that_hero, there, hero))
+    return worth
+
+
+@jit
+def chosen_hero_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int) -> int:
+    """Return what the rest of the ability under way is worth, if its `choose_hero` picks `hero`."""
+    frame = top(state)
+    if rules.effects[frame.row].is_last:
+        return 0
+    return _best_hero_worth(state, rules, weights, plan, frame.row + 1, hero, frame.space)
+
+
+@jit
+def gives_action_back(rules: Rules, row: int) -> bool:
+    """Return whether the ability at `row` grants extra actions."""
+    effect = rules.abilities[row].first_effect + 0
+    while rules.effects[effect].op != Op.EXTRA_ACTIONS and not rules.effects[effect].is_last:
+        effect += 1
+    return rules.effects[effect].op == Op.EXTRA_ACTIONS
+
+
+@jit_out_of_line
+def ability_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, user: int) -> int:
+    """Return what using an ability that is on offer is worth, less its cost in health or as a card."""
+    ability, frame = rules.abilities[row], top(state)
+    begin_use(state, rules, plan, row, user)
+    is_event = frame.step == Step.TRIGGERED
+    that_hero, there = (frame.hero + 0, frame.space + 0) if is_event else (user, state.position[user] + 0)
+    worth = _best_hero_worth(state, rules, weights, plan, ability.first_effect, that_hero, there)
     if ability.health_cost:
         worth -= damage_cost(state, rules, weights, user, ability.health_cost, 0)
     if ability.leaves_game:

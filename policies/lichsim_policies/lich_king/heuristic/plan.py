@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from lichsim.core.primitives import viewer
-from lichsim.core.records import Int32, Int64, Ints, Mask, Record
+from lichsim.core.records import Flag, Int32, Int64, Ints, Mask, Record
 from lichsim.games.lich_king.codes import MAX_HEROES
 
 MAX_GOALS = 24
@@ -37,6 +37,20 @@ class Fight(Record):
     """The worth of removing each number of ghouls."""
 
 
+class Use(Record):
+    """The use of an ability that is being weighed."""
+
+    user: Int32
+    successes: Int32
+    """This and the next two are what its effects' `per` would count."""
+    blocks: Int32
+    cards_played: Int32
+    takes_action: Flag
+    is_card: Flag
+    is_any_time: Flag
+    """It is a card that can wait until the Scourge is about to move."""
+
+
 class Plan(Record):
     scourge_seen: Int64
     """Changes when the next five need working out again."""
@@ -65,6 +79,7 @@ class Plan(Record):
     goal_count: Int32
     goals: Annotated[Sequence[Goal], MAX_GOALS]
     fight: Fight
+    use: Use
 
 
 plan_in = viewer(Plan)

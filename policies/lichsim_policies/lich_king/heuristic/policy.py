@@ -9,8 +9,14 @@ from lichsim.games.lich_king.engine.board import lich_king_damage
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
-from lichsim.games.lich_king.engine.targets import origin_of
-from lichsim_policies.lich_king.heuristic.abilities import ability_worth, choice_worth, effects_worth, landing_worth
+from lichsim_policies.lich_king.heuristic.abilities import (
+    ability_worth,
+    begin_use,
+    choice_worth,
+    chosen_hero_worth,
+    gives_action_back,
+    sequel_worth,
+)
 from lichsim_policies.lich_king.heuristic.goals import (
     arrival_worth,
     journey_worth,
@@ -32,6 +38,8 @@ from lichsim_policies.lich_king.heuristic.odds import (
 from lichsim_policies.lich_king.heuristic.plan import Plan, plan_in
 from lichsim_policies.lich_king.heuristic.weights import SETS, Weights, weights_in
 from lichsim_policies.lich_king.heuristic.worth import card_points, card_worth, damage_cost, healing_worth, size_up
+
+_BEFORE_OTHER_ACTIONS = 2000
 
 
 def _trainer() -> Trainer:
@@ -76,9 +84,10 @@ def _score_action(state: State, rules: Rules, weights: Weights, plan: Plan, acti
     if kind == Kind.REST:
         return rest_worth(state, rules, weights, hero, 0) + weights.rest_action
     if kind == Kind.USE_ABILITY:
-        worth = ability_worth(state, rules, weights, plan, action.item, action.hero, action.hero)
+        worth = ability_worth(state, rules, weights, plan, action.item, action.hero)
         if rules.abilities[action.item].takes_action:
-            return worth if worth > 0 else HOPELESS
+            # An action that gives itself back stands in the way of no other, so it comes before them.
+            return worth + _BEFORE_OTHER_ACTIONS * gives_action_back(rules, action.item) if worth > 0 else HOPELESS
     else:
         value = rules.card_value[action.item]
         if rules.card_icon[action.item] == Icon.TRAVEL:
@@ -97,8 +106,7 @@ def _score_answer(state: State, rules: Rules, weights: Weights, plan: Plan, acti
     if kind == Kind.PASS or kind == Kind.SPEND_SUCCESS:
         return 0
     if kind == Kind.USE_ABILITY:
-        that_hero = frame.hero if step == Step.TRIGGERED else action.hero
-        return ability_worth(state, rules, weights, plan, action.item, action.hero, that_hero)
+        return ability_worth(state, rules, weights, plan, action.item, action.hero)
     if step == Step.FIGHT:
         return _score_fight(state, rules, weights, plan, action)
     if step == Step.DEFEND:
@@ -161,14 +169,16 @@ def _score_defence(state: State, rules: Rules, weights: Weights, plan: Plan, act
 def _score_choice(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
     frame = top(state)
     effect = rules.effects[frame.row]
-    if action.kind == Kind.HIT_ABOMINATION:
-        return plan.abomination_worth
+    begin_use(state, rules, plan, effect.ability, frame.owner)
     if effect.op == Op.CHOOSE_HERO:
-        return effects_worth(state, rules, weights, plan, frame.row, frame.owner, action.hero, False)
+        return chosen_hero_worth(state, rules, weights, plan, action.hero)
     target = action.item + 0 if effect.op == Op.TAKE_DISCARDS else action.space + 0
-    origin = origin_of(state, effect, frame.owner, frame.hero, frame.space)
-    worth = choice_worth(state, rules, weights, plan, effect, action.hero, target, origin, frame.choices_left)
-    return worth + landing_worth(state, rules, weights, plan, frame.row, target)
+    worth = plan.abomination_worth + 0
+    if action.kind != Kind.HIT_ABOMINATION:
+        worth = choice_worth(
+            state, rules, weights, plan, effect, action.hero, target, frame.origin, frame.amount, frame.choices_left
+        )
+    return worth + sequel_worth(state, rules, weights, plan, action.hero, target)
 
 
 @jit

@@ -167,7 +167,7 @@ class Stat(Code):
 
 
 class Op(Code):
-    """What an effect does. Those up to STRONGHOLD ask for choices."""
+    """What an effect does. Those up to STRONGHOLD ask for choices, as do HEAL and HURT for a chosen hero."""
 
     MOVE = auto()
     PLACE = auto()
@@ -183,6 +183,7 @@ class Op(Code):
     HEAL = auto()
     HURT = auto()
     SPAWN = auto()
+    SPAWN_ABOMINATION = auto()
     DESPAIR = auto()
     ROLL = auto()
     EXTRA_ACTIONS = auto()
@@ -190,6 +191,15 @@ class Op(Code):
     SKIP_ABOMINATIONS = auto()
     PREVENT = auto()
     REPLACE_QUEST = auto()
+
+
+class Owed(Code):
+    """What an ability under way still has to settle when it first changes something."""
+
+    NOTHING = auto()
+    COUNT = auto()
+    """It has been paid for, but does not count as used yet."""
+    PRICE_AND_COUNT = auto()
 
 
 class Source(Code):
@@ -278,6 +288,9 @@ class Event(Code):
     ABOMINATION = auto()
     ABOMINATION_MOVE = auto()
     DESPAIR = auto()
+    EXTRA_ACTIONS = auto()
+    SKIP_SPAWNING = auto()
+    SKIP_ABOMINATIONS = auto()
 
 
 ICONS = len(Icon)

@@ -16,7 +16,7 @@ from lichsim.games.lich_king import codes
 from lichsim.games.lich_king.codes import Activity, Around, Icon, Op, Per, Place, Source, Stat, Trigger, Who
 from lichsim.games.lich_king.content import Content, Placed, Quest
 from lichsim.games.lich_king.engine.rules import AbilityRow, EffectRow, Rules
-from lichsim.games.lich_king.vocabulary import PLAYED, TAKEN, Effect
+from lichsim.games.lich_king.vocabulary import PLACES, PLAYED, TAKEN, Ability, Effect
 
 _COPIED_NUMBERS = (
     *("ghouls", "abominations", "strongholds", "despair_limit", "actions", "hero_draws", "hand_limit"),
@@ -135,7 +135,7 @@ def _compile_set_up(rules: Rules, content: Content, table: Table) -> None:
 
 
 def _place_and_anchor(content: Content, where: str, default_anchor: int) -> tuple[Place, int]:
-    if where.upper() in Place.__members__:
+    if where in (*PLACES, "any_region", "group"):
         return Place[where.upper()], default_anchor
     return Place.HERE, list(content.spaces).index(where)
 
@@ -159,6 +159,9 @@ def _compile_ability(row: AbilityRow, content: Content, placed: Placed) -> None:
     row.source = placed.source
     row.takes_action = ability.when == "action"
     row.leaves_game = ability.when in PLAYED
+    row.counts_at_once = ability.when in PLAYED or ability.only_if.cards_played > 0
+    row.binds_all_contributors = placed.binds_all_contributors
+    row.answers_ghouls = ability.when == "would_spawn"
     row.optional = ability.optional
     row.who = Who[placed.who.upper()]
     row.where, row.anchor = _place_and_anchor(content, placed.where, _home(content, placed))
@@ -168,17 +171,22 @@ def _compile_ability(row: AbilityRow, content: Content, placed: Placed) -> None:
     row.needs_cards_played = ability.only_if.cards_played
 
 
-def _compile_effect(row: EffectRow, content: Content, effect: Effect, home: int) -> None:
+def _compile_effect(row: EffectRow, content: Content, ability: Ability, effect: Effect, home: int) -> None:
     row.op = op = effect.code
-    row.asks = op <= Op.STRONGHOLD and (op is not Op.REMOVE_GHOULS or effect.spaces is not None)
+    row.asks, row.names_hero, row.names_space = effect.asks, ability.names_hero(effect), effect.names_space
     moves_anyone = op in (Op.MOVE, Op.PLACE) and effect.place == "anywhere" and effect.number > 0
-    row.always_has_targets = not row.asks or moves_anyone
+    row.always_has_targets = not row.asks or moves_anyone or (effect.optional and len(ability.effects) > 1)
     row.pooled = op in (Op.TAKE_DISCARDS, Op.DAMAGE_ENEMIES, Op.PULL_GHOULS)
     row.amount, row.per = effect.number, Per[effect.per.upper()]
     row.spaces = effect.spaces or codes.ALL
     row.times = row.spaces if op is Op.REMOVE_GHOULS else effect.times
     row.who, row.around = Who[effect.subject.upper()], Around[effect.around.upper()]
-    row.where, row.anchor = _place_and_anchor(content, effect.place, home if effect.around == "self" else NONE)
+    # A fight's place is measured from the hero who fights, even in a quest's ability.
+    home = home if effect.around == "self" and op is not Op.FIGHT else NONE
+    row.where, row.anchor = _place_and_anchor(content, effect.place, home)
+    row.pulls_from = NONE
+    if op is Op.PULL_GHOULS and effect.place not in PLACES:
+        row.pulls_from, row.anchor = row.anchor, home
     row.optional, row.unharmed, row.from_top = effect.optional, effect.unharmed, effect.from_top
     row.quest = list(content.quests).index(effect.quest) if effect.quest else NONE
     row.chain_bit = NONE
@@ -189,26 +197,28 @@ class _Compiled(NamedTuple):
 
     row: np.ndarray[Any, Any]
     effects: np.ndarray[Any, Any]
-    modifiers: list[tuple[int, int, int]]
-    """The group, the stat and the amount of each."""
+    modifiers: list[tuple[int, int, int, int]]
+    """The group, the stat, the amount and the `who` of each."""
     triggers: list[Trigger]
 
 
 @once_a_content
 def _compiled_abilities(content: Content) -> list[_Compiled]:
-    compiled = []
+    compiled: list[_Compiled] = []
     for placed in content.abilities:
         ability, row = placed.ability, allocate(AbilityRow)
         _compile_ability(row, content, placed)
-        standing, active = (ability.effects, ()) if ability.when == "always" else ((), ability.effects)
+        standing, active = (ability.effects, ()) if ability.when == "always" else ((), ability.played_effects)
         effects = np.zeros(len(active), dtype_of(EffectRow))
         for own, effect in zip(views_of(EffectRow, effects), active, strict=True):
-            _compile_effect(own, content, effect, _home(content, placed))
+            _compile_effect(own, content, ability, effect, _home(content, placed))
         effects["is_last"][-1:] = True
+        effects["ability"] = len(compiled)
         activities = {Activity[name.upper()] for name in ability.during} or {Activity.GENERAL}
         modifiers = [
-            (own * len(Stat) + effect.code, int(effect.code), effect.number)
+            (own * len(Stat) + effect.code, int(effect.code), effect.number, int(Who[placed.who_for(effect).upper()]))
             for effect in standing
+            if effect.number
             for own in activities
         ]
         compiled.append(_Compiled(row.raw, effects, modifiers, _triggers(placed) if active else []))
@@ -222,7 +232,7 @@ def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
     }
     listeners: dict[int, list[int]] = defaultdict(list)
     activated: dict[int, list[int]] = defaultdict(list)
-    modifiers: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+    modifiers: dict[int, list[tuple[int, ...]]] = defaultdict(list)
     rows, effects, first_effect, limits = rules.raw["abilities"][0], rules.raw["effects"][0], 0, 0
     for number, (placed, compiled) in enumerate(zip(content.abilities, _compiled_abilities(content), strict=True)):
         if (bearer := bearers.get((placed.source, placed.bearer_key))) is None:
@@ -231,7 +241,7 @@ def _compile_abilities(rules: Rules, content: Content, table: Table) -> None:
         row, ability = rows[number], placed.ability
         row["bearer"] = bearer
         for group, *modifier in compiled.modifiers:
-            modifiers[group].append((number, modifier[0], modifier[1]))
+            modifiers[group].append((number, *modifier))
         if ability.when == "always":
             continue
         row["first_effect"], first_effect = first_effect, first_effect + len(compiled.effects)

@@ -19,7 +19,7 @@ from lichsim.core.shapes import Names
 from lichsim.games.lich_king import codes
 from lichsim.games.lich_king.codes import ALL, Source
 from lichsim.games.lich_king.faults import unplayable
-from lichsim.games.lich_king.vocabulary import PLAYED, Ability, Count
+from lichsim.games.lich_king.vocabulary import PLAYED, Ability, Count, Effect
 
 Number = Annotated[Whole, Field(ge=0, lt=ALL)]
 Few = Annotated[Whole, Field(ge=0, le=12)]
@@ -143,6 +143,11 @@ class Placed:
         return self.ability.name or self.bearer.name
 
     @property
+    def title(self) -> str:
+        """What prose calls it. A hero's nameless ability goes by its key, or it would be taken for the hero."""
+        return self.ability.name or (self.key if self.source is Source.HERO else self.bearer.name)
+
+    @property
     def keys(self) -> tuple[str, ...]:
         table = {Source.HERO: "heroes", Source.QUEST: "quests", Source.REWARD: "rewards"}[self.source]
         return table, self.bearer_key, "abilities", self.key
@@ -163,6 +168,15 @@ class Placed:
     def who(self) -> str:
         concerns_no_hero = self.source is Source.QUEST or self.ability.when == "would_spawn"
         return "all" if concerns_no_hero else self.ability.who or "self"
+
+    def who_for(self, effect: Effect) -> str:
+        """Return whose rolls one standing effect concerns. Contributing from afar is only of use in others' rolls."""
+        return "others" if effect.do == "contribute_from_afar" and self.source is not Source.QUEST else self.who
+
+    @property
+    def binds_all_contributors(self) -> bool:
+        """Whether its `add_quest_cards` holds for every hero who contributes, and not only for the one who acts."""
+        return self.source is Source.QUEST and self.ability.who != "self"
 
     @property
     def where(self) -> str:
@@ -216,6 +230,15 @@ class Content(Model):
             for other in space.connected_to
             if citadel_open or self.citadel not in (key, other)
         ]
+
+    @functools.cached_property
+    def neighbours(self) -> dict[str, set[str]]:
+        """The spaces that are connected to each space, once the citadel is open."""
+        neighbours = {key: set(space.connected_to) for key, space in self.spaces.items()}
+        for key, space in self.spaces.items():
+            for other in space.connected_to:
+                neighbours[other].add(key)
+        return neighbours
 
     def region_of(self, quest: str) -> str | None:
         return self.spaces[self.quests[quest].space].region

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from lichsim.core.board import UNREACHABLE, distances
 from lichsim.core.names import advice, fold
 from lichsim.games.lich_king import codes
+from lichsim.games.lich_king.ability_checks import idle_abilities, unplayable_abilities
 from lichsim.games.lich_king.codes import Source
-from lichsim.games.lich_king.vocabulary import PLACES, PLAYED, TAKEN, Ability
+from lichsim.games.lich_king.vocabulary import PLACES, Ability
 
 if TYPE_CHECKING:
     from lichsim.games.lich_king.content import Content
@@ -21,13 +22,14 @@ _RESERVED = {"difficulties": ("all", "default"), "spaces": (*PLACES, "any_region
 
 def unplayable(content: Content) -> Iterator[str]:
     """What the engine cannot play. Stored results hold content too, so a new refusal belongs in `misleading`."""
-    for check in (_name_faults, _broken_references, _board_faults, _supply_faults, _size_faults, _ability_faults):
+    for check in (_name_faults, _broken_references, _board_faults, _supply_faults, _size_faults):
         yield from check(content)
+    yield from unplayable_abilities(content)
 
 
 def misleading(content: Content) -> Iterator[str]:
     """What the engine would play, but not as its writer meant."""
-    for check in (_clashing_names, _thin_piles, _ignored_values):
+    for check in (_clashing_names, _thin_piles, _ignored_values, idle_abilities):
         yield from check(content)
 
 
@@ -155,22 +157,6 @@ def _size_faults(content: Content) -> Iterator[str]:
             yield f"the quests, the rewards and one lineup can have {total} {what}. The most is {most}."
 
 
-def _ability_faults(content: Content) -> Iterator[str]:
-    for placed in content.abilities:
-        when = placed.ability.when
-        if when in (*PLAYED, "receipt") and placed.source is not Source.REWARD:
-            yield f"{placed.path}.when: only a reward can have '{when}'."
-        if when in TAKEN and placed.source is Source.QUEST:
-            yield f"{placed.path}.when: a quest cannot have '{when}'."
-        is_card = placed.source is Source.REWARD and content.rewards[placed.bearer_key].is_card
-        if is_card and when not in (*PLAYED, "receipt"):
-            yield f"{placed.path}.when: a reward that is played from the hand cannot also have '{when}'."
-        for follow_up in (effect.quest for effect in placed.ability.effects if effect.quest):
-            region = content.region_of(placed.bearer_key) if placed.source is Source.QUEST else None
-            if not region or content.region_of(follow_up) != region or placed.where != "here":
-                yield f"{placed.path}: only a quest can be replaced, on its own completion, by one of its region."
-
-
 def _clashing_names(content: Content) -> Iterator[str]:
     for table in ("heroes", "quests", "rewards", "cards", "spaces", "difficulties"):
         owners = {fold(key): key for key in getattr(content, table)}
@@ -220,8 +206,3 @@ def _ignored_values(content: Content) -> Iterator[str]:
             yield f"first_game.quests: {key} cannot be laid out. Name at most one starting quest a region."
     if len(set(content.first_game.rewards)) < len(content.first_game.rewards):
         yield "first_game.rewards: a reward is named twice. Name each once."
-    for placed in content.abilities:
-        if placed.ability.who == "others" != placed.who:
-            yield f"{placed.path}.who: a quest, or a ghoul's placing, has no hero for others to differ from. Remove it."
-        if placed.ability.when == "receipt" and placed.ability.only_if.model_dump(exclude_defaults=True):
-            yield f"{placed.path}.only_if: when = 'receipt' takes no condition. Remove it."

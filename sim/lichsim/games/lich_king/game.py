@@ -12,7 +12,7 @@ from lichsim.games.lich_king import listings
 from lichsim.games.lich_king.columns import columns_of
 from lichsim.games.lich_king.compiler import compile_rules
 from lichsim.games.lich_king.content import Content, load_content
-from lichsim.games.lich_king.describe import explanations
+from lichsim.games.lich_king.describe import defaults_of, explanations
 from lichsim.games.lich_king.engine.machine import MACHINE
 from lichsim.games.lich_king.faults import misleading
 from lichsim.games.lich_king.guide import guide_to
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 class LichKing(Game[Content, Options]):
     name = "lich-king"
     title = "Wrath of the Lich King"
-    rules_version = 1
+    rules_version = 2
     competitive = False
     axes = ("difficulty",)
     content_model = Content
@@ -57,6 +57,10 @@ class LichKing(Game[Content, Options]):
 
     def explain(self, content: Content) -> Mapping[str, str]:
         return dict(explanations(content))
+
+    def defaults(self, content: Content) -> Mapping[str, Mapping[str, Any]]:
+        """Return the values that are played for the keys that abilities and effects leave out, by dotted path."""
+        return dict(defaults_of(content))
 
     def knobs(self, content: Content, tables: Sequence[Table]) -> list[Knob]:
         return list(knobs_of(content, tables))

@@ -1,12 +1,17 @@
 """Content whose games may never finish. The engine stops such a game as capped; this says so beforehand."""
 
+from __future__ import annotations
+
 import graphlib
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from lichsim.games.lich_king.codes import MAX_TURNS, Source
-from lichsim.games.lich_king.content import Content, Placed
 from lichsim.games.lich_king.vocabulary import EVENTS, TAKEN, Effect
+
+if TYPE_CHECKING:
+    from lichsim.games.lich_king.content import Content, Placed
 
 _SETS_OFF = {
     "move": ("enter",),
@@ -63,11 +68,18 @@ def _is_repeatable(placed: Placed, health_comes_back: bool) -> bool:
     if ability.cost.health and not health_comes_back and not does & {"extra_actions", "take_discards", "fight"}:
         return False
     runs_out = first.do in _USES_UP and first.number > 0 and (first.do != "remove_ghouls" or first.spaces is not None)
-    if ability.when in TAKEN and runs_out and not first.optional and "spawn" not in does:
+    if ability.when in TAKEN and runs_out and not first.optional and not does & {"spawn", "spawn_abomination"}:
         return False
     # It gives back the action, or the card, that set it off.
     gives_back = {"extra_actions"} | ({"take_discards"} if ability.when != "action" else set())
     return ability.when == "free_action" or (ability.when in _AT_WILL and bool(does & gives_back))
+
+
+def needs_a_limit(placed: Placed) -> bool:
+    """Return whether an ability, taken by itself, could be used without end."""
+    ability = placed.ability
+    loops = ability.limit == "none" and any(_may_set_off(placed, effect, placed) for effect in ability.effects)
+    return loops or _is_repeatable(placed, any(effect.do == "heal" for effect in ability.effects))
 
 
 def _long_games(content: Content) -> Iterator[str]:

@@ -4,13 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from lichsim.core.game import Table
 from lichsim.core.knobs import Knob, is_numeric
-from lichsim.games.lich_king.codes import Op
 from lichsim.games.lich_king.content import Content, Placed
 from lichsim.games.lich_king.listings import in_play
-from lichsim.games.lich_king.vocabulary import EFFECT_KEYS
-
-_SWITCHES = ("forbid_rest", "contribute_from_afar", "discard_contributions")
-"""Their amount is only on or off."""
+from lichsim.games.lich_king.vocabulary import SWITCHES
 
 
 def _longer(track: str, steps: int) -> str:
@@ -29,8 +25,7 @@ def _ability_knobs(placed: Placed) -> Iterator[Knob]:
     if placed.ability.cost.health:
         yield Knob((*placed.keys, "cost", "health"), placed.ability.cost.health, is_main=False)
     for place, effect in enumerate(placed.ability.effects):
-        code = effect.code
-        for key in EFFECT_KEYS[code] if isinstance(code, Op) else ("amount",) * (effect.do not in _SWITCHES):
+        for key in () if any(effect.code is switch for switch in SWITCHES) else effect.taken_keys:
             if is_numeric(value := getattr(effect, key)) and (key == "amount" or key in effect.model_fields_set):
                 yield Knob((*placed.keys, "effects", str(place), key), value, is_main=False)
 

@@ -26,7 +26,7 @@ def _heroes(content: Content) -> Listing:
             "health": hero.health,
             "starts_at": content.spaces[hero.starts_at].name,
             "abilities": "\n".join(
-                f"{placed.name} ({_standing_of(placed)}). {describe(content, placed)}"
+                f"{placed.title} ({_standing_of(placed)}). {describe(content, placed)}"
                 for placed in _abilities_of(content, Source.HERO, key)
             ),
         }

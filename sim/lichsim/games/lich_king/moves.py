@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import Icon, Kind, Op, Step
-from lichsim.games.lich_king.content import Content
+from lichsim.games.lich_king.content import Content, Placed
 
 _TEXTS = {
     Kind.MOVE: "move to {space}",
@@ -37,6 +37,8 @@ _CHOICES_BY_EFFECT = {
     Op.PULL_GHOULS: "pull a ghoul from {space}",
     Op.CLEANSE: "cleanse {space}",
     Op.STRONGHOLD: "build a stronghold on {space}",
+    Op.HEAL: "heal {hero}",
+    Op.HURT: "hurt {hero}",
 }
 
 
@@ -70,18 +72,20 @@ def _wording(content: Content, step: Step, op: Op | None, kind: Kind, item: int)
     return _TEXTS[kind]
 
 
+def ability_name(placed: Placed) -> str:
+    """Return what a policy knows an ability by. Its key is added where it borrows a name that another has too."""
+    shares_its_name = placed.ability.name is None and len(placed.bearer.abilities) > 1
+    return f"{placed.name} ({placed.key})" if shares_its_name else placed.name
+
+
 def describe_move(
     content: Content, heroes: Sequence[str], step: Step, op: Op | None, kind: Kind, hero: int, space: int, item: int
 ) -> Move:
-    wording, ability = _wording(content, step, op, kind, item), None
-    if kind is Kind.USE_ABILITY:
-        placed = content.abilities[item]
-        shares_its_name = placed.ability.name is None and len(placed.bearer.abilities) > 1
-        ability = f"{placed.name} ({placed.key})" if shares_its_name else placed.name
+    wording = _wording(content, step, op, kind, item)
     names = {
         "hero": None if hero == NONE else heroes[hero],
         "space": None if space == NONE else list(content.spaces.values())[space].name,
         "card": list(content.cards.values())[item].name if "{card}" in wording else None,
-        "ability": ability,
+        "ability": ability_name(content.abilities[item]) if kind is Kind.USE_ABILITY else None,
     }
     return Move(kind.name.lower(), wording.format_map(names), **names)

@@ -7,6 +7,7 @@ from lichsim.core.game import Table
 from lichsim.core.log import Entry
 from lichsim.games.lich_king.codes import Activity, Cause, Event, Source, Special
 from lichsim.games.lich_king.content import Content
+from lichsim.games.lich_king.vocabulary import PLAYED
 
 _CAUSES = {
     Cause.OVERRUN: "an overrun",
@@ -48,6 +49,8 @@ _SENTENCES = {
     Event.PULL: (2, "A ghoul is pulled from {space1} to {space2}."),
     Event.OVERRUN: (2, "{space1} is overrun."),
     Event.ABOMINATION: (2, "An abomination appears on {space1}."),
+    Event.SKIP_SPAWNING: (2, "The spawning step reveals no more Scourge cards this turn."),
+    Event.SKIP_ABOMINATIONS: (2, "The abominations will not activate this turn."),
 }
 
 
@@ -73,17 +76,21 @@ class Narrator:
             "reward": dict(enumerate(reward.name for reward in content.rewards.values())),
             "region": dict(enumerate(content.regions)),
             "ability": {
-                number: placed.name + "'s effect" * (placed.source is Source.QUEST and not placed.ability.name)
+                number: placed.title + "'s effect" * (placed.source is Source.QUEST and not placed.ability.name)
                 for number, placed in enumerate(content.abilities)
             },
         }
         self.dice: list[str] = []
         self.rolled_successes = 0
+        self.tells_each_card = False
+        """Cards are contributed one by one in this action, and each has a line of its own."""
 
     def tell(self, log: Iterable[Entry]) -> Iterator[str]:
         yield "Set-up"
         for entry in log:
             numbers = (entry.first, entry.second, entry.third)
+            if entry.event in (Event.ATTEMPT, Event.CONTRIBUTE):
+                self.tells_each_card = entry.event == Event.CONTRIBUTE
             depth, sentence = _SENTENCES.get(Event(entry.event)) or self._compose(Event(entry.event), *numbers)
             words = {f"n{place}": str(number) for place, number in enumerate(numbers, 1)}
             for kind, names in self.names.items():
@@ -105,7 +112,11 @@ class Narrator:
                 return 1, f"The turn ends with despair at {first} of {limit}."
             case Event.QUEST_PLACED:
                 quest = self.quests[first]
-                return 1, f"Quest: {{quest1}}, {quest.damage} damage, track {quest.track}."
+                space = self.content.spaces[quest.space].name
+                where = "" if space == quest.name else " on " + space.replace("{", "{{").replace("}", "}}")
+                return 1, f"Quest: {{quest1}}{where}, {quest.damage} damage, track {quest.track}."
+            case Event.EXTRA_ACTIONS:
+                return 2, f"{{hero1}} gets {_count(second, 'more action')}{'' if third else ', for their next turn'}."
             case Event.ATTEMPT:
                 return 1, f"{{hero1}} {_VERBS[Activity(second)]} on {{space3}}."
             case Event.DIE:
@@ -125,7 +136,7 @@ class Narrator:
                 slain = [_count(second, "ghoul")] * bool(second) + [_count(third, "abomination")] * bool(third)
                 return 2, f"Removed from {{space1}}: {' and '.join(slain) or 'nothing'}."
             case Event.ADVANCE:
-                cards = second - self.rolled_successes
+                cards = 0 if self.tells_each_card else second - self.rolled_successes
                 shown = f" with {_count(cards, 'card')} contributed" * (cards > 0)
                 return (
                     2,
@@ -135,11 +146,8 @@ class Narrator:
                 placed = self.content.abilities[second]
                 if placed.source is Source.QUEST:
                     return 1, "{ability2} resolves."
-                return (
-                    1,
-                    f"{{hero1}} {'plays' if placed.source is Source.REWARD else 'uses'} {{ability2}}"
-                    + "." * (placed.name[-1:] not in ".!?"),
-                )
+                verb = "plays" if placed.ability.when in PLAYED else "uses"
+                return 1, f"{{hero1}} {verb} {{ability2}}" + "." * (placed.title[-1:] not in ".!?")
             case Event.SCOURGE_CARD:
                 return (2, "Bottom Scourge card: {space1}.") if second else (1, "Scourge card: {space1}.")
             case Event.GHOUL:

@@ -9,18 +9,20 @@ from typing import Any
 
 import numpy as np
 
+from lichsim.core.decks import pile_size
 from lichsim.core.game import Table
 from lichsim.core.names import match
 from lichsim.core.records import NONE
 from lichsim.core.view import View
-from lichsim.games.lich_king.codes import Kind, Op, Step
+from lichsim.games.lich_king.codes import Activity, Kind, Op, Special, Step
 from lichsim.games.lich_king.compiler import compile_rules
 from lichsim.games.lich_king.content import Content
 from lichsim.games.lich_king.engine.cards import rewards_of
+from lichsim.games.lich_king.engine.rewards import hand_limit
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
-from lichsim.games.lich_king.engine.turn import scourge_rate
-from lichsim.games.lich_king.moves import Move, describe_move
+from lichsim.games.lich_king.engine.turn import scourge_cards_to_come, scourge_rate
+from lichsim.games.lich_king.moves import Move, ability_name, describe_move
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,18 @@ class Hero:
     max_health: int
     hand: tuple[str, ...]
     rewards: tuple[str, ...]
+    """Those in the hand, which can be played."""
+    kept_rewards: tuple[str, ...]
+    """Those that stay with the hero."""
+    spent_abilities: tuple[str, ...]
+    """The hero's own, and those of kept rewards, that have reached their limit."""
+    hand_limit: int
+    starts_at: str
+    """Where a defeat sends the hero."""
+    damage: int
+    """The damage on its way to the hero, unless Defend cards stop it."""
+    saved_actions: int
+    """Extra actions that wait for the hero's next turn."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,27 @@ class Quest:
     progress: int
     track_left: str
     """F for Fight, D for Defend, T for Travel and H for Heal."""
+    spent_abilities: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Pile:
+    """What is left of one pile of the hero deck."""
+
+    cards: int
+    """How many cards it holds, the special ones included."""
+    scourge_rises: int
+    strongholds: int
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A fight, a quest action or a rest."""
+
+    kind: str
+    hero: str
+    space: str
+    cards_played: int
 
 
 class LichKingViewer:
@@ -51,6 +86,7 @@ class LichKingViewer:
         self.cards = [card.name for card in content.cards.values()]
         self.rewards = [reward.name for reward in content.rewards.values()]
         self._space_numbers = {name: number for number, name in enumerate(self.spaces)}
+        self.lineup = table.lineup
         self._moves: dict[tuple[Any, ...], Move] = {}
 
     def view(self, state: State, key: int, memory: dict[Any, Any]) -> "LichKingView":
@@ -65,6 +101,15 @@ class LichKingViewer:
             if key not in self._moves:
                 self._moves[key] = describe_move(self.content, self.heroes, step, op, Kind(key[2]), *key[3:])
         return tuple(self._moves[key] for key in keys)
+
+    def spent_abilities(self, state: State, table: str, keys: Sequence[str]) -> tuple[str, ...]:
+        """Return the names of the abilities that have reached their limit, among those of some entries of a table."""
+        return tuple(
+            ability_name(placed)
+            for number, placed in enumerate(self.content.abilities if state.spent else ())
+            if placed.keys[0] == table and placed.bearer_key in keys
+            if state.spent & self.rules.abilities[number].limit_bit
+        )
 
     def spaces_in(self, mask: int) -> tuple[str, ...]:
         return tuple(name for number, name in enumerate(self.spaces) if mask >> number & 1)
@@ -92,6 +137,12 @@ class LichKingView(View):
         state, table = self._state, self._table
         counts = state.raw["cards"][0, table.rules.hand_of[number]].tolist()
         rewards = rewards_of(state, table.rules, number)
+        kept = {
+            key: reward.name
+            for place, (key, reward) in enumerate(table.content.rewards.items())
+            if state.reward_holder[place] == number and not table.rules.reward_cards >> place & 1
+        }
+        spent = table.spent_abilities(state, "heroes", [table.lineup[number]])
         return Hero(
             name=table.heroes[number],
             space=table.spaces[state.position[number]],
@@ -99,6 +150,12 @@ class LichKingView(View):
             max_health=table.rules.max_health[number],
             hand=tuple(name for name, copies in zip(table.cards, counts, strict=False) for _ in range(copies)),
             rewards=tuple(name for reward, name in enumerate(table.rewards) if rewards >> reward & 1),
+            kept_rewards=tuple(kept.values()),
+            spent_abilities=spent + table.spent_abilities(state, "rewards", list(kept)),
+            hand_limit=hand_limit(state, table.rules, number),
+            starts_at=table.spaces[table.rules.start_space[number]],
+            damage=state.wounds[number],
+            saved_actions=state.saved_actions[number],
         )
 
     @functools.cached_property
@@ -130,6 +187,55 @@ class LichKingView(View):
     def roll(self) -> tuple[int, int]:
         """The successes and blocks of the latest roll."""
         return self._state.attempt.successes, self._state.attempt.blocks
+
+    @property
+    def faces(self) -> tuple[tuple[int, int], ...]:
+        """The successes and blocks that each die of the latest roll shows."""
+        attempt, faces = self._state.attempt, self._table.content.dice.faces
+        shown = (faces[attempt.faces[die]] for die in range(attempt.dice_rolled))
+        return tuple((face.successes, face.blocks) for face in shown)
+
+    @property
+    def attempt(self) -> Attempt | None:
+        """The fight, quest action or rest that is under way, if any."""
+        state, table, attempt = self._state, self._table, self._state.attempt
+        steps = (Step.REROLL, Step.FIGHT, Step.CONTRIBUTE, Step.AFTER_ACTION)
+        if not any(state.stack[depth].step in steps for depth in range(state.depth)):
+            return None
+        kind = Activity(attempt.activity).name.lower()
+        return Attempt(kind, table.heroes[attempt.hero], table.spaces[attempt.space], attempt.cards_played)
+
+    @property
+    def ability(self) -> str | None:
+        """The ability that is on offer at the step `triggered`, or whose targets are being chosen."""
+        frame, table = top(self._state), self._table
+        if frame.step not in (Step.TRIGGERED, Step.EFFECT_CHOICE):
+            return None
+        row = frame.row if frame.step == Step.TRIGGERED else table.rules.effects[frame.row].ability
+        return ability_name(table.content.abilities[row])
+
+    @property
+    def choices_left(self) -> int:
+        """How many more targets, cards or points of damage the effect under way may take."""
+        frame = top(self._state)
+        return frame.choices_left if frame.step == Step.EFFECT_CHOICE else 0
+
+    @property
+    def event_space(self) -> str | None:
+        """The space of the event that offers an ability, or of the abomination that moves or strikes."""
+        frame = top(self._state)
+        has_space = frame.step in (Step.TRIGGERED, Step.ABOMINATION_MOVE, Step.ABOMINATION_STRIKE)
+        return self._table.spaces[frame.space] if has_space else None
+
+    @property
+    def phase(self) -> str:
+        """How far the turn has come: `actions`, `before_draw`, `spawning` or `abominations`."""
+        phases = {Step.ACTIONS: "actions", Step.DRAW: "before_draw", Step.SPAWN_STEP: "spawning"}
+        return phases.get(Step(self._state.stack[0].step), "abominations")
+
+    @property
+    def skips_abominations(self) -> bool:
+        return self._state.skip_abominations
 
     @property
     def damage(self) -> int:
@@ -164,13 +270,41 @@ class LichKingView(View):
         """Those under way."""
         state, content = self._state, self._table.content
         slots = range(len(content.regions) + 1)
-        standing = [
-            (list(content.quests.values())[state.quest[n]], state.progress[n]) for n in slots if state.quest[n] != NONE
-        ]
-        return tuple(
-            Quest(quest.name, content.spaces[quest.space].name, quest.damage, progress, quest.track[progress:])
-            for quest, progress in standing
-        )
+        quests = []
+        for slot in (slot for slot in slots if state.quest[slot] != NONE):
+            (key, quest), progress = list(content.quests.items())[state.quest[slot]], state.progress[slot]
+            space, spent = content.spaces[quest.space].name, self._table.spent_abilities(state, "quests", [key])
+            quests.append(Quest(quest.name, space, quest.damage, progress, quest.track[progress:], spent))
+        return tuple(quests)
+
+    @property
+    def citadel_open(self) -> bool:
+        return bool(self._state.citadel_open)
+
+    @property
+    def supply(self) -> Mapping[str, int]:
+        """How many `ghouls`, `abominations` and `strongholds` are left to place."""
+        state = self._state
+        strongholds = self._table.rules.strongholds - state.strongholds.bit_count()
+        figures = {"ghouls": state.ghoul_supply, "abominations": state.abomination_supply, "strongholds": strongholds}
+        return MappingProxyType(figures)
+
+    @property
+    def rewards_gone(self) -> tuple[str, ...]:
+        """The rewards that have been played, or lost in a defeat."""
+        state, table = self._state, self._table
+        gone = table.rules.reward_cards & ~state.rewards_in_hand
+        return tuple(name for n, name in enumerate(table.rewards) if gone >> n & 1 and state.reward_holder[n] != NONE)
+
+    @property
+    def rises(self) -> int:
+        """How many times The Scourge Rises has been resolved."""
+        return self._state.rises
+
+    @property
+    def scourge_cards_to_come(self) -> int:
+        """How many more cards the spawning step of this turn will reveal, at the present rate."""
+        return scourge_cards_to_come(self._state, self._table.rules)
 
     @property
     def scourge_rate(self) -> int:
@@ -187,8 +321,40 @@ class LichKingView(View):
         return self._table.spaces_in(self._state.scourge_discards)
 
     @property
+    def scourge_removed(self) -> tuple[str, ...]:
+        """The Scourge cards that have left the game."""
+        return self._table.spaces_in(self._state.scourge_removed)
+
+    @property
+    def hero_discards(self) -> tuple[str, ...]:
+        """The hero discard pile, from the top down."""
+        state = self._state
+        return tuple(self._table.cards[state.discards[place]] for place in reversed(range(state.discard_count)))
+
+    @property
+    def hero_deck(self) -> tuple[Pile, ...]:
+        """The piles that are left, from the top down. The order within a pile is not known."""
+        deck = self._state.hero_deck
+        return tuple(
+            Pile(size, deck.specials[pile, Special.SCOURGE_RISES], deck.specials[pile, Special.STRONGHOLD])
+            for pile in range(self._table.rules.piles)
+            if (size := pile_size(deck, pile))
+        )
+
+    @property
+    def undrawn_cards(self) -> Mapping[str, int]:
+        """How many of each ordinary hero card the deck still holds, which anyone who counts the cards knows."""
+        counts = self._state.hero_deck.bag.counts
+        return MappingProxyType({name: counts[card] for card, name in enumerate(self._table.cards)})
+
+    @property
     def hero_cards_left(self) -> int:
         return self._state.hero_deck.cards_left
+
+    def region(self, space: str) -> str | None:
+        """Return the region of a space, or None for the citadel."""
+        table = self._table
+        return list(table.content.spaces.values())[table.number_of(space)].region
 
     def distance(self, start: str, end: str) -> int:
         """Steps on foot, or 99 to the citadel while it is closed."""

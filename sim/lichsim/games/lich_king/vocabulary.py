@@ -1,16 +1,16 @@
 """The one shape of every ability, quest effect and reward: trigger, condition, cost, limit, effects."""
 
+import difflib
 import re
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError, WrapValidator, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, WrapValidator
 
 from lichsim.core.inputs import Listed, Model, Whole, Word
 from lichsim.core.names import fold
 from lichsim.core.provenance import Sourced
 from lichsim.core.shapes import Names
-from lichsim.games.lich_king.codes import ALL, MAX_DICE, MAX_MOVE, Op, Stat
+from lichsim.games.lich_king.codes import ALL, Op, Stat
 
 ACTIVITIES = ("fight", "quest", "rest")
 PLAYED = ("any_time", "action_step")
@@ -25,10 +25,12 @@ EVENTS = (
     "enter",
     *PREVENTABLE,
 )
+TRIGGERS = ("always", *TAKEN, *PLAYED, *EVENTS)
 PLACES = ("here", "connected", "nearby", "region", "anywhere")
 SINGLE_SUBJECTS = ("self", "that_hero", "current")
 CHOSEN_SUBJECTS = ("one", "another")
 MANY_SUBJECTS = ("others", "all")
+SUBJECTS = (*SINGLE_SUBJECTS, *CHOSEN_SUBJECTS, *MANY_SUBJECTS)
 
 STANDING_EFFECTS = {
     Stat.ADD_SUCCESSES: ACTIVITIES,
@@ -48,6 +50,8 @@ STANDING_EFFECTS = {
     Stat.ADD_SCOURGE_CARDS: (),
 }
 """The rolls that each can apply to."""
+SWITCHES = (Stat.FORBID_REST, Stat.CONTRIBUTE_FROM_AFAR, Stat.DISCARD_CONTRIBUTIONS)
+"""The standing effects whose amount only turns them on or off."""
 
 _AMOUNT = ("amount", "per")
 _AREA = ("where", "around")
@@ -65,6 +69,7 @@ EFFECT_KEYS = {
     Op.HEAL: ("who", *_AREA, *_AMOUNT),
     Op.HURT: ("who", *_AREA, *_AMOUNT),
     Op.SPAWN: (*_AREA, *_AMOUNT),
+    Op.SPAWN_ABOMINATION: (*_AREA, *_AMOUNT),
     Op.DESPAIR: _AMOUNT,
     Op.ROLL: ("amount",),
     Op.EXTRA_ACTIONS: _AMOUNT,
@@ -86,15 +91,36 @@ def _number_or_all(value: Any, handler: Any) -> Any:
     except ValidationError:
         is_whole = re.fullmatch(r"[+-]?\d+", str(value))
         nearest = f" The nearest valid value is {ALL - 1 if int(value) > 0 else 1 - ALL}." if is_whole else ""
-        raise ValueError(f'{value!r} will not do. Give a whole number up to {ALL - 1}, or "all".{nearest}') from None
+        raise ValueError(f'{value!r} is no amount. Give a whole number up to {ALL - 1}, or "all".{nearest}') from None
+
+
+def _refusing_other_words(*words: str) -> BeforeValidator:
+    """Refuse a word that is not listed, and suggest a listed one only for a slip of the pen.
+
+    Words that merely look alike, such as turn_end and turn_start, mean different things, so a looser hint misleads.
+    """
+    spellings = {fold(word): word for word in words}
+
+    def check(text: Any) -> Any:
+        if not isinstance(text, str) or (written := fold(text)) in spellings:
+            return text
+        slips = difflib.get_close_matches(written, spellings, n=1, cutoff=0.85)
+        slips += [own for own in spellings if sorted(own) == sorted(written)]
+        hint = f"Did you mean '{spellings[slips[0]]}'? " if slips else ""
+        raise ValueError(f"unknown word {text!r}. {hint}Choose from: {', '.join(words)}.")
+
+    return BeforeValidator(check)
+
+
+_DOES = tuple(code.name.lower() for code in (*Op, *Stat))
 
 
 class Effect(Model):
-    do: Annotated[str, Word(*(code.name.lower() for code in (*Op, *Stat)))]
+    do: Annotated[str, Word(*_DOES), _refusing_other_words(*_DOES)]
     amount: Annotated[Signed | Literal["all"], WrapValidator(_number_or_all)] = 1
     per: Annotated[str, Word("once", "success", "block", "enemy", "card_played")] = "once"
     """Multiply the amount by each of these."""
-    who: Annotated[str, Word(*SINGLE_SUBJECTS, *CHOSEN_SUBJECTS, *MANY_SUBJECTS)] | None = None
+    who: Annotated[str, Word(*SUBJECTS), _refusing_other_words(*SUBJECTS)] | None = None
     where: Annotated[str, Names("spaces", (*PLACES, "any_region", "group"))] | None = None
     """Where the effect lands or, for an effect on heroes, where they must be: a place, or a space's key."""
     around: Annotated[str, Word("self", "that_hero", "there")] = "self"
@@ -120,36 +146,36 @@ class Effect(Model):
         return self.who or ("one" if self.code is Op.CHOOSE_HERO else "self")
 
     @property
-    def place(self) -> str:
-        """For an effect on heroes, where they must be. Otherwise, where it lands."""
-        on_heroes = self.do != "fight" and isinstance(self.code, Op) and "who" in EFFECT_KEYS[self.code]
-        return self.where or ("anywhere" if on_heroes or self.code is Op.STRONGHOLD else "here")
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def taken_keys(self) -> tuple[str, ...]:
+        """The keys that this kind of effect takes, besides `do`."""
         code = self.code
-        allowed = EFFECT_KEYS[code] if isinstance(code, Op) else ("amount",)
-        for key in self.model_dump(exclude_defaults=True).keys() - {"do", *allowed}:
-            raise ValueError(f"'{self.do}' takes no '{key}'. It takes: {', '.join(allowed) or 'nothing'}.")
-        if self.number < 0 and not self.do.startswith("add_"):
-            raise ValueError(f"'{self.do}' needs an amount of 0 or more.")
-        most = {"move": MAX_MOVE, "roll": MAX_DICE}.get(self.do, ALL)
-        if self.number > most:
-            raise ValueError(f"'{self.do}' needs an amount of {most} or less. The nearest valid value is {most}.")
-        if self.who in (CHOSEN_SUBJECTS if self.do in ("heal", "hurt") else MANY_SUBJECTS):
-            raise ValueError(
-                f"'{self.do}' cannot take who = '{self.who}'. Only heal and hurt reach many heroes, "
-                "and they reach a chosen one as 'that_hero', after a choose_hero effect."
-            )
-        if self.where == "group" and (code is not Op.REMOVE_GHOULS or not self.spaces):
-            raise ValueError("where = 'group' goes with remove_ghouls and a number of spaces.")
-        if self.where == "any_region" and code is not Op.DAMAGE_ENEMIES:
-            raise ValueError("where = 'any_region' goes with damage_enemies.")
-        if code is Op.REMOVE_GHOULS and self.optional and not self.spaces:
-            raise ValueError("an optional remove_ghouls needs a number of spaces to choose.")
-        if code is Op.REPLACE_QUEST and not self.quest:
-            raise ValueError("replace_quest needs the key of the new quest, as quest = '...'.")
-        return self
+        return EFFECT_KEYS[code] if isinstance(code, Op) else ("amount",)
+
+    @property
+    def picks_heroes_by_place(self) -> bool:
+        """Whether `where` says where its heroes must be, rather than where the effect lands."""
+        return {"who", "around"} <= set(self.taken_keys)
+
+    @property
+    def place(self) -> str:
+        """Its `where`, or the default for this kind of effect."""
+        if self.code is Op.PULL_GHOULS:
+            return self.where or "connected"
+        reaches_everywhere = self.picks_heroes_by_place or self.code is Op.STRONGHOLD
+        return self.where or ("anywhere" if reaches_everywhere and self.around == "self" else "here")
+
+    @property
+    def asks(self) -> bool:
+        """Whether a player chooses its targets."""
+        code = self.code
+        if code is Op.REMOVE_GHOULS:
+            return self.spaces is not None
+        return isinstance(code, Op) and (code <= Op.STRONGHOLD or self.subject in CHOSEN_SUBJECTS)
+
+    @property
+    def names_space(self) -> bool:
+        """Whether it chooses a space, which is then `there` for the effects after it."""
+        return self.asks and self.do not in ("choose_hero", "take_discards", "heal", "hurt")
 
 
 class Condition(Model):
@@ -168,7 +194,7 @@ class Cost(Model):
 class Ability(Sourced):
     name: str | None = None
     """Quests and rewards lend theirs."""
-    when: Annotated[str, Word("always", *TAKEN, *PLAYED, *EVENTS)]
+    when: Annotated[str, Word(*TRIGGERS), _refusing_other_words(*TRIGGERS)]
     """The trigger."""
     during: Annotated[tuple[Annotated[str, Word(*ACTIVITIES)], ...], Listed] = ()
     """The rolls that it applies to, or that it follows."""
@@ -184,45 +210,29 @@ class Ability(Sourced):
     optional: bool = False
     effects: Annotated[tuple[Effect, ...], Field(min_length=1)]
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        for fault in (*self._trigger_faults(), *self._effect_faults()):
-            raise ValueError(fault)
-        return self
+    def names_hero(self, effect: Effect) -> bool:
+        """Return whether the hero of one of its effects is `that_hero` for the effects after it."""
+        is_named = effect.subject in CHOSEN_SUBJECTS or (effect.subject == "current" and self.when in PLAYED)
+        return is_named or effect.code is Op.CHOOSE_HERO
 
-    def _trigger_faults(self) -> Iterator[str]:
-        is_standing = self.when == "always"
-        if not is_standing and bool(self.during) != (self.when == "after_action"):
-            yield "'during' goes with the triggers 'always' and 'after_action', which needs it."
-        if is_standing and (self.cost.health or self.limit != "none"):
-            yield "a standing effect has no cost and no limit."
-        if self.optional and self.when not in EVENTS:
-            yield "only an ability that an event triggers can be optional."
-        if self.limit == "once_a_chain" and self.when not in EVENTS:
-            yield "only an ability that an event triggers can be once_a_chain. Try once_a_turn."
-        if (self.who or self.where) and self.when in (*TAKEN, *PLAYED, "receipt"):
-            yield f"with when = '{self.when}', 'who' and 'where' belong in the effects."
-        if self.mid_rise and self.when != "any_time":
-            yield "'mid_rise' needs when = 'any_time'."
-        counts_cards = self.only_if.cards_played or any(effect.per == "card_played" for effect in self.effects)
-        if counts_cards and self.when != "after_action":
-            yield "counting the cards played needs when = 'after_action'."
+    @property
+    def has_event(self) -> bool:
+        """Whether its trigger brings a hero and a space of its own, for `that_hero` and `there` to mean."""
+        return self.when in EVENTS and self.when != "receipt"
 
-    def _effect_faults(self) -> Iterator[str]:
-        has_roll = self.when == "after_action"
+    @property
+    def played_effects(self) -> list[Effect]:
+        """Its effects, with `that_hero` and `there` spelt out where no event or choice gives them a meaning.
+
+        Until a hero is named, that hero is this one. Until a space is chosen, there is that hero's space.
+        """
+        played = []
+        has_hero = has_space = self.has_event
         for effect in self.effects:
-            code = effect.code
-            if isinstance(code, Stat) != (self.when == "always"):
-                needed = "when = 'always'" if isinstance(code, Stat) else "another trigger than 'always'"
-                yield f"'{effect.do}' needs {needed}."
-            if isinstance(code, Stat):
-                rolls = STANDING_EFFECTS[code]
-                if not set(self.during) <= set(rolls) or (rolls and not self.during):
-                    yield f"'{effect.do}' needs 'during' to be among: {', '.join(rolls) or 'nothing'}."
-            if code is Op.PREVENT and self.when not in PREVENTABLE:
-                yield f"'prevent' needs one of the triggers {', '.join(PREVENTABLE)}."
-            if code is Op.REPLACE_QUEST and self.when != "quest_completed":
-                yield "'replace_quest' needs when = 'quest_completed'."
-            if effect.per in ("success", "block") and not has_roll:
-                yield f"per = '{effect.per}' needs when = 'after_action', or a 'roll' effect before it."
-            has_roll |= code is Op.ROLL
+            that_hero = "that_hero" if has_hero else "self"
+            meanings = {"that_hero": that_hero, "there": "there" if has_space else that_hero}
+            words = {key: meanings[word] for key in ("who", "around") if (word := getattr(effect, key)) in meanings}
+            played.append(effect.model_copy(update=words | {"where": effect.place}) if words else effect)
+            has_hero |= self.names_hero(effect)
+            has_space |= effect.names_space
+        return played

@@ -104,6 +104,7 @@ def take_action(state: State, rules: Rules, chance: Chance, action: Action) -> N
         else:
             begin_attempt(state, rules, chance, Activity.REST, action.hero, here)
             state.attempt.bonus[Stat.ADD_HEALING] += value
+            state.attempt.cards_played = int(action.hero == hero)
     else:
         state.actions_left -= 1
         if kind == Kind.MOVE or kind == Kind.FLIGHT_PATH:

@@ -3,10 +3,10 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import count_bits, has
 from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import STATS, Activity, Icon, Stat
-from lichsim.games.lich_king.engine.abilities import standing, user_of
+from lichsim.games.lich_king.codes import STATS, Activity, Icon, Source, Stat
+from lichsim.games.lich_king.engine.abilities import user_of
 from lichsim.games.lich_king.engine.board import heroes_in
-from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.rules import Modifier, Rules
 from lichsim.games.lich_king.engine.state import State
 
 BITS_PER_HAND = 8
@@ -19,13 +19,21 @@ def allowance_of(allowances: int, hand: int) -> int:
 
 
 @jit
+def distant_contributors(state: State, rules: Rules, modifier: Modifier, user: int, space: int) -> int:
+    """Return the heroes off `space` whom one `contribute_from_afar` lets in: its user, or for a quest's, everyone."""
+    is_for_all = rules.abilities[modifier.ability].source == Source.QUEST
+    heroes = (1 << rules.hero_count) - 1 if is_for_all else 1 << user
+    return heroes & ~heroes_in(state, rules, 1 << space)
+
+
+@jit
 def contributors(state: State, rules: Rules, hero: int, space: int) -> int:
     heroes = 1 << hero | heroes_in(state, rules, 1 << space)
     group = Activity.QUEST * STATS + Stat.CONTRIBUTE_FROM_AFAR
     for index in range(rules.first_modifier[group], rules.first_modifier[group + 1]):
-        user = user_of(state, rules, rules.abilities[rules.modifiers[index].ability], hero, space)
+        user = user_of(state, rules, rules.modifiers[index], hero, space)
         if user != NONE:
-            heroes |= 1 << user
+            heroes |= distant_contributors(state, rules, rules.modifiers[index], user, space)
     return heroes
 
 
@@ -33,12 +41,17 @@ def contributors(state: State, rules: Rules, hero: int, space: int) -> int:
 def allowances_for(state: State, rules: Rules, hero: int, space: int) -> int:
     """How many cards each hand may contribute to a quest action by `hero` on `space`, a byte a hand."""
     heroes = contributors(state, rules, hero, space)
+    group = Activity.QUEST * STATS + Stat.ADD_QUEST_CARDS
+    for_hero = for_others = rules.quest_cards + 0
+    for index in range(rules.first_modifier[group], rules.first_modifier[group + 1]):
+        modifier = rules.modifiers[index]
+        if user_of(state, rules, modifier, hero, space) != NONE:
+            for_hero += modifier.amount
+            for_others += modifier.amount * rules.abilities[modifier.ability].binds_all_contributors
     allowances = 0
     for contributor in range(rules.hero_count):
         if has(heroes, contributor):
-            cards = rules.quest_cards + 0
-            if contributor == hero:
-                cards += standing(state, rules, Activity.QUEST, Stat.ADD_QUEST_CARDS, hero, space)
+            cards = for_hero if contributor == hero else for_others
             allowances += max(0, min(cards, MOST_PER_HERO)) << BITS_PER_HAND * rules.hand_of[contributor]
     return allowances
 

@@ -8,6 +8,7 @@ from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import STATS, Event, Kind, Stat, Step
 from lichsim.games.lich_king.engine.abilities import count_use, user_of
 from lichsim.games.lich_king.engine.board import lich_king_damage
+from lichsim.games.lich_king.engine.contributions import distant_contributors
 from lichsim.games.lich_king.engine.health import deal_wounds
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, offer_pass, push
@@ -26,12 +27,14 @@ def begin_attempt(state: State, rules: Rules, chance: Chance, activity: int, her
     counted = NONE
     for index in range(rules.first_modifier[activity * STATS], rules.first_modifier[(activity + 1) * STATS]):
         modifier = rules.modifiers[index]
-        user = user_of(state, rules, rules.abilities[modifier.ability], hero, space)
-        needless = modifier.stat == Stat.CONTRIBUTE_FROM_AFAR and user != NONE and state.position[user] == space
-        if user != NONE and not needless:
+        user = user_of(state, rules, modifier, hero, space)
+        if user != NONE and (
+            modifier.stat != Stat.CONTRIBUTE_FROM_AFAR or distant_contributors(state, rules, modifier, user, space)
+        ):
             attempt.bonus[modifier.stat] += modifier.amount
             if modifier.ability != counted:
-                count_use(chance, Event.STANDING_EFFECT, modifier.ability, user)
+                count_use(chance, modifier.ability)
+                note(chance.log, Event.STANDING_EFFECT, user, modifier.ability, 0)
                 counted = modifier.ability + 0
     push(state, Step.ROLL, hero, space, 0)
 
@@ -60,6 +63,7 @@ def read_dice(state: State, rules: Rules, dice: int) -> None:
 def roll_dice(state: State, rules: Rules, chance: Chance, dice: int) -> None:
     for die in range(dice):
         roll_die(state, rules, chance, die)
+    state.attempt.dice_rolled = dice
     read_dice(state, rules, dice)
 
 

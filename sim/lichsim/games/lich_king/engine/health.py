@@ -57,3 +57,4 @@ def defeat(state: State, rules: Rules, chance: Chance, hero: int) -> None:
         state.attempt.cards_played = 0
     if hero == state.current:
         state.acting = False
+        state.has_fallen = True

@@ -80,7 +80,7 @@ def _run_last_time(state: State, rules: Rules, chance: Chance, frame: Frame) -> 
     triggers = step == Step.TRIGGERED and effects.still_triggers(state, rules, frame)
     pop(state)
     if triggers:
-        use_ability(state, rules, chance, frame.row, owner, frame.hero, space)
+        use_ability(state, rules, chance, frame.row, owner, frame.hero, space, False)
     elif step == Step.SCOURGE_CARD:
         scourge.reveal_scourge_card(state, rules, chance)
     elif step == Step.GHOUL and amount:
@@ -193,7 +193,7 @@ def answer(state: State, rules: Rules, chance: Chance, action: Action) -> None:
         if step == Step.TRIGGERED:
             hero, space = frame.hero, frame.space
             pop(state)
-        use_ability(state, rules, chance, action.item, action.hero, hero, space)
+        use_ability(state, rules, chance, action.item, action.hero, hero, space, True)
     elif step == Step.ACTIONS:
         actions.take_action(state, rules, chance, action)
     elif step == Step.ABOMINATION_MOVE:

@@ -6,7 +6,7 @@ from lichsim.core.log import note
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import Event, Kind, Stat, Step, Trigger
-from lichsim.games.lich_king.engine.abilities import fire
+from lichsim.games.lich_king.engine.abilities import fire, meets_condition
 from lichsim.games.lich_king.engine.cards import discard, take_reward
 from lichsim.games.lich_king.engine.contributions import (
     BITS_PER_HAND,
@@ -146,5 +146,6 @@ def give_reward(state: State, rules: Rules, chance: Chance, hero: int, reward: i
         for index in range(
             rules.first_listener[Trigger.RECEIPT + 1] - 1, rules.first_listener[Trigger.RECEIPT] - 1, -1
         ):
-            if rules.abilities[rules.listeners[index]].bearer == reward:
+            ability = rules.abilities[rules.listeners[index]]
+            if ability.bearer == reward and meets_condition(state, rules, ability, hero, state.position[hero]):
                 push(state, Step.TRIGGERED, hero, state.position[hero], Trigger.RECEIPT).row = rules.listeners[index]

@@ -30,6 +30,12 @@ class AbilityRow(Record):
     """Which hero, quest or reward."""
     takes_action: Flag
     leaves_game: Flag
+    counts_at_once: Flag
+    """Cards were spent on it, so it counts as used even if it changes nothing."""
+    binds_all_contributors: Flag
+    """Its `add_quest_cards` holds for every hero who contributes, and not only for the one who acts."""
+    answers_ghouls: Flag
+    """Its event is a ghoul's placing, which has no hero of its own."""
     optional: Flag
     who: Int8
     where: Int8
@@ -42,11 +48,16 @@ class AbilityRow(Record):
 
 
 class EffectRow(Record):
+    ability: Int16
     op: Int8
     asks: Flag
     """A player chooses its targets."""
     always_has_targets: Flag
     """So that listing actions need not look for them."""
+    names_hero: Flag
+    """Its hero is `that_hero` for the effects after it."""
+    names_space: Flag
+    """The space that it chooses is `there` for the effects after it."""
     pooled: Flag
     """Its amount is shared out over the choices. Otherwise each of `times` choices gets all of it."""
     amount: Int8
@@ -57,6 +68,8 @@ class EffectRow(Record):
     where: Int8
     around: Int8
     anchor: Int8
+    pulls_from: Int8
+    """The one space that `pull_ghouls` names, or NONE."""
     optional: Flag
     unharmed: Flag
     from_top: Flag
@@ -72,6 +85,8 @@ class Modifier(Record):
     ability: Int16
     stat: Int8
     amount: Int8
+    who: Int8
+    """Whose rolls it concerns."""
 
 
 class Rules(Record):

@@ -30,11 +30,21 @@ class Frame(Record):
     owner: Int8
     """Whose step it is, and so who decides."""
     hero: Int8
-    """In an ability, "that hero": the one of the event, or the one chosen last."""
+    """In an ability, "that hero": the one of the event, or the one chosen last. NONE if that choice was not made."""
     space: Int8
+    """In an ability, "there": the space of the event, or the one chosen last. NONE if that choice was not made."""
     amount: Int8
     choices_left: Int8
     may_stop: Flag
+    origin: Int8
+    """The space that the effect under way is measured from."""
+    heroes: Int8
+    """A mask of the heroes that the effect under way can reach."""
+    owed: Int8
+    successes: Int8
+    """This and the next two are what `per` counts. The frame keeps them, since another ability may roll first."""
+    blocks: Int8
+    cards_played: Int8
     row: Int16
     """The ability or the effect."""
 
@@ -46,6 +56,7 @@ class Attempt(Record):
     hero: Int8
     space: Int8
     unharmed: Flag
+    dice_rolled: Int8
     faces: Annotated[Ints, np.int8, codes.MAX_DICE]
     successes: Int16
     blocks: Int16
@@ -66,6 +77,12 @@ class State(BaseState):
     acting: Flag
     """The action step is under way."""
     actions_left: Int8
+    has_stopped: Flag
+    """The action step has ended once this turn, though extra actions may have reopened it."""
+    has_fallen: Flag
+    """The current hero was defeated this turn, so nothing reopens the action step."""
+    saved_actions: Annotated[Ints, np.int8, MAX_HEROES]
+    """Extra actions that came too late for a hero's turn, and wait for the next."""
     spent: Mask
     """Abilities that have reached their limit."""
     skip_spawning: Flag

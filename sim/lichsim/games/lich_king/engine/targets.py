@@ -13,11 +13,13 @@ from lichsim.games.lich_king.engine.state import Frame, State
 
 @jit
 def origin_of(state: State, effect: EffectRow, user: int, that_hero: int, there: int) -> int:
+    """Return the space that the effect is measured from, or NONE if that rests on a choice that was not made."""
     if effect.anchor != NONE:
         return effect.anchor
     if effect.around == Around.THERE:
         return there
-    return state.position[that_hero if effect.around == Around.THAT_HERO else user]
+    hero = that_hero if effect.around == Around.THAT_HERO else user
+    return NONE if hero == NONE else state.position[hero] + 0
 
 
 @jit
@@ -26,7 +28,7 @@ def subjects(state: State, rules: Rules, effect: EffectRow, user: int, that_hero
     if effect.who == Who.SELF:
         heroes = 1 << user
     elif effect.who == Who.THAT_HERO:
-        heroes = 1 << that_hero
+        heroes = 0 if that_hero == NONE else 1 << that_hero
     elif effect.who == Who.CURRENT:
         heroes = 1 << state.current
     elif effect.who == Who.ANOTHER or effect.who == Who.OTHERS:
@@ -52,6 +54,16 @@ def _group_links(state: State, rules: Rules, origin: int, choices_left: int) -> 
         if not rules.within[state.citadel_open, min(choices_left - 1, MAX_MOVE), space] & state.ghoul_spaces & ~group:
             links &= ~(1 << space)
     return links
+
+
+@jit
+def _vacated_sites(state: State, rules: Rules) -> int:
+    """Return the space of a quest that has just been completed, if a stronghold can take its place."""
+    sites = 0
+    for region in range(rules.region_count):
+        if state.quest[region] != NONE and state.progress[region] == rules.quests[state.quest[region]].length:
+            sites |= 1 << rules.quests[state.quest[region]].space
+    return sites & ~state.strongholds if count_bits(state.strongholds) < rules.strongholds else 0
 
 
 @jit
@@ -81,7 +93,7 @@ def targets(state: State, rules: Rules, effect: EffectRow, hero: int, origin: in
     if op == Op.FIGHT:
         reach = area(state, rules, effect.where, state.position[hero] if effect.anchor == NONE else effect.anchor)
         return reach & (state.ghoul_spaces | state.abomination_spaces)
-    if op == Op.CHOOSE_HERO:
+    if op == Op.CHOOSE_HERO or op == Op.HEAL or op == Op.HURT:
         return 1 << state.position[hero]
     if op == Op.TAKE_DISCARDS:
         return types_discarded(state, effect.from_top)
@@ -90,10 +102,14 @@ def targets(state: State, rules: Rules, effect: EffectRow, hero: int, origin: in
     if op == Op.CLEANSE:
         return state.scourge_discards
     if effect.where == Place.GROUP:
-        return _group_links(state, rules, origin, choices_left)
-    reach = area(state, rules, effect.where, origin)
+        # An optional group asks before it takes its first space, which any other group takes at once.
+        is_unopened = effect.optional and not state.marked
+        choices = choices_left - int(is_unopened)
+        links = _group_links(state, rules, origin, choices) if choices > 0 else 0
+        return int(links != 0 or state.ghouls[origin] > 0) << origin if is_unopened else links
+    reach = area(state, rules, effect.where, origin if effect.pulls_from == NONE else effect.pulls_from)
     if op == Op.STRONGHOLD:
-        return reach & stronghold_sites(state, rules)
+        return reach & (stronghold_sites(state, rules) | _vacated_sites(state, rules))
     if op == Op.PULL_GHOULS:
         return 0 if has(state.full_spaces, origin) else reach & state.ghoul_spaces & ~(1 << origin)
     return reach & state.ghoul_spaces & ~state.marked
@@ -117,7 +133,7 @@ def can_start(state: State, rules: Rules, effect: EffectRow, user: int) -> bool:
         return True
     origin = origin_of(state, effect, user, user, state.position[user])
     choices = effect.amount + 0 if effect.pooled else effect.times + 0
-    if effect.where == Place.GROUP:
+    if effect.where == Place.GROUP and not effect.optional:
         if state.ghouls[origin]:
             return True
         choices -= 1
@@ -128,18 +144,14 @@ def can_start(state: State, rules: Rules, effect: EffectRow, user: int) -> bool:
 def awaits_choice(state: State, rules: Rules, frame: Frame) -> bool:
     if frame.choices_left <= 0:
         return False
-    effect = rules.effects[frame.row]
-    origin = origin_of(state, effect, frame.owner, frame.hero, frame.space)
-    heroes = subjects(state, rules, effect, frame.owner, frame.hero, origin)
-    return has_targets(state, rules, effect, heroes, origin, frame.choices_left)
+    return has_targets(state, rules, rules.effects[frame.row], frame.heroes, frame.origin, frame.choices_left)
 
 
 @jit
 def list_choices(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
     effect = rules.effects[frame.row]
-    origin = origin_of(state, effect, frame.owner, frame.hero, frame.space)
+    origin, heroes = frame.origin, frame.heroes + 0
     count = offer_pass(legal) if frame.may_stop else 0
-    heroes = subjects(state, rules, effect, frame.owner, frame.hero, origin)
     while heroes:
         hero = lowest_bit(heroes)
         heroes &= heroes - 1

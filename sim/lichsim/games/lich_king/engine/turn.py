@@ -2,7 +2,7 @@
 
 from lichsim.core.decks import FIRST_SPECIAL, draw_from_piles
 from lichsim.core.game import Outcome
-from lichsim.core.jit import jit
+from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.luck import seek_turn
 from lichsim.core.records import NONE
@@ -41,7 +41,10 @@ def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
         seek_turn(stream, state.turn)
     hero = state.current
     state.acting = True
-    state.actions_left = _turn_total(state, rules, rules.actions, Stat.ADD_ACTIONS)
+    state.has_stopped = state.has_fallen = False
+    actions = _turn_total(state, rules, rules.actions, Stat.ADD_ACTIONS)
+    state.actions_left = min(actions + state.saved_actions[hero], ALL)
+    state.saved_actions[hero] = 0
     state.spent &= rules.once_a_game
     state.skip_spawning = False
     state.skip_abominations = False
@@ -56,7 +59,42 @@ def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
 def end_action_step(state: State, rules: Rules) -> None:
     top(state).step = Step.DRAW
     open_window(state, rules, Trigger.ANY_TIME)
-    fire(state, rules, Trigger.AFTER_ACTION_STEP, state.current, state.position[state.current])
+    if not state.has_stopped:
+        state.has_stopped = True
+        fire(state, rules, Trigger.AFTER_ACTION_STEP, state.current, state.position[state.current])
+
+
+@jit
+def can_act_again(state: State) -> bool:
+    """Return whether extra actions could still be taken this turn: the hero has neither drawn nor fallen."""
+    is_before_draw = state.stack[0].step == Step.ACTIONS or state.stack[0].step == Step.DRAW
+    return is_before_draw and not state.has_fallen and state.health[state.current] > 0
+
+
+@jit
+def grant_actions(state: State, chance: Chance, actions: int) -> None:
+    """Give the current hero more actions. They reopen the action step, or else wait for that hero's next turn."""
+    hero, is_in_time = state.current, can_act_again(state)
+    if is_in_time:
+        state.actions_left = min(state.actions_left + actions, ALL)
+        state.acting = True
+        state.stack[0].step = Step.ACTIONS
+    else:
+        state.saved_actions[hero] = min(state.saved_actions[hero] + actions, ALL)
+    note(chance.log, Event.EXTRA_ACTIONS, hero, actions, int(is_in_time))
+
+
+@jit_out_of_line
+def scourge_cards_to_come(state: State, rules: Rules) -> int:
+    """Return how many more Scourge cards the spawning step of this turn will reveal."""
+    step = state.stack[0].step
+    if state.skip_spawning or step == Step.ABOMINATION_STEP or step == Step.END_TURN:
+        return 0
+    cards = scourge_rate(state, rules)
+    if step == Step.SPAWN_STEP:
+        is_one_waiting = state.depth > 1 and state.stack[1].step == Step.SCOURGE_CARD
+        cards += int(is_one_waiting) - state.stack[0].amount
+    return max(0, cards)
 
 
 @jit
