@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 import unicodedata
 
 import jsonschema
@@ -152,7 +153,13 @@ ISLAND = '[spaces.isle]\nname = "Isle"\nregion = "red"\nposition = [1, 50]\n'
         (HERO.format("twin", "jaina proudmoore"), "heroes.twin: the name .* belongs to heroes.jaina"),
         ("rewards.ulduar = {name = 'U', abilities.a = {when = 'any_time', effects.do = 'heal'}}", "column uses_ulduar"),
         ("heroes.varian.abilities.w = {name = 'Whirlwind', when = 'action', effects.do = 'heal'}", "Use that key"),
-        ("heroes.liadrin.abilities.indomitable.who = 'others'", "indomitable.who: .* Remove it"),
+        ("heroes.liadrin.abilities.indomitable.who = 'others'", 'indomitable.who: .* write:\n +who = "all"'),
+        (
+            "heroes.jaina.abilities.a = {when = 'action', cost.health = 6, effects.do = 'heal'}",
+            "a.cost: .* can never pay it.* write:\n +cost = { health = 3 }",
+        ),
+        ("heroes.jaina.abilities.a = {when = 'turn_end', effects.do = 'heal'}", "'turn_end'. Choose from: always"),
+        ("heroes.jaina.abilities.a = {when = 'action', effects.do = 'move_abomination'}", "abomination'. Choose from"),
         ("[[heroes]]\nname = 'A'", r"Write \[heroes.KEY\]"),
         ("difficulties.all = {piles = 4, stronghold_piles = []}", "difficulties.all: that word already has a meaning"),
         (ISLAND, 'spaces.isle: no path leads here .* such as "the-nexus"'),
@@ -305,13 +312,51 @@ def test_check_says_each_change_back(cli, tmp_path):
         ("only_if.alone = false, effects.do = 'heal'", "Action, alone or not: this hero heals 1."),
         ("effects = {do = 'heal', who = 'that_hero'}", "Action: this hero heals 1."),
         ("effects = {do = 'spawn', around = 'there'}", "Action: spawn 1 ghoul on this space."),
-        ("cost.health = 6, effects = {do = 'despair', amount = 'all'}", "can never pay: despair rises by 99."),
+        ("cost.health = 5, effects = {do = 'despair', amount = 'all'}", "for 5 health: despair rises by 99."),
+        ("effects = [{do = 'move'}, {do = 'spawn', around = 'there'}]", "spawn 1 ghoul on the space chosen last."),
+        ("effects = {do = 'heal', who = 'all', around = 'that_hero'}", "Action: every hero on this space heals 1."),
         ("effects.do = 'heal'", "this is added beside teleport"),
     ],
 )
 def test_check_says_what_the_engine_will_really_do(cli, tmp_path, ability, said):
     (tmp_path / "my.toml").write_text(f"heroes.jaina.abilities.teleprot = {{when = 'action', {ability}}}")
     assert said in cli("check", "my.toml")[1]
+
+
+def test_check_says_that_a_weakened_hero_cannot_pay_for_a_boxed_ability(cli, tmp_path):
+    (tmp_path / "my.toml").write_text("heroes.liadrin.health = 1")
+    assert "for 1 health, which this hero can never pay" in cli("check", "my.toml")[1]
+
+
+def defaults_in(out):
+    """Return the values on each `default` line of what check printed, by dotted path."""
+    lines = re.findall(r"^default (\S+): (.*)", out, re.MULTILINE)
+    return {path: tomllib.loads(f"values = {{ {values} }}")["values"] for path, values in lines}
+
+
+def test_check_says_back_each_default_that_it_took(cli, tmp_path):
+    (tmp_path / "my.toml").write_text("quests.gundrak.abilities.a = {when = 'enter', effects.do = 'hurt'}")
+    ability = {"who": "all", "where": "here", "only_if": {}, "cost": {"health": 0}, "limit": "none", "optional": False}
+    assert defaults_in(cli("check", "my.toml")[1]) == {
+        "quests.gundrak.abilities.a": ability,
+        "quests.gundrak.abilities.a.effects.0": {
+            "who": "self",
+            "where": "anywhere",
+            "around": "self",
+            "amount": 1,
+            "per": "once",
+        },
+    }
+
+
+@pytest.mark.parametrize("file", EXAMPLES[1:4], ids=lambda file: file.stem)
+def test_writing_out_the_defaults_that_check_names_changes_no_rule(cli, file):
+    content, defaults = read_content(GAME, [file]), defaults_in(cli("check", file)[1])
+    values = {f"{path}.{key}": value for path, table in defaults.items() for key, value in table.items()}
+    written_out = read_content(GAME, [file], values)
+    table = first_table(GAME, content, heroes=list(content.heroes)[-5:])
+    assert len(values) > 10
+    assert GAME.compile_rules(written_out, table).raw.tobytes() == GAME.compile_rules(content, table).raw.tobytes()
 
 
 @pytest.mark.parametrize(

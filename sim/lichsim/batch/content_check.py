@@ -51,7 +51,9 @@ def _defaults_taken(game: Game[Any, Any], before: Any, after: Any) -> dict[str, 
     for path, table in _tables_in(after):
         if path and value_at(old, path) != value_at(new, path):
             name = ".".join(path)
-            if values := known[name] if name in known else _plain_defaults(table):
+            # A table of the box keeps the box's own defaults, but a list is written afresh as a whole.
+            is_users = value_at(old, path) is None or any(map(str.isdecimal, path))
+            if values := known.get(name, _plain_defaults(table) if is_users else {}):
                 taken = ", ".join(f"{key} = {toml_value(value)}" for key, value in values.items())
                 lines[f"{name}. "] = f"default {name}: {taken}"
     return lines

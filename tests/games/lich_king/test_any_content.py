@@ -12,7 +12,9 @@ from lichsim.core.inputs import validate
 from lichsim.core.overlay import Layer
 from lichsim.core.provenance import plays_as
 from lichsim.core.reading import parse_toml
+from lichsim.games.lich_king.ability_checks import first_fault
 from lichsim.games.lich_king.codes import Op, Source
+from lichsim.games.lich_king.content import Bearer, Placed
 from lichsim.games.lich_king.game import GAME
 from lichsim.games.lich_king.vocabulary import (
     ACTIVITIES,
@@ -56,7 +58,8 @@ class Designer(random.Random):
         }
         return {"do": op.name, **self.some(0.45, **{key: makers[key] for key in EFFECT_KEYS[op]})}
 
-    def ability(self, source, spaces, is_card=False):
+    def ability(self, content, source, key, is_card=False):
+        spaces = list(content.spaces)
         triggers = [
             "always",
             "always",
@@ -81,10 +84,11 @@ class Designer(random.Random):
                 only_if=lambda: self.some(0.4, alone=lambda: True, enemies=lambda: 1, cards_played=lambda: 1),
             )
             try:
-                validate(Ability, ability)
+                placed = Placed(source, key, Bearer(name=key), "new", validate(Ability, ability))
             except InputError:
                 continue
-            return ability
+            if not first_fault(content, placed):
+                return ability
 
     def board(self):
         size = self.choice([12, 62, self.randint(12, 62)])
@@ -103,7 +107,6 @@ class Designer(random.Random):
         return {"remove": ["spaces", "quests"], "spaces": spaces, "quests": quests, "heroes": heroes}
 
     def changes(self, content):
-        spaces = list(content.spaces)
         for key, value in content.numbers.model_dump().items():
             if type(value) is int and self.random() < 0.12:
                 yield {"numbers": {key: self.number(0, self.choice([12, 98]))}}
@@ -121,7 +124,7 @@ class Designer(random.Random):
             keys = list(getattr(content, table))
             for key in self.sample(keys, min(len(keys), self.randint(1, 5))):
                 is_card = source is Source.REWARD and self.random() < 0.5
-                own = {f"a{number}": self.ability(source, spaces, is_card) for number in range(self.number(1, 4))}
+                own = {f"a{number}": self.ability(content, source, key, is_card) for number in range(self.number(1, 4))}
                 more = {"heroes": {"health": self.number(1, 98)}, "quests": {"damage": self.number(0, 12)}}.get(
                     table, {}
                 )

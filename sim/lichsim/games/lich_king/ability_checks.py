@@ -229,6 +229,10 @@ def _never_applies(content: Content, placed: Placed) -> Iterator[Fault]:
         if not is_quest and any(situations(content, _corrected(placed, {"who": "others"}))):
             yield Fault("where", reason, {"who": "others"})
         yield Fault("where", reason, {"where": "here" if is_quest else "anywhere"})
+    if ability.only_if.enemies > (most := content.numbers.ghouls_per_space + content.numbers.abominations):
+        yield Fault("only_if", f"a space can never hold more than {most} enemies.", _condition(ability, enemies=most))
+    if ability.only_if.cards_played > 1 and set(ability.during) == {"rest"}:
+        yield Fault("only_if", "no more than one card is ever played in a rest.", _condition(ability, cards_played=1))
     if ability.cost.health and ability.when == "would_be_defeated" and _is_about_own_hero(placed):
         correction = {"cost": Cost(health=0), "limit": "once_a_game"}
         yield Fault("cost", "a hero who would be defeated has no health left to pay with.", correction)
@@ -298,12 +302,14 @@ def _undone_by_defeat(placed: Placed, index: int) -> Iterator[tuple[str, dict[st
     if ability.when != "would_be_defeated" or effect.subject not in falling:
         return
     saviours = earlier if effect.do == "hurt" else ability.effects
-    is_last_move = effect.do in ("move", "place") and effect is ability.effects[-1]
-    if (is_last_move or effect.do in ("hurt", "take_discards")) and not any(
-        own.do in ("prevent", "heal") for own in saviours
-    ):
+    if any(own.do in ("prevent", "heal") for own in saviours):
+        return
+    if effect.do == "hurt":
+        reason = "a hero who would be defeated has no health left to lose."
+        yield reason, _replacing(ability, index, _changed(effect, who="others"))
+    elif effect.do == "take_discards" or (effect.do in ("move", "place") and effect is ability.effects[-1]):
         reason = f"'{effect.do}' comes to nothing for a hero who is then defeated."
-        yield reason, _replacing(ability, index, Effect(do="heal" if effect.do == "hurt" else "prevent"), effect)
+        yield reason, _replacing(ability, index, Effect(do="prevent"), effect)
 
 
 def _idle(content: Content, placed: Placed) -> Iterator[Fault]:
@@ -316,10 +322,15 @@ def _idle(content: Content, placed: Placed) -> Iterator[Fault]:
             yield from (Fault(f"effects.{index}", *fault) for fault in faults)
 
 
+def first_fault(content: Content, placed: Placed) -> Fault | None:
+    """Return the first reason to refuse an ability, or None if there is none."""
+    return next(_unplayable(content, placed), None) or next(_idle(content, placed), None)
+
+
 def _mended(content: Content, placed: Placed) -> Ability:
     """Return the nearest ability that no rule objects to, and that cannot be used without end."""
     for _ in range(_MOST_CORRECTIONS):
-        fault = next(_unplayable(content, placed), None) or next(_idle(content, placed), None)
+        fault = first_fault(content, placed)
         if fault is None:
             break
         placed = _corrected(placed, fault.correction)

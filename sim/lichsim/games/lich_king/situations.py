@@ -47,14 +47,14 @@ def _may_be_remote(content: Content, placed: Placed) -> bool:
         or effect.subject != "self"
         for other in content.abilities
         for effect in other.ability.effects
-        if effect.do == "fight" and effect.place != "here"
+        if effect.do == "fight" and effect.place != "here" and other.path != placed.path
     )
 
 
 def _spaces_for_event(content: Content, placed: Placed) -> set[str]:
     """Return the spaces on which this kind of event or roll can take place at all."""
     ability = placed.ability
-    if ability.when != "quest_completed" and set(ability.during) != {"quest"}:
+    if ability.when not in ("quest_completed", "receipt") and set(ability.during) != {"quest"}:
         return set(content.spaces)
     quests = list(content.quests)
     if placed.source is Source.QUEST:
@@ -64,7 +64,7 @@ def _spaces_for_event(content: Content, placed: Placed) -> set[str]:
         quests = [placed.bearer_key, *beside]
     spaces = {content.quests[key].space for key in quests}
     # The game is won the moment that the citadel's quest is complete.
-    return spaces - {content.citadel} if ability.when == "quest_completed" else spaces
+    return spaces - {content.citadel} if not ability.during else spaces
 
 
 def situations(content: Content, placed: Placed) -> Iterator[Situation]:
@@ -91,7 +91,7 @@ def _where_heroes_stand(content: Content, placed: Placed, situation: Situation) 
     is_quest, is_about_ghouls = placed.source is Source.QUEST, ability.when == "would_spawn"
     that_hero = anywhere if _may_be_remote(content, placed) else {situation.there}
     own = that_hero if is_quest else {situation.origin}
-    concerns_any_hero = ability.when in ("enter", "would_be_defeated", *PLAYED) or set(ability.during) - {"quest"}
+    concerns_any_hero = ability.when in ("enter", "would_be_defeated", *PLAYED) or "fight" in ability.during
     others = anywhere
     if ability.only_if.alone and (situation.is_own or is_about_ghouls):
         others = anywhere - {situation.there}

@@ -1,0 +1,436 @@
+"""A small board on which any ability can be tried, with the engine held to the reference step by step."""
+
+import copy
+import functools
+import itertools
+from collections import Counter
+
+from lichsim.core.errors import InputError
+from lichsim.core.inputs import validate
+from lichsim.core.overlay import Layer
+from lichsim.core.records import NONE
+from lichsim.games.lich_king.ability_checks import idle_abilities, unplayable_abilities
+from lichsim.games.lich_king.codes import Event as Logged
+from lichsim.games.lich_king.codes import Step
+from lichsim.games.lich_king.engine import health, machine
+from lichsim.games.lich_king.game import GAME
+from lichsim.games.lich_king.vocabulary import Ability
+from tests.games.lich_king.reference import (
+    ABOMINATIONS,
+    FACES,
+    HEROES,
+    MOST_HEALTH,
+    QUESTS,
+    REGIONS,
+    SPACES,
+    START,
+    Event,
+    Turn,
+    Use,
+    World,
+    applies,
+    neighbours,
+)
+from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, HIT_AND_BLOCK, Scene
+from tests.support import Stepper, first_table
+
+BEARERS = {"heroes": "ann", "quests": "siege", "rewards": "gem"}
+QUEST_DAMAGE, TRACK = 2, 30
+
+
+@functools.cache
+def small_content():
+    spaces = {
+        space: {"name": space, "region": region, "connected_to": sorted(neighbours(space))}
+        for region, own in REGIONS.items()
+        for space in own
+    }
+    changes = {
+        "remove": ["spaces", "quests", "heroes", "rewards"],
+        "spaces": spaces | {"spire": {"name": "spire", "connected_to": ["cave"]}},
+        "quests": {
+            key: {"name": key, "space": space, "damage": QUEST_DAMAGE, "track": "T" * TRACK}
+            for key, space in (QUESTS | {"last": "spire"}).items()
+        },
+        "heroes": {hero: {"name": hero, "health": MOST_HEALTH, "starts_at": START} for hero in HEROES},
+        "rewards": {key: {"name": key} for key in ("gem", "rock")},
+        "numbers": {"starting_ghouls": [1], "despair_limit": 98, "ghouls": 99, "abominations": ABOMINATIONS},
+    }
+    return GAME.content_with([Layer(changes)])
+
+
+def content_with(source, ability):
+    """Return the small content with one ability added. It is refused exactly as a user's file would be."""
+    return GAME.content_with([Layer({source: {BEARERS[source]: {"abilities": {"it": ability}}}})], small_content())
+
+
+def content_quickly_with(source, ability):
+    """Do as `content_with` does, twenty times as fast, by checking the ability alone and not all the content again."""
+    small, key = small_content(), BEARERS[source]
+    tables = {name: getattr(small, name) for name in type(small).model_fields}
+    bearer = tables[source][key].model_copy(update={"abilities": {"it": validate(Ability, ability)}})
+    content = small.model_construct(**tables | {source: tables[source] | {key: bearer}})
+    for fault in itertools.chain(unplayable_abilities(content), idle_abilities(content)):
+        raise InputError(fault)
+    return content
+
+
+class Engine(Scene):
+    """The real rules, which move only when they are told to, so that the reference can keep in step."""
+
+    def __init__(self):
+        content = small_content()
+        table = first_table(GAME, content, heroes=list(HEROES), seating="fixed", quests="siege,vigil")
+        Stepper.__init__(self, GAME, table, content)
+        self.hero_keys, self.space_keys, self.card_keys = list(HEROES), list(content.spaces), list(content.cards)
+        self.blank = self.state.raw.copy()
+
+    def playing(self, content):
+        self.content, self.rules = content, GAME.compile_rules(content, self.table)
+        return self
+
+    def stage(self, world, turn, has_gem):
+        state = self.state
+        state.raw[:] = self.blank
+        for name in ("cards", "icons", "types_held", "hand_size", "saved_actions"):
+            state.raw[name] = 0
+        self.chance.tally.raw["uses"] = self.chance.tally.defeats = self.chance.log.length = (
+            self.chance.loaded_count
+        ) = 0
+        state.depth, state.spent, state.acting, state.actions_left = 1, 0, True, turn.actions
+        self.give_turn_to(turn.current)
+        state.lich_king = NONE
+        for space in SPACES:
+            self.enemies(space, world.ghouls[space], world.abominations[space])
+        for space in world.strongholds:
+            self.stronghold(space)
+        for hero in HEROES:
+            self.put(world.position[hero], hero)
+            self.set_health(hero, world.health[hero])
+            self.give(hero, *world.hands[hero].elements(), *["gem"] * (has_gem and hero == "ann"))
+        for place, card in enumerate(world.discards):
+            state.discards[place] = self.card_keys.index(card)
+        state.discard_count = len(world.discards)
+        self.hero_deck()
+        self.scourge_deck(*sorted(set(SPACES) - world.scourge_discards), discards=world.scourge_discards)
+        self.ability_depth = None
+
+    def give_turn_to(self, hero):
+        self.state.current = self.state.stack[0].owner = HEROES.index(hero)
+
+    def world(self):
+        state = self.state
+        return World(
+            {hero: self.where(hero) for hero in HEROES},
+            {hero: self.health(hero) for hero in HEROES},
+            {hero: Counter(card for card in self.hand(hero) if card in self.card_keys) for hero in HEROES},
+            self.discards(),
+            Counter({space: self.on(space)[0] for space in SPACES}),
+            Counter({space: self.on(space)[1] for space in SPACES}),
+            self.spaces_in(state.strongholds),
+            self.spaces_in(state.scourge_discards),
+            state.despair,
+            self.chance.tally.defeats,
+        )
+
+    @property
+    def uses(self):
+        return self.chance.tally.uses[0]
+
+    @property
+    def is_deciding(self):
+        return machine.awaits_decision(self.state, self.rules, self.state.stack[self.state.depth - 1])
+
+    def load(self, faces):
+        self.dice(*reversed(self.chance.loaded_faces[: self.chance.loaded_count].tolist()), *faces)
+
+    def run_step(self):
+        assert not self.is_over
+        machine.run_step(self.state, self.rules, self.chance)
+
+    def take(self, name):
+        """Run to the next decision, and take one action without going on to what it leads to."""
+        while not self.is_deciding:
+            self.run_step()
+        options = self.options()
+        assert name in options
+        machine.answer(self.state, self.rules, self.chance, self.legal[options.index(name)])
+
+    def run_until(self, is_there):
+        """Take the first option at any decision on the way, which in a fight is to strike the ghouls."""
+        while not is_there():
+            assert self.step != Step.ACTIONS or not self.is_deciding, "The engine has nothing more to do."
+            if self.is_deciding:
+                assert self.step not in (Step.EFFECT_CHOICE, Step.TRIGGERED), f"It asks {self.options()} unexpectedly."
+                self.take(self.options()[0])
+            else:
+                self.run_step()
+
+    def starts_ability(self):
+        """Run until the ability starts or is offered, or the event is over. Return whether it was the ability."""
+        self.run_until(lambda: self.state.depth == 1 or self.step == Step.EFFECT or self.is_offering)
+        self.ability_depth = self.state.depth
+        return self.state.depth > 1
+
+    @property
+    def is_offering(self):
+        return self.step == Step.TRIGGERED and self.is_deciding
+
+    @property
+    def has_ended_ability(self):
+        steps = (Step.EFFECT, Step.EFFECT_CHOICE)
+        return self.state.depth < self.ability_depth or self.state.stack[self.ability_depth - 1].step not in steps
+
+    def expect_choice(self, names):
+        self.run_until(lambda: self.has_ended_ability or (self.step == Step.EFFECT_CHOICE and self.is_deciding))
+        assert not self.has_ended_ability, f"The ability ended without asking {sorted(names)}."
+        assert set(self.options()) == names
+
+    def rest_of_turn(self):
+        """Take every action that is left. Return their number, the Scourge cards, and whether abominations moved."""
+        turn, actions, self.chance.log.length = self.state.turn, 0, 0
+        self.state.next_hero[self.state.current] = self.state.current
+        machine.run_to_decision(self.state, self.rules, self.chance)
+        while self.state.turn == turn:
+            moves = [name for name in self.options() if name.startswith("move ")]
+            actions += bool(moves)
+            self.apply(self.legal[self.options().index(moves[0]) if moves else 0])
+        return actions, len(self.events(Logged.SCOURGE_CARD)), bool(self.events(Logged.ABOMINATION_MOVE))
+
+
+class _NoEngine:
+    """Stands in for the engine while the reference looks for a position worth playing."""
+
+    def __getattr__(self, name):
+        return lambda *arguments: None
+
+
+class Table:
+    """A random position, and the choices and dice that both the reference and the engine then get."""
+
+    def __init__(self, random, source, engine=None):
+        self.random, self.source, self.engine, self.is_real = random, source, engine or _NoEngine(), bool(engine)
+        spot = random.choice(SPACES)
+        spots = [spot, spot, *sorted(neighbours(spot)), *random.sample(SPACES, 2)]
+        self.world = World(
+            position={hero: random.choice(spots) for hero in HEROES},
+            health={hero: random.choice([30, 35, 39, MOST_HEALTH]) for hero in HEROES},
+            hands={hero: Counter() for hero in HEROES},
+            discards=random.sample(["travel-2", "travel-4", "travel-2", "heal"], random.randint(0, 4)),
+            ghouls=Counter({space: random.choice([0, 0, 1, 2, 3]) for space in SPACES}),
+            abominations=Counter(random.sample(SPACES, 2)),
+            strongholds=set(random.sample(["ford", "grove", "cave"], random.choice([0, 0, 1, 3]))),
+            scourge_discards=set(random.sample(SPACES, random.choice([0, 2, 2]))),
+        )
+        self.turn = Turn(random.choice(HEROES))
+
+    def begin(self, has_gem=True):
+        self.engine.stage(self.world, self.turn, has_gem and self.source == "rewards")
+
+    def event(self, hero=None, *roll):
+        hero = hero or self.turn.current
+        return Event(hero, self.world.position[hero], *roll)
+
+    def choose(self, names):
+        self.engine.expect_choice(names)
+        is_declined = "pass" in names and self.random.random() < 0.2
+        name = "pass" if is_declined else self.random.choice(sorted(names - {"pass"}))
+        self.engine.take(name)
+        return name
+
+    def roll(self, dice):
+        faces = [self.random.randrange(len(FACES)) for _ in range(dice)]
+        self.engine.load(faces)
+        return sum(FACES[face][0] for face in faces), sum(FACES[face][1] for face in faces)
+
+
+def _own_turn(table, ability):
+    table.turn.current = "ann"
+    return _any_turn(table, ability)
+
+
+def _any_turn(table, ability):
+    table.begin()
+    return table.event("ann")
+
+
+def _turn_start(table, ability):
+    table.turn.actions = 4
+    table.begin()
+    if table.is_real:
+        table.engine.state.stack[0].step = Step.BEGIN_TURN
+        table.engine.run_step()
+    return table.event()
+
+
+def _after_action_step(table, ability):
+    table.turn.actions = 0
+    table.begin()
+    table.engine.take("pass")
+    table.engine.run_step()
+    return table.event()
+
+
+def _perhaps_in_anothers_turn(table):
+    """Cards and rewards let a hero move or fight while another has the turn."""
+    if table.random.random() < 0.3:
+        table.turn.current = table.random.choice(HEROES)
+        table.engine.give_turn_to(table.turn.current)
+
+
+def _enter(table, ability):
+    position, hero = table.world.position, table.turn.current
+    space, position[hero] = position[hero], table.random.choice(sorted(neighbours(position[hero])))
+    table.begin()
+    table.engine.take(f"move {space}")
+    position[hero] = space
+    table.turn.actions -= 1
+    _perhaps_in_anothers_turn(table)
+    return table.event(hero)
+
+
+def _would_spawn(table, ability):
+    space = table.random.choice(sorted(set(SPACES) - table.world.scourge_discards))
+    table.turn.actions, table.turn.has_drawn, table.turn.is_threatened = 0, True, True
+    table.begin()
+    if table.is_real:
+        engine, discards = table.engine, table.world.scourge_discards
+        engine.scourge_deck(space, *sorted(set(SPACES) - discards - {space}), discards=discards)
+        engine.state.acting, engine.state.stack[0].step, engine.state.stack[0].amount = False, Step.SPAWN_STEP, 0
+        engine.run_step()
+    table.world.scourge_discards.add(space)
+    table.turn.scourge_cards -= 1
+    return Event(table.turn.current, space)
+
+
+def _would_be_defeated(table, ability):
+    hero = table.random.choice(HEROES)
+    table.world.health[hero], table.turn.is_threatened = 1, True
+    table.begin()
+    if table.is_real:
+        table.engine.state.wounds[HEROES.index(hero)] = 1
+        health.deal_wounds(table.engine.state, table.engine.rules, table.engine.chance)
+    table.world.health[hero] = 0
+    return table.event(hero)
+
+
+def _roll_for(table, activity, quest=None, has_gem=True):
+    """The current hero rolls a block and 1 or 3 successes, and may play a card."""
+    world, engine, hero = table.world, table.engine, table.turn.current
+    card = {"fight": "fight-1", "quest": "defend", "rest": "heal"}[activity]
+    if activity == "quest":
+        world.position[hero] = QUESTS[quest or table.random.choice(["siege", "vigil"])]
+    space = world.position[hero]
+    if activity == "fight":
+        world.ghouls[space], world.abominations[space] = 3, table.random.choice([0, 2])
+    cards = int(table.random.random() < 0.7 or (activity == "rest" and space in ("keep", "tower")))
+    world.hands[hero][card] = cards
+    table.begin(has_gem)
+    if quest and table.is_real:
+        engine.set_progress(quest, -1)
+        engine.chance.rewards[list(QUESTS).index(quest)] = int(has_gem)
+    successes, faces = table.random.choice([(3, [DOUBLE, HIT_AND_BLOCK]), (1, [HIT, BLOCK])])
+    engine.load(faces)
+    if activity != "rest" or not cards:
+        engine.take(activity)
+        table.turn.actions -= 1
+    if cards:
+        engine.take(f"play {card} {hero}")
+        world.discard(hero, card)
+    successes += cards * (activity == "fight")
+    if activity == "fight":
+        world.fight(hero, space, successes, 1)
+    elif activity == "quest":
+        world.hurt(hero, QUEST_DAMAGE - 1 - cards)
+    else:
+        world.heal(hero, successes + cards + (space in world.strongholds))
+    table.turn.completed = quest
+    if activity == "fight":
+        _perhaps_in_anothers_turn(table)
+    return table.event(hero, successes, 1, cards)
+
+
+def _receipt(table, ability):
+    table.turn.current = "ann"
+    return _roll_for(table, "quest", table.random.choice(["siege", "vigil"]), has_gem=False)
+
+
+EVENTS = {
+    "action": _own_turn,
+    "free_action": _own_turn,
+    "any_time": _any_turn,
+    "action_step": _any_turn,
+    "receipt": _receipt,
+    "turn_start": _turn_start,
+    "after_action": lambda table, ability: _roll_for(table, table.random.choice(ability["during"])),
+    "after_action_step": _after_action_step,
+    "quest_completed": lambda table, ability: _roll_for(table, "quest", table.random.choice(["siege", "vigil"])),
+    "enter": _enter,
+    "would_spawn": _would_spawn,
+    "would_be_defeated": _would_be_defeated,
+}
+"""How to bring about each trigger but `always`."""
+_SHOW_LATER = ("extra_actions", "skip_spawning", "skip_abominations", "prevent", "replace_quest")
+
+
+def _has_first_choice(ability, table, event):
+    """Return whether an action's first effect has something to choose from, if it needs that."""
+    first, *later = ability["effects"]
+    trial = copy.copy(table)
+    trial.world, trial.turn, trial.engine = copy.deepcopy(table.world), copy.deepcopy(table.turn), _NoEngine()
+    trial.random = copy.copy(table.random)
+    use = Use(ability, table.source, trial, event)
+    use.carry_out(first | {"per": "once"})
+    asks = use.has_space or use.who in ("one", "another") or first["do"] in ("take_discards", "choose_hero")
+    return not asks or use.was_asked or use.is_counted or bool(first.get("optional") and later)
+
+
+def _check_rest_of_turn(table, ability, event):
+    engine, turn = table.engine, table.turn
+    starts, engine.chance.log.length = engine.rules.raw["first_listener"].copy(), 0
+    engine.rules.raw["first_listener"] = 0
+    engine.run_until(lambda: engine.state.depth == 1)
+    has_fallen = turn.is_threatened and ability["when"] == "would_be_defeated"
+    has_spawned = bool(engine.events(Logged.GHOUL) or engine.events(Logged.OVERRUN))
+    assert (engine.chance.tally.defeats, has_spawned) == (has_fallen, turn.is_threatened and not has_fallen)
+    assert engine.spaces_in(engine.state.quest_spaces) == {QUESTS[own] for own in turn.quests - {turn.completed}}
+    actions = 0 if has_fallen and event.hero == turn.current else turn.actions
+    engine.enemies("cave", abominations=max(1, engine.on("cave")[1]))
+    assert engine.rest_of_turn() == (actions, turn.scourge_cards, turn.abominations_move)
+    assert engine.state.actions_left == turn.actions_next_turn
+    engine.rules.raw["first_listener"] = starts
+
+
+def try_ability(table, ability):
+    """Bring the trigger about, and hold the engine to the reference. Return whether the ability changed anything."""
+    engine, when = table.engine, ability["when"]
+    event = EVENTS[when](table, ability)
+    before = copy.deepcopy((table.world, table.turn))
+    use, cost = Use(ability, table.source, table, event), ability.get("cost", {}).get("health", 0)
+    is_due = applies(ability, table.source, table.world, event) and (not cost or table.world.health[use.user] > cost)
+    is_played, is_taken = when in ("any_time", "action_step"), when in ("action", "free_action")
+    if is_played or is_taken:
+        is_due = is_due and (is_played or _has_first_choice(ability, table, event))
+        assert not table.is_real or ("use it" in engine.options()) == is_due
+    else:
+        assert not table.is_real or engine.starts_ability() == is_due
+    if not is_due:
+        return False
+    if is_played or is_taken or ability.get("optional"):
+        engine.take("use it")
+        engine.starts_ability()
+        use.pay()
+        before = copy.deepcopy((table.world, table.turn))
+    if is_played or ability.get("only_if", {}).get("cards_played"):
+        use.act()
+        before = copy.deepcopy((table.world, table.turn))
+    for effect in ability["effects"]:
+        use.carry_out(effect)
+    if table.is_real:
+        engine.run_until(lambda: engine.has_ended_ability)
+        assert engine.world() == table.world
+        assert engine.uses == use.is_counted
+        shows_later = when == "would_be_defeated" or any(effect["do"] in _SHOW_LATER for effect in ability["effects"])
+        if shows_later and not table.world.defeats:
+            _check_rest_of_turn(table, ability, event)
+    return use.is_counted and before != (table.world, table.turn)

@@ -1,0 +1,100 @@
+"""Each shipped policy uses each kind of effect where it plainly helps, and declines what only harms.
+
+The triggers and effects come from the vocabulary, so a new effect fails here until it is listed as one or the other.
+"""
+
+import pytest
+
+from lichsim.core.overlay import Layer
+from lichsim.games.lich_king.codes import Op
+from lichsim.games.lich_king.game import GAME
+from lichsim.games.lich_king.vocabulary import EVENTS, PLAYED, PREVENTABLE, TAKEN
+from tests.support import simulator_for
+
+HELPFUL = {
+    "move": [{"do": "move", "amount": 4}],
+    "place": [{"do": "place", "who": "one"}],
+    "fight": [{"do": "fight", "where": "anywhere", "unharmed": True}],
+    "choose_hero": [{"do": "choose_hero", "who": "another"}, {"do": "heal", "who": "that_hero", "amount": "all"}],
+    "take_discards": [{"do": "take_discards", "amount": 3}],
+    "remove_ghouls": [{"do": "remove_ghouls", "amount": "all", "where": "anywhere", "spaces": 2}],
+    "damage_enemies": [{"do": "damage_enemies", "amount": 5, "where": "anywhere"}],
+    "pull_ghouls": [{"do": "pull_ghouls", "amount": 2, "where": "anywhere"}],
+    "cleanse": [{"do": "cleanse", "times": 2}],
+    "stronghold": [{"do": "stronghold"}],
+    "heal": [{"do": "heal", "who": "one", "amount": "all"}],
+    "roll": [{"do": "roll", "amount": 4}, {"do": "damage_enemies", "where": "anywhere", "per": "success"}],
+    "extra_actions": [{"do": "extra_actions", "amount": 3}],
+    "skip_spawning": [{"do": "skip_spawning"}],
+    "skip_abominations": [{"do": "skip_abominations"}],
+    "prevent": [{"do": "prevent"}],
+}
+"""For each effect that can help, a generous ability that is made of it."""
+HARMFUL = {
+    "hurt": [{"do": "hurt", "who": "one"}],
+    "spawn": [{"do": "spawn"}],
+    "spawn_abomination": [{"do": "spawn_abomination"}],
+    "despair": [{"do": "despair"}],
+    "replace_quest": [{"do": "replace_quest", "quest": "gundrak"}],
+}
+GAMES = {"heuristic": 60, "expert": 20, "search:10": 12}
+CHOSEN = (*TAKEN, *PLAYED, *EVENTS)
+"""Every trigger at which a player can decide whether to use an ability."""
+
+
+def goes_with(does, when):
+    return when in {"prevent": PREVENTABLE, "replace_quest": ["quest_completed"]}.get(does, CHOSEN)
+
+
+def content_for(does, when):
+    """Return content in which one ability called `it` has the effect, and the options that put it in play."""
+    ability = {"when": when, "effects": (HELPFUL | HARMFUL)[does], "optional": when in EVENTS, "limit": "once_a_turn"}
+    ability |= {"during": ["fight", "quest"]} if when == "after_action" else {}
+    ability |= {"who": "all"} if when in ("would_be_defeated", "quest_completed") else {}
+    options = {"heroes": "new,tirion", "difficulty": "heroic", "quests": "ulduar"}
+    changes = {"heroes": {"new": {"name": "New", "health": 7, "starts_at": "dalaran"}}}
+    if when in (*PLAYED, "receipt"):
+        changes["rewards"] = {key: {"name": key} for key in ("gem", "a", "b")}
+        changes["rewards"]["gem"]["abilities"] = {"it": ability}
+        options["rewards"] = "gem,a,b"
+    elif does == "replace_quest":
+        changes["quests"] = {"ulduar": {"abilities": {"it": ability}}}
+    else:
+        changes["heroes"]["new"]["abilities"] = {"it": ability}
+    if when == "would_be_defeated":
+        # Good players are seldom defeated, so here they cannot help it.
+        changes["numbers"] = {"abomination_damage": 12, "abomination_health": 4, "defeat_despair": 1}
+    return GAME.content_with([Layer(changes)]), options
+
+
+def share_of_games_with_a_use(policy, content, options):
+    number = [placed.key for placed in content.abilities].index("it")
+    rows = simulator_for(GAME, policy, content, **options).play(0, 0, GAMES[policy])
+    return (rows["tally"]["uses"][:, number] > 0).mean()
+
+
+def pairs(effects):
+    """Return every pairing of an effect with a trigger. Only enough to cover each of both run by default."""
+    cases = []
+    for row, does in enumerate(effects):
+        triggers = [when for when in CHOSEN if goes_with(does, when)]
+        usual = {triggers[row % len(triggers)], triggers[row % 4 % len(triggers)]}
+        cases += [pytest.param(does, when, marks=[] if when in usual else pytest.mark.slow) for when in triggers]
+    return cases
+
+
+def test_every_effect_is_listed_as_helpful_or_harmful():
+    assert sorted([*HELPFUL, *HARMFUL]) == sorted(op.name.lower() for op in Op)
+
+
+@pytest.mark.parametrize(("does", "when"), pairs(HELPFUL))
+def test_every_policy_uses_what_plainly_helps(does, when):
+    content, options = content_for(does, when)
+    shares = {policy: share_of_games_with_a_use(policy, content, options) for policy in GAMES}
+    assert min(shares.values()) >= 0.15, shares
+
+
+@pytest.mark.parametrize(("does", "when"), pairs(HARMFUL))
+def test_every_policy_declines_what_only_harms(does, when):
+    content, options = content_for(does, when)
+    assert {policy: share_of_games_with_a_use(policy, content, options) for policy in GAMES} == dict.fromkeys(GAMES, 0)
