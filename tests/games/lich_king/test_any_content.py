@@ -66,8 +66,10 @@ class Designer(random.Random):
             *EVENTS[source is not Source.REWARD :],
             *TAKEN * 2 * (source is not Source.QUEST),
         ]
+        if source is Source.QUEST and not content.region_of(key):
+            triggers.remove("quest_completed")
         when = self.choice(PLAYED if is_card else triggers)
-        while True:
+        for _ in range(10_000):
             ability = {"when": when, "effects": [self.effect(when, spaces) for _ in range(self.number(1, 4))]}
             ability |= self.some(
                 0.4,
@@ -89,6 +91,7 @@ class Designer(random.Random):
                 continue
             if not first_fault(content, placed):
                 return ability
+        raise AssertionError(f"No ability with when = {when} is accepted for {key}.")
 
     def board(self):
         size = self.choice([12, 62, self.randint(12, 62)])

@@ -6,9 +6,11 @@ The triggers and effects come from the vocabulary, so a new effect fails here un
 import pytest
 
 from lichsim.core.overlay import Layer
+from lichsim.core.policies import find_policy
 from lichsim.games.lich_king.codes import Op
 from lichsim.games.lich_king.game import GAME
 from lichsim.games.lich_king.vocabulary import EVENTS, PLAYED, PREVENTABLE, TAKEN
+from tests.games.lich_king.scene import Scene
 from tests.support import simulator_for
 
 HELPFUL = {
@@ -63,7 +65,12 @@ def content_for(does, when):
         changes["heroes"]["new"]["abilities"] = {"it": ability}
     if when == "would_be_defeated":
         # Good players are seldom defeated, so here they cannot help it.
-        changes["numbers"] = {"abomination_damage": 12, "abomination_health": 4, "defeat_despair": 1}
+        curse = {"when": "turn_start", "effects": [{"do": "hurt", "amount": 6}]}
+        changes["heroes"]["tirion"] = {"abilities": {"curse": curse}}
+    changes["numbers"] = {"defeat_despair": 1} if when == "would_be_defeated" else {}
+    if does == "skip_abominations":
+        # The boxed abominations deal so little that an action or a card is seldom well spent on them.
+        changes["numbers"] |= {"abomination_damage": 5, "abomination_health": 6}
     return GAME.content_with([Layer(changes)]), options
 
 
@@ -98,3 +105,41 @@ def test_every_policy_uses_what_plainly_helps(does, when):
 def test_every_policy_declines_what_only_harms(does, when):
     content, options = content_for(does, when)
     assert {policy: share_of_games_with_a_use(policy, content, options) for policy in GAMES} == dict.fromkeys(GAMES, 0)
+
+
+def play_turn(scene, policy):
+    policy, turn = find_policy(policy, GAME), scene.state.turn
+    context = scene.context_for(policy)
+    while scene.state.turn == turn and not scene.is_over:
+        scene.apply(scene.legal[scene.ask(policy, context) if len(scene.actions()) > 1 else 0])
+
+
+@pytest.mark.parametrize("policy", GAMES)
+@pytest.mark.parametrize("when", [*TAKEN, *PLAYED])
+def test_every_policy_skips_a_spawning_step_that_would_lose_the_game(when, policy):
+    ability = {"when": when, "limit": "once_a_turn", "effects": HELPFUL["skip_spawning"]}
+    table, key = ("rewards", "gem") if when in PLAYED else ("heroes", "jaina")
+    scene = Scene("jaina,tirion", {table: {key: {"name": key, "abilities": {"it": ability}}}})
+    scene.give("jaina", *["gem"] * (when in PLAYED))
+    scene.state.despair = 5
+    scene.scourge_deck("gundrak", "kolramas", "dalaran", "frosthold")
+    for space in ("gundrak", "kolramas"):
+        scene.enemies(space, 3)
+    play_turn(scene, policy)
+    assert (scene.is_over, scene.state.despair) == (False, 5)
+
+
+@pytest.mark.parametrize("policy", GAMES)
+def test_every_policy_aims_a_blast_away_from_a_hero_whom_it_would_defeat(policy):
+    effects = [
+        {"do": "damage_enemies", "amount": 3, "where": "connected", "spaces": 1},
+        {"do": "hurt", "who": "all", "amount": 2, "around": "there"},
+    ]
+    scene = Scene("jaina,tirion", {"heroes": {"jaina": {"abilities": {"it": {"when": "action", "effects": effects}}}}})
+    scene.put("azjol-nerub", "tirion")
+    scene.set_health("tirion", 1)
+    scene.enemies("azjol-nerub", 3)
+    scene.enemies("warsong-hold", 2)
+    scene.do("use it")
+    policy = find_policy(policy, GAME)
+    assert scene.options()[scene.ask(policy, scene.context_for(policy))] == "choose jaina warsong-hold"

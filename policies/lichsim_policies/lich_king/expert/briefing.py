@@ -86,7 +86,10 @@ def _fill(record: Record, traits: dict[str, int]) -> None:
 
 
 def _reward_kind(reward: Reward) -> int:
-    for _, effect in _effects_of(reward):
+    for ability, effect in _effects_of(reward):
+        if effect.do == "skip_spawning" and ability.when != "any_time":
+            # The network prizes that kind for being playable after the draw, and would keep this one for ever.
+            continue
         if isinstance(effect.code, Op) and effect.code in _REWARD_KIND:
             is_light = effect.code is Op.DAMAGE_ENEMIES and effect.number < 5
             return _REWARD_KIND[Op.REMOVE_GHOULS if is_light else effect.code]
@@ -150,6 +153,11 @@ def _common_briefing(content: Content) -> np.ndarray[Any, Any]:
     for number, reward in enumerate(content.rewards.values()):
         briefing.reward_kinds[_reward_kind(reward)] |= 1 << number
     briefing.counts_symbols = any(_counts_symbols(placed.ability) for placed in content.abilities)
+    briefing.skips_early = any(
+        effect.do in ("skip_spawning", "skip_abominations") and placed.ability.when != "any_time"
+        for placed in content.abilities
+        for effect in placed.ability.effects
+    )
     _fill_rolls(briefing.rolls[0], content.dice, count_blocks=True)
     _fill_rolls(briefing.rolls[1], content.dice, count_blocks=False)
     return briefing.raw.view("u1")

@@ -20,6 +20,7 @@ from lichsim_policies.lich_king.expert.outlook import (
     rolled_worth,
 )
 from lichsim_policies.lich_king.expert.plain_cases import is_gift, only_harms
+from lichsim_policies.lich_king.expert.respite import respite_worth
 
 NOT_CONSIDERED = -1
 
@@ -84,6 +85,8 @@ def _worth_of(state: State, rules: Rules, context: Context, action: Action) -> i
             total += full_worth(after, rules, context)
         else:
             total += expected_worth(after, rules, context)
+    if action.kind == Kind.USE_ABILITY and knowledge_in(context.parameters).briefing.skips_early:
+        total += respite_worth(state, rules, context, action.item)
     return total // faces
 
 

@@ -63,7 +63,7 @@ def _count_cards(state: State, rules: Rules, mind: Mind, features: Features, is_
 
 
 @jit
-def describe_clock(state: State, rules: Rules, mind: Mind, features: Features) -> bool:
+def describe_clock(state: State, rules: Rules, mind: Mind, features: Features, hides_early_skips: bool) -> bool:
     """Returns whether the current hero has actions still to take."""
     step = state.stack[0].step
     is_acting = state.acting & (state.actions_left > 0)
@@ -82,8 +82,10 @@ def describe_clock(state: State, rules: Rules, mind: Mind, features: Features) -
     features.before_draw = not (is_acting or is_drawn)
     features.rises_pending, features.stronghold_pending = rises, strongholds
     features.scourge_cards_to_come = cards
-    features.abominations_to_move = (state.abomination_spaces != 0) & (not (is_acting | state.skip_abominations))
-    features.quiet_night = state.skip_spawning
+    shows_skips = is_drawn | (not hides_early_skips)
+    skips_abominations = state.skip_abominations & shows_skips
+    features.abominations_to_move = (state.abomination_spaces != 0) & (not (is_acting | skips_abominations))
+    features.quiet_night = state.skip_spawning & shows_skips
     is_rising = rises + recycling > 0
     seen = state.scourge_discards ^ (2 * (2 * cards + is_drawn) + is_rising) << 52
     if seen != mind.decks_seen:

@@ -59,6 +59,8 @@ class Briefing(Record):
     free_actions: Mask
     counts_symbols: Flag
     """An ability can depend on what a fight or a rest rolled, so even a surplus matters."""
+    skips_early: Flag
+    """An ability skips a step of the Scourge's and cannot wait for the hero draw, so `respite.py` has to judge it."""
     reward_kinds: Annotated[Ints, np.int64, REWARD_KINDS]
     heroes: Annotated[Sequence[HeroTraits], MAX_HEROES]
     quests: Annotated[Sequence[QuestTraits], MAX_QUESTS]

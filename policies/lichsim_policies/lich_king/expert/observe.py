@@ -173,7 +173,7 @@ def _describe_reach(features: Features) -> None:
 def observe(state: State, rules: Rules, briefing: Briefing, mind: Mind) -> None:
     """Fill `mind.fresh`."""
     features = features_in(mind.fresh)
-    is_acting = describe_clock(state, rules, mind, features)
+    is_acting = describe_clock(state, rules, mind, features, briefing.skips_early)
     leader = state.current + 0 if is_acting else state.next_hero[state.current] + 0
     spent = state.spent * is_acting
     features.despair_left = rules.despair_limit - state.despair
