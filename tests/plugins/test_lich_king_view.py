@@ -129,7 +129,7 @@ def test_every_action_of_every_step_prints_itself_distinctly():
 
     def wanderer(view, actions):
         assert len(set(map(str, actions))) == len(actions)
-        if view.turn % 4 == 1:
+        if len(kept) % 25 == 0:
             facts = {name: getattr(view, name) for name in dir(view) if not name.startswith("_")}
             assert sum(pile.cards for pile in facts["hero_deck"]) == facts["hero_cards_left"]
         kinds.update(action.kind for action in actions)

@@ -113,7 +113,7 @@ def ability(**fields):
         (ability(effects=[{"do": "hael"}]), "Did you mean 'heal'"),
         (ability(effects=[{"do": "heal", "spaces": 2}]), "'heal' takes no 'spaces'"),
         (ability(effects=[{"do": "add_blocks"}]), "'add_blocks' needs when = 'always'"),
-        (ability(effects=[{"do": "prevent"}]), "'prevent' needs one of the triggers"),
+        (ability(effects=[{"do": "prevent"}]), "'prevent' needs when = 'would_be_defeated' or 'would_spawn'"),
         (ability(effects=[{"do": "heal", "per": "success"}]), "or a 'roll' effect before it"),
         (ability(only_if={"cards_played": 1}), "needs when = 'after_action'"),
         (ability(when="any_time"), "only a reward can have 'any_time'"),

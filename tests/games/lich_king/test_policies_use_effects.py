@@ -121,12 +121,13 @@ def test_every_policy_skips_a_spawning_step_that_would_lose_the_game(when, polic
     table, key = ("rewards", "gem") if when in PLAYED else ("heroes", "jaina")
     scene = Scene("jaina,tirion", {table: {key: {"name": key, "abilities": {"it": ability}}}})
     scene.give("jaina", *["gem"] * (when in PLAYED))
-    scene.state.despair = 5
+    scene.state.despair = 6
     scene.scourge_deck("gundrak", "kolramas", "dalaran", "frosthold")
     for space in ("gundrak", "kolramas"):
         scene.enemies(space, 3)
     play_turn(scene, policy)
-    assert (scene.is_over, scene.state.despair) == (False, 5)
+    number = [placed.key for placed in scene.content.abilities].index("it")
+    assert (scene.is_over, scene.chance.tally.uses[number]) == (False, 1)
 
 
 @pytest.mark.parametrize("policy", GAMES)
