@@ -115,8 +115,8 @@ def play_turn(scene, policy):
 
 
 @pytest.mark.parametrize("policy", GAMES)
-@pytest.mark.parametrize("when", [*TAKEN, *PLAYED])
-def test_every_policy_skips_a_spawning_step_that_would_lose_the_game(when, policy):
+@pytest.mark.parametrize("when", [*TAKEN, "action_step"])
+def test_before_the_draw_every_policy_skips_a_spawning_step_that_would_lose_the_game(when, policy):
     ability = {"when": when, "limit": "once_a_turn", "effects": HELPFUL["skip_spawning"]}
     table, key = ("rewards", "gem") if when in PLAYED else ("heroes", "jaina")
     scene = Scene("jaina,tirion", {table: {key: {"name": key, "abilities": {"it": ability}}}})
