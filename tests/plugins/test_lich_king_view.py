@@ -146,6 +146,9 @@ def test_every_action_of_every_step_prints_itself_distinctly():
         games=40,
         jobs=1,
     )
+    assert all(view.turn == turn for view, turn in kept)
+    # A run hashes all that its policy refers to, which for thousands of views takes long.
+    kept.clear()
     lichsim.run(policy=wanderer, heroes="thrall,jaina", games=20, jobs=1)
     # Only rewards hit abominations, and a wanderer earns none.
     assert kinds >= {kind.name.lower() for kind in Kind} - {"hit_abomination"}
