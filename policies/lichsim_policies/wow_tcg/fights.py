@@ -1,11 +1,12 @@
 """What a combat would come to. Gains are those of the attacker's side."""
 
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.primitives import has
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import Harm, Mark, Verb, When
 from lichsim.games.wow_tcg.engine.combat import combat_atk, possible_defenders, possible_protectors
 from lichsim.games.wow_tcg.engine.costs import strike_cost
+from lichsim.games.wow_tcg.engine.masks import bit, count_of, members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import State, is_marked
 from lichsim_policies.search import OUT_OF_THE_QUESTION
@@ -21,9 +22,7 @@ def best_weapon(state: State, rules: Rules, seat: int) -> int:
     """The strongest that the hero can strike with now, or NONE."""
     player, best = state.players[seat], NONE
     weapons = player.pieces & state.marks[Mark.WEAPON] & ~state.marks[Mark.EXHAUSTED]
-    while weapons and not is_marked(state, Mark.CANNOT_STRIKE, seat):
-        slot = lowest_bit(weapons)
-        weapons &= weapons - 1
+    for slot in members(weapons * (not is_marked(state, Mark.CANNOT_STRIKE, seat))):
         is_stronger = best == NONE or state.pieces[slot].atk > state.pieces[best].atk
         if is_stronger and strike_cost(state, rules, seat, slot, False) <= player.ready:
             best = slot
@@ -56,7 +55,7 @@ def _shoots(state: State, rules: Rules, slot: int) -> bool:
 def blow(state: State, rules: Rules, outlook: Outlook, dealer: int, victim: int, atk: int) -> int:
     """What the victim's side loses by combat damage, and by the armor that it takes to stop it."""
     sources = state.players[dealer].pieces & state.marks[Mark.WEAPON] if dealer < rules.players else 0
-    is_piercing = state.marks[Mark.UNPREVENTABLE] & (sources | 1 << dealer) != 0
+    is_piercing = state.marks[Mark.UNPREVENTABLE] & (sources | bit(dealer)) != 0
     damage = landing(state, rules, dealer, victim, atk, 1 << Harm.COMBAT | is_piercing << Harm.UNPREVENTABLE)
     wear = outlook.weights.own_armor_wear if victim == state.turn_seat else outlook.weights.armor_wear
     return loss(state, rules, outlook, victim, damage) + max(0, atk - damage) * wear * (victim < rules.players)
@@ -77,20 +76,18 @@ def attack_gain(state: State, rules: Rules, outlook: Outlook, attacker: int, atk
     """With the protector that would suit the other side best."""
     plain = least = fight_gain(state, rules, outlook, attacker, atk, defender)
     protectors = possible_protectors(state, rules, attacker, defender, state.pieces[defender].seat)
-    while protectors:
-        gain = fight_gain(state, rules, outlook, attacker, atk, lowest_bit(protectors))
+    for protector in members(protectors):
+        gain = fight_gain(state, rules, outlook, attacker, atk, protector)
         # Drawing a protector out clears the way to a hero that can be finished.
         least = min(least, gain + outlook.weights.protecting + (plain // 2 if outlook.prey else 0))
-        protectors &= protectors - 1
     return least + min(plain - least, outlook.weights.card) * _PROTECTED_PERCENT // 100
 
 
 @jit
 def _can_ward(state: State, rules: Rules, seat: int) -> bool:
     pieces, verbs = state.players[seat].pieces & state.watchers[When.USE], 0
-    while pieces:
-        verbs |= rules.powers[rules.cards[state.pieces[lowest_bit(pieces)].card].end_power - 1].verbs
-        pieces &= pieces - 1
+    for slot in members(pieces):
+        verbs |= rules.powers[rules.cards[state.pieces[slot].card].end_power - 1].verbs
     return has(verbs, Verb.LEAVE_COMBAT)
 
 
@@ -99,12 +96,11 @@ def best_attack(state: State, rules: Rules, outlook: Outlook, attacker: int) -> 
     """Less what is given up by exhausting the attacker."""
     atk, best = armed_atk(state, rules, attacker), NEVER
     defenders = possible_defenders(state, rules, attacker) if atk > 0 else 0
-    while defenders:
-        best = max(best, attack_gain(state, rules, outlook, attacker, atk, lowest_bit(defenders)))
-        defenders &= defenders - 1
+    for defender in members(defenders):
+        best = max(best, attack_gain(state, rules, outlook, attacker, atk, defender))
     weights, protects = outlook.weights, is_marked(state, Mark.PROTECTOR, attacker)
     guard = weights.on_guard * protects
     if attacker < rules.players:
         guard = weights.hero_on_guard * protects + weights.warding * _can_ward(state, rules, attacker)
         guard += weights.weapon_on_guard * (atk - state.pieces[attacker].atk)
-    return best - guard * min(2, count_bits(state.marks[Mark.ALLY] & ~outlook.friends)) if atk > 0 else -1
+    return best - guard * min(2, count_of(state.marks[Mark.ALLY] & ~outlook.friends)) if atk > 0 else -1

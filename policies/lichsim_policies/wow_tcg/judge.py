@@ -2,11 +2,12 @@
 
 from lichsim.core.context import CERTAIN_WIN, Context
 from lichsim.core.game import Outcome
-from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.primitives import count_bits, has
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import Mark, Zone
+from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.rules import Rules
-from lichsim.games.wow_tcg.engine.state import State
+from lichsim.games.wow_tcg.engine.state import State, seats_left
 from lichsim_policies.wow_tcg.on_cards import typical_card
 from lichsim_policies.wow_tcg.weights import weights_in
 from lichsim_policies.wow_tcg.worth import piece_worth
@@ -19,7 +20,7 @@ _USEFUL_RESOURCES = 7
 
 def judge(line: State, rules: Rules, start: State, context: Context) -> int:
     """Only what everyone can see counts."""
-    friends, weights, heroes = rules.friends[start.seat], weights_in(context.parameters), line.marks[Mark.HERO]
+    friends, weights, heroes = rules.friends[start.seat], weights_in(context.parameters), seats_left(line)
     if line.outcome == Outcome.CAPPED or line.outcome == Outcome.DRAW:
         return CERTAIN_WIN // 2
     if line.outcome != Outcome.PLAYING or not heroes & friends:
@@ -29,10 +30,8 @@ def judge(line: State, rules: Rules, start: State, context: Context) -> int:
     own = other = 0
     for seat in range(rules.players):
         player, total = line.players[seat], 0
-        pieces = player.pieces
-        while pieces:
-            total += piece_worth(line, rules, weights, lowest_bit(pieces))
-            pieces &= pieces - 1
+        for slot in members(player.pieces):
+            total += piece_worth(line, rules, weights, slot)
         total += typical_card(weights) * (2 * player.piles[Zone.HAND].total + player.piles[Zone.RESOURCES].total) // 2
         total += weights.resource * min(player.resources, _USEFUL_RESOURCES)
         total += weights.hero_power * (not has(line.marks[Mark.FLIPPED], seat))

@@ -6,11 +6,12 @@ import numpy as np
 
 from lichsim.core.context import Context
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import copy_record, has, lowest_bit, viewer
+from lichsim.core.primitives import copy_record, has, viewer
 from lichsim.core.records import NONE, Flag, Int32, Ints, Mask, Record
 from lichsim.games.wow_tcg.codes import ALL, MAX_PIECES, MAX_PLAYERS, Harm, Mark, Pick, Stage, Verb, Zone
 from lichsim.games.wow_tcg.engine.combat import combat_atk, possible_attackers
 from lichsim.games.wow_tcg.engine.damage import modified, mortals, ready_armor
+from lichsim.games.wow_tcg.engine.masks import HasMasks, WideMask, bit, members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, covers, pieces_of, scope_of, select
 from lichsim.games.wow_tcg.engine.state import Link, State, is_marked
@@ -31,13 +32,13 @@ class Memory(Record):
     """A mask of the hero that can be finished in that turn."""
 
 
-class Outlook(Record):
+class Outlook(HasMasks):
     weights: Weights
     seat: Int32
-    friends: Mask
-    attackers: Mask
+    friends: WideMask
+    attackers: WideMask
     """The turn player's pieces that can still attack."""
-    doomed: Mask
+    doomed: WideMask
     prey: Mask
     is_my_turn: Flag
     worth: Annotated[Ints, np.int32, MAX_PIECES]
@@ -57,9 +58,8 @@ def side_of(outlook: Outlook, slot: int) -> int:
 @jit_out_of_line
 def _absorbed(state: State, rules: Rules, slot: int) -> int:
     total, armor = 0, ready_armor(state, slot) if slot < rules.players else 0
-    while armor:
-        total += state.pieces[lowest_bit(armor)].defense
-        armor &= armor - 1
+    for slot in members(armor):
+        total += state.pieces[slot].defense
     for place in range(state.lasting_count):
         total += state.standings[place].amount * covers(state, rules, state.standings[place], Verb.SHIELD, slot)
     return total
@@ -108,11 +108,10 @@ def _foresee_link(state: State, rules: Rules, outlook: Outlook, link: Link) -> N
         pieces = select(state, rules, effect.on, scope) if selector.pick == Pick.EACH else 0
         for index in range(link.target_count):
             if link.target_rows[index] == row - power.first_effect and link.targets[index] != NONE:
-                pieces |= 1 << link.targets[index]
+                pieces |= bit(link.targets[index])
         pieces &= state.in_play
-        while pieces:
-            slot, amount = lowest_bit(pieces), amount_of(state, rules, effect, scope)
-            pieces &= pieces - 1
+        for slot in members(pieces):
+            amount = amount_of(state, rules, effect, scope)
             is_damage = effect.verb == Verb.DAMAGE
             outlook.incoming[slot] += landing(state, rules, link.seat, slot, amount, effect.harm) if is_damage else ALL
 
@@ -127,12 +126,9 @@ def _foresee(state: State, rules: Rules, outlook: Outlook) -> None:
         outlook.incoming[other] += landing(state, rules, one, other, combat_atk(state, rules, one), harm)
         if not is_marked(state, Mark.LONG_RANGE, one):
             outlook.incoming[one] += landing(state, rules, other, one, combat_atk(state, rules, other), harm)
-    pieces = state.in_play
-    while pieces:
-        slot = lowest_bit(pieces)
-        pieces &= pieces - 1
+    for slot in members(state.in_play):
         piece, coming = state.pieces[slot], outlook.incoming[slot]
-        outlook.doomed |= (coming >= (piece.health - piece.damage if has(mortals(state), slot) else ALL)) << slot
+        outlook.doomed |= bit(slot) * (coming >= (piece.health - piece.damage if has(mortals(state), slot) else ALL))
 
 
 @jit_out_of_line
@@ -143,12 +139,10 @@ def look(state: State, rules: Rules, context: Context) -> None:
     outlook.seat, outlook.friends, outlook.doomed = seat, pieces_of(state, rules.friends[seat]), 0
     outlook.is_my_turn, outlook.prey = state.turn_seat == seat, memory.prey[seat] * (memory.turn[seat] == state.turn)
     outlook.attackers = possible_attackers(state, state.turn_seat) if state.stage < Stage.END else 0
-    pieces, hero, weights = state.in_play, state.pieces[seat], outlook.weights
+    hero, weights = state.pieces[seat], outlook.weights
     health = max(2, hero.health - hero.damage)
     threat = (hero_worth(weights, health) - hero_worth(weights, health - 1)) * weights.threat_percent
-    while pieces:
-        slot = lowest_bit(pieces)
-        pieces &= pieces - 1
+    for slot in members(state.in_play):
         worth = piece_worth(state, rules, weights, slot)
         if has(state.marks[Mark.ALLY] & ~outlook.friends, slot):
             worth = (worth * weights.foe_percent + max(0, min(health, state.pieces[slot].atk)) * threat) // 100

@@ -11,6 +11,7 @@ from lichsim.core.records import NONE, Int32, Ints, Record
 from lichsim.games.wow_tcg.codes import SPAN, Harm, Kind, Mark, Verb, Zone
 from lichsim.games.wow_tcg.engine.combat import open_to_attack
 from lichsim.games.wow_tcg.engine.costs import price, strike_cost
+from lichsim.games.wow_tcg.engine.masks import bit, count_of, members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, opponents, plain_scope, select
 from lichsim.games.wow_tcg.engine.state import Action, Legal, State
@@ -73,19 +74,16 @@ def _can_finish(state: State, rules: Rules, outlook: Outlook, legal: Legal, coun
     ready, weapon = state.players[seat].ready + 0, best_weapon(state, rules, seat)
     attackers = outlook.attackers * has(open_to_attack(state, rules, seat), victim)
     ready -= strike_cost(state, rules, seat, weapon, False) if weapon != NONE and has(attackers, seat) else 0
-    while attackers:
-        atk = armed_atk(state, rules, lowest_bit(attackers))
+    for attacker in members(attackers):
+        atk = armed_atk(state, rules, attacker)
         total, strongest = total + atk, max(strongest, atk)
-        attackers &= attackers - 1
     for index in range(count):
         action = legal[index]
         if action.kind == Kind.PLAY and has(rules.cards[action.item].marks, Mark.FEROCITY):
             card = rules.cards[action.item]
             total, ready = (total + card.atk, ready - card.cost) if card.cost <= ready else (total, ready)
     protectors = state.players[victim].pieces & state.marks[Mark.PROTECTOR] & ~state.marks[Mark.EXHAUSTED]
-    protectors &= ~(1 << victim)
-    while protectors:
-        total, protectors = total - strongest, protectors & protectors - 1
+    total -= strongest * count_of(protectors & ~bit(victim))
     total = landing(state, rules, seat, victim, total, 1 << Harm.COMBAT)
     for index in range(count):
         if legal[index].power != NONE and has(rules.powers[legal[index].power].verbs, Verb.DAMAGE):

@@ -1,11 +1,12 @@
 """What it gains to play a card, use a power or complete a quest, less all that is given up but the resources."""
 
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.primitives import has
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import Kind, Mark, Stage, When, Zone
 from lichsim.games.wow_tcg.engine.costs import first_x, price
 from lichsim.games.wow_tcg.engine.machine import card_with_power
+from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import plain_scope
 from lichsim.games.wow_tcg.engine.state import Action, State
@@ -24,9 +25,8 @@ def _entering_gain(state: State, rules: Rules, outlook: Outlook, number: int) ->
     card, weights = rules.cards[number], outlook.weights
     gain = 0 if card.attaches else printed_worth(weights, card)
     others = state.players[outlook.seat].pieces & state.marks[Mark.ABILITY]
-    while others:
-        gain = gain * weights.twin_percent // 100 if state.pieces[lowest_bit(others)].card == number else gain
-        others &= others - 1
+    for other in members(others):
+        gain = gain * weights.twin_percent // 100 if state.pieces[other].card == number else gain
     if has(card.marks, Mark.FEROCITY) and outlook.is_my_turn:
         gain += card.atk * weights.tempo * (1 + 50 * (outlook.prey != 0))
     if has(card.marks, Mark.PROTECTOR) and state.stage == Stage.PROPOSAL:
@@ -37,9 +37,8 @@ def _entering_gain(state: State, rules: Rules, outlook: Outlook, number: int) ->
             extra = rows_gain(state, rules, outlook, number, own.first, own.end, plain_scope(outlook.seat, NONE, 0))
             gain += max(0, extra) if own.may else extra
     rivals, least = rivals_for_room(state, rules, number, outlook.seat, NONE), -NEVER
-    while rivals:
-        least = min(least, outlook.worth[lowest_bit(rivals)])
-        rivals &= rivals - 1
+    for rival in members(rivals):
+        least = min(least, outlook.worth[rival])
     return gain - least * (least != -NEVER)
 
 

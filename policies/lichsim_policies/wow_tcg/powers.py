@@ -1,10 +1,11 @@
 """What a row, or a whole power, gains for the side of the player to move."""
 
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import SPAN, Filter, Pick, Ref, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.costs import picks_of
+from lichsim.games.wow_tcg.engine.masks import bit, count_of, first_of, members
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules, Selector
 from lichsim.games.wow_tcg.engine.selection import (
     Scope,
@@ -67,10 +68,8 @@ def _cards_gain(state: State, rules: Rules, outlook: Outlook, row: int, scope: S
     while groups:
         group = lowest_bit(groups)
         groups &= groups - 1
-        members = candidates(state, rules, effect.on, scope, group)
-        while members:
-            gain = item_gain(state, rules, outlook, row, group * SPAN + lowest_bit(members))
-            members &= members - 1
+        for member in members(candidates(state, rules, effect.on, scope, group)):
+            gain = item_gain(state, rules, outlook, row, group * SPAN + member)
             total, best, count = total + gain, max(best, side * gain), count + 1
     if is_each or not count:
         return total
@@ -105,7 +104,7 @@ def aim_gain(
     state: State, rules: Rules, outlook: Outlook, card: int, row: int, end: int, scope: Scope, slot: int
 ) -> int:
     """Of a row that takes this piece, with the rows after it, up to `end`, that go on with the same piece."""
-    first, total, done, scope = row, 0, scope.done, with_it(scope, 1 << slot)
+    first, total, done, scope = row, 0, scope.done, with_it(scope, bit(slot))
     while row < end and (row == first or _follows_on(rules, rules.effects[row])):
         effect, own = rules.effects[row], _as_seat(scope, scope.seat, done)
         if row == first or holds(state, rules, effect.tests, own):
@@ -131,14 +130,13 @@ def _picked_gain(
     selector = rules.selectors[effect.target if effect.target != NONE else effect.on]
     side, total, taken = side_of(outlook, scope.seat), 0, 0
     for _ in range(picks):
-        best, pick, waiting = 0 if selector.up_to else NEVER, NONE, pieces & ~taken
-        while waiting:
-            gain = side * aim_gain(state, rules, outlook, card, row, end, scope, lowest_bit(waiting))
-            best, pick = (gain, lowest_bit(waiting)) if gain > best else (best, pick)
-            waiting &= waiting - 1
+        best, pick = 0 if selector.up_to else NEVER, NONE
+        for slot in members(pieces & ~taken):
+            gain = side * aim_gain(state, rules, outlook, card, row, end, scope, slot)
+            best, pick = (gain, slot) if gain > best else (best, pick)
         if pick == NONE:
             break
-        total, taken = total + side * best, taken | 1 << pick
+        total, taken = total + side * best, taken | bit(pick)
     return total, taken
 
 
@@ -164,12 +162,11 @@ def row_gain(
     selector: Selector = rules.selectors[number]
     pieces = select(state, rules, number, scope) & state.in_play & ~(barred * has(selector.filters, Filter.ANOTHER))
     if selector.pick != Pick.EACH:
-        picks = min(_MOST_PICKS, count_bits(pieces), picks_of(state, rules, effect, selector, scope))
+        picks = min(_MOST_PICKS, count_of(pieces), picks_of(state, rules, effect, selector, scope))
         return _picked_gain(state, rules, outlook, card, row, end, scope, pieces, picks)
     total = 0
-    while pieces:
-        total += aim_gain(state, rules, outlook, card, row, end, scope, lowest_bit(pieces))
-        pieces &= pieces - 1
+    for slot in members(pieces):
+        total += aim_gain(state, rules, outlook, card, row, end, scope, slot)
     return total, 0
 
 
@@ -181,16 +178,17 @@ def rows_gain(state: State, rules: Rules, outlook: Outlook, card: int, first: in
         if (is_aimed and _follows_on(rules, effect)) or not holds(state, rules, effect.tests, scope):
             continue
         has_actors = effect.player != NONE and effect.player != effect.target
-        actors, picked = select(state, rules, effect.player, scope) if has_actors else 1 << scope.seat, 0
-        while actors:
-            actor = state.pieces[lowest_bit(actors)].seat + 0
-            actors &= actors - 1
+        actors, picked = select(state, rules, effect.player, scope) if has_actors else bit(scope.seat), 0
+        for piece in members(actors):
+            actor = state.pieces[piece].seat + 0
             gain, picked = row_gain(state, rules, outlook, card, row, end, _as_seat(scope, actor, scope.done), barred)
             total += gain * (not effect.may or gain * side_of(outlook, actor) > 0)
         barred, is_aimed = barred | picked, is_aimed or _names_pieces(rules, _subject(rules, effect))
         is_whole_hand = effect.verb == Verb.TO_DECK and rules.selectors[effect.on].zone == Zone.HAND
         held = state.players[scope.seat].piles[Zone.HAND].total + 0
         done = held if is_whole_hand else amount_of(state, rules, effect, scope)
-        slot = lowest_bit(picked) if picked else scope.picked
-        scope = scope_from(scope.seat, scope.source, picked or scope.it, slot, scope.doer, scope.victim, scope.x, done)
+        slot = first_of(picked) if picked else scope.picked
+        scope = scope_from(
+            scope.seat, scope.source, picked if picked else scope.it, slot, scope.doer, scope.victim, scope.x, done
+        )
     return total

@@ -4,6 +4,7 @@ from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import SPAN, Ask, Kind, Mark, Verb, Zone
+from lichsim.games.wow_tcg.engine.masks import bit, first_of
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import holds, scope_from, scope_of
 from lichsim.games.wow_tcg.engine.state import Action, State
@@ -49,11 +50,11 @@ def _choice_gain(state: State, rules: Rules, outlook: Outlook, item: int) -> int
     for cost in range(power.first, power.first_effect if state.asking == Ask.TARGET else 0):
         picked = row_gain(state, rules, outlook, link.card, cost, cost + 1, scope, 0)[1]
         if picked:
-            scope = scope_from(link.seat, link.source, link.it, lowest_bit(picked), NONE, NONE, link.x, link.done)
+            scope = scope_from(link.seat, link.source, link.it, first_of(picked), NONE, NONE, link.x, link.done)
     gain = aim_gain(state, rules, outlook, link.card, row, power.end, scope, item)
     if row < power.first_effect or effect.verb == Verb.PICK:
         # What follows may depend on the pick, as on the ATK of an ally that is given up.
-        scope = scope_from(link.seat, link.source, 1 << item, item, link.doer, link.victim, link.x, link.done)
+        scope = scope_from(link.seat, link.source, bit(item), item, link.doer, link.victim, link.x, link.done)
         gain += rows_gain(state, rules, outlook, link.card, row + 1, power.end, scope)
     return 2 * gain + (not has(outlook.friends, item))
 

@@ -25,7 +25,7 @@ def pieces(stepper):
     assert (copies[:, SEEN : 2 * SEEN] <= copies[:, :SEEN]).all()
     assert (records["resources"] == piles["total"][:, Zone.RESOURCES] + piles["total"][:, Zone.FACE_DOWN]).all()
     assert ((records["ready"] >= 0) & (records["ready"] <= records["resources"])).all()
-    assert records["pieces"].sum() == state.in_play
+    assert sum(player.pieces for player in state.players[:players]) == state.in_play
     cards[: players * SPAN] = copies[:, _REAL_ZONES].sum(axis=1).ravel()
     links = [*state.chain[: state.chain_length], *[state.link] * (state.work.phase != Phase.IDLE)]
     loose = [

@@ -71,7 +71,7 @@ class Scene(Stepper):
             for key in own[place]:
                 piles.put(player, _ZONES[place], taken(key), False)
         for key in reversed(own["top"]):
-            piles.put_on_top(self.state, player, taken(key), False)
+            piles.put_on_top(player, taken(key), False)
         for _ in range(own["resources"] - len(own["quests"])):
             piles.put(player, Zone.FACE_DOWN, taken(FILLER), False)
         player.resources = player.ready = own["resources"]

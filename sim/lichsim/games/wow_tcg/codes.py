@@ -9,14 +9,19 @@ MAX_KINDS = 60
 """Different cards in a deck."""
 MAX_DECK = 250
 MAX_COPIES = 120
-MAX_PIECES = 62
+MASK_BITS = 512
+MAX_PIECES = MASK_BITS - 1
 """Heroes, allies, equipment and ongoing abilities in play, all players' together."""
-MAX_TURNS = 400
-MAX_LINKS = 48
-MAX_STANDINGS = 64
+MAX_TURNS = 2000
+"""Six players need about 1,500 turns to draw decks of the largest size."""
+MAX_STEPS_A_TURN = 200_000
+MAX_LINKS = 2048
+MAX_STANDINGS = 1024
+MAX_PACKETS = 2 * MAX_PIECES
+"""One row can damage every piece, and a shield can send each packet back."""
 MAX_TARGETS = 6
-MAX_TOP = 8
-MAX_X = 60
+MAX_X = MAX_DECK
+"""No player can have more resources than cards."""
 MAX_EXTRAS = 64
 MAX_POWERS, MAX_EFFECTS, MAX_PHRASES = 2048, 4096, 1024
 MAX_LABELS = 62

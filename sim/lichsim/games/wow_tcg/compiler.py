@@ -11,7 +11,19 @@ from lichsim.core.memo import once_a_content
 from lichsim.core.records import NONE, allocate, fill
 from lichsim.games.wow_tcg import phrases
 from lichsim.games.wow_tcg.catalogue import Catalogue, powers_of
-from lichsim.games.wow_tcg.codes import ALL, HERO_KIND, MAX_COPIES, MAX_TESTS, SPAN, Harm, Pick, Verb, When, Zone
+from lichsim.games.wow_tcg.codes import (
+    ALL,
+    HERO_KIND,
+    MAX_COPIES,
+    MAX_TESTS,
+    SPAN,
+    Filter,
+    Harm,
+    Pick,
+    Verb,
+    When,
+    Zone,
+)
 from lichsim.games.wow_tcg.content import Card, Content, Gift, Hero, Token
 from lichsim.games.wow_tcg.engine.rules import PLACES, Rules
 from lichsim.games.wow_tcg.faults import labels_asked_for, labels_of, stays_in_play
@@ -129,6 +141,9 @@ class _Compiler:
             goes_to=_ZONES[power.goes_to],
             layers=_static_layers(power),
             once=power.once_a_turn,
+            is_x_a_burden=not any(
+                row.minus or any(Filter.COSTING_X in own.filters for own in row.selections) for row in power.costs
+            ),
             is_plain=not (power.has_x or power.provided or power.costs or has_target or power.turn != "any"),
         )
 

@@ -70,7 +70,7 @@ class TcgViewer:
         return TcgView(state, key, memory, _table=self)
 
     def piece(self, state: State, slot: int) -> Piece:
-        own, masks = state.pieces[slot], state.raw["marks"][0].tolist()
+        own, masks = state.pieces[slot], state.marks
         marks = frozenset(word_for(mark) for mark in Mark if masks[mark] >> slot & 1)
         player = self.cards.entrants[own.seat]
         return Piece(slot, self.cards.key(own.card), player, max(0, own.atk), own.health, own.damage, marks)

@@ -20,10 +20,11 @@ from lichsim.games.wow_tcg.codes import (
 from lichsim.games.wow_tcg.engine import piles, rows
 from lichsim.games.wow_tcg.engine.costs import can_pay, has_targets, picks_of, price
 from lichsim.games.wow_tcg.engine.effects import bury_views
+from lichsim.games.wow_tcg.engine.masks import bit
 from lichsim.games.wow_tcg.engine.pieces import end_form, enter_play, exhaust
 from lichsim.games.wow_tcg.engine.rules import Rules
-from lichsim.games.wow_tcg.engine.selection import candidates, scope_of
-from lichsim.games.wow_tcg.engine.state import Chance, State, ask, bit, has_room
+from lichsim.games.wow_tcg.engine.selection import candidates, group_of, scope_of
+from lichsim.games.wow_tcg.engine.state import Chance, State, ask, has_room, seats_left
 from lichsim.games.wow_tcg.engine.triggers import fire, use_bit
 
 
@@ -78,7 +79,7 @@ def announce_trigger(state: State, rules: Rules, chance: Chance) -> None:
     state.trigger_count -= 1
     for index in range(place, state.trigger_count):
         copy_record(state.triggers[index], state.triggers[index + 1])
-    if has(state.marks[Mark.HERO], seat) and has_targets(state, rules, rules.powers[link.power], scope_of(link, seat)):
+    if has(seats_left(state), seat) and has_targets(state, rules, rules.powers[link.power], scope_of(link, seat)):
         note(chance.log, Event.LINK, link.card, link.power, seat)
     else:
         state.work.phase = Phase.IDLE
@@ -89,14 +90,14 @@ def open_targets(state: State, rules: Rules, group: int) -> int:
     """What the row at hand can still target, of one group."""
     link, first = state.link, rules.powers[state.link.power].first_effect
     number = rules.effects[state.work.row].target
-    selector, members = rules.selectors[number], candidates(state, rules, number, scope_of(link, link.seat), group)
+    selector, found = rules.selectors[number], candidates(state, rules, number, scope_of(link, link.seat), group)
     for index in range(link.target_count):
         row = first + link.target_rows[index]
         is_like = rules.selectors[rules.effects[row].target].zone == selector.zone
         is_barred = row == state.work.row or (is_like and has(selector.filters, Filter.ANOTHER))
-        if is_barred and link.targets[index] // SPAN == group:
-            members &= ~(1 << link.targets[index] % SPAN)
-    return members
+        if is_barred and group_of(selector.zone, link.targets[index]) == group:
+            found &= ~bit(link.targets[index] - group * SPAN)
+    return found
 
 
 @jit
@@ -179,7 +180,8 @@ def _keeps_a_target(state: State, rules: Rules) -> bool:
     for index in range(link.target_count):
         number = rules.effects[rules.powers[link.power].first_effect + link.target_rows[index]].target
         item = link.targets[index]
-        if item != NONE and has(candidates(state, rules, number, scope_of(link, link.seat), item // SPAN), item % SPAN):
+        group, scope = group_of(rules.selectors[number].zone, item), scope_of(link, link.seat)
+        if item != NONE and has(candidates(state, rules, number, scope, group), item - group * SPAN):
             kept += 1
         else:
             link.targets[index] = NONE

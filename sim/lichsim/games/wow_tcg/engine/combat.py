@@ -2,17 +2,18 @@
 
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.primitives import has
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import Ask, Event, Harm, Mark, Stage, Until, Verb, When
 from lichsim.games.wow_tcg.engine.costs import strike_cost
 from lichsim.games.wow_tcg.engine.damage import mortals, send_damage
+from lichsim.games.wow_tcg.engine.masks import bit, first_of
 from lichsim.games.wow_tcg.engine.pieces import end_form, exhaust
 from lichsim.games.wow_tcg.engine.piles import pay
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import covers, opponents, pieces_of
 from lichsim.games.wow_tcg.engine.standing import end_lasting
-from lichsim.games.wow_tcg.engine.state import Chance, State, ask, bit, is_marked
+from lichsim.games.wow_tcg.engine.state import Chance, State, ask, is_marked
 from lichsim.games.wow_tcg.engine.triggers import fire
 
 
@@ -75,10 +76,10 @@ def begin_attack(state: State, rules: Rules, chance: Chance) -> None:
         end_combat(state, rules)
         return
     state.stage = Stage.ATTACK
-    state.marks[Mark.ATTACKING] = 1 << state.attacker
+    state.marks[Mark.ATTACKING] = bit(state.attacker)
     exhaust(state, rules, state.attacker)
     fire(state, rules, When.ATTACK, state.attacker, state.defender, 0)
-    state.marks[Mark.HAS_ATTACKED] |= 1 << state.attacker
+    state.marks[Mark.HAS_ATTACKED] |= bit(state.attacker)
 
 
 @jit
@@ -88,7 +89,7 @@ def possible_protectors(state: State, rules: Rules, attacker: int, defender: int
         return 0
     able = marks[Mark.PROTECTOR] | (marks[Mark.BODYGUARD] if defender == seat else 0)
     able &= (marks[Mark.HERO] | marks[Mark.ALLY]) & ~marks[Mark.EXHAUSTED] & ~marks[Mark.CANNOT_PROTECT]
-    return able & state.players[seat].pieces & ~(1 << defender)
+    return able & state.players[seat].pieces & ~bit(defender)
 
 
 @jit_out_of_line
@@ -96,7 +97,7 @@ def offer_protection(state: State, rules: Rules, chance: Chance, after: int) -> 
     """To the defending player and then their team mates, going on from the seat `after`."""
     # It is too late for the defender to become elusive.
     opposing = pieces_of(state, opponents(state, rules, state.turn_seat))
-    if not (state.marks[Mark.ATTACKING] and has(opposing, state.defender)):
+    if not (state.marks[Mark.ATTACKING] != 0 and has(opposing, state.defender)):
         note(chance.log, Event.CALL_OFF, 0, 0, 0)
         end_combat(state, rules)
         return
@@ -113,7 +114,7 @@ def offer_protection(state: State, rules: Rules, chance: Chance, after: int) -> 
 @jit
 def _begin_defense(state: State, rules: Rules) -> None:
     state.stage, state.is_stale = Stage.DEFENSE, True
-    state.marks[Mark.DEFENDING] = 1 << state.defender
+    state.marks[Mark.DEFENDING] = bit(state.defender)
     fire(state, rules, When.DEFEND, state.defender, NONE, 0)
 
 
@@ -165,7 +166,7 @@ def _hit(state: State, rules: Rules, dealer: int, victim: int) -> None:
 def exchange_blows(state: State, rules: Rules) -> None:
     state.stage = Stage.CONCLUSION
     if state.marks[Mark.ATTACKING] and state.marks[Mark.DEFENDING]:
-        attacker, defender = lowest_bit(state.marks[Mark.ATTACKING]), lowest_bit(state.marks[Mark.DEFENDING])
+        attacker, defender = first_of(state.marks[Mark.ATTACKING]), first_of(state.marks[Mark.DEFENDING])
         _hit(state, rules, attacker, defender)
         if not is_marked(state, Mark.LONG_RANGE, attacker):
             _hit(state, rules, defender, attacker)

@@ -1,9 +1,10 @@
 """What a card or a power costs, and whether it can be paid for and aimed."""
 
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.primitives import has
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import Count, Filter, Mark, Pick, Verb, When, Zone
+from lichsim.games.wow_tcg.engine.masks import bit, count_of, members
 from lichsim.games.wow_tcg.engine.rules import Effect, Power, Rules, Selector
 from lichsim.games.wow_tcg.engine.selection import (
     Scope,
@@ -15,7 +16,7 @@ from lichsim.games.wow_tcg.engine.selection import (
     plain_scope,
     select,
 )
-from lichsim.games.wow_tcg.engine.state import State, bit
+from lichsim.games.wow_tcg.engine.state import State
 from lichsim.games.wow_tcg.engine.triggers import use_bit
 
 
@@ -32,7 +33,7 @@ def _discounted(state: State, rules: Rules, seat: int, verb: int, item: int, cos
             else has(select(state, rules, effect.of, scope), item)
         ):
             cost = max(cost - standing.amount, min(cost, effect.least))
-            standing.pieces &= ~((is_paid and effect.once) << seat)
+            standing.pieces &= ~(bit(seat) * (is_paid and effect.once))
     return cost
 
 
@@ -69,11 +70,9 @@ def able_to_pay(state: State, rules: Rules, effect: Effect, scope: Scope) -> int
         return pieces & ~state.marks[Mark.EXHAUSTED]
     if effect.verb == Verb.DESTROY:
         return pieces & ~state.marks[Mark.INDESTRUCTIBLE] & ~state.marks[Mark.HERO]
-    waiting = pieces if effect.verb == Verb.WOUND else 0
-    while waiting:
-        piece = state.pieces[lowest_bit(waiting)]
-        pieces &= ~((piece.damage + amount_of(state, rules, effect, scope) > piece.health) << lowest_bit(waiting))
-        waiting &= waiting - 1
+    for slot in members(pieces * (effect.verb == Verb.WOUND)):
+        piece = state.pieces[slot]
+        pieces &= ~(bit(slot) * (piece.damage + amount_of(state, rules, effect, scope) > piece.health))
     return pieces
 
 
@@ -85,7 +84,7 @@ def can_do_in_full(state: State, rules: Rules, effect: Effect, scope: Scope) -> 
     if selector.zone == Zone.DECK or selector.pick == Pick.TARGET:
         return True
     if selector.zone == Zone.PLAY:
-        count = count_bits(able_to_pay(state, rules, effect, scope))
+        count = count_of(able_to_pay(state, rules, effect, scope))
     else:
         count = count_candidates(state, rules, effect.on, scope)
     return selector.up_to or count >= picks_of(state, rules, effect, selector, scope)
@@ -121,8 +120,11 @@ def first_x(state: State, rules: Rules, seat: int, source: int, card: int, power
         scope = plain_scope(seat, source, x)
         if price(state, rules, seat, card, power, x, False) > state.players[seat].ready:
             break
-        if can_pay(state, rules, card, power, scope) and has_targets(state, rules, power, scope):
+        is_payable = can_pay(state, rules, card, power, scope)
+        if is_payable and has_targets(state, rules, power, scope):
             return x
+        if power.is_x_a_burden and not is_payable:
+            break
     return NONE
 
 

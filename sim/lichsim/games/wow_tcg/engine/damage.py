@@ -2,13 +2,14 @@
 
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.primitives import has
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import ALL, MAX_PIECES, Ask, Event, Harm, Mark, Verb, When
+from lichsim.games.wow_tcg.codes import ALL, MAX_PACKETS, Ask, Event, Harm, Mark, Verb, When
+from lichsim.games.wow_tcg.engine.masks import bit, members
 from lichsim.games.wow_tcg.engine.pieces import end_form, exhaust
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import covers, standing_total
-from lichsim.games.wow_tcg.engine.state import Chance, Packet, State, ask, bit, has_room, is_marked
+from lichsim.games.wow_tcg.engine.state import Chance, Packet, State, ask, has_room, is_marked
 from lichsim.games.wow_tcg.engine.triggers import fire
 
 
@@ -19,7 +20,7 @@ def mortals(state: State) -> int:
 
 @jit
 def send_damage(state: State, dealer: int, victim: int, amount: int, harm: int) -> None:
-    if amount > 0 and mortals(state) & bit(victim) and has_room(state, state.packet_count, MAX_PIECES):
+    if amount > 0 and mortals(state) & bit(victim) and has_room(state, state.packet_count, MAX_PACKETS):
         packet = state.packets[state.packet_count]
         packet.dealer, packet.victim, packet.amount, packet.harm = dealer, victim, amount, harm
         packet.is_modified = packet.is_final = False
@@ -29,7 +30,7 @@ def send_damage(state: State, dealer: int, victim: int, amount: int, harm: int) 
 @jit
 def set_damage(state: State, slot: int, damage: int) -> None:
     state.pieces[slot].damage = min(damage, 10 * ALL)
-    state.marks[Mark.DAMAGED] = state.marks[Mark.DAMAGED] & ~(1 << slot) | (damage > 0) << slot
+    state.marks[Mark.DAMAGED] = state.marks[Mark.DAMAGED] & ~bit(slot) | bit(slot) * (damage > 0)
     state.is_stale = True
 
 
@@ -80,10 +81,8 @@ def _use_shields(state: State, rules: Rules, packet: Packet) -> None:
 @jit
 def ready_armor(state: State, seat: int) -> int:
     armor = state.players[seat].pieces & state.marks[Mark.ARMOR] & ~state.marks[Mark.EXHAUSTED]
-    waiting = armor
-    while waiting:
-        armor &= ~((state.pieces[lowest_bit(waiting)].defense <= 0) << lowest_bit(waiting))
-        waiting &= waiting - 1
+    for slot in members(armor):
+        armor &= ~(bit(slot) * (state.pieces[slot].defense <= 0))
     return armor
 
 
@@ -107,15 +106,15 @@ def _deal(state: State, rules: Rules, chance: Chance, packet: Packet) -> None:
     fire(state, rules, When.DAMAGE, dealer, victim, amount)
     if has(packet.harm, Harm.COMBAT):
         fire(state, rules, When.HIT, dealer, victim, amount)
-        state.players[seat].hit |= (dealer == seat) << victim
+        state.players[seat].hit |= bit(victim) * (dealer == seat)
     set_damage(state, victim, state.pieces[victim].damage + amount)
     state.work.total = min(ALL, state.work.total + amount)
-    state.marks[Mark.JUST_HURT] |= 1 << victim
-    state.marks[Mark.HURT_THIS_TURN] |= 1 << victim
-    state.marks[Mark.DEALT_FIRE] |= has(packet.harm, Harm.FIRE) << dealer & state.in_play
+    state.marks[Mark.JUST_HURT] |= bit(victim)
+    state.marks[Mark.HURT_THIS_TURN] |= bit(victim)
+    state.marks[Mark.DEALT_FIRE] |= bit(dealer) * has(packet.harm, Harm.FIRE) & state.in_play
     is_raid = victim < rules.players and not has(rules.friends[seat], victim)
     if is_raid and has(rules.cards[state.pieces[dealer].card].marks, Mark.ALLY):
-        state.marks[Mark.RAIDED] |= 1 << seat & state.in_play
+        state.marks[Mark.RAIDED] |= bit(seat) & state.in_play
     if dealer == seat:
         end_form(state, rules, chance, seat, Mark.STEALTH)
 

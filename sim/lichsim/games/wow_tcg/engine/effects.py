@@ -3,11 +3,12 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
 from lichsim.core.luck import random_below, seek_turn
-from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import ALL, FACE_DOWN_KIND, MAX_X, SPAN, Event, Harm, Mark, Pick, Verb, Zone
+from lichsim.games.wow_tcg.codes import ALL, FACE_DOWN_KIND, MAX_TURNS, MAX_X, SPAN, Event, Harm, Mark, Pick, Verb, Zone
 from lichsim.games.wow_tcg.engine import piles
 from lichsim.games.wow_tcg.engine.damage import heal, mortals, send_damage, set_damage
+from lichsim.games.wow_tcg.engine.masks import bit, count_of, first_of, members
 from lichsim.games.wow_tcg.engine.pieces import destroy, enter_play, exhaust, leave_play
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules
 from lichsim.games.wow_tcg.engine.selection import Scope, amount_of, scope_of, select, with_it
@@ -22,7 +23,7 @@ def agent_of(state: State, rules: Rules, effect: Effect, scope: Scope) -> int:
     """Who deals the damage, or heals it."""
     if effect.by != NONE:
         named = select(state, rules, effect.by, scope)
-        return lowest_bit(named) if named else NONE
+        return first_of(named) if named else NONE
     is_own = scope.source != NONE and rules.cards[state.pieces[scope.source].card].marks & _ACT_FOR_THEMSELVES != 0
     return scope.source if is_own else scope.seat
 
@@ -30,7 +31,7 @@ def agent_of(state: State, rules: Rules, effect: Effect, scope: Scope) -> int:
 @jit
 def _change_piece(state: State, rules: Rules, effect: Effect, scope: Scope, slot: int) -> int:
     """Returns how much it did."""
-    verb, piece, own = effect.verb, state.pieces[slot], 1 << slot
+    verb, piece, own = effect.verb, state.pieces[slot], bit(slot)
     amount, agent = amount_of(state, rules, effect, with_it(scope, own)), agent_of(state, rules, effect, scope)
     if verb == Verb.DAMAGE:
         is_spell = agent == scope.seat and has(rules.cards[state.link.card].marks, Mark.ABILITY)
@@ -50,6 +51,8 @@ def _change_piece(state: State, rules: Rules, effect: Effect, scope: Scope, slot
         return int(was_exhausted)
     if verb == Verb.STALL:
         state.marks[Mark.STALLED] |= own
+    elif verb == Verb.PICK:
+        state.link.picked = slot
     elif verb == Verb.ATTACH:
         state.link.host = slot
     elif verb == Verb.ADD_COUNTER:
@@ -73,20 +76,18 @@ def do_to_pieces(state: State, rules: Rules, chance: Chance, row: int, pieces: i
     if not pieces:
         return
     if verb == Verb.DESTROY:
-        work.total += count_bits(destroy(state, rules, chance, pieces))
+        work.total += count_of(destroy(state, rules, chance, pieces))
         return
     if verb == Verb.EXILE or verb == Verb.TO_HAND:
         pieces &= ~state.marks[Mark.HERO]
-        work.total += count_bits(pieces)
+        work.total += count_of(pieces)
         leave_play(state, rules, chance, pieces, Zone.EXILE if verb == Verb.EXILE else Zone.HAND)
         return
     amount = 0
     if verb >= Verb.CONTROL and (link.it or not effect.against_it):
-        amount, against = amount_of(state, rules, effect, scope), lowest_bit(link.it) if effect.against_it else NONE
+        amount, against = amount_of(state, rules, effect, scope), first_of(link.it) if effect.against_it else NONE
         add_lasting(state, rules, row, pieces, amount, scope.seat, link.source, against)
-    while pieces:
-        slot = lowest_bit(pieces)
-        pieces &= pieces - 1
+    for slot in members(pieces):
         done = 1 if verb >= Verb.CONTROL else _change_piece(state, rules, effect, scope, slot)
         work.total = min(ALL, work.total + done)
         if done:
@@ -157,7 +158,7 @@ def do_to_card(state: State, rules: Rules, chance: Chance, row: int, item: int) 
     if zone == Zone.PLAY:
         work.affected |= enter_play(state, rules, chance, item, work.actor, NONE)
     elif zone == Zone.TOP:
-        piles.put_on_top(state, player, kind, is_seen)
+        piles.put_on_top(player, kind, is_seen)
     else:
         piles.put(player, zone, kind, is_seen)
         player.resources += zone == Zone.FACE_DOWN
@@ -191,7 +192,7 @@ def do_for_player(state: State, rules: Rules, chance: Chance, row: int) -> None:
             seek_turn(chance.dice, state.turn)
             amount = link.x = 1 + random_below(chance.dice, max(1, min(amount, MAX_X)))
         else:
-            amount, player.extra_turns = 1, min(MAX_X, player.extra_turns + 1)
+            amount, player.extra_turns = 1, min(MAX_TURNS, player.extra_turns + 1)
         note(chance.log, Event.DO, row, state.pieces[seat].card, amount)
     work.total = min(ALL, work.total + amount)
 

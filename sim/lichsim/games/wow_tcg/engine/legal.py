@@ -13,11 +13,16 @@ from lichsim.games.wow_tcg.engine import combat
 from lichsim.games.wow_tcg.engine.chain import open_targets
 from lichsim.games.wow_tcg.engine.costs import can_use, first_x, strike_cost
 from lichsim.games.wow_tcg.engine.damage import ready_armor
+from lichsim.games.wow_tcg.engine.masks import bit, count_of, members
+from lichsim.games.wow_tcg.engine.pieces import spare_tokens
 from lichsim.games.wow_tcg.engine.rows import choices
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import groups_of, scope_of
-from lichsim.games.wow_tcg.engine.state import Legal, State, is_marked
+from lichsim.games.wow_tcg.engine.state import Legal, State, has_room, is_marked
 from lichsim.games.wow_tcg.engine.upkeep import rivals_for_room
+
+_LONG_LIST = MAX_ACTIONS // 4
+"""Among more attackers than this, tokens that are alike are not all listed, which leaves room for other actions."""
 
 
 @jit
@@ -35,10 +40,9 @@ def _offer_pass(legal: Legal) -> int:
 
 
 @jit
-def _offer_each(legal: Legal, count: int, kind: int, members: int, group: int) -> int:
-    while members:
-        count = _offer(legal, count, kind, group * SPAN + lowest_bit(members), NONE)
-        members &= members - 1
+def _offer_each(legal: Legal, count: int, kind: int, mask: int, group: int) -> int:
+    for member in members(mask):
+        count = _offer(legal, count, kind, group * SPAN + member, NONE)
     return count
 
 
@@ -63,16 +67,13 @@ def _offer_cards(state: State, rules: Rules, legal: Legal, count: int, kind: int
 def _offer_payment_powers(state: State, rules: Rules, legal: Legal, count: int) -> int:
     able = state.players[state.seat].pieces & ~state.marks[Mark.SILENCED]
     sources = able & state.watchers[When.USE]
-    while sources:
-        source = lowest_bit(sources)
-        sources &= sources - 1
+    for source in members(sources):
         count = _offer_powers(state, rules, legal, count, Kind.USE, source, state.pieces[source].card)
     for place in range(state.standing_count):
         effect = rules.effects[state.standings[place].effect]
         sources = able & state.standings[place].pieces if effect.verb == Verb.GIVE else 0
-        while sources:
-            count = _offer_powers(state, rules, legal, count, Kind.USE, lowest_bit(sources), effect.card)
-            sources &= sources - 1
+        for source in members(sources):
+            count = _offer_powers(state, rules, legal, count, Kind.USE, source, effect.card)
     return count
 
 
@@ -88,11 +89,9 @@ def _able_attackers(state: State, rules: Rules) -> tuple[int, bool]:
     waiting, able, must = combat.possible_attackers(state, state.seat), 0, False
     if not state.standing_count:
         return waiting if combat.open_to_attack(state, rules, state.seat) else 0, False
-    while waiting:
-        slot = lowest_bit(waiting)
-        waiting &= waiting - 1
+    for slot in members(waiting):
         if combat.possible_defenders(state, rules, slot):
-            able |= 1 << slot
+            able |= bit(slot)
             must |= combat.goaders(state, rules, slot) != 0
     return able, must
 
@@ -105,16 +104,17 @@ def _list_with_priority(state: State, rules: Rules, legal: Legal) -> int:
     playable = deck.playable if is_marked(state, Mark.PLAYS_INSTANTLY, seat) else deck.instants
     if has_free_hand(state):
         attackers, must_attack = _able_attackers(state, rules)
+        if count_of(attackers) > _LONG_LIST:
+            attackers &= ~spare_tokens(state, attackers)
         count, playable = _offer_each(legal, 0 if must_attack else count, Kind.ATTACK, attackers, 0), deck.playable
         if state.placed < rules.resources_a_turn:
             count = _offer_each(legal, count, Kind.PLACE_QUEST, hand & deck.quests, seat)
             count = _offer_each(legal, count, Kind.PLACE, hand, seat)
     elif state.stage == Stage.DEFENSE:
         weapons = combat.usable_weapons(state, seat)
-        while weapons:
-            if strike_cost(state, rules, seat, lowest_bit(weapons), False) <= player.ready:
-                count = _offer(legal, count, Kind.STRIKE, lowest_bit(weapons), NONE)
-            weapons &= weapons - 1
+        for weapon in members(weapons):
+            if strike_cost(state, rules, seat, weapon, False) <= player.ready:
+                count = _offer(legal, count, Kind.STRIKE, weapon, NONE)
     if not is_marked(state, Mark.CANNOT_PLAY, seat):
         count = _offer_cards(state, rules, legal, count, Kind.PLAY, hand & playable)
     count = _offer_cards(state, rules, legal, count, Kind.COMPLETE, player.piles[Zone.RESOURCES].kinds)
@@ -130,8 +130,8 @@ def _list_picks(state: State, rules: Rules, legal: Legal) -> int:
     while groups:
         group = lowest_bit(groups)
         groups &= groups - 1
-        members = open_targets(state, rules, group) if is_target else choices(state, rules, group)
-        count = _offer_each(legal, count, Kind.PICK, members, group)
+        found = open_targets(state, rules, group) if is_target else choices(state, rules, group)
+        count = _offer_each(legal, count, Kind.PICK, found, group)
     return count if count else _offer_pass(legal)
 
 
@@ -166,6 +166,9 @@ def _list_answers(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit_out_of_line
 def list_actions(state: State, rules: Rules, legal: Legal) -> int:
-    return (
-        _list_with_priority(state, rules, legal) if state.asking == Ask.PRIORITY else _list_answers(state, rules, legal)
-    )
+    if state.asking != Ask.PRIORITY:
+        return _list_answers(state, rules, legal)
+    count = _list_with_priority(state, rules, legal)
+    # A full list may lack some legal actions, so the game cannot go on by the rules.
+    has_room(state, count, MAX_ACTIONS)
+    return count

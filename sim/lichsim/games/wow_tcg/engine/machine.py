@@ -8,18 +8,31 @@ from lichsim.core.log import note
 from lichsim.core.machine import Machine
 from lichsim.core.primitives import count_bits, has
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import FIRST_EXTRA, MAX_EXTRAS, SPAN, Ask, Event, Kind, Mark, Phase, Stage, Zone
+from lichsim.games.wow_tcg.codes import (
+    FIRST_EXTRA,
+    MAX_EXTRAS,
+    MAX_STEPS_A_TURN,
+    MAX_TURNS,
+    SPAN,
+    Ask,
+    Event,
+    Kind,
+    Mark,
+    Phase,
+    Stage,
+    Zone,
+)
 from lichsim.games.wow_tcg.engine import chain, combat, piles, rows, setup, turn
 from lichsim.games.wow_tcg.engine.damage import deliver_packet, use_armor
 from lichsim.games.wow_tcg.engine.hidden import redeal
 from lichsim.games.wow_tcg.engine.legal import list_actions
+from lichsim.games.wow_tcg.engine.masks import bit
 from lichsim.games.wow_tcg.engine.pieces import leave_play
 from lichsim.games.wow_tcg.engine.rules import Rules
-from lichsim.games.wow_tcg.engine.state import Action, Chance, State, Tally, ask, has_room
+from lichsim.games.wow_tcg.engine.state import Action, Chance, State, Tally, ask, has_room, seats_left
 from lichsim.games.wow_tcg.engine.upkeep import tidy_up
 
-MAX_STEPS = 200_000
-_MOST_STEPS_UNASKED = 100_000
+MAX_STEPS = MAX_TURNS * MAX_STEPS_A_TURN
 
 
 @jit
@@ -30,11 +43,12 @@ def _pass_priority(state: State) -> None:
 
 @jit_out_of_line
 def run_on(state: State, rules: Rules, chance: Chance) -> None:
-    steps = 0
     while (
-        state.asking == Ask.NOTHING and state.outcome == Outcome.PLAYING and has_room(state, steps, _MOST_STEPS_UNASKED)
+        state.outcome == Outcome.PLAYING
+        and has_room(state, chance.steps, MAX_STEPS_A_TURN)
+        and state.asking == Ask.NOTHING
     ):
-        steps += 1
+        chance.steps += 1
         if state.packet_count:
             deliver_packet(state, rules, chance)
         elif state.work.phase != Phase.IDLE:
@@ -47,8 +61,8 @@ def run_on(state: State, rules: Rules, chance: Chance) -> None:
             turn.advance(state, rules, chance)
         elif state.trigger_count:
             chain.announce_trigger(state, rules, chance)
-        elif state.passes < count_bits(state.marks[Mark.HERO]):
-            is_in_game = has(state.marks[Mark.HERO], state.priority)
+        elif state.passes < count_bits(seats_left(state)):
+            is_in_game = has(seats_left(state), state.priority)
             ask(state, Ask.PRIORITY, state.priority + 0 if is_in_game else turn.next_in_game(state, state.priority))
             if state.chain_length == 0 and state.attacker == NONE:
                 state.retired = 0
@@ -106,14 +120,14 @@ def _answer(state: State, rules: Rules, chance: Chance, asking: int, item: int, 
     elif asking == Ask.MAY_DO:
         state.work.phase = Phase.DOING if is_accepted else Phase.NEW_PLAYER
     elif asking == Ask.SURPLUS:
-        leave_play(state, rules, chance, 1 << item, Zone.GRAVEYARD)
+        leave_play(state, rules, chance, bit(item), Zone.GRAVEYARD)
     elif asking == Ask.DISCARD:
         piles.take(state.players[state.seat], Zone.HAND, item % SPAN, True)
         piles.put(state.players[state.seat], Zone.GRAVEYARD, item % SPAN, True)
         note(chance.log, Event.MOVE, item, Zone.HAND, Zone.GRAVEYARD)
     elif asking == Ask.READY:
-        state.undecided &= ~(1 << state.subject)
-        state.marks[Mark.EXHAUSTED] &= ~(is_accepted << state.subject)
+        state.undecided &= ~bit(state.subject)
+        state.marks[Mark.EXHAUSTED] &= ~(bit(state.subject) * is_accepted)
         state.is_stale = True
     else:
         setup.decide_mulligan(state, rules, chance, is_accepted)
@@ -148,7 +162,7 @@ def finish(state: State, rules: Rules, chance: Chance) -> None:
 def imagine(state: State, rules: Rules, chance: Chance, key: int) -> None:
     for seat in range(rules.players):
         chance.tally.order[seat] = seat
-    chance.tally.winner = NONE
+    chance.tally.winner, chance.steps = NONE, 0
     setup.open_luck(rules, chance, key)
 
 

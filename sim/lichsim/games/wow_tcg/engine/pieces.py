@@ -5,20 +5,22 @@ from lichsim.core.log import note
 from lichsim.core.primitives import clear_record, has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import FIRST_EXTRA, GRANTABLE, MARKS, MAX_PIECES, SPAN, WHENS, Event, Mark, When, Zone
+from lichsim.games.wow_tcg.engine.masks import bit, first_of, members
 from lichsim.games.wow_tcg.engine.piles import put
 from lichsim.games.wow_tcg.engine.rules import Rules
-from lichsim.games.wow_tcg.engine.state import Chance, State, bit, has_room, is_marked
+from lichsim.games.wow_tcg.engine.state import Chance, State, has_room, is_marked
 from lichsim.games.wow_tcg.engine.triggers import fire
 
 
 @jit_out_of_line
 def enter_play(state: State, rules: Rules, chance: Chance, number: int, seat: int, host: int) -> int:
     """Returns a mask of the new piece."""
-    slot = lowest_bit(~(state.in_play | state.retired | (1 << rules.players) - 1))
+    slot = first_of(~(state.in_play | state.retired | (1 << rules.players) - 1))
     slot = seat if has(rules.cards[number].marks, Mark.HERO) else slot
     if not has_room(state, slot, MAX_PIECES):
         return 0
-    card, piece, own = rules.cards[number], state.pieces[slot], 1 << slot
+    card, piece, own = rules.cards[number], state.pieces[slot], bit(slot)
+    state.slots_used = max(state.slots_used, slot + 1, rules.players)
     clear_record(piece)
     piece.card, piece.host, piece.seat, piece.home, piece.claim = number, host, seat, seat, seat
     piece.atk, piece.health, piece.defense = card.atk, card.health, card.defense
@@ -59,9 +61,7 @@ def leave_play(state: State, rules: Rules, chance: Chance, pieces: int, zone: in
     for seat in range(rules.players):
         state.players[seat].pieces &= ~pieces
         state.players[seat].hit &= ~pieces
-    while pieces:
-        slot = lowest_bit(pieces)
-        pieces &= pieces - 1
+    for slot in members(pieces):
         card = state.pieces[slot].card
         if slot >= rules.players:
             note(chance.log, Event.MOVE, card, Zone.PLAY, zone)
@@ -73,10 +73,8 @@ def leave_play(state: State, rules: Rules, chance: Chance, pieces: int, zone: in
 def destroy(state: State, rules: Rules, chance: Chance, pieces: int) -> int:
     """All at once, so that each sees the others go. Returns those that went."""
     pieces &= state.in_play & ~state.marks[Mark.INDESTRUCTIBLE] & ~state.marks[Mark.HERO]
-    dying = pieces
-    while dying:
-        fire(state, rules, When.DEATH, lowest_bit(dying), NONE, 0)
-        dying &= dying - 1
+    for slot in members(pieces):
+        fire(state, rules, When.DEATH, slot, NONE, 0)
     if pieces:
         leave_play(state, rules, chance, pieces, Zone.GRAVEYARD)
     return pieces
@@ -86,18 +84,16 @@ def destroy(state: State, rules: Rules, chance: Chance, pieces: int) -> int:
 def exhaust(state: State, rules: Rules, slot: int) -> bool:
     if is_marked(state, Mark.EXHAUSTED, slot):
         return False
-    state.marks[Mark.EXHAUSTED] |= 1 << slot
+    state.marks[Mark.EXHAUSTED] |= bit(slot)
     fire(state, rules, When.EXHAUST, slot, NONE, 0)
     return True
 
 
 @jit_out_of_line
 def _end_form(state: State, rules: Rules, chance: Chance, seat: int, form: int) -> None:
-    pieces, giving = state.players[seat].pieces, 0
-    while pieces:
-        slot = lowest_bit(pieces)
-        pieces &= pieces - 1
-        giving |= has(rules.cards[state.pieces[slot].card].forms, form) << slot
+    giving = 0
+    for slot in members(state.players[seat].pieces):
+        giving |= bit(slot) * has(rules.cards[state.pieces[slot].card].forms, form)
     destroy(state, rules, chance, giving)
 
 
@@ -106,3 +102,29 @@ def end_form(state: State, rules: Rules, chance: Chance, seat: int, form: int) -
     """Destroy the cards that give the hero bear form, or stealth."""
     if is_marked(state, form, seat):
         _end_form(state, rules, chance, seat, form)
+
+
+@jit
+def _are_alike(state: State, one: int, other: int) -> bool:
+    first, second = state.pieces[one], state.pieces[other]
+    if (first.card, first.damage, first.atk, first.health) != (second.card, second.damage, second.atk, second.health):
+        return False
+    mark = 0
+    while mark < Mark.JUST_HURT and has(state.marks[mark], one) == has(state.marks[mark], other):
+        mark += 1
+    return mark == Mark.JUST_HURT
+
+
+@jit_out_of_line
+def spare_tokens(state: State, pieces: int) -> int:
+    """Return the tokens among `pieces` that are just like two earlier ones of the same player."""
+    spare = 0
+    for seat in range(state.player_count):
+        exhausted = state.marks[Mark.EXHAUSTED]
+        for part in (exhausted, ~exhausted):
+            last, run = NONE, 0
+            for slot in members(pieces & part & state.players[seat].pieces):
+                if state.pieces[slot].card >= FIRST_EXTRA:
+                    run = run + 1 if last != NONE and _are_alike(state, last, slot) else 0
+                    last, spare = slot, spare | bit(slot) * (run >= 2)
+    return spare

@@ -5,9 +5,10 @@ from lichsim.core.log import note
 from lichsim.core.luck import derive, next_key, seek_turn
 from lichsim.core.primitives import clear_record, has, lowest_bit
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import FACE_DOWN_KIND, MAX_TOP, SEEN, SPAN, Event, Mark, Zone
+from lichsim.games.wow_tcg.codes import FACE_DOWN_KIND, SEEN, SPAN, Event, Mark, Zone
+from lichsim.games.wow_tcg.engine.masks import bit
 from lichsim.games.wow_tcg.engine.rules import Deck, Rules
-from lichsim.games.wow_tcg.engine.state import Chance, Pile, Player, State, has_room, is_marked
+from lichsim.games.wow_tcg.engine.state import Chance, Pile, Player, State, is_marked
 
 
 @jit
@@ -79,11 +80,10 @@ def deck_size(player: Player) -> int:
 
 
 @jit
-def put_on_top(state: State, player: Player, kind: int, is_seen: bool) -> None:
-    if has_room(state, player.top_count, MAX_TOP):
-        player.top[player.top_count] = kind
-        player.top_seen |= is_seen << player.top_count
-        player.top_count += 1
+def put_on_top(player: Player, kind: int, is_seen: bool) -> None:
+    player.top[player.top_count] = kind
+    player.top_seen |= bit(player.top_count) * is_seen
+    player.top_count += 1
 
 
 @jit
@@ -101,7 +101,7 @@ def move_top_card(state: State, rules: Rules, chance: Chance, seat: int, zone: i
         kind = player.top[player.top_count] + 0
         is_seen |= has(player.top_seen, player.top_count)
         player.top[player.top_count] = 0
-        player.top_seen &= ~(1 << player.top_count)
+        player.top_seen &= ~bit(player.top_count)
     elif deck_size(player):
         source = Zone.DECK if player.piles[Zone.DECK].total else Zone.BOTTOM
         kind = _random_from(state, rules, chance, seat, source)

@@ -6,6 +6,7 @@ from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import SPAN, Ask, Mark, Phase, Pick, Ref, Verb, Zone
 from lichsim.games.wow_tcg.engine.costs import able_to_pay, can_do_in_full, picks_of
 from lichsim.games.wow_tcg.engine.effects import do_for_player, do_to_card, do_to_pieces
+from lichsim.games.wow_tcg.engine.masks import bit, members
 from lichsim.games.wow_tcg.engine.piles import shuffle_deck
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import (
@@ -18,7 +19,7 @@ from lichsim.games.wow_tcg.engine.selection import (
     select,
 )
 from lichsim.games.wow_tcg.engine.standing import refresh
-from lichsim.games.wow_tcg.engine.state import Chance, State, ask, bit
+from lichsim.games.wow_tcg.engine.state import Chance, State, ask, seats_left
 
 
 @jit
@@ -64,7 +65,7 @@ def begin_row(state: State, rules: Rules, chance: Chance) -> None:
     if effect.player != NONE:
         is_targeted = effect.player == effect.target
         pieces = _targeted_pieces(state, rules) if is_targeted else select(state, rules, effect.player, scope)
-        work.players = controllers(state, pieces) & state.marks[Mark.HERO]
+        work.players = controllers(state, pieces) & seats_left(state)
     if effect.verb == Verb.DAMAGE:
         state.marks[Mark.JUST_HURT] = 0
 
@@ -116,10 +117,8 @@ def do_row(state: State, rules: Rules, chance: Chance) -> None:
         while groups:
             group = lowest_bit(groups)
             groups &= groups - 1
-            members = candidates(state, rules, effect.on, scope, group)
-            while members:
-                item = group * SPAN + lowest_bit(members)
-                members &= members - 1
+            for member in members(candidates(state, rules, effect.on, scope, group)):
+                item = group * SPAN + member
                 for _ in range(copies_of(state, selector.zone, item)):
                     do_to_card(state, rules, chance, row, item)
 
@@ -154,8 +153,8 @@ def choose(state: State, rules: Rules, chance: Chance, item: int) -> None:
     if item == NONE:
         return
     if rules.selectors[rules.effects[work.row].on].zone == Zone.PLAY:
-        work.picked |= 1 << item
+        work.picked |= bit(item)
         state.link.picked = item
-        do_to_pieces(state, rules, chance, work.row, 1 << item)
+        do_to_pieces(state, rules, chance, work.row, bit(item))
     else:
         do_to_card(state, rules, chance, work.row, item)

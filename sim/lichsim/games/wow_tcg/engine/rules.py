@@ -24,7 +24,7 @@ class Selector(Record):
     ref: Int8
     side: Int8
     zone: Int8
-    picks: Int8
+    picks: Int16
     up_to: Flag
     of_players: Flag
 
@@ -87,11 +87,13 @@ class Power(Record):
     when: Int8
     turn: Int8
     pay: Int8
-    most_x: Int8
+    most_x: Int16
     goes_to: Int8
     layers: Int8
     has_x: Flag
     pay_x: Flag
+    is_x_a_burden: Flag
+    """Costs that cannot be paid with one X cannot be paid with a larger one."""
     may: Flag
     once: Flag
     activate: Flag

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE, Ints
 from lichsim.games.wow_tcg.codes import (
     FACE_DOWN_KIND,
@@ -21,8 +21,9 @@ from lichsim.games.wow_tcg.codes import (
     Verb,
     Zone,
 )
+from lichsim.games.wow_tcg.engine.masks import bit, count_of, first_of, members, widened
 from lichsim.games.wow_tcg.engine.rules import Effect, Power, Rules, Selector
-from lichsim.games.wow_tcg.engine.state import Link, Standing, State, bit
+from lichsim.games.wow_tcg.engine.state import Link, Standing, State, seats_left
 
 
 class Scope(NamedTuple):
@@ -41,7 +42,7 @@ class Scope(NamedTuple):
 @jit
 def scope_from(seat: int, source: int, it: int, picked: int, doer: int, victim: int, x: int, done: int) -> Scope:
     """Through a call, so that every field has one type."""
-    return Scope(seat, source, it, picked, doer, victim, x, done)
+    return Scope(seat, source, widened(it), picked, doer, victim, x, done)
 
 
 @jit
@@ -62,9 +63,8 @@ def with_it(scope: Scope, it: int) -> Scope:
 @jit
 def controllers(state: State, pieces: int) -> int:
     seats = 0
-    while pieces:
-        seats |= 1 << state.pieces[lowest_bit(pieces)].seat
-        pieces &= pieces - 1
+    for slot in members(pieces):
+        seats |= 1 << state.pieces[slot].seat
     return seats
 
 
@@ -79,7 +79,7 @@ def pieces_of(state: State, seats: int) -> int:
 
 @jit
 def opponents(state: State, rules: Rules, seat: int) -> int:
-    return state.marks[Mark.HERO] & ~rules.friends[seat]
+    return seats_left(state) & ~rules.friends[seat]
 
 
 @jit
@@ -90,7 +90,7 @@ def seats_on_side(state: State, rules: Rules, selector: Selector, scope: Scope) 
         return opponents(state, rules, scope.seat)
     if selector.side == Side.THEIR:
         return controllers(state, scope.it)
-    return state.marks[Mark.HERO] & (rules.friends[scope.seat] if selector.side == Side.FRIENDLY else -1)
+    return seats_left(state) & (rules.friends[scope.seat] if selector.side == Side.FRIENDLY else -1)
 
 
 @jit_out_of_line
@@ -106,7 +106,7 @@ def _fits_but_for_type(state: State, rules: Rules, selector: Selector, scope: Sc
     if selector.labels & ~card.labels:
         return False
     if has(selector.filters, Filter.NAMESAKE) and not (
-        scope.it and card.name == rules.cards[state.pieces[lowest_bit(scope.it)].card].name
+        scope.it != 0 and card.name == rules.cards[state.pieces[first_of(scope.it)].card].name
     ):
         return False
     if has(selector.filters, Filter.COSTING_X) and card.cost != scope.x:
@@ -119,12 +119,12 @@ def _referred_to(state: State, ref: int, scope: Scope) -> int:
     if ref == Ref.SELF:
         return bit(scope.source)
     if ref == Ref.ME:
-        return 1 << scope.seat
+        return bit(scope.seat)
     if ref == Ref.HOST:
         return 0 if scope.source == NONE else bit(state.pieces[scope.source].host)
     if ref == Ref.OWNER:
         card = FIRST_EXTRA if scope.source == NONE else state.pieces[scope.source].card + 0
-        return 1 << (card // SPAN if card < FIRST_EXTRA else scope.seat)
+        return bit(card // SPAN if card < FIRST_EXTRA else scope.seat)
     if ref == Ref.IT:
         return scope.it
     return bit(scope.picked if ref == Ref.PICKED else scope.doer if ref == Ref.DOER else scope.victim)
@@ -146,17 +146,14 @@ def _filtered(state: State, rules: Rules, selector: Selector, scope: Scope, piec
     if has(selector.filters, Filter.HIT_BY_ME):
         pieces &= state.players[scope.seat].hit
     friends = pieces_of(state, rules.friends[scope.seat]) & (state.marks[Mark.HERO] | state.marks[Mark.ALLY])
-    waiting = pieces
-    while waiting:
-        slot = lowest_bit(waiting)
-        waiting &= waiting - 1
+    for slot in members(pieces):
         piece = state.pieces[slot]
         if (
             not _fits_but_for_type(state, rules, selector, scope, piece.card)
             or (has(selector.filters, Filter.ON_IT) and not scope.it & bit(piece.host))
-            or (has(selector.filters, Filter.NOT_ON_A_FRIEND) and friends & bit(piece.host))
+            or (has(selector.filters, Filter.NOT_ON_A_FRIEND) and friends & bit(piece.host) != 0)
         ):
-            pieces &= ~(1 << slot)
+            pieces &= ~bit(slot)
     return pieces
 
 
@@ -183,9 +180,15 @@ def select(state: State, rules: Rules, number: int, scope: Scope) -> int:
 
 @jit
 def groups_of(state: State, rules: Rules, selector: Selector, scope: Scope) -> int:
-    """Candidates come in groups: one for each player's pile, or else a single one."""
-    is_single = selector.zone == Zone.PLAY or selector.zone == Zone.CHAIN
-    return 1 if is_single else seats_on_side(state, rules, selector, scope)
+    """Candidates come in groups: one for all in play, one for each player's pile, or one for every SPAN links."""
+    if selector.zone == Zone.CHAIN:
+        return (1 << (state.chain_length + SPAN - 1) // SPAN) - 1
+    return 1 if selector.zone == Zone.PLAY else seats_on_side(state, rules, selector, scope)
+
+
+@jit
+def group_of(zone: int, item: int) -> int:
+    return 0 if zone == Zone.PLAY else item // SPAN
 
 
 @jit_out_of_line
@@ -196,19 +199,17 @@ def candidates(state: State, rules: Rules, number: int, scope: Scope, group: int
         return select(state, rules, number, scope) & state.in_play
     if selector.zone == Zone.CHAIN:
         seats = seats_on_side(state, rules, selector, scope)
-        for place in range(state.chain_length):
+        for place in range(group * SPAN, min(state.chain_length, (group + 1) * SPAN)):
             link = state.chain[place]
             if link.is_card and link.power != NONE and has(seats, link.seat):
-                found |= card_fits(state, rules, selector, scope, link.card) << place
+                found |= bit(place - group * SPAN) * card_fits(state, rules, selector, scope, link.card)
         return found
     player = state.players[group]
     kinds = player.piles[selector.zone].kinds
     if selector.zone == Zone.RESOURCES and player.piles[Zone.FACE_DOWN].total:
         kinds |= 1 << FACE_DOWN_KIND
-    while kinds:
-        kind = lowest_bit(kinds)
-        kinds &= kinds - 1
-        found |= card_fits(state, rules, selector, scope, group * SPAN + kind) << kind
+    for kind in members(kinds):
+        found |= bit(kind) * card_fits(state, rules, selector, scope, group * SPAN + kind)
     return found
 
 
@@ -227,16 +228,13 @@ def count_candidates(state: State, rules: Rules, number: int, scope: Scope) -> i
     """Copies of one card count as one target."""
     selector, count = rules.selectors[number], 0
     if selector.zone == Zone.PLAY:
-        return count_bits(select(state, rules, number, scope) & state.in_play)
+        return count_of(select(state, rules, number, scope) & state.in_play)
     groups = groups_of(state, rules, selector, scope)
     while groups:
         group = lowest_bit(groups)
         groups &= groups - 1
-        members = candidates(state, rules, number, scope, group)
-        while members:
-            copies = copies_of(state, selector.zone, group * SPAN + lowest_bit(members))
-            count += 1 if selector.pick == Pick.TARGET else copies
-            members &= members - 1
+        for member in members(candidates(state, rules, number, scope, group)):
+            count += 1 if selector.pick == Pick.TARGET else copies_of(state, selector.zone, group * SPAN + member)
     return count
 
 
@@ -270,7 +268,7 @@ def _measure_of(state: State, rules: Rules, measure: int, slot: int) -> int:
     piece = state.pieces[slot]
     player = state.players[piece.seat]
     if measure == Measure.ALLIES:
-        return count_bits(player.pieces & state.marks[Mark.ALLY])
+        return count_of(player.pieces & state.marks[Mark.ALLY])
     if measure == Measure.ATK:
         return max(0, piece.atk)
     if measure == Measure.HEALTH:
@@ -295,10 +293,9 @@ def _measured(state: State, rules: Rules, number: int, scope: Scope) -> int:
         return scope.x if quantity.measure == Measure.X else scope.done
     if quantity.measure == Measure.NUMBER:
         return count_candidates(state, rules, quantity.of, scope)
-    pieces, most = select(state, rules, quantity.of, scope), 0
-    while pieces:
-        most = max(most, _measure_of(state, rules, quantity.measure, lowest_bit(pieces)))
-        pieces &= pieces - 1
+    most = 0
+    for slot in members(select(state, rules, quantity.of, scope)):
+        most = max(most, _measure_of(state, rules, quantity.measure, slot))
     return most
 
 

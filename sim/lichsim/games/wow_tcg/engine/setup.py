@@ -7,6 +7,7 @@ from lichsim.core.primitives import clear_record, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import HERO_KIND, MAX_PLAYERS, SPAN, Ask, Event, Zone
 from lichsim.games.wow_tcg.engine import piles
+from lichsim.games.wow_tcg.engine.copying import clear_state
 from lichsim.games.wow_tcg.engine.pieces import enter_play
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import Chance, State, ask
@@ -42,7 +43,8 @@ def _seat_players(rules: Rules, chance: Chance, key: int, shift: int) -> None:
 @jit
 def lay_out(state: State, rules: Rules, chance: Chance) -> None:
     """As many games in a row as there are players share one deal."""
-    clear_record(state)
+    clear_state(state)
+    state.player_count, chance.steps = rules.players, 0
     clear_record(chance.tally)
     rotation = rules.players + 0 if rules.random_seating else 1
     key, order = game_key(chance.seed, chance.game_index // rotation), chance.tally.order

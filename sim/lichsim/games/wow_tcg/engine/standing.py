@@ -5,6 +5,7 @@ from lichsim.core.log import note
 from lichsim.core.primitives import copy_record, has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import ALL, GRANTABLE, KEYWORDS, MAX_STANDINGS, Event, Mark, Until, Verb, When
+from lichsim.games.wow_tcg.engine.masks import bit, members
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, applies, holds, plain_scope, reach, select
 from lichsim.games.wow_tcg.engine.state import Chance, State, has_room, is_marked
@@ -62,9 +63,8 @@ def _impose(state: State, effect: Effect, pieces: int, times: int, seat: int) ->
         return
     pieces &= ~state.marks[Mark.HERO if effect.verb == Verb.CONTROL else Mark.TOTEM]
     state.altered |= pieces
-    while pieces:
-        piece = state.pieces[lowest_bit(pieces)]
-        pieces &= pieces - 1
+    for slot in members(pieces):
+        piece = state.pieces[slot]
         piece.atk = max(-ALL, min(ALL, piece.atk + effect.atk * times))
         piece.health = max(-ALL, min(ALL, piece.health + effect.health * times))
         piece.defense = max(-ALL, min(ALL, piece.defense + effect.defense * times))
@@ -91,26 +91,23 @@ def _impose_statics(state: State, rules: Rules, layer: int, source: int) -> None
 
 @jit_out_of_line
 def _settle_control(state: State, chance: Chance, pieces: int) -> None:
-    while pieces:
-        slot = lowest_bit(pieces)
-        pieces &= pieces - 1
+    for slot in members(pieces):
         piece = state.pieces[slot]
         if piece.claim != piece.seat:
-            state.players[piece.seat].pieces &= ~(1 << slot)
-            state.players[piece.claim].pieces |= 1 << slot
+            state.players[piece.seat].pieces &= ~bit(slot)
+            state.players[piece.claim].pieces |= bit(slot)
             piece.seat = piece.claim
-            state.unchecked |= 1 << slot
-            state.marks[Mark.NEW] |= 1 << slot
-            state.marks[Mark.ATTACKING] &= ~(1 << slot)
-            state.marks[Mark.DEFENDING] &= ~(1 << slot)
+            state.unchecked |= bit(slot)
+            state.marks[Mark.NEW] |= bit(slot)
+            state.marks[Mark.ATTACKING] &= ~bit(slot)
+            state.marks[Mark.DEFENDING] &= ~bit(slot)
             note(chance.log, Event.CONTROL, piece.card, piece.seat, 0)
 
 
 @jit
 def _reset(state: State, rules: Rules, pieces: int) -> None:
-    while pieces:
-        piece = state.pieces[lowest_bit(pieces)]
-        pieces &= pieces - 1
+    for slot in members(pieces):
+        piece = state.pieces[slot]
         card = rules.cards[piece.card]
         piece.atk, piece.health, piece.defense, piece.claim = card.atk, card.health, card.defense, piece.home
     for mark in range(GRANTABLE):
@@ -122,22 +119,19 @@ def _refresh(state: State, rules: Rules, chance: Chance) -> None:
     before, state.altered = state.altered & state.in_play, 0
     state.is_stale, state.standing_count = False, state.lasting_count
     _reset(state, rules, before)
-    layers, sources = 0, state.watchers[When.STATIC]
+    layers = 0
     for place in range(state.lasting_count):
         standing = state.standings[place]
         effect = rules.effects[standing.effect]
         layers |= 1 << effect.layer
         if effect.until == Until.READIED and not is_marked(state, Mark.EXHAUSTED, standing.source):
             standing.pieces = 0
-    while sources:
-        layers |= rules.cards[state.pieces[lowest_bit(sources)].card].layers
-        sources &= sources - 1
+    for source in members(state.watchers[When.STATIC]):
+        layers |= rules.cards[state.pieces[source].card].layers
     for layer in range(LAYERS):
         if has(layers, layer):
-            sources = state.watchers[When.STATIC] & ~state.marks[Mark.SILENCED]
-            while sources:
-                _impose_statics(state, rules, layer, lowest_bit(sources))
-                sources &= sources - 1
+            for source in members(state.watchers[When.STATIC] & ~state.marks[Mark.SILENCED]):
+                _impose_statics(state, rules, layer, source)
             for place in range(state.lasting_count):
                 standing = state.standings[place]
                 effect = rules.effects[standing.effect]

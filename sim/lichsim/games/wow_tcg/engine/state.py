@@ -13,9 +13,12 @@ from lichsim.core.game import Outcome
 from lichsim.core.jit import jit
 from lichsim.core.luck import Stream
 from lichsim.core.machine import BaseChance, BaseState, BaseTally
-from lichsim.core.records import NONE, Flag, Int8, Int16, Ints, Mask, Record
+from lichsim.core.primitives import has
+from lichsim.core.records import NONE, Flag, Int8, Int16, Int32, Ints, Mask, Record
 from lichsim.games.wow_tcg import codes
-from lichsim.games.wow_tcg.codes import MAX_LINKS, MAX_PIECES, MAX_PLAYERS, MAX_TARGETS, MAX_TOP, MAX_TURNS
+from lichsim.games.wow_tcg.codes import MAX_LINKS, MAX_PIECES, MAX_PLAYERS, MAX_TARGETS, MAX_TURNS
+from lichsim.games.wow_tcg.engine import vectors  # noqa: F401 (numba must know wide masks before it meets these records)
+from lichsim.games.wow_tcg.engine.masks import HasMasks, MaskBytes, WideMask, as_seats
 
 
 class Pile(Record):
@@ -26,26 +29,26 @@ class Pile(Record):
     total: Int16
 
 
-class Player(Record):
+class Player(HasMasks):
     piles: Annotated[Sequence[Pile], codes.PILES]
-    top: Annotated[Ints, np.int8, MAX_TOP]
+    top: Annotated[Ints, np.int8, codes.MAX_DECK]
     """The cards that the player knows to be on top of their deck. The last is drawn first."""
-    top_count: Int8
-    top_seen: Int16
+    top_count: Int16
+    top_seen: WideMask
     """Which of them everyone knows."""
     resources: Int16
     ready: Int16
     """Resources that are not exhausted."""
     unspent_quest: Int8
     """The quest placed since the last payment, which is therefore ready."""
-    weapon: Int8
+    weapon: Int16
     """Struck with in this combat."""
     strike_atk: Int16
     mulligans: Int8
-    extra_turns: Int8
+    extra_turns: Int16
     next_seat: Int8
-    pieces: Mask
-    hit: Mask
+    pieces: WideMask
+    hit: WideMask
     """Whom the hero has dealt combat damage this turn."""
 
 
@@ -61,15 +64,15 @@ class Piece(Record):
     """Its controller, when nothing borrows it."""
     claim: Int8
     """Its controller, while `refresh` works that out."""
-    host: Int8
+    host: Int16
     used: Int8
     """Which of its once-a-turn powers."""
 
 
-class Link(Record):
+class Link(HasMasks):
     """A card or an effect on the chain."""
 
-    it: Mask
+    it: WideMask
     card: Int16
     power: Int16
     """NONE once it is interrupted."""
@@ -80,12 +83,12 @@ class Link(Record):
     target_rows: Annotated[Ints, np.int8, MAX_TARGETS]
     target_count: Int8
     seat: Int8
-    source: Int8
-    x: Int8
-    picked: Int8
-    doer: Int8
-    victim: Int8
-    host: Int8
+    source: Int16
+    x: Int16
+    picked: Int16
+    doer: Int16
+    victim: Int16
+    host: Int16
     is_card: Flag
 
 
@@ -96,20 +99,20 @@ class Trigger(Record):
     power: Int16
     amount: Int16
     seat: Int8
-    source: Int8
-    doer: Int8
-    victim: Int8
+    source: Int16
+    doer: Int16
+    victim: Int16
 
 
-class Standing(Record):
+class Standing(HasMasks):
     """An effect that lasts."""
 
-    pieces: Mask
+    pieces: WideMask
     effect: Int16
     amount: Int16
     seat: Int8
-    source: Int8
-    against: Int8
+    source: Int16
+    against: Int16
 
 
 class Packet(Record):
@@ -117,17 +120,17 @@ class Packet(Record):
 
     amount: Int16
     harm: Int16
-    dealer: Int8
-    victim: Int8
+    dealer: Int16
+    victim: Int16
     is_modified: Flag
     is_final: Flag
 
 
-class Work(Record):
+class Work(HasMasks):
     """How far the link at hand has come."""
 
-    affected: Mask
-    picked: Mask
+    affected: WideMask
+    picked: WideMask
     """Kinds or slots that the row has picked."""
     row: Int16
     end: Int16
@@ -140,7 +143,9 @@ class Work(Record):
     is_resolving: Flag
 
 
-class State(BaseState):
+class Header(BaseState, HasMasks):
+    """The part of the state that is in use at every table. The rest is lists, which are mostly empty."""
+
     asking: Int8
     stage: Int8
     turn_seat: Int8
@@ -149,44 +154,50 @@ class State(BaseState):
     priority: Int8
     passes: Int8
     placed: Int8
-    attacker: Int8
-    defender: Int8
-    subject: Int8
+    attacker: Int16
+    defender: Int16
+    subject: Int16
     """The piece that the question is about."""
     is_stale: Flag
     """`refresh` is due."""
     is_view_seen: Flag
-    chain_length: Int8
-    trigger_count: Int8
-    packet_count: Int8
-    next_packet: Int8
-    lasting_count: Int8
-    standing_count: Int8
+    chain_length: Int16
+    trigger_count: Int16
+    packet_count: Int16
+    next_packet: Int16
+    lasting_count: Int16
+    standing_count: Int16
     """After those that last come those of static powers."""
     ending: Int8
     decked: Int8
     """Players who could not draw."""
-    in_play: Mask
-    retired: Mask
+    in_play: WideMask
+    retired: WideMask
     """Slots that a link or the combat may still refer to."""
-    altered: Mask
+    altered: WideMask
     """Pieces whose numbers or controller are not their own."""
-    unchecked: Mask
+    unchecked: WideMask
     """Pieces that may break a limit."""
-    undecided: Mask
+    undecided: WideMask
     """Pieces that may stay exhausted, and have not been asked."""
-    marks: Annotated[Ints, np.int64, codes.MARKS]
-    printed: Annotated[Ints, np.int64, codes.GRANTABLE]
-    watchers: Annotated[Ints, np.int64, codes.WHENS]
+    marks: Annotated[Ints, MaskBytes, codes.MARKS]
+    printed: Annotated[Ints, MaskBytes, codes.GRANTABLE]
+    watchers: Annotated[Ints, MaskBytes, codes.WHENS]
     work: Work
     link: Link
     """The one that is being added or resolved."""
+    player_count: Int8
+    slots_used: Int16
+    """No piece has had this slot or a higher one."""
+
+
+class State(Header):
+    players: Annotated[Sequence[Player], MAX_PLAYERS]
     pieces: Annotated[Sequence[Piece], MAX_PIECES]
     chain: Annotated[Sequence[Link], MAX_LINKS]
     triggers: Annotated[Sequence[Trigger], MAX_LINKS]
     standings: Annotated[Sequence[Standing], codes.MAX_STANDINGS]
-    packets: Annotated[Sequence[Packet], MAX_PIECES]
-    players: Annotated[Sequence[Player], MAX_PLAYERS]
+    packets: Annotated[Sequence[Packet], codes.MAX_PACKETS]
 
 
 class Action(Record):
@@ -207,6 +218,8 @@ class Chance(BaseChance):
     seating: Stream
     decks: Annotated[Sequence[Stream], MAX_PLAYERS]
     dice: Stream
+    steps: Int32
+    """How many steps this turn has taken, so that an endless loop is stopped."""
     tally: Tally
 
 
@@ -214,13 +227,14 @@ Legal = Sequence[Action]
 
 
 @jit
-def bit(slot: int) -> int:
-    return 0 if slot == NONE else 1 << slot
+def seats_left(state: State) -> int:
+    """Return a plain mask of the players who are still in the game."""
+    return as_seats(state.marks[codes.Mark.HERO])
 
 
 @jit
 def is_marked(state: State, mark: int, slot: int) -> bool:
-    return state.marks[mark] & bit(slot) != 0
+    return slot != NONE and has(state.marks[mark], slot)
 
 
 @jit

@@ -1,12 +1,13 @@
 """Events, and the powers that they trigger."""
 
 from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.primitives import has
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import MAX_LINKS, Mark, Until, Verb, When
+from lichsim.games.wow_tcg.engine.masks import bit, members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import applies, card_fits, scope_from, select
-from lichsim.games.wow_tcg.engine.state import State, bit, has_room
+from lichsim.games.wow_tcg.engine.state import State, has_room
 
 GIFT_BIT = 6
 """In a piece's `used`, after the bits of its own powers."""
@@ -53,23 +54,19 @@ def _try_powers(
 def _fire(state: State, rules: Rules, when: int, doer: int, victim: int, amount: int) -> None:
     """A gift's trigger belongs to the effect that gave it, so silence does not stop it."""
     sources = state.watchers[when] & state.in_play & ~state.marks[Mark.SILENCED]
-    while sources:
-        source = lowest_bit(sources)
-        sources &= sources - 1
+    for source in members(sources):
         _try_powers(state, rules, source, state.pieces[source].card, when, doer, victim, amount)
     for place in range(state.standing_count):
         standing = state.standings[place]
         effect = rules.effects[standing.effect]
         is_watching = effect.verb == Verb.GIVE and has(rules.cards[effect.card].whens, when)
         sources = standing.pieces & state.in_play if is_watching else 0
-        while sources:
-            source = lowest_bit(sources)
-            sources &= sources - 1
+        for source in members(sources):
             if (
                 _try_powers(state, rules, source, effect.card, when, doer, victim, amount)
                 and effect.until == Until.USED
             ):
-                standing.pieces &= ~(1 << source)
+                standing.pieces &= ~bit(source)
 
 
 @jit

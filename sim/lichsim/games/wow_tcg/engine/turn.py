@@ -3,7 +3,7 @@
 from lichsim.core.game import Outcome
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
+from lichsim.core.primitives import has
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import (
     FIRST_OF_THE_TURN,
@@ -20,17 +20,18 @@ from lichsim.games.wow_tcg.codes import (
 )
 from lichsim.games.wow_tcg.engine import combat, piles
 from lichsim.games.wow_tcg.engine.chain import give_priority
+from lichsim.games.wow_tcg.engine.masks import first_of, members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import hand_limit
 from lichsim.games.wow_tcg.engine.standing import end_lasting, refresh
-from lichsim.games.wow_tcg.engine.state import Chance, State, ask
+from lichsim.games.wow_tcg.engine.state import Chance, State, ask, seats_left
 from lichsim.games.wow_tcg.engine.triggers import fire
 
 
 @jit
 def next_in_game(state: State, seat: int) -> int:
     seat = state.players[seat].next_seat + 0
-    while not has(state.marks[Mark.HERO], seat):
+    while not has(seats_left(state), seat):
         seat = state.players[seat].next_seat + 0
     return seat
 
@@ -56,7 +57,7 @@ def record_health(state: State, rules: Rules, chance: Chance) -> None:
 def begin_turn(state: State, rules: Rules, chance: Chance, seat: int) -> None:
     """The ready step, but for the pieces whose controller may leave them exhausted."""
     marks, player = state.marks, state.players[seat]
-    state.turn += 1
+    state.turn, chance.steps = state.turn + 1, 0
     state.turn_seat, state.stage, state.placed, state.is_stale = seat, Stage.READY, 0, True
     note(chance.log, Event.TURN, state.turn, seat, 0)
     refresh(state, rules, chance)
@@ -73,15 +74,13 @@ def _end_turn(state: State, rules: Rules, chance: Chance) -> None:
     record_health(state, rules, chance)
     for mark in range(FIRST_OF_THE_TURN, MARKS):
         state.marks[mark] = 0
-    pieces = state.in_play
-    while pieces:
-        state.pieces[lowest_bit(pieces)].used = 0
-        pieces &= pieces - 1
+    for slot in members(state.in_play):
+        state.pieces[slot].used = 0
     end_lasting(state, rules, 1 << Until.TURN | 1 << Until.COMBAT)
     seat = NONE
     for other in range(rules.players):
         state.players[other].hit = 0
-        if state.players[other].extra_turns and has(state.marks[Mark.HERO], other):
+        if state.players[other].extra_turns and has(seats_left(state), other):
             seat = other
     if state.turn == MAX_TURNS:
         state.outcome = Outcome.CAPPED
@@ -115,7 +114,7 @@ def has_window(stage: int) -> bool:
 def advance(state: State, rules: Rules, chance: Chance) -> None:
     """On to the next stage, now that the chain is empty and everyone has passed."""
     stage, seat = state.stage, state.turn_seat
-    is_in_game = has(state.marks[Mark.HERO], seat)
+    is_in_game = has(seats_left(state), seat)
     state.is_stale = True
     if stage == Stage.PROPOSAL:
         combat.begin_attack(state, rules, chance)
@@ -126,7 +125,7 @@ def advance(state: State, rules: Rules, chance: Chance) -> None:
     elif stage == Stage.CONCLUSION:
         combat.end_combat(state, rules)
     elif stage == Stage.READY and state.undecided & state.players[seat].pieces:
-        state.subject = lowest_bit(state.undecided & state.players[seat].pieces)
+        state.subject = first_of(state.undecided & state.players[seat].pieces)
         ask(state, Ask.READY, seat)
     elif stage == Stage.READY:
         state.stage = Stage.START
