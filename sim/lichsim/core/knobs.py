@@ -20,6 +20,10 @@ def turned(value: Any, steps: int) -> Any:
     return value + steps * max(1, round(abs(value) / 10))
 
 
+def _nothing_else(steps: int) -> Mapping[KeyPath, Any]:
+    return {}
+
+
 @dataclass(frozen=True)
 class Knob:
     path: KeyPath
@@ -27,6 +31,10 @@ class Knob:
     is_main: bool = True
     """A study moves it unless it is told which to move."""
     turn: Callable[[Any, int], Any] = turned
+    also: Callable[[int], Mapping[KeyPath, Any]] = _nothing_else
+    """For a number of steps, the other values that must change with it. Changes to one whole number add up."""
+    meaning: str = ""
+    """A sentence for the findings, if the name does not say all that a step does."""
 
     @property
     def name(self) -> str:

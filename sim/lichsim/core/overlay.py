@@ -5,8 +5,11 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pydantic import BaseModel
+
 from lichsim.core.errors import InputError
 from lichsim.core.inputs import M, split_list, validate
+from lichsim.core.memo import once_a_content
 from lichsim.core.names import advice, as_key, exactly, fold, match, nearest
 from lichsim.core.paths import (
     KeyPath,
@@ -63,8 +66,23 @@ def _check_size(entries: int, path: KeyPath) -> None:
         raise fault_at(path, f"it has {entries:,} entries, and the most is {MAX_ENTRIES}.")
 
 
+def _without(data: Any, path: KeyPath) -> Any:
+    """Return a copy of plain data that lacks one value. It shares all that lies off the path."""
+    copy, key = data.copy(), int(path[0]) if isinstance(data, list) else path[0]
+    if path[1:]:
+        copy[key] = _without(copy[key], path[1:])
+    else:
+        del copy[key]
+    return copy
+
+
+@once_a_content
+def _as_data(content: BaseModel) -> dict[str, Any]:
+    return content.model_dump(mode="json", exclude_unset=True)
+
+
 class _Draft:
-    """The content as plain data, while layers are laid on it."""
+    """The content as plain data, while layers are laid on it. The data that it starts from is never changed."""
 
     def __init__(self, data: dict[str, Any], shape: Shape) -> None:
         self.data, self.shape = data, shape
@@ -72,12 +90,14 @@ class _Draft:
         self.written: dict[KeyPath, Layer] = {}
         """The last layer to give or remove each value."""
         self.added: dict[KeyPath, Shape] = {}
+        self.has_removals = False
 
     def lay(self, layer: Layer) -> None:
         self.layer, self._given = layer, set[KeyPath]()
         for table, is_replaced in layer.replaces.items():
             if isinstance(old := self.data.get(table), Mapping):
-                self.data[table] = {key: entry for key, entry in old.items() if not is_replaced(self.data, key)}
+                kept = {key: entry for key, entry in old.items() if not is_replaced(self.data, key)}
+                self.data, self.has_removals = self.data | {table: kept}, True
         changes = self._without_removals(layer.changes, self.shape, ())
         self.data = self._merged(self.data, changes or {}, self.shape, ())
 
@@ -93,6 +113,8 @@ class _Draft:
             return field_key(written, shape, path)
         if shape.entry is None:
             return item_key(written, table, path)
+        if isinstance(table, Mapping) and written in table:
+            return written
         names = names_in(table)
         if known := exactly(written, list(names)):
             return known
@@ -136,8 +158,8 @@ class _Draft:
             if value_at(parent, [key]) is None:
                 known = names_in(parent)
                 raise fault_at(target, f"there is nothing to remove. {advice(key, known) if known else ''}".strip())
-            self.written[target] = self.layer
-            del parent[int(key) if isinstance(parent, list) else key]
+            self.written[target], self.has_removals = self.layer, True
+            self.data = _without(self.data, target)
 
     def _merged(self, old: Any, new: Any, shape: Shape, path: KeyPath) -> Any:
         is_table = isinstance(new, Mapping | _Pairs)
@@ -186,10 +208,25 @@ class _Draft:
                 hint = f"Did you mean '{guess}'? Otherwise add" if guess else "Add"
                 raise fault_at(path, f"this is a new name. {hint} what a new entry needs: {', '.join(missing)}.")
 
+    def with_untouched_entries(self, content: BaseModel) -> dict[str, Any]:
+        """Return the data, with the content's own objects for the entries that no layer wrote to.
+
+        These need no spelling or validating again, which is what makes a study of hundreds of changes quick. A removal
+        can leave any entry naming something that is gone, so then all stay plain data.
+        """
+        data, written = dict(self.data), {path[:2] for path in self.written}
+        for table, entries in self.data.items():
+            old = getattr(content, table)
+            if isinstance(old, dict) and not (self.has_removals or table == "doubts" or (table,) in written):
+                kept = {key: own for key, own in old.items() if isinstance(own, BaseModel)}
+                data[table] = entries | {key: own for key, own in kept.items() if (table, key) not in written}
+        return data
+
     def spell_names(self, value: Any, shape: Shape, path: KeyPath) -> Any:
         """Spell each reference as the key that it names. The box's own lists let go of what was removed."""
         if isinstance(value, Mapping) and shape.is_table:
-            return {key: self.spell_names(inner, shape.child(key), (*path, key)) for key, inner in value.items()}
+            plain = ((key, inner) for key, inner in value.items() if not isinstance(inner, BaseModel))
+            return {**value, **{key: self.spell_names(inner, shape.child(key), (*path, key)) for key, inner in plain}}
         if isinstance(value, list) and shape.item:
             if shape.item.names and not any(own[: len(path)] == path for own in self.written):
                 value = [item for item in value if not isinstance(item, str) or self._named(item, shape.item.names)]
@@ -239,7 +276,7 @@ def _blamed(error: InputError, sources: Iterable[str]) -> InputError:
 def overlaid(content: M, layers: Sequence[Layer], faults: Callable[[M], Iterable[str]] = lambda content: ()) -> M:
     """`content` with each layer laid over it in turn. An error names the layer and the key."""
     model = type(content)
-    draft = _Draft(content.model_dump(mode="json", exclude_unset=True), shape_of(model))
+    draft = _Draft(_as_data(content), shape_of(model))
     for layer in layers:
         try:
             draft.lay(layer)
@@ -247,7 +284,7 @@ def overlaid(content: M, layers: Sequence[Layer], faults: Callable[[M], Iterable
             raise _blamed(error, [layer.source]) from None
     try:
         draft.check_new_entries()
-        data = draft.spell_names(draft.data, draft.shape, ())
+        data = draft.spell_names(draft.with_untouched_entries(content), draft.shape, ())
         changed = validate(model, data)
         for fault in faults(changed):
             raise InputError(fault)

@@ -53,17 +53,29 @@ class Doubt(Model):
     """The other reading, as content."""
 
 
-def sourced_tables(model: BaseModel, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Sourced]]:
+def sourced_tables(
+    model: BaseModel, path: KeyPath = (), within: Collection[KeyPath] | None = None
+) -> Iterator[tuple[KeyPath, Sourced]]:
+    """Yield each table that has a standing, with its path. Given `within`, visit only the tables at those paths."""
     if isinstance(model, Sourced):
         yield path, model
     for key in type(model).model_fields:
         value = getattr(model, key)
+        if within is not None and (*path, key) not in within:
+            continue
         if isinstance(value, Model):
-            yield from sourced_tables(value, (*path, key))
+            yield from sourced_tables(value, (*path, key), within)
         elif isinstance(value, dict):
             for name, item in value.items():
-                if isinstance(item, Model):
-                    yield from sourced_tables(item, (*path, key, name))
+                if (within is None or (*path, key, name) in within) and isinstance(item, Model):
+                    yield from sourced_tables(item, (*path, key, name), within)
+
+
+def part_of(content: BaseModel, path: KeyPath, exclude_unset: bool = False) -> dict[str, Any]:
+    """Return content as plain data, but only as much of it as is needed to look up `path`."""
+    is_entry = len(path) > 1 and isinstance(getattr(content, path[0], None), dict)
+    wanted: Any = {path[0]: {path[1]}} if is_entry else set(path[:1]) or None
+    return content.model_dump(mode="json", include=wanted, exclude_unset=exclude_unset)
 
 
 def standings(model: BaseModel) -> Iterator[tuple[str, str]]:
@@ -104,10 +116,9 @@ def hand_over(data: dict[str, Any], before: BaseModel, after: BaseModel, written
 
     A standing that the user wrote is kept. An assumed table, such as an ability, becomes theirs as a whole.
     """
-    old_tables, unchanged = dict(sourced_tables(before)), after.model_dump(mode="json", exclude_unset=True)
     touched = {path[:length] for path in written for length in range(len(path) + 1)}
-    marked = False
-    for path, new in sourced_tables(after):
+    old_tables, marked = dict(sourced_tables(before, within=touched)), False
+    for path, new in sourced_tables(after, within=touched):
         if path not in touched or (old := old_tables.get(path)) is None:
             continue
         table = value_at(data, path)
@@ -125,6 +136,7 @@ def hand_over(data: dict[str, Any], before: BaseModel, after: BaseModel, written
             table["standing"] = YOURS
         elif changed and new.standing != "homebrew":
             table["standing_of"] = new.standing_of | dict.fromkeys(changed, YOURS) | own
+        unchanged = part_of(after, path, exclude_unset=True)
         marked |= any(table.get(key) != value_at(unchanged, (*path, key)) for key in STANDING_KEYS)
     return _drop_settled_doubts(data, before, after, written) or marked
 
@@ -137,6 +149,8 @@ def _standing_at(data: Any, path: KeyPath) -> Any:
 def _drop_settled_doubts(data: Any, before: BaseModel, after: BaseModel, written: Collection[KeyPath]) -> bool:
     """A doubt goes when its value is removed or gets another standing, or when its other reading no longer fits."""
     doubts: Mapping[str, Doubt] = getattr(after, "doubts", {})
+    if not doubts:
+        return False
     old, new = (model.model_dump(mode="json") for model in (before, after))
     for key in doubts.keys() - {own[1] for own in written if own[0] == "doubts" and len(own) > 1}:
         path = split_path(key)

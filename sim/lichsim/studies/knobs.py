@@ -2,7 +2,7 @@
 
 import dataclasses
 import fnmatch
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from lichsim.batch.experiment import Experiment
@@ -11,8 +11,8 @@ from lichsim.core.errors import InputError
 from lichsim.core.knobs import Knob, is_numeric
 from lichsim.core.names import fold, nearest
 from lichsim.core.overlay import Layer
-from lichsim.core.paths import dotted, find, nested, split_path, value_at
-from lichsim.core.provenance import ASSUMED, sourced_tables
+from lichsim.core.paths import KeyPath, dotted, find, nested, split_path, value_at
+from lichsim.core.provenance import ASSUMED, part_of, sourced_tables
 from lichsim.core.shapes import shape_of
 
 _HINT = "`lichsim show knobs` lists them."
@@ -74,19 +74,31 @@ def allowed_knobs(experiment: Experiment, asked: Sequence[str]) -> dict[str, tup
     return allowed
 
 
+def _changes(experiment: Experiment, moves: Iterable[tuple[Knob, int]]) -> dict[KeyPath, Any]:
+    """Return the new values. Where several knobs change one whole number, their changes add up."""
+    values: dict[KeyPath, Any] = {}
+    for knob, steps in moves:
+        for path, value in {knob.path: knob.at(steps), **knob.also(steps)}.items():
+            if path in values and type(value) is int:
+                value += values[path] - (value_at(part_of(experiment.content, path), path) or 0)
+            values[path] = value
+    return values
+
+
 def moved(experiment: Experiment, steps: Mapping[str, tuple[Knob, int]]) -> Any:
-    """Raises InputError where that is no playable game."""
+    """Return the content with each knob moved by its steps. Raises InputError where that is no playable game."""
     game = experiment.game
-    layers = [Layer(nested(knob.path, knob.at(own))) for knob, own in steps.values()]
+    layers = [Layer(nested(path, value)) for path, value in _changes(experiment, steps.values()).items()]
     # A study's guess is no owner's correction, so an assumed table stays assumed.
     owners = {knob.path[:length] for knob, _ in steps.values() for length in range(1, len(knob.path))}
-    assumed = [
-        path for path, table in sourced_tables(experiment.content) if path in owners and table.standing == ASSUMED
-    ]
+    assumed = [path for path, table in sourced_tables(experiment.content, within=owners) if table.standing == ASSUMED]
     layers += [Layer(nested((*path, "standing"), ASSUMED)) for path in assumed]
     content = game.content_with(layers, experiment.content)
     for hazard in game.hazards(content)[len(game.hazards(experiment.content)) :]:
         raise InputError(hazard)
+    if game.entrant_table in {knob.path[0] for knob, _ in steps.values()}:
+        # What a player brings, such as a deck, is checked against the rules as the tables are set.
+        game.tables(content, experiment.options)
     return content
 
 

@@ -2,7 +2,8 @@ from collections import Counter
 
 import numpy as np
 
-from lichsim.games.wow_tcg.codes import FIRST_EXTRA, MAX_PIECES, SEEN, SPAN, Event, Mark, Phase, Zone
+from lichsim.games.wow_tcg.codes import FIRST_EXTRA, SEEN, SPAN, Event, Mark, Phase, Zone
+from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.piles import add
 
 BUDGET_IN_PYTHON = 10
@@ -30,7 +31,7 @@ def pieces(stepper):
     links = [*state.chain[: state.chain_length], *[state.link] * (state.work.phase != Phase.IDLE)]
     loose = [
         *(link.card for link in links if link.is_card and link.power >= 0),
-        *(state.pieces[slot].card for slot in range(players, MAX_PIECES) if state.in_play >> slot & 1),
+        *(state.pieces[slot].card for slot in members(state.in_play) if slot >= players),
         *(seat * SPAN + kind for seat, own in enumerate(records) for kind in own["top"][: own["top_count"]].tolist()),
     ]
     np.add.at(cards, [card for card in loose if card < FIRST_EXTRA], 1)

@@ -6,10 +6,11 @@ from lichsim.core.game import Outcome, Table
 from lichsim.core.overlay import Layer
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.catalogue import Catalogue
-from lichsim.games.wow_tcg.codes import MAX_PIECES, SPAN, Ask, Mark, Stage, Zone
+from lichsim.games.wow_tcg.codes import SPAN, Ask, Mark, Stage, Zone
 from lichsim.games.wow_tcg.content import Deck
 from lichsim.games.wow_tcg.engine import machine, piles
 from lichsim.games.wow_tcg.engine.damage import set_damage
+from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.pieces import enter_play
 from lichsim.games.wow_tcg.game import GAME
 from lichsim.games.wow_tcg.phrases import word_for
@@ -88,7 +89,7 @@ class Scene(Stepper):
         """None if it is not in play. Of several, the first."""
         if isinstance(piece, int):
             return piece
-        slots = (slot for slot in range(MAX_PIECES) if self.state.in_play >> slot & 1)
+        slots = members(self.state.in_play)
         pieces = (self.viewer.piece(self.state, slot) for slot in slots)
         return next((own.slot for own in pieces if own.card == piece and seat in (None, ord(own.player) - 97)), None)
 
@@ -98,7 +99,7 @@ class Scene(Stepper):
 
     def in_play(self, seat):
         pieces = self.state.players[seat].pieces
-        return sorted(self[slot].card for slot in range(self.rules.players, MAX_PIECES) if pieces >> slot & 1)
+        return sorted(self[slot].card for slot in members(pieces) if slot >= self.rules.players)
 
     def pile(self, seat, zone):
         copies = self.state.players[seat].piles[_ZONES.get(zone, zone)].copies

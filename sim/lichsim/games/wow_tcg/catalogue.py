@@ -29,7 +29,7 @@ class Catalogue:
             kinds = sorted(filter(deck.cards.get, deck.cards), key=lambda key: (content.cards[key].cost, key))
             for number, key in enumerate(kinds, seat * SPAN):
                 self.keys[number], self.entries[number] = key, content.cards[key]
-                self.blanks |= {number} if key in deck.blank else set()
+                self.blanks |= {number} if key in deck.blank or content.cards[key].is_blank else set()
             hero = seat * SPAN + HERO_KIND
             self.keys[hero], self.entries[hero] = deck.hero, content.heroes[deck.hero]
         for number, (key, entry) in enumerate([*content.tokens.items(), *content.gifts.items()], FIRST_EXTRA):
@@ -49,7 +49,8 @@ class Catalogue:
     def name(self, card: int) -> str:
         if card < FIRST_EXTRA and card % SPAN == FACE_DOWN_KIND:
             return "face-down resource"
-        return f"blank ({self.entries[card].name})" if card in self.blanks else self.entries[card].name
+        entry = self.entries[card]
+        return f"blank ({entry.name})" if card in self.blanks and not getattr(entry, "is_blank", 0) else entry.name
 
     def key(self, card: int) -> str:
         return "blank" if card in self.blanks else self.keys.get(card, "face-down")

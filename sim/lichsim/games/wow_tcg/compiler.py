@@ -26,7 +26,8 @@ from lichsim.games.wow_tcg.codes import (
 )
 from lichsim.games.wow_tcg.content import Card, Content, Gift, Hero, Token
 from lichsim.games.wow_tcg.engine.rules import PLACES, Rules
-from lichsim.games.wow_tcg.faults import labels_asked_for, labels_of, stays_in_play
+from lichsim.games.wow_tcg.faults import labels_asked_for, labels_of
+from lichsim.games.wow_tcg.idle_cards import stays_in_play
 from lichsim.games.wow_tcg.phrases import Quantity, Selection, as_label
 from lichsim.games.wow_tcg.vocabulary import HARMS, MARKS, TURNS, UNTILS, Effect, Power
 
@@ -120,7 +121,7 @@ class _Compiler:
         )
 
     def power(self, place: int, first: int, power: Power) -> None:
-        doer = power.doer or ("card" if power.event in (When.START, When.END) else "self")
+        doer = power.usual_doer
         has_target = any(own.pick is Pick.TARGET for own in power.selections)
         self.write(
             "powers",

@@ -1,7 +1,6 @@
 """The schema of content.toml."""
 
 import functools
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -71,12 +70,17 @@ class Card(Token):
     classes: tuple[Label, ...] = ()
     """The heroes that may include it. Empty for all."""
     talent: Label | None = None
-    keywords: tuple[Annotated[str, Word(*_OF_PIECES, "instant", "ongoing", "totem", "unlimited")], ...] = ()
+    keywords: tuple[Annotated[str, Word(*_OF_PIECES, "instant", "ongoing", "totem", "unlimited", "blank")], ...] = ()
     cost: Small = 0
     defense: Small = 0
     strike_cost: Small = 0
     unsupported: str | None = None
     """Why the vocabulary cannot say what it does. A deck with it is refused."""
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it can only be placed face down as a resource."""
+        return "blank" in self.keywords
 
 
 class Deck(Sourced):
@@ -103,10 +107,10 @@ class Content(Model):
     doubts: dict[str, Doubt] = Field(default_factory=dict)
     """By the dotted path of the value in doubt."""
 
-    def bearers(self) -> Iterator[tuple[str, str, Gift]]:
-        """The table, the key and the entry of all that can have powers."""
-        for table in ("heroes", "cards", "tokens", "gifts"):
-            yield from ((table, key, entry) for key, entry in getattr(self, table).items())
+    def bearers(self) -> list[tuple[str, str, Gift]]:
+        """Return the table, the key and the entry of everything that can have powers."""
+        tables = ("heroes", "cards", "tokens", "gifts")
+        return [(table, key, entry) for table in tables for key, entry in getattr(self, table).items()]
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lichsim.games.wow_tcg.codes import Verb, When
 from lichsim.games.wow_tcg.content import Card, Content, Gift, Hero, Token
+from lichsim.games.wow_tcg.defaults import defaults_taken
 from lichsim.games.wow_tcg.legality import deck_faults
 from lichsim.games.wow_tcg.vocabulary import Effect, Power
 
@@ -72,6 +73,13 @@ def _amount(effect: Effect) -> str:
     return "all" if effect.all else f"({text})" if " " in text else text
 
 
+def _duration(effect: Effect) -> str:
+    can_be_used_up = effect.once or effect.verb in (Verb.GIVE, Verb.SHIELD)
+    return (
+        "for the rest of the game" if effect.until == "used" and not can_be_used_up else _ENDS[effect.until or "turn"]
+    )
+
+
 def effect_in_words(effect: Effect, is_static: bool = False, on: str | None = None, amount: int | None = None) -> str:
     numbers = [f"{value:+} {key}" for key in ("atk", "health", "defense") if (value := getattr(effect, key))]
     text = _SAYINGS.get(effect.verb, f"{effect.do} {{on}}").format(
@@ -92,7 +100,7 @@ def effect_in_words(effect: Effect, is_static: bool = False, on: str | None = No
         effect.least and f"down to {effect.least}",
         effect.once and "once",
         effect.during and f"while {effect.during}",
-        effect.lasts and not is_static and _ENDS[effect.until or "turn"],
+        effect.lasts and not is_static and _duration(effect),
     ]
     return " ".join([text, *(own for own in details if isinstance(own, str))])
 
@@ -136,7 +144,7 @@ def _numbers(entry: Token) -> Iterator[str]:
     yield kind
     if isinstance(entry, Card) and entry.type != "quest":
         yield f"cost {entry.cost}"
-    if kind in ("ally", "weapon", "token"):
+    if kind in ("ally", "weapon", "token") or entry.atk:
         yield f"{entry.atk} {entry.damage_type} ATK"
     if entry.health or kind == "ally":
         yield f"{entry.health} health"
@@ -156,7 +164,9 @@ def entry_in_words(entry: Gift) -> str:
 
 
 def explanations(content: Content) -> Iterator[tuple[str, str]]:
-    yield from ((f"{table}.{key}", entry_in_words(entry)) for table, key, entry in content.bearers())
+    for table, key, entry in content.bearers():
+        taken = "; ".join(defaults_taken(entry))
+        yield f"{table}.{key}", entry_in_words(entry) + f" By default, {taken}." * bool(taken)
     for key, deck in content.decks.items():
         faults = list(deck_faults(content, deck, sealed=False))
         size = f"{sum(deck.cards.values())} cards, for {content.heroes[deck.hero].name}."

@@ -14,6 +14,7 @@ from lichsim.games.wow_tcg.content import Content, boxed_content
 from lichsim.games.wow_tcg.describe import explanations
 from lichsim.games.wow_tcg.engine.machine import MACHINE
 from lichsim.games.wow_tcg.faults import misleading
+from lichsim.games.wow_tcg.knobs import knobs_of
 from lichsim.games.wow_tcg.narrator import Narrator
 from lichsim.games.wow_tcg.options import Options, blank_variants, sample_options, sides_at, tables_for
 from lichsim.games.wow_tcg.own_decks import brought_decks, check_deck
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 class WowTcg(Game[Content, Options]):
     name = "wow-tcg"
     title = "World of Warcraft Trading Card Game"
-    rules_version = 1
+    rules_version = 2
     competitive = True
     content_model = Content
     options_model = Options
@@ -53,7 +54,7 @@ class WowTcg(Game[Content, Options]):
         return dict(explanations(content))
 
     def knobs(self, content: Content, tables: Sequence[Table]) -> list[Knob]:
-        return list(listings.knobs_of(content, tables))
+        return list(knobs_of(content, tables))
 
     def other_readings(self, content: Content, tables: Sequence[Table]) -> list[Reading]:
         return doubts.single_readings(content, listings.in_play(content, tables), listings.label)

@@ -1,15 +1,12 @@
-"""What `lichsim show` lists for this game, and what a study can move."""
+"""What `lichsim show` lists for this game."""
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from lichsim.core import doubts
 from lichsim.core.game import Listing, Table
-from lichsim.core.knobs import Knob
 from lichsim.games.wow_tcg.content import Content
 from lichsim.games.wow_tcg.describe import entry_in_words
-
-_NUMBERS_OF_PLAY = ("opening_hand", "hand_limit", "draws", "first_draws", "resources_a_turn", "mulligans")
 
 
 def _cards(content: Content) -> Listing:
@@ -67,18 +64,6 @@ def in_play(content: Content, tables: Sequence[Table]) -> dict[str, list[str]]:
         "heroes": list(dict.fromkeys(deck.hero for deck in decks)),
         "cards": list(dict.fromkeys(card for deck in decks for card, copies in deck.cards.items() if copies)),
     }
-
-
-def knobs_of(content: Content, tables: Sequence[Table]) -> Iterator[Knob]:
-    """The main ones are the rules' numbers, the heroes' health, and the costs of the first deck's cards."""
-    yield from (Knob(("numbers", key), getattr(content.numbers, key)) for key in _NUMBERS_OF_PLAY)
-    playing = in_play(content, tables)
-    yield from (Knob(("heroes", key, "health"), content.heroes[key].health) for key in playing["heroes"])
-    for key in playing["cards"]:
-        card, is_in_first = content.cards[key], key in content.decks[playing["decks"][0]].cards
-        for name in ("cost", "atk", "health", "defense", "strike_cost"):
-            if name in card.model_fields_set:
-                yield Knob(("cards", key, name), getattr(card, name), is_main=is_in_first and name == "cost")
 
 
 TOPICS: dict[str, Callable[[Content], Listing]] = {

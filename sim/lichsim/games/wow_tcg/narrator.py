@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from lichsim.core.game import Table
-from lichsim.core.log import Entry
+from lichsim.core.log import MAX_ENTRIES, Entry
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.catalogue import Catalogue
-from lichsim.games.wow_tcg.codes import SPAN, Ending, Event, When, Zone
+from lichsim.games.wow_tcg.codes import FIRST_EXTRA, SPAN, Ending, Event, Verb, When, Zone
 from lichsim.games.wow_tcg.content import Card, Content
 from lichsim.games.wow_tcg.describe import effect_in_words
 
@@ -28,14 +28,18 @@ class Narrator:
     def __init__(self, content: Content, table: Table) -> None:
         self.cards = Catalogue(content, table)
         self.healths: list[str] = []
+        self.out: set[int] = set()
 
     def tell(self, log: Iterable[Entry]) -> Iterator[str]:
         yield "Set-up"
-        for entry in log:
+        entries = list(log)
+        for entry in entries:
             if entry.event == Event.TURN:
                 yield f"Turn {entry.first}: {self.cards.entrants[entry.second]}"
             elif line := self._line(Event(entry.event), entry.first, entry.second, entry.third):
                 yield f"  {line}"
+        if len(entries) == MAX_ENTRIES:
+            yield f"The game went on, but a replay holds only its first {MAX_ENTRIES:,} events."
 
     def _link(self, card: int, power: int, seat: int) -> str:
         when, entry = self.cards.powers[power].event, self.cards.entries[card]
@@ -50,8 +54,20 @@ class Narrator:
         )
         return f"{self.cards.entrants[seat]} {verb} {entry.name}."
 
+    def _effect(self, row: int, card: int, amount: int) -> str:
+        effect = self.cards.effects[row]
+        said = effect_in_words(effect, on=self.cards.owned(card), amount=amount)
+        if effect.verb is Verb.ROLL:
+            said = f"roll {amount}"
+        elif effect.verb is Verb.WOUND and amount < 0:
+            said = f"remove {-amount} damage from {self.cards.owned(card)}"
+        elif effect.verb is Verb.BUFF and effect.times:
+            said = said.replace(f"times {effect.times}", f"times {amount}")
+        return f"Effect{'' if effect.on else f' for {self.cards.entrants[card // SPAN]}'}: {said}"
+
     def _health(self, seat: int, health: int, is_last: int) -> str | None:
-        self.healths = [*self.healths[:seat], f"{self.cards.entrants[seat]} {health}"]
+        told = "out" if seat in self.out and health else health
+        self.healths = [*self.healths[:seat], f"{self.cards.entrants[seat]} {told}"]
         return f"Health: {', '.join(self.healths)}." if is_last else None
 
     def _line(self, event: Event, first: int, second: int, third: int) -> str | None:
@@ -70,9 +86,11 @@ class Narrator:
             case Event.TARGET:
                 return f"  It targets {owned(first)}."
             case Event.RESOLVE:
-                return f"{name(first)} resolves, with {second} more on the chain." if second else None
+                return f"{owned(first)} resolves, with {second} more on the chain." if second else None
             case Event.INTERRUPT:
                 return f"{owned(first)} is interrupted{', having no legal target' * second}."
+            case Event.MOVE if first >= FIRST_EXTRA:
+                return f"The token {name(first)} leaves play."
             case Event.MOVE:
                 return f"{owned(first)} goes from {_PLACES[Zone(second)]} to {_PLACES[Zone(third)]}."
             case Event.ENTER:
@@ -88,14 +106,13 @@ class Narrator:
             case Event.ARMOR:
                 return f"{owned(first)} prevents {second} damage."
             case Event.DAMAGE:
-                return f"{name(first)} deals {third} damage to {owned(second)}."
+                return f"{owned(first)} deals {third} damage to {owned(second)}."
             case Event.DO:
-                effect = self.cards.effects[first]
-                said = effect_in_words(effect, on=owned(second), amount=third)
-                return f"  Effect{'' if effect.on else f' for {who[second // SPAN]}'}: {said}."
+                return f"  {self._effect(first, second, third)}."
             case Event.CONTROL:
                 return f"{who[second]} now controls {owned(first)}."
             case Event.OUT:
+                self.out.add(first)
                 return (
                     f"{who[first]} is out, {'unable to draw' if second == Ending.EMPTY_DECK else 'with fatal damage'}."
                 )

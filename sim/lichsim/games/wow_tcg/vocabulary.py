@@ -18,7 +18,6 @@ from lichsim.games.wow_tcg.codes import (
     Mark,
     Measure,
     Pick,
-    Ref,
     Turn,
     Until,
     Verb,
@@ -223,6 +222,11 @@ class Power(Model):
         return When(WHENS[self.when])
 
     @property
+    def usual_doer(self) -> str:
+        """The phrase for who must cause the event, with the default filled in."""
+        return self.doer or ("card" if self.event in (When.START, When.END) else "self")
+
+    @property
     def rows(self) -> tuple[Effect, ...]:
         return (*self.costs, *self.effects)
 
@@ -270,10 +274,6 @@ class Power(Model):
         if any(own.zone is not Zone.PLAY for own in map(phrases.selection, filter(None, (self.doer, self.victim)))):
             raise ValueError("doer and victim name no zone. Leave it out.")
         return self
-
-    @property
-    def speaks_of_self(self) -> bool:
-        return any(own.ref in (Ref.SELF, Ref.HOST, Ref.OWNER) for own in self.selections)
 
 
 Powers = Annotated[tuple[Power, ...], Field(max_length=6)]

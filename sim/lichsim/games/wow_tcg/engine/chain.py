@@ -21,7 +21,7 @@ from lichsim.games.wow_tcg.engine import piles, rows
 from lichsim.games.wow_tcg.engine.costs import can_pay, has_targets, picks_of, price
 from lichsim.games.wow_tcg.engine.effects import bury_views
 from lichsim.games.wow_tcg.engine.masks import bit
-from lichsim.games.wow_tcg.engine.pieces import end_form, enter_play, exhaust
+from lichsim.games.wow_tcg.engine.pieces import end_form, enter_play, exhaust, leave_play
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import candidates, group_of, scope_of
 from lichsim.games.wow_tcg.engine.state import Chance, State, ask, has_room, seats_left
@@ -134,6 +134,8 @@ def _pay(state: State, rules: Rules, chance: Chance) -> None:
     if power.when == When.USE and link.source != NONE:
         piece = state.pieces[link.source]
         piece.used |= use_bit(rules, piece.card, link.power) if power.once else 0
+        if power.goes_to != NONE:
+            leave_play(state, rules, chance, bit(link.source) & ~state.marks[Mark.HERO], power.goes_to)
     elif power.when == When.USE and power.goes_to == NONE:
         piles.turn_face_down(player, kind)
     elif power.when == When.USE:

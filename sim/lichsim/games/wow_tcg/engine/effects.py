@@ -56,11 +56,17 @@ def _change_piece(state: State, rules: Rules, effect: Effect, scope: Scope, slot
     elif verb == Verb.ATTACH:
         state.link.host = slot
     elif verb == Verb.ADD_COUNTER:
-        piece.counters = max(0, min(ALL, piece.counters + amount))
+        amount = max(-piece.counters, min(ALL - piece.counters, amount))
+        piece.counters += amount
+        return amount
     elif verb == Verb.LEAVE_COMBAT:
+        was_fighting = has(state.marks[Mark.ATTACKING] | state.marks[Mark.DEFENDING], slot)
         state.marks[Mark.ATTACKING] &= ~own
         state.marks[Mark.DEFENDING] &= ~own
-    elif verb == Verb.HAND_OVER and slot >= rules.players:
+        return int(was_fighting)
+    elif slot < rules.players:
+        return 0  # The verb is HAND_OVER, and a hero never changes hands.
+    else:
         piece.home = scope.seat
         state.altered |= own
     return 1
@@ -83,8 +89,12 @@ def do_to_pieces(state: State, rules: Rules, chance: Chance, row: int, pieces: i
         work.total += count_of(pieces)
         leave_play(state, rules, chance, pieces, Zone.EXILE if verb == Verb.EXILE else Zone.HAND)
         return
+    if verb == Verb.CONTROL or verb == Verb.BUFF:
+        pieces &= ~state.marks[Mark.HERO if verb == Verb.CONTROL else Mark.TOTEM]
+    if effect.against_it and not link.it:
+        return
     amount = 0
-    if verb >= Verb.CONTROL and (link.it or not effect.against_it):
+    if verb >= Verb.CONTROL:
         amount, against = amount_of(state, rules, effect, scope), first_of(link.it) if effect.against_it else NONE
         add_lasting(state, rules, row, pieces, amount, scope.seat, link.source, against)
     for slot in members(pieces):

@@ -46,8 +46,8 @@ def record_health(state: State, rules: Rules, chance: Chance) -> None:
     """Of the first entrant's hero, and of the healthiest that opposes it."""
     own = rival = 0
     for seat in range(rules.players):
+        note(chance.log, Event.HEALTH, seat, max(0, health_left(state, seat)), seat == rules.players - 1)
         health = max(0, min(127, health_left(state, seat)))
-        note(chance.log, Event.HEALTH, seat, health, seat == rules.players - 1)
         own = health if seat == 0 else own
         rival = rival if has(rules.friends[0], seat) else max(rival, health)
     chance.tally.health_by_turn[state.turn - 1], chance.tally.rival_health_by_turn[state.turn - 1] = own, rival
