@@ -236,11 +236,12 @@ def test_a_stored_folder_of_format_1_opens_whole():
     assert results.summary("policy")["wins"].iloc[1] == 0 < results.summary("policy")["wins"].iloc[0]
 
 
-def test_a_stored_card_game_folder_opens_and_replays():
+def test_a_stored_card_game_folder_opens():
     """Never write this folder again: it stands for users' own."""
     results = lichsim.load(Path(__file__).with_name("wow-tcg"))
     assert results.table("cards")[["name", "games"]].to_numpy().tolist() == [["Vanquish", 4]]
-    assert "This matches the stored row" in lichsim.replay(results, "blank-vanquish", index=3)
+    with pytest.raises(lichsim.InputError, match="rules version 1"):
+        lichsim.replay(results, "blank-vanquish", index=3)
 
 
 def test_a_stored_adventure_folder_opens_and_replays():

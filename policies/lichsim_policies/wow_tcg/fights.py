@@ -3,7 +3,7 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Harm, Mark, Verb, When
+from lichsim.games.wow_tcg.codes import FIRST_EXTRA, Harm, Mark, Stage, Verb, When
 from lichsim.games.wow_tcg.engine.combat import combat_atk, possible_defenders, possible_protectors
 from lichsim.games.wow_tcg.engine.costs import strike_cost
 from lichsim.games.wow_tcg.engine.masks import bit, count_of, members
@@ -15,6 +15,9 @@ from lichsim_policies.wow_tcg.outlook import Outlook, landing, loss
 NEVER = OUT_OF_THE_QUESTION
 _PROTECTED_PERCENT = 15
 """An opponent may not protect, so what an attack threatens still counts for a little."""
+
+_ARMY = 48
+"""With more allies than this, a token is better spent on wearing the enemy down than kept."""
 
 
 @jit_out_of_line
@@ -76,7 +79,7 @@ def attack_gain(state: State, rules: Rules, outlook: Outlook, attacker: int, atk
     """With the protector that would suit the other side best."""
     plain = least = fight_gain(state, rules, outlook, attacker, atk, defender)
     protectors = possible_protectors(state, rules, attacker, defender, state.pieces[defender].seat)
-    for protector in members(protectors):
+    for protector in members(protectors & ~outlook.spare):
         gain = fight_gain(state, rules, outlook, attacker, atk, protector)
         # Drawing a protector out clears the way to a hero that can be finished.
         least = min(least, gain + outlook.weights.protecting + (plain // 2 if outlook.prey else 0))
@@ -96,11 +99,44 @@ def best_attack(state: State, rules: Rules, outlook: Outlook, attacker: int) -> 
     """Less what is given up by exhausting the attacker."""
     atk, best = armed_atk(state, rules, attacker), NEVER
     defenders = possible_defenders(state, rules, attacker) if atk > 0 else 0
-    for defender in members(defenders):
-        best = max(best, attack_gain(state, rules, outlook, attacker, atk, defender))
+    for defender in members(defenders & ~outlook.spare):
+        # A protector can only make an attack worse, so in a crowd most defenders are ruled out without one.
+        if not outlook.is_crowded or fight_gain(state, rules, outlook, attacker, atk, defender) > best:
+            best = max(best, attack_gain(state, rules, outlook, attacker, atk, defender))
+    party = state.players[state.pieces[attacker].seat].pieces & state.marks[Mark.ALLY]
+    if defenders and state.pieces[attacker].card >= FIRST_EXTRA and count_of(party) > _ARMY:
+        return max(1, best)
     weights, protects = outlook.weights, is_marked(state, Mark.PROTECTOR, attacker)
     guard = weights.on_guard * protects
     if attacker < rules.players:
         guard = weights.hero_on_guard * protects + weights.warding * _can_ward(state, rules, attacker)
         guard += weights.weapon_on_guard * (atk - state.pieces[attacker].atk)
     return best - guard * min(2, count_of(state.marks[Mark.ALLY] & ~outlook.friends)) if atk > 0 else -1
+
+
+@jit
+def is_proposed(state: State) -> bool:
+    return state.stage == Stage.PROPOSAL and has(state.in_play, state.attacker) and has(state.in_play, state.defender)
+
+
+@jit_out_of_line
+def attack_worth(state: State, rules: Rules, outlook: Outlook, slot: int) -> int:
+    """Of the attack that a piece of the turn player's would make."""
+    atk = armed_atk(state, rules, slot)
+    if slot == state.attacker and is_proposed(state):
+        return max(0, attack_gain(state, rules, outlook, slot, atk, state.defender))
+    return atk * outlook.weights.tempo * (1 + 50 * (outlook.prey != 0))
+
+
+@jit_out_of_line
+def readiness(state: State, rules: Rules, outlook: Outlook, slot: int) -> int:
+    """What being ready is worth just now, whether or not it is."""
+    marks, seat = state.marks, state.pieces[slot].seat + 0
+    if has(marks[Mark.ARMOR], slot):
+        return state.pieces[slot].defense * outlook.weights.hero_health // 2
+    if not has(marks[Mark.HERO] | marks[Mark.ALLY], slot):
+        return 0
+    if seat != state.turn_seat:
+        return outlook.weights.protecting * (has(marks[Mark.PROTECTOR], slot) and outlook.attackers != 0)
+    is_able = has((~marks[Mark.NEW] | marks[Mark.FEROCITY] | marks[Mark.HERO]) & ~marks[Mark.CANNOT_ATTACK], slot)
+    return attack_worth(state, rules, outlook, slot) if is_able and state.stage < Stage.END else 0

@@ -64,3 +64,10 @@ def player_gain(state: State, rules: Rules, weights: Weights, effect: Effect, se
     if effect.verb == Verb.PAY:
         return -amount * weights.payment
     return 4 * typical_card(weights) * (effect.verb == Verb.EXTRA_TURN)
+
+
+@jit
+def milling_gain(state: State, weights: Weights, seat: int, cards: int) -> int:
+    """Losing cards from the top of a deck matters by the share of it that goes, and most if that is all."""
+    left = deck_size(state.players[seat])
+    return -LETHAL // 2 if cards >= left > 0 else -_THIN_DECK * typical_card(weights) * cards // max(1, left, cards)

@@ -3,43 +3,30 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import ALL, FIRST_EXTRA, Mark, Stage, Verb
+from lichsim.games.wow_tcg.codes import ALL, FIRST_EXTRA, Harm, Mark, Stage, Until, Verb, When
 from lichsim.games.wow_tcg.engine.damage import mortals
+from lichsim.games.wow_tcg.engine.masks import count_of
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules
 from lichsim.games.wow_tcg.engine.state import State, is_marked
-from lichsim_policies.wow_tcg.fights import armed_atk, attack_gain, best_weapon, blow, fight_gain
-from lichsim_policies.wow_tcg.outlook import Outlook, further_loss, landing, side_of
+from lichsim_policies.wow_tcg.fights import (
+    armed_atk,
+    attack_worth,
+    best_weapon,
+    blow,
+    fight_gain,
+    is_proposed,
+    readiness,
+)
+from lichsim_policies.wow_tcg.on_keywords import GUARDING, keywords_gain
+from lichsim_policies.wow_tcg.on_players import terms_gain
+from lichsim_policies.wow_tcg.outlook import Outlook, further_loss, landing
 from lichsim_policies.wow_tcg.worth import hand_worth, hero_worth
 
 _DISABLING = 1 << Mark.SILENCED | 1 << Mark.CANNOT_ATTACK | 1 << Mark.CANNOT_READY
-
-
-@jit
-def _is_proposed(state: State) -> bool:
-    return state.stage == Stage.PROPOSAL and has(state.in_play, state.attacker) and has(state.in_play, state.defender)
-
-
-@jit_out_of_line
-def _attack_worth(state: State, rules: Rules, outlook: Outlook, slot: int) -> int:
-    """Of the attack that a piece of the turn player's would make."""
-    atk = armed_atk(state, rules, slot)
-    if slot == state.attacker and _is_proposed(state):
-        return max(0, attack_gain(state, rules, outlook, slot, atk, state.defender))
-    return atk * outlook.weights.tempo * (1 + 50 * (outlook.prey != 0))
-
-
-@jit_out_of_line
-def readiness(state: State, rules: Rules, outlook: Outlook, slot: int) -> int:
-    """What being ready is worth just now, whether or not it is."""
-    marks, seat = state.marks, state.pieces[slot].seat + 0
-    if has(marks[Mark.ARMOR], slot):
-        return state.pieces[slot].defense * outlook.weights.hero_health // 2
-    if not has(marks[Mark.HERO] | marks[Mark.ALLY], slot):
-        return 0
-    if seat != state.turn_seat:
-        return outlook.weights.protecting * (has(marks[Mark.PROTECTOR], slot) and outlook.attackers != 0)
-    is_able = has((~marks[Mark.NEW] | marks[Mark.FEROCITY] | marks[Mark.HERO]) & ~marks[Mark.CANNOT_ATTACK], slot)
-    return _attack_worth(state, rules, outlook, slot) if is_able and state.stage < Stage.END else 0
+_HINDERING = sum(1 << mark for mark in range(Mark.SILENCED, Mark.UNTARGETABLE))
+_HOSTILE = sum(1 << verb for verb in (Verb.STALL, Verb.LEAVE_COMBAT, Verb.ADD_TAKEN, Verb.TOLL, Verb.GOAD))
+_ONLY_AGAINST_FOES = sum(1 << verb for verb in (Verb.PREVENT_DEALT, Verb.DESTROY, Verb.EXILE, Verb.TO_HAND))
+"""On a friend, these are the price of the attachment's other rows."""
 
 
 @jit
@@ -51,9 +38,15 @@ def _remaining(outlook: Outlook, slot: int) -> int:
 
 @jit
 def _removal(state: State, rules: Rules, outlook: Outlook, slot: int) -> int:
-    stopped = _attack_worth(state, rules, outlook, slot) if slot == state.attacker and _is_proposed(state) else 0
+    stopped = attack_worth(state, rules, outlook, slot) if slot == state.attacker and is_proposed(state) else 0
     is_in_the_way = outlook.prey != 0 and has(state.marks[Mark.PROTECTOR] & ~outlook.friends, slot)
     return -_remaining(outlook, slot) * (1 + 20 * is_in_the_way) - stopped
+
+
+@jit
+def _is_finished_by(state: State, outlook: Outlook, slot: int, damage: int) -> bool:
+    piece = state.pieces[slot]
+    return has(mortals(state), slot) and damage + outlook.incoming[slot] >= piece.health - piece.damage
 
 
 @jit_out_of_line
@@ -104,50 +97,86 @@ def _brief_atk(state: State, rules: Rules, outlook: Outlook, effect: Effect, slo
     return 0
 
 
-@jit
-def _brief_marks(state: State, rules: Rules, outlook: Outlook, slot: int, marks: int) -> int:
-    gain, weights = 0, outlook.weights
-    if has(marks, Mark.CANNOT_ATTACK) and has(outlook.attackers, slot):
-        gain -= _attack_worth(state, rules, outlook, slot)
-    is_waiting = has(state.marks[Mark.NEW] & ~state.marks[Mark.EXHAUSTED] & ~state.marks[Mark.FEROCITY], slot)
-    if has(marks, Mark.FEROCITY) and is_waiting and state.pieces[slot].seat == state.turn_seat:
-        gain += _attack_worth(state, rules, outlook, slot) * (state.stage == Stage.ACTION)
-    is_ready = not is_marked(state, Mark.EXHAUSTED, slot)
-    if has(marks, Mark.CANNOT_PROTECT) and is_ready and is_marked(state, Mark.PROTECTOR, slot):
-        gain -= readiness(state, rules, outlook, slot) * (state.pieces[slot].seat != state.turn_seat)
-    if has(marks, Mark.CANNOT_DRAW) and slot == state.turn_seat and state.stage == Stage.START:
-        gain -= weights.card * (not is_marked(state, Mark.CANNOT_DRAW, slot))
-    if has(marks, Mark.INDESTRUCTIBLE) and has(outlook.doomed & ~state.marks[Mark.INDESTRUCTIBLE], slot):
-        gain += outlook.worth[slot]
-    if _is_proposed(state) and side_of(outlook, slot) != side_of(outlook, state.attacker):
-        atk = armed_atk(state, rules, state.attacker)
-        threat = attack_gain(state, rules, outlook, state.attacker, atk, state.defender)
-        if has(marks, Mark.ELUSIVE) and slot == state.defender:
-            gain += max(0, threat - atk * weights.tempo)
-        if has(marks, Mark.PROTECTOR) and is_ready and not is_marked(state, Mark.PROTECTOR, slot):
-            gain += max(0, threat - fight_gain(state, rules, outlook, state.attacker, atk, slot))
-    return gain
-
-
 @jit_out_of_line
 def lasting_gain(state: State, rules: Rules, outlook: Outlook, effect: Effect, slot: int, amount: int) -> int:
     """Of what an attachment does to its host, always or turn after turn."""
     verb, weights = effect.verb, outlook.weights
     disabled = _remaining(outlook, slot) * weights.disabled_percent // 100
-    if verb == Verb.DAMAGE:
+    if verb == Verb.DAMAGE or (verb == Verb.WOUND and amount > 0):
         turns = weights.turns_percent if slot < rules.players else min(weights.turns_percent, 200)
         return harm_gain(state, rules, outlook, slot, max(1, amount) * turns // 100) // (1 + (slot >= rules.players))
-    if verb == Verb.CONTROL:
+    if verb == Verb.CONTROL or verb == Verb.HAND_OVER:
         return -_remaining(outlook, slot)
     if verb == Verb.EXHAUST or (verb == Verb.GRANT and effect.marks & _DISABLING):
         return -disabled * (slot >= rules.players)
+    if verb == Verb.BUFF and effect.health < 0 and _is_finished_by(state, outlook, slot, -effect.health):
+        return harm_gain(state, rules, outlook, slot, -effect.health)
     if verb == Verb.BUFF:
         atk = effect.atk * (slot >= rules.players or state.players[slot].pieces & state.marks[Mark.WEAPON] != 0)
         saved = -further_loss(state, rules, outlook, slot, -min(effect.health, outlook.incoming[slot]))
-        return atk * weights.atk + effect.health * weights.health + saved + (slot >= rules.players) * disabled // 8
+        numbers = atk * weights.atk + effect.health * weights.health + effect.defense * weights.defense
+        return numbers + saved + (slot >= rules.players) * disabled // 8 * (1 - 2 * (numbers < 0))
     if verb == Verb.PREVENT_TAKEN:
         return -further_loss(state, rules, outlook, slot, -min(amount, outlook.incoming[slot]))
-    return 0 if verb == Verb.PREVENT_DEALT or verb == Verb.DESTROY else weights.ongoing // 2
+    if has(_ONLY_AGAINST_FOES, verb):
+        return -disabled * (slot >= rules.players and not has(outlook.friends, slot))
+    if verb == Verb.GIVE and has(rules.cards[effect.card].whens, When.USE):
+        return 3 * weights.ongoing
+    if effect.marks & GUARDING and not is_marked(state, Mark.PROTECTOR, slot):
+        is_fit = (
+            slot >= rules.players
+            or state.players[slot].pieces & (state.marks[Mark.WEAPON] | state.marks[Mark.ARMOR]) != 0
+        )
+        return weights.protector + weights.protecting * is_fit
+    is_hostile = has(_HOSTILE, verb) or effect.marks & _HINDERING != 0
+    return weights.ongoing // 2 * (-1 if is_hostile != (amount < 0 and verb != Verb.WOUND) else 1)
+
+
+@jit
+def _brief_buff(state: State, rules: Rules, outlook: Outlook, effect: Effect, slot: int, times: int) -> int:
+    """More health for one turn saves nobody, since the damage outlasts it."""
+    gain, seat = _brief_atk(state, rules, outlook, effect, slot, effect.atk * times), state.pieces[slot].seat
+    if effect.health < 0 and _is_finished_by(state, outlook, slot, -effect.health * times):
+        gain += harm_gain(state, rules, outlook, slot, -effect.health * times)
+    if effect.defense and has(state.marks[Mark.ARMOR] & ~state.marks[Mark.EXHAUSTED], slot) and outlook.incoming[seat]:
+        gain -= further_loss(state, rules, outlook, seat, -min(effect.defense * times, outlook.incoming[seat]))
+    return gain
+
+
+@jit_out_of_line
+def _brief_damage_change(state: State, rules: Rules, outlook: Outlook, effect: Effect, slot: int, amount: int) -> int:
+    """Weigh a change to the damage that a piece deals or takes this turn, by what it does to combat."""
+    if effect.verb == Verb.ADD_TAKEN:
+        if outlook.incoming[slot]:
+            return harm_gain(state, rules, outlook, slot, amount)
+        attackers = outlook.attackers & state.marks[Mark.ALLY] & ~state.players[state.pieces[slot].seat].pieces
+        return -amount * count_of(attackers) * outlook.weights.tempo * (slot < rules.players)
+    atk, harm = armed_atk(state, rules, slot), 1 << Harm.COMBAT | 1 << rules.cards[state.pieces[slot].card].harm
+    if atk == 0 or effect.harm & ~harm:
+        return 0
+    change = amount if effect.verb == Verb.ADD_DEALT else -amount
+    change = atk * (amount - 1) if effect.verb == Verb.MULTIPLY_DEALT else change
+    return _brief_atk(state, rules, outlook, effect, slot, change)
+
+
+@jit_out_of_line
+def _brief_orders(state: State, rules: Rules, outlook: Outlook, effect: Effect, slot: int, amount: int) -> int:
+    """Weigh a toll or a goad on a piece that has yet to attack."""
+    if not has(outlook.attackers & ~outlook.friends, slot) or slot == state.attacker:
+        return 0
+    atk = armed_atk(state, rules, slot)
+    if effect.verb == Verb.GOAD:
+        return min(0, fight_gain(state, rules, outlook, slot, atk, outlook.seat))
+    ready = state.players[state.turn_seat].ready
+    return -atk * outlook.weights.tempo * min(amount, ready + 1) // (ready + 1)
+
+
+@jit
+def _gift_gain(state: State, rules: Rules, outlook: Outlook, effect: Effect, slot: int) -> int:
+    if has(rules.cards[effect.card].whens, When.USE):
+        is_weary = has(state.marks[Mark.EXHAUSTED] | state.marks[Mark.NEW] & state.marks[Mark.ALLY], slot)
+        return 1 if is_weary else outlook.weights.ongoing + 0
+    return outlook.weights.ongoing * (outlook.is_my_turn and has(outlook.attackers, slot))
 
 
 @jit_out_of_line
@@ -177,23 +206,23 @@ def piece_gain(state: State, rules: Rules, outlook: Outlook, effect: Effect, age
     if verb == Verb.SHIELD or verb == Verb.PREVENT_TAKEN:
         coming = outlook.incoming[slot] * (effect.during == NONE or is_marked(state, effect.during, slot))
         return -further_loss(state, rules, outlook, slot, -min(amount, coming)) * (coming < ALL)
-    if verb == Verb.BUFF:
-        return _brief_atk(state, rules, outlook, effect, slot, effect.atk * amount)
-    if verb == Verb.GRANT:
-        return _brief_marks(state, rules, outlook, slot, effect.marks)
-    if verb == Verb.CONTROL or verb == Verb.HAND_OVER:
-        return -_remaining(outlook, slot) * (not has(outlook.friends, slot) or verb == Verb.HAND_OVER)
+    if verb == Verb.HAND_OVER or (verb == Verb.CONTROL and effect.until >= Until.READIED):
+        is_taken = not has(outlook.friends, slot) or verb == Verb.HAND_OVER
+        return -_remaining(outlook, slot) * (is_taken and slot >= rules.players)
+    if verb == Verb.CONTROL:
+        return -readiness(state, rules, outlook, slot) * (not (is_exhausted or has(outlook.friends, slot)))
     if verb == Verb.GIVE:
-        return weights.ongoing * (outlook.is_my_turn and has(outlook.attackers, slot))
-    if verb == Verb.DISCOUNT:
-        return 2 * amount * weights.payment * (outlook.is_my_turn and state.stage == Stage.ACTION)
-    if verb == Verb.DISCOUNT_STRIKE:
-        return _unaffordable_strike(state, rules, outlook, slot)
-    return weights.defense if verb == Verb.ADD_COUNTER else 0
-
-
-@jit
-def _unaffordable_strike(state: State, rules: Rules, outlook: Outlook, seat: int) -> int:
-    weapons = state.players[seat % rules.players].pieces & state.marks[Mark.WEAPON] & ~state.marks[Mark.EXHAUSTED]
-    is_wanted = weapons != 0 and has(outlook.attackers, seat) and best_weapon(state, rules, seat) == NONE
-    return 3 * outlook.weights.tempo * is_wanted
+        return _gift_gain(state, rules, outlook, effect, slot)
+    if verb > Verb.CONTROL and effect.until >= Until.READIED and not effect.once:
+        return lasting_gain(state, rules, outlook, effect, slot, amount)
+    if verb == Verb.BUFF:
+        return _brief_buff(state, rules, outlook, effect, slot, amount)
+    if verb == Verb.GRANT:
+        return keywords_gain(state, rules, outlook, slot, effect.marks)
+    if Verb.ADD_DEALT <= verb <= Verb.ADD_TAKEN:
+        return _brief_damage_change(state, rules, outlook, effect, slot, amount)
+    if verb == Verb.TOLL or verb == Verb.GOAD:
+        return _brief_orders(state, rules, outlook, effect, slot, amount)
+    if verb == Verb.ADD_COUNTER:
+        return weights.defense * ((amount > 0) - (amount < 0))
+    return terms_gain(state, rules, outlook, effect, slot, amount) if slot < rules.players else 0

@@ -12,12 +12,14 @@ from lichsim.games.wow_tcg.codes import ALL, MAX_PIECES, MAX_PLAYERS, Harm, Mark
 from lichsim.games.wow_tcg.engine.combat import combat_atk, possible_attackers
 from lichsim.games.wow_tcg.engine.damage import modified, mortals, ready_armor
 from lichsim.games.wow_tcg.engine.masks import HasMasks, WideMask, bit, members
+from lichsim.games.wow_tcg.engine.pieces import spare_tokens
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, covers, pieces_of, scope_of, select
 from lichsim.games.wow_tcg.engine.state import Link, State, is_marked
 from lichsim_policies.wow_tcg.weights import Weights, weights_in
 from lichsim_policies.wow_tcg.worth import hero_worth, piece_worth
 
+_CROWD = 32
 ALL_IN = 1000
 """What a point of damage is worth, to a hero that can be finished this turn."""
 
@@ -39,8 +41,13 @@ class Outlook(HasMasks):
     attackers: WideMask
     """The turn player's pieces that can still attack."""
     doomed: WideMask
+    spare: WideMask
+    """In a crowd, the tokens that are just like two others, and so need no thought of their own."""
     prey: Mask
+    price: Int32
+    """What the play that is being weighed costs."""
     is_my_turn: Flag
+    is_crowded: Flag
     worth: Annotated[Ints, np.int32, MAX_PIECES]
     incoming: Annotated[Ints, np.int32, MAX_PIECES]
     """Damage from the chain and the combat. ALL is to be removed outright."""
@@ -139,6 +146,8 @@ def look(state: State, rules: Rules, context: Context) -> None:
     outlook.seat, outlook.friends, outlook.doomed = seat, pieces_of(state, rules.friends[seat]), 0
     outlook.is_my_turn, outlook.prey = state.turn_seat == seat, memory.prey[seat] * (memory.turn[seat] == state.turn)
     outlook.attackers = possible_attackers(state, state.turn_seat) if state.stage < Stage.END else 0
+    outlook.price, outlook.is_crowded = 0, state.slots_used > _CROWD
+    outlook.spare = spare_tokens(state, state.in_play) if outlook.is_crowded else 0
     hero, weights = state.pieces[seat], outlook.weights
     health = max(2, hero.health - hero.damage)
     threat = (hero_worth(weights, health) - hero_worth(weights, health - 1)) * weights.threat_percent

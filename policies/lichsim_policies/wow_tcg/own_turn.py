@@ -18,7 +18,7 @@ from lichsim.games.wow_tcg.engine.state import Action, Legal, State
 from lichsim_policies.wow_tcg.fights import NEVER, armed_atk, best_attack, best_weapon
 from lichsim_policies.wow_tcg.outlook import Outlook, landing, memory_in, outlook_in
 from lichsim_policies.wow_tcg.plays import play_gain
-from lichsim_policies.wow_tcg.worth import hand_worth
+from lichsim_policies.wow_tcg.prospects import worth_in_hand
 
 _MOST_RESOURCES = 15
 _MOST_WISHES = 30
@@ -129,7 +129,7 @@ def _score_resources(state: State, rules: Rules, legal: Legal, count: int, conte
             pay = rules.powers[card.first_power].pay if card.end_power > card.first_power else 0
             context.scores[index], is_placing = 4 * _STEP - pay, True
         elif action.kind == Kind.PLACE and not has(rules.cards[action.item].marks, Mark.QUEST):
-            worth = hand_worth(state, rules, outlook.weights, outlook.seat, action.item)
+            worth = worth_in_hand(state, rules, outlook, action.item)
             is_on_curve = rules.cards[action.item].cost == state.players[outlook.seat].resources + 1
             worth += outlook.weights.card * (is_on_curve and worth > 0)
             is_given_up = is_wanted or worth == 0
@@ -193,5 +193,5 @@ def score_own_turn(state: State, rules: Rules, legal: Legal, count: int, context
     if _score_plays(state, rules, legal, count, context) and not is_searched:
         return
     for index in range(count):
-        if legal[index].kind == Kind.ATTACK:
+        if legal[index].kind == Kind.ATTACK and not has(outlook.spare, legal[index].item):
             context.scores[index] = max(-_STEP, min(best_attack(state, rules, outlook, legal[index].item), _STEP - 1))

@@ -3,27 +3,29 @@
 from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has
 from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Kind, Mark, Stage, When, Zone
+from lichsim.games.wow_tcg.codes import Kind, Mark, Ref, Stage, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.costs import first_x, price
 from lichsim.games.wow_tcg.engine.machine import card_with_power
-from lichsim.games.wow_tcg.engine.masks import members
-from lichsim.games.wow_tcg.engine.rules import Rules
-from lichsim.games.wow_tcg.engine.selection import plain_scope
+from lichsim.games.wow_tcg.engine.masks import first_of, members
+from lichsim.games.wow_tcg.engine.rules import Power, Rules
+from lichsim.games.wow_tcg.engine.selection import amount_of, plain_scope, select
 from lichsim.games.wow_tcg.engine.state import Action, State
 from lichsim.games.wow_tcg.engine.upkeep import rivals_for_room
-from lichsim_policies.wow_tcg.fights import NEVER
-from lichsim_policies.wow_tcg.on_pieces import readiness
+from lichsim_policies.wow_tcg.fights import NEVER, readiness
 from lichsim_policies.wow_tcg.outlook import Outlook
 from lichsim_policies.wow_tcg.powers import rows_gain
-from lichsim_policies.wow_tcg.worth import hand_worth, printed_worth
+from lichsim_policies.wow_tcg.prospects import worth_in_hand, worth_in_play
 
 _LARGEST_X = 12
+_MOST_FACES = 6
+_SPARE_RESOURCES = 8
+"""With this many, a player can give one up and still pay for nearly any card."""
 
 
 @jit
 def _entering_gain(state: State, rules: Rules, outlook: Outlook, number: int) -> int:
     card, weights = rules.cards[number], outlook.weights
-    gain = 0 if card.attaches else printed_worth(weights, card)
+    gain = 0 if card.attaches else worth_in_play(state, rules, outlook, number)
     others = state.players[outlook.seat].pieces & state.marks[Mark.ABILITY]
     for other in members(others):
         gain = gain * weights.twin_percent // 100 if state.pieces[other].card == number else gain
@@ -42,18 +44,69 @@ def _entering_gain(state: State, rules: Rules, outlook: Outlook, number: int) ->
     return gain - least * (least != -NEVER)
 
 
+@jit
+def _rolled_gain(state: State, rules: Rules, outlook: Outlook, source: int, card: int, power: Power) -> int:
+    """Return the mean gain over the faces of the die, or over some of them if there are many."""
+    faces, total = 1, 0
+    for row in range(power.first_effect, power.end):
+        if rules.effects[row].verb == Verb.ROLL:
+            faces = max(1, amount_of(state, rules, rules.effects[row], plain_scope(outlook.seat, source, 0)))
+    tries = min(faces, _MOST_FACES)
+    for place in range(tries):
+        scope = plain_scope(outlook.seat, source, 1 + (2 * place + 1) * faces // (2 * tries))
+        total += rows_gain(state, rules, outlook, card, power.first, power.end, scope)
+    return total // tries
+
+
+@jit
+def _gifts_gain(state: State, rules: Rules, outlook: Outlook, power: Power, source: int) -> int:
+    """Return what it gains to use, at once, a power that one of the player's pieces is about to be given."""
+    seat, best = outlook.seat, 0
+    able = state.players[seat].pieces & ~state.marks[Mark.EXHAUSTED] & ~(state.marks[Mark.NEW] & state.marks[Mark.ALLY])
+    for row in range(power.first_effect, power.end):
+        effect = rules.effects[row]
+        takers = able & select(state, rules, effect.on, plain_scope(seat, source, 0)) if effect.verb == Verb.GIVE else 0
+        if takers:
+            gift, scope = rules.cards[effect.card], plain_scope(seat, first_of(takers), 0)
+            for number in range(gift.first_power, gift.end_power):
+                own = rules.powers[number]
+                if own.when == When.USE and own.pay + outlook.price <= state.players[seat].ready:
+                    best = max(best, rows_gain(state, rules, outlook, effect.card, own.first, own.end, scope))
+    return best
+
+
+@jit
+def _is_single_use(state: State, rules: Rules, source: int, power: Power) -> bool:
+    """Whether an item is good for nothing but a power that uses it up, so that little is lost with it."""
+    card, is_spent = rules.cards[state.pieces[source].card], power.goes_to != NONE
+    for row in range(power.first, power.first_effect):
+        effect = rules.effects[row]
+        is_spent |= effect.verb == Verb.DESTROY and rules.selectors[effect.on].ref == Ref.SELF
+    return is_spent and has(card.marks, Mark.ITEM) and card.whens == 1 << When.USE | 1 << When.PLAY
+
+
 @jit_out_of_line
 def _gain_at(state: State, rules: Rules, outlook: Outlook, source: int, card: int, number: int, x: int) -> int:
     power, weights, seat = rules.powers[number], outlook.weights, outlook.seat
-    gain = rows_gain(state, rules, outlook, card, power.first, power.end, plain_scope(seat, source, x))
+    if has(power.verbs, Verb.ROLL):
+        gain = _rolled_gain(state, rules, outlook, source, card, power)
+    else:
+        gain = rows_gain(state, rules, outlook, card, power.first, power.end, plain_scope(seat, source, x))
+    gain += _gifts_gain(state, rules, outlook, power, source) if has(power.verbs, Verb.GIVE) else 0
     if power.when == When.PLAY:
         gain += _entering_gain(state, rules, outlook, card) if rules.cards[card].stays else 0
         is_hand_full = state.players[seat].piles[Zone.HAND].total > rules.hand_limit
-        gain -= hand_worth(state, rules, weights, seat, card) * weights.spent_percent // 100 * (not is_hand_full)
+        gain -= worth_in_hand(state, rules, outlook, card) * weights.spent_percent // 100 * (not is_hand_full)
     elif source == NONE:
-        gain -= weights.resource * (power.goes_to != NONE) * (1 + (state.players[seat].resources < 6)) + weights.quest
+        resources = state.players[seat].resources
+        gain -= weights.resource * (power.goes_to != NONE) * ((resources < _SPARE_RESOURCES) + (resources < 6))
+        # Resources that are still ready at the end of an opponent's turn have no other use.
+        is_last_call = state.stage == Stage.END and not outlook.is_my_turn
+        gain -= max(gain // 2, weights.payment) if is_last_call and gain < weights.quest else weights.quest
     else:
         gain -= weights.hero_power * power.flip + (readiness(state, rules, outlook, source) if power.activate else 0)
+        gain -= outlook.worth[source] * (power.goes_to != NONE)
+        gain += outlook.worth[source] * 3 // 4 * _is_single_use(state, rules, source, power)
     return gain
 
 
@@ -74,5 +127,5 @@ def play_gain(state: State, rules: Rules, outlook: Outlook, action: Action) -> t
 
 @jit
 def x_gain(state: State, rules: Rules, outlook: Outlook, source: int, card: int, number: int, x: int) -> int:
-    cost = price(state, rules, outlook.seat, card, rules.powers[number], x, False)
+    cost = outlook.price = price(state, rules, outlook.seat, card, rules.powers[number], x, False)
     return _gain_at(state, rules, outlook, source, card, number, x) - cost * outlook.weights.payment

@@ -6,7 +6,7 @@ from lichsim.core.context import Context
 from lichsim.core.luck import random_below
 from lichsim.core.policies import register
 from lichsim.core.training import Trainer
-from lichsim.games.wow_tcg.codes import Ask, Kind
+from lichsim.games.wow_tcg.codes import Ask, Kind, Verb
 from lichsim.games.wow_tcg.engine.legal import has_free_hand
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import Legal, State
@@ -20,7 +20,7 @@ from lichsim_policies.wow_tcg.windows import score_window
 
 _TIES, _LARGEST = 32, 30_000
 MOST_ACTIONS_A_TURN = 80
-"""It then passes, in case some cards make an endless loop look worth while."""
+"""After these, and one more for each piece, it passes, in case some cards make an endless loop look worth while."""
 SETS = WeightSets("wow-tcg", "heuristic", WEIGHT_NAMES, parameters_from, None, Path(__file__).with_name("weights.toml"))
 
 
@@ -36,6 +36,10 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
     memory, seat, best = memory_in(context.scratch), state.seat, 0
     if memory.turn[seat] != state.turn:
         memory.turn[seat], memory.actions[seat], memory.prey[seat] = state.turn, 0, 0
+    is_tired = memory.actions[seat] >= MOST_ACTIONS_A_TURN + state.slots_used
+    is_repeating = state.asking == Ask.MAY_DO and rules.effects[state.work.row].verb == Verb.REPEAT
+    if is_tired and (is_repeating or state.asking == Ask.MAY_USE):
+        return 0
     if state.asking != Ask.PRIORITY:
         look(state, rules, context)
         for index in range(count):
@@ -44,7 +48,7 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
                 # Ties would otherwise go against the opponent who is listed first.
                 gain = max(-_LARGEST, min(_LARGEST, context.scores[index]))
                 context.scores[index] = _TIES * gain + random_below(context.stream, _TIES)
-    elif memory.actions[seat] >= MOST_ACTIONS_A_TURN:
+    elif is_tired:
         return 0
     elif has_free_hand(state):
         look(state, rules, context)
@@ -53,6 +57,8 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
         score_window(state, rules, legal, count, context)
     for index in range(count):
         best = index if context.scores[index] > context.scores[best] else best
-    memory.actions[seat] += state.asking == Ask.PRIORITY and legal[best].kind != Kind.PASS
+    memory.actions[seat] += (is_repeating or state.asking == Ask.PRIORITY or state.asking == Ask.MAY_USE) and legal[
+        best
+    ].kind != Kind.PASS
     context.has_scores = True
     return best

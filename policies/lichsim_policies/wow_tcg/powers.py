@@ -19,7 +19,7 @@ from lichsim.games.wow_tcg.engine.selection import (
 )
 from lichsim.games.wow_tcg.engine.state import State
 from lichsim_policies.wow_tcg.fights import NEVER
-from lichsim_policies.wow_tcg.on_cards import card_gain, player_gain, unseen_card_gain
+from lichsim_policies.wow_tcg.on_cards import card_gain, milling_gain, player_gain, unseen_card_gain
 from lichsim_policies.wow_tcg.on_pieces import lasting_gain, piece_gain
 from lichsim_policies.wow_tcg.outlook import Outlook, side_of
 
@@ -83,6 +83,11 @@ def _actor_gain(state: State, rules: Rules, outlook: Outlook, row: int, scope: S
     if effect.on != NONE:
         return _cards_gain(state, rules, outlook, row, scope)
     amount = max(0, amount_of(state, rules, effect, scope))
+    if effect.verb == Verb.LOOK or effect.verb == Verb.REVEAL:
+        following = rules.effects[row + 1]
+        is_lost = (following.verb == Verb.DISCARD or following.verb == Verb.EXILE) and following.on != NONE
+        is_milled = is_lost and rules.selectors[following.on].zone == Zone.VIEW
+        return side_of(outlook, scope.seat) * milling_gain(state, outlook.weights, scope.seat, amount * is_milled)
     return side_of(outlook, scope.seat) * player_gain(state, rules, outlook.weights, effect, scope.seat, amount)
 
 
@@ -96,6 +101,14 @@ def _host_gain(state: State, rules: Rules, outlook: Outlook, card: int, scope: S
             if _refers(rules, effect.on, Ref.HOST):
                 gain = lasting_gain(state, rules, outlook, effect, slot, amount_of(state, rules, effect, scope))
                 total += side_of(outlook, slot) * gain
+            elif effect.verb == Verb.BUFF and power.when == When.STATIC and power.tests[0] != NONE:
+                # It counts only now and then, such as while the host defends.
+                total += (
+                    effect.atk
+                    * outlook.weights.atk
+                    * count_of(select(state, rules, effect.on, scope) & outlook.friends)
+                    // (1 + (slot >= rules.players))
+                )
     return total if total else outlook.weights.ongoing // 2
 
 

@@ -12,7 +12,7 @@ from lichsim_policies.wow_tcg.fights import armed_atk, attack_gain, fight_gain
 from lichsim_policies.wow_tcg.outlook import Outlook
 from lichsim_policies.wow_tcg.plays import x_gain
 from lichsim_policies.wow_tcg.powers import aim_gain, item_gain, row_gain, rows_gain
-from lichsim_policies.wow_tcg.worth import hand_worth
+from lichsim_policies.wow_tcg.prospects import worth_in_hand
 
 _CHEAP = 3
 
@@ -66,6 +66,9 @@ def _optional_gain(state: State, rules: Rules, outlook: Outlook, is_accepted: bo
     scope = scope_from(outlook.seat, link.source, link.it, link.picked, link.doer, link.victim, link.x, is_accepted + 0)
     gain = rows_gain(state, rules, outlook, link.card, row, row + 1, scope) if is_accepted else 0
     effect = rules.effects[row]
+    if effect.verb == Verb.REPEAT:
+        first = rules.powers[link.power].first_effect
+        return rows_gain(state, rules, outlook, link.card, first, row, scope) if is_accepted else 0
     if is_accepted and not gain:
         is_paying = effect.verb == Verb.PAY or effect.verb == Verb.DISCARD
         gain = -effect.amount * outlook.weights.card if is_paying else 1
@@ -79,7 +82,8 @@ def _optional_gain(state: State, rules: Rules, outlook: Outlook, is_accepted: bo
 def _trigger_gain(state: State, rules: Rules, outlook: Outlook) -> int:
     link, power = state.link, rules.powers[state.link.power]
     scope = scope_of(link, link.seat)
-    if link.target_count == 0 or rules.selectors[rules.effects[power.first_effect].on].zone != Zone.PLAY:
+    subject = rules.effects[power.first_effect].on
+    if link.target_count == 0 or subject == NONE or rules.selectors[subject].zone != Zone.PLAY:
         return rows_gain(state, rules, outlook, link.card, power.first, power.end, scope) + 1
     row = power.first_effect + link.target_rows[0]
     if link.targets[0] == NONE or rules.selectors[rules.effects[row].target].zone != Zone.PLAY:
@@ -111,7 +115,7 @@ def answer_gain(state: State, rules: Rules, outlook: Outlook, action: Action) ->
     if asking == Ask.SURPLUS:
         return -outlook.worth[item] - (item == state.subject)
     if asking == Ask.DISCARD:
-        return -hand_worth(state, rules, outlook.weights, outlook.seat, item)
+        return -worth_in_hand(state, rules, outlook, item)
     if asking == Ask.MULLIGAN:
         return _mulligan_gain(state, rules, outlook)
     # A piece that may stay exhausted does so while an effect of its own lasts.

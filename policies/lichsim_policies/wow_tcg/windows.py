@@ -22,7 +22,10 @@ _ENTERS = 1 << len(Verb)
 """Like a verb, for a protector that is played."""
 _RESCUES = _mask(Verb.HEAL, Verb.SHIELD, Verb.PREVENT_TAKEN, Verb.TO_HAND, Verb.DESTROY, Verb.EXILE, Verb.ATTACH)
 _STOPS = _ENTERS | _mask(Verb.DAMAGE, Verb.DESTROY, Verb.EXHAUST, Verb.TO_HAND, Verb.GRANT, Verb.READY, Verb.CONTROL)
-_TRICKS = _RESCUES | _mask(Verb.BUFF, Verb.DAMAGE, Verb.LEAVE_COMBAT)
+_STOPS |= _mask(Verb.EXILE, Verb.HAND_OVER)
+_TRICKS = _RESCUES | _mask(Verb.BUFF, Verb.DAMAGE, Verb.LEAVE_COMBAT, Verb.ADD_TAKEN)
+_TRICKS |= _mask(Verb.ADD_DEALT, Verb.MULTIPLY_DEALT, Verb.PREVENT_DEALT)
+_AT_THE_START = _mask(Verb.GRANT, Verb.TOLL, Verb.GOAD)
 _HARMS = _mask(Verb.DAMAGE, Verb.DESTROY, Verb.EXILE)
 
 
@@ -34,14 +37,16 @@ def _timely_verbs(state: State, rules: Rules) -> int:
         top = state.chain[state.chain_length - 1]
         if has(friends, top.seat) or top.power == NONE:
             return 0
-        return top.is_card << Verb.INTERRUPT | _RESCUES * (rules.powers[top.power].verbs & _HARMS != 0)
+        return top.is_card << Verb.INTERRUPT | (_RESCUES | 1 << Verb.GRANT) * (
+            rules.powers[top.power].verbs & _HARMS != 0
+        )
     if state.stage == Stage.DEFENSE:
         return _TRICKS
     if has(friends, state.turn_seat):
-        return 0
+        return (state.stage == Stage.END) << Verb.ADD_HAND_LIMIT
     if state.stage == Stage.END:
         return -1
-    return _STOPS if state.stage == Stage.PROPOSAL else (state.stage == Stage.START) << Verb.GRANT
+    return _STOPS if state.stage == Stage.PROPOSAL else _AT_THE_START * (state.stage == Stage.START)
 
 
 @jit

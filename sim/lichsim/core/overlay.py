@@ -113,14 +113,12 @@ class _Draft:
             return field_key(written, shape, path)
         if shape.entry is None:
             return item_key(written, table, path)
-        if isinstance(table, Mapping) and written in table:
-            return written
-        names = names_in(table)
-        if known := exactly(written, list(names)):
+        if known := exactly(written, list(table) if isinstance(table, Mapping) else []):
             return known
         given = value if isinstance(value, Mapping) else {}
         # What cannot be a whole new entry may be an old one under another of its names.
         if "name" not in map(fold, map(str, given)) and not _is_whole(given, shape.entry):
+            names = names_in(table)
             if known := exactly(written, names):
                 return known
             if self.layer.by_prefix and any(fold(key).startswith(fold(written)) for key in names):

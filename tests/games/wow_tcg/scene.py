@@ -31,9 +31,9 @@ def side(hero="warrax", play="", hand="", graveyard="", quests="", top="", resou
 class Scene(Stepper):
     """A piece is named by its card's key or, as a hero can be too, by its slot. Heroes' slots are their seats."""
 
-    def __init__(self, *sides, teams=(), content=None, index=0):
+    def __init__(self, *sides, teams=(), content=None, index=0, box=None):
         sides = [*sides, *[side()] * (2 - len(sides))]
-        content = GAME.content_with([Layer(content)] if content else [])
+        content = GAME.content_with([Layer(content)] if content else [], box)
         names = "abcdef"[: len(sides)]
         decks = {name: self._deck(own) for name, own in zip(names, sides, strict=True)}
         numbers = content.numbers.model_copy(update={"opening_hand": 0})
@@ -62,7 +62,7 @@ class Scene(Stepper):
         player = self.state.players[seat]
 
         def taken(key):
-            number = next(number for number, own in self.cards.keys.items() if (number // SPAN, own) == (seat, key))
+            number = self.number(seat, key)
             piles.take(player, Zone.DECK, number % SPAN, False)
             return number % SPAN
 
@@ -84,6 +84,13 @@ class Scene(Stepper):
         return self
 
     # What can be seen.
+
+    @property
+    def view(self):
+        return self.viewer.view(self.state, 0, {})
+
+    def number(self, seat, key):
+        return next(number for number, own in self.cards.keys.items() if (number // SPAN, own) == (seat, key))
 
     def slot(self, piece, seat=None):
         """None if it is not in play. Of several, the first."""

@@ -37,8 +37,7 @@ def test_games_end(policy, players):
         content, table = jumble(number, players)
         rows = Simulator(GAME, content, table, [find_policy(policy, GAME)] * players).play(0, 0, 120 // players)
         capped += (rows["outcome"] == Outcome.CAPPED).sum()
-    # A crowded table can outgrow the room for pieces or triggers.
-    assert capped <= max(0, players - 3)
+    assert capped == 0
 
 
 @pytest.mark.parametrize("number", range(12))

@@ -5,6 +5,7 @@ import pytest
 BOLT = """[cards.zap]
 name = "Zap"
 type = "ability"
+cost = 1
 {keys}
 [[cards.zap.powers]]
 when = "play"
@@ -20,7 +21,7 @@ ROW = 'do = "damage", on = "target ally", amount = 2'
         (BOLT.format(keys='talent = "elemntal"', row=ROW), "Did you mean 'elemental'?"),
         (BOLT.format(keys="", row=ROW).replace('"Zap"', '"Parvink"'), "parvink has this name too"),
         (BOLT.format(keys="", row=ROW.replace("2", "-2")), "damage takes no negative amount"),
-        (BOLT.format(keys="", row=ROW.replace("ally", "weapon")), "only heroes, allies and totems have damage"),
+        (BOLT.format(keys="", row=ROW.replace("ally", "weapon")), "damage works only on a hero, an ally or a totem"),
         (BOLT.format(keys="", row=ROW.replace("2", '"x"')), 'write plus = "x"'),
         (BOLT.format(keys="", row=ROW.replace("amount = 2", 'plus = "x"')), "nothing sets x"),
     ],

@@ -4,6 +4,7 @@ import pytest
 
 import lichsim
 from lichsim.core.policies import find_policy
+from lichsim.games.wow_tcg.codes import Event
 from lichsim.games.wow_tcg.game import GAME
 from tests.games.wow_tcg.scene import Scene, side
 
@@ -67,6 +68,41 @@ def test_it_aims_a_power_by_what_its_cost_will_give_up():
     assert (scene[0].damage, scene.in_play(1)) == (0, [])
 
 
+def test_under_an_early_rush_it_plays_an_ally_before_a_weapon():
+    scene = Scene(side(hand="annihilator bloodclaw", resources=2), side(play="kor-cindervein"))
+    scene.state.placed = 1
+    assert rest_of_turn(scene).in_play(0) == ["bloodclaw"]
+
+
+@pytest.mark.parametrize("idle", ["feral-rage", "shattering-blow", "lust-for-battle"])
+def test_a_card_that_would_do_nothing_here_is_the_one_that_it_places(idle):
+    scene = rest_of_turn(Scene(side(hand=f"{idle} kor-cindervein", resources=0)))
+    assert scene.hand() == ["kor-cindervein"]
+
+
+@pytest.mark.parametrize(
+    ("mine", "card"),
+    [
+        ({"hand": "tewa-wildmane"}, "tewa-wildmane"),
+        ({"hand": "blessing-of-wisdom"}, "blessing-of-wisdom"),
+        ({"hand": "marked-for-death", "play": "bloodclaw kor-cindervein"}, "marked-for-death"),
+        ({"hand": "brain-freeze"}, "brain-freeze"),
+        ({"hand": "face-smash", "play": "bloodclaw"}, "face-smash"),
+        ({"hand": "natures-swiftness pyroblast", "resources": 7}, "natures-swiftness"),
+        ({"play": "barov-peasant-caller"}, "barov-peasant-caller"),
+        ({"quests": "into-the-maw-of-madness"}, "into-the-maw-of-madness"),
+        ({"quests": "its-a-secret-to-everybody"}, "its-a-secret-to-everybody"),
+        ({"hero": "gorebelly", "play": "truesilver-champion", "resources": 1}, "gorebelly"),
+    ],
+    ids=lambda own: own if isinstance(own, str) else "",
+)
+def test_it_finds_a_use_for_a_boxed_card_whose_worth_is_not_on_its_face(mine, card):
+    scene = Scene(side(**mine), side(play="" if card == "gorebelly" else "anika-berlyn"))
+    scene.state.placed = 1
+    play_on(scene, lambda: scene.state.turn > 2)
+    assert card in [scene.cards.key(number) for number, _, seat in scene.events(Event.LINK) if seat == 0]
+
+
 def rate(**settings):
     return lichsim.run(game="wow-tcg", jobs=1, **settings).summary()["win_rate"].tolist()
 
@@ -82,7 +118,9 @@ def test_search_beats_the_heuristic():
     assert rate(deck="rogue", seat_policy="search,heuristic", games=100)[0] > 0.55
 
 
-@pytest.mark.parametrize("dud", ['type = "item"', 'type = "ability"\ncost = 2', 'type = "ally"\nhealth = 1\ncost = 99'])
+@pytest.mark.parametrize(
+    "dud", ['type = "item"\ncost = 0', 'type = "ability"\ncost = 2', 'type = "ally"\natk = 0\nhealth = 1\ncost = 99']
+)
 def test_a_card_that_does_nothing_is_worth_nothing_and_a_strong_one_much(tmp_path, dud):
 
     content = tmp_path / "dud.toml"

@@ -113,7 +113,7 @@ def unplayable(content: Content) -> Iterator[str]:
         if count > most:
             yield f"cards: there are {count:,} {what}, and the most is {most:,}. Remove some."
     for key, deck in content.decks.items():
-        for name in sorted(deck.cards.keys() - content.cards.keys()):
+        for name in sorted(set(deck.cards).difference(content.cards)):
             yield f"decks.{key}.cards.{name}: there is no card with this key.{_guess(name, list(content.cards))}"
     limits = set(map(as_label, content.limits))
     for key, card in content.cards.items():

@@ -55,6 +55,10 @@ def kind_of(entry: Gift) -> str:
     return "totem" if kind == "ability" and "totem" in getattr(entry, "keywords", ()) else kind
 
 
+def _is_mine(doer: phrases.Selection) -> bool:
+    return doer.ref in (Ref.SELF, Ref.ME) or doer.side is Side.MY
+
+
 class CardCheck:
     """A hero, card, token or gift. A gift is checked for the `types` of piece that may be given it."""
 
@@ -145,7 +149,8 @@ class CardCheck:
             return setting
         refs = {Ref.ME: HEROES, Ref.OWNER: HEROES, Ref.SELF: self.types, Ref.IT: self.types, Ref.HOST: self._hosts()}
         gone = frozenset({Ref.SELF, Ref.IT} if power.goes_to else ())
-        return setting._replace(refs={ref: types for ref, types in refs.items() if types}, gone=gone)
+        refs = {ref: types for ref, types in refs.items() if types}
+        return setting._replace(refs=refs, gone=gone, mine=frozenset({Ref.SELF, Ref.IT}))
 
     def _at_trigger(self, power: Power) -> Setting:
         setting = self._setting(power).with_ref(Ref.DOER, DOER_TYPES[power.event])
@@ -168,6 +173,8 @@ class CardCheck:
         # It is the hero who deals the damage of a weapon.
         doers = doers - WEAPONS | HEROES if power.event is When.HIT and doers & WEAPONS else doers
         setting = setting.with_ref(Ref.DOER, doers).with_ref(Ref.IT, doers)
+        if _is_mine(phrases.selection(power.usual_doer)):
+            setting = setting._replace(mine=setting.mine | {Ref.DOER, Ref.IT})
         if power.event in _WITH_A_VICTIM:
             victims = types_of(phrases.selection(power.victim or "card"), setting) & MORTALS
             setting = setting.with_ref(Ref.VICTIM, victims).with_ref(Ref.IT, victims)
@@ -192,7 +199,7 @@ class CardCheck:
             reason = why_empty(power.victim, victim := phrases.selection(power.victim), setting)
             if reason or not types_of(victim, setting) & MORTALS:
                 yield Fault(path, reason or f"a victim is {in_words(MORTALS)}.", {"victim": "character"})
-        is_mine, is_opposing = doer.ref in (Ref.SELF, Ref.ME) or doer.side is Side.MY, doer.side is Side.OPPOSING
+        is_mine, is_opposing = _is_mine(doer), doer.side is Side.OPPOSING
         if event in (When.START, When.END, When.ATTACK):
             is_never = (is_mine and power.turn == "opposing") or (is_opposing and power.turn == "mine")
         else:

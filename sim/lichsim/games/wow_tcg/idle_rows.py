@@ -116,6 +116,9 @@ class RowCheck:
         usual = phrase_for(parts[0][1] if parts else PIECES, self.power, row)
         if reason := why_empty(text, subject, self._setting_for(subject)):
             yield self.fault(reason, on=usual)
+        earlier = {own.subject.ref for own in self.earlier if own.subject and own.subject.zone is Zone.PLAY}
+        if subject.ref is Ref.IT and earlier == {Ref.HOST}:
+            yield self.fault('"it" follows only a row that describes its pieces, so it is not the host.', on="host")
         if subject.ref in self.setting.gone and not row.provided:
             in_graveyard = row.verb in (Verb.TO_HAND, Verb.EXILE) and self.power.event is When.DEATH
             fix = "chosen namesake card in my graveyard" if in_graveyard else usual
@@ -130,7 +133,7 @@ class RowCheck:
             else:
                 yield self.fault(reason, **{word: None})
         if row.verb in (Verb.CONTROL, Verb.HAND_OVER) and (
-            subject.side is Side.MY or (subject.ref is Ref.SELF and not row.player)
+            subject.side is Side.MY or (subject.ref in self.setting.mine and not row.player)
         ):
             yield self.fault(f'{row.do} takes something from another player, but "{text}" is your own.', on=usual)
         if row.during and not self.types & types_with(MARKS[row.during]):

@@ -73,11 +73,13 @@ class Setting(NamedTuple):
     """The types that `self`, `it` and the like can have. One that refers to nothing is left out."""
     gone: frozenset[Ref] = frozenset()
     """The references whose piece has left play."""
+    mine: frozenset[Ref] = frozenset()
+    """The references whose piece the power's own player is sure to control."""
     has_x: bool = False
     has_done: bool = False
 
     def with_ref(self, ref: Ref, types: Types) -> "Setting":
-        return self._replace(refs={**self.refs, ref: types}, gone=self.gone - {ref})
+        return self._replace(refs={**self.refs, ref: types}, gone=self.gone - {ref}, mine=self.mine - {ref})
 
 
 def types_with(mark: Mark) -> Types:

@@ -56,7 +56,7 @@ def end_lasting(state: State, rules: Rules, untils: int) -> None:
 def _impose(state: State, effect: Effect, pieces: int, times: int, seat: int) -> None:
     pieces = reach(state, effect, pieces)
     if effect.verb == Verb.GRANT:
-        marks = effect.marks
+        marks, state.has_grants = effect.marks, True
         while marks:
             state.marks[lowest_bit(marks)] |= pieces
             marks &= marks - 1
@@ -110,8 +110,9 @@ def _reset(state: State, rules: Rules, pieces: int) -> None:
         piece = state.pieces[slot]
         card = rules.cards[piece.card]
         piece.atk, piece.health, piece.defense, piece.claim = card.atk, card.health, card.defense, piece.home
-    for mark in range(GRANTABLE):
+    for mark in range(GRANTABLE * state.has_grants):
         state.marks[mark] = state.printed[mark]
+    state.has_grants = False
 
 
 @jit_out_of_line
@@ -139,9 +140,10 @@ def _refresh(state: State, rules: Rules, chance: Chance) -> None:
                     _impose(state, effect, standing.pieces, standing.amount, standing.seat)
         if layer == 0 and before | state.altered:
             _settle_control(state, chance, before | state.altered)
-    state.marks[Mark.PROTECTOR] |= state.marks[Mark.BEAR_FORM]
-    for mark in range(KEYWORDS if state.marks[Mark.SILENCED] else 0):
-        state.marks[mark] &= ~state.marks[Mark.SILENCED]
+    if state.has_grants:
+        state.marks[Mark.PROTECTOR] |= state.marks[Mark.BEAR_FORM]
+        for mark in range(KEYWORDS if state.marks[Mark.SILENCED] else 0):
+            state.marks[mark] &= ~state.marks[Mark.SILENCED]
 
 
 @jit

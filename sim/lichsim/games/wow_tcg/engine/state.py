@@ -16,7 +16,7 @@ from lichsim.core.machine import BaseChance, BaseState, BaseTally
 from lichsim.core.primitives import has
 from lichsim.core.records import NONE, Flag, Int8, Int16, Int32, Ints, Mask, Record
 from lichsim.games.wow_tcg import codes
-from lichsim.games.wow_tcg.codes import MAX_LINKS, MAX_PIECES, MAX_PLAYERS, MAX_TARGETS, MAX_TURNS
+from lichsim.games.wow_tcg.codes import MAX_LINKS, MAX_PIECES, MAX_PLAYERS, MAX_TARGETS, MAX_TURNS, Mark
 from lichsim.games.wow_tcg.engine import vectors  # noqa: F401 (numba must know wide masks before it meets these records)
 from lichsim.games.wow_tcg.engine.masks import HasMasks, MaskBytes, WideMask, as_seats
 
@@ -160,6 +160,8 @@ class Header(BaseState, HasMasks):
     """The piece that the question is about."""
     is_stale: Flag
     """`refresh` is due."""
+    has_grants: Flag
+    """Some piece has a keyword that is not printed on it, or has lost one that is."""
     is_view_seen: Flag
     chain_length: Int16
     trigger_count: Int16
@@ -229,7 +231,7 @@ Legal = Sequence[Action]
 @jit
 def seats_left(state: State) -> int:
     """Return a plain mask of the players who are still in the game."""
-    return as_seats(state.marks[codes.Mark.HERO])
+    return as_seats(state.marks[Mark.HERO])
 
 
 @jit
