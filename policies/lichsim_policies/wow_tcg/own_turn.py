@@ -25,6 +25,8 @@ _MOST_WISHES = 30
 _STEP = 1 << 17
 """Scores go by step, so that each step of the turn is done before the next."""
 _ANSWERS = 1 << Verb.INTERRUPT | 1 << Verb.SHIELD | 1 << Verb.LEAVE_COMBAT
+_GO_FIRST = 1 << Verb.DRAW | 1 << Verb.TO_HAND | 1 << Verb.DISCOUNT | 1 << Verb.ADD_HEALING
+"""These may change the plan, or make the rest of it better."""
 
 
 class Budget(Record):
@@ -171,9 +173,7 @@ def _score_plays(state: State, rules: Rules, legal: Legal, count: int, context: 
         index = budget.actions[lowest_bit(chosen)]
         chosen &= chosen - 1
         if index != NONE and context.scores[index] < 0:
-            # What draws cards goes first, since it may change the plan.
-            is_drawing = rules.powers[legal[index].power].verbs & (1 << Verb.DRAW | 1 << Verb.TO_HAND) != 0
-            context.scores[index] += (3 + is_drawing) * _STEP
+            context.scores[index] += (3 + (rules.powers[legal[index].power].verbs & _GO_FIRST != 0)) * _STEP
             is_playing = True
     return is_playing
 

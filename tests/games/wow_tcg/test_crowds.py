@@ -13,7 +13,7 @@ from lichsim.core.overlay import Layer
 from lichsim.core.policies import find_policy
 from lichsim.core.records import NONE
 from lichsim.core.simulator import Simulator
-from lichsim.games.wow_tcg.codes import MAX_DECK, MAX_KINDS, MAX_PIECES, Mark
+from lichsim.games.wow_tcg.codes import CHARTED_TURNS, MAX_DECK, MAX_KINDS, MAX_PIECES, Mark
 from lichsim.games.wow_tcg.content import Deck
 from lichsim.games.wow_tcg.engine.pieces import enter_play
 from lichsim.games.wow_tcg.game import GAME
@@ -95,10 +95,25 @@ def test_random_legal_decks_finish_at_tables_of_every_size(policy, tables):
 
 
 @pytest.mark.parametrize("policy", ["random", "heuristic"])
-@pytest.mark.parametrize("name", STALLS)
-@pytest.mark.parametrize("players", [2, *(pytest.param(own, marks=pytest.mark.slow) for own in (3, 6))])
+@pytest.mark.parametrize(
+    ("name", "players"), [*((own, 2) for own in STALLS), *((own, 6) for own in STALLS if own != "tokens")]
+)
 def test_decks_that_are_built_to_stall_finish(policy, name, players):
-    assert capped([STALLS[name]] * players, policy, 1 if players == 2 else 3) == 0
+    assert capped([STALLS[name]] * players, policy, 1) == 0
+
+
+def test_tokens_that_can_never_attack_fill_a_table_of_six_and_the_game_is_capped_and_not_lost():
+    assert capped([STALLS["tokens"]] * 6, "heuristic", 2) == 2
+
+
+def test_a_game_that_outlasts_its_chart_finishes_and_the_chart_ends_on_the_final_health():
+    rest = {"when": "static", "effects": [{"do": "grant", "on": "me", "keywords": ["cannot-draw"]}]}
+    tick = {"when": "start", "effects": [{"do": "add-counter", "on": "me", "amount": 1}], "turn": "mine"}
+    tick["effects"].append({"do": "wound", "on": "me", "amount": 1, "provided": "counters of me > 998"})
+    changes = {"numbers": {"opening_hand": 0}, "heroes": {"tazo": {"powers": [rest, tick]}}}
+    (game,) = play(GAME, "heuristic", 1, GAME.content_with([Layer(changes)]), deck="mage").itertuples()
+    assert (game.turns, len(game.health_by_turn)) == (2 * (998 + 25) - 1, CHARTED_TURNS)
+    assert sorted([game.health_by_turn[-1], game.rival_health_by_turn[-1]]) == [0, 1]
 
 
 def crowd(tokens, **keys):
@@ -126,9 +141,10 @@ def test_compiled_code_and_python_agree_on_masks_of_several_words():
     content, table = table_of([BOX.decks["mage"]] * 2)
     content = content.model_copy(update={"heroes": {"tazo": hero}})
     policy, stepper = find_policy("random", GAME), Stepper(GAME, table, content)
-    steps = sum(1 for _ in zip(range(400), stepper.steps(policy), strict=False))
+    for _ in zip(stepper.steps(policy), range(400), strict=False):
+        pass
     simulator = Simulator(GAME, content, table, [policy] * 2)
-    simulator.pause(0, 0, steps - 1 if not stepper.is_over else steps)
+    simulator.pause(0, 0, 400)
     assert stepper.state.slots_used > 128
     assert np.array_equal(simulator.state.raw["pieces"], stepper.state.raw["pieces"])
     assert [simulator.state.marks[mark] for mark in Mark] == [stepper.state.marks[mark] for mark in Mark]

@@ -52,8 +52,9 @@ def test_a_fifth_copy_is_no_playable_game(experiment):
 
 def test_the_last_copy_of_a_card_is_worth_to_sensitivity_just_what_it_is_worth_against_a_blank():
     settings = {"game": "wow-tcg", "deck": DECKS, "policy": "heuristic", "games": 400, "jobs": 1}
-    study = lichsim.sensitivity(knobs="decks.grennan.cards.for-the-horde", **settings).table
-    rates = lichsim.run(blank="for-the-horde", **settings).summary("variant")["win_rate"].tolist()
+    settings["set"] = [f"decks.grennan.cards.{own}" for own in ("tazdingo=1", "ophelia-barrows=4")]
+    study = lichsim.sensitivity(knobs="decks.grennan.cards.tazdingo", **settings).table
+    rates = lichsim.run(blank="tazdingo", **settings).summary("variant")["win_rate"].tolist()
     assert rates[0] != rates[1]
     assert study.loc[study["step"] == -1, "difference"].item() == pytest.approx(rates[1] - rates[0])
 

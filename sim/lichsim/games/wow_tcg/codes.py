@@ -12,8 +12,9 @@ MAX_COPIES = 120
 MASK_BITS = 512
 MAX_PIECES = MASK_BITS - 1
 """Heroes, allies, equipment and ongoing abilities in play, all players' together."""
-MAX_TURNS = 2000
-"""Six players need about 1,500 turns to draw decks of the largest size."""
+MAX_TURNS = 30_000
+CHARTED_TURNS = 2000
+"""How many turns a row holds the health of. Six players need about 1,500 to draw decks of the largest size."""
 MAX_STEPS_A_TURN = 200_000
 MAX_LINKS = 2048
 MAX_STANDINGS = 1024

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from lichsim.core.columns import list_column, named
 from lichsim.core.guide import Blank, Guide, Tension
+from lichsim.games.wow_tcg.codes import CHARTED_TURNS
 from lichsim.games.wow_tcg.content import Content
 
 _ENDINGS = (None, "fatal damage", "an empty deck")
@@ -17,12 +18,13 @@ def _most_health(content: Content) -> int:
 
 
 def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
-    tally, longest = rows["tally"], int(rows["turns"].max(initial=0))
+    tally, lengths = rows["tally"], np.minimum(rows["turns"], CHARTED_TURNS)
+    longest = int(lengths.max(initial=0))
     return {
         "ending": named(tally["ending"], _ENDINGS),
         "mulligans": pa.array(tally["mulligans"].astype(np.int16)),
         **{
-            name: list_column(np.minimum(tally[name][:, :longest], _most_health(content)), rows["turns"])
+            name: list_column(np.minimum(tally[name][:, :longest], _most_health(content)), lengths)
             for name in ("health_by_turn", "rival_health_by_turn")
         },
     }

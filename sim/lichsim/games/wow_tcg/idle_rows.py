@@ -46,7 +46,7 @@ def phrase_for(types: Types, power: Power, row: Effect) -> str:
     side = "opposing " * (row.verb in (Verb.CONTROL, Verb.HAND_OVER))
     if noun == "hero":
         return "me"
-    if any(row is cost for cost in power.costs):
+    if any(row is cost for cost in power.costs) or (row.player and not side):
         return f"my chosen {noun}"
     return f"{'each' if power.event is When.STATIC else 'chosen' if row.player else 'target'} {side}{noun}"
 
@@ -136,6 +136,11 @@ class RowCheck:
             subject.side is Side.MY or (subject.ref in self.setting.mine and not row.player)
         ):
             yield self.fault(f'{row.do} takes something from another player, but "{text}" is your own.', on=usual)
+        is_every = subject.pick is Pick.EACH and subject.ref is Ref.ANY and self.types != HEROES
+        if row.verb is Verb.ATTACH and row.player:
+            yield self.fault("a card has one host, which its own player names.", player=None)
+        if row.verb is Verb.ATTACH and (is_every or subject.picks != 1):
+            yield self.fault(f'a card has one host, but "{text}" can be several.', on=usual)
         if row.during and not self.types & types_with(MARKS[row.during]):
             yield self.fault(f'"{text}" is never {row.during}.', during=None)
 

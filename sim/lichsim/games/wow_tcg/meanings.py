@@ -27,7 +27,7 @@ _VERB_TYPES: dict[Verb, Types] = {
 }
 _NUMBER_TYPES = {"atk": CHARACTERS | WEAPONS, "health": CHARACTERS, "defense": ARMOR}
 _MARK_TYPES: dict[Mark, Types] = {
-    **dict.fromkeys((Mark.PROTECTOR, Mark.BODYGUARD, Mark.LONG_RANGE, Mark.STEALTH, Mark.BEAR_FORM), CHARACTERS),
+    **dict.fromkeys((Mark.PROTECTOR, Mark.LONG_RANGE, Mark.STEALTH, Mark.BEAR_FORM), CHARACTERS),
     **dict.fromkeys((Mark.CANNOT_ATTACK, Mark.CANNOT_PROTECT, Mark.ATTACKING, Mark.HAS_ATTACKED), CHARACTERS),
     **dict.fromkeys((Mark.ELUSIVE, Mark.TAUNT, Mark.CANNOT_BE_HEALED, Mark.DAMAGED, Mark.DEFENDING), MORTALS),
     **dict.fromkeys((Mark.JUST_HURT, Mark.HURT_THIS_TURN, Mark.DEALT_FIRE), MORTALS),
@@ -35,7 +35,7 @@ _MARK_TYPES: dict[Mark, Types] = {
     **{own: frozenset({own}) & PIECES for own in TYPES},
     Mark.ABILITY: frozenset({Mark.ABILITY, Mark.TOTEM}),
     Mark.ATTACHED: frozenset({Mark.ABILITY, Mark.TOTEM}),
-    Mark.FEROCITY: ALLIES,
+    **dict.fromkeys((Mark.FEROCITY, Mark.BODYGUARD), ALLIES),
     Mark.UNPREVENTABLE: MORTALS | WEAPONS,
     Mark.RAIDED: HEROES,
 }

@@ -97,7 +97,7 @@ CHANCES = {
     "discount": Chance(on("target hero", amount=5), {"hand": BIG, "resources": 2}, target=0),
     "discount-strike": Chance(on("target hero", amount=3), {"play": BLADE, "resources": 0}, target=0),
     "toll": Chance(on("target ally", amount=3), theirs={"play": BIG, "resources": 1}, target=1),
-    "goad": Chance(on("target ally"), {"play": BLADE}, {"play": "tazdingo"}, target=1),
+    "goad": Chance(on("target ally"), {"play": BLADE}, {"play": "tazdingo"}, lambda scene: scene.exhaust(0), 1),
 }
 OTHER_FORMS = {
     "buff health": Chance(on("target ally", health=-9), **BOTH, target=1),

@@ -115,6 +115,8 @@ class Trial(Scene):
 
     def _host(self):
         slots = [self.slot("ally", 0), self.slot("ally", 1), 0]
+        if self.power.doer == "host" and self.power.event is When.STRIKE:
+            return self.slot("weapon", 0)
         if self.power.doer == "host":
             return 0 if self.power.event in (When.START, When.END, When.CAST) else slots[0]
         return next((slot for slot in slots if self._would_change(self[slot])), slots[0])
@@ -285,7 +287,7 @@ class Trial(Scene):
             action = (kind, self.refs[Ref.SELF][0] if kind == "use" else "probe")
             if self.power.costs:
                 return lambda: self.do(*action)
-            self.do(*action)
+            self.do(*action, power=len(self.entry.powers) - 1 if kind == "play" else None)
         else:
             self._bring_into_play()
             self.state.chain_length = self.state.trigger_count = 0

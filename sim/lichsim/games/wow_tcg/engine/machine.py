@@ -12,7 +12,6 @@ from lichsim.games.wow_tcg.codes import (
     FIRST_EXTRA,
     MAX_EXTRAS,
     MAX_STEPS_A_TURN,
-    MAX_TURNS,
     SPAN,
     Ask,
     Event,
@@ -32,7 +31,8 @@ from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import Action, Chance, State, Tally, ask, has_room, seats_left
 from lichsim.games.wow_tcg.engine.upkeep import tidy_up
 
-MAX_STEPS = MAX_TURNS * MAX_STEPS_A_TURN
+MAX_STEPS = 1 << 30
+"""The limits on turns and on the steps of one turn stop a runaway game long before this."""
 
 
 @jit

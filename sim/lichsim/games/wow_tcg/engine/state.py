@@ -16,7 +16,7 @@ from lichsim.core.machine import BaseChance, BaseState, BaseTally
 from lichsim.core.primitives import has
 from lichsim.core.records import NONE, Flag, Int8, Int16, Int32, Ints, Mask, Record
 from lichsim.games.wow_tcg import codes
-from lichsim.games.wow_tcg.codes import MAX_LINKS, MAX_PIECES, MAX_PLAYERS, MAX_TARGETS, MAX_TURNS, Mark
+from lichsim.games.wow_tcg.codes import MAX_LINKS, MAX_PIECES, MAX_PLAYERS, MAX_TARGETS, Mark
 from lichsim.games.wow_tcg.engine import vectors  # noqa: F401 (numba must know wide masks before it meets these records)
 from lichsim.games.wow_tcg.engine.masks import HasMasks, MaskBytes, WideMask, as_seats
 
@@ -212,8 +212,8 @@ class Action(Record):
 class Tally(BaseTally):
     ending: Int8
     mulligans: Int8
-    health_by_turn: Annotated[Ints, np.int8, MAX_TURNS]
-    rival_health_by_turn: Annotated[Ints, np.int8, MAX_TURNS]
+    health_by_turn: Annotated[Ints, np.int8, codes.CHARTED_TURNS]
+    rival_health_by_turn: Annotated[Ints, np.int8, codes.CHARTED_TURNS]
 
 
 class Chance(BaseChance):

@@ -6,6 +6,7 @@ from lichsim.core.log import note
 from lichsim.core.primitives import has
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import (
+    CHARTED_TURNS,
     FIRST_OF_THE_TURN,
     MARKS,
     MAX_TURNS,
@@ -50,7 +51,8 @@ def record_health(state: State, rules: Rules, chance: Chance) -> None:
         health = max(0, min(127, health_left(state, seat)))
         own = health if seat == 0 else own
         rival = rival if has(rules.friends[0], seat) else max(rival, health)
-    chance.tally.health_by_turn[state.turn - 1], chance.tally.rival_health_by_turn[state.turn - 1] = own, rival
+    place = min(state.turn, CHARTED_TURNS) - 1
+    chance.tally.health_by_turn[place], chance.tally.rival_health_by_turn[place] = own, rival
 
 
 @jit_out_of_line
