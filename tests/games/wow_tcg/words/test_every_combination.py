@@ -62,6 +62,8 @@ def by_trigger():
 def by_subject():
     for on in descriptions():
         for verb, rows in rows_with(on=on):
+            if verb in ("control", "hand-over") and "friendly" in on:
+                continue  # This needs a team mate, and has a test in test_other_words.py.
             bearer, when = ("ability", "play") if verb == "attach" else ("ally", "use")
             yield bearer, verb, {"when": when, "effects": rows}
     for ref, when in itertools.product(("it", "picked"), ("play", "use", "hit")):

@@ -65,6 +65,14 @@ def test_only_limits_an_effect_to_one_kind_of_damage(only):
     )
 
 
+@pytest.mark.parametrize("verb", ["control", "hand-over"])
+def test_a_team_mates_ally_can_be_taken_over(verb):
+    content, _ = accepted(probe("item", using({"do": verb, "on": "each friendly ally"})))
+    sides = [side("hero", play="probe"), *[side("hero", play="ally")] * 3]
+    scene = Scene(*sides, teams=((0, 2), (1, 3)), box=content).use("probe")
+    assert [scene.in_play(seat) for seat in range(4)] == [["ally", "probe"], ["ally"], [], ["ally"]]
+
+
 @pytest.mark.parametrize("zone", ["graveyard", "exile"])
 def test_a_piece_goes_where_its_power_says(zone):
     scene = scene_with(using(DRAW, goes_to=zone)).use("probe")

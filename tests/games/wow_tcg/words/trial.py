@@ -58,7 +58,9 @@ class Trial(Scene):
         self.subject, self.expectation = self.row.subject, expectation_of(self.row)
         top = sorted(PROPS, key=lambda key: (not self.subject or not has_noun(self.subject, key), key == "quest"))
         every, in_play = " ".join(PROPS), " ".join(key for key in PROPS if key != "quest")
-        sides = [side("hero", in_play, every, every, "quest", " ".join(top), resources=12) for _ in range(2)]
+        sides = [
+            side("hero", in_play, f"{every} ally ally", every, "quest", " ".join(top), resources=12) for _ in range(2)
+        ]
         is_quest = getattr(self.entry, "type", None) == "quest"
         if self.table_name == "cards":
             sides[0]["quests" if is_quest else "hand"].append("probe")
