@@ -41,12 +41,16 @@ def _powers_gain(state: State, rules: Rules, outlook: Outlook, number: int, usua
         power = rules.powers[place]
         if power.when == When.PLAY or not holds(state, rules, power.tests, scope):
             continue
+        first = rules.effects[power.first_effect]
+        if usual and power.when == When.START and first.verb == Verb.DISCARD and first.may:
+            # A card that takes cards from the hand each turn is worth that only to save the hero.
+            return usual * has(outlook.doomed, outlook.seat)
         if power.when == When.STATIC:
             total += _static_gain(state, rules, outlook, card, power)
         elif usual and (power.when == When.START or power.when == When.END):
             total += _TURNS_COUNTED * rows_gain(state, rules, outlook, number, power.first, power.end, scope)
         else:
-            total += usual if power.when == When.USE else usual // 2
+            total += usual if power.when == When.USE else min(usual // 2, 2 * outlook.weights.ongoing)
     return total
 
 

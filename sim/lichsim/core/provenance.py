@@ -114,7 +114,8 @@ def _leaves(changes: Any, path: KeyPath = ()) -> Iterator[KeyPath]:
 def hand_over(data: dict[str, Any], before: BaseModel, after: BaseModel, written: Collection[KeyPath]) -> bool:
     """In `data`, which made `after`, mark changed values as the user's own. Returns whether there were any.
 
-    A standing that the user wrote is kept. An assumed table, such as an ability, becomes theirs as a whole.
+    Entries that no layer wrote to may still be models there. A standing that the user wrote is kept.
+    An assumed table, such as an ability, becomes theirs as a whole.
     """
     touched = {path[:length] for path in written for length in range(len(path) + 1)}
     old_tables, marked = dict(sourced_tables(before, within=touched)), False
@@ -154,9 +155,10 @@ def _drop_settled_doubts(data: Any, before: BaseModel, after: BaseModel, written
     old, new = (model.model_dump(mode="json") for model in (before, after))
     for key in doubts.keys() - {own[1] for own in written if own[0] == "doubts" and len(own) > 1}:
         path = split_path(key)
+        is_untouched = isinstance(value_at(data, path[:2]), BaseModel)
         if (
             value_at(new, path) is None
-            or _standing_at(data, path) != _standing_at(old, path)
+            or (not is_untouched and _standing_at(data, path) != _standing_at(old, path))
             or any(value_at(old, leaf) != value_at(new, leaf) for leaf in _leaves(doubts[key].changes))
         ):
             del data["doubts"][key]

@@ -127,7 +127,7 @@ def test_values_are_set_after_the_decks_and_leave_a_mirror_image_alone():
 
 
 def test_a_list_can_hold_cards_from_a_content_file():
-    Path("new.toml").write_text('[cards.mark-2]\nname = "Mark 2"\ntype = "ally"\nhealth = 1')
+    Path("new.toml").write_text('[cards.mark-2]\nname = "Mark 2"\ntype = "ally"\ncost = 1\natk = 1\nhealth = 1')
     Path("burn.txt").write_text(BURN + "Mark 2")
     assert experiment(deck="burn.txt", content="new.toml").content.decks["burn"].cards["mark-2"] == 1
 

@@ -74,7 +74,7 @@ def test_under_an_early_rush_it_plays_an_ally_before_a_weapon():
     assert rest_of_turn(scene).in_play(0) == ["bloodclaw"]
 
 
-@pytest.mark.parametrize("idle", ["feral-rage", "shattering-blow", "lust-for-battle"])
+@pytest.mark.parametrize("idle", ["feral-rage", "shattering-blow", "lust-for-battle", "last-stand"])
 def test_a_card_that_would_do_nothing_here_is_the_one_that_it_places(idle):
     scene = rest_of_turn(Scene(side(hand=f"{idle} kor-cindervein", resources=0)))
     assert scene.hand() == ["kor-cindervein"]

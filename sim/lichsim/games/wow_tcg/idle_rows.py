@@ -29,6 +29,7 @@ _MAY_BE_NEGATIVE = (
     *(Verb.WOUND, Verb.ADD_COUNTER, Verb.ADD_DEALT, Verb.ADD_TAKEN, Verb.ADD_HEALING),
     *(Verb.ADD_HAND_LIMIT, Verb.DISCOUNT, Verb.DISCOUNT_STRIKE),
 )
+_OTHER_PLACES = set(map(word_for, (Zone.HAND, Zone.DECK, Zone.VIEW, Zone.GRAVEYARD, Zone.CHAIN)))
 _OF_THE_READY_STEP = {"cannot-ready", "may-stay-exhausted"}
 _NOUNS_TO_SUGGEST = (Mark.ALLY, Mark.HERO, Mark.WEAPON, Mark.ARMOR, Mark.ITEM, Mark.ABILITY, Mark.TOTEM)
 _CARDS_TO_SUGGEST = {
@@ -98,6 +99,8 @@ class RowCheck:
             yield self.fault(f'{row.do} can do nothing with "{text}".', on=usual)
         if (row.verb, subject.zone) in ((Verb.TO_HAND, Zone.HAND), (Verb.DISCARD, Zone.GRAVEYARD)):
             yield self.fault(f'"{text}" is already where {row.do} would put it.', on=usual)
+        if subject.zone is Zone.RESOURCES and _OTHER_PLACES.intersection(text.split()):
+            yield self.fault(f'"{text}" names two places: a card is a resource only among the resources.', on=usual)
         if subject.zone is not Zone.VIEW:
             return
         if subject.pick is Pick.TARGET:
@@ -132,9 +135,8 @@ class RowCheck:
                 yield self.fault(reason, keywords=[own for own in row.keywords if own != word])
             else:
                 yield self.fault(reason, **{word: None})
-        if row.verb in (Verb.CONTROL, Verb.HAND_OVER) and (
-            subject.side is Side.MY or (subject.ref in self.setting.mine and not row.player)
-        ):
+        is_mine = (Ref.IT if subject.side is Side.THEIR else subject.ref) in self.setting.mine and not row.player
+        if row.verb in (Verb.CONTROL, Verb.HAND_OVER) and (is_mine or subject.side is Side.MY):
             yield self.fault(f'{row.do} takes something from another player, but "{text}" is your own.', on=usual)
         is_every = subject.pick is Pick.EACH and subject.ref is Ref.ANY and self.types != HEROES
         if row.verb is Verb.ATTACH and row.player:

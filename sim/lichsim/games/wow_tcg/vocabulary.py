@@ -145,7 +145,11 @@ class Effect(Model):
     def subject(self) -> Selection | None:
         if self.on is None and self.verb is Verb.DISCARD:
             return Selection(Pick.CHOSEN, zone=Zone.HAND, picks=Count.AMOUNT)
-        return phrases.selection(self.on) if self.on else None
+        subject = phrases.selection(self.on) if self.on else None
+        if subject and self.verb is Verb.TURN_DOWN and not subject.types:
+            # The other resources are face down already.
+            return subject._replace(types=(Mark.QUEST,))
+        return subject
 
     @property
     def quantities(self) -> Iterator[Quantity]:

@@ -116,7 +116,7 @@ class Trial(Scene):
                 self._as(seat).do("play", next(key for key in PROPS if has_noun(self.subject, key)))
 
     def _host(self):
-        slots = [self.slot("ally", 0), self.slot("ally", 1), 0]
+        slots = [self.slot("ally", 0), self.slot("ally", 1) or 1, 0, self.slot("armor", 0)]
         if self.power.doer == "host" and self.power.event is When.STRIKE:
             return self.slot("weapon", 0)
         if self.power.doer == "host":
@@ -403,6 +403,9 @@ class Trial(Scene):
         orphans = [own.slot for own in before if is_removal and own.host and expected[own.host.slot]]
         assert {slot: expectation.measure(self, slot) for slot in measured} == expected | dict.fromkeys(orphans, True)
         if is_removal:
+            for own in (own for own in before if own.slot in orphans and own.card != "probe"):
+                cards = cards - Counter([(0, "play", own.card)]) + Counter([(0, "graveyard", own.card)])
             gone = [own for own in before if expected.get(own.slot) and own.card != "probe"]
-            gone and self._check_cards(cards, [(seat_of(own), "play", own.card) for own in gone])
+            if gone:
+                self._check_cards(cards, [(seat_of(own), "play", own.card) for own in gone])
         return None
