@@ -11,19 +11,22 @@ from lichsim.core.records import NONE, Int32, Ints, Record
 from lichsim.games.wow_tcg.codes import SPAN, Harm, Kind, Mark, Verb, Zone
 from lichsim.games.wow_tcg.engine.combat import open_to_attack
 from lichsim.games.wow_tcg.engine.costs import price, strike_cost
+from lichsim.games.wow_tcg.engine.masks import bit, count_of, members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, opponents, plain_scope, select
 from lichsim.games.wow_tcg.engine.state import Action, Legal, State
 from lichsim_policies.wow_tcg.fights import NEVER, armed_atk, best_attack, best_weapon
 from lichsim_policies.wow_tcg.outlook import Outlook, landing, memory_in, outlook_in
 from lichsim_policies.wow_tcg.plays import play_gain
-from lichsim_policies.wow_tcg.worth import hand_worth
+from lichsim_policies.wow_tcg.prospects import worth_in_hand
 
 _MOST_RESOURCES = 15
 _MOST_WISHES = 30
 _STEP = 1 << 17
 """Scores go by step, so that each step of the turn is done before the next."""
 _ANSWERS = 1 << Verb.INTERRUPT | 1 << Verb.SHIELD | 1 << Verb.LEAVE_COMBAT
+_GO_FIRST = 1 << Verb.DRAW | 1 << Verb.TO_HAND | 1 << Verb.DISCOUNT | 1 << Verb.ADD_HEALING
+"""These may change the plan, or make the rest of it better."""
 
 
 class Budget(Record):
@@ -73,19 +76,16 @@ def _can_finish(state: State, rules: Rules, outlook: Outlook, legal: Legal, coun
     ready, weapon = state.players[seat].ready + 0, best_weapon(state, rules, seat)
     attackers = outlook.attackers * has(open_to_attack(state, rules, seat), victim)
     ready -= strike_cost(state, rules, seat, weapon, False) if weapon != NONE and has(attackers, seat) else 0
-    while attackers:
-        atk = armed_atk(state, rules, lowest_bit(attackers))
+    for attacker in members(attackers):
+        atk = armed_atk(state, rules, attacker)
         total, strongest = total + atk, max(strongest, atk)
-        attackers &= attackers - 1
     for index in range(count):
         action = legal[index]
         if action.kind == Kind.PLAY and has(rules.cards[action.item].marks, Mark.FEROCITY):
             card = rules.cards[action.item]
             total, ready = (total + card.atk, ready - card.cost) if card.cost <= ready else (total, ready)
     protectors = state.players[victim].pieces & state.marks[Mark.PROTECTOR] & ~state.marks[Mark.EXHAUSTED]
-    protectors &= ~(1 << victim)
-    while protectors:
-        total, protectors = total - strongest, protectors & protectors - 1
+    total -= strongest * count_of(protectors & ~bit(victim))
     total = landing(state, rules, seat, victim, total, 1 << Harm.COMBAT)
     for index in range(count):
         if legal[index].power != NONE and has(rules.powers[legal[index].power].verbs, Verb.DAMAGE):
@@ -131,7 +131,7 @@ def _score_resources(state: State, rules: Rules, legal: Legal, count: int, conte
             pay = rules.powers[card.first_power].pay if card.end_power > card.first_power else 0
             context.scores[index], is_placing = 4 * _STEP - pay, True
         elif action.kind == Kind.PLACE and not has(rules.cards[action.item].marks, Mark.QUEST):
-            worth = hand_worth(state, rules, outlook.weights, outlook.seat, action.item)
+            worth = worth_in_hand(state, rules, outlook, action.item)
             is_on_curve = rules.cards[action.item].cost == state.players[outlook.seat].resources + 1
             worth += outlook.weights.card * (is_on_curve and worth > 0)
             is_given_up = is_wanted or worth == 0
@@ -173,9 +173,7 @@ def _score_plays(state: State, rules: Rules, legal: Legal, count: int, context: 
         index = budget.actions[lowest_bit(chosen)]
         chosen &= chosen - 1
         if index != NONE and context.scores[index] < 0:
-            # What draws cards goes first, since it may change the plan.
-            is_drawing = rules.powers[legal[index].power].verbs & (1 << Verb.DRAW | 1 << Verb.TO_HAND) != 0
-            context.scores[index] += (3 + is_drawing) * _STEP
+            context.scores[index] += (3 + (rules.powers[legal[index].power].verbs & _GO_FIRST != 0)) * _STEP
             is_playing = True
     return is_playing
 
@@ -195,5 +193,5 @@ def score_own_turn(state: State, rules: Rules, legal: Legal, count: int, context
     if _score_plays(state, rules, legal, count, context) and not is_searched:
         return
     for index in range(count):
-        if legal[index].kind == Kind.ATTACK:
+        if legal[index].kind == Kind.ATTACK and not has(outlook.spare, legal[index].item):
             context.scores[index] = max(-_STEP, min(best_attack(state, rules, outlook, legal[index].item), _STEP - 1))

@@ -4,6 +4,7 @@ from lichsim.core.jit import jit, jit_out_of_line
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.codes import SPAN, Ask, Kind, Mark, Verb, Zone
+from lichsim.games.wow_tcg.engine.masks import bit, first_of
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import holds, scope_from, scope_of
 from lichsim.games.wow_tcg.engine.state import Action, State
@@ -11,7 +12,7 @@ from lichsim_policies.wow_tcg.fights import armed_atk, attack_gain, fight_gain
 from lichsim_policies.wow_tcg.outlook import Outlook
 from lichsim_policies.wow_tcg.plays import x_gain
 from lichsim_policies.wow_tcg.powers import aim_gain, item_gain, row_gain, rows_gain
-from lichsim_policies.wow_tcg.worth import hand_worth
+from lichsim_policies.wow_tcg.prospects import worth_in_hand
 
 _CHEAP = 3
 
@@ -49,11 +50,11 @@ def _choice_gain(state: State, rules: Rules, outlook: Outlook, item: int) -> int
     for cost in range(power.first, power.first_effect if state.asking == Ask.TARGET else 0):
         picked = row_gain(state, rules, outlook, link.card, cost, cost + 1, scope, 0)[1]
         if picked:
-            scope = scope_from(link.seat, link.source, link.it, lowest_bit(picked), NONE, NONE, link.x, link.done)
+            scope = scope_from(link.seat, link.source, link.it, first_of(picked), NONE, NONE, link.x, link.done)
     gain = aim_gain(state, rules, outlook, link.card, row, power.end, scope, item)
     if row < power.first_effect or effect.verb == Verb.PICK:
         # What follows may depend on the pick, as on the ATK of an ally that is given up.
-        scope = scope_from(link.seat, link.source, 1 << item, item, link.doer, link.victim, link.x, link.done)
+        scope = scope_from(link.seat, link.source, bit(item), item, link.doer, link.victim, link.x, link.done)
         gain += rows_gain(state, rules, outlook, link.card, row + 1, power.end, scope)
     return 2 * gain + (not has(outlook.friends, item))
 
@@ -65,6 +66,9 @@ def _optional_gain(state: State, rules: Rules, outlook: Outlook, is_accepted: bo
     scope = scope_from(outlook.seat, link.source, link.it, link.picked, link.doer, link.victim, link.x, is_accepted + 0)
     gain = rows_gain(state, rules, outlook, link.card, row, row + 1, scope) if is_accepted else 0
     effect = rules.effects[row]
+    if effect.verb == Verb.REPEAT:
+        first = rules.powers[link.power].first_effect
+        return rows_gain(state, rules, outlook, link.card, first, row, scope) if is_accepted else 0
     if is_accepted and not gain:
         is_paying = effect.verb == Verb.PAY or effect.verb == Verb.DISCARD
         gain = -effect.amount * outlook.weights.card if is_paying else 1
@@ -78,7 +82,8 @@ def _optional_gain(state: State, rules: Rules, outlook: Outlook, is_accepted: bo
 def _trigger_gain(state: State, rules: Rules, outlook: Outlook) -> int:
     link, power = state.link, rules.powers[state.link.power]
     scope = scope_of(link, link.seat)
-    if link.target_count == 0 or rules.selectors[rules.effects[power.first_effect].on].zone != Zone.PLAY:
+    subject = rules.effects[power.first_effect].on
+    if link.target_count == 0 or subject == NONE or rules.selectors[subject].zone != Zone.PLAY:
         return rows_gain(state, rules, outlook, link.card, power.first, power.end, scope) + 1
     row = power.first_effect + link.target_rows[0]
     if link.targets[0] == NONE or rules.selectors[rules.effects[row].target].zone != Zone.PLAY:
@@ -110,7 +115,7 @@ def answer_gain(state: State, rules: Rules, outlook: Outlook, action: Action) ->
     if asking == Ask.SURPLUS:
         return -outlook.worth[item] - (item == state.subject)
     if asking == Ask.DISCARD:
-        return -hand_worth(state, rules, outlook.weights, outlook.seat, item)
+        return -worth_in_hand(state, rules, outlook, item)
     if asking == Ask.MULLIGAN:
         return _mulligan_gain(state, rules, outlook)
     # A piece that may stay exhausted does so while an effect of its own lasts.

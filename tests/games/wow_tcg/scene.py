@@ -6,10 +6,11 @@ from lichsim.core.game import Outcome, Table
 from lichsim.core.overlay import Layer
 from lichsim.core.records import NONE
 from lichsim.games.wow_tcg.catalogue import Catalogue
-from lichsim.games.wow_tcg.codes import MAX_PIECES, SPAN, Ask, Mark, Stage, Zone
+from lichsim.games.wow_tcg.codes import SPAN, Ask, Mark, Stage, Zone
 from lichsim.games.wow_tcg.content import Deck
 from lichsim.games.wow_tcg.engine import machine, piles
 from lichsim.games.wow_tcg.engine.damage import set_damage
+from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.pieces import enter_play
 from lichsim.games.wow_tcg.game import GAME
 from lichsim.games.wow_tcg.phrases import word_for
@@ -30,9 +31,9 @@ def side(hero="warrax", play="", hand="", graveyard="", quests="", top="", resou
 class Scene(Stepper):
     """A piece is named by its card's key or, as a hero can be too, by its slot. Heroes' slots are their seats."""
 
-    def __init__(self, *sides, teams=(), content=None, index=0):
+    def __init__(self, *sides, teams=(), content=None, index=0, box=None):
         sides = [*sides, *[side()] * (2 - len(sides))]
-        content = GAME.content_with([Layer(content)] if content else [])
+        content = GAME.content_with([Layer(content)] if content else [], box)
         names = "abcdef"[: len(sides)]
         decks = {name: self._deck(own) for name, own in zip(names, sides, strict=True)}
         numbers = content.numbers.model_copy(update={"opening_hand": 0})
@@ -61,7 +62,7 @@ class Scene(Stepper):
         player = self.state.players[seat]
 
         def taken(key):
-            number = next(number for number, own in self.cards.keys.items() if (number // SPAN, own) == (seat, key))
+            number = self.number(seat, key)
             piles.take(player, Zone.DECK, number % SPAN, False)
             return number % SPAN
 
@@ -71,7 +72,7 @@ class Scene(Stepper):
             for key in own[place]:
                 piles.put(player, _ZONES[place], taken(key), False)
         for key in reversed(own["top"]):
-            piles.put_on_top(self.state, player, taken(key), False)
+            piles.put_on_top(player, taken(key), False)
         for _ in range(own["resources"] - len(own["quests"])):
             piles.put(player, Zone.FACE_DOWN, taken(FILLER), False)
         player.resources = player.ready = own["resources"]
@@ -84,11 +85,18 @@ class Scene(Stepper):
 
     # What can be seen.
 
+    @property
+    def view(self):
+        return self.viewer.view(self.state, 0, {})
+
+    def number(self, seat, key):
+        return next(number for number, own in self.cards.keys.items() if (number // SPAN, own) == (seat, key))
+
     def slot(self, piece, seat=None):
         """None if it is not in play. Of several, the first."""
         if isinstance(piece, int):
             return piece
-        slots = (slot for slot in range(MAX_PIECES) if self.state.in_play >> slot & 1)
+        slots = members(self.state.in_play)
         pieces = (self.viewer.piece(self.state, slot) for slot in slots)
         return next((own.slot for own in pieces if own.card == piece and seat in (None, ord(own.player) - 97)), None)
 
@@ -98,7 +106,7 @@ class Scene(Stepper):
 
     def in_play(self, seat):
         pieces = self.state.players[seat].pieces
-        return sorted(self[slot].card for slot in range(self.rules.players, MAX_PIECES) if pieces >> slot & 1)
+        return sorted(self[slot].card for slot in members(pieces) if slot >= self.rules.players)
 
     def pile(self, seat, zone):
         copies = self.state.players[seat].piles[_ZONES.get(zone, zone)].copies
