@@ -3,9 +3,7 @@
 import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
-
-from pydantic import BaseModel
+from typing import Any
 
 from lichsim.analysis.words import counted
 from lichsim.batch.content import is_toml, read_content
@@ -13,49 +11,21 @@ from lichsim.batch.experiment import is_experiment, read_experiment
 from lichsim.core.errors import InputError
 from lichsim.core.game import Findings, Game
 from lichsim.core.overlay import Layer
-from lichsim.core.paths import KeyPath, find, split_path, value_at
-from lichsim.core.provenance import ASSUMED, PROVENANCE_KEYS, YOURS, plays_as, standings
+from lichsim.core.paths import find, split_path, value_at
+from lichsim.core.provenance import ASSUMED, YOURS, plays_as, standings
 from lichsim.core.reading import read_toml
 from lichsim.core.shapes import shape_of
 from lichsim.core.writing import toml_value
 from lichsim.games import DEFAULT_GAME, find_game
 
 
-@runtime_checkable
-class KnowsItsDefaults(Protocol):
-    """A game in which some defaults depend on other keys, or apply only to some kinds of table."""
-
-    def defaults(self, content: Any) -> Mapping[str, Mapping[str, Any]]:
-        """Return, by the dotted path of a table, the value that is played for each key that the table leaves out."""
-
-
-def _tables_in(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, BaseModel]]:
-    if isinstance(value, BaseModel):
-        yield path, value
-        value = {key: inner for key, inner in value if key in value.model_fields_set and key not in PROVENANCE_KEYS}
-    if isinstance(value, Mapping | list | tuple):
-        for key, inner in value.items() if isinstance(value, Mapping) else enumerate(value):
-            yield from _tables_in(inner, (*path, str(key)))
-
-
-def _plain_defaults(table: BaseModel) -> dict[str, Any]:
-    """Return the defaults that a table took, except those that only mean "none", such as 0, false or no entries."""
-    left_out = table.model_dump(mode="json", exclude={*table.model_fields_set, *PROVENANCE_KEYS})
-    return {key: value for key, value in left_out.items() if value and _is_plain(value)}
-
-
 def _defaults_taken(game: Game[Any, Any], before: Any, after: Any) -> dict[str, str]:
     """Return a line for each new or changed table that leaves out a key whose default affects play."""
-    known = game.defaults(after) if isinstance(game, KnowsItsDefaults) else {}
     old, new, lines = plays_as(before), plays_as(after), {}
-    for path, table in _tables_in(after):
-        if path and value_at(old, path) != value_at(new, path):
-            name = ".".join(path)
-            # A table of the box keeps the box's own defaults, but a list is written afresh as a whole.
-            is_users = value_at(old, path) is None or any(map(str.isdecimal, path))
-            if values := known.get(name, _plain_defaults(table) if is_users else {}):
-                taken = ", ".join(f"{key} = {toml_value(value)}" for key, value in values.items())
-                lines[f"{name}. "] = f"default {name}: {taken}"
+    for name, values in game.defaults(after).items():
+        if values and value_at(old, path := split_path(name)) != value_at(new, path):
+            taken = ", ".join(f"{key} = {toml_value(value)}" for key, value in values.items())
+            lines[f"{name}. "] = f"default {name}: {taken}"
     return lines
 
 

@@ -160,6 +160,10 @@ class Game(ABC, Generic[Content, Options]):
         """Components and their effects in plain English, by dotted path."""
         return {}
 
+    def defaults(self, content: Content) -> Mapping[str, Mapping[str, Any]]:
+        """Return, by a table's dotted path, the values played for keys that it leaves out and `explain` does not say."""
+        return {}
+
     def knobs(self, content: Content, tables: Sequence[Table]) -> list[Knob]:
         """What a study can move at these tables."""
         return every_number(content)

@@ -44,7 +44,9 @@ class _Bridge:
         try:
             if not self.context.scratch.values[0]:
                 self.context.scratch.values[0], self.memory = 1, {}
-            state = self.simulator.machine.state(self.simulator.shown_state.raw.copy())
+            # NumPy copies a record field by field, which is many times slower than copying its bytes.
+            raw = self.simulator.shown_state.raw
+            state = self.simulator.machine.state(raw.view("u1").copy().view(raw.dtype))
             actions = self.viewer.actions(state, self.simulator.shown_legal[:count])
             choice = self.choose(self.viewer.view(state, self.context.answer, self.memory), actions)
             index = _index_of(choice, actions)

@@ -102,6 +102,11 @@ def moved(experiment: Experiment, steps: Mapping[str, tuple[Knob, int]]) -> Any:
     return content
 
 
+def meanings_of(knobs: Iterable[Knob]) -> list[str]:
+    """Return what the findings must say about these knobs' steps, each sentence once."""
+    return list(dict.fromkeys(knob.meaning for knob in knobs if knob.meaning))
+
+
 def value_in_words(value: Any) -> str:
     return f"[{' '.join(map(str, value))}]" if isinstance(value, list) else str(value)
 

@@ -17,7 +17,7 @@ from lichsim.core.inputs import Listed, Model
 from lichsim.studies.assumptions import study_assumptions
 from lichsim.studies.design import Skill, closing_words, levels_of, play, read_request, with_notice
 from lichsim.studies.knob_effects import judge_steps
-from lichsim.studies.knobs import allowed_knobs, moved, value_in_words
+from lichsim.studies.knobs import allowed_knobs, meanings_of, moved, value_in_words
 from lichsim.studies.pilot import even_settings
 from lichsim.studies.study import Study
 
@@ -80,6 +80,7 @@ def study_sensitivity(file: File, flags: dict[str, Any], progress: Progress, par
     findings += [
         *[f"These steps leave no playable game, and are left out: {', '.join(blocked)}."] * bool(blocked),
         *elsewhere,
+        *meanings_of(knob for knob, _ in allowed.values()),
         *even.notes,
         *closing_words(request, [variant.content for variant in variants]),
     ]
