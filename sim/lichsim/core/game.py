@@ -161,7 +161,7 @@ class Game(ABC, Generic[Content, Options]):
         return {}
 
     def defaults(self, content: Content) -> Mapping[str, Mapping[str, Any]]:
-        """Return, by a table's dotted path, the values played for keys that it leaves out and `explain` does not say."""
+        """Return the defaults that each table took, by its dotted path, unless `explain` says them."""
         return {}
 
     def knobs(self, content: Content, tables: Sequence[Table]) -> list[Knob]:

@@ -62,7 +62,7 @@ def allowed_knobs(experiment: Experiment, asked: Sequence[str]) -> dict[str, tup
         key, equals, bounds = text.partition("=")
         values = number_range(bounds)
         if equals and values is None:
-            raise InputError(f"knobs: {text!r} will not do. Give a knob, or one with its range, as in {key}=3..5.")
+            raise InputError(f"knobs: {text!r} has no range after its equals sign. Write one, as in {key}=3..5.")
         for knob in _named(experiment, playing, key):
             if values is not None and (type(knob.value) is not int or knob.value not in values):
                 raise InputError(f"knobs: {knob.name} is {knob.value} now. Give a range that holds that, or none.")

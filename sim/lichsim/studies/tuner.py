@@ -11,6 +11,7 @@ from lichsim.batch.dispatch import Dispatcher
 from lichsim.studies.arena import Arena
 from lichsim.studies.design import Request, closing_words
 from lichsim.studies.edits import Edits
+from lichsim.studies.knobs import meanings_of
 from lichsim.studies.tuning_search import Edit
 
 _CONFIRMATIONS = 6
@@ -57,6 +58,10 @@ class Tuner:
         return [sentences[doubt]] if doubt else []
 
     def closing_words(self, tried: int, confirmed: Iterable[Edit]) -> Iterator[str]:
+        edits = list(confirmed)
+        yield from meanings_of(
+            knob for edit in edits for knob, steps in zip(self.edits.knobs, edit, strict=True) if steps
+        )
         yield f"This took {counted(self.games, 'game')}, over {counted(tried, 'edit')}."
         yield from capped_notes(self.searching.capped + self.confirming.capped, self.games)
-        yield from closing_words(self.request, map(self.edits.content_of, confirmed))
+        yield from closing_words(self.request, map(self.edits.content_of, edits))
