@@ -136,3 +136,14 @@ def test_a_number_beyond_all_reason_gets_a_short_refusal(value):
         refusal(read_experiment, None, {"players": value}),
     ]
     assert max(map(len, said)) < 300
+
+
+@pytest.mark.parametrize("written", ["0,1,2%", [1, "5%"]])
+def test_a_bare_one_among_percentages_is_refused(written):
+    with pytest.raises(InputError, match="1% or 100%"):
+        setting("mistakes", written)
+
+
+def test_a_dot_for_thousands_is_not_rounded_away():
+    with pytest.raises(InputError, match="Write 2500"):
+        in_a_file("games", "2.500")

@@ -41,7 +41,10 @@ def _chances(asked: Any) -> Any:
     for item in asked if isinstance(asked, list | tuple) else [asked]:
         if isinstance(item, str):
             _check_commas(item)
-    return split_list(asked)
+    chances = split_list(asked)
+    if any("%" in str(own) for own in chances) and any(str(own) == "1" for own in chances):
+        raise ValueError("beside a percentage, a bare 1 could mean 1% or 100%. Write the one that you mean.")
+    return chances
 
 
 class SharedSettings(Model):

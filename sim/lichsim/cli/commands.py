@@ -173,7 +173,7 @@ def train(
     jobs: Annotated[str | None, flag("J", "Cores to use. Default: all.")] = None,
     out: Annotated[str | None, flag("FILE", "Default: expert-weights.npz or heuristic-weights.toml.")] = None,
 ) -> None:
-    """Train a policy's weights. With no flags but --policy, that reproduces the shipped ones."""
+    """Train a policy's weights. With no flags but --policy, it plays the schedule that made the shipped ones."""
     keys = flags.experiment_keys(locals())
     from lichsim.batch.training import train
 

@@ -68,8 +68,8 @@ def _mended(code: str) -> str:
 
 
 def _float(text: str) -> float | str:
-    """Keep 1.000 as text, for its key to judge. As a float it would pass for 1 where a thousand may be meant."""
-    return text if text.endswith(".000") and could_be_thousands(text) else float(text)
+    """Keep 2.500 as text, for its key to judge. As a float it would pass for 2.5 where thousands may be meant."""
+    return text if could_be_thousands(text) and text.endswith("0") else float(text)
 
 
 def _check_numbers(pieces: list[str], source: object) -> None:

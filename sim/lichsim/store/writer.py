@@ -100,6 +100,9 @@ class Writer:
                 kept.append(part)
             else:
                 self._move(part, self._spare_path(part))
+        if moved := sum(span.games for part in self.parts if not part.lies_within(wanted) for span in part.spans):
+            note = "%s games of the larger run that was begun here now wait in spare/. Its command takes them back."
+            logger.warning(note, f"{moved:,}")
         self.parts[:] = kept
         self._write_manifest()
 

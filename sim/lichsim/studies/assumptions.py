@@ -69,7 +69,7 @@ class _Test(NamedTuple):
 
 
 def _standings(tests: Sequence[_Test]) -> list[str]:
-    """Judge all of a study's conclusions as one family."""
+    """Judge these conclusions as one family."""
     is_clear = holm([min(test) for test in tests])
     return [
         (HOLDS if test.holds < test.changes else CHANGES) if clear else UNCLEAR
@@ -167,7 +167,8 @@ def judge_readings(
         ]
         comparisons += (own := sorted(own, key=lambda row: -abs(row.evidence.difference.value)))
         tried += [conclusions.tried_on(series[row.key["variant"]]) for row in own]
-    _judge_in_place([*tried, *(base for _, base in bases.values())])
+    _judge_in_place([base for _, base in bases.values()])
+    _judge_in_place(tried)
     table = pd.concat([judged(comparisons), pd.DataFrame(tried)], axis=1)
     table["disagree"] = disagreement(table, ["variant"])
     findings, singles = list[str](), [reading.key for reading in readings if len(reading.changes) == 1]

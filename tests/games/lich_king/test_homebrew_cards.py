@@ -179,6 +179,29 @@ def test_one_abilitys_roll_does_not_change_what_another_counts():
     assert (scene.health("new"), scene.despair) == (3 - 2 + 3, {})
 
 
+def test_an_effect_counts_its_own_fight_though_another_ability_rolls_after_it():
+    text = f"""{NEW_HERO}
+        when = "action"
+        effects = [{{ do = "fight", unharmed = true }}, {{ do = "heal", per = "success" }}]
+        [heroes.new.abilities.echo]
+        when = "after_action"
+        during = ["fight"]
+        effects = [{{ do = "roll" }}, {{ do = "despair", per = "success" }}]
+    """
+    scene = scene_with(text)
+    scene.enemies("dalaran", ghouls=1)
+    scene.set_health("new", 1)
+    scene.dice(DOUBLE, HIT, BLOCK)
+    scene.do(next(option for option in scene.options() if option.endswith("it")))
+    assert (scene.health("new"), scene.despair) == (1 + 3, {})
+
+
+def test_a_second_wind_does_not_bring_back_the_actions_that_were_passed():
+    scene = scene_with(SECOND_WIND, "jaina,tirion")
+    scene.do("pass")
+    assert (scene.state.turn, scene.state.actions_left) == (1, 4)
+
+
 def test_a_bonus_for_fights_on_connected_spaces_needs_a_way_to_fight_there():
     text = """[heroes.{}.abilities.it]
         when = "always"

@@ -134,6 +134,7 @@ UNCLEAR = {
     "too many for a side deck": (MAIN, lines(MAIN) + "\n", SIDE | {"fireball": 4}),
     "after a short deck": (SHORT, lines(SHORT) + "\n", SIDE),
     "under a comment": (MAIN, lines(MAIN) + "\n# For the finals\n", SIDE),
+    "under Other": (MAIN, lines(MAIN) + "\nOther\n", SIDE),
     "under a comment on the side deck": (MAIN, lines(MAIN) + "# These go in my side deck\n", SIDE),
     "under a heading that came before": (MAIN, by_type(MAIN, "{1}\n") + "Ability\n", SIDE),
     "of a type of their own": (MAIN, by_type(MAIN) + "\n", ARMOR),
@@ -172,6 +173,26 @@ def test_an_unclear_group_is_refused_with_two_fixes_that_work(read, case):
 def test_other_doubts_name_their_line(read, text, said):
     with pytest.raises(InputError, match=said):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        lines(MAIN) + lines(SIDE, "{n} {name} (sideboard only)"),
+        lines(MAIN) + lines(SIDE, "{n} {name} # side deck, vs mage"),
+        "name,count,in sideboard\n" + lines(MAIN, '"{name}",{n},no') + lines(SIDE, '"{name}",{n},yes'),
+    ],
+    ids=["in brackets", "in a comment", "as a column"],
+)
+def test_words_about_a_side_deck_are_never_passed_over(read, text):
+    with pytest.raises(InputError, match=r"it is unclear whether .* marks cards that are not played"):
+        read(HERO + text)
+
+
+def test_a_reserve_column_is_left_out_and_tokens_end_at_the_next_type(read):
+    table = "name,count,board\n" + lines(MAIN, '"{name}",{n},main') + lines(SIDE, '"{name}",{n},reserve')
+    assert read(HERO + table).cards == MAIN
+    assert read(HERO + "Tokens\n1 Peasant\nAllies\n" + lines(MAIN)).cards == MAIN
 
 
 def test_what_is_not_played_cannot_stop_a_run(tmp_path, caplog):

@@ -4,6 +4,7 @@ import re
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
+from lichsim.core.errors import InputError
 from lichsim.core.names import fold
 
 MAX_LINES = 2000
@@ -77,12 +78,13 @@ HERO_WORDS = {"hero", "heroes", "startinghero", "starting", "commander", "comman
 """Programs that were made for Magic have no place for a hero but that of a commander or an avatar."""
 TYPE_WORDS = {
     *("ability", "abilities", "ally", "allies", "armor", "armors", "armour", "weapon", "weapons", "item", "items"),
-    *("equipment", "quest", "quests", "resource", "resources", "location", "locations", "other"),
+    *("equipment", "quest", "quests", "resource", "resources", "location", "locations"),
 }
 _LONGEST_HEADING = 80
 """A longer line is prose. Dashes and the like on either side do not count."""
-_NEUTRAL_WORDS = {"total", "cards", "metadata", "about"}
+_NEUTRAL_WORDS = {"total", "cards", "metadata", "about", "other"}
 _HEADINGS = {*BOARD_WORDS, *HERO_WORDS, *TYPE_WORDS, *_NEUTRAL_WORDS}
+SIDE_HINT = re.compile(r"(?:side|maybe)[ -]?(?:board|deck)|^\W*(?:sb|side)\b", re.IGNORECASE)
 _QUALIFIED_BOARD = re.compile(
     r"[\W\d_]*+(?:my |the )?(side[ -]?(?:board|deck)|maybe[ -]?board)\W*?"
     r"(?:\(.*\)|\b(?:vs|versus|against|for|none|empty)\b.*)?\W*",
@@ -109,7 +111,15 @@ def heading_in(text: str) -> str | None:
 
 
 def board_aside(text: str) -> Board | None:
-    """Return the board that a cell or a remark on a card's line names, unless that is the main deck or none."""
-    board = BOARD_WORDS.get(fold(text))
+    """Return the board that a cell or a remark on a card's line names, unless that is the main deck or none.
+
+    Raises an InputError if it speaks of a side deck without plainly naming one.
+    """
     # A word such as Companion or Token could as well be the user's own name for a group of cards.
-    return board if re.match("side|sb|maybe|considering", fold(text)) else None
+    board = BOARD_WORDS.get(fold(text)) if re.match("side|sb|maybe|considering|reserve", fold(text)) else None
+    if board is None and SIDE_HINT.search(text):
+        raise InputError(
+            f"it is unclear whether {text.strip()[:60]!r} marks cards that are not played. "
+            'Remove those words, and list any such cards under a line that says "Sideboard".'
+        )
+    return board

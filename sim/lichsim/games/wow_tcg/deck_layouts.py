@@ -13,6 +13,7 @@ from lichsim.games.wow_tcg.deck_entries import (
     COUNT_WORDS,
     HERO_WORDS,
     MAX_LINES,
+    SIDE_HINT,
     TIMES,
     TYPE_WORDS,
     Board,
@@ -46,7 +47,6 @@ _OTHER_LABEL = re.compile(
 )
 _METADATA = re.compile(r"[\w ]+=|name ", re.IGNORECASE)
 """A line under Forge's [metadata] or Arena's About."""
-_SIDE_HINT = re.compile(r"(?:side|maybe)[ -]?(?:board|deck)|^\W*(?:sb|side)\b", re.IGNORECASE)
 
 
 class _Columns(NamedTuple):
@@ -105,6 +105,7 @@ class _Lines:
         self.board, self.heading_line, self.gap = Board.MAIN, 0, Gap.NONE
         self.type_headings: set[str] = set()
         """Those that the current board has had."""
+        self.before_tokens: tuple[Board, int, set[str]] | None = None
 
     def entries(self, lines: Sequence[tuple[int, str]]) -> Iterator[Entry]:
         separator = _separator([line for _, line in lines])
@@ -129,6 +130,11 @@ class _Lines:
 
     def _pass_heading(self, number: int, word: str) -> None:
         self.under_hero, self.in_metadata = word in HERO_WORDS, word in ("metadata", "about")
+        if word in TYPE_WORDS and self.before_tokens:
+            # Tokens can be one group among the types, and then the list goes on where it was.
+            self.board, self.heading_line, self.type_headings = self.before_tokens
+        is_tokens = word in ("token", "tokens")
+        self.before_tokens = (self.board, self.heading_line, self.type_headings) if is_tokens else None
         if word in BOARD_WORDS:
             self.board, self.heading_line, self.gap, self.type_headings = BOARD_WORDS[word], number, Gap.BOARD, set()
         elif word in TYPE_WORDS and word not in self.type_headings:
@@ -143,7 +149,7 @@ class _Lines:
         label = _BOARD_LABEL.fullmatch(remark)
         # A card that is commented out divides nothing.
         if not self.is_name(self._counted(label[2] if label else remark)[0]):
-            self._widen_gap(Gap.SIDE_HINT if _SIDE_HINT.search(text) else Gap.COMMENT)
+            self._widen_gap(Gap.SIDE_HINT if SIDE_HINT.search(text) else Gap.COMMENT)
 
     def _entry(self, number: int, text: str, cells: Sequence[str], in_table: bool) -> Entry | None:
         if self.in_metadata and _METADATA.match(text) and not _HERO_LABEL.fullmatch(text):

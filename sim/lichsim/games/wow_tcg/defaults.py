@@ -30,7 +30,7 @@ def _of_power(kind: str, power: Power) -> Iterator[str]:
     if power.event in (When.START, When.END) and power.doer is None and "turn" not in power.model_fields_set:
         yield f"{power.when} triggers in every player's turn"
     if power.event > When.END and power.doer is None:
-        yield f"the doer of {power.when} is self"
+        yield f"{power.when} triggers only for this card itself"
     is_limited = power.pay or power.pay_x or power.costs or power.activate or power.flip or power.goes_to
     if power.event is When.USE and not is_limited and "pay" not in power.model_fields_set:
         yield "use costs nothing" + ", and has no limit" * (kind != "quest" and not power.once_a_turn)

@@ -163,7 +163,7 @@ def test_every_default_that_is_taken_is_said_back():
         "damage_type is melee",
         "faction is neutral",
         "every class can include it",
-        "the doer of attack is self",
+        "attack triggers only for this card itself",
         "damage is of the type melee",
         "damage is done by self",
         '"opposing ally" means every one, with no target',

@@ -5,7 +5,7 @@ from lichsim.core.log import note
 from lichsim.core.primitives import has, lowest_bit
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import Activity, Event, Icon, Kind, Place, Source, Stat, Step, Trigger
-from lichsim.games.lich_king.engine.abilities import fire, is_ready, meets_condition, standing
+from lichsim.games.lich_king.engine.abilities import fire, is_ready, keep_roll, meets_condition, standing
 from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_in
 from lichsim.games.lich_king.engine.cards import held, play_card
 from lichsim.games.lich_king.engine.dice import begin_attempt
@@ -87,7 +87,7 @@ def resolve_rest_roll(state: State, rules: Rules, chance: Chance) -> None:
     if has(state.strongholds, attempt.space):
         healing += rules.stronghold_healing
     heal(state, rules, chance, attempt.hero, healing)
-    push(state, Step.AFTER_ACTION, attempt.hero, attempt.space, Activity.REST)
+    keep_roll(state, push(state, Step.AFTER_ACTION, attempt.hero, attempt.space, Activity.REST))
 
 
 @jit

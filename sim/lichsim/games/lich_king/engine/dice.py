@@ -6,7 +6,7 @@ from lichsim.core.luck import random_below
 from lichsim.core.primitives import clear_record, has
 from lichsim.core.records import NONE
 from lichsim.games.lich_king.codes import STATS, Event, Kind, Stat, Step
-from lichsim.games.lich_king.engine.abilities import count_use, user_of
+from lichsim.games.lich_king.engine.abilities import count_use, keep_roll, user_of
 from lichsim.games.lich_king.engine.board import lich_king_damage
 from lichsim.games.lich_king.engine.contributions import distant_contributors
 from lichsim.games.lich_king.engine.health import deal_wounds
@@ -103,7 +103,7 @@ def settle_roll(state: State, chance: Chance) -> None:
 def end_with_damage(state: State, rules: Rules, chance: Chance, damage: int) -> None:
     """End a fight or a quest action, whose enemies or quest deal `damage`."""
     attempt = state.attempt
-    push(state, Step.AFTER_ACTION, attempt.hero, attempt.space, attempt.activity)
+    keep_roll(state, push(state, Step.AFTER_ACTION, attempt.hero, attempt.space, attempt.activity))
     damage += lich_king_damage(state, rules, attempt.space) + attempt.bonus[Stat.ADD_DAMAGE] - attempt.blocks
     if damage > 0 and not attempt.unharmed:
         state.wounds[attempt.hero] += damage

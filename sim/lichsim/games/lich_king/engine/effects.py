@@ -79,7 +79,9 @@ def changes_anything(state: State, rules: Rules, effect: EffectRow, heroes: int,
     if op == Op.SPAWN or op == Op.SPAWN_ABOMINATION:
         return area(state, rules, effect.where, origin) != 0
     if op == Op.SKIP_SPAWNING:
-        return scourge_cards_to_come(state, rules) > 0
+        # Before the hero draw, a Scourge rate of 0 can still rise.
+        is_early = state.stack[0].step == Step.ACTIONS or state.stack[0].step == Step.DRAW
+        return scourge_cards_to_come(state, rules) > 0 or (is_early and not state.skip_spawning)
     if op == Op.SKIP_ABOMINATIONS:
         return not state.skip_abominations and state.stack[0].step != Step.END_TURN
     return op != Op.PREVENT or impending(state).amount != 0
@@ -252,8 +254,6 @@ def next_effect(state: State, rules: Rules, frame: Frame) -> None:
     state.marked = 0
     frame.step = Step.EFFECT
     frame.row += 1
-    if effect.op == Op.FIGHT and frame.space != NONE:
-        keep_roll(state, frame)
     if effect.is_last:
         pop(state)
     if effect.chain_bit != NONE:

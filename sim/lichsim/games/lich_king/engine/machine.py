@@ -21,7 +21,7 @@ from lichsim.games.lich_king.engine import (
     targets,
     turn,
 )
-from lichsim.games.lich_king.engine.abilities import fire, use_ability
+from lichsim.games.lich_king.engine.abilities import fire, keep_roll, use_ability
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.setup import imagine, lay_out
 from lichsim.games.lich_king.engine.stack import Legal, offer, offer_pass, offer_spaces, pop, top
@@ -90,6 +90,9 @@ def _run_last_time(state: State, rules: Rules, chance: Chance, frame: Frame) -> 
     elif step == Step.SUFFER:
         health.suffer(state, rules, chance)
     elif step == Step.AFTER_ACTION:
+        # An ability that answered the damage may have rolled since. What follows counts the action's own roll.
+        state.attempt.successes, state.attempt.blocks = frame.successes, frame.blocks
+        keep_roll(state, top(state))
         if state.attempt.bonus[Stat.DISCARD_CONTRIBUTIONS]:
             quests.discard_contributions(state, rules, chance)
         fire(state, rules, Trigger.AFTER_FIGHT + amount, owner, space)

@@ -76,7 +76,8 @@ def grant_actions(state: State, chance: Chance, actions: int) -> None:
     """Give the current hero more actions. They reopen the action step, or else wait for that hero's next turn."""
     hero, is_in_time = state.current, can_act_again(state)
     if is_in_time:
-        state.actions_left = min(state.actions_left + actions, ALL)
+        # A hero who has passed gave up the actions that were left.
+        state.actions_left = min(state.actions_left * int(state.acting) + actions, ALL)
         state.acting = True
         state.stack[0].step = Step.ACTIONS
     else:

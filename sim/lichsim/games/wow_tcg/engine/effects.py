@@ -141,14 +141,16 @@ def _destination(verb: int) -> int:
 def do_to_card(state: State, rules: Rules, chance: Chance, row: int, item: int) -> None:
     effect, work = rules.effects[row], state.work
     selector, seat, kind, zone = rules.selectors[effect.on], item // SPAN, item % SPAN, _destination(effect.verb)
+    if selector.zone == Zone.CHAIN:  # Here the item is a place on the chain, and no card's number.
+        state.is_stale = True
+        work.total += 1
+        interrupt(state, chance, item, Zone.GRAVEYARD)
+        return
     player, card = state.players[seat], rules.cards[item]
     if (zone == Zone.PLAY and (card.attaches or not card.stays)) or (zone == Zone.FACE_DOWN and kind == FACE_DOWN_KIND):
         return
     state.is_stale = True
     work.total += 1
-    if selector.zone == Zone.CHAIN:
-        interrupt(state, chance, item, Zone.GRAVEYARD)
-        return
     # A card that is picked for its type is shown, to prove it.
     is_shown = selector.pick != Pick.EACH and (selector.types | selector.labels) != 0
     is_open = selector.zone > Zone.DECK or (selector.zone == Zone.VIEW and state.is_view_seen)

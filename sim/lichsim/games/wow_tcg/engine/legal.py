@@ -166,9 +166,8 @@ def _list_answers(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit_out_of_line
 def list_actions(state: State, rules: Rules, legal: Legal) -> int:
-    if state.asking != Ask.PRIORITY:
-        return _list_answers(state, rules, legal)
-    count = _list_with_priority(state, rules, legal)
+    is_asked = state.asking != Ask.PRIORITY
+    count = _list_answers(state, rules, legal) if is_asked else _list_with_priority(state, rules, legal)
     # A full list may lack some legal actions, so the game cannot go on by the rules.
     has_room(state, count, MAX_ACTIONS)
     return count
