@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from hypothesis import settings
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Test processes already fill the cores.
 os.environ.setdefault("LICHSIM_CACHE_DIR", str(Path(__file__).parents[1] / ".numba_cache"))
+
+# A shell starts a background job with Ctrl-C ignored, and the tests of Ctrl-C would wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

@@ -90,5 +90,5 @@ def test_a_flag_for_precision_overrides_a_files_games(tmp_path, results):
 
 @pytest.mark.parametrize("precision", [0, -0.01, 0.5, "nan", "tight", True])
 def test_an_impossible_precision_is_refused(precision):
-    with pytest.raises(lichsim.InputError, match=r"precision: .* one point of win rate"):
+    with pytest.raises(lichsim.InputError, match=r"precision: .* (is not a number|is too small|is too large)"):
         lichsim.run(**REQUEST | {"precision": precision})

@@ -187,7 +187,7 @@ def test_the_examples_in_the_docs_run(cli, page, tmp_path):
         words = shlex.split(command, comments=True)
         small = SMALL.get(words[0], [])[: 2 if "--roles" in words else None]
         code, out, err = cli(*words[: words.index(">") if ">" in words else None], *small)
-        assert code == 0 or (code == 1 and "games ran out" in out), (command, err)
+        assert code == 0 or (code == 1 and "Run it again with --budget" in out), (command, err)
     for name, language, code in programs:
         if language == "python" and not name:
             exec(code, {"__name__": "__main__"})

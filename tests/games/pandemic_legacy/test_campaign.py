@@ -232,7 +232,7 @@ def test_check_asks_for_the_game_of_a_file_that_is_not_for_the_default_one(cli):
 
 
 def test_the_report_says_what_a_row_is_and_how_games_are_lost(cli, tmp_path):
-    asked = {"roles": "medic,scientist", "policy": "idle,random", "games": 10, "out": tmp_path / "r"}
+    asked = {"roles": "medic,scientist", "policy": "idle,random", "games": 30, "out": tmp_path / "r"}
     games = lichsim.run(game="pandemic-legacy", **asked).games
     cli("report", "r")
     page = (tmp_path / "r" / "report.html").read_text(encoding="utf-8")

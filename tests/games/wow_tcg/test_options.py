@@ -176,7 +176,7 @@ def test_the_reports_command_asks_for_the_same_run(cli, monkeypatch, keys):
 
 def test_a_team_wins_together_and_a_replay_needs_no_file():
     teams = "burn.txt+grennan,elendril+elendril"
-    results = lichsim.run(game="wow-tcg", teams=teams, policy="random", games=8, jobs=1)
+    results = lichsim.run(game="wow-tcg", teams=teams, policy="random", games=120, jobs=1)
     Path("burn.txt").unlink()
     games = results.games
     assert set(games["winner"].dropna()) <= {"burn+grennan", "elendril+elendril-2"}
