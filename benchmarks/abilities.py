@@ -11,7 +11,7 @@ from pathlib import Path
 from paired import in_points
 
 import lichsim
-from lichsim.batch.content import read_content
+from lichsim.experiment.layers import read_content
 from lichsim.games.lich_king.game import GAME
 
 SETTINGS = {"heuristic": {"difficulty": "heroic", "games": 3000}, "expert": {"difficulty": "mythic", "games": 500}}

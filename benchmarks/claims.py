@@ -15,17 +15,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import lichsim
+from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.results import Results
-from lichsim.analysis.source import Source
-from lichsim.core.game import Outcome, Reading
-from lichsim.core.guide import Blank, Guide, Piece, Tension
+from lichsim.api.metadata import Blank, GameMetadata, Piece, Tension
+from lichsim.api.protocols import Alternative
+from lichsim.constants import Outcome
 from lichsim.store.manifest import BASE_VARIANT, CellEntry, Manifest, VariantEntry
 from lichsim.store.parts import Span
-from lichsim.studies import assumptions, sensitivity
-from lichsim.studies.balance import USUAL_GAMES as BALANCE_GAMES
-from lichsim.studies.balance_verdicts import Trial, judge_heroes
-from lichsim.studies.design import Skill
-from lichsim.studies.knob_effects import judge_steps
+from lichsim.workflows import sensitivity
+from lichsim.workflows.balance import USUAL_GAMES as BALANCE_GAMES
+from lichsim.workflows.studies import assumptions
+from lichsim.workflows.studies.balance_verdicts import Trial, judge_heroes
+from lichsim.workflows.studies.design import Skill
+from lichsim.workflows.studies.knob_effects import judge_steps
 
 EFFECT, GAMES = 0.05, 1000
 RUNS, SLOW_RUNS, PLANTED_RUNS = 1000, 300, 100
@@ -35,7 +37,7 @@ what changing one hero saves in real games (pairing.py)."""
 HEROES, REWARDS = list("abcdefg"), list("rstuvwxyz")
 TRIOS = list(itertools.combinations(HEROES, 3))
 SKILLS = [Skill("expert", 0), Skill("heuristic", 0)]
-GUIDE = Guide(
+GUIDE = GameMetadata(
     title="Made up",
     tension=Tension(column="track", name="despair", low=0, high=7, toward_defeat=1, narrow=6, behind=4),
     heroes={key: Piece(name=key) for key in [*HEROES, "mine"]},
@@ -43,7 +45,7 @@ GUIDE = Guide(
 )
 
 
-class MadeUp(Source):
+class MadeUp(Dataset):
     """Results that are handed over as arrays, since writing them to parquet would take most of the time."""
 
     def __init__(self, cells: Sequence[CellEntry], won: Sequence[Any], kinds: Any = None, **more: Any) -> None:
@@ -164,7 +166,7 @@ def balance(rng: np.random.Generator, effect: float) -> bool:
     return bool(table["verdict"].isin(["stronger", "weaker"]).any())
 
 
-def study(rng: np.random.Generator, names: Sequence[str], effect: float, games: int, tables: Sequence[Any]) -> Source:
+def study(rng: np.random.Generator, names: Sequence[str], effect: float, games: int, tables: Sequence[Any]) -> Dataset:
     cells = [
         entry(lineup, skill.policy, name, luck)
         for skill in SKILLS
@@ -188,7 +190,7 @@ def sensitivity_claims(seed: int, effect: float) -> dict[str, bool]:
 
 @functools.cache
 def assumption_claims(seed: int, effect: float) -> dict[str, bool]:
-    others = [Reading(str(number), str(number), "", [{}]) for number in range(17)]
+    others = [Alternative(str(number), str(number), "", [{}]) for number in range(17)]
     source = study(np.random.default_rng(seed), [own.key for own in others], effect, assumptions.USUAL_GAMES, TRIOS)
     table, _ = assumptions.judge_readings(source, others, SKILLS)
     return {

@@ -10,9 +10,9 @@ import time
 import pyspiel
 from speed import TABLES, time_round
 
-from lichsim.core.policies import find_policy
-from lichsim.core.simulator import Simulator
-from lichsim.games import find_game
+from lichsim.api.policies import find_policy
+from lichsim.api.registry import find_game
+from lichsim.play.simulator import Simulator
 
 ROUNDS, HANABI_GAMES, OUR_GAMES = 9, 3000, 40_000
 
@@ -29,7 +29,7 @@ def hanabi_decisions_a_second(game: pyspiel.Game, seed: int) -> float:
 
 if __name__ == "__main__":
     game = find_game("lich-king")
-    tables = game.tables(game.boxed_content, game.options_model(**TABLES["reference table"]))
+    tables = game.scenarios(game.boxed_content, game.options_model(**TABLES["reference table"]))
     simulators = [Simulator(game, game.boxed_content, table, [find_policy("random", game)]) for table in tables]
     hanabi = pyspiel.load_game("hanabi")
     rounds = [

@@ -20,8 +20,11 @@ CACHE = Path(tempfile.gettempdir()) / f"lichsim-hotspots-{os.getuid()}"
 CACHE.mkdir(mode=0o700, exist_ok=True)
 os.environ |= {"NUMBA_DEBUGINFO": "1", "NUMBA_BOUNDSCHECK": "0", "LICHSIM_CACHE_DIR": str(CACHE)}
 
-from lichsim.batch.experiment import read_experiment  # noqa: E402
-from lichsim.core.simulator import Simulator, compile_loop  # noqa: E402
+from lichsim.experiment.experiment import read_experiment  # noqa: E402
+from lichsim.play.simulator import (  # noqa: E402
+    Simulator,
+    play_loop_of,
+)
 
 REFERENCE = Path(__file__).parents[1] / "experiments" / "reference.toml"
 SECONDS = 4
@@ -90,7 +93,7 @@ def main(policy_name: str, rows: str = "12", file: str = str(REFERENCE)) -> None
     game, policy = simulators[0].game, simulators[0].policies[0]
     with tempfile.TemporaryDirectory() as folder:
         samples = sampled_addresses(simulators, Path(folder))
-        engine, own = (places_of(entry, samples, Path(folder)) for entry in (compile_loop(game), policy.compile(game)))
+        engine, own = (places_of(entry, samples, Path(folder)) for entry in (play_loop_of(game), policy.compile(game)))
     total = samples.total()
     print(f"The game's loop {engine.total() / total:.0%}, the policy {own.total() / total:.0%}.")
     for (file, function), count in (engine + own).most_common(int(rows)):

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from lichsim.analysis.intervals import wilson
-from lichsim.batch.experiment import read_experiment
-from lichsim.core.game import Outcome
+from lichsim.constants import Outcome
+from lichsim.experiment.experiment import read_experiment
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 THREE, FOUR = (EXPERIMENTS / f"pandemic-{table}-players.toml" for table in ("three", "four"))

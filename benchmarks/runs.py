@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import psutil
 
-from lichsim.batch.experiment import read_experiment
+from lichsim.experiment.experiment import read_experiment
 
 ROUNDS = 3
 MAIN = {"players": 3, "difficulty": "all", "policy": "heuristic", "games": 2000}

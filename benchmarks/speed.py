@@ -8,9 +8,9 @@ import statistics
 import time
 from pathlib import Path
 
-from lichsim.batch.players import Players
-from lichsim.core.simulator import Simulator
-from lichsim.games import find_game
+from lichsim.api.registry import find_game
+from lichsim.experiment.policy_resolver import PolicyResolver
+from lichsim.play.simulator import Simulator
 
 ROUNDS = 7
 EXAMPLES = Path(__file__).parents[1] / "experiments"
@@ -48,11 +48,11 @@ def time_round(simulators: list[Simulator], seed: int, games: int) -> tuple[floa
 
 def main() -> None:
     game = find_game("lich-king")
-    content, players = game.boxed_content, Players(game, EXAMPLES)
+    content, players = game.boxed_content, PolicyResolver(game, EXAMPLES)
     print("| Table | Policy | Games per CPU-second, median | Best round | Nanoseconds per decision, median |")
     print("|---|---|--:|--:|--:|")
     for label, options in TABLES.items():
-        tables = game.tables(content, game.options_model(**options))
+        tables = game.scenarios(content, game.options_model(**options))
         simulators = {
             name: [Simulator(game, content, table, [players.one(name)]) for table in tables] for name in GAMES_A_ROUND
         }

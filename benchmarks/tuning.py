@@ -4,9 +4,9 @@ import time
 
 import lichsim
 from lichsim.analysis.words import percent
-from lichsim.batch.dispatch import Dispatcher
-from lichsim.batch.experiment import read_experiment
-from lichsim.studies.arena import Arena
+from lichsim.execution.dispatch import Dispatcher
+from lichsim.experiment.experiment import read_experiment
+from lichsim.workflows.studies.win_rate_sampler import WinRateSampler
 
 KNOBS = "despair_limit,lich_king_damage,abomination_damage,hand_limit,heroes.*.health"
 PLANTED = {
@@ -19,7 +19,7 @@ GAMES_FOR_THE_TRUTH = 14_000
 def true_rate(difficulty: str, values: list[str]) -> float:
     """On a seed that `tune` does not use, and with no two games sharing their luck."""
     experiment = read_experiment(None, {"difficulty": difficulty, "set": values})
-    (rate,) = Arena(experiment, 99, Dispatcher(None)).play(
+    (rate,) = WinRateSampler(experiment, 99, Dispatcher(None)).play(
         [(experiment.content, experiment.cells, GAMES_FOR_THE_TRUTH)]
     )
     return rate.value

@@ -6,10 +6,11 @@ import time
 import numpy as np
 
 from lichsim.analysis.intervals import wilson
-from lichsim.core.game import Outcome, Table
-from lichsim.core.policies import find_policy
-from lichsim.core.simulator import Simulator
-from lichsim.games import find_game
+from lichsim.api.policies import find_policy
+from lichsim.api.registry import find_game
+from lichsim.api.scenarios import Scenario
+from lichsim.constants import Outcome
+from lichsim.play.simulator import Simulator
 
 GAME = find_game("wow-adventure")
 LINES = [
@@ -25,7 +26,7 @@ def measure(policy: str, rival: str, players: int, games: int) -> str:
     policies, each = [find_policy(name, GAME) for name in (policy, *[rival] * (players - 1))], games // len(lineups)
     for number, lineup in enumerate(lineups):
         simulator = Simulator(
-            GAME, GAME.boxed_content, Table(lineup, players, settings={"seating": "random"}), policies
+            GAME, GAME.boxed_content, Scenario(lineup, players, settings={"seating": "random"}), policies
         )
         start = time.process_time()
         played = simulator.play(0, number * each, each)

@@ -5,9 +5,9 @@ import time
 import numpy as np
 
 from lichsim.analysis.intervals import wilson
-from lichsim.batch.experiment import read_experiment
-from lichsim.core.game import Outcome
-from lichsim.games import find_game
+from lichsim.api.registry import find_game
+from lichsim.constants import Outcome
+from lichsim.experiment.experiment import read_experiment
 
 DUELS = {("heuristic", "random"): 2000, ("heuristic", "heuristic"): 4000, ("search:400", "heuristic"): 400}
 

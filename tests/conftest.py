@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 @pytest.fixture
 def own_registry(monkeypatch):
     """Policies that the test registers are forgotten after it."""
-    from lichsim.core import policies
+    from lichsim.api import policies
 
     policies.import_installed_policies()
     monkeypatch.setattr(policies, "_registry", dict(policies._registry))

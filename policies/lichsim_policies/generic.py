@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from lichsim.core.context import Context
-from lichsim.core.luck import random_below
-from lichsim.core.machine import Actions
-from lichsim.core.policies import register
+from lichsim.api.policies import register
+from lichsim.engine.context import Context
+from lichsim.engine.interface import Actions
+from lichsim.engine.rng import random_below
 
 
 @register("idle", trusted=True)

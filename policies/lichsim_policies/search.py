@@ -13,17 +13,17 @@ from typing import Annotated, Any
 import numpy as np
 from numba.extending import overload
 
-from lichsim.core.context import CERTAIN_WIN, Context
-from lichsim.core.errors import InputError
-from lichsim.core.game import Outcome
-from lichsim.core.jit import OVERLOAD_OPTIONS, jit, jit_out_of_line
-from lichsim.core.luck import derive, next_key, open_stream
-from lichsim.core.machine import Actions, apply, imagine, list_actions, machine_of, redeal
-from lichsim.core.numerals import shown, whole_number
-from lichsim.core.policies import Policy, Request, find_policy, register
-from lichsim.core.primitives import copy_record, viewer
-from lichsim.core.records import NONE, Int32, Ints, Record
-from lichsim.games import GAME_NAMES, find_game
+from lichsim.api.game import game_of
+from lichsim.api.policies import Policy, PolicyRequest, find_policy, register
+from lichsim.compiler.jit import OVERLOAD_OPTIONS, jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.content.numerals import shown, whole_number
+from lichsim.engine.context import CERTAIN_WIN, Context
+from lichsim.engine.interface import Actions, apply, determinize, engine_of, list_actions, sample_chance
+from lichsim.engine.primitives import copy_record, viewer
+from lichsim.engine.records import NONE, Int32, Ints, Record
+from lichsim.engine.rng import derive, next_key, open_stream
+from lichsim.errors import InputError
 
 DEFAULT_BUDGET = 400
 MOST_BUDGET = 10**7
@@ -55,8 +55,8 @@ notes_in = viewer(Notes)
 
 def _guide_of(state_type: Any) -> Policy:
     """Games that share a machine share the code of their default policy."""
-    game = next(game for game in map(find_game, GAME_NAMES) if game.machine is machine_of(state_type))
-    return find_policy(game.default_policy, game)
+    game = game_of(engine_of(state_type))
+    return find_policy(game.info.default_policy, game)
 
 
 def ask_guide(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
@@ -132,8 +132,8 @@ def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, 
     copy_record(line, state)
     copy_record(context.scratch, context.guide_scratch)
     open_stream(context.stream, key, 0)
-    redeal(line, rules, context.stream)
-    imagine(line, rules, chance, derive(key, 1))
+    determinize(line, rules, context.stream)
+    sample_chance(line, rules, chance, derive(key, 1))
     copy_record(spare.legal[0], action)
     for _ in range(LONGEST_LINE):
         apply(line, rules, chance, spare.legal[index])
@@ -159,7 +159,7 @@ def _standard_error(notes: Notes, place: int, rounds: int) -> int:
     return int(np.sqrt(max(0.0, notes.squared_gaps[place] - gap * gap / rounds) + USUAL_LUCK**2) / rounds)
 
 
-def _configure(policy: Policy, request: Request) -> Policy:
+def _configure(policy: Policy, request: PolicyRequest) -> Policy:
     fix = f"Give a budget from 1 to {MOST_BUDGET}, as in search:400."
     try:
         budget = whole_number(request.argument or DEFAULT_BUDGET, "search")
@@ -167,7 +167,7 @@ def _configure(policy: Policy, request: Request) -> Policy:
         raise InputError(f"{error} {fix}") from None
     if not 1 <= budget <= MOST_BUDGET:
         raise InputError(f"search: {shown(budget)} is out of range. {fix}")
-    guide = find_policy(request.game.default_policy, request.game)
+    guide = find_policy(request.game.info.default_policy, request.game)
     return policy.with_argument(budget, budget=budget, parameters=guide.parameters, calls=guide)
 
 

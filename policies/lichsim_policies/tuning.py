@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.core.game import Outcome, Table
-from lichsim.core.policies import find_policy
-from lichsim.core.simulator import Simulator, compile_loop
-from lichsim.core.training import FIRST_TRAINING_SEED, Trainer, Training
-from lichsim.core.workers import in_workers
-from lichsim.games import find_game
+from lichsim.api.policies import find_policy
+from lichsim.api.registry import find_game
+from lichsim.api.scenarios import Scenario
+from lichsim.api.training import FIRST_TRAINING_SEED, Trainer, Training
+from lichsim.constants import Outcome
+from lichsim.execution.workers import in_workers
+from lichsim.play.simulator import Simulator, play_loop_of
 from lichsim_policies.weight_sets import MOST_POINTS, ONLY_SET, WeightSets
 
 CANDIDATES = 24
@@ -28,7 +29,7 @@ _OFFSET = 20
 class Tuner:
     sets: WeightSets
     start: Path
-    tables: Callable[[Any, str], Sequence[Table]]
+    tables: Callable[[Any, str], Sequence[Scenario]]
     """Of the content and a difficulty."""
     score: Callable[[Any, np.ndarray[Any, Any]], int]
     """Of the content and some rows. Higher is better."""
@@ -49,7 +50,7 @@ class Tuner:
         return dict(zip(self.sets.names, map(int, values), strict=True))
 
     def _scores_at(
-        self, content: Any, points: Sequence[Sequence[int]], seed: int, games: int, slot: tuple[int, Table]
+        self, content: Any, points: Sequence[Sequence[int]], seed: int, games: int, slot: tuple[int, Scenario]
     ) -> list[int]:
         """Score the candidates at one table, whose number in the whole training decides which games they all play.
 
@@ -57,7 +58,7 @@ class Tuner:
         """
         number, table = slot
         game, scores = find_game(self.sets.game), []
-        seats = table.players if game.competitive else 1
+        seats = table.players if game.info.competitive else 1
         simulator = Simulator(game, content, table, [find_policy(self.sets.policy, game)] * seats)
         for rival in range(1, seats):
             simulator.set_parameters(rival, points[0])
@@ -84,7 +85,7 @@ class Tuner:
         starts, sets = self.sets.read(training.start or self.start), {}
         history = list(training.resume().get("scores", ()))
         # Compiled here, once, and not in every worker.
-        compile_loop(game)
+        play_loop_of(game)
         find_policy(self.sets.policy, game).compile(game)
         for stage, difficulty in enumerate(stages):
             tables = self.tables(content, difficulty)
@@ -111,8 +112,12 @@ def _wins(content: Any, rows: np.ndarray[Any, Any]) -> int:
 
 
 def rivals_trainer(
-    sets: WeightSets, tables: Callable[[Any, str], Sequence[Table]], games: int, generations: int, first_step: float
+    sets: WeightSets,
+    scenarios: Callable[[Any, str], Sequence[Scenario]],
+    games: int,
+    generations: int,
+    first_step: float,
 ) -> Trainer:
     """For a competitive game: one set, tuned for wins from the `start.toml` beside it."""
-    tuner = Tuner(sets, sets.shipped.with_name("start.toml"), tables, _wins, games, first_step, lambda _: [ONLY_SET])
+    tuner = Tuner(sets, sets.shipped.with_name("start.toml"), scenarios, _wins, games, first_step, lambda _: [ONLY_SET])
     return tuner.trainer(generations * CANDIDATES * TABLES_A_GENERATION * games)

@@ -8,14 +8,14 @@ from typing import Annotated, Any
 
 from pydantic import Field, create_model
 
-from lichsim.core.errors import InputError
-from lichsim.core.game import Table
-from lichsim.core.inputs import Model, Whole, validate
-from lichsim.core.names import advice, fold, match
-from lichsim.core.policies import Policy, Request
-from lichsim.core.reading import read_toml
-from lichsim.core.writing import toml_key
-from lichsim.games import find_game
+from lichsim.api.policies import Policy, PolicyRequest
+from lichsim.api.registry import find_game
+from lichsim.api.scenarios import Scenario
+from lichsim.content.names import advice, fold, match
+from lichsim.content.reading import read_toml
+from lichsim.content.validation import Model, Whole, validate
+from lichsim.content.writing import toml_key
+from lichsim.errors import InputError
 
 FORMAT = 1
 MOST_POINTS = 4000
@@ -84,10 +84,10 @@ class WeightSets:
 
         return sets[min(sets, key=distance)]
 
-    def _parameters(self, sets: Sets, content: Any, table: Table) -> Sequence[int]:
-        return self.parameters_from(self.set_for(sets, content, table.axes.get("difficulty", ONLY_SET)), content)
+    def _parameters(self, sets: Sets, content: Any, scenario: Scenario) -> Sequence[int]:
+        return self.parameters_from(self.set_for(sets, content, scenario.axes.get("difficulty", ONLY_SET)), content)
 
-    def configure(self, policy: Policy, request: Request) -> Policy:
+    def configure(self, policy: Policy, request: PolicyRequest) -> Policy:
         """`heuristic`, `heuristic:mythic` or `heuristic:weights.toml`."""
         if not request.argument:
             return dataclasses.replace(policy, parameters=functools.partial(self._parameters, shipped_sets(self)))

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lichsim.analysis.results import Results, load
-    from lichsim.batch.replay import board, replay
-    from lichsim.batch.runner import run
-    from lichsim.core.errors import InputError, RunError
-    from lichsim.core.luck import random_below
-    from lichsim.plugins.decorator import policy
-    from lichsim.studies.balance import balance
-    from lichsim.studies.sensitivity import sensitivity
-    from lichsim.studies.tuning import tune
+    from lichsim.engine.rng import random_below
+    from lichsim.errors import InputError, RunError
+    from lichsim.user_policies.decorator import policy
+    from lichsim.workflows.balance import balance
+    from lichsim.workflows.replay import board, replay
+    from lichsim.workflows.run import run
+    from lichsim.workflows.sensitivity import sensitivity
+    from lichsim.workflows.tune import tune
 
 __all__ = [
     "InputError",
@@ -31,18 +31,18 @@ __all__ = [
 
 # Imported on first use, so that `lichsim --help` need not wait for numba and pandas.
 _HOMES = {
-    "InputError": "core.errors",
-    "RunError": "core.errors",
+    "InputError": "errors",
+    "RunError": "errors",
     "Results": "analysis.results",
-    "balance": "studies.balance",
-    "board": "batch.replay",
+    "balance": "workflows.balance",
+    "board": "workflows.replay",
     "load": "analysis.results",
-    "policy": "plugins.decorator",
-    "random_below": "core.luck",
-    "replay": "batch.replay",
-    "run": "batch.runner",
-    "sensitivity": "studies.sensitivity",
-    "tune": "studies.tuning",
+    "policy": "user_policies.decorator",
+    "random_below": "engine.rng",
+    "replay": "workflows.replay",
+    "run": "workflows.run",
+    "sensitivity": "workflows.sensitivity",
+    "tune": "workflows.tune",
 }
 
 

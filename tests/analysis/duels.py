@@ -5,14 +5,14 @@ import itertools
 import numpy as np
 import pyarrow as pa
 
-from lichsim.core.guide import Blank, Guide, Tension
+from lichsim.api.metadata import Blank, GameMetadata, Tension
 from lichsim.store.manifest import CellEntry, VariantEntry
 from tests.analysis.planted import planted
 
 FULL_HEALTH, TURNS = 20, 10
 CAPPED = "!"
 """In place of a winner."""
-GUIDE = Guide(
+GUIDE = GameMetadata(
     title="Duels",
     entrant="deck",
     shares_deals=True,

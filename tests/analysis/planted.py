@@ -3,14 +3,14 @@
 import numpy as np
 import pyarrow as pa
 
+from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.results import Results
-from lichsim.analysis.source import Source
-from lichsim.core.guide import Guide, Piece, Tension
+from lichsim.api.metadata import GameMetadata, Piece, Tension
 from lichsim.store.manifest import CellEntry, Manifest
 from lichsim.store.parts import Span, encode_part
 
 HEROES, REWARDS = "abcde", "uvwxyz"
-GUIDE = Guide(
+GUIDE = GameMetadata(
     title="Planted",
     tension=Tension(column="track", name="despair", low=0, high=7, toward_defeat=1, narrow=6, behind=4),
     heroes={key: Piece(name=key.upper(), assumed=key == "e") for key in HEROES},
@@ -58,7 +58,7 @@ def planted(cells, seed=0, content=None, guide=GUIDE, variants=None):
         variants=variants or {},
     )
     spans = [Span(number, 0, len(table)) for number, table in enumerate(tables)]
-    return Results(Source(manifest, [encode_part("", spans, pa.concat_tables(tables))]), None)
+    return Results(Dataset(manifest, [encode_part("", spans, pa.concat_tables(tables))]), None)
 
 
 def games_sharing_luck(rng, rates, games, shared=0.6):

@@ -17,7 +17,7 @@ from lichsim.analysis.claims import Evidence, holm, judge
 from lichsim.analysis.display import columns_of
 from lichsim.analysis.estimates import Estimate
 from lichsim.analysis.words import interval_in_words, percent, points
-from lichsim.studies.pairs import paired
+from lichsim.workflows.studies.pairs import paired
 from tests.analysis.duels import CAPPED, duels, round_robin, table
 from tests.analysis.planted import HEROES, REWARDS, cell, games_sharing_luck, planted
 from tests.analysis.test_caveats import sentence, words_in
@@ -291,7 +291,7 @@ def test_a_studys_interval_allows_for_a_deal_being_played_from_each_seat():
     """Both games of a deal flip together here, so they are worth one game. An odd cell must not shift the deals."""
     rng = np.random.default_rng(0)
     winners = [np.repeat(rng.choice(list("ab"), 101), 2)[:201] for _ in range(4)]
-    source = duels([table("ab", own, variant) for own, variant in zip(winners, "wwxx", strict=True)])._source
+    source = duels([table("ab", own, variant) for own, variant in zip(winners, "wwxx", strict=True)])._dataset
     found = paired(source, {}, [2, 3], [0, 1]).evidence.difference
     assert found.least_error == pytest.approx((0.5 / 202) ** 0.5, rel=0.1)
 

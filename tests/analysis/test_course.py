@@ -74,8 +74,8 @@ def test_no_answer_depends_on_how_games_fall_into_parts_and_blocks(monkeypatch):
         return [*map(results.table, kinds), results.summary("quests"), results.compare("lineup")]
 
     whole = answers()
-    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 70)
-    monkeypatch.setattr("lichsim.analysis.source._GAMES_A_BLOCK", 1)
+    monkeypatch.setattr("lichsim.execution.dispatch.MOST_GAMES_A_CHUNK", 70)
+    monkeypatch.setattr("lichsim.analysis.dataset._GAMES_A_BLOCK", 1)
     for one, other in zip(whole, answers(), strict=True):
         pd.testing.assert_frame_equal(one, other)
 
@@ -94,7 +94,7 @@ TRACKS = [[0, 1, 2], [0, 5, 6], [6, 6, 6, 6], [7], [0, 1, 2], [0, 0, 3], [3, 7],
 )
 def test_picks(won, pick, index):
     results = planted([cell(won, track=TRACKS, progress=[0, 0, 0, 0, 0, 0, 3, 1])])
-    assert pick_game(results._source, pick) == (0, index)
+    assert pick_game(results._dataset, pick) == (0, index)
 
 
 def test_a_pick_is_replayed_from_all_the_cells_that_fit(results):
@@ -105,4 +105,4 @@ def test_a_pick_is_replayed_from_all_the_cells_that_fit(results):
     with pytest.raises(lichsim.InputError, match="Give one"):
         lichsim.replay(results, "varian", 3, pick="closest")
     with pytest.raises(lichsim.InputError, match="none of these games was lost"):
-        pick_game(planted([cell([1], track=[[0]], progress=[4])])._source, "fastest-loss")
+        pick_game(planted([cell([1], track=[[0]], progress=[4])])._dataset, "fastest-loss")

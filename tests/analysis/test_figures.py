@@ -7,7 +7,7 @@ import pytest
 import lichsim
 from lichsim.analysis.figures.board import initials
 from lichsim.analysis.files import figure_bytes
-from lichsim.batch.replay import Replay
+from lichsim.workflows.replay import Replay
 from tests.analysis.awkward import HERO, NAME
 from tests.analysis.planted import cell, planted
 

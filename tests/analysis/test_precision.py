@@ -65,7 +65,7 @@ def test_each_cell_stops_at_its_own_count_and_comparisons_stay_paired(results):
 
 
 def test_neither_workers_nor_interruptions_change_the_rows(results, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 300)
+    monkeypatch.setattr("lichsim.execution.dispatch.MOST_GAMES_A_CHUNK", 300)
     pd.testing.assert_frame_equal(lichsim.run(**REQUEST, jobs=2, out=tmp_path).games, results.games)
     lichsim.load(tmp_path)
     assert "partial" not in caplog.text

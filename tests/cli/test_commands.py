@@ -7,8 +7,8 @@ import shlex
 import pytest
 
 import lichsim
+from lichsim.api.registry import game_names
 from lichsim.cli.output import Format, print_listing
-from lichsim.games import GAME_NAMES
 from tests.support import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -79,7 +79,7 @@ def test_the_example_game_uses_the_same_commands(cli):
 
 @pytest.mark.parametrize(
     ("topic", "rows"),
-    [("heroes", 7), ("quests", 10), ("rewards", 9), ("policies", 5), ("assumptions", 15), ("games", len(GAME_NAMES))],
+    [("heroes", 7), ("quests", 10), ("rewards", 9), ("policies", 5), ("assumptions", 15), ("games", len(game_names()))],
 )
 def test_show_lists_each_topic(cli, topic, rows):
     listing = json.loads(cli("show", topic, "--format", "json")[1])

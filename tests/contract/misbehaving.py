@@ -1,7 +1,7 @@
 """Policies as users might write them."""
 
-from lichsim.core.luck import random_below
-from lichsim.core.primitives import clear_record
+from lichsim.engine.primitives import clear_record
+from lichsim.engine.rng import random_below
 
 
 def last(state, rules, legal, count, context):

@@ -15,26 +15,26 @@ import importlib
 
 import pytest
 
-from lichsim.core.policies import policies_for
-from lichsim.games import GAME_NAMES, find_game
+from lichsim.api.policies import policies_for
+from lichsim.api.registry import find_game, game_names
 
 
 def profile_of(game):
-    return importlib.import_module(f"tests.games.{game.name.replace('-', '_')}.profile")
+    return importlib.import_module(f"tests.games.{game.info.name.replace('-', '_')}.profile")
 
 
 def affordable(game, policy, games):
     """Fewer rows for a policy that thinks, and for a row of many games."""
-    cost = {"expert": 10, "search": 100}.get(policy.name.partition(":")[0], 1) * game.games_a_row
-    return max(6 if game.games_a_row == 1 else 2, games // cost)
+    cost = {"expert": 10, "search": 100}.get(policy.name.partition(":")[0], 1) * game.info.games_a_row
+    return max(6 if game.info.games_a_row == 1 else 2, games // cost)
 
 
-GAMES = [find_game(name) for name in GAME_NAMES]
-every_game = pytest.mark.parametrize("game", GAMES, ids=GAME_NAMES)
+GAMES = [find_game(name) for name in game_names()]
+every_game = pytest.mark.parametrize("game", GAMES, ids=game_names())
 every_policy = pytest.mark.parametrize(
     ("game", "policy"),
     [
-        pytest.param(game, policy, id=f"{game.name}-{name}")
+        pytest.param(game, policy, id=f"{game.info.name}-{name}")
         for game in GAMES
         for name, policy in policies_for(game).items()
     ],

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 import lichsim
-from lichsim.core.cache import hash_sources, sources_around
-from lichsim.core.policies import Policy, policies_for
+from lichsim.api.policies import Policy, policies_for
+from lichsim.compiler.cache import hash_sources, sources_around
 from lichsim_policies.lich_king.expert.training import self_play
 from tests.contract import misbehaving
 from tests.contract.profiles import every_game, profile_of
@@ -52,7 +52,7 @@ def test_a_second_process_compiles_nothing(game):
     options = profile_of(game).TABLES[0]
     for policy in [*policies_for(game).values(), Policy("last", misbehaving.last)]:
         play(game, policy, 3, **options)
-    second = python("-c", SECOND_PROCESS, game.name, json.dumps(options), cwd=ROOT)
+    second = python("-c", SECOND_PROCESS, game.info.name, json.dumps(options), cwd=ROOT)
     assert (second.stdout, second.stderr) == ("0\n", "")
 
 
@@ -70,14 +70,14 @@ print({own.data["dispatcher"].py_func.__module__.split(".")[0] for _, own in see
 
 @every_game
 def test_every_source_file_of_a_game_is_in_its_cache_key(game, tmp_path):
-    copy = shutil.copytree(game.machine.folder, tmp_path / "game")
+    copy = shutil.copytree(game.engine.folder, tmp_path / "game")
     hashes = {hash_sources([copy])}
     files = list(copy.rglob("*.py"))
     for file in files:
         file.write_text(file.read_text() + "\n")
         hashes.add(hash_sources([copy]))
     assert len(hashes) == len(files) + 1
-    assert game.machine.set_up.py_func.__code__.co_filename.startswith(str(game.machine.folder))
+    assert game.engine.set_up.py_func.__code__.co_filename.startswith(str(game.engine.folder))
 
 
 def our_files_behind(files):
@@ -98,8 +98,8 @@ def our_files_behind(files):
 @every_game
 def test_every_module_that_a_policy_can_compile_in_is_in_its_cache_key(game, monkeypatch):
     hashed = set()
-    monkeypatch.setattr("lichsim.core.policies.hash_sources", lambda files: hashed.update(files) or "")
-    engine = {*(Path(lichsim.__path__[0]) / "core").rglob("*.py"), *game.machine.folder.rglob("*.py")}
+    monkeypatch.setattr("lichsim.api.policies.hash_sources", lambda files: hashed.update(files) or "")
+    engine = {*(Path(lichsim.__path__[0]) / "core").rglob("*.py"), *game.engine.folder.rglob("*.py")}
     for policy in policies_for(game).values():
         hashed.clear()
         guide = policy.calls and dataclasses.replace(policy.calls)

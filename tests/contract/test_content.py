@@ -3,11 +3,11 @@
 import functools
 import json
 
-from lichsim.batch.experiment import read_experiment
-from lichsim.batch.manifests import manifest_of
-from lichsim.core.errors import InputError
-from lichsim.core.inputs import validate
-from lichsim.core.paths import value_at
+from lichsim.content.paths import value_at
+from lichsim.content.validation import validate
+from lichsim.errors import InputError
+from lichsim.experiment.experiment import read_experiment
+from lichsim.experiment.manifests import manifest_of
 from tests.contract.profiles import every_game, profile_of
 from tests.support import play
 
@@ -31,7 +31,7 @@ def test_each_number_set_to_an_extreme_changes_some_game(game):
     profile, content = profile_of(game), game.boxed_content
     numbers = list(numbers_in(content.model_dump(mode="json", exclude_unset=bool(content.model_fields_set))))
     assert numbers
-    rows = -(-150 // game.games_a_row)
+    rows = -(-150 // game.info.games_a_row)
 
     @functools.cache
     def boxed(options):
@@ -58,7 +58,9 @@ def test_each_number_set_to_an_extreme_changes_some_game(game):
 
 @every_game
 def test_the_guide_finds_each_counted_ability_and_orders_the_difficulties(game):
-    manifest = manifest_of(read_experiment(None, {"game": game.name, "policy": "idle", **profile_of(game).TABLES[0]}))
+    manifest = manifest_of(
+        read_experiment(None, {"game": game.info.name, "policy": "idle", **profile_of(game).TABLES[0]})
+    )
     for ability in manifest.guide.abilities:
         assert (bool(value_at(manifest.content, ability.path)), ability.column in manifest.columns) == (True, True)
     assert manifest.guide.difficulties == list(manifest.content.get("difficulties", []))

@@ -6,13 +6,13 @@ import random
 import pandas as pd
 import pytest
 
-from lichsim.core.errors import RunError
-from lichsim.core.luck import Stream
-from lichsim.core.policies import Policy, find_policy
-from lichsim.core.records import dtype_of
+from lichsim.api.policies import Policy, find_policy
+from lichsim.engine.records import dtype_of
+from lichsim.engine.rng import Stream
+from lichsim.errors import RunError
 from tests.contract import misbehaving
 from tests.contract.profiles import affordable, every_game, every_policy, profile_of
-from tests.support import Stepper, first_table, play, simulator_for
+from tests.support import Stepper, first_scenario, play, simulator_for
 
 
 def field_types(dtype):
@@ -23,7 +23,7 @@ def field_types(dtype):
 
 @every_game
 def test_nothing_that_a_policy_gets_holds_the_games_luck(game):
-    for record in (game.machine.state, game.machine.rules, game.machine.action):
+    for record in (game.engine.state, game.engine.rules, game.engine.action):
         assert dtype_of(Stream) not in list(field_types(dtype_of(record)))
 
 
@@ -31,7 +31,7 @@ def test_nothing_that_a_policy_gets_holds_the_games_luck(game):
 def test_the_move_does_not_depend_on_what_is_hidden(game, policy):
     profile, rng, decisions = profile_of(game), random.Random(1), 0
     for index, options in enumerate(profile.TABLES[:2]):
-        stepper = Stepper(game, first_table(game, **options), index=index)
+        stepper = Stepper(game, first_scenario(game, **options), index=index)
         for is_decision in itertools.islice(stepper.steps(find_policy("random", game)), 150):
             if is_decision:
                 other = type(stepper.state)(stepper.state.raw.copy())

@@ -6,18 +6,18 @@ import pandas as pd
 from scipy.stats import chisquare
 
 import lichsim
-from lichsim.core.policies import Policy
+from lichsim.api.policies import Policy
 from tests.contract import misbehaving
 from tests.contract.profiles import affordable, every_game, every_policy, profile_of
-from tests.support import Stepper, first_table, play, simulator_for
+from tests.support import Stepper, first_scenario, play, simulator_for
 
 
 @every_policy
 def test_rows_do_not_depend_on_workers_or_chunks(game, policy, monkeypatch):
     games = affordable(game, policy, 90)
-    request = {"game": game.name, "policy": policy.name, "games": games, **profile_of(game).TABLES[0]}
+    request = {"game": game.info.name, "policy": policy.name, "games": games, **profile_of(game).TABLES[0]}
     whole = lichsim.run(**request, jobs=1).games
-    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 4)
+    monkeypatch.setattr("lichsim.execution.dispatch.MOST_GAMES_A_CHUNK", 4)
     pd.testing.assert_frame_equal(lichsim.run(**request, jobs=2).games, whole)
     assert list(whole["game_index"]) == list(range(games))
 
@@ -45,7 +45,7 @@ def test_neighbouring_seeds_share_no_games(game):
 @every_game
 def test_first_draws_and_dice_are_fair(game):
     profile = profile_of(game)
-    stepper = Stepper(game, first_table(game, **profile.TABLES[0]))
+    stepper = Stepper(game, first_scenario(game, **profile.TABLES[0]))
     seen, chances = defaultdict(Counter), {}
     for index in range(900):
         stepper.restart(seed=0, index=index)

@@ -7,13 +7,13 @@ import numba
 import pytest
 
 import lichsim
-from lichsim.core import machine
-from lichsim.core.game import Outcome
-from lichsim.core.policies import Policy, find_policy
+from lichsim.api.policies import Policy, find_policy
+from lichsim.constants import Outcome
+from lichsim.engine import interface
 from tests.contract import misbehaving
 from tests.contract.playthroughs import path_of, tell
 from tests.contract.profiles import affordable, every_game, every_policy, profile_of
-from tests.support import ROOT, Stepper, first_table, play, simulator_for
+from tests.support import ROOT, Stepper, first_scenario, play, simulator_for
 
 
 def assert_ended(games, may_stall):
@@ -32,7 +32,7 @@ def test_games_end_with_bounds_checks_on(game, policy):
         games = play(game, policy, affordable(game, policy, 50 if may_stall else 500), mistakes=0.05, **options)
         assert_ended(games, may_stall)
         assert (games["won"] == (games["outcome"] == "win")).all()
-        tension = game.guide(game.boxed_content).tension
+        tension = game.metadata(game.boxed_content).tension
         assert (games[tension.column].map(len) == games["turns"]).all()
         assert games[tension.column].explode().between(tension.low, tension.high).all()
 
@@ -56,8 +56,8 @@ def test_the_step_cap_has_an_outcome_of_its_own(game):
 def test_pieces_are_conserved_after_every_step(game, policy, games):
     profile = profile_of(game)
     for options in profile.TABLES:
-        stepper = Stepper(game, first_table(game, **options))
-        for index in range(-(-games // game.games_a_row)):
+        stepper = Stepper(game, first_scenario(game, **options))
+        for index in range(-(-games // game.info.games_a_row)):
             stepper.restart(seed=1, index=index)
             at_start = profile.pieces(stepper)
             for _ in itertools.islice(stepper.steps(find_policy(policy, game)), 800):
@@ -66,10 +66,10 @@ def test_pieces_are_conserved_after_every_step(game, policy, games):
 
 @every_policy
 def test_python_and_compiled_code_play_the_same_game(game, policy):
-    for index, options in enumerate(profile_of(game).TABLES[: 3 if game.games_a_row == 1 else 1]):
-        stepper = Stepper(game, first_table(game, **options), seed=9, index=index)
+    for index, options in enumerate(profile_of(game).TABLES[: 3 if game.info.games_a_row == 1 else 1]):
+        stepper = Stepper(game, first_scenario(game, **options), seed=9, index=index)
         decisions = sum(stepper.steps(policy))
-        machine.finish(stepper.state, stepper.rules, stepper.chance)
+        interface.finish(stepper.state, stepper.rules, stepper.chance)
         (row,) = simulator_for(game, policy, **options).play(9, index, 1)
         assert (row["outcome"], row["turns"], row["decisions"]) == (
             stepper.state.outcome,
@@ -81,7 +81,7 @@ def test_python_and_compiled_code_play_the_same_game(game, policy):
 
 @every_policy
 def test_a_policy_chooses_the_same_in_python_and_compiled(game, policy):
-    stepper = Stepper(game, first_table(game, **profile_of(game).TABLES[0]), seed=4)
+    stepper = Stepper(game, first_scenario(game, **profile_of(game).TABLES[0]), seed=4)
     # In Python, the largest search would take minutes.
     policy = dataclasses.replace(policy, budget=min(policy.budget, profile_of(game).BUDGET_IN_PYTHON))
     decisions = (None for is_decision in stepper.steps(find_policy("heuristic", game)) if is_decision)
@@ -93,8 +93,8 @@ def test_a_policy_chooses_the_same_in_python_and_compiled(game, policy):
 
 @every_policy
 def test_stored_games_replay(game, policy):
-    for options in profile_of(game).TABLES[: -(-4 // game.games_a_row)]:
-        results = lichsim.run(game=game.name, policy=policy.name, games=2, mistakes=[0, 0.2], **options)
+    for options in profile_of(game).TABLES[: -(-4 // game.info.games_a_row)]:
+        results = lichsim.run(game=game.info.name, policy=policy.name, games=2, mistakes=[0, 0.2], **options)
         for row in results.games.itertuples():
             story = lichsim.replay(results, row.cell, row.game_index)
             ending = f"won by {row.winner}" if isinstance(getattr(row, "winner", None), str) else row.outcome

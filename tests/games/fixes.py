@@ -1,6 +1,6 @@
 """Pasting the fix that a refusal ends with."""
 
-from lichsim.core.reading import parse_toml
+from lichsim.content.reading import parse_toml
 
 
 def fix_in(message):

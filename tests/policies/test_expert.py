@@ -4,20 +4,20 @@ import numpy as np
 import pytest
 
 import lichsim
-from lichsim.core.context import CERTAIN_WIN
-from lichsim.core.game import Outcome
-from lichsim.core.policies import find_policy
-from lichsim.core.records import views_of
-from lichsim.core.training import pack_arrays, read_arrays
-from lichsim.games.lich_king.content import load_content
+from lichsim.api.policies import find_policy
+from lichsim.api.training import pack_arrays, read_arrays
+from lichsim.constants import Outcome
+from lichsim.engine.context import CERTAIN_WIN
+from lichsim.engine.records import views_of
+from lichsim.games.lich_king.content.schema import load_content
 from lichsim.games.lich_king.game import GAME
 from lichsim_policies.lich_king.expert import weights
-from lichsim_policies.lich_king.expert.briefing import briefing_for
 from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
 from lichsim_policies.lich_king.expert.features import TOPS
 from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, knowledge_in, mind_in
+from lichsim_policies.lich_king.expert.static_features import briefing_for
 from tests.games.lich_king.scene import BLOCK, Scene
-from tests.support import Stepper, first_table, play, simulator_for
+from tests.support import Stepper, first_scenario, play, simulator_for
 
 EXPERT = find_policy("expert", GAME)
 
@@ -58,7 +58,7 @@ def test_it_defends_against_a_blow_that_would_lose_the_game():
 
 
 def test_an_update_by_differences_equals_a_fresh_evaluation():
-    game = Stepper(GAME, first_table(GAME, heroes="thrall,jaina,liadrin,varian"))
+    game = Stepper(GAME, first_scenario(GAME, heroes="thrall,jaina,liadrin,varian"))
     running, values = game.context_for(EXPERT), set()
     for step, _ in enumerate(game.steps(EXPERT)):
         seen = look(game, running)
@@ -71,7 +71,7 @@ def test_an_update_by_differences_equals_a_fresh_evaluation():
 
 def test_an_update_between_unrelated_positions_equals_a_fresh_evaluation():
     simulator = simulator_for(GAME, "heuristic", heroes="thrall,jaina,liadrin", seating="fixed", setup="first-game")
-    game = Stepper(GAME, simulator.table)
+    game = Stepper(GAME, simulator.scenario)
     running, game.state = game.context_for(EXPERT), simulator.state
     for step in range(40):
         simulator.pause(0, step % 3, steps=37 * step % 170)
@@ -83,7 +83,7 @@ def test_an_update_between_unrelated_positions_equals_a_fresh_evaluation():
 def test_trying_one_perfect_roll_for_all_changes_no_game(lineup):
     simulator = simulator_for(GAME, "search:60", heroes=lineup, difficulty="mythic")
     quick = simulator.play(0, 0, 15)
-    (context,) = views_of(GAME.machine.context, simulator.contexts)
+    (context,) = views_of(GAME.engine.context, simulator.contexts)
     briefing = knowledge_in(context.parameters).briefing
     assert not briefing.counts_symbols
     briefing.counts_symbols = True
@@ -93,7 +93,7 @@ def test_trying_one_perfect_roll_for_all_changes_no_game(lineup):
 def test_every_roll_is_tried_if_an_ability_counts_its_symbols():
     drain = {"when": "after_action", "during": ["fight"], "effects": [{"do": "heal", "per": "success"}]}
     content = hero_with(drain=drain)
-    assert briefing_for(content, first_table(GAME, content, heroes="new,jaina")).counts_symbols
+    assert briefing_for(content, first_scenario(GAME, content, heroes="new,jaina")).counts_symbols
 
 
 def test_the_features_of_a_staged_position():
@@ -143,7 +143,7 @@ def test_a_free_action_with_no_limit_is_not_repeated_for_ever(effect, policy):
 
 def test_the_rolls_that_it_tries_have_the_dices_chances():
     content = GAME.boxed_content
-    rolls = briefing_for(content, first_table(GAME)).rolls[0]
+    rolls = briefing_for(content, first_scenario(GAME)).rolls[0]
     results = {}
     for roll in rolls.each[: rolls.count]:
         faces = [content.dice.faces[face] for face in roll.faces[:2]]

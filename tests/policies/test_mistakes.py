@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import lichsim
-from lichsim.core.policies import Policy
+from lichsim.api.policies import Policy
 from lichsim.games.lich_king.game import GAME
 from lichsim.games.tricks.engine import Event
 from lichsim.games.tricks.game import GAME as TRICKS

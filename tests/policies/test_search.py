@@ -1,18 +1,18 @@
 import pytest
 
 import lichsim
-from lichsim.core import machine
-from lichsim.core.policies import find_policy
-from lichsim.core.records import allocate
-from lichsim.games.lich_king.codes import Event, Special
+from lichsim.api.policies import find_policy
+from lichsim.engine import interface
+from lichsim.engine.records import allocate
+from lichsim.games.lich_king.engine.codes import Event, Special
 from lichsim.games.lich_king.game import GAME
 from lichsim_policies.search import notes_in
 from tests.games.lich_king.profile import members
-from tests.support import Stepper, first_table, play
+from tests.support import Stepper, first_scenario, play
 
 
 def test_in_imagined_games_recycled_cards_stay_on_top_and_each_pile_keeps_its_rise():
-    game = Stepper(GAME, first_table(GAME, heroes="thrall,jaina", difficulty="beginner"), seed=3)
+    game = Stepper(GAME, first_scenario(GAME, heroes="thrall,jaina", difficulty="beginner"), seed=3)
     steps = game.steps(find_policy("heuristic", GAME))
     while game.state.rises == 0 or game.state.stack[0].step != 0:
         next(steps)
@@ -25,12 +25,12 @@ def test_in_imagined_games_recycled_cards_stay_on_top_and_each_pile_keeps_its_ri
     first_cards = set()
     for key in range(25):
         game.state.raw[:] = real
-        game.chance = allocate(GAME.machine.chance)
-        game.chance.log.recording = True
-        machine.imagine(game.state, game.rules, game.chance, key)
+        game.chance = allocate(GAME.engine.chance)
+        game.log.recording = True
+        interface.sample_chance(game.state, game.rules, game.chance, key)
         while game.state.rises == 1 and not game.is_over:
             game.apply(game.actions()[0])
-        log = [entry[:3] for entry in game.chance.log.raw["entries"][0, : game.chance.log.length].tolist()]
+        log = [entry[:3] for entry in game.log.raw["entries"][0, : game.log.length].tolist()]
         before_rise = log[: next((n for n, entry in enumerate(log) if entry[0] == Event.RISE), None)]
         drawn = [space for event, space, _ in before_rise if event == Event.SCOURGE_CARD]
         assert drawn
@@ -41,11 +41,11 @@ def test_in_imagined_games_recycled_cards_stay_on_top_and_each_pile_keeps_its_ri
 
 
 def test_an_imagined_reward_is_any_that_nobody_has_taken():
-    game = Stepper(GAME, first_table(GAME, heroes="thrall,jaina"))
+    game = Stepper(GAME, first_scenario(GAME, heroes="thrall,jaina"))
     game.state.reward_holder[4] = 0
-    chance, seen = allocate(GAME.machine.chance), set()
+    chance, seen = allocate(GAME.engine.chance), set()
     for key in range(60):
-        machine.imagine(game.state, game.rules, chance, key)
+        interface.sample_chance(game.state, game.rules, chance, key)
         assert len(set(chance.rewards[:3])) == 3
         seen.add(chance.rewards[0])
     assert seen == set(range(9)) - {4}
@@ -65,7 +65,7 @@ def test_it_improves_on_the_expert():
 @pytest.mark.parametrize("budget", [1000, 5000])
 def test_it_spends_about_its_budget(budget):
     game, policy = (
-        Stepper(GAME, first_table(GAME, heroes="thrall,jaina", difficulty="mythic")),
+        Stepper(GAME, first_scenario(GAME, heroes="thrall,jaina", difficulty="mythic")),
         find_policy(f"search:{budget}", GAME),
     )
     efforts = []

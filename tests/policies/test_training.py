@@ -7,12 +7,12 @@ import signal
 import numpy as np
 import pytest
 
-from lichsim.batch.training import train
-from lichsim.core.context import CERTAIN_WIN
-from lichsim.core.errors import InputError
-from lichsim.core.records import allocate
-from lichsim.core.simulator import Simulator
-from lichsim.core.training import FIRST_TRAINING_SEED
+from lichsim.api.training import FIRST_TRAINING_SEED
+from lichsim.engine.context import CERTAIN_WIN
+from lichsim.engine.records import allocate
+from lichsim.errors import InputError
+from lichsim.play.simulator import Simulator
+from lichsim.workflows.train import train
 from lichsim_policies import tuning
 from lichsim_policies.lich_king.expert import weights
 from lichsim_policies.lich_king.expert.features import TOPS, WIDTH

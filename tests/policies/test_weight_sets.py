@@ -1,8 +1,8 @@
 import pytest
 
 import lichsim
-from lichsim.core.policies import find_policy
-from lichsim.games.lich_king.content import load_content
+from lichsim.api.policies import find_policy
+from lichsim.games.lich_king.content.schema import load_content
 from lichsim.games.lich_king.game import GAME
 from lichsim_policies.lich_king.heuristic.weights import SETS
 from lichsim_policies.weight_sets import shipped_sets

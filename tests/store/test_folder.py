@@ -10,14 +10,14 @@ import pytest
 from filelock import FileLock
 
 import lichsim
-from lichsim.games import find_game
+from lichsim.api.registry import find_game
 
 REQUEST = {"game": "tricks", "players": "2,3", "games": 50}
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 20)
+    monkeypatch.setattr("lichsim.execution.dispatch.MOST_GAMES_A_CHUNK", 20)
     return lichsim.run(**REQUEST, out=tmp_path / "my run").folder
 
 
@@ -34,7 +34,7 @@ def test_pandas_reads_the_games_as_they_are(folder):
 
 
 def test_all_loss_two_player_and_five_player_parts_share_the_declared_schema(tmp_path, monkeypatch):
-    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 10)
+    monkeypatch.setattr("lichsim.execution.dispatch.MOST_GAMES_A_CHUNK", 10)
     lineups = ["thrall,jaina", "thrall,jaina,tirion,varian,liadrin"]
     lichsim.run(heroes=lineups, policy="idle,heuristic", difficulty="beginner", games=10, out=tmp_path)
     manifest = json.loads((tmp_path / "manifest.json").read_text())
@@ -68,7 +68,7 @@ def test_the_same_run_again_plays_what_is_missing(folder, monkeypatch, caplog):
     (folder / ".unfinished").write_bytes(b"half a part")
     assert len(lichsim.load(folder).games) < 100
     assert "is partial" in caplog.text
-    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 1000)
+    monkeypatch.setattr("lichsim.execution.dispatch.MOST_GAMES_A_CHUNK", 1000)
     pd.testing.assert_frame_equal(lichsim.run(**REQUEST, out=folder).games, whole)
     stored, order = pd.read_parquet(folder / "games"), {"by": ["cell", "game_index"], "ignore_index": True}
     pd.testing.assert_frame_equal(stored.sort_values(**order), whole.sort_values(**order))

@@ -10,9 +10,9 @@ import pytest
 from filelock import FileLock
 
 import lichsim
-from lichsim.batch import chunks
-from lichsim.batch.experiment import read_experiment
-from lichsim.batch.runner import run_experiment
+from lichsim.execution import chunks
+from lichsim.execution.runner import run_experiment
+from lichsim.experiment.experiment import read_experiment
 
 REQUEST = {"game": "tricks", "players": "2,3", "games": 50, "jobs": 1}
 BILLION = {"games": 10**9}
@@ -28,9 +28,9 @@ def played(monkeypatch, tmp_path):
         return chunks.play_chunk(chunk)
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("lichsim.batch.dispatch.MOST_GAMES_A_CHUNK", 20)
-    monkeypatch.setattr("lichsim.batch.dispatch.seconds_a_game", lambda experiment: {"heuristic": 1e-3})
-    monkeypatch.setattr("lichsim.batch.dispatch.play_chunk", play_chunk)
+    monkeypatch.setattr("lichsim.execution.dispatch.MOST_GAMES_A_CHUNK", 20)
+    monkeypatch.setattr("lichsim.execution.dispatch.seconds_a_game", lambda experiment: {"heuristic": 1e-3})
+    monkeypatch.setattr("lichsim.execution.dispatch.play_chunk", play_chunk)
     return games
 
 
@@ -85,7 +85,7 @@ def test_a_stopped_extension_of_a_study_changes_nothing(monkeypatch):
     games = lichsim.load("study").games
     with monkeypatch.context() as patch:
         outcomes = iter([chunks.play_chunk] * 3 + [lambda chunk: signal.raise_signal(signal.SIGINT)])
-        patch.setattr("lichsim.batch.dispatch.play_chunk", lambda chunk: next(outcomes)(chunk))
+        patch.setattr("lichsim.execution.dispatch.play_chunk", lambda chunk: next(outcomes)(chunk))
         with pytest.raises(KeyboardInterrupt):
             lichsim.sensitivity(**request | BILLION)
     pd.testing.assert_frame_equal(lichsim.load("study").games, games)

@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 
-from lichsim.games.lich_king.content import Dice
+from lichsim.games.lich_king.content.schema import Dice
 
 Result = tuple[int, int]
 """Successes and blocks."""

@@ -1,9 +1,9 @@
 """A campaign's own choices, by fixed rules. They go by what a sticker does, so homebrew ones are judged too."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has
-from lichsim.core.records import Ints
-from lichsim.games.pandemic.codes import TRAITS, Kind, Step, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has
+from lichsim.engine.records import Ints
+from lichsim.games.pandemic.engine.codes import TRAITS, Kind, Step, Trait
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import top
 from lichsim.games.pandemic.engine.state import Action, State

@@ -1,9 +1,9 @@
 """Which decisions are planned, and which are settled by a rule."""
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.games.pandemic.codes import Kind, Op, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.games.pandemic.engine.codes import Kind, Op, Step
 from lichsim.games.pandemic.engine.events import MID_EPIDEMIC
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, top

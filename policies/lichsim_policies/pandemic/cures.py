@@ -1,11 +1,11 @@
 """What the cards of a position are worth: how near each colour is to a cure, and how to bring it nearer."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Aim, Op, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import station_sites
 from lichsim.games.pandemic.engine.cards import cards_to_cure, cures_anywhere, hand_limit
+from lichsim.games.pandemic.engine.codes import Aim, Op, Trait
 from lichsim.games.pandemic.engine.events import events_of
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.state import State

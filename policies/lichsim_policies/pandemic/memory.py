@@ -5,9 +5,9 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.board import MAX_SPACES
-from lichsim.core.primitives import viewer
-from lichsim.core.records import Flag, Int8, Int32, Int64, Ints, Mask, Record
+from lichsim.engine.board import MAX_SPACES
+from lichsim.engine.primitives import viewer
+from lichsim.engine.records import Flag, Int8, Int32, Int64, Ints, Mask, Record
 from lichsim.games.pandemic.engine.state import Action
 
 MAX_SPOTS = 16

@@ -1,10 +1,10 @@
 """Counting cards: how soon each city may be infected, and how much an outbreak matters now."""
 
-from lichsim.core.decks import SURE, share_drawn, special_chance
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.luck import derive
-from lichsim.core.primitives import count_bits, lowest_bit
-from lichsim.games.pandemic.codes import Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import SURE, share_drawn, special_chance
+from lichsim.engine.primitives import count_bits, lowest_bit
+from lichsim.engine.rng import derive
+from lichsim.games.pandemic.engine.codes import Step
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.setup import EPIDEMIC_CARD
 from lichsim.games.pandemic.engine.state import State

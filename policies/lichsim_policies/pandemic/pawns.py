@@ -1,9 +1,9 @@
 """What the places of the pawns add to a position: nearness to trouble, to each other and to stations."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Ending, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.pandemic.engine.codes import Ending, Trait
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.state import State
 from lichsim_policies.pandemic.memory import Cures, Errand, Outlook, Threats

@@ -1,18 +1,18 @@
 """Planning the rest of a turn. Each level extends the best lines by one move. A width of 0 stops after the first."""
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import copy_record, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Ending, Kind, Op, Step, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import copy_record, has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import station_sites
-from lichsim.games.pandemic.engine.machine import list_actions
+from lichsim.games.pandemic.engine.codes import Ending, Kind, Op, Step, Trait
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, top
 from lichsim.games.pandemic.engine.state import Action, State
+from lichsim.games.pandemic.engine.state_machine import list_actions
 from lichsim.games.pandemic.engine.travel import flight_destinations
 from lichsim_policies.pandemic.cures import weigh_cures
-from lichsim_policies.pandemic.hurry import play
+from lichsim_policies.pandemic.fast_forward import play
 from lichsim_policies.pandemic.memory import MAX_MOVES, Cures, Desk, Threats, desk_in, outlook_in
 from lichsim_policies.pandemic.pawns import actions_between, places_of_interest, worth_of
 from lichsim_policies.pandemic.threats import weigh_threats

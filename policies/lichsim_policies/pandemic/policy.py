@@ -3,9 +3,9 @@
 import functools
 from pathlib import Path
 
-from lichsim.core.context import Context
-from lichsim.core.policies import Policy, add_policy
-from lichsim.core.training import Trainer
+from lichsim.api.policies import Policy, add_policy
+from lichsim.api.training import Trainer
+from lichsim.engine.context import Context
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal
 from lichsim.games.pandemic.engine.state import State
@@ -39,7 +39,7 @@ def _trainer(sets: WeightSets) -> Trainer:
 for _game in (GAME, LEGACY):
     for _choose in (heuristic, expert):
         _name = _choose.__name__
-        _shipped = Path(__file__).with_name(f"{_game.name}-{_name}.toml")
-        _sets = WeightSets(_game.name, _name, WEIGHT_NAMES, parameters_from, "epidemics", _shipped)
+        _shipped = Path(__file__).with_name(f"{_game.info.name}-{_name}.toml")
+        _sets = WeightSets(_game.info.name, _name, WEIGHT_NAMES, parameters_from, "epidemics", _shipped)
         _train = functools.partial(_trainer, _sets)
-        add_policy(Policy(_name, _choose, _game.name, trusted=True, configure=_sets.configure, trainer=_train))
+        add_policy(Policy(_name, _choose, _game.info.name, trusted=True, configure=_sets.configure, trainer=_train))

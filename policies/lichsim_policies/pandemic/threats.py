@@ -1,8 +1,8 @@
 """What the cubes and stations of a position are worth."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.games.pandemic.codes import Aim
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.games.pandemic.engine.codes import Aim
 from lichsim.games.pandemic.engine.objectives import open_objectives, progress_toward
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.state import State

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.core.game import Table
-from lichsim.core.training import Trainer
-from lichsim.games.pandemic.codes import MAX_GAMES, Ending
-from lichsim.games.pandemic.content import Content
-from lichsim.games.pandemic.options import Options, tables_for
+from lichsim.api.scenarios import Scenario
+from lichsim.api.training import Trainer
+from lichsim.games.pandemic.content.schema import Content
+from lichsim.games.pandemic.engine.codes import MAX_GAMES, Ending
+from lichsim.games.pandemic.options import Options, scenarios_for
 from lichsim_policies.tuning import CANDIDATES, TABLES_A_GENERATION, Tuner
 from lichsim_policies.weight_sets import WeightSets
 
@@ -25,9 +25,9 @@ _COURSES = {
 """The weights to start from, the rows at each table, the generations and the first step."""
 
 
-def _tables(content: Content, difficulty: str) -> list[Table]:
+def _tables(content: Content, difficulty: str) -> list[Scenario]:
     players = [count for count in (2, 3, 4) if count <= max(2, len(content.roles))]
-    return tables_for(content, Options(players=players, difficulty=[difficulty]))
+    return scenarios_for(content, Options(players=players, difficulty=[difficulty]))
 
 
 def _score(content: Content, rows: np.ndarray[Any, Any]) -> int:

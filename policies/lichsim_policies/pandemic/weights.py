@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from lichsim.core.primitives import viewer
-from lichsim.core.records import Int32, Ints, Record, dtype_of
-from lichsim.games.pandemic.codes import Op
+from lichsim.engine.primitives import viewer
+from lichsim.engine.records import Int32, Ints, Record, dtype_of
+from lichsim.games.pandemic.engine.codes import Op
 
 FAR = 7
 """Tables by distance end here."""

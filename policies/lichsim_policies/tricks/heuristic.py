@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from lichsim.core.context import Context
-from lichsim.core.policies import register
+from lichsim.api.policies import register
+from lichsim.engine.context import Context
 from lichsim.games.tricks.engine import Action, Rules, State
 
 

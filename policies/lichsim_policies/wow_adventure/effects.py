@@ -1,10 +1,22 @@
 """What effects are worth outside the numbers of a combat."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, FIRST_ABILITY, LEFT, SPAN, Face, Phase, Step, Task, Verb, When, Who
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.wow_adventure.engine.cards import count_in_bag
+from lichsim.games.wow_adventure.engine.codes import (
+    ENEMY,
+    FIRST_ABILITY,
+    LEFT,
+    SPAN,
+    Face,
+    Phase,
+    Step,
+    Task,
+    Verb,
+    When,
+    Who,
+)
 from lichsim.games.wow_adventure.engine.effects import can_be_aimed_at
 from lichsim.games.wow_adventure.engine.powers import ability_of
 from lichsim.games.wow_adventure.engine.quests import can_win_trophy, task_left

@@ -1,9 +1,9 @@
 """What a combat is worth, before it is chosen and while it runs."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, Face, Slot, Task, Trait, Verb, Who
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_adventure.engine.codes import ENEMY, Face, Slot, Task, Trait, Verb, Who
 from lichsim.games.wow_adventure.engine.powers import ability_of, item_stats, sheet_of, side_up
 from lichsim.games.wow_adventure.engine.rules import Effect, Rules
 from lichsim.games.wow_adventure.engine.state import State, foe_of

@@ -1,11 +1,11 @@
 """How a line of play has turned out, for `search`."""
 
-from lichsim.core.context import CERTAIN_WIN, Context
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit_out_of_line
-from lichsim.core.primitives import count_bits
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import LEVELS
+from lichsim.compiler.jit import jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.context import CERTAIN_WIN, Context
+from lichsim.engine.primitives import count_bits
+from lichsim.engine.records import NONE
+from lichsim.games.wow_adventure.engine.codes import LEVELS
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import State
 from lichsim_policies.wow_adventure.places import errand_promise

@@ -1,10 +1,12 @@
 """The movement phase: where to go, and which cards, potions and tokens to spend on the way."""
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_adventure.engine.board import is_pinned, list_walks
+from lichsim.games.wow_adventure.engine.cards import potions_of
+from lichsim.games.wow_adventure.engine.codes import (
     FIRST_ABILITY,
     SPAN,
     Discovery,
@@ -16,8 +18,6 @@ from lichsim.games.wow_adventure.codes import (
     When,
     Who,
 )
-from lichsim.games.wow_adventure.engine.board import is_pinned, list_walks
-from lichsim.games.wow_adventure.engine.cards import potions_of
 from lichsim.games.wow_adventure.engine.powers import ability_of
 from lichsim.games.wow_adventure.engine.rules import Range, Rules
 from lichsim.games.wow_adventure.engine.state import Action, Legal, State

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from lichsim.core.jit import jit
-from lichsim.games.wow_adventure.codes import COMBAT_DIE
+from lichsim.compiler.jit import jit
+from lichsim.games.wow_adventure.engine.codes import COMBAT_DIE
 from lichsim.games.wow_adventure.engine.combat import combat_stats
 from lichsim.games.wow_adventure.engine.rules import Rules, Stats
 from lichsim.games.wow_adventure.engine.state import State

@@ -4,11 +4,12 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit, viewer
-from lichsim.core.records import NONE, Int32, Ints, Record
-from lichsim.games.wow_adventure.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import count_bits, has, lowest_bit, viewer
+from lichsim.engine.records import NONE, Int32, Ints, Record
+from lichsim.games.wow_adventure.engine.cards import count_in_bag
+from lichsim.games.wow_adventure.engine.codes import (
     COMBAT_DIE,
     LEFT,
     LEVELS,
@@ -20,7 +21,6 @@ from lichsim.games.wow_adventure.codes import (
     Task,
     Trait,
 )
-from lichsim.games.wow_adventure.engine.cards import count_in_bag
 from lichsim.games.wow_adventure.engine.powers import side_up
 from lichsim.games.wow_adventure.engine.quests import has_all_tokens, is_wanted, task_left
 from lichsim.games.wow_adventure.engine.rules import Rules

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from lichsim.core.context import Context
-from lichsim.core.luck import random_below
-from lichsim.core.policies import register
-from lichsim.core.training import Trainer
-from lichsim.games.wow_adventure.codes import Kind, Step
+from lichsim.api.policies import register
+from lichsim.api.training import Trainer
+from lichsim.engine.context import Context
+from lichsim.engine.rng import random_below
+from lichsim.games.wow_adventure.engine.codes import Kind, Step
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Legal, State
 from lichsim_policies.weight_sets import WeightSets

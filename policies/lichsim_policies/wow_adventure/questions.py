@@ -1,10 +1,20 @@
 """Answers to all that is asked outside the movement phase."""
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import FIRST_ABILITY, SPAN, Discovery, Face, Kind, Phase, Resource, Step, When
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_adventure.engine.codes import (
+    FIRST_ABILITY,
+    SPAN,
+    Discovery,
+    Face,
+    Kind,
+    Phase,
+    Resource,
+    Step,
+    When,
+)
 from lichsim.games.wow_adventure.engine.powers import ability_of, side_up
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Action, Frame, Legal, State, foe_of

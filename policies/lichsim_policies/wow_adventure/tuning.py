@@ -2,10 +2,10 @@
 
 import itertools
 
-from lichsim.core.game import Table
-from lichsim.core.training import Trainer
-from lichsim.games.wow_adventure.codes import MAX_PLAYERS
-from lichsim.games.wow_adventure.content import Content
+from lichsim.api.scenarios import Scenario
+from lichsim.api.training import Trainer
+from lichsim.games.wow_adventure.content.schema import Content
+from lichsim.games.wow_adventure.engine.codes import MAX_PLAYERS
 from lichsim_policies.tuning import rivals_trainer
 from lichsim_policies.weight_sets import WeightSets
 
@@ -14,10 +14,10 @@ GENERATIONS = 50
 _FIRST_STEP = 0.3
 
 
-def _tables(content: Content, stage: str) -> list[Table]:
+def _tables(content: Content, stage: str) -> list[Scenario]:
     """Each character is the first of its tables, since that is the candidate's place."""
     return [
-        Table((own, *others), players, settings={"seating": "random"})
+        Scenario((own, *others), players, settings={"seating": "random"})
         for players in range(2, MAX_PLAYERS + 1)
         for own in content.characters
         for others in itertools.combinations([key for key in content.characters if key != own], players - 1)

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.board import UNREACHABLE
-from lichsim.core.primitives import viewer
-from lichsim.core.records import Int32, Ints, Record, dtype_of
-from lichsim.games.wow_adventure.codes import LEVELS
-from lichsim.games.wow_adventure.content import Content
-from lichsim.games.wow_adventure.phrases import LEVEL_WORDS
+from lichsim.engine.board import UNREACHABLE
+from lichsim.engine.primitives import viewer
+from lichsim.engine.records import Int32, Ints, Record, dtype_of
+from lichsim.games.wow_adventure.content.phrases import LEVEL_WORDS
+from lichsim.games.wow_adventure.content.schema import Content
+from lichsim.games.wow_adventure.engine.codes import LEVELS
 
 FAR = UNREACHABLE
 MOST_HELD = 20

@@ -1,9 +1,9 @@
 """What health, cards, items and quests are worth to a character."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, LEVELS, SPAN, Slot, Task
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_adventure.engine.codes import ENEMY, LEVELS, SPAN, Slot, Task
 from lichsim.games.wow_adventure.engine.powers import item_stats, sheet_of
 from lichsim.games.wow_adventure.engine.quests import task_left
 from lichsim.games.wow_adventure.engine.rules import Rules, Stats

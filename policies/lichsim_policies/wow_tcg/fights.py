@@ -1,9 +1,9 @@
 """What a combat would come to. Gains are those of the attacker's side."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import FIRST_EXTRA, Harm, Mark, Stage, Verb, When
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import FIRST_EXTRA, Harm, Mark, Stage, Verb, When
 from lichsim.games.wow_tcg.engine.combat import combat_atk, possible_defenders, possible_protectors
 from lichsim.games.wow_tcg.engine.costs import strike_cost
 from lichsim.games.wow_tcg.engine.masks import bit, count_of, members

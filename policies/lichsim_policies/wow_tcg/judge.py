@@ -1,10 +1,10 @@
 """How a line of play has turned out, for `search`."""
 
-from lichsim.core.context import CERTAIN_WIN, Context
-from lichsim.core.game import Outcome
-from lichsim.core.primitives import count_bits, has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Mark, Zone
+from lichsim.constants import Outcome
+from lichsim.engine.context import CERTAIN_WIN, Context
+from lichsim.engine.primitives import count_bits, has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import Mark, Zone
 from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import State, seats_left

@@ -1,8 +1,8 @@
 """What one effect on a card out of play, or for a player, gains for that card's or player's own side."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.games.wow_tcg.codes import FACE_DOWN_KIND, SPAN, Mark, Verb, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
+from lichsim.games.wow_tcg.engine.codes import FACE_DOWN_KIND, SPAN, Mark, Verb, Zone
 from lichsim.games.wow_tcg.engine.piles import deck_size
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules, Selector
 from lichsim.games.wow_tcg.engine.state import State, is_marked

@@ -1,9 +1,9 @@
 """What a keyword that is granted for this turn gains for the side of the piece that gets it."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Mark, Stage, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import Mark, Stage, Zone
 from lichsim.games.wow_tcg.engine.combat import combat_atk
 from lichsim.games.wow_tcg.engine.masks import bit
 from lichsim.games.wow_tcg.engine.rules import Rules

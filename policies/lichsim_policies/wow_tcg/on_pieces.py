@@ -1,9 +1,9 @@
 """What one effect on one piece gains for that piece's own side."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import ALL, FIRST_EXTRA, Harm, Mark, Stage, Until, Verb, When
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import ALL, FIRST_EXTRA, Harm, Mark, Stage, Until, Verb, When
 from lichsim.games.wow_tcg.engine.damage import mortals
 from lichsim.games.wow_tcg.engine.masks import count_of
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules

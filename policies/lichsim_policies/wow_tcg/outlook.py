@@ -4,11 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import copy_record, has, viewer
-from lichsim.core.records import NONE, Flag, Int32, Ints, Mask, Record
-from lichsim.games.wow_tcg.codes import ALL, MAX_PIECES, MAX_PLAYERS, Harm, Mark, Pick, Stage, Verb, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import copy_record, has, viewer
+from lichsim.engine.records import NONE, Flag, Int32, Ints, Mask, Record
+from lichsim.games.wow_tcg.engine.codes import ALL, MAX_PIECES, MAX_PLAYERS, Harm, Mark, Pick, Stage, Verb, Zone
 from lichsim.games.wow_tcg.engine.combat import combat_atk, possible_attackers
 from lichsim.games.wow_tcg.engine.damage import modified, mortals, ready_armor
 from lichsim.games.wow_tcg.engine.masks import HasMasks, WideMask, bit, members

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit, viewer
-from lichsim.core.records import NONE, Int32, Ints, Record
-from lichsim.games.wow_tcg.codes import SPAN, Harm, Kind, Mark, Verb, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import has, lowest_bit, viewer
+from lichsim.engine.records import NONE, Int32, Ints, Record
+from lichsim.games.wow_tcg.engine.codes import SPAN, Harm, Kind, Mark, Verb, Zone
 from lichsim.games.wow_tcg.engine.combat import open_to_attack
 from lichsim.games.wow_tcg.engine.costs import price, strike_cost
 from lichsim.games.wow_tcg.engine.masks import bit, count_of, members

@@ -1,15 +1,15 @@
 """What it gains to play a card, use a power or complete a quest, less all that is given up but the resources."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Kind, Mark, Ref, Stage, Verb, When, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import Kind, Mark, Ref, Stage, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.costs import first_x, price
-from lichsim.games.wow_tcg.engine.machine import card_with_power
 from lichsim.games.wow_tcg.engine.masks import first_of, members
 from lichsim.games.wow_tcg.engine.rules import Power, Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, plain_scope, select
 from lichsim.games.wow_tcg.engine.state import Action, State
+from lichsim.games.wow_tcg.engine.state_machine import card_with_power
 from lichsim.games.wow_tcg.engine.upkeep import rivals_for_room
 from lichsim_policies.wow_tcg.fights import NEVER, readiness
 from lichsim_policies.wow_tcg.outlook import Outlook

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from lichsim.core.context import Context
-from lichsim.core.luck import random_below
-from lichsim.core.policies import register
-from lichsim.core.training import Trainer
-from lichsim.games.wow_tcg.codes import Ask, Kind, Verb
+from lichsim.api.policies import register
+from lichsim.api.training import Trainer
+from lichsim.engine.context import Context
+from lichsim.engine.rng import random_below
+from lichsim.games.wow_tcg.engine.codes import Ask, Kind, Verb
 from lichsim.games.wow_tcg.engine.legal import has_free_hand
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import Legal, State

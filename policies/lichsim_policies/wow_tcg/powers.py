@@ -1,9 +1,9 @@
 """What a row, or a whole power, gains for the side of the player to move."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import SPAN, Filter, Pick, Ref, Verb, When, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import SPAN, Filter, Pick, Ref, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.costs import picks_of
 from lichsim.games.wow_tcg.engine.masks import bit, count_of, first_of, members
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules, Selector

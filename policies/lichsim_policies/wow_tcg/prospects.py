@@ -1,9 +1,9 @@
 """What a card in hand would be worth at this table, where its cost alone would mislead."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Mark, Ref, Verb, When, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import Mark, Ref, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.rules import Card, Power, Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, holds, plain_scope, select

@@ -1,9 +1,9 @@
 """Answers to all that is asked without priority."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import SPAN, Ask, Kind, Mark, Verb, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import SPAN, Ask, Kind, Mark, Verb, Zone
 from lichsim.games.wow_tcg.engine.masks import bit, first_of
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import holds, scope_from, scope_of

@@ -2,10 +2,10 @@
 
 import itertools
 
-from lichsim.core.game import Table
-from lichsim.core.training import Trainer
-from lichsim.games.wow_tcg.content import Content
-from lichsim.games.wow_tcg.options import Options, legal_decks, tables_for
+from lichsim.api.scenarios import Scenario
+from lichsim.api.training import Trainer
+from lichsim.games.wow_tcg.content.schema import Content
+from lichsim.games.wow_tcg.options import Options, legal_decks, scenarios_for
 from lichsim_policies.tuning import rivals_trainer
 from lichsim_policies.weight_sets import WeightSets
 
@@ -14,9 +14,9 @@ GENERATIONS = 80
 _FIRST_STEP = 0.2
 
 
-def _tables(content: Content, stage: str) -> list[Table]:
+def _tables(content: Content, stage: str) -> list[Scenario]:
     pairs = itertools.product(legal_decks(content), repeat=2)
-    return [table for pair in pairs for table in tables_for(content, Options(deck=list(pair)))]
+    return [table for pair in pairs for table in scenarios_for(content, Options(deck=list(pair)))]
 
 
 def trainer_for(sets: WeightSets) -> Trainer:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from lichsim.core.primitives import viewer
-from lichsim.core.records import Int32, Ints, Record, dtype_of
+from lichsim.engine.primitives import viewer
+from lichsim.engine.records import Int32, Ints, Record, dtype_of
 
 MOST_HEALTH = 63
 _PINCH = 4

@@ -1,10 +1,10 @@
 """Priority outside one's own action phase: answers on the chain, combat tricks, strikes, and spare resources."""
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Kind, Mark, Stage, Verb, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import Kind, Mark, Stage, Verb, Zone
 from lichsim.games.wow_tcg.engine.combat import combat_atk
 from lichsim.games.wow_tcg.engine.costs import strike_cost
 from lichsim.games.wow_tcg.engine.rules import Rules

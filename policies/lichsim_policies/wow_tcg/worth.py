@@ -1,9 +1,9 @@
 """What pieces and cards are worth to their own side."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import SPAN, Mark, When, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import SPAN, Mark, When, Zone
 from lichsim.games.wow_tcg.engine.rules import Card, Rules
 from lichsim.games.wow_tcg.engine.state import State, is_marked
 from lichsim_policies.wow_tcg.weights import MOST_HEALTH, Weights

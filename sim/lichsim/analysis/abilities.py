@@ -6,10 +6,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from lichsim.analysis.claims import is_unused
-from lichsim.analysis.source import Source
-from lichsim.analysis.words import some_of
-from lichsim.core.guide import CountedAbility
-from lichsim.core.paths import value_at
+from lichsim.analysis.dataset import Dataset
+from lichsim.api.metadata import CountedAbility
+from lichsim.content.paths import value_at
+from lichsim.text import some_of
 
 _MOST_NAMED = 4
 
@@ -17,7 +17,7 @@ _MOST_NAMED = 4
 class Side(NamedTuple):
     """The cells on one side of a comparison."""
 
-    source: Source
+    dataset: Dataset
     cells: pd.DataFrame
 
 
@@ -33,9 +33,9 @@ class Usage(NamedTuple):
 
 
 def usage_of(ability: CountedAbility, side: Side) -> Usage:
-    entries = side.source.manifest.cells
+    entries = side.dataset.manifest.cells
     cells = side.cells[[ability.hero is None or ability.hero in entries[cell].lineup for cell in side.cells.index]]
-    return Usage(ability.name, int(side.source.totals(ability.column)[cells.index].sum()), int(cells["games"].sum()))
+    return Usage(ability.name, int(side.dataset.totals(ability.column)[cells.index].sum()), int(cells["games"].sum()))
 
 
 def unused_by_owner(side: Side) -> dict[tuple[str, str], list[str]]:
@@ -44,7 +44,7 @@ def unused_by_owner(side: Side) -> dict[tuple[str, str], list[str]]:
     An owner is given by its table and its key, and a hero's table is always "heroes".
     """
     unused: dict[tuple[str, str], list[str]] = {}
-    for ability in side.source.guide_to(side.cells["variant"].iloc[0]).abilities:
+    for ability in side.dataset.metadata_of(side.cells["variant"].iloc[0]).abilities:
         if usage_of(ability, side).is_unused:
             owner = ("heroes", ability.hero) if ability.hero else (ability.path[0], ability.path[1])
             unused.setdefault(owner, []).append(ability.name)
@@ -63,12 +63,12 @@ def usage_of_changes(side: Side, baseline: Side) -> Iterator[Usage]:
     """Yield the usage of each ability that `side` adds, changes or removes. Each side is of one variant."""
     variants = [own.cells["variant"].iloc[0] for own in (side, baseline)]
     content, old_content = (
-        own.source.manifest.content_of(variant) for own, variant in zip((side, baseline), variants, strict=True)
+        own.dataset.manifest.content_of(variant) for own, variant in zip((side, baseline), variants, strict=True)
     )
-    for ability in side.source.guide_to(variants[0]).abilities:
+    for ability in side.dataset.metadata_of(variants[0]).abilities:
         if value_at(content, ability.path) != value_at(old_content, ability.path):
             yield usage_of(ability, side)
-    for ability in baseline.source.guide_to(variants[1]).abilities:
+    for ability in baseline.dataset.metadata_of(variants[1]).abilities:
         if not value_at(content, ability.path):
             yield usage_of(ability, baseline)
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.claims import MARGIN
-from lichsim.analysis.source import Source
+from lichsim.analysis.dataset import Dataset
 
 LAID_OUT, BOTH_SIDES = "laid out", "both sides"
 
@@ -19,7 +19,7 @@ class Answer:
     table: pd.DataFrame
     groups: list[str]
     """The cell columns that it is split by, and perhaps the entrant."""
-    source: Source
+    dataset: Dataset
     caveats: Caveats = field(default_factory=Caveats)
     margin: float = MARGIN
     views: pd.DataFrame | None = None
@@ -27,7 +27,7 @@ class Answer:
 
     @property
     def cells(self) -> pd.DataFrame:
-        return self.source.cells if self.views is None else self.views
+        return self.dataset.cells if self.views is None else self.views
 
     def cells_behind(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Return the cells of the groups that these rows of the table belong to."""

@@ -13,13 +13,13 @@ import pandas as pd
 from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.claims import clear_columns
 from lichsim.analysis.contrasts import capped_in, counts_of, difference, equally
+from lichsim.analysis.dataset import ABSENT, Dataset, UnanswerableError, plain
 from lichsim.analysis.estimates import Estimate
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.matching import shared_games
 from lichsim.analysis.sides import ENTRANT, deal_size
-from lichsim.analysis.source import ABSENT, Source, UnanswerableError, plain
 from lichsim.analysis.standings import Winners
-from lichsim.core.guide import Blank
+from lichsim.api.metadata import Blank
 from lichsim.store.manifest import BASE_VARIANT, Manifest
 
 
@@ -29,22 +29,22 @@ def _blank_of(manifest: Manifest, variant: str) -> Blank | None:
     return None if blank == manifest.guide.blank else blank
 
 
-def blanks_in(source: Source) -> dict[str, Blank]:
+def blanks_in(dataset: Dataset) -> dict[str, Blank]:
     """By variant."""
-    return {name: blank for name in source.cells["variant"].unique() if (blank := _blank_of(source.manifest, name))}
+    return {name: blank for name in dataset.cells["variant"].unique() if (blank := _blank_of(dataset.manifest, name))}
 
 
 def has_cards(manifest: Manifest) -> bool:
     return manifest.guide.entrant == "deck" or any(_blank_of(manifest, name) for name in manifest.variants)
 
 
-def without_blanks(source: Source) -> Source:
+def without_blanks(dataset: Dataset) -> Dataset:
     """Blanks are there to measure cards. Other questions leave them out, unless the user chose the variants."""
-    manifest, blanked = source.manifest, source.cells["variant"].isin(list(blanks_in(source)))
-    if not blanked.any() or blanked.all() or "variant" in source.conditions:
-        return source
-    planned = [cell for cell in source.chosen if not _blank_of(manifest, manifest.cells[cell].variant)]
-    return Source(manifest, source.parts, planned, source.conditions)
+    manifest, blanked = dataset.manifest, dataset.cells["variant"].isin(list(blanks_in(dataset)))
+    if not blanked.any() or blanked.all() or "variant" in dataset.conditions:
+        return dataset
+    planned = [cell for cell in dataset.chosen if not _blank_of(manifest, manifest.cells[cell].variant)]
+    return Dataset(manifest, dataset.parts, planned, dataset.conditions)
 
 
 def _table_at(manifest: Manifest, cell: int) -> str:
@@ -53,9 +53,9 @@ def _table_at(manifest: Manifest, cell: int) -> str:
     return entry.model_dump_json(exclude={"key", "variant", "luck"}) + repr(manifest.variants[entry.variant].values)
 
 
-def card_worth(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
+def card_worth(dataset: Dataset, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """Paired by game index, with each of the deck's tables weighing equally. Rows take the unblanked variant's name."""
-    manifest, blanks, variants = source.manifest, blanks_in(source), source.cells["variant"]
+    manifest, blanks, variants = dataset.manifest, blanks_in(dataset), dataset.cells["variant"]
     if not blanks:
         raise UnanswerableError(
             "a card's worth needs games in which it is a blank, and these have none. Play them with --blank all."
@@ -66,8 +66,8 @@ def card_worth(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFr
         blank = blanks[variants[cell]]
         counterparts[blank.entrant, blank.card][_table_at(manifest, cell)] = cell
     bases = variants.isin([name for name, variant in manifest.variants.items() if variant.family == BASE_VARIANT])
-    winners, measured = Winners(source), []
-    for key, cells in source.groups(by, source.cells[bases]):
+    winners, measured = Winners(dataset), []
+    for key, cells in dataset.groups(by, dataset.cells[bases]):
         tables, found = {cell: _table_at(manifest, cell) for cell in cells.index}, []
         for card, blank in cards.items():
             seated = [cell for cell in tables if blank.entrant in manifest.cells[cell].lineup]
@@ -77,7 +77,7 @@ def card_worth(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFr
             if len(series) < len(seated):
                 caveats.add("Some cards have not been blanked at every table yet, so they met different opponents.")
             if series:
-                found.append(_measured(key, blank, series, deal_size(source, cells)))
+                found.append(_measured(key, blank, series, deal_size(dataset, cells)))
         measured += sorted(found, key=lambda own: (own[0][ENTRANT], -np.nan_to_num(own[1].value)))
     if not measured:
         raise UnanswerableError(

@@ -6,22 +6,22 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from lichsim.analysis.dataset import Dataset, UnanswerableError, outcome_codes, plain
 from lichsim.analysis.intervals import Array
-from lichsim.analysis.source import Source, UnanswerableError, outcome_codes, plain
-from lichsim.core.game import Outcome
+from lichsim.constants import Outcome
 
 
-def causes_of(source: Source, by: Sequence[str]) -> pd.DataFrame:
+def causes_of(dataset: Dataset, by: Sequence[str]) -> pd.DataFrame:
     """What each cause added to a lost game, and to a won one, on average. Cells weigh equally."""
-    causes = source.guide.causes
+    causes = dataset.metadata.causes
     if not causes:
-        raise UnanswerableError(f"{source.guide.title} does not record causes.")
+        raise UnanswerableError(f"{dataset.metadata.title} does not record causes.")
     totals: dict[int, Array] = defaultdict(lambda: np.zeros((1 + len(causes), len(Outcome))))
-    for span, table in source.scan([*causes, "outcome"], ["outcome"]):
+    for span, table in dataset.scan([*causes, "outcome"], ["outcome"]):
         outcomes, columns = outcome_codes(table), [np.asarray(table[name]) for name in causes]
         totals[span.cell] += [np.bincount(outcomes, weights, len(Outcome)) for weights in (None, *columns)]
     rows = []
-    for key, cells in source.groups(by):
+    for key, cells in dataset.groups(by):
         own = np.array([totals[cell] for cell in cells.index])
         pooled = (own / cells["games"].to_numpy()[:, None, None]).sum(axis=0)
         for outcome in (Outcome.LOSS, Outcome.WIN):

@@ -10,11 +10,11 @@ from lichsim.analysis.abilities import unused_changes
 from lichsim.analysis.caveats import Caveats, capped_notes
 from lichsim.analysis.claims import Evidence, Reason, exception_in
 from lichsim.analysis.contrasts import capped_in, counts_of, difference, equally
+from lichsim.analysis.dataset import UNFINISHED, UnanswerableError
 from lichsim.analysis.differences import Comparison, judged, labels_of, notes_on
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.matching import Match, Matchup
-from lichsim.analysis.source import UNFINISHED, UnanswerableError
-from lichsim.core.game import Outcome
+from lichsim.constants import Outcome
 
 
 def _flips(match: Match) -> Array:
@@ -34,7 +34,7 @@ def _difference(matches: Sequence[Match], deal: int) -> Evidence:
 
 
 def evidence_of(matchup: Matchup, margin: float = 0) -> Evidence:
-    matches, entries = matchup.matches, matchup.side.source.manifest.cells
+    matches, entries = matchup.matches, matchup.side.dataset.manifest.cells
     found = _difference(matches, matchup.deal)
     if matchup.is_one_run:
         return found._replace(difference=found.difference._replace(least=0, most=0, least_error=0, most_error=0))
@@ -62,7 +62,9 @@ def _comparison(matchup: Matchup, margin: float) -> Comparison:
 def _capped_notes(matchups: Sequence[Matchup]) -> list[str]:
     """Count the capped games behind all the rows. Rows share their baseline, whose games count once."""
     sides = [side for matchup in matchups for side in (matchup.side, matchup.baseline)]
-    counts = {(id(side.source), cell): side.source.outcome_counts[cell] for side in sides for cell in side.cells.index}
+    counts = {
+        (id(side.dataset), cell): side.dataset.outcome_counts[cell] for side in sides for cell in side.cells.index
+    }
     total = np.sum(list(counts.values()), axis=0)
     return capped_notes(int(total[Outcome.CAPPED]), int(total.sum()))
 
@@ -84,7 +86,7 @@ def differences(matchups: Iterable[Matchup], column: str, margin: float, caveats
             for own in matched
         ]
         table[name] = pd.array(counts, "Int64")
-    caveats.add(*_capped_notes(matched), *notes_on(matched[0].side.source, comparisons, table, [column]))
+    caveats.add(*_capped_notes(matched), *notes_on(matched[0].side.dataset, comparisons, table, [column]))
     if (table["reason"] == Reason.UNEVEN).any():
         caveats.add("Split such a row with --within difficulty or --within lineup.")
     return table

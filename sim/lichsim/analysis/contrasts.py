@@ -12,9 +12,9 @@ import numpy as np
 from scipy.special import stdtrit
 
 from lichsim.analysis.claims import Evidence
+from lichsim.analysis.dataset import ABSENT, UNFINISHED, blocks
 from lichsim.analysis.estimates import Estimate, Rate
 from lichsim.analysis.intervals import QUANTILE, Array, Z
-from lichsim.analysis.source import ABSENT, UNFINISHED, blocks
 
 
 def counts_of(series: Sequence[Array]) -> tuple[Array, Array]:

@@ -20,8 +20,8 @@ from lichsim.analysis.claims import (
     lopsided,
     size_that_would_show,
 )
+from lichsim.analysis.dataset import Dataset, plain
 from lichsim.analysis.lopsided import lopsided_notes
-from lichsim.analysis.source import Source, plain
 from lichsim.store.manifest import CellEntry
 
 _BLIND = 0.3
@@ -77,7 +77,7 @@ def resolution_in_words(rows: pd.DataFrame, family_size: int) -> str:
 
 
 def notes_on(
-    source: Source, comparisons: Sequence[Comparison], table: pd.DataFrame, compared: Collection[str] = ()
+    dataset: Dataset, comparisons: Sequence[Comparison], table: pd.DataFrame, compared: Collection[str] = ()
 ) -> Iterator[str]:
     """Say why rows of `table` have no verdict, and what would give them one."""
     if (table["reason"] == Reason.FEW_GAMES).any():
@@ -95,7 +95,7 @@ def notes_on(
         for own in tested
         if not hangs_on_capped_games(own.evidence.difference)
     ]
-    yield from lopsided_notes(source, extremes, compared)
+    yield from lopsided_notes(dataset, extremes, compared)
     if ((table["reason"] == Reason.CHANCE) & ((table["ci_low"] > 0) | (table["ci_high"] < 0))).any():
         yield (
             f"Among {len(table):,} comparisons, some intervals miss 0 by chance. "

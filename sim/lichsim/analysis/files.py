@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lichsim.core.errors import InputError
+from lichsim.errors import InputError
 from lichsim.store.manifest import MANIFEST_NAME
 from lichsim.store.parts import GAMES_FOLDER
 

@@ -8,10 +8,11 @@ import pandas as pd
 from lichsim.analysis.answer import BOTH_SIDES, LAID_OUT, Answer
 from lichsim.analysis.caveats import capped_notes
 from lichsim.analysis.claims import FEWEST_GAMES, has_enough_games, lopsided
+from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.lopsided import lopsided_notes
-from lichsim.analysis.source import Source
-from lichsim.analysis.words import group_in_words, some_of
-from lichsim.core.game import Outcome
+from lichsim.analysis.words import group_in_words
+from lichsim.constants import Outcome
+from lichsim.text import some_of
 
 RESTS_ON = {"causes": Outcome.LOSS, "finishes": Outcome.WIN}
 """The kinds of answer that speak only of the games with one outcome."""
@@ -20,16 +21,16 @@ _BY_TURN = ("tension", BOTH_SIDES, "endings", "length", "progress")
 _MOST_NAMED = 3
 
 
-def with_limits(answer: Answer, whole: Source) -> Answer:
+def with_limits(answer: Answer, whole: Dataset) -> Answer:
     """Give the answer a `capped` column and the caveats that its games call for. `whole` has the blanked games too."""
-    source, table = answer.source, answer.table
-    groups = source.groups(answer.groups, answer.cells)
+    dataset, table = answer.dataset, answer.table
+    groups = dataset.groups(answer.groups, answer.cells)
     if "capped" not in table:
-        capped = {tuple(key.values()): source.count(cells, Outcome.CAPPED) for key, cells in groups}
+        capped = {tuple(key.values()): dataset.count(cells, Outcome.CAPPED) for key, cells in groups}
         counts = [capped[key] for key in table[answer.groups].itertuples(index=False, name=None)]
         table = table.copy()
         table.insert(list(table.columns).index("games") + 1, "capped", counts)
-    counted = whole if answer.kind == "cards" else source
+    counted = whole if answer.kind == "cards" else dataset
     notes = capped_notes(counted.count(counted.cells, Outcome.CAPPED), int(counted.cells["games"].sum()))
     if notes and answer.kind in _BY_TURN:
         notes.append("A capped game counts here only up to the turn at which it was stopped.")
@@ -39,7 +40,7 @@ def with_limits(answer: Answer, whole: Source) -> Answer:
 
 def _few_games_notes(answer: Answer, groups: list[tuple[dict[str, object], pd.DataFrame]]) -> Iterator[str]:
     outcome = RESTS_ON.get(answer.kind)
-    thin = [key for key, cells in groups if not has_enough_games(answer.source.separate_games(cells, outcome))]
+    thin = [key for key, cells in groups if not has_enough_games(answer.dataset.separate_games(cells, outcome))]
     if thin:
         what = {Outcome.LOSS: "lost", Outcome.WIN: "won", None: "played"}[outcome]
         where = f" with {some_of([f'({group_in_words(key)})' for key in thin], _MOST_NAMED)}" * (
@@ -52,7 +53,7 @@ def _few_games_notes(answer: Answer, groups: list[tuple[dict[str, object], pd.Da
 
 
 def _lopsided_notes(answer: Answer) -> Iterator[str]:
-    source = answer.source
+    dataset = answer.dataset
     if answer.kind == "cards":
         table = answer.table.groupby(answer.groups, sort=False)
         groups = [(answer.cells_behind(rows), [*rows["rate_with"], *rows["rate_without"]]) for _, rows in table]
@@ -63,13 +64,13 @@ def _lopsided_notes(answer: Answer) -> Iterator[str]:
                 cells,
                 [
                     rate
-                    for _, own in source.groups([compared] if compared else [], cells)
-                    for rate in source.rate_bounds(own)
+                    for _, own in dataset.groups([compared] if compared else [], cells)
+                    for rate in dataset.rate_bounds(own)
                 ],
             )
-            for _, cells in source.groups([name for name in answer.groups if name != compared])
+            for _, cells in dataset.groups([name for name in answer.groups if name != compared])
         ]
     else:
         return
-    tested = [(lopsided(*rates), cells) for cells, rates in groups if has_enough_games(source.separate_games(cells))]
-    yield from lopsided_notes(source, tested)
+    tested = [(lopsided(*rates), cells) for cells, rates in groups if has_enough_games(dataset.separate_games(cells))]
+    yield from lopsided_notes(dataset, tested)

@@ -12,9 +12,9 @@ from lichsim.analysis.abilities import Side, unused_by_owner, unused_notes
 from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.claims import Reason, clear_columns, p_above, possible_ranks
 from lichsim.analysis.contrasts import Contrasts, capped_in, contrast, counts_of, finished_rates
+from lichsim.analysis.dataset import Dataset, UnanswerableError, plain
 from lichsim.analysis.estimates import Estimate
 from lichsim.analysis.intervals import Array
-from lichsim.analysis.source import Source, UnanswerableError, plain
 from lichsim.analysis.summary import summarise
 
 
@@ -35,40 +35,40 @@ class _Field(NamedTuple):
     """The heroes with abilities that the bot never used, and the names of those."""
 
 
-def even_field(source: Source, by: Sequence[str], caveats: Caveats) -> Source:
+def even_field(dataset: Dataset, by: Sequence[str], caveats: Caveats) -> Dataset:
     """Without the lineups that lack a difficulty, as in a partial run: their pooled rates would mislead."""
     kept: list[int] = []
-    for _, cells in source.groups(by):
-        lineups = source.groups(["lineup"], cells)
-        levels = len(source.groups(source.axes, cells))
-        kept += [cell for _, own in lineups if len(source.groups(source.axes, own)) == levels for cell in own.index]
-    if len(kept) == len(source.cells):
-        return source
+    for _, cells in dataset.groups(by):
+        lineups = dataset.groups(["lineup"], cells)
+        levels = len(dataset.groups(dataset.axes, cells))
+        kept += [cell for _, own in lineups if len(dataset.groups(dataset.axes, own)) == levels for cell in own.index]
+    if len(kept) == len(dataset.cells):
+        return dataset
     if not kept:
         raise UnanswerableError("no lineup has played every difficulty yet. Finish the run, or give --by difficulty.")
     caveats.add("Lineups that have not played every difficulty yet are left out.")
-    return Source(source.manifest, source.parts, kept)
+    return Dataset(dataset.manifest, dataset.parts, kept)
 
 
-def _fields(source: Source, by: Sequence[str], caveats: Caveats) -> Iterator[_Field]:
-    if not source.guide.heroes:
-        raise UnanswerableError(f"{source.guide.title} has no lineups of heroes to compare.")
+def _fields(dataset: Dataset, by: Sequence[str], caveats: Caveats) -> Iterator[_Field]:
+    if not dataset.metadata.heroes:
+        raise UnanswerableError(f"{dataset.metadata.title} has no lineups of heroes to compare.")
     unused_names: list[str] = []
-    for key, cells in source.groups(by):
-        owners = unused_by_owner(Side(source, cells))
+    for key, cells in dataset.groups(by):
+        owners = unused_by_owner(Side(dataset, cells))
         unused = {hero: names for (table, hero), names in owners.items() if table == "heroes"}
         unused_names += itertools.chain(*unused.values())
         lineup, names = pd.factorize(cells["lineup"], sort=True)
         member = lineup == np.arange(len(names))[:, None]
-        heroes = [source.manifest.cells[cells.index[row.argmax()]].lineup for row in member]
+        heroes = [dataset.manifest.cells[cells.index[row.argmax()]].lineup for row in member]
         yield _Field(
             key,
             cells,
-            [source.won[cell] for cell in cells.index],
+            [dataset.won[cell] for cell in cells.index],
             list(names),
             member / member.sum(axis=1, keepdims=True),
-            cells.groupby(source.axes or ["players"], observed=True).ngroup().to_numpy(),
-            {hero: np.array([hero in own for own in heroes]) for hero in source.guide.heroes},
+            cells.groupby(dataset.axes or ["players"], observed=True).ngroup().to_numpy(),
+            {hero: np.array([hero in own for own in heroes]) for hero in dataset.metadata.heroes},
             unused,
         )
     caveats.add(*unused_notes(unused_names))
@@ -82,9 +82,9 @@ def _p_of_beating(field: _Field, found: Contrasts) -> Array:
     return p_values
 
 
-def rank_lineups(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
+def rank_lineups(dataset: Dataset, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """A lineup's `rank` counts only those that clearly beat it, so lineups that luck could swap can share one."""
-    fields = list(_fields(source, by, caveats))
+    fields = list(_fields(dataset, by, caveats))
     measured = [contrast(field.series, field.weights) for field in fields]
     ranks = [
         {
@@ -99,15 +99,15 @@ def rank_lineups(source: Source, by: Sequence[str], caveats: Caveats) -> pd.Data
         )
         for own in np.argsort(-found.values, kind="stable")
     ]
-    rates = summarise(source, [*by, "lineup"])
+    rates = summarise(dataset, [*by, "lineup"])
     table = plain(ranks).merge(rates, on=[*by, "lineup"])
     return table[[*rates.columns, "rank", "worst_rank", "tied_with_best"]]
 
 
-def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
+def hero_effects(dataset: Dataset, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """The mean win rate of lineups with a hero, less that of lineups without."""
     rows, effects, withheld, is_uneven = [], [], [], False
-    for field in _fields(source, by, caveats):
+    for field in _fields(dataset, by, caveats):
         heroes = [hero for hero, has in field.has.items() if has.any() and not has.all()]
         if not heroes:
             continue
@@ -125,7 +125,7 @@ def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.Data
                 {
                     **field.key,
                     "hero": heroes[own],
-                    **source.guide_to(field.key["variant"]).heroes[heroes[own]].model_dump(),
+                    **dataset.metadata_of(field.key["variant"]).heroes[heroes[own]].model_dump(),
                     "games": games[within[own] > 0].sum(),
                     "capped": capped[within[own] > 0].sum(),
                     "rate_with": rates_with[own],
@@ -142,14 +142,14 @@ def hero_effects(source: Source, by: Sequence[str], caveats: Caveats) -> pd.Data
     return plain(rows).assign(**clear_columns(effects, withheld))
 
 
-def pair_synergy(source: Source, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
+def pair_synergy(dataset: Dataset, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """What a pair adds to the log-odds of winning, beyond a term for each hero.
 
     That is the pair's coefficient when it alone joins a least-squares fit of those terms. Difficulties are fitted apart
     and averaged by how much they tell, so that one where nearly all games are won adds little noise.
     """
     rows, synergies, withheld = [], [], []
-    for field in _fields(source, by, caveats):
+    for field in _fields(dataset, by, caveats):
         additive = np.column_stack(list(field.has.values())).astype(float)
         unexplained = np.eye(len(additive)) - additive @ np.linalg.pinv(additive)
         pairs, coefficients = [], []

@@ -10,13 +10,13 @@ import pandas as pd
 
 from lichsim.analysis.abilities import Side
 from lichsim.analysis.caveats import Caveats
+from lichsim.analysis.dataset import ABSENT, PLAYER_COLUMNS, Dataset, UnanswerableError, only
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.selection import match_value
 from lichsim.analysis.setup_effects import split_within_cells
 from lichsim.analysis.sides import deal_size
-from lichsim.analysis.source import ABSENT, PLAYER_COLUMNS, Source, UnanswerableError, only
 from lichsim.analysis.words import group_in_words
-from lichsim.core.errors import InputError
+from lichsim.errors import InputError
 
 FOLDER = "folder"
 _MOST_VALUES = 1000
@@ -52,21 +52,23 @@ def shared_games(series: list[Array]) -> list[Array]:
 
 def _match_cells(side: Side, base: Side, ignored: Sequence[str], caveats: Caveats) -> list[Match]:
     """Sides are matched on every other cell column in which they have a value in common."""
-    others = [name for name in side.source.manifest.cell_columns if name not in ("cell", *ignored)]
+    others = [name for name in side.dataset.manifest.cell_columns if name not in ("cell", *ignored)]
     alike = [name for name in others if set(side.cells[name]) & set(base.cells[name])]
     for name in others:
         if name not in alike and not {name, *ignored} >= {"lineup", "players"} and "cell" not in ignored:
             caveats.add(f"The two sides differ in {name}{' too' * bool(ignored)}.")
-    same_luck = side.source.manifest.seed == base.source.manifest.seed
+    same_luck = side.dataset.manifest.seed == base.dataset.manifest.seed
     if not same_luck:
         caveats.add("The two runs have different seeds, so their games are not paired.")
-    baselines = {tuple(key.values()): cells for key, cells in base.source.groups(alike, base.cells)}
+    baselines = {tuple(key.values()): cells for key, cells in base.dataset.groups(alike, base.cells)}
     matches, counted, counted_baselines = [], list[int](), list[int]()
-    for key, cells in side.source.groups(alike, side.cells):
+    for key, cells in side.dataset.groups(alike, side.cells):
         if (theirs := baselines.get(tuple(key.values()))) is not None:
-            series = [side.source.won[cell] for cell in cells.index] + [base.source.won[cell] for cell in theirs.index]
+            series = [side.dataset.won[cell] for cell in cells.index] + [
+                base.dataset.won[cell] for cell in theirs.index
+            ]
             series = shared_games(series) if same_luck else series
-            lucks = {own.source.manifest.cells[rows.index[0]].luck for own, rows in ((side, cells), (base, theirs))}
+            lucks = {own.dataset.manifest.cells[rows.index[0]].luck for own, rows in ((side, cells), (base, theirs))}
             is_pair = same_luck and len(series) == 2 and len(lucks) == 1
             pair = (cells["cell"].iloc[0], theirs["cell"].iloc[0]) if is_pair else None
             if (series[0] != ABSENT).any():
@@ -95,32 +97,32 @@ def _opposite(side: Side, base: Side, within: Sequence[str]) -> Iterator[tuple[d
     ]
     shared = [name for name in within if name not in unshared]
     several = [name for name in unshared if base.cells[name].nunique() > 1]
-    baselines = {tuple(key.values()): cells for key, cells in base.source.groups(shared, base.cells)}
-    for key, cells in side.source.groups(within, side.cells):
+    baselines = {tuple(key.values()): cells for key, cells in base.dataset.groups(shared, base.cells)}
+    for key, cells in side.dataset.groups(within, side.cells):
         if (theirs := baselines.get(tuple(key[name] for name in shared))) is not None:
-            for player, own in base.source.groups(several, theirs):
-                yield key, Side(side.source, cells), Side(base.source, own), group_in_words(player)
+            for player, own in base.dataset.groups(several, theirs):
+                yield key, Side(side.dataset, cells), Side(base.dataset, own), group_in_words(player)
 
 
-def _baseline_of(source: Source, values: list[Any], asked: Any, column: str) -> Any:
+def _baseline_of(dataset: Dataset, values: list[Any], asked: Any, column: str) -> Any:
     if len(values) == 1:
         raise UnanswerableError(f"all these games have {column} = {values[0]}. Compare by a column that varies.")
-    return values[0] if asked is None else match_value(asked, values, column, source.guide)
+    return values[0] if asked is None else match_value(asked, values, column, dataset.metadata)
 
 
 def across_cells(
-    source: Source, column: str, baseline: Any, within: Sequence[str], caveats: Caveats
+    dataset: Dataset, column: str, baseline: Any, within: Sequence[str], caveats: Caveats
 ) -> Iterator[Matchup]:
-    baseline = _baseline_of(source, source.cells[column].drop_duplicates().sort_values().tolist(), baseline, column)
-    base, matchups = Side(source, source.cells[source.cells[column] == baseline]), []
-    for value, cells in source.groups([column]):
+    baseline = _baseline_of(dataset, dataset.cells[column].drop_duplicates().sort_values().tolist(), baseline, column)
+    base, matchups = Side(dataset, dataset.cells[dataset.cells[column] == baseline]), []
+    for value, cells in dataset.groups([column]):
         for key, side, theirs, player in (
-            _opposite(Side(source, cells), base, within) if value[column] != baseline else ()
+            _opposite(Side(dataset, cells), base, within) if value[column] != baseline else ()
         ):
             matches = _match_cells(side, theirs, [column], caveats)
             named = key | value | {"baseline": f"{baseline}, {player}" if player else baseline}
             matchups.append(Matchup(named, matches, _deal_of(side, theirs), side, theirs))
-    order = {tuple(key.values()): place for place, (key, _) in enumerate(source.groups(within))}
+    order = {tuple(key.values()): place for place, (key, _) in enumerate(dataset.groups(within))}
     yield from sorted(matchups, key=lambda matchup: order[tuple(matchup.key[name] for name in within)])
 
 
@@ -129,30 +131,30 @@ def _deal_of(*sides: Side) -> int:
 
 
 def across_games(
-    source: Source, column: str, baseline: Any, within: Sequence[str], caveats: Caveats
+    dataset: Dataset, column: str, baseline: Any, within: Sequence[str], caveats: Caveats
 ) -> Iterator[Matchup]:
     """For a column that varies within a cell. Its values never meet in one game index, so no game can flip."""
-    kinds, codes = source.kinds([column])
+    kinds, codes = dataset.kinds([column])
     number = {value: place for place, (value,) in enumerate(kinds) if value is not None}
     if len(number) > _MOST_VALUES or column == "game_index":
         raise InputError(f"{column} has too many values to compare. Choose a column with at most {_MOST_VALUES:,}.")
     if not number:
         raise UnanswerableError(f"none of these games has a {column}.")
-    baseline = _baseline_of(source, sorted(number), baseline, column)
-    if column not in ("seats", "seat_policies", *source.guide.laid_out):
+    baseline = _baseline_of(dataset, sorted(number), baseline, column)
+    if column not in ("seats", "seat_policies", *dataset.metadata.laid_out):
         caveats.add(f"The column {column} is a result of play, so a difference by it need not be its effect.")
-    for key, cells in source.groups(within):
+    for key, cells in dataset.groups(within):
         caveats.sides.append(cells)
-        both = Side(source, cells)
+        both = Side(dataset, cells)
         for value in sorted(number.keys() - {baseline}):
             sides = [(codes[cell] == number[value], codes[cell] == number[baseline]) for cell in cells.index]
-            ones, others = split_within_cells([source.won[cell] for cell in cells.index], sides)
+            ones, others = split_within_cells([dataset.won[cell] for cell in cells.index], sides)
             matches = [Match([one], [other], []) for one, other in zip(ones, others, strict=True)]
             if not matches:
                 # With fixed seats, each order of play is a cell of its own.
                 ones, others = (
                     [
-                        only(source.won[cell], side[n])
+                        only(dataset.won[cell], side[n])
                         for cell, side in zip(cells.index, sides, strict=True)
                         if side[n].all()
                     ]
@@ -163,17 +165,17 @@ def across_games(
 
 
 def across_folders(
-    source: Source, base: Source, names: tuple[str, str], within: Sequence[str], caveats: Caveats
+    dataset: Dataset, base: Dataset, names: tuple[str, str], within: Sequence[str], caveats: Caveats
 ) -> Iterator[Matchup]:
-    if source.manifest.game != base.manifest.game:
+    if dataset.manifest.game != base.manifest.game:
         raise InputError(
-            f"one run is of {base.manifest.game} and the other of {source.manifest.game}. Give two of one."
+            f"one run is of {base.manifest.game} and the other of {dataset.manifest.game}. Give two of one."
         )
-    if source.manifest.cells[0].settings.get("teams") != base.manifest.cells[0].settings.get("teams"):
+    if dataset.manifest.cells[0].settings.get("teams") != base.manifest.cells[0].settings.get("teams"):
         caveats.add("The two runs have different teams, so a win does not mean the same in both.")
-    for key, side, theirs, player in _opposite(Side(source, source.cells), Side(base, base.cells), within):
+    for key, side, theirs, player in _opposite(Side(dataset, dataset.cells), Side(base, base.cells), within):
         matches = _match_cells(side, theirs, [], caveats)
-        is_one_run = source.manifest.plays_like(base.manifest) and all(
+        is_one_run = dataset.manifest.plays_like(base.manifest) and all(
             match.pair and match.pair[0] == match.pair[1] for match in matches
         )
         named = key | {FOLDER: names[0], "baseline": ", ".join(filter(None, [names[1], player]))}

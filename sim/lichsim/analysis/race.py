@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lichsim.analysis.course import QUANTILES, Tracks, quantile_places
+from lichsim.analysis.dataset import Dataset, UnanswerableError, plain
 from lichsim.analysis.estimates import Rate
 from lichsim.analysis.intervals import Array, Z
 from lichsim.analysis.sides import ENTRANT
-from lichsim.analysis.source import Source, UnanswerableError, plain
-from lichsim.core.columns import SEPARATOR
-from lichsim.core.game import Outcome
-from lichsim.core.guide import Track
+from lichsim.analysis.trajectories import QUANTILES, Tracks, quantile_places
+from lichsim.api.metadata import Track
+from lichsim.constants import SEPARATOR, Outcome
 
 _FEWEST_LEADS = 0.05
 """A round is left out if a smaller share of the games has a leader in it."""
@@ -41,19 +40,19 @@ def _summed(counts: Iterable[Array], mode: Any) -> Array:
 class Race:
     """One reading of a track, counted by cell. Each turn holds the value of the entrant who took it."""
 
-    def __init__(self, source: Source, track: Track) -> None:
-        self.source, self.track = source, track
+    def __init__(self, dataset: Dataset, track: Track) -> None:
+        self.dataset, self.track = dataset, track
         self.values: dict[int, Array] = {}
         """Games, by round, entrant and value."""
         self.leads: dict[int, Array] = {}
         """By round: the games that end in it, those that go on with one entrant ahead, and of those the games that
         this entrant wins, and the capped ones."""
-        for span, table in source.scan([track.column, "seats", "winner", "outcome"], ["outcome"]):
+        for span, table in dataset.scan([track.column, "seats", "winner", "outcome"], ["outcome"]):
             for first in range(0, len(table), _GAMES_AT_ONCE):
                 self._count(span.cell, table.slice(first, _GAMES_AT_ONCE))
 
     def _count(self, cell: int, table: pa.Table) -> None:
-        lineup, width = self.source.manifest.cells[cell].lineup, self.track.high + 1
+        lineup, width = self.dataset.manifest.cells[cell].lineup, self.track.high + 1
         tracks, players = Tracks.of(table, self.track.column), len(lineup)
         codes, orders = pd.factorize(table["seats"].to_numpy())
         places = np.array([[order.split(SEPARATOR).index(name) for name in lineup] for order in orders])[codes]
@@ -75,8 +74,8 @@ class Race:
         return _summed((self.leads[cell][:, 0] / cells["games"][cell] for cell in cells.index), "constant") / len(cells)
 
     def progress(self, by: Sequence[str]) -> pd.DataFrame:
-        tables, entries = [], self.source.manifest.cells
-        for key, cells in self.source.groups(by):
+        tables, entries = [], self.dataset.manifest.cells
+        for key, cells in self.dataset.groups(by):
             for entrant in dict.fromkeys(name for cell in cells.index for name in entries[cell].lineup):
                 own = cells[[entrant in entries[cell].lineup for cell in cells.index]]
                 each = (
@@ -96,7 +95,7 @@ class Race:
     def leaders(self, by: Sequence[str]) -> pd.DataFrame:
         """Cells share their luck, so a pool is taken to be worth no more games than its largest cell."""
         rows = []
-        for key, cells in self.source.groups(by):
+        for key, cells in self.dataset.groups(by):
             own = [self.leads[cell] for cell in cells.index]
             for place, (_, games, wins, capped) in enumerate(_summed(own, "constant").tolist()):
                 if games >= max(1, _FEWEST_LEADS * cells["games"].sum()):
@@ -111,14 +110,14 @@ class Race:
     def lengths(self, by: Sequence[str]) -> pd.DataFrame:
         """In rounds. A capped game counts with the length at which it was stopped."""
         rows = []
-        for key, cells in self.source.groups(by):
+        for key, cells in self.dataset.groups(by):
             shares = self._endings(cells)
             rounds = np.arange(1, len(shares) + 1)
             mean = shares @ rounds
             half = Z * np.sqrt(shares @ (rounds - mean) ** 2 / max(1, cells["games"].min() - 1))
             counts = {
                 "games": cells["games"].sum(),
-                "capped": self.source.outcome_counts[cells.index, Outcome.CAPPED].sum(),
+                "capped": self.dataset.outcome_counts[cells.index, Outcome.CAPPED].sum(),
             }
             spread = {name: int(quantile_places(shares, share)) + 1 for name, share in QUANTILES.items()}
             rows.append({**key, **counts, "rounds": mean, "ci_low": mean - half, "ci_high": mean + half, **spread})

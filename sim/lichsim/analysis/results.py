@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from lichsim.analysis.claims import MARGIN
+from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.selection import narrowed, plain_columns
 from lichsim.analysis.sides import whose_wins
-from lichsim.analysis.source import Source
 from lichsim.analysis.summary import kept_apart, summarise, summary_notes
 from lichsim.analysis.words import noticed
-from lichsim.core.errors import InputError
-from lichsim.core.inputs import split_list
-from lichsim.core.names import match_each
+from lichsim.content.names import match_each
+from lichsim.content.validation import split_list
+from lichsim.errors import InputError
 from lichsim.store.manifest import read_manifest
 from lichsim.store.parts import find_parts
 
@@ -38,36 +38,38 @@ File = str | os.PathLike[str]
 class Results:
     """What `run` and `load` return."""
 
-    def __init__(self, source: Source, folder: Path | None) -> None:
-        self._source = source
+    def __init__(self, dataset: Dataset, folder: Path | None) -> None:
+        self._dataset = dataset
         self.folder = folder
         """Where the results are stored, or None if they are only in memory."""
 
     def __repr__(self) -> str:
-        where, cells = "in memory" if self.folder is None else f"in {self.folder}", self._source.cells
-        return f"<Results: {cells['games'].sum():,} games of {self._source.manifest.game}, {len(cells)} cells, {where}>"
+        where, cells = "in memory" if self.folder is None else f"in {self.folder}", self._dataset.cells
+        return (
+            f"<Results: {cells['games'].sum():,} games of {self._dataset.manifest.game}, {len(cells)} cells, {where}>"
+        )
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """One row a game, by cell and game index. Unlike the methods, this holds every row in memory."""
-        stretches = sorted(self._source.scan(None), key=lambda stretch: stretch[0])
+        stretches = sorted(self._dataset.scan(None), key=lambda stretch: stretch[0])
         games: pd.DataFrame = pa.concat_tables(table for _, table in stretches).to_pandas()
         return games
 
     def where(self, **conditions: Any) -> Results:
         """Only some cells: `where(policy="expert", players=[2, 3])`."""
-        return Results(narrowed(self._source, conditions), self.folder)
+        return Results(narrowed(self._dataset, conditions), self.folder)
 
     def summary(self, by: Columns = None) -> pd.DataFrame:
         """Games, wins, and the win rate with its 95% interval: for each cell, or for each value of the columns `by`.
 
         Different policies, rates of mistakes and variants always get rows of their own.
         """
-        source, manifest = self._source, self._source.manifest
+        dataset, manifest = self._dataset, self._dataset.manifest
         asked = match_each(map(str, split_list(by or [])), plain_columns(manifest), "column to group by")
-        columns = [*asked, *kept_apart(source, asked)] if asked else manifest.cell_columns
-        table = summarise(source, columns)
-        for sentence in (*whose_wins(source, columns), *summary_notes(source, table)):
+        columns = [*asked, *kept_apart(dataset, asked)] if asked else manifest.cell_columns
+        table = summarise(dataset, columns)
+        for sentence in (*whose_wins(dataset, columns), *summary_notes(dataset, table)):
             logger.warning("%s", sentence)
         return self._noticed(table)
 
@@ -129,13 +131,13 @@ class Results:
         return path
 
     def _noticed(self, table: pd.DataFrame) -> pd.DataFrame:
-        return noticed(table, self._source.guide.notice)
+        return noticed(table, self._dataset.metadata.notice)
 
     @functools.cached_property
     def _questions(self) -> Questions:
         from lichsim.analysis.questions import Questions  # Imports scipy, which a plain run does without.
 
-        return Questions(self._source)
+        return Questions(self._dataset)
 
     def _compare(
         self, by: Any, baseline: Any = None, *, within: Columns = None, margin: Any = MARGIN, flipped: bool = False
@@ -144,7 +146,7 @@ class Results:
             by, baseline = None, by
         other = baseline if isinstance(baseline, Results) else self
         names = str(self.folder or "these results"), str(other.folder or "the baseline")
-        baseline = other._source if baseline is other else baseline
+        baseline = other._dataset if baseline is other else baseline
         return self._questions.compare(by, baseline, within, margin, names, flipped)
 
 
@@ -152,11 +154,11 @@ def load(folder: File) -> Results:
     """Open a result folder."""
     path = Path(folder).expanduser()
     manifest = read_manifest(path)
-    source = Source(manifest, find_parts(path, manifest.run_id()))
-    if not source.spans:
+    dataset = Dataset(manifest, find_parts(path, manifest.run_id()))
+    if not dataset.spans:
         raise InputError(f"{path} holds no games yet. Run the experiment again to play them.")
     if manifest.guide.notice:
         logger.warning("%s", manifest.guide.notice)
-    if lack := source.shortfall():
+    if lack := dataset.shortfall():
         logger.warning("%s is partial: %s.", path, lack)
-    return Results(source, path)
+    return Results(dataset, path)

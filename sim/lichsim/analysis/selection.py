@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lichsim.analysis.source import Source
-from lichsim.core.errors import InputError
-from lichsim.core.guide import Guide
-from lichsim.core.inputs import split_list
-from lichsim.core.names import advice, fold, match, match_each, nearest
+from lichsim.analysis.dataset import Dataset
+from lichsim.api.metadata import GameMetadata
+from lichsim.content.names import advice, fold, match, match_each, nearest
+from lichsim.content.validation import split_list
+from lichsim.errors import InputError
 from lichsim.store.manifest import Manifest
 
 _MISTAKES = r"(?i)mistakes\s*=\s*([\d.e-]+%?)"
@@ -18,12 +18,12 @@ def plain_columns(manifest: Manifest) -> list[str]:
     return [name for name, kind in manifest.columns.items() if not kind.startswith("list")]
 
 
-def cell_columns_named(source: Source, asked: Any) -> list[str]:
+def cell_columns_named(dataset: Dataset, asked: Any) -> list[str]:
     names = [] if asked is None else list(map(str, split_list(asked)))
-    return match_each(names, source.manifest.cell_columns, "column to split by")
+    return match_each(names, dataset.manifest.cell_columns, "column to split by")
 
 
-def match_value(asked: Any, values: Sequence[Any], column: str, guide: Guide) -> Any:
+def match_value(asked: Any, values: Sequence[Any], column: str, metadata: GameMetadata) -> Any:
     """The one of `values` that is meant. The keys in a lineup can come in any order."""
     texts, wanted = {str(value): value for value in values}, str(asked).strip()
     if wanted in texts:
@@ -38,49 +38,49 @@ def match_value(asked: Any, values: Sequence[Any], column: str, guide: Guide) ->
         parts = {
             text: sorted(map(fold, name.split("+")))
             for text in texts
-            for name in [*guide.other_names.get(text, []), text][:1]
+            for name in [*metadata.other_names.get(text, []), text][:1]
         }
         if fitting := [text for text in texts if parts[text] == sorted(map(fold, wanted.split("+")))]:
             return texts[fitting[0]]
     elif re.search("[+,]", wanted) and "/" not in wanted:
-        keys = {key: guide.other_names.get(key, []) for text in texts for key in text.split("+")}
+        keys = {key: metadata.other_names.get(key, []) for text in texts for key in text.split("+")}
         named = [match(word, keys, f"name in {column}") for word in re.split("[+,]", wanted) if word.strip()]
         fitting = [text for text in texts if text.split("+") == named] or [
             text for text in texts if sorted(text.split("+")) == sorted(named)
         ]
         if len(fitting) == 1:
             return texts[fitting[0]]
-    return texts[match(wanted, {text: guide.other_names.get(text, []) for text in texts}, column)]
+    return texts[match(wanted, {text: metadata.other_names.get(text, []) for text in texts}, column)]
 
 
-def narrowed(source: Source, conditions: Mapping[str, Any]) -> Source:
-    cells, matched = source.cells, dict(source.conditions)
+def narrowed(dataset: Dataset, conditions: Mapping[str, Any]) -> Dataset:
+    cells, matched = dataset.cells, dict(dataset.conditions)
     for written, asked in conditions.items():
-        column = match(written, source.manifest.cell_columns, "column to select by")
-        values = source.cells[column].drop_duplicates().tolist()
+        column = match(written, dataset.manifest.cell_columns, "column to select by")
+        values = dataset.cells[column].drop_duplicates().tolist()
         wanted = split_list(asked)
         if column == "lineup" and wanted and not any("+" in str(item) for item in wanted):
             wanted = ["+".join(map(str, wanted))]
         if not wanted:
             raise InputError(f"{column}: no value is given. {advice('', list(map(str, values)))}")
-        matched[column] = [match_value(item, values, column, source.guide) for item in wanted]
+        matched[column] = [match_value(item, values, column, dataset.metadata) for item in wanted]
         cells = cells[cells[column].isin(matched[column])]
     if cells.empty:
         raise InputError("no cell meets all those conditions at once. `lichsim summary` lists the cells.")
-    return Source(source.manifest, source.parts, cells.index.tolist(), matched)
+    return Dataset(dataset.manifest, dataset.parts, cells.index.tolist(), matched)
 
 
-def cells_fitting(source: Source, text: str | None) -> list[int]:
+def cells_fitting(dataset: Dataset, text: str | None) -> list[int]:
     """By a whole key, or by some of its words."""
-    keys = {number: source.manifest.cells[number].key for number in sorted(source.chosen)}
+    keys = {number: dataset.manifest.cells[number].key for number in sorted(dataset.chosen)}
     # A key leaves out mistakes=0, so that is no word of it.
     if named := re.search(_MISTAKES, text or ""):
-        rates = {number: source.manifest.cells[number].mistakes for number in keys}
-        rate = match_value(named[1], sorted(set(rates.values())), "mistakes", source.guide)
+        rates = {number: dataset.manifest.cells[number].mistakes for number in keys}
+        rate = match_value(named[1], sorted(set(rates.values())), "mistakes", dataset.metadata)
         keys = {number: key for number, key in keys.items() if rates[number] == rate}
     wanted, words = (
         _words(re.sub(_MISTAKES, "", text or "")),
-        {number: _words(f"{key}/{source.manifest.cells[number].variant}") for number, key in keys.items()},
+        {number: _words(f"{key}/{dataset.manifest.cells[number].variant}") for number, key in keys.items()},
     )
     found = (
         [number for number, key in keys.items() if key == text]

@@ -13,10 +13,10 @@ from lichsim.analysis.abilities import Side, unused_by_owner, unused_notes
 from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.claims import Reason, clear_columns
 from lichsim.analysis.contrasts import capped_in, counts_of, difference, equally
+from lichsim.analysis.dataset import ABSENT, Dataset, UnanswerableError, only, plain
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.sides import deal_size
-from lichsim.analysis.source import ABSENT, Source, UnanswerableError, only, plain
-from lichsim.core.columns import SEPARATOR
+from lichsim.constants import SEPARATOR
 
 
 def _is_among(key: str, joined: str) -> bool:
@@ -34,18 +34,18 @@ def split_within_cells(won: Sequence[Array], sides: Sequence[tuple[Array, Array]
     return ones, others
 
 
-def laid_out_effects(source: Source, by: Sequence[str], column: str, caveats: Caveats) -> pd.DataFrame:
-    kinds, codes = source.kinds([column])
+def laid_out_effects(dataset: Dataset, by: Sequence[str], column: str, caveats: Caveats) -> pd.DataFrame:
+    kinds, codes = dataset.kinds([column])
     measured, unused_names = [], list[str]()
-    for key, cells in source.groups(by):
-        found, deal, unused = [], deal_size(source, cells), unused_by_owner(Side(source, cells))
-        for piece_key, piece in source.guide_to(key["variant"]).laid_out[column].items():
+    for key, cells in dataset.groups(by):
+        found, deal, unused = [], deal_size(dataset, cells), unused_by_owner(Side(dataset, cells))
+        for piece_key, piece in dataset.metadata_of(key["variant"]).laid_out[column].items():
             holds = np.array([_is_among(piece_key, kind) for (kind,) in kinds] + [False])
             sides = []
             for cell in cells.index:
                 within = holds[codes[cell]]
                 sides.append((within, ~within & (codes[cell] != ABSENT)))
-            ones, others = split_within_cells([source.won[cell] for cell in cells.index], sides)
+            ones, others = split_within_cells([dataset.won[cell] for cell in cells.index], sides)
             if ones:
                 effect, with_it, without, *_ = difference(ones, others, equally(len(ones)), equally(len(others)), deal)
                 counts = {"games": counts_of(ones)[1].sum(), "capped": capped_in(ones).sum()}

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from lichsim.analysis.source import Source
+from lichsim.analysis.dataset import Dataset
 from lichsim.store.manifest import CellEntry
 
 ENTRANT = "entrant"
 
 
-def is_competitive(source: Source) -> bool:
-    return "winner" in source.manifest.columns
+def is_competitive(dataset: Dataset) -> bool:
+    return "winner" in dataset.manifest.columns
 
 
 def sides_of(cell: CellEntry) -> list[list[str]]:
@@ -24,46 +24,46 @@ def has_fixed_seats(cell: CellEntry) -> bool:
     return cell.settings.get("seating") == "fixed"
 
 
-def deal_size(source: Source, cells: pd.DataFrame) -> int:
+def deal_size(dataset: Dataset, cells: pd.DataFrame) -> int:
     """How many games in a row make one cluster, so that no deal of these cells is cut in two."""
-    if not source.manifest.guide.shares_deals:
+    if not dataset.manifest.guide.shares_deals:
         return 1
-    entries = (source.manifest.cells[cell] for cell in cells.index)
+    entries = (dataset.manifest.cells[cell] for cell in cells.index)
     return math.lcm(*(len(entry.lineup) for entry in entries if not has_fixed_seats(entry)))
 
 
-def first_entrants(source: Source, cells: pd.DataFrame) -> list[str]:
-    return list(dict.fromkeys(source.manifest.cells[cell].lineup[0] for cell in cells.index))
+def first_entrants(dataset: Dataset, cells: pd.DataFrame) -> list[str]:
+    return list(dict.fromkeys(dataset.manifest.cells[cell].lineup[0] for cell in cells.index))
 
 
-def mixes_entrants(source: Source, by: Sequence[str]) -> bool:
+def mixes_entrants(dataset: Dataset, by: Sequence[str]) -> bool:
     """Whether a group pools cells whose `won` speaks of different entrants."""
-    return is_competitive(source) and any(len(first_entrants(source, cells)) > 1 for _, cells in source.groups(by))
+    return is_competitive(dataset) and any(len(first_entrants(dataset, cells)) > 1 for _, cells in dataset.groups(by))
 
 
-def whose_wins(source: Source, by: Sequence[str]) -> list[str]:
+def whose_wins(dataset: Dataset, by: Sequence[str]) -> list[str]:
     """What to say beside rates of `won` that are split by these columns. A cell's key needs nothing."""
-    if not is_competitive(source) or "cell" in by:
+    if not is_competitive(dataset) or "cell" in by:
         return []
-    word, firsts = source.guide.entrant, first_entrants(source, source.cells)
+    word, firsts = dataset.metadata.entrant, first_entrants(dataset, dataset.cells)
     if len(firsts) == 1:
         return [f"Wins and losses are those of {firsts[0]}."]
-    lineups = (source.manifest.cells[cell].lineup for cell in source.cells.index)
+    lineups = (dataset.manifest.cells[cell].lineup for cell in dataset.cells.index)
     # The lineup column is sorted.
     place = "lineup" if all(lineup[0] == min(lineup) for lineup in lineups) else "cell's key"
     whose = f"Wins and losses are those of the {word} that a {place} lists first."
-    if mixes_entrants(source, [name for name in by if name in source.cells]):
+    if mixes_entrants(dataset, [name for name in by if name in dataset.cells]):
         return [f"{whose} Different {word}s are mixed here, so no rate is any one's. See `lichsim table DIR {word}s`."]
     return [whose]
 
 
-def viewpoints(source: Source) -> pd.DataFrame:
+def viewpoints(dataset: Dataset) -> pd.DataFrame:
     """The cells, each with the entrant whose course it records.
 
     Of two players the rival's track is the second one's own, so that cell comes again, under the number `~cell`.
     """
-    entries, cells = source.manifest.cells, source.cells
-    seconds = [cell for cell in cells.index if source.guide.tension.rival_column and len(entries[cell].lineup) == 2]
+    entries, cells = dataset.manifest.cells, dataset.cells
+    seconds = [cell for cell in cells.index if dataset.metadata.tension.rival_column and len(entries[cell].lineup) == 2]
     views = pd.concat([cells, cells.loc[seconds].rename(index=lambda cell: ~cell)])
     names = [entries[cell].lineup[0] for cell in cells.index] + [entries[cell].lineup[1] for cell in seconds]
     entrants = pd.Series(pd.Categorical(names, list(dict.fromkeys(names)), ordered=True), views.index)

@@ -9,7 +9,8 @@ import pandas as pd
 
 from lichsim.analysis.claims import Reason, holm
 from lichsim.analysis.intervals import Z
-from lichsim.analysis.words import group_in_words, some_of
+from lichsim.analysis.words import group_in_words
+from lichsim.text import some_of
 
 SKILL_COLUMNS = ["policy", "mistakes"]
 _MOST_NAMED = 6

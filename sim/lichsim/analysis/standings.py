@@ -11,12 +11,11 @@ import pandas as pd
 from lichsim.analysis.caveats import Caveats
 from lichsim.analysis.claims import Reason, clear_columns
 from lichsim.analysis.contrasts import counts_of, pooled_rate
+from lichsim.analysis.dataset import ABSENT, UNFINISHED, Dataset, UnanswerableError, plain
 from lichsim.analysis.estimates import Rate
 from lichsim.analysis.intervals import Array
 from lichsim.analysis.sides import ENTRANT, deal_size, has_fixed_seats, sides_of
-from lichsim.analysis.source import ABSENT, UNFINISHED, Source, UnanswerableError, plain
-from lichsim.core.columns import SEPARATOR
-from lichsim.core.game import Outcome
+from lichsim.constants import SEPARATOR, Outcome
 from lichsim.store.manifest import CellEntry
 
 _LEAD = "lead"
@@ -26,16 +25,16 @@ _LEAD = "lead"
 class Winners:
     """One reading of who sat where and who won. A team's win is a win for each of its members."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        kinds, self._codes = source.kinds(["seats", "winner"])
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        kinds, self._codes = dataset.kinds(["seats", "winner"])
         self._kinds = [(seats.split(SEPARATOR), winner.split(SEPARATOR) if winner else []) for seats, winner in kinds]
 
     def _series(self, cell: int, has_won: Callable[[list[str], list[str]], bool]) -> Array:
         codes, values = self._codes[cell], np.full(len(self._kinds) + 1, ABSENT, np.int8)
         for code in pd.unique(codes[codes != ABSENT]):
             values[code] = has_won(*self._kinds[code])
-        return np.where(self.source.won[cell] == UNFINISHED, np.int8(UNFINISHED), values[codes])
+        return np.where(self.dataset.won[cell] == UNFINISHED, np.int8(UNFINISHED), values[codes])
 
     def of_entrant(self, cell: int, entrant: str) -> Array:
         return self._series(cell, lambda _, winners: entrant in winners)
@@ -53,21 +52,21 @@ def _sits_fairly(entries: Sequence[CellEntry], entrant: str | None) -> bool:
     return len({seats[seat] for seat in range(len(fixed[0].lineup))}) == 1
 
 
-def _numbers(source: Source, series: dict[int, Array], entrant: str | None) -> dict[str, Any]:
+def _numbers(dataset: Dataset, series: dict[int, Array], entrant: str | None) -> dict[str, Any]:
     """Return a row's numbers, from the wins in each cell: an entrant's or, with none, a seat's.
 
     Draws are nobody's, so they lower the even share.
     """
     cells, values = list(series), list(series.values())
-    (wins, games), counts = counts_of(values), source.outcome_counts[cells]
+    (wins, games), counts = counts_of(values), dataset.outcome_counts[cells]
     draws, capped = counts[:, Outcome.DRAW], counts[:, Outcome.CAPPED]
-    deal = deal_size(source, source.cells.loc[cells])
+    deal = deal_size(dataset, dataset.cells.loc[cells])
     if len(cells) == 1 and entrant is not None:
         rate = Rate.of(wins[0], games[0], capped[0])._replace(games=games[0] // deal)
     else:
         rate = pooled_rate(values, deal)
-    is_fair = _sits_fairly([source.manifest.cells[cell] for cell in cells], entrant)
-    sides = np.array([len(sides_of(source.manifest.cells[cell])) for cell in cells])
+    is_fair = _sits_fairly([dataset.manifest.cells[cell] for cell in cells], entrant)
+    sides = np.array([len(sides_of(dataset.manifest.cells[cell])) for cell in cells])
     return {
         "games": games.sum(),
         "wins": wins.sum(),
@@ -93,35 +92,35 @@ def _one_claim_for_two(rows: list[dict[str, Any]], by: Sequence[str]) -> list[Ha
     return [group if sizes[group] == 2 else number for number, group in enumerate(groups)]
 
 
-def _note_policies(source: Source, caveats: Caveats) -> None:
-    if any(len(set(source.manifest.cells[cell].policies)) > 1 for cell in source.cells.index):
-        word = source.guide.entrant
+def _note_policies(dataset: Dataset, caveats: Caveats) -> None:
+    if any(len(set(dataset.manifest.cells[cell].policies)) > 1 for cell in dataset.cells.index):
+        word = dataset.metadata.entrant
         caveats.add(f"The {word}s at a table play different policies, so a rate is that of {word} and policy together.")
 
 
 def matchups(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """Each side against each other, both ways round, with the strongest first."""
-    source, rows = winners.source, []
-    entries = source.manifest.cells
-    duels = source.cells[[len(sides_of(entries[cell])) == 2 for cell in source.cells.index]]
+    dataset, rows = winners.dataset, []
+    entries = dataset.manifest.cells
+    duels = dataset.cells[[len(sides_of(entries[cell])) == 2 for cell in dataset.cells.index]]
     if duels.empty:
         raise UnanswerableError(
             "a matchup needs games of two sides, and these have more. "
-            f"Play some with --players 2, or see `lichsim table DIR {source.guide.entrant}s`."
+            f"Play some with --players 2, or see `lichsim table DIR {dataset.metadata.entrant}s`."
         )
-    if len(duels) < len(source.cells):
+    if len(duels) < len(dataset.cells):
         caveats.add("Games of more than two sides are left out.")
-    _note_policies(source, caveats)
+    _note_policies(dataset, caveats)
     if any(map(has_fixed_seats, entries)):
-        caveats.add(_fixed_seating(source))
-    for key, cells in source.groups(by, duels):
+        caveats.add(_fixed_seating(dataset))
+    for key, cells in dataset.groups(by, duels):
         met: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
         for cell in cells.index:
             for one, other in itertools.permutations(SEPARATOR.join(sorted(own)) for own in sides_of(entries[cell])):
                 met[one][other].append(cell)
         found = {
             one: {
-                other: _numbers(source, {cell: winners.of_entrant(cell, member) for cell in own}, member)
+                other: _numbers(dataset, {cell: winners.of_entrant(cell, member) for cell in own}, member)
                 for other, own in opponents.items()
                 for member in one.split(SEPARATOR)[:1]
             }
@@ -139,49 +138,49 @@ def matchups(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFr
 
 def entrant_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """Each entrant's share of the games at all its tables, which weigh equally."""
-    source, rows = winners.source, []
-    _note_policies(source, caveats)
-    for key, cells in source.groups(by):
+    dataset, rows = winners.dataset, []
+    _note_policies(dataset, caveats)
+    for key, cells in dataset.groups(by):
         tables: dict[str, list[int]] = defaultdict(list)
         meetings = Counter[tuple[str, ...]]()
         for cell in cells.index:
-            lineup = source.manifest.cells[cell].lineup
+            lineup = dataset.manifest.cells[cell].lineup
             meetings.update(itertools.combinations(sorted(lineup), 2))
             for entrant in lineup:
                 tables[entrant].append(cell)
         if len({meetings[pair] for pair in itertools.combinations(sorted(tables), 2)}) > 1:
             caveats.add(
-                f"The {source.guide.entrant}s did not all meet equally often, so a rate depends on whom each one met."
+                f"The {dataset.metadata.entrant}s did not all meet equally often, so a rate depends on whom each one met."
             )
         found = [
             {
                 **key,
                 ENTRANT: entrant,
                 "tables": len(own),
-                **_numbers(source, {cell: winners.of_entrant(cell, entrant) for cell in own}, entrant),
+                **_numbers(dataset, {cell: winners.of_entrant(cell, entrant) for cell in own}, entrant),
             }
             for entrant, own in tables.items()
         ]
         rows += sorted(found, key=lambda row: -np.nan_to_num(row["win_rate"]))
-    if any(cell.settings.get("teams") for cell in source.manifest.cells):
+    if any(cell.settings.get("teams") for cell in dataset.manifest.cells):
         caveats.add("A team's win counts for each of its members.")
-    if any(map(has_fixed_seats, source.manifest.cells)):
-        caveats.add(_fixed_seating(source))
+    if any(map(has_fixed_seats, dataset.manifest.cells)):
+        caveats.add(_fixed_seating(dataset))
     return _judged(rows, _one_claim_for_two(rows, by))
 
 
-def _fixed_seating(source: Source) -> str:
-    word = source.guide.entrant
+def _fixed_seating(dataset: Dataset) -> str:
+    word = dataset.metadata.entrant
     return f"Seating is fixed, so the effect of a seat cannot be told from that of the {word} in it."
 
 
 def seat_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
     """The share of the games won from each place in the order of play. `by` includes the player count."""
-    source, rows = winners.source, []
-    if any(map(has_fixed_seats, source.manifest.cells)):
-        caveats.add(f"{_fixed_seating(source)} Play again without --seating fixed.")
-    for key, cells in source.groups(by):
-        for seat in range(len(source.manifest.cells[cells.index[0]].lineup)):
+    dataset, rows = winners.dataset, []
+    if any(map(has_fixed_seats, dataset.manifest.cells)):
+        caveats.add(f"{_fixed_seating(dataset)} Play again without --seating fixed.")
+    for key, cells in dataset.groups(by):
+        for seat in range(len(dataset.manifest.cells[cells.index[0]].lineup)):
             series = {cell: winners.of_seat(cell, seat) for cell in cells.index}
-            rows.append({**key, "seat": seat + 1, **_numbers(source, series, None)})
+            rows.append({**key, "seat": seat + 1, **_numbers(dataset, series, None)})
     return _judged(rows, _one_claim_for_two(rows, by))

@@ -7,11 +7,11 @@ import pandas as pd
 
 from lichsim.analysis.caveats import capped_notes
 from lichsim.analysis.claims import has_enough_games, lopsided
+from lichsim.analysis.dataset import ABSENT, PLAYER_COLUMNS, Dataset, blocks, plain
 from lichsim.analysis.intervals import Array, cautious_variance, effective_games, wilson
 from lichsim.analysis.lopsided import lopsided_notes
 from lichsim.analysis.sides import deal_size, is_competitive
-from lichsim.analysis.source import ABSENT, PLAYER_COLUMNS, Source, blocks, plain
-from lichsim.core.game import Outcome
+from lichsim.constants import Outcome
 
 _COUNTED = {"wins": Outcome.WIN, "draws": Outcome.DRAW, "capped": Outcome.CAPPED}
 
@@ -19,15 +19,15 @@ _COUNTED = {"wins": Outcome.WIN, "draws": Outcome.DRAW, "capped": Outcome.CAPPED
 class _Strata:
     """A stratum is the games of one cell that fall in one group."""
 
-    def __init__(self, source: Source, by: Sequence[str]) -> None:
-        inner = [name for name in by if name not in source.manifest.cell_columns]
-        kinds, codes = source.kinds(inner) if inner else ([()], {})
-        self.source, self.width = source, len(kinds)
-        self.codes = [codes[cell] for cell in source.cells.index] if inner else None
+    def __init__(self, dataset: Dataset, by: Sequence[str]) -> None:
+        inner = [name for name in by if name not in dataset.manifest.cell_columns]
+        kinds, codes = dataset.kinds(inner) if inner else ([()], {})
+        self.dataset, self.width = dataset, len(kinds)
+        self.codes = [codes[cell] for cell in dataset.cells.index] if inner else None
         self.keys: Array
         self.counts: Array
         self.keys, self.counts = (
-            self._count() if inner else (np.arange(len(source.cells)), source.outcome_counts[source.cells.index])
+            self._count() if inner else (np.arange(len(dataset.cells)), dataset.outcome_counts[dataset.cells.index])
         )
         values = pd.DataFrame(kinds, columns=inner)
         for name in inner:
@@ -36,7 +36,7 @@ class _Strata:
             {
                 name: values[name].array[self.keys % self.width]
                 if name in inner
-                else source.cells[name].array[self.keys // self.width]
+                else dataset.cells[name].array[self.keys // self.width]
                 for name in by
             }
         )
@@ -54,20 +54,20 @@ class _Strata:
 
     def games(self) -> Iterator[tuple[Array, Array, Array]]:
         """The stratum's key, the outcome and the cluster of each game, with all of one cluster in one block."""
-        deal = deal_size(self.source, self.source.cells)
+        deal = deal_size(self.dataset, self.dataset.cells)
         codes = blocks(self.codes, deal) if self.codes else None
-        for outcomes in blocks([self.source.outcomes[cell] for cell in self.source.cells.index], deal):
+        for outcomes in blocks([self.dataset.outcomes[cell] for cell in self.dataset.cells.index], deal):
             played = outcomes != ABSENT
             cell, index = np.nonzero(played)
             yield cell * self.width + (next(codes)[played] if codes else 0), outcomes[played], index // deal
 
 
-def summarise(source: Source, by: Sequence[str]) -> pd.DataFrame:
+def summarise(dataset: Dataset, by: Sequence[str]) -> pd.DataFrame:
     """Return one row a group. A group that pools cells weights them equally and clusters by game index, or by deal.
 
     The win rate is that of the finished games. The interval runs from all capped games lost to all of them won.
     """
-    strata = _Strata(source, by)
+    strata = _Strata(dataset, by)
     grouped = strata.labels.groupby(list(by), observed=True, dropna=False)
     summary, group = grouped.size().index.to_frame(index=False), grouped.ngroup().to_numpy(np.int64)
     games = strata.counts.sum(axis=1)
@@ -105,20 +105,20 @@ def _interval(strata: _Strata, group: Array, counted: list[Outcome]) -> tuple[Ar
     return wilson(rate, worth)
 
 
-def summary_notes(source: Source, summary: pd.DataFrame) -> Iterator[str]:
+def summary_notes(dataset: Dataset, summary: pd.DataFrame) -> Iterator[str]:
     """Yield what a reader of these rows must know: that games were capped, or that no row can stand out."""
     yield from capped_notes(int(summary["capped"].sum()), int(summary["games"].sum()))
-    if source.manifest.precision and summary["capped"].any():
+    if dataset.manifest.precision and summary["capped"].any():
         yield "The precision covers luck alone. The capped games widen an interval further, however many are played."
-    if len(summary) > 1 and not is_competitive(source) and has_enough_games(source.cells["games"].min()):
+    if len(summary) > 1 and not is_competitive(dataset) and has_enough_games(dataset.cells["games"].min()):
         rates = [
-            rate for _, cells in source.groups([*PLAYER_COLUMNS, *source.axes]) for rate in source.rate_bounds(cells)
+            rate for _, cells in dataset.groups([*PLAYER_COLUMNS, *dataset.axes]) for rate in dataset.rate_bounds(cells)
         ]
-        yield from lopsided_notes(source, [(lopsided(*rates), source.cells)])
+        yield from lopsided_notes(dataset, [(lopsided(*rates), dataset.cells)])
 
 
-def kept_apart(source: Source, by: Sequence[str]) -> list[str]:
+def kept_apart(dataset: Dataset, by: Sequence[str]) -> list[str]:
     """Return the policy, mistakes and variant columns that must join `by`, or a group would pool unlike games."""
-    fixed = [name for name in by if name in source.cells]
-    cells = source.cells.groupby(fixed, observed=True) if fixed else source.cells
+    fixed = [name for name in by if name in dataset.cells]
+    cells = dataset.cells.groupby(fixed, observed=True) if fixed else dataset.cells
     return [name for name in PLAYER_COLUMNS if name not in by and np.max(cells[name].nunique()) > 1]

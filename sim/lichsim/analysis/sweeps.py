@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from lichsim.analysis.source import Source
+from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.summary import summarise
 from lichsim.store.manifest import Manifest
 
@@ -20,16 +20,16 @@ def swept_value(manifest: Manifest, variant: str, key: str) -> Any:
     return value if isinstance(value, int | str) else str(value)
 
 
-def responses(source: Source, by: Sequence[str]) -> pd.DataFrame:
+def responses(dataset: Dataset, by: Sequence[str]) -> pd.DataFrame:
     """`by` includes the variant. Each swept key gets a column."""
-    table, keys = summarise(source, by), swept_keys(source.manifest)
+    table, keys = summarise(dataset, by), swept_keys(dataset.manifest)
     for key in keys:
         # A key may share its name with a column, in a game whose content is flat.
-        column = [swept_value(source.manifest, variant, key) for variant in table["variant"]]
+        column = [swept_value(dataset.manifest, variant, key) for variant in table["variant"]]
         table.insert(list(table.columns).index("games"), key + " (swept)" * (key in table), column)
     places = {
         "group": table.groupby([name for name in by if name != "variant"], sort=False).ngroup(),
-        "family": pd.factorize(table["variant"].map(lambda name: source.manifest.variants[name].family))[0],
+        "family": pd.factorize(table["variant"].map(lambda name: dataset.manifest.variants[name].family))[0],
         **{key: table[key] for key in keys if table[key].dtype.kind in "ib"},
     }
     return table.loc[pd.DataFrame(places).sort_values(list(places)).index].reset_index(drop=True)

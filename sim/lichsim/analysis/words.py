@@ -1,8 +1,7 @@
 """Numbers and groups in words, the same in tables, figures and sentences."""
 
 import math
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -57,19 +56,6 @@ def with_interval(row: Mapping[Any, Any], column: str, style: Style, unit: str =
     return f"{value} ({interval_in_words(row['ci_low'], row['ci_high'], style)})"
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def some_of(names: Sequence[str], most: int) -> str:
-    """List the first few names, and count the rest."""
-    return listed(names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most} more"])
-
-
 def goes_unsaid(column: str, value: Any) -> bool:
     return column in _UNSAID and value == _UNSAID[column]
 
@@ -94,13 +80,6 @@ def ranks_in_words(best: int | None, worst: int | None) -> str:
     if best is None:
         return ""
     return str(best) if best == worst else f"{best} to {worst}"
-
-
-def without_controls(text: str) -> str:
-    """Spell out the characters that a terminal would obey, or that XML forbids. Line breaks stay."""
-    return re.sub(
-        "[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda found: f"\\x{ord(found[0]):02x}", text
-    )
 
 
 def noticed(table: "pd.DataFrame", notice: str | None) -> "pd.DataFrame":

@@ -28,7 +28,7 @@ def main() -> None:
 def _run() -> None:
     from lichsim.cli.commands import app
     from lichsim.cli.output import NoteHandler, note
-    from lichsim.core.errors import InputError, RunError
+    from lichsim.errors import InputError, RunError
 
     # Imports make many objects that live to the end. Searching them for garbage would take a quarter of a start.
     gc.set_threshold(100_000)

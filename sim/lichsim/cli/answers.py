@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import typer
 
 import lichsim
-from lichsim.analysis.words import without_controls
 from lichsim.cli.flags import Folder, FormatFlag, Texts, flag
-from lichsim.cli.output import Format, note, print_table
-from lichsim.core.errors import InputError
-from lichsim.core.names import fold
+from lichsim.cli.output import Format, note, print_table, prints_as_notes
+from lichsim.content.names import fold
+from lichsim.errors import InputError
+from lichsim.text import without_controls
 
 app = typer.Typer()
 PANEL = "Read results"
@@ -136,12 +136,13 @@ def replay(
     where: Where = None,
 ) -> None:
     """Tell a stored game turn by turn, and check it against its row."""
-    from lichsim.batch.replay import Replay
+    from lichsim.workflows.replay import Replay
 
     if turn is not None and board is None:
         raise InputError("--turn says when to draw the board. Add a file for it, as in --board board.png.")
-    game = Replay(_load(folder, where), cell, index, policy, pick)
-    if board is not None:
-        game.board(turn, board)
-        note(f"The board is in {board}")
+    with prints_as_notes():
+        game = Replay(_load(folder, where), cell, index, policy, pick)
+        if board is not None:
+            game.board(turn, board)
+            note(f"The board is in {board}")
     print(without_controls(game.story()))

@@ -7,14 +7,15 @@ from typing import Annotated
 import typer
 
 import lichsim
-from lichsim.analysis.words import without_controls
 from lichsim.cli import answers, flags, studies
 from lichsim.cli.flags import HOW, WHAT, FormatFlag, Texts, flag
+from lichsim.cli.game_flags import CheckWithGameFlags, WithGameFlags, given_game_flags
 from lichsim.cli.interrupts import RESUME, stoppable
-from lichsim.cli.output import Format, note, print_table
+from lichsim.cli.output import Format, note, print_table, prints_as_notes
 from lichsim.cli.progress import progress_bar
-from lichsim.core.errors import InputError
-from lichsim.games import DEFAULT_GAME
+from lichsim.constants import DEFAULT_GAME
+from lichsim.errors import InputError
+from lichsim.text import for_shell, setting, without_controls
 
 app = typer.Typer(
     help="Play a tabletop game many times, to learn how often it is won and why it is lost.",
@@ -47,25 +48,16 @@ def _options(
     pass
 
 
-@app.command()
+@app.command(cls=WithGameFlags)
 def run(
+    context: typer.Context,
     file: flags.ExperimentFile = None,
     game: flags.Game = None,
-    heroes: flags.Heroes = None,
-    deck: flags.Deck = None,
-    teams: flags.Teams = None,
-    sealed: flags.Sealed = False,
-    players: flags.Players = None,
-    difficulty: flags.Difficulty = None,
     policy: Annotated[
-        Texts, flag("NAME|FILE.py,...", "Policies to play each cell with. Default: expert, or else heuristic.", WHAT)
+        Texts, flag("NAME|FILE.py,...", "Policies to play each cell with. Default: the game's own.", WHAT)
     ] = None,
     mistakes: flags.Mistakes = None,
     seat_policy: flags.SeatPolicy = None,
-    setup: flags.Setup = None,
-    quests: flags.Quests = None,
-    rewards: flags.Rewards = None,
-    seating: flags.Seating = None,
     content: flags.Content = None,
     values: flags.Values = None,
     variants: Annotated[
@@ -74,9 +66,6 @@ def run(
     ] = None,
     sweep: Annotated[
         Texts, flag("KEY=A,B,...", "Play each of these values, or A..B. Repeat it for a grid.", WHAT)
-    ] = None,
-    blank: Annotated[
-        Texts, flag("CARD,...", "Also play the first deck with each of these cards as a blank, or all.", WHAT)
     ] = None,
     games: Annotated[
         str | None, flag("N", "Games for each cell; with --precision, the most. Default: 1000.", HOW)
@@ -92,20 +81,22 @@ def run(
 ) -> None:
     """Play games, store them, and print each cell's win rate."""
     keys = flags.experiment_keys(locals())
-    with stoppable(RESUME):
-        from lichsim.batch.experiment import read_experiment
+    with stoppable(RESUME), prints_as_notes():
+        from lichsim.api.queries import sides_in
+        from lichsim.experiment.experiment import read_experiment
 
         experiment = read_experiment(file, keys)
-        from lichsim.batch.runner import run_experiment
+        from lichsim.execution.runner import run_experiment
 
         with progress_bar() as progress:
             results = run_experiment(experiment, Path("results"), progress)
         summary = results.summary()
     print_table(summary, output_format)
     note(f"Results are in {results.folder}")
-    if experiment.game.competitive:
-        word, folder = experiment.game.guide(experiment.content).entrant, shlex.quote(str(results.folder))
-        team = "'s team" * any(cell.table.settings.get("teams") for cell in experiment.cells)
+    if experiment.game.info.competitive:
+        word, folder = experiment.game.metadata(experiment.content).entrant, shlex.quote(str(results.folder))
+        scenarios = experiment.scenarios()
+        team = "'s team" * any(len(set(sides_in(experiment.game, own))) < len(own.lineup) for own in scenarios)
         note(f"A row gives the wins of its first {word}{team}. For all of them: lichsim table {folder} {word}s")
     if len(experiment.variants) > 1:
         note(f"Compare the variants with: lichsim compare {shlex.quote(str(results.folder))} --by variant")
@@ -125,8 +116,9 @@ def show(
     show_topic(topic, {"game": game, "content": content, "set": values}, output_format)
 
 
-@app.command()
+@app.command(cls=CheckWithGameFlags)
 def check(
+    context: typer.Context,
     file: Annotated[
         str,
         typer.Argument(
@@ -135,29 +127,30 @@ def check(
             show_default=False,
         ),
     ],
-    game: Annotated[str | None, flag("NAME", "For a file that names no game. Default: lich-king.", WHAT)] = None,
+    game: Annotated[str | None, flag("NAME", f"For a file that names no game. Default: {DEFAULT_GAME}.", WHAT)] = None,
     content: flags.Content = None,
     values: flags.Values = None,
-    sealed: flags.Sealed = False,
 ) -> None:
     """Say content back in plain English, apply the deck rules to a list, or put a policy through every check."""
-    from lichsim.batch.players import names_a_policy_file
+    from lichsim.experiment.policy_resolver import names_a_policy_file
 
     if not names_a_policy_file(file):
-        from lichsim.batch.file_check import findings_on
+        from lichsim.workflows.check import findings_on
 
-        findings = findings_on(file, game, content or [], values or [], {"sealed": True} if sealed else {})
-        for line in [*findings.lines, *(f"FAIL    {failure}" for failure in findings.failures)]:
-            print(without_controls(" ".join(line.splitlines())))
-        raise typer.Exit(int(bool(findings.failures)))
-    if sealed:
-        raise InputError(f"--sealed is for a deck list or an experiment, and {file} holds policies. Leave it out.")
-    from lichsim.batch.checks import check_file
+        findings = findings_on(file, game, content or [], values or [], given_game_flags(context))
+        for finding in findings:
+            line = f"FAIL    {finding}" if finding.is_failure else str(finding)
+            print(without_controls(for_shell(" ".join(line.splitlines()))))
+        raise typer.Exit(int(any(finding.is_failure for finding in findings)))
+    for key in given_game_flags(context):
+        raise InputError(f"{setting(key)} does not apply to {file}, which holds policies. Leave it out.")
+    from lichsim.workflows.checks.policies import check_file
 
     failed = False
-    for verdict in check_file(file, game, content or [], values or []):
-        print(without_controls(str(verdict)), flush=True)
-        failed |= not verdict.passed
+    with prints_as_notes() as stdout:
+        for verdict in check_file(file, game, content or [], values or []):
+            print(without_controls(str(verdict)), file=stdout, flush=True)
+            failed |= not verdict.passed
     raise typer.Exit(int(failed))
 
 
@@ -175,7 +168,7 @@ def train(
 ) -> None:
     """Train a policy's weights. With no flags but --policy, it plays the schedule that made the shipped ones."""
     keys = flags.experiment_keys(locals())
-    from lichsim.batch.training import train
+    from lichsim.workflows.train import train
 
     with stoppable("The same command goes on from the last checkpoint."), progress_bar() as progress:
         played_as, is_shipped = train(keys, progress)

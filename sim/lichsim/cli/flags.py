@@ -6,11 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
+from lichsim.api.registry import game_names
+from lichsim.cli.game_flags import given_game_flags
 from lichsim.cli.output import Format
-from lichsim.games import DEFAULT_GAME, GAME_NAMES
+from lichsim.constants import DEFAULT_GAME
 
 WHAT, HOW = "What to play", "How to run it"
-GAME_HELP = f"{', '.join(GAME_NAMES)}. Default: {DEFAULT_GAME}."
+GAME_HELP = f"{', '.join(game_names())}. Default: {DEFAULT_GAME}."
 _NOT_OF_THE_EXPERIMENT = ("file", "plot", "output_format")
 
 
@@ -19,13 +21,10 @@ def flag(metavar: str, text: str, panel: str | None = None, *names: str) -> Any:
 
 
 def experiment_keys(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """A command's arguments, in the words of an experiment file."""
+    """Return a command's arguments, and the game's own flags, as the keys of an experiment file."""
     keys = {"set" if key == "values" else key: value for key, value in arguments.items()}
-    if keys.get("heroes"):
-        keys["heroes"] = [[lineup] for lineup in keys["heroes"]]
-    if not keys.get("sealed"):
-        keys.pop("sealed", None)  # Left out, it overrides no file and troubles no other game.
-    return {key: value for key, value in keys.items() if key not in _NOT_OF_THE_EXPERIMENT}
+    game_flags = given_game_flags(keys.pop("context")) if "context" in keys else {}
+    return {key: value for key, value in keys.items() if key not in _NOT_OF_THE_EXPERIMENT} | game_flags
 
 
 Texts = list[str] | None
@@ -35,20 +34,8 @@ ExperimentFile = Annotated[
     Path | None, typer.Argument(metavar="EXPERIMENT.toml", help="The same keys as the flags, which override it.")
 ]
 Game = Annotated[str | None, flag("NAME", GAME_HELP, WHAT)]
-Heroes = Annotated[
-    Texts, flag("A,B,...", "One lineup. Repeat the flag for more.", WHAT, "--heroes", "--roles", "--characters")
-]
-Players = Annotated[Texts, flag("N,...", "Every lineup of these sizes; 1 is solo play. Default: 3 in Lich King.", WHAT)]
-Difficulty = Annotated[Texts, flag("NAME,...", "Difficulties, or all. Default: normal, or standard.", WHAT)]
 Mistakes = Annotated[Texts, flag("P,...", "Chances, from 0 to 1, of taking a lesser option. Default: 0.", WHAT)]
 SeatPolicy = Annotated[Texts, flag("A,B,...", "In a competitive game, a policy for each entrant of a table.", WHAT)]
-Setup = Annotated[str | None, flag("KIND", "random (default) or first-game.", WHAT)]
-Quests = Annotated[Texts, flag("A,B,C", "Quests to lay out, at most one a region.", WHAT)]
-Rewards = Annotated[Texts, flag("A,B,C", "Rewards to shuffle and lay out.", WHAT)]
-Seating = Annotated[str | None, flag("KIND", "random (default), or fixed in the order named.", WHAT)]
-Deck = Annotated[Texts, flag("FILE|NAME", "A deck list, or a shipped deck. Repeat the flag for each entrant.", WHAT)]
-Teams = Annotated[Texts, flag("A+B,C+D", "Teams of decks, by name or number; or 2v2, in the order given.", WHAT)]
-Sealed = Annotated[bool, typer.Option("--sealed", help="Apply the deck rules of sealed play.", rich_help_panel=WHAT)]
 Content = Annotated[
     Texts,
     flag(

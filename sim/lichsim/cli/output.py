@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import json
 import logging
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from lichsim.analysis.display import columns_of, records
-from lichsim.analysis.words import ASSUMED_MARK, NOTICE, without_controls
+from lichsim.analysis.words import ASSUMED_MARK, NOTICE
+from lichsim.text import for_shell, without_controls
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +29,16 @@ class Format(StrEnum):
 
 
 def note(text: str) -> None:
-    print(without_controls(text), file=sys.stderr, flush=True)
+    """Print a message on stderr, with the settings that it names written as flags."""
+    print(without_controls(for_shell(text)), file=sys.stderr, flush=True)
+
+
+@contextlib.contextmanager
+def prints_as_notes() -> Iterator[TextIO]:
+    """Send what users' policies print to stderr, so that it cannot spoil a table. Yields the real stdout."""
+    stdout = sys.stdout
+    with contextlib.redirect_stdout(sys.stderr):
+        yield stdout
 
 
 class NoteHandler(logging.Handler):

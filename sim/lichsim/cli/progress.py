@@ -4,8 +4,8 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator
 
-from lichsim.analysis.words import without_controls
 from lichsim.cli.output import note
+from lichsim.text import without_controls
 
 SECONDS_BETWEEN_LINES = 30
 

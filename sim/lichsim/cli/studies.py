@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lichsim.analysis.words import without_controls
 from lichsim.cli import flags
 from lichsim.cli.flags import HOW, FormatFlag, Texts, flag
+from lichsim.cli.game_flags import StudyWithGameFlags
 from lichsim.cli.interrupts import RESUME, stoppable
-from lichsim.cli.output import Format, note, print_table
+from lichsim.cli.output import Format, note, print_table, prints_as_notes
 from lichsim.cli.progress import progress_bar
+from lichsim.text import for_shell, without_controls
 
 if TYPE_CHECKING:
-    from lichsim.studies.study import Study
+    from lichsim.workflows.studies.study import Study
 
 app = typer.Typer()
 PANEL, OWN = "Design", "What to ask"
 Skills = Annotated[
     Texts, flag("NAME|FILE.py,...", "Skill levels; the first leads. Default: expert,heuristic.", flags.WHAT)
 ]
-EvenLevel = Annotated[Texts, flag("NAME,...", "Default: where each policy wins nearest to half.", flags.WHAT)]
 Games = Annotated[str | None, flag("N", "Games for each cell. Default: a few thousand for each row.", HOW)]
 Plot = Annotated[str | None, flag("FILE", "Draw it here, as .png, .svg or .pdf.", HOW)]
 KNOBS = "such as numbers.actions, heroes.*.health or all. See `show knobs`."
@@ -37,12 +37,12 @@ def _answer(
     plot, output_format = arguments["plot"], arguments["output_format"]
     if plot is not None:
         check_figure_file(plot)
-    with stoppable(RESUME if name else ""), progress_bar() as progress:
+    with stoppable(RESUME if name else ""), prints_as_notes(), progress_bar() as progress:
         study = study_with(file, flags.experiment_keys(arguments), progress, parent)
     # The findings end with the notice, so a printed table needs none.
     print_table(study.table, output_format, output_format is not Format.TABLE)
     if output_format is Format.TABLE:
-        print("", *map(without_controls, study.findings), sep="\n", flush=True)
+        print("", *(without_controls(for_shell(finding)) for finding in study.findings), sep="\n", flush=True)
     else:
         note("\n".join(study.findings))
     folder = study.results.folder if study.results else None
@@ -54,21 +54,16 @@ def _answer(
     return study
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command(cls=StudyWithGameFlags, rich_help_panel=PANEL)
 def balance(
+    context: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="FILE.toml", help="Content with your hero in it.")] = None,
     hero: Annotated[
         Texts, flag("NAME,...", "Default: each new hero, or else each changed one.", OWN, "--hero", "--role")
     ] = None,
     game: flags.Game = None,
-    players: Annotated[Texts, flag("N", "The player count; 1 is solo play. Default: 3.", flags.WHAT)] = None,
-    difficulty: EvenLevel = None,
     policy: Skills = None,
     mistakes: flags.Mistakes = None,
-    setup: flags.Setup = None,
-    quests: flags.Quests = None,
-    rewards: flags.Rewards = None,
-    seating: flags.Seating = None,
     content: flags.Content = None,
     values: flags.Values = None,
     games: Games = None,
@@ -81,13 +76,14 @@ def balance(
 ) -> None:
     """Is my hero balanced? Put it in each boxed hero's seat, and say where it ranks."""
     arguments = dict(locals())
-    from lichsim.studies.balance import study_balance
+    from lichsim.workflows.balance import study_balance
 
     _answer(study_balance, file, Path("results"), arguments, "balance")
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command(cls=StudyWithGameFlags, rich_help_panel=PANEL)
 def sensitivity(
+    context: typer.Context,
     file: flags.ExperimentFile = None,
     knobs: Annotated[Texts, flag("KEY,...", f"The values to move, {KNOBS}", OWN)] = None,
     assumptions: Annotated[
@@ -95,19 +91,9 @@ def sensitivity(
         typer.Option("--assumptions", help="Instead, try each doubtful value's other reading.", rich_help_panel=OWN),
     ] = False,
     game: flags.Game = None,
-    heroes: flags.Heroes = None,
-    deck: flags.Deck = None,
-    teams: flags.Teams = None,
-    sealed: flags.Sealed = False,
-    players: flags.Players = None,
-    difficulty: EvenLevel = None,
     policy: Skills = None,
     mistakes: flags.Mistakes = None,
     seat_policy: flags.SeatPolicy = None,
-    setup: flags.Setup = None,
-    quests: flags.Quests = None,
-    rewards: flags.Rewards = None,
-    seating: flags.Seating = None,
     content: flags.Content = None,
     values: flags.Values = None,
     games: Games = None,
@@ -120,32 +106,23 @@ def sensitivity(
 ) -> None:
     """Which values matter most? Move each one step either way, and draw a tornado chart."""
     arguments = dict(locals())
-    from lichsim.studies.sensitivity import study_sensitivity
+    from lichsim.workflows.sensitivity import study_sensitivity
 
     _answer(study_sensitivity, file, Path("results"), arguments, "assumptions" if assumptions else "tornado")
 
 
-@app.command(rich_help_panel=PANEL)
+@app.command(cls=StudyWithGameFlags, rich_help_panel=PANEL)
 def tune(
+    context: typer.Context,
     target: Annotated[str, flag("RATE", "The win rate to reach, such as 0.6 or 60%; or even, for rivals.", OWN)],
     file: flags.ExperimentFile = None,
     tolerance: Annotated[str | None, flag("T", "How near is near enough. Default: 0.02.", OWN)] = None,
     knobs: Annotated[Texts, flag("KEY[=A..B],...", f"What may change, {KNOBS}", OWN)] = None,
     steps: Annotated[str | None, flag("N", "The most that a knob with no range moves. Default: 3.", OWN)] = None,
     game: flags.Game = None,
-    heroes: flags.Heroes = None,
-    deck: flags.Deck = None,
-    teams: flags.Teams = None,
-    sealed: flags.Sealed = False,
-    players: flags.Players = None,
-    difficulty: flags.Difficulty = None,
     policy: Skills = None,
     mistakes: flags.Mistakes = None,
     seat_policy: flags.SeatPolicy = None,
-    setup: flags.Setup = None,
-    quests: flags.Quests = None,
-    rewards: flags.Rewards = None,
-    seating: flags.Seating = None,
     content: flags.Content = None,
     values: flags.Values = None,
     budget: Annotated[str | None, flag("N", "The most games to play in all. Default: 120000.", HOW)] = None,
@@ -158,7 +135,7 @@ def tune(
 ) -> None:
     """What should I change? Find the smallest edits that reach a win rate, and write them as content."""
     arguments = dict(locals())
-    from lichsim.studies.tuning import study_tuning
+    from lichsim.workflows.tune import study_tuning
 
     study = _answer(study_tuning, file, Path(), arguments, "")
     if study._file is None:

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from lichsim.core.columns import SEPARATOR
-from lichsim.core.errors import InputError
-from lichsim.core.guide import Guide
-from lichsim.core.provenance import STANDING_KEYS
+from lichsim.api.metadata import GameMetadata
+from lichsim.constants import SEPARATOR
+from lichsim.content.provenance import STANDING_KEYS
+from lichsim.errors import InputError
 
 FIRST_FORMAT, FORMAT = 1, 2
 """The second adds variants, and cells with luck of their own. A run with neither is stored in the first."""
@@ -50,7 +50,7 @@ class VariantEntry(BaseModel):
     """The named variant that a sweep started from."""
     values: dict[str, Any]
     """Of the swept keys."""
-    guide: Guide
+    guide: GameMetadata
     content: dict[str, Any]
     """The top-level tables that differ from the base's, whole."""
 
@@ -72,7 +72,7 @@ class Manifest(BaseModel):
     cautions: list[str] = []
     cell_columns: list[str]
     """The columns that never vary within a cell."""
-    guide: Guide
+    guide: GameMetadata
     columns: dict[str, str]
     cells: list[CellEntry]
     content: dict[str, Any]
@@ -116,12 +116,6 @@ class Manifest(BaseModel):
 
     def difference_from(self, wanted: "Manifest") -> str | None:
         """The first way in which the run `wanted` is not this one, whatever its number of games or precision."""
-        if (
-            self.engine_hash != wanted.engine_hash
-            and self.rules_version == wanted.rules_version
-            and self.game == wanted.game
-        ):
-            return f"another engine's code (that of lichsim {self.lichsim_version}; they can still be read)"
         ours, theirs = self._decisive(), wanted._decisive()
         for what in ours | theirs:
             if json.dumps(ours.get(what)) != json.dumps(theirs.get(what)):

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lichsim.core.errors import InputError
+from lichsim.errors import InputError
 from lichsim.store.clutter import files_in
 
 GAMES_FOLDER = "games"

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from lichsim.core.errors import InputError, RunError
+from lichsim.errors import InputError, RunError
 from lichsim.store.manifest import MANIFEST_NAME, Manifest
 from lichsim.store.parts import (
     GAMES_FOLDER,

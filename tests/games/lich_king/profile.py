@@ -2,8 +2,8 @@ from collections import Counter
 
 import numpy as np
 
-from lichsim.core.decks import FIRST_SPECIAL
-from lichsim.games.lich_king.codes import Event
+from lichsim.engine.decks import FIRST_SPECIAL
+from lichsim.games.lich_king.engine.codes import Event
 from lichsim.games.lich_king.engine.dice import roll_dice
 
 BUDGET_IN_PYTHON = 400

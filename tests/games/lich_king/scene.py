@@ -1,13 +1,13 @@
 """A staged position, to test one rule at a time in the game's own words."""
 
-from lichsim.core.decks import add_to_bag
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Cause, Kind, Special, Step
-from lichsim.games.lich_king.content import load_content
+from lichsim.engine.decks import add_to_bag
+from lichsim.engine.records import NONE
+from lichsim.games.lich_king.content.schema import load_content
 from lichsim.games.lich_king.engine import board, cards, stack
+from lichsim.games.lich_king.engine.codes import Cause, Kind, Special, Step
 from lichsim.games.lich_king.game import GAME
 from tests.games.lich_king.profile import members
-from tests.support import Stepper, first_table
+from tests.support import Stepper, first_scenario
 
 # Faces of the die.
 HIT, DOUBLE, BLOCK, HIT_AND_BLOCK = 0, 3, 4, 5
@@ -31,7 +31,7 @@ class Scene(Stepper):
 
     def __init__(self, heroes="tirion,jaina", changes=None, quests=FIRST_GAME_QUESTS, **options):
         content = load_content(changes) if changes else GAME.boxed_content
-        table = first_table(GAME, content, heroes=heroes, seating="fixed", quests=quests, **options)
+        table = first_scenario(GAME, content, heroes=heroes, seating="fixed", quests=quests, **options)
         super().__init__(GAME, table, content)
         self.hero_keys, self.space_keys, self.card_keys = (
             list(table.lineup),

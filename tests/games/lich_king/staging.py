@@ -5,16 +5,16 @@ import functools
 import itertools
 from collections import Counter
 
-from lichsim.core.errors import InputError
-from lichsim.core.inputs import validate
-from lichsim.core.overlay import Layer
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.ability_checks import idle_abilities, unplayable_abilities
-from lichsim.games.lich_king.codes import Event as Logged
-from lichsim.games.lich_king.codes import Step
-from lichsim.games.lich_king.engine import health, machine
+from lichsim.content.overlay import Layer
+from lichsim.content.validation import validate
+from lichsim.engine.records import NONE
+from lichsim.errors import InputError
+from lichsim.games.lich_king.content.ability_checks import idle_abilities, unplayable_abilities
+from lichsim.games.lich_king.content.vocabulary import Ability
+from lichsim.games.lich_king.engine import health, state_machine
+from lichsim.games.lich_king.engine.codes import Event as Logged
+from lichsim.games.lich_king.engine.codes import Step
 from lichsim.games.lich_king.game import GAME
-from lichsim.games.lich_king.vocabulary import Ability
 from tests.games.lich_king.reference import (
     ABOMINATIONS,
     FACES,
@@ -32,7 +32,7 @@ from tests.games.lich_king.reference import (
     neighbours,
 )
 from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, HIT_AND_BLOCK, Scene
-from tests.support import Stepper, first_table
+from tests.support import Stepper, first_scenario
 
 BEARERS = {"heroes": "ann", "quests": "siege", "rewards": "gem"}
 QUEST_DAMAGE, TRACK = 2, 30
@@ -80,13 +80,13 @@ class Engine(Scene):
 
     def __init__(self):
         content = small_content()
-        table = first_table(GAME, content, heroes=list(HEROES), seating="fixed", quests="siege,vigil")
+        table = first_scenario(GAME, content, heroes=list(HEROES), seating="fixed", quests="siege,vigil")
         Stepper.__init__(self, GAME, table, content)
         self.hero_keys, self.space_keys, self.card_keys = list(HEROES), list(content.spaces), list(content.cards)
         self.blank = self.state.raw.copy()
 
     def playing(self, content):
-        self.content, self.rules = content, GAME.compile_rules(content, self.table)
+        self.content, self.rules = content, GAME.build_rules(content, self.table)
         return self
 
     def stage(self, world, turn, has_gem):
@@ -94,9 +94,7 @@ class Engine(Scene):
         state.raw[:] = self.blank
         for name in ("cards", "icons", "types_held", "hand_size", "saved_actions"):
             state.raw[name] = 0
-        self.chance.tally.raw["uses"] = self.chance.tally.defeats = self.chance.log.length = (
-            self.chance.loaded_count
-        ) = 0
+        self.chance.tally.raw["uses"] = self.chance.tally.defeats = self.log.length = self.chance.loaded_count = 0
         state.depth, state.spent, state.acting, state.actions_left = 1, 0, True, turn.actions
         self.give_turn_to(turn.current)
         state.lich_king = NONE
@@ -139,14 +137,14 @@ class Engine(Scene):
 
     @property
     def is_deciding(self):
-        return machine.awaits_decision(self.state, self.rules, self.state.stack[self.state.depth - 1])
+        return state_machine.awaits_decision(self.state, self.rules, self.state.stack[self.state.depth - 1])
 
     def load(self, faces):
         self.dice(*reversed(self.chance.loaded_faces[: self.chance.loaded_count].tolist()), *faces)
 
     def run_step(self):
         assert not self.is_over
-        machine.run_step(self.state, self.rules, self.chance)
+        state_machine.run_step(self.state, self.rules, self.chance)
 
     def take(self, name):
         """Run to the next decision, and take one action without going on to what it leads to."""
@@ -154,7 +152,7 @@ class Engine(Scene):
             self.run_step()
         options = self.options()
         assert name in options
-        machine.answer(self.state, self.rules, self.chance, self.legal[options.index(name)])
+        state_machine.answer(self.state, self.rules, self.chance, self.legal[options.index(name)])
 
     def run_until(self, is_there):
         """Take the first option at any decision on the way, which in a fight is to strike the ghouls."""
@@ -188,9 +186,9 @@ class Engine(Scene):
 
     def rest_of_turn(self):
         """Take every action that is left. Return their number, the Scourge cards, and whether abominations moved."""
-        turn, actions, self.chance.log.length = self.state.turn, 0, 0
+        turn, actions, self.log.length = self.state.turn, 0, 0
         self.state.next_hero[self.state.current] = self.state.current
-        machine.run_to_decision(self.state, self.rules, self.chance)
+        state_machine.run_to_decision(self.state, self.rules, self.chance)
         while self.state.turn == turn:
             moves = [name for name in self.options() if name.startswith("move ")]
             actions += bool(moves)
@@ -387,7 +385,7 @@ def _has_first_choice(ability, table, event):
 
 def _check_rest_of_turn(table, ability, event):
     engine, turn = table.engine, table.turn
-    starts, engine.chance.log.length = engine.rules.raw["first_listener"].copy(), 0
+    starts, engine.log.length = engine.rules.raw["first_listener"].copy(), 0
     engine.rules.raw["first_listener"] = 0
     engine.run_until(lambda: engine.state.depth == 1)
     has_fallen = turn.is_threatened and ability["when"] == "would_be_defeated"

@@ -3,8 +3,8 @@
 import copy
 from collections import Counter
 
-from lichsim.games.lich_king.codes import Step
-from lichsim.games.lich_king.engine import machine
+from lichsim.games.lich_king.engine import state_machine
+from lichsim.games.lich_king.engine.codes import Step
 from tests.games.lich_king.reference import FACES, HEROES, QUESTS, applies
 from tests.games.lich_king.staging import QUEST_DAMAGE
 
@@ -71,7 +71,7 @@ def _try_roll(table, ability):
     if table.is_real:
         engine.load(faces)
         engine.take(f"play heal {hero}" if needs_card else activity)
-        machine.run_to_decision(engine.state, engine.rules, engine.chance)
+        state_machine.run_to_decision(engine.state, engine.rules, engine.chance)
         while engine.step != Step.ACTIONS:
             options = engine.options()
             eager = [name for name in options if name.startswith(("reroll 0", "convert_block", "contribute"))]

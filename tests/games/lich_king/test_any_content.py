@@ -5,18 +5,17 @@ import re
 
 import pytest
 
-from lichsim.batch.content_files import content_file
-from lichsim.core.errors import InputError
-from lichsim.core.game import Outcome
-from lichsim.core.inputs import validate
-from lichsim.core.overlay import Layer
-from lichsim.core.provenance import plays_as
-from lichsim.core.reading import parse_toml
-from lichsim.games.lich_king.ability_checks import first_fault
-from lichsim.games.lich_king.codes import Op, Source
-from lichsim.games.lich_king.content import Bearer, Placed
-from lichsim.games.lich_king.game import GAME
-from lichsim.games.lich_king.vocabulary import (
+from lichsim.api.queries import explanations
+from lichsim.constants import Outcome
+from lichsim.content.overlay import Layer
+from lichsim.content.provenance import plays_as
+from lichsim.content.reading import parse_toml
+from lichsim.content.validation import validate
+from lichsim.errors import InputError
+from lichsim.experiment.content_files import content_file
+from lichsim.games.lich_king.content.ability_checks import first_fault
+from lichsim.games.lich_king.content.schema import Bearer, Placed
+from lichsim.games.lich_king.content.vocabulary import (
     ACTIVITIES,
     EFFECT_KEYS,
     EVENTS,
@@ -26,7 +25,9 @@ from lichsim.games.lich_king.vocabulary import (
     TAKEN,
     Ability,
 )
-from tests.support import simulator_for
+from lichsim.games.lich_king.engine.codes import Op, Source
+from lichsim.games.lich_king.game import GAME
+from tests.support import hazards_in, simulator_for
 
 BOXED = GAME.boxed_content
 SUBJECTS = ("self", "that_hero", "current", "one", "another", "others", "all")
@@ -144,7 +145,7 @@ class Designer(random.Random):
                 changed = GAME.content_with([Layer(changes)], content)
             except InputError:
                 continue
-            content = content if GAME.hazards(changed) else changed
+            content = content if hazards_in(GAME, changed) else changed
         return content
 
 
@@ -153,7 +154,7 @@ def unfinished_games(seed):
     content = designer.content()
     players = designer.randint(1, 5)
     options = {"players": players, "heroes": designer.sample(list(content.heroes), players if players > 1 else 3)}
-    assert all(GAME.explain(content).values())
+    assert all(explanations(GAME, content).values())
     text = content_file(GAME, content, [])
     assert plays_as(GAME.content_with([Layer(parse_toml(text, "it"))])) == plays_as(content)
     capped = {}
@@ -161,7 +162,7 @@ def unfinished_games(seed):
         simulator = simulator_for(GAME, policy, content, **options)
         if count := (simulator.play(seed, 0, games)["outcome"] == Outcome.CAPPED).sum():
             capped[policy] = count
-        assert next(GAME.narrate(content, simulator.table, simulator.record(seed, 0)[1])) == "Set-up"
+        assert next(GAME.presenter.narrate(content, simulator.scenario, simulator.record(seed, 0)[1])) == "Set-up"
     return capped
 
 
@@ -196,7 +197,7 @@ def ability_of(table, key, when, *effects, **more):
     ],
 )
 def test_check_finds_what_may_never_end(changes, hazard):
-    (found,) = GAME.hazards(GAME.content_with([Layer(changes)]))
+    (found,) = hazards_in(GAME, GAME.content_with([Layer(changes)]))
     assert re.search(hazard, found)
 
 
@@ -212,4 +213,4 @@ def test_check_finds_what_may_never_end(changes, hazard):
     ],
 )
 def test_check_passes_what_must_end(changes):
-    assert GAME.hazards(GAME.content_with([Layer(changes)])) == []
+    assert hazards_in(GAME, GAME.content_with([Layer(changes)])) == []

@@ -3,13 +3,14 @@
 import pandas as pd
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.core.inputs import validate
-from lichsim.core.provenance import standings
-from lichsim.games.lich_king.codes import Op, Stat
-from lichsim.games.lich_king.content import Content, load_content
+from lichsim.api.queries import assumptions_behind
+from lichsim.content.provenance import standings
+from lichsim.content.validation import validate
+from lichsim.errors import InputError
+from lichsim.games.lich_king.content.schema import Content, load_content
+from lichsim.games.lich_king.engine.codes import Op, Stat
 from lichsim.games.lich_king.game import GAME
-from tests.support import ROOT, first_table, play
+from tests.support import ROOT, first_scenario, play
 
 CONTENT = GAME.boxed_content
 
@@ -61,14 +62,16 @@ def test_each_alternative_changes_some_game(path):
 
 def test_content_survives_the_trip_through_a_manifest():
     stored = validate(Content, CONTENT.model_dump(mode="json"))
-    table = first_table(GAME, players=5)
-    assert GAME.compile_rules(stored, table).raw.tobytes() == GAME.compile_rules(CONTENT, table).raw.tobytes()
+    table = first_scenario(GAME, players=5)
+    assert GAME.build_rules(stored, table).raw.tobytes() == GAME.build_rules(CONTENT, table).raw.tobytes()
 
 
 def test_a_run_names_only_the_assumed_values_in_play():
-    reference = GAME.assumptions(CONTENT, [first_table(GAME, heroes="tirion,jaina,sylvanas", setup="first-game")])
+    reference = assumptions_behind(
+        GAME, CONTENT, [first_scenario(GAME, heroes="tirion,jaina,sylvanas", setup="first-game")]
+    )
     assert reference == ["no effect on The Nexus, Icecrown Citadel", "the length of quest tracks"]
-    wider = "; ".join(GAME.assumptions(CONTENT, [first_table(GAME, heroes="muradin,jaina")]))
+    wider = "; ".join(assumptions_behind(GAME, CONTENT, [first_scenario(GAME, heroes="muradin,jaina")]))
     assert all(name in wider for name in ("Storm Bolt", "New Allies", "Gundrak"))
     assert "Whirlwind" not in wider
 

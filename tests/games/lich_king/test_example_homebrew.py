@@ -2,14 +2,14 @@
 
 import pytest
 
-from lichsim.batch.content import read_content
-from lichsim.core.game import Outcome
-from lichsim.core.reading import read_toml
-from lichsim.games.lich_king.codes import Special, Step
-from lichsim.games.lich_king.content import load_content
+from lichsim.constants import Outcome
+from lichsim.content.reading import read_toml
+from lichsim.experiment.layers import read_content
+from lichsim.games.lich_king.content.schema import load_content
+from lichsim.games.lich_king.engine.codes import Special, Step
 from lichsim.games.lich_king.game import GAME
 from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, HIT_AND_BLOCK, Scene
-from tests.support import ROOT, Stepper, first_table, play
+from tests.support import ROOT, Stepper, first_scenario, play
 
 FOLDER = ROOT / "experiments" / "homebrew"
 HEROES, QUESTS, REWARDS, RULES = (
@@ -182,7 +182,7 @@ def test_a_reward_heals_every_hero_on_receipt():
 
 def test_a_fifth_difficulty_has_eight_piles_and_no_stronghold():
     content = load_content(RULES)
-    game = Stepper(GAME, first_table(GAME, content, difficulty="nightmare"), content)
+    game = Stepper(GAME, first_scenario(GAME, content, difficulty="nightmare"), content)
     specials = game.state.hero_deck.raw["specials"][0]
     assert (specials[:, Special.SCOURGE_RISES].sum(), specials[:, Special.STRONGHOLD].sum()) == (8, 0)
     assert play(GAME, "heuristic", 50, content, difficulty="nightmare")["flight_paths"].sum() == 0

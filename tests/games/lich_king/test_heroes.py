@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.games.lich_king.codes import Step
+from lichsim.games.lich_king.engine.codes import Step
 from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, HIT_AND_BLOCK, Scene
 
 

@@ -4,16 +4,16 @@ from pathlib import Path
 
 import pytest
 
-from lichsim.core.game import Outcome
-from lichsim.core.policies import Policy, find_policy
-from lichsim.core.reading import read_toml
-from lichsim.games.lich_king.codes import Kind, Step
-from lichsim.games.lich_king.content import load_content
-from lichsim.games.lich_king.describe import describe
+from lichsim.api.policies import Policy, find_policy
+from lichsim.constants import Outcome
+from lichsim.content.reading import read_toml
+from lichsim.games.lich_king.content.schema import load_content
+from lichsim.games.lich_king.display.describe import describe
+from lichsim.games.lich_king.engine.codes import Kind, Step
 from lichsim.games.lich_king.game import GAME
 from tests.games.lich_king.profile import pieces
 from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, Scene
-from tests.support import Stepper, first_table, play, simulator_for
+from tests.support import Stepper, first_scenario, play, simulator_for
 
 HOMEBREW = read_toml(Path(__file__).with_name("homebrew.toml"))
 TABLE = {
@@ -136,14 +136,16 @@ def test_the_policies_play_the_homebrew(policy, players):
     assert min(taken[Kind.REROLL], taken[Kind.CONTRIBUTE]) > 0
     for index in range(10):
         story = list(
-            GAME.narrate(content, first_table(GAME, content, players=players, **TABLE), simulator.record(0, index)[1])
+            GAME.presenter.narrate(
+                content, first_scenario(GAME, content, players=players, **TABLE), simulator.record(0, index)[1]
+            )
         )
         assert story[0] == "Set-up"
 
 
 def test_homebrew_conserves_pieces():
     content = load_content(HOMEBREW)
-    game = Stepper(GAME, first_table(GAME, content, **TABLE), content)
+    game = Stepper(GAME, first_scenario(GAME, content, **TABLE), content)
     at_start = pieces(game)
     assert all(pieces(game) == at_start for _ in game.steps(find_policy("heuristic", GAME)))
 

@@ -4,13 +4,13 @@ import tomllib
 
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.core.log import Entry
-from lichsim.core.overlay import Layer
-from lichsim.core.records import views_of
+from lichsim.content.overlay import Layer
+from lichsim.engine.log import Entry
+from lichsim.engine.records import views_of
+from lichsim.errors import InputError
 from lichsim.games.lich_king.game import GAME
 from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, Scene
-from tests.support import play
+from tests.support import hazards_in, play
 
 SECOND_WIND = """
 [heroes.jaina.abilities.second-wind]
@@ -53,7 +53,7 @@ def checked(text):
 
 
 def scene_with(text, heroes="new,jaina", **options):
-    assert GAME.hazards(checked(text)) == []
+    assert hazards_in(GAME, checked(text)) == []
     return Scene(heroes, tomllib.loads(text), **options)
 
 
@@ -62,9 +62,9 @@ def uses(scene, key):
 
 
 def story(scene):
-    log = scene.chance.log
+    log = scene.log
     entries = views_of(Entry, log.raw["entries"][0, : log.length].copy())
-    return [line.strip() for line in GAME.narrate(scene.content, scene.table, entries)]
+    return [line.strip() for line in GAME.presenter.narrate(scene.content, scene.table, entries)]
 
 
 def test_a_second_wind_gives_its_actions_once_and_the_turn_then_goes_on():

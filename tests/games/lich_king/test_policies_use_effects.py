@@ -5,11 +5,11 @@ The triggers and effects come from the vocabulary, so a new effect fails here un
 
 import pytest
 
-from lichsim.core.overlay import Layer
-from lichsim.core.policies import find_policy
-from lichsim.games.lich_king.codes import Op
+from lichsim.api.policies import find_policy
+from lichsim.content.overlay import Layer
+from lichsim.games.lich_king.content.vocabulary import EVENTS, PLAYED, PREVENTABLE, TAKEN
+from lichsim.games.lich_king.engine.codes import Op
 from lichsim.games.lich_king.game import GAME
-from lichsim.games.lich_king.vocabulary import EVENTS, PLAYED, PREVENTABLE, TAKEN
 from tests.games.lich_king.scene import Scene
 from tests.support import simulator_for
 

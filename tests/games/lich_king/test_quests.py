@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from lichsim.core.game import Outcome
-from lichsim.games.lich_king.codes import Step
+from lichsim.constants import Outcome
+from lichsim.games.lich_king.engine.codes import Step
 from lichsim.games.lich_king.engine.contributions import furthest_advance
 from lichsim.games.lich_king.game import GAME
 from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, HIT_AND_BLOCK, Scene

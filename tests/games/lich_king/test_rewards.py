@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.games.lich_king.codes import Event, Step
+from lichsim.games.lich_king.engine.codes import Event, Step
 from tests.games.lich_king.scene import BLOCK, FAR_NORTH, HIT, Scene
 
 

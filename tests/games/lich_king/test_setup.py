@@ -2,17 +2,17 @@ from collections import Counter
 
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.games.lich_king.codes import Event, Special
+from lichsim.errors import InputError
+from lichsim.games.lich_king.engine.codes import Event, Special
 from lichsim.games.lich_king.game import GAME
 from tests.games.lich_king.profile import members
-from tests.support import Stepper, first_table, play
+from tests.support import Stepper, first_scenario, play
 
 HEROES = ["tirion", "jaina", "sylvanas", "thrall", "varian"]
 
 
 def set_up(index=0, **options):
-    return Stepper(GAME, first_table(GAME, **{"heroes": HEROES[:3]} | options), index=index)
+    return Stepper(GAME, first_scenario(GAME, **{"heroes": HEROES[:3]} | options), index=index)
 
 
 @pytest.mark.parametrize("index", range(5))
@@ -116,11 +116,11 @@ def test_random_seating_uses_every_order_evenly():
 
 @pytest.mark.parametrize(("players", "lineups"), [(1, 35), (2, 21), (3, 35), (4, 35), (5, 21)])
 def test_a_player_count_gives_every_lineup(players, lineups):
-    tables = GAME.tables(GAME.boxed_content, GAME.options_model(players=players))
+    tables = GAME.scenarios(GAME.boxed_content, GAME.options_model(players=players))
     assert len({table.lineup for table in tables}) == len(tables) == lineups
 
 
 def test_every_player_count_must_fit_a_lineup():
-    assert len(GAME.tables(GAME.boxed_content, GAME.options_model(heroes=HEROES[:3], players=[1, 3]))) == 2
+    assert len(GAME.scenarios(GAME.boxed_content, GAME.options_model(heroes=HEROES[:3], players=[1, 3]))) == 2
     with pytest.raises(InputError, match="players = 2 needs 2 heroes"):
-        first_table(GAME, heroes=HEROES[:3], players=[2, 3])
+        first_scenario(GAME, heroes=HEROES[:3], players=[2, 3])

@@ -13,11 +13,12 @@ import traceback
 
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.core.shapes import shape_of
-from lichsim.games.lich_king.codes import Step
+from lichsim.api.queries import explanations
+from lichsim.content.shapes import shape_of
+from lichsim.errors import InputError
+from lichsim.games.lich_king.content.vocabulary import ACTIVITIES, Ability, Condition, Cost, Effect
+from lichsim.games.lich_king.engine.codes import Step
 from lichsim.games.lich_king.game import GAME
-from lichsim.games.lich_king.vocabulary import ACTIVITIES, Ability, Condition, Cost, Effect
 from tests.games.lich_king import reference
 from tests.games.lich_king.staging import (
     BEARERS,
@@ -29,6 +30,7 @@ from tests.games.lich_king.staging import (
     try_ability,
 )
 from tests.games.lich_king.standing import STANDING_TRIALS, try_standing
+from tests.support import hazards_in
 
 MOST_POSITIONS = 4000
 """How many random positions the reference may try, in search of one in which the ability acts."""
@@ -156,11 +158,11 @@ def accepted(source, ability, build=content_quickly_with):
         assert lines, f"The message gives no fix: {refusal}"
         ability = ability | tomllib.loads(lines)
         content = build(source, ability)
-        assert GAME.hazards(content) == [], reason
-    if hazards := GAME.hazards(content):
+        assert hazards_in(GAME, content) == [], reason
+    if hazards := hazards_in(GAME, content):
         ability = ability | tomllib.loads(re.search(r'limit = "\w+"', hazards[0])[0])
         content = build(source, ability)
-        assert GAME.hazards(content) == []
+        assert hazards_in(GAME, content) == []
     return ability, content
 
 
@@ -176,7 +178,7 @@ def check_that_it_acts(source, written, build=content_quickly_with):
         assert does in [effect["do"] for effect in ability["effects"]], "The fix throws the effect away."
     if (key := (source, content.abilities[0].ability.model_dump_json())) in _played:
         return
-    assert all(GAME.explain(content).values())
+    assert all(explanations(GAME, content).values())
     trial, engine = try_standing if ability["when"] == "always" else try_ability, the_engine().playing(content)
     # The first position is played whatever happens in it, to show that the ability does nothing where it should not.
     for position in range(MOST_POSITIONS):

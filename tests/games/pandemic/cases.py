@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from lichsim.games.pandemic.content.vocabulary import Named
 from lichsim.games.pandemic.game import LEGACY
-from lichsim.games.pandemic.vocabulary import Named
 from tests.games.pandemic.scene import Scene
 
 BLUE = ["Paris", "London", "Essen", "Milan", "Madrid", "Montreal", "New York"]
@@ -16,7 +16,7 @@ WITHOUT_EFFECT = {*Named.model_fields, "copies", "upgrade_slots", "scar_slots"}
 def staged(changes, game=LEGACY):
     """Ann and Bob have no traits but those in `changes`."""
     roles = {"ann": PLAIN | changes.get("roles", {}).get("ann", {}), "bob": {"name": "Bob"}}
-    return Scene("ann,bob", changes | {"roles": roles}, game.name)
+    return Scene("ann,bob", changes | {"roles": roles}, game.info.name)
 
 
 def sampled(cases, count):

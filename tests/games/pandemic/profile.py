@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 
-from lichsim.games.pandemic.codes import Event, Step
+from lichsim.games.pandemic.engine.codes import Event, Step
 
 BUDGET_IN_PYTHON = 10
 TABLES = [

@@ -1,12 +1,12 @@
 """A staged position, to test one rule at a time in the game's own words."""
 
-from lichsim.core.overlay import Layer
-from lichsim.games import find_game
-from lichsim.games.pandemic.codes import Ending, Step
+from lichsim.api.registry import find_game
+from lichsim.content.overlay import Layer
 from lichsim.games.pandemic.engine import board, panic
-from lichsim.games.pandemic.engine.machine import run_to_decision
+from lichsim.games.pandemic.engine.codes import Ending, Step
 from lichsim.games.pandemic.engine.stack import top
-from tests.support import Stepper, first_table
+from lichsim.games.pandemic.engine.state_machine import run_to_decision
+from tests.support import Stepper, first_scenario
 
 FAR_SOUTH = ["Santiago", "Lima", "Buenos Aires", "Johannesburg", "Kinshasa", "Lagos", "Bogota", "Sao Paulo"]
 FILLER = ["Beijing", "Osaka", "Taipei", "Shanghai", "Hong Kong", "Bangkok", "Jakarta", "Ho Chi Minh City"]
@@ -22,8 +22,12 @@ class Scene(Stepper):
     def __init__(self, roles="scientist,researcher", changes=None, game="pandemic"):
         game = find_game(game)
         content = game.content_with([Layer(changes)] if changes else [])
-        super().__init__(game, first_table(game, content, heroes=roles, seating="fixed"), content)
-        self.viewer, self.board, self.campaign = game.viewer(content, self.table), self.state.board, self.state.campaign
+        super().__init__(game, first_scenario(game, content, heroes=roles, seating="fixed"), content)
+        self.viewer, self.board, self.campaign = (
+            game.presenter.viewer(content, self.table),
+            self.state.board,
+            self.state.campaign,
+        )
         self.names = self.viewer.names
         self.start_game()
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lichsim.games.pandemic.codes import Ending, Step
+from lichsim.games.pandemic.engine.codes import Ending, Step
 from tests.games.pandemic.scene import Scene
 
 BLUE = ["Paris", "Essen", "Milan", "Madrid", "London", "Chicago"]

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.core.overlay import Layer
-from lichsim.games.pandemic.codes import Op
+from lichsim.content.overlay import Layer
+from lichsim.errors import InputError
+from lichsim.games.pandemic.content.vocabulary import Traits
+from lichsim.games.pandemic.engine.codes import Op
 from lichsim.games.pandemic.game import GAME, LEGACY
-from lichsim.games.pandemic.vocabulary import Traits
 from tests.support import play
 
 NUMBERS = {
@@ -59,7 +59,7 @@ def changes_to(game, rng):
     return changes
 
 
-@pytest.mark.parametrize("game", [GAME, LEGACY], ids=lambda game: game.name)
+@pytest.mark.parametrize("game", [GAME, LEGACY], ids=lambda game: game.info.name)
 @pytest.mark.parametrize("seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 150))])
 def test_it_plays_to_the_end(game, seed):
     rng, content = random.Random(seed), None

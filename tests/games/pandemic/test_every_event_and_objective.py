@@ -7,16 +7,18 @@ import itertools
 
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.core.overlay import Layer
-from lichsim.games.pandemic.codes import MAX_EVENT_CARDS, Aim, Ending, Event, Op
+from lichsim.api.queries import explanations
+from lichsim.content.overlay import Layer
+from lichsim.errors import InputError
+from lichsim.games.pandemic.content.vocabulary import Objective
 from lichsim.games.pandemic.engine import campaign, panic
+from lichsim.games.pandemic.engine.codes import MAX_EVENT_CARDS, Aim, Ending, Event, Op
 from lichsim.games.pandemic.engine.objectives import check_objectives
 from lichsim.games.pandemic.engine.stack import top
 from lichsim.games.pandemic.game import GAME, LEGACY
-from lichsim.games.pandemic.vocabulary import Objective
 from tests.games.fixes import fix_in
 from tests.games.pandemic.cases import BLUE, WITHOUT_EFFECT, sampled, staged, takes
+from tests.support import cautions_in
 
 # Events. Each is played with the first answers that it offers, and returns how many times it acted.
 
@@ -111,7 +113,7 @@ def test_an_event_acts_or_is_refused_with_a_fix(kind, op, amount):
     assert takes(scene, "Ann plays New")
     assert EVENTS[op](scene) == entry.get("amount", 1)
     if "amount" not in entry and getattr(scene.content, table)["new"].has_amount:
-        assert "taken as: amount = 1" in game.explain(scene.content)[f"{table}.new"]
+        assert "taken as: amount = 1" in explanations(game, scene.content)[f"{table}.new"]
 
 
 # Objectives. Each aim has steps toward it: first two that a limit to some diseases or regions leaves out.
@@ -213,13 +215,13 @@ def test_slots_and_copies_act(slots):
 )
 def test_a_default_is_said_back_by_check_and_with_the_results(game, table, entry, said):
     content = game.content_with([Layer({table: {"new": {"name": "New"} | entry}})])
-    assert game.explain(content)[f"{table}.new"].endswith(f"Not given, so taken as: {said}.")
-    assert any(own.startswith(f"No number is given for {said.split()[0]} ") for own in game.cautions(content))
+    assert explanations(game, content)[f"{table}.new"].endswith(f"Not given, so taken as: {said}.")
+    assert any(own.startswith(f"No number is given for {said.split()[0]} ") for own in cautions_in(game, content))
 
 
 def test_an_event_that_is_given_another_effect_has_its_amount_looked_at_again():
     content = GAME.content_with([Layer({"events": {"airlift": {"do": "remove_cubes"}}})])
-    assert GAME.explain(content)["events.airlift"].endswith("taken as: amount = 1.")
+    assert explanations(GAME, content)["events.airlift"].endswith("taken as: amount = 1.")
     with pytest.raises(InputError) as refusal:
         GAME.content_with([Layer({"events": {"forecast": {"do": "build"}}})])
     GAME.content_with([Layer({"events": {"forecast": {"do": "build"} | fix_in(refusal.value)}})])
@@ -228,8 +230,8 @@ def test_an_event_that_is_given_another_effect_has_its_amount_looked_at_again():
 def test_an_objective_of_no_month_and_a_population_in_a_campaign_are_said_to_be_unused():
     changes = {"objectives": {"new": {"name": "New", "do": "cure"}}, "cities": {"lima": {"population": 5}}}
     content = LEGACY.content_with([Layer(changes)])
-    assert any(own.startswith("No month lists the objective 'new'") for own in LEGACY.cautions(content))
-    assert "population is not used" in LEGACY.explain(content)["cities.lima"]
+    assert any(own.startswith("No month lists the objective 'new'") for own in cautions_in(LEGACY, content))
+    assert "population is not used" in explanations(LEGACY, content)["cities.lima"]
 
 
 def test_every_event_and_objective_has_an_expectation():

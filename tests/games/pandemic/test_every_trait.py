@@ -5,10 +5,10 @@ The cases are generated from the vocabulary, so a new word fails here until it h
 
 import pytest
 
-from lichsim.games.pandemic.codes import Ending, Event, Power, Trait
+from lichsim.games.pandemic.content.vocabulary import Character, Mutation, Role, Scar, Upgrade
 from lichsim.games.pandemic.engine import panic
+from lichsim.games.pandemic.engine.codes import Ending, Event, Power, Trait
 from lichsim.games.pandemic.game import GAME, LEGACY
-from lichsim.games.pandemic.vocabulary import Character, Mutation, Role, Scar, Upgrade
 from tests.games.pandemic.cases import BLUE, WITHOUT_EFFECT, sampled, staged, takes
 
 BEARERS = {"role": Role, "character": Character, "civilian": Character, "upgrade": Upgrade, "scar": Scar}
@@ -109,7 +109,7 @@ def keeps_flight_card(scene):
 
 def sees_infections(scene):
     next_turn_of_ann(scene)
-    log = scene.chance.log
+    log = scene.log
     told = [entry.event for entry in log.entries[: log.length]]
     return told[::-1].index(Event.TURN) * (told[-1] == Event.SEEN)
 
@@ -203,7 +203,7 @@ def test_the_use_of_a_power_is_counted_for_its_role_alone(power):
     assert GAUGES[power.name.lower()](scene)
     counts = scene.chance.tally.raw["powers"][0]
     assert counts[list(scene.content.roles).index("ann"), power] == counts.sum() == 1
-    assert [own.column for own in GAME.guide(scene.content).abilities if own.hero == "ann"] == [
+    assert [own.column for own in GAME.metadata(scene.content).abilities if own.hero == "ann"] == [
         f"uses_ann_{power.name.lower()}"
     ]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.games.pandemic.codes import Ending, Step
+from lichsim.games.pandemic.engine.codes import Ending, Step
 from tests.games.pandemic.scene import FAR_SOUTH, Scene
 
 SEVEN = ["Paris", "Essen", "Milan", "Madrid", "London", "Chicago", "Cairo"]

@@ -5,10 +5,10 @@ import json
 import pytest
 
 import lichsim
-from lichsim.batch.training import train
-from lichsim.core.policies import find_policy
-from lichsim.games import find_game
+from lichsim.api.policies import find_policy
+from lichsim.api.registry import find_game
 from lichsim.games.pandemic import Kind
+from lichsim.workflows.train import train
 from lichsim_policies import tuning
 from tests.games.pandemic.scene import Scene
 from tests.support import ROOT, play

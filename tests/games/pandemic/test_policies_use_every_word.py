@@ -4,10 +4,10 @@ import functools
 
 import pytest
 
-from lichsim.core.overlay import Layer
-from lichsim.games.pandemic.codes import Op, Power
+from lichsim.content.overlay import Layer
+from lichsim.games.pandemic.content.vocabulary import Event
+from lichsim.games.pandemic.engine.codes import Op, Power
 from lichsim.games.pandemic.game import GAME, LEGACY
-from lichsim.games.pandemic.vocabulary import Event
 from tests.games.pandemic.cases import BLUE
 from tests.games.pandemic.scene import Scene
 from tests.games.pandemic.test_policies import turn_of
@@ -15,7 +15,7 @@ from tests.support import play
 
 GAMES = 12
 every_policy = pytest.mark.parametrize("policy", ["heuristic", "expert"])
-both_games = pytest.mark.parametrize("game", [GAME, LEGACY], ids=lambda game: game.name)
+both_games = pytest.mark.parametrize("game", [GAME, LEGACY], ids=lambda game: game.info.name)
 
 
 @functools.cache
@@ -38,7 +38,7 @@ def with_every_word(game):
 def test_a_power_is_used_in_most_games(game, policy, power):
     role = power.name.lower()
     games = play(game, policy, GAMES, with_every_word(game), heroes=[role, "medic"])
-    (column,) = (own.column for own in game.guide(with_every_word(game)).abilities if own.hero == role)
+    (column,) = (own.column for own in game.metadata(with_every_word(game)).abilities if own.hero == role)
     assert (games[column] > 0).mean() > 0.5
 
 
@@ -53,7 +53,7 @@ def test_every_event_is_played_in_many_games(game, policy):
 @every_policy
 @pytest.mark.parametrize(("level", "holder", "city"), [(1, "researcher", "Tokyo"), (2, "medic", "Atlanta")])
 def test_a_mutation_is_used_to_cure_away_from_a_station_or_out_of_turn(policy, level, holder, city):
-    scene = Scene("researcher,medic", game=LEGACY.name)
+    scene = Scene("researcher,medic", game=LEGACY.info.name)
     scene.campaign.mutation[0], scene.campaign.free_cures = level, level > 1
     scene.put(city, holder)
     scene.board.actions_left = 1

@@ -1,10 +1,10 @@
 import pytest
 
 import lichsim
-from lichsim.core.overlay import Layer
+from lichsim.content.overlay import Layer
 from lichsim.games.pandemic.game import GAME, LEGACY
 from tests.games.pandemic.profile import members
-from tests.support import Stepper, first_table, play
+from tests.support import Stepper, first_scenario, play
 
 ROLES = ["medic", "scientist", "researcher", "dispatcher"]
 
@@ -25,7 +25,7 @@ def test_the_two_boards():
 @pytest.mark.parametrize(("players", "hand"), [(2, 4), (3, 3), (4, 2)])
 @pytest.mark.parametrize(("difficulty", "epidemics"), [("introductory", 4), ("standard", 5), ("heroic", 6)])
 def test_hands_piles_and_first_infections(players, hand, difficulty, epidemics):
-    board = Stepper(GAME, first_table(GAME, heroes=ROLES[:players], difficulty=difficulty)).state.board
+    board = Stepper(GAME, first_scenario(GAME, heroes=ROLES[:players], difficulty=difficulty)).state.board
     assert [cards.bit_count() for cards in board.hands[:players]] == [hand] * players
     piles = list(board.piles.ordinary[:epidemics])
     assert (sum(piles), piles, piles[0] - piles[-1] <= 1) == (53 - players * hand, sorted(piles, reverse=True), True)
@@ -35,7 +35,7 @@ def test_hands_piles_and_first_infections(players, hand, difficulty, epidemics):
 
 
 def test_the_most_populous_city_plays_first():
-    game, cities = Stepper(GAME, first_table(GAME, heroes=ROLES)), list(GAME.boxed_content.cities.values())
+    game, cities = Stepper(GAME, first_scenario(GAME, heroes=ROLES)), list(GAME.boxed_content.cities.values())
     for index in range(30):
         game.restart(0, index)
         largest = [

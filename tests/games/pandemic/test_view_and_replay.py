@@ -5,16 +5,18 @@ import bisect
 import pytest
 
 import lichsim
-from lichsim.batch.cells import table_of
-from lichsim.games.pandemic.codes import Ending, Step
+from lichsim.experiment.cells import table_of
+from lichsim.games.pandemic.engine.codes import Ending, Step
 from lichsim.games.pandemic.game import GAME, LEGACY
 from tests.games.pandemic.scene import FILLER, Scene
-from tests.support import cell_for, first_table, play, simulator_for
+from tests.support import cell_for, first_scenario, play, simulator_for
 
 
 def story(scene):
-    log = scene.chance.log
-    return [line.strip() for line in scene.game.narrate(scene.content, scene.table, log.entries[: log.length])]
+    log = scene.log
+    return [
+        line.strip() for line in scene.game.presenter.narrate(scene.content, scene.table, log.entries[: log.length])
+    ]
 
 
 def test_the_view_shows_discards_a_quiet_night_and_the_supplies():
@@ -67,7 +69,7 @@ def test_a_replay_tells_a_treatment_from_the_medics_clearing_and_from_an_event()
 
 
 def test_a_replay_has_a_lost_character_discard_its_own_hand():
-    scene = Scene(changes={"roles": {"scientist": {"scar_slots": 0}}}, game=LEGACY.name)
+    scene = Scene(changes={"roles": {"scientist": {"scar_slots": 0}}}, game=LEGACY.info.name)
     scene.put("Lima", "scientist")
     scene.cubes("Lima", 3)
     scene.infection_deck("Lima", "Cairo")
@@ -81,9 +83,11 @@ def test_a_replay_has_a_lost_character_discard_its_own_hand():
     ]
 
 
-@pytest.mark.parametrize("game", [GAME, LEGACY], ids=lambda game: game.name)
+@pytest.mark.parametrize("game", [GAME, LEGACY], ids=lambda game: game.info.name)
 def test_a_replay_agrees_with_the_counts_of_its_row(game):
-    results = lichsim.run(game=game.name, roles="medic,dispatcher", policy="heuristic", mistakes=0.3, games=4, jobs=1)
+    results = lichsim.run(
+        game=game.info.name, roles="medic,dispatcher", policy="heuristic", mistakes=0.3, games=4, jobs=1
+    )
     words = {"treats": " treats ", "drives": " drives to ", "shares": " gives ", "cures": " cures the "}
     words |= {"outbreaks": "  Outbreak ", "epidemics": "Epidemic: ", "eradications": "disease is eradicated.\n"}
     for row in results.games.itertuples():
@@ -93,7 +97,7 @@ def test_a_replay_agrees_with_the_counts_of_its_row(game):
 
 def test_a_roles_uses_are_its_own():
     games = play(GAME, "heuristic", 20, heroes="dispatcher,medic")
-    counted = {own.hero: own.column for own in GAME.guide(GAME.boxed_content).abilities}
+    counted = {own.hero: own.column for own in GAME.metadata(GAME.boxed_content).abilities}
     assert (counted["dispatcher"], "medic" in counted) == ("uses_dispatcher_dispatches", False)
     assert games["uses_dispatcher_dispatches"].sum() > 0 == games["uses_researcher_gives_any_card"].sum()
 
@@ -102,7 +106,7 @@ def test_a_roles_uses_are_its_own():
 def test_a_campaign_that_runs_away_is_capped_and_loses_no_game_by_it(moment):
     options = {"heroes": "medic,scientist"}
     simulator = simulator_for(LEGACY, "heuristic", **options)
-    cell = cell_for(LEGACY, first_table(LEGACY, **options), "heuristic")
+    cell = cell_for(LEGACY, first_scenario(LEGACY, **options), "heuristic")
 
     def row():
         return table_of(LEGACY, LEGACY.boxed_content, cell, 0, simulator.play(0, 0, 1)).to_pylist()[0]

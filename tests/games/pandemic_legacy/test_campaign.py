@@ -6,13 +6,13 @@ import itertools
 import pytest
 
 import lichsim
-from lichsim.core import machine
-from lichsim.core.game import Outcome
-from lichsim.core.overlay import Layer
-from lichsim.games.pandemic.codes import Ending, Step
+from lichsim.constants import Outcome
+from lichsim.content.overlay import Layer
+from lichsim.engine import interface
+from lichsim.games.pandemic.engine.codes import Ending, Step
 from lichsim.games.pandemic.game import LEGACY
 from tests.games.pandemic import scene as staging
-from tests.support import ROOT, Stepper, first_table, play
+from tests.support import ROOT, Stepper, first_scenario, play
 
 Scene = functools.partial(staging.Scene, game="pandemic-legacy")
 BLUE = ["Paris", "Essen", "Milan", "Madrid"]
@@ -40,7 +40,7 @@ def test_every_row_keeps_the_calendar_and_the_funding_rule(policy):
 @pytest.mark.parametrize(("funding", "events"), [(0, 0), (4, 4), (10, 8)])
 def test_funding_buys_that_many_events_of_the_teams_choice(funding, events):
     content = LEGACY.content_with([Layer({"campaign": {"first_funding": funding}})])
-    game = Stepper(LEGACY, first_table(LEGACY, content), content)
+    game = Stepper(LEGACY, first_scenario(LEGACY, content), content)
     while game.state.turn == 0:
         game.apply(game.actions()[-1])
     board = game.state.board
@@ -48,8 +48,8 @@ def test_funding_buys_that_many_events_of_the_teams_choice(funding, events):
 
 
 def test_an_imagined_deal_gives_everyone_a_hand():
-    game = Stepper(LEGACY, first_table(LEGACY, players=4))
-    machine.imagine(game.state, game.rules, game.chance, 5)
+    game = Stepper(LEGACY, first_scenario(LEGACY, players=4))
+    interface.sample_chance(game.state, game.rules, game.chance, 5)
     game.apply(game.actions()[0])
     assert [hand.bit_count() for hand in game.state.board.hands] == [2] * 4
 

@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from lichsim.games.pandemic.codes import Ending, Step
+from lichsim.games.pandemic.engine.codes import Ending, Step
 from lichsim.games.pandemic.engine.panic import take_role
 from tests.games.pandemic import scene as staging
 

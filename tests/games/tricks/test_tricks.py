@@ -3,21 +3,21 @@ import random
 import pytest
 
 import lichsim
-from lichsim.core import machine
-from lichsim.core.game import Outcome
-from lichsim.core.luck import Stream
-from lichsim.core.policies import Policy
-from lichsim.core.records import NONE, allocate
+from lichsim.api.policies import Policy
+from lichsim.constants import Outcome
+from lichsim.engine import interface
+from lichsim.engine.records import NONE, allocate
+from lichsim.engine.rng import Stream
 from lichsim.games.tricks.game import GAME, Content
 from tests.games.tricks.profile import hide_otherwise
-from tests.support import Stepper, first_table, play
+from tests.support import Stepper, first_scenario, play
 
 
 def play_out(*hands_in_order_of_play):
     """Each seat plays its cards in the order given."""
     hands = [list(hand) for hand in hands_in_order_of_play]
     content = Content(ranks=10, copies=3, hand=len(hands[0]))
-    game = Stepper(GAME, first_table(GAME, players=len(hands), seating="fixed"), content)
+    game = Stepper(GAME, first_scenario(GAME, players=len(hands), seating="fixed"), content)
     game.state.raw["hands"] = 0
     for seat, hand in enumerate(hands):
         for card in hand:
@@ -43,12 +43,12 @@ def test_a_shared_top_score_is_a_draw_with_no_winner():
 
 
 def test_a_policys_copy_keeps_what_its_seat_has_seen_and_nothing_else():
-    game = Stepper(GAME, first_table(GAME, players=3))
+    game = Stepper(GAME, first_scenario(GAME, players=3))
     copies = []
     for _ in range(2):
         copy = type(game.state)(game.state.raw.copy())
         hide_otherwise(copy, game.rules, random.Random(len(copies)))
-        machine.redeal(copy, game.rules, allocate(Stream))
+        interface.determinize(copy, game.rules, allocate(Stream))
         copies.append(copy)
     real, shown = game.state.raw["hands"][0], copies[0].raw["hands"][0]
     assert copies[0].raw == copies[1].raw
@@ -66,7 +66,7 @@ def peek(state, rules, legal, count, context):
 def test_the_loop_redeals_before_every_decision():
     compiled = play(GAME, Policy("peek", peek), 30)
     for index in range(30):
-        game = Stepper(GAME, first_table(GAME), index=index)
+        game = Stepper(GAME, first_scenario(GAME), index=index)
         list(game.steps(Policy("peek", peek)))
         assert list(game.chance.tally.lead_by_turn[:6]) == list(compiled["lead_by_turn"][index])
 

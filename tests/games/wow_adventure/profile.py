@@ -1,6 +1,6 @@
 from collections import Counter
 
-from lichsim.games.wow_adventure.codes import DISCOVERIES, FIRST_ABILITY, LEVELS, SPAN, Event
+from lichsim.games.wow_adventure.engine.codes import DISCOVERIES, FIRST_ABILITY, LEVELS, SPAN, Event
 
 BUDGET_IN_PYTHON = 10
 MAY_STALL = ("idle", "random", "last")

@@ -9,17 +9,17 @@ from collections import Counter
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from lichsim.core.decks import add_to_bag
-from lichsim.core.game import Table
-from lichsim.core.inputs import validate
-from lichsim.core.luck import random_below
-from lichsim.games.wow_adventure.codes import FIRST_ABILITY, LEVELS, SPAN, Discovery, Event, Level, Phase, Slot
-from lichsim.games.wow_adventure.content import Content
-from lichsim.games.wow_adventure.engine import board, combat, machine, quests, turn
+from lichsim.api.scenarios import Scenario
+from lichsim.content.validation import validate
+from lichsim.engine.decks import add_to_bag
+from lichsim.engine.rng import random_below
+from lichsim.games.wow_adventure.content.phrases import words_for
+from lichsim.games.wow_adventure.content.schema import Content
+from lichsim.games.wow_adventure.display.view import AdventureViewer
+from lichsim.games.wow_adventure.engine import board, combat, quests, state_machine, turn
 from lichsim.games.wow_adventure.engine.cards import EVERYONE
+from lichsim.games.wow_adventure.engine.codes import FIRST_ABILITY, LEVELS, SPAN, Discovery, Event, Level, Phase, Slot
 from lichsim.games.wow_adventure.game import GAME
-from lichsim.games.wow_adventure.phrases import words_for
-from lichsim.games.wow_adventure.view import AdventureViewer
 from tests.support import Stepper
 
 NAMES = ("ann", "bob", "cat", "dan")
@@ -116,7 +116,7 @@ def content_for(heroes, cards=(), elite=(), starting=(), boss=None, trophies=(),
 
 
 def table_for(players, seating="fixed"):
-    return Table(NAMES[:players], players, settings={"seating": seating})
+    return Scenario(NAMES[:players], players, settings={"seating": seating})
 
 
 class Scene(Stepper):
@@ -138,7 +138,7 @@ class Scene(Stepper):
         self._lay_out(heroes, deck, markers, tokens)
         self.state.depth, self.state.phase, self.state.stale = 0, Phase.ROLL, EVERYONE
         with self._loaded_dice():
-            machine.run_on(self.state, self.rules, self.chance)
+            state_machine.run_on(self.state, self.rules, self.chance)
         self._skip()
 
     def _lay_out(self, heroes, deck, markers, tokens):

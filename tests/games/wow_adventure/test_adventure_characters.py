@@ -2,9 +2,10 @@
 
 import pytest
 
-from lichsim.core.game import Outcome
-from lichsim.core.inputs import InputError
+from lichsim.constants import Outcome
+from lichsim.content.validation import InputError
 from tests.games.wow_adventure.scene import BLANK, Scene, ability, enemy, event, hero, item, quest
+from tests.support import errors_in
 
 AXE, MAIL = item("axe", "weapon", attack=3), item("mail", "armor", defense=6)
 RING = item("ring")
@@ -384,7 +385,7 @@ def test_a_power_for_winning_reaches_the_foe_or_is_refused():
         scene = Scene(hero(powers="win: foe discard 1"), hero(wounds=3, hand=[BLANK]))
     except InputError:
         return
-    assert list(scene.game.faults(scene.content)) or scene.duel(6, 1).do("go town")[1].hand_size == 0
+    assert list(errors_in(scene.game, scene.content)) or scene.duel(6, 1).do("go town")[1].hand_size == 0
 
 
 def test_a_survivor_attacks_even_if_it_became_ranged_too_late():

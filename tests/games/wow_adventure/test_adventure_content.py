@@ -5,15 +5,17 @@ from statistics import mean
 
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.core.overlay import Layer
-from lichsim.core.reading import parse_toml
-from lichsim.games.wow_adventure import phrases
-from lichsim.games.wow_adventure.codes import Discovery, Face, Resource, Task, Verb, When, Who
-from lichsim.games.wow_adventure.content import TABLES
+from lichsim.api.queries import explanations, notice_on
+from lichsim.content.overlay import Layer
+from lichsim.content.reading import parse_toml
+from lichsim.errors import InputError
+from lichsim.games.wow_adventure.content import phrases
+from lichsim.games.wow_adventure.content.phrases import Effect, Power, words_for
+from lichsim.games.wow_adventure.content.schema import TABLES
+from lichsim.games.wow_adventure.content.texts import COMMON_TRAITS, texts_of
+from lichsim.games.wow_adventure.engine.codes import Discovery, Face, Resource, Task, Verb, When, Who
 from lichsim.games.wow_adventure.game import GAME
-from lichsim.games.wow_adventure.phrases import Effect, Power, words_for
-from lichsim.games.wow_adventure.texts import COMMON_TRAITS, texts_of
+from tests.support import errors_in, hazards_in
 
 BOXED = GAME.boxed_content
 
@@ -62,10 +64,10 @@ def test_the_fighters_fit_the_known_facts():
 
 
 def test_the_stand_ins_are_sound_and_say_what_they_are():
-    assert GAME.hazards(BOXED) == []
-    assert list(GAME.faults(BOXED)) == []
-    assert GAME.notice(BOXED).startswith("This is stand-in content")
-    assert len(GAME.explain(BOXED)) == sum(len(getattr(BOXED, table)) for table in TABLES)
+    assert hazards_in(GAME, BOXED) == []
+    assert list(errors_in(GAME, BOXED)) == []
+    assert notice_on(GAME, BOXED).startswith("This is stand-in content")
+    assert len(explanations(GAME, BOXED)) == sum(len(getattr(BOXED, table)) for table in TABLES)
 
 
 def test_the_stand_ins_use_every_word():
@@ -156,14 +158,15 @@ def test_a_wrong_value_is_explained(key, value, message):
 
 
 def test_check_says_what_can_never_come_into_play():
-    said = GAME.explain(
+    said = explanations(
+        GAME,
         changed("""
         items.pike = { name = "Pike", slot = "weapon", symbols = "polearm", attack = 2 }
         trophies.cup = { name = "Cup", valor = 1 }
         board_enemies.ogre = { name = "Ogre", attack = 1, defense = 5, damage = 1 }
         challenges.ghost = { name = "Ghost", level = "red", copies = 0, attack = 1, defense = 5, damage = 1 }
         challenges.rustling-bushes.powers = ""
-        """)
+        """),
     )
     assert said["items.pike"].endswith("No challenge card has it on its back. No character can equip it.")
     assert said["trophies.cup"].endswith("Nothing gives it.")
@@ -173,6 +176,6 @@ def test_check_says_what_can_never_come_into_play():
 
 
 def test_a_path_is_said_back_at_both_its_ends():
-    said = GAME.explain(changed('spaces.isle = { name = "Isle", neighbours = ["brill"] }'))
+    said = explanations(GAME, changed('spaces.isle = { name = "Isle", neighbours = ["brill"] }'))
     assert "Next to Brill." in said["spaces.isle"]
     assert said["spaces.brill"].endswith("Isle.")

@@ -9,9 +9,9 @@ from unittest.mock import patch
 
 import pytest
 
-from lichsim.core.records import allocate
-from lichsim.games.wow_adventure.codes import ENEMY, Event, Kind, Step
-from lichsim.games.wow_adventure.engine import combat, machine, turn
+from lichsim.engine.records import allocate
+from lichsim.games.wow_adventure.engine import combat, state_machine, turn
+from lichsim.games.wow_adventure.engine.codes import ENEMY, Event, Kind, Step
 from lichsim.games.wow_adventure.engine.state import Action
 from tests.games.wow_adventure.scene import Scene, enemy, hero
 
@@ -73,10 +73,10 @@ class Arena:
 
     def fight(self):
         scene, state = self.scene, self.scene.state
-        state.raw[:], scene.chance.log.length = self.start, 0
-        machine.apply(state, scene.rules, scene.chance, self.action)
+        state.raw[:], scene.log.length = self.start, 0
+        state_machine.apply(state, scene.rules, scene.chance, self.action)
         while state.stack[state.depth - 1].step in (Step.BEFORE_ROLL, Step.AFTER_ROLL):
-            machine.apply(state, scene.rules, scene.chance, self.wait)
+            state_machine.apply(state, scene.rules, scene.chance, self.wait)
         fallen = [seat for seat, *_ in scene.events(Event.DEFEAT)]
         return tuple(
             0 if seat in fallen else own.health - (seat != ENEMY and state.players[seat].damage)

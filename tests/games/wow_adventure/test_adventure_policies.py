@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 import lichsim
-from lichsim.games.wow_adventure.catalogue import catalogue_of
-from lichsim.games.wow_adventure.codes import Event, When
+from lichsim.api.queries import notice_on
+from lichsim.games.wow_adventure.content.catalogue import catalogue_of
+from lichsim.games.wow_adventure.engine.codes import Event, When
 from lichsim.games.wow_adventure.game import GAME
 from tests.support import simulator_for
 
-NOTICE = GAME.notice(GAME.boxed_content)
+NOTICE = notice_on(GAME, GAME.boxed_content)
 
 
 def run(**settings):
@@ -49,14 +50,14 @@ def test_every_card_is_played_and_every_power_goes_off():
     marathon = GAME.boxed_content.model_copy(update={"numbers": numbers})
     for policy, games in (("heuristic", 200), ("random", 40)):
         simulator = simulator_for(GAME, policy, marathon)
-        log = simulator.chance.log
+        log = simulator.log
         for index in range(games):
             log.recording, log.length = True, 0
             simulator.play(0, index, 1)
             seen |= set(log.raw["entries"][0, : log.length][["event", "second"]].tolist())
     powers = [number for number, (power, _) in enumerate(cards.powers) if power.when is not When.ALWAYS]
     assert [cards.power_owners[number] for number in powers if (Event.POWER, number) not in seen] == []
-    abilities = cards.abilities(simulator.table.lineup)
+    abilities = cards.abilities(simulator.scenario.lineup)
     assert {key for number, key in abilities.items() if (Event.PLAY, number) in seen} == set(abilities.values())
     assert [key for number, key in cards.quests.items() if (Event.COMPLETE, number) not in seen] == []
 

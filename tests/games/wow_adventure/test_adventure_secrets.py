@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from lichsim.core.luck import Stream, open_stream
-from lichsim.core.records import allocate
-from lichsim.games.wow_adventure.codes import FIRST_ABILITY, SPAN, Discovery
-from lichsim.games.wow_adventure.engine.hidden import redeal
+from lichsim.engine.records import allocate
+from lichsim.engine.rng import Stream, open_stream
+from lichsim.games.wow_adventure.engine.codes import FIRST_ABILITY, SPAN, Discovery
+from lichsim.games.wow_adventure.engine.hidden import determinize
 from tests.games.wow_adventure.scene import BLANK, TOKENS, Scene, ability, enemy, hero
 
 COUNTER, BRACE = ability("hush", "response", "counter"), ability("brace", "combat", "defense +1")
@@ -19,7 +19,7 @@ def shown(scene, key=0, seat=0):
     state, stream = type(scene.state)(scene.state.raw.copy()), allocate(Stream)
     state.seat = seat
     open_stream(stream, key, 0)
-    redeal(state, scene.rules, stream)
+    determinize(state, scene.rules, stream)
     return state
 
 

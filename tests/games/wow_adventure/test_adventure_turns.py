@@ -2,9 +2,9 @@
 
 import pytest
 
-from lichsim.games.wow_adventure.codes import Discovery, Event
+from lichsim.games.wow_adventure.display.view import AdventureViewer
+from lichsim.games.wow_adventure.engine.codes import Discovery, Event
 from lichsim.games.wow_adventure.game import GAME
-from lichsim.games.wow_adventure.view import AdventureViewer
 from tests.games.wow_adventure.scene import (
     BLANK,
     Scene,

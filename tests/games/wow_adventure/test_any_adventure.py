@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from lichsim.core.policies import find_policy
+from lichsim.api.policies import find_policy
+from lichsim.games.wow_adventure.content.phrases import WHENS, WHOS
 from lichsim.games.wow_adventure.game import GAME
-from lichsim.games.wow_adventure.phrases import WHENS, WHOS
 from tests.games.wow_adventure.profile import pieces
-from tests.support import Stepper, first_table, play
+from tests.support import Stepper, first_scenario, play
 
 EFFECTS = """attack +9, defense -9, damage +2, ranged, move +9, move -3, energy +2, health -3, reroll, negate, wound 1,
 wound 9, heal 2, draw 9, discard 2, item, item red, lose 2, spill 1, offer 1, offer 2 beast, valor 1, level red,
@@ -48,7 +48,7 @@ def test_made_up_content_plays(number):
     for policy in ("random", "heuristic"):
         games = play(GAME, policy, 60, content, players=2 + number % 3)
         assert (games["turns"] > 0).all()
-        stepper = Stepper(GAME, first_table(GAME, content), content)
+        stepper = Stepper(GAME, first_scenario(GAME, content), content)
         at_start = pieces(stepper)
         for _ in itertools.islice(stepper.steps(find_policy(policy, GAME)), 1500):
             assert pieces(stepper) == at_start

@@ -9,15 +9,15 @@ import typing
 
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.core.inputs import Word, validate
-from lichsim.core.overlay import Layer
-from lichsim.games.wow_adventure import phrases, texts
-from lichsim.games.wow_adventure.codes import ENEMY, Face, Slot, Verb, Who
-from lichsim.games.wow_adventure.content import TABLES, Ability
-from lichsim.games.wow_adventure.faults import entry_faults
+from lichsim.content.overlay import Layer
+from lichsim.content.validation import Word, validate
+from lichsim.errors import InputError
+from lichsim.games.wow_adventure.content import phrases, texts
+from lichsim.games.wow_adventure.content.faults import entry_faults
+from lichsim.games.wow_adventure.content.phrases import WHENS, WHOS, word_for, words_for
+from lichsim.games.wow_adventure.content.schema import TABLES, Ability
+from lichsim.games.wow_adventure.engine.codes import ENEMY, Face, Slot, Verb, Who
 from lichsim.games.wow_adventure.game import GAME
-from lichsim.games.wow_adventure.phrases import WHENS, WHOS, word_for, words_for
 from tests.games.fixes import fix_in
 from tests.games.wow_adventure.trial import ANN, BOB, CAT, HOSTS, Setting, Trial, is_an_enemys, settings_for
 

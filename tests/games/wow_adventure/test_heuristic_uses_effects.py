@@ -2,10 +2,10 @@
 
 import pytest
 
-from lichsim.core.policies import find_policy
-from lichsim.games.wow_adventure.codes import Event, Verb, Who
+from lichsim.api.policies import find_policy
+from lichsim.games.wow_adventure.content.phrases import effects
+from lichsim.games.wow_adventure.engine.codes import Event, Verb, Who
 from lichsim.games.wow_adventure.game import GAME
-from lichsim.games.wow_adventure.phrases import effects
 from tests.games.wow_adventure.scene import BLANK, Scene, ability, enemy, event, hero, item, quest
 
 NEVER_A_CHOICE = {Verb.HEALTH}

@@ -4,13 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from lichsim.batch.content import read_content
-from lichsim.core.errors import InputError
-from lichsim.core.inputs import validate
-from lichsim.core.overlay import Layer
-from lichsim.games.wow_adventure.content import TABLES, Content
+from lichsim.api.queries import explanations
+from lichsim.content.overlay import Layer
+from lichsim.content.validation import validate
+from lichsim.errors import InputError
+from lichsim.experiment.layers import read_content
+from lichsim.games.wow_adventure.content.schema import TABLES, Content
 from lichsim.games.wow_adventure.game import GAME
 from tests.games.fixes import fix_in
+from tests.support import cautions_in, errors_in
 
 ENEMY = {"attack": 1, "defense": 4, "damage": 1}
 CARDS = [
@@ -40,7 +42,7 @@ def without(card, key):
 
 
 def said_of_the_thing(content):
-    return next(text for path, text in GAME.explain(content).items() if ".thing" in path)
+    return next(text for path, text in explanations(GAME, content).items() if ".thing" in path)
 
 
 def test_every_number_that_has_a_default_is_tried():
@@ -70,7 +72,7 @@ def test_a_missing_column_or_key_is_refused_or_said_back(tmp_path, table, card, 
     if key in HAVE_A_DEFAULT:
         for content in (sheet(tmp_path, rest), from_toml(rest)):
             assert f"{key} = {HAVE_A_DEFAULT[key]}" in said_of_the_thing(content).partition("Not given")[2]
-            (caution,) = GAME.cautions(content)
+            (caution,) = cautions_in(GAME, content)
             assert caution.startswith(f"No number is given for {key} in these {table}")
         return
     with pytest.raises(InputError, match=rf"mine.csv.*{key}"):
@@ -78,7 +80,7 @@ def test_a_missing_column_or_key_is_refused_or_said_back(tmp_path, table, card, 
     with pytest.raises(InputError, match=rf"^mine.toml: {table}.thing.*{key}") as refusal:
         from_toml(rest)
     if not TABLES[table].model_fields[key].is_required():
-        assert GAME.cautions(from_toml(rest | fix_in(refusal.value))) == []
+        assert cautions_in(GAME, from_toml(rest | fix_in(refusal.value))) == []
 
 
 def test_a_dash_is_none_where_none_is_a_number(tmp_path):
@@ -97,17 +99,17 @@ def test_check_says_back_the_words_that_it_took(cli):
     Path("rats.csv").write_text("name,level,copies,attack,attack type,defense,damage\nRat,grey,8,1,,4,1\n")
     Path("isle.toml").write_text('[spaces.isle]\nname = "Isle"\nneighbours = ["brill"]\n')
     assert 'taken as: kind = "enemy", attack_type = "melee".' in cli("check", "rats.csv")[1]
-    assert 'taken as: level = "grey", city = false.' in cli("check", "isle.toml", "--game", GAME.name)[1]
+    assert 'taken as: level = "grey", city = false.' in cli("check", "isle.toml", "--game", GAME.info.name)[1]
 
 
 def test_what_the_box_leaves_out_is_not_held_against_a_user():
     content = GAME.content_with([Layer({"abilities": {"war-cry": {"effects": "draw 2"}}})])
-    assert GAME.cautions(content) == []
-    assert not any("Not given" in text for text in GAME.explain(content).values())
+    assert cautions_in(GAME, content) == []
+    assert not any("Not given" in text for text in explanations(GAME, content).values())
 
 
 def test_stored_content_that_would_be_refused_today_still_loads():
     stored = GAME.boxed_content.model_dump(mode="json")
     stored["items"]["yew-bow"] |= {"powers": "hit: damage +1; win: move +1", "attack": 0}
     stored["items"]["lucky-pebble"]["symbols"] = ["staff"]
-    assert len(list(GAME.faults(validate(Content, stored)))) == 3
+    assert len(list(errors_in(GAME, validate(Content, stored)))) == 3

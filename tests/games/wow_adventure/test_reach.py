@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from lichsim.core.overlay import Layer
-from lichsim.core.reading import parse_toml
-from lichsim.games.wow_adventure.content import TABLES
+from lichsim.content.overlay import Layer
+from lichsim.content.reading import parse_toml
+from lichsim.games.wow_adventure.content.schema import TABLES
 from lichsim.games.wow_adventure.game import GAME
+from tests.support import hazards_in
 
 HARMLESS = "attack = 0, damage = 0"
 BOX = f"""
@@ -42,7 +43,7 @@ ISLE = 'spaces.isle = {{ name = "Isle", {} }}\n'
 
 
 def hazards(text):
-    return GAME.hazards(GAME.content_with([Layer(parse_toml(own, "it")) for own in (BOX, text)]))
+    return hazards_in(GAME, GAME.content_with([Layer(parse_toml(own, "it")) for own in (BOX, text)]))
 
 
 @pytest.mark.parametrize(
@@ -106,9 +107,9 @@ def test_what_cannot_be_done_is_found(text, finding):
 
 def test_check_passes_a_whole_box_in_toml_with_no_notice_and_fails_a_finding(cli):
     Path("box.toml").write_text(BOX + '[die]\nstanding = "yours"\n[discoveries]\nstanding = "yours"')
-    code, out, err = cli("check", "box.toml", "--game", GAME.name)
+    code, out, err = cli("check", "box.toml", "--game", GAME.info.name)
     assert code == 0
     assert "stand-in" not in out + err
-    code, out, err = cli("check", "box.toml", "--game", GAME.name, "--set", "board_enemies.boss.defense=70")
+    code, out, err = cli("check", "box.toml", "--game", GAME.info.name, "--set", "board_enemies.boss.defense=70")
     assert code
     assert "the green level cannot be gained" in out + err

@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 
 import lichsim
-from lichsim.batch.content import read_content
-from lichsim.core.errors import InputError
-from lichsim.core.provenance import plays_as
-from lichsim.games.wow_adventure.content import TABLES
+from lichsim.api.queries import explanations, notice_on
+from lichsim.content.provenance import plays_as
+from lichsim.errors import InputError
+from lichsim.experiment.layers import read_content
+from lichsim.games.wow_adventure.content.schema import TABLES
 from lichsim.games.wow_adventure.game import GAME
+from tests.support import hazards_in
 
 BOXED = GAME.boxed_content
 EXAMPLE = Path(__file__).parents[3] / "experiments" / "adventure" / "grey-deck.csv"
@@ -60,7 +62,7 @@ def read(tmp_path):
 
 
 def printed(cli, table, *flags):
-    return cli("show", table.replace("_", "-"), "--game", GAME.name, "--format", "csv", *flags)[1]
+    return cli("show", table.replace("_", "-"), "--game", GAME.info.name, "--format", "csv", *flags)[1]
 
 
 def saved(text, separator, encoding, quoting=csv.QUOTE_MINIMAL):
@@ -86,9 +88,9 @@ def test_an_owners_box_prints_and_reads_back(cli, read):
 
 def test_a_whole_box_reads_alike_in_any_order_and_ends_the_notice(read):
     content = read(*BOX.values())
-    assert GAME.notice(content).endswith(": the movement die and the mix of discoveries.")
-    assert GAME.notice(read(*BOX.values(), values=["die.standing=yours", "discoveries.standing=yours"])) is None
-    assert GAME.hazards(content) == []
+    assert notice_on(GAME, content).endswith(": the movement die and the mix of discoveries.")
+    assert notice_on(GAME, read(*BOX.values(), values=["die.standing=yours", "discoveries.standing=yours"])) is None
+    assert hazards_in(GAME, content) == []
     assert [card.defense for card in content.challenges.values() if card.name == "Wolf"] == [4, 6, 8, 9]
     for seed in range(12):
         assert read(*random.Random(seed).sample(list(BOX.values()), len(BOX))) == content
@@ -97,7 +99,7 @@ def test_a_whole_box_reads_alike_in_any_order_and_ends_the_notice(read):
 def test_the_notice_stays_until_the_last_sheet(read):
     order = ["items", "characters", "trophies", "bosses", "board", "grey", "abilities", "quests", "others"]
     for count in range(1, len(order)):
-        assert "Some of this is stand-in" in GAME.notice(read(*(BOX[name] for name in order[:count])))
+        assert "Some of this is stand-in" in notice_on(GAME, read(*(BOX[name] for name in order[:count])))
 
 
 def test_stand_in_items_stay_while_a_card_has_them(read):
@@ -110,7 +112,7 @@ def test_stand_in_items_stay_while_a_card_has_them(read):
 def test_stand_ins_go_with_the_places_and_characters_that_they_name(read):
     content = read("name,city,neighbours\nUndercity,yes,Brill\nBrill,,", BOX["characters"])
     assert not content.abilities
-    assert "It has no ability cards." in GAME.explain(content)["characters.grumm"]
+    assert "It has no ability cards." in explanations(GAME, content)["characters.grumm"]
     assert "quiet-graves" in content.quests
     assert not {"sealed-letter", "harvest-tithe"} & content.quests.keys()
     assert not any(card.space for card in content.challenges.values())
@@ -148,7 +150,7 @@ def test_a_row_with_no_key_is_the_card_of_its_name_and_deck(read):
 
 def test_a_character_with_a_plus_in_its_name_keeps_its_wins(cli, read):
     read(BOX["characters"].replace("Grumm", "Grumm+1"))
-    results = lichsim.run(game=GAME.name, content="sheet0.csv", games=20, jobs=1)
+    results = lichsim.run(game=GAME.info.name, content="sheet0.csv", games=20, jobs=1)
     assert results.table("characters")["wins"].sum() == results.games["winner"].count() > 10
     with pytest.raises(InputError, match="joins the keys of a lineup"):
         read("key," + BOX["characters"].replace("\nGrumm", "\na+b,Grumm").replace("\nLady", "\nc,Lady"))
@@ -235,7 +237,7 @@ def test_check_knows_a_sheet_with_a_mistake_without_being_told_the_game(cli):
 
 
 def test_the_example_passes_check(cli):
-    code, out, _ = cli("check", EXAMPLE, "--game", GAME.name)
+    code, out, _ = cli("check", EXAMPLE, "--game", GAME.info.name)
     assert code == 0
     assert "Some of this is stand-in content" in out
     assert out.endswith("is valid.\n")

@@ -1,13 +1,13 @@
 """What a plain policy is shown, and what a replay tells."""
 
+from lichsim.games.wow_adventure.display.view import Progress, Stats
 from lichsim.games.wow_adventure.game import GAME
-from lichsim.games.wow_adventure.view import Progress, Stats
 from tests.games.wow_adventure.scene import BLANK, Scene, ability, enemy, hero, item, quest
 
 
 def story(scene):
-    log = scene.chance.log
-    return [line.strip() for line in GAME.narrate(scene.content, scene.table, log.entries[: log.length])]
+    log = scene.log
+    return [line.strip() for line in GAME.presenter.narrate(scene.content, scene.table, log.entries[: log.length])]
 
 
 def test_the_view_shows_played_cards_attachments_and_numbers():

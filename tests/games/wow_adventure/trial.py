@@ -9,10 +9,10 @@ from collections import Counter
 from typing import NamedTuple
 from unittest.mock import patch
 
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure import view
-from lichsim.games.wow_adventure.codes import ENEMY, SPAN, Event, Step
+from lichsim.engine.records import NONE
+from lichsim.games.wow_adventure.display import view
 from lichsim.games.wow_adventure.engine import combat
+from lichsim.games.wow_adventure.engine.codes import ENEMY, SPAN, Event, Step
 from tests.games.wow_adventure.scene import BLANK, NAMES, Scene, ability, enemy, event, hero, item, quest
 
 ANN, BOB, CAT = range(3)
@@ -120,7 +120,7 @@ class Trial(Scene):
         for each in heroes:
             each["level"] = "red" if host == "red upgrade" else "yellow"
         # Compiling the rules takes most of a trial's time, so the viewer is not left to do it again.
-        with patch.object(view, "compile_rules", lambda *_: self.rules):
+        with patch.object(view, "build_rules", lambda *_: self.rules):
             super().__init__(
                 *heroes,
                 deck=deck,

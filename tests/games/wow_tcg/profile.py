@@ -2,7 +2,7 @@ from collections import Counter
 
 import numpy as np
 
-from lichsim.games.wow_tcg.codes import FIRST_EXTRA, SEEN, SPAN, Event, Mark, Phase, Zone
+from lichsim.games.wow_tcg.engine.codes import FIRST_EXTRA, SEEN, SPAN, Event, Mark, Phase, Zone
 from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.piles import add
 

@@ -2,19 +2,20 @@
 
 from collections import Counter
 
-from lichsim.core.game import Outcome, Table
-from lichsim.core.overlay import Layer
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.catalogue import Catalogue
-from lichsim.games.wow_tcg.codes import SPAN, Ask, Mark, Stage, Zone
-from lichsim.games.wow_tcg.content import Deck
-from lichsim.games.wow_tcg.engine import machine, piles
+from lichsim.api.scenarios import Scenario
+from lichsim.constants import Outcome
+from lichsim.content.overlay import Layer
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.content.catalogue import Catalogue
+from lichsim.games.wow_tcg.content.phrases import word_for
+from lichsim.games.wow_tcg.content.schema import Deck
+from lichsim.games.wow_tcg.display.view import TcgViewer
+from lichsim.games.wow_tcg.engine import piles, state_machine
+from lichsim.games.wow_tcg.engine.codes import SPAN, Ask, Mark, Stage, Zone
 from lichsim.games.wow_tcg.engine.damage import set_damage
 from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.pieces import enter_play
 from lichsim.games.wow_tcg.game import GAME
-from lichsim.games.wow_tcg.phrases import word_for
-from lichsim.games.wow_tcg.view import TcgViewer
 from tests.support import Stepper
 
 FILLER = "anika-berlyn"
@@ -43,7 +44,7 @@ class Scene(Stepper):
             "decks": {name: name for name in names},
             "teams": [[names[seat] for seat in team] for team in teams],
         }
-        super().__init__(GAME, Table(tuple(names), len(names), settings=settings), content, index=index)
+        super().__init__(GAME, Scenario(tuple(names), len(names), settings=settings), content, index=index)
         self.cards, self.viewer = Catalogue(content, self.table), TcgViewer(content, self.table)
         for seat, own in enumerate(sides):
             self._lay_out(seat, own)
@@ -80,7 +81,7 @@ class Scene(Stepper):
     def settle(self):
         """After a change by hand, with priority at stake."""
         self.state.is_stale, self.state.asking = True, Ask.NOTHING
-        machine.run_on(self.state, self.rules, self.chance)
+        state_machine.run_on(self.state, self.rules, self.chance)
         return self
 
     # What can be seen.

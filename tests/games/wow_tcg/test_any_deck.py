@@ -5,11 +5,12 @@ import random
 
 import pytest
 
-from lichsim.core.game import Outcome, Table
-from lichsim.core.policies import find_policy
-from lichsim.core.simulator import Simulator
-from lichsim.games.wow_tcg.content import Deck
+from lichsim.api.policies import find_policy
+from lichsim.api.scenarios import Scenario
+from lichsim.constants import Outcome
+from lichsim.games.wow_tcg.content.schema import Deck
 from lichsim.games.wow_tcg.game import GAME
+from lichsim.play.simulator import Simulator
 from tests.games.wow_tcg.profile import pieces
 from tests.support import Stepper
 
@@ -26,7 +27,7 @@ def jumble(number, players):
         decks[name] = Deck.model_construct(hero=rng.choice(list(BOX.heroes)), cards=dict.fromkeys(own, 3), name=name)
     teams = [list(names[::2]), list(names[1::2])] if players % 2 == 0 and number % 2 else []
     settings = {"seating": "random", "decks": dict(zip(names, names, strict=True)), "teams": teams}
-    return BOX.model_copy(update={"decks": decks}), Table(tuple(names), players, settings=settings)
+    return BOX.model_copy(update={"decks": decks}), Scenario(tuple(names), players, settings=settings)
 
 
 @pytest.mark.parametrize("policy", ["random", "heuristic"])

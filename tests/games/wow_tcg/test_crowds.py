@@ -7,17 +7,18 @@ import numpy as np
 import pytest
 
 import lichsim
-from lichsim.core.context import MAX_ACTIONS
-from lichsim.core.game import Outcome, Table
-from lichsim.core.overlay import Layer
-from lichsim.core.policies import find_policy
-from lichsim.core.records import NONE
-from lichsim.core.simulator import Simulator
-from lichsim.games.wow_tcg.codes import CHARTED_TURNS, MAX_DECK, MAX_KINDS, MAX_PIECES, Mark
-from lichsim.games.wow_tcg.content import Deck
+from lichsim.api.policies import find_policy
+from lichsim.api.scenarios import Scenario
+from lichsim.constants import Outcome
+from lichsim.content.overlay import Layer
+from lichsim.engine.context import MAX_ACTIONS
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.content.legality import deck_faults
+from lichsim.games.wow_tcg.content.schema import Deck
+from lichsim.games.wow_tcg.engine.codes import CHARTED_TURNS, MAX_DECK, MAX_KINDS, MAX_PIECES, Mark
 from lichsim.games.wow_tcg.engine.pieces import enter_play
 from lichsim.games.wow_tcg.game import GAME
-from lichsim.games.wow_tcg.legality import deck_faults
+from lichsim.play.simulator import Simulator
 from tests.games.wow_tcg.scene import Scene, side
 from tests.support import Stepper, play
 
@@ -69,7 +70,7 @@ def table_of(decks, teams=()):
         assert not list(deck_faults(BOX, deck, sealed=True))
     settings = {"seating": "random", "decks": dict(zip(names, names, strict=True)), "teams": list(teams)}
     content = BOX.model_copy(update={"decks": dict(zip(names, decks, strict=True))})
-    return content, Table(tuple(names), len(names), settings=settings)
+    return content, Scenario(tuple(names), len(names), settings=settings)
 
 
 def capped(decks, policy, games, teams=()):

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from lichsim import InputError
-from lichsim.batch.experiment import read_experiment
-from lichsim.games.wow_tcg.content import boxed_content
-from lichsim.games.wow_tcg.deck_files import read_deck
+from lichsim.experiment.experiment import read_experiment
+from lichsim.games.wow_tcg.content.deck_files import read_deck
+from lichsim.games.wow_tcg.content.schema import boxed_content
 
 CARDS = boxed_content().cards
 MAIN = dict(boxed_content().decks["elendril"].cards)

@@ -3,8 +3,8 @@
 import pytest
 
 from lichsim import InputError
-from lichsim.games.wow_tcg.content import boxed_content
-from lichsim.games.wow_tcg.deck_files import read_deck
+from lichsim.games.wow_tcg.content.deck_files import read_deck
+from lichsim.games.wow_tcg.content.schema import boxed_content
 from tests.support import ROOT
 
 CARDS = {"chasing-a-me-01": 1, "fall-back": 2, "fire-blast": 4, "skorn-mistress-of-shadow": 3}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from lichsim.games.wow_tcg.content import Deck, boxed_content
-from lichsim.games.wow_tcg.legality import deck_faults, side_deck_faults
+from lichsim.games.wow_tcg.content.legality import deck_faults, side_deck_faults
+from lichsim.games.wow_tcg.content.schema import Deck, boxed_content
 
 GRUNTS = "orgrimmar-grunts"
 LEGAL = "Hero: Ta'zo\n4 Fire Blast\n56 Orgrimmar Grunts\n"

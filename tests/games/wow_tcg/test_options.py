@@ -8,17 +8,17 @@ import pytest
 import lichsim
 from lichsim import InputError
 from lichsim.analysis.report.command import reproduction
-from lichsim.batch.experiment import read_experiment
-from lichsim.batch.manifests import manifest_of
-from lichsim.games.wow_tcg.content import boxed_content
-from lichsim.games.wow_tcg.options import Options, sample_options, sides_at, tables_for
+from lichsim.experiment.experiment import read_experiment
+from lichsim.experiment.manifests import manifest_of
+from lichsim.games.wow_tcg.content.schema import boxed_content
+from lichsim.games.wow_tcg.options import Options, sample_options, scenarios_for, sides_at
 
 BURN = "Hero: Ta'zo\n4 Fire Blast\n4 Skorn, Mistress of Shadow\n52 Orgrimmar Grunts\n"
 FOUR = ["grennan", "elendril", "grennan", "elendril"]
 
 
 def tables(**options):
-    return tables_for(boxed_content(), Options(**options))
+    return scenarios_for(boxed_content(), Options(**options))
 
 
 def lineups(**options):
@@ -134,7 +134,7 @@ def test_a_list_can_hold_cards_from_a_content_file():
 
 def test_blanks_are_played_where_the_first_deck_sits():
     planned = experiment(deck=["burn.txt", "mage", "rogue"], blank="Skorn, Mistress of Shadow,fire")
-    assert [(cell.variant, *cell.table.lineup) for cell in planned.cells[3:]] == [
+    assert [(cell.variant, *cell.scenario.lineup) for cell in planned.cells[3:]] == [
         (f"blank-{card}", "burn", rival)
         for card in ("fire-blast", "skorn-mistress-of-shadow")
         for rival in ("mage", "rogue")
@@ -170,7 +170,7 @@ def test_the_reports_command_asks_for_the_same_run(cli, monkeypatch, keys):
         assert (manifest_of(again).run_id(), again.options) == (manifest_of(planned).run_id(), planned.options)
         raise SystemExit(0)
 
-    monkeypatch.setattr("lichsim.batch.runner.run_experiment", compare)
+    monkeypatch.setattr("lichsim.execution.runner.run_experiment", compare)
     assert cli(*shlex.split(reproduction(manifest_of(planned))[0])[1:])[0] == 0
 
 

@@ -1,6 +1,6 @@
 """Responses, priority, the order of resolving, and interruption."""
 
-from lichsim.core.game import Outcome
+from lichsim.constants import Outcome
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 KOR = "kor-cindervein"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.core.game import Outcome
+from lichsim.constants import Outcome
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 KOR, IGVAND, HELM, BLADE = "kor-cindervein", "crazy-igvand", "golem-skull-helm", "krol-blade"

@@ -2,10 +2,10 @@
 
 import pytest
 
-from lichsim.games.wow_tcg.codes import Event, Zone
-from lichsim.games.wow_tcg.content import Deck
+from lichsim.games.wow_tcg.content.legality import deck_faults
+from lichsim.games.wow_tcg.content.schema import Deck
+from lichsim.games.wow_tcg.engine.codes import Event, Zone
 from lichsim.games.wow_tcg.game import GAME
-from lichsim.games.wow_tcg.legality import deck_faults
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 

@@ -5,12 +5,12 @@ import itertools
 import pytest
 
 import lichsim
-from lichsim.batch.experiment import read_experiment
-from lichsim.core.errors import InputError
-from lichsim.core.inputs import validate
+from lichsim.content.validation import validate
+from lichsim.errors import InputError
+from lichsim.experiment.experiment import read_experiment
+from lichsim.games.wow_tcg.content.legality import deck_faults
 from lichsim.games.wow_tcg.game import GAME
-from lichsim.games.wow_tcg.legality import deck_faults
-from lichsim.studies.knobs import allowed_knobs, moved
+from lichsim.workflows.studies.knobs import allowed_knobs, moved
 
 DECKS = ["grennan", "elendril"]
 

@@ -3,8 +3,8 @@
 import pytest
 
 import lichsim
-from lichsim.core.policies import find_policy
-from lichsim.games.wow_tcg.codes import Event
+from lichsim.api.policies import find_policy
+from lichsim.games.wow_tcg.engine.codes import Event
 from lichsim.games.wow_tcg.game import GAME
 from tests.games.wow_tcg.scene import Scene, side
 

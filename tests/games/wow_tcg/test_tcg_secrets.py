@@ -5,14 +5,14 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from lichsim.core.luck import Stream, open_stream
-from lichsim.core.records import allocate
-from lichsim.games.wow_tcg.codes import SEEN, SPAN, Zone
+from lichsim.engine.records import allocate
+from lichsim.engine.rng import Stream, open_stream
 from lichsim.games.wow_tcg.engine import piles
-from lichsim.games.wow_tcg.engine.hidden import redeal
+from lichsim.games.wow_tcg.engine.codes import SEEN, SPAN, Zone
+from lichsim.games.wow_tcg.engine.hidden import determinize
 from lichsim.games.wow_tcg.game import GAME
 from tests.games.wow_tcg.scene import FILLER, Scene, side
-from tests.support import Stepper, first_table
+from tests.support import Stepper, first_scenario
 
 KOR, PETS, SECRET = "kor-cindervein", "kiblers-exotic-pets", "its-a-secret-to-everybody"
 HIDDEN = (Zone.HAND, Zone.FACE_DOWN, Zone.BOTTOM, Zone.VIEW)
@@ -23,7 +23,7 @@ def redealt(stepper, state=None, key=1):
     # A copy by fields would leave the padding between them unset.
     shown, stream = type(state)(state.raw.view(np.uint8).copy().view(state.raw.dtype)), allocate(Stream)
     open_stream(stream, key, 0)
-    redeal(shown, stepper.rules, stream)
+    determinize(shown, stepper.rules, stream)
     return shown
 
 
@@ -141,7 +141,7 @@ def test_after_a_card_goes_face_down_nobody_can_tell_whether_it_was_the_known_on
 
 @pytest.mark.parametrize("decks", [["hunter", "mage"], ["rogue", "druid", "priest"]])
 def test_through_a_whole_game_a_redeal_keeps_all_counts_and_forgets_the_deal_before_it(decks):
-    stepper, step = Stepper(GAME, first_table(GAME, deck=decks, players=len(decks))), 0
+    stepper, step = Stepper(GAME, first_scenario(GAME, deck=decks, players=len(decks))), 0
     while not stepper.is_over and step < 1500:
         step += 1
         if step % 25 == 0:

@@ -2,12 +2,12 @@
 
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.core.game import Outcome
-from lichsim.games.wow_tcg.codes import Zone
+from lichsim.constants import Outcome
+from lichsim.errors import InputError
+from lichsim.games.wow_tcg.engine.codes import Zone
 from lichsim.games.wow_tcg.game import GAME
 from tests.games.wow_tcg.scene import FILLER, Scene, side
-from tests.support import Stepper, first_table
+from tests.support import Stepper, first_scenario
 
 KOR, IGVAND = "kor-cindervein", "crazy-igvand"
 PAIRS = ((0, 2), (1, 3))
@@ -106,12 +106,12 @@ def test_a_team_plays_on_without_one_member_who_shares_its_win():
 
 def test_team_mates_must_share_a_faction():
     with pytest.raises(InputError, match="faction"):
-        first_table(GAME, deck=["druid", "hunter", "druid", "druid"], teams="2v2")
+        first_scenario(GAME, deck=["druid", "hunter", "druid", "druid"], teams="2v2")
 
 
 def deals(games, **options):
     """For each game: the entrants in order of play, and the opening hands in that order."""
-    stepper = Stepper(GAME, first_table(GAME, **options))
+    stepper = Stepper(GAME, first_scenario(GAME, **options))
     for index in range(games):
         stepper.restart(7, index)
         order = [int(stepper.chance.tally.order[place]) for place in range(stepper.table.players)]

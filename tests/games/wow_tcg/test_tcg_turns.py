@@ -2,8 +2,9 @@
 
 import pytest
 
-from lichsim.core.game import Outcome, Table
-from lichsim.games.wow_tcg.codes import Ending, Stage, Zone
+from lichsim.api.scenarios import Scenario
+from lichsim.constants import Outcome
+from lichsim.games.wow_tcg.engine.codes import Ending, Stage, Zone
 from lichsim.games.wow_tcg.game import GAME
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 from tests.support import Stepper
@@ -14,10 +15,10 @@ QUEST = "your-fortune-awaits-you"
 def new_game(players=2):
     """With real decks, and the scene's ways to look and to act."""
     decks = dict(zip("abc"[:players], ("mage", "warrior", "druid"), strict=False))
-    table = Table(tuple(decks), players, settings={"seating": "fixed", "decks": decks, "teams": []})
+    table = Scenario(tuple(decks), players, settings={"seating": "fixed", "decks": decks, "teams": []})
     scene = Scene.__new__(Scene)
     Stepper.__init__(scene, GAME, table)
-    scene.viewer = GAME.viewer(scene.content, table)
+    scene.viewer = GAME.presenter.viewer(scene.content, table)
     scene.cards = scene.viewer.cards
     return scene
 

@@ -4,23 +4,25 @@ import dataclasses
 
 import pytest
 
-from lichsim.core.log import MAX_ENTRIES, Entry
-from lichsim.core.policies import find_policy
-from lichsim.core.records import views_of
-from lichsim.games.wow_tcg import view_parts
+from lichsim.api.policies import find_policy
+from lichsim.engine.log import MAX_ENTRIES, Entry
+from lichsim.engine.records import views_of
+from lichsim.games.wow_tcg.display import view_parts
+from lichsim.games.wow_tcg.display.view import TcgView, TcgViewer
 from lichsim.games.wow_tcg.game import GAME
-from lichsim.games.wow_tcg.view import TcgView, TcgViewer
 from tests.games.wow_tcg.scene import Scene, side
 from tests.games.wow_tcg.test_tcg_secrets import redealt
-from tests.support import ROOT, Stepper, first_table
+from tests.support import ROOT, Stepper, first_scenario
 
 KOR = "kor-cindervein"
 FACTS = [name for name in vars(TcgView) if not name.startswith("_")]
 
 
 def story(scene):
-    log = scene.chance.log
-    return "\n".join(GAME.narrate(scene.content, scene.table, views_of(Entry, log.raw["entries"][0, : log.length])))
+    log = scene.log
+    return "\n".join(
+        GAME.presenter.narrate(scene.content, scene.table, views_of(Entry, log.raw["entries"][0, : log.length]))
+    )
 
 
 def test_an_attachment_shows_its_host_and_its_counters():
@@ -73,7 +75,7 @@ def test_a_card_put_on_top_unseen_is_known_to_its_owner_alone():
 
 @pytest.mark.parametrize("decks", [["hunter", "priest"], ["rogue", "warlock", "paladin"]])
 def test_through_a_game_no_fact_depends_on_where_the_hidden_cards_are(decks):
-    stepper = Stepper(GAME, first_table(GAME, deck=decks, players=len(decks)))
+    stepper = Stepper(GAME, first_scenario(GAME, deck=decks, players=len(decks)))
     viewer = TcgViewer(stepper.content, stepper.table)
     for step, _ in zip(range(700), stepper.steps(find_policy("heuristic", GAME)), strict=False):
         if step % 11 == 0:
@@ -106,5 +108,5 @@ def test_a_replay_tells_the_roll_the_counters_and_the_end_of_a_token():
 
 def test_a_replay_says_when_it_holds_only_the_start_of_a_game():
     scene = Scene(side())
-    scene.chance.log.length = MAX_ENTRIES
+    scene.log.length = MAX_ENTRIES
     assert story(scene).endswith("its first 65,536 events.")

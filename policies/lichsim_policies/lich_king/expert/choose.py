@@ -1,16 +1,16 @@
 """Scoring each legal action by the worth of where it leads."""
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.luck import next_key
-from lichsim.core.primitives import copy_record, has
-from lichsim.games.lich_king.codes import Icon, Kind, Op, Step, Trigger
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import copy_record, has
+from lichsim.engine.rng import next_key
+from lichsim.games.lich_king.engine.codes import Icon, Kind, Op, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
-from lichsim.games.lich_king.engine.setup import imagine
+from lichsim.games.lich_king.engine.setup import sample_chance
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
-from lichsim_policies.lich_king.expert.hurry import take
+from lichsim_policies.lich_king.expert.fast_forward import take
 from lichsim_policies.lich_king.expert.memory import Mind, knowledge_in, mind_in
 from lichsim_policies.lich_king.expert.outlook import (
     AFTER_ACTION,
@@ -121,7 +121,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
         best = index if is_considered else best
     if considered == 0 or (considered == 1 and best == 0):
         return best
-    imagine(state, rules, context.chance, next_key(context.stream))
+    sample_chance(state, rules, context.chance, next_key(context.stream))
     begin_looking(state, mind)
     present = evaluate(state, rules, knowledge_in(context.parameters), mind) if is_action_step else 0
     best, best_score = 0, NOT_CONSIDERED

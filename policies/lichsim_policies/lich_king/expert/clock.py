@@ -1,9 +1,9 @@
 """Counting cards: where the turn stands, and which Scourge cards are likely to come."""
 
-from lichsim.core.decks import MAX_PILES, SURE, share_drawn, special_chance
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits
-from lichsim.games.lich_king.codes import Special, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import MAX_PILES, SURE, share_drawn, special_chance
+from lichsim.engine.primitives import count_bits
+from lichsim.games.lich_king.engine.codes import Special, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.features import Features

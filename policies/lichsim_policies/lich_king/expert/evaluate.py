@@ -1,10 +1,10 @@
 """The value of a position: about the chance of winning from it, as a share of CERTAIN_WIN."""
 
-from lichsim.core.context import CERTAIN_WIN
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import lowest_bit
-from lichsim.core.records import NONE
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.context import CERTAIN_WIN
+from lichsim.engine.primitives import lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.features import BLOCK

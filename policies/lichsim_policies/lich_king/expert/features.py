@@ -11,9 +11,9 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.primitives import viewer
-from lichsim.core.records import Ints, Record, dtype_of
-from lichsim.games.lich_king.codes import ICONS, MAX_HEROES
+from lichsim.engine.primitives import viewer
+from lichsim.engine.records import Ints, Record, dtype_of
+from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES
 
 QUESTS_SEEN = 3
 REWARD_KINDS = 10

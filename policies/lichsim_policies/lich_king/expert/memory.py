@@ -5,11 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.board import MAX_SPACES
-from lichsim.core.decks import MAX_CARD_TYPES
-from lichsim.core.primitives import viewer
-from lichsim.core.records import Flag, Int8, Int16, Int32, Int64, Ints, Mask, Record
-from lichsim.games.lich_king.codes import MAX_DICE, MAX_HEROES, MAX_QUESTS, MAX_SLOTS
+from lichsim.engine.board import MAX_SPACES
+from lichsim.engine.decks import MAX_CARD_TYPES
+from lichsim.engine.primitives import viewer
+from lichsim.engine.records import Flag, Int8, Int16, Int32, Int64, Ints, Mask, Record
+from lichsim.games.lich_king.engine.codes import MAX_DICE, MAX_HEROES, MAX_QUESTS, MAX_SLOTS
 from lichsim_policies.lich_king.expert.features import (
     QUESTS_SEEN,
     REWARD_KINDS,
@@ -50,7 +50,7 @@ class Rolls(Record):
     each: Annotated[Sequence[Roll], MAX_ROLLS]
 
 
-class Briefing(Record):
+class StaticFeatures(Record):
     """What the components of one table can do."""
 
     moves: Mask
@@ -71,7 +71,7 @@ class Briefing(Record):
 
 class Knowledge(Record):
     network: Network
-    briefing: Briefing
+    briefing: StaticFeatures
     is_capped: Int32
     """No estimate may beat winning at once. Training leaves this off, so as to see such errors and correct them."""
 

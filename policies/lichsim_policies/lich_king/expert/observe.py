@@ -1,13 +1,13 @@
 """Turning a position into features."""
 
-from lichsim.core.jit import jit
-from lichsim.core.primitives import copy_record, count_bits, has, lowest_bit, track_changes
-from lichsim.games.lich_king.codes import ICONS, Icon
+from lichsim.compiler.jit import jit
+from lichsim.engine.primitives import copy_record, count_bits, has, lowest_bit, track_changes
+from lichsim.games.lich_king.engine.codes import ICONS, Icon
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.clock import describe_clock
 from lichsim_policies.lich_king.expert.features import REWARD_KINDS, Features, HeroFeatures, features_in
-from lichsim_policies.lich_king.expert.memory import Briefing, Mind
+from lichsim_policies.lich_king.expert.memory import Mind, StaticFeatures
 from lichsim_policies.lich_king.expert.quests import (
     FAR,
     describe_approaches,
@@ -85,7 +85,7 @@ def _describe_surroundings(state: State, rules: Rules, mind: Mind, seen: HeroFea
 
 @jit
 def _describe_table(
-    state: State, rules: Rules, briefing: Briefing, mind: Mind, features: Features, leader: int
+    state: State, rules: Rules, briefing: StaticFeatures, mind: Mind, features: Features, leader: int
 ) -> bool:
     """What seldom changes. Returns whether it has, and so all else must be worked out again."""
     seen, strongholds = mind.seen, state.strongholds
@@ -118,7 +118,7 @@ def _has_scourge_changed(state: State, mind: Mind) -> bool:
 
 @jit
 def _describe_board(
-    state: State, rules: Rules, briefing: Briefing, mind: Mind, features: Features, leader: int
+    state: State, rules: Rules, briefing: StaticFeatures, mind: Mind, features: Features, leader: int
 ) -> None:
     seen, anew = mind.seen, EVERYONE * _describe_table(state, rules, briefing, mind, features, leader)
     moved = anew | track_changes(seen.position, state.position)
@@ -170,7 +170,7 @@ def _describe_reach(features: Features) -> None:
 
 
 @jit
-def observe(state: State, rules: Rules, briefing: Briefing, mind: Mind) -> None:
+def observe(state: State, rules: Rules, briefing: StaticFeatures, mind: Mind) -> None:
     """Fill `mind.fresh`."""
     features = features_in(mind.fresh)
     is_acting = describe_clock(state, rules, mind, features, briefing.skips_early)

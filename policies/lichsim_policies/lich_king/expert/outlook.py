@@ -4,19 +4,19 @@ Compiled code cannot recurse, so each depth is a function with a spare state of 
 a hero to choose, then targets to choose, then a roll, then whether to spend Fight cards.
 """
 
-from lichsim.core.context import Context
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import copy_record, has
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Activity, Kind, Op, Stat, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import copy_record, has
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import lich_king_damage
+from lichsim.games.lich_king.engine.codes import Activity, Kind, Op, Stat, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.evaluate import evaluate
-from lichsim_policies.lich_king.expert.hurry import advance, hurry, options, successes_wanted, take
-from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, Briefing, Mind, knowledge_in, mind_in
+from lichsim_policies.lich_king.expert.fast_forward import advance, fast_forward, options, successes_wanted, take
+from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, Mind, StaticFeatures, knowledge_in, mind_in
 from lichsim_policies.lich_king.expert.quests import quest_in, rank_quests, region_in
 
 AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS = range(5)
@@ -35,12 +35,12 @@ def _is_rolling(state: State) -> bool:
 def settled_worth(state: State, rules: Rules, context: Context, with_cards: bool) -> int:
     """Any further roll, which only homebrew brings, is left to the policy's own luck."""
     legal = context.spares[AFTER_CARDS].legal
-    hurry(state, rules, context.chance, legal, with_cards)
+    fast_forward(state, rules, context.chance, legal, with_cards)
     for _ in range(MOST_TARGETS):
         if not _is_rolling(state):
             break
         advance(state, rules, context.chance, True)
-        hurry(state, rules, context.chance, legal, with_cards)
+        fast_forward(state, rules, context.chance, legal, with_cards)
     return evaluate(state, rules, knowledge_in(context.parameters), mind_in(context.scratch))
 
 
@@ -62,7 +62,7 @@ def rolled_worth(state: State, rules: Rules, context: Context) -> int:
 
 
 @jit
-def _perfect_roll(state: State, rules: Rules, briefing: Briefing) -> tuple[int, int]:
+def _perfect_roll(state: State, rules: Rules, briefing: StaticFeatures) -> tuple[int, int]:
     """The successes and blocks that clear the space unharmed, or heal in full. Any better roll ends the same way."""
     attempt, bonus = state.attempt, state.attempt.bonus
     if attempt.activity == Activity.QUEST or briefing.counts_symbols:
@@ -84,7 +84,7 @@ def expected_worth(state: State, rules: Rules, context: Context) -> int:
     """Leave any further targets unchosen, and average over the next roll, if there is one."""
     knowledge, chance, attempt = knowledge_in(context.parameters), context.chance, state.attempt
     mind = mind_in(context.scratch)
-    hurry(state, rules, chance, context.spares[AFTER_CARDS].legal, False)
+    fast_forward(state, rules, chance, context.spares[AFTER_CARDS].legal, False)
     if not _is_rolling(state):
         return evaluate(state, rules, knowledge, mind)
     is_rest = attempt.activity == Activity.REST

@@ -3,9 +3,9 @@
 The network never met such abilities in training, and is blind to some of what they do, so rules decide instead.
 """
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Kind, Op, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.records import NONE
+from lichsim.games.lich_king.engine.codes import Kind, Op, Step
 from lichsim.games.lich_king.engine.effects import changes_anything
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import top

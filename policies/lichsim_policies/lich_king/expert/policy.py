@@ -1,8 +1,8 @@
 """The expert, as a policy."""
 
-from lichsim.core.context import Context
-from lichsim.core.policies import register
-from lichsim.core.training import Trainer
+from lichsim.api.policies import register
+from lichsim.api.training import Trainer
+from lichsim.engine.context import Context
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal
 from lichsim.games.lich_king.engine.state import State

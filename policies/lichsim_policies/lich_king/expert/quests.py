@@ -1,15 +1,15 @@
 """Ranking the quests, and the features that describe them."""
 
-from lichsim.core.board import UNREACHABLE
-from lichsim.core.jit import jit
-from lichsim.core.primitives import clear_record, copy_record, count_bits, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Icon
+from lichsim.compiler.jit import jit
+from lichsim.engine.board import UNREACHABLE
+from lichsim.engine.primitives import clear_record, copy_record, count_bits, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import lich_king_damage
+from lichsim.games.lich_king.engine.codes import Icon
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.features import QUESTS_SEEN, Features
-from lichsim_policies.lich_king.expert.memory import Briefing, Mind
+from lichsim_policies.lich_king.expert.memory import Mind, StaticFeatures
 
 FAR = 7
 ACTIONS_A_SPACE = 3
@@ -71,7 +71,7 @@ def rank_again(state: State, rules: Rules, mind: Mind) -> bool:
 
 
 @jit
-def describe_tracks(state: State, rules: Rules, briefing: Briefing, mind: Mind, features: Features) -> None:
+def describe_tracks(state: State, rules: Rules, briefing: StaticFeatures, mind: Mind, features: Features) -> None:
     """What does not depend on the heroes. Call it after `rank_again`."""
     for rank in range(QUESTS_SEEN):
         ranked, described = mind.ranked[rank], features.quests[rank]

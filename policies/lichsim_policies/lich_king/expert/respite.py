@@ -4,10 +4,10 @@ The network learned these from a card that is played after the draw. So it is as
 stand when the step comes, once with the step and once without.
 """
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import copy_record
-from lichsim.games.lich_king.codes import Op, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import copy_record
+from lichsim.games.lich_king.engine.codes import Op, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.evaluate import evaluate

@@ -11,8 +11,8 @@ from numba.core import cgutils, types
 from numba.core.datamodel.models import PrimitiveModel
 from numba.extending import lower_builtin, register_model, type_callable
 
-from lichsim.core.board import mask_of
-from lichsim.core.records import Ints, Record, dtype_of
+from lichsim.engine.board import mask_of
+from lichsim.engine.records import Ints, Record, dtype_of
 from lichsim_policies.lich_king.expert.features import BLOCK, BLOCKS, Codes
 
 HIDDEN = 128

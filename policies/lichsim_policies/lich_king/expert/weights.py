@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.core.context import CERTAIN_WIN
-from lichsim.core.errors import InputError
-from lichsim.core.game import Table
-from lichsim.core.policies import Policy, Request
-from lichsim.core.records import allocate, dtype_of
-from lichsim.core.training import Arrays, pack_arrays, read_arrays
-from lichsim.games.lich_king.content import Content
-from lichsim_policies.lich_king.expert.briefing import briefing_for
+from lichsim.api.policies import Policy, PolicyRequest
+from lichsim.api.scenarios import Scenario
+from lichsim.api.training import Arrays, pack_arrays, read_arrays
+from lichsim.engine.context import CERTAIN_WIN
+from lichsim.engine.records import allocate, dtype_of
+from lichsim.errors import InputError
+from lichsim.games.lich_king.content.schema import Content
 from lichsim_policies.lich_king.expert.features import TOPS
 from lichsim_policies.lich_king.expert.memory import LOGIT_REACH, ROWS, STEPS_A_LOGIT, Knowledge, Network
+from lichsim_policies.lich_king.expert.static_features import briefing_for
 from lichsim_policies.lich_king.expert.vectors import HIDDEN, UPPER
 
 SHIPPED = Path(__file__).with_name("weights.npz")
@@ -78,15 +78,15 @@ def _shipped_network() -> Array:
     return network_from(read_weights(SHIPPED))
 
 
-def parameters_from(network: Array | None, content: Content, table: Table) -> Array:
+def parameters_from(network: Array | None, content: Content, scenario: Scenario) -> Array:
     """Without a network, the shipped one, which workers then need not be sent."""
     knowledge = np.zeros(1, dtype_of(Knowledge))
     knowledge["network"] = _shipped_network() if network is None else network
-    knowledge["briefing"], knowledge["is_capped"] = briefing_for(content, table).raw, True
+    knowledge["briefing"], knowledge["is_capped"] = briefing_for(content, scenario).raw, True
     return knowledge.view(np.int32)
 
 
-def configure(policy: Policy, request: Request) -> Policy:
+def configure(policy: Policy, request: PolicyRequest) -> Policy:
     """`expert` or `expert:weights.npz`."""
     if not request.argument:
         return dataclasses.replace(policy, parameters=functools.partial(parameters_from, None))

@@ -1,10 +1,10 @@
 """What abilities and rewards are worth, judged by their effects alone, so that homebrew ones are used too."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import ALL, Around, Op, Place, Step, Trigger, Who
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import area
+from lichsim.games.lich_king.engine.codes import ALL, Around, Op, Place, Step, Trigger, Who
 from lichsim.games.lich_king.engine.effects import amount_of, changes_anything
 from lichsim.games.lich_king.engine.rules import EffectRow, Rules
 from lichsim.games.lich_king.engine.stack import top

@@ -1,13 +1,13 @@
 """Where heroes should be: at a quest, with detours for dangerous enemies and for rest."""
 
-from lichsim.core.board import UNREACHABLE
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.luck import derive
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import ICONS, Activity, Icon
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.board import UNREACHABLE
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import derive
 from lichsim.games.lich_king.engine.actions import may_rest
 from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
+from lichsim.games.lich_king.engine.codes import ICONS, Activity, Icon
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.heuristic.odds import (

@@ -1,10 +1,10 @@
 """What a fight, a quest action or a rest is worth, averaged over the rolls."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.games.lich_king.codes import STATS, Activity, Icon, Stat
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
 from lichsim.games.lich_king.engine.abilities import standing
 from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
+from lichsim.games.lich_king.engine.codes import STATS, Activity, Icon, Stat
 from lichsim.games.lich_king.engine.contributions import allowances_for, furthest_advance
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State

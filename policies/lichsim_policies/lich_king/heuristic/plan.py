@@ -5,9 +5,9 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.primitives import viewer
-from lichsim.core.records import Flag, Int32, Int64, Ints, Mask, Record
-from lichsim.games.lich_king.codes import MAX_HEROES
+from lichsim.engine.primitives import viewer
+from lichsim.engine.records import Flag, Int32, Int64, Ints, Mask, Record
+from lichsim.games.lich_king.engine.codes import MAX_HEROES
 
 MAX_GOALS = 24
 

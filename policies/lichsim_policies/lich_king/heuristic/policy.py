@@ -1,11 +1,11 @@
 """The heuristic: score each legal action by readable rules, and take the best."""
 
-from lichsim.core.context import Context
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.policies import register
-from lichsim.core.training import Trainer
-from lichsim.games.lich_king.codes import Activity, Icon, Kind, Op, Per, Source, Stat, Step, Trigger
+from lichsim.api.policies import register
+from lichsim.api.training import Trainer
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
 from lichsim.games.lich_king.engine.board import lich_king_damage
+from lichsim.games.lich_king.engine.codes import Activity, Icon, Kind, Op, Per, Source, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State

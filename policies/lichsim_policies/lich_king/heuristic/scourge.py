@@ -1,9 +1,9 @@
 """What the Scourge's next moves would cost, for the effects that bring them on or hold them off."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.games.lich_king.codes import Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has, lowest_bit
 from lichsim.games.lich_king.engine.abominations import distance_to_heroes
+from lichsim.games.lich_king.engine.codes import Step
 from lichsim.games.lich_king.engine.effects import impending
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.core.game import Outcome, Table
-from lichsim.games.lich_king.content import Content
+from lichsim.api.scenarios import Scenario
+from lichsim.constants import Outcome
+from lichsim.games.lich_king.content.schema import Content
 from lichsim_policies.lich_king.heuristic.weights import SETS
 from lichsim_policies.lich_king.tables import every_table
 from lichsim_policies.tuning import Tuner
@@ -19,7 +20,7 @@ POINTS_A_TURN = -4
 """Among equally safe ways to win, the shorter is preferred: it simulates faster."""
 
 
-def _tables(content: Content, difficulty: str) -> list[Table]:
+def _tables(content: Content, difficulty: str) -> list[Scenario]:
     return every_table(content, [difficulty])
 
 

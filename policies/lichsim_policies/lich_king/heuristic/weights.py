@@ -7,11 +7,11 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.memo import once_a_content
-from lichsim.core.primitives import viewer
-from lichsim.core.records import Int32, Ints, Record, dtype_of
-from lichsim.games.lich_king.codes import ALL
-from lichsim.games.lich_king.content import Content, Dice
+from lichsim.content.memo import once_a_content
+from lichsim.engine.primitives import viewer
+from lichsim.engine.records import Int32, Ints, Record, dtype_of
+from lichsim.games.lich_king.content.schema import Content, Dice
+from lichsim.games.lich_king.engine.codes import ALL
 from lichsim_policies.lich_king.rolls import distinct_rolls
 from lichsim_policies.weight_sets import WeightSets
 

@@ -1,10 +1,10 @@
 """What health, cards and enemies are worth."""
 
-from lichsim.core.decks import pile_size
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.luck import derive
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.games.lich_king.codes import Icon, Op, Source, Special, Trigger
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import pile_size
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.rng import derive
+from lichsim.games.lich_king.engine.codes import Icon, Op, Source, Special, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.heuristic.plan import Plan

@@ -8,7 +8,7 @@ from lichsim.analysis.sweeps import swept_keys
 
 
 def _comparison(answer: Answer) -> Drawing:
-    is_sweep = answer.subject == "variant" and swept_keys(answer.source.manifest)
+    is_sweep = answer.subject == "variant" and swept_keys(answer.dataset.manifest)
     return sweeps.paired_response(answer) if is_sweep else forests.comparison(answer)
 
 

@@ -12,7 +12,7 @@ from matplotlib.transforms import offset_copy
 from lichsim.analysis.figures import style
 from lichsim.analysis.figures.style import BLUE, GREY, INK, Chart, label, styled, wrapped
 from lichsim.analysis.intervals import Array
-from lichsim.core.picture import Picture, Spot
+from lichsim.api.picture import Picture, Spot
 
 _BY_NAME = {"red": style.VERMILION, "yellow": style.YELLOW, "purple": style.PINK, "green": style.GREEN, "grey": GREY}
 _BY_NAME |= {"blue": BLUE, "black": INK}
@@ -124,7 +124,7 @@ def _draw_tokens(axes: Axes, place: Array, spot: Spot, letters: dict[str, str]) 
         right += _PAWN_POINTS
 
 
-def board(picture: Picture, title: str, source: str) -> Chart:
+def board(picture: Picture, title: str, dataset: str) -> Chart:
     places, legend = _positions(picture), dict[str, Artist]()
     places = _spread(places) if picture.is_globe else places
     regions = list(dict.fromkeys(spot.region for spot in picture.spots if spot.region))
@@ -175,5 +175,5 @@ def board(picture: Picture, title: str, source: str) -> Chart:
         axes.invert_yaxis()
         axes.set_axis_off()
         axes.set_title(wrapped(picture.headline, 10))
-        chart.frame(title, legend, [*picture.notes, source])
+        chart.frame(title, legend, [*picture.notes, dataset])
     return chart

@@ -55,7 +55,7 @@ def _against_even(panel: Panel, names: list[str], heading: str) -> None:
 
 
 def matchups(answer: Answer) -> Drawing:
-    table, word = answer.table, answer.source.guide.entrant
+    table, word = answer.table, answer.dataset.metadata.entrant
     most = int(table.groupby(answer.groups)[ENTRANT].nunique().max())
     is_written = most <= _MOST_WRITTEN
 
@@ -92,7 +92,7 @@ def matchups(answer: Answer) -> Drawing:
 
 
 def entrants(answer: Answer) -> Drawing:
-    word, rows = answer.source.guide.entrant, most_rows(answer)
+    word, rows = answer.dataset.metadata.entrant, most_rows(answer)
 
     def draw(panel: Panel) -> None:
         _against_even(panel, list(ends(panel.table)[ENTRANT]), word.capitalize())
@@ -156,7 +156,7 @@ def finishes(answer: Answer) -> Drawing:
             rows = panel.table[panel.table["finish"] == finish]
             places = np.arange(len(rows)) + 0.3 * (number - 0.5)
             panel.legend[name] = dots(panel, rows, "share", places, color=COLOURS[number], marker=MARKERS[number])
-        name_rows(panel, list(panel.table[ENTRANT].unique()), answer.source.guide.entrant.capitalize())
+        name_rows(panel, list(panel.table[ENTRANT].unique()), answer.dataset.metadata.entrant.capitalize())
         panel.axes.update_datalim([(0, 0)])
         panel.axes.set_xlabel("Share of its wins")
         panel.show_percent("x")

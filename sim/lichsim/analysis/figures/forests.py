@@ -9,11 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from lichsim.analysis.answer import Answer
+from lichsim.analysis.dataset import PLAYER_COLUMNS
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import BARS, heatmap
 from lichsim.analysis.figures.style import BLUE, GREY, PALE, label
-from lichsim.analysis.source import PLAYER_COLUMNS
-from lichsim.analysis.words import ASSUMED_MARK, listed, marked, ranks_in_words, signed, value_in_words
+from lichsim.analysis.words import ASSUMED_MARK, marked, ranks_in_words, signed, value_in_words
+from lichsim.text import listed
 
 MOST_ROWS = 120
 
@@ -124,8 +125,8 @@ def laid_out(answer: Answer) -> Drawing:
 def synergy(answer: Answer) -> Drawing:
     table = answer.table
     known = {*table["hero"], *table["partner"]}
-    keys = [hero for hero in answer.source.guide.heroes if hero in known]
-    names = [marked(label(hero, 20), answer.source.guide.heroes[hero].assumed) for hero in keys]
+    keys = [hero for hero in answer.dataset.metadata.heroes if hero in known]
+    names = [marked(label(hero, 20), answer.dataset.metadata.heroes[hero].assumed) for hero in keys]
     # A scale no finer than the noise keeps luck from looking like a pattern.
     limit = max(table["synergy"].abs().max(), (table["ci_high"] - table["ci_low"]).median(), 0.1)
 

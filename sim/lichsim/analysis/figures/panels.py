@@ -9,11 +9,12 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from lichsim.analysis.answer import Answer
+from lichsim.analysis.dataset import PLAYER_COLUMNS
 from lichsim.analysis.figures.style import COLOURS, MARKERS, Chart, label, points_formatter, styled, wrapped
-from lichsim.analysis.source import PLAYER_COLUMNS
-from lichsim.analysis.words import counted, group_in_words, listed
-from lichsim.core.errors import InputError
-from lichsim.core.game import Outcome
+from lichsim.analysis.words import group_in_words
+from lichsim.constants import Outcome
+from lichsim.errors import InputError
+from lichsim.text import counted, listed
 
 MOST_PANELS = 40
 _WIDEST_INCHES = 19
@@ -29,7 +30,7 @@ class Panel:
     def players(self) -> Iterator[tuple[str, dict[str, Any], pd.DataFrame]]:
         """The name, look and rows of each policy. It looks the same in every figure of a run."""
         everyone = dict.fromkeys(
-            tuple(map(cell.columns().get, PLAYER_COLUMNS)) for cell in self.answer.source.manifest.cells
+            tuple(map(cell.columns().get, PLAYER_COLUMNS)) for cell in self.answer.dataset.manifest.cells
         )
         for key, rows in self.table.groupby(PLAYER_COLUMNS, sort=False):
             number = list(everyone).index(key)
@@ -71,7 +72,7 @@ def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame, inches: fl
         cells = pd.concat(answer.caveats.sides or [cells])
     else:
         games = counted(cells.drop_duplicates("cell")["games"].sum(), "game")
-        games += f", {capped:,} capped" if (capped := answer.source.count(cells, Outcome.CAPPED)) else ""
+        games += f", {capped:,} capped" if (capped := answer.dataset.count(cells, Outcome.CAPPED)) else ""
     shared = {name: cells[name].iloc[0] for name in cells.columns[1:-1] if cells[name].nunique() == 1}
     known, order = key | shared, dict.fromkeys([*PLAYER_COLUMNS, *cells.columns])
     group = group_in_words({name: known[name] for name in order if name in known})
@@ -82,15 +83,15 @@ def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame, inches: fl
 def _pooling_note(answer: Answer) -> list[str]:
     cells = answer.cells
     pooled = [name for name in cells.columns[1:-1] if name not in (*answer.groups, answer.subject)]
-    groups = answer.source.groups([name for name in cells.columns if name in (*answer.groups, answer.subject)], cells)
+    groups = answer.dataset.groups([name for name in cells.columns if name in (*answer.groups, answer.subject)], cells)
     pools = answer.caveats.sides or [own for _, own in groups]
     varying = [name for name in pooled if any(own[name].nunique() > 1 for own in pools)]
     return [f"Pooled over {listed(varying)}, with cells weighing equally."] * bool(varying)
 
 
 def _warnings(answer: Answer) -> list[str]:
-    lack = answer.source.shortfall()
-    notice = filter(None, [answer.source.guide.notice])
+    lack = answer.dataset.shortfall()
+    notice = filter(None, [answer.dataset.metadata.notice])
     return [*answer.caveats.sentences, *[f"The run is partial: {lack}."] * bool(lack), *notice]
 
 

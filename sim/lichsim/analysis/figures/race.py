@@ -21,7 +21,7 @@ def _round_axis(panel: Panel, last: int) -> None:
 
 
 def progress(answer: Answer) -> Drawing:
-    track = next(own for own in answer.source.guide.race if own.name == answer.subject)
+    track = next(own for own in answer.dataset.metadata.race if own.name == answer.subject)
     table, everyone = answer.table, list(answer.table[ENTRANT].unique())
     last = max(2, 1 + int(table["round"].where(table["playing"] > _STILL_PLAYING, 0).max()))
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lichsim.analysis.answer import Answer
+from lichsim.analysis.dataset import PLAYER_COLUMNS
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.style import BLUE, INK, VERMILION, label
-from lichsim.analysis.source import PLAYER_COLUMNS
 from lichsim.analysis.words import interval_in_words, percent, value_in_words
 
 BARS = "Bars are 95% intervals; a short one hides behind its mark."
@@ -18,7 +18,7 @@ BARS = "Bars are 95% intervals; a short one hides behind its mark."
 def levels_of(answer: Answer, column: str) -> list[Any]:
     """Those in the table, in the run's order."""
     shown = set(answer.table[column])
-    return [value for value in answer.source.cells[column].drop_duplicates().sort_values() if value in shown]
+    return [value for value in answer.dataset.cells[column].drop_duplicates().sort_values() if value in shown]
 
 
 def _level_axis(panel: Panel) -> list[Any]:
@@ -73,9 +73,9 @@ def finishes(answer: Answer) -> Drawing:
 
 
 def finishes_in_words(answer: Answer) -> str:
-    tension = answer.source.guide.tension
+    tension = answer.dataset.metadata.tension
     beyond = "or more" if tension.toward_defeat > 0 else "or less"
-    moves = len({answer.source.guide_to(name).tension.narrow for name in answer.table["variant"]}) > 1
+    moves = len({answer.dataset.metadata_of(name).tension.narrow for name in answer.table["variant"]}) > 1
     return (
         f"A narrow win ends with {tension.name} at {tension.narrow} {beyond}. "
         f"A comeback had it at {tension.behind} {beyond} by the game's middle turn."

@@ -17,7 +17,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter
 
 from lichsim.analysis.files import figure_bytes
-from lichsim.analysis.words import without_controls
+from lichsim.text import without_controls
 
 logger = logging.getLogger("lichsim")
 

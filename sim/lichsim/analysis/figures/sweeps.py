@@ -20,7 +20,7 @@ _MOST_COLOURS, _MOST_IN_A_LEGEND = len(COLOURS) - 1, 24
 
 def _curves(answer: Answer, column: str, title: str, heading: str, notes: list[str]) -> Drawing:
     """The first swept key runs along the axis. Each named variant, and each value of the other keys, has a line."""
-    manifest, table = answer.source.manifest, answer.table
+    manifest, table = answer.dataset.manifest, answer.table
     across, *others = swept_keys(manifest)
     places = {name: swept_value(manifest, name, across) for name in manifest.variants}
     is_numeric = all(type(place) is int for place in places.values())

@@ -32,7 +32,7 @@ def _through(last: int, values: object) -> np.ndarray:
 
 
 def tension(answer: Answer) -> Drawing:
-    track = answer.source.guide.tension
+    track = answer.dataset.metadata.tension
     # Values are whole, so curves are drawn slightly apart to keep one from hiding another.
     looks = {"loss": ("lost", VERMILION, "--", 1), "win": ("won", BLUE, "-", -1), "all": ("all games", INK, ":", 0)}
     apart = 0.008 * (track.high - track.low) * track.toward_defeat
@@ -62,8 +62,8 @@ def tension(answer: Answer) -> Drawing:
 
 
 def both_sides(answer: Answer) -> Drawing:
-    guide = answer.source.guide
-    track, is_one_panel = guide.tension, answer.table.groupby(answer.groups).ngroups == 1
+    metadata = answer.dataset.metadata
+    track, is_one_panel = metadata.tension, answer.table.groupby(answer.groups).ngroups == 1
 
     def draw(panel: Panel) -> None:
         axes, last, table = panel.axes, _turn_axis(panel), panel.table[panel.table["outcome"] == "all"]
@@ -104,7 +104,7 @@ def endings(answer: Answer) -> Drawing:
 
 
 def causes(answer: Answer) -> Drawing:
-    name, levels = answer.source.guide.tension.name, levels_of(answer, answer.subject)
+    name, levels = answer.dataset.metadata.tension.name, levels_of(answer, answer.subject)
     seen = set(answer.table.loc[answer.table["mean"] > 0, "cause"])
 
     def draw(panel: Panel) -> None:
@@ -122,7 +122,7 @@ def causes(answer: Answer) -> Drawing:
                 panel.axes.barh(range(len(bars)), means[:, number], 0.7, left, fc=fill, ec="white", hatch=hatch)
                 panel.legend[label(cause)] = Patch(fc=fill, ec="white", hatch=hatch)
         panel.axes.set_yticks(range(len(bars)), [heading for heading, _ in bars], size=8.5)
-        panel.axes.set(ylim=(len(bars) - 0.4, -0.6), xlim=(0, answer.source.guide.tension.high))
+        panel.axes.set(ylim=(len(bars) - 0.4, -0.6), xlim=(0, answer.dataset.metadata.tension.high))
         panel.axes.set(xlabel=f"Mean {name} at the end", ylabel=f"{answer.subject.capitalize()} (games)")
         panel.axes.grid(axis="x")
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from lichsim.core.writing import toml_key, toml_value
+from lichsim.content.writing import toml_key, toml_value
 from lichsim.store.manifest import Manifest
 
 EXPERIMENT_FILE = "experiment.toml"

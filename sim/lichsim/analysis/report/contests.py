@@ -7,8 +7,9 @@ from lichsim.analysis.claims import has_enough_games
 from lichsim.analysis.differences import resolution_in_words
 from lichsim.analysis.report.rows import NoFindingError, Row, clearly, rests_on_enough
 from lichsim.analysis.sides import ENTRANT, has_fixed_seats
-from lichsim.analysis.words import listed, percent, points, some_of, with_interval
-from lichsim.core.game import Outcome
+from lichsim.analysis.words import percent, points, with_interval
+from lichsim.constants import Outcome
+from lichsim.text import listed, some_of
 
 _MOST_NAMED = 4
 
@@ -46,7 +47,7 @@ def entrants(answer: Answer, rows: list[Row]) -> str:
     if len(rows) == 2:
         return _two_sides(*rows)
     span = f"win rates run from {_rate(rows[-1])} to {_rate(rows[0])}."
-    if any(cell.settings.get("teams") for cell in answer.source.manifest.cells):
+    if any(cell.settings.get("teams") for cell in answer.dataset.manifest.cells):
         return f"{span} Team mates share their wins, so see the matchups."
     told = [
         f"Clearly {word} an even share: {some_of([row[ENTRANT] for row in own], _MOST_NAMED)}."
@@ -62,7 +63,7 @@ def seats(answer: Answer, rows: list[Row]) -> str:
     rates = f"the first seat wins {_rate(first)}, where an even share is {percent(first['even_share'])}"
     if len(rows) > 2:
         rates += f", and the later ones {listed([percent(row['win_rate']) for row in rows[1:]])}"
-    if any(map(has_fixed_seats, answer.source.manifest.cells)):
+    if any(map(has_fixed_seats, answer.dataset.manifest.cells)):
         return f"{rates}."
     above, below = _from_even([first])
     if above or below:
@@ -103,7 +104,7 @@ def cards(answer: Answer, rows: list[Row]) -> str:
 
 
 def both_sides(answer: Answer, rows: list[Row]) -> str:
-    name, entrant = answer.source.guide.tension.name, rows[0][ENTRANT]
+    name, entrant = answer.dataset.metadata.tension.name, rows[0][ENTRANT]
     last = {(row["whose"] == entrant, row["outcome"]): row for row in rows}
     ends = {Outcome.WIN: f"win ends with its {name}", Outcome.LOSS: f"loss ends with the winner's {name}"}
     told = [
@@ -121,7 +122,7 @@ def finishes(answer: Answer, rows: list[Row]) -> str:
     for finish in ("narrow", "comeback"):
         low, *_, high = sorted((row for row in rows if row["finish"] == finish), key=lambda row: row["share"])
         spans[finish] = " to ".join(with_interval(row, "share", percent) for row in (low, high))
-    word = answer.source.guide.entrant
+    word = answer.dataset.metadata.entrant
     return (
         f"from {word} to {word}, the share of wins that are narrow runs from {spans['narrow']}. "
         f"Comebacks run from {spans['comeback']}."
@@ -139,7 +140,7 @@ def progress(answer: Answer, rows: list[Row]) -> str:
     middle = max((row["round"] for row in rows if row["playing"] >= 0.5), default=1)
     last = {row[ENTRANT]: row for row in rows if row["round"] <= middle}
     means = [row["mean"] for row in last.values()]
-    word = answer.source.guide.entrant
+    word = answer.dataset.metadata.entrant
     return (
         f"after round {middle}, each {word}'s mean {answer.subject} is between {min(means):.1f} and {max(means):.1f}."
     )

@@ -9,26 +9,16 @@ from lichsim.analysis.answer import BOTH_SIDES, LAID_OUT, Answer
 from lichsim.analysis.caveats import Caveats, capped_in_words
 from lichsim.analysis.claims import Reason, is_clear_among, lopsided
 from lichsim.analysis.compare import evidence_of
+from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset
 from lichsim.analysis.differences import resolution_in_words
 from lichsim.analysis.matching import across_cells
 from lichsim.analysis.report import contests
 from lichsim.analysis.report.rows import NoFindingError, Row, clearly, rests_on_enough
 from lichsim.analysis.sides import ENTRANT
-from lichsim.analysis.source import PLAYER_COLUMNS, Source
 from lichsim.analysis.summary import summarise
-from lichsim.analysis.words import (
-    counted,
-    group_in_words,
-    listed,
-    marked,
-    percent,
-    points,
-    signed,
-    some_of,
-    value_in_words,
-    with_interval,
-)
-from lichsim.core.game import Outcome
+from lichsim.analysis.words import group_in_words, marked, percent, points, signed, value_in_words, with_interval
+from lichsim.constants import Outcome
+from lichsim.text import counted, listed, some_of
 
 _MOST_NAMED = 6
 _MOST_LISTED = 3
@@ -64,7 +54,7 @@ def _difficulty(answer: Answer, rows: list[Row]) -> str:
 def _nothing_clear(answer: Answer, rows: list[Row], sentence: str) -> str:
     """Follow a sentence which says that no row stands out with what could have hidden an effect."""
     table = pd.DataFrame(rows)
-    if extreme := lopsided(*answer.source.rate_bounds(answer.cells_behind(table))):
+    if extreme := lopsided(*answer.dataset.rate_bounds(answer.cells_behind(table))):
         outcome = "won" if extreme == Reason.CEILING else "lost"
         return f"{sentence} Nearly every game is {outcome}, which can hide a large effect."
     if "effect" in table or table.get("reason", pd.Series()).any():
@@ -78,21 +68,21 @@ def _players(answer: Answer, rows: list[Row]) -> str:
     known = pd.DataFrame(rows).dropna(subset="win_rate")
     if known.empty:
         raise NoFindingError("no game was finished.")
-    by_level = known.groupby(answer.source.axes or PLAYER_COLUMNS, sort=False)["win_rate"]
+    by_level = known.groupby(answer.dataset.axes or PLAYER_COLUMNS, sort=False)["win_rate"]
     level = max(by_level, key=lambda group: group[1].max() - group[1].min())[1]
     ordered = [rows[place] for place in level.sort_values(kind="stable").index]
     low, high = ordered[0], ordered[-1]
     unclear = _nothing_clear(answer, rows, "no two player counts clearly differ.")
     if low["win_rate"] == high["win_rate"]:
         return unclear
-    source = answer.source
-    ends = Source(source.manifest, source.parts, answer.cells_behind(pd.DataFrame([low, high])).index.tolist())
+    dataset = answer.dataset
+    ends = Dataset(dataset.manifest, dataset.parts, answer.cells_behind(pd.DataFrame([low, high])).index.tolist())
     (matchup,) = across_cells(ends, "players", low["players"], [], Caveats())
     counts = answer.table.groupby([name for name in answer.groups if name != "players"]).size()
     pairs = sum(math.comb(count, 2) for count in counts)
     if not matchup.matches or not is_clear_among(gap := evidence_of(matchup).difference, pairs):
         return unclear
-    where = f"{_level(answer, low)}, " * bool(source.axes)
+    where = f"{_level(answer, low)}, " * bool(dataset.axes)
     span = " to ".join(
         f"{percent(row['win_rate'])} ({value_in_words('players', row['players'])})" for row in (low, high)
     )
@@ -179,7 +169,7 @@ def _sweep(answer: Answer, rows: list[Row]) -> str:
 
 
 def _tension(answer: Answer, rows: list[Row]) -> str:
-    name, last = answer.source.guide.tension.name, {row["outcome"]: row for row in rows}
+    name, last = answer.dataset.metadata.tension.name, {row["outcome"]: row for row in rows}
     if not rests_on_enough(answer, rows, Outcome.WIN):
         return (
             f"too few games are won to say how wins end. The median game ends with {name} at {last['all']['median']}."
@@ -214,10 +204,10 @@ def _endings(answer: Answer, rows: list[Row]) -> str:
 
 def _ways_to_lose(answer: Answer, row: Row) -> str:
     """Say how the lost games of that row's group end, at all its difficulties together."""
-    if (column := answer.source.guide.ending_column) is None:
+    if (column := answer.dataset.metadata.ending_column) is None:
         return ""
     by = [name for name in answer.groups if name != answer.subject]
-    endings = summarise(answer.source, [*by, column])
+    endings = summarise(answer.dataset, [*by, column])
     lost = endings[(endings["wins"] + endings["capped"] == 0) & (endings[by] == [row[name] for name in by]).all(axis=1)]
     shares = lost.set_index(column)["games"].sort_values(ascending=False) / lost["games"].sum()
     return f"of lost games, {listed([f'{share:.0%} end on {name}' for name, share in shares.items()])}"
@@ -237,7 +227,7 @@ def _causes(answer: Answer, rows: list[Row]) -> str:
         parts = listed([f"{row['cause']} ({row['share']:.0%})" for row in largest]) or "no cause"
         return f"{parts} {_level(answer, own[0])}"
 
-    cause = f"lost games, {answer.source.guide.tension.name} comes from {'; '.join(map(shares, levels))}."
+    cause = f"lost games, {answer.dataset.metadata.tension.name} comes from {'; '.join(map(shares, levels))}."
     return f"{ways}. In {cause}" if (ways := _ways_to_lose(answer, levels[0][0])) else f"in {cause}"
 
 
@@ -284,7 +274,7 @@ def _capped(answer: Answer, rows: pd.DataFrame) -> str:
         low, high = rows["capped"].min(), rows["capped"].max()
         return f" Capped games behind each comparison: {f'{low:,} to ' * int(low < high)}{high:,}."
     cells = answer.cells_behind(rows).drop_duplicates("cell")
-    return f" {capped_in_words(answer.source.count(cells, Outcome.CAPPED), cells['games'].sum())}."
+    return f" {capped_in_words(answer.dataset.count(cells, Outcome.CAPPED), cells['games'].sum())}."
 
 
 def findings(answer: Answer, rows: pd.DataFrame) -> list[Finding]:

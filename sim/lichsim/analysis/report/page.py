@@ -17,6 +17,7 @@ from lichsim.analysis.answer import Answer
 from lichsim.analysis.cards import blanks_in, without_blanks
 from lichsim.analysis.caveats import capped_notes
 from lichsim.analysis.claims import MARGIN, lopsided
+from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset, UnanswerableError
 from lichsim.analysis.display import Column, columns_of
 from lichsim.analysis.figures import DRAWINGS
 from lichsim.analysis.figures.panels import chart_of, panels_of
@@ -27,10 +28,10 @@ from lichsim.analysis.report.command import EXPERIMENT_FILE, reproduction, selec
 from lichsim.analysis.report.findings import findings
 from lichsim.analysis.sides import is_competitive, mixes_entrants, sides_of
 from lichsim.analysis.skills import SKILL_COLUMNS
-from lichsim.analysis.source import PLAYER_COLUMNS, Source, UnanswerableError
 from lichsim.analysis.summary import summarise
-from lichsim.analysis.words import ASSUMED_MARK, counted, group_in_words, without_controls
-from lichsim.core.game import Outcome
+from lichsim.analysis.words import ASSUMED_MARK, group_in_words
+from lichsim.constants import Outcome
+from lichsim.text import counted, without_controls
 
 MOST_FIGURES, MOST_ROWS, MOST_VARIANTS = 12, 1500, 3
 _WIDE_INCHES = 7.5
@@ -65,64 +66,64 @@ class Section:
     table: Table
 
 
-def _has_many_variants(source: Source) -> bool:
-    return bool(source.cells["variant"].nunique() > MOST_VARIANTS)
+def _has_many_variants(dataset: Dataset) -> bool:
+    return bool(dataset.cells["variant"].nunique() > MOST_VARIANTS)
 
 
-def _first_variant(source: Source) -> Source:
-    variants = source.cells["variant"]
-    return Source(source.manifest, source.parts, variants.index[variants == variants.iloc[0]].tolist())
+def _first_variant(dataset: Dataset) -> Dataset:
+    variants = dataset.cells["variant"]
+    return Dataset(dataset.manifest, dataset.parts, variants.index[variants == variants.iloc[0]].tolist())
 
 
 def _who_wins(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]]]:
-    source = questions.source
-    yield f"Which {source.guide.entrant} wins most?", partial(questions.ask, "entrants")
-    duels = source.cells[[len(sides_of(source.manifest.cells[cell])) == 2 for cell in source.cells.index]]
+    dataset = questions.dataset
+    yield f"Which {dataset.metadata.entrant} wins most?", partial(questions.ask, "entrants")
+    duels = dataset.cells[[len(sides_of(dataset.manifest.cells[cell])) == 2 for cell in dataset.cells.index]]
     # One matchup would only repeat the answer above.
-    if any(len(cells) > 1 for _, cells in source.groups([*PLAYER_COLUMNS, "players"], duels)):
+    if any(len(cells) > 1 for _, cells in dataset.groups([*PLAYER_COLUMNS, "players"], duels)):
         yield "Who beats whom?", partial(questions.ask, "matchups")
     yield "Does going first matter?", partial(questions.ask, "seats")
 
 
 def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]]]:
     cards = [("What is each card worth?", partial(questions.ask, "cards"))] * ("cards" in questions.kinds)
-    whole = Questions(questions.source) if questions.source is not questions.whole else questions
+    whole = Questions(questions.dataset) if questions.dataset is not questions.whole else questions
     # A comparison speaks of each table's first entrant, so different ones get their own rows.
-    tables = ["lineup"] * mixes_entrants(whole.source, [])
-    if whole.source.cells["variant"].nunique() > 1:
+    tables = ["lineup"] * mixes_entrants(whole.dataset, [])
+    if whole.dataset.cells["variant"].nunique() > 1:
         within = [*SKILL_COLUMNS, *whole.levels, *tables]
         yield "Does the variant matter?", partial(whole.compare, "variant", None, within, MARGIN, ("", ""))
         if "sweep" in whole.kinds:
             yield "How does the win rate respond?", partial(whole.ask, "sweep", tables)
-    questions = Questions(_first_variant(whole.source)) if _has_many_variants(whole.source) else whole
-    source, ask = questions.source, questions.ask
-    tension = source.guide.tension.name
-    if is_competitive(source):
+    questions = Questions(_first_variant(whole.dataset)) if _has_many_variants(whole.dataset) else whole
+    dataset, ask = questions.dataset, questions.ask
+    tension = dataset.metadata.tension.name
+    if is_competitive(dataset):
         yield from _who_wins(questions)
         yield from cards
     else:
         yield "How hard is it?", partial(ask, "difficulty")
-        if source.axes and source.cells["players"].nunique() > 1:
+        if dataset.axes and dataset.cells["players"].nunique() > 1:
             yield "Does the player count matter?", partial(ask, "players")
     for column, name in zip(SKILL_COLUMNS, ("the policy", "making mistakes"), strict=True):
-        if source.cells[column].nunique() > 1:
+        if dataset.cells[column].nunique() > 1:
             within = [other for other in PLAYER_COLUMNS if other != column] + questions.levels + tables
             yield f"Does {name} matter?", partial(questions.compare, column, None, within, MARGIN, ("", ""))
-    if source.cells["lineup"].nunique() > 1 and source.guide.heroes and not is_competitive(source):
+    if dataset.cells["lineup"].nunique() > 1 and dataset.metadata.heroes and not is_competitive(dataset):
         yield "Which lineup is best?", partial(ask, "lineups")
         yield "Is a hero too strong or useless?", partial(ask, "heroes")
         yield "Which heroes work together?", partial(ask, "synergy")
-    if source.guide.race:
+    if dataset.metadata.race:
         yield "How long is a game?", partial(ask, "length")
-        yield from ((f"How does {track.name} grow?", partial(ask, track.name)) for track in source.guide.race)
+        yield from ((f"How does {track.name} grow?", partial(ask, track.name)) for track in dataset.metadata.race)
         yield "Does the early leader win?", partial(ask, "leaders")
     else:
         yield "Is it tense to the end?", partial(ask, tension)
         yield "How close are the wins?", partial(ask, "finishes")
         yield "When do games end?", partial(ask, "endings")
-    if source.guide.causes:
+    if dataset.metadata.causes:
         yield "How do we lose?", partial(ask, "causes")
-    for column in source.guide.laid_out:
+    for column in dataset.metadata.laid_out:
         yield f"Which {column} matter?", partial(ask, column)
 
 
@@ -131,16 +132,16 @@ def _lead(questions: Questions) -> dict[str, Any]:
 
     That is the middle player count, and the most even difficulty of the best player for whom a difference can show.
     """
-    source = _first_variant(questions.source)
-    lead = {"players": source.cells["players"].sort_values().iloc[len(source.cells) // 2]}
-    if is_competitive(source):
+    dataset = _first_variant(questions.dataset)
+    lead = {"players": dataset.cells["players"].sort_values().iloc[len(dataset.cells) // 2]}
+    if is_competitive(dataset):
         # No policy is the best where all seats play it.
-        return {name: source.cells[name].iloc[0] for name in PLAYER_COLUMNS} | lead
+        return {name: dataset.cells[name].iloc[0] for name in PLAYER_COLUMNS} | lead
     candidates = []
-    for player, cells in source.groups(PLAYER_COLUMNS):
-        levels = [(level, unevenness(*source.rate_bounds(own))) for level, own in source.groups(source.axes, cells)]
+    for player, cells in dataset.groups(PLAYER_COLUMNS):
+        levels = [(level, unevenness(*dataset.rate_bounds(own))) for level, own in dataset.groups(dataset.axes, cells)]
         level, distance = min(levels, key=lambda found: found[1])
-        candidates.append(((not lopsided(0.5 + distance), sum(source.rate_bounds(cells))), player | lead | level))
+        candidates.append(((not lopsided(0.5 + distance), sum(dataset.rate_bounds(cells))), player | lead | level))
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
@@ -178,19 +179,19 @@ def _new_caveats(sections: list[Section], said: list[str]) -> list[list[str]]:
     return fresh
 
 
-def _scope(source: Source) -> list[str]:
-    manifest, cells = source.manifest, source.cells
+def _scope(dataset: Dataset) -> list[str]:
+    manifest, cells = dataset.manifest, dataset.cells
     scope = [f"{counted(cells['games'].sum(), 'game')} in {counted(len(cells), 'cell')}, from seed {manifest.seed}."]
-    if len(source.chosen) < len(manifest.cells):
+    if len(dataset.chosen) < len(manifest.cells):
         scope.append(f"They were chosen from the run's {len(manifest.cells):,} cells.")
-    if (unblanked := without_blanks(source)) is not source:
-        scope.append(f"The games with a blank, in {counted(len(blanks_in(source)), 'variant')}, count only for cards.")
+    if (unblanked := without_blanks(dataset)) is not dataset:
+        scope.append(f"The games with a blank, in {counted(len(blanks_in(dataset)), 'variant')}, count only for cards.")
     if _has_many_variants(unblanked):
         first = unblanked.cells["variant"].iloc[0]
         scope.append(
             f"Questions that are not about variants speak of {first} alone; --where variant=NAME picks another."
         )
-    if lack := source.shortfall():
+    if lack := dataset.shortfall():
         scope.append(f"The run is partial: {lack}.")
     return scope
 
@@ -200,30 +201,30 @@ def _asset(name: str) -> str:
 
 
 def render(questions: Questions) -> str:
-    source, lead = questions.whole, _lead(questions)
+    dataset, lead = questions.whole, _lead(questions)
     sections, unanswered = [], []
     for question, ask in _questions(questions):
         try:
             sections.append(_section(question, ask(), lead))
         except UnanswerableError as reason:
             unanswered.append((question, str(reason)))
-    capped = capped_notes(source.count(source.cells, Outcome.CAPPED), int(source.cells["games"].sum()))
-    command, experiment = reproduction(source.manifest)
+    capped = capped_notes(dataset.count(dataset.cells, Outcome.CAPPED), int(dataset.cells["games"].sum()))
+    command, experiment = reproduction(dataset.manifest)
     script = _asset("sort.js")
     templates = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     page = templates.from_string(_asset("page.html")).render(
-        manifest=source.manifest,
-        scope=_scope(source),
+        manifest=dataset.manifest,
+        scope=_scope(dataset),
         capped=capped,
         sections=sections,
         new_caveats=_new_caveats(sections, capped),
         unanswered=unanswered,
-        cells=Table.of(summarise(source, source.manifest.cell_columns)),
-        is_competitive=is_competitive(source),
+        cells=Table.of(summarise(dataset, dataset.manifest.cell_columns)),
+        is_competitive=is_competitive(dataset),
         command=command,
-        selection=selection_flags(source.conditions),
+        selection=selection_flags(dataset.conditions),
         experiment=experiment,
         experiment_file=EXPERIMENT_FILE,
         assumed_mark=ASSUMED_MARK,

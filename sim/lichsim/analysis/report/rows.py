@@ -7,7 +7,7 @@ import pandas as pd
 
 from lichsim.analysis.answer import Answer
 from lichsim.analysis.claims import has_enough_games
-from lichsim.core.game import Outcome
+from lichsim.constants import Outcome
 
 Row = Mapping[Hashable, Any]
 
@@ -18,7 +18,7 @@ class NoFindingError(Exception):
 
 def rests_on_enough(answer: Answer, rows: Sequence[Row], outcome: Outcome | None = None) -> bool:
     """Say whether the groups of these rows have enough games for a finding, or enough with that outcome."""
-    return has_enough_games(answer.source.separate_games(answer.cells_behind(pd.DataFrame(rows)), outcome))
+    return has_enough_games(answer.dataset.separate_games(answer.cells_behind(pd.DataFrame(rows)), outcome))
 
 
 def clearly(rows: Sequence[Row], column: str, line: str | None = None) -> tuple[list[Row], list[Row]]:

@@ -3,25 +3,26 @@
 import itertools
 from typing import Annotated, Any
 
-from lichsim.core.errors import InputError
-from lichsim.core.game import Table
-from lichsim.core.inputs import Listed, Word
-from lichsim.core.lineups import Sizes, TeamOptions, difficulties_of, lineups_of
-from lichsim.core.names import fold, match_each
-from lichsim.games.lich_king.codes import MAX_HEROES
-from lichsim.games.lich_king.content import SOLO_HEROES, Content
+from lichsim.api.lineups import DIFFICULTY, Sizes, TeamOptions, difficulties_of, lineups_of
+from lichsim.api.options import Option
+from lichsim.api.scenarios import Scenario
+from lichsim.content.names import fold, match_each
+from lichsim.content.validation import Listed, Word
+from lichsim.errors import InputError
+from lichsim.games.lich_king.content.schema import SOLO_HEROES, Content
+from lichsim.games.lich_king.engine.codes import MAX_HEROES
 
 _SIZES = Sizes({1: SOLO_HEROES} | {players: players for players in range(2, MAX_HEROES + 1)}, "hero", "heroes")
 
 
 class Options(TeamOptions):
-    difficulty: Annotated[list[str], Listed] = ["normal"]
-    setup: Annotated[str, Word("random", "first-game")] = "random"
-    quests: Annotated[list[str], Listed] = []
-    rewards: Annotated[list[str], Listed] = []
+    difficulty: Annotated[list[str], Listed, DIFFICULTY] = ["normal"]
+    setup: Annotated[str, Word("random", "first-game"), Option("KIND", "random (default) or first-game.")] = "random"
+    quests: Annotated[list[str], Listed, Option("A,B,C", "Quests to lay out, at most one a region.")] = []
+    rewards: Annotated[list[str], Listed, Option("A,B,C", "Rewards to shuffle and lay out.")] = []
 
 
-def tables_for(content: Content, options: Options) -> list[Table]:
+def scenarios_for(content: Content, options: Options) -> list[Scenario]:
     settings = {
         "seating": options.seating,
         "quests": _quests(content, options),
@@ -30,7 +31,7 @@ def tables_for(content: Content, options: Options) -> list[Table]:
     levels = difficulties_of(options.difficulty, {key: own.also_called for key, own in content.difficulties.items()})
     names = {key: [hero.name, *hero.name.split()[-1:]] for key, hero in content.heroes.items()}
     return [
-        Table(lineup, players, {"difficulty": difficulty}, settings)
+        Scenario(lineup, players, {"difficulty": difficulty}, settings)
         for players, lineup in lineups_of(options, names, _SIZES, len(levels))
         for difficulty in levels
     ]

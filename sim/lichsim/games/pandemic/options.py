@@ -3,24 +3,24 @@
 import itertools
 from typing import Annotated, Any
 
-from lichsim.core.game import Table
-from lichsim.core.inputs import Listed
-from lichsim.core.lineups import Sizes, TeamOptions, difficulties_of, lineups_of
-from lichsim.games.pandemic.codes import MAX_PLAYERS
-from lichsim.games.pandemic.content import FEWEST_PLAYERS, Content
+from lichsim.api.lineups import DIFFICULTY, Sizes, TeamOptions, difficulties_of, lineups_of
+from lichsim.api.scenarios import Scenario
+from lichsim.content.validation import Listed
+from lichsim.games.pandemic.content.schema import FEWEST_PLAYERS, Content
+from lichsim.games.pandemic.engine.codes import MAX_PLAYERS
 
 _SIZES = Sizes({players: players for players in range(FEWEST_PLAYERS, MAX_PLAYERS + 1)}, "role", "roles")
 
 
 class Options(TeamOptions):
-    difficulty: Annotated[list[str], Listed] = ["standard"]
+    difficulty: Annotated[list[str], Listed, DIFFICULTY] = ["standard"]
 
 
-def tables_for(content: Content, options: Options) -> list[Table]:
+def scenarios_for(content: Content, options: Options) -> list[Scenario]:
     levels = difficulties_of(options.difficulty, {key: own.also_called for key, own in content.difficulties.items()})
     names = {key: [role.name] for key, role in content.roles.items()}
     return [
-        Table(lineup, players, {"difficulty": difficulty}, {"seating": options.seating})
+        Scenario(lineup, players, {"difficulty": difficulty}, {"seating": options.seating})
         for players, lineup in lineups_of(options, names, _SIZES, len(levels))
         for difficulty in levels
     ]

@@ -7,19 +7,18 @@ empty, whoever has taken the most tricks wins; a shared top score is a draw.
 
 from collections.abc import Sequence
 from enum import IntEnum
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.decks import MAX_CARD_TYPES, Bag, add_to_bag, draw_from_bag
-from lichsim.core.game import MAX_SEATS, Outcome
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.luck import Stream, open_stream, random_member
-from lichsim.core.machine import BaseChance, BaseState, BaseTally, Machine
-from lichsim.core.primitives import clear_record
-from lichsim.core.records import NONE, Flag, Int8, Ints, Record
+from lichsim.compiler.jit import jit
+from lichsim.constants import MAX_SEATS, Outcome
+from lichsim.engine.decks import MAX_CARD_TYPES, Bag, add_to_bag, draw_from_bag
+from lichsim.engine.interface import BaseChance, BaseState, BaseTally, Engine
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record
+from lichsim.engine.records import NONE, Flag, Int8, Ints, Record
+from lichsim.engine.rng import Stream, open_stream, random_member
 
 MAX_HAND = 12
 
@@ -153,13 +152,13 @@ def finish(state: State, rules: Rules, chance: Chance) -> None:
 
 
 @jit
-def imagine(state: State, rules: Rules, chance: Chance, key: int) -> None:
+def sample_chance(state: State, rules: Rules, chance: Chance, key: int) -> None:
     """No luck is left after the deal."""
     chance.tally.winner = NONE
 
 
 @jit
-def redeal(state: State, rules: Rules, stream: Stream) -> None:
+def determinize(state: State, rules: Rules, stream: Stream) -> None:
     """All unseen cards go back before any is dealt, so the result does not depend on where they were."""
     owed = 0
     for seat in range(rules.players):
@@ -173,9 +172,7 @@ def redeal(state: State, rules: Rules, stream: Stream) -> None:
             state.hands[seat, draw_from_bag(state.undealt, stream)] += 1
 
 
-MACHINE = Machine(
-    name="tricks",
-    folder=Path(__file__).parent,
+ENGINE = Engine(
     rules=Rules,
     state=State,
     chance=Chance,
@@ -186,6 +183,6 @@ MACHINE = Machine(
     list_actions=list_actions,
     apply=apply,
     finish=finish,
-    imagine=imagine,
-    redeal=redeal,
+    sample_chance=sample_chance,
+    determinize=determinize,
 )

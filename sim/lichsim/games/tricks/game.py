@@ -7,14 +7,16 @@ import numpy as np
 import pyarrow as pa
 from pydantic import Field, model_validator
 
-from lichsim.core.columns import list_column
-from lichsim.core.decks import MAX_CARD_TYPES
-from lichsim.core.game import Game, Table
-from lichsim.core.guide import Guide, Tension
-from lichsim.core.inputs import Listed, Model, Whole, Word
-from lichsim.core.log import Entry
-from lichsim.core.records import allocate
-from lichsim.games.tricks.engine import MACHINE, MAX_HAND, Event, Rules
+from lichsim.api.columns import list_column
+from lichsim.api.game import Game, GameInfo, Presenter, ResultSpec
+from lichsim.api.lineups import PLAYERS, Seating
+from lichsim.api.metadata import GameMetadata, Tension
+from lichsim.api.scenarios import Scenario
+from lichsim.content.validation import Listed, Model, Whole
+from lichsim.engine.decks import MAX_CARD_TYPES
+from lichsim.engine.log import Entry
+from lichsim.engine.records import allocate
+from lichsim.games.tricks.engine import ENGINE, MAX_HAND, Event, Rules
 from lichsim.games.tricks.view import TricksViewer
 
 ENTRANTS = ("a", "b", "c", "d")
@@ -36,67 +38,68 @@ class Content(Model):
 
 
 class Options(Model):
-    players: Annotated[list[Annotated[Whole, Field(ge=2, le=len(ENTRANTS))]], Listed, Field(min_length=1)] = [2]
-    seating: Annotated[str, Word("random", "fixed")] = "random"
+    players: Annotated[list[Annotated[Whole, Field(ge=2, le=len(ENTRANTS))]], Listed, Field(min_length=1), PLAYERS] = [
+        2
+    ]
+    seating: Seating = "random"
 
 
-class Tricks(Game[Content, Options]):
-    name = "tricks"
-    title = "Tricks"
-    rules_version = 1
-    competitive = True
-    content_model = Content
-    options_model = Options
-    machine = MACHINE
-
-    @property
-    def boxed_content(self) -> Content:
-        return Content(ranks=10, copies=3, hand=6)
-
-    def tables(self, content: Content, options: Options) -> list[Table]:
-        settings = {"seating": options.seating}
-        return [Table(ENTRANTS[:players], players, settings=settings) for players in sorted(set(options.players))]
-
-    def compile_rules(self, content: Content, table: Table) -> Rules:
-        rules = allocate(Rules)
-        rules.players, rules.random_seating = table.players, table.settings["seating"] == "random"
-        rules.ranks, rules.copies, rules.hand = content.ranks, content.copies, content.hand
-        return rules
-
-    def columns(self, content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
-        return {"lead_by_turn": list_column(rows["tally"]["lead_by_turn"], rows["turns"])}
-
-    def guide(self, content: Content) -> Guide:
-        lead = Tension(
-            column="lead_by_turn",
-            name="lead",
-            low=-content.hand,
-            high=content.hand,
-            toward_defeat=-1,
-            narrow=2,  # One trick the other way would have undone it.
-            behind=-1,
-        )
-        return Guide(title=self.title, tension=lead)
-
-    def viewer(self, content: Content, table: Table) -> TricksViewer:
-        return TricksViewer()
-
-    def sample_options(self, content: Content) -> list[dict[str, Any]]:
-        return [{"players": players} for players in range(2, len(ENTRANTS) + 1)]
-
-    def narrate(self, content: Content, table: Table, log: Iterable[Entry]) -> Iterator[str]:
-        yield "Set-up"
-        for entry in log:
-            if entry.event == Event.LEAD:
-                yield f"Turn {entry.first}"
-                continue
-            player, rank = table.lineup[entry.first].upper(), entry.second + 1
-            if entry.event == Event.DEAL:
-                yield f"  {player} is dealt {rank}{'' if entry.third else ', face up'}."
-            elif entry.event == Event.PLAY:
-                yield f"  {player} plays {rank}."
-            else:
-                yield f"  {player} takes the trick, and has {entry.second}."
+def scenarios_for(content: Content, options: Options) -> list[Scenario]:
+    settings = {"seating": options.seating}
+    return [Scenario(ENTRANTS[:players], players, settings=settings) for players in sorted(set(options.players))]
 
 
-GAME = Tricks()
+def build_rules(content: Content, scenario: Scenario) -> Rules:
+    rules = allocate(Rules)
+    rules.players, rules.random_seating = scenario.players, scenario.settings["seating"] == "random"
+    rules.ranks, rules.copies, rules.hand = content.ranks, content.copies, content.hand
+    return rules
+
+
+def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+    return {"lead_by_turn": list_column(rows["tally"]["lead_by_turn"], rows["turns"])}
+
+
+def metadata_of(content: Content) -> GameMetadata:
+    lead = Tension(
+        column="lead_by_turn",
+        name="lead",
+        low=-content.hand,
+        high=content.hand,
+        toward_defeat=-1,
+        narrow=2,  # One trick the other way would have undone it.
+        behind=-1,
+    )
+    return GameMetadata(tension=lead)
+
+
+def sample_options(content: Content) -> list[dict[str, Any]]:
+    return [{"players": players} for players in range(2, len(ENTRANTS) + 1)]
+
+
+def narrate(content: Content, scenario: Scenario, log: Iterable[Entry]) -> Iterator[str]:
+    yield "Set-up"
+    for entry in log:
+        if entry.event == Event.LEAD:
+            yield f"Turn {entry.first}"
+            continue
+        player, rank = scenario.lineup[entry.first].upper(), entry.second + 1
+        if entry.event == Event.DEAL:
+            yield f"  {player} is dealt {rank}{'' if entry.third else ', face up'}."
+        elif entry.event == Event.PLAY:
+            yield f"  {player} plays {rank}."
+        else:
+            yield f"  {player} takes the trick, and has {entry.second}."
+
+
+GAME = Game(
+    info=GameInfo("tricks", "Tricks", rules_version=1, competitive=True, default_policy="heuristic"),
+    engine=ENGINE,
+    options_model=Options,
+    default_content=lambda: Content(ranks=10, copies=3, hand=6),
+    scenarios=scenarios_for,
+    build_rules=build_rules,
+    results=ResultSpec(columns_of, metadata_of),
+    presenter=Presenter(narrate, lambda content, scenario: TricksViewer()),
+    sample_options=sample_options,
+)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.core.records import NONE
-from lichsim.core.view import View
+from lichsim.api.view import View
+from lichsim.engine.records import NONE
 from lichsim.games.tricks.engine import State
 
 

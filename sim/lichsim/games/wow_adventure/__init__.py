@@ -1,5 +1,5 @@
 """World of Warcraft: The Adventure Game."""
 
-from lichsim.games.wow_adventure.codes import Kind
+from lichsim.games.wow_adventure.engine.codes import Kind
 
 __all__ = ["Kind"]

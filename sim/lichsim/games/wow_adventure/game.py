@@ -1,140 +1,76 @@
-"""The adventure game, as the rest of lichsim sees it."""
-
-from __future__ import annotations
+"""Assembles the contract for the adventure game."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
-from lichsim.core.columns import list_column, named
-from lichsim.core.game import Game, Listing, Table
-from lichsim.core.guide import Guide, Piece, Tension, Track
-from lichsim.core.left_out import cautions_about_numbers
-from lichsim.core.lineups import Sizes, TeamOptions, lineups_of
-from lichsim.games.wow_adventure import listings, sheets, stand_ins
-from lichsim.games.wow_adventure.codes import LEVELS, MAX_PLAYERS
-from lichsim.games.wow_adventure.compiler import compile_rules
-from lichsim.games.wow_adventure.content import Content, boxed_content
-from lichsim.games.wow_adventure.describe import defaults_in, explanations
-from lichsim.games.wow_adventure.engine.machine import MACHINE
-from lichsim.games.wow_adventure.faults import misleading
-from lichsim.games.wow_adventure.narrator import Narrator
-from lichsim.games.wow_adventure.phrases import LEVEL_WORDS
-from lichsim.games.wow_adventure.picture import picture_of
-from lichsim.games.wow_adventure.reach import hazards
-from lichsim.games.wow_adventure.view import AdventureViewer
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from lichsim.core.knobs import Knob
-    from lichsim.core.log import Entry
-    from lichsim.core.overlay import Layer
-    from lichsim.core.picture import Picture
-    from lichsim.core.records import Record
-
-_SIZES = Sizes({players: players for players in range(2, MAX_PLAYERS + 1)}, "character", "characters")
+from lichsim.api.diagnostics import Diagnostic, Severity
+from lichsim.api.game import Game, GameInfo, Presenter, ResultSpec
+from lichsim.api.lineups import TeamOptions
+from lichsim.api.protocols import Alternative, Listing
+from lichsim.api.scenarios import Scenario
+from lichsim.content.defaults import cautions_about_numbers
+from lichsim.content.knobs import Knob
+from lichsim.games.wow_adventure.build import build_rules
+from lichsim.games.wow_adventure.content import sheets, stand_ins
+from lichsim.games.wow_adventure.content.faults import misleading
+from lichsim.games.wow_adventure.content.reach import hazards
+from lichsim.games.wow_adventure.content.schema import Content, boxed_content
+from lichsim.games.wow_adventure.display import listings
+from lichsim.games.wow_adventure.display.describe import defaults_in, explanations
+from lichsim.games.wow_adventure.display.narrator import Narrator
+from lichsim.games.wow_adventure.display.picture import picture_of
+from lichsim.games.wow_adventure.display.view import AdventureViewer
+from lichsim.games.wow_adventure.engine.state_machine import ENGINE
+from lichsim.games.wow_adventure.options import sample_options, scenarios_for
+from lichsim.games.wow_adventure.results import columns_of, metadata_of
 
 
-class WowAdventure(Game[Content, TeamOptions]):
-    name = "wow-adventure"
-    title = "World of Warcraft: The Adventure Game"
-    rules_version = 1
-    competitive = True
-    content_model = Content
-    options_model = TeamOptions
-    machine = MACHINE
-    hero_table = "characters"
-
-    @property
-    def boxed_content(self) -> Content:
-        return boxed_content()
-
-    def is_sheet(self, path: Path) -> bool:
-        return sheets.is_sheet(path)
-
-    def layer_from(self, path: Path, source: str) -> Layer:
-        return sheets.layer_from(path, source)
-
-    def faults(self, content: Content) -> Iterable[str]:
-        return misleading(content)
-
-    def hazards(self, content: Content) -> list[str]:
-        return list(hazards(content))
-
-    def cautions(self, content: Content) -> list[str]:
-        return list(cautions_about_numbers(defaults_in(content)))
-
-    def notice(self, content: Content) -> str | None:
-        return stand_ins.notice(content)
-
-    def assumptions(self, content: Content, tables: Sequence[Table]) -> list[str]:
-        return stand_ins.stand_ins(content)
+class _Parts:
+    def diagnose(self, content: Content, scenarios: Sequence[Scenario]) -> Iterator[Diagnostic]:
+        yield from (Diagnostic(Severity.ERROR, "", text) for text in misleading(content))
+        yield from (Diagnostic(Severity.HAZARD, "", text) for text in hazards(content))
+        yield from (Diagnostic(Severity.CAUTION, "", text) for text in cautions_about_numbers(defaults_in(content)))
+        yield from (Diagnostic(Severity.NOTICE, "", text) for text in filter(None, [stand_ins.notice(content)]))
+        if scenarios:
+            yield from (Diagnostic(Severity.ASSUMPTION, "", text) for text in stand_ins.stand_ins(content))
 
     def explain(self, content: Content) -> Mapping[str, str]:
         return dict(explanations(content))
 
-    def knobs(self, content: Content, tables: Sequence[Table]) -> list[Knob]:
-        return list(listings.knobs_of(content, tables))
+    def knobs(self, content: Content, scenarios: Sequence[Scenario]) -> Iterable[Knob]:
+        return listings.knobs_of(content, scenarios)
 
-    def tables(self, content: Content, options: TeamOptions) -> list[Table]:
-        if not (options.heroes or options.players):
-            options = options.model_copy(update={"players": [min(MAX_PLAYERS, len(content.characters))]})
-        lineups = lineups_of(options, {key: [own.name] for key, own in content.characters.items()}, _SIZES, 1)
-        return [Table(lineup, players, settings={"seating": options.seating}) for players, lineup in lineups]
+    def alternatives(self, content: Content, scenarios: Sequence[Scenario]) -> Iterable[Alternative]:
+        return ()
 
-    def compile_rules(self, content: Content, table: Table) -> Record:
-        return compile_rules(content, table)
+    def topics(self, as_csv: bool) -> Mapping[str, Callable[[Any], Listing]]:
+        return listings.TOPICS | (listings.SHEETS if as_csv else {})
 
-    def columns(self, content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
-        tally = rows["tally"]
-        return {
-            "content": named(np.zeros(len(rows), np.int8), ["stand-in" if self.notice(content) else "yours"]),
-            "level": named(tally["level"], list(LEVEL_WORDS)),
-            **{name: pa.array(tally[name].astype(np.int16)) for name in ("valor", "defeats", "duels")},
-            **{
-                name: list_column(tally[name], rows["turns"])
-                for name in ("lead_by_turn", "valor_by_turn", "level_by_turn")
-            },
-        }
-
-    def guide(self, content: Content) -> Guide:
-        goal = content.numbers.valor_to_win
-        return Guide(
-            title=self.title,
-            # A lead of 2 is one quest.
-            tension=Tension(
-                column="lead_by_turn", name="lead", low=-goal, high=goal, toward_defeat=-1, narrow=2, behind=-2
-            ),
-            heroes={key: Piece(name=own.name) for key, own in content.characters.items()},
-            entrant="character",
-            race=[
-                Track(column="valor_by_turn", name="valor", high=goal),
-                Track(column="level_by_turn", name="level", high=LEVELS),
-            ],
-            notice=self.notice(content),
-        )
-
-    def picture(self, content: Content, table: Table, state: Any) -> Picture:
-        return picture_of(content, table, state)
-
-    def narrate(self, content: Content, table: Table, log: Iterable[Entry]) -> Iterator[str]:
-        return Narrator(content, table).tell(log)
-
-    def viewer(self, content: Content, table: Table) -> AdventureViewer:
-        return AdventureViewer(content, table)
-
-    def sample_options(self, content: Content) -> list[dict[str, Any]]:
-        keys = list(content.characters)
-        return [{"heroes": keys[-players:]} for players in range(2, min(MAX_PLAYERS, len(keys)) + 1)]
-
-    def topics(self) -> Mapping[str, Callable[[Content], Listing]]:
-        return listings.TOPICS
-
-    def sheets(self) -> Mapping[str, Callable[[Content], Listing]]:
-        return listings.SHEETS
+    recognizes = staticmethod(sheets.is_sheet)
+    read = staticmethod(sheets.layer_from)
 
 
-GAME = WowAdventure()
+GAME = Game(
+    info=GameInfo(
+        "wow-adventure",
+        "World of Warcraft: The Adventure Game",
+        rules_version=1,
+        competitive=True,
+        default_policy="heuristic",
+        hero_table="characters",
+    ),
+    engine=ENGINE,
+    options_model=TeamOptions,
+    default_content=boxed_content,
+    scenarios=scenarios_for,
+    build_rules=build_rules,
+    results=ResultSpec(columns_of, metadata_of),
+    presenter=Presenter(
+        lambda content, scenario, log: Narrator(content, scenario).tell(log), AdventureViewer, picture_of
+    ),
+    checker=_Parts(),
+    tunables=_Parts(),
+    catalog=_Parts(),
+    sample_options=sample_options,
+    importer=_Parts(),
+)

@@ -1,104 +1,74 @@
-"""The card game, as the rest of lichsim sees it."""
-
-from __future__ import annotations
+"""Assembles the contract for the trading card game."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from lichsim.core import doubts
-from lichsim.core.game import Brought, Findings, Game, Listing, OwnVariant, Reading, Table
-from lichsim.games.wow_tcg import listings
-from lichsim.games.wow_tcg.columns import columns_of, guide_to
-from lichsim.games.wow_tcg.compiler import compile_rules
-from lichsim.games.wow_tcg.content import Content, boxed_content
-from lichsim.games.wow_tcg.describe import explanations
-from lichsim.games.wow_tcg.engine.machine import MACHINE
-from lichsim.games.wow_tcg.faults import misleading
-from lichsim.games.wow_tcg.knobs import knobs_of
-from lichsim.games.wow_tcg.narrator import Narrator
-from lichsim.games.wow_tcg.options import Options, blank_variants, sample_options, sides_at, tables_for
-from lichsim.games.wow_tcg.own_decks import brought_decks, check_deck
-from lichsim.games.wow_tcg.view import TcgViewer
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    import numpy as np
-    import pyarrow as pa
-
-    from lichsim.core.guide import Guide
-    from lichsim.core.knobs import Knob
-    from lichsim.core.log import Entry
-    from lichsim.core.overlay import Layer
-    from lichsim.core.records import Record
+from lichsim.api import doubts
+from lichsim.api.diagnostics import Diagnostic, Severity
+from lichsim.api.game import Game, GameInfo, Presenter, ResultSpec
+from lichsim.api.protocols import Alternative, Listing
+from lichsim.api.scenarios import Scenario
+from lichsim.content.knobs import Knob
+from lichsim.games.wow_tcg.build import build_rules
+from lichsim.games.wow_tcg.content.faults import misleading
+from lichsim.games.wow_tcg.content.knobs import knobs_of
+from lichsim.games.wow_tcg.content.schema import Content, boxed_content
+from lichsim.games.wow_tcg.display import listings
+from lichsim.games.wow_tcg.display.describe import explanations
+from lichsim.games.wow_tcg.display.narrator import Narrator
+from lichsim.games.wow_tcg.display.own_decks import brought_decks, check_deck
+from lichsim.games.wow_tcg.display.view import TcgViewer
+from lichsim.games.wow_tcg.engine.state_machine import ENGINE
+from lichsim.games.wow_tcg.options import Options, blank_variants, sample_options, scenarios_for, sides_at
+from lichsim.games.wow_tcg.results import columns_of, metadata_of
 
 
-class WowTcg(Game[Content, Options]):
-    name = "wow-tcg"
-    title = "World of Warcraft Trading Card Game"
-    rules_version = 2
-    competitive = True
-    content_model = Content
-    options_model = Options
-    machine = MACHINE
-    entrant_table = "decks"
-
-    @property
-    def boxed_content(self) -> Content:
-        return boxed_content()
-
-    def faults(self, content: Content) -> Iterable[str]:
-        return misleading(content)
+class _Parts:
+    def diagnose(self, content: Content, scenarios: Sequence[Scenario]) -> Iterator[Diagnostic]:
+        yield from (Diagnostic(Severity.ERROR, "", text) for text in misleading(content))
+        if scenarios:
+            yield from (
+                Diagnostic(Severity.ASSUMPTION, "", text)
+                for text in doubts.assumed(content, listings.in_play(content, scenarios), listings.label)
+            )
 
     def explain(self, content: Content) -> Mapping[str, str]:
         return dict(explanations(content))
 
-    def knobs(self, content: Content, tables: Sequence[Table]) -> list[Knob]:
-        return list(knobs_of(content, tables))
+    def knobs(self, content: Content, scenarios: Sequence[Scenario]) -> Iterable[Knob]:
+        return knobs_of(content, scenarios)
 
-    def other_readings(self, content: Content, tables: Sequence[Table]) -> list[Reading]:
-        return doubts.single_readings(content, listings.in_play(content, tables), listings.label)
+    def alternatives(self, content: Content, scenarios: Sequence[Scenario]) -> Iterable[Alternative]:
+        return doubts.single_readings(content, listings.in_play(content, scenarios), listings.label)
 
-    def assumptions(self, content: Content, tables: Sequence[Table]) -> list[str]:
-        return doubts.assumed(content, listings.in_play(content, tables), listings.label)
-
-    def brought(self, options: Options, files: Sequence[Layer], folders: Mapping[str, Path]) -> Brought:
-        return brought_decks(options, files, folders)
-
-    def own_variants(self, content: Content, options: Options) -> Mapping[str, OwnVariant]:
-        return blank_variants(content, options)
-
-    def check_file(
-        self, path: Path, files: Sequence[Layer], values: Sequence[Layer], keys: Mapping[str, Any]
-    ) -> Findings:
-        return check_deck(path, files, values, keys)
-
-    def sides(self, table: Table) -> Sequence[str]:
-        return sides_at(table)
-
-    def tables(self, content: Content, options: Options) -> list[Table]:
-        return tables_for(content, options)
-
-    def compile_rules(self, content: Content, table: Table) -> Record:
-        return compile_rules(content, table)
-
-    def columns(self, content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
-        return columns_of(content, rows)
-
-    def guide(self, content: Content) -> Guide:
-        return guide_to(self.title, content)
-
-    def narrate(self, content: Content, table: Table, log: Iterable[Entry]) -> Iterator[str]:
-        return Narrator(content, table).tell(log)
-
-    def viewer(self, content: Content, table: Table) -> TcgViewer:
-        return TcgViewer(content, table)
-
-    def sample_options(self, content: Content) -> list[dict[str, Any]]:
-        return sample_options(content)
-
-    def topics(self) -> Mapping[str, Callable[[Content], Listing]]:
+    def topics(self, as_csv: bool) -> Mapping[str, Callable[[Any], Listing]]:
         return listings.TOPICS
 
+    imported = staticmethod(brought_decks)
+    check = staticmethod(check_deck)
+    variants = staticmethod(blank_variants)
+    sides = staticmethod(sides_at)
 
-GAME = WowTcg()
+
+GAME = Game(
+    info=GameInfo(
+        "wow-tcg",
+        "World of Warcraft Trading Card Game",
+        rules_version=2,
+        competitive=True,
+        default_policy="heuristic",
+        entrant_table="decks",
+    ),
+    engine=ENGINE,
+    options_model=Options,
+    default_content=boxed_content,
+    scenarios=scenarios_for,
+    build_rules=build_rules,
+    results=ResultSpec(columns_of, metadata_of),
+    presenter=Presenter(lambda content, scenario, log: Narrator(content, scenario).tell(log), TcgViewer),
+    checker=_Parts(),
+    tunables=_Parts(),
+    catalog=_Parts(),
+    sample_options=sample_options,
+    entrants=_Parts(),
+)

@@ -8,15 +8,18 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from lichsim.core.columns import SEPARATOR
-from lichsim.core.errors import InputError
-from lichsim.core.game import OwnVariant, Table, check_cell_count
-from lichsim.core.inputs import Listed, Model, Whole, Word, split_list
-from lichsim.core.names import exactly, fold, match_each
-from lichsim.games.wow_tcg.codes import MAX_PLAYERS
-from lichsim.games.wow_tcg.content import Content
-from lichsim.games.wow_tcg.entrants import deck_key, entrant_names, named_in, team_sizes, teams_of
-from lichsim.games.wow_tcg.legality import deck_faults, in_one_message
+from lichsim.api.lineups import PLAYERS, Seating
+from lichsim.api.options import Option
+from lichsim.api.protocols import OptionVariant
+from lichsim.api.scenarios import Scenario, check_cell_count
+from lichsim.constants import SEPARATOR
+from lichsim.content.names import exactly, fold, match_each
+from lichsim.content.validation import Listed, Model, Whole, split_list
+from lichsim.errors import InputError
+from lichsim.games.wow_tcg.content.entrants import deck_key, entrant_names, named_in, team_sizes, teams_of
+from lichsim.games.wow_tcg.content.legality import deck_faults, in_one_message
+from lichsim.games.wow_tcg.content.schema import Content
+from lichsim.games.wow_tcg.engine.codes import MAX_PLAYERS
 
 
 def _paths(value: Any) -> Any:
@@ -32,12 +35,25 @@ def _teams(value: Any) -> Any:
 
 
 class Options(Model):
-    deck: Annotated[list[Annotated[str, Field(min_length=1)]], BeforeValidator(_paths), Field(max_length=200)] = []
-    players: Annotated[list[Annotated[Whole, Field(ge=2, le=MAX_PLAYERS)]], Listed] = []
-    teams: Annotated[list[str], BeforeValidator(_teams)] = []
-    seating: Annotated[str, Word("random", "fixed")] = "random"
-    sealed: bool = False
-    blank: Annotated[list[str], Listed] = []
+    deck: Annotated[
+        list[Annotated[str, Field(min_length=1)]],
+        BeforeValidator(_paths),
+        Field(max_length=200),
+        Option("FILE|NAME", "A deck list, or a shipped deck. Give one for each entrant."),
+    ] = []
+    players: Annotated[list[Annotated[Whole, Field(ge=2, le=MAX_PLAYERS)]], Listed, PLAYERS] = []
+    teams: Annotated[
+        list[str],
+        BeforeValidator(_teams),
+        Option("A+B,C+D", "Teams of decks, by name or number; or 2v2, in the order given."),
+    ] = []
+    seating: Seating = "random"
+    sealed: Annotated[bool, Option("", "Apply the deck rules of sealed play.", affects_check=True)] = False
+    blank: Annotated[
+        list[str],
+        Listed,
+        Option("CARD,...", "Also play the first deck with each of these cards as a blank, or all.", adds_variants=True),
+    ] = []
 
 
 def with_decks_named(options: Options) -> Options:
@@ -95,26 +111,26 @@ def _lineups(options: Options, entrants: Sequence[str]) -> list[tuple[str, ...]]
     return [lineup for size in sizes for lineup in itertools.combinations(entrants, size)]
 
 
-def tables_for(content: Content, options: Options) -> list[Table]:
+def scenarios_for(content: Content, options: Options) -> list[Scenario]:
     """Decks keep the order in which they were given, since a win is that of the one listed first."""
     options = with_decks_named(options)
     decks = _decks(content, options)
     teams = _teams_at(content, options, decks) if options.teams else []
     lineups = [tuple(itertools.chain(*teams))] if teams else _lineups(options, list(decks))
     settings = {"seating": options.seating, "decks": decks, "teams": teams}
-    return [Table(lineup, len(lineup), settings=settings) for lineup in lineups]
+    return [Scenario(lineup, len(lineup), settings=settings) for lineup in lineups]
 
 
-def sides_at(table: Table) -> list[str]:
-    teams = {entrant: SEPARATOR.join(team) for team in table.settings["teams"] for entrant in team}
-    return [teams.get(entrant, entrant) for entrant in table.lineup]
+def sides_at(scenario: Scenario) -> list[str]:
+    teams = {entrant: SEPARATOR.join(team) for team in scenario.settings["teams"] for entrant in team}
+    return [teams.get(entrant, entrant) for entrant in scenario.lineup]
 
 
-def blank_variants(content: Content, options: Options) -> dict[str, OwnVariant]:
+def blank_variants(content: Content, options: Options) -> dict[str, OptionVariant]:
     """For each card asked for, the first deck with that card as a blank."""
     if not options.blank:
         return {}
-    table = tables_for(content, options)[0]
+    table = scenarios_for(content, options)[0]
     entrant = table.lineup[0]
     key = table.settings["decks"][entrant]
     deck = content.decks[key]
@@ -133,7 +149,7 @@ def blank_variants(content: Content, options: Options) -> dict[str, OwnVariant]:
     except InputError as error:
         raise InputError(f"blank: {error}") from None
     return {
-        f"blank-{card}": OwnVariant({"decks": {key: {"blank": [*deck.blank, card]}}}, entrant)
+        f"blank-{card}": OptionVariant({"decks": {key: {"blank": [*deck.blank, card]}}}, entrant)
         for card in names
         if card in chosen or "all" in map(fold, asked)
     }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.games.wow_tcg.codes import Zone
+from lichsim.games.wow_tcg.engine.codes import Zone
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 ANIKA, KOR, VAERIK, IGVAND = "anika-berlyn", "kor-cindervein", "vaerik-proudhoof", "crazy-igvand"

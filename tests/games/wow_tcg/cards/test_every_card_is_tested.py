@@ -3,7 +3,7 @@
 import ast
 from pathlib import Path
 
-from lichsim.games.wow_tcg.content import boxed_content
+from lichsim.games.wow_tcg.content.schema import boxed_content
 
 
 def words_in_strings(path):

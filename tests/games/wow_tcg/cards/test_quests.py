@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.games.wow_tcg.codes import Zone
+from lichsim.games.wow_tcg.engine.codes import Zone
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 KOR, VAERIK = "kor-cindervein", "vaerik-proudhoof"

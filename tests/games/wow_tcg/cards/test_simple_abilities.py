@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.games.wow_tcg.codes import Harm
+from lichsim.games.wow_tcg.engine.codes import Harm
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 ANIKA, KOR, VAERIK = "anika-berlyn", "kor-cindervein", "vaerik-proudhoof"

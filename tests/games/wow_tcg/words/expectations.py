@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import SEEN, Harm, Mark, Stage, Verb, Zone
+from lichsim.engine.records import NONE
 from lichsim.games.wow_tcg.engine import combat, costs, damage, piles, turn
+from lichsim.games.wow_tcg.engine.codes import SEEN, Harm, Mark, Stage, Verb, Zone
 from lichsim.games.wow_tcg.engine.selection import hand_limit, standing_total
 from tests.games.wow_tcg.words.props import DRAW
 

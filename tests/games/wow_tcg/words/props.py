@@ -4,11 +4,11 @@ import copy
 import re
 import tomllib
 
-from lichsim.core.errors import InputError
-from lichsim.core.inputs import validate
-from lichsim.core.overlay import Layer
-from lichsim.core.paths import split_path, value_at
-from lichsim.games.wow_tcg.content import Content
+from lichsim.content.overlay import Layer
+from lichsim.content.paths import split_path, value_at
+from lichsim.content.validation import validate
+from lichsim.errors import InputError
+from lichsim.games.wow_tcg.content.schema import Content
 from lichsim.games.wow_tcg.game import GAME
 from tests.games.wow_tcg.scene import FILLER
 

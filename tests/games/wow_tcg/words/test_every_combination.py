@@ -9,12 +9,12 @@ import random
 
 import pytest
 
-from lichsim.core.errors import InputError
-from lichsim.core.inputs import validate
-from lichsim.games.wow_tcg import phrases
-from lichsim.games.wow_tcg.codes import GRANTABLE, Pick, Ref, Side, When
-from lichsim.games.wow_tcg.phrases import word_for
-from lichsim.games.wow_tcg.vocabulary import MARKS, TURNS, VERBS, WHENS, Power
+from lichsim.content.validation import validate
+from lichsim.errors import InputError
+from lichsim.games.wow_tcg.content import phrases
+from lichsim.games.wow_tcg.content.phrases import word_for
+from lichsim.games.wow_tcg.content.vocabulary import MARKS, TURNS, VERBS, WHENS, Power
+from lichsim.games.wow_tcg.engine.codes import GRANTABLE, Pick, Ref, Side, When
 from tests.games.wow_tcg.words.expectations import BUFFS, DESTINATIONS, FOR_A_PLAYER, KEYWORDS, ON_PIECES
 from tests.games.wow_tcg.words.props import BEARERS, DRAW, accepted, probe
 from tests.games.wow_tcg.words.trial import Trial

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import pytest
 
-from lichsim.core.policies import find_policy
-from lichsim.games.wow_tcg.codes import SPAN, Event, Mark
+from lichsim.api.policies import find_policy
+from lichsim.games.wow_tcg.content.vocabulary import VERBS
+from lichsim.games.wow_tcg.engine.codes import SPAN, Event, Mark
 from lichsim.games.wow_tcg.game import GAME
-from lichsim.games.wow_tcg.vocabulary import VERBS
 from tests.games.wow_tcg.scene import Scene, side
 
 HEURISTIC = find_policy("heuristic", GAME)
@@ -124,7 +124,7 @@ def play_until_turn(scene, turn):
 
 def targets_of_the_probe(scene):
     """Return, for each use or play of the probe, the seats whose cards it targeted."""
-    log, uses, is_probes = scene.chance.log, [], False
+    log, uses, is_probes = scene.log, [], False
     for event, first, *_ in log.raw["entries"][0, : log.length].tolist():
         if event == Event.LINK and (is_probes := scene.cards.key(first) == "probe"):
             uses.append([])

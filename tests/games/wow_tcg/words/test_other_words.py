@@ -2,12 +2,13 @@
 
 import pytest
 
-from lichsim.games.wow_tcg import phrases
-from lichsim.games.wow_tcg.codes import Filter, Measure, Until
-from lichsim.games.wow_tcg.content import Card
+from lichsim.api.queries import explanations
+from lichsim.games.wow_tcg.content import phrases
+from lichsim.games.wow_tcg.content.phrases import word_for
+from lichsim.games.wow_tcg.content.schema import Card
+from lichsim.games.wow_tcg.content.vocabulary import DAMAGE_TYPES, HARMS, Effect, Power, quantities_in
+from lichsim.games.wow_tcg.engine.codes import Filter, Measure, Until
 from lichsim.games.wow_tcg.game import GAME
-from lichsim.games.wow_tcg.phrases import word_for
-from lichsim.games.wow_tcg.vocabulary import DAMAGE_TYPES, HARMS, Effect, Power, quantities_in
 from tests.games.wow_tcg.scene import Scene, side
 from tests.games.wow_tcg.words.props import BEARERS, DRAW, accepted, probe
 from tests.games.wow_tcg.words.trial import Trial
@@ -158,7 +159,7 @@ def test_a_keyword_is_refused_on_a_card_that_it_cannot_work_on(bearer):
 
 def test_every_default_that_is_taken_is_said_back():
     rows = [{"do": "damage", "on": "opposing ally", "amount": 1}, {"do": "buff", "on": "self", "atk": 1}]
-    said = GAME.explain(accepted(probe("ally", {"when": "attack", "effects": rows}))[0])["cards.probe"]
+    said = explanations(GAME, accepted(probe("ally", {"when": "attack", "effects": rows}))[0])["cards.probe"]
     assert said.partition(" By default, ")[2].rstrip(".").split("; ") == [
         "damage_type is melee",
         "faction is neutral",

@@ -5,11 +5,11 @@ What a phrase stands for is worked out here from the policies' view, and not by 
 
 from collections import Counter
 
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg import phrases
-from lichsim.games.wow_tcg.codes import SPAN, Filter, Mark, Phase, Pick, Ref, Side, When, Zone
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.content import phrases
+from lichsim.games.wow_tcg.content.phrases import word_for
 from lichsim.games.wow_tcg.engine import damage, pieces
-from lichsim.games.wow_tcg.phrases import word_for
+from lichsim.games.wow_tcg.engine.codes import SPAN, Filter, Mark, Phase, Pick, Ref, Side, When, Zone
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 from tests.games.wow_tcg.words.expectations import (
     CARDS,

@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba.core import types
 from numba.extending import lower_builtin, type_callable
 
-from lichsim.core.context import CERTAIN_WIN
+from lichsim.engine.context import CERTAIN_WIN
 from lichsim_policies.lich_king.expert.memory import LOGIT_REACH, STEPS_A_LOGIT
 from lichsim_policies.lich_king.expert.vectors import HIDDEN, UPPER
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.core.inputs import validate
-from lichsim.games.lich_king.codes import ALL, MAX_HEROES
-from lichsim.games.lich_king.content import Content
+from lichsim.content.validation import validate
+from lichsim.games.lich_king.content.schema import Content
+from lichsim.games.lich_king.engine.codes import ALL, MAX_HEROES
 
 
 def _always(activity: str | None, does: str, amount: int = 1) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.core.training import Arrays
+from lichsim.api.training import Arrays
 from lichsim_policies.lich_king.expert.features import TOPS
 from lichsim_policies.lich_king.expert.training import gradients
 from lichsim_policies.lich_king.expert.vectors import SCALE_BITS

@@ -13,20 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.core.context import MAX_ACTIONS
-from lichsim.core.game import Table
-from lichsim.core.records import Record, aligned_zeros, allocate, dtype_of
-from lichsim.core.simulator import argument, array_argument
-from lichsim.core.training import FIRST_TRAINING_SEED, Trainer, Training
-from lichsim.games.lich_king.content import Content
-from lichsim.games.lich_king.engine.machine import MACHINE
+from lichsim.api.scenarios import Scenario
+from lichsim.api.training import FIRST_TRAINING_SEED, Trainer, Training
+from lichsim.engine.context import MAX_ACTIONS
+from lichsim.engine.entry_points import argument, array_argument
+from lichsim.engine.records import Record, aligned_zeros, allocate, dtype_of
+from lichsim.games.lich_king.content.schema import Content
 from lichsim.games.lich_king.engine.state import Action, Chance, State
+from lichsim.games.lich_king.engine.state_machine import ENGINE
 from lichsim.games.lich_king.game import GAME
-from lichsim_policies.lich_king.expert.briefing import briefing_for
 from lichsim_policies.lich_king.expert.memory import Knowledge
+from lichsim_policies.lich_king.expert.static_features import briefing_for
 from lichsim_policies.lich_king.expert.training.homebrew import with_made_up_heroes
 from lichsim_policies.lich_king.expert.training.learner import Learner
-from lichsim_policies.lich_king.expert.training.self_play import Errand, Lesson, compile_self_play
+from lichsim_policies.lich_king.expert.training.self_play import Errand, TrainingSample, compile_self_play
 from lichsim_policies.lich_king.expert.weights import SHIPPED, network_from, read_weights, write_weights
 from lichsim_policies.lich_king.tables import every_table
 
@@ -50,11 +50,11 @@ Array = np.ndarray[Any, Any]
 @dataclass(frozen=True, eq=False)
 class Venue:
     content: Content
-    table: Table
+    table: Scenario
 
     @functools.cached_property
     def records(self) -> tuple[Record, Record]:
-        return GAME.compile_rules(self.content, self.table), briefing_for(self.content, self.table)
+        return GAME.build_rules(self.content, self.table), briefing_for(self.content, self.table)
 
 
 class Venues:
@@ -77,24 +77,24 @@ class Venues:
 
 def _play(network: Array, venues: list[Venue], seed: int, first_index: int, progress: float) -> tuple[Array, int]:
     """The lessons of a few tables' games, and the wins."""
-    context = MACHINE.context(aligned_zeros(MACHINE.context, 1))
+    context = ENGINE.context(aligned_zeros(ENGINE.context, 1))
     knowledge = context.parameters.raw.view("u1")[: dtype_of(Knowledge).itemsize].view(dtype_of(Knowledge))
     knowledge["network"] = network
     errand, state, chance = allocate(Errand), allocate(State), allocate(Chance)
     legal = array_argument(Action, np.zeros(MAX_ACTIONS, dtype_of(Action)))
-    lessons = np.empty(len(venues) * GAMES_A_TABLE * LESSONS_A_GAME, dtype_of(Lesson))
+    lessons = np.empty(len(venues) * GAMES_A_TABLE * LESSONS_A_GAME, dtype_of(TrainingSample))
     errand.seed, errand.games = seed, GAMES_A_TABLE
     errand.lambda_permille = round(FIRST_LAMBDA + (LAST_LAMBDA - FIRST_LAMBDA) * math.sqrt(progress))
     for place, venue in enumerate(venues):
         rules, briefing = venue.records
         knowledge["briefing"], errand.first_index = briefing.raw, first_index + place * GAMES_A_TABLE
         records = map(argument, (errand, rules, state, chance))
-        compile_self_play()(*records, legal, argument(context), array_argument(Lesson, lessons))
+        compile_self_play()(*records, legal, argument(context), array_argument(TrainingSample, lessons))
     return lessons[: errand.lessons], errand.wins
 
 
 def _learn(learner: Learner, remembered: list[Array], progress: float, seed: list[int]) -> float:
-    lessons = np.concatenate(remembered).view(dtype_of(Lesson))[:, 0]
+    lessons = np.concatenate(remembered).view(dtype_of(TrainingSample))[:, 0]
     picks = np.random.RandomState(seed).randint(len(lessons), size=len(remembered[-1]))
     rate = LAST_RATE + (FIRST_RATE - LAST_RATE) * (1 - progress) * (1 - progress)
     averaging = 0.5 - 0.45 * math.sqrt(progress)

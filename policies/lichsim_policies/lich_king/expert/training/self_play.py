@@ -6,36 +6,34 @@ than the one before: TD(lambda). An action's surprise is averaged over its rolls
 
 import functools
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from numba.core import types
 
-from lichsim.core.cache import hash_sources, sources_around
-from lichsim.core.context import Context
-from lichsim.core.game import Outcome
-from lichsim.core.jit import compile_entry, jit, jit_out_of_line, type_of
-from lichsim.core.luck import game_key, open_policy_stream, random_below
-from lichsim.core.primitives import clear_record, copy_record
-from lichsim.core.records import Int32, Int64, Record
-from lichsim.core.simulator import announce
-from lichsim.games.lich_king.codes import Step
-from lichsim.games.lich_king.engine.machine import MACHINE
+from lichsim.compiler.jit import compile_entry, jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.context import Context
+from lichsim.engine.entry_points import announce
+from lichsim.engine.primitives import clear_record, copy_record
+from lichsim.engine.records import Int32, Int64, Record, type_of
+from lichsim.engine.rng import game_key, open_policy_stream, random_below
+from lichsim.games.lich_king.engine.codes import Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.setup import lay_out
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, Chance, State
+from lichsim.games.lich_king.engine.state_machine import ENGINE
 from lichsim_policies.lich_king.expert.choose import NOT_CONSIDERED, choose
 from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate, final_value
+from lichsim_policies.lich_king.expert.fast_forward import advance, options, take
 from lichsim_policies.lich_king.expert.features import Codes
-from lichsim_policies.lich_king.expert.hurry import advance, options, take
 from lichsim_policies.lich_king.expert.memory import knowledge_in, mind_in
 
 EXPLORE_ONE_IN = 50
 MOST_STEPS = 4000
 
 
-class Lesson(Record):
+class TrainingSample(Record):
     codes: Codes
     value: Int32
     target: Int32
@@ -55,14 +53,16 @@ class Errand(Record):
 
 
 @jit
-def _settle(errand: Errand, lessons: Sequence[Lesson], value: int) -> None:
+def _settle(errand: Errand, lessons: Sequence[TrainingSample], value: int) -> None:
     if errand.awaiting:
         lessons[errand.lessons - 1].target += value
     errand.awaiting = 0
 
 
 @jit_out_of_line
-def _write_down(errand: Errand, state: State, rules: Rules, context: Context, lessons: Sequence[Lesson]) -> None:
+def _write_down(
+    errand: Errand, state: State, rules: Rules, context: Context, lessons: Sequence[TrainingSample]
+) -> None:
     """A reward taken since the last lesson stays unseen, as it was in the look-ahead that led here."""
     mind = mind_in(context.scratch)
     known = mind.known_rewards
@@ -79,7 +79,7 @@ def _write_down(errand: Errand, state: State, rules: Rules, context: Context, le
 
 @jit
 def _decide(
-    errand: Errand, state: State, rules: Rules, legal: Legal, context: Context, lessons: Sequence[Lesson]
+    errand: Errand, state: State, rules: Rules, legal: Legal, context: Context, lessons: Sequence[TrainingSample]
 ) -> int:
     count, is_action_step = options(state, rules, legal), top(state).step == Step.ACTIONS
     is_lesson = is_action_step and state.actions_left > 0
@@ -104,7 +104,7 @@ def self_play(
     chance: Chance,
     legal: Legal,
     context: Context,
-    lessons: Sequence[Lesson],
+    lessons: Sequence[TrainingSample],
 ) -> None:
     for game in range(errand.games):
         key, first = game_key(errand.seed, errand.first_index + game), errand.lessons
@@ -135,12 +135,12 @@ def self_play(
 @functools.cache
 def compile_self_play() -> Callable[..., Any]:
     records = (Errand, Rules, State, Chance)
-    arrays = (type_of(Action)[::1], type_of(MACHINE.context), type_of(Lesson)[::1])
+    arrays = (type_of(Action)[::1], type_of(ENGINE.context), type_of(TrainingSample)[::1])
     return compile_entry(
         self_play,
         types.none(*map(type_of, records), *arrays),
         name="self_play",
-        source_hash=MACHINE.source_hash + hash_sources(sources_around(Path(__file__))),
+        source_hash=ENGINE.source_hash,
         on_compile=announce("the expert's self-play"),
         nogil=True,
     )

@@ -1,12 +1,12 @@
 """When an ability applies, what standing effects add up to, and how abilities start."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import ALL, STATS, Event, Owed, Source, Step, Who
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_in
 from lichsim.games.lich_king.engine.cards import remove_reward
+from lichsim.games.lich_king.engine.codes import ALL, STATS, Event, Owed, Source, Step, Who
 from lichsim.games.lich_king.engine.rules import AbilityRow, Modifier, Rules
 from lichsim.games.lich_king.engine.stack import push
 from lichsim.games.lich_king.engine.state import Chance, Frame, State

@@ -1,12 +1,12 @@
 """The abomination step."""
 
-from lichsim.core.board import UNREACHABLE
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.primitives import lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Event, Kind, Place, Step
+from lichsim.compiler.jit import jit
+from lichsim.engine.board import UNREACHABLE
+from lichsim.engine.log import note
+from lichsim.engine.primitives import lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import add_abominations, area, heroes_in
+from lichsim.games.lich_king.engine.codes import Event, Kind, Place, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, pop, push, top
 from lichsim.games.lich_king.engine.state import Chance, State

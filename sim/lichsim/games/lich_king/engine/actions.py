@@ -1,13 +1,13 @@
 """The action step."""
 
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Activity, Event, Icon, Kind, Place, Source, Stat, Step, Trigger
+from lichsim.compiler.jit import jit
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import fire, is_ready, keep_roll, meets_condition, standing
 from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_in
 from lichsim.games.lich_king.engine.cards import held, play_card
+from lichsim.games.lich_king.engine.codes import Activity, Event, Icon, Kind, Place, Source, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.dice import begin_attempt
 from lichsim.games.lich_king.engine.health import heal
 from lichsim.games.lich_king.engine.rewards import offer_rewards

@@ -1,10 +1,10 @@
 """Spaces, the figures on them, and despair."""
 
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.primitives import count_bits, has
-from lichsim.games.lich_king.codes import Cause, Event, Place
+from lichsim.compiler.jit import jit
+from lichsim.constants import Outcome
+from lichsim.engine.log import note
+from lichsim.engine.primitives import count_bits, has
+from lichsim.games.lich_king.engine.codes import Cause, Event, Place
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import Chance, State
 

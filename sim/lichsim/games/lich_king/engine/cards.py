@@ -1,10 +1,10 @@
 """Hands and the hero discard pile."""
 
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.games.lich_king.codes import Event, Icon, Kind
+from lichsim.compiler.jit import jit
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has, lowest_bit
 from lichsim.games.lich_king.engine.board import heroes_in
+from lichsim.games.lich_king.engine.codes import Event, Icon, Kind
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer_items
 from lichsim.games.lich_king.engine.state import Chance, State

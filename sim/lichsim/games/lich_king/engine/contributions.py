@@ -1,11 +1,11 @@
 """Which cards a quest action can use, and how far they take it."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import STATS, Activity, Icon, Source, Stat
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import user_of
 from lichsim.games.lich_king.engine.board import heroes_in
+from lichsim.games.lich_king.engine.codes import STATS, Activity, Icon, Source, Stat
 from lichsim.games.lich_king.engine.rules import Modifier, Rules
 from lichsim.games.lich_king.engine.state import State
 

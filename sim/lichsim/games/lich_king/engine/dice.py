@@ -1,13 +1,13 @@
 """What fights, quest actions and rests share: standing effects, the roll, and the damage that follows."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import random_below
-from lichsim.core.primitives import clear_record, has
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import STATS, Event, Kind, Stat, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, has
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import random_below
 from lichsim.games.lich_king.engine.abilities import count_use, keep_roll, user_of
 from lichsim.games.lich_king.engine.board import lich_king_damage
+from lichsim.games.lich_king.engine.codes import STATS, Event, Kind, Stat, Step
 from lichsim.games.lich_king.engine.contributions import distant_contributors
 from lichsim.games.lich_king.engine.health import deal_wounds
 from lichsim.games.lich_king.engine.rules import Rules

@@ -1,10 +1,9 @@
 """Carrying out an ability's effects, one row after another."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import ALL, Activity, Cause, Event, Kind, Op, Per, Place, Stat, Step, Trigger, Who
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import is_ready, keep_roll, settle_use
 from lichsim.games.lich_king.engine.actions import move_hero
 from lichsim.games.lich_king.engine.board import (
@@ -17,6 +16,20 @@ from lichsim.games.lich_king.engine.board import (
     spawn_abomination,
 )
 from lichsim.games.lich_king.engine.cards import take_from_discards
+from lichsim.games.lich_king.engine.codes import (
+    ALL,
+    Activity,
+    Cause,
+    Event,
+    Kind,
+    Op,
+    Per,
+    Place,
+    Stat,
+    Step,
+    Trigger,
+    Who,
+)
 from lichsim.games.lich_king.engine.dice import begin_attempt, roll_dice
 from lichsim.games.lich_king.engine.health import deal_wounds, heal
 from lichsim.games.lich_king.engine.quests import discard_contributions

@@ -1,11 +1,11 @@
 """A fight, from its roll to its damage."""
 
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Event, Icon, Kind
+from lichsim.compiler.jit import jit
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import enemies_on, slay
 from lichsim.games.lich_king.engine.cards import offer_help, play_card
+from lichsim.games.lich_king.engine.codes import Event, Icon, Kind
 from lichsim.games.lich_king.engine.dice import end_with_damage
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, pop

@@ -1,12 +1,12 @@
 """Damage, Defend cards, healing and defeat."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Cause, Event, Step, Trigger
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import fire
 from lichsim.games.lich_king.engine.board import raise_despair
 from lichsim.games.lich_king.engine.cards import lose_hand
+from lichsim.games.lich_king.engine.codes import Cause, Event, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import push
 from lichsim.games.lich_king.engine.state import Chance, State

@@ -1,13 +1,13 @@
 """Quest actions, completion, and the opening of the citadel. A region's number is also its quest's slot."""
 
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Event, Kind, Stat, Step, Trigger
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import fire, meets_condition
 from lichsim.games.lich_king.engine.cards import discard, take_reward
+from lichsim.games.lich_king.engine.codes import Event, Kind, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.contributions import (
     BITS_PER_HAND,
     allowance_of,

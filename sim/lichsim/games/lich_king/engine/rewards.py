@@ -1,11 +1,11 @@
 """When rewards can be played, and the hand limit."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Activity, Kind, Stat, Step, Trigger
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import is_ready, meets_condition, standing
 from lichsim.games.lich_king.engine.cards import rewards_of
+from lichsim.games.lich_king.engine.codes import Activity, Kind, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, offer_items, push
 from lichsim.games.lich_king.engine.state import State

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.board import MAX_SPACES
-from lichsim.core.decks import MAX_CARD_TYPES, MAX_PILES
-from lichsim.core.records import Flag, Int8, Int16, Ints, Mask, Record
-from lichsim.games.lich_king import codes
-from lichsim.games.lich_king.codes import ICONS, MAX_HEROES, STATS, Activity, Place, Trigger
+from lichsim.engine.board import MAX_SPACES
+from lichsim.engine.decks import MAX_CARD_TYPES, MAX_PILES
+from lichsim.engine.records import Flag, Int8, Int16, Ints, Mask, Record
+from lichsim.games.lich_king.engine import codes
+from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES, STATS, Activity, Place, Trigger
 
 
 class QuestRow(Record):

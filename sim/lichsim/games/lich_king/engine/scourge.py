@@ -1,12 +1,12 @@
 """The Scourge deck: spawning ghouls, and The Scourge Rises."""
 
-from lichsim.core.decks import draw_from_layer, put_on_top
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import Event, Step, Trigger
+from lichsim.compiler.jit import jit
+from lichsim.engine.decks import draw_from_layer, put_on_top
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import fire, has_listeners
 from lichsim.games.lich_king.engine.board import spawn_ghoul
+from lichsim.games.lich_king.engine.codes import Event, Step, Trigger
 from lichsim.games.lich_king.engine.rewards import open_window
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import pop, push, top

@@ -1,14 +1,14 @@
 """Setting up a game."""
 
-from lichsim.core.decks import add_to_bag, draw_from_bag, put_on_top, shuffle_into_pile, split_into_piles
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import open_stream, random_member, seek_turn
-from lichsim.core.primitives import clear_record, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import MAX_REWARDS, Event, Place, Special, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import add_to_bag, draw_from_bag, put_on_top, shuffle_into_pile, split_into_piles
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import open_stream, random_member, seek_turn
 from lichsim.games.lich_king.engine.board import add_ghouls, area, spawn_abomination
 from lichsim.games.lich_king.engine.cards import add_cards
+from lichsim.games.lich_king.engine.codes import MAX_REWARDS, Event, Place, Special, Step
 from lichsim.games.lich_king.engine.quests import lay_out_quest
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.scourge import draw_scourge_card
@@ -104,7 +104,7 @@ def _open_streams(chance: Chance, key: int, turn: int) -> None:
 
 
 @jit
-def imagine(state: State, rules: Rules, chance: Chance, key: int) -> None:
+def sample_chance(state: State, rules: Rules, chance: Chance, key: int) -> None:
     """Under each quest that stands lies one of the rewards that nobody has taken."""
     _open_streams(chance, key, state.turn)
     pool = unchecked = rules.reward_pool

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit
-from lichsim.core.primitives import lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import MAX_FRAMES, Kind
+from lichsim.compiler.jit import jit
+from lichsim.constants import Outcome
+from lichsim.engine.primitives import lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.lich_king.engine.codes import MAX_FRAMES, Kind
 from lichsim.games.lich_king.engine.state import Action, Frame, State
 
 Legal = Sequence[Action]

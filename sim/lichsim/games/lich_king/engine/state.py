@@ -5,13 +5,13 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.board import MAX_SPACES
-from lichsim.core.decks import MAX_CARD_TYPES, LayeredDeck, PiledDeck
-from lichsim.core.luck import Stream
-from lichsim.core.machine import BaseChance, BaseState, BaseTally
-from lichsim.core.records import Flag, Int8, Int16, Int64, Ints, Mask, Record
-from lichsim.games.lich_king import codes
-from lichsim.games.lich_king.codes import ICONS, MAX_HEROES, MAX_SLOTS, STATS, Cause, Kind
+from lichsim.engine.board import MAX_SPACES
+from lichsim.engine.decks import MAX_CARD_TYPES, LayeredDeck, PiledDeck
+from lichsim.engine.interface import BaseChance, BaseState, BaseTally
+from lichsim.engine.records import Flag, Int8, Int16, Int64, Ints, Mask, Record
+from lichsim.engine.rng import Stream
+from lichsim.games.lich_king.engine import codes
+from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES, MAX_SLOTS, STATS, Cause, Kind
 
 
 class Action(Record):

@@ -1,11 +1,11 @@
 """Whom and where an effect can reach."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import MAX_MOVE, Around, Kind, Op, Place, Who
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import area, destinations, heroes_in, stronghold_sites
 from lichsim.games.lich_king.engine.cards import types_discarded
+from lichsim.games.lich_king.engine.codes import MAX_MOVE, Around, Kind, Op, Place, Who
 from lichsim.games.lich_king.engine.rules import EffectRow, Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer_items, offer_pass, offer_spaces
 from lichsim.games.lich_king.engine.state import Frame, State

@@ -1,15 +1,15 @@
 """The steps of a turn around the actions. The frame at the bottom of the stack walks through them."""
 
-from lichsim.core.decks import FIRST_SPECIAL, draw_from_piles
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import seek_turn
-from lichsim.core.records import NONE
-from lichsim.games.lich_king.codes import ALL, MAX_TURNS, Activity, Cause, Event, Special, Stat, Step, Trigger
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.decks import FIRST_SPECIAL, draw_from_piles
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import seek_turn
 from lichsim.games.lich_king.engine.abilities import fire, standing
 from lichsim.games.lich_king.engine.board import raise_despair
 from lichsim.games.lich_king.engine.cards import add_cards
+from lichsim.games.lich_king.engine.codes import ALL, MAX_TURNS, Activity, Cause, Event, Special, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.rewards import is_over_hand_limit, open_window
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.scourge import reveal_scourge_card

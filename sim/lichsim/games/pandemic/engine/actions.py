@@ -1,12 +1,12 @@
 """The action step."""
 
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Event, Kind, Power, Trait
+from lichsim.compiler.jit import jit
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import build_station, remove_cubes, station_sites
 from lichsim.games.pandemic.engine.cards import check_hand_limit, curable, discard
+from lichsim.games.pandemic.engine.codes import Event, Kind, Power, Trait
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, offer_items
 from lichsim.games.pandemic.engine.state import Action, Chance, State, count_use

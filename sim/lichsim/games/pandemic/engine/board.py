@@ -1,10 +1,10 @@
 """Cubes, stations and pawns."""
 
-from lichsim.core.board import UNREACHABLE
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.games.pandemic.codes import Event, Step, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.board import UNREACHABLE
+from lichsim.engine.log import note
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.games.pandemic.engine.codes import Event, Step, Trait
 from lichsim.games.pandemic.engine.objectives import check_objectives
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import push

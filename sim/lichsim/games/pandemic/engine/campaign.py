@@ -1,11 +1,11 @@
 """Between games: the calendar, funding and upgrades."""
 
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import count_bits, has
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import MAX_EVENT_CARDS, MAX_STICKERS, Ending, Event, Kind, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.log import note
+from lichsim.engine.primitives import count_bits, has
+from lichsim.engine.records import NONE
+from lichsim.games.pandemic.engine.codes import MAX_EVENT_CARDS, MAX_STICKERS, Ending, Event, Kind, Step
 from lichsim.games.pandemic.engine.panic import add_up_traits
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, offer_items, offer_pass, push

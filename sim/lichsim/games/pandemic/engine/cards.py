@@ -1,11 +1,11 @@
 """Hands, paying with cards, and cures."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import MAX_HAND, Event, Step, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import check_eradication, clear_cured
+from lichsim.games.pandemic.engine.codes import MAX_HAND, Event, Step, Trait
 from lichsim.games.pandemic.engine.objectives import check_objectives
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import push

@@ -1,10 +1,10 @@
 """The small decisions that an action, an event, an outbreak or the end of a game leads to."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Event, Kind, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine import board, campaign, cards, events, panic
+from lichsim.games.pandemic.engine.codes import Event, Kind, Step
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.setup import place_pawns
 from lichsim.games.pandemic.engine.stack import Legal, offer, offer_cities, offer_items, offer_pass, pop, push

@@ -1,13 +1,13 @@
 """What takes no action and needs no turn: events, and the cures of mutated diseases."""
 
-from lichsim.core.decks import put_on_top
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import MAX_ACTIONS_A_TURN, Event, Kind, Op, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import put_on_top
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import station_sites
 from lichsim.games.pandemic.engine.cards import city_cards, curable
+from lichsim.games.pandemic.engine.codes import MAX_ACTIONS_A_TURN, Event, Kind, Op, Step
 from lichsim.games.pandemic.engine.infection_deck import take_top_cards
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, offer_items, push

@@ -1,11 +1,11 @@
 """Drawing and looking at infection cards."""
 
-from lichsim.core.board import MAX_SPACES
-from lichsim.core.decks import draw_from_layer, put_on_top
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Event
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.board import MAX_SPACES
+from lichsim.engine.decks import draw_from_layer, put_on_top
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
+from lichsim.games.pandemic.engine.codes import Event
 from lichsim.games.pandemic.engine.state import Chance, State
 
 

@@ -1,12 +1,12 @@
 """Infections, epidemics and outbreaks."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Cause, Ending, Event, Step, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import add_cubes
 from lichsim.games.pandemic.engine.cards import check_every_hand_later
+from lichsim.games.pandemic.engine.codes import Cause, Ending, Event, Step, Trait
 from lichsim.games.pandemic.engine.events import MID_EPIDEMIC, open_window
 from lichsim.games.pandemic.engine.infection_deck import draw_infection_card
 from lichsim.games.pandemic.engine.objectives import end_game

@@ -1,9 +1,9 @@
 """Objectives, and the end of a game."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import count_bits, lowest_bit
-from lichsim.games.pandemic.codes import Aim, Ending, Event, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import count_bits, lowest_bit
+from lichsim.games.pandemic.engine.codes import Aim, Ending, Event, Step
 from lichsim.games.pandemic.engine.rules import ObjectiveRow, Rules
 from lichsim.games.pandemic.engine.state import Chance, State
 

@@ -1,12 +1,12 @@
 """What an outbreak leaves behind in a campaign: panic, scars and lost characters."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import clear_record, has
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import MAX_STICKERS, TRAITS, Ending, Event, Step, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, has
+from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import remove_station
 from lichsim.games.pandemic.engine.cards import discard_all
+from lichsim.games.pandemic.engine.codes import MAX_STICKERS, TRAITS, Ending, Event, Step, Trait
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import push
 from lichsim.games.pandemic.engine.state import Chance, State

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.board import MAX_SPACES
-from lichsim.core.decks import MAX_PILES
-from lichsim.core.records import Flag, Int8, Ints, Mask, Record
-from lichsim.games.pandemic import codes
-from lichsim.games.pandemic.codes import MAX_DISEASES, MAX_PLAYERS, MAX_STICKERS, TRAITS
+from lichsim.engine.board import MAX_SPACES
+from lichsim.engine.decks import MAX_PILES
+from lichsim.engine.records import Flag, Int8, Ints, Mask, Record
+from lichsim.games.pandemic.engine import codes
+from lichsim.games.pandemic.engine.codes import MAX_DISEASES, MAX_PLAYERS, MAX_STICKERS, TRAITS
 
 
 class RoleRow(Record):

@@ -1,13 +1,13 @@
 """Setting up a table, and each of its games."""
 
-from lichsim.core.decks import put_on_top, shuffle_into_pile, split_into_piles
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import derive, open_stream, random_below, random_member, seek_turn
-from lichsim.core.primitives import clear_record, count_bits, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Event, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import put_on_top, shuffle_into_pile, split_into_piles
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, count_bits, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import derive, open_stream, random_below, random_member, seek_turn
 from lichsim.games.pandemic.engine.board import add_cubes, set_stations
+from lichsim.games.pandemic.engine.codes import Event, Step
 from lichsim.games.pandemic.engine.infection_deck import draw_infection_card
 from lichsim.games.pandemic.engine.panic import take_role
 from lichsim.games.pandemic.engine.rules import Rules
@@ -30,7 +30,7 @@ def _open_streams(chance: Chance, game: int) -> None:
 
 
 @jit
-def imagine(state: State, rules: Rules, chance: Chance, key: int) -> None:
+def sample_chance(state: State, rules: Rules, chance: Chance, key: int) -> None:
     clear_record(chance.tally)
     chance.key = key
     _open_streams(chance, state.campaign.games_played)
@@ -41,7 +41,7 @@ def imagine(state: State, rules: Rules, chance: Chance, key: int) -> None:
 def sit_down(state: State, rules: Rules, chance: Chance, key: int) -> None:
     """What is done once, however many games follow."""
     clear_record(state)
-    imagine(state, rules, chance, key)
+    sample_chance(state, rules, chance, key)
     order, waiting = chance.tally.order, (1 << rules.player_count) - 1
     seek_turn(chance.setup, _SEATING)
     for seat in range(rules.player_count):

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from lichsim.core.jit import jit
-from lichsim.core.primitives import lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Kind
+from lichsim.compiler.jit import jit
+from lichsim.engine.primitives import lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.pandemic.engine.codes import Kind
 from lichsim.games.pandemic.engine.state import Action, Frame, State
 
 Legal = Sequence[Action]

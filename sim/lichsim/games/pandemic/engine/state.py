@@ -5,14 +5,14 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.board import MAX_SPACES
-from lichsim.core.decks import LayeredDeck, PiledDeck
-from lichsim.core.jit import jit
-from lichsim.core.luck import Stream
-from lichsim.core.machine import BaseChance, BaseState, BaseTally
-from lichsim.core.records import Flag, Int8, Int16, Int64, Ints, Mask, Record
-from lichsim.games.pandemic import codes
-from lichsim.games.pandemic.codes import MAX_DISEASES, MAX_GAMES, MAX_PLAYERS, MAX_STICKERS, TRAITS, Cause, Kind
+from lichsim.compiler.jit import jit
+from lichsim.engine.board import MAX_SPACES
+from lichsim.engine.decks import LayeredDeck, PiledDeck
+from lichsim.engine.interface import BaseChance, BaseState, BaseTally
+from lichsim.engine.records import Flag, Int8, Int16, Int64, Ints, Mask, Record
+from lichsim.engine.rng import Stream
+from lichsim.games.pandemic.engine import codes
+from lichsim.games.pandemic.engine.codes import MAX_DISEASES, MAX_GAMES, MAX_PLAYERS, MAX_STICKERS, TRAITS, Cause, Kind
 
 
 class Action(Record):

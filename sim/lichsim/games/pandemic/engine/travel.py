@@ -1,11 +1,11 @@
 """The actions that move a pawn. The current player's cards, scars and upgrades count, whoever's pawn it is."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import count_bits, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Kind, Power, Step, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import move_pawn
 from lichsim.games.pandemic.engine.cards import city_cards, discard, pay
+from lichsim.games.pandemic.engine.codes import Kind, Power, Step, Trait
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, push
 from lichsim.games.pandemic.engine.state import Action, Chance, State, count_use

@@ -1,12 +1,12 @@
 """The steps of a turn around the actions. The frame at the bottom of the stack walks through them."""
 
-from lichsim.core.decks import reach_into_piles
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.luck import random_member, seek_turn
-from lichsim.core.records import NONE
-from lichsim.games.pandemic.codes import Ending, Event, Step, Trait
+from lichsim.compiler.jit import jit
+from lichsim.engine.decks import reach_into_piles
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import random_member, seek_turn
 from lichsim.games.pandemic.engine.cards import check_every_hand_later, check_hand_limit
+from lichsim.games.pandemic.engine.codes import Ending, Event, Step, Trait
 from lichsim.games.pandemic.engine.events import ANY_TIME, open_window
 from lichsim.games.pandemic.engine.infection_deck import look_at_top_cards
 from lichsim.games.pandemic.engine.infections import infect

@@ -1,11 +1,11 @@
 """Playing ability cards, using powers, and paying for both."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import clear_record, has
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import FIRST_ABILITY, SPAN, Event, Potion, Step, When
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, has
+from lichsim.engine.records import NONE
 from lichsim.games.wow_adventure.engine.cards import count_potions, potions_of, take_from_hand
+from lichsim.games.wow_adventure.engine.codes import FIRST_ABILITY, SPAN, Event, Potion, Step, When
 from lichsim.games.wow_adventure.engine.powers import ability_of, set_off
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Chance, State, foe_of, push, push_for

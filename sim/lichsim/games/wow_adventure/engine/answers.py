@@ -1,14 +1,14 @@
 """What an action does. Its question comes off the stack, unless it is to be asked again."""
 
-from lichsim.core.decks import add_to_bag
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import MOST, SPAN, Discovery, Event, Kind, Potion, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import add_to_bag
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
 from lichsim.games.wow_adventure.engine import abilities, cards, exploration, quests
 from lichsim.games.wow_adventure.engine.board import arrive, place_marker
 from lichsim.games.wow_adventure.engine.challenges import take_challenge
 from lichsim.games.wow_adventure.engine.characters import heal
+from lichsim.games.wow_adventure.engine.codes import MOST, SPAN, Discovery, Event, Kind, Potion, Step
 from lichsim.games.wow_adventure.engine.combat import offer_reroll, roll
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Action, Chance, Frame, State, push, push_for

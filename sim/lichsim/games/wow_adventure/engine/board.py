@@ -1,12 +1,12 @@
 """Spaces: where a character can go, and the markers of undefeated enemies."""
 
-from lichsim.core.board import UNREACHABLE
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import MOST, SPAN, Event, Kind, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.board import UNREACHABLE
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
 from lichsim.games.wow_adventure.engine.cards import discard_card, is_fierce, pick_up
+from lichsim.games.wow_adventure.engine.codes import MOST, SPAN, Event, Kind, Step
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Chance, Legal, State, push_for
 

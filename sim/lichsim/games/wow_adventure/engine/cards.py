@@ -1,11 +1,11 @@
 """Challenge cards, items and ability cards, on their way from place to place."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import random_below, random_member
-from lichsim.core.primitives import copy_record, count_bits, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import FIRST_ABILITY, LEVELS, MAX_PLAYERS, SPAN, Event, Step, Trait
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import copy_record, count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import random_below, random_member
+from lichsim.games.wow_adventure.engine.codes import FIRST_ABILITY, LEVELS, MAX_PLAYERS, SPAN, Event, Step, Trait
 from lichsim.games.wow_adventure.engine.powers import side_up
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Chance, Player, State, now, push

@@ -1,11 +1,11 @@
 """Drawing challenge cards, and the three kinds of event."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, FIRST_ABILITY, SPAN, Event, Face, Kind, Phase, Step, When
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
 from lichsim.games.wow_adventure.engine.board import place_marker
 from lichsim.games.wow_adventure.engine.cards import EVERYONE, discard_card, draw_card, gain_item, pick_up
+from lichsim.games.wow_adventure.engine.codes import ENEMY, FIRST_ABILITY, SPAN, Event, Face, Kind, Phase, Step, When
 from lichsim.games.wow_adventure.engine.combat import challenge, fight_card
 from lichsim.games.wow_adventure.engine.powers import fire_side, side_up
 from lichsim.games.wow_adventure.engine.rules import Rules

@@ -1,11 +1,11 @@
 """Damage, healing, defeat and levels."""
 
-from lichsim.core.decks import add_to_bag
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, MOST, Discovery, Event, Step, Task
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import add_to_bag
+from lichsim.engine.log import note
+from lichsim.engine.records import NONE
 from lichsim.games.wow_adventure.engine.cards import detach, draw_to_limit
+from lichsim.games.wow_adventure.engine.codes import ENEMY, MOST, Discovery, Event, Step, Task
 from lichsim.games.wow_adventure.engine.quests import credit
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Chance, State, foe_of, push, push_for

@@ -1,14 +1,25 @@
 """A combat, against an enemy or a character. The defender goes first wherever both could act."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import random_below
-from lichsim.core.primitives import clear_record
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import COMBAT_DIE, ENEMY, Discovery, Event, Slot, Step, Task, Verb, When, Who
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import random_below
 from lichsim.games.wow_adventure.engine.board import is_on_track, place_marker
 from lichsim.games.wow_adventure.engine.cards import discard_card, gain_item
 from lichsim.games.wow_adventure.engine.characters import wound
+from lichsim.games.wow_adventure.engine.codes import (
+    COMBAT_DIE,
+    ENEMY,
+    Discovery,
+    Event,
+    Slot,
+    Step,
+    Task,
+    Verb,
+    When,
+    Who,
+)
 from lichsim.games.wow_adventure.engine.powers import (
     ability_of,
     fire,

@@ -1,10 +1,13 @@
 """What each verb does."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_adventure.engine import cards
+from lichsim.games.wow_adventure.engine.challenges import flip_event, log_event
+from lichsim.games.wow_adventure.engine.characters import gain_level, heal, wound
+from lichsim.games.wow_adventure.engine.codes import (
     ENEMY,
     FIRST_ABILITY,
     MAX_ATTACHMENTS,
@@ -17,9 +20,6 @@ from lichsim.games.wow_adventure.codes import (
     Verb,
     Who,
 )
-from lichsim.games.wow_adventure.engine import cards
-from lichsim.games.wow_adventure.engine.challenges import flip_event, log_event
-from lichsim.games.wow_adventure.engine.characters import gain_level, heal, wound
 from lichsim.games.wow_adventure.engine.combat import reroll
 from lichsim.games.wow_adventure.engine.exploration import discover
 from lichsim.games.wow_adventure.engine.quests import log_valor, win_trophy

@@ -1,13 +1,13 @@
 """Resources and discovery tokens."""
 
-from lichsim.core.decks import add_to_bag, draw_from_bag
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import clear_record, copy_record
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import DISCOVERIES, Discovery, Event, Resource, Step
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import add_to_bag, draw_from_bag
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, copy_record
+from lichsim.engine.records import NONE
 from lichsim.games.wow_adventure.engine.cards import discard_at_random, draw_abilities, draw_to_limit
 from lichsim.games.wow_adventure.engine.characters import cure, heal
+from lichsim.games.wow_adventure.engine.codes import DISCOVERIES, Discovery, Event, Resource, Step
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Chance, State, now, push
 

@@ -1,9 +1,9 @@
 """Dealing afresh, in a policy's copy of the state, the hands and the discovery tokens that its seat has not seen."""
 
-from lichsim.core.decks import add_to_bag, draw_from_bag
-from lichsim.core.jit import jit
-from lichsim.core.luck import Stream, derive, next_key
-from lichsim.core.primitives import count_bits, has, lowest_bit
+from lichsim.compiler.jit import jit
+from lichsim.engine.decks import add_to_bag, draw_from_bag
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.rng import Stream, derive, next_key
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import State
 
@@ -22,7 +22,7 @@ def _some_of(cards: int, wanted: int, key: int) -> int:
 
 
 @jit
-def redeal(state: State, rules: Rules, stream: Stream) -> None:
+def determinize(state: State, rules: Rules, stream: Stream) -> None:
     """All that is unseen goes back before any is dealt, so the result does not depend on where it was."""
     player = state.players[state.seat]
     for _ in range(rules.players - 1):

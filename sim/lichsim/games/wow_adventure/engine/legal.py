@@ -1,10 +1,12 @@
 """The legal actions. A question that has lost its point has the one answer PASS."""
 
-from lichsim.core.context import MAX_ACTIONS
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import MAX_ACTIONS
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_adventure.engine import board, cards
+from lichsim.games.wow_adventure.engine.abilities import can_afford
+from lichsim.games.wow_adventure.engine.codes import (
     DISCOVERIES,
     FIRST_ABILITY,
     LEVELS,
@@ -16,8 +18,6 @@ from lichsim.games.wow_adventure.codes import (
     Step,
     When,
 )
-from lichsim.games.wow_adventure.engine import board, cards
-from lichsim.games.wow_adventure.engine.abilities import can_afford
 from lichsim.games.wow_adventure.engine.effects import can_be_aimed_at
 from lichsim.games.wow_adventure.engine.powers import is_spent, power_count, suits_the_foe
 from lichsim.games.wow_adventure.engine.rules import Rules

@@ -1,10 +1,10 @@
 """Which powers are in force, what they add up to, and setting them off."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_adventure.engine.codes import (
     ENEMY,
     FIRST_ABILITY,
     MAX_IN_FORCE,

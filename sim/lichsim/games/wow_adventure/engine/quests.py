@@ -1,13 +1,13 @@
 """Quests, trophies, valor and victory."""
 
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import random_member
-from lichsim.core.primitives import clear_record, copy_record, has
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import ENEMY, LEFT, MOST, SPAN, Event, Step, Task
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, copy_record, has
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import random_member
 from lichsim.games.wow_adventure.engine.cards import count_in_bag
+from lichsim.games.wow_adventure.engine.codes import ENEMY, LEFT, MOST, SPAN, Event, Step, Task
 from lichsim.games.wow_adventure.engine.powers import traits_of
 from lichsim.games.wow_adventure.engine.rules import Quest, Rules
 from lichsim.games.wow_adventure.engine.state import Chance, Errand, State, now, push, push_for

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.records import Flag, Int8, Int16, Ints, Mask, Record
-from lichsim.games.wow_adventure import codes
-from lichsim.games.wow_adventure.codes import LEVELS, MAX_SPACES, SPAN, Potion, When
+from lichsim.engine.records import Flag, Int8, Int16, Ints, Mask, Record
+from lichsim.games.wow_adventure.engine import codes
+from lichsim.games.wow_adventure.engine.codes import LEVELS, MAX_SPACES, SPAN, Potion, When
 
 
 class Effect(Record):

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.decks import Bag
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.luck import Stream, seek_turn
-from lichsim.core.machine import BaseChance, BaseState, BaseTally
-from lichsim.core.records import NONE, Flag, Int8, Int16, Ints, Mask, Record
-from lichsim.games.wow_adventure import codes
-from lichsim.games.wow_adventure.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.decks import Bag
+from lichsim.engine.interface import BaseChance, BaseState, BaseTally
+from lichsim.engine.records import NONE, Flag, Int8, Int16, Ints, Mask, Record
+from lichsim.engine.rng import Stream, seek_turn
+from lichsim.games.wow_adventure.engine import codes
+from lichsim.games.wow_adventure.engine.codes import (
     DISCOVERIES,
     LEVELS,
     MAX_FRAMES,

@@ -1,13 +1,15 @@
 """Set-up, and the phases of a turn."""
 
-from lichsim.core.decks import add_to_bag
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import open_stream, random_below, random_member
-from lichsim.core.primitives import clear_record
-from lichsim.core.records import NONE
-from lichsim.games.wow_adventure.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.decks import add_to_bag
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import open_stream, random_below, random_member
+from lichsim.games.wow_adventure.engine.board import is_in_city
+from lichsim.games.wow_adventure.engine.cards import EVERYONE, draw_to_limit
+from lichsim.games.wow_adventure.engine.codes import (
     DISCOVERIES,
     LEVELS,
     MAX_PLAYERS,
@@ -22,8 +24,6 @@ from lichsim.games.wow_adventure.codes import (
     When,
     Who,
 )
-from lichsim.games.wow_adventure.engine.board import is_in_city
-from lichsim.games.wow_adventure.engine.cards import EVERYONE, draw_to_limit
 from lichsim.games.wow_adventure.engine.powers import fire, standing_bonus
 from lichsim.games.wow_adventure.engine.quests import take_quest, tend_quests
 from lichsim.games.wow_adventure.engine.rules import Rules

@@ -1,10 +1,11 @@
 """Adding links to the chain, and resolving them."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import clear_record, copy_record, has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, copy_record, has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine import piles, rows
+from lichsim.games.wow_tcg.engine.codes import (
     MAX_LINKS,
     MAX_TARGETS,
     SPAN,
@@ -17,7 +18,6 @@ from lichsim.games.wow_tcg.codes import (
     When,
     Zone,
 )
-from lichsim.games.wow_tcg.engine import piles, rows
 from lichsim.games.wow_tcg.engine.costs import can_pay, has_targets, picks_of, price
 from lichsim.games.wow_tcg.engine.effects import bury_views
 from lichsim.games.wow_tcg.engine.masks import bit

@@ -1,10 +1,10 @@
 """A combat, from its proposal to its conclusion."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Ask, Event, Harm, Mark, Stage, Until, Verb, When
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import Ask, Event, Harm, Mark, Stage, Until, Verb, When
 from lichsim.games.wow_tcg.engine.costs import strike_cost
 from lichsim.games.wow_tcg.engine.damage import mortals, send_damage
 from lichsim.games.wow_tcg.engine.masks import bit, first_of

@@ -8,9 +8,10 @@ from typing import Any
 from numba.core import types
 from numba.extending import lower_builtin
 
-from lichsim.core.jit import jit, jit_out_of_line, type_of
-from lichsim.core.primitives import clear_record, copy_record, viewer
-from lichsim.games.wow_tcg.codes import MAX_PLAYERS
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import clear_record, copy_record, viewer
+from lichsim.engine.records import type_of
+from lichsim.games.wow_tcg.engine.codes import MAX_PLAYERS
 from lichsim.games.wow_tcg.engine.state import Header, State
 
 _header_of = viewer(Header)

@@ -1,9 +1,9 @@
 """What a card or a power costs, and whether it can be paid for and aimed."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import Count, Filter, Mark, Pick, Verb, When, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import Count, Filter, Mark, Pick, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.masks import bit, count_of, members
 from lichsim.games.wow_tcg.engine.rules import Effect, Power, Rules, Selector
 from lichsim.games.wow_tcg.engine.selection import (

@@ -1,10 +1,10 @@
 """Dealing, preventing and healing damage."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import ALL, MAX_PACKETS, Ask, Event, Harm, Mark, Verb, When
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import ALL, MAX_PACKETS, Ask, Event, Harm, Mark, Verb, When
 from lichsim.games.wow_tcg.engine.masks import bit, members
 from lichsim.games.wow_tcg.engine.pieces import end_form, exhaust
 from lichsim.games.wow_tcg.engine.rules import Rules

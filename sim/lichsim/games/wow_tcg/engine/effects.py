@@ -1,12 +1,24 @@
 """What each verb does to one piece, one card or one player."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import random_below, seek_turn
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import ALL, FACE_DOWN_KIND, MAX_TURNS, MAX_X, SPAN, Event, Harm, Mark, Pick, Verb, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import random_below, seek_turn
 from lichsim.games.wow_tcg.engine import piles
+from lichsim.games.wow_tcg.engine.codes import (
+    ALL,
+    FACE_DOWN_KIND,
+    MAX_TURNS,
+    MAX_X,
+    SPAN,
+    Event,
+    Harm,
+    Mark,
+    Pick,
+    Verb,
+    Zone,
+)
 from lichsim.games.wow_tcg.engine.damage import heal, mortals, send_damage, set_damage
 from lichsim.games.wow_tcg.engine.masks import bit, count_of, first_of, members
 from lichsim.games.wow_tcg.engine.pieces import destroy, enter_play, exhaust, leave_play

@@ -1,9 +1,9 @@
 """Dealing afresh, in a policy's copy of the state, all that its seat has not seen."""
 
-from lichsim.core.jit import jit
-from lichsim.core.luck import Stream, derive, next_key
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.games.wow_tcg.codes import SEEN, Zone
+from lichsim.compiler.jit import jit
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.rng import Stream, derive, next_key
+from lichsim.games.wow_tcg.engine.codes import SEEN, Zone
 from lichsim.games.wow_tcg.engine.piles import add, random_kind
 from lichsim.games.wow_tcg.engine.rules import Deck, Rules
 from lichsim.games.wow_tcg.engine.state import Player, State
@@ -39,7 +39,7 @@ def _redeal_player(player: Player, deck: Deck, key: int) -> None:
 
 
 @jit
-def redeal(state: State, rules: Rules, stream: Stream) -> None:
+def determinize(state: State, rules: Rules, stream: Stream) -> None:
     """It takes one number from the stream, however many cards there are."""
     key = next_key(stream)
     for seat in range(rules.players):

@@ -4,13 +4,13 @@ A player gets priority whether or not they can respond, and the play loop passes
 through the same steps either way, and holds no trace of a window that was skipped.
 """
 
-from lichsim.core.context import MAX_ACTIONS
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import SPAN, Ask, Kind, Mark, Stage, Verb, When, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import MAX_ACTIONS
+from lichsim.engine.primitives import lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.wow_tcg.engine import combat
 from lichsim.games.wow_tcg.engine.chain import open_targets
+from lichsim.games.wow_tcg.engine.codes import SPAN, Ask, Kind, Mark, Stage, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.costs import can_use, first_x, strike_cost
 from lichsim.games.wow_tcg.engine.damage import ready_armor
 from lichsim.games.wow_tcg.engine.masks import bit, count_of, members

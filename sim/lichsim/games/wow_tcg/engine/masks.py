@@ -11,8 +11,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from lichsim.core.records import NONE, Record
-from lichsim.games.wow_tcg.codes import MASK_BITS
+from lichsim.engine.records import NONE, Record
+from lichsim.games.wow_tcg.engine.codes import MASK_BITS
 
 MASK_BYTES = MASK_BITS // 8
 _EVERY_BIT = (1 << MASK_BITS) - 1

@@ -1,10 +1,21 @@
 """Entering and leaving play."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import clear_record, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import FIRST_EXTRA, GRANTABLE, MARKS, MAX_PIECES, SPAN, WHENS, Event, Mark, When, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import (
+    FIRST_EXTRA,
+    GRANTABLE,
+    MARKS,
+    MAX_PIECES,
+    SPAN,
+    WHENS,
+    Event,
+    Mark,
+    When,
+    Zone,
+)
 from lichsim.games.wow_tcg.engine.masks import bit, first_of, members
 from lichsim.games.wow_tcg.engine.piles import put
 from lichsim.games.wow_tcg.engine.rules import Rules

@@ -1,11 +1,11 @@
 """Cards out of play, and what the other players know of them."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.luck import derive, next_key, seek_turn
-from lichsim.core.primitives import clear_record, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import FACE_DOWN_KIND, SEEN, SPAN, Event, Mark, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import derive, next_key, seek_turn
+from lichsim.games.wow_tcg.engine.codes import FACE_DOWN_KIND, SEEN, SPAN, Event, Mark, Zone
 from lichsim.games.wow_tcg.engine.masks import bit
 from lichsim.games.wow_tcg.engine.rules import Deck, Rules
 from lichsim.games.wow_tcg.engine.state import Chance, Pile, Player, State, is_marked

@@ -1,9 +1,9 @@
 """Doing a link's rows one by one: its costs as it is added, and its effects as it resolves."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import SPAN, Ask, Mark, Phase, Pick, Ref, Verb, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import SPAN, Ask, Mark, Phase, Pick, Ref, Verb, Zone
 from lichsim.games.wow_tcg.engine.costs import able_to_pay, can_do_in_full, picks_of
 from lichsim.games.wow_tcg.engine.effects import do_for_player, do_to_card, do_to_pieces
 from lichsim.games.wow_tcg.engine.masks import bit, members

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.records import Flag, Int8, Int16, Ints, Mask, Record
-from lichsim.games.wow_tcg import codes
-from lichsim.games.wow_tcg.codes import MAX_PHRASES, MAX_PLAYERS, MAX_TESTS
+from lichsim.engine.records import Flag, Int8, Int16, Ints, Mask, Record
+from lichsim.games.wow_tcg.engine import codes
+from lichsim.games.wow_tcg.engine.codes import MAX_PHRASES, MAX_PLAYERS, MAX_TESTS
 
 PLACES = 256
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE, Ints
-from lichsim.games.wow_tcg.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE, Ints
+from lichsim.games.wow_tcg.engine.codes import (
     FACE_DOWN_KIND,
     FIRST_EXTRA,
     MAX_TESTS,

@@ -1,12 +1,12 @@
 """Seating, opening hands and mulligans."""
 
-from lichsim.core.jit import jit
-from lichsim.core.log import note
-from lichsim.core.luck import derive, game_key, open_stream, random_member
-from lichsim.core.primitives import clear_record, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import HERO_KIND, MAX_PLAYERS, SPAN, Ask, Event, Zone
+from lichsim.compiler.jit import jit
+from lichsim.engine.log import note
+from lichsim.engine.primitives import clear_record, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import derive, game_key, open_stream, random_member
 from lichsim.games.wow_tcg.engine import piles
+from lichsim.games.wow_tcg.engine.codes import HERO_KIND, MAX_PLAYERS, SPAN, Ask, Event, Zone
 from lichsim.games.wow_tcg.engine.copying import clear_state
 from lichsim.games.wow_tcg.engine.pieces import enter_play
 from lichsim.games.wow_tcg.engine.rules import Rules

@@ -1,10 +1,10 @@
 """Effects that last, and working them into the pieces."""
 
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import copy_record, has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import ALL, GRANTABLE, KEYWORDS, MAX_STANDINGS, Event, Mark, Until, Verb, When
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.log import note
+from lichsim.engine.primitives import copy_record, has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine.codes import ALL, GRANTABLE, KEYWORDS, MAX_STANDINGS, Event, Mark, Until, Verb, When
 from lichsim.games.wow_tcg.engine.masks import bit, members
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, applies, holds, plain_scope, reach, select

@@ -9,15 +9,17 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit
-from lichsim.core.luck import Stream
-from lichsim.core.machine import BaseChance, BaseState, BaseTally
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE, Flag, Int8, Int16, Int32, Ints, Mask, Record
-from lichsim.games.wow_tcg import codes
-from lichsim.games.wow_tcg.codes import MAX_LINKS, MAX_PIECES, MAX_PLAYERS, MAX_TARGETS, Mark
-from lichsim.games.wow_tcg.engine import vectors  # noqa: F401 (numba must know wide masks before it meets these records)
+from lichsim.compiler.jit import jit
+from lichsim.constants import Outcome
+from lichsim.engine.interface import BaseChance, BaseState, BaseTally
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE, Flag, Int8, Int16, Int32, Ints, Mask, Record
+from lichsim.engine.rng import Stream
+from lichsim.games.wow_tcg.engine import (
+    codes,
+    vectors,  # noqa: F401 (numba must know wide masks before it meets these records)
+)
+from lichsim.games.wow_tcg.engine.codes import MAX_LINKS, MAX_PIECES, MAX_PLAYERS, MAX_TARGETS, Mark
 from lichsim.games.wow_tcg.engine.masks import HasMasks, MaskBytes, WideMask, as_seats
 
 

@@ -1,11 +1,13 @@
 """The phases of a turn."""
 
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import (
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.engine import combat, piles
+from lichsim.games.wow_tcg.engine.chain import give_priority
+from lichsim.games.wow_tcg.engine.codes import (
     CHARTED_TURNS,
     FIRST_OF_THE_TURN,
     MARKS,
@@ -19,8 +21,6 @@ from lichsim.games.wow_tcg.codes import (
     When,
     Zone,
 )
-from lichsim.games.wow_tcg.engine import combat, piles
-from lichsim.games.wow_tcg.engine.chain import give_priority
 from lichsim.games.wow_tcg.engine.masks import first_of, members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import hand_limit

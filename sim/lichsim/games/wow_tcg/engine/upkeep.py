@@ -1,12 +1,12 @@
 """What is checked before anyone gets priority: fatal damage, lost hosts, limits, and who is out of the game."""
 
-from lichsim.core.game import Outcome
-from lichsim.core.jit import jit, jit_out_of_line
-from lichsim.core.log import note
-from lichsim.core.primitives import has, lowest_bit
-from lichsim.core.records import NONE
-from lichsim.games.wow_tcg.codes import FIRST_EXTRA, SPAN, Ask, Ending, Event, Label, Mark, Zone
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.log import note
+from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.records import NONE
 from lichsim.games.wow_tcg.engine.chain import give_priority
+from lichsim.games.wow_tcg.engine.codes import FIRST_EXTRA, SPAN, Ask, Ending, Event, Label, Mark, Zone
 from lichsim.games.wow_tcg.engine.damage import mortals
 from lichsim.games.wow_tcg.engine.effects import interrupt
 from lichsim.games.wow_tcg.engine.masks import as_seats, bit, count_of, members

@@ -11,8 +11,8 @@ from numba.core.typeconv import Conversion
 from numba.extending import lower_builtin, lower_cast, models, register_model, type_callable
 from numba.np.numpy_support import FROM_DTYPE
 
-from lichsim.games.wow_tcg.codes import MASK_BITS
 from lichsim.games.wow_tcg.engine import masks
+from lichsim.games.wow_tcg.engine.codes import MASK_BITS
 
 _WORDS = MASK_BITS // 64
 _WORD = ir.IntType(64)

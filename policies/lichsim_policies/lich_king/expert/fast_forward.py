@@ -1,0 +1,145 @@
+"""Running a look-ahead on to where it can be judged, with quick rules for the small decisions on the way.
+
+In the real game each of those decisions gets a look-ahead of its own.
+"""
+
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.primitives import has
+from lichsim.games.lich_king.engine.cards import helpers
+from lichsim.games.lich_king.engine.codes import Icon, Kind, Op, Step, Trigger
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal, pop, top
+from lichsim.games.lich_king.engine.state import Action, Chance, State
+from lichsim.games.lich_king.engine.state_machine import (
+    MAX_STEPS_BETWEEN_DECISIONS,
+    answer,
+    awaits_decision,
+    list_actions,
+    run_step,
+)
+from lichsim.games.lich_king.engine.turn import scourge_rate
+from lichsim_policies.lich_king.expert.plain_cases import only_harms
+
+MOST_QUICK_DECISIONS = 200
+
+
+@jit_out_of_line
+def take(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    answer(state, rules, chance, action)
+
+
+@jit_out_of_line
+def options(state: State, rules: Rules, legal: Legal) -> int:
+    return list_actions(state, rules, legal)
+
+
+@jit
+def _awaits_luck(state: State, rules: Rules, chance: Chance) -> bool:
+    frame = top(state)
+    if frame.step == Step.ROLL:
+        return chance.loaded_count == 0
+    if frame.step == Step.SCOURGE_CARD:
+        return not state.skip_spawning
+    if frame.step == Step.SPAWN_STEP:
+        return not state.skip_spawning and frame.amount < scourge_rate(state, rules)
+    return frame.step == Step.DRAW or frame.step == Step.RISE
+
+
+@jit_out_of_line
+def advance(state: State, rules: Rules, chance: Chance, through_luck: bool) -> bool:
+    """Run until a decision (True), or until the end, a roll or a draw (False). `through_luck` passes the first."""
+    for _ in range(MAX_STEPS_BETWEEN_DECISIONS):
+        if state.outcome != Outcome.PLAYING:
+            return False
+        if awaits_decision(state, rules, top(state)):
+            return True
+        if _awaits_luck(state, rules, chance) and not through_luck:
+            return False
+        through_luck = False
+        run_step(state, rules, chance)
+    state.outcome = Outcome.CAPPED
+    return False
+
+
+@jit
+def _fight_goal(state: State, rules: Rules, successes: int) -> int:
+    """The successes worth reaching, out of those to be had: enough for abominations, or else for the ghouls."""
+    space = state.attempt.space
+    abominations = min(state.abominations[space], successes // rules.abomination_health)
+    return abominations * rules.abomination_health if abominations else min(state.ghouls[space], successes)
+
+
+@jit
+def _card_points(state: State, rules: Rules) -> int:
+    points, heroes = 0, helpers(state, rules, state.attempt.hero, Icon.FIGHT)
+    for hero in range(rules.hero_count if heroes else 0):
+        for card in range(rules.card_types):
+            is_playable = has(heroes, hero) & (rules.card_icon[card] == Icon.FIGHT)
+            points += state.cards[rules.hand_of[hero], card] * rules.card_value[card] * is_playable
+    return points
+
+
+@jit_out_of_line
+def successes_wanted(state: State, rules: Rules, with_cards: bool) -> int:
+    """Beyond those that the roll has, or its blocks can give."""
+    attempt = state.attempt
+    own = attempt.successes + attempt.convertible
+    if own >= state.ghouls[attempt.space] + state.abominations[attempt.space] * rules.abomination_health:
+        return 0
+    return _fight_goal(state, rules, own + _card_points(state, rules)) - own if with_cards else 0
+
+
+@jit
+def _quick_score(state: State, rules: Rules, action: Action, wanted: int) -> int:
+    frame, kind, attempt = top(state), action.kind, state.attempt
+    step = frame.step
+    if kind == Kind.PASS:
+        return 0
+    if kind == Kind.STRIKE:
+        return action.item
+    if kind == Kind.CONVERT_BLOCK:
+        can_use = wanted > 0 or _fight_goal(state, rules, attempt.successes + attempt.convertible) > attempt.successes
+        return 1000 if can_use else -1
+    if step == Step.FIGHT:
+        return 100 - abs(rules.card_value[action.item] - wanted) if wanted > 0 else -1
+    if step == Step.DEFEND:
+        wounds, hand = state.wounds[frame.owner], rules.hand_of[action.hero]
+        can_spare = state.icons[hand, Icon.DEFEND] > 1 or state.hand_size[hand] + 1 >= rules.hand_limit
+        is_worth_it = wounds >= state.health[frame.owner] or (can_spare and wounds >= rules.card_value[action.item])
+        return state.icons[hand, Icon.DEFEND] if is_worth_it else -1
+    if kind == Kind.DISCARD:
+        return (
+            100 * state.icons[rules.hand_of[action.hero], rules.card_icon[action.item]] - rules.card_value[action.item]
+        )
+    if step == Step.ABOMINATION_STRIKE:
+        return state.health[action.hero] - state.wounds[action.hero]
+    if step == Step.TRIGGERED:
+        averts_overrun = frame.amount == Trigger.WOULD_SPAWN and has(state.full_spaces, frame.space)
+        is_worth_it = averts_overrun or rules.abilities[frame.row].health_cost == 0
+        return 1 if is_worth_it and not only_harms(rules, frame.row) else -1
+    if step == Step.EFFECT_CHOICE:
+        return 1 if rules.effects[frame.row].op == Op.FIGHT else -1
+    return 1 if kind == Kind.CONTRIBUTE else -1
+
+
+@jit_out_of_line
+def fast_forward(state: State, rules: Rules, chance: Chance, legal: Legal, with_cards: bool) -> None:
+    """Stop at the action step, a stronghold to place, a roll or a draw. `with_cards` spends Fight cards."""
+    for _ in range(MOST_QUICK_DECISIONS):
+        if not advance(state, rules, chance, False):
+            return
+        step = top(state).step
+        if step == Step.ACTIONS or step == Step.STRONGHOLD:
+            return
+        if step == Step.REWARD_WINDOW:
+            pop(state)
+            continue
+        count, best = options(state, rules, legal), 0
+        if count > 1:
+            wanted = successes_wanted(state, rules, with_cards) if step == Step.FIGHT else 0
+            best_score = -1000
+            for index in range(count):
+                score = _quick_score(state, rules, legal[index], wanted)
+                best, best_score = index if score > best_score else best, max(score, best_score)
+        take(state, rules, chance, legal[best])

@@ -1,0 +1,165 @@
+"""Describing heroes, quests and rewards by their effects, so that homebrew ones are played with no retraining."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from lichsim.api.scenarios import Scenario
+from lichsim.content.memo import once_a_content
+from lichsim.engine.records import Record, allocate, dtype_of
+from lichsim.games.lich_king.content.schema import Bearer, Content, Dice, Reward
+from lichsim.games.lich_king.content.vocabulary import TAKEN, Ability, Effect
+from lichsim.games.lich_king.engine.codes import Op, Source, Stat
+from lichsim_policies.lich_king.expert.features import REWARD_KINDS
+from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, MAX_ROLLS, Rolls, StaticFeatures
+from lichsim_policies.lich_king.rolls import distinct_rolls
+
+_MOST = 12
+_MOVES = (Op.MOVE, Op.PLACE)
+_STRIKES = (Op.FIGHT, Op.REMOVE_GHOULS, Op.DAMAGE_ENEMIES, Op.CLEANSE)
+_REWARD_KIND = {
+    Op.EXTRA_ACTIONS: 0,
+    Op.TAKE_DISCARDS: 1,
+    Op.SKIP_SPAWNING: 2,
+    Op.PLACE: 3,
+    Op.DAMAGE_ENEMIES: 4,
+    Op.REMOVE_GHOULS: 5,
+    Op.FIGHT: 5,
+    Op.CLEANSE: 6,
+    Op.HEAL: 7,
+    Op.MOVE: 8,
+}
+Traits = Iterator[tuple[str, int]]
+
+
+def _standing_traits(ability: Ability, effect: Effect) -> Traits:
+    code, amount = effect.code, effect.number
+    halves = {Stat.ADD_SUCCESSES: 2 * amount, Stat.CANCEL_SUCCESSES: -2 * amount, Stat.BLOCKS_AS_SUCCESSES: 1}
+    halves[Stat.REROLL] = 1
+    blocks = {Stat.ADD_BLOCKS: amount, Stat.ADD_DAMAGE: -amount}
+    assert isinstance(code, Stat)
+    for activity in set(ability.during) - {"rest"}:
+        yield f"{activity}_successes", halves.get(code, 0)
+        yield f"{activity}_blocks", blocks.get(code, 0)
+    yield "healing", amount * ("rest" in ability.during and code in (Stat.ADD_SUCCESSES, Stat.ADD_HEALING))
+    yield "quest_cards", amount * (code is Stat.ADD_QUEST_CARDS)
+    yield "helps_from_afar", code is Stat.CONTRIBUTE_FROM_AFAR
+    yield "extra_actions", amount * (code is Stat.ADD_ACTIONS)
+
+
+def _active_traits(ability: Ability, effect: Effect) -> Traits:
+    code, takes_action = effect.code, ability.when == "action"
+    if code in _MOVES:
+        steps = _MOST if code is Op.PLACE else effect.number * effect.times + (not takes_action)
+        yield "own_move", steps * (effect.subject != "another")
+        yield "ally_move", steps * (effect.subject in ("one", "another", "that_hero"))
+    elif code in _STRIKES:
+        yield (
+            "strike" if takes_action else "free_strike",
+            2 if code is Op.FIGHT else effect.number * (effect.spaces or 1),
+        )
+    yield "healing" if takes_action else "heals_in_passing", effect.number * (code is Op.HEAL)
+    yield "pull", effect.number * (code is Op.PULL_GHOULS)
+    yield "prevention", code is Op.PREVENT
+    yield "extra_actions", effect.number * (code is Op.EXTRA_ACTIONS)
+
+
+def _effects_of(bearer: Bearer) -> list[tuple[Ability, Effect]]:
+    return [(ability, effect) for ability in bearer.abilities.values() for effect in ability.effects]
+
+
+def _traits_of(bearer: Bearer) -> Counter[str]:
+    traits = Counter[str]()
+    for ability, effect in _effects_of(bearer):
+        if ability.limit != "once_a_game" or effect.do == "prevent":
+            for name, amount in (_standing_traits if ability.when == "always" else _active_traits)(ability, effect):
+                traits[name] += amount
+    return traits
+
+
+def _fill(record: Record, traits: dict[str, int]) -> None:
+    for name, amount in traits.items():
+        setattr(record, name, max(0, min(amount, _MOST)))
+
+
+def _reward_kind(reward: Reward) -> int:
+    for ability, effect in _effects_of(reward):
+        if effect.do == "skip_spawning" and ability.when != "any_time":
+            # The network prizes that kind for being playable after the draw, and would keep this one for ever.
+            continue
+        if isinstance(effect.code, Op) and effect.code in _REWARD_KIND:
+            is_light = effect.code is Op.DAMAGE_ENEMIES and effect.number < 5
+            return _REWARD_KIND[Op.REMOVE_GHOULS if is_light else effect.code]
+    return REWARD_KINDS - 1
+
+
+def _counts_symbols(ability: Ability) -> bool:
+    """Those of any roll but its own."""
+    before_roll = itertools.takewhile(lambda effect: effect.code is not Op.ROLL, ability.effects)
+    return any(effect.per in ("success", "block") for effect in before_roll)
+
+
+def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool) -> None:
+    """Unusual dice have too many results to try, so only the likeliest are."""
+    likeliest = sorted(distinct_rolls(dice, count_blocks), key=lambda roll: -roll[1])[:MAX_ROLLS]
+    bounds = list(itertools.accumulate((ways for _, ways, _ in likeliest), initial=0))
+    shares = [bound * ALL_ROLLS // bounds[-1] for bound in bounds]
+    rolls.count = len(likeliest)
+    for number, (symbols, _, faces) in enumerate(sorted(likeliest)):
+        place = [roll[2] for roll in likeliest].index(faces)
+        rolls.each[number].chance = shares[place + 1] - shares[place]
+        rolls.each[number].successes, rolls.each[number].blocks = symbols
+        for die, face in enumerate(faces):
+            rolls.each[number].faces[die] = face
+
+
+def _sort_limited_abilities(briefing: StaticFeatures, content: Content, scenario: Scenario) -> None:
+    """Their bits are handed out in the order of the content, as the rules compiler does."""
+    in_play = [
+        item for item in content.abilities if item.source is not Source.HERO or item.bearer_key in scenario.lineup
+    ]
+    for bit, ability in enumerate(placed.ability for placed in in_play if placed.ability.limit != "none"):
+        if ability.limit == "once_a_turn" and ability.when in TAKEN:
+            moves = ability.effects[0].code in _MOVES
+            field = "free_actions" if ability.when == "free_action" else "moves" if moves else "strikes"
+            setattr(briefing, field, getattr(briefing, field) | 1 << bit)
+
+
+def briefing_for(content: Content, scenario: Scenario) -> StaticFeatures:
+    briefing = StaticFeatures(_common_briefing(content).copy().view(dtype_of(StaticFeatures)))
+    for seat, key in enumerate(scenario.lineup):
+        _fill(briefing.heroes[seat], _traits_of(content.heroes[key]))
+    _sort_limited_abilities(briefing, content, scenario)
+    return briefing
+
+
+@once_a_content
+def _common_briefing(content: Content) -> np.ndarray[Any, Any]:
+    """The bytes of what every table shares."""
+    briefing = allocate(StaticFeatures)
+    for number, quest in enumerate(content.quests.values()):
+        traits, does = _traits_of(quest), {effect.do for _, effect in _effects_of(quest)}
+        hurts = sum(effect.number for _, effect in _effects_of(quest) if effect.do == "hurt")
+        damage = quest.damage + hurts + ("cancel_blocks" in does) - traits["quest_blocks"]
+        briefing.quest_damage[number] = max(0, min(damage, _MOST))
+        described = {
+            "fewer_successes": -traits["quest_successes"] // 2,
+            "fewer_cards": traits["quest_cards"] < 0 or "discard_contributions" in does,
+            "spawns": "spawn" in does,
+            "forbids_rest": "forbid_rest" in does,
+        }
+        _fill(briefing.quests[number], described)
+    for number, reward in enumerate(content.rewards.values()):
+        briefing.reward_kinds[_reward_kind(reward)] |= 1 << number
+    briefing.counts_symbols = any(_counts_symbols(placed.ability) for placed in content.abilities)
+    briefing.skips_early = any(
+        effect.do in ("skip_spawning", "skip_abominations") and placed.ability.when != "any_time"
+        for placed in content.abilities
+        for effect in placed.ability.effects
+    )
+    _fill_rolls(briefing.rolls[0], content.dice, count_blocks=True)
+    _fill_rolls(briefing.rolls[1], content.dice, count_blocks=False)
+    return briefing.raw.view("u1")

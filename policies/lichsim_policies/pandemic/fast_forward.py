@@ -1,0 +1,87 @@
+"""Playing a move in a look-ahead, with quick rules for the small decisions that it leads to.
+
+In the real game each of those decisions is weighed in full.
+"""
+
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.records import NONE
+from lichsim.games.pandemic.engine.cards import cards_to_cure, city_cards
+from lichsim.games.pandemic.engine.choices import is_open
+from lichsim.games.pandemic.engine.codes import Kind, Step, Trait
+from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.stack import pop, top
+from lichsim.games.pandemic.engine.state import Action, Chance, Frame, State
+from lichsim.games.pandemic.engine.state_machine import answer
+from lichsim_policies.pandemic.memory import Move, Outlook, desk_in, outlook_in
+
+_DEAR = 1000
+
+
+@jit_out_of_line
+def _take(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    answer(state, rules, chance, action)
+
+
+@jit
+def _price(state: State, rules: Rules, player: int, card: int) -> int:
+    if card >= rules.city_count:
+        return _DEAR
+    disease = rules.disease[card]
+    held = count_bits(city_cards(state, rules, player, disease)) + state.traits[player, Trait.GIVES_ANY_CARD]
+    nearness = 20 + held - cards_to_cure(state, rules, player, disease)
+    return 2 * nearness * (not has(state.board.cured, disease)) + has(state.event_cards, card)
+
+
+@jit
+def _cheapest(state: State, rules: Rules, player: int, cards: int) -> int:
+    best = (_DEAR + 1) << 6
+    while cards:
+        best = min(best, _price(state, rules, player, lowest_bit(cards)) << 6 | lowest_bit(cards))
+        cards &= cards - 1
+    return best & 63
+
+
+@jit
+def _worst_cube(state: State, rules: Rules, outlook: Outlook, wanted: int) -> int:
+    """As its disease times 64, plus its city."""
+    best = NONE
+    for disease in range(rules.disease_count):
+        cities = state.board.infected[disease] * ((wanted == NONE) | (wanted == disease))
+        while cities:
+            city = lowest_bit(cities)
+            cities &= cities - 1
+            harm = state.board.cubes[disease, city] << 20 | outlook.threat[city]
+            best = max(best, harm << 9 | disease << 6 | city)
+    return best & 511
+
+
+@jit
+def _answer_quickly(state: State, rules: Rules, outlook: Outlook, frame: Frame, move: Move, action: Action) -> None:
+    step = frame.step
+    action.kind, action.pawn, action.city, action.item = Kind.CHOOSE, move.pawn, move.city, NONE
+    if step <= Step.CARDS_FOR_CUBES:
+        cards = state.board.hands[frame.player]
+        cards = cards if step == Step.HAND_LIMIT else city_cards(state, rules, frame.player, frame.item)
+        action.kind, action.pawn, action.item = Kind.DISCARD, frame.player, _cheapest(state, rules, frame.player, cards)
+        if frame.may_stop and not has(state.board.cured, rules.disease[action.item]):
+            action.kind = Kind.PASS
+    elif step == Step.REMOVE_CUBE:
+        cube = _worst_cube(state, rules, outlook, frame.item)
+        action.item, action.city = cube >> 6, cube & 63
+    elif step == Step.STATION_TO_MOVE:
+        action.city = lowest_bit(state.board.stations)
+
+
+@jit_out_of_line
+def play(state: State, rules: Rules, context: Context, move: Move) -> None:
+    """Stop at the action step, or at whatever else lay under the move."""
+    action = desk_in(context.workspace).answer
+    _take(state, rules, context.chance, move.action)
+    while Step.HAND_LIMIT <= top(state).step <= Step.STATION_TO_MOVE:
+        if is_open(state, rules, top(state)):
+            _answer_quickly(state, rules, outlook_in(context.scratch), top(state), move, action)
+            _take(state, rules, context.chance, action)
+        else:
+            pop(state)

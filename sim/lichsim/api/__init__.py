@@ -1,0 +1,1 @@
+"""The contracts that a game and a policy fulfil."""

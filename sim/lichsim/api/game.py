@@ -1,0 +1,138 @@
+"""The game contract: all that the rest of lichsim knows of a game."""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pydantic import BaseModel
+
+from lichsim.api.diagnostics import Diagnostic, Severity
+from lichsim.api.metadata import GameMetadata
+from lichsim.api.picture import Picture
+from lichsim.api.protocols import Catalog, Checker, Entrants, Importer, Tunables
+from lichsim.api.scenarios import Scenario
+from lichsim.api.view import Viewer
+from lichsim.content.overlay import Layer, overlaid
+from lichsim.engine.interface import Engine
+from lichsim.engine.log import Entry
+from lichsim.engine.records import Record
+
+
+@dataclass(frozen=True)
+class GameInfo:
+    """The plain facts about a game."""
+
+    name: str
+    """What users type to choose it. It must equal the name of its entry point."""
+    title: str
+    rules_version: int
+    """Raise it whenever the same content, seed and choices would give a different game."""
+    competitive: bool
+    axes: tuple[str, ...] = ()
+    """Options that tell scenarios apart besides the lineup and the players, such as `difficulty`."""
+    default_policy: str = "random"
+    """The policy that plays unless another is named. It also guides `search`."""
+    second_opinion: str | None = None
+    """A policy of another skill, which studies play beside the default one."""
+    hero_table: str = "heroes"
+    """The table of the content that lineups are made from."""
+    entrant_table: str | None = None
+    """A table of the content that holds only what players bring, so that changing it does not change the game."""
+    games_a_row: int = 1
+    """About how many games make one row of results, if a row is a campaign. Studies play that many times fewer rows."""
+
+
+@dataclass(frozen=True)
+class ResultSpec:
+    """What a game adds to its results."""
+
+    columns: Callable[[Any, np.ndarray[Any, Any]], dict[str, pa.Array]]
+    """`columns(content, rows)` returns the game's own columns. Their names and types may depend only on the content."""
+    metadata: Callable[[Any], GameMetadata]
+    """`metadata(content)` tells the analysis what those columns mean."""
+
+
+@dataclass(frozen=True)
+class Presenter:
+    """Turns a game's numbers into something that people can read."""
+
+    narrate: Callable[[Any, Scenario, Sequence[Entry]], Iterable[str]]
+    """`narrate(content, scenario, log)` tells a recorded game line by line. Each turn starts with "Turn N"."""
+    viewer: Callable[[Any, Scenario], Viewer]
+    """`viewer(content, scenario)` shows positions and actions to plain Python code."""
+    picture: Callable[[Any, Scenario, Any], Picture] | None = None
+    """`picture(content, scenario, state)` describes the board for drawing, if the game has one."""
+
+
+def _default_options(content: Any) -> list[dict[str, Any]]:
+    return [{}]
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """Everything that lichsim needs to play a game. Name it in a `lichsim.games` entry point."""
+
+    info: GameInfo
+    engine: Engine
+    """The compiled rules, and the records that they work on."""
+    options_model: type[BaseModel]
+    """The game's own settings, such as its lineups. Flags and experiment keys are made from its fields."""
+    default_content: Callable[[], BaseModel]
+    """Returns the components as they come in the box."""
+    scenarios: Callable[[Any, Any], list[Scenario]]
+    """`scenarios(content, options)` lists who sits down to what, in an order that the options' order cannot change."""
+    build_rules: Callable[[Any, Scenario], Record]
+    """`build_rules(content, scenario)` fills the engine's rules record."""
+    results: ResultSpec
+    presenter: Presenter
+
+    checker: Checker | None = None
+    importer: Importer | None = None
+    entrants: Entrants | None = None
+    tunables: Tunables | None = None
+    catalog: Catalog | None = None
+    sample_options: Callable[[Any], list[dict[str, Any]]] = _default_options
+    """`sample_options(content)` gives the options of a few scenarios that differ widely, for trying out a policy."""
+
+    def __post_init__(self) -> None:
+        _first_game_of.setdefault(self.engine, self)
+
+    @functools.cached_property
+    def boxed_content(self) -> Any:
+        """The components as they come in the box, loaded once."""
+        return self.default_content()
+
+    @property
+    def content_model(self) -> type[BaseModel]:
+        """The pydantic model of the game's content."""
+        return type(self.boxed_content)
+
+    def content_with(self, layers: Sequence[Layer], start: Any = None) -> Any:
+        """Return the boxed content, or `start`, with each layer laid over it. Raises InputError if that is refused."""
+        content = self.boxed_content if start is None else start
+        return overlaid(content, layers, self._errors_in) if layers else content
+
+    def _errors_in(self, content: Any) -> Iterable[str]:
+        found = self.checker.diagnose(content, ()) if self.checker else ()
+        return (str(diagnostic) for diagnostic in found if diagnostic.severity is Severity.ERROR)
+
+    def diagnostics(self, content: Any, severity: Severity, scenarios: Sequence[Scenario] = ()) -> list[Diagnostic]:
+        """Return the game's remarks of one severity on some content that it has accepted."""
+        found = self.checker.diagnose(content, scenarios) if self.checker else ()
+        return [diagnostic for diagnostic in found if diagnostic.severity is severity]
+
+    def metadata(self, content: Any) -> GameMetadata:
+        """Return what is stored with the results of this content, including the game's title and any notice."""
+        notice = " ".join(diagnostic.text for diagnostic in self.diagnostics(content, Severity.NOTICE))
+        return self.results.metadata(content).model_copy(update={"title": self.info.title, "notice": notice or None})
+
+
+_first_game_of: dict[Engine, Game] = {}
+
+
+def game_of(engine: Engine) -> Game:
+    """Return the game that runs on an engine. If several share it, they must share a default policy too."""
+    return _first_game_of[engine]

@@ -1,0 +1,42 @@
+"""How a game describes its options, so that a front end can offer them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from lichsim.content.names import fold
+
+
+@dataclass(frozen=True)
+class Option:
+    """Describes one field of a game's options model, as in `Annotated[int, Option("N", "Cards in a hand.")]`.
+
+    A field without one is still offered, with its pydantic `description` as the help.
+    """
+
+    placeholder: str
+    """What stands for the value in the help, such as `NAME,...`. It is empty for a switch, which takes no value."""
+    help: str
+    aliases: tuple[str, ...] = ()
+    """Other names under which it can be given."""
+    adds_variants: bool = False
+    """It asks for variants of the content, so only `run` takes it."""
+    affects_check: bool = False
+    """It changes what `check` accepts, so `check` takes it too."""
+
+
+def options_of(model: type[BaseModel]) -> dict[str, Option]:
+    """Return the description of each field of an options model."""
+
+    def described(field: Any) -> Option:
+        given = (mark for mark in field.metadata if isinstance(mark, Option))
+        is_switch = field.annotation is bool and field.default is False
+        return next(given, Option("" if is_switch else "VALUE", field.description or ""))
+
+    return {name: described(field) for name, field in model.model_fields.items()}
+
+
+def option_names(model: type[BaseModel]) -> dict[str, str]:
+    """Return the field that each name and alias stands for. The names are folded, as `names.fold` does."""
+    return {fold(name): field for field, option in options_of(model).items() for name in (field, *option.aliases)}

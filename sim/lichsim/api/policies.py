@@ -1,0 +1,188 @@
+"""Policies, and the registry that finds them by name."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import hashlib
+import inspect
+import logging
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lichsim.api.game import Game
+from lichsim.api.registry import game_names
+from lichsim.api.scenarios import Scenario
+from lichsim.api.training import Trainer
+from lichsim.compiler.code_hash import code_hash
+from lichsim.content.names import match
+from lichsim.engine.entry_points import compile_chooser
+from lichsim.errors import InputError
+
+logger = logging.getLogger("lichsim")
+USER_GROUP = "lichsim.policies"
+"""The entry points of users' packages, whose modules decorate policies with `lichsim.policy`."""
+BUILT_IN_GROUP = "lichsim.built_in_policies"
+"""Entry points named after a game, whose modules `register` its policies when that game is played."""
+_EVERY_GAME = "every-game"
+Choose = TypeVar("Choose", bound=Callable[..., int])
+
+
+@dataclass(frozen=True)
+class PolicyRequest:
+    """How a policy was asked for."""
+
+    game: Game
+    argument: str = ""
+    """What follows the colon in `search:400`."""
+    folder: Path = Path()
+    """Where a relative path is looked for first."""
+
+    @property
+    def path(self) -> Path:
+        return locate(self.argument, self.folder)
+
+
+def locate(written: str, folder: Path) -> Path:
+    """A path from an experiment file starts from that file's folder or, failing that, from the current one."""
+    path = Path(written).expanduser()
+    return folder / path if os.path.exists(folder / path) else path  # noqa: PTH110
+
+
+def _no_parameters(content: Any, scenario: Scenario) -> ArrayLike:
+    return ()
+
+
+def _no_argument(policy: Policy, request: PolicyRequest) -> Policy:
+    if request.argument:
+        raise InputError(f"the policy '{policy.name}' takes nothing after a colon. Remove ':{request.argument}'.")
+    return policy
+
+
+@dataclass(frozen=True)
+class Policy:
+    runs_python: ClassVar[bool] = False
+    name: str
+    choose: Callable[..., int]
+    """`choose(state, rules, legal, count, context)`, undecorated, returns an index into `legal`."""
+    game: str | None = None
+    """None if it plays any game."""
+    parameters: Callable[[Any, Scenario], ArrayLike] = _no_parameters
+    """What it finds in `context.parameters.values`, given the content and the table."""
+    trusted: bool = False
+    """Known to write only to its context. Any other policy gets copies and bounds checks."""
+    configure: Callable[[Policy, PolicyRequest], Policy] = _no_argument
+    origin: Path | None = None
+    """The file of its weights, if a user gave one."""
+    budget: int = 0
+    calls: Policy | None = None
+    """Another policy whose code is compiled into this one."""
+    trainer: Callable[[], Trainer] | None = None
+    judge: Callable[..., int] | None = None
+    """Lets a search that this policy guides cut its lines short. `judge(line, rules, start, context)`, undecorated, is
+    asked as each turn begins. It returns the line's worth to `start.seat` as a share of CERTAIN_WIN, or NONE to go on.
+    """
+
+    def with_argument(self, argument: object, **changes: Any) -> Policy:
+        return dataclasses.replace(self, name=f"{self.name}:{argument}", **changes)
+
+    @property
+    def description(self) -> str:
+        return (inspect.getdoc(self.choose) or "").partition("\n")[0]
+
+    @functools.cached_property
+    def source_hash(self) -> str:
+        """A hash of the code that is compiled into it."""
+        own = code_hash(*filter(None, [self.choose, self.judge]))
+        return own + (self.calls.source_hash if self.calls else "")
+
+    @property
+    def knows_only_the_box(self) -> bool:
+        """It plays by shipped weights, which were trained on the boxed game."""
+        return self.origin is None and (self.trainer is not None or bool(self.calls and self.calls.knows_only_the_box))
+
+    def fingerprint(self, scenarios: Iterable[tuple[Any, Scenario]]) -> str:
+        """Return a hash of its code, a dash, and a hash of its parameters in these scenarios, each with its content."""
+        arrays = (np.asarray(self.parameters(content, scenario), "<i4") for content, scenario in scenarios)
+        distinct = {hashlib.sha256(array.data).digest() for array in arrays}
+        return f"{self.source_hash}-{hashlib.sha256(b''.join(sorted(distinct))).hexdigest()[:16]}"
+
+    def compile(self, game: Game) -> Callable[..., int]:
+        return compile_chooser(game.engine, self.name, self.choose, self.source_hash, checked=not self.trusted)
+
+    def bind(self, simulator: Any, controller: int) -> Callable[[str], str]:
+        """Get ready to play at a table. Returns a function that adds, to a fault, where in its code that lay."""
+        return lambda what: what
+
+
+_registry: dict[tuple[str | None, str], Policy] = {}
+
+
+def add_policy(policy: Policy) -> None:
+    """It replaces any of its name that plays one of the same games."""
+    for game, name in list(_registry):
+        if name == policy.name and None in (game, policy.game):
+            del _registry[game, name]
+    _registry[policy.game, policy.name] = policy
+
+
+def register(name: str, **details: Any) -> Callable[[Choose], Choose]:
+    """Let a `choose` function be asked for by name. `details` are the other fields of `Policy`."""
+
+    def decorate(choose: Choose) -> Choose:
+        add_policy(Policy(name, choose, **details))
+        return choose
+
+    return decorate
+
+
+@functools.cache
+def import_built_in_policies(game: str | None) -> None:
+    """Register the built-in policies of one game, or with None, of every game."""
+    wanted = {_EVERY_GAME, *([game] if game else game_names())}
+    for entry_point in entry_points(group=BUILT_IN_GROUP):
+        if entry_point.name.partition(".")[0] in wanted:
+            entry_point.load()
+
+
+@functools.cache
+def import_installed_policies() -> None:
+    """Register the policies that users' packages offer. One that cannot be imported is left out, with a warning."""
+    for entry_point in entry_points(group=USER_GROUP):
+        try:
+            entry_point.load()
+        except Exception as error:
+            logger.warning("The installed policy '%s' is left out: %s", entry_point.value, error)
+
+
+def _available_to(game: Game) -> dict[str, Policy]:
+    import_built_in_policies(game.info.name)
+    import_installed_policies()
+    return {policy.name: policy for policy in registered(game.info.name)}
+
+
+def registered(game: str | None = None) -> list[Policy]:
+    """Those that play a game, or all of them."""
+    return [policy for policy in _registry.values() if game is None or policy.game in (None, game)]
+
+
+def policies_for(game: Game) -> dict[str, Policy]:
+    """Return every policy that can play a game, by name, with its default settings."""
+    return {name: policy.configure(policy, PolicyRequest(game)) for name, policy in _available_to(game).items()}
+
+
+def find_policy(written: str, game: Game, folder: Path = Path()) -> Policy:
+    """By `name` or `name:argument`."""
+    known = _available_to(game)
+    name, colon, argument = written.partition(":")
+    if colon and not argument.strip():
+        raise InputError(f"policy: nothing follows the colon in '{written}'. Complete it, or remove the colon.")
+    policy = known[match(name, list(known), "policy")]
+    return policy.configure(policy, PolicyRequest(game, argument.strip(), folder))

@@ -1,0 +1,108 @@
+"""The optional parts of the game contract. A game has each of them whole, or lacks it.
+
+Any object with the right functions will do, and so will a module.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from lichsim.api.diagnostics import Diagnostic
+from lichsim.api.scenarios import Scenario
+from lichsim.content.knobs import Knob
+from lichsim.content.overlay import Layer
+
+Listing = list[dict[str, Any]]
+"""The rows of a table that `show` prints."""
+
+
+class Alternative(NamedTuple):
+    """Another way to read one or more values that are in doubt."""
+
+    key: str
+    value: str
+    """What is in doubt, in words."""
+    otherwise: str
+    """The other reading, in words."""
+    changes: Sequence[Mapping[str, Any]]
+    """The other reading, as changes to the content. Empty if none is known."""
+
+
+class ImportedContent(NamedTuple):
+    """The content in the files that a game's options name, such as deck lists."""
+
+    layers: Sequence[Layer] = ()
+    keys: Mapping[str, Any] = {}
+    """Options that replace the written ones, with their paths made to start from the current folder."""
+
+
+class OptionVariant(NamedTuple):
+    """A variant of the content that a game's options ask for."""
+
+    changes: Mapping[str, Any]
+    entrant: str
+    """The variant is played only in the scenarios that include this entrant."""
+
+
+class Checker(Protocol):
+    """Finds what is wrong or worth knowing in content, and says it back in words."""
+
+    def diagnose(self, content: Any, scenarios: Sequence[Scenario]) -> Iterable[Diagnostic]:
+        """Yield every remark on the content, with the errors first. After an error, nothing more is asked for.
+
+        Assumptions are those that `scenarios` rest on. It is empty when only the content is in question.
+        """
+
+    def explain(self, content: Any) -> Mapping[str, str]:
+        """Return each component and what it does in plain English, by its dotted path."""
+
+
+class Importer(Protocol):
+    """Reads content from files that are not TOML, such as spreadsheets."""
+
+    def recognizes(self, path: Path) -> bool:
+        """Return whether the file looks like this game's content, for when no game is named."""
+
+    def read(self, path: Path, source: str) -> Layer:
+        """Return the file's changes to the content. `source` is what messages call the file."""
+
+
+class Entrants(Protocol):
+    """Handles what players bring to a competitive game, such as decks, and the teams that they form."""
+
+    def imported(self, options: Any, files: Sequence[Layer], folders: Mapping[str, Path]) -> ImportedContent:
+        """Read the files that the options name. `folders` says where each option's relative paths start.
+
+        The result is laid over the content `files`, and under any single values that the user sets.
+        """
+
+    def check(
+        self, path: Path, files: Sequence[Layer], values: Sequence[Layer], keys: Mapping[str, Any]
+    ) -> list[Diagnostic]:
+        """Return what `check` says of one entrant's file, under these content files, single values and options."""
+
+    def variants(self, content: Any, options: Any) -> Mapping[str, OptionVariant]:
+        """Return the variants that the options ask for, by name."""
+
+    def sides(self, scenario: Scenario) -> Sequence[str]:
+        """Return, for each entrant, the name of the side that it plays for."""
+
+
+class Tunables(Protocol):
+    """Says what a study may change. Without it, every whole number of the content can be moved."""
+
+    def knobs(self, content: Any, scenarios: Sequence[Scenario]) -> Iterable[Knob]:
+        """Yield the values that matter in these scenarios, and that a study can move up and down."""
+
+    def alternatives(self, content: Any, scenarios: Sequence[Scenario]) -> Iterable[Alternative]:
+        """Yield the other readings of the doubtful values that these scenarios rest on."""
+
+
+class Catalog(Protocol):
+    """Lists a game's components for `show`."""
+
+    def topics(self, as_csv: bool) -> Mapping[str, Callable[[Any], Listing]]:
+        """Return, for each topic, a function that lists it for some content.
+
+        With `as_csv`, a topic can take the form that the game's `Importer` reads back.
+        """

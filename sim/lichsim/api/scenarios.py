@@ -1,0 +1,29 @@
+"""A scenario says who sits down to which version of a game."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from lichsim.constants import MAX_CELLS
+from lichsim.errors import InputError
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Who plays, and under which set-up. With a policy, it makes one cell of an experiment."""
+
+    lineup: tuple[str, ...]
+    """The heroes of a team, or the entrants of a competitive game. Seats are numbered by their place here."""
+    players: int
+    axes: dict[str, str] = field(default_factory=dict)
+    """A value for each of `GameInfo.axes`, such as the difficulty."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """Whatever else shapes the rules record, as JSON values. It must be the same for every scenario of a run."""
+
+
+def check_cell_count(cells: int) -> None:
+    """Raise an InputError if an experiment with this many cells would be too large."""
+    if cells > MAX_CELLS:
+        raise InputError(
+            f"that would be {cells:,} cells or more, and the most is {MAX_CELLS:,}. "
+            "Name fewer lineups, difficulties, policies or variants."
+        )

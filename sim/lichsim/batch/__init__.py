@@ -1,1 +1,0 @@
-"""From an experiment to a result folder."""

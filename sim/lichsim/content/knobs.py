@@ -1,0 +1,54 @@
+"""The values of a game's content that a study can move up and down."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from lichsim.content.paths import KeyPath, dotted
+
+
+def is_numeric(value: Any) -> bool:
+    return type(value) is int or (isinstance(value, list) and bool(value) and all(type(item) is int for item in value))
+
+
+def turned(value: Any, steps: int) -> Any:
+    """A step is 1, or a tenth of a large number. Every item of a list moves."""
+    if isinstance(value, list):
+        return [turned(item, steps) for item in value]
+    return value + steps * max(1, round(abs(value) / 10))
+
+
+def _nothing_else(steps: int) -> Mapping[KeyPath, Any]:
+    return {}
+
+
+@dataclass(frozen=True)
+class Knob:
+    path: KeyPath
+    value: Any
+    is_main: bool = True
+    """A study moves it unless it is told which to move."""
+    turn: Callable[[Any, int], Any] = turned
+    also: Callable[[int], Mapping[KeyPath, Any]] = _nothing_else
+    """For a number of steps, the other values that must change with it. Changes to one whole number add up."""
+    meaning: str = ""
+    """A sentence for the findings, if the name does not say all that a step does."""
+
+    @property
+    def name(self) -> str:
+        return dotted(self.path)
+
+    def at(self, steps: int) -> Any:
+        return self.turn(self.value, steps)
+
+
+def every_number(content: BaseModel) -> list[Knob]:
+    def within(value: Any, path: KeyPath) -> Iterator[Knob]:
+        if is_numeric(value):
+            yield Knob(path, value)
+        elif isinstance(value, Mapping):
+            yield from (knob for key, inner in value.items() for knob in within(inner, (*path, key)))
+
+    return list(within(content.model_dump(mode="json", exclude_unset=True), ()))

@@ -1,0 +1,1 @@
+"""What the compiled rules of every game share: the play loop, random streams, decks, boards and records."""

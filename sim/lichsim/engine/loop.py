@@ -1,0 +1,120 @@
+"""The play loop, written once and compiled for each game."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
+
+import numpy as np
+
+from lichsim.compiler.jit import jit
+from lichsim.constants import MAX_SEATS, Outcome
+from lichsim.engine.context import Context
+from lichsim.engine.interface import Actions, apply, determinize, finish, list_actions, set_up
+from lichsim.engine.primitives import clear_record, copy_record
+from lichsim.engine.records import Flag, Int32, Int64, Ints, Record
+from lichsim.engine.rng import (
+    MISTAKES_SOURCE,
+    Stream,
+    game_key,
+    open_policy_stream,
+    open_stream,
+    random_below,
+    seek_turn,
+)
+
+ALWAYS = 1 << 30
+"""A chance of 1."""
+
+
+class Job(Record):
+    """What the loop is asked for, and how far it got."""
+
+    seed: Int64
+    first_index: Int64
+    max_steps: Int32
+    shield: Flag
+    """Hand policies copies of the state and the list, because cards are hidden or a policy is not ours."""
+    controller: Annotated[Ints, np.int8, MAX_SEATS]
+    """The policy, and context, of each seat."""
+    mistake_chance: Int32
+    mistakes: Stream
+    games_done: Int64
+    illegal_choice: Int64
+    choices: Int32
+
+
+@jit
+def _lesser_choice(choice: int, count: int, context: Context, stream: Stream) -> int:
+    """The next-best score or, where there are no scores, any other move."""
+    if not context.has_scores:
+        other = random_below(stream, count - 1)
+        return other + (other >= choice)
+    runner_up = int(choice == 0)
+    for index in range(count):
+        if index != choice and context.scores[index] > context.scores[runner_up]:
+            runner_up = index
+    return runner_up
+
+
+def play_games(
+    job: Job,
+    rules: Any,
+    state: Any,
+    chance: Any,
+    legal: Actions,
+    shown_state: Any,
+    shown_legal: Actions,
+    policies: Sequence[Callable[..., int]],
+    contexts: Sequence[Context],
+    rows: Sequence[Any],
+) -> bool:
+    """Play one game for each row. Stop and return False if a policy picks an action that is not listed."""
+    for game in range(len(rows)):
+        job.games_done = game
+        key = game_key(job.seed, job.first_index + game)
+        for controller in range(len(contexts)):
+            open_policy_stream(contexts[controller].stream, key, controller)
+            clear_record(contexts[controller].scratch)
+        open_stream(job.mistakes, key, MISTAKES_SOURCE)
+        chance.seed, chance.game_index = job.seed, job.first_index + game
+        set_up(state, rules, chance, key)
+        steps = 0
+        decisions = 0
+        while state.outcome == Outcome.PLAYING:
+            if steps >= job.max_steps:
+                state.outcome = Outcome.CAPPED
+                break
+            steps += 1
+            count = list_actions(state, rules, legal)
+            choice = 0
+            if count > 1:
+                decisions += 1
+                controller = job.controller[state.seat]
+                context = contexts[controller]
+                context.seat = state.seat
+                context.has_scores = False
+                seek_turn(context.stream, state.turn)
+                if job.shield:
+                    copy_record(shown_state, state)
+                    determinize(shown_state, rules, context.stream)
+                    for index in range(count):
+                        copy_record(shown_legal[index], legal[index])
+                    choice = policies[controller](shown_state, rules, shown_legal, count, context)
+                else:
+                    choice = policies[controller](state, rules, legal, count, context)
+                if choice < 0 or choice >= count:
+                    job.illegal_choice = choice
+                    job.choices = count
+                    return False
+                if job.mistake_chance:
+                    seek_turn(job.mistakes, state.turn)
+                    if random_below(job.mistakes, ALWAYS) < job.mistake_chance:
+                        choice = _lesser_choice(choice, count, context, job.mistakes)
+            apply(state, rules, chance, legal[choice])
+        finish(state, rules, chance)
+        row = rows[game]
+        row.outcome = state.outcome
+        row.turns = state.turn
+        row.decisions = decisions
+        copy_record(row.tally, chance.tally)
+    job.games_done = len(rows)
+    return True

@@ -1,0 +1,157 @@
+"""Machine-level operations on masks and records, each with a plain Python twin."""
+
+import ctypes
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import lower_builtin, type_callable
+
+from lichsim.compiler.jit import jit
+from lichsim.engine.records import Ints, R, Record, dtype_of, type_of
+
+LOW_63_BITS = (1 << 63) - 1
+_VECTOR_BYTES = 16
+Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64)
+
+
+def wrapping_product(one: int, other: int) -> int:
+    """The product's low 63 bits. A plain `*` that overflows is undefined in compiled code."""
+    return one * other & LOW_63_BITS
+
+
+def count_bits(mask: int) -> int:
+    return mask.bit_count()
+
+
+def lowest_bit(mask: int) -> int:
+    """The first member of a mask, or 64 if it is empty."""
+    return (mask & -mask).bit_length() - 1 if mask else 64
+
+
+def call_back(address: int, number: int) -> int:
+    """Call the `Callback` at an address. Returns `number`."""
+    Callback(address)(number)
+    return number
+
+
+def copy_record(target: R, source: R) -> None:
+    target.raw[0] = source.raw[0]
+
+
+def clear_record(record: Record) -> None:
+    record.raw.view("u1")[:] = 0
+
+
+def track_changes(copy: Ints, array: Ints) -> int:
+    """Bring the copy of an array field up to date, and return a mask of the elements, or rows, that had changed."""
+    old, new = np.asarray(copy), np.asarray(array)
+    changed = np.flatnonzero((old != new).reshape(len(new), -1).any(axis=1))
+    old[:] = new
+    return sum(1 << int(place) for place in changed)
+
+
+def _lower_on_integers(function: Callable[..., int], typer: Any, emit: Callable[..., Any]) -> None:
+    signature = typer(*[None] * function.__code__.co_argcount)
+    type_callable(function)(lambda _: typer)
+    lower_builtin(function, *signature.args)(lambda context, builder, _, args: emit(builder, *args))
+
+
+def _unary(mask: Any) -> Any:
+    return types.int64(types.int64)
+
+
+def _binary(one: Any, other: Any) -> Any:
+    return types.int64(types.int64, types.int64)
+
+
+def _emit_call(builder: Any, address: Any, number: Any) -> Any:
+    builder.call(builder.inttoptr(address, ir.FunctionType(ir.VoidType(), [number.type]).as_pointer()), [number])
+    return number
+
+
+_lower_on_integers(call_back, _binary, _emit_call)
+_lower_on_integers(count_bits, _unary, lambda builder, mask: builder.ctpop(mask))
+_lower_on_integers(lowest_bit, _unary, lambda builder, mask: builder.cttz(mask, cgutils.false_bit))
+_lower_on_integers(
+    wrapping_product,
+    _binary,
+    lambda builder, one, other: builder.and_(builder.mul(one, other), one.type(LOW_63_BITS)),
+)
+type_callable(copy_record)(lambda _: lambda target, source: types.none if target == source else None)
+type_callable(track_changes)(lambda _: lambda copy, array: types.int64 if copy == array else None)
+type_callable(clear_record)(lambda _: lambda record: types.none)
+
+
+@lower_builtin(copy_record, types.Record, types.Record)  # type: ignore[untyped-decorator]
+def _lower_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.raw_memmove(builder, args[0], args[1], cgutils.intp_t(signature.args[0].size), 1)
+    return context.get_dummy_value()
+
+
+@lower_builtin(clear_record, types.Record)  # type: ignore[untyped-decorator]
+def _lower_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
+    return context.get_dummy_value()
+
+
+@lower_builtin(track_changes, types.NestedArray, types.NestedArray)  # type: ignore[untyped-decorator]
+def _lower_track_changes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind, word = signature.args[0], ir.IntType(64)
+    length, row_bytes = kind.shape[0], kind.strides[0]
+    copy, array = (context.make_array(kind)(context, builder, value).data for value in args)
+    # In stretches of a size that the CPU has a vector for. The last overlaps the one before.
+    rows = 1 << min(length, max(1, _VECTOR_BYTES // row_bytes)).bit_length() - 1
+    stretch = ir.VectorType(ir.IntType(8 * row_bytes), rows)
+    mask, stores = word(0), []
+    for first in sorted({*range(0, length - rows, rows), length - rows}):
+        old, new = (
+            cgutils.pointer_add(builder, data, first * row_bytes, stretch.as_pointer()) for data in (copy, array)
+        )
+        values = builder.load(new, align=1)
+        differs = builder.bitcast(builder.icmp_unsigned("!=", builder.load(old, align=1), values), ir.IntType(rows))
+        mask = builder.or_(mask, builder.shl(builder.zext(differs, word), word(first)))
+        stores.append((values, old))
+    for values, old in stores:
+        builder.store(values, old, align=1)
+    return mask
+
+
+def viewer(record: type[R]) -> Callable[[Record], R]:
+    """A function that reads the start of a larger record as `record`, to give scratch memory named fields."""
+    dtype, record_type = dtype_of(record), type_of(record)
+
+    def view(memory: Record) -> R:
+        return record(memory.raw.view("u1")[: dtype.itemsize].view(dtype))
+
+    type_callable(view)(lambda _: lambda memory: record_type if memory.size >= dtype.itemsize else None)
+    lower_builtin(view, types.Record)(
+        lambda context, builder, _, args: builder.bitcast(args[0], context.get_value_type(record_type))
+    )
+    return view
+
+
+def address_reader(record: type[R]) -> Callable[[int], R]:
+    """Return a function that reads the memory at an address as `record`. The caller must keep that memory alive."""
+    dtype, record_type = dtype_of(record), type_of(record)
+
+    @functools.lru_cache(maxsize=8)
+    def in_python(address: int) -> R:
+        return record(np.ctypeslib.as_array((ctypes.c_uint8 * dtype.itemsize).from_address(address)).view(dtype))
+
+    def read(address: int) -> R:
+        return in_python(address)
+
+    type_callable(read)(lambda _: lambda address: record_type(types.int64))
+    lower_builtin(read, types.int64)(
+        lambda context, builder, _, args: builder.inttoptr(args[0], context.get_value_type(record_type))
+    )
+    return read
+
+
+@jit
+def has(mask: int, member: int) -> bool:
+    return (mask >> member) & 1 == 1

@@ -1,0 +1,144 @@
+"""Records: one annotated class gives mypy its fields and NumPy its layout."""
+
+from __future__ import annotations
+
+import functools
+import typing
+from collections.abc import Sequence
+from typing import Annotated, Any, Protocol, TypeVar
+
+import numba
+import numpy as np
+
+Flag = Annotated[bool, np.bool_]
+Int8 = Annotated[int, np.int8]
+Int16 = Annotated[int, np.int16]
+Int32 = Annotated[int, np.int32]
+Int64 = Annotated[int, np.int64]
+Mask = Int64
+"""A set of up to 62 things, one bit each. Signed, so that it behaves the same with the JIT off."""
+
+NONE = -1
+"""No hero, space or card."""
+_CACHE_LINE = 64
+
+
+class Ints(Protocol):
+    """An array field, declared as `Annotated[Ints, np.int8, rows, columns]`."""
+
+    def __getitem__(self, index: int | tuple[int, ...], /) -> int: ...
+    def __setitem__(self, index: int | tuple[int, ...], value: int, /) -> None: ...
+
+
+class Record:
+    """Base of every record. An array of records is declared as `Annotated[Sequence[Other], length]`.
+
+    Compiled code gets NumPy records. Python code gets instances, from `allocate`: they read the same
+    memory as plain ints, so arithmetic never wraps at a field's width and agrees with compiled code.
+    """
+
+    __slots__ = ("__dict__", "raw")
+
+    def __init__(self, raw: np.ndarray[Any, Any]) -> None:
+        object.__setattr__(self, "raw", raw)
+
+    if typing.TYPE_CHECKING:
+        raw: np.ndarray[Any, Any]
+        """A NumPy array whose one element is this record."""
+    else:
+
+        def __getattr__(self, name):
+            if name not in _fields(type(self)):
+                raise AttributeError(f"{type(self).__name__} has no field {name!r}")
+            kind, shape = _fields(type(self))[name]
+            if not issubclass(kind, Record):
+                if not shape:
+                    return self.raw[name].item()
+                view = memoryview(self.raw[name][0].view(np.dtype(kind).char))
+            elif shape:
+                view = (_LazyViews if shape[0] > _MOST_EAGER_VIEWS else views_of)(kind, self.raw[name][0])
+            else:
+                view = kind(self.raw[name])
+            self.__dict__[name] = view
+            return view
+
+        def __setattr__(self, name, value):
+            self.raw[name] = int(value)
+
+
+R = TypeVar("R", bound=Record)
+_MOST_EAGER_VIEWS = 256
+
+
+class _LazyViews(Sequence[R]):
+    """Of a long array, most of which is never read."""
+
+    def __init__(self, record: type[R], array: np.ndarray[Any, Any]) -> None:
+        self._places = range(len(array))
+        self._view = functools.cache(lambda place: record(array[place : place + 1]))
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._places[index]
+        return list(map(self._view, found)) if isinstance(found, range) else self._view(found)
+
+
+@functools.cache
+def _fields(record: type) -> dict[str, tuple[type, tuple[int, ...]]]:
+    fields: dict[str, tuple[type, tuple[int, ...]]] = {}
+    for name, hint in typing.get_type_hints(record, include_extras=True).items():
+        if typing.get_origin(hint) is not Annotated:
+            fields[name] = (hint, ())
+            continue
+        declared, *details = typing.get_args(hint)
+        if typing.get_origin(declared) is Sequence:
+            details = [*typing.get_args(declared), *details]
+        fields[name] = (details[0], tuple(int(length) for length in details[1:] if isinstance(length, int)))
+    return fields
+
+
+def dtype_of(record: type[Record]) -> np.dtype[Any]:
+    return _layout(typing.cast(type, record))
+
+
+def type_of(record: type[Record]) -> Any:
+    """Return the numba type of a record."""
+    return numba.from_dtype(dtype_of(record))
+
+
+@functools.cache
+def _layout(kind: type) -> np.dtype[Any]:
+    if not issubclass(kind, Record):
+        return np.dtype(kind)
+    fields = _fields(typing.cast(type, kind))
+    return np.dtype([(name, _layout(field), shape) for name, (field, shape) in fields.items()], align=True)
+
+
+def allocate(record: type[R]) -> R:
+    """A zeroed record. It keeps its memory alive, which a bare NumPy record in compiled code does not."""
+    return record(np.zeros(1, dtype_of(record)))
+
+
+def fill(record: Record, field: str, values: Any) -> None:
+    """Write the start of an array field."""
+    values = np.asarray(values, dtype=np.int64)
+    record.raw[field][0][tuple(slice(length) for length in values.shape)] = values
+
+
+def aligned_zeros(record: type[Record], length: int) -> np.ndarray[Any, Any]:
+    """An array that starts on a cache line, for vector instructions."""
+    size = length * dtype_of(record).itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(dtype_of(record))
+
+
+def views_of(record: type[R], array: np.ndarray[Any, Any]) -> list[R]:
+    return [record(array[index : index + 1]) for index in range(len(array))]
+
+
+def define(name: str, fields: dict[str, Any], base: type[R]) -> type[R]:
+    """A subclass of `base` with more fields."""
+    return type(name, (base,), {"__annotations__": fields})

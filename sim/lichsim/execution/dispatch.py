@@ -1,0 +1,122 @@
+"""Cutting games into chunks, and sending them wherever they are to be played."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+import joblib
+
+from lichsim.execution.chunks import (
+    CHUNK_SECONDS,
+    MOST_GAMES_A_CHUNK,
+    SECONDS_A_CELL,
+    Chunk,
+    play_chunk,
+    play_opening,
+    seconds_a_game,
+    split_spans,
+)
+from lichsim.execution.precompile import compile_side_by_side
+from lichsim.execution.workers import in_workers
+from lichsim.experiment.experiment import Experiment
+from lichsim.experiment.manifests import shared_schema
+from lichsim.experiment.policy_resolver import distinct
+from lichsim.store.parts import Part, Span
+
+if TYPE_CHECKING:
+    from lichsim.execution.cluster import Cluster
+
+T = TypeVar("T")
+_WORTH_STARTING_WORKERS = 3.0
+"""Seconds of play. Anything shorter is over before workers would be up."""
+_PARTS_A_SECOND = 20
+"""With many workers, chunks grow so that the one writer keeps up."""
+
+
+class Dispatcher:
+    def __init__(self, cluster: Cluster | None) -> None:
+        self.cluster = cluster
+        self._seconds: dict[str, float] = {}
+        """For one game, by policy."""
+        self._compiled: set[str] = set()
+        self._seconds_so_far = 0.0
+
+    @classmethod
+    @contextlib.contextmanager
+    def of(cls, experiment: Experiment) -> Iterator[Dispatcher]:
+        if experiment.settings.scheduler is None:
+            yield cls(None)
+            return
+        from lichsim.execution.cluster import connected
+
+        with connected(experiment) as cluster:
+            yield cls(cluster)
+
+    def warm_up(self, experiment: Experiment) -> None:
+        """Compile its policies, so that one that cannot be compiled shows before anything is written."""
+        if new := {cell.policy for cell in experiment.cells} - self._compiled:
+            if (experiment.settings.jobs or joblib.cpu_count()) > 1:
+                policies = distinct(policy for cell in experiment.cells for policy in cell.policies)
+                compile_side_by_side(experiment.game, list(policies.values()))
+            self._seconds |= seconds_a_game(experiment)
+            self._compiled |= new
+
+    def play(self, experiment: Experiment, run_id: str, spans: Sequence[Span]) -> Generator[Part, None, None]:
+        """Play each of these games once, and yield them in parts, in any order."""
+        self.warm_up(experiment)
+        cells, settings, schema = experiment.cells, experiment.settings, shared_schema(experiment)
+
+        def chunk_of(group: list[Span]) -> Chunk:
+            own = {span.cell: cells[span.cell] for span in group}
+            contents = {cell.variant: experiment.contents[cell.variant] for cell in own.values()}
+            return Chunk(run_id, experiment.game.info.name, contents, schema, settings.seed, own, group)
+
+        openings, sections = self._time_users_policies(experiment, spans, chunk_of)
+        yield from openings
+        left = [span for section in sections for span in section]
+        if not left:
+            return
+        expected = sum(span.games * self._seconds[cells[span.cell].policy] + SECONDS_A_CELL for span in left)
+        self._seconds_so_far += expected
+        cores = joblib.cpu_count() if self._seconds_so_far > _WORTH_STARTING_WORKERS else 1
+        jobs = self.cluster.threads if self.cluster else settings.jobs or cores
+        seconds = min(max(CHUNK_SECONDS, jobs / _PARTS_A_SECOND), expected / jobs)
+        sizes = {
+            span.cell: min(MOST_GAMES_A_CHUNK, math.ceil(seconds / max(self._seconds[cells[span.cell].policy], 1e-9)))
+            for span in left
+        }
+        chunks = (chunk_of(group) for own in sections for group in split_spans(own, sizes, SECONDS_A_CELL / seconds))
+        yield from self._send(experiment, play_chunk, chunks, jobs)
+
+    def _send(
+        self, experiment: Experiment, work: Callable[[Chunk], T], chunks: Iterable[Chunk], jobs: int
+    ) -> Iterator[T]:
+        if self.cluster:
+            return self.cluster.play(work, chunks)
+        policies = (policy for cell in experiment.cells for policy in cell.policies)
+        return in_workers(work, chunks, jobs, sorted({policy.source_hash for policy in policies if not policy.trusted}))
+
+    def _time_users_policies(
+        self, experiment: Experiment, spans: Sequence[Span], chunk_of: Callable[[list[Span]], Chunk]
+    ) -> tuple[list[Part], list[list[Span]]]:
+        """Time each policy that has no timing yet on its first games, and return those games and the spans left.
+
+        The spans come in sections, cut where games were taken out. No chunk may reach across such a cut, or the parts'
+        names would not sort as their rows do.
+        """
+        openings: list[Part] = []
+        sections: list[list[Span]] = [[]]
+        for span in spans:
+            if (policy := experiment.cells[span.cell].policy) in self._seconds:
+                sections[-1].append(span)
+                continue
+            # They go where the other games will, if that is known, since that is where the timing has to hold.
+            (timed,) = self._send(experiment, play_opening, [chunk_of([span])], experiment.settings.jobs or 1)
+            opening, self._seconds[policy] = timed
+            openings.append(opening)
+            rest = Span(span.cell, opening.spans[0].end, span.end - opening.spans[0].end)
+            sections.append([rest] if rest.games else [])
+        return openings, sections

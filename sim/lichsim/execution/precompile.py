@@ -1,0 +1,42 @@
+"""A first run compiles its policy in a second process while it compiles the rules, and so waits half as long."""
+
+import contextlib
+import os
+import subprocess
+import sys
+
+from lichsim.api.game import Game
+from lichsim.api.policies import Policy, find_policy
+from lichsim.api.registry import find_game
+from lichsim.engine.entry_points import announce
+from lichsim.execution.workers import follow_parent
+from lichsim.play.simulator import play_loop_of
+
+
+def compile_side_by_side(game: Game, policies: list[Policy]) -> None:
+    """The helper only fills the cache. If it fails, the policy is compiled here as it would have been."""
+    shipped = sorted((policy for policy in policies if policy.trainer or policy.calls), key=lambda own: own.name)
+    helpers: list[subprocess.Popen[bytes]] = []
+
+    def start_helper() -> None:
+        if shipped:
+            name = shipped[0].name.partition(":")[0]
+            announce(f"the {name} policy")()
+            command = [sys.executable, "-P", "-m", __name__, str(os.getpid()), game.info.name, name]
+            with contextlib.suppress(OSError):
+                helpers.append(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+
+    try:
+        play_loop_of(game, start_helper)
+        for helper in helpers:
+            helper.wait()
+    finally:
+        for helper in helpers:
+            helper.kill()
+            helper.wait()
+
+
+if __name__ == "__main__":
+    parent, game_name, policy_name = sys.argv[1:]
+    follow_parent(int(parent))
+    find_policy(policy_name, find_game(game_name)).compile(find_game(game_name))

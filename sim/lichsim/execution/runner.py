@@ -1,0 +1,94 @@
+"""Running an experiment on all cores."""
+
+import contextlib
+import logging
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.results import Results
+from lichsim.api.diagnostics import Diagnostic, Severity
+from lichsim.execution.dispatch import Dispatcher
+from lichsim.execution.probe_games import continuing
+from lichsim.execution.resuming import check_folder, default_folder, named_folder, rounds
+from lichsim.experiment.experiment import Experiment
+from lichsim.experiment.manifests import manifest_of
+from lichsim.store.parts import Part, missing_spans
+from lichsim.store.writer import check_writable
+
+logger = logging.getLogger("lichsim")
+Progress = Callable[[int, int], None]
+"""Told the games done and the games in all."""
+
+_SECONDS_BETWEEN_NOTES = 60
+
+
+def progress_notes() -> Progress:
+    last_note = time.monotonic()
+
+    def report(done: int, total: int) -> None:
+        nonlocal last_note
+        if time.monotonic() > last_note + _SECONDS_BETWEEN_NOTES:
+            last_note = time.monotonic()
+            logger.warning("%s of %s games are played.", f"{done:,}", f"{total:,}")
+
+    return report
+
+
+def run_experiment(
+    experiment: Experiment, default_parent: Path | None = None, progress: Progress = lambda done, total: None
+) -> Results:
+    """If the experiment names no folder, one is found or made under `default_parent`, if that is given."""
+    with contextlib.ExitStack() as held:
+        dispatcher = held.enter_context(Dispatcher.of(experiment))
+        manifest, out = manifest_of(experiment), experiment.settings.out
+        if out is not None:
+            manifest = continuing(out, manifest, experiment, dispatcher)
+            check_folder(out, manifest)
+        elif default_parent is not None:
+            check_writable(default_parent)
+        cautions = [*filter(None, [manifest.guide.notice]), *manifest.cautions]
+        say_doubts(manifest.assumptions, cautions, experiment.diagnostics(Severity.HAZARD))
+        dispatcher.warm_up(experiment)
+        writer = None
+        if out is not None:
+            writer = held.enter_context(named_folder(out, manifest))
+        elif default_parent is not None:
+            writer = held.enter_context(default_folder(default_parent, manifest))
+        parts, run_id = writer.parts if writer else [], manifest.run_id()
+        keep = writer.add if writer else parts.append
+        for number, wanted in enumerate(rounds(manifest, parts)):
+            if writer:
+                writer.use_spare_games(wanted)
+            done = sum(map(_games_in, parts))
+            if writer and done and number == 0:
+                logger.warning("%s already holds %s of these games.", writer.folder, f"{done:,}")
+            if missing := missing_spans(parts, wanted):
+                total = done + sum(span.games for span in missing)
+                progress(done, total)
+                for part in held.enter_context(contextlib.closing(dispatcher.play(experiment, run_id, missing))):
+                    keep(part)
+                    done += _games_in(part)
+                    progress(done, total)
+        if writer:
+            writer.finish(wanted)
+    dataset = Dataset(manifest, parts)
+    if manifest.precision and (short := np.count_nonzero(~dataset.is_precise())):
+        logger.warning("%s of these cells reached %s games before that precision.", short, f"{manifest.games:,}")
+    return Results(dataset, writer.folder if writer else None)
+
+
+def _games_in(part: Part) -> int:
+    return sum(span.games for span in part.spans)
+
+
+def say_doubts(assumptions: list[str], cautions: list[str], hazards: list[Diagnostic]) -> None:
+    if assumptions:
+        logger.warning(
+            "These results rest on assumed values: %s. See `lichsim show assumptions`.", "; ".join(assumptions)
+        )
+    for sentence in (*cautions, *(f"Games may be stopped unfinished, as capped. {hazard}" for hazard in hazards)):
+        logger.warning("%s", sentence)

@@ -1,0 +1,1 @@
+"""What to play: settings, content, variants and policies, resolved into cells."""

@@ -1,0 +1,98 @@
+"""Writing content as a file that `--content` reads back."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from lichsim.api.game import Game
+from lichsim.api.queries import explanations, notice_on
+from lichsim.content.overlay import REMOVE, Layer
+from lichsim.content.paths import KeyPath, dotted, value_at
+from lichsim.content.provenance import ASSUMED, STANDING_KEYS, standings, without_provenance
+from lichsim.content.shapes import Shape, shape_of
+from lichsim.content.writing import toml_key, toml_value
+from lichsim.text import without_controls
+
+_WIDEST = 110
+
+
+def as_data(content: Any) -> dict[str, Any]:
+    return dict(content.model_dump(mode="json", exclude_unset=True, exclude_none=True))
+
+
+def _difference(old: Any, new: Mapping[str, Any], shape: Shape, path: KeyPath, removed: list[str]) -> dict[str, Any]:
+    """What turns `old` into `new`, once the paths that this adds to `removed` are gone."""
+    kept = [key for key in old if key in new]
+    # Entries are numbered by their order, and new ones go last.
+    if shape.entry and old and (not kept or list(new)[: len(kept)] != kept):
+        removed.append(dotted(path))
+        return dict(new)
+    removed += [dotted((*path, key)) for key in old if key not in new]
+    changes = {}
+    for key, value in new.items():
+        if key in old and shape.child(key).is_table:
+            if inner := _difference(old[key], value, shape.child(key), (*path, key), removed):
+                changes[key] = inner
+        elif key not in old or old[key] != value:
+            changes[key] = value
+    return changes
+
+
+def _joined(one: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
+    both = {key: _joined(one[key], value) for key, value in other.items() if isinstance(one.get(key), Mapping)}
+    return {**one, **other, **both}
+
+
+def changes_to_the_box(game: Game, content: Any, whole: bool = False) -> dict[str, Any]:
+    """What a content file must hold to give `content`. `whole` adds the values that the box has anyway."""
+    shape, removed = shape_of(game.content_model), list[str]()
+    boxed, wanted = (without_provenance(as_data(own), shape) for own in (game.boxed_content, content))
+    changes = _difference(boxed, wanted, shape, (), removed)
+    changes = ({REMOVE: removed} if removed else {}) | (wanted if whole else changes)
+    # Standings are left to follow from the changes, unless they would come out otherwise.
+    rebuilt = game.content_with([Layer(changes)])
+    return _joined(changes, _difference(as_data(rebuilt), as_data(content), shape, (), []))
+
+
+def comment(text: str) -> str:
+    return "# " + without_controls(" ".join(text.split()))
+
+
+def _lines(table: Mapping[str, Any], shape: Shape, path: KeyPath, remarks: Mapping[str, str]) -> Iterator[str]:
+    def has_header(key: str) -> bool:
+        is_large = not path or shape.entry is not None or shape.child(key).entry is not None
+        return isinstance(table[key], Mapping) and is_large and bool(table[key]) and key not in STANDING_KEYS
+
+    plain = [key for key in table if not has_header(key)]
+    if path and plain:
+        yield from ["", *filter(None, [remarks.get(".".join(path))]), f"[{toml_key(*path)}]"]
+    for key in plain:
+        line = f"{toml_key(key)} = {toml_value(table[key])}"
+        if len(line) > _WIDEST and isinstance(table[key], list):
+            line = "\n".join([f"{toml_key(key)} = [", *(f"    {toml_value(item)}," for item in table[key]), "]"])
+        yield "  ".join(filter(None, [line, remarks.get(".".join((*path, key)))]))
+    for key in filter(has_header, table):
+        yield from _lines(table[key], shape.child(key), (*path, key), remarks)
+
+
+def content_file(game: Game, content: Any, heading: Sequence[str], whole: bool = False) -> str:
+    changes = changes_to_the_box(game, content, whole)
+    # Plain values explain themselves, and a comment that repeats them would be wrong after an edit.
+    said = explanations(game, content) if whole else {}
+    remarks = {path: text for path, text in said.items() if value_at(changes, [*path.split("."), "effects"])}
+    for path, standing in standings(content) if whole else ():
+        if standing == ASSUMED:
+            *owner, key = path.split(".")
+            is_written = value_at(changes, [*owner, key]) is not None
+            place, remark = (path, "Assumed.") if is_written else (".".join(owner), f"Assumed: it has no {key}.")
+            remarks[place] = f"{remarks.get(place, '')} {remark}"
+    lines = _lines(changes, shape_of(game.content_model), (), {path: comment(text) for path, text in remarks.items()})
+    return "\n".join([*map(comment, filter(None, [*heading, notice_on(game, content)])), *lines, ""])
+
+
+def starting_file(game: Game, content: Any) -> str:
+    heading = [
+        f"{game.info.title}: every component. Edit it, then try it with: lichsim check FILE",
+        "Keep only the lines that you change, if you like: what a file leaves out stays as it is in the box.",
+        f"To take something out, put {REMOVE} = true in its table.",
+    ]
+    return content_file(game, content, heading, whole=True)

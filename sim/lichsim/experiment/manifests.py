@@ -1,0 +1,109 @@
+"""An experiment, as its result folder records it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.metadata import version
+from typing import Any
+
+import pyarrow as pa
+
+from lichsim.api.diagnostics import Severity
+from lichsim.api.game import Game
+from lichsim.api.policies import Policy
+from lichsim.api.queries import assumptions_behind, notice_on
+from lichsim.api.scenarios import Scenario
+from lichsim.content.provenance import plays_as
+from lichsim.experiment.cells import Cell, cell_columns, schema_of
+from lichsim.experiment.experiment import Experiment
+from lichsim.experiment.policy_resolver import distinct
+from lichsim.store.manifest import BASE_VARIANT, FIRST_FORMAT, FORMAT, Manifest, VariantEntry
+from lichsim.text import listed
+
+
+def _as_written(value: Any) -> str:
+    return str(getattr(value, "__name__", value))
+
+
+def shared_schema(experiment: Experiment) -> pa.Schema:
+    """A variant can have columns that others lack. There they are null."""
+    firsts = {cell.variant: cell for cell in reversed(experiment.cells)}
+    return pa.unify_schemas([schema_of(experiment.game, own.content, firsts[own.name]) for own in experiment.variants])
+
+
+def fingerprint_in(policy: Policy, contents: Mapping[str, Any], scenarios: Iterable[tuple[str, Scenario]]) -> str:
+    """`tables` has each cell's variant too. Beyond the base, one table a difficulty shows which weights are used."""
+    chosen = {
+        (variant, *table.axes.values(), (table.lineup, table.players) if variant == BASE_VARIANT else None): (
+            contents[variant],
+            table,
+        )
+        for variant, table in scenarios
+    }
+    return policy.fingerprint(chosen.values())
+
+
+def underplay_caution(game: Game, contents: Iterable[Any], cells: Sequence[Cell]) -> list[str]:
+    policies = {policy.name: policy for cell in cells for policy in cell.policies}
+    trained = [name for name, policy in policies.items() if policy.knows_only_the_box]
+
+    def rules_in(content: Any) -> dict[str, Any]:
+        return {key: value for key, value in plays_as(content).items() if key != game.info.entrant_table}
+
+    boxed = rules_in(game.boxed_content)
+    if not trained or all(content is game.boxed_content or rules_in(content) == boxed for content in contents):
+        return []
+    has_one_skill = len({(cell.policy, cell.mistakes) for cell in cells}) == 1
+    advice = " Check it at a second skill level, with --policy A,B or --mistakes 0,0.1." * has_one_skill
+    verb = "was" if len(trained) == 1 else "were"
+    known = "the shipped content" if notice_on(game, game.boxed_content) else "the boxed game"
+    return [f"{listed(trained)} {verb} trained on {known}, and may under-play changed content.{advice}"]
+
+
+def manifest_of(experiment: Experiment) -> Manifest:
+    game, settings, cells = experiment.game, experiment.settings, experiment.cells
+    policies = distinct(policy for cell in cells for policy in cell.policies)
+    written = settings.model_dump(mode="json", exclude={"jobs", "out", "scheduler"}, fallback=_as_written)
+    written |= experiment.options.model_dump(mode="json") | dict(experiment.study)
+    content = experiment.content.model_dump(mode="json")
+    variants = {
+        own.name: VariantEntry(
+            family=own.family,
+            values=dict(own.values),
+            guide=game.metadata(own.content),
+            content={
+                key: value
+                for key, value in own.content.model_dump(mode="json").items()
+                if _differs(value, content[key])
+            },
+        )
+        for own in experiment.variants * (len(experiment.variants) > 1 or bool(settings.sweep))
+    }
+    seated = [(cell.variant, cell.scenario) for cell in cells]
+    return Manifest(
+        format=FORMAT if variants or any(cell.luck for cell in cells) else FIRST_FORMAT,
+        lichsim_version=version("lichsim"),
+        game=game.info.name,
+        rules_version=game.info.rules_version,
+        engine_hash=game.engine.source_hash,
+        policy_hashes={name: fingerprint_in(policies[name], experiment.contents, seated) for name in sorted(policies)},
+        seed=settings.seed,
+        games=settings.most_games,
+        precision=settings.precision,
+        command=written.pop("command", "run"),
+        experiment={key: value for key, value in written.items() if value not in ([], {}, None)},
+        assumptions=assumptions_behind(game, experiment.content, experiment.scenarios()),
+        cautions=[
+            *underplay_caution(game, experiment.contents.values(), cells),
+            *(caution.text for caution in experiment.diagnostics(Severity.CAUTION)),
+        ],
+        cell_columns=cell_columns(game),
+        guide=game.metadata(experiment.content),
+        columns={field.name: str(field.type) for field in shared_schema(experiment)},
+        cells=[cell.entry() for cell in cells],
+        content=content,
+        variants=variants,
+    )
+
+
+def _differs(one: Any, other: Any) -> bool:
+    """Order counts too: components are numbered by it."""
+    return repr(one) != repr(other)

@@ -1,0 +1,162 @@
+"""A game's log, in plain words."""
+
+from collections.abc import Iterable, Iterator
+
+from lichsim.api.scenarios import Scenario
+from lichsim.engine.decks import FIRST_SPECIAL
+from lichsim.engine.log import Entry
+from lichsim.games.lich_king.content.schema import Content
+from lichsim.games.lich_king.content.vocabulary import PLAYED
+from lichsim.games.lich_king.engine.codes import Activity, Cause, Event, Source, Special
+
+_CAUSES = {
+    Cause.OVERRUN: "an overrun",
+    Cause.NO_ABOMINATION: "no abomination left to place",
+    Cause.NO_GHOUL: "no ghoul left to place",
+    Cause.HERO_DEFEAT: "a hero's defeat",
+    Cause.EMPTY_DECK: "an empty hero deck",
+    Cause.EFFECT: "an effect",
+}
+_SPECIALS = {Special.SCOURGE_RISES: "The Scourge Rises", Special.STRONGHOLD: "a Stronghold card"}
+_VERBS = {Activity.FIGHT: "fights", Activity.QUEST: "quests", Activity.REST: "rests"}
+
+# For each event: how deep it is indented, and its sentence. {hero1} is the hero that its first number names.
+_SENTENCES = {
+    Event.HERO_PLACED: (1, "{hero1} starts on {space2} with {n3} health."),
+    Event.MOVE: (1, "{hero1} moves to {space2}."),
+    Event.FLIGHT_PATH: (1, "{hero1} takes a flight path to {space2}."),
+    Event.CONVERT_BLOCK: (2, "A block counts as a success."),
+    Event.CONTRIBUTE: (2, "{hero1} contributes {card2}."),
+    Event.DAMAGE: (2, "{n2} damage is dealt to {hero1}."),
+    Event.WOUND: (2, "{hero1} loses {n2} health, down to {n3}."),
+    Event.HEAL: (2, "{hero1} heals {n2}, to {n3} health."),
+    Event.DEFEAT: (1, "{hero1} is defeated, and returns to {space2} at full health."),
+    Event.DRAW: (1, "{hero1} draws {card2}."),
+    Event.TAKE_DISCARD: (2, "{hero1} takes {card2} from the discard pile."),
+    Event.PLAY: (1, "{hero1} plays {card2}."),
+    Event.DISCARD: (1, "{hero1} discards {card2}."),
+    Event.STANDING_EFFECT: (2, "{ability2} applies."),
+    Event.PREVENTED: (2, "That prevents it."),
+    Event.QUEST_DONE: (1, "{quest1} is complete."),
+    Event.REWARD: (1, "{hero1} takes the reward {reward2}."),
+    Event.REWARD_LOST: (1, "{hero1} loses the reward {reward2}."),
+    Event.CITADEL_OPENS: (1, "The citadel opens, and the Lich King moves there."),
+    Event.STRONGHOLD: (1, "A stronghold goes on {space1}."),
+    Event.RISE: (1, "The Scourge Rises: the Scourge rate is {n1}."),
+    Event.LICH_KING: (2, "The Lich King moves to the {region1} region."),
+    Event.RESHUFFLE: (2, "The Scourge discard pile is shuffled onto the deck."),
+    Event.CLEANSE: (2, "The Scourge card of {space1} leaves the game."),
+    Event.PULL: (2, "A ghoul is pulled from {space1} to {space2}."),
+    Event.OVERRUN: (2, "{space1} is overrun."),
+    Event.ABOMINATION: (2, "An abomination appears on {space1}."),
+    Event.SKIP_SPAWNING: (2, "The spawning step reveals no more Scourge cards this turn."),
+    Event.SKIP_ABOMINATIONS: (2, "The abominations will not activate this turn."),
+}
+
+
+def _count(number: int, thing: str, things: str = "") -> str:
+    return f"{number} {thing if number == 1 else things or thing + 's'}"
+
+
+def _symbols(successes: int, blocks: int) -> str:
+    parts = [_count(successes, "success", "successes")] * bool(successes) + [_count(blocks, "block")] * bool(blocks)
+    return " and ".join(parts) or "nothing"
+
+
+class Narrator:
+    def __init__(self, content: Content, scenario: Scenario) -> None:
+        self.content = content
+        self.quests = list(content.quests.values())
+        cards = dict(enumerate(card.name for card in content.cards.values()))
+        self.names = {
+            "hero": dict(enumerate(content.heroes[key].name for key in scenario.lineup)),
+            "space": dict(enumerate(space.name for space in content.spaces.values())),
+            "card": cards | {FIRST_SPECIAL + special: name for special, name in _SPECIALS.items()},
+            "quest": dict(enumerate(quest.name for quest in self.quests)),
+            "reward": dict(enumerate(reward.name for reward in content.rewards.values())),
+            "region": dict(enumerate(content.regions)),
+            "ability": {
+                number: placed.title + "'s effect" * (placed.source is Source.QUEST and not placed.ability.name)
+                for number, placed in enumerate(content.abilities)
+            },
+        }
+        self.dice: list[str] = []
+        self.rolled_successes = 0
+        self.tells_each_card = False
+        """Cards are contributed one by one in this action, and each has a line of its own."""
+
+    def tell(self, log: Iterable[Entry]) -> Iterator[str]:
+        yield "Set-up"
+        for entry in log:
+            numbers = (entry.first, entry.second, entry.third)
+            if entry.event in (Event.ATTEMPT, Event.CONTRIBUTE):
+                self.tells_each_card = entry.event == Event.CONTRIBUTE
+            depth, sentence = _SENTENCES.get(Event(entry.event)) or self._compose(Event(entry.event), *numbers)
+            words = {f"n{place}": str(number) for place, number in enumerate(numbers, 1)}
+            for kind, names in self.names.items():
+                words |= {f"{kind}{place}": names.get(number, "") for place, number in enumerate(numbers, 1)}
+            if sentence:
+                yield "  " * depth + sentence.format_map(words)
+
+    def _face(self, number: int) -> str:
+        face = self.content.dice.faces[number]
+        return f"[{_symbols(face.successes, face.blocks)}]"
+
+    def _compose(self, event: Event, first: int, second: int, third: int) -> tuple[int, str]:
+        """The sentences whose wording depends on their numbers."""
+        limit = self.content.numbers.despair_limit
+        match event:
+            case Event.TURN:
+                return 0, "Turn {n3}: {hero1}, on {space2}"
+            case Event.TURN_OVER:
+                return 1, f"The turn ends with despair at {first} of {limit}."
+            case Event.QUEST_PLACED:
+                quest = self.quests[first]
+                space = self.content.spaces[quest.space].name
+                where = "" if space == quest.name else " on " + space.replace("{", "{{").replace("}", "}}")
+                return 1, f"Quest: {{quest1}}{where}, {quest.damage} damage, track {quest.track}."
+            case Event.EXTRA_ACTIONS:
+                return 2, f"{{hero1}} gets {_count(second, 'more action')}{'' if third else ', for their next turn'}."
+            case Event.ATTEMPT:
+                return 1, f"{{hero1}} {_VERBS[Activity(second)]} on {{space3}}."
+            case Event.DIE:
+                self.dice.append(self._face(first))
+                return 0, ""
+            case Event.REROLL:
+                dice = " ".join(self.dice)
+                self.dice.remove(self._face(second))
+                return 2, f"Dice: {dice}. {{hero1}} rerolls {self._face(second)}."
+            case Event.SYMBOLS:
+                dice, self.dice, self.rolled_successes = " ".join(self.dice), [], first
+                return (
+                    2,
+                    f"Dice: {dice}, which count as {_symbols(first, second * (third != Activity.REST))}.",
+                )
+            case Event.SLAY:
+                slain = [_count(second, "ghoul")] * bool(second) + [_count(third, "abomination")] * bool(third)
+                return 2, f"Removed from {{space1}}: {' and '.join(slain) or 'nothing'}."
+            case Event.ADVANCE:
+                cards = 0 if self.tells_each_card else second - self.rolled_successes
+                shown = f" with {_count(cards, 'card')} contributed" * (cards > 0)
+                return (
+                    2,
+                    f"{{quest1}} advances {second}{shown}, to {third} of {len(self.quests[first].track)}.",
+                )
+            case Event.ABILITY:
+                placed = self.content.abilities[second]
+                if placed.source is Source.QUEST:
+                    return 1, "{ability2} resolves."
+                verb = "plays" if placed.ability.when in PLAYED else "uses"
+                return 1, f"{{hero1}} {verb} {{ability2}}" + "." * (placed.title[-1:] not in ".!?")
+            case Event.SCOURGE_CARD:
+                return (2, "Bottom Scourge card: {space1}.") if second else (1, "Scourge card: {space1}.")
+            case Event.GHOUL:
+                return 2, f"{{space1}} gets {_count(second, 'ghoul')}" + (
+                    f", and has {third}." if third > second else "."
+                )
+            case Event.ABOMINATION_MOVE:
+                return 1, "An abomination " + (
+                    "stays on {space1}." if first == second else "moves from {space1} to {space2}."
+                )
+            case _:
+                return 2, f"Despair rises by {second}, to {third} of {limit}, for {_CAUSES[Cause(first)]}."

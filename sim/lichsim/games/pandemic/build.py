@@ -1,0 +1,112 @@
+"""Content and a table, into the rules record."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from lichsim.api.scenarios import Scenario
+from lichsim.content.memo import once_a_content
+from lichsim.engine.board import distances, mask_of
+from lichsim.engine.records import allocate, dtype_of, fill
+from lichsim.games.pandemic.content.schema import FEWEST_PLAYERS, Content, LegacyContent
+from lichsim.games.pandemic.engine.codes import MAX_EVENT_CARDS
+from lichsim.games.pandemic.engine.rules import Rules
+
+_COPIED = ("actions", "draws", "hand_limit", "cure_cards", "cubes", "cubes_per_city", "stations", "outbreak_limit")
+_OF_THE_CAMPAIGN = (
+    *("tries", "first_funding", "funding_step", "most_funding"),
+    *("riot_level", "collapse_level", "fall_level"),
+)
+
+
+def build_rules(content: Content, scenario: Scenario) -> Rules:
+    rules = Rules(_common_rules(content).copy().view(dtype_of(Rules)))
+    rules.player_count, rules.random_seating = scenario.players, scenario.settings["seating"] == "random"
+    fill(rules, "lineup", [list(content.roles).index(key) for key in scenario.lineup])
+    rules.starting_hand = content.numbers.starting_hands[scenario.players - FEWEST_PLAYERS]
+    rules.epidemics = content.difficulties[scenario.axes["difficulty"]].epidemics
+    return rules
+
+
+@once_a_content
+def _common_rules(content: Content) -> np.ndarray[Any, Any]:
+    """The bytes of what every table shares."""
+    rules, numbers = allocate(Rules), content.numbers
+    for name in _COPIED:
+        setattr(rules, name, getattr(numbers, name))
+    rules.raw["infection_rates"] = numbers.infection_rates[-1]
+    fill(rules, "infection_rates", numbers.infection_rates)
+    rules.starting_infections, rules.tries = len(numbers.starting_cubes), 1
+    fill(rules, "starting_cubes", numbers.starting_cubes)
+    _compile_board(rules, content)
+    _compile_objectives(rules, content)
+    rules.role_count = len(content.roles)
+    for row, role in zip(rules.roles, content.roles.values(), strict=False):
+        fill(row, "traits", role.row)
+    for number, (_, event) in content.numbered_events.items():
+        rules.events[number].op, rules.events[number].amount = event.op, event.amount
+    cards = enumerate(content.events.values(), len(content.cities))
+    rules.event_cards = mask_of(card for card, event in cards if event.enabled)
+    if isinstance(content, LegacyContent):
+        _compile_campaign(rules, content)
+    return rules.raw.view("u1")
+
+
+def _mask(keys: Iterable[str], chosen: Iterable[str]) -> int:
+    return mask_of(map(list(keys).index, chosen))
+
+
+def _cities_in(content: Content, regions: Iterable[str]) -> int:
+    return mask_of(number for number, city in enumerate(content.cities.values()) if city.region in regions)
+
+
+def _compile_board(rules: Rules, content: Content) -> None:
+    cities, steps = list(content.cities.values()), distances(len(content.cities), content.connections)
+    rules.disease_count, rules.city_count, rules.region_count = len(content.diseases), len(cities), len(content.regions)
+    rules.most_connections = (steps == 1).sum(axis=1).max()
+    rules.start_city, rules.cities = list(content.cities).index(content.numbers.start_city), (1 << len(cities)) - 1
+    diseases = np.array([list(content.diseases).index(city.disease) for city in cities])
+    fill(rules, "cities_of", [mask_of(np.flatnonzero(diseases == own)) for own in range(len(content.diseases))])
+    fill(rules, "cities_in", [_cities_in(content, [region]) for region in content.regions])
+    fill(rules, "neighbours", [mask_of(np.flatnonzero(row == 1)) for row in steps])
+    fill(rules, "disease", diseases)
+    fill(rules, "region", [content.regions.index(city.region) for city in cities])
+    fill(rules, "population", [city.population for city in cities])
+    fill(rules, "distance", steps)
+
+
+def _compile_objectives(rules: Rules, content: Content) -> None:
+    goals = content.goals
+    for row, objective in zip(rules.objectives, goals.values(), strict=False):
+        row.aim, row.count = objective.aim, content.count_of(objective)
+        if objective.counts_diseases:
+            row.among = _mask(content.diseases, objective.diseases or content.diseases)
+        else:
+            row.among = _cities_in(content, objective.regions or content.regions)
+    rules.mandatory = _mask(goals, (key for key in goals if goals[key].mandatory))
+    rules.done_once = _mask(goals, (key for key in goals if goals[key].once))
+    rules.month_count = len(content.calendar)
+    for own, month in zip(rules.months, content.calendar.values(), strict=False):
+        own.objectives, own.required = _mask(goals, month.objectives), month.required
+
+
+def _compile_campaign(rules: Rules, content: LegacyContent) -> None:
+    rules.is_campaign, rules.upgrades_a_game = True, content.campaign.upgrades
+    for name in _OF_THE_CAMPAIGN:
+        setattr(rules, name, getattr(content.campaign, name))
+    for row, character in zip(rules.roles, [*content.roles.values(), content.civilian], strict=False):
+        fill(row, "traits", character.row)
+        row.upgrade_slots, row.scar_slots = character.upgrade_slots, character.scar_slots
+    for rows, stickers in ((rules.upgrades, content.upgrades), (rules.scars, content.scars)):
+        for own, sticker in zip(rows, stickers.values(), strict=False):
+            fill(own, "traits", sticker.row)
+            own.copies = sticker.copies
+    for number, event in enumerate(content.unfunded_events.values(), MAX_EVENT_CARDS):
+        rules.events[number].copies = event.copies * event.enabled
+    rules.mutation_count = len(content.mutations)
+    for level, mutation in enumerate(content.mutations.values(), 1):
+        before, after = rules.mutations[level - 1], rules.mutations[level]
+        after.cure_cards = before.cure_cards + mutation.cure_cards
+        for name in ("cures_anywhere", "cures_free", "treats_all"):
+            setattr(after, name, getattr(before, name) or getattr(mutation, name))

@@ -1,0 +1,116 @@
+"""The nearest wording of a refused text that does work, so that each refusal can end with a fix to paste."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from lichsim.content.writing import toml_value
+from lichsim.games.wow_adventure.content.phrases import EVERY_LEVEL, Effect, Power
+from lichsim.games.wow_adventure.content.text_faults import CharacterTraits, blocker_of, is_enemy, is_sound, moments_for
+from lichsim.games.wow_adventure.content.texts import UPGRADES, Text, texts_on
+from lichsim.games.wow_adventure.engine.codes import COMBAT_DIE, Verb, When, Who
+
+# How far each kind of change strays from what the writer meant.
+_SIMILAR_VERB, _NO_LIMIT, _OTHER_MOMENT, _OTHER_WHO, _LEFT_OUT = 1, 2, 3, 4, 20
+_LESS_LIKELY = (When.ALWAYS, When.ROLL, When.HURT, When.WIN, When.NOW, When.RESPONSE)
+_TIMINGS = ("before", "after", "movement", "response")
+_ANY_VISIT = "visit: heal 1"
+"""A place on the board needs some power, so this stands in for one that cannot be mended."""
+
+
+class _Rewrite(NamedTuple):
+    distance: int
+    power: Power
+
+
+def to_write(values: Mapping[str, Any]) -> str:
+    """Return the end of a refusal: the keys and values to put in the entry's table, one to a line."""
+    return "Write: " + "\n".join(f"{key} = {toml_value(value)}" for key, value in values.items())
+
+
+def _alternatives(effect: Effect) -> Iterator[tuple[int, Effect]]:
+    similar = {
+        Verb.HEALTH: effect._replace(verb=Verb.HEAL if effect.amount > 0 else Verb.WOUND, amount=abs(effect.amount)),
+        Verb.FLIP: effect._replace(verb=Verb.SHIFT),
+        Verb.LEVEL: effect._replace(word="green"),
+    }
+    verbs = [
+        (0, effect),
+        *([(_SIMILAR_VERB, similar[effect.verb])] if effect.verb in similar and effect.amount else []),
+    ]
+    yield from verbs
+    for who in (Who.SELF, Who.FOE, Who.TARGET) if effect.who <= Who.FOE else (Who.TARGET, Who.FOE, Who.SELF):
+        yield from ((distance + _OTHER_WHO, own._replace(who=who)) for distance, own in verbs)
+
+
+def _with_sound_effects(text: Text, traits: CharacterTraits) -> _Rewrite:
+    """Keep the power's moment and limits. Change, move or drop each effect that does not suit them."""
+    kept: list[Effect] = []
+    distance = 0
+    for effect in text.power.effects:
+        for cost, own in _alternatives(effect):
+            place = blocker_of(text, kept, own)
+            tried = [*kept, own] if place is None else [*kept[:place], own, *kept[place:]]
+            if is_sound(text._replace(power=text.power._replace(effects=tuple(tried))), traits):
+                kept, distance = tried, distance + cost
+                break
+        else:
+            distance += _LEFT_OUT
+    return _Rewrite(distance, text.power._replace(effects=tuple(kept)))
+
+
+def _other_headings(text: Text) -> Iterator[_Rewrite]:
+    """Yield the power at each moment that its card has, the likeliest first, with and without its limits."""
+    power, is_optional = text.power, text.power.when >= When.MOVEMENT
+
+    def unlikeness(when: When) -> tuple[bool, bool, int]:
+        return (when >= When.MOVEMENT) != is_optional, when in _LESS_LIKELY, abs(when - power.when)
+
+    for when in sorted(moments_for(text), key=unlikeness):
+        moved, distance = power, 0
+        if when is not power.when:
+            moved = power._replace(when=when, low=1, high=COMBAT_DIE, pay=power.pay * (when >= When.MOVEMENT))
+            distance = _OTHER_MOMENT
+        for_anyone = moved._replace(only_for="", levels=EVERY_LEVEL if is_enemy(text) else power.levels)
+        yield _Rewrite(distance, moved)
+        yield _Rewrite(distance + _NO_LIMIT, for_anyone)
+        yield _Rewrite(distance + _NO_LIMIT, moved._replace(against=""))
+        yield _Rewrite(distance + 2 * _NO_LIMIT, for_anyone._replace(against=""))
+
+
+def _sound_power(text: Text, traits: CharacterTraits) -> Power:
+    rewrites = (
+        _Rewrite(heading.distance + mended.distance, mended.power)
+        for heading in _other_headings(text)
+        for mended in [_with_sound_effects(text._replace(power=heading.power), traits)]
+    )
+    return min(rewrites, key=lambda own: own.distance).power
+
+
+def _in_words(power: Power) -> str:
+    return ", ".join(map(str, power.effects))
+
+
+def _sound_ability(text: Text, traits: CharacterTraits) -> dict[str, str]:
+    """An ability's effects and upgrades share its timing, so they are mended together."""
+    entry, options = text.entry, []
+    for timing in dict.fromkeys([entry.timing, *_TIMINGS * (entry.attack is None)]):
+        distance, changes = (0, {}) if timing == entry.timing else (_OTHER_MOMENT, {"timing": timing})
+        for own in texts_on(text.table, text.key, entry.model_copy(update=changes)):
+            if own.field in UPGRADES and not is_sound(own, traits):
+                mended = _with_sound_effects(own, traits)
+                distance, changes[own.field] = distance + mended.distance, _in_words(mended.power)
+        options.append((distance, changes))
+    return min(options, key=lambda option: option[0])[1]
+
+
+def fix_for(text: Text, traits: CharacterTraits) -> str:
+    """Return what to write in place of a refused text, and of any other in the same field."""
+    if text.field in UPGRADES:
+        return to_write(_sound_ability(text, traits))
+    if text.field == "reward":
+        return to_write({"reward": _in_words(_with_sound_effects(text, traits).power)})
+    texts = (own for own in texts_on(text.table, text.key, text.entry) if own.field == text.field)
+    powers = (own.power if is_sound(own, traits) else _sound_power(own, traits) for own in texts)
+    written = "; ".join(str(power) for power in powers if power.effects)
+    is_a_place = text.table == "board_enemies" and not is_enemy(text)
+    return to_write({text.field: written or _ANY_VISIT * is_a_place})

@@ -1,0 +1,41 @@
+"""The game's own columns of a result, and what the analysis is told about them."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lichsim.api.columns import list_column, named
+from lichsim.api.metadata import GameMetadata, Piece, Tension, Track
+from lichsim.games.wow_adventure.content import stand_ins
+from lichsim.games.wow_adventure.content.phrases import LEVEL_WORDS
+from lichsim.games.wow_adventure.content.schema import Content
+from lichsim.games.wow_adventure.engine.codes import LEVELS
+
+
+def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+    tally = rows["tally"]
+    return {
+        "content": named(np.zeros(len(rows), np.int8), ["stand-in" if stand_ins.notice(content) else "yours"]),
+        "level": named(tally["level"], list(LEVEL_WORDS)),
+        **{name: pa.array(tally[name].astype(np.int16)) for name in ("valor", "defeats", "duels")},
+        **{
+            name: list_column(tally[name], rows["turns"]) for name in ("lead_by_turn", "valor_by_turn", "level_by_turn")
+        },
+    }
+
+
+def metadata_of(content: Content) -> GameMetadata:
+    goal = content.numbers.valor_to_win
+    return GameMetadata(
+        # A lead of 2 is one quest.
+        tension=Tension(
+            column="lead_by_turn", name="lead", low=-goal, high=goal, toward_defeat=-1, narrow=2, behind=-2
+        ),
+        heroes={key: Piece(name=own.name) for key, own in content.characters.items()},
+        entrant="character",
+        race=[
+            Track(column="valor_by_turn", name="valor", high=goal),
+            Track(column="level_by_turn", name="level", high=LEVELS),
+        ],
+    )

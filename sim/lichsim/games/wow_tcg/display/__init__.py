@@ -1,0 +1,1 @@
+"""The game as people read it: narration, views, descriptions and listings."""

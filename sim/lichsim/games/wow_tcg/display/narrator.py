@@ -1,0 +1,120 @@
+"""A recorded game, in plain words."""
+
+from collections.abc import Iterable, Iterator
+
+from lichsim.api.scenarios import Scenario
+from lichsim.engine.log import MAX_ENTRIES, Entry
+from lichsim.engine.records import NONE
+from lichsim.games.wow_tcg.content.catalogue import Catalogue
+from lichsim.games.wow_tcg.content.schema import Card, Content
+from lichsim.games.wow_tcg.display.describe import effect_in_words
+from lichsim.games.wow_tcg.engine.codes import FIRST_EXTRA, SPAN, Ending, Event, Verb, When, Zone
+
+_PLACES = {
+    Zone.HAND: "the hand",
+    Zone.FACE_DOWN: "the face-down resources",
+    Zone.RESOURCES: "the resources",
+    Zone.BOTTOM: "the bottom of the deck",
+    Zone.TOP: "the top of the deck",
+    Zone.DECK: "the deck",
+    Zone.VIEW: "view",
+    Zone.GRAVEYARD: "the graveyard",
+    Zone.EXILE: "exile",
+    Zone.PLAY: "play",
+}
+
+
+class Narrator:
+    def __init__(self, content: Content, scenario: Scenario) -> None:
+        self.cards = Catalogue(content, scenario)
+        self.healths: list[str] = []
+        self.out: set[int] = set()
+
+    def tell(self, log: Iterable[Entry]) -> Iterator[str]:
+        yield "Set-up"
+        entries = list(log)
+        for entry in entries:
+            if entry.event == Event.TURN:
+                yield f"Turn {entry.first}: {self.cards.entrants[entry.second]}"
+            elif line := self._line(Event(entry.event), entry.first, entry.second, entry.third):
+                yield f"  {line}"
+        if len(entries) == MAX_ENTRIES:
+            yield f"The game went on, but a replay holds only its first {MAX_ENTRIES:,} events."
+
+    def _link(self, card: int, power: int, seat: int) -> str:
+        when, entry = self.cards.powers[power].event, self.cards.entries[card]
+        if when not in (When.PLAY, When.USE):
+            return f"{self.cards.owned(card)} triggers."
+        verb = (
+            "plays"
+            if when is When.PLAY
+            else "completes"
+            if isinstance(entry, Card) and entry.type == "quest"
+            else "uses"
+        )
+        return f"{self.cards.entrants[seat]} {verb} {entry.name}."
+
+    def _effect(self, row: int, card: int, amount: int) -> str:
+        effect = self.cards.effects[row]
+        said = effect_in_words(effect, on=self.cards.owned(card), amount=amount)
+        if effect.verb is Verb.ROLL:
+            said = f"roll {amount}"
+        elif effect.verb is Verb.WOUND and amount < 0:
+            said = f"remove {-amount} damage from {self.cards.owned(card)}"
+        elif effect.verb is Verb.BUFF and effect.times:
+            said = said.replace(f"times {effect.times}", f"times {amount}")
+        return f"Effect{'' if effect.on else f' for {self.cards.entrants[card // SPAN]}'}: {said}"
+
+    def _health(self, seat: int, health: int, is_last: int) -> str | None:
+        told = "out" if seat in self.out and health else health
+        self.healths = [*self.healths[:seat], f"{self.cards.entrants[seat]} {told}"]
+        return f"Health: {', '.join(self.healths)}." if is_last else None
+
+    def _line(self, event: Event, first: int, second: int, third: int) -> str | None:
+        name, owned, who = self.cards.name, self.cards.owned, self.cards.entrants
+        match event:
+            case Event.MULLIGAN:
+                return f"{who[first]} takes a mulligan."
+            case Event.DRAW:
+                return f"{who[first // SPAN]} draws {name(first)}."
+            case Event.PLACE:
+                return f"{who[first // SPAN]} places {name(first)} face {'up' if second else 'down'}."
+            case Event.LINK:
+                return self._link(first, second, third)
+            case Event.X:
+                return f"  X is {first}."
+            case Event.TARGET:
+                return f"  It targets {owned(first)}."
+            case Event.RESOLVE:
+                return f"{owned(first)} resolves, with {second} more on the chain." if second else None
+            case Event.INTERRUPT:
+                return f"{owned(first)} is interrupted{', having no legal target' * second}."
+            case Event.MOVE if first >= FIRST_EXTRA:
+                return f"The token {name(first)} leaves play."
+            case Event.MOVE:
+                return f"{owned(first)} goes from {_PLACES[Zone(second)]} to {_PLACES[Zone(third)]}."
+            case Event.ENTER:
+                return f"{name(first)} enters play for {who[second]}{'' if third == NONE else f', on {owned(third)}'}."
+            case Event.PROPOSE:
+                return f"{owned(first)} attacks {owned(second)}."
+            case Event.CALL_OFF:
+                return "The attack comes to nothing."
+            case Event.PROTECT:
+                return f"{owned(first)} protects."
+            case Event.STRIKE:
+                return f"{who[third]} strikes with {name(first)}, for {second} ATK."
+            case Event.ARMOR:
+                return f"{owned(first)} prevents {second} damage."
+            case Event.DAMAGE:
+                return f"{owned(first)} deals {third} damage to {owned(second)}."
+            case Event.DO:
+                return f"  {self._effect(first, second, third)}."
+            case Event.CONTROL:
+                return f"{who[second]} now controls {owned(first)}."
+            case Event.OUT:
+                self.out.add(first)
+                return (
+                    f"{who[first]} is out, {'unable to draw' if second == Ending.EMPTY_DECK else 'with fatal damage'}."
+                )
+            case _:
+                return self._health(first, second, third)

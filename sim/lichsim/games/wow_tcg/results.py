@@ -1,0 +1,55 @@
+"""The game's own columns, and what analysis knows of them."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lichsim.api.columns import list_column, named
+from lichsim.api.metadata import Blank, GameMetadata, Tension
+from lichsim.games.wow_tcg.content.schema import Content
+from lichsim.games.wow_tcg.engine.codes import CHARTED_TURNS
+
+_ENDINGS = (None, "fatal damage", "an empty deck")
+
+
+def _most_health(content: Content) -> int:
+    return max(hero.health for hero in content.heroes.values())
+
+
+def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+    tally, lengths = rows["tally"], np.minimum(rows["turns"], CHARTED_TURNS)
+    longest = int(lengths.max(initial=0))
+    return {
+        "ending": named(tally["ending"], _ENDINGS),
+        "mulligans": pa.array(tally["mulligans"].astype(np.int16)),
+        **{
+            name: list_column(np.minimum(tally[name][:, :longest], _most_health(content)), lengths)
+            for name in ("health_by_turn", "rival_health_by_turn")
+        },
+    }
+
+
+def metadata_of(content: Content) -> GameMetadata:
+    health = Tension(
+        column="health_by_turn",
+        rival_column="rival_health_by_turn",
+        name="health",
+        low=0,
+        high=_most_health(content),
+        toward_defeat=-1,
+        narrow=5,  # One more attack could have ended it.
+        behind=_most_health(content) // 2,
+    )
+    blanks = [
+        Blank(entrant=key, card=card, name=content.cards[card].name, copies=deck.cards.get(card, 0))
+        for key, deck in content.decks.items()
+        for card in deck.blank
+    ]
+    return GameMetadata(
+        tension=health,
+        ending_column="ending",
+        entrant="deck",
+        shares_deals=True,
+        blank=blanks[0] if len(blanks) == 1 else None,
+    )

@@ -1,0 +1,1 @@
+"""Playing the games of one scenario, either in compiled batches or step by step."""

@@ -1,1 +1,0 @@
-"""Users' own policies: plain Python or jitted, from a file, a notebook or an installed package."""

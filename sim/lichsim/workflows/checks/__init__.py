@@ -1,0 +1,1 @@
+"""What `check` does with each kind of file."""

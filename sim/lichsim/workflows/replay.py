@@ -1,0 +1,184 @@
+"""Playing a stored game again, to tell it in words or to draw its board."""
+
+from __future__ import annotations
+
+import bisect
+import logging
+import os
+from typing import TYPE_CHECKING, Any
+
+from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.results import Results, load
+from lichsim.analysis.selection import cells_fitting
+from lichsim.api.game import Game
+from lichsim.api.policies import Policy, find_policy
+from lichsim.api.queries import notice_on
+from lichsim.api.registry import find_game
+from lichsim.api.scenarios import Scenario
+from lichsim.content.numerals import whole_number
+from lichsim.content.validation import validate
+from lichsim.engine.log import MAX_ENTRIES
+from lichsim.errors import InputError, RunError
+from lichsim.experiment.cells import Cell, table_of
+from lichsim.experiment.manifests import fingerprint_in
+from lichsim.experiment.policy_resolver import PolicyResolver
+from lichsim.store.manifest import CellEntry
+from lichsim.user_policies.decorator import as_of_now
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+logger = logging.getLogger("lichsim")
+Stored = Results | str | os.PathLike[str]
+
+
+def replay(
+    results: Stored, cell: str | None = None, index: int | None = None, policy: Any = None, *, pick: str | None = None
+) -> str:
+    """Tell a stored game turn by turn, having checked it against its stored row.
+
+    `cell` is a key from the summary, or enough of its words to single it out: `"thrall jaina mythic"`.
+    It can be left out if there is only one. `index` is 0 unless given. Instead, `pick` can choose the `closest`,
+    `typical` or `fastest-loss` game of all the cells that fit. A policy from a file or an undecorated function must
+    be given again as `policy`, as it was to `run`.
+    """
+    return Replay(results, cell, index, policy, pick).story()
+
+
+def board(
+    results: Stored,
+    cell: str | None = None,
+    index: int | None = None,
+    policy: Any = None,
+    *,
+    pick: str | None = None,
+    turn: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> Figure:
+    """Draw a stored game's board as `turn` begins, or at the end. The game is chosen as for `replay`."""
+    return Replay(results, cell, index, policy, pick).board(turn, out)
+
+
+class Replay:
+    """One stored game, played again and found to match its row."""
+
+    def __init__(self, results: Stored, cell: str | None, index: Any, policy: Any, pick: str | None) -> None:
+        dataset = (results if isinstance(results, Results) else load(results))._dataset
+        self.manifest = manifest = dataset.manifest
+        index = None if index is None else whole_number(index, "index")
+        number, self.index = _choose_game(dataset, cell, index, pick)
+        self.stored = dataset.row(number, self.index)
+        self.game = game = find_game(manifest.game)
+        if game.info.rules_version != manifest.rules_version:
+            raise InputError(
+                f"these games were played under rules version {manifest.rules_version}, and this lichsim has "
+                f"{game.info.rules_version}. Replay them with lichsim {manifest.lichsim_version}; summaries still work."
+            )
+        entry = manifest.cells[number]
+        self.content = validate(game.content_model, manifest.content_of(entry.variant))
+        given = {item.name: item for item in PolicyResolver(game).every(policy or [])}
+        policies = {name: given.get(name) or _stored_policy(name, game) for name in entry.policies}
+        self.cell = Cell(
+            _table(entry), tuple(policies[name] for name in entry.policies), entry.mistakes, entry.variant, entry.luck
+        )
+        self.seed = self.cell.seed_in(manifest.seed)
+        self.simulator = self.cell.simulator(game, self.content)
+        rows, self.log = self.simulator.record(self.seed, self.index)
+        (fresh,) = table_of(game, self.content, self.cell, self.index, rows).to_pylist()
+        self._check(fresh, policies)
+        self.heading = f"{game.info.title}: cell {entry.key}, seed {self.seed}, game {self.index}"
+        self.heading += "".join(f"\n{notice}" for notice in [notice_on(game, self.content)] if notice)
+
+    def _check(self, fresh: dict[str, Any], policies: dict[str, Policy]) -> None:
+        stored, manifest = self.stored, self.manifest
+        tables = [(entry.variant, _table(entry)) for entry in manifest.cells]
+        contents = {name: validate(self.game.content_model, manifest.content_of(name)) for name in dict(tables)}
+        changed = ", ".join(
+            name
+            for name, policy in policies.items()
+            if fingerprint_in(policy, contents, tables) != manifest.policy_hashes[name]
+        )
+        for name in stored:
+            if name in fresh and stored[name] != fresh[name]:
+                cause = (
+                    f"The policy {changed} has changed since." if changed else "The engine or the folder has changed."
+                )
+                raise RunError(
+                    f"the replay does not match the stored row: {name} was {stored[name]}, and is now {fresh[name]}. "
+                    + cause
+                )
+        # Another release may identify the same policy by another hash.
+        if changed and manifest.engine_hash == self.game.engine.source_hash:
+            logger.warning("The policy %s has changed since this run, though this game's row is the same.", changed)
+
+    def _ending(self) -> str:
+        """Say how the game ended. A race names its winner, since its `outcome` speaks only for the first entrant."""
+        outcome, turn, winner = self.stored["outcome"], f"in turn {self.stored['turns']}", self.stored.get("winner")
+        if outcome == "capped":
+            return f"capped {turn}, unfinished and neither won nor lost"
+        return f"won by {winner} {turn}" if winner else f"{outcome} {turn}"
+
+    def story(self) -> str:
+        return "\n".join(
+            [
+                self.heading,
+                *self.game.presenter.narrate(self.content, self.cell.scenario, self.log),
+                *(["(The log is full, so the rest is not told.)"] if len(self.log) == MAX_ENTRIES else []),
+                f"Outcome: {self._ending()}. This matches the stored row.",
+            ]
+        )
+
+    def _turn_after(self, steps: int) -> int:
+        self.simulator.pause(self.seed, self.index, steps)
+        return int(self.simulator.state.turn)
+
+    def board(self, turn: Any, out: str | os.PathLike[str] | None) -> Figure:
+        from lichsim.analysis.figures.board import board
+        from lichsim.analysis.files import check_figure_file, save_figure
+
+        path, turns = None if out is None else check_figure_file(out), self.stored["turns"]
+        turn = None if turn is None else whole_number(turn, "turn")
+        if turn is not None and turn not in range(1, turns + 1):
+            raise InputError(f"this game has no turn {turn!r}. Choose one from 1 to {turns}.")
+        steps = self.game.engine.max_steps
+        self._turn_after(steps if turn is None else bisect.bisect_left(range(steps), turn, key=self._turn_after))
+        if self.game.presenter.picture is None:
+            raise InputError(f"{self.game.info.title} has no board to draw. Its replay tells every card.")
+        picture = self.game.presenter.picture(self.content, self.cell.scenario, self.simulator.state)
+        ending = self._ending()
+        title = f"The end: {ending}" if turn is None else f"The start of turn {self.simulator.state.turn} ({ending})"
+        figure = board(picture, title, self.heading.replace("\n", ". "))
+        if path:
+            save_figure(figure, path)
+        return figure
+
+
+def _choose_game(dataset: Dataset, cell: str | None, index: int | None, pick: str | None) -> tuple[int, int]:
+    found = cells_fitting(dataset, cell)
+    if pick is not None:
+        from lichsim.analysis.picks import pick_game
+
+        if index is not None:
+            raise InputError("--pick and --index both choose the game. Give one.")
+        return pick_game(Dataset(dataset.manifest, dataset.parts, found), pick)
+    if len(found) > 1:
+        examples = ", ".join(dataset.manifest.cells[number].key for number in found[:3])
+        raise InputError(
+            f"{len(found)} cells fit{f' {cell!r}' if cell else ''}. Give one with --cell, such as: {examples}."
+        )
+    return found[0], index or 0
+
+
+def _stored_policy(name: str, game: Game) -> Policy:
+    """By its registered name alone: a manifest never gets a file run."""
+    try:
+        found = as_of_now(find_policy(name, game))
+    except InputError:
+        found = None
+    if found is None or found.name != name:
+        raise InputError(f"these games were played by '{name}', which is not stored with them. Give it with --policy.")
+    return found
+
+
+def _table(entry: CellEntry) -> Scenario:
+    return Scenario(tuple(entry.lineup), entry.players, entry.axes, entry.settings)

@@ -1,0 +1,1 @@
+"""What `balance`, `sensitivity` and `tune` are built from."""

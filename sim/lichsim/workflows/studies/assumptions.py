@@ -1,0 +1,223 @@
+"""Which conclusions survive if a doubtful value is read otherwise?"""
+
+import dataclasses
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lichsim.analysis.claims import holm, p_above, p_below
+from lichsim.analysis.contrasts import Contrasts, contrast, equally, finished_rates
+from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.differences import judged, notes_on, resolution_in_words
+from lichsim.analysis.intervals import Array
+from lichsim.analysis.sides import whose_wins
+from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
+from lichsim.analysis.words import points
+from lichsim.api.protocols import Alternative
+from lichsim.api.queries import alternatives_in
+from lichsim.content.overlay import Layer
+from lichsim.errors import InputError
+from lichsim.experiment.variants import Variant
+from lichsim.store.manifest import BASE_VARIANT, CellEntry
+from lichsim.text import counted, listed, some_of
+from lichsim.workflows.studies.design import Request, Skill, capped_words, cells_by, closing_words, play, with_notice
+from lichsim.workflows.studies.pairs import paired
+from lichsim.workflows.studies.study import Study
+
+USUAL_GAMES = 3500
+"""For each reading at each difficulty."""
+HOLDS, UNCLEAR, CHANGES = "holds", "unclear", "changes"
+_MOST_NAMED = 3
+_NO_CONCLUSION = {
+    "order": "The difficulties are not all clearly in one order.",
+    "best": "No hero is clearly the best.",
+    "worst": "No hero is clearly the worst.",
+}
+
+
+def _readings(request: Request[Any]) -> tuple[list[Alternative], list[str]]:
+    """Those that can be played, the last being all at once; and the values that have no other reading."""
+    experiment = request.experiment
+    found = alternatives_in(experiment.game, experiment.content, experiment.scenarios())
+    readings = [reading for reading in found if reading.changes]
+    if not readings:
+        raise InputError(
+            "these tables rest on no value that has another reading. To move values by a step, leave out --assumptions."
+        )
+    changes = list({id(own): own for reading in readings for own in reading.changes}.values())
+    if len(changes) > max(len(reading.changes) for reading in readings):
+        readings.append(Alternative("all", "everything in doubt", "Each has its other reading.", changes))
+    return readings, [reading.value for reading in found if not reading.changes]
+
+
+class _Test(NamedTuple):
+    """The p-values of the claims that a conclusion holds, and that it is reversed."""
+
+    holds: float
+    changes: float
+
+    @classmethod
+    def of(cls, found: Contrasts, pairs: Sequence[tuple[int, int]]) -> "_Test":
+        """Test whether each first of a pair is above its second.
+
+        That all hold needs no allowance for their number, since one failure denies it. That some one fails does.
+        """
+        gaps = found.combined(*np.array(pairs).T)
+        return cls(float(p_above(gaps).max()), float(p_below(gaps).min()) * len(pairs))
+
+
+def _standings(tests: Sequence[_Test]) -> list[str]:
+    """Judge these conclusions as one family."""
+    is_clear = holm([min(test) for test in tests])
+    return [
+        (HOLDS if test.holds < test.changes else CHANGES) if clear else UNCLEAR
+        for test, clear in zip(tests, is_clear, strict=True)
+    ]
+
+
+class _Conclusions:
+    """What one skill level's games say with the content as it is, to be tried under each other reading."""
+
+    def __init__(self, cells: Sequence[CellEntry], series: Sequence[Array], has_heroes: bool) -> None:
+        self.levels = list(dict.fromkeys(tuple(cell.axes.values()) for cell in cells))
+        self.by_level = np.array(
+            [[tuple(cell.axes.values()) == level for cell in cells] for level in self.levels], float
+        )
+        self.by_level /= self.by_level.sum(axis=1, keepdims=True)
+        rates = np.nan_to_num(finished_rates(series, self.by_level))
+        self.easiest_first = np.argsort(-rates, kind="stable").tolist()
+        self.most_even = int(np.abs(rates - 0.5).argmin())
+        self.heroes, self.by_hero = _hero_weights(cells if has_heroes else [])
+        effects = contrast(series, self.by_hero).values if self.heroes else np.zeros(0)
+        self.best_first = np.argsort(-effects, kind="stable").tolist()
+
+    def tried_on(self, series: Sequence[Array]) -> dict[str, Any]:
+        """Return a row's columns, in which each conclusion is still a test to be judged."""
+        row: dict[str, Any] = {}
+        if len(self.levels) > 1:
+            row["order"] = _Test.of(contrast(series, self.by_level), list(itertools.pairwise(self.easiest_first)))
+        if len(self.heroes) > 1:
+            found, (best, *_, worst) = contrast(series, self.by_hero), self.best_first
+            row["best_hero"] = self.heroes[int(found.values.argmax())]
+            row["best"] = _Test.of(found, [(best, other) for other in self.best_first[1:]])
+            row["worst_hero"] = self.heroes[int(found.values.argmin())]
+            row["worst"] = _Test.of(found, [(other, worst) for other in self.best_first[:-1]])
+        return row
+
+    def claims(self) -> dict[str, str]:
+        claims = {}
+        if len(self.levels) > 1:
+            claims["order"] = f"From easy to hard it is {', '.join(self.levels[own][0] for own in self.easiest_first)}"
+        if len(self.heroes) > 1:
+            claims["best"] = f"The best hero is {self.heroes[self.best_first[0]]}"
+            claims["worst"] = f"The worst hero is {self.heroes[self.best_first[-1]]}"
+        return claims
+
+
+def _hero_weights(cells: Sequence[CellEntry]) -> tuple[list[str], Array]:
+    """Return the heroes, and weights of the cells for each one's effect: lineups with the hero less those without."""
+    players, weights = np.array([cell.players for cell in cells]), {}
+    for hero in sorted({hero for cell in cells for hero in cell.lineup}):
+        has = np.array([hero in cell.lineup for cell in cells])
+        sides = [(has & (players == count), ~has & (players == count)) for count in set(players.tolist())]
+        if effects := [one / one.sum() - other / other.sum() for one, other in sides if one.any() and other.any()]:
+            weights[hero] = equally(len(effects)) @ np.array(effects)
+    return list(weights), np.array(list(weights.values())).reshape(len(weights), len(cells))
+
+
+def study_assumptions(request: Request[Any]) -> Study:
+    experiment, (readings, unread) = request.experiment, _readings(request)
+    game, variants = experiment.game, list(experiment.variants)
+    for reading in readings:
+        layers = [Layer(changes, f"doubts.{reading.key}") for changes in reading.changes]
+        variants.append(Variant(reading.key, game.content_with(layers, experiment.content)))
+    cells = [dataclasses.replace(cell, variant=variant.name) for variant in variants for cell in experiment.cells]
+    pools = len({(Skill.of(cell), *cell.scenario.axes.values()) for cell in experiment.cells})
+    results = play(request, variants, cells, USUAL_GAMES, len(experiment.cells) // pools)
+    table, findings = judge_readings(results._dataset, readings, request.skills)
+    findings += [f"No other reading is known of {listed(unread)}."] * bool(unread)
+    findings += closing_words(request, [variant.content for variant in variants])
+    return Study(with_notice(table, request), findings, functools.partial(_draw, table), results)
+
+
+def judge_readings(
+    dataset: Dataset, readings: Sequence[Alternative], skills: Sequence[Skill]
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return a row for each other reading at each skill level, and the findings."""
+    cells = cells_by(dataset, [*SKILL_COLUMNS, "variant"])
+    comparisons, tried, bases = [], [], {}
+    for skill in skills:
+        base = cells[*skill, BASE_VARIANT]
+        series = {
+            name: [dataset.won[cell] for cell in cells[*skill, name]] for name in dataset.cells["variant"].unique()
+        }
+        entries = [dataset.manifest.cells[cell] for cell in base]
+        conclusions = _Conclusions(entries, series[BASE_VARIANT], bool(dataset.metadata.heroes))
+        bases[skill] = conclusions.claims(), conclusions.tried_on(series[BASE_VARIANT])
+        level, is_even = conclusions.levels[conclusions.most_even], conclusions.by_level[conclusions.most_even] > 0
+        setting = {**skill._asdict(), **dict(zip(dataset.axes, level, strict=True))}
+        own = [
+            paired(
+                dataset,
+                setting | {"variant": reading.key, "value": reading.value, "alternative": reading.otherwise},
+                list(itertools.compress(cells[*skill, reading.key], is_even)),
+                list(itertools.compress(base, is_even)),
+            )
+            for reading in readings
+        ]
+        comparisons += (own := sorted(own, key=lambda row: -abs(row.evidence.difference.value)))
+        tried += [conclusions.tried_on(series[row.key["variant"]]) for row in own]
+    _judge_in_place([base for _, base in bases.values()])
+    _judge_in_place(tried)
+    table = pd.concat([judged(comparisons), pd.DataFrame(tried)], axis=1)
+    table["disagree"] = disagreement(table, ["variant"])
+    findings, singles = list[str](), [reading.key for reading in readings if len(reading.changes) == 1]
+    for skill, (_, rows) in zip(skills, table.groupby(SKILL_COLUMNS, sort=False), strict=True):
+        findings += _survivors(skill, *bases[skill], list(rows.to_dict("records")))
+        findings.append(
+            _check_first(
+                skill_on_level(rows.iloc[0].to_dict(), dataset.axes), rows[rows["variant"].isin(singles)], len(table)
+            )
+        )
+    findings += disagreement_in_words(list(table.loc[table["disagree"], "value"]))
+    return table, [*findings, *whose_wins(dataset, []), *capped_words(dataset), *notes_on(dataset, comparisons, table)]
+
+
+def _judge_in_place(rows: Sequence[dict[str, Any]]) -> None:
+    """Replace each test in these rows by whether its conclusion holds."""
+    places = [(row, name) for row in rows for name, value in row.items() if isinstance(value, _Test)]
+    for (row, name), standing in zip(places, _standings([row[name] for row, name in places]), strict=True):
+        row[name] = standing
+
+
+def _survivors(skill: Skill, claims: dict[str, str], base: dict[str, Any], rows: list[Any]) -> Iterator[str]:
+    for column, claim in claims.items():
+        if base[column] != HOLDS:
+            yield f"{skill}: {_NO_CONCLUSION[column]}"
+            continue
+        under = {word: [row["value"] for row in rows if row[column] == word] for word in (HOLDS, UNCLEAR, CHANGES)}
+        outcome = [f"holds under {len(under[HOLDS])} of {counted(len(rows), 'other reading')}"]
+        outcome += [f"changes with {listed(under[CHANGES])}"] * bool(under[CHANGES])
+        unclear = under[UNCLEAR]
+        named = f"with {listed(unclear)}" if len(unclear) <= _MOST_NAMED else f"under {len(unclear)}"
+        outcome += [f"is too close to call {named}"] * bool(unclear)
+        yield f"{skill}: {claim}. That {'; it '.join(outcome)}."
+
+
+def _check_first(who: str, rows: pd.DataFrame, family_size: int) -> str:
+    clear = rows[rows["verdict"].isin(["easier", "harder"])]
+    if clear.empty:
+        missed = f" {resolution_in_words(rows, family_size)}" if (rows["verdict"] != "same").any() else ""
+        return f"{who}: no single value makes the game clearly easier or harder.{missed}"
+    named = [f"{value} ({points(gap)})" for value, gap in zip(clear["value"], clear["difference"], strict=True)]
+    return f"{who}: check first the values that clearly move the win rate. In points: {some_of(named, _MOST_NAMED)}."
+
+
+def _draw(table: pd.DataFrame) -> Any:
+    from lichsim.workflows.studies.figures import assumptions_chart
+
+    return assumptions_chart(table)

@@ -1,0 +1,113 @@
+"""From the games of `sensitivity` to its table, the ranks of the knobs, and its sentences."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lichsim.analysis.claims import p_above, p_below, possible_ranks
+from lichsim.analysis.contrasts import contrast
+from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.differences import Comparison, judged, notes_on, resolution_in_words
+from lichsim.analysis.intervals import Array
+from lichsim.analysis.sides import whose_wins
+from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
+from lichsim.analysis.words import percent, points
+from lichsim.store.manifest import BASE_VARIANT
+from lichsim.text import some_of
+from lichsim.workflows.studies.design import Skill, capped_words, cells_by
+from lichsim.workflows.studies.pairs import end_to_end, paired
+
+_MOST_NAMED = 3
+
+
+def judge_steps(
+    dataset: Dataset, steps: Mapping[str, Mapping[str, Any]], skills: Sequence[Skill], shares_a_level: bool
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return a row for each step at each skill level, and the findings. `steps` has each variant's own columns."""
+    columns = [*SKILL_COLUMNS, *dataset.axes]
+    cells = cells_by(dataset, [*columns, "variant"])
+    settings = sorted(cells_by(dataset, columns), key=lambda own: skills.index(Skill(*own[: len(SKILL_COLUMNS)])))
+    panels, contests = [], []
+    for setting in settings:
+        key, base = dict(zip(columns, setting, strict=True)), cells[*setting, BASE_VARIANT]
+        played = [name for name in steps if (*setting, name) in cells]
+        if played:
+            panels.append(
+                _largest_first([paired(dataset, {**key, **steps[own]}, cells[*setting, own], base) for own in played])
+            )
+            contests.append(_p_of_mattering_more(dataset, _rankable(panels[-1]), base))
+    comparisons = [row for panel in panels for row in panel]
+    table = judged(comparisons)
+    ranks = [
+        by_knob.get(row.key["knob"], (None, None))
+        for panel, (best, worst) in zip(panels, possible_ranks(contests), strict=True)
+        for by_knob in [dict(zip(_knobs_of(_rankable(panel)), zip(best, worst, strict=True), strict=True))]
+        for row in panel
+    ]
+    table[["rank", "worst_rank"]] = pd.DataFrame(ranks, dtype="Int64")
+    table["disagree"] = disagreement(table, ["knob", "step", *dataset.axes * shares_a_level])
+    findings = [
+        *(_finding(rows, dataset.axes, len(table)) for _, rows in table.groupby(columns, sort=False)),
+        *disagreement_in_words(list(table.loc[table["disagree"], "knob"])),
+        *whose_wins(dataset, []),
+        *capped_words(dataset),
+        *notes_on(dataset, comparisons, table),
+    ]
+    return table, findings
+
+
+def _knobs_of(rows: Sequence[Comparison]) -> list[str]:
+    return list(dict.fromkeys(row.key["knob"] for row in rows))
+
+
+def _rankable(rows: Sequence[Comparison]) -> list[Comparison]:
+    """Leave out the knobs of abilities that the bot never used, since nothing is known of how much they matter."""
+    unknown = {row.key["knob"] for row in rows if row.evidence.unused}
+    return [row for row in rows if row.key["knob"] not in unknown]
+
+
+def _largest_first(rows: list[Comparison]) -> list[Comparison]:
+    reach: dict[str, float] = {}
+    for row in rows:
+        reach[row.key["knob"]] = max(reach.get(row.key["knob"], 0), abs(row.evidence.difference.value))
+    return sorted(rows, key=lambda row: (-reach[row.key["knob"]], row.key["knob"]))
+
+
+def _p_of_mattering_more(dataset: Dataset, rows: Sequence[Comparison], base: list[int]) -> Array:
+    """Return, for each pair of knobs, the p-value of the claim that the first moves the win rate further.
+
+    One knob matters more than another if one of its steps does more, either way, than each step of the other.
+    """
+    if not rows:
+        return np.zeros((0, 0))
+    baseline, deal = end_to_end(dataset, base)
+    series = [baseline, *(end_to_end(dataset, row.cells.index.tolist())[0] for row in rows)]
+    effects = contrast(series, np.column_stack([np.full(len(rows), -1.0), np.eye(len(rows))]), deal)
+    gaps, sums = effects.pairwise(), effects.pairwise(sign=1)
+    # |a| > |b| exactly when a - b and a + b have the same sign.
+    is_larger = np.minimum(np.maximum(p_above(gaps), p_above(sums)), np.maximum(p_below(gaps), p_below(sums)))
+    steps = [[place for place, row in enumerate(rows) if row.key["knob"] == knob] for knob in _knobs_of(rows)]
+    than_all = np.column_stack([is_larger[:, own].max(axis=1) for own in steps])
+    return np.array([len(own) * than_all[own].min(axis=0) for own in steps])
+
+
+def _finding(rows: pd.DataFrame, axes: Sequence[str], family_size: int) -> str:
+    first = rows.iloc[0]
+    opening = f"{skill_on_level(first.to_dict(), axes)} wins {percent(first['baseline_rate'])}."
+    clear = rows[rows["verdict"].isin(["easier", "harder"])]
+    clear = clear.sort_values("difference", key=abs, ascending=False, kind="stable").drop_duplicates("knob")
+    if clear.empty:
+        missed = f" {resolution_in_words(rows, family_size)}" * bool((rows["verdict"] != "same").any())
+        return f"{opening} No step is clearly easier or harder.{missed}"
+    moves = [
+        f"{row['knob']} from {row['from']} to {row['to']} ({points(row['difference'])})" for _, row in clear.iterrows()
+    ]
+    told = f"{opening} Clear effects, in points: {some_of(moves, _MOST_NAMED)}."
+    leaders = list(rows.loc[rows["rank"].isin([1]), "knob"].unique())
+    if rows.dropna(subset="rank")["knob"].nunique() <= 1:
+        return told
+    if len(leaders) == 1 and rows["worst_rank"].isin([1]).any():
+        return f"{told} {leaders[0]} matters most."
+    return f"{told} Tied for mattering most: {some_of(leaders, _MOST_NAMED)}." if len(leaders) > 1 else told

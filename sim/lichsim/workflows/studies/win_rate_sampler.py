@@ -1,0 +1,71 @@
+"""Counting wins over a pool of cells, in games that share no luck. Nothing is stored."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from lichsim.analysis.estimates import Rate
+from lichsim.analysis.intervals import Array
+from lichsim.api.queries import sides_in
+from lichsim.execution.dispatch import Dispatcher
+from lichsim.experiment.cells import Cell
+from lichsim.experiment.experiment import Experiment
+from lichsim.experiment.variants import Variant
+from lichsim.store.parts import Span
+
+Batch = tuple[Any, Sequence[Cell], int]
+"""A content, the cells to play it at, and the games in all."""
+
+
+class WinRateSampler:
+    """Every game gets an index of its own. Shared luck sharpens a difference, but blurs the win rate itself."""
+
+    def __init__(self, experiment: Experiment, seed: int, dispatcher: Dispatcher) -> None:
+        self.dispatcher = dispatcher
+        self.experiment = dataclasses.replace(
+            experiment, settings=experiment.settings.model_copy(update={"seed": seed})
+        )
+        self.games = 0
+        self.capped = 0
+
+    def _games(self, batches: Sequence[Batch], *columns: str) -> Iterator[tuple[int, Cell, list[Array]]]:
+        """Stretches of the outcomes and of any other columns, each with its batch and its cell."""
+        variants, cells, spans = [], list[Cell](), []
+        for number, (content, pool, games) in enumerate(batches):
+            variants.append(Variant(str(number), content))
+            lucky = np.random.RandomState(self.games % (1 << 32)).permutation(len(pool)) < games % len(pool)
+            for cell, count in zip(pool, (games // len(pool) + lucky).tolist(), strict=True):
+                if count:
+                    spans.append(Span(len(cells), self.games, count))
+                    cells.append(dataclasses.replace(cell, variant=str(number)))
+                    self.games += count
+        planned = dataclasses.replace(self.experiment, variants=variants, cells=cells)
+        for part in self.dispatcher.play(planned, "", spans):
+            table = part.read(["outcome", *columns])
+            self.capped += int(np.count_nonzero(np.asarray(table["outcome"]) == "capped"))
+            ends = np.cumsum([span.games for span in part.spans])
+            stretches = [np.split(np.asarray(table[name]), ends) for name in ("outcome", *columns)]
+            for span, *own in zip(part.spans, *stretches, strict=False):
+                yield int(cells[span.cell].variant), cells[span.cell], own
+
+    def play(self, batches: Sequence[Batch]) -> list[Rate]:
+        """Return the win rate of each batch."""
+        counts = np.zeros((len(batches), 3), np.int64)
+        for batch, _, (outcomes,) in self._games(batches):
+            counts[batch] += [
+                np.count_nonzero(outcomes == "win"),
+                len(outcomes),
+                np.count_nonzero(outcomes == "capped"),
+            ]
+        return [Rate.of(*own) for own in counts.tolist()]
+
+    def play_for_each(self, batches: Sequence[Batch], entrants: Sequence[str]) -> list[Array]:
+        """Return, for each batch of a competitive game, each entrant's wins, games less draws, and capped games."""
+        counts = np.zeros((len(batches), len(entrants), 3), np.int64)
+        for batch, cell, (outcomes, winners) in self._games(batches, "winner"):
+            games, capped = np.count_nonzero(outcomes != "draw"), np.count_nonzero(outcomes == "capped")
+            for entrant, side in zip(cell.scenario.lineup, sides_in(self.experiment.game, cell.scenario), strict=True):
+                counts[batch, entrants.index(entrant)] += [np.count_nonzero(winners == side), games, capped]
+        return list(counts)

@@ -1,0 +1,78 @@
+"""What should I change to reach a win rate?"""
+
+import logging
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from lichsim.api.diagnostics import Severity
+from lichsim.api.queries import assumptions_behind
+from lichsim.content.names import fold
+from lichsim.content.validation import Listed, Model, Whole, share
+from lichsim.errors import InputError
+from lichsim.execution.dispatch import Dispatcher
+from lichsim.execution.runner import Progress, progress_notes, say_doubts
+from lichsim.experiment.content_files import content_file
+from lichsim.experiment.experiment import File
+from lichsim.store.new_files import numbered, write_new
+from lichsim.workflows.studies.design import read_request, with_notice
+from lichsim.workflows.studies.edits import MOST_STEPS
+from lichsim.workflows.studies.equalize import Equalizer
+from lichsim.workflows.studies.rate_tuner import RateTuner
+from lichsim.workflows.studies.study import Study
+from lichsim.workflows.train import check_new_file
+
+logger = logging.getLogger("lichsim")
+EVEN = "even"
+
+
+class _Keys(Model):
+    target: Annotated[float, BeforeValidator(lambda value: 0 if fold(str(value)) == EVEN else share(value, 0.01, 0.99))]
+    """0 for an even share."""
+    tolerance: Annotated[float, BeforeValidator(lambda value: share(value, 0.002, 0.25))] = 0.02
+    knobs: Annotated[list[str], Listed] = []
+    steps: Annotated[Whole, Field(ge=1, le=MOST_STEPS)] = 3
+    budget: Annotated[Whole, Field(ge=100, le=10**10)] = 120_000
+
+
+def tune(experiment: File = None, *, target: float | str, **settings: Any) -> Study:
+    """Search for the smallest edits that bring the win rate to `target`, or with "even", all rivals to one rate.
+
+    `experiment` and `settings` say what to play, as for `run`. `knobs`, `steps`, `tolerance` and `budget` are the flags
+    of `lichsim tune`. The winner is the result's `content`, which is also written to `out` if that is given.
+    """
+    return study_tuning(experiment, {"target": target, **settings}, progress_notes())
+
+
+def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_folder: Path | None = None) -> Study:
+    if flags.get("games") is not None:
+        raise InputError("games: tune decides how many each edit gets. Give the most in all as --budget.")
+    request = read_request("tune", _Keys, file, flags, progress, every_level=False)
+    experiment, keys = request.experiment, request.own
+    # An experiment file's own `out` is a result folder.
+    is_named = flags.get("out") is not None
+    out = experiment.settings.out if is_named else default_folder and default_folder / "tuned.toml"
+    if out:
+        check_new_file(
+            out if is_named else next(own for own in numbered(out) if not os.path.lexists(own)), ".toml", "the edits"
+        )
+    with Dispatcher.of(experiment) as dispatcher:
+        tuner, game = (RateTuner if keys.target else Equalizer)(request, dispatcher), experiment.game
+        say_doubts(
+            assumptions_behind(game, experiment.content, experiment.scenarios()),
+            [],
+            experiment.diagnostics(Severity.HAZARD),
+        )
+        tuner.run()
+        table, text, written = with_notice(tuner.table(), request), None, None
+    findings, winner = list(tuner.findings(table)), tuner.winner
+    progress(tuner.games, tuner.games)
+    if winner is not None:
+        heading = ["From `lichsim tune`. It holds all that differs from the boxed game.", *findings[:2]]
+        text = content_file(game, tuner.edits.content_of(winner), heading)
+        written = write_new(out, text.encode()) if out else None
+        if is_named and written != out:
+            logger.warning("Something else wrote %s during the search, so the edit is in %s.", out, written)
+    return Study(table, findings, tuner.drawing(table), None, text, written)
