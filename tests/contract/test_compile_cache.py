@@ -1,19 +1,12 @@
 """The cache never serves old rules, and never makes a second process compile."""
 
-import ast
-import dataclasses
-import inspect
 import json
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
 import lichsim
 from lichsim.api.policies import Policy, policies_for
-from lichsim.compiler.cache import hash_sources, sources_around
-from lichsim_policies.lich_king.expert.training import self_play
 from tests.contract import misbehaving
 from tests.contract.profiles import every_game, profile_of
 from tests.support import ROOT, play, python
@@ -31,6 +24,23 @@ with event.install_recorder("numba:compile") as compilations:
     for policy in [*policies_for(game).values(), Policy("last", misbehaving.last)]:
         play(game, policy, 3, **json.loads(sys.argv[2]))
 print(len(compilations.buffer))
+"""
+COMPILED_BUT_NOT_HASHED = """
+import sys
+from numba.core import event
+from lichsim.api.policies import policies_for
+from lichsim.api.registry import find_game
+from lichsim.compiler import code_hash
+from tests.support import play
+
+hashed, describe = set(), code_hash._Walk._function
+code_hash._Walk._function = lambda walk, function: hashed.add(function.__code__) or describe(walk, function)
+game = find_game(sys.argv[1])
+with event.install_recorder("numba:compile") as seen:
+    play(game, policies_for(game)["search"], 1)
+compiled = {own.data["dispatcher"].py_func.__code__ for _, own in seen.buffer}
+ours = [code for code in compiled - hashed if "/numba/" not in code.co_filename]
+print(sorted(code.co_qualname for code in ours if "numba.extending" not in open(code.co_filename).read()))
 """
 TRICKS = (
     "-m",
@@ -68,49 +78,11 @@ print({own.data["dispatcher"].py_func.__module__.split(".")[0] for _, own in see
     assert python("-c", script, LICHSIM_CACHE_DIR=tmp_path).stdout == "{'lichsim'}\n"
 
 
+@pytest.mark.slow
 @every_game
-def test_every_source_file_of_a_game_is_in_its_cache_key(game, tmp_path):
-    copy = shutil.copytree(game.engine.folder, tmp_path / "game")
-    hashes = {hash_sources([copy])}
-    files = list(copy.rglob("*.py"))
-    for file in files:
-        file.write_text(file.read_text() + "\n")
-        hashes.add(hash_sources([copy]))
-    assert len(hashes) == len(files) + 1
-    assert game.engine.set_up.py_func.__code__.co_filename.startswith(str(game.engine.folder))
-
-
-def our_files_behind(files):
-    """Return these files, and all of ours that they import when loaded, however indirectly."""
-    found = list(files)
-    for file in found:
-        names = []
-        for node in ast.parse(file.read_bytes()).body:
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        modules = (sys.modules[name] for name in names if name.startswith("lichsim") and name in sys.modules)
-        found += {Path(module.__file__) for module in modules if not hasattr(module, "__path__")} - set(found)
-    return set(found)
-
-
-@every_game
-def test_every_module_that_a_policy_can_compile_in_is_in_its_cache_key(game, monkeypatch):
-    hashed = set()
-    monkeypatch.setattr("lichsim.api.policies.hash_sources", lambda files: hashed.update(files) or "")
-    engine = {*(Path(lichsim.__path__[0]) / "core").rglob("*.py"), *game.engine.folder.rglob("*.py")}
-    for policy in policies_for(game).values():
-        hashed.clear()
-        guide = policy.calls and dataclasses.replace(policy.calls)
-        assert dataclasses.replace(policy, calls=guide).source_hash == ""
-        functions = [function for own in (policy, guide) if own for function in (own.choose, own.judge) if function]
-        assert our_files_behind({Path(inspect.getfile(function)) for function in functions}) <= hashed | engine
-
-
-def test_every_module_that_self_play_can_compile_in_is_in_its_cache_key():
-    file = Path(self_play.__file__)
-    assert {own for own in our_files_behind([file]) if "lichsim_policies" in own.parts} <= set(sources_around(file))
+def test_the_cache_key_covers_every_function_that_is_compiled(game, tmp_path):
+    done = python("-c", COMPILED_BUT_NOT_HASHED, game.info.name, cwd=ROOT, LICHSIM_CACHE_DIR=tmp_path)
+    assert done.stdout == "[]\n", done.stderr
 
 
 @pytest.fixture
@@ -136,7 +108,7 @@ def test_the_next_process_plays_an_edited_rule(installed_copy):
     assert before["wins"] > 50
 
     # A callee in another file, which numba alone would not notice. Now every card dealt is the lowest left.
-    decks = package / "core" / "decks.py"
+    decks = package / "engine" / "decks.py"
     decks.write_text(decks.read_text().replace("position = random_below(stream, bag.total)", "position = 0"))
     after, said = run("after")
     assert "Compiling" in said

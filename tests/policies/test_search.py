@@ -26,7 +26,6 @@ def test_in_imagined_games_recycled_cards_stay_on_top_and_each_pile_keeps_its_ri
     for key in range(25):
         game.state.raw[:] = real
         game.chance = allocate(GAME.engine.chance)
-        game.log.recording = True
         interface.sample_chance(game.state, game.rules, game.chance, key)
         while game.state.rises == 1 and not game.is_over:
             game.apply(game.actions()[0])

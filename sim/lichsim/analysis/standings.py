@@ -150,7 +150,8 @@ def entrant_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.D
                 tables[entrant].append(cell)
         if len({meetings[pair] for pair in itertools.combinations(sorted(tables), 2)}) > 1:
             caveats.add(
-                f"The {dataset.metadata.entrant}s did not all meet equally often, so a rate depends on whom each one met."
+                f"The {dataset.metadata.entrant}s did not all meet equally often, "
+                "so a rate depends on whom each one met."
             )
         found = [
             {
