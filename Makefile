@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 # uv installs no bytecode, and without any, every start takes seconds longer.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-full lint bench playthroughs lab publish
+.PHONY: install demo test test-full lint docs bench playthroughs lab publish
 
 install: .venv/.runtime
 	$(SYNC) --no-dev --compile-bytecode
@@ -25,10 +25,17 @@ lint: .venv/.development
 	$(BIN)/ruff format --check
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+	$(BIN)/python tools/api_reference.py --check
+	$(BIN)/python tools/check_links.py
+
+docs: .venv/.development
+	$(BIN)/python tools/api_reference.py
 
 bench: .venv/.development
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/startup.py
+	$(BIN)/python benchmarks/compiler.py
+	$(BIN)/python benchmarks/stepping.py
 	$(BIN)/python benchmarks/runs.py
 	$(BIN)/python benchmarks/ladder.py
 	$(BIN)/python benchmarks/pandemic.py

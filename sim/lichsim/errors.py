@@ -1,4 +1,4 @@
-"""The two ways in which a command fails on purpose."""
+"""The two errors that lichsim raises on purpose."""
 
 
 class InputError(ValueError):

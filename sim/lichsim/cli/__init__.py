@@ -9,6 +9,7 @@ import sys
 
 
 def main() -> None:
+    """Run the `lichsim` command."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A file or a pipe gets UTF-8, which loses nothing. A terminal gets an escape for what it cannot show.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
@@ -26,6 +27,7 @@ def main() -> None:
 
 
 def _run() -> None:
+    """Run the command, and turn the errors that are raised on purpose into a message and an exit code."""
     from lichsim.cli.commands import app
     from lichsim.cli.output import NoteHandler, note
     from lichsim.errors import InputError, RunError

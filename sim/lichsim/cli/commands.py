@@ -27,10 +27,7 @@ app = typer.Typer(
 app.add_typer(answers.app)
 app.add_typer(studies.app)
 
-TOPICS_HELP = (
-    "heroes, difficulties, assumptions, knobs, content, schema, policies or games; "
-    "or a game's own, such as quests, rewards, events or cities."
-)
+TOPICS_HELP = "knobs, content, schema, policies or games; or a game's own, such as heroes, difficulties or assumptions."
 
 
 def _print_version(wanted: bool) -> None:
@@ -172,4 +169,5 @@ def train(
 
     with stoppable("The same command goes on from the last checkpoint."), progress_bar() as progress:
         played_as, is_shipped = train(keys, progress)
-    note(f"Done{', and the weights equal the shipped ones' * is_shipped}. Play with: --policy {shlex.quote(played_as)}")
+    equal = ", and the weights equal the shipped ones" if is_shipped else ""
+    note(f"Done{equal}. Play with: --policy {shlex.quote(played_as)}")

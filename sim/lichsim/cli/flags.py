@@ -17,6 +17,7 @@ _NOT_OF_THE_EXPERIMENT = ("file", "plot", "output_format")
 
 
 def flag(metavar: str, text: str, panel: str | None = None, *names: str) -> Any:
+    """Return a typer option with this placeholder, help text and panel, and optionally its spellings."""
     return typer.Option(*names, metavar=metavar, help=text, show_default=False, rich_help_panel=panel)
 
 

@@ -1,4 +1,4 @@
-"""Ctrl-C, which ends a command promptly whatever it is doing."""
+"""Makes Ctrl-C end a command promptly, whatever it is doing."""
 
 import contextlib
 import os
@@ -21,9 +21,10 @@ _SHOW_CURSOR = "\x1b[?25h"
 
 @contextlib.contextmanager
 def stoppable(advice: str) -> Iterator[None]:
-    """Python cannot act on a signal while LLVM compiles, so a thread ends the process if it does not end by itself.
+    """On Ctrl-C within this block, print `advice` and exit.
 
-    That is safe: files appear whole or not at all, and workers follow their parent.
+    Python cannot act on a signal while LLVM compiles, so a thread ends the process if it does not end by itself. That
+    is safe, since files appear whole or not at all, and workers end with their parent.
     """
     message, heard, unsaid = f"Stopped. {advice}".strip(), threading.Event(), threading.Lock()
     listener, bell = socket.socketpair()

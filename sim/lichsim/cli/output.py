@@ -1,4 +1,4 @@
-"""Printing. Data goes to stdout and notes to stderr, and users' text stays text in both."""
+"""Prints data to stdout and notes to stderr. Users' text stays text in both."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ _PIPED_LISTING_WIDTH = 140
 
 
 class Format(StrEnum):
+    """The forms in which a table can be printed."""
+
     TABLE = "table"
     CSV = "csv"
     JSON = "json"
@@ -42,7 +44,7 @@ def prints_as_notes() -> Iterator[TextIO]:
 
 
 class NoteHandler(logging.Handler):
-    """Says each thing once."""
+    """Prints the library's log messages as notes, each only once."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -55,6 +57,7 @@ class NoteHandler(logging.Handler):
 
 
 def _not_a_formula(value: Any) -> Any:
+    """Put an apostrophe before a text that a spreadsheet would run as a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
@@ -87,6 +90,7 @@ def _print_table(headings: list[str], lines: Iterable[Iterable[Any]], right_alig
 
 
 def print_listing(rows: Rows, output_format: Format) -> None:
+    """Print rows of text, such as a list of heroes."""
     headings = list(rows[0]) if rows else []
     if output_format is Format.TABLE and not rows:
         print("There are none.")
@@ -97,6 +101,7 @@ def print_listing(rows: Rows, output_format: Format) -> None:
 
 
 def print_table(table: pd.DataFrame, output_format: Format, with_notice: bool = True) -> None:
+    """Print a table of results, with the notice that its content carries unless `with_notice` is false."""
     notice = with_notice and table.attrs.get(NOTICE)
     if output_format is not Format.TABLE:
         # A file outlives what was said beside it.

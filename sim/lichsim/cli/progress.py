@@ -12,7 +12,7 @@ SECONDS_BETWEEN_LINES = 30
 
 @contextlib.contextmanager
 def progress_bar() -> Iterator[Callable[..., None]]:
-    """Yields a function of the games done, the games in all and, if there is one, a status.
+    """Yield a function that takes the games done, the games in all, and optionally a status, and shows them.
 
     A log file cannot show a bar, so it gets a line now and then.
     """

@@ -1,4 +1,4 @@
-"""The commands that both play and answer."""
+"""The commands that play games in order to answer a designer's question."""
 
 import shlex
 from collections.abc import Callable
@@ -31,7 +31,7 @@ KNOBS = "such as numbers.actions, heroes.*.health or all. See `show knobs`."
 def _answer(
     study_with: Callable[..., "Study"], file: Any, parent: Path, arguments: dict[str, Any], name: str
 ) -> "Study":
-    """`arguments` are all of a command's."""
+    """Run a study with all of a command's `arguments`, print its table and findings, and save its figure as `name`."""
     from lichsim.analysis.files import check_figure_file
 
     plot, output_format = arguments["plot"], arguments["output_format"]

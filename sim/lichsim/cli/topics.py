@@ -1,4 +1,4 @@
-"""`lichsim show`."""
+"""Prints the topics of `lichsim show`."""
 
 import json
 import sys
@@ -25,6 +25,7 @@ def _knobs(keys: dict[str, Any]) -> Listing:
 
 
 def show_topic(topic: str, keys: dict[str, Any], output_format: Format) -> None:
+    """Print one topic for the game and the content that `keys` name."""
     game = find_game(keys["game"])
     listings: dict[str, Callable[[Any], Listing]] = {
         **topics_of(game, output_format is Format.CSV),

@@ -1,4 +1,4 @@
-"""Finding the values that a user's entries leave out, so that no default is taken without being said."""
+"""Finds the values that a user's entries leave out, so that no default is taken without being said."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any

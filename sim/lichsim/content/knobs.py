@@ -1,4 +1,4 @@
-"""The values of a game's content that a study can move up and down."""
+"""Knobs: the values of a game's content that a study can move up and down."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -10,11 +10,12 @@ from lichsim.content.paths import KeyPath, dotted
 
 
 def is_numeric(value: Any) -> bool:
+    """Return whether a value is a whole number, or a list of them."""
     return type(value) is int or (isinstance(value, list) and bool(value) and all(type(item) is int for item in value))
 
 
 def turned(value: Any, steps: int) -> Any:
-    """A step is 1, or a tenth of a large number. Every item of a list moves."""
+    """Return a value moved by some steps. A step is 1, or a tenth of a large number. Every item of a list moves."""
     if isinstance(value, list):
         return [turned(item, steps) for item in value]
     return value + steps * max(1, round(abs(value) / 10))
@@ -26,13 +27,16 @@ def _nothing_else(steps: int) -> Mapping[KeyPath, Any]:
 
 @dataclass(frozen=True)
 class Knob:
+    """One value of the content, and how it moves."""
+
     path: KeyPath
     value: Any
     is_main: bool = True
-    """A study moves it unless it is told which to move."""
+    """Whether a study moves it when the user names no knobs."""
     turn: Callable[[Any, int], Any] = turned
+    """Given the value and a number of steps, returns the moved value."""
     also: Callable[[int], Mapping[KeyPath, Any]] = _nothing_else
-    """For a number of steps, the other values that must change with it. Changes to one whole number add up."""
+    """Given a number of steps, returns the other values that must change with it. Changes to one number add up."""
     meaning: str = ""
     """A sentence for the findings, if the name does not say all that a step does."""
 
@@ -41,10 +45,13 @@ class Knob:
         return dotted(self.path)
 
     def at(self, steps: int) -> Any:
+        """Return its value after a number of steps, which is negative for down."""
         return self.turn(self.value, steps)
 
 
 def every_number(content: BaseModel) -> list[Knob]:
+    """Return a knob for every whole number in the content, and for every list of them."""
+
     def within(value: Any, path: KeyPath) -> Iterator[Knob]:
         if is_numeric(value):
             yield Knob(path, value)

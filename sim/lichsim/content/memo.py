@@ -1,4 +1,4 @@
-"""Remembering what was worked out from a game's content, which has no hash."""
+"""Remembers what was worked out from a game's content, which cannot be hashed."""
 
 import functools
 from collections.abc import Callable
@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class _Itself:
-    """Equal only for the very same content, which it keeps alive so that no other can take its id."""
+    """A cache key that is equal only for the very same object, which it keeps alive so that its id is not reused."""
 
     def __init__(self, content: Any) -> None:
         self.content = content
@@ -22,6 +22,6 @@ class _Itself:
 
 
 def once_a_content(work_out: Callable[[C], T]) -> Callable[[C], T]:
-    """Callers share the result, so none may change it."""
+    """Decorate a function of the content so that it runs once for each. Callers must not change its result."""
     remembered = functools.lru_cache(maxsize=8)(lambda key: work_out(key.content))
     return functools.wraps(work_out)(lambda content: remembered(_Itself(content)))

@@ -1,4 +1,4 @@
-"""Matching the names that people type."""
+"""Matches the names that people type to the keys that they mean."""
 
 import difflib
 import functools
@@ -9,21 +9,22 @@ from lichsim.content.numerals import shown
 from lichsim.errors import InputError
 
 Choices = Mapping[str, Iterable[str]] | Iterable[str]
-"""Keys, each with the other names that it answers to if this is a mapping."""
+"""The valid keys. In a mapping, each key comes with the other names that it answers to."""
 
 
 @functools.lru_cache(maxsize=1 << 14)
 def fold(name: str) -> str:
-    """Drop case, accents, spaces and punctuation."""
+    """Return a name without its case, accents, spaces and punctuation, for comparing."""
     return "".join(letter for letter in unicodedata.normalize("NFKD", name).casefold() if letter.isalnum())
 
 
 def as_key(name: str) -> str:
-    """How a new name is stored, so that its case and its Unicode form change no result."""
+    """Return the form in which a new name is stored, so that its case and its Unicode form change no result."""
     return " ".join(unicodedata.normalize("NFC", name.lower()).split())
 
 
 def _spellings(choices: Choices) -> dict[str, set[str]]:
+    """Return all the folded names of each key, with and without a leading "the"."""
     spellings = {}
     for key in choices:
         names = [key, *choices[key]] if isinstance(choices, Mapping) else [key]
@@ -33,7 +34,7 @@ def _spellings(choices: Choices) -> dict[str, set[str]]:
 
 
 def exactly(text: str, choices: Choices) -> str | None:
-    """The key that `text` spells in full or, failing that, the only one with such another name."""
+    """Return the key that `text` spells in full, or the only key with that other name. Return None if there is none."""
     if text in choices or not fold(text):
         return text if text in choices else None
     found = [key for key in choices if fold(key) == fold(text)]
@@ -43,14 +44,14 @@ def exactly(text: str, choices: Choices) -> str | None:
 
 
 def nearest(text: str, choices: Choices) -> str | None:
-    """The key that `text` is most likely a misspelling of."""
+    """Return the key that `text` is most likely a misspelling of, or None if none is close."""
     owners = {name: key for key, names in _spellings(choices).items() for name in names}
     close = difflib.get_close_matches(fold(text), owners, n=1, cutoff=0.6)
     return owners[close[0]] if close else None
 
 
 def advice(text: str, choices: Choices) -> str:
-    """What to write instead of `text`, as whole sentences."""
+    """Return sentences that say what to write instead of `text`."""
     guess = nearest(text, choices)
     keys = list(choices)
     listed = ", ".join(keys[:40]) + (", ..." if len(keys) > 40 else "")
@@ -58,7 +59,10 @@ def advice(text: str, choices: Choices) -> str:
 
 
 def match(text: str, choices: Choices, what: str) -> str:
-    """The key that `text` names: exactly if it can, otherwise by a unique prefix."""
+    """Return the key that `text` names, in full or by a unique prefix.
+
+    Raises InputError if there is none or several. `what` is the kind of thing that is named, for the message.
+    """
     wanted = fold(text)
     spellings = _spellings(choices)
     found = (
@@ -74,7 +78,7 @@ def match(text: str, choices: Choices, what: str) -> str:
 
 
 def match_each(texts: Iterable[str], choices: Choices, what: str) -> list[str]:
-    """Match every name of a list in which none may stand twice."""
+    """Return the key that each text names. Raises InputError if one is unknown or is named twice."""
     keys = [match(text, choices, what) for text in texts]
     for key in keys:
         if keys.count(key) > 1:

@@ -1,4 +1,4 @@
-"""Numbers as people type them: 1,000, 1 000, 1e3, 10k and 10%. What could mean two numbers is refused."""
+"""Reads numbers as people type them: 1,000, 1 000, 1e3, 10k and 10%. What could mean two numbers is refused."""
 
 import math
 import re
@@ -15,7 +15,7 @@ _LIMIT = 10**MAX_DIGITS
 _TOO_LONG = f"the number has more than {MAX_DIGITS} digits. Write a smaller one."
 _GROUP_MARKS = "[,_ '\N{RIGHT SINGLE QUOTATION MARK}]"
 _MULTIPLES = {"k": 3, "thousand": 3, "m": 6, "million": 6}
-"""Each word stands for this many zeros."""
+"""How many zeros each word stands for."""
 _NUMBER = re.compile(
     rf"""(?P<sign>[+-]?)(?=\.?\d)
     (?P<whole>[1-9]\d{{0,2}}(?:{_GROUP_MARKS}\d{{3}})+ | [1-9]\d{{0,2}}(?:\.\d{{3}}){{2,}} | \d+(?:_\d+)* | )
@@ -29,6 +29,8 @@ _PERCENT = re.compile(r" ?(?:%|per ?cent|points?)$")
 
 
 class _Abbreviator(reprlib.Repr):
+    """Shortens values for messages, including whole numbers that are too long for Python to print."""
+
     def repr_int(self, x: int, level: int) -> str:
         return super().repr_int(x, level) if abs(x) < _LIMIT else f"a number of over {MAX_DIGITS} digits"
 
@@ -78,6 +80,7 @@ def could_be_thousands(value: Any) -> bool:
 
 
 def _number_in(written: str) -> Decimal:
+    """Return the number that a text spells. Raises InputError if it spells none, or could mean two."""
     text = _tidy(written)
     if could_be_thousands(text):
         small, large = text.rstrip("0").rstrip("."), text.replace(".", "")

@@ -1,4 +1,4 @@
-"""Laying users' changes over a game's content. Tables merge, and any other value is replaced."""
+"""Lays users' changes over a game's content. Tables merge, and any other value is replaced."""
 
 import itertools
 import unicodedata
@@ -28,21 +28,27 @@ from lichsim.errors import InputError
 
 REMOVE = "remove"
 MAX_ENTRIES = 500
-"""In one table or list."""
+"""The most entries that one table or list may have."""
 MAX_TEXT = 1000
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
 class Layer(NamedTuple):
+    """One set of changes to the content, such as a file or a single value."""
+
     changes: Mapping[str, Any]
     source: str = ""
-    """The file or the flag, for messages."""
+    """What messages call it, such as the file's name."""
     by_prefix: bool = False
-    """Names may be cut short, as on the command line."""
+    """Whether its names may be cut short, as they may when one value is set."""
     replaces: Mapping[str, Callable[[Mapping[str, Any], str], bool]] = {}
-    """For some tables, which old entries go first. It is told the content so far, and a key."""
+    """Says which old entries are removed before it is laid.
+
+    For a table's name, it holds a function that is given the content so far and a key, and returns whether that entry
+    goes.
+    """
     lines: Mapping[KeyPath, int] = {}
-    """Where in its file an entry stands, if that is known."""
+    """The line of the file on which each entry stands, where that is known."""
 
 
 def _is_removal(key: str, value: Any) -> bool:
@@ -50,10 +56,12 @@ def _is_removal(key: str, value: Any) -> bool:
 
 
 def _is_whole(table: Mapping[Any, Any], shape: Shape) -> bool:
+    """Return whether a table has every key that a new entry needs."""
     return {fold(str(key)) for key in table} >= set(map(fold, shape.required))
 
 
 def _tidy_text(value: Any, path: KeyPath) -> Any:
+    """Return a text trimmed and in one Unicode form, and a NumPy value as a Python one."""
     if isinstance(value, str) and len(value) > MAX_TEXT:
         raise fault_at(path, f"it has {len(value):,} characters, and the most is {MAX_TEXT:,}.")
     if isinstance(value, str):
@@ -88,11 +96,13 @@ class _Draft:
         self.data, self.shape = data, shape
         self.layer = Layer({})
         self.written: dict[KeyPath, Layer] = {}
-        """The last layer to give or remove each value."""
+        """The last layer that gave or removed each value, so that an error can name its file."""
         self.added: dict[KeyPath, Shape] = {}
+        """The shape of each entry that a layer has added."""
         self.has_removals = False
 
     def lay(self, layer: Layer) -> None:
+        """Apply one layer: first its removals, then its other changes."""
         self.layer, self._given = layer, set[KeyPath]()
         for table, is_replaced in layer.replaces.items():
             if isinstance(old := self.data.get(table), Mapping):
@@ -102,6 +112,7 @@ class _Draft:
         self.data = self._merged(self.data, changes or {}, self.shape, ())
 
     def _entries(self, table: Mapping[Any, Any], shape: Shape, path: KeyPath) -> Iterator[tuple[str, Any]]:
+        """Yield the keys and values of a table, with any dotted key expanded into nested tables."""
         _check_size(len(table), path)
         for key, value in table.items():
             # A quoted "a.b" can only be a path, where the keys are fixed.
@@ -109,6 +120,7 @@ class _Draft:
             yield _tidy_text(first, path), nested(rest, value)
 
     def _key(self, written: str, value: Any, shape: Shape, table: Any, path: KeyPath) -> str:
+        """Return the key that a written name means in `table`. It is a new key if it names no entry there."""
         if shape.fields:
             return field_key(written, shape, path)
         if shape.entry is None:
@@ -128,7 +140,7 @@ class _Draft:
         return as_key(written)
 
     def _without_removals(self, changes: Any, shape: Shape, path: KeyPath) -> Any:
-        """Carry out each `remove`, and return the other changes: None if there were removals alone."""
+        """Carry out each `remove`, and return the other changes, or None if there were only removals."""
         if not isinstance(changes, Mapping) or not changes or not shape.is_table:
             return changes
         entries, kept = list(self._entries(changes, shape, path)), []
@@ -142,6 +154,7 @@ class _Draft:
         return _Pairs(kept) if kept else None
 
     def _remove(self, wanted: Any, shape: Shape, path: KeyPath) -> None:
+        """Remove the table at `path` if `wanted` is true, or else the keys within it that `wanted` lists."""
         truth = _TRUTH.get(str(wanted).strip().lower())
         if truth and not path:
             raise InputError(f'{REMOVE}: name what to remove, as in {REMOVE} = ["{next(iter(self.data))}"].')
@@ -160,6 +173,7 @@ class _Draft:
             self.data = _without(self.data, target)
 
     def _merged(self, old: Any, new: Any, shape: Shape, path: KeyPath) -> Any:
+        """Return the value at `path` once `new` is laid over `old`."""
         is_table = isinstance(new, Mapping | _Pairs)
         if is_table and shape.is_free:
             table = dict(old) if isinstance(old, Mapping) else {}
@@ -197,7 +211,7 @@ class _Draft:
         return [self._merged(None, item, shape.item, (*path, str(place))) for place, item in enumerate(items)]
 
     def check_new_entries(self) -> None:
-        """One that lacks keys is most often an old one, misspelt."""
+        """Refuse a new entry that lacks required keys. It is most often an old one, misspelt."""
         for path, shape in self.added.items():
             entry = value_at(self.data, path)
             if isinstance(entry, Mapping) and (missing := [key for key in shape.required if key not in entry]):
@@ -221,7 +235,10 @@ class _Draft:
         return data
 
     def spell_names(self, value: Any, shape: Shape, path: KeyPath) -> Any:
-        """Spell each reference as the key that it names. The box's own lists let go of what was removed."""
+        """Return the value with each reference spelt as the key that it names.
+
+        A list that no layer wrote drops its references to removed entries. Any other unknown name is an error.
+        """
         if isinstance(value, Mapping) and shape.is_table:
             plain = ((key, inner) for key, inner in value.items() if not isinstance(inner, BaseModel))
             return {**value, **{key: self.spell_names(inner, shape.child(key), (*path, key)) for key, inner in plain}}
@@ -246,7 +263,7 @@ class _Draft:
         return text if is_key else exactly(text, self._choices(names))
 
     def sources_of(self, message: str, layers: Sequence[Layer]) -> Iterable[str]:
-        """The layers that wrote nearest to the key that a message starts with."""
+        """Return the sources of the layers that wrote nearest to the key that a message starts with."""
         key = split_path(message.partition(": ")[0] or "?")
         shared = [(_shared_length(key, path), layer) for path, layer in self.written.items()]
         most = max((length for length, _ in shared), default=0)
@@ -257,7 +274,7 @@ class _Draft:
 
 
 class _Pairs(NamedTuple):
-    """A table's entries, of which two can have one key if they were spelt differently."""
+    """The entries of a table. Two can have the same key, if they were spelt differently."""
 
     pairs: list[tuple[str, Any]]
 
@@ -267,12 +284,16 @@ def _shared_length(one: KeyPath, other: KeyPath) -> int:
 
 
 def _blamed(error: InputError, sources: Iterable[str]) -> InputError:
+    """Return the error with the names of the files behind it in front."""
     named = " with ".join(filter(None, dict.fromkeys(sources)))
     return InputError(f"{named}: {error}" if named else str(error))
 
 
 def overlaid(content: M, layers: Sequence[Layer], faults: Callable[[M], Iterable[str]] = lambda content: ()) -> M:
-    """`content` with each layer laid over it in turn. An error names the layer and the key."""
+    """Return `content` with each layer laid over it in turn.
+
+    `faults` lists the reasons to refuse the result. Raises InputError, which names the layer and the key.
+    """
     model = type(content)
     draft = _Draft(_as_data(content), shape_of(model))
     for layer in layers:

@@ -13,7 +13,7 @@ KeyPath = tuple[str, ...]
 
 
 def split_path(text: str) -> KeyPath:
-    """A part that holds a dot is quoted. `effects[0]` is `effects.0`."""
+    """Return the keys of a dotted path. A key that holds a dot is quoted, and `effects[0]` means `effects.0`."""
     parts = [part.strip().strip("\"'") for part in re.findall(r""" *"[^"]*"| *'[^']*'|[^.\[\]]+""", text)]
     if not any(parts):
         raise InputError(f"{text!r} names no value. Write its keys with dots between them.")
@@ -21,20 +21,22 @@ def split_path(text: str) -> KeyPath:
 
 
 def dotted(path: Sequence[str]) -> str:
+    """Return the keys as a dotted path, which `split_path` reads back."""
     return ".".join(f'"{part}"' if re.search(r"[.\[\]]", part) else part for part in path)
 
 
 def fault_at(path: Sequence[str], message: object) -> InputError:
+    """Return an InputError whose message starts with the path."""
     return InputError(f"{dotted(path)}: {message}" if path else str(message))
 
 
 def nested(path: Sequence[str], value: Any) -> Any:
-    """The tables that give `path` that value."""
+    """Return the nested tables that hold `value` at `path`."""
     return functools.reduce(lambda inner, key: {key: inner}, reversed(path), value)
 
 
 def value_at(data: Any, path: Sequence[str]) -> Any:
-    """None if nothing is there."""
+    """Return the value at `path` in plain data, or None if there is none."""
     for key in path:
         if isinstance(data, list) and key.isdecimal() and int(key) < len(data):
             data = data[int(key)]
@@ -44,7 +46,7 @@ def value_at(data: Any, path: Sequence[str]) -> Any:
 
 
 def names_in(table: Any) -> dict[str, list[str]]:
-    """Each key, with what else its entry is called."""
+    """Return each key of a table, with the other names that its entry gives itself."""
     names = {}
     for key, entry in table.items() if isinstance(table, Mapping) else ():
         others = value_at(entry, ["also_called"])
@@ -54,12 +56,14 @@ def names_in(table: Any) -> dict[str, list[str]]:
 
 
 def field_key(written: str, shape: Shape, path: KeyPath) -> str:
+    """Return the field that a written key means, in a table with fixed keys. Raises InputError if it is unknown."""
     if key := exactly(written, list(shape.fields)):
         return key
     raise fault_at(path, f"unknown key {written!r}. {advice(written, list(shape.fields))}")
 
 
 def item_key(written: str, items: Any, path: KeyPath) -> str:
+    """Return a written place in a list, as a key. Raises InputError if the list has no such item."""
     count = len(items) if isinstance(items, list) else 0
     if written.strip() not in map(str, range(count)):
         choice = f"Name an item by its place, from 0 to {count - 1}, or give" if count else "Give"
@@ -68,7 +72,10 @@ def item_key(written: str, items: Any, path: KeyPath) -> str:
 
 
 def find(data: Any, shape: Shape, written: Sequence[str], start: KeyPath = (), by_prefix: bool = True) -> KeyPath:
-    """The path, as the content spells it, of something in `data`, which lies at `start`."""
+    """Return a written path as the content spells it. Raises InputError if `data` has nothing there.
+
+    `start` is where `data` lies within the content, for messages. With `by_prefix`, names may be cut short.
+    """
     path = start
     for part in written:
         if shape.fields:

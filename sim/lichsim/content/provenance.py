@@ -1,4 +1,4 @@
-"""How far each value of a game's content can be trusted."""
+"""Tracks where each value of the content came from, which is called its standing, and which values are in doubt."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -15,7 +15,7 @@ ASSUMED, YOURS = "assumed", "yours"
 STANDINGS = ("rulebook", "transcribed", "inferred", ASSUMED, "homebrew", YOURS)
 STANDING_KEYS = ("standing", "standing_of")
 PROVENANCE_KEYS = (*STANDING_KEYS, "sources", "doubts")
-"""Keys that say where values came from, and change no game."""
+"""The keys that say where values came from. They change no game."""
 
 
 def _standing(text: str) -> str:
@@ -79,13 +79,14 @@ def part_of(content: BaseModel, path: KeyPath, exclude_unset: bool = False) -> d
 
 
 def standings(model: BaseModel) -> Iterator[tuple[str, str]]:
-    """The dotted path and the standing of every table, and of every key whose standing is its own."""
+    """Yield the dotted path and the standing of every table, and of every key that has a standing of its own."""
     for path, table in sourced_tables(model):
         yield ".".join(path), table.standing
         yield from ((".".join([*path, key]), standing) for key, standing in table.standing_of.items())
 
 
 def without_provenance(value: Any, shape: Shape) -> Any:
+    """Return plain content without the keys that only say where its values came from."""
     if isinstance(value, Mapping) and shape.is_table:
         kept = (key for key in value if not (shape.fields and key in PROVENANCE_KEYS))
         return {key: without_provenance(value[key], shape.child(key)) for key in kept}
@@ -93,18 +94,19 @@ def without_provenance(value: Any, shape: Shape) -> Any:
 
 
 def plays_as(content: BaseModel) -> dict[str, Any]:
-    """What decides its games."""
+    """Return the part of the content that decides how its games go, as plain data."""
     return dict(without_provenance(content.model_dump(mode="json"), shape_of(type(content))))
 
 
 def _differs(old: Any, new: Any) -> bool:
-    """Tables within have standings of their own, so only their coming and going counts."""
+    """Return whether a value has changed. Inner tables have their own standings, so only their keys are compared."""
     if isinstance(old, dict) and all(isinstance(item, Sourced) for item in old.values()):
         return bool(old.keys() != new.keys())
     return bool(old != new)
 
 
 def _leaves(changes: Any, path: KeyPath = ()) -> Iterator[KeyPath]:
+    """Yield the path of each single value in nested changes."""
     if isinstance(changes, Mapping):
         yield from (leaf for key, value in changes.items() for leaf in _leaves(value, (*path, key)))
     else:
@@ -112,10 +114,10 @@ def _leaves(changes: Any, path: KeyPath = ()) -> Iterator[KeyPath]:
 
 
 def hand_over(data: dict[str, Any], before: BaseModel, after: BaseModel, written: Collection[KeyPath]) -> bool:
-    """In `data`, which made `after`, mark changed values as the user's own. Returns whether there were any.
+    """Mark the values that a user changed as their own, and return whether `data` was changed by that.
 
-    Entries that no layer wrote to may still be models there. A standing that the user wrote is kept.
-    An assumed table, such as an ability, becomes theirs as a whole.
+    `data` is the plain content from which `after` was made; entries that no layer wrote to may still be models in it. A
+    standing that the user wrote is kept. An assumed table, such as an ability, becomes theirs as a whole.
     """
     touched = {path[:length] for path in written for length in range(len(path) + 1)}
     old_tables, marked = dict(sourced_tables(before, within=touched)), False
@@ -143,12 +145,16 @@ def hand_over(data: dict[str, Any], before: BaseModel, after: BaseModel, written
 
 
 def _standing_at(data: Any, path: KeyPath) -> Any:
+    """Return the standing of a value: its own, or else that of its table."""
     places = [(*path, "standing"), (*path[:-1], "standing_of", path[-1]), (*path[:-1], "standing")]
     return next(filter(None, (value_at(data, place) for place in places)), None)
 
 
 def _drop_settled_doubts(data: Any, before: BaseModel, after: BaseModel, written: Collection[KeyPath]) -> bool:
-    """A doubt goes when its value is removed or gets another standing, or when its other reading no longer fits."""
+    """Remove from `data` the doubts that no longer apply, and return whether there were any.
+
+    A doubt goes when its value is removed or gets another standing, or when its other reading no longer fits.
+    """
     doubts: Mapping[str, Doubt] = getattr(after, "doubts", {})
     if not doubts:
         return False

@@ -1,4 +1,4 @@
-"""Text and TOML files, as people save them."""
+"""Reads text and TOML files as people save them."""
 
 import re
 import tomllib
@@ -16,9 +16,9 @@ MAX_DEPTH = 30
 _QUOTED = re.compile(
     r'''("""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*'?|#[^\n]*)''', re.DOTALL
 )
-"""Strings and comments."""
+"""Matches TOML's strings and comments."""
 CODE_FENCE = re.compile(r"^```\w*[ ]*$", re.MULTILINE)
-"""A line that comes along when a file is copied from Markdown."""
+"""Matches a line that comes along when a file is copied from Markdown."""
 _BARE_WORD = re.compile(r"""[^\s=.,\[\]{}“”‘’„]+""")  # noqa: RUF001
 _LONG_NUMBER = re.compile(rf"[=,\[]\s*+([+-]?\d\w{{{MAX_DIGITS},}})")
 _TYPED_NUMBER = re.compile(
@@ -29,7 +29,7 @@ _TYPED_NUMBER = re.compile(
     | (?<![\w.-]) \d[\d.]*+ [ ]?%                                         # 10%, also in a list""",
     re.VERBOSE | re.MULTILINE,
 )
-"""A value that TOML would refuse, and that a flag would take for a number or a list of numbers."""
+"""Matches a value that TOML would refuse, but that people write for a number or a list of numbers."""
 
 
 def read_text(path: Path) -> str:
@@ -62,13 +62,13 @@ def _mended_word(found: re.Match[str]) -> str:
 
 
 def _mended(code: str) -> str:
-    """Mend what TOML forbids though it is clear: True, a bare accented key, an unusual space, 1,000 or 10%."""
+    """Mend what TOML forbids though its meaning is clear: True, a bare accented key, an odd space, 1,000 or 10%."""
     code = _BARE_WORD.sub(_mended_word, re.sub(r"[^\S\n]|[\u200b\ufeff]", " ", CODE_FENCE.sub("", code)))
     return _TYPED_NUMBER.sub(lambda found: f'"{found[0].strip()}"', code)
 
 
 def _float(text: str) -> float | str:
-    """Keep 2.500 as text, for its key to judge. As a float it would pass for 2.5 where thousands may be meant."""
+    """Read a TOML float. One such as 2.500 stays text, for its key to judge, since it may mean thousands."""
     return text if could_be_thousands(text) and text.endswith("0") else float(text)
 
 
@@ -84,6 +84,7 @@ def _check_numbers(pieces: list[str], source: object) -> None:
 
 
 def parse_toml(text: str, source: object) -> dict[str, Any]:
+    """Return the values in a TOML text. Raises InputError, which calls the text `source`, if it cannot be read."""
     pieces = _QUOTED.split(text, 10 * MAX_VALUES)
     code = "".join(pieces[::2])
     # Parsing is slow, so size is judged before it.
@@ -107,4 +108,5 @@ def parse_toml(text: str, source: object) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """Return the values in a TOML file. Raises InputError if it cannot be read."""
     return parse_toml(read_text(path), path)

@@ -1,4 +1,4 @@
-"""Where a content model has tables, lists and names, so that a file can be tidied before it is validated."""
+"""Describes where a content model has tables, lists and names, so that a file can be tidied before it is validated."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ from pydantic import BaseModel
 
 @dataclass(frozen=True)
 class Names:
-    """Marks a text that is a key of a top-level `table`, or one of `words`. With no table, it is a key of any kind."""
+    """Marks a text field that names an entry of the top-level `table`, or is one of `words`.
+
+    With no table, the text is a key that its writer makes up.
+    """
 
     table: str | None = None
     words: tuple[str, ...] = ()
@@ -22,22 +25,25 @@ class Names:
 
 @dataclass(frozen=True)
 class Shape:
+    """What a value of the content may hold."""
+
     fields: Mapping[str, Shape] = field(default_factory=dict)
-    """Of a table with fixed keys."""
+    """For a table with fixed keys, the shape of each."""
     required: tuple[str, ...] = ()
     entry: Shape | None = None
-    """Of a table whose keys its writer chooses."""
+    """For a table whose keys its writer chooses, the shape of every entry."""
     item: Shape | None = None
-    """Of a list."""
+    """For a list, the shape of every item."""
     names: Names | None = None
     is_free: bool = False
-    """It may hold anything."""
+    """Whether the value may hold anything at all."""
 
     @property
     def is_table(self) -> bool:
         return bool(self.fields or self.entry)
 
     def child(self, key: str) -> Shape:
+        """Return the shape of the value under a key."""
         return self.fields.get(key) or self.entry or self.item or Shape(is_free=True)
 
 
@@ -56,6 +62,7 @@ def _shape(hint: Any) -> Shape:
 
 
 def shape_of(model: type[BaseModel]) -> Shape:
+    """Return the shape of a content model."""
     return _shape_of(typing.cast(type, model))
 
 

@@ -1,4 +1,4 @@
-"""A spreadsheet's CSV, as people save it: any separator, a title above the headings, and empty rows."""
+"""Reads a spreadsheet's CSV as people save it: with any separator, a title above the headings, and empty rows."""
 
 import csv
 import io
@@ -16,20 +16,24 @@ _FAILED_FORMULA = re.compile(r"#[^\W\d][\w/]+[!?]|#N/[AD]|#NV|(Err|Fehler|Błąd
 
 
 class Row(NamedTuple):
+    """The cells of one row, and the line of the file on which it starts."""
+
     line: int
     cells: list[str]
 
 
 class Sheet(NamedTuple):
+    """A spreadsheet, divided at its row of headings."""
+
     headings: list[str]
     rows: list[Row]
-    """Without comments, and without headings that come again."""
+    """The rows below the headings, without comments and without headings that are repeated."""
     above: list[Row]
-    """What stands above the headings."""
+    """The rows above the headings, such as a title."""
 
 
 def _tidy(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from reading text as a formula."""
+    """Return a cell without odd spaces, and without the apostrophe that keeps a spreadsheet from seeing a formula."""
     cell = re.sub(r"[^\S\n]+", " ", re.sub("[\u200b\ufeff]", "", cell))
     return re.sub("^'(?=[=+@-])", "", cell.strip())
 
@@ -43,11 +47,12 @@ def _rows(text: str, separator: str) -> list[Row]:
 
 
 def _filled(rows: Sequence[Row]) -> list[Row]:
+    """Return the rows that are not empty, with their cells tidied."""
     return [Row(row.line, cells) for row in rows if any(cells := list(map(_tidy, row.cells)))]
 
 
 def _check_quotes(path: Path, text: str, separator: str, width: int) -> None:
-    """An open quote swallows the rows below it."""
+    """Refuse a quote that is never closed, since it would swallow the rows below it."""
     rows = _rows(text + "\n\0", separator)
     for row in rows:
         lines = [line for cell in row.cells for line in cell.split("\n")[1:]]
@@ -56,6 +61,7 @@ def _check_quotes(path: Path, text: str, separator: str, width: int) -> None:
 
 
 def _check_cells(path: Path, headings: Sequence[str], row: Row) -> None:
+    """Refuse a cell that has no heading, or that holds the error of a formula."""
     for cell, heading in zip(row.cells, [*headings, *[""] * len(row.cells)], strict=False):
         if cell and not heading:
             raise InputError(
@@ -67,6 +73,7 @@ def _check_cells(path: Path, headings: Sequence[str], row: Row) -> None:
 
 
 def _headed(path: Path, text: str, are_headings: Callable[[Sequence[str]], bool]) -> tuple[str, Sheet]:
+    """Return the separator that gives the most headings, and the sheet as it reads with that one."""
     found = {}
     for separator in _SEPARATORS:
         try:
@@ -85,11 +92,15 @@ def _headed(path: Path, text: str, are_headings: Callable[[Sequence[str]], bool]
 
 
 def headings_of(path: Path, are_headings: Callable[[Sequence[str]], bool]) -> list[str]:
-    """Whatever is wrong with the rows."""
+    """Return a sheet's headings, without checking its rows. `are_headings` recognises the row that holds them."""
     return _headed(path, read_text(path), are_headings)[1].headings
 
 
 def read_sheet(path: Path, are_headings: Callable[[Sequence[str]], bool]) -> Sheet:
+    """Return the sheet in a CSV file. `are_headings` recognises the row of headings.
+
+    Raises InputError, with the line, if the file cannot be read as one table.
+    """
     text = read_text(path)
     separator, (headings, rows, above) = _headed(path, text, are_headings)
     if len(rows) > _MOST_ROWS:

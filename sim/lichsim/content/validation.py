@@ -1,4 +1,4 @@
-"""The values that users write, with errors that name the key and the fix."""
+"""Validates the values that users write, with errors that name the key and the fix."""
 
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypeVar
@@ -13,14 +13,14 @@ from lichsim.errors import InputError
 
 M = TypeVar("M", bound=BaseModel)
 _BOUNDS = {"ge": 0, "le": 0, "gt": 1, "lt": -1}
-"""From each kind of bound to the nearest whole number that it allows."""
+"""For each kind of bound, the step from the bound to the nearest whole number that it allows."""
 _Reader = Callable[[Any], int | float]
-"""Reads what was given for a whole number. One can be the context of a validation, to try another reading."""
+"""A function that reads what was given for a whole number. A validation can be given one, to try another reading."""
 _WANTED = {"model_type": "a table", "dict_type": "a table", "tuple_type": "a list", "list_type": "a list"}
 
 
 def split_list(value: Any) -> Any:
-    """`"a, b"`, `["a", "b"]` and a lone value all mean a list."""
+    """Return a list, whether the value is a text such as "a, b", a list, or a single item."""
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, str):
         value = [value]
@@ -38,10 +38,11 @@ def _whole(value: Any, info: ValidationInfo) -> int | float:
 Whole = Annotated[int, BeforeValidator(_whole)]
 """A whole number, which may be written as 1,000, 1e3 or 1k."""
 Listed = BeforeValidator(split_list)
+"""Marks a list field that may also be given as one item, or as a text with commas."""
 
 
 class Word:
-    """Marks a text that is one of `words`, however it is capitalised or punctuated."""
+    """Marks a text field that must be one of `words`, however it is capitalised or punctuated."""
 
     def __init__(self, *words: str) -> None:
         self.words = words
@@ -60,7 +61,10 @@ class Word:
 
 
 def tidy_keys(data: Mapping[Any, Any], known: list[str]) -> dict[str, Any]:
-    """Spell each key as `known` does, whatever its case, dashes and spaces, and refuse any other."""
+    """Return the table with each key spelt as in `known`, whatever its case, dashes and spaces.
+
+    Raises InputError for an unknown key, or for one that is given twice.
+    """
     spelling = {fold(key): key for key in known}
     tidy: dict[str, Any] = {}
     for written, value in data.items():
@@ -74,7 +78,7 @@ def tidy_keys(data: Mapping[Any, Any], known: list[str]) -> dict[str, Any]:
 
 
 class Model(BaseModel):
-    """Base of everything that users write: no unknown keys, and no fuss about how known ones are spelt."""
+    """The base of every model that users write. It refuses unknown keys, and forgives how known ones are spelt."""
 
     model_config = ConfigDict(
         extra="forbid", frozen=True, str_strip_whitespace=True, allow_inf_nan=False, defer_build=True
@@ -122,6 +126,7 @@ def _has_only_decimal_points(model: type[BaseModel], data: Any, errors: list[Err
 
 
 def _in_words(model: type[BaseModel], data: Any, error: ErrorDetails) -> str:
+    """Return one of pydantic's errors as a message that gives the cause and, where there is one, a valid value."""
     kind, details, given = error["type"], error.get("ctx", {}), error["input"]
     if kind == "value_error":
         return str(details["error"])

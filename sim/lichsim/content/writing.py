@@ -1,4 +1,4 @@
-"""Values as TOML, on one line."""
+"""Writes values as TOML, each on one line."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,6 +7,7 @@ import tomlkit
 
 
 def toml_value(value: Any) -> str:
+    """Return a value as inline TOML."""
     if isinstance(value, Mapping):
         pairs = ", ".join(f"{toml_key(key)} = {toml_value(inner)}" for key, inner in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
@@ -16,4 +17,5 @@ def toml_value(value: Any) -> str:
 
 
 def toml_key(*parts: str) -> str:
+    """Return a dotted TOML key, with quotes round the parts that need them."""
     return ".".join(tomlkit.key(part).as_string() for part in parts)

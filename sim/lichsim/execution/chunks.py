@@ -1,4 +1,4 @@
-"""Chunks: about a second of games each, the unit of work and of saving. No row depends on how they fall."""
+"""A chunk is about a second of games: the unit of work and of saving. No row depends on how games fall into chunks."""
 
 import itertools
 import time
@@ -21,21 +21,21 @@ from lichsim.store.parts import Part, Span, encode_part
 CHUNK_SECONDS = 1.0
 MOST_GAMES_A_CHUNK = 60_000
 SECONDS_A_CELL = 0.001
-"""Roughly what it takes to set a table."""
+"""Roughly how long it takes to get a simulator ready for another cell."""
 GAMES_A_CALL = 4096
-"""Rows are wide until they become columns, so only this many exist at once."""
+"""The most rows that exist at once. They take much memory until they become columns."""
 _PROBE_SECONDS = 0.02
 _PROBE_GAMES = (1, 4, 16, 64, 256, 1024)
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """All that a worker needs."""
+    """Some games to play, with all that a worker needs to play them."""
 
     run_id: str
     game: str
     contents: Mapping[str, Any]
-    """By variant."""
+    """The content of each variant, by name."""
     schema: pa.Schema
     seed: int
     cells: Mapping[int, Cell]
@@ -50,14 +50,14 @@ def _play(simulator: Simulator, cell: Cell, seed: int, first: int, rows: np.ndar
 
 
 def _batches(chunk: Chunk) -> Iterator[list[Stretch]]:
-    """Each has one variant, and about GAMES_A_CALL games at most."""
+    """Yield the chunk's games in groups that share a variant, each of about GAMES_A_CALL games at most."""
     for _, spans in itertools.groupby(chunk.spans, lambda span: chunk.cells[span.cell].variant):
         for group in split_spans(spans, dict.fromkeys(chunk.cells, GAMES_A_CALL)):
             yield [Stretch(chunk.cells[span.cell], span.first, span.games) for span in group]
 
 
-class _Tables:
-    """Plays a chunk's stretches, with one simulator for as many cells as it can."""
+class _ChunkPlayer:
+    """Plays the games of a chunk, and reuses a simulator for as many cells as it can."""
 
     def __init__(self, chunk: Chunk) -> None:
         self._chunk, self._game = chunk, find_game(chunk.game)
@@ -67,6 +67,7 @@ class _Tables:
         """How long the games of the latest call took, without the work before and after them."""
 
     def play(self, stretches: Sequence[Stretch]) -> pa.Table:
+        """Play stretches of one variant, and return their rows."""
         content = self._chunk.contents[stretches[0].cell.variant]
         for cell, _, _ in stretches:
             simulator = self._simulators.get(_seats(cell))
@@ -97,11 +98,13 @@ class _Tables:
 
 
 def _seats(cell: Cell) -> tuple[str, int]:
+    """Return what cells must have in common to share a simulator."""
     return cell.policy, len(cell.policies)
 
 
 def play_chunk(chunk: Chunk) -> Part:
-    return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(map(_Tables(chunk).play, _batches(chunk))))
+    """Play a chunk, and return its rows as a part."""
+    return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(map(_ChunkPlayer(chunk).play, _batches(chunk))))
 
 
 def play_opening(chunk: Chunk) -> tuple[Part, float]:
@@ -109,7 +112,7 @@ def play_opening(chunk: Chunk) -> tuple[Part, float]:
 
     This is how a user's policy is timed. It may learn or keep a log, so it must not meet any game twice.
     """
-    (span,), player = chunk.spans, _Tables(chunk)
+    (span,), player = chunk.spans, _ChunkPlayer(chunk)
     most = max(min(2, span.games), span.games // 4)  # Most games are left for the workers.
     tables, seconds, played = [], [], 0
     for size in _PROBE_GAMES:
@@ -150,7 +153,10 @@ def seconds_a_game(experiment: Experiment) -> dict[str, float]:
 def split_spans(
     spans: Iterable[Span], sizes: Sequence[int] | Mapping[int, int], overhead: float = 0
 ) -> Iterator[list[Span]]:
-    """Cut and group spans into chunks. `sizes[cell]` games fill one, and each span also fills `overhead` of it."""
+    """Cut and group spans into chunks.
+
+    A chunk is full with `sizes[cell]` games of one cell. Each span also takes up the share `overhead` of a chunk.
+    """
     chunk, filled = [], 0.0
     for cell, first, games in spans:
         while games:

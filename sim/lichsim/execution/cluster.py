@@ -1,4 +1,4 @@
-"""Playing chunks on a Dask cluster. A chunk carries its content and policy there, and its rows back."""
+"""Plays chunks on a Dask cluster. A chunk carries its content and its policy there, and its rows come back."""
 
 import contextlib
 import functools
@@ -32,14 +32,14 @@ from lichsim.user_policies.user import UserPolicy
 SECONDS_TO_CONNECT = 5
 SECONDS_WITHOUT_WORKERS = 60
 SECONDS_TO_LOAD = 60
-"""For a worker to import lichsim."""
+"""How long a worker may take to import lichsim."""
 T = TypeVar("T")
 _GONE = "its scheduler, or its last worker, is gone"
 _KEPT = "Finished parts are kept; run again to go on."
 
 
 class Installation(NamedTuple):
-    """What is not sent, and so must be the same on every machine."""
+    """Names the code that is not sent with a chunk, and so must be the same on every machine."""
 
     game: str
     policy_modules: tuple[str, ...]
@@ -52,6 +52,7 @@ def _minor_release(numbers: Sequence[object]) -> str:
 
 @functools.cache
 def _versions(installation: Installation) -> dict[str, object]:
+    """Return this machine's version of each thing that must be the same everywhere."""
     game = find_game(installation.game)
     folders = [Path(inspect.getfile(importlib.import_module(name))).parent for name in installation.policy_modules]
     return {
@@ -65,6 +66,7 @@ def _versions(installation: Installation) -> dict[str, object]:
 
 
 def _mismatch(worker: str, theirs: dict[str, object], ours: dict[str, object]) -> str | None:
+    """Say how a worker's versions differ from ours, or return None if they do not."""
     for what, own in ours.items():
         # A worker with another lichsim may report fewer things. Its version or its code then gives it away.
         if theirs.get(what, own) != own:
@@ -74,7 +76,7 @@ def _mismatch(worker: str, theirs: dict[str, object], ours: dict[str, object]) -
 
 
 def _play_there(installation: Installation, ours: dict[str, object], modules: dict[str, Source], sealed: bytes) -> Any:
-    """A worker can join at any time, so each chunk checks it, before reading anything that it may misread."""
+    """Play a chunk on a worker. Workers can join at any time, so each chunk first checks the worker's versions."""
     if fault := _mismatch("a Dask worker", _versions(installation), ours):
         raise RunError(f"{fault} {_KEPT}")
     if serve(modules):
@@ -84,12 +86,12 @@ def _play_there(installation: Installation, ours: dict[str, object], modules: di
 
 
 def _within(seconds: float, call: Callable[[], T]) -> T:
-    """Dask's own timeouts do not cover a peer that is connected but silent."""
+    """Return what `call` returns, or raise TimeoutError. Dask's own timeouts miss a silent peer."""
     return in_background(call).result(seconds)
 
 
 class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
-    """joblib's own Dask backend waits for ever on a task that Dask gives up on, as when it kills its workers."""
+    """Sends joblib's tasks to Dask. joblib's own backend waits for ever on a task that Dask has given up on."""
 
     supports_retrieve_callback = True
 
@@ -110,7 +112,7 @@ class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
         return "sequential", None
 
     def submit(self, func: Callable[[], Any], callback: Any = None) -> Future[Any]:
-        """A future of our own, which can be failed even if the scheduler no longer answers."""
+        """Start a task, and return a future of our own, which can be failed even if the scheduler is silent."""
         ours: Future[Any] = Future()
 
         def settle(theirs: Any) -> None:
@@ -131,12 +133,15 @@ class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
         return future.result()
 
     def fail(self, error: Exception) -> None:
+        """End every task that is still under way with this error."""
         for future in list(self.pending):
             with contextlib.suppress(InvalidStateError):
                 future.set_exception(error)
 
 
 class Cluster:
+    """A connection to a Dask cluster whose workers have been found to play as this machine does."""
+
     def __init__(self, client: Any, experiment: Experiment) -> None:
         self.client, self.address = client, experiment.settings.scheduler
         played = distinct(own for cell in experiment.cells for own in cell.policies).values()
@@ -153,6 +158,7 @@ class Cluster:
         self.threads = self._check_workers()
 
     def _check_workers(self) -> int:
+        """Return how many threads the workers have. Raises InputError if there are none, or one differs."""
         try:
             self.client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
         except TimeoutError:
@@ -172,7 +178,7 @@ class Cluster:
         return int(sum(self.client.nthreads().values()))
 
     def _check_pythons(self, reported: dict[str, Any]) -> None:
-        """Go by Dask's own report, which comes even from a machine that cannot load lichsim.
+        """Refuse a machine with another Python, going by Dask's report, which needs no lichsim there.
 
         Functions travel as bytecode, which crashes another Python, and that would look like a lack of memory.
         """
@@ -184,7 +190,7 @@ class Cluster:
                 raise InputError(fault)
 
     def _give_up_without_workers(self, backend: _Backend, is_over: threading.Event) -> None:
-        """Dask would wait for new ones, or for a silent scheduler, for ever."""
+        """Fail the run once no worker has been seen for a while. Dask would wait for ever."""
         last_seen = time.monotonic()
         while not is_over.wait(1):
             with contextlib.suppress(Exception):
@@ -225,7 +231,7 @@ class Cluster:
 
 @contextlib.contextmanager
 def connected(experiment: Experiment) -> Iterator[Cluster]:
-    """Raises InputError unless there is a scheduler with workers that play as this machine does."""
+    """Connect to the experiment's cluster. Raises InputError unless it has workers that play as this machine does."""
     address = experiment.settings.scheduler
     try:
         import distributed

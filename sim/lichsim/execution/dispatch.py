@@ -1,4 +1,4 @@
-"""Cutting games into chunks, and sending them wherever they are to be played."""
+"""Cuts games into chunks, and sends them to wherever they are to be played."""
 
 from __future__ import annotations
 
@@ -31,22 +31,25 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _WORTH_STARTING_WORKERS = 3.0
-"""Seconds of play. Anything shorter is over before workers would be up."""
+"""The seconds of play below which no workers are started, since it would be over before they were up."""
 _PARTS_A_SECOND = 20
-"""With many workers, chunks grow so that the one writer keeps up."""
+"""The most parts that should arrive in a second. With many workers, chunks grow so that the writer keeps up."""
 
 
 class Dispatcher:
+    """Plays games in this process, in local workers or on a cluster, whichever suits their number."""
+
     def __init__(self, cluster: Cluster | None) -> None:
         self.cluster = cluster
         self._seconds: dict[str, float] = {}
-        """For one game, by policy."""
+        """How long one game takes, by policy."""
         self._compiled: set[str] = set()
         self._seconds_so_far = 0.0
 
     @classmethod
     @contextlib.contextmanager
     def of(cls, experiment: Experiment) -> Iterator[Dispatcher]:
+        """Yield a dispatcher for the experiment, connected to its cluster if it names one."""
         if experiment.settings.scheduler is None:
             yield cls(None)
             return
@@ -56,7 +59,7 @@ class Dispatcher:
             yield cls(cluster)
 
     def warm_up(self, experiment: Experiment) -> None:
-        """Compile its policies, so that one that cannot be compiled shows before anything is written."""
+        """Compile and time the policies, so that one that cannot be compiled fails before anything is written."""
         if new := {cell.policy for cell in experiment.cells} - self._compiled:
             if (experiment.settings.jobs or joblib.cpu_count()) > 1:
                 policies = distinct(policy for cell in experiment.cells for policy in cell.policies)

@@ -1,4 +1,4 @@
-"""A first run compiles its policy in a second process while it compiles the rules, and so waits half as long."""
+"""Halves the wait of a first run, by compiling its policy in a second process while this one compiles the rules."""
 
 import contextlib
 import os
@@ -14,7 +14,10 @@ from lichsim.play.simulator import play_loop_of
 
 
 def compile_side_by_side(game: Game, policies: list[Policy]) -> None:
-    """The helper only fills the cache. If it fails, the policy is compiled here as it would have been."""
+    """Compile the game's rules, while a helper process fills the cache with one of its policies.
+
+    If the helper fails, no harm is done: the policy is compiled later, in this process.
+    """
     shipped = sorted((policy for policy in policies if policy.trainer or policy.calls), key=lambda own: own.name)
     helpers: list[subprocess.Popen[bytes]] = []
 

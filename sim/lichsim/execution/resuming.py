@@ -1,4 +1,4 @@
-"""Which folder a run goes into, and how it goes on from the games that are there already."""
+"""Chooses the folder that a run goes into, and goes on from the games that are there already."""
 
 import contextlib
 import logging
@@ -16,6 +16,7 @@ from lichsim.store.manifest import MANIFEST_NAME, Manifest, read_manifest
 from lichsim.store.new_files import numbered
 from lichsim.store.parts import Part, find_parts, missing_spans
 from lichsim.store.writer import Writer, check_writable, locked, unwritable
+from lichsim.text import setting
 
 logger = logging.getLogger("lichsim")
 
@@ -68,9 +69,11 @@ def check_folder(folder: Path, manifest: Manifest) -> None:
             if not difference and (loss := _loss(folder, stored, manifest)):
                 difference = loss if _is_finished(stored, _undamaged_parts(folder, stored)) else None
             if difference:
-                raise InputError(f"{folder} holds results of {difference}. Choose another folder for --out.")
+                raise InputError(f"{folder} holds results of {difference}. Choose another folder for {setting('out')}.")
         elif files_in(folder):
-            raise InputError(f"{folder} is not empty and is not a result folder. Choose another folder for --out.")
+            raise InputError(
+                f"{folder} is not empty and is not a result folder. Choose another folder for {setting('out')}."
+            )
     except OSError as error:
         raise unwritable(folder, error) from None
     check_writable(folder)
@@ -102,6 +105,7 @@ def _default_folders(manifest: Manifest, parent: Path) -> Iterator[Path]:
 
 
 def _writer_for(folder: Path, manifest: Manifest) -> Writer:
+    """Return a writer for a locked folder, ready to resume, extend or replace the run that is there."""
     check_folder(folder, manifest)
     writer = Writer(folder, manifest)
     stored = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else manifest
@@ -118,7 +122,7 @@ def named_folder(folder: Path, manifest: Manifest) -> Iterator[Writer]:
     """Hold the folder that the user named, for as long as this run lasts."""
     with locked(folder) as is_ours:
         if not is_ours:
-            raise InputError(f"another run is writing to {folder}. Wait for it, or choose another --out.")
+            raise InputError(f"another run is writing to {folder}. Wait for it, or choose another {setting('out')}.")
         yield _writer_for(folder, manifest)
 
 

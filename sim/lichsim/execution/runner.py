@@ -1,4 +1,4 @@
-"""Running an experiment on all cores."""
+"""Runs an experiment on all cores."""
 
 import contextlib
 import logging
@@ -21,12 +21,13 @@ from lichsim.store.writer import check_writable
 
 logger = logging.getLogger("lichsim")
 Progress = Callable[[int, int], None]
-"""Told the games done and the games in all."""
+"""A function that is told how many games are done, and how many there are in all."""
 
 _SECONDS_BETWEEN_NOTES = 60
 
 
 def progress_notes() -> Progress:
+    """Return a `Progress` that logs a note once a minute."""
     last_note = time.monotonic()
 
     def report(done: int, total: int) -> None:
@@ -41,7 +42,11 @@ def progress_notes() -> Progress:
 def run_experiment(
     experiment: Experiment, default_parent: Path | None = None, progress: Progress = lambda done, total: None
 ) -> Results:
-    """If the experiment names no folder, one is found or made under `default_parent`, if that is given."""
+    """Play the games that the result folder still lacks, and return all the results.
+
+    If the experiment names no folder, one is found or made under `default_parent`. Without that too, nothing is
+    written.
+    """
     with contextlib.ExitStack() as held:
         dispatcher = held.enter_context(Dispatcher.of(experiment))
         manifest, out = manifest_of(experiment), experiment.settings.out
@@ -86,6 +91,7 @@ def _games_in(part: Part) -> int:
 
 
 def say_doubts(assumptions: list[str], cautions: list[str], hazards: list[Diagnostic]) -> None:
+    """Log what a reader of the results should know, before any game is played."""
     if assumptions:
         logger.warning(
             "These results rest on assumed values: %s. See `lichsim show assumptions`.", "; ".join(assumptions)

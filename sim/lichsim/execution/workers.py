@@ -24,7 +24,7 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 def follow_parent(parent: int) -> None:
-    """End this process when that one ends, however it does."""
+    """End this process as soon as the process `parent` ends, for whatever reason."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -37,7 +37,7 @@ def follow_parent(parent: int) -> None:
 
 
 def _start_worker(parent: int, users_code: Sequence[str]) -> None:
-    """joblib keeps its workers until these arguments change, and they would keep a user's old modules."""
+    """Set up a new worker. `users_code` is there only to make joblib replace workers that hold a user's old code."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     follow_parent(parent)
     sys.stdout = sys.stderr  # A worker shares its stdout with the parent, whose tables a policy's prints would spoil.
@@ -47,7 +47,7 @@ def _start_worker(parent: int, users_code: Sequence[str]) -> None:
 
 @contextlib.contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Workers started meanwhile inherit that, or each would print a traceback if it came during their imports."""
+    """Block Ctrl-C, so that workers started meanwhile ignore it and print no traceback during their imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -59,7 +59,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 
 def drained(results: Any) -> Iterator[Any]:
-    """joblib's results. If the caller stops early, so do the workers, at once and without joblib's warning."""
+    """Yield joblib's results. If the caller stops early, the workers stop at once, and without joblib's warning."""
     try:
         # Not `yield from`, which would close it before the warning is silenced.
         for result in results:  # noqa: UP028

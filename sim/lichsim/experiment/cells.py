@@ -1,4 +1,4 @@
-"""A cell, and the table that its games make."""
+"""Cells, the units of an experiment, and the table of rows that their games make."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -20,34 +20,41 @@ from lichsim.store.manifest import BASE_VARIANT, CellEntry
 
 @dataclass(frozen=True)
 class Cell:
+    """One scenario, played by one choice of policies, at one rate of mistakes, on one variant of the content."""
+
     scenario: Scenario
     policies: tuple[Policy, ...]
-    """One for a team, or one for each entrant."""
+    """One policy for a team, or one for each entrant of a competitive game."""
     mistakes: float = 0.0
     variant: str = BASE_VARIANT
     luck: int = 0
-    """Cells share their luck only if they share this. In a plain run, all do."""
+    """Cells with the same number here meet the same dice and cards. In a plain run, all do."""
 
     def seed_in(self, run_seed: int) -> int:
+        """Return the seed of this cell's games, in a run with this seed."""
         # That stays clear of small seeds, and of those that policies train on.
         return run_seed ^ self.luck << 20
 
     @property
     def policy(self) -> str:
+        """The name of the cell's policy, or the names of its policies joined."""
         names = [policy.name for policy in self.policies]
         return names[0] if len(set(names)) == 1 else SEPARATOR.join(names)
 
     @property
     def key(self) -> str:
+        """The name by which results know the cell, such as `jaina+thrall/2p/normal/expert`."""
         scenario = self.scenario
         parts = [SEPARATOR.join(scenario.lineup), f"{scenario.players}p", *scenario.axes.values(), self.policy]
         parts += [f"mistakes={self.mistakes}"] * bool(self.mistakes) + [self.variant] * (self.variant != BASE_VARIANT)
         return "/".join(parts)
 
     def simulator(self, game: Game, content: Any) -> Simulator:
+        """Return a simulator that plays this cell's games."""
         return Simulator(game, content, self.scenario, self.policies, self.mistakes)
 
     def entry(self) -> CellEntry:
+        """Return the cell as the manifest stores it."""
         scenario = self.scenario
         return CellEntry(
             key=self.key,
@@ -63,6 +70,7 @@ class Cell:
 
 
 def cell_columns(game: Game) -> list[str]:
+    """Return the names of the columns that never vary within a cell."""
     return ["cell", "lineup", "players", *game.info.axes, "policy", "mistakes", "variant"]
 
 
@@ -75,11 +83,15 @@ class Stretch(NamedTuple):
 
 
 def table_of(game: Game, content: Any, cell: Cell, first_index: int, rows: np.ndarray[Any, Any]) -> pa.Table:
+    """Return the rows of consecutive games of one cell as an Arrow table."""
     return table_of_stretches(game, content, [Stretch(cell, first_index, len(rows))], rows)
 
 
 def table_of_stretches(game: Game, content: Any, stretches: Sequence[Stretch], rows: np.ndarray[Any, Any]) -> pa.Table:
-    """`rows` holds them end to end. One row costs as much as hundreds, so small cells share a table."""
+    """Return the rows of several stretches, which `rows` holds end to end, as one Arrow table.
+
+    Making a table of one row takes as long as making one of hundreds, so small cells share a table.
+    """
     cells, counts = [stretch.cell for stretch in stretches], [stretch.games for stretch in stretches]
     owner, starts, tally = np.repeat(np.arange(len(cells)), counts), np.cumsum(counts) - counts, rows["tally"]
 
@@ -115,7 +127,7 @@ def table_of_stretches(game: Game, content: Any, stretches: Sequence[Stretch], r
 
 
 def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
-    """With nulls in the columns that only other variants have."""
+    """Return the table with every column of `schema`. Those that only other variants have are null."""
     if table.schema == schema:
         return table
     own = set(table.column_names)
@@ -125,4 +137,5 @@ def widened(table: pa.Table, schema: pa.Schema) -> pa.Table:
 
 
 def schema_of(game: Game, content: Any, cell: Cell) -> pa.Schema:
+    """Return the names and types of a cell's columns."""
     return table_of(game, content, cell, 0, np.zeros(0, dtype_of(game.engine.row))).schema

@@ -1,4 +1,4 @@
-"""Writing content as a file that `--content` reads back."""
+"""Writes content as a TOML file that lichsim reads back."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -16,11 +16,12 @@ _WIDEST = 110
 
 
 def as_data(content: Any) -> dict[str, Any]:
+    """Return the content as plain data, without the keys that were left to their defaults."""
     return dict(content.model_dump(mode="json", exclude_unset=True, exclude_none=True))
 
 
 def _difference(old: Any, new: Mapping[str, Any], shape: Shape, path: KeyPath, removed: list[str]) -> dict[str, Any]:
-    """What turns `old` into `new`, once the paths that this adds to `removed` are gone."""
+    """Return the changes that turn `old` into `new`, and add to `removed` the paths that must be removed first."""
     kept = [key for key in old if key in new]
     # Entries are numbered by their order, and new ones go last.
     if shape.entry and old and (not kept or list(new)[: len(kept)] != kept):
@@ -38,12 +39,13 @@ def _difference(old: Any, new: Mapping[str, Any], shape: Shape, path: KeyPath, r
 
 
 def _joined(one: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
+    """Return two sets of changes merged. Where both give a value, the second counts."""
     both = {key: _joined(one[key], value) for key, value in other.items() if isinstance(one.get(key), Mapping)}
     return {**one, **other, **both}
 
 
 def changes_to_the_box(game: Game, content: Any, whole: bool = False) -> dict[str, Any]:
-    """What a content file must hold to give `content`. `whole` adds the values that the box has anyway."""
+    """Return what a content file must hold to give `content`. `whole` adds the values that the box has too."""
     shape, removed = shape_of(game.content_model), list[str]()
     boxed, wanted = (without_provenance(as_data(own), shape) for own in (game.boxed_content, content))
     changes = _difference(boxed, wanted, shape, (), removed)
@@ -54,10 +56,13 @@ def changes_to_the_box(game: Game, content: Any, whole: bool = False) -> dict[st
 
 
 def comment(text: str) -> str:
+    """Return a text as a TOML comment of one line."""
     return "# " + without_controls(" ".join(text.split()))
 
 
 def _lines(table: Mapping[str, Any], shape: Shape, path: KeyPath, remarks: Mapping[str, str]) -> Iterator[str]:
+    """Yield the lines of a table, with the comments that `remarks` holds for their paths."""
+
     def has_header(key: str) -> bool:
         is_large = not path or shape.entry is not None or shape.child(key).entry is not None
         return isinstance(table[key], Mapping) and is_large and bool(table[key]) and key not in STANDING_KEYS
@@ -75,6 +80,10 @@ def _lines(table: Mapping[str, Any], shape: Shape, path: KeyPath, remarks: Mappi
 
 
 def content_file(game: Game, content: Any, heading: Sequence[str], whole: bool = False) -> str:
+    """Return the text of a content file that gives `content`, under a heading of comments.
+
+    It holds only what differs from the box, unless `whole` is set.
+    """
     changes = changes_to_the_box(game, content, whole)
     # Plain values explain themselves, and a comment that repeats them would be wrong after an edit.
     said = explanations(game, content) if whole else {}
@@ -90,6 +99,7 @@ def content_file(game: Game, content: Any, heading: Sequence[str], whole: bool =
 
 
 def starting_file(game: Game, content: Any) -> str:
+    """Return the text of a content file with every component in it, for a user to edit."""
     heading = [
         f"{game.info.title}: every component. Edit it, then try it with: lichsim check FILE",
         "Keep only the lines that you change, if you like: what a file leaves out stays as it is in the box.",

@@ -1,4 +1,4 @@
-"""A JSON Schema of a game's content files, for editors."""
+"""Makes a JSON Schema of a game's content files, for editors."""
 
 import ast
 import inspect
@@ -21,6 +21,7 @@ _BOUNDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "ex
 
 
 def _models(hint: Any) -> Iterator[type[BaseModel]]:
+    """Yield every pydantic model within a type."""
     if isinstance(hint, type) and issubclass(hint, BaseModel):
         yield hint
         yield from (model for own in hint.model_fields.values() for model in _models(own.annotation))
@@ -29,7 +30,7 @@ def _models(hint: Any) -> Iterator[type[BaseModel]]:
 
 
 def _descriptions(model: type[BaseModel]) -> Iterator[tuple[str, str]]:
-    """Its fields' docstrings. pydantic can read them too, but would do so at every start."""
+    """Yield the name and the docstring of each field. pydantic could read them too, but would at every start."""
     for owner in (own for own in model.__mro__ if own.__module__.startswith("lichsim")):
         (source,) = ast.parse(textwrap.dedent(inspect.getsource(owner))).body
         for one, after in itertools.pairwise(getattr(source, "body", [])):
@@ -38,7 +39,7 @@ def _descriptions(model: type[BaseModel]) -> Iterator[tuple[str, str]]:
 
 
 def _for_changes(node: Any) -> Any:
-    """A file gives only what it changes, so nothing is required. TOML has no null."""
+    """Return a schema in which nothing is required or null, since a file gives only what it changes."""
     if not isinstance(node, dict):
         return [_for_changes(item) for item in node] if isinstance(node, list) else node
     tidy: dict[str, Any] = {}
@@ -55,6 +56,7 @@ def _for_changes(node: Any) -> Any:
 
 
 def schema_of_content(game: Game) -> dict[str, Any]:
+    """Return the JSON Schema of the game's content files."""
     schema = game.content_model.model_json_schema()
     for model in set(_models(game.content_model)):
         own = schema.get("$defs", {}).get(model.__name__, schema)

@@ -1,4 +1,4 @@
-"""An experiment: what a file and the flags ask for, resolved into cells."""
+"""Reads what a file and its overriding settings ask for, and resolves that into the cells of an experiment."""
 
 import functools
 import os
@@ -25,36 +25,42 @@ from lichsim.experiment.cells import Cell
 from lichsim.experiment.layers import assignments, layers_of
 from lichsim.experiment.policy_resolver import PolicyResolver
 from lichsim.experiment.settings import Settings
-from lichsim.experiment.variants import Variant, variant_count, variants_of, with_own_variants
+from lichsim.experiment.variants import Variant, variant_count, variants_of, with_option_variants
 from lichsim.store.manifest import BASE_VARIANT
 from lichsim.text import listed, setting
 
 DEFAULT_LEVEL = "default"
 _EITHER_OR = ({"policy", "seatpolicy"}, {"games", "precision"})
-"""A flag for one key of a pair overrides both in the file."""
+"""Pairs of keys that stand in for each other. A setting for one of them overrides both in the file."""
 File = str | os.PathLike[str] | None
 
 
 @dataclass(frozen=True)
 class Experiment:
+    """Everything that one run plays."""
+
     game: Game
     variants: list[Variant]
-    """The first is the base."""
+    """The versions of the content. The first is the base, which has only the experiment's own changes."""
     settings: Settings
     options: Any
+    """The game's own settings, as its options model."""
     cells: list[Cell]
     study: Mapping[str, Any] = field(default_factory=dict)
-    """If a study made these cells: its `command`, and the keys of its own."""
+    """If a study made these cells, its `command` and the settings that only it has."""
 
     @property
     def content(self) -> Any:
+        """The content of the base variant."""
         return self.variants[0].content
 
     @functools.cached_property
     def contents(self) -> dict[str, Any]:
+        """The content of each variant, by name."""
         return {variant.name: variant.content for variant in self.variants}
 
     def scenarios(self, variant: str = BASE_VARIANT) -> list[Scenario]:
+        """Return the scenario of each cell of one variant."""
         return [cell.scenario for cell in self.cells if cell.variant == variant]
 
     def diagnostics(self, severity: Severity) -> list[Diagnostic]:
@@ -117,6 +123,7 @@ def merged_keys(file: File, flags: Mapping[str, Any]) -> tuple[dict[str, Any], d
 
 
 def read_experiment(file: File, flags: Mapping[str, Any]) -> Experiment:
+    """Return the experiment that a file asks for, with `flags` overriding it. Raises InputError if it is wrong."""
     kept, given = merged_keys(file, flags)
     folders = {fold(key): Path(file or "").expanduser().parent for key in kept}
     try:
@@ -128,6 +135,7 @@ def read_experiment(file: File, flags: Mapping[str, Any]) -> Experiment:
 
 
 def _fault_in(keys: Mapping[str, Any]) -> str | None:
+    """Return the error that these keys give on their own, so that a file is not blamed for it."""
     try:
         _resolve(keys, {})
     except InputError as error:
@@ -142,6 +150,7 @@ def game_named_in(keys: Mapping[str, Any]) -> Game:
 
 
 def _refuse_other_games_keys(game: Game, keys: Mapping[str, Any]) -> None:
+    """Refuse an option of another game, and say which games take it."""
     known = {*map(fold, Settings.model_fields), *option_names(game.options_model)}
     for key in keys:
         if fold(key) not in known and (owners := _games_with_option(key)):
@@ -152,7 +161,7 @@ def _refuse_other_games_keys(game: Game, keys: Mapping[str, Any]) -> None:
 
 
 def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment:
-    """`folders` says where each key's paths start from, if not from the current folder."""
+    """Return the experiment that the keys ask for. `folders` says where each key's relative paths start."""
     game, shared = game_named_in(keys), list(Settings.model_fields)
     for key in keys:
         if fold(key) in map(fold, game.content_model.model_fields) and _holds_tables(keys[key]):
@@ -160,38 +169,40 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
     _refuse_other_games_keys(game, keys)
     keys = tidy_keys(keys, [*shared, *game.options_model.model_fields])
     settings = validate(Settings, {key: value for key, value in keys.items() if key in shared})
-    own = {key: value for key, value in keys.items() if key not in shared}
+    game_keys = {key: value for key, value in keys.items() if key not in shared}
     files = layers_of(game, settings.content, {}, folders.get("content", Path()))
-    options = validate(game.options_model, own)
+    options = validate(game.options_model, game_keys)
     imported = game.entrants.imported(options, files, folders) if game.entrants else ImportedContent()
-    own |= imported.keys
+    game_keys |= imported.keys
     content = game.content_with([*files, *imported.layers, *layers_of(game, [], settings.set)])
-    players = PolicyResolver(game, folders.get("policy") or folders.get("seatpolicy") or Path())
+    resolver = PolicyResolver(game, folders.get("policy") or folders.get("seatpolicy") or Path())
     by_level = _policies_by_level(game, content, settings.policy)
     if isinstance(settings.policy, Mapping) and settings.policy:
-        own.setdefault(game.info.axes[0], "all" if DEFAULT_LEVEL in by_level else list(by_level))
+        game_keys.setdefault(game.info.axes[0], "all" if DEFAULT_LEVEL in by_level else list(by_level))
         for level, asked in by_level.items():
-            if not players.every(asked):
+            if not resolver.every(asked):
                 raise InputError(f"policy: the list for {level} is empty. Name a policy.")
-    options = validate(game.options_model, own)
-    own_variants = game.entrants.variants(content, options) if game.entrants else {}
-    named = with_own_variants(settings.variants, own_variants)
+    options = validate(game.options_model, game_keys)
+    option_variants = game.entrants.variants(content, options) if game.entrants else {}
+    named = with_option_variants(settings.variants, option_variants)
     count, mistakes = variant_count(named, settings.sweep), sorted(set(settings.mistakes))
     known: dict[tuple[Any, ...], list[tuple[Policy, ...]]] = {}
 
     def cells_of(variant: Variant, later: int) -> list[Cell]:
-        """`later` is how many more variants are to have as many."""
-        tables = game.scenarios(variant.content, options)
-        if variant.family in own_variants:
-            tables = [table for table in tables if own_variants[variant.family].entrant in table.lineup]
-        kinds = [(len(table.lineup), *table.axes.values()) for table in tables]
-        for kind, table in zip(kinds, tables, strict=True):
+        """Return a variant's cells. `later` counts the variants to come, so that too many are refused early."""
+        scenarios = game.scenarios(variant.content, options)
+        if variant.family in option_variants:
+            scenarios = [
+                scenario for scenario in scenarios if option_variants[variant.family].entrant in scenario.lineup
+            ]
+        kinds = [(len(scenario.lineup), *scenario.axes.values()) for scenario in scenarios]
+        for kind, scenario in zip(kinds, scenarios, strict=True):
             if kind not in known:
-                known[kind] = _policies_at(table, players, by_level, settings.seat_policy)
+                known[kind] = _policies_at(scenario, resolver, by_level, settings.seat_policy)
         check_cell_count(len(cells) + sum(len(known[kind]) for kind in kinds) * len(mistakes) * (1 + later))
         return [
-            Cell(table, policies, rate, variant.name)
-            for kind, table in zip(kinds, tables, strict=True)
+            Cell(scenario, policies, rate, variant.name)
+            for kind, scenario in zip(kinds, scenarios, strict=True)
             for policies in known[kind]
             for rate in mistakes
         ]
@@ -208,7 +219,7 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
 
 
 def _policies_by_level(game: Game, content: Any, asked: Any) -> dict[str, Any]:
-    """A table of policies is keyed by the game's first axis, such as its difficulties."""
+    """Return the policies asked for at each value of the game's first axis, such as each difficulty."""
     if not isinstance(asked, Mapping) or not asked:
         return {DEFAULT_LEVEL: [] if asked == {} else asked}
     if not game.info.axes:
@@ -218,7 +229,7 @@ def _policies_by_level(game: Game, content: Any, asked: Any) -> dict[str, Any]:
         levels = {DEFAULT_LEVEL}
         if fold(str(written)) != DEFAULT_LEVEL:
             options = validate(game.options_model, {**game.sample_options(content)[0], axis: written})
-            levels = {table.axes[axis] for table in game.scenarios(content, options)}
+            levels = {scenario.axes[axis] for scenario in game.scenarios(content, options)}
         for level in levels:
             if level in by_level:
                 raise InputError(f"policy: {level} is given twice. Keep one.")
@@ -227,16 +238,17 @@ def _policies_by_level(game: Game, content: Any, asked: Any) -> dict[str, Any]:
 
 
 def _policies_at(
-    scenario: Scenario, players: PolicyResolver, by_level: Mapping[str, Any], by_seat: Any
+    scenario: Scenario, resolver: PolicyResolver, by_level: Mapping[str, Any], by_seat: Any
 ) -> list[tuple[Policy, ...]]:
-    game, seated = players.game, players.listed(by_seat)
+    """Return the policies of each cell that plays a scenario: one for a team, or one for each entrant."""
+    game, seated = resolver.game, resolver.listed(by_seat)
     entrants = len(scenario.lineup) if game.info.competitive else 1
     level = scenario.axes[game.info.axes[0]] if game.info.axes else DEFAULT_LEVEL
     if level not in by_level and DEFAULT_LEVEL not in by_level:
         raise InputError(f'policy: {level} has none. Add it, or add {DEFAULT_LEVEL} = "{game.info.default_policy}".')
-    asked = players.listed(by_level.get(level, by_level.get(DEFAULT_LEVEL)))
+    asked = resolver.listed(by_level.get(level, by_level.get(DEFAULT_LEVEL)))
     if not seated:
-        return [(policy,) * entrants for policy in players.every(asked or game.info.default_policy)]
+        return [(policy,) * entrants for policy in resolver.every(asked or game.info.default_policy)]
     if not game.info.competitive:
         raise InputError(f"seat_policy: in {game.info.name} the team plays one policy. Use policy instead.")
     if asked:
@@ -244,6 +256,6 @@ def _policies_at(
     if len(seated) != entrants:
         raise InputError(
             f"seat_policy: {entrants} entrants need {entrants} policies, not {len(seated)}. "
-            "At each table, they go to its entrants in the order listed."
+            "In each game, they go to the entrants in the order listed."
         )
-    return [tuple(map(players.one, seated))]
+    return [tuple(map(resolver.one, seated))]

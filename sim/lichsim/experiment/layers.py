@@ -1,4 +1,4 @@
-"""A user's content files and single values, laid over the boxed game."""
+"""Turns a user's content files and single values into layers, to be laid over the boxed game."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ from lichsim.errors import InputError
 
 
 def typed_value(text: str) -> Any:
-    """A list, a table or a quoted text is TOML. Anything else stays text, for its key to make a number of."""
+    """Read a list, a table or a quoted text as TOML. Anything else stays text, for its key to make a number of."""
     text = text.strip()
     if not text.startswith(("[", "{", '"', "'")):
         return text
@@ -30,6 +30,7 @@ def typed_value(text: str) -> Any:
 
 
 def _flat(value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
+    """Yield the path and the value of each single value in nested tables."""
     if isinstance(value, Mapping) and (value or not path):
         for key, inner in value.items():
             yield from _flat(inner, (*path, *split_path(str(key))))
@@ -38,7 +39,7 @@ def _flat(value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
 
 
 def assignments(asked: Any) -> dict[str, Any]:
-    """Values by dotted path, from a table of them or from texts such as `heroes.jaina.health=7`."""
+    """Return values by their dotted paths, from a table or from texts such as `heroes.jaina.health=7`."""
     found: dict[tuple[str, ...], tuple[str, Any]] = {}
     for item in asked if isinstance(asked, list | tuple) else [asked]:
         if not isinstance(item, Mapping):
@@ -64,11 +65,11 @@ def assignments(asked: Any) -> dict[str, Any]:
 
 _TOML_LINE = re.compile(r"""\[.*\]$|[\w"'. -]+=""")
 _COUNTED_NAME = re.compile(r"\d+x?\s+[^\W\d][^=]*$")
-"""A line of a list, such as `4 Fire Blast`. Some programs put [sections] and key=value lines above those."""
+"""Matches a line of a list, such as `4 Fire Blast`. Some programs put [sections] and key=value above those."""
 
 
 def is_toml(path: Path) -> bool:
-    """Broken TOML counts too, since its author needs to hear what is wrong with it as TOML."""
+    """Return whether a file is meant as TOML. Broken TOML counts, since its author needs to hear what is wrong."""
     if path.suffix.lower() == ".toml":
         return True
     text = read_text(path)
@@ -91,6 +92,7 @@ def _layer_in(game: Game, path: Path, source: str) -> Layer:
 
 
 def layers_of(game: Game, files: Sequence[str | Path], values: Mapping[str, Any], folder: Path = Path()) -> list[Layer]:
+    """Return a layer for each file, and then one for each single value. Relative paths start from `folder`."""
     return [
         *(_layer_in(game, locate(str(file), folder), str(file)) for file in files),
         *(Layer(nested(split_path(key), value), "set", by_prefix=True) for key, value in values.items()),
@@ -98,4 +100,5 @@ def layers_of(game: Game, files: Sequence[str | Path], values: Mapping[str, Any]
 
 
 def read_content(game: Game, files: Sequence[str | Path], values: Any = (), folder: Path = Path()) -> Any:
+    """Return the game's content, with these files and single values laid over the box."""
     return game.content_with(layers_of(game, files, assignments(values), folder))

@@ -1,4 +1,4 @@
-"""An experiment, as its result folder records it."""
+"""Describes an experiment as its result folder records it."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
@@ -16,7 +16,7 @@ from lichsim.experiment.cells import Cell, cell_columns, schema_of
 from lichsim.experiment.experiment import Experiment
 from lichsim.experiment.policy_resolver import distinct
 from lichsim.store.manifest import BASE_VARIANT, FIRST_FORMAT, FORMAT, Manifest, VariantEntry
-from lichsim.text import listed
+from lichsim.text import listed, setting
 
 
 def _as_written(value: Any) -> str:
@@ -24,24 +24,25 @@ def _as_written(value: Any) -> str:
 
 
 def shared_schema(experiment: Experiment) -> pa.Schema:
-    """A variant can have columns that others lack. There they are null."""
+    """Return the columns of all the variants together. A variant that lacks one has nulls there."""
     firsts = {cell.variant: cell for cell in reversed(experiment.cells)}
     return pa.unify_schemas([schema_of(experiment.game, own.content, firsts[own.name]) for own in experiment.variants])
 
 
 def fingerprint_in(policy: Policy, contents: Mapping[str, Any], scenarios: Iterable[tuple[str, Scenario]]) -> str:
-    """`tables` has each cell's variant too. Beyond the base, one table a difficulty shows which weights are used."""
-    chosen = {
-        (variant, *table.axes.values(), (table.lineup, table.players) if variant == BASE_VARIANT else None): (
-            contents[variant],
-            table,
-        )
-        for variant, table in scenarios
-    }
+    """Return a policy's fingerprint in a run, given the variant and the scenario of each cell.
+
+    Beyond the base variant, one scenario for each difficulty is enough to show which weights are used.
+    """
+    chosen = {}
+    for variant, scenario in scenarios:
+        lineup = (scenario.lineup, scenario.players) if variant == BASE_VARIANT else None
+        chosen[variant, *scenario.axes.values(), lineup] = contents[variant], scenario
     return policy.fingerprint(chosen.values())
 
 
 def underplay_caution(game: Game, contents: Iterable[Any], cells: Sequence[Cell]) -> list[str]:
+    """Return a caution if a policy that was trained on the box plays changed content, or else nothing."""
     policies = {policy.name: policy for cell in cells for policy in cell.policies}
     trained = [name for name, policy in policies.items() if policy.knows_only_the_box]
 
@@ -52,13 +53,15 @@ def underplay_caution(game: Game, contents: Iterable[Any], cells: Sequence[Cell]
     if not trained or all(content is game.boxed_content or rules_in(content) == boxed for content in contents):
         return []
     has_one_skill = len({(cell.policy, cell.mistakes) for cell in cells}) == 1
-    advice = " Check it at a second skill level, with --policy A,B or --mistakes 0,0.1." * has_one_skill
+    second_skill = f"{setting('policy', ['A', 'B'])} or {setting('mistakes', [0, 0.1])}"
+    advice = f" Check it at a second skill level, with {second_skill}." if has_one_skill else ""
     verb = "was" if len(trained) == 1 else "were"
     known = "the shipped content" if notice_on(game, game.boxed_content) else "the boxed game"
-    return [f"{listed(trained)} {verb} trained on {known}, and may under-play changed content.{advice}"]
+    return [f"{listed(trained)} {verb} trained on {known}, and may not get the most out of changed content.{advice}"]
 
 
 def manifest_of(experiment: Experiment) -> Manifest:
+    """Return the manifest of an experiment."""
     game, settings, cells = experiment.game, experiment.settings, experiment.cells
     policies = distinct(policy for cell in cells for policy in cell.policies)
     written = settings.model_dump(mode="json", exclude={"jobs", "out", "scheduler"}, fallback=_as_written)
@@ -105,5 +108,5 @@ def manifest_of(experiment: Experiment) -> Manifest:
 
 
 def _differs(one: Any, other: Any) -> bool:
-    """Order counts too: components are numbered by it."""
+    """Return whether two values differ, even in their order, since components are numbered by it."""
     return repr(one) != repr(other)

@@ -1,4 +1,4 @@
-"""Which policies an experiment asks for: by name, by file, or as functions."""
+"""Finds the policies that an experiment asks for: by name, by file, or as functions."""
 
 import os
 import re
@@ -11,6 +11,7 @@ from lichsim.api.policies import Policy, find_policy, locate
 from lichsim.content.names import match
 from lichsim.content.validation import split_list
 from lichsim.errors import InputError
+from lichsim.text import setting
 from lichsim.user_policies.decorator import as_of_now, policy_from
 from lichsim.user_policies.files import policies_in
 
@@ -19,14 +20,14 @@ _FILE = re.compile(r"(.+\.py)(?::([\w-]+))?", re.IGNORECASE | re.DOTALL)
 
 
 class PolicyResolver:
-    """Resolves each request once, so that a file runs once and a name means one policy."""
+    """Resolves each request only once, so that a file is run once and a name always means the same policy."""
 
     def __init__(self, game: Game, folder: Path = Path()) -> None:
         self.game, self.folder = game, folder
         self._found: dict[Any, list[Policy]] = {}
 
     def listed(self, asked: Any) -> list[Asked]:
-        """Commas separate policies, except in the name of a file that exists."""
+        """Return the single requests in `asked`. Commas separate them, except in the name of an existing file."""
         items = asked if isinstance(asked, list | tuple) else [asked]
         if any(isinstance(item, str) and not item.strip(" ,") for item in items):
             raise InputError("policy: it is empty. Name one, or leave it out for the default.")
@@ -36,11 +37,12 @@ class PolicyResolver:
         ]
 
     def every(self, asked: Any) -> list[Policy]:
-        """Each once, by name. A file stands for all the policies in it."""
+        """Return each policy that is asked for once, sorted by name. A file stands for all the policies in it."""
         policies = distinct(policy for item in self.listed(asked) for policy in self._find(item))
         return [policies[name] for name in sorted(policies)]
 
     def one(self, asked: Asked) -> Policy:
+        """Return the one policy that a request names. Raises InputError if it is a file with several."""
         first, *others = self._find(asked)
         if others:
             names = ", ".join(policy.name for policy in (first, *others))
@@ -49,13 +51,14 @@ class PolicyResolver:
 
     def _find(self, asked: Asked) -> list[Policy]:
         if isinstance(asked, Mapping | list | tuple) or not (isinstance(asked, str | os.PathLike) or callable(asked)):
-            raise InputError(f"policy: {asked!r} will not do. Give a name, a .py file or a function.")
+            raise InputError(f"policy: {asked!r} is not a policy. Give a name, a .py file or a function.")
         key = id(asked) if callable(asked) else asked
         if key not in self._found:
             found = self._resolve(asked)
             self._found[key] = [policy for policy in found if policy.game in (None, self.game.info.name)]
             if not self._found[key]:
-                raise InputError(f"the policy '{found[0].name}' plays {found[0].game}. Give --game {found[0].game}.")
+                name, game = found[0].name, found[0].game
+                raise InputError(f"the policy '{name}' plays {game}. Give {setting('game', game)}.")
         return self._found[key]
 
     def _resolve(self, asked: Asked) -> list[Policy]:
@@ -66,11 +69,12 @@ class PolicyResolver:
 
 
 def names_a_policy_file(text: str) -> bool:
+    """Return whether a text has the form `file.py` or `file.py:name`."""
     return bool(_FILE.fullmatch(text))
 
 
 def policies_asked_of(text: str, folder: Path) -> list[Policy] | None:
-    """All of `file.py`, or the one of `file.py:name`. None if the text names no such file."""
+    """Return all the policies of `file.py`, or the one of `file.py:name`, or None for any other text."""
     written = _FILE.fullmatch(text)
     if not written:
         return None
@@ -80,7 +84,7 @@ def policies_asked_of(text: str, folder: Path) -> list[Policy] | None:
 
 
 def distinct(policies: Iterable[Policy]) -> dict[str, Policy]:
-    """By name. Results know a policy only by that, so two may not share one."""
+    """Return the policies by name. Raises InputError if two share one, since results know a policy only by that."""
     named: dict[str, Policy] = {}
     for policy in policies:
         other = named.setdefault(policy.name, policy)

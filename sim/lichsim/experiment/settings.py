@@ -1,4 +1,4 @@
-"""The keys that every game's experiments have."""
+"""The settings that the experiments of every game have."""
 
 import logging
 import re
@@ -38,6 +38,7 @@ def _check_commas(text: str) -> None:
 
 
 def _chances(asked: Any) -> Any:
+    """Return the rates of mistakes as a list, and refuse any that could be read in two ways."""
     for item in asked if isinstance(asked, list | tuple) else [asked]:
         if isinstance(item, str):
             _check_commas(item)
@@ -48,7 +49,7 @@ def _chances(asked: Any) -> Any:
 
 
 class SharedSettings(Model):
-    """What runs and trainings both take."""
+    """The settings that both a run and a training take."""
 
     game: str = DEFAULT_GAME
     content: Annotated[
@@ -74,6 +75,8 @@ class SharedSettings(Model):
 
 
 class Settings(SharedSettings):
+    """The settings of a run, other than the game's own options."""
+
     scheduler: Annotated[str, Field(min_length=1)] | None = None
     variants: Annotated[dict[str, Any], BeforeValidator(named_variants)] = {}
     sweep: Annotated[dict[str, list[Any]], BeforeValidator(swept_values)] = {}
@@ -88,4 +91,5 @@ class Settings(SharedSettings):
 
     @property
     def most_games(self) -> int:
+        """The number of games for each cell or, with a precision, the most that a cell may need."""
         return self.games or (games_needed(0.5, self.precision) if self.precision else DEFAULT_GAMES)

@@ -1,4 +1,4 @@
-"""The versions of the content that one experiment plays: its own, named variants, and the points of a sweep."""
+"""The versions of the content that an experiment plays: its own, named ones, and the points of a sweep."""
 
 import itertools
 import json
@@ -29,16 +29,18 @@ _LONGEST_VALUE = 40
 
 @dataclass(frozen=True)
 class Variant:
+    """One version of the content."""
+
     name: str
     content: Any
     family: str = BASE_VARIANT
     """The named variant that a sweep started from."""
     values: Mapping[str, Any] = field(default_factory=dict)
-    """Of the swept keys."""
+    """The value of each swept key."""
 
 
 def named_variants(asked: Any) -> dict[str, Any]:
-    """From a table of variants, or from texts: FILE, or NAME=FILE."""
+    """Return each variant's changes by its name, from a table of variants or from texts: FILE, or NAME=FILE."""
     pairs: list[tuple[Any, Any]] = []
     for item in asked if isinstance(asked, list | tuple) else [asked]:
         if isinstance(item, Mapping):
@@ -71,7 +73,7 @@ def number_range(text: str) -> range | None:
 
 
 def _listed_values(key: str, text: str) -> Any:
-    """Commas separate the values, so the 000 of 1,000 would be swept as a value of its own."""
+    """Split a text at its commas, and refuse one such as 1,000, whose 000 would be swept as a value."""
     values = split_list(text)
     if any(re.fullmatch(r"0\d+", value) for value in values[1:]):
         raise InputError(
@@ -82,6 +84,7 @@ def _listed_values(key: str, text: str) -> Any:
 
 
 def swept_values(asked: Any) -> dict[str, list[Any]]:
+    """Return the values to play for each swept key."""
     sweep = {}
     for key, written in assignments(asked).items():
         values = number_range(written) or _listed_values(key, written) if isinstance(written, str) else written
@@ -92,6 +95,7 @@ def swept_values(asked: Any) -> dict[str, list[Any]]:
 
 
 def variant_count(named: Mapping[str, Any], sweep: Mapping[str, list[Any]]) -> int:
+    """Return how many variants there will be. Raises InputError if that is too many."""
     count = (1 + len(named)) * math.prod(map(len, sweep.values()))
     if count > MAX_VARIANTS:
         raise InputError(f"that would be {count:,} variants, and the most is {MAX_VARIANTS:,}. Sweep fewer values.")
@@ -99,7 +103,7 @@ def variant_count(named: Mapping[str, Any], sweep: Mapping[str, list[Any]]) -> i
 
 
 def _layers(game: Game, changes: Any, folder: Path) -> list[Layer]:
-    """A variant is content files, or a table of content, in which `content` and `set` work as in an experiment."""
+    """Return a variant's layers. It is content files, or a table that may also have `content` and `set`."""
     table = dict(changes) if isinstance(changes, Mapping) else {"content": changes}
     own = {fold(key): table.pop(key) for key in list(table) if fold(key) in ("content", "set")}
     files = own.get("content", [])
@@ -112,12 +116,13 @@ def _layers(game: Game, changes: Any, folder: Path) -> list[Layer]:
 
 
 def _in_a_name(value: Any, place: int) -> str:
+    """Return a swept value as it appears in a variant's name. A long or awkward one goes by its place, as #2."""
     text = value if isinstance(value, str) else json.dumps(value).replace(",", "")
     return text if len(text) <= _LONGEST_VALUE and not set(text) & set('+/,"') else f"#{place + 1}"
 
 
 def _points(game: Game, start: Variant, sweep: Mapping[str, list[Any]]) -> Iterator[Variant]:
-    """`start` itself comes first, and stands for the point that changes nothing."""
+    """Yield a variant for each point of the sweep. `start` comes first, as the point that changes nothing."""
     data = start.content.model_dump(mode="json")
     paths: list[KeyPath] = [find(data, shape_of(game.content_model), split_path(key)) for key in sweep]
     if len(set(paths)) < len(paths):
@@ -137,18 +142,18 @@ def _points(game: Game, start: Variant, sweep: Mapping[str, list[Any]]) -> Itera
             )
 
 
-def with_own_variants(named: Mapping[str, Any], own: Mapping[str, OptionVariant]) -> dict[str, Any]:
-    """The user's variants, and then those that the game's options ask for."""
+def with_option_variants(named: Mapping[str, Any], from_options: Mapping[str, OptionVariant]) -> dict[str, Any]:
+    """Return the user's variants, followed by those that the game's options ask for."""
     for name in named:
-        if exactly(name, list(own)):
+        if exactly(name, list(from_options)):
             raise InputError(f"variants: the name '{name}' is taken by one of the game's own. Rename yours.")
-    return {**named, **{name: variant.changes for name, variant in own.items()}}
+    return {**named, **{name: variant.changes for name, variant in from_options.items()}}
 
 
 def variants_of(
     game: Game, content: Any, named: Mapping[str, Any], sweep: Mapping[str, list[Any]], folder: Path
 ) -> list[Variant]:
-    """The experiment's own content comes first."""
+    """Return every variant of an experiment, starting with its own content."""
     variants = [Variant(BASE_VARIANT, content)]
     for name, changes in named.items():
         try:

@@ -1,4 +1,4 @@
-"""manifest.json: all that is needed to read a result folder, and to tell whether two runs are the same."""
+"""The manifest.json of a result folder: all that is needed to read it, and to tell whether two runs are the same."""
 
 import hashlib
 import json
@@ -11,28 +11,33 @@ from lichsim.api.metadata import GameMetadata
 from lichsim.constants import SEPARATOR
 from lichsim.content.provenance import STANDING_KEYS
 from lichsim.errors import InputError
+from lichsim.text import setting
 
 FIRST_FORMAT, FORMAT = 1, 2
-"""The second adds variants, and cells with luck of their own. A run with neither is stored in the first."""
+"""Format 2 adds variants, and cells with random numbers of their own. A run with neither is stored in format 1."""
 BASE_VARIANT = "base"
 MANIFEST_NAME = "manifest.json"
+_IN_WORDS = {"policies' code or weights": "version of a policy", "engine's code": "version of the rules' code"}
+"""Plainer names for parts of a run's identity. The keys are hashed into every stored part, so they cannot change."""
 
 
 class CellEntry(BaseModel):
+    """One cell of a run, as the manifest stores it."""
+
     key: str
     lineup: list[str]
     players: int
     axes: dict[str, str]
     settings: dict[str, Any]
     policies: list[str]
-    """One for a team, or one for each entrant."""
+    """One policy for a team, or one for each entrant of a competitive game."""
     mistakes: float
     variant: str
     luck: int = 0
-    """Its games are from the run's seed, XOR this shifted left by 20 bits."""
+    """Cells with the same number here meet the same dice and cards. Their seed is the run's, XOR this << 20."""
 
     def columns(self) -> dict[str, Any]:
-        """The values that all its rows share."""
+        """Return the values that all the cell's rows share, by column."""
         policies = self.policies if len(set(self.policies)) > 1 else self.policies[:1]
         return {
             "cell": self.key,
@@ -46,25 +51,30 @@ class CellEntry(BaseModel):
 
 
 class VariantEntry(BaseModel):
+    """One variant of the content, as the manifest stores it."""
+
     family: str
     """The named variant that a sweep started from."""
     values: dict[str, Any]
-    """Of the swept keys."""
+    """The value of each swept key."""
     guide: GameMetadata
     content: dict[str, Any]
-    """The top-level tables that differ from the base's, whole."""
+    """The top-level tables that differ from those of the base variant, each in full."""
 
 
 class Manifest(BaseModel):
+    """What a result folder holds, and how it was made."""
+
     format: int = FIRST_FORMAT
     lichsim_version: str
     game: str
     rules_version: int
     engine_hash: str
+    """A hash of the compiled rules with which the folder was begun."""
     policy_hashes: dict[str, str]
     seed: int
     games: int
-    """For each cell. With a precision, the most."""
+    """The number of games in each cell. With a precision, it is the most that a cell may have."""
     precision: float | None
     command: str = "run"
     experiment: dict[str, Any]
@@ -79,10 +89,11 @@ class Manifest(BaseModel):
     variants: dict[str, VariantEntry] = {}
 
     def content_of(self, variant: str) -> dict[str, Any]:
+        """Return the whole content of one variant, as plain data."""
         return self.content | (self.variants[variant].content if variant in self.variants else {})
 
-    def _decisive(self) -> dict[str, Any]:
-        """What decides the row of a given cell and game index."""
+    def _identity(self) -> dict[str, Any]:
+        """Return all that decides the row of a given cell and game index, under names that messages can use."""
         # A part's label holds a hash of this, so what the first format lacks is left out when it is not used.
         optional = {
             "content for a variant": {name: variant.content for name, variant in self.variants.items()},
@@ -100,11 +111,12 @@ class Manifest(BaseModel):
         } | {what: value for what, value in optional.items() if value}
 
     def run_id(self) -> str:
-        return hashlib.sha256(json.dumps(self._decisive()).encode()).hexdigest()[:16]
+        """Return the hash with which each part of this run is labelled. Stored folders depend on how it is made."""
+        return hashlib.sha256(json.dumps(self._identity()).encode()).hexdigest()[:16]
 
     def plays_like(self, other: "Manifest") -> bool:
-        """A cell of one key has the same rows in both runs."""
-        ours, theirs = self._decisive(), other._decisive()
+        """Return whether cells with the same key must have the same rows in both runs."""
+        ours, theirs = self._identity(), other._identity()
         shared = self.policy_hashes.keys() & other.policy_hashes.keys()
         variants = self.variants.keys() & other.variants.keys()
         apart = {"list of cells", "policies' code or weights", "content for a variant"}
@@ -115,15 +127,22 @@ class Manifest(BaseModel):
         )
 
     def difference_from(self, wanted: "Manifest") -> str | None:
-        """The first way in which the run `wanted` is not this one, whatever its number of games or precision."""
-        ours, theirs = self._decisive(), wanted._decisive()
+        """Say the first way in which the run `wanted` differs from this one, or return None.
+
+        The number of games and the precision do not count.
+        """
+        ours, theirs = self._identity(), wanted._identity()
         for what in ours | theirs:
             if json.dumps(ours.get(what)) != json.dumps(theirs.get(what)):
-                return f"another {what} ({_first_difference(ours.get(what), theirs.get(what), 'code' in what)})"
+                return (
+                    f"another {_IN_WORDS.get(what, what)} "
+                    f"({_first_difference(ours.get(what), theirs.get(what), 'code' in what)})"
+                )
         return None
 
 
 def _first_difference(there: Any, here: Any, is_hash: bool, path: str = "") -> str:
+    """Say where a stored value, `there`, first differs from the wanted one, `here`."""
     if isinstance(there, dict) and isinstance(here, dict):
         keys = (key for key in there | here if there.get(key) != here.get(key) and key not in STANDING_KEYS)
         found = (_first_difference(there.get(key), here.get(key), is_hash, f"{path}.{key}".lstrip(".")) for key in keys)
@@ -146,6 +165,7 @@ def _first_difference(there: Any, here: Any, is_hash: bool, path: str = "") -> s
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """Return a result folder's manifest. Raises InputError if it is missing, damaged or from a later format."""
     path = folder / MANIFEST_NAME
     try:
         data = json.loads(path.read_bytes())
@@ -156,7 +176,7 @@ def read_manifest(folder: Path) -> Manifest:
         return Manifest.model_validate(data)
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(
-            f"{folder} is not a result folder: it has no {MANIFEST_NAME}. Give the --out of a run."
+            f"{folder} is not a result folder: it has no {MANIFEST_NAME}. Give the {setting('out')} of a run."
         ) from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}.") from None

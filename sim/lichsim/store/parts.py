@@ -1,4 +1,4 @@
-"""Parquet parts. Each says which run it belongs to and which games it holds."""
+"""The parquet files of a result folder, which are called parts. Each says which run and which games it holds."""
 
 import contextlib
 import io
@@ -18,7 +18,7 @@ from lichsim.store.clutter import files_in
 
 GAMES_FOLDER = "games"
 SPARE_FOLDER = "spare"
-"""Holds games that were played but are in no answer, such as those of an extension that was stopped."""
+"""The folder for games that were played but count in no answer, such as those of a stopped extension."""
 _METADATA_KEY = "lichsim"
 _NAME = re.compile(r"part-\d+-\d+\.parquet")
 
@@ -32,17 +32,19 @@ class Span(NamedTuple):
 
     @property
     def end(self) -> int:
-        """The index after its last game."""
+        """The index after the span's last game."""
         return self.first + self.games
 
 
 class Part(NamedTuple):
+    """Some games of a run, in a parquet file or still in memory."""
+
     spans: Sequence[Span]
     source: Path | bytes
 
     @property
     def name(self) -> str:
-        """Names sort as the rows do: by cell, then by game index."""
+        """The part's file name. Names sort as the rows do: by cell, then by game index."""
         return f"part-{self.spans[0].cell:06}-{self.spans[0].first:012}.parquet"
 
     def lies_within(self, wanted: Sequence[int]) -> bool:
@@ -50,6 +52,7 @@ class Part(NamedTuple):
         return all(span.end <= wanted[span.cell] for span in self.spans)
 
     def read(self, columns: Sequence[str] | None, as_categories: Sequence[str] = ()) -> pa.Table:
+        """Return these columns, or with None all of them. Raises InputError if the part is damaged."""
         source = self.source if isinstance(self.source, Path) else pa.BufferReader(self.source)
         try:
             with pq.ParquetFile(source, read_dictionary=as_categories, page_checksum_verification=True) as file:
@@ -67,11 +70,12 @@ def _foreign(path: Path) -> InputError:
 
 
 def _shape(spans: Sequence[Span], columns: Sequence[str]) -> int:
-    """A checksum of what the footer says, which the other does not reach."""
+    """Return a checksum of the spans and the column names, which lie in the footer, beyond the main checksum."""
     return zlib.crc32(json.dumps([spans, columns]).encode())
 
 
 def encode_part(run_id: str, spans: Sequence[Span], table: pa.Table) -> Part:
+    """Return the rows as a part in memory, labelled with its run, its games and checksums."""
     sink = io.BytesIO()
     with pq.ParquetWriter(sink, table.schema, compression="zstd", write_page_checksum=True) as writer:
         writer.write_table(table)
@@ -83,7 +87,7 @@ def encode_part(run_id: str, spans: Sequence[Span], table: pa.Table) -> Part:
 
 
 def _part_in(path: Path, run_id: str) -> Part | None:
-    """None for one of ours that is damaged."""
+    """Return the part in a file, or None if it is damaged. Raises InputError if the file is not from this run."""
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -109,9 +113,10 @@ def _part_in(path: Path, run_id: str) -> Part | None:
 
 
 def find_parts(folder: Path, run_id: str, set_aside: Callable[[Path], None] | None = None) -> list[Part]:
-    """Every part of a result folder, in order. Readers would merge any other file, so one is an error.
+    """Return every part of a result folder, in order.
 
-    So is a damaged part, unless there is a way to set it aside.
+    Raises InputError for any other file among them, since parquet readers would merge it in. A damaged part is handed
+    to `set_aside` if that is given, and is otherwise an error too.
     """
     parts = []
     for path in files_in(folder / GAMES_FOLDER):
@@ -151,7 +156,7 @@ def cut_part(part: Part, run_id: str, spans: Sequence[Span]) -> Part:
 
 
 def missing_spans(parts: Iterable[Part], wanted: Sequence[int]) -> list[Span]:
-    """What is left to play of the first `wanted[cell]` games of each cell."""
+    """Return the games that are still to be played, of the first `wanted[cell]` of each cell."""
     played = [span for part in parts for span in part.spans if span.first < wanted[span.cell]]
     missing, next_index = [], [0] * len(wanted)
     for span in sorted([*played, *(Span(cell, games, 0) for cell, games in enumerate(wanted))]):

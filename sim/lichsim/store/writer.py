@@ -1,4 +1,4 @@
-"""Writing a result folder, without ever overwriting or mixing results."""
+"""Writes a result folder, without ever overwriting or mixing results."""
 
 import collections
 import contextlib
@@ -24,6 +24,7 @@ from lichsim.store.parts import (
     find_spare_parts,
     missing_spans,
 )
+from lichsim.text import setting
 
 logger = logging.getLogger("lichsim")
 DAMAGED_FOLDER = "damaged"
@@ -32,7 +33,10 @@ _UNFINISHED_NAME = ".unfinished"
 
 
 def unwritable(folder: Path, error: OSError) -> InputError:
-    return InputError(f"cannot write to {folder}: {error.strerror or error}. Choose another folder for --out.")
+    """Return the error for a folder that cannot be written to."""
+    return InputError(
+        f"cannot write to {folder}: {error.strerror or error}. Choose another folder for {setting('out')}."
+    )
 
 
 def check_writable(folder: Path) -> None:
@@ -45,6 +49,7 @@ def check_writable(folder: Path) -> None:
 
 
 def _set_aside(part: Path) -> None:
+    """Move a damaged part out of the way, so that its games are played again."""
     aside = part.parents[1] / DAMAGED_FOLDER / f"{part.name}.{uuid.uuid4().hex[:8]}"
     try:
         aside.parent.mkdir(exist_ok=True)
@@ -185,6 +190,7 @@ def _cannot_write(path: Path, error: OSError) -> RunError:
 
 
 def save_part(folder: Path, part: Part) -> Part:
+    """Write a part from memory into the folder, and return it as a stored one."""
     assert isinstance(part.source, bytes)
     path = folder / GAMES_FOLDER / part.name
     _write_whole(folder, path, part.source)
@@ -192,7 +198,7 @@ def save_part(folder: Path, part: Part) -> Part:
 
 
 def _write_whole(folder: Path, path: Path, data: bytes) -> None:
-    """The file appears complete or not at all."""
+    """Write a file so that it appears complete or not at all."""
     unfinished = folder / _UNFINISHED_NAME
     try:
         path.parent.mkdir(exist_ok=True)

@@ -1,4 +1,4 @@
-"""`lichsim check` on a file that holds no policies: TOML under any suffix, or a file of some game's own."""
+"""Checks a file that holds no policies: TOML under any suffix, or a file of some game's own, such as a deck list."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,6 +15,10 @@ from lichsim.workflows.checks.content import check_toml
 def findings_on(
     file: str, game_name: str | None, content_files: Sequence[str], values: Sequence[str], keys: Mapping[str, Any]
 ) -> list[Diagnostic]:
+    """Return what there is to say about a file, under these content files, single values and options.
+
+    With no `game_name`, the game is told from the file where that can be done. Raises InputError if it is refused.
+    """
     path = Path(file).expanduser()
     is_blank = path.suffix.lower() != ".toml" and not re.sub("#.*", "", read_text(path)).strip()
     if is_blank or not is_toml(path):

@@ -1,4 +1,4 @@
-"""Playing a stored game again, to tell it in words or to draw its board."""
+"""Plays a stored game again, to tell it in words or to draw its board."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ from lichsim.experiment.cells import Cell, table_of
 from lichsim.experiment.manifests import fingerprint_in
 from lichsim.experiment.policy_resolver import PolicyResolver
 from lichsim.store.manifest import CellEntry
+from lichsim.text import setting
 from lichsim.user_policies.decorator import as_of_now
 
 if TYPE_CHECKING:
@@ -35,12 +36,22 @@ Stored = Results | str | os.PathLike[str]
 def replay(
     results: Stored, cell: str | None = None, index: int | None = None, policy: Any = None, *, pick: str | None = None
 ) -> str:
-    """Tell a stored game turn by turn, having checked it against its stored row.
+    """Tell a stored game turn by turn, after checking it against its stored row.
 
-    `cell` is a key from the summary, or enough of its words to single it out: `"thrall jaina mythic"`.
-    It can be left out if there is only one. `index` is 0 unless given. Instead, `pick` can choose the `closest`,
-    `typical` or `fastest-loss` game of all the cells that fit. A policy from a file or an undecorated function must
-    be given again as `policy`, as it was to `run`.
+    Args:
+        results: What `run` or `load` returned, or a result folder.
+        cell: A key from the summary, or enough of its words to single it out, as in `"thrall jaina mythic"`. It can be
+            left out if there is only one.
+        index: The game's number within its cell. The default is 0.
+        policy: The user's own policy, as it was given to `run`, if that was a file or an undecorated function.
+        pick: Instead of `index`, the `closest`, `typical` or `fastest-loss` game of all the cells that fit.
+
+    Returns:
+        The story of the game, one event a line.
+
+    Raises:
+        InputError: No such game is stored, or it was played under another version of the rules.
+        RunError: The game now goes differently, as when its policy has changed.
     """
     return Replay(results, cell, index, policy, pick).story()
 
@@ -55,7 +66,24 @@ def board(
     turn: int | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> Figure:
-    """Draw a stored game's board as `turn` begins, or at the end. The game is chosen as for `replay`."""
+    """Draw the board of a stored game.
+
+    Args:
+        results: What `run` or `load` returned, or a result folder.
+        cell: The game's cell, as for `replay`.
+        index: The game's number within its cell, as for `replay`.
+        policy: The user's own policy, as for `replay`.
+        pick: Another way to choose the game, as for `replay`.
+        turn: The turn at whose start the board is drawn. The default is the end of the game.
+        out: A .png, .svg or .pdf file to save the figure in.
+
+    Returns:
+        A matplotlib figure.
+
+    Raises:
+        InputError: As for `replay`, or the game has no board or no such turn.
+        RunError: The game now goes differently, as when its policy has changed.
+    """
     return Replay(results, cell, index, policy, pick).board(turn, out)
 
 
@@ -79,7 +107,11 @@ class Replay:
         given = {item.name: item for item in PolicyResolver(game).every(policy or [])}
         policies = {name: given.get(name) or _stored_policy(name, game) for name in entry.policies}
         self.cell = Cell(
-            _table(entry), tuple(policies[name] for name in entry.policies), entry.mistakes, entry.variant, entry.luck
+            _scenario_of(entry),
+            tuple(policies[name] for name in entry.policies),
+            entry.mistakes,
+            entry.variant,
+            entry.luck,
         )
         self.seed = self.cell.seed_in(manifest.seed)
         self.simulator = self.cell.simulator(game, self.content)
@@ -90,13 +122,14 @@ class Replay:
         self.heading += "".join(f"\n{notice}" for notice in [notice_on(game, self.content)] if notice)
 
     def _check(self, fresh: dict[str, Any], policies: dict[str, Policy]) -> None:
+        """Raise a RunError if the replayed row differs from the stored one, and warn if only the policy has changed."""
         stored, manifest = self.stored, self.manifest
-        tables = [(entry.variant, _table(entry)) for entry in manifest.cells]
-        contents = {name: validate(self.game.content_model, manifest.content_of(name)) for name in dict(tables)}
+        scenarios = [(entry.variant, _scenario_of(entry)) for entry in manifest.cells]
+        contents = {name: validate(self.game.content_model, manifest.content_of(name)) for name in dict(scenarios)}
         changed = ", ".join(
             name
             for name, policy in policies.items()
-            if fingerprint_in(policy, contents, tables) != manifest.policy_hashes[name]
+            if fingerprint_in(policy, contents, scenarios) != manifest.policy_hashes[name]
         )
         for name in stored:
             if name in fresh and stored[name] != fresh[name]:
@@ -119,6 +152,7 @@ class Replay:
         return f"won by {winner} {turn}" if winner else f"{outcome} {turn}"
 
     def story(self) -> str:
+        """Return the game in words."""
         return "\n".join(
             [
                 self.heading,
@@ -129,10 +163,12 @@ class Replay:
         )
 
     def _turn_after(self, steps: int) -> int:
+        """Play the first `steps` actions of the game, and return the turn that it has then reached."""
         self.simulator.pause(self.seed, self.index, steps)
         return int(self.simulator.state.turn)
 
     def board(self, turn: Any, out: str | os.PathLike[str] | None) -> Figure:
+        """Draw the board as `turn` begins, or at the end, and save it in `out` if that is given."""
         from lichsim.analysis.figures.board import board
         from lichsim.analysis.files import check_figure_file, save_figure
 
@@ -154,31 +190,35 @@ class Replay:
 
 
 def _choose_game(dataset: Dataset, cell: str | None, index: int | None, pick: str | None) -> tuple[int, int]:
+    """Return the number of the cell, and the game's index within it."""
     found = cells_fitting(dataset, cell)
     if pick is not None:
         from lichsim.analysis.picks import pick_game
 
         if index is not None:
-            raise InputError("--pick and --index both choose the game. Give one.")
+            raise InputError(f"{setting('pick')} and {setting('index')} both choose the game. Give one.")
         return pick_game(Dataset(dataset.manifest, dataset.parts, found), pick)
     if len(found) > 1:
         examples = ", ".join(dataset.manifest.cells[number].key for number in found[:3])
         raise InputError(
-            f"{len(found)} cells fit{f' {cell!r}' if cell else ''}. Give one with --cell, such as: {examples}."
+            f"{len(found)} cells fit{f' {cell!r}' if cell else ''}. Give one with {setting('cell')}, such as: "
+            f"{examples}."
         )
     return found[0], index or 0
 
 
 def _stored_policy(name: str, game: Game) -> Policy:
-    """By its registered name alone: a manifest never gets a file run."""
+    """Return the policy that is registered under a stored name. A manifest must never get a file run."""
     try:
         found = as_of_now(find_policy(name, game))
     except InputError:
         found = None
     if found is None or found.name != name:
-        raise InputError(f"these games were played by '{name}', which is not stored with them. Give it with --policy.")
+        raise InputError(
+            f"these games were played by '{name}', which is not stored with them. Give it with {setting('policy')}."
+        )
     return found
 
 
-def _table(entry: CellEntry) -> Scenario:
+def _scenario_of(entry: CellEntry) -> Scenario:
     return Scenario(tuple(entry.lineup), entry.players, entry.axes, entry.settings)

@@ -1,4 +1,4 @@
-"""`lichsim train`: checking the request, and keeping the result."""
+"""Trains a policy's weights: checks the request, runs the policy's trainer, and keeps the result."""
 
 import contextlib
 import dataclasses
@@ -20,12 +20,15 @@ from lichsim.errors import InputError, RunError
 from lichsim.experiment.layers import read_content
 from lichsim.experiment.settings import SharedSettings
 from lichsim.store.new_files import numbered, write_new
+from lichsim.text import setting
 
 SHIPPED = "shipped"
 _CHECKPOINT = ".checkpoint"
 
 
 class _Settings(SharedSettings):
+    """The settings of a training."""
+
     policy: str | None = None
     games: Annotated[Whole, Field(ge=1, le=10**11)] | None = None
     seed: Annotated[Whole, Field(ge=0, lt=FIRST_TRAINING_SEED)] = 0
@@ -33,23 +36,25 @@ class _Settings(SharedSettings):
 
 
 def check_new_file(out: Path, suffix: str, what: str) -> None:
+    """Refuse a file that has the wrong suffix, exists already or cannot be written. `what` is what it would hold."""
     if out.suffix.lower() != suffix:
         raise InputError(f"out: {what} go in a {suffix} file, unlike {out}.")
     if os.path.lexists(out):
-        raise InputError(f"{out} exists already. Choose another --out, or remove it.")
+        raise InputError(f"{out} exists already. Choose another {setting('out')}, or remove it.")
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out.parent).close()
     except OSError as error:
-        raise InputError(f"cannot write to {out.parent}: {error.strerror}. Choose another --out.") from None
+        raise InputError(f"cannot write to {out.parent}: {error.strerror}. Choose another {setting('out')}.") from None
 
 
 def _writing_to(training: Training, out: Path) -> Training:
+    """Return the training with its checkpoint beside the file `out`."""
     return dataclasses.replace(training, checkpoint=out.with_name(out.name + _CHECKPOINT))
 
 
 def _default_names(training: Training, usual: Path) -> Iterator[Path]:
-    """Yield the files that a training with no --out may use: any that it began before, and then unused ones."""
+    """Yield the files that a training with no `out` may use: any that it began before, and then unused ones."""
     begun = sorted(path.with_suffix("") for path in usual.parent.glob(f"{usual.stem}*{usual.suffix}{_CHECKPOINT}"))
     yield from (out for out in begun if _writing_to(training, out).has_own_checkpoint())
     check_new_file(usual, usual.suffix, "this policy's weights")
@@ -68,7 +73,9 @@ def _reserved(names: Iterator[Path]) -> Iterator[Path]:
         except Timeout:
             continue
         except OSError as error:
-            raise InputError(f"cannot write to {out.parent}: {error.strerror}. Choose another --out.") from None
+            raise InputError(
+                f"cannot write to {out.parent}: {error.strerror}. Choose another {setting('out')}."
+            ) from None
         with held:
             try:
                 yield out
@@ -76,11 +83,11 @@ def _reserved(names: Iterator[Path]) -> Iterator[Path]:
                 with contextlib.suppress(OSError):
                     lock_file.unlink()
         return
-    raise InputError(f"another training is writing to {out}. Wait for it, or choose another --out.")
+    raise InputError(f"another training is writing to {out}. Wait for it, or choose another {setting('out')}.")
 
 
 def train(flags: Mapping[str, Any], report: Callable[[int, int, str], None]) -> tuple[str, bool]:
-    """Returns what to give --policy to play with the new weights, and whether they equal the shipped ones."""
+    """Train a policy, and return the name under which the new weights play, and whether they equal the shipped ones."""
     settings = validate(_Settings, {key: value for key, value in flags.items() if value is not None})
     game = find_game(settings.game)
     policy = find_policy(settings.policy or game.info.default_policy, game)
@@ -89,7 +96,9 @@ def train(flags: Mapping[str, Any], report: Callable[[int, int, str], None]) -> 
         trainable = ", ".join(key for key, other in policies_for(game).items() if other.trainer) or "none"
         raise InputError(f"the policy '{name}' has no weights to train. In {game.info.name}, these have: {trainable}.")
     if argument:
-        raise InputError(f"policy: give just '{name}'. To go on from some weights, name their file with --start.")
+        raise InputError(
+            f"policy: give just '{name}'. To go on from some weights, name their file with {setting('start')}."
+        )
     trainer, content = policy.trainer(), read_content(game, settings.content, settings.set)
     start = None if settings.start is None else Path(settings.start).expanduser()
     if settings.start == SHIPPED:
@@ -98,7 +107,9 @@ def train(flags: Mapping[str, Any], report: Callable[[int, int, str], None]) -> 
         trainer.read(start)
     games, least = settings.games or trainer.games, trainer.least_games(content)
     if games < least:
-        raise InputError(f"games: one step of this training takes {least:,} games. Give --games {least} or more.")
+        raise InputError(
+            f"games: one step of this training takes {least:,} games. Give {setting('games', least)} or more."
+        )
     training = Training(name, content, settings.seed, games, settings.jobs or joblib.cpu_count(), start, Path(), report)
     if settings.out:
         check_new_file(settings.out, trainer.shipped.suffix, "this policy's weights")

@@ -1,4 +1,4 @@
-"""`lichsim check` on a TOML file: what it does, in plain English, and what may go wrong."""
+"""Checks content or an experiment: says what it does, in plain English, and what may go wrong."""
 
 import difflib
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,6 +32,7 @@ def _defaults_taken(game: Game, before: Any, after: Any) -> dict[str, str]:
 
 
 def _changed_values(old: Any, new: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """Yield the dotted path, the old value and the new value of everything that differs."""
     if isinstance(old, Mapping) and isinstance(new, Mapping):
         for key in {**old, **new}:
             yield from _changed_values(old.get(key), new.get(key), f"{path}.{key}" if path else key)
@@ -40,6 +41,7 @@ def _changed_values(old: Any, new: Any, path: str = "") -> Iterator[tuple[str, A
 
 
 def _is_plain(value: Any) -> bool:
+    """Return whether a value fits on a line, because it is neither a table nor a list of tables."""
     return not isinstance(value, Mapping) and not (isinstance(value, list) and any(map(_is_table, value)))
 
 
@@ -48,6 +50,7 @@ def _is_table(value: Any) -> bool:
 
 
 def _new_doubts(game: Game, before: Any, after: Any) -> dict[str, str]:
+    """Return a line for each doubt that is new or changed. Raises InputError if its other reading cannot be played."""
     old, lines = getattr(before, "doubts", {}), {}
     for key, doubt in getattr(after, "doubts", {}).items():
         if old.get(key) != doubt:
@@ -61,6 +64,7 @@ def _new_doubts(game: Game, before: Any, after: Any) -> dict[str, str]:
 
 
 def changes_in_words(game: Game, before: Any, after: Any) -> list[str]:
+    """Return a line for each way in which the content `after` differs from `before`."""
     was, said = explanations(game, before), explanations(game, after)
     lines = {
         path: f"{'changed' if path in was else 'new':8}{path}: {text}"
@@ -101,7 +105,7 @@ def _as_information(lines: Sequence[str]) -> list[Diagnostic]:
 def check_toml(
     file: str, game_name: str | None, content_files: Sequence[str], values: Sequence[str], keys: Mapping[str, Any]
 ) -> list[Diagnostic]:
-    """`keys` are options, which only an experiment takes."""
+    """Return what there is to say about an experiment or content. `keys` are options, which content refuses."""
     path = Path(file).expanduser()
     if is_toml(path) and is_experiment(read_toml(path), find_game(game_name or DEFAULT_GAME)):
         flags = {"game": game_name, "content": content_files or None, "set": values or None, **keys}
@@ -125,9 +129,13 @@ def check_toml(
         content = read_content(game, [*content_files, file], values)
     except InputError as error:
         if game_name is None and f"{file}: unknown key" not in str(error) and "unknown key" in str(error):
-            raise InputError(f"{error} It was read as {game.info.name}. For another game, give --game.") from None
+            raise InputError(
+                f"{error} It was read as {game.info.name}. For another game, give {setting('game')}."
+            ) from None
         if game_name is None and f"{file}: unknown key" in str(error):
-            raise InputError(f"{error} Those are {game.info.name}'s. For another game, give --game.") from None
+            raise InputError(
+                f"{error} Those are {game.info.name}'s. For another game, give {setting('game')}."
+            ) from None
         raise
     try:
         lines, hazards = changes_in_words(game, game.boxed_content, content), game.diagnostics(content, Severity.HAZARD)

@@ -1,4 +1,4 @@
-"""`lichsim check`: the suite that every policy must pass, on a user's own."""
+"""Puts a user's policy through the checks that every policy must pass."""
 
 import dataclasses
 import functools
@@ -22,24 +22,27 @@ from lichsim.experiment.policy_resolver import PolicyResolver, policies_asked_of
 
 GAMES = 40
 MISTAKES = 0.3
-_STATE_OF_ITS_OWN = "Take random numbers from {luck}, and keep notes in {notes}, which is emptied for each game."
+_HOW_TO_REPEAT = "Take random numbers from {rng}, and keep notes in {notes}, which is emptied for each game."
 Rows = np.ndarray[Any, Any]
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """The result of one check on one policy."""
+
     policy: str
     claim: str
     fault: str | None = None
+    """Why the claim does not hold, or None if it does."""
 
     @property
     def passed(self) -> bool:
         return self.fault is None
 
     def __str__(self) -> str:
-        return f"{'ok  ' if self.passed else 'FAIL'} {self.policy}: {self.claim}" + f"\n     {self.fault}" * (
-            not self.passed
-        )
+        if self.passed:
+            return f"ok   {self.policy}: {self.claim}"
+        return f"FAIL {self.policy}: {self.claim}\n     {self.fault}"
 
 
 def _play(game_name: str, content: Any, cell: Cell, first: int = 0, games: int = GAMES) -> Rows:
@@ -55,16 +58,20 @@ def _play_keyed(game_name: str, content: Any, numbered: tuple[int, Cell]) -> tup
 
 
 class _Suite:
+    """The checks on one policy in one game. Each raises a RunError if it fails."""
+
     def __init__(self, game: Game, content: Any, policy: Policy) -> None:
         self.game, self.content, self.policy = game, content, policy
-        tables = [
+        scenarios = [
             game.scenarios(content, validate(game.options_model, keys))[0] for keys in game.sample_options(content)
         ]
-        self.cells = [Cell(table, (policy,) * (len(table.lineup) if game.info.competitive else 1)) for table in tables]
+        self.cells = [
+            Cell(scenario, (policy,) * (len(scenario.lineup) if game.info.competitive else 1)) for scenario in scenarios
+        ]
         self.rows: list[Rows] = []
         is_plain = policy.choose.__code__.co_argcount < 5
         sources = ("view.random", "view.memory") if is_plain else ("context.stream", "context.scratch")
-        self.advice = _STATE_OF_ITS_OWN.format(luck=sources[0], notes=sources[1])
+        self.advice = _HOW_TO_REPEAT.format(rng=sources[0], notes=sources[1])
 
     def play(self, cell: Cell, first: int = 0, games: int = GAMES) -> Rows:
         return _play(self.game.info.name, self.content, cell, first, games)
@@ -75,7 +82,9 @@ class _Suite:
     def ends_its_games(self) -> None:
         for cell, rows in zip(self.cells, self.rows, strict=True):
             for index in np.flatnonzero(rows["outcome"] == Outcome.CAPPED):
-                raise RunError(f"cell {cell.key}, game {index} ran away. Does it repeat a free action for ever?")
+                raise RunError(
+                    f"cell {cell.key}, game {index} never ended. Does the policy repeat a free action for ever?"
+                )
 
     def copes_with_odd_positions(self) -> None:
         for cell in self.cells:
@@ -83,7 +92,7 @@ class _Suite:
 
     def _compare(self, cell: Cell, index: int, row: Any, expected: Any, how: str) -> None:
         if row != expected:
-            raise RunError(f"cell {cell.key}, game {index} went otherwise {how}. {self.advice}")
+            raise RunError(f"cell {cell.key}, game {index} went differently {how}. {self.advice}")
 
     def repeats_a_game_alone(self) -> None:
         for cell, rows in zip(self.cells, self.rows, strict=True):
@@ -101,7 +110,8 @@ class _Suite:
                 self._compare(cell, index, played[number][index], rows[index], "in another process")
 
     def verdicts(self) -> Iterator[Verdict]:
-        total = f"{GAMES * len(self.cells)} games at {len(self.cells)} tables"
+        """Run the checks in turn. If the policy cannot even play, the later ones are left out."""
+        total = f"{GAMES * len(self.cells)} games with {len(self.cells)} set-ups"
         claims: dict[str, Callable[[], None]] = {
             f"makes only legal moves, and leaves the rules alone, in {total}": self.plays_legally,
             "ends every game": self.ends_its_games,
@@ -123,6 +133,7 @@ class _Suite:
 def check_file(
     file: str, game_name: str | None, content_files: Sequence[str], values: Sequence[str] = ()
 ) -> Iterator[Verdict]:
+    """Yield the result of each check on each policy in a file."""
     policies = policies_asked_of(file, Path()) or []
     for policy in PolicyResolver(find_game(game_name)).every([file]) if game_name else policies:
         game = find_game(game_name or policy.game or DEFAULT_GAME)
