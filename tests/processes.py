@@ -9,6 +9,14 @@ import psutil
 
 PATIENCE = 120
 """Seconds. No test is timed; this only keeps a fault from hanging the suite."""
+IN_SMALL_CHUNKS = """
+from lichsim.cli import main
+from lichsim.execution import dispatch
+
+dispatch.CHUNK_SECONDS = 0.1
+main()
+"""
+"""The command line, with chunks so small that a short run can be stopped in the middle."""
 
 
 def wait_until(condition):
@@ -45,4 +53,4 @@ def started(*arguments, **options):
 
 def lichsim_run(settings, *more, **options):
     flags = [word for key, value in settings.items() for word in (f"--{key}", value)]
-    return started("-m", "lichsim", "run", *flags, *more, **options)
+    return started("-c", IN_SMALL_CHUNKS, "run", *flags, *more, **options)

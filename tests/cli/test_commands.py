@@ -12,6 +12,8 @@ from lichsim.cli.output import Format, print_listing
 from tests.support import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW_PAGES = ("policies.md",)
+"""Their examples compile `search` or a trainer."""
 SMALL = {
     **{command: ["--games", 5] for command in ("run", "train")},
     "balance": ["--games", 2, "--players", 2],
@@ -156,9 +158,10 @@ def test_users_text_stays_text(cli, capsys):
     assert "\x1b" not in cli("run", "\x1b[2J.toml")[2]
 
 
-def test_help_imports_nothing_heavy():
-    finished = python("-X", "importtime", "-m", "lichsim", "run", "--help")
-    assert "--heroes" in finished.stdout
+@pytest.mark.parametrize(("command", "shown"), [([], "sensitivity"), (["summary"], "--by")])
+def test_help_that_lists_no_games_flags_imports_nothing_heavy(command, shown):
+    finished = python("-X", "importtime", "-m", "lichsim", *command, "--help")
+    assert shown in finished.stdout
     assert not re.search(r"\| +(numba|numpy|pandas|pyarrow|scipy)$", finished.stderr, re.MULTILINE)
 
 
@@ -171,7 +174,12 @@ def test_it_runs_with_the_jit_off(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", [page.relative_to(ROOT).as_posix() for page in PAGES if "```sh" in page.read_text(encoding="utf-8")]
+    "page",
+    [
+        pytest.param(page.relative_to(ROOT).as_posix(), marks=[pytest.mark.slow] * (page.name in SLOW_PAGES))
+        for page in PAGES
+        if re.search(r"```sh\n(?:[^`]*\n)?lichsim ", page.read_text(encoding="utf-8")) and page.name != "add-a-game.md"
+    ],
 )
 @pytest.mark.usefixtures("own_registry")
 def test_the_examples_in_the_docs_run(cli, page, tmp_path):

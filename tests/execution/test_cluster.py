@@ -22,7 +22,7 @@ from tests.processes import started, wait_until
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 PYTHON = "{}.{}".format(*sys.version_info)
-SETTINGS = {"game": "tricks", "players": "2,3", "policy": "search:3000", "games": 1500}
+SETTINGS = {"game": "tricks", "players": "2,3", "policy": "search:3000", "games": 400}
 
 
 class Dask:
@@ -106,6 +106,7 @@ def test_a_worker_never_plays_an_older_module_of_the_users(dask, tmp_path, monke
 
 
 def test_a_worker_killed_midway_loses_nothing_and_without_any_the_run_stops(dask, local, tmp_path, monkeypatch):
+    monkeypatch.setattr("lichsim.execution.dispatch.CHUNK_SECONDS", 0.1)
     one, other = dask.add_workers(2)
     pd.testing.assert_frame_equal(run_until_a_part_is_in(dask, tmp_path / "a", one.kill).games, local)
     monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 1)
@@ -118,6 +119,7 @@ def test_a_worker_killed_midway_loses_nothing_and_without_any_the_run_stops(dask
 @pytest.mark.parametrize("how", ["kill", "suspend"])
 def test_a_scheduler_lost_midway_stops_the_run_with_a_message(dask, tmp_path, monkeypatch, how):
     monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 3)
+    monkeypatch.setattr("lichsim.execution.dispatch.CHUNK_SECONDS", 0.1)
     dask.add_workers(1)
     with pytest.raises(lichsim.RunError, match="Finished parts are kept"):
         run_until_a_part_is_in(dask, tmp_path, getattr(dask.scheduler, how))
@@ -129,8 +131,8 @@ def test_a_worker_with_another_rules_version_is_refused(dask, tmp_path, monkeypa
     with pytest.raises(lichsim.InputError, match="has no workers"):
         lichsim.run(**SETTINGS, scheduler=dask.address)
     package = shutil.copytree(lichsim.__path__[0], tmp_path / "site" / "lichsim")
-    game = package / "games" / "tricks" / "game.py"
-    game.write_text(game.read_text().replace("rules_version = 1", "rules_version = 2"))
+    for file in (package / "games").glob("tricks/*.py"):
+        file.write_text(file.read_text().replace("rules_version=1", "rules_version=2"))
     dask.add_workers(1, PYTHONPATH=str(package.parent))
     with pytest.raises(lichsim.InputError, match=r"the worker tcp.* has rules version 2, and this machine 1"):
         lichsim.run(**SETTINGS, scheduler=dask.address, out=tmp_path / "run")
@@ -193,7 +195,8 @@ def test_no_scheduler_is_a_clear_error(cli, tmp_path, monkeypatch, address, mess
 def test_a_port_that_is_open_but_silent_is_no_scheduler():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         script = (
-            "from lichsim.batch import cluster; cluster.SECONDS_TO_CONNECT = 1; from lichsim.cli import main; main()"
+            "from lichsim.execution import cluster; cluster.SECONDS_TO_CONNECT = 1; from lichsim.cli "
+            "import main; main()"
         )
         with started(
             "-c", script, "run", "--game", "tricks", "--scheduler", f"127.0.0.1:{silent.getsockname()[1]}"

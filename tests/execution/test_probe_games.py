@@ -99,3 +99,17 @@ def test_edits_that_change_no_compiled_code_need_neither_probes_nor_compiling(tm
         (package / name).write_text("# A new comment.\n" + (package / name).read_text() + "\nUNUSED = 1\n")
     said = run(20)
     assert ("already holds 10" in said, "Compiling" in said, "played again" in said) == (True, False, False), said
+
+
+def test_an_edit_to_a_games_set_up_never_gets_the_old_results(cli, monkeypatch, tmp_path):
+    """The set-up is not compiled, so only the probes can tell."""
+    game = find_game("tricks")
+    build_rules = game.build_rules
+
+    def with_smaller_hands(content, scenario):
+        return build_rules(content.model_copy(update={"hand": 3}), scenario)
+
+    assert cli("run", "--game", "tricks", "--games", 20)[0] == 0
+    monkeypatch.setitem(vars(game), "build_rules", with_smaller_hands)
+    assert cli("run", "--game", "tricks", "--games", 20)[0] == 0
+    assert [set(lichsim.load(folder).games["turns"]) for folder in sorted(tmp_path.glob("results/*"))] == [{6}, {3}]

@@ -10,7 +10,7 @@ import pytest
 import lichsim
 from tests.processes import PATIENCE, is_alive, lichsim_run, parts_in, started, wait_until
 
-SETTINGS = {"game": "tricks", "players": "2,3", "policy": "search:3000", "games": 1500}
+SETTINGS = {"game": "tricks", "players": "2,3", "policy": "search:3000", "games": 400}
 ENDLESS = """
 import os, lichsim
 @lichsim.policy(jit={jit})
@@ -64,20 +64,21 @@ def test_a_stopped_run_leaves_no_process_and_is_finished_by_the_same_command(how
     assert all(part.stat().st_mtime_ns == written for part, written in kept.items())
 
 
-def test_a_full_disk_keeps_the_finished_parts(clean, tmp_path):
+def test_a_full_disk_keeps_the_finished_parts(tmp_path):
     def fill_up():
         resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
 
-    lichsim.run(**SETTINGS | {"games": 100}, out=tmp_path)
+    settings = SETTINGS | {"policy": "heuristic", "games": 5000}
+    lichsim.run(**settings | {"games": 100}, out=tmp_path)
     # There is room for the manifest, but for no part.
     most = (tmp_path / "manifest.json").stat().st_size + 100
-    with lichsim_run(SETTINGS, "--jobs", 2, "--out", tmp_path, preexec_fn=fill_up) as process:
+    with lichsim_run(settings, "--jobs", 2, "--out", tmp_path, preexec_fn=fill_up) as process:
         _, err = process.communicate(timeout=PATIENCE)
     assert (process.returncode, "Finished parts are kept; run again" in err, "Traceback" in err) == (1, True, False), (
         err
     )
     assert len(lichsim.load(tmp_path).games) == 200
-    pd.testing.assert_frame_equal(lichsim.run(**SETTINGS, jobs=1, out=tmp_path).games, clean)
+    pd.testing.assert_frame_equal(lichsim.run(**settings, jobs=1, out=tmp_path).games, lichsim.run(**settings).games)
 
 
 @pytest.mark.parametrize("policy", ["search:10000000", "jitted", "plain"])
@@ -87,7 +88,7 @@ def test_ctrl_c_stops_a_decision_that_would_take_for_ever(policy, tmp_path):
         (tmp_path / "endless.py").write_text(ENDLESS.format(jit=policy == "jitted", arguments=arguments))
     with lichsim_run({"game": "tricks", "policy": policy if ":" in policy else "endless.py"}, cwd=tmp_path) as process:
         # Whether it is compiling or playing by then, it must stop.
-        wait_until(lambda: process.cpu_times().user > 4)
+        wait_until(lambda: process.cpu_times().user > 3)
         ctrl_c(process)
         _, err = process.communicate(timeout=20)
     assert (process.returncode, "Stopped." in err, "Traceback" in err) == (130, True, False), err

@@ -82,7 +82,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         ("policy = 'expert:'", "bad.toml: policy: nothing follows the colon"),
         ("policy.mythic = []", "bad.toml: policy: the list for mythic is empty"),
         ("difficulty = 'mythic'\npolicy = {mythic = 'idle', default = 'exprt'}", "Did you mean 'expert'"),
-        ("policy = 7", "bad.toml: policy: 7 will not do"),
+        ("policy = 7", "bad.toml: policy: 7 is not a policy"),
         ("policy.mythc = 'idle'", "bad.toml: unknown difficulty 'mythc'. Did you mean 'mythic'"),
         ("policy = {beginner = 'idle', introductory = 'idle'}", "bad.toml: policy: beginner is given twice"),
         ("difficulty = 'all'\npolicy.mythic = 'idle'", "bad.toml: policy: beginner has none"),

@@ -107,7 +107,10 @@ def test_a_variants_game_replays(results):
 
 def test_the_report_answers_and_its_command_plays_the_same_games(results, cli, tmp_path):
     page = results.report().read_text(encoding="utf-8")
-    assert all(text in page for text in ("Does the variant matter?", "How does the win rate respond?", "under-play"))
+    assert all(
+        text in page
+        for text in ("Does the variant matter?", "How does the win rate respond?", "not get the most out of")
+    )
     command, experiment = (
         html.unescape(re.search(f'<pre id="{name}">(.*?)</pre>', page, re.DOTALL)[1])
         for name in ("command", "experiment")
@@ -145,9 +148,9 @@ def test_flags_give_variants_and_sweeps(cli, tmp_path):
 def test_the_caution_about_training_is_only_for_trained_policies_on_changed_content(caplog):
     lichsim.run(**DUO | {"games": 1}, set="heroes.jaina.health=6")
     lichsim.run(**DUO | {"games": 1, "policy": "random"}, set="heroes.jaina.health=7")
-    assert "under-play" not in caplog.text
+    assert "not get the most out of" not in caplog.text
     lichsim.run(**DUO | {"games": 1}, set="heroes.jaina.health=7")
-    assert "may under-play changed content. Check it at a second skill level" in caplog.text
+    assert "may not get the most out of changed content. Check it at a second skill level" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,7 @@ def test_other_rules_and_an_edited_policy_are_refused_by_name(folder, tmp_path, 
     own = REQUEST | {"policy": policy, "games": 2, "out": tmp_path / "own"}
     lichsim.run(**own)
     policy.write_text(policy.read_text().replace("0", "1"))
-    with pytest.raises(lichsim.InputError, match=r"code or weights \(mine has changed\)"):
+    with pytest.raises(lichsim.InputError, match=r"version of a policy \(mine has changed\)"):
         lichsim.run(**own)
     monkeypatch.setattr(find_game("tricks"), "rules_version", 2)
     with pytest.raises(lichsim.InputError, match=r"another rules version \(1 there, 2 here\)"):

@@ -60,7 +60,7 @@ def test_a_row_that_the_replay_contradicts_is_reported(results):
 
 
 def test_other_rules_are_named(results, monkeypatch):
-    monkeypatch.setattr(GAME, "rules_version", GAME.info.rules_version + 1)
+    monkeypatch.setitem(vars(GAME.info), "rules_version", GAME.info.rules_version + 1)
     with pytest.raises(lichsim.InputError, match="played under rules version"):
         lichsim.replay(results, "2p normal")
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 import joblib
+import pyarrow as pa
 
 from lichsim.execution.chunks import (
     CHUNK_SECONDS,
@@ -67,10 +68,14 @@ class Dispatcher:
             self._seconds |= seconds_a_game(experiment)
             self._compiled |= new
 
-    def play(self, experiment: Experiment, run_id: str, spans: Sequence[Span]) -> Generator[Part, None, None]:
-        """Play each of these games once, and yield them in parts, in any order."""
+    def play(
+        self, experiment: Experiment, run_id: str, spans: Sequence[Span], columns: Iterable[str] | None = None
+    ) -> Generator[Part, None, None]:
+        """Play each of these games once, and yield them in parts, in any order. With `columns`, keep only those."""
         self.warm_up(experiment)
         cells, settings, schema = experiment.cells, experiment.settings, shared_schema(experiment)
+        if columns is not None:
+            schema = pa.schema([schema.field(name) for name in columns])
 
         def chunk_of(group: list[Span]) -> Chunk:
             own = {span.cell: cells[span.cell] for span in group}

@@ -26,12 +26,16 @@ PROBE_GAMES = 400
 _MOST_SAMPLED_CELLS = 50
 
 
+class GamesDifferError(InputError):
+    """A folder holds the run that is asked for, but its games would now give other rows."""
+
+
 def continuing(folder: Path, wanted: Manifest, experiment: Experiment, dispatcher: Dispatcher) -> Manifest:
     """Return the manifest under which the run `wanted` goes into `folder`.
 
     If the folder holds the same games under other hashes, the result has the folder's hashes, since every stored part
-    is labelled with them. Raises InputError if a probe game differs. Any other difference is left in the result, for
-    the caller to report.
+    is labelled with them. Raises GamesDifferError if a probe game differs. Any other difference is left in the
+    result, for the caller to report.
     """
     if not (folder / MANIFEST_NAME).exists():
         return wanted
@@ -39,15 +43,19 @@ def continuing(folder: Path, wanted: Manifest, experiment: Experiment, dispatche
     if stored.game != wanted.game:
         return wanted
     adopted = _with_identity_of(stored, wanted, experiment)
-    if adopted.run_id() == wanted.run_id() or stored.difference_from(adopted):
+    if stored.difference_from(adopted):
         return adopted
+    if (stored.run_id(), stored.source_hash, stored.columns) == (wanted.run_id(), wanted.source_hash, wanted.columns):
+        return wanted
+    if stored.columns != wanted.columns:
+        adopted = _with_columns_of(stored, adopted, folder)
     parts = find_parts(folder, stored.run_id(), lambda damaged: None) or find_spare_parts(folder, stored.run_id())[:1]
     probes = _choose_probes(parts, experiment)
     old = _rows(cut_part(part, "", [span]) for part, span in probes)
-    new = _rows(dispatcher.play(experiment, "", [span for _, span in probes]))
+    new = _rows(dispatcher.play(experiment, "", [span for _, span in probes], stored.columns))
     for game, row in old.items():
         if row != new[game]:
-            raise InputError(
+            raise GamesDifferError(
                 f"{folder} holds games that now go differently, such as game {row['game_index']} of {row['cell']}. "
                 "The code of the rules or of a policy has changed. Those results can still be read. "
                 f"Choose another folder for {setting('out')}."
@@ -76,6 +84,17 @@ def _with_identity_of(stored: Manifest, wanted: Manifest, experiment: Experiment
             for name, variant in wanted.variants.items()
         }
     return wanted.model_copy(update=identity)
+
+
+def _with_columns_of(stored: Manifest, wanted: Manifest, folder: Path) -> Manifest:
+    """Return `wanted` with only the folder's columns, and the metadata on those, since its parts must all be alike."""
+    for name, kind in stored.columns.items():
+        if wanted.columns.get(name) != kind:
+            raise GamesDifferError(
+                f"{folder} has a column, {name}, that these games no longer fill in the same way. "
+                f"Choose another folder for {setting('out')}."
+            )
+    return wanted.model_copy(update={"columns": stored.columns, "guide": stored.guide, "variants": stored.variants})
 
 
 def _same_weights(old: str, new: str) -> bool:

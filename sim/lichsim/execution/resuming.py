@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.precision import next_look
 from lichsim.constants import Outcome
 from lichsim.errors import InputError
+from lichsim.execution.probe_games import GamesDifferError
 from lichsim.store.clutter import files_in
 from lichsim.store.manifest import MANIFEST_NAME, Manifest, read_manifest
 from lichsim.store.new_files import numbered
@@ -127,13 +128,20 @@ def named_folder(folder: Path, manifest: Manifest) -> Iterator[Writer]:
 
 
 @contextlib.contextmanager
-def default_folder(parent: Path, manifest: Manifest) -> Iterator[Writer]:
-    """Hold the best folder under `parent` that no other run is writing to, for as long as this run lasts."""
+def default_folder(parent: Path, manifest: Manifest, manifest_in: Callable[[Path], Manifest]) -> Iterator[Writer]:
+    """Hold the best folder under `parent` that no other run is writing to, for as long as this run lasts.
+
+    `manifest_in` returns the manifest under which the run goes into a folder, or raises GamesDifferError.
+    """
     for folder in _default_folders(manifest, parent):
         with locked(folder) as is_ours:
             if not is_ours:
                 logger.warning("Another run is writing to %s, so this one takes another folder.", folder)
             # Another run may have used it between the choosing and the locking.
             elif _is_unused(folder) or _can_grow_into(folder, manifest):
-                yield _writer_for(folder, manifest)
+                try:
+                    continued = manifest_in(folder)
+                except GamesDifferError:
+                    continue
+                yield _writer_for(folder, continued)
                 return

@@ -1,6 +1,7 @@
 """Runs an experiment on all cores."""
 
 import contextlib
+import functools
 import logging
 import time
 from collections.abc import Callable
@@ -50,8 +51,9 @@ def run_experiment(
     with contextlib.ExitStack() as held:
         dispatcher = held.enter_context(Dispatcher.of(experiment))
         manifest, out = manifest_of(experiment), experiment.settings.out
+        manifest_in = functools.partial(continuing, wanted=manifest, experiment=experiment, dispatcher=dispatcher)
         if out is not None:
-            manifest = continuing(out, manifest, experiment, dispatcher)
+            manifest = manifest_in(out)
             check_folder(out, manifest)
         elif default_parent is not None:
             check_writable(default_parent)
@@ -62,7 +64,8 @@ def run_experiment(
         if out is not None:
             writer = held.enter_context(named_folder(out, manifest))
         elif default_parent is not None:
-            writer = held.enter_context(default_folder(default_parent, manifest))
+            writer = held.enter_context(default_folder(default_parent, manifest, manifest_in))
+            manifest = writer.manifest
         parts, run_id = writer.parts if writer else [], manifest.run_id()
         keep = writer.add if writer else parts.append
         for number, wanted in enumerate(rounds(manifest, parts)):
@@ -74,7 +77,8 @@ def run_experiment(
             if missing := missing_spans(parts, wanted):
                 total = done + sum(span.games for span in missing)
                 progress(done, total)
-                for part in held.enter_context(contextlib.closing(dispatcher.play(experiment, run_id, missing))):
+                played = dispatcher.play(experiment, run_id, missing, manifest.columns)
+                for part in held.enter_context(contextlib.closing(played)):
                     keep(part)
                     done += _games_in(part)
                     progress(done, total)

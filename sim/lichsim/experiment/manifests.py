@@ -1,7 +1,9 @@
 """Describes an experiment as its result folder records it."""
 
+import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -11,6 +13,7 @@ from lichsim.api.game import Game
 from lichsim.api.policies import Policy
 from lichsim.api.queries import assumptions_behind, notice_on
 from lichsim.api.scenarios import Scenario
+from lichsim.compiler.cache import hash_sources
 from lichsim.content.provenance import plays_as
 from lichsim.experiment.cells import Cell, cell_columns, schema_of
 from lichsim.experiment.experiment import Experiment
@@ -60,6 +63,13 @@ def underplay_caution(game: Game, contents: Iterable[Any], cells: Sequence[Cell]
     return [f"{listed(trained)} {verb} trained on {known}, and may not get the most out of changed content.{advice}"]
 
 
+def _source_hash(game: Game) -> str:
+    """Hash the game's Python source. Its set-up and its columns shape every row, though they are not compiled."""
+    modules = (inspect.getmodule(function) for function in (game.build_rules, game.results.columns))
+    files = {Path(file) for module in modules if (file := getattr(module, "__file__", None))}
+    return hash_sources(sorted({file.parent if file.with_name("__init__.py").exists() else file for file in files}))
+
+
 def manifest_of(experiment: Experiment) -> Manifest:
     """Return the manifest of an experiment."""
     game, settings, cells = experiment.game, experiment.settings, experiment.cells
@@ -87,6 +97,7 @@ def manifest_of(experiment: Experiment) -> Manifest:
         game=game.info.name,
         rules_version=game.info.rules_version,
         engine_hash=game.engine.source_hash,
+        source_hash=_source_hash(game),
         policy_hashes={name: fingerprint_in(policies[name], experiment.contents, seated) for name in sorted(policies)},
         seed=settings.seed,
         games=settings.most_games,

@@ -71,6 +71,8 @@ class Manifest(BaseModel):
     rules_version: int
     engine_hash: str
     """A hash of the compiled rules with which the folder was begun."""
+    source_hash: str = ""
+    """A hash of all the game's source files. It is no part of the run's identity, and only says when to play probes."""
     policy_hashes: dict[str, str]
     seed: int
     games: int

@@ -87,7 +87,7 @@ class Writer:
     """
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self._manifest, self._run_id = folder, manifest, manifest.run_id()
+        self.folder, self.manifest, self._run_id = folder, manifest, manifest.run_id()
         self.parts = find_parts(folder, self._run_id, _set_aside)
         """The games that the run has so far. The methods change this list in place."""
         self._is_extending = False
@@ -151,7 +151,7 @@ class Writer:
         return find_spare_parts(self.folder, self._run_id)
 
     def _write_manifest(self) -> None:
-        _write_whole(self.folder, self.folder / MANIFEST_NAME, self._manifest.model_dump_json(indent=1).encode())
+        _write_whole(self.folder, self.folder / MANIFEST_NAME, self.manifest.model_dump_json(indent=1).encode())
 
     def _spare_path(self, part: Part) -> Path:
         """Spare parts can begin with the same game, so each gets a name of its own."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.results import Results, load
 from lichsim.analysis.selection import cells_fitting
+from lichsim.api.diagnostics import Severity
 from lichsim.api.game import Game
 from lichsim.api.policies import Policy, find_policy
 from lichsim.api.queries import notice_on
@@ -104,6 +105,9 @@ class Replay:
             )
         entry = manifest.cells[number]
         self.content = validate(game.content_model, manifest.content_of(entry.variant))
+        # The compiled rules check no bounds, so they must never get content that the game would refuse.
+        for error in game.diagnostics(self.content, Severity.ERROR):
+            raise InputError(f"these games cannot be replayed, since their content is now refused: {error}")
         given = {item.name: item for item in PolicyResolver(game).every(policy or [])}
         policies = {name: given.get(name) or _stored_policy(name, game) for name in entry.policies}
         self.cell = Cell(
