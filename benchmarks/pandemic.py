@@ -1,6 +1,7 @@
-"""Pandemic's policies at the two tables with published results, on all lineups, and over whole Legacy campaigns.
+"""Measures Pandemic's policies in the two scenarios with published results, on all lineups, and over Legacy campaigns.
 
-Each line's speed is that of its own games, warm and without parquet.
+Each line's speed counts only playing its games, without compiling or writing results. To measure some lines only, give
+the start of their labels as arguments.
 """
 
 import sys
@@ -14,29 +15,30 @@ from lichsim.constants import Outcome
 from lichsim.experiment.experiment import read_experiment
 
 EXPERIMENTS = Path(__file__).parents[1] / "experiments"
-THREE, FOUR = (EXPERIMENTS / f"pandemic-{table}-players.toml" for table in ("three", "four"))
-EVERY = {"game": "pandemic", "players": "2,3,4"}
+THREE, FOUR = (EXPERIMENTS / f"pandemic-{count}-players.toml" for count in ("three", "four"))
+ALL_LINEUPS = {"game": "pandemic", "players": "2,3,4"}
 LINES = [
     ("Three players", THREE, {}, {"heuristic": 10_000, "expert": 5000, "search:400": 2000}),
     ("Four players", FOUR, {}, {"random": 100_000, "heuristic": 10_000, "expert": 5000, "search:400": 2000}),
     *(
-        (f"91 lineups, {level}", None, EVERY | {"difficulty": level}, {"heuristic": 9100, "expert": 1820})
+        (f"91 lineups, {level}", None, ALL_LINEUPS | {"difficulty": level}, {"heuristic": 9100, "expert": 1820})
         for level in ("introductory", "standard", "heroic")
     ),
-    ("Legacy, 25 lineups", None, EVERY | {"game": "pandemic-legacy"}, {"heuristic": 1000, "expert": 200}),
+    ("Legacy, 25 lineups", None, ALL_LINEUPS | {"game": "pandemic-legacy"}, {"heuristic": 1000, "expert": 200}),
 ]
 GAMES_A_CALL = 2000
 
 
 def measure(file: Path | None, keys: dict[str, str], policy: str, games: int) -> str:
+    """Play one policy, and return the last three cells of its line: the rows, the win rate and the speed."""
     experiment = read_experiment(file, keys | {"policy": policy})
-    each, wins, seconds = games // len(experiment.cells), 0, 0.0
+    games_a_cell, wins, seconds = games // len(experiment.cells), 0, 0.0
     for number, cell in enumerate(experiment.cells):
         simulator = cell.simulator(experiment.game, experiment.content)
         # No two lineups share a deal, so the games are independent.
-        for first in range(0, each, GAMES_A_CALL):
+        for first in range(0, games_a_cell, GAMES_A_CALL):
             start = time.process_time()
-            rows = simulator.play(0, number * each + first, min(GAMES_A_CALL, each - first))
+            rows = simulator.play(0, number * games_a_cell + first, min(GAMES_A_CALL, games_a_cell - first))
             seconds += time.process_time() - start
             wins += int((rows["outcome"] == Outcome.WIN).sum())
     low, high = wilson(np.array(wins / games), np.array(games))
@@ -44,9 +46,12 @@ def measure(file: Path | None, keys: dict[str, str], policy: str, games: int) ->
 
 
 def main(*wanted: str) -> None:
+    """Print a Markdown table of the lines whose labels start with one of `wanted`, or of all lines."""
     print("| Table | Policy | Rows | Won | Rows per CPU-second |\n|---|---|--:|--:|--:|")
     for label, file, keys, policies in LINES:
-        for policy, games in policies.items() if not wanted or label.startswith(wanted) else ():
+        if wanted and not label.startswith(wanted):
+            continue
+        for policy, games in policies.items():
             print(f"| {label} | `{policy}` | {measure(file, keys, policy, games)} |", flush=True)
 
 

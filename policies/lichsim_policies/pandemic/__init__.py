@@ -1,1 +1,4 @@
-"""The policies of Pandemic and Pandemic Legacy. Both judge a position the same way; the expert looks further."""
+"""The policies of Pandemic and Pandemic Legacy. Both value a position the same way, and the expert looks further ahead.
+
+All arithmetic is in whole numbers. The idioms of the compiled code are explained in `lichsim.games.pandemic.engine`.
+"""

@@ -1,4 +1,7 @@
-"""A campaign's own choices, by fixed rules. They go by what a sticker does, so homebrew ones are judged too."""
+"""Fixed rules for the choices that only a campaign has.
+
+They judge a sticker by its traits, so homebrew stickers are covered too.
+"""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has
@@ -31,15 +34,16 @@ _WORTH = {
     Trait.FULL_CITY_EXIT_CARDS: -15,
 }
 TRAIT_WORTH = tuple(_WORTH[trait] for trait in Trait)
-"""In hundredths of an action a turn."""
+"""The worth of one point of each trait, in hundredths of an action a turn."""
 MUTATION_WORTH = 80
 EVENT_WORTH = 30
 STEP_SAVED_WORTH = 12
-"""For each step between a new starting station and the nearest old one."""
+"""A new starting station is worth this much for each drive between it and the nearest old one."""
 
 
 @jit_out_of_line
 def _traits_worth(traits: Ints) -> int:
+    """Return the total worth of the traits of a role or a sticker."""
     worth = 0
     for trait in range(TRAITS):
         worth += TRAIT_WORTH[trait] * traits[trait]
@@ -48,6 +52,7 @@ def _traits_worth(traits: Ints) -> int:
 
 @jit
 def _upgrade_worth(state: State, rules: Rules, action: Action) -> int:
+    """Return the worth of an end-of-game upgrade. One that would cover another is worth almost nothing."""
     campaign = state.campaign
     if action.kind == Kind.MUTATE:
         return MUTATION_WORTH + campaign.mutation[action.item]
@@ -68,6 +73,7 @@ def _upgrade_worth(state: State, rules: Rules, action: Action) -> int:
 
 @jit
 def _panic_harm(state: State, rules: Rules, city: int) -> int:
+    """Return how bad it is to raise a city's panic, given its level, its starting station and the pawns in it."""
     harm = state.campaign.panic[city] + 4 * has(state.campaign.starting_stations, city)
     for player in range(rules.player_count):
         harm += 10 * (state.board.position[player] == city)
@@ -76,6 +82,7 @@ def _panic_harm(state: State, rules: Rules, city: int) -> int:
 
 @jit
 def _start_worth(state: State, rules: Rules, city: int) -> int:
+    """Return how good a city is to start in, which grows with the cubes near it."""
     worth = 0
     for other in range(rules.city_count):
         cubes = state.board.cubes[rules.disease[other], other]
@@ -85,6 +92,7 @@ def _start_worth(state: State, rules: Rules, city: int) -> int:
 
 @jit_out_of_line
 def campaign_score(state: State, rules: Rules, weights: Weights, action: Action) -> int:
+    """Return the score of one answer to a campaign's choice, such as funding, a scar or an upgrade."""
     step, item = top(state).step, action.item
     if action.kind == Kind.PASS:
         return -1
@@ -103,6 +111,6 @@ def campaign_score(state: State, rules: Rules, weights: Weights, action: Action)
     if step == Step.PANIC:
         return -_panic_harm(state, rules, action.city)
     if step == Step.STICKER_CARD:
-        # Flights from a rioting city's card are closed, so it has the least other use.
+        # A rioting city's card cannot pay for a flight to or from it, so it has the least other use.
         return 8 * has(state.campaign.rioting, action.city) - count_bits(rules.neighbours[action.city])
     return _start_worth(state, rules, action.city)

@@ -1,4 +1,4 @@
-"""Which decisions are planned, and which are settled by a rule."""
+"""The entry point of both policies, which plans some decisions and settles the others by a fixed rule."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import Context
@@ -10,15 +10,16 @@ from lichsim.games.pandemic.engine.stack import Legal, top
 from lichsim.games.pandemic.engine.state import Action, State
 from lichsim_policies.pandemic.campaign import campaign_score
 from lichsim_policies.pandemic.cures import keep_worth
-from lichsim_policies.pandemic.memory import Outlook, outlook_in
 from lichsim_policies.pandemic.outlook import coming_harm, update_outlook
 from lichsim_policies.pandemic.pawns import WINNING
 from lichsim_policies.pandemic.planning import NOT_CONSIDERED, plan
+from lichsim_policies.pandemic.records import DeckOutlook, outlook_in
 from lichsim_policies.pandemic.weights import Weights, weights_in
 
 
 @jit
 def _harm_of_card(state: State, rules: Rules, city: int) -> int:
+    """Return a rough measure of how bad it would be to draw this city's infection card."""
     board, disease = state.board, rules.disease[city]
     cubes = board.cubes[disease, city] + 1
     return (cubes * cubes + 8 * has(board.full[disease], city)) * (not has(board.eradicated, disease))
@@ -26,6 +27,7 @@ def _harm_of_card(state: State, rules: Rules, city: int) -> int:
 
 @jit
 def _is_before_infections(state: State) -> bool:
+    """Return whether this is the last moment before the infection step, with no epidemic waiting."""
     is_waiting = state.stack[0].step == Step.BEGIN_INFECTIONS
     for depth in range(2, state.depth):
         is_waiting &= state.stack[depth].step == Step.HAND_LIMIT
@@ -33,8 +35,11 @@ def _is_before_infections(state: State) -> bool:
 
 
 @jit_out_of_line
-def _deck_event_gain(state: State, rules: Rules, weights: Weights, outlook: Outlook, op: int) -> int:
-    """Of an event that works on the infection deck. A plan cannot see that, so it is judged at its one best moment."""
+def _deck_event_gain(state: State, rules: Rules, weights: Weights, outlook: DeckOutlook, op: int) -> int:
+    """Return the gain from playing an event that works on the infection deck.
+
+    A plan cannot see such a gain, so each event is valued only at its best moment, and gains 0 at any other.
+    """
     if op == Op.REMOVE_INFECTION_CARD:
         cards, harm = state.board.infection_discards, 0
         while cards and top(state).step == Step.EVENT_WINDOW and top(state).item == MID_EPIDEMIC:
@@ -49,11 +54,13 @@ def _deck_event_gain(state: State, rules: Rules, weights: Weights, outlook: Outl
 
 @jit
 def _op_of(state: State, rules: Rules, action: Action) -> int:
+    """Return the effect of the event that an action plays, or -1 if it plays none."""
     return rules.events[state.event_of[action.item]].op + 0 if action.kind == Kind.PLAY_EVENT else -1
 
 
 @jit
 def _is_worth_planning(state: State, rules: Rules, action: Action, width: int) -> bool:
+    """Return whether the planner should try an action. Events are tried only at some moments, to save time."""
     step, op = top(state).step, _op_of(state, rules, action)
     if step == Step.EVENT_WINDOW:
         return action.kind == Kind.PASS or (op >= Op.REMOVE_CUBES and _is_before_infections(state))
@@ -64,7 +71,11 @@ def _is_worth_planning(state: State, rules: Rules, action: Action, width: int) -
 
 @jit
 def _score_deck_events(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
-    """As the best other choice plus its gain or, at the hand limit, as discarding it plus its gain."""
+    """Score the events that work on the infection deck.
+
+    An event scores the best other choice, less the worth of keeping it, plus its gain. At the hand limit it scores as
+    discarding it does, plus its gain.
+    """
     weights, outlook, best = weights_in(context.parameters), outlook_in(context.scratch), NOT_CONSIDERED
     for index in range(count):
         best = max(best, context.scores[index])
@@ -80,6 +91,7 @@ def _score_deck_events(state: State, rules: Rules, legal: Legal, count: int, con
 
 @jit
 def _score_in_play(state: State, rules: Rules, legal: Legal, count: int, context: Context, width: int) -> None:
+    """Score every legal action of a decision in the course of a game. A free cure always comes first."""
     step, planned = top(state).step, 0
     update_outlook(state, rules, weights_in(context.parameters), outlook_in(context.scratch))
     for index in range(count):
@@ -97,6 +109,7 @@ def _score_in_play(state: State, rules: Rules, legal: Legal, count: int, context
 
 @jit_out_of_line
 def choose(state: State, rules: Rules, legal: Legal, count: int, context: Context, width: int) -> int:
+    """Score every legal action, and return the index of the best. `width` is the planner's beam width."""
     step = top(state).step
     context.has_scores, context.effort = True, 0
     if step == Step.FORECAST or step == Step.INFECTION_CARD:

@@ -1,6 +1,6 @@
-"""Playing a move in a look-ahead, with quick rules for the small decisions that it leads to.
+"""Plays a move in a look-ahead, with quick rules for the small decisions that it leads to.
 
-In the real game each of those decisions is weighed in full.
+In the real game, each of those decisions is weighed in full.
 """
 
 from lichsim.compiler.jit import jit, jit_out_of_line
@@ -14,20 +14,22 @@ from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import pop, top
 from lichsim.games.pandemic.engine.state import Action, Chance, Frame, State
 from lichsim.games.pandemic.engine.state_machine import answer
-from lichsim_policies.pandemic.memory import Move, Outlook, desk_in, outlook_in
+from lichsim_policies.pandemic.records import DeckOutlook, PlannedMove, outlook_in, workspace_in
 
-_DEAR = 1000
+_EVENT_PRICE = 1000
 
 
 @jit_out_of_line
 def _take(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Apply an action. This wrapper is compiled once, so the engine's code is not inlined at each call."""
     answer(state, rules, chance, action)
 
 
 @jit
 def _price(state: State, rules: Rules, player: int, card: int) -> int:
+    """Return how much a player would miss a card. Events cost the most, then the cards nearest to a cure."""
     if card >= rules.city_count:
-        return _DEAR
+        return _EVENT_PRICE
     disease = rules.disease[card]
     held = count_bits(city_cards(state, rules, player, disease)) + state.traits[player, Trait.GIVES_ANY_CARD]
     nearness = 20 + held - cards_to_cure(state, rules, player, disease)
@@ -36,7 +38,8 @@ def _price(state: State, rules: Rules, player: int, card: int) -> int:
 
 @jit
 def _cheapest(state: State, rules: Rules, player: int, cards: int) -> int:
-    best = (_DEAR + 1) << 6
+    """Return the card in the mask that the player would miss least."""
+    best = (_EVENT_PRICE + 1) << 6  # The card is kept in the low 6 bits, so that one `min` finds it with its price.
     while cards:
         best = min(best, _price(state, rules, player, lowest_bit(cards)) << 6 | lowest_bit(cards))
         cards &= cards - 1
@@ -44,8 +47,11 @@ def _cheapest(state: State, rules: Rules, player: int, cards: int) -> int:
 
 
 @jit
-def _worst_cube(state: State, rules: Rules, outlook: Outlook, wanted: int) -> int:
-    """As its disease times 64, plus its city."""
+def _worst_cube(state: State, rules: Rules, outlook: DeckOutlook, wanted: int) -> int:
+    """Return the cube that is best to remove, as its disease times 64 plus its city.
+
+    `wanted` is the disease that it must belong to, or NONE for any.
+    """
     best = NONE
     for disease in range(rules.disease_count):
         cities = state.board.infected[disease] * ((wanted == NONE) | (wanted == disease))
@@ -58,7 +64,10 @@ def _worst_cube(state: State, rules: Rules, outlook: Outlook, wanted: int) -> in
 
 
 @jit
-def _answer_quickly(state: State, rules: Rules, outlook: Outlook, frame: Frame, move: Move, action: Action) -> None:
+def _answer_quickly(
+    state: State, rules: Rules, outlook: DeckOutlook, frame: Frame, move: PlannedMove, action: Action
+) -> None:
+    """Write into `action` a quick answer to the small decision in `frame`."""
     step = frame.step
     action.kind, action.pawn, action.city, action.item = Kind.CHOOSE, move.pawn, move.city, NONE
     if step <= Step.CARDS_FOR_CUBES:
@@ -75,9 +84,9 @@ def _answer_quickly(state: State, rules: Rules, outlook: Outlook, frame: Frame, 
 
 
 @jit_out_of_line
-def play(state: State, rules: Rules, context: Context, move: Move) -> None:
-    """Stop at the action step, or at whatever else lay under the move."""
-    action = desk_in(context.workspace).answer
+def play(state: State, rules: Rules, context: Context, move: PlannedMove) -> None:
+    """Play a move and the small decisions that it leads to, stopping at the action step or any other kind of step."""
+    action = workspace_in(context.workspace).answer
     _take(state, rules, context.chance, move.action)
     while Step.HAND_LIMIT <= top(state).step <= Step.STATION_TO_MOVE:
         if is_open(state, rules, top(state)):

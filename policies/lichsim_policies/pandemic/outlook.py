@@ -1,4 +1,4 @@
-"""Counting cards: how soon each city may be infected, and how much an outbreak matters now."""
+"""Counts cards to tell how soon each city may be infected, and how much an outbreak matters now."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.decks import SURE, share_drawn, special_chance
@@ -8,7 +8,7 @@ from lichsim.games.pandemic.engine.codes import Step
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.setup import EPIDEMIC_CARD
 from lichsim.games.pandemic.engine.state import State
-from lichsim_policies.pandemic.memory import Outlook
+from lichsim_policies.pandemic.records import DeckOutlook
 from lichsim_policies.pandemic.weights import Weights
 
 TURNS_AHEAD = 3
@@ -17,11 +17,15 @@ LIKELY = SURE // 3
 
 @jit
 def has_drawn(state: State) -> bool:
+    """Return whether this turn's player cards have been drawn."""
     return state.stack[0].step == Step.BEGIN_INFECTIONS or state.stack[0].step == Step.INFECT
 
 
 @jit
-def _set_threat(weights: Weights, outlook: Outlook, cities: int, base: int, next_chance: int, soon_chance: int) -> None:
+def _set_threat(
+    weights: Weights, outlook: DeckOutlook, cities: int, base: int, next_chance: int, soon_chance: int
+) -> None:
+    """Set the threat of some cities, from the chances that their cards come in the next infection step or soon."""
     threat = base + (weights.drawn_next * next_chance + weights.drawn_soon * soon_chance) // SURE
     threat = (weights.full_city + threat) * outlook.danger_percent // 100
     outlook.likely |= cities * (soon_chance >= LIKELY)
@@ -31,11 +35,16 @@ def _set_threat(weights: Weights, outlook: Outlook, cities: int, base: int, next
 
 
 @jit_out_of_line
-def _count_cards(state: State, rules: Rules, weights: Weights, outlook: Outlook) -> None:
+def _count_cards(state: State, rules: Rules, weights: Weights, outlook: DeckOutlook) -> None:
+    """Work out the whole outlook from the two decks and the outbreak track."""
     board, deck = state.board, state.board.infections
     outlook.time_left = min(100, 100 * board.piles.cards_left // rules.city_count)
-    room = rules.outbreak_limit - board.outbreaks
-    danger = 100 + weights.per_outbreak_percent * max(0, 8 - room) + weights.near_defeat_percent // max(1, room * room)
+    outbreaks_left = rules.outbreak_limit - board.outbreaks
+    danger = (
+        100
+        + weights.per_outbreak_percent * max(0, 8 - outbreaks_left)
+        + weights.near_defeat_percent // max(1, outbreaks_left * outbreaks_left)
+    )
     outlook.danger_percent = danger * (100 + weights.time_left_percent * outlook.time_left // 100) // 200
     outlook.foreign_threat = weights.full_city * outlook.danger_percent // 100
     rate, draws = rules.infection_rates[board.epidemics] + 0, rules.draws * (not has_drawn(state))
@@ -56,7 +65,8 @@ def _count_cards(state: State, rules: Rules, weights: Weights, outlook: Outlook)
 
 
 @jit
-def update_outlook(state: State, rules: Rules, weights: Weights, outlook: Outlook) -> None:
+def update_outlook(state: State, rules: Rules, weights: Weights, outlook: DeckOutlook) -> None:
+    """Work out the outlook again, unless the turn and the infection deck are as they were last time."""
     board = state.board
     moment = ((state.turn << 8 | board.infections.layer_count) << 1 | has_drawn(state)) << 1 | board.quiet_night
     seen = derive(board.infection_discards, moment)
@@ -66,15 +76,15 @@ def update_outlook(state: State, rules: Rules, weights: Weights, outlook: Outloo
 
 
 @jit_out_of_line
-def coming_harm(state: State, rules: Rules, weights: Weights, outlook: Outlook) -> int:
-    """What the infection step that is about to begin would cost."""
+def coming_harm(state: State, rules: Rules, weights: Weights, outlook: DeckOutlook) -> int:
+    """Return the expected cost of the infection step that is about to begin."""
     board, harm = state.board, 0
     cards, layer = rules.infection_rates[board.epidemics] + 0, board.infections.layer_count - 1
     while cards > 0 and layer >= 0:
         cities = board.infections.layers[layer]
         for disease in range(rules.disease_count):
-            own = cities & rules.cities_of[disease]
-            danger = 4 * count_bits(own & board.full[disease]) + count_bits(own & board.stacked[disease])
+            of_disease = cities & rules.cities_of[disease]
+            danger = 4 * count_bits(of_disease & board.full[disease]) + count_bits(of_disease & board.stacked[disease])
             harm += danger * share_drawn(cards, count_bits(cities))
         cards, layer = cards - count_bits(cities), layer - 1
     return harm * outlook.danger_percent // SURE

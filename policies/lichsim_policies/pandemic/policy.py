@@ -1,4 +1,4 @@
-"""The heuristic and the expert, as policies of both games."""
+"""Registers the heuristic and the expert as policies of both games."""
 
 import functools
 from pathlib import Path
@@ -11,12 +11,14 @@ from lichsim.games.pandemic.engine.stack import Legal
 from lichsim.games.pandemic.engine.state import State
 from lichsim.games.pandemic.game import GAME, LEGACY
 from lichsim_policies.pandemic.choose import choose
-from lichsim_policies.pandemic.memory import MAX_WIDTH
+from lichsim_policies.pandemic.records import MAX_WIDTH
 from lichsim_policies.pandemic.weights import WEIGHT_NAMES, parameters_from
 from lichsim_policies.weight_sets import WeightSets
 
 WIDTH = 16
+"""The expert keeps this many lines of play at each step."""
 BUDGET_A_LINE = 5
+"""A search budget widens the expert's beam by one line for each this many units."""
 
 
 def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
@@ -31,15 +33,21 @@ def expert(state: State, rules: Rules, legal: Legal, count: int, context: Contex
 
 
 def _trainer(sets: WeightSets) -> Trainer:
+    """Return the trainer of a policy. Its module is imported only now, because playing does not need it."""
     from lichsim_policies.pandemic.tuning import trainer_for
 
     return trainer_for(sets)
 
 
-for _game in (GAME, LEGACY):
-    for _choose in (heuristic, expert):
-        _name = _choose.__name__
-        _shipped = Path(__file__).with_name(f"{_game.info.name}-{_name}.toml")
-        _sets = WeightSets(_game.info.name, _name, WEIGHT_NAMES, parameters_from, "epidemics", _shipped)
-        _train = functools.partial(_trainer, _sets)
-        add_policy(Policy(_name, _choose, _game.info.name, trusted=True, configure=_sets.configure, trainer=_train))
+def _register(game: str) -> None:
+    """Add both policies to a game, each with its own file of weights."""
+    for function in (heuristic, expert):
+        name = function.__name__
+        shipped = Path(__file__).with_name(f"{game}-{name}.toml")
+        sets = WeightSets(game, name, WEIGHT_NAMES, parameters_from, "epidemics", shipped)
+        trainer = functools.partial(_trainer, sets)
+        add_policy(Policy(name, function, game, trusted=True, configure=sets.configure, trainer=trainer))
+
+
+_register(GAME.info.name)
+_register(LEGACY.info.name)

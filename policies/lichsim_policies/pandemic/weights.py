@@ -1,4 +1,4 @@
-"""The named weights of a position's worth. Values are in points; a name that ends in `_percent` is a factor."""
+"""The named weights that value a position. They are in points, except that a name ending in `_percent` is a factor."""
 
 import itertools
 from collections.abc import Mapping
@@ -11,11 +11,14 @@ from lichsim.engine.records import Int32, Ints, Record, dtype_of
 from lichsim.games.pandemic.engine.codes import Op
 
 FAR = 7
-"""Tables by distance end here."""
+"""Any longer distance counts as this one."""
 MOST_MISSING = 6
+"""A hand that is further from a cure counts as this many cards short."""
 
 
 class Weights(Record):
+    """The weights of a weights file, followed by the lookup tables that `parameters_from` works out from them."""
+
     # Cures. Each of the first five is what a card adds to the hand that is nearest to its cure.
     last_card: Int32
     second_last_card: Int32
@@ -83,7 +86,7 @@ class Weights(Record):
     quiet_night_percent: Int32
     forecast_percent: Int32
 
-    # Worked out from those
+    # Lookup tables, by cards missing, by distance, and by an event's effect
     by_missing: Annotated[Ints, np.int32, MOST_MISSING + 1]
     meeting: Annotated[Ints, np.int32, FAR + 1]
     visit: Annotated[Ints, np.int32, FAR + 1]
@@ -94,7 +97,7 @@ class Weights(Record):
 
 weights_in = viewer(Weights)
 WEIGHT_NAMES = tuple(itertools.takewhile(lambda name: name != "by_missing", dtype_of(Weights).names or ()))
-_KEPT_AS = {
+_KEEP_WEIGHT_OF = {
     Op.MOVE_PAWN: "keep_airlift",
     Op.BUILD: "keep_grant",
     Op.REORDER_INFECTIONS: "keep_forecast",
@@ -108,17 +111,20 @@ _KEPT_AS = {
 
 
 def _fading(weights: Mapping[str, int], name: str) -> list[int]:
-    """In 1024ths. Being there is never worth as much as having done it."""
+    """Return the share of a gain that counts at each distance, in 1024ths.
+
+    Even at distance 0 it is under 1024, so that being there is never worth as much as having done it.
+    """
     first, fade = min(weights[f"{name}_percent"], 95), min(weights[f"{name}_fade_percent"], 95)
     return [1024 * first * fade**steps // 100 ** (steps + 1) for steps in range(FAR + 1)]
 
 
 def parameters_from(weights: Mapping[str, int], content: Any) -> list[int]:
-    """The `Weights` record, as a list."""
+    """Return the values of the `Weights` record in order, for some named weights."""
     cards = [weights[name] for name in WEIGHT_NAMES[:5]]
     return [
         *(weights[name] for name in WEIGHT_NAMES),
         *(sum(cards[missing:]) for missing in range(MOST_MISSING + 1)),
         *(value for name in ("meeting", "visit", "lab", "cover") for value in _fading(weights, name)),
-        *(weights[_KEPT_AS[op]] for op in Op),
+        *(weights[_KEEP_WEIGHT_OF[op]] for op in Op),
     ]

@@ -1,4 +1,4 @@
-"""What the generated tests of the vocabulary share."""
+"""Helpers for the tests that are generated from the vocabulary."""
 
 import random
 
@@ -14,7 +14,7 @@ WITHOUT_EFFECT = {*Named.model_fields, "copies", "upgrade_slots", "scar_slots"}
 
 
 def staged(changes, game=LEGACY):
-    """Ann and Bob have no traits but those in `changes`."""
+    """Return a scene with two players, Ann and Bob, who have no traits but those in `changes`."""
     roles = {"ann": PLAIN | changes.get("roles", {}).get("ann", {}), "bob": {"name": "Bob"}}
     return Scene("ann,bob", changes | {"roles": roles}, game.info.name)
 

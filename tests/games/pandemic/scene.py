@@ -13,7 +13,7 @@ FILLER = ["Beijing", "Osaka", "Taipei", "Shanghai", "Hong Kong", "Bangkok", "Jak
 
 
 class Scene(Stepper):
-    """The first role named is about to act, in Atlanta.
+    """A game in which the first role named is about to act, in Atlanta.
 
     Hands and the board are empty. The player deck holds a few red cities and no epidemic, and the infection deck
     only cities of the far south, where tests do not go.
@@ -22,16 +22,15 @@ class Scene(Stepper):
     def __init__(self, roles="scientist,researcher", changes=None, game="pandemic"):
         game = find_game(game)
         content = game.content_with([Layer(changes)] if changes else [])
-        super().__init__(game, first_scenario(game, content, heroes=roles, seating="fixed"), content)
-        self.viewer, self.board, self.campaign = (
-            game.presenter.viewer(content, self.table),
-            self.state.board,
-            self.state.campaign,
-        )
+        self.scenario = first_scenario(game, content, heroes=roles, seating="fixed")
+        super().__init__(game, self.scenario, content)
+        self.viewer = game.presenter.viewer(content, self.scenario)
+        self.board, self.campaign = self.state.board, self.state.campaign
         self.names = self.viewer.names
         self.start_game()
 
     def start_game(self):
+        """Take the first choice of each set-up decision, then clear the hands and the board and stack both decks."""
         while self.state.stack[0].step != Step.ACTIONS:
             self.apply(self.actions()[0])
         for disease in self.names.disease:
@@ -48,7 +47,7 @@ class Scene(Stepper):
         return sum(1 << self.names.card.index(card) for card in cards)
 
     def seat(self, role):
-        return self.table.lineup.index(role)
+        return self.scenario.lineup.index(role)
 
     def put(self, city, *roles):
         for role in roles:
@@ -58,6 +57,7 @@ class Scene(Stepper):
         self.board.hands[self.seat(role)] |= self.mask(*cards)
 
     def cubes(self, city, count, disease=None):
+        """Set the number of cubes in a city. They are of its own colour unless `disease` names another."""
         disease, city = self.names.disease.index(disease or self.view.colour(city)), self.names.city.index(city)
         board.add_cubes(self.state, self.rules, disease, city, count - self.board.cubes[disease, city])
 
@@ -69,7 +69,7 @@ class Scene(Stepper):
             self.board.cured |= 1 << self.names.disease.index(disease)
 
     def player_deck(self, *cards, epidemics=0):
-        """The epidemics lie on top."""
+        """Replace the player deck with these cards, under some epidemics."""
         piles = self.board.piles
         piles.raw.view("u1")[:] = 0
         self.board.deck, piles.cards_left = self.mask(*cards), len(cards) + epidemics
@@ -78,18 +78,19 @@ class Scene(Stepper):
             piles.specials[pile, 0] = 1
 
     def infection_deck(self, *cities, discards=()):
-        """From the top down."""
+        """Replace the infection deck with these cities, from the top down."""
         deck = self.board.infections
         deck.layer_count, self.board.infection_discards = len(cities), self.mask(*discards)
         for layer, city in enumerate(reversed(cities)):
             deck.layers[layer] = self.mask(city)
 
     def panic(self, city, level):
-        """With nobody there."""
+        """Raise a city's panic by this many levels, as outbreaks would."""
         for _ in range(level):
             panic.raise_panic(self.state, self.rules, self.chance, self.names.city.index(city))
 
     def sticker(self, role, key):
+        """Give a character the scar or the upgrade with this key."""
         character = self.campaign.characters[self.seat(role)]
         if key in self.content.scars:
             character.scars |= 1 << list(self.content.scars).index(key)
@@ -99,6 +100,7 @@ class Scene(Stepper):
         panic.add_up_traits(self.state, self.rules, self.seat(role))
 
     def end_game(self, ending):
+        """End the game in this way, and run to the next decision."""
         self.board.ending, self.state.depth, self.state.stack[0].step = ending, 1, Step.GAME_OVER
         run_to_decision(self.state, self.rules, self.chance)
 
@@ -120,19 +122,22 @@ class Scene(Stepper):
         return self.view._player(self.seat(role))
 
     def options(self):
+        """Return the legal actions in words."""
         return [move.text for move in self.viewer.actions(self.state, self.legal_array[: len(self.actions())])]
 
     def offers(self, start):
+        """Return the legal actions that start with these words."""
         return [text for text in self.options() if text.startswith(start)]
 
     def do(self, *texts):
+        """Take these actions in order. Each must be legal when its turn comes."""
         for text in texts:
             options = self.options()
             assert text in options, options
             self.apply(self.legal[options.index(text)])
 
     def end_turn(self):
-        """Decline all that can be, up to the next turn or to a choice that cannot."""
+        """Pass at every decision, up to the next turn or to a decision that cannot be passed."""
         turn = self.state.turn
         while not self.is_over and self.state.turn == turn and self.options()[0] in ("end the actions", "decline"):
             self.apply(self.legal[0])

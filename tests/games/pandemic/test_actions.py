@@ -1,3 +1,5 @@
+"""Moving, building, treating, sharing and curing, and how each role changes them."""
+
 import pytest
 
 from lichsim.games.pandemic.engine.codes import Ending, Step

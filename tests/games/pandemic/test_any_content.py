@@ -27,6 +27,7 @@ NUMBERS = {
 
 
 def traits(rng):
+    """Return six random traits."""
     names = rng.sample([name for name in Traits.model_fields if name not in ("name", "standing", "standing_of")], 6)
     ranges = {"actions": (-6, 6), "hand_limit": (-6, 6), "cure_cards": (-6, 6), "sees_infections": (0, 12)}
     is_flag = {name: Traits.model_fields[name].annotation is bool for name in names}
@@ -34,12 +35,14 @@ def traits(rng):
 
 
 def event(rng, name):
+    """Return a random event."""
     op = rng.choice(list(Op))
     has_amount = op >= Op.EXTRA_ACTIONS or op is Op.REORDER_INFECTIONS
     return {"name": name, "do": op.name, "amount": rng.choice([1, 12]) if has_amount else 1}
 
 
 def changes_to(game, rng):
+    """Return random changes to a game's content, which it may refuse."""
     changes = {
         "numbers": {name: rng.choice(values) for name, values in NUMBERS.items()},
         "difficulties": {"standard": {"epidemics": rng.choice([0, 5, 12])}},

@@ -7,6 +7,7 @@ import itertools
 
 import pytest
 
+from lichsim.api.diagnostics import Severity
 from lichsim.api.queries import explanations
 from lichsim.content.overlay import Layer
 from lichsim.errors import InputError
@@ -24,6 +25,7 @@ from tests.support import cautions_in
 
 
 def answer_all(scene, start):
+    """Keep taking actions that start with these words until the event is over, and return how many there were."""
     answers = 0
     while scene.view.step != "actions" and takes(scene, start):
         answers += 1
@@ -41,8 +43,8 @@ def build(scene):
 
 
 def reorder_infections(scene):
-    before, put_back = scene.events(Event.SEEN), answer_all(scene, "put")
-    assert {city for (city,) in scene.view.infection_deck[:put_back]} == {scene.names.city[own[0]] for own in before}
+    seen, put_back = scene.events(Event.SEEN), answer_all(scene, "put")
+    assert {city for (city,) in scene.view.infection_deck[:put_back]} == {scene.names.city[entry[0]] for entry in seen}
     return put_back
 
 
@@ -88,6 +90,11 @@ EVENTS = {
 EVENT_CASES = list(itertools.product(("event", "funded event", "unfunded event"), Op, (None, 1, 3)))
 
 
+def defaults_in(game, content):
+    """Return the defaults that `check` lists, by the path of their entry."""
+    return {default.key: default.message for default in game.diagnostics(content, Severity.DEFAULT)}
+
+
 def with_a_fix_if_refused(game, table, entry):
     """Return the entry as `check` accepts it."""
     try:
@@ -113,7 +120,7 @@ def test_an_event_acts_or_is_refused_with_a_fix(kind, op, amount):
     assert takes(scene, "Ann plays New")
     assert EVENTS[op](scene) == entry.get("amount", 1)
     if "amount" not in entry and getattr(scene.content, table)["new"].has_amount:
-        assert "taken as: amount = 1" in explanations(game, scene.content)[f"{table}.new"]
+        assert "amount = 1" in defaults_in(game, scene.content)[f"{table}.new"]
 
 
 # Objectives. Each aim has steps toward it: first two that a limit to some diseases or regions leaves out.
@@ -202,7 +209,7 @@ def test_slots_and_copies_act(slots):
 
 
 @pytest.mark.parametrize(
-    ("game", "table", "entry", "said"),
+    ("game", "table", "entry", "defaults"),
     [
         (GAME, "cities", {"disease": "red", "region": "asia", "connected_to": ["tokyo"]}, "population = 0"),
         (GAME, "events", {"do": "remove_cubes"}, "amount = 1"),
@@ -213,15 +220,17 @@ def test_slots_and_copies_act(slots):
         (LEGACY, "objectives", {"do": "cure"}, "count = 4, mandatory = false, once = false"),
     ],
 )
-def test_a_default_is_said_back_by_check_and_with_the_results(game, table, entry, said):
+def test_a_default_is_said_back_by_check_and_with_the_results(game, table, entry, defaults):
     content = game.content_with([Layer({table: {"new": {"name": "New"} | entry}})])
-    assert explanations(game, content)[f"{table}.new"].endswith(f"Not given, so taken as: {said}.")
-    assert any(own.startswith(f"No number is given for {said.split()[0]} ") for own in cautions_in(game, content))
+    assert defaults_in(game, content) == {f"{table}.new": defaults}
+    assert defaults not in explanations(game, content)[f"{table}.new"]
+    start = f"No number is given for {defaults.split()[0]} "
+    assert any(caution.startswith(start) for caution in cautions_in(game, content))
 
 
 def test_an_event_that_is_given_another_effect_has_its_amount_looked_at_again():
     content = GAME.content_with([Layer({"events": {"airlift": {"do": "remove_cubes"}}})])
-    assert explanations(GAME, content)["events.airlift"].endswith("taken as: amount = 1.")
+    assert defaults_in(GAME, content) == {"events.airlift": "amount = 1"}
     with pytest.raises(InputError) as refusal:
         GAME.content_with([Layer({"events": {"forecast": {"do": "build"}}})])
     GAME.content_with([Layer({"events": {"forecast": {"do": "build"} | fix_in(refusal.value)}})])
@@ -230,7 +239,7 @@ def test_an_event_that_is_given_another_effect_has_its_amount_looked_at_again():
 def test_an_objective_of_no_month_and_a_population_in_a_campaign_are_said_to_be_unused():
     changes = {"objectives": {"new": {"name": "New", "do": "cure"}}, "cities": {"lima": {"population": 5}}}
     content = LEGACY.content_with([Layer(changes)])
-    assert any(own.startswith("No month lists the objective 'new'") for own in cautions_in(LEGACY, content))
+    assert any(caution.startswith("No month lists the objective 'new'") for caution in cautions_in(LEGACY, content))
     assert "population is not used" in explanations(LEGACY, content)["cities.lima"]
 
 

@@ -110,8 +110,8 @@ def keeps_flight_card(scene):
 def sees_infections(scene):
     next_turn_of_ann(scene)
     log = scene.log
-    told = [entry.event for entry in log.entries[: log.length]]
-    return told[::-1].index(Event.TURN) * (told[-1] == Event.SEEN)
+    events = [entry.event for entry in log.entries[: log.length]]
+    return events[::-1].index(Event.TURN) * (events[-1] == Event.SEEN)
 
 
 def treat_actions(scene):
@@ -189,7 +189,7 @@ def test_a_gauge_reads_nothing_without_its_trait(key):
     assert GAUGES[key](staged({})) == 0
 
 
-TRAIT_CASES = [(bearer, *own) for bearer, model in BEARERS.items() for own in values_of(model)]
+TRAIT_CASES = [(bearer, *case) for bearer, model in BEARERS.items() for case in values_of(model)]
 
 
 @pytest.mark.parametrize(("bearer", "key", "value"), sampled(TRAIT_CASES, 20))
@@ -203,7 +203,7 @@ def test_the_use_of_a_power_is_counted_for_its_role_alone(power):
     assert GAUGES[power.name.lower()](scene)
     counts = scene.chance.tally.raw["powers"][0]
     assert counts[list(scene.content.roles).index("ann"), power] == counts.sum() == 1
-    assert [own.column for own in GAME.metadata(scene.content).abilities if own.hero == "ann"] == [
+    assert [ability.column for ability in GAME.metadata(scene.content).abilities if ability.hero == "ann"] == [
         f"uses_ann_{power.name.lower()}"
     ]
 

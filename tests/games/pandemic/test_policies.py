@@ -6,6 +6,7 @@ import pytest
 
 import lichsim
 from lichsim.api.policies import find_policy
+from lichsim.api.queries import topics_of
 from lichsim.api.registry import find_game
 from lichsim.games.pandemic import Kind
 from lichsim.workflows.train import train
@@ -17,6 +18,7 @@ both_games = pytest.mark.parametrize("game", ["pandemic", "pandemic-legacy"])
 
 
 def turn_of(scene, policy):
+    """Let a policy play the first turn, and return its moves in words."""
     policy, moves = find_policy(policy, scene.game), []
     context = scene.context_for(policy)
     while scene.state.turn == 1 and not scene.is_over:
@@ -45,17 +47,22 @@ def test_the_expert_finds_a_win_that_takes_all_four_actions():
     assert turn_of(scene, "expert")[-1] == "Scientist cures black"
 
 
-def test_a_search_budget_widens_the_experts_plans():
+@pytest.mark.parametrize("with_a_budget", ["expert", pytest.param("search:400", marks=pytest.mark.slow)])
+def test_a_search_budget_widens_the_experts_plans(with_a_budget):
     scene, efforts = Scene("dispatcher,medic"), []
-    for policy in (find_policy(name, scene.game) for name in ("heuristic", "expert", "search:400")):
-        scene.ask(policy, context := scene.context_for(policy))
+    for name, budget in (("heuristic", 0), ("expert", 0), (with_a_budget, 400)):
+        policy = find_policy(name, scene.game)
+        context = scene.context_for(policy)
+        context.budget = context.budget or budget
+        scene.ask(policy, context)
         efforts.append(context.effort)
     assert 10 * efforts[0] < 2 * efforts[1] < efforts[2]
 
 
-@pytest.mark.parametrize(("table", "least"), [("three", [0.6, 0.8]), ("four", [0.3, 0.4])])
-def test_the_published_tables_are_beaten(table, least):
-    summary = lichsim.run(ROOT / f"experiments/pandemic-{table}-players.toml", games=100).summary().set_index("policy")
+@pytest.mark.parametrize(("players", "least"), [("three", [0.6, 0.8]), ("four", [0.3, 0.4])])
+def test_the_published_win_rates_are_beaten(players, least):
+    experiment = ROOT / f"experiments/pandemic-{players}-players.toml"
+    summary = lichsim.run(experiment, games=100).summary().set_index("policy")
     assert (summary.loc[["heuristic", "expert"], "win_rate"] > least).all()
 
 
@@ -100,23 +107,30 @@ def test_a_jitted_policy_reads_the_public_fields(own_registry):
 
 
 @both_games
-def test_every_command_works(game, cli, tmp_path):
+@pytest.mark.parametrize("is_whole", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_every_command_works(game, is_whole, cli, tmp_path):
+    """The quick form plays one lineup, and leaves out the commands that draw figures or compare lineups."""
     quick = ("--game", game, "--policy", "heuristic", "--jobs", 1)
     role = tmp_path / "role.toml"
     role.write_text('[roles.courier]\nname = "Courier"\nactions = 2\n', encoding="utf-8")
+    lineups = ("--players", 4) if is_whole else ("--roles", "medic,scientist")
     commands = [
-        ("run", *quick, "--players", 4, "--games", 4, "--sweep", "numbers.cubes=20,24", "--out", "r"),
-        *((name, "r") for name in ("summary", "heroes", "report")),
+        ("run", *quick, *lineups, "--games", 4, "--sweep", "numbers.cubes=20,24", "--out", "r"),
         ("summary", "r", "--by", "ending"),
         ("compare", "r", "--by", "variant"),
-        ("plot", "r", "outbreaks", "--out", "outbreaks.png"),
         ("table", "r", "causes"),
-        ("replay", "r", "--pick", "closest", "--board", "board.png", "--turn", 3),
+        ("replay", "r", "--pick", "closest"),
         ("check", role, "--game", game),
-        ("balance", role, *quick, "--players", 2, "--games", 3),
         ("sensitivity", *quick, "--roles", "medic,scientist", "--knobs", "numbers.cubes", "--games", 5),
-        *(("show", topic, "--game", game) for topic in (*find_game(game).topics(), "knobs", "content", "policies")),
+        *(("show", topic, "--game", game) for topic in (*topics_of(find_game(game)), "knobs", "content", "policies")),
     ]
+    if is_whole:
+        commands += [
+            *((name, "r") for name in ("summary", "heroes", "report")),
+            ("plot", "r", "outbreaks", "--out", "outbreaks.png"),
+            ("replay", "r", "--pick", "closest", "--board", "board.png", "--turn", 3),
+            ("balance", role, *quick, "--players", 2, "--games", 3),
+        ]
     for command in commands:
         code, _, errors = cli(*command)
         assert not code, (command, errors)

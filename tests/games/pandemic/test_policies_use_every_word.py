@@ -20,7 +20,10 @@ both_games = pytest.mark.parametrize("game", [GAME, LEGACY], ids=lambda game: ga
 
 @functools.cache
 def with_every_word(game):
-    """A role for each power, and an event for each effect. A campaign is cut to one game, with every event funded."""
+    """Return content with a role for each power and an event for each effect.
+
+    A campaign is cut to one game, with every event funded.
+    """
     roles = {power.name.lower(): {"name": power.name, power.name.lower(): True} for power in Power}
     events = {op.name.lower(): {"name": op.name, "do": op.name} for op in Op}
     for event in events.values():
@@ -38,14 +41,14 @@ def with_every_word(game):
 def test_a_power_is_used_in_most_games(game, policy, power):
     role = power.name.lower()
     games = play(game, policy, GAMES, with_every_word(game), heroes=[role, "medic"])
-    (column,) = (own.column for own in game.metadata(with_every_word(game)).abilities if own.hero == role)
+    (column,) = (ability.column for ability in game.metadata(with_every_word(game)).abilities if ability.hero == role)
     assert (games[column] > 0).mean() > 0.5
 
 
 @both_games
 @every_policy
 def test_every_event_is_played_in_many_games(game, policy):
-    """About a quarter of the cards are never drawn."""
+    """The bar is low because about a quarter of the cards are never drawn."""
     games = play(game, policy, 3 * GAMES, with_every_word(game), heroes="scientist,medic")
     assert [op.name for op in Op if games[f"uses_{op.name.lower()}"].mean() < 0.25] == []
 

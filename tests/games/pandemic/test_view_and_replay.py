@@ -13,9 +13,10 @@ from tests.support import cell_for, first_scenario, play, simulator_for
 
 
 def story(scene):
+    """Return the lines of the scene's narration so far."""
     log = scene.log
     return [
-        line.strip() for line in scene.game.presenter.narrate(scene.content, scene.table, log.entries[: log.length])
+        line.strip() for line in scene.game.presenter.narrate(scene.content, scene.scenario, log.entries[: log.length])
     ]
 
 
@@ -52,6 +53,36 @@ def test_the_view_shows_what_lasts_in_a_campaign():
     assert (view.stickers_left["Grassroots Program"], view.stickers_left["Pilot"]) == (1, 2)
 
 
+def test_actions_print_differently_even_when_components_share_a_name():
+    changes = {"events": {"airlift": {"name": "Paris"}}, "upgrades": {"forecaster": {"name": "Pilot"}}}
+    scene = Scene(changes=changes, game=LEGACY.info.name)
+    scene.end_game(Ending.CARDS)
+    assert scene.offers("upgrade Scientist with Pilot") == [f"upgrade Scientist with Pilot ({n})" for n in (1, 2)]
+    scene.do("upgrade Scientist with Pilot (1)", "upgrade Researcher with Pilot (2)")
+    assert scene.offers("fund Paris") == ["fund Paris (2)"]
+
+
+def test_a_scar_with_no_sticker_left_says_so():
+    scene = Scene(changes={"scars": {key: {"copies": 0} for key in LEGACY.boxed_content.scars}}, game=LEGACY.info.name)
+    scene.put("Lima", "researcher")
+    scene.panic("Lima", 1)
+    assert scene.options() == ["scar Researcher, with no sticker left"]
+
+
+def test_the_picture_shows_cubes_pawns_panic_and_stickers():
+    scene = Scene(game=LEGACY.info.name)
+    scene.cubes("Lima", 2)
+    scene.panic("Lima", 1)
+    scene.sticker("scientist", "pilot")
+    scene.give("scientist", "Paris")
+    picture = LEGACY.presenter.picture(scene.content, scene.scenario, scene.state)
+    spots = {spot.name: spot for spot in picture.spots}
+    assert picture.headline.startswith("January, funding 4. Scientist to play. Outbreaks 0 of 8")
+    assert (spots["Lima"].figures["yellow cube"], spots["Lima"].goal, spots["Paris"].goal) == (2, "panic 1", "")
+    assert list(spots["Atlanta"].pawns) == ["Scientist", "Researcher"]
+    assert list(picture.notes) == ["Scientist (Pilot): Paris", "Researcher: no cards"]
+
+
 def test_a_replay_tells_a_treatment_from_the_medics_clearing_and_from_an_event():
     scene = Scene("dispatcher,medic", {"events": {"aid": {"name": "Aid", "do": "remove_cubes", "amount": 1}}})
     scene.cure("blue")
@@ -75,8 +106,8 @@ def test_a_replay_has_a_lost_character_discard_its_own_hand():
     scene.infection_deck("Lima", "Cairo")
     scene.player_deck("Osaka", "Tokyo")
     scene.do("end the actions", "place Civilian 1 in Atlanta")
-    told = story(scene)
-    assert told[told.index("Scientist is lost.") + 1 :][:3] == [
+    lines = story(scene)
+    assert lines[lines.index("Scientist is lost.") + 1 :][:3] == [
         "Scientist discards Osaka.",
         "Scientist discards Tokyo.",
         "Civilian 1 is placed in Atlanta.",
@@ -91,13 +122,15 @@ def test_a_replay_agrees_with_the_counts_of_its_row(game):
     words = {"treats": " treats ", "drives": " drives to ", "shares": " gives ", "cures": " cures the "}
     words |= {"outbreaks": "  Outbreak ", "epidemics": "Epidemic: ", "eradications": "disease is eradicated.\n"}
     for row in results.games.itertuples():
-        told = lichsim.replay(results, index=row.game_index).replace("That disease is eradicated", "")
-        assert {key: told.count(own) for key, own in words.items()} == {key: getattr(row, key) for key in words}
+        narration = lichsim.replay(results, index=row.game_index).replace("That disease is eradicated", "")
+        assert {key: narration.count(phrase) for key, phrase in words.items()} == {
+            key: getattr(row, key) for key in words
+        }
 
 
 def test_a_roles_uses_are_its_own():
     games = play(GAME, "heuristic", 20, heroes="dispatcher,medic")
-    counted = {own.hero: own.column for own in GAME.metadata(GAME.boxed_content).abilities}
+    counted = {ability.hero: ability.column for ability in GAME.metadata(GAME.boxed_content).abilities}
     assert (counted["dispatcher"], "medic" in counted) == ("uses_dispatcher_dispatches", False)
     assert games["uses_dispatcher_dispatches"].sum() > 0 == games["uses_researcher_gives_any_card"].sum()
 

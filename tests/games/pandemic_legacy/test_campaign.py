@@ -47,7 +47,7 @@ def test_funding_buys_that_many_events_of_the_teams_choice(funding, events):
     assert (board.deck | sum(board.hands)) >> 48 == (1 << 8) - (1 << 8 - events)
 
 
-def test_an_imagined_deal_gives_everyone_a_hand():
+def test_a_deal_after_sampling_new_chance_gives_everyone_a_hand():
     game = Stepper(LEGACY, first_scenario(LEGACY, players=4))
     interface.sample_chance(game.state, game.rules, game.chance, 5)
     game.apply(game.actions()[0])
@@ -67,11 +67,11 @@ def test_a_starting_station_is_there_next_game_and_the_team_may_start_at_it():
 
 def test_a_third_upgrade_covers_one_but_not_on_the_generalist():
     scene = Scene("scientist,generalist")
-    for role, upgrade in itertools.product(scene.table.lineup, ("pilot", "forecaster")):
+    for role, upgrade in itertools.product(scene.scenario.lineup, ("pilot", "forecaster")):
         scene.sticker(role, upgrade)
     scene.end_game(Ending.OBJECTIVES)
     scene.do("upgrade Generalist with Archive Access", "upgrade Scientist with Archive Access", "cover Pilot")
-    assert [len(scene.player(role).upgrades) for role in scene.table.lineup] == [2, 3]
+    assert [len(scene.player(role).upgrades) for role in scene.scenario.lineup] == [2, 3]
 
 
 def test_a_card_with_a_sticker_is_a_city_or_an_event_but_not_both():
@@ -93,6 +93,7 @@ def test_a_card_with_a_sticker_is_a_city_or_an_event_but_not_both():
 
 
 def mutated(levels):
+    """Return the start of a second game in which blue has this many mutations, with both pawns in Lagos."""
     scene = Scene(changes={"campaign": {"upgrades": levels}})
     scene.board.cured = scene.board.eradicated = 1
     scene.end_game(Ending.CARDS)
@@ -132,7 +133,8 @@ OBJECTIVES = {
 
 
 def with_objectives(*keys, required=1, **changed):
-    objectives = {key: own | changed.get(key.replace("-", "_"), {}) for key, own in OBJECTIVES.items()}
+    """Return a scene whose first two months have these objectives. `changed` alters some of them by key."""
+    objectives = {key: objective | changed.get(key.replace("-", "_"), {}) for key, objective in OBJECTIVES.items()}
     months = {month: {"objectives": list(keys), "required": required} for month in ("january", "february")}
     scene = Scene(changes={"objectives": objectives, "months": months, "campaign": {"upgrades": 0}})
     scene.cubes("Atlanta", 1)

@@ -1,4 +1,4 @@
-"""The games' own keys of an experiment, and the tables that they ask for."""
+"""The options of both games, and the scenarios that they ask for."""
 
 import itertools
 from typing import Annotated, Any
@@ -13,11 +13,18 @@ _SIZES = Sizes({players: players for players in range(FEWEST_PLAYERS, MAX_PLAYER
 
 
 class Options(TeamOptions):
+    """The lineups, players and seating that every team game has, and the difficulties to play."""
+
     difficulty: Annotated[list[str], Listed, DIFFICULTY] = ["standard"]
 
 
-def scenarios_for(content: Content, options: Options) -> list[Scenario]:
-    levels = difficulties_of(options.difficulty, {key: own.also_called for key, own in content.difficulties.items()})
+def scenarios(content: Content, options: Options) -> list[Scenario]:
+    """Return a scenario for each lineup and difficulty that the options name.
+
+    Raises InputError for an unknown role or difficulty, or a lineup of the wrong size.
+    """
+    other_names = {key: difficulty.also_called for key, difficulty in content.difficulties.items()}
+    levels = difficulties_of(options.difficulty, other_names)
     names = {key: [role.name] for key, role in content.roles.items()}
     return [
         Scenario(lineup, players, {"difficulty": difficulty}, {"seating": options.seating})
@@ -27,7 +34,7 @@ def scenarios_for(content: Content, options: Options) -> list[Scenario]:
 
 
 def sample_options(content: Content) -> list[dict[str, Any]]:
-    """Each number of players once, with roles and difficulties in rotation."""
+    """Return options for each number of players, taking the roles and the difficulties in turn."""
     roles, difficulties = itertools.cycle(content.roles), itertools.cycle(content.difficulties)
     return [
         {"heroes": [next(roles) for _ in range(players)], "difficulty": next(difficulties)}

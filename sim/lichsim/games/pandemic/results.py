@@ -1,4 +1,4 @@
-"""The games' own columns of a result, and what analysis is told of them."""
+"""The columns that both games add to their results, and the metadata that tells the analysis what they mean."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from lichsim.api.columns import list_column, named
 from lichsim.api.metadata import CountedAbility, GameMetadata, Piece, Tension
 from lichsim.constants import Outcome
 from lichsim.content.provenance import ASSUMED, standings
-from lichsim.games.pandemic.content.faults import event_column, power_column
+from lichsim.games.pandemic.content.columns import event_column, power_column
 from lichsim.games.pandemic.content.schema import Content, LegacyContent
 from lichsim.games.pandemic.engine.codes import MAX_GAMES, Cause, Ending, Kind, Power
 
@@ -40,6 +40,7 @@ _POWER_NAMES = {
 
 
 def _counted_abilities(content: Content) -> list[CountedAbility]:
+    """Return the roles' powers and the events, each with the column that counts its uses."""
     powers = [
         CountedAbility(
             name=_POWER_NAMES[power], column=power_column(key, power), path=["roles", key, power.name.lower()], hero=key
@@ -58,7 +59,7 @@ def _counted_abilities(content: Content) -> list[CountedAbility]:
     return powers + events
 
 
-def _small(values: np.ndarray[Any, Any]) -> pa.Array:
+def _int16_column(values: np.ndarray[Any, Any]) -> pa.Array:
     return pa.array(values.astype(np.int16))
 
 
@@ -67,7 +68,10 @@ def _cause_column(cause: Cause) -> str:
 
 
 def _outbreaks_so_far(rows: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
-    """By turn. A campaign's games count on from the ones before, since a curve that starts over shows nothing."""
+    """Return each row's running total of outbreaks, turn by turn.
+
+    A campaign's total runs on from game to game, since a curve that starts over would show nothing.
+    """
     games, width = rows["tally"]["games"], int(rows["turns"].max(initial=0))
     carried = np.zeros((len(rows), width + 1), np.int16)
     row, game = np.nonzero(games["outbreaks"])
@@ -75,28 +79,34 @@ def _outbreaks_so_far(rows: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
     return np.asarray(rows["tally"]["outbreaks_by_turn"][:, :width] + carried.cumsum(axis=1)[:, :width])
 
 
-def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
-    """Of a campaign, `ending` is that of its last game, and counts cover all its games."""
+def columns(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+    """Return the game's own columns for some rows.
+
+    For a campaign, `ending` is that of its last game, and the counts cover all its games.
+    """
     tally = rows["tally"]
     games = tally["games"][:, : max(1, tally["games_played"].max(initial=0))]
     last_ending = games["ending"][np.arange(len(rows)), np.maximum(tally["games_played"] - 1, 0)]
-    columns = {
+    shared = {
         "ending": named(np.where(rows["outcome"] == Outcome.CAPPED, Ending.NOT_YET, last_ending), _ENDINGS),
-        **{name: _small(games[name].sum(axis=1)) for name in ("outbreaks", "cures", "eradications", "epidemics")},
-        **{_cause_column(cause): _small(games["outbreaks_from"][..., cause].sum(axis=1)) for cause in Cause},
-        "outbreaks_by_turn": list_column(_outbreaks_so_far(rows), rows["turns"]),
-        **{name: _small(tally["actions"][:, kinds].sum(axis=1)) for name, kinds in _COUNTED_ACTIONS.items()},
-        **{event_column(key): _small(tally["events"][:, n]) for n, (key, _) in content.numbered_events.items()},
         **{
-            power_column(key, power): _small(tally["powers"][:, number, power])
+            name: _int16_column(games[name].sum(axis=1)) for name in ("outbreaks", "cures", "eradications", "epidemics")
+        },
+        **{_cause_column(cause): _int16_column(games["outbreaks_from"][..., cause].sum(axis=1)) for cause in Cause},
+        "outbreaks_by_turn": list_column(_outbreaks_so_far(rows), rows["turns"]),
+        **{name: _int16_column(tally["actions"][:, kinds].sum(axis=1)) for name, kinds in _COUNTED_ACTIONS.items()},
+        **{event_column(key): _int16_column(tally["events"][:, n]) for n, (key, _) in content.numbered_events.items()},
+        **{
+            power_column(key, power): _int16_column(tally["powers"][:, number, power])
             for number, (key, role) in enumerate(content.roles.items())
             for power in role.powers
         },
     }
-    return columns | _campaign_columns(tally) if isinstance(content, LegacyContent) else columns
+    return shared | _campaign_columns(tally) if isinstance(content, LegacyContent) else shared
 
 
 def _campaign_columns(tally: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+    """Return the columns that only a campaign has: its record, its games one by one, and what they left."""
     games = tally["games"]
     # A game that was stopped as a runaway is neither won nor lost, so the record leaves it out.
     finished = (games["ending"] != Ending.NOT_YET) & (np.arange(MAX_GAMES) < tally["games_played"][:, None])
@@ -105,15 +115,16 @@ def _campaign_columns(tally: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
         name: games[name] for name in ("funding", "panic", "outbreaks", "turns")
     }
     return {
-        "games_played": _small(played),
-        "games_won": _small(won.sum(axis=1)),
+        "games_played": _int16_column(played),
+        "games_won": _int16_column(won.sum(axis=1)),
         **{f"{name}_by_game": list_column(values, played) for name, values in by_game.items()},
-        **{name: _small(tally[name]) for name in ("scars", "characters_lost", "cities_fallen")},
-        **{name: _small(tally["actions"][:, kind]) for name, kind in _UPGRADES.items()},
+        **{name: _int16_column(tally[name]) for name in ("scars", "characters_lost", "cities_fallen")},
+        **{name: _int16_column(tally["actions"][:, kind]) for name, kind in _UPGRADES.items()},
     }
 
 
-def metadata_of(content: Content) -> GameMetadata:
+def metadata(content: Content) -> GameMetadata:
+    """Return what the analysis needs to know about the columns, roles and difficulties of this content."""
     limit, months = content.numbers.outbreak_limit, len(content.calendar)
     tries = content.campaign.tries if isinstance(content, LegacyContent) else 1
     return GameMetadata(

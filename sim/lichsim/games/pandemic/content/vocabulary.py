@@ -1,4 +1,4 @@
-"""The parts of the content that roles, stickers, events and objectives are written in."""
+"""The models that roles, stickers, events and objectives are written in."""
 
 from typing import Annotated
 
@@ -16,15 +16,20 @@ Cost = Annotated[Whole, Field(ge=0, le=3)]
 
 
 class Named(Sourced):
+    """A component with a name that players see."""
+
     name: str
 
 
 class Traits(Named):
+    """The ways in which a role, an upgrade or a scar can change the rules for one player."""
+
     actions: Change = 0
-    """More actions a turn, or fewer."""
+    """This is added to the actions of each turn."""
     hand_limit: Change = 0
+    """This is added to the hand limit."""
     cure_cards: Change = 0
-    """More cards for a cure, or fewer."""
+    """This is added to the cards that a cure takes."""
     treats_all: bool = False
     """Treating removes every cube of the colour."""
     clears_cured: bool = False
@@ -46,20 +51,23 @@ class Traits(Named):
     keeps_flight_card: bool = False
     """A direct flight does not spend its card."""
     sees_infections: Few = 0
-    """Infection cards that are seen as the turn starts."""
+    """This many cards on top of the infection deck are revealed as the turn starts."""
     treat_actions: Cost = 0
-    """More actions for treating."""
+    """Treating costs this many extra actions."""
     station_exit_actions: Cost = 0
-    """More actions for leaving a city with a station."""
+    """Leaving a city with a station costs this many extra actions."""
     full_city_exit_cards: Cost = 0
-    """City cards to discard on leaving a city that is full of one colour."""
+    """Leaving a city that is full of one colour costs this many city cards."""
 
     @property
     def row(self) -> list[int]:
+        """The value of each `Trait` in order, as the rules record holds them."""
         return [int(getattr(self, trait.name.lower(), 0)) for trait in Trait]
 
 
 class Role(Traits):
+    """A role that a player takes, such as the Medic."""
+
     @property
     def powers(self) -> list[Power]:
         """The role's traits that do nothing unless its player chooses to use them."""
@@ -67,69 +75,87 @@ class Role(Traits):
 
 
 class Character(Role):
+    """A role in a campaign, with room for upgrades and scars."""
+
     upgrade_slots: Few = 2
     scar_slots: Few = 2
 
 
 class Upgrade(Traits):
+    """A sticker that gives a character more traits."""
+
     copies: Few = 1
-    """Of its sticker."""
+    """The sticker sheet holds this many copies."""
 
 
 class Scar(Upgrade):
+    """A sticker that a character takes when caught in an outbreak."""
+
     actions_in_region: Change = 0
-    """More actions, or fewer, in a turn that starts in the region chosen for the scar."""
+    """This is added to the actions of a turn that starts in the region chosen for the scar."""
 
 
 class Event(Named):
+    """An event card, which is played at no cost in actions."""
+
     do: Annotated[str, Word(*(op.name.lower() for op in Op))]
     amount: Some = 1
-    """Of cards, actions or cubes."""
+    """The number of cards, actions or cubes, for an effect that takes one."""
     enabled: bool = True
-    """False leaves it in the box."""
+    """Set this to false to leave the event in the box."""
 
     @property
     def op(self) -> Op:
+        """The effect that `do` names."""
         return Op[self.do.upper()]
 
     @property
     def has_amount(self) -> bool:
+        """True if the effect uses `amount`."""
         return self.op not in (Op.MOVE_PAWN, Op.BUILD, Op.SKIP_INFECTIONS, Op.REMOVE_INFECTION_CARD)
 
 
 class UnfundedEvent(Event):
+    """An event on a sticker, which an upgrade adds to a city card."""
+
     copies: Few = 1
-    """Of its sticker."""
+    """The sticker sheet holds this many copies."""
 
 
 class Mutation(Named):
+    """One level of the helpful mutations that an eradicated disease can gain."""
+
     cures_anywhere: bool = False
     """A cure needs no station."""
     cures_free: bool = False
     """A cure takes no action, and can be found in anyone's turn."""
     cure_cards: Change = 0
-    """More cards for a cure, or fewer."""
+    """This is added to the cards that a cure takes."""
     treats_all: bool = False
     """Treating removes every cube, even with no cure."""
 
 
 class Objective(Named):
+    """Something to achieve in a game of a campaign."""
+
     do: Annotated[str, Word(*(aim.name.lower() for aim in Aim))]
     count: Some | None = None
-    """Of diseases, stations or regions. Without it: all of the diseases or regions, or one station."""
+    """The diseases, stations or regions needed. The default is all the diseases or regions, or one station."""
     diseases: tuple[Annotated[str, Names("diseases")], ...] = ()
-    """To cure or eradicate: those that count. Without any, all do."""
+    """Only these diseases count toward curing or eradicating. If none is listed, all count."""
     regions: tuple[Annotated[str, Names()], ...] = ()
-    """To build: those that count. Without any, all do."""
+    """Only stations in these regions count. If none is listed, all count."""
     mandatory: bool = False
-    """No game of its months is won without it."""
+    """A month that lists a mandatory objective cannot be won without it."""
     once: bool = False
-    """Once it is met, later months go without it."""
+    """If this is true, later months leave the objective out once it has been met."""
 
     @property
     def aim(self) -> Aim:
+        """The kind of objective that `do` names."""
         return Aim[self.do.upper()]
 
     @property
     def counts_diseases(self) -> bool:
+        """True if the objective is about diseases, and False if it is about stations."""
         return self.aim in (Aim.CURE, Aim.ERADICATE)

@@ -1,9 +1,7 @@
-"""Components in plain English, generated from their rows so that the words cannot drift from the rules."""
+"""Describes components in plain English. The words are made from their values, so they cannot drift from the rules."""
 
 from collections.abc import Iterator
 
-from lichsim.content.defaults import defaults_in_words
-from lichsim.games.pandemic.content.defaults import defaults_in
 from lichsim.games.pandemic.content.schema import Content, LegacyContent, Month
 from lichsim.games.pandemic.content.vocabulary import Event, Mutation, Objective, Traits
 from lichsim.games.pandemic.engine.codes import Aim, Op
@@ -43,53 +41,60 @@ _EVENTS = {
 }
 
 
-def describe_traits(bearer: Traits | Mutation) -> str:
-    text = "; ".join(words.format(value) for key, words in _TRAITS.items() if (value := getattr(bearer, key, 0)))
+def _describe_traits(component: Traits | Mutation) -> str:
+    """Return one sentence that lists the traits of a role, a sticker or a mutation."""
+    text = "; ".join(words.format(value) for key, words in _TRAITS.items() if (value := getattr(component, key, 0)))
     return f"{text[0].upper()}{text[1:]}." if text else "No effect."
 
 
-def describe_event(event: Event) -> str:
-    return _EVENTS[event.op].format(event.amount) + " It is switched off." * (not event.enabled)
+def _describe_event(event: Event) -> str:
+    """Return what an event does, and whether it is switched off."""
+    text = _EVENTS[event.op].format(event.amount)
+    return text if event.enabled else f"{text} It is switched off."
 
 
-def describe_objective(content: Content, objective: Objective) -> str:
+def _describe_objective(content: Content, objective: Objective) -> str:
+    """Return what an objective asks for, with its count filled in."""
     count, regions = content.count_of(objective), ", ".join(objective.regions)
     if objective.counts_diseases:
         text = f"{objective.do.capitalize()} {count} of: {', '.join(objective.diseases or content.diseases)}."
     elif objective.aim is Aim.BUILD:
-        text = f"Have stations{f' in {regions}' * bool(regions)}: {count}."
+        text = f"Have stations in {regions}: {count}." if regions else f"Have stations: {count}."
     else:
         text = f"Have a station in {count} of: {regions or ', '.join(content.regions)}."
-    return text + " It is mandatory." * objective.mandatory + " Once met, it is gone." * objective.once
+    if objective.mandatory:
+        text += " It is mandatory."
+    if objective.once:
+        text += " Once met, it is gone."
+    return text
 
 
 def _describe_month(content: Content, month: Month) -> str:
+    """Return how many of which objectives win a month's games."""
     keys = list(dict.fromkeys(month.objectives))
     mandatory = [key for key in keys if content.goals[key].mandatory]
     needed = max(len(mandatory), min(month.required, len(keys)))
-    return f"{needed} of: {', '.join(keys)}." + f" Mandatory: {', '.join(mandatory)}." * bool(mandatory)
+    text = f"{needed} of: {', '.join(keys)}."
+    return f"{text} Mandatory: {', '.join(mandatory)}." if mandatory else text
 
 
-def explanations(content: Content) -> Iterator[tuple[str, str]]:
-    """Yield the dotted path of each component, with what it does and the defaults that it is played with."""
-    defaults = {".".join(path): defaults_in_words(taken) for path, taken in defaults_in(content).items()}
-    return ((path, f"{text} {defaults.get(path, '')}".rstrip()) for path, text in _effects(content))
-
-
-def _effects(content: Content) -> Iterator[tuple[str, str]]:
-    yield from ((f"roles.{key}", describe_traits(role)) for key, role in content.roles.items())
-    yield from ((f"events.{key}", describe_event(event)) for key, event in content.events.items())
+def describe_components(content: Content) -> Iterator[tuple[str, str]]:
+    """Yield the dotted path of each component, with what it does."""
+    yield from ((f"roles.{key}", _describe_traits(role)) for key, role in content.roles.items())
+    yield from ((f"events.{key}", _describe_event(event)) for key, event in content.events.items())
     yield from ((f"diseases.{key}", f"The {disease.name} disease.") for key, disease in content.diseases.items())
     for key, city in content.cities.items():
         is_unused = city.population > 0 and isinstance(content, LegacyContent)
-        remark = " Its population is not used, because a campaign draws its first player." * is_unused
+        remark = " Its population is not used, because a campaign draws its first player." if is_unused else ""
         yield f"cities.{key}", f"{city.name}, {city.disease}, in {city.region}.{remark}"
     if isinstance(content, LegacyContent):
-        yield "civilian", describe_traits(content.civilian)
+        yield "civilian", _describe_traits(content.civilian)
         for table in ("upgrades", "scars"):
-            yield from ((f"{table}.{key}", describe_traits(item)) for key, item in getattr(content, table).items())
-        yield from ((f"unfunded_events.{key}", describe_event(own)) for key, own in content.unfunded_events.items())
-        yield from ((f"objectives.{key}", describe_objective(content, own)) for key, own in content.objectives.items())
+            yield from ((f"{table}.{key}", _describe_traits(item)) for key, item in getattr(content, table).items())
+        for key, event in content.unfunded_events.items():
+            yield f"unfunded_events.{key}", _describe_event(event)
+        for key, objective in content.objectives.items():
+            yield f"objectives.{key}", _describe_objective(content, objective)
         for level, (key, mutation) in enumerate(content.mutations.items(), 1):
-            yield f"mutations.{key}", f"Level {level}. {describe_traits(mutation)}"
+            yield f"mutations.{key}", f"Level {level}. {_describe_traits(mutation)}"
         yield from ((f"months.{key}", _describe_month(content, month)) for key, month in content.months.items())

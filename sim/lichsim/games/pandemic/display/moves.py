@@ -1,6 +1,6 @@
-"""A legal action, in words."""
+"""Puts a legal action into words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from lichsim.engine.records import NONE
@@ -45,31 +45,51 @@ _CHOICES = {
     Step.RECRUIT: "recruit {recruit}",
     Step.START_CITY: "start in {city}",
 }
-_ITEMS = ("disease", "card", "event", "upgrade", "scar", "region", "recruit")
+_ITEM_NOUNS = ("disease", "card", "event", "upgrade", "scar", "region", "recruit")
+"""These are the placeholders above that an action's `item` fills."""
 
 
 @dataclass(frozen=True)
 class Move:
-    """Its fields are public. Those that do not apply are None."""
+    """A legal action, as a plain Python policy sees it. It prints as its `text`. Fields that do not apply are None."""
 
     kind: str
     text: str
     role: str | None
     city: str | None
     item: str | None
-    """The disease, card, event, upgrade, scar, region or character that it names."""
+    """The disease, card, event, upgrade, scar, region or character that the action names."""
 
     def __repr__(self) -> str:
         return self.text
 
 
 def describe_move(names: Names, pawns: Sequence[str], step: Step, kind: Kind, pawn: int, city: int, item: int) -> Move:
-    """For an event that is played, `item` is the event and `city` the card that it is stuck on, if any."""
+    """Return an action in words. `pawns` holds the name of each player's character.
+
+    For an event that is played, `item` is the event, and `city` is the card that it is stuck on or NONE.
+    """
     if kind is Kind.PASS:
         return Move("pass", "end the actions" if step is Step.ACTIONS else "decline", None, None, None)
     wording = _CHOICES[step] if kind is Kind.CHOOSE else _TEXTS[kind]
-    wording += " from {city}" * (kind is Kind.PLAY_EVENT and city != NONE)
-    role, place = None if pawn == NONE else pawns[pawn], None if city == NONE else names.city[city]
-    noun = next((own for own in _ITEMS if f"{{{own}}}" in wording), "")
-    name = getattr(names, noun.replace("recruit", "role"))[item] if noun and item != NONE else None
-    return Move(kind.name.lower(), wording.format_map({noun: name, "role": role, "city": place}), role, place, name)
+    if kind is Kind.PLAY_EVENT and city != NONE:
+        wording += " from {city}"
+    elif step is Step.SCAR and item == NONE:
+        wording = "scar {role}, with no sticker left"
+    role = place = item_name = None
+    words = {}
+    if pawn != NONE:
+        role, words["role"] = pawns[pawn], _distinct_name(dict(enumerate(pawns)), pawn)
+    if city != NONE:
+        place = words["city"] = names.city[city]
+    for noun in _ITEM_NOUNS:
+        if "{" + noun + "}" in wording:
+            known = names.by_number("role" if noun == "recruit" else noun)
+            item_name, words[noun] = known[item], _distinct_name(known, item)
+    return Move(kind.name.lower(), wording.format_map(words), role, place, item_name)
+
+
+def _distinct_name(names: Mapping[int, str], number: int) -> str:
+    """Return a name, adding "(1)", "(2)" and so on if it is shared, so that no two actions print alike."""
+    namesakes = [other for other, name in names.items() if name == names[number]]
+    return names[number] if len(namesakes) == 1 else f"{names[number]} ({namesakes.index(number) + 1})"

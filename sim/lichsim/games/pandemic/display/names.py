@@ -1,4 +1,4 @@
-"""What the numbers of compiled code are called."""
+"""The names of the things that compiled code knows by number."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ def _names(table: Mapping[str, Named]) -> list[str]:
 
 
 class Names:
-    """A list for each kind of thing."""
+    """The names of each kind of thing, by number: `names.city[3]` is the name of city 3."""
 
     def __init__(self, content: Content) -> None:
         self.city, self.disease, self.role = _names(content.cities), _names(content.diseases), _names(content.roles)
@@ -25,8 +25,14 @@ class Names:
             self.role.append(content.civilian.name)
             self.upgrade, self.scar = _names(content.upgrades), _names(content.scars)
             self.mutation += _names(content.mutations)
-        self._roles = len(content.roles)
+        self.civilian = len(content.roles)
+        """The number of the Civilian's role, which comes after all the others."""
 
     def pawn(self, role: int, player: int) -> str:
-        """Civilians are told apart by their place in the lineup."""
-        return self.role[role] + f" {player + 1}" * (role == self._roles)
+        """Return the name of a player's character. Civilians are numbered by their place in the lineup."""
+        return f"{self.role[role]} {player + 1}" if role == self.civilian else self.role[role]
+
+    def by_number(self, kind: str) -> Mapping[int, str]:
+        """Return the names of one kind of thing, such as "card", under their numbers."""
+        names = getattr(self, kind)
+        return names if isinstance(names, dict) else dict(enumerate(names))

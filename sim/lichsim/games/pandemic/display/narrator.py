@@ -1,4 +1,4 @@
-"""A game's log, in plain words."""
+"""Tells the log of a game or a campaign in plain words."""
 
 from collections.abc import Iterable, Iterator
 
@@ -25,7 +25,8 @@ _ENDINGS = {
     Ending.CARDS: "The game is lost: the player deck has run out.",
 }
 
-# For each event: how deep it is indented, and its sentence. {city1} is the city that its first number names.
+# Each kind of log entry has a depth of indentation and a sentence. A placeholder names a kind of thing and one of the
+# entry's three numbers: {city1} is the city that the first number stands for, and {n3} is the third number itself.
 _SENTENCES = {
     Event.FUND: (1, "{card1} is funded."),
     Event.START: (1, "The pawns start in {city1}."),
@@ -62,7 +63,14 @@ _SENTENCES = {
 _NAMES_FOR_NONE = {"card": "an epidemic", "scar": "no sticker is left"}
 
 
-class Narrator:
+def narrate(content: Content, scenario: Scenario, log: Iterable[Entry]) -> Iterator[str]:
+    """Tell a recorded game or campaign, line by line."""
+    return _Narrator(content, scenario).tell(log)
+
+
+class _Narrator:
+    """Turns log entries into sentences, keeping track of whose turn it is and which character each player has."""
+
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.names, self.is_campaign = Names(content), isinstance(content, LegacyContent)
         self.pawns = [content.roles[key].name for key in scenario.lineup]
@@ -73,6 +81,7 @@ class Narrator:
         self.previous = Event.NEW_GAME
 
     def __getitem__(self, field: str) -> str:
+        """Return the words for one placeholder of a sentence. `str.format_map` calls this."""
         if field in ("current", "remover"):
             return str(self.pawns[getattr(self, field)])
         kind, number = field[:-1], self.numbers[int(field[-1]) - 1]
@@ -82,7 +91,7 @@ class Narrator:
         return _NAMES_FOR_NONE[kind] if number == NONE else str(names[number])
 
     def _removal(self) -> tuple[int, str]:
-        """Tell cubes leaving the board. The entry before says whether a player removed them or an event card did."""
+        """Return the depth and the sentence for cubes leaving the board. The previous entry says what did it."""
         if self.previous is Event.TREAT:
             return 1, "{remover} treats {city2}: {n3} {disease1} off the board."
         if self.previous is Event.CLEAR:
@@ -90,6 +99,7 @@ class Narrator:
         return 2, "The event takes {n3} {disease1} off {city2}."
 
     def _sentence(self, event: Event) -> tuple[int, str]:
+        """Return the depth of indentation and the sentence for the current entry."""
         first, second, third = self.numbers
         if event is Event.CUBES_REMOVED:
             return self._removal()
@@ -99,8 +109,8 @@ class Narrator:
             return 1, "{pawn1} plays {event2}, which uses up the card {card3}."
         if event is Event.NEW_GAME:
             self.games += 1
-            of_a_campaign = f"Game {self.games}: {{month1}}{', second try' * second}, with funding {{n3}}"
-            return 0, of_a_campaign if self.is_campaign else "Set-up"
+            month = "{month1}, second try" if second else "{month1}"
+            return 0, f"Game {self.games}: {month}, with funding {{n3}}" if self.is_campaign else "Set-up"
         if event is Event.MOVE:
             move = f"{{pawn1}} {_MOVES[Kind(third)]} {'in' if third == Kind.CHOOSE else 'to'} {{city2}}"
             return 1, move + (", moved by {current}." if third != Kind.CHOOSE and first != self.current else ".")
@@ -111,12 +121,13 @@ class Narrator:
         return (1, _ENDINGS[Ending(self.numbers[0])]) if event is Event.GAME_OVER else _SENTENCES[event]
 
     def tell(self, log: Iterable[Entry]) -> Iterator[str]:
+        """Yield the lines that tell a log."""
         lost = NONE
         for entry in log:
             event, self.numbers = Event(entry.event), (entry.first, entry.second, entry.third)
             # A lost character discards its hand before a Civilian takes its place.
             if lost != NONE and event is not Event.DISCARD:
-                self.pawns[lost], lost = self.names.pawn(len(self.names.role) - 1, lost), NONE
+                self.pawns[lost], lost = self.names.pawn(self.names.civilian, lost), NONE
             if event in (Event.TREAT, Event.CLEAR):
                 self.remover = entry.first
             else:

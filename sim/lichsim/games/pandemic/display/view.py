@@ -1,4 +1,4 @@
-"""The game as plain Python policies see it. Everything here without an underscore is public."""
+"""The game as plain Python policies see it. Users' policies rely on the names of `PandemicView` and `Player`."""
 
 import functools
 from collections import Counter
@@ -28,6 +28,8 @@ from lichsim.games.pandemic.engine.state import State
 
 @dataclass(frozen=True)
 class Player:
+    """One player's character, city and cards."""
+
     role: str
     city: str
     hand: tuple[str, ...]
@@ -36,36 +38,44 @@ class Player:
     scars: tuple[str, ...]
     hand_limit: int
     scar_count: int
-    """The scar slots that are filled. This includes scars for which no sticker was left."""
+    """The number of scar slots that are filled, including by scars for which no sticker was left."""
     scar_region: str | None
 
 
 def _among(names: Sequence[str], mask: int) -> tuple[str, ...]:
+    """Return the names whose numbers are in a bit mask."""
     return tuple(name for number, name in enumerate(names) if mask >> number & 1)
 
 
 class PandemicViewer:
+    """Makes the views and the worded actions of one scenario."""
+
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.content, self.rules, self.names = content, build_rules(content, scenario), Names(content)
         self._numbers = {name: number for number, name in enumerate(self.names.city)}
         self._describe = functools.cache(functools.partial(describe_move, self.names))
 
     def view(self, state: State, key: int, memory: dict[Any, Any]) -> "PandemicView":
+        """Return a read-only view of a position. `key` seeds its `random`, and `memory` is the policy's notes."""
         return PandemicView(state, key, memory, _viewer=self)
 
     def pawns(self, state: State) -> tuple[str, ...]:
+        """Return the name of each player's character, in the order of the lineup."""
         characters = state.campaign.characters
         return tuple(self.names.pawn(characters[player].role, player) for player in range(self.rules.player_count))
 
     def actions(self, state: State, legal: np.ndarray[Any, Any]) -> Sequence[Move]:
+        """Return each legal action in words, in the same order."""
         step, pawns, moves = Step(top(state).step), self.pawns(state), []
-        for kind, pawn, *details in legal.tolist():
+        for kind, pawn, city, item in legal.tolist():
             if kind == Kind.PLAY_EVENT:
-                details = [details[1] if details[1] < self.rules.city_count else NONE, state.event_of[details[1]]]
-            moves.append(self._describe(pawns, step, Kind(kind), pawn, *details))
+                card = item
+                city, item = card if card < self.rules.city_count else NONE, state.event_of[card]
+            moves.append(self._describe(pawns, step, Kind(kind), pawn, city, item))
         return tuple(moves)
 
     def number_of(self, city: str) -> int:
+        """Return the number of the city with this name or key. Raises InputError if there is none."""
         if city not in self._numbers:
             known = {key: [item.name] for key, item in self.content.cities.items()}
             self._numbers[city] = list(known).index(match(str(city), known, "city"))
@@ -73,6 +83,8 @@ class PandemicViewer:
 
 
 class PandemicView(View):
+    """A position in Pandemic or Pandemic Legacy, in names. Hands lie open, so it shows every player's cards."""
+
     _state: State
     _viewer: PandemicViewer
 
@@ -81,7 +93,7 @@ class PandemicView(View):
 
     @property
     def step(self) -> str:
-        """What is being decided: `actions`, `event_window`, `hand_limit`, `destination` and so on."""
+        """The decision that is being made, such as `actions`, `event_window`, `hand_limit` or `destination`."""
         return Step(top(self._state).step).name.lower()
 
     def _player(self, number: int) -> Player:
@@ -100,12 +112,12 @@ class PandemicView(View):
 
     @functools.cached_property
     def player(self) -> Player:
-        """Whose decision it is."""
+        """The player who decides now."""
         return self._player(self._state.seat)
 
     @functools.cached_property
     def players(self) -> tuple[Player, ...]:
-        """In order of play, from the one whose turn it is."""
+        """All the players in order of play, starting with the one whose turn it is."""
         order = [self._state.board.current]
         while len(order) < self._viewer.rules.player_count:
             order.append(self._state.next_player[order[-1]])
@@ -117,15 +129,17 @@ class PandemicView(View):
 
     @property
     def outbreaks(self) -> int:
+        """The number of outbreaks so far in this game."""
         return self._state.board.outbreaks
 
     @property
     def infection_rate(self) -> int:
+        """The number of infection cards that are drawn in a turn."""
         return self._viewer.rules.infection_rates[self._state.board.epidemics]
 
     @property
     def cards_left(self) -> int:
-        """In the player deck, epidemics included."""
+        """The number of cards in the player deck, including epidemics."""
         return self._state.board.piles.cards_left
 
     @property
@@ -142,6 +156,7 @@ class PandemicView(View):
 
     @property
     def player_discards(self) -> tuple[str, ...]:
+        """The cards in the player discard pile, in no particular order."""
         return _among(self._viewer.names.card, self._state.board.discards)
 
     @property
@@ -151,24 +166,27 @@ class PandemicView(View):
 
     @property
     def epidemics(self) -> int:
-        """The epidemic cards drawn in this game, including any that is still to be resolved."""
+        """The number of epidemic cards drawn in this game, including any that is still to be resolved."""
         waiting = self._state.stack[: self._state.depth]
         return self._state.board.epidemics + sum(frame.step == Step.EPIDEMIC for frame in waiting)
 
     @property
     def epidemics_left(self) -> int:
+        """The number of epidemic cards that are still in the player deck."""
         return self._viewer.rules.epidemics - self.epidemics
 
     @property
     def quiet_night(self) -> bool:
-        """Whether an event such as One Quiet Night will skip the next infection step."""
+        """True if an event such as One Quiet Night will skip the next infection step."""
         return self._state.board.quiet_night
 
     @property
     def infections_left(self) -> int:
-        """The infection cards that are still to be drawn in this turn, at the present rate."""
+        """The number of infection cards that are still to be drawn in this turn, at the present rate."""
         frame = self._state.stack[0]
-        return frame.amount if frame.step == Step.INFECT else self.infection_rate * (not self.quiet_night)
+        if frame.step == Step.INFECT:
+            return frame.amount
+        return 0 if self.quiet_night else self.infection_rate
 
     @property
     def used_this_turn(self) -> tuple[str, ...]:
@@ -178,87 +196,100 @@ class PandemicView(View):
         return tuple(trait for trait in used if used[trait])
 
     def _by_disease(self, values: Ints) -> Mapping[str, int]:
+        """Return an array of the state as a read-only mapping from each disease's name."""
         return MappingProxyType({name: values[number] for number, name in enumerate(self._viewer.names.disease)})
 
     @property
     def cubes_left(self) -> Mapping[str, int]:
-        """The supply of each disease."""
+        """The number of cubes in each disease's supply."""
         return self._by_disease(self._state.board.supply)
 
     @property
     def stations_left(self) -> int:
+        """The number of research stations in the supply."""
         return self._viewer.rules.stations - len(self.stations)
 
     def _by_city(self, counts: Sequence[int]) -> Mapping[str, int]:
+        """Return counts as a read-only mapping from city names, which lists no zeros but answers 0 for them."""
         named = zip(self._viewer.names.city, counts, strict=False)
         return MappingProxyType(Counter({name: count for name, count in named if count}))
 
     @functools.cached_property
     def cubes(self) -> Mapping[str, Mapping[str, int]]:
-        """By disease, then by city. A city with none is not listed, and gives 0."""
+        """The cubes on the board, as `cubes[disease][city]`. A city with none is not listed, and gives 0."""
         rows = zip(self._viewer.names.disease, self._state.board.raw["cubes"][0].tolist(), strict=False)
         return MappingProxyType({disease: self._by_city(counts) for disease, counts in rows})
 
     @property
     def cured(self) -> tuple[str, ...]:
+        """The diseases that are cured, including those that are eradicated."""
         return _among(self._viewer.names.disease, self._state.board.cured)
 
     @property
     def eradicated(self) -> tuple[str, ...]:
+        """The diseases that are cured and have left the board for the rest of this game."""
         return _among(self._viewer.names.disease, self._state.board.eradicated)
 
     @property
     def stations(self) -> tuple[str, ...]:
+        """The cities with a research station."""
         return _among(self._viewer.names.city, self._state.board.stations)
 
     @property
     def infection_deck(self) -> tuple[tuple[str, ...], ...]:
-        """Its layers from the top down. The order within a layer is not known."""
+        """The layers of the infection deck, from the top down. The order within a layer is not known."""
         deck, cities = self._state.board.infections, self._viewer.names.city
         return tuple(_among(cities, deck.layers[layer]) for layer in reversed(range(deck.layer_count)))
 
     @property
     def infection_discards(self) -> tuple[str, ...]:
+        """The cities in the infection discard pile, in no particular order."""
         return _among(self._viewer.names.city, self._state.board.infection_discards)
 
     @property
     def infection_cards_removed(self) -> tuple[str, ...]:
+        """The cities whose infection cards an event has taken out of this game."""
         return _among(self._viewer.names.city, self._state.board.infections_removed)
 
     @property
     def objectives_met(self) -> tuple[str, ...]:
+        """The objectives that have been met in this game."""
         return _among(self._viewer.names.objective, self._state.board.objectives_met)
 
     @property
     def objectives(self) -> tuple[str, ...]:
-        """Those of this game that are not met yet."""
+        """The objectives of this game that are not met yet."""
         unmet = open_objectives(self._state, self._viewer.rules) & ~self._state.board.objectives_met
         return _among(self._viewer.names.objective, unmet)
 
     @property
     def month(self) -> str:
+        """The month of the campaign. It is empty in a plain game."""
         return self._viewer.names.month[self._state.campaign.month]
 
     @property
     def funding(self) -> int:
+        """The number of events that this game of a campaign may fund."""
         return self._state.campaign.funding
 
     @functools.cached_property
     def panic(self) -> Mapping[str, int]:
+        """Each city's level of panic. A city with none is not listed, and gives 0."""
         return self._by_city(self._state.campaign.raw["panic"][0].tolist())
 
     @property
     def games_played(self) -> int:
-        """The campaign's games that are over."""
+        """The number of the campaign's games that are over."""
         return self._state.campaign.games_played
 
     @property
     def tries_used(self) -> int:
-        """The games that have been lost in this month."""
+        """The number of games that have been lost in this month."""
         return self._state.campaign.tries_used
 
     @property
     def starting_stations(self) -> tuple[str, ...]:
+        """The cities that begin each game with a research station."""
         return _among(self._viewer.names.city, self._state.campaign.starting_stations)
 
     @property
@@ -290,19 +321,22 @@ class PandemicView(View):
 
     @property
     def characters_lost(self) -> tuple[str, ...]:
+        """The roles that have been lost in this campaign, and cannot be recruited again."""
         campaign, rules = self._state.campaign, self._viewer.rules
         playing = {character.role for character in campaign.characters[: rules.player_count]}
         roles = self._viewer.names.role[: rules.role_count]
         return _among(roles, campaign.roles_taken & ~sum(1 << role for role in playing))
 
     def neighbours(self, city: str) -> tuple[str, ...]:
-        table = self._viewer
-        return _among(table.names.city, table.rules.neighbours[table.number_of(city)])
+        """Return the cities that are connected to `city`. Raises InputError for an unknown city."""
+        viewer = self._viewer
+        return _among(viewer.names.city, viewer.rules.neighbours[viewer.number_of(city)])
 
     def colour(self, city: str) -> str:
-        table = self._viewer
-        return table.names.disease[table.rules.disease[table.number_of(city)]]
+        """Return the name of the disease that `city` belongs to. Raises InputError for an unknown city."""
+        viewer = self._viewer
+        return viewer.names.disease[viewer.rules.disease[viewer.number_of(city)]]
 
     def distance(self, start: str, end: str) -> int:
-        """Steps by road."""
+        """Return the number of drives from the city `start` to `end`. Raises InputError for an unknown city."""
         return self._viewer.rules.distance[self._viewer.number_of(start), self._viewer.number_of(end)]

@@ -1,4 +1,4 @@
-"""The action step."""
+"""The action step: which actions a player may take, and what treating, building, sharing and storing do."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.log import note
@@ -15,6 +15,7 @@ from lichsim.games.pandemic.engine.travel import offer_moves
 
 @jit
 def _offer_treatments(state: State, rules: Rules, legal: Legal, count: int, here: int) -> int:
+    """Offer to treat each disease in the player's city, and in its neighbours if the player has that trait."""
     board, player = state.board, state.board.current
     if board.actions_left <= state.traits[player, Trait.TREAT_ACTIONS]:
         return count
@@ -30,12 +31,13 @@ def _offer_treatments(state: State, rules: Rules, legal: Legal, count: int, here
 
 @jit
 def _cards_to_share(state: State, rules: Rules, giver: int, here: int) -> int:
+    """Return the cards that `giver` may hand to another player in the city `here`."""
     return state.board.hands[giver] & (rules.cities if state.traits[giver, Trait.GIVES_ANY_CARD] else 1 << here)
 
 
 @jit
 def offer_actions(state: State, rules: Rules, legal: Legal, count: int) -> int:
-    """Those that take an action. There must be one left."""
+    """Offer the current player everything that costs an action. The player must have an action left."""
     board, player = state.board, state.board.current
     here, pawns = board.position[player], 1 << player
     if state.traits[player, Trait.DISPATCHES]:
@@ -46,13 +48,13 @@ def offer_actions(state: State, rules: Rules, legal: Legal, count: int) -> int:
     can_pay = has(board.hands[player], here) | (state.traits[player, Trait.BUILDS_FREE] > 0)
     count = offer_if(can_pay & has(station_sites(state, rules), here), legal, count, Kind.BUILD, player, here, NONE)
     count = _offer_treatments(state, rules, legal, count, here)
-    company = 0
+    others_here = 0
     for other in range(rules.player_count):
-        company |= int(board.position[other] == here) << other
-    company &= ~(1 << player)
-    while company:
-        other = lowest_bit(company)
-        company &= company - 1
+        others_here |= int(board.position[other] == here) << other
+    others_here &= ~(1 << player)
+    while others_here:
+        other = lowest_bit(others_here)
+        others_here &= others_here - 1
         count = offer_items(legal, count, Kind.GIVE, other, _cards_to_share(state, rules, player, here))
         count = offer_items(legal, count, Kind.TAKE, other, _cards_to_share(state, rules, other, here))
     count = offer_items(legal, count, Kind.CURE, player, curable(state, rules, player, ~state.campaign.free_cures))
@@ -63,13 +65,15 @@ def offer_actions(state: State, rules: Rules, legal: Legal, count: int) -> int:
 
 @jit
 def cubes_treated(state: State, rules: Rules, player: int, disease: int, city: int) -> int:
-    is_thorough = (state.traits[player, Trait.TREATS_ALL] > 0) | has(state.board.cured, disease)
-    is_thorough |= rules.mutations[state.campaign.mutation[disease]].treats_all
-    return state.board.cubes[disease, city] + 0 if is_thorough else 1
+    """Return how many cubes one treatment by this player removes: one, or all of that colour in the city."""
+    removes_all = (state.traits[player, Trait.TREATS_ALL] > 0) | has(state.board.cured, disease)
+    removes_all |= rules.mutations[state.campaign.mutation[disease]].treats_all
+    return state.board.cubes[disease, city] + 0 if removes_all else 1
 
 
 @jit
 def _share(state: State, rules: Rules, chance: Chance, giver: int, taker: int, card: int) -> None:
+    """Move a card from one hand to another, which may put the taker over the hand limit."""
     state.board.hands[giver] &= ~(1 << card)
     state.board.hands[taker] |= 1 << card
     count_use(state, chance, giver, Power.GIVES_ANY_CARD, card != state.board.position[giver])
@@ -79,7 +83,7 @@ def _share(state: State, rules: Rules, chance: Chance, giver: int, taker: int, c
 
 @jit
 def act(state: State, rules: Rules, chance: Chance, action: Action) -> None:
-    """Any action but a move or a cure."""
+    """Treat, build, store an event or share a card. Moves are in `travel.py`, and cures in `cards.py`."""
     board, kind, city, item = state.board, action.kind, action.city, action.item
     player = board.current
     board.actions_left -= 1

@@ -1,4 +1,4 @@
-"""Between games: the calendar, funding and upgrades."""
+"""What happens between the games of a campaign: the calendar, funding and upgrades."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -14,6 +14,7 @@ from lichsim.games.pandemic.engine.state import Action, Chance, State
 
 @jit
 def tally_game(state: State, rules: Rules, chance: Chance) -> None:
+    """Record the result and the final counts of the game on the board."""
     board, campaign = state.board, state.campaign
     game = chance.tally.games[campaign.games_played]
     chance.tally.games_played = campaign.games_played + 1
@@ -29,7 +30,10 @@ def tally_game(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def close_game(state: State, rules: Rules, chance: Chance) -> None:
-    """A campaign is won when its last month is."""
+    """Tally a finished game, then end the campaign or go on to the upgrades.
+
+    A campaign is won if its last month is won.
+    """
     campaign, is_won = state.campaign, state.board.ending == Ending.OBJECTIVES
     note(chance.log, Event.GAME_OVER, state.board.ending, 0, 0)
     tally_game(state, rules, chance)
@@ -51,6 +55,7 @@ def close_game(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _upgrades_for(state: State, rules: Rules, player: int) -> int:
+    """Return the character upgrades that are still on the sticker sheet and that this player could take."""
     character, upgrades = state.campaign.characters[player], 0
     for upgrade in range(MAX_STICKERS if rules.roles[character.role].upgrade_slots else 0):
         upgrades |= int(state.campaign.upgrades_used[upgrade] < rules.upgrades[upgrade].copies) << upgrade
@@ -59,7 +64,10 @@ def _upgrades_for(state: State, rules: Rules, player: int) -> int:
 
 @jit_out_of_line
 def list_upgrades(state: State, rules: Rules, legal: Legal) -> int:
-    """Two must be taken, as long as there are any."""
+    """List the upgrades that the team may take after a game, and return their number.
+
+    The team may pass only if there is none.
+    """
     campaign, count = state.campaign, 0
     for disease in range(rules.disease_count):
         may_mutate = has(state.board.eradicated, disease) & (campaign.mutation[disease] < rules.mutation_count)
@@ -77,6 +85,7 @@ def list_upgrades(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit_out_of_line
 def take_upgrade(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Apply an end-of-game upgrade, and ask for any further choice that it needs."""
     campaign, kind, item = state.campaign, action.kind, action.item
     if kind == Kind.MUTATE:
         campaign.mutation[item] += 1
@@ -100,6 +109,7 @@ def take_upgrade(state: State, rules: Rules, chance: Chance, action: Action) -> 
 
 @jit
 def cover_upgrade(state: State, rules: Rules, chance: Chance, player: int, upgrade: int) -> None:
+    """Take an upgrade from a character who needs its slot for a new one."""
     state.campaign.characters[player].upgrades &= ~(1 << upgrade)
     add_up_traits(state, rules, player)
     note(chance.log, Event.COVER_UPGRADE, player, upgrade, 0)
@@ -107,6 +117,7 @@ def cover_upgrade(state: State, rules: Rules, chance: Chance, player: int, upgra
 
 @jit
 def add_sticker(state: State, chance: Chance, card: int, event: int) -> None:
+    """Make a city card also playable as an unfunded event, for the rest of the campaign."""
     state.event_cards |= 1 << card
     state.event_of[card] = event
     note(chance.log, Event.ADD_EVENT, card, event, 0)

@@ -1,4 +1,4 @@
-"""Hands, paying with cards, and cures."""
+"""Hands of cards: the hand limit, discarding, paying with cards, and cures."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -14,6 +14,7 @@ from lichsim.games.pandemic.engine.state import Chance, State
 
 @jit
 def hand_limit(state: State, rules: Rules, player: int) -> int:
+    """Return how many cards the player may hold, counting the role, upgrades and scars."""
     return max(0, min(rules.hand_limit + state.traits[player, Trait.HAND_LIMIT], MAX_HAND))
 
 
@@ -24,25 +25,30 @@ def is_over_hand_limit(state: State, rules: Rules, player: int) -> bool:
 
 @jit
 def check_hand_limit(state: State, rules: Rules, player: int) -> None:
+    """Ask the player to discard if the hand is over its limit."""
     if is_over_hand_limit(state, rules, player):
         push(state, Step.HAND_LIMIT, player, NONE, 0)
 
 
 @jit_out_of_line
 def check_every_hand_later(state: State, rules: Rules) -> None:
-    """For when a limit may drop before then. A check that finds nothing just leaves the stack."""
+    """Queue a check of every hand, for when a new scar may lower a limit before the check comes up.
+
+    A check that finds the hand within its limit does nothing.
+    """
     for player in range(rules.player_count):
         push(state, Step.HAND_LIMIT, player, NONE, 0)
 
 
 @jit
 def city_cards(state: State, rules: Rules, player: int, disease: int) -> int:
-    """Of one colour, or of any if `disease` is NONE."""
+    """Return the player's city cards of one disease's colour, or of every colour if `disease` is NONE."""
     return state.board.hands[player] & (rules.cities if disease == NONE else rules.cities_of[disease])
 
 
 @jit
 def discard(state: State, chance: Chance, player: int, card: int) -> None:
+    """Move a card from the player's hand to the discard pile."""
     state.board.hands[player] &= ~(1 << card)
     state.board.discards |= 1 << card
     note(chance.log, Event.DISCARD, player, card, 0)
@@ -50,6 +56,7 @@ def discard(state: State, chance: Chance, player: int, card: int) -> None:
 
 @jit_out_of_line
 def discard_all(state: State, chance: Chance, player: int, cards: int) -> None:
+    """Discard every card in the mask `cards` from the player's hand."""
     while cards:
         discard(state, chance, player, lowest_bit(cards))
         cards &= cards - 1
@@ -57,7 +64,10 @@ def discard_all(state: State, chance: Chance, player: int, cards: int) -> None:
 
 @jit_out_of_line
 def pay(state: State, rules: Rules, chance: Chance, player: int, disease: int, cards: int) -> None:
-    """A player with more cards than that chooses which."""
+    """Make the player discard `cards` city cards of one colour, or of any if `disease` is NONE.
+
+    A player who holds more than that is asked which ones.
+    """
     held = city_cards(state, rules, player, disease)
     if count_bits(held) == cards:
         discard_all(state, chance, player, held)
@@ -67,18 +77,20 @@ def pay(state: State, rules: Rules, chance: Chance, player: int, disease: int, c
 
 @jit
 def cards_to_cure(state: State, rules: Rules, player: int, disease: int) -> int:
+    """Return how many cards this player needs to cure the disease, counting traits and mutations."""
     mutated = rules.mutations[state.campaign.mutation[disease]].cure_cards
     return max(1, rules.cure_cards + state.traits[player, Trait.CURE_CARDS] + mutated)
 
 
 @jit
 def cures_anywhere(state: State, rules: Rules, disease: int) -> bool:
+    """Return whether a mutation lets the disease be cured away from a station."""
     return rules.mutations[state.campaign.mutation[disease]].cures_anywhere
 
 
 @jit
 def curable(state: State, rules: Rules, player: int, diseases: int) -> int:
-    """Those of `diseases` that the player has the cards for, and stands where a cure can be found."""
+    """Return the diseases in the mask `diseases` that the player has the cards to cure, and is in a place to."""
     board, found = state.board, 0
     at_station = has(board.stations, board.position[player])
     for disease in range(rules.disease_count if at_station | rules.is_campaign else 0):
@@ -91,6 +103,7 @@ def curable(state: State, rules: Rules, player: int, diseases: int) -> int:
 
 @jit_out_of_line
 def cure(state: State, rules: Rules, chance: Chance, player: int, disease: int) -> None:
+    """Cure a disease with the player's cards, and apply what follows: clearing, eradication and objectives."""
     note(chance.log, Event.CURE, player, disease, 0)
     pay(state, rules, chance, player, disease, cards_to_cure(state, rules, player, disease))
     state.board.cured |= 1 << disease

@@ -13,12 +13,14 @@ from lichsim.games.pandemic.engine.travel import flight_destinations
 
 
 @jit
-def _unfunded(state: State, rules: Rules) -> int:
+def _events_not_in_deck(state: State, rules: Rules) -> int:
+    """Return the event cards that have not been put in this game's deck."""
     return rules.event_cards & ~state.board.deck
 
 
 @jit_out_of_line
 def is_open(state: State, rules: Rules, frame: Frame) -> bool:
+    """Return whether a waiting step still has a choice to ask for. If not, it is dropped from the stack."""
     step = frame.step
     if step == Step.HAND_LIMIT:
         return cards.is_over_hand_limit(state, rules, frame.player)
@@ -29,12 +31,13 @@ def is_open(state: State, rules: Rules, frame: Frame) -> bool:
     if step == Step.FORECAST:
         return state.board.choices != 0
     if step == Step.FUND:
-        return frame.amount > 0 and _unfunded(state, rules) != 0
+        return frame.amount > 0 and _events_not_in_deck(state, rules) != 0
     return frame.amount > 0 or not (step == Step.PANIC or step == Step.UPGRADE)
 
 
 @jit
 def _cities_to_choose(state: State, rules: Rules, frame: Frame) -> int:
+    """Return the possible answers to a step that asks for one city."""
     step = frame.step
     if step == Step.DESTINATION:
         return flight_destinations(state, rules, frame.item)
@@ -53,6 +56,7 @@ def _cities_to_choose(state: State, rules: Rules, frame: Frame) -> int:
 
 @jit_out_of_line
 def list_choices(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
+    """List the answers to any decision but the action step or an event window, and return their number."""
     step, player = frame.step, frame.player
     count = offer_pass(legal) if frame.may_stop or step == Step.FUND else 0
     if step == Step.HAND_LIMIT:
@@ -76,7 +80,7 @@ def list_choices(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
             legal, 0, Kind.CHOOSE, player, state.campaign.characters[player].upgrades & ~(1 << frame.item)
         )
     if step == Step.FUND:
-        return offer_items(legal, count, Kind.CHOOSE, NONE, _unfunded(state, rules))
+        return offer_items(legal, count, Kind.CHOOSE, NONE, _events_not_in_deck(state, rules))
     if step == Step.RECRUIT:
         roles = (1 << rules.role_count) - 1 & ~state.campaign.roles_taken
         return offer_items(legal, offer_pass(legal), Kind.CHOOSE, player, roles)
@@ -86,7 +90,7 @@ def list_choices(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
 
 @jit
 def _answer_repeated(state: State, rules: Rules, chance: Chance, frame: Frame, action: Action) -> None:
-    """The frame stays, and counts the choices left."""
+    """Apply one answer to a step that may ask several times. Its frame stays, and counts the answers left."""
     step, city, item = frame.step, action.city, action.item
     frame.amount -= step != Step.HAND_LIMIT
     if action.kind == Kind.DISCARD:
@@ -112,14 +116,15 @@ def _answer_repeated(state: State, rules: Rules, chance: Chance, frame: Frame, a
 
 @jit_out_of_line
 def answer_choice(state: State, rules: Rules, chance: Chance, frame: Frame, action: Action) -> None:
+    """Apply the answer to a decision that `list_choices` listed."""
     step, pawn, city, item = frame.step, action.pawn, action.city, action.item
     if step <= Step.FORECAST or step in (Step.PANIC, Step.FUND, Step.UPGRADE):
         _answer_repeated(state, rules, chance, frame, action)
         return
-    subject, how = frame.item, frame.amount + 0 if step == Step.DESTINATION else Kind.CHOOSE + 0
+    subject, move_kind = frame.item, frame.amount + 0 if step == Step.DESTINATION else Kind.CHOOSE + 0
     pop(state)
     if step in (Step.DESTINATION, Step.AIRLIFT, Step.CIVILIAN_CITY):
-        board.move_pawn(state, rules, chance, pawn, city, how)
+        board.move_pawn(state, rules, chance, pawn, city, move_kind)
     elif step == Step.STATION_SITE:
         board.build_station(state, rules, chance, city)
     elif step == Step.STATION_TO_MOVE:

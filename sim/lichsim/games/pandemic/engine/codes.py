@@ -1,4 +1,7 @@
-"""The numbers that compiled code uses for the game's words, and the sizes of its records."""
+"""The enums that compiled code uses for the game's terms, and the sizes of its records.
+
+The engine compares members of `Op`, `Aim`, `Kind` and `Step` with `<` and `>`, so their order matters.
+"""
 
 from enum import auto
 
@@ -7,14 +10,14 @@ from lichsim.engine.codes import Code
 
 MAX_PLAYERS = 4
 MAX_CARDS = MAX_SPACES
-"""Cities and event cards together. A city's card has the city's number."""
+"""The limit on city cards and event cards together. A city's card has the city's number."""
 MAX_DISEASES = 5
 MAX_REGIONS = 8
 MAX_CONNECTIONS = 12
 MAX_ROLES = 32
 MAX_EVENT_CARDS = 14
 MAX_STICKERS = 12
-"""Kinds of scar, of upgrade and of unfunded event, each."""
+"""The limit on kinds of scar, on kinds of upgrade, and on kinds of unfunded event."""
 MAX_EVENTS = MAX_EVENT_CARDS + MAX_STICKERS
 MAX_MUTATIONS = 8
 MAX_OBJECTIVES = 32
@@ -25,12 +28,12 @@ MAX_DRAWS = 4
 MAX_HAND = 20
 MAX_ACTIONS_A_TURN = 99
 MAX_TURNS = 80 * MAX_GAMES
-"""No game outlasts its deck."""
+"""No game outlasts its player deck, so 80 turns a game is enough."""
 MAX_FRAMES = 32
 
 
 class Trait(Code):
-    """What a role, an upgrade or a scar changes. A character's add up."""
+    """One thing that a role, an upgrade or a scar changes. A character has the sum of all of them."""
 
     ACTIONS = auto()
     HAND_LIMIT = auto()
@@ -53,7 +56,7 @@ class Trait(Code):
 
 
 class Power(Code):
-    """The traits that do nothing unless a player chooses to use them. Their uses are counted."""
+    """A trait that does nothing unless a player chooses to use it. The results count its uses."""
 
     GIVES_ANY_CARD = auto()
     BUILDS_FREE = auto()
@@ -65,7 +68,7 @@ class Power(Code):
 
 
 class Op(Code):
-    """What an event does."""
+    """The effect of an event card."""
 
     MOVE_PAWN = auto()
     BUILD = auto()
@@ -88,46 +91,52 @@ class Aim(Code):
 
 
 class Kind(Code):
-    """The kinds of action, each with the fields of `Action` that it uses. `pawn` is a player."""
+    """The kind of an action. Each member says which fields of `Action` it uses. `pawn` is always a player's number."""
 
     PASS = auto()
-    """End the actions, decline, or stop."""
+    """The player ends the actions, declines an offer, or stops a repeated choice."""
     DRIVE = auto()
-    """pawn, city, as have the next three."""
+    """`pawn` moves to the neighbouring `city`."""
     DIRECT_FLIGHT = auto()
+    """`pawn` flies to `city`, for that city's card."""
     SHUTTLE_FLIGHT = auto()
+    """`pawn` flies from one station to another in `city`."""
     DISPATCH = auto()
+    """`pawn` is sent to `city`, where another pawn stands."""
     CHARTER_FLIGHT = auto()
-    """pawn. The city is chosen next, as it is for the next kind."""
+    """`pawn` flies for the card of the city that it leaves. The destination is chosen next."""
     STATION_FLIGHT = auto()
+    """`pawn` flies from a station for any city card. The destination is chosen next."""
     BUILD = auto()
-    """city"""
+    """A station is built in `city`."""
     TREAT = auto()
-    """city, item: the disease."""
+    """The disease `item` is treated in `city`."""
     GIVE = auto()
-    """pawn: the other player. item: the card."""
+    """The current player gives the card `item` to `pawn`."""
     TAKE = auto()
+    """The current player takes the card `item` from `pawn`."""
     CURE = auto()
-    """pawn: who pays. item: the disease."""
+    """`pawn` pays for the cure of the disease `item`."""
     STORE_EVENT = auto()
-    """item: the card."""
+    """The event card `item` is taken from the discard pile and stored."""
     PLAY_EVENT = auto()
-    """pawn: who holds it. item: the card."""
+    """`pawn` plays the card `item` as an event."""
     DISCARD = auto()
+    """`pawn` discards the card `item`."""
     CHOOSE = auto()
-    """The answer to the step on top of the stack."""
+    """The step on top of the stack is answered. That step decides which fields are used."""
     ADD_EVENT = auto()
-    """item: the unfunded event. This and the rest are the upgrades that end a game."""
+    """After a game, the unfunded event `item` is taken as an upgrade. Its city card is chosen next."""
     ADD_STATION = auto()
-    """city"""
+    """After a game, the station in `city` becomes a starting station."""
     ADD_UPGRADE = auto()
-    """pawn, item: the upgrade."""
+    """After a game, `pawn` gains the character upgrade `item`."""
     MUTATE = auto()
-    """item: the disease."""
+    """After a game, the disease `item` gains its next mutation."""
 
 
 class Step(Code):
-    """What a frame of the stack is waiting to do. Those up to START_CITY can be decisions."""
+    """What a frame of the stack is waiting to do. Steps up to START_CITY are decisions, and the rest are automatic."""
 
     ACTIONS = auto()
     EVENT_WINDOW = auto()
@@ -165,6 +174,8 @@ class Step(Code):
 
 
 class Ending(Code):
+    """How a game ended: won by its objectives, or lost to outbreaks, to a lack of cubes or to a lack of cards."""
+
     NOT_YET = auto()
     OBJECTIVES = auto()
     OUTBREAKS = auto()
@@ -181,7 +192,7 @@ class Cause(Code):
 
 
 class Event(Code):
-    """Entries of the log. The narrator says what their numbers mean."""
+    """The kind of an entry in the log. `display/narrator.py` shows what each entry's three numbers mean."""
 
     NEW_GAME = auto()
     FUND = auto()

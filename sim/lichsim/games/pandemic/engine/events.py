@@ -1,4 +1,4 @@
-"""What takes no action and needs no turn: events, and the cures of mutated diseases."""
+"""Free plays, which cost no action and can come in anyone's turn: events, and the cures of mutated diseases."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.decks import put_on_top
@@ -14,15 +14,18 @@ from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, o
 from lichsim.games.pandemic.engine.state import Chance, State
 
 ANY_TIME, MID_EPIDEMIC = range(2)
+"""These are the two kinds of event window. In mid-epidemic, the only legal event is removing an infection card."""
 
 
 @jit
 def events_of(state: State, player: int) -> int:
+    """Return the cards that the player holds or has stored and that can be played as events."""
     return (state.board.hands[player] | state.board.stored[player]) & state.event_cards
 
 
 @jit
 def may_have_free_plays(state: State, rules: Rules) -> bool:
+    """Return False if nobody can have a free play. This is a quick test, so True is no promise of one."""
     cards = state.campaign.free_cures & ~state.board.cured
     for player in range(rules.player_count):
         cards |= events_of(state, player)
@@ -31,21 +34,23 @@ def may_have_free_plays(state: State, rules: Rules) -> bool:
 
 @jit
 def open_window(state: State, rules: Rules, moment: int) -> None:
+    """Queue a chance for free plays, if there may be any. `moment` is ANY_TIME or MID_EPIDEMIC."""
     if may_have_free_plays(state, rules):
         push(state, Step.EVENT_WINDOW, state.board.current, moment, 0)
 
 
 @jit
 def infected_cities(state: State, rules: Rules, disease: int) -> int:
-    """With that disease, or with any if it is NONE."""
+    """Return the cities with a cube of this disease, or of any disease if it is NONE."""
     cities = 0
-    for own in range(rules.disease_count):
-        cities |= state.board.infected[own] * ((disease == NONE) | (disease == own))
+    for candidate in range(rules.disease_count):
+        cities |= state.board.infected[candidate] * ((disease == NONE) | (disease == candidate))
     return cities
 
 
 @jit
 def _has_effect(state: State, rules: Rules, player: int, card: int, op: int) -> bool:
+    """Return whether playing this card as an event could do anything now."""
     if op == Op.BUILD:
         return station_sites(state, rules) != 0
     if op == Op.REMOVE_INFECTION_CARD:
@@ -60,6 +65,7 @@ def _has_effect(state: State, rules: Rules, player: int, card: int, op: int) -> 
 
 @jit
 def offer_free_plays(state: State, rules: Rules, legal: Legal, count: int, moment: int) -> int:
+    """Offer every player's events and free cures that are legal at this moment."""
     for player in range(rules.player_count):
         cards = events_of(state, player)
         while cards:
@@ -78,11 +84,13 @@ def offer_free_plays(state: State, rules: Rules, legal: Legal, count: int, momen
 
 @jit
 def gain_actions(state: State, actions: int) -> None:
+    """Add actions to the current turn."""
     state.board.actions_left = min(state.board.actions_left + actions, MAX_ACTIONS_A_TURN)
 
 
 @jit_out_of_line
 def play_event(state: State, rules: Rules, chance: Chance, player: int, card: int) -> None:
+    """Spend an event card, and apply its effect or ask for the choices that it needs."""
     board, number = state.board, state.event_of[card]
     op, amount = rules.events[number].op, rules.events[number].amount
     note(chance.log, Event.PLAY_EVENT, player, number, card)
@@ -105,6 +113,7 @@ def play_event(state: State, rules: Rules, chance: Chance, player: int, card: in
 
 @jit
 def _step_of(op: int) -> int:
+    """Return the step that asks for an event's choices."""
     if op == Op.MOVE_PAWN:
         return Step.AIRLIFT
     if op == Op.BUILD:
@@ -120,6 +129,7 @@ def _step_of(op: int) -> int:
 
 @jit
 def offer_airlifts(state: State, rules: Rules, legal: Legal) -> int:
+    """List every move of any pawn to any other city, and return their number."""
     count = 0
     for pawn in range(rules.player_count):
         count = offer_cities(legal, count, Kind.CHOOSE, pawn, rules.cities & ~(1 << state.board.position[pawn]), NONE)
@@ -128,15 +138,16 @@ def offer_airlifts(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit
 def offer_cubes(state: State, rules: Rules, legal: Legal, count: int, disease: int) -> int:
-    for own in range(rules.disease_count):
-        if (disease == NONE) | (disease == own):
-            count = offer_cities(legal, count, Kind.CHOOSE, NONE, state.board.infected[own], own)
+    """Offer to remove one cube of this disease, or of any disease if it is NONE, from any city."""
+    for candidate in range(rules.disease_count):
+        if (disease == NONE) | (disease == candidate):
+            count = offer_cities(legal, count, Kind.CHOOSE, NONE, state.board.infected[candidate], candidate)
     return count
 
 
 @jit
 def put_back(state: State, chance: Chance, city: int) -> None:
-    """Each goes on top, so the first one chosen is drawn last."""
+    """Put a card seen by Forecast on top of the infection deck. The first card put back is drawn last."""
     state.board.choices &= ~(1 << city)
     put_on_top(state.board.infections, 1 << city)
     note(chance.log, Event.PUT_BACK, city, 0, 0)
@@ -144,6 +155,7 @@ def put_back(state: State, chance: Chance, city: int) -> None:
 
 @jit
 def remove_infection_card(state: State, chance: Chance, city: int) -> None:
+    """Take a card in the infection discard pile out of this game."""
     state.board.infection_discards &= ~(1 << city)
     state.board.infections_removed |= 1 << city
     note(chance.log, Event.CARD_REMOVED, city, 0, 0)

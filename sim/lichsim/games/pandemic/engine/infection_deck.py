@@ -1,4 +1,4 @@
-"""Drawing and looking at infection cards."""
+"""The infection deck: drawing its cards, looking at them, and putting its discards back."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.board import MAX_SPACES
@@ -11,6 +11,7 @@ from lichsim.games.pandemic.engine.state import Chance, State
 
 @jit
 def intensify(state: State, chance: Chance) -> None:
+    """Shuffle the infection discard pile and put it on top of the deck."""
     put_on_top(state.board.infections, state.board.infection_discards)
     state.board.infection_discards = 0
     note(chance.log, Event.INTENSIFY, 0, 0, 0)
@@ -18,7 +19,7 @@ def intensify(state: State, chance: Chance) -> None:
 
 @jit
 def draw_infection_card(state: State, chance: Chance, from_bottom: bool) -> int:
-    """The card goes to the discard pile. Return its city, or NONE if every card has left the game."""
+    """Draw and discard an infection card. Return its city, or NONE if every card has left the game."""
     deck = state.board.infections
     if deck.layer_count == 0:
         intensify(state, chance)
@@ -33,6 +34,7 @@ def draw_infection_card(state: State, chance: Chance, from_bottom: bool) -> int:
 
 @jit
 def _take_top_card(state: State, chance: Chance) -> int:
+    """Take the top card off the infection deck without discarding it, and return its city."""
     deck = state.board.infections
     city = draw_from_layer(deck, deck.layer_count - 1, chance.infections)
     note(chance.log, Event.SEEN, city, 0, 0)
@@ -41,6 +43,7 @@ def _take_top_card(state: State, chance: Chance) -> int:
 
 @jit_out_of_line
 def take_top_cards(state: State, chance: Chance, cards: int) -> int:
+    """Take up to `cards` cards off the infection deck, and return them as a mask. The caller puts them back."""
     taken = 0
     for _ in range(cards):
         if state.board.infections.layer_count:
@@ -50,9 +53,9 @@ def take_top_cards(state: State, chance: Chance, cards: int) -> int:
 
 @jit_out_of_line
 def look_at_top_cards(state: State, chance: Chance, cards: int) -> None:
-    """They stay in their order, which is now known."""
+    """Reveal up to `cards` cards on top of the infection deck, and leave them in their order."""
     deck, taken = state.board.infections, 0
-    # They wait at the far end of the array, which the deck cannot reach while they are out of it.
+    # The revealed cards wait at the far end of `layers`, which the deck cannot reach while they are out of it.
     last = MAX_SPACES - 1
     while taken < cards and deck.layer_count:
         city = _take_top_card(state, chance)

@@ -1,4 +1,4 @@
-"""Infections, epidemics and outbreaks."""
+"""How diseases spread: infections, epidemics and outbreaks."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -17,10 +17,10 @@ from lichsim.games.pandemic.engine.state import Chance, State
 
 
 @jit
-def protected(state: State, rules: Rules, disease: int) -> int:
-    """The cities where no cube of this disease can be placed."""
+def protected_cities(state: State, rules: Rules, disease: int) -> int:
+    """Return the cities where no cube of this disease can be placed."""
     board = state.board
-    cities = -int(has(board.eradicated, disease))
+    cities = -int(has(board.eradicated, disease))  # -1 has every bit set, so it stands for all cities.
     for player in range(rules.player_count):
         here = board.position[player]
         cities |= (rules.neighbours[here] | 1 << here) * (state.traits[player, Trait.QUARANTINES] > 0)
@@ -30,7 +30,7 @@ def protected(state: State, rules: Rules, disease: int) -> int:
 
 @jit
 def place_cubes(state: State, rules: Rules, chance: Chance, disease: int, city: int, cubes: int) -> bool:
-    """Returns whether the supply had enough."""
+    """Place cubes in a city, and return whether the supply had enough. If it did not, the game is lost."""
     placed = min(cubes, state.board.supply[disease])
     if placed:
         add_cubes(state, rules, disease, city, placed)
@@ -42,22 +42,25 @@ def place_cubes(state: State, rules: Rules, chance: Chance, disease: int, city: 
 
 @jit_out_of_line
 def outbreak(state: State, rules: Rules, chance: Chance, disease: int, city: int, cause: int) -> None:
-    """With its whole chain. A campaign follows it past the losing outbreak, to learn which cities may panic."""
-    board, safe = state.board, protected(state, rules, disease)
-    waiting, burst, room = 1 << city, 0, rules.outbreak_limit - board.outbreaks
+    """Resolve an outbreak and its whole chain reaction.
+
+    A campaign follows the chain past the outbreak that loses the game, to learn which cities may panic.
+    """
+    board, safe = state.board, protected_cities(state, rules, disease)
+    waiting, broken_out, outbreaks_left = 1 << city, 0, rules.outbreak_limit - board.outbreaks
     while waiting:
         city = lowest_bit(waiting)
         waiting &= waiting - 1
-        burst |= 1 << city
+        broken_out |= 1 << city
         if board.outbreaks < rules.outbreak_limit:
             board.outbreaks += 1
             chance.tally.games[state.campaign.games_played].outbreaks_from[cause] += 1
-        note(chance.log, Event.OUTBREAK, disease, city, rules.outbreak_limit - room + count_bits(burst))
+        note(chance.log, Event.OUTBREAK, disease, city, rules.outbreak_limit - outbreaks_left + count_bits(broken_out))
         if board.outbreaks == rules.outbreak_limit:
             end_game(state, Ending.OUTBREAKS)
             if not rules.is_campaign:
                 return
-        reached, cause = rules.neighbours[city] & ~safe & ~burst, Cause.CHAIN + 0
+        reached, cause = rules.neighbours[city] & ~safe & ~broken_out, Cause.CHAIN + 0
         waiting |= reached & board.full[disease]
         reached &= ~board.full[disease]
         while reached:
@@ -66,23 +69,23 @@ def outbreak(state: State, rules: Rules, chance: Chance, disease: int, city: int
             reached &= reached - 1
     if rules.is_campaign and state.stack[0].step == Step.INFECT:
         check_every_hand_later(state, rules)
-    if rules.is_campaign and count_bits(burst) > room:
-        board.choices = burst
-        push(state, Step.PANIC, board.current, NONE, room)
+    if rules.is_campaign and count_bits(broken_out) > outbreaks_left:
+        board.choices = broken_out
+        push(state, Step.PANIC, board.current, NONE, outbreaks_left)
     elif rules.is_campaign:
-        while burst:
-            raise_panic(state, rules, chance, lowest_bit(burst))
-            burst &= burst - 1
+        while broken_out:
+            raise_panic(state, rules, chance, lowest_bit(broken_out))
+            broken_out &= broken_out - 1
 
 
 @jit
 def infect(state: State, rules: Rules, chance: Chance, from_bottom: bool) -> None:
-    """Draw a card. One from the bottom fills its city."""
+    """Draw an infection card and infect its city. A card from the bottom is an epidemic's, and fills the city."""
     city = draw_infection_card(state, chance, from_bottom)
     if city == NONE:
         return
     disease = rules.disease[city]
-    if has(protected(state, rules, disease), city):
+    if has(protected_cities(state, rules, disease), city):
         note(chance.log, Event.SPARED, disease, city, int(has(state.board.eradicated, disease)))
         return
     cubes = rules.cubes_per_city + 0 if from_bottom else 1
@@ -93,6 +96,7 @@ def infect(state: State, rules: Rules, chance: Chance, from_bottom: bool) -> Non
 
 @jit_out_of_line
 def epidemic(state: State, rules: Rules, chance: Chance) -> None:
+    """Raise the infection rate and infect the bottom card's city. An event window and the shuffle are queued."""
     state.board.epidemics += 1
     note(chance.log, Event.EPIDEMIC, rules.infection_rates[state.board.epidemics], 0, 0)
     push(state, Step.INTENSIFY, state.board.current, NONE, 0)

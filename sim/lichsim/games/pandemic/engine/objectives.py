@@ -1,4 +1,4 @@
-"""Objectives, and the end of a game."""
+"""The objectives that win a game, and how a game is ended."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -10,6 +10,7 @@ from lichsim.games.pandemic.engine.state import Chance, State
 
 @jit
 def end_game(state: State, ending: int) -> None:
+    """End the game and drop every waiting step. If the game has ended already, its first ending stands."""
     if state.board.ending == Ending.NOT_YET:
         state.board.ending = ending
         state.depth = 1
@@ -18,11 +19,13 @@ def end_game(state: State, ending: int) -> None:
 
 @jit
 def open_objectives(state: State, rules: Rules) -> int:
+    """Return this month's objectives, met or not, except those that an earlier month has retired."""
     return rules.months[state.campaign.month].objectives & ~state.campaign.objectives_retired
 
 
 @jit
 def progress_toward(state: State, rules: Rules, objective: ObjectiveRow) -> int:
+    """Return how many diseases, stations or regions count toward an objective now."""
     board = state.board
     if objective.aim == Aim.BUILD_IN_REGIONS:
         regions = 0
@@ -36,7 +39,10 @@ def progress_toward(state: State, rules: Rules, objective: ObjectiveRow) -> int:
 
 @jit_out_of_line
 def check_objectives(state: State, rules: Rules, chance: Chance) -> None:
-    """One that has been met stays met for the rest of the game."""
+    """Mark the objectives that are now met, and win the game if they are enough.
+
+    An objective that has been met stays met for the rest of the game.
+    """
     board, objectives = state.board, open_objectives(state, rules)
     unmet = objectives & ~board.objectives_met
     while unmet:

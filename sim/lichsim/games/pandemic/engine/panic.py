@@ -12,10 +12,12 @@ from lichsim.games.pandemic.engine.stack import push
 from lichsim.games.pandemic.engine.state import Chance, State
 
 _MOST_OF_A_TRAIT = 12
+"""A sum of traits is kept within this bound, so that it always fits in a byte."""
 
 
 @jit_out_of_line
 def add_up_traits(state: State, rules: Rules, player: int) -> None:
+    """Recompute a player's traits as the sum of the role's, the upgrades' and the scars'."""
     character = state.campaign.characters[player]
     for trait in range(TRAITS):
         state.traits[player, trait] = rules.roles[character.role].traits[trait]
@@ -29,6 +31,7 @@ def add_up_traits(state: State, rules: Rules, player: int) -> None:
 
 @jit
 def take_role(state: State, rules: Rules, player: int, role: int) -> None:
+    """Give a player a new character of this role, with no upgrades or scars."""
     character = state.campaign.characters[player]
     clear_record(character)
     character.role, character.scar_region = role, NONE
@@ -38,6 +41,7 @@ def take_role(state: State, rules: Rules, player: int, role: int) -> None:
 
 @jit
 def _lose_character(state: State, rules: Rules, chance: Chance, player: int) -> None:
+    """Discard the player's cards, and replace the character with a Civilian."""
     board = state.board
     note(chance.log, Event.LOST, player, 0, 0)
     chance.tally.characters_lost += state.campaign.characters[player].role != rules.role_count
@@ -51,12 +55,13 @@ def _lose_character(state: State, rules: Rules, chance: Chance, player: int) -> 
 
 @jit
 def home_cities(state: State, rules: Rules) -> int:
-    """Where a game's pawns, or a new Civilian's, can start."""
+    """Return the cities where a game's pawns, or a new Civilian's pawn, can start."""
     return state.board.stations if state.board.stations else 1 << rules.start_city
 
 
 @jit_out_of_line
 def raise_panic(state: State, rules: Rules, chance: Chance, city: int) -> None:
+    """Raise a city's panic after an outbreak. Its station may be destroyed, and anyone there is scarred or lost."""
     campaign, has_just_fallen = state.campaign, False
     if campaign.panic[city] < rules.fall_level:
         campaign.panic[city] += 1
@@ -81,6 +86,7 @@ def raise_panic(state: State, rules: Rules, chance: Chance, city: int) -> None:
 
 @jit
 def scars_to_choose(state: State, rules: Rules, player: int) -> int:
+    """Return the scars that are still on the sticker sheet and that this player does not have."""
     scars = 0
     for scar in range(MAX_STICKERS):
         scars |= int(state.campaign.scars_used[scar] < rules.scars[scar].copies) << scar
@@ -89,7 +95,7 @@ def scars_to_choose(state: State, rules: Rules, player: int) -> int:
 
 @jit
 def take_scar(state: State, rules: Rules, chance: Chance, player: int, scar: int) -> None:
-    """With no sticker left, `scar` is NONE, and it only fills a slot."""
+    """Give a player a scar. If no sticker is left, `scar` is NONE, which fills a slot and has no other effect."""
     character = state.campaign.characters[player]
     character.scar_count += 1
     chance.tally.scars += 1

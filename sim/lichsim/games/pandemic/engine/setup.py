@@ -1,4 +1,4 @@
-"""Setting up a table, and each of its games."""
+"""Set-up: seating the players once, then laying out the board and dealing for each game."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.decks import put_on_top, shuffle_into_pile, split_into_piles
@@ -16,13 +16,16 @@ from lichsim.games.pandemic.engine.state import Chance, State
 from lichsim.games.pandemic.engine.turn import draw_ordinary_card, seek_streams
 
 EPIDEMIC_CARD = 0
-"""The one kind of special card in the piles."""
+"""Epidemics are the only kind of special card in the player deck's piles."""
 _SEATING, _FIRST_PLAYER = range(2)
 
 
 @jit
 def _open_streams(chance: Chance, game: int) -> None:
-    """Each game of a campaign has luck of its own, so it pairs with that game of another campaign."""
+    """Open the random streams of one game of the campaign.
+
+    Each game has its own, so that game N of two campaigns with one seed gets the same random numbers.
+    """
     key = derive(chance.key, game)
     streams = (chance.setup, chance.infections, chance.bottom_infections, chance.epidemics, chance.player_cards)
     for source, stream in enumerate(streams):
@@ -31,6 +34,7 @@ def _open_streams(chance: Chance, game: int) -> None:
 
 @jit
 def sample_chance(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Replace all the random numbers to come with those of `key`, and clear the tally."""
     clear_record(chance.tally)
     chance.key = key
     _open_streams(chance, state.campaign.games_played)
@@ -38,8 +42,8 @@ def sample_chance(state: State, rules: Rules, chance: Chance, key: int) -> None:
 
 
 @jit_out_of_line
-def sit_down(state: State, rules: Rules, chance: Chance, key: int) -> None:
-    """What is done once, however many games follow."""
+def seat_players(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Do the set-up that happens only once, however many games follow, and queue the first game."""
     clear_record(state)
     sample_chance(state, rules, chance, key)
     order, waiting = chance.tally.order, (1 << rules.player_count) - 1
@@ -61,7 +65,7 @@ def sit_down(state: State, rules: Rules, chance: Chance, key: int) -> None:
 
 @jit_out_of_line
 def lay_out_board(state: State, rules: Rules, chance: Chance) -> None:
-    """Up to the choice of funded events."""
+    """Start a game: clear the board, place the stations and first cubes, and ask which events to fund."""
     board, campaign = state.board, state.campaign
     clear_record(board)
     _open_streams(chance, campaign.games_played)
@@ -84,7 +88,11 @@ def lay_out_board(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _first_player(state: State, rules: Rules, chance: Chance) -> int:
-    """A campaign draws one. Otherwise it is whoever holds the most populous city."""
+    """Return who plays first.
+
+    With fixed seating that is player 0. Otherwise a campaign picks at random, and a plain game picks whoever holds the
+    most populous city.
+    """
     first, most = 0, NONE
     if not rules.random_seating:
         return first
@@ -102,7 +110,10 @@ def _first_player(state: State, rules: Rules, chance: Chance) -> int:
 
 @jit
 def place_pawns(state: State, rules: Rules, chance: Chance, city: int) -> None:
-    """The last of the set-up. The first player is found only now, so that no choice before it can depend on that."""
+    """Finish the set-up by placing the pawns and picking the first player.
+
+    The first player is picked last, so that no choice in the set-up can depend on it.
+    """
     for player in range(rules.player_count):
         state.board.position[player] = city
     note(chance.log, Event.START, city, 0, 0)
@@ -115,7 +126,7 @@ def place_pawns(state: State, rules: Rules, chance: Chance, city: int) -> None:
 
 @jit_out_of_line
 def deal(state: State, rules: Rules, chance: Chance) -> None:
-    """Hands and the deck; then a new character for whoever lost one, and the city where all start."""
+    """Deal the hands and build the player deck. A campaign then asks for new characters and a starting city."""
     board = state.board
     for player in range(rules.player_count):
         for _ in range(rules.starting_hand):

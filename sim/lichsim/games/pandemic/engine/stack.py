@@ -13,12 +13,16 @@ Legal = Sequence[Action]
 
 @jit
 def top(state: State) -> Frame:
+    """Return the step that runs next."""
     return state.stack[state.depth - 1]
 
 
 @jit
 def push(state: State, step: int, player: int, item: int, amount: int) -> None:
-    """Steps run last in, first out. The end of a game empties the stack, so push before doing what may end it."""
+    """Put a step on the stack, to run before those already there.
+
+    The end of a game drops every waiting step, so push before doing anything that may end it.
+    """
     frame = state.stack[state.depth]
     state.depth += 1
     frame.step, frame.player, frame.item, frame.amount, frame.may_stop = step, player, item, amount, False
@@ -26,11 +30,13 @@ def push(state: State, step: int, player: int, item: int, amount: int) -> None:
 
 @jit
 def pop(state: State) -> None:
+    """Drop the step on top of the stack."""
     state.depth -= 1
 
 
 @jit
 def offer(legal: Legal, count: int, kind: int, pawn: int, city: int, item: int) -> int:
+    """Append an action to the `count` that are in `legal`, and return the new count."""
     action = legal[count]
     action.kind, action.pawn, action.city, action.item = kind, pawn, city, item
     return count + 1
@@ -38,18 +44,23 @@ def offer(legal: Legal, count: int, kind: int, pawn: int, city: int, item: int) 
 
 @jit
 def offer_if(is_legal: bool, legal: Legal, count: int, kind: int, pawn: int, city: int, item: int) -> int:
-    """Always written and only sometimes counted, which is faster than a branch that is hard to predict."""
+    """Append an action if `is_legal`, and return the new count.
+
+    The action is always written and only sometimes counted, which is faster than a branch that is hard to predict.
+    """
     offer(legal, count, kind, pawn, city, item)
     return count + is_legal
 
 
 @jit
 def offer_pass(legal: Legal) -> int:
+    """Start the list of legal actions with a pass, and return its length, which is 1."""
     return offer(legal, 0, Kind.PASS, NONE, NONE, NONE)
 
 
 @jit
 def offer_cities(legal: Legal, count: int, kind: int, pawn: int, cities: int, item: int) -> int:
+    """Append one action for each city in a mask, and return the new count."""
     while cities:
         count = offer(legal, count, kind, pawn, lowest_bit(cities), item)
         cities &= cities - 1
@@ -58,6 +69,7 @@ def offer_cities(legal: Legal, count: int, kind: int, pawn: int, cities: int, it
 
 @jit
 def offer_items(legal: Legal, count: int, kind: int, pawn: int, items: int) -> int:
+    """Append one action for each item in a mask, and return the new count."""
     while items:
         count = offer(legal, count, kind, pawn, NONE, lowest_bit(items))
         items &= items - 1

@@ -16,7 +16,7 @@ from lichsim.games.pandemic.engine.codes import MAX_DISEASES, MAX_GAMES, MAX_PLA
 
 
 class Action(Record):
-    """`codes.Kind` says which fields each kind uses."""
+    """One choice that a player can make. `codes.Kind` says which fields each kind uses."""
 
     kind: Int8
     pawn: Int8
@@ -25,44 +25,51 @@ class Action(Record):
 
 
 class Frame(Record):
-    """A step that waits on the stack."""
+    """A step that waits on the stack. The meaning of `item` and `amount` depends on the step."""
 
     step: Int8
     player: Int8
-    """Who decides."""
+    """The player who decides."""
     item: Int8
     amount: Int8
     may_stop: Flag
+    """True if the player may pass instead of making the remaining choices."""
 
 
 class InfectionDeck(LayeredDeck):
+    """The infection deck, as layers of cards. The order within a layer is not decided until a card is drawn."""
+
     layers: Annotated[Ints, np.int64, MAX_SPACES]
-    """Each card that was seen is a layer of its own."""
+    """A card that has been seen is a layer by itself, so there can be as many layers as cities."""
 
 
 class Board(Record):
-    """What is cleared away after each game."""
+    """Everything that is cleared away after each game."""
 
     cubes: Annotated[Ints, np.int8, MAX_DISEASES, MAX_SPACES]
     supply: Annotated[Ints, np.int8, MAX_DISEASES]
     infected: Annotated[Ints, np.int64, MAX_DISEASES]
-    """By disease, the cities with any cube. The next two are those with two or more, and with no room."""
+    """The mask of the cities with any cube, for each disease."""
     stacked: Annotated[Ints, np.int64, MAX_DISEASES]
+    """The mask of the cities with two or more cubes, for each disease."""
     full: Annotated[Ints, np.int64, MAX_DISEASES]
+    """The mask of the cities where one more cube would be an outbreak, for each disease."""
     cured: Int8
-    """A mask of diseases, as is the next."""
+    """The mask of the cured diseases."""
     eradicated: Int8
+    """The mask of the eradicated diseases."""
     outbreaks: Int8
     epidemics: Int8
     ending: Int8
     objectives_met: Mask
     stations: Mask
     to_station: Annotated[Ints, np.int8, 64]
-    """Steps from each city to the nearest."""
+    """The number of drives from each city to the nearest station."""
 
     turn: Int16
-    """Of this game."""
+    """The turn of this game. `State.turn` counts on through a whole campaign."""
     current: Int8
+    """The player whose turn it is."""
     actions_left: Int8
     has_flown_from_station: Flag
     has_treated_nearby: Flag
@@ -70,7 +77,7 @@ class Board(Record):
     position: Annotated[Ints, np.int8, MAX_PLAYERS]
     hands: Annotated[Ints, np.int64, MAX_PLAYERS]
     stored: Annotated[Ints, np.int64, MAX_PLAYERS]
-    """An event kept outside the hand."""
+    """The event card that each player keeps outside the hand, as a mask."""
 
     deck: Mask
     """The cities and events that are still to be drawn."""
@@ -81,57 +88,68 @@ class Board(Record):
     infection_discards: Mask
     infections_removed: Mask
     choices: Mask
-    """The infection cards to put back, or the cities that may panic."""
+    """The infection cards that Forecast has still to put back, or the cities that may be chosen to panic."""
 
 
 class Character(Record):
+    """One player's role, with the stickers that it has gained."""
+
     role: Int8
     upgrades: Int16
-    """A mask, as is the next."""
+    """The mask of the character's upgrades."""
     scars: Int16
+    """The mask of the character's scars."""
     scar_count: Int8
     scar_region: Int8
 
 
 class Campaign(Record):
-    """What lasts from game to game."""
+    """Everything that lasts from one game to the next."""
 
     games_played: Int8
     month: Int8
     tries_used: Int8
     funding: Int8
     roles_taken: Mask
-    """In play or lost."""
+    """The mask of the roles that are in play or lost, and so cannot be recruited."""
     characters: Annotated[Sequence[Character], MAX_PLAYERS]
     panic: Annotated[Ints, np.int8, MAX_SPACES]
     rioting: Mask
+    """The mask of the cities that are rioting or worse."""
     collapsing: Mask
-    """Fallen cities too."""
+    """The mask of the cities that are collapsing or have fallen."""
     fallen: Mask
     starting_stations: Mask
     objectives_ever_met: Mask
     objectives_retired: Mask
     mutation: Annotated[Ints, np.int8, MAX_DISEASES]
+    """The level of mutation of each disease."""
     free_cures: Int8
-    """The diseases whose cure takes no action."""
+    """The mask of the diseases whose cure takes no action."""
     upgrades_used: Annotated[Ints, np.int8, MAX_STICKERS]
     scars_used: Annotated[Ints, np.int8, MAX_STICKERS]
     events_used: Annotated[Ints, np.int8, MAX_STICKERS]
 
 
 class State(BaseState):
+    """A whole position. It holds no deck order, so a policy may see all of it."""
+
     depth: Int8
+    """The number of frames on the stack."""
     stack: Annotated[Sequence[Frame], codes.MAX_FRAMES]
     next_player: Annotated[Ints, np.int8, MAX_PLAYERS]
     traits: Annotated[Ints, np.int8, MAX_PLAYERS, TRAITS]
     event_cards: Mask
-    """City cards with a sticker too."""
+    """The mask of the cards that can be played as events, including city cards with a sticker."""
     event_of: Annotated[Ints, np.int8, codes.MAX_CARDS]
+    """The index in `Rules.events` of each card in `event_cards`."""
     board: Board
     campaign: Campaign
 
 
 class GameTally(Record):
+    """The result and the final counts of one game."""
+
     month: Int8
     funding: Int8
     ending: Int8
@@ -141,11 +159,13 @@ class GameTally(Record):
     eradications: Int8
     epidemics: Int8
     panic: Int16
-    """All cities' levels together, at the end."""
+    """The sum of all cities' panic levels at the end of the game."""
     outbreaks_from: Annotated[Ints, np.int8, len(Cause)]
 
 
 class Tally(BaseTally):
+    """The counts of a whole campaign, from which `results.py` makes a row."""
+
     games_played: Int8
     games: Annotated[Sequence[GameTally], MAX_GAMES]
     scars: Int16
@@ -159,6 +179,8 @@ class Tally(BaseTally):
 
 
 class Chance(BaseChance):
+    """Everything that policies may not see: the random streams and the tally."""
+
     key: Int64
     setup: Stream
     infections: Stream
@@ -170,4 +192,5 @@ class Chance(BaseChance):
 
 @jit
 def count_use(state: State, chance: Chance, player: int, power: int, is_used: bool) -> None:
+    """Count one use of a power by the player's role, if `is_used`."""
     chance.tally.powers[state.campaign.characters[player].role, power] += is_used

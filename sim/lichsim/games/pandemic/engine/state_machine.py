@@ -1,4 +1,4 @@
-"""The state machine: which rule handles each step."""
+"""The state machine, which hands each step and action to its rule, and the `Engine` that the play loop calls."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -14,6 +14,7 @@ from lichsim.games.pandemic.engine.state import Action, Chance, Frame, State, Ta
 
 @jit
 def awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
+    """Return whether a step needs a player's answer before the game can go on."""
     step = frame.step
     if step > Step.START_CITY:
         return False
@@ -26,7 +27,7 @@ def awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
 
 @jit
 def _run_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
-    """A step whose decision has lapsed just leaves."""
+    """Run a step that needs no answer. A decision with nothing left to choose is dropped."""
     step = frame.step
     if step == Step.INFECT:
         turn.continue_infections(state, rules, chance)
@@ -52,6 +53,7 @@ def _run_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
 
 @jit_out_of_line
 def run_to_decision(state: State, rules: Rules, chance: Chance) -> None:
+    """Run steps until a player must decide or the campaign is over."""
     while state.outcome == Outcome.PLAYING:
         frame = top(state)
         if awaits_decision(state, rules, frame):
@@ -62,6 +64,7 @@ def run_to_decision(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def list_actions(state: State, rules: Rules, legal: Legal) -> int:
+    """Write the legal actions into `legal`, and return their number."""
     frame = top(state)
     if frame.step > Step.EVENT_WINDOW:
         return choices.list_choices(state, rules, legal, frame)
@@ -75,7 +78,10 @@ def list_actions(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit
 def answer(state: State, rules: Rules, chance: Chance, action: Action) -> None:
-    """Take an action, and stop short of any card that it leads to. Only an event that shows cards draws any."""
+    """Apply an action without running the steps that follow it.
+
+    No card is drawn, except by an event that reveals infection cards, so a policy can use this to look ahead.
+    """
     frame, kind = top(state), action.kind
     chance.tally.actions[kind] += 1
     if kind == Kind.PASS:
@@ -98,18 +104,21 @@ def answer(state: State, rules: Rules, chance: Chance, action: Action) -> None:
 
 @jit
 def set_up(state: State, rules: Rules, chance: Chance, key: int) -> None:
-    setup.sit_down(state, rules, chance, key)
+    """Start a game or a campaign with the random numbers of `key`, and run to its first decision."""
+    setup.seat_players(state, rules, chance, key)
     run_to_decision(state, rules, chance)
 
 
 @jit
 def apply(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Apply an action, and run to the next decision."""
     answer(state, rules, chance, action)
     run_to_decision(state, rules, chance)
 
 
 @jit
 def finish(state: State, rules: Rules, chance: Chance) -> None:
+    """Tally the game in progress if play was stopped at the limit on steps."""
     # Between two games of a campaign, the board still holds the last one, which has been tallied already.
     if state.outcome == Outcome.CAPPED and state.stack[0].step != Step.NEW_GAME:
         campaign.tally_game(state, rules, chance)

@@ -13,11 +13,13 @@ from lichsim.games.pandemic.engine.state import Action, Chance, State, count_use
 
 @jit
 def actions_to_leave(state: State, city: int) -> int:
+    """Return how many actions it costs to move a pawn out of a city."""
     return 1 + state.traits[state.board.current, Trait.STATION_EXIT_ACTIONS] * has(state.board.stations, city)
 
 
 @jit
 def cards_to_leave(state: State, rules: Rules, city: int) -> int:
+    """Return how many extra city cards it costs to move a pawn out of a city, which only a trait can ask for."""
     cards, full = state.traits[state.board.current, Trait.FULL_CITY_EXIT_CARDS] + 0, 0
     if cards:
         for disease in range(rules.disease_count):
@@ -27,28 +29,31 @@ def cards_to_leave(state: State, rules: Rules, city: int) -> int:
 
 @jit
 def cards_to_enter(state: State, city: int) -> int:
-    """Of the city's colour, when driving."""
+    """Return how many cards of a city's colour it costs to drive in: 1 if it is collapsing, 2 if fallen."""
     return int(has(state.campaign.collapsing, city)) + int(has(state.campaign.fallen, city))
 
 
 @jit_out_of_line
-def _too_dear(state: State, rules: Rules, cities: int, cards_to_spare: int) -> int:
-    dear = 0
+def _unaffordable_cities(state: State, rules: Rules, cities: int, cards_to_spare: int) -> int:
+    """Return the cities in the mask that the current player lacks the cards to drive into."""
+    unaffordable = 0
     while cities:
         city = lowest_bit(cities)
         cities &= cities - 1
         held = count_bits(city_cards(state, rules, state.board.current, rules.disease[city]))
-        dear |= int(cards_to_enter(state, city) > min(held, cards_to_spare)) << city
-    return dear
+        unaffordable |= int(cards_to_enter(state, city) > min(held, cards_to_spare)) << city
+    return unaffordable
 
 
 @jit
 def flight_destinations(state: State, rules: Rules, pawn: int) -> int:
+    """Return the cities that a pawn can fly to: all but its own and those that are rioting."""
     return rules.cities & ~state.campaign.rioting & ~(1 << state.board.position[pawn])
 
 
 @jit
 def _offer_dispatches(state: State, rules: Rules, legal: Legal, count: int, pawn: int) -> int:
+    """Offer to send a pawn to each other city that holds a pawn."""
     cities = 0
     for other in range(rules.player_count):
         cities |= 1 << state.board.position[other]
@@ -57,6 +62,7 @@ def _offer_dispatches(state: State, rules: Rules, legal: Legal, count: int, pawn
 
 @jit
 def offer_moves(state: State, rules: Rules, legal: Legal, count: int, pawn: int) -> int:
+    """Offer every move of one pawn that the current player can pay for."""
     board, player = state.board, state.board.current
     here, hand = board.position[pawn], board.hands[player] & rules.cities
     spare = count_bits(hand) - cards_to_leave(state, rules, here)
@@ -64,7 +70,7 @@ def offer_moves(state: State, rules: Rules, legal: Legal, count: int, pawn: int)
         return count
     neighbours = rules.neighbours[here]
     if neighbours & state.campaign.collapsing:
-        neighbours &= ~_too_dear(state, rules, neighbours, spare)
+        neighbours &= ~_unaffordable_cities(state, rules, neighbours, spare)
     for _ in range(rules.most_connections):
         count = offer_if(neighbours != 0, legal, count, Kind.DRIVE, pawn, lowest_bit(neighbours), NONE)
         neighbours &= neighbours - 1
@@ -85,6 +91,7 @@ def offer_moves(state: State, rules: Rules, legal: Legal, count: int, pawn: int)
 
 @jit
 def travel(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Pay for a move and make it. A charter or station flight asks for its destination next."""
     board, kind, pawn, city = state.board, action.kind, action.pawn, action.city
     player, here = board.current, board.position[pawn]
     board.actions_left -= actions_to_leave(state, here)

@@ -1,4 +1,4 @@
-"""The steps of a turn around the actions. The frame at the bottom of the stack walks through them."""
+"""The steps of a turn before and after the actions. The frame at the bottom of the stack holds the current one."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.decks import reach_into_piles
@@ -18,12 +18,14 @@ from lichsim.games.pandemic.engine.state import Chance, State
 
 @jit
 def seek_streams(chance: Chance, turn: int) -> None:
+    """Move the random streams to the start of a turn, so that its numbers do not depend on earlier turns."""
     for stream in (chance.infections, chance.bottom_infections, chance.epidemics, chance.player_cards):
         seek_turn(stream, turn)
 
 
 @jit
 def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
+    """Give the current player the turn's actions, and apply what happens as a turn starts."""
     board, frame = state.board, state.stack[0]
     player = board.current
     state.turn += 1
@@ -31,8 +33,8 @@ def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
     seek_streams(chance, board.turn)
     here = board.position[player]
     note(chance.log, Event.TURN, player, here, state.turn)
-    is_troubled = rules.region[here] == state.campaign.characters[player].scar_region
-    extra = state.traits[player, Trait.ACTIONS] + state.traits[player, Trait.ACTIONS_IN_REGION] * is_troubled
+    is_in_scar_region = rules.region[here] == state.campaign.characters[player].scar_region
+    extra = state.traits[player, Trait.ACTIONS] + state.traits[player, Trait.ACTIONS_IN_REGION] * is_in_scar_region
     board.actions_left = max(0, rules.actions + extra)
     board.has_flown_from_station = board.has_treated_nearby = False
     frame.step, frame.player = Step.ACTIONS, player
@@ -47,6 +49,7 @@ def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def draw_ordinary_card(state: State, chance: Chance, player: int) -> None:
+    """Draw a city or an event from the player deck into a hand."""
     card = random_member(chance.player_cards, state.board.deck)
     state.board.deck &= ~(1 << card)
     state.board.hands[player] |= 1 << card
@@ -55,7 +58,10 @@ def draw_ordinary_card(state: State, chance: Chance, player: int) -> None:
 
 @jit
 def draw_cards(state: State, rules: Rules, chance: Chance) -> None:
-    """Draw together; then each epidemic, the hand limit, and a chance to play events before the infections."""
+    """Draw the turn's player cards together, or lose the game if there are too few.
+
+    Then come each epidemic, the hand limit, and an event window. They are pushed in the reverse of that order.
+    """
     board, player, epidemics = state.board, state.board.current, 0
     board.actions_left = 0
     if board.piles.cards_left < rules.draws:
@@ -81,6 +87,7 @@ def draw_cards(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def begin_infections(state: State, rules: Rules, chance: Chance) -> None:
+    """Start the infection step, with no cards to draw if One Quiet Night was played."""
     board, frame = state.board, state.stack[0]
     frame.step, frame.amount = Step.INFECT, rules.infection_rates[board.epidemics]
     if board.quiet_night:
@@ -90,7 +97,10 @@ def begin_infections(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def continue_infections(state: State, rules: Rules, chance: Chance) -> None:
-    """The frame counts the cards still to come. Events can be played between them."""
+    """Draw the next infection card, or pass the turn on if none is left.
+
+    The frame's `amount` counts the cards still to come. Events can be played between them.
+    """
     board, frame = state.board, state.stack[0]
     if frame.amount == 0:
         chance.tally.outbreaks_by_turn[state.turn - 1] = board.outbreaks
@@ -98,7 +108,8 @@ def continue_infections(state: State, rules: Rules, chance: Chance) -> None:
         frame.step = Step.BEGIN_TURN
         return
     frame.amount -= 1
-    # After the last card, an event can wait for the next turn, unless that may lose an action by where it starts.
+    # No window is needed after the last card, because an event can be played as the next turn starts. The exception is
+    # a next player whose actions depend on the region where the turn starts, and who may want an airlift first.
     if frame.amount or state.traits[state.next_player[board.current], Trait.ACTIONS_IN_REGION]:
         open_window(state, rules, ANY_TIME)
     infect(state, rules, chance, False)
