@@ -107,9 +107,16 @@ def test_a_jitted_policy_reads_the_public_fields(own_registry):
 
 
 @both_games
+def test_every_topic_can_be_listed(game):
+    game = find_game(game)
+    empty = {topic for topic, listing in topics_of(game).items() if not listing(game.boxed_content)}
+    assert empty <= {"assumptions"}
+
+
+@both_games
 @pytest.mark.parametrize("is_whole", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_every_command_works(game, is_whole, cli, tmp_path):
-    """The quick form plays one lineup, and leaves out the commands that draw figures or compare lineups."""
+    """The quick form plays one lineup and shows one topic, and draws no figure."""
     quick = ("--game", game, "--policy", "heuristic", "--jobs", 1)
     role = tmp_path / "role.toml"
     role.write_text('[roles.courier]\nname = "Courier"\nactions = 2\n', encoding="utf-8")
@@ -122,10 +129,12 @@ def test_every_command_works(game, is_whole, cli, tmp_path):
         ("replay", "r", "--pick", "closest"),
         ("check", role, "--game", game),
         ("sensitivity", *quick, "--roles", "medic,scientist", "--knobs", "numbers.cubes", "--games", 5),
-        *(("show", topic, "--game", game) for topic in (*topics_of(find_game(game)), "knobs", "content", "policies")),
+        ("show", "roles", "--game", game),
     ]
     if is_whole:
+        topics = (*topics_of(find_game(game)), "knobs", "content", "policies")
         commands += [
+            *(("show", topic, "--game", game) for topic in topics),
             *((name, "r") for name in ("summary", "heroes", "report")),
             ("plot", "r", "outbreaks", "--out", "outbreaks.png"),
             ("replay", "r", "--pick", "closest", "--board", "board.png", "--turn", 3),
