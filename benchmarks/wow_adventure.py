@@ -1,4 +1,7 @@
-"""The adventure game's policies, as each character at every table, and their speed, warm and without parquet."""
+"""Measures how often the adventure game's policies win, as each character in every lineup, and how fast they play.
+
+The speed leaves out compiling and writing results.
+"""
 
 import itertools
 import time
@@ -18,18 +21,23 @@ LINES = [
     *(("heuristic", "heuristic", players, 24_000) for players in (2, 3, 4)),
     *(("search:400", "heuristic", players, 1200) for players in (2, 4)),
 ]
+"""Each line of the table has the policy that is measured, its rivals' policy, the players and the games."""
 
 
 def measure(policy: str, rival: str, players: int, games: int) -> str:
+    """Play one line of the table, and return its cells from the number of games on."""
     keys, rows, seconds = list(GAME.boxed_content.characters), [], 0.0
-    lineups = [(own, *rest) for own in keys for rest in itertools.combinations(sorted({*keys} - {own}), players - 1)]
-    policies, each = [find_policy(name, GAME) for name in (policy, *[rival] * (players - 1))], games // len(lineups)
+    lineups = [(key, *rest) for key in keys for rest in itertools.combinations(sorted({*keys} - {key}), players - 1)]
+    policies, games_each = (
+        [find_policy(name, GAME) for name in (policy, *[rival] * (players - 1))],
+        games // len(lineups),
+    )
     for number, lineup in enumerate(lineups):
         simulator = Simulator(
             GAME, GAME.boxed_content, Scenario(lineup, players, settings={"seating": "random"}), policies
         )
         start = time.process_time()
-        played = simulator.play(0, number * each, each)
+        played = simulator.play(0, number * games_each, games_each)
         seconds += time.process_time() - start
         rows.append([played["outcome"].copy(), played["turns"].copy()])
     outcomes, turns = np.concatenate(rows, axis=1)
@@ -43,6 +51,7 @@ def measure(policy: str, rival: str, players: int, games: int) -> str:
 
 
 def main() -> None:
+    """Print the table in Markdown."""
     print("| One plays | The rest | Players | Games | Won | Capped | Rounds | Games per CPU-second |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for policy, rival, players, games in LINES:

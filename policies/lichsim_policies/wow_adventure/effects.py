@@ -1,4 +1,4 @@
-"""What effects are worth outside the numbers of a combat."""
+"""What effects are worth, apart from what they do to the numbers of a combat."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has, lowest_bit
@@ -30,12 +30,15 @@ from lichsim_policies.wow_adventure.weights import Weights
 def quest_credit(
     state: State, rules: Rules, weights: Weights, seat: int, task: int, victim: int, side: int, amount: int
 ) -> int:
-    """For defeating or wounding a character or, if `victim` is ENEMY, that side."""
+    """Return what defeating or wounding `victim` gains for the character's quests.
+
+    If `victim` is ENEMY, `side` says which enemy it is.
+    """
     player, total = state.players[seat], 0
     traits = rules.sides[side].traits if victim == ENEMY else rules.characters[victim].traits
     for place in range(player.errand_count):
-        errand = player.errands[place]
-        quest = rules.quests[errand.quest]
+        active = player.errands[place]
+        quest = rules.quests[active.quest]
         if quest.side != NONE:
             is_wanted = victim == ENEMY and quest.side == side
         else:
@@ -43,12 +46,13 @@ def quest_credit(
                 victim == player.left if quest.trait == LEFT else quest.trait == NONE or has(traits, quest.trait)
             )
         if is_wanted and quest.task == task:
-            total += worth.step_worth(state, rules, weights, seat, errand) * min(amount, task_left(rules, errand))
+            total += worth.step_worth(state, rules, weights, seat, active) * min(amount, task_left(rules, active))
     return total
 
 
 @jit_out_of_line
 def harm_gain(state: State, rules: Rules, weights: Weights, seat: int, victim: int, damage: int) -> int:
+    """Return what a character gains by dealing this much damage to a rival."""
     health = worth.health_left(state, victim)
     gain = worth.wound_cost(weights, 10 * health, 10 * damage) * weights.rival_percent // 100 // (rules.players - 1)
     gain += quest_credit(state, rules, weights, seat, Task.WOUND, victim, 0, damage)
@@ -61,13 +65,14 @@ def harm_gain(state: State, rules: Rules, weights: Weights, seat: int, victim: i
 
 @jit_out_of_line
 def level_worth(state: State, rules: Rules, weights: Weights, seat: int, level: int) -> int:
+    """Return what reaching a level is worth, including its healing and the quests that it opens up."""
     player = state.players[seat]
     if level <= player.level:
         return 0
     total = weights.level + worth.healing_worth(state, weights, seat, player.damage)
     for place in range(player.errand_count):
-        errand = player.errands[place]
-        quest = rules.quests[errand.quest]
+        active = player.errands[place]
+        quest = rules.quests[active.quest]
         highest = 0 if quest.travel == NONE else rules.spaces[quest.travel].level + 0
         for stop in range(quest.stop_count):
             highest = max(highest, rules.spaces[quest.stops[stop]].level)
@@ -77,7 +82,7 @@ def level_worth(state: State, rules: Rules, weights: Weights, seat: int, level: 
 
 @jit_out_of_line
 def own_gain(state: State, rules: Rules, weights: Weights, seat: int, effect: Effect, source: int) -> int:
-    """For the character to whom it happens. Movement and the numbers of a combat are judged elsewhere."""
+    """Return what an effect gains for the character it happens to. Movement and combat numbers are valued elsewhere."""
     verb, amount, player = effect.verb, effect.amount + 0, state.players[seat]
     if verb == Verb.WOUND:
         return -worth.wound_cost(weights, 10 * worth.health_left(state, seat), 10 * amount)
@@ -113,13 +118,16 @@ def own_gain(state: State, rules: Rules, weights: Weights, seat: int, effect: Ef
             source >= FIRST_ABILITY or (source != NONE and has(player.owned[source // SPAN], source % SPAN))
         )
     if verb == Verb.COUNTER:
-        return _countering(state, rules, weights)
+        return _counter_gain(state, rules, weights)
     return amount * weights.energy if verb == Verb.ENERGY else weights.token // 4 * (verb == Verb.DISCOVER)
 
 
 @jit
-def _countering(state: State, rules: Rules, weights: Weights) -> int:
-    """A card is taken to be as good as it is dear, and to matter most in one's own combat."""
+def _counter_gain(state: State, rules: Rules, weights: Weights) -> int:
+    """Return the gain from countering the ability that is being played.
+
+    A card is taken to be as good as it is costly, and to matter most in the character's own combat.
+    """
     is_my_fight = state.defender != NONE and (state.seat == state.defender or state.seat == state.turn_seat)
     for depth in range(state.depth - 1, -1, -1):
         if state.stack[depth].step == Step.RESOLVE:
@@ -132,6 +140,7 @@ def _countering(state: State, rules: Rules, weights: Weights) -> int:
 def target_gain(
     state: State, rules: Rules, weights: Weights, seat: int, other: int, effect: Effect, source: int
 ) -> int:
+    """Return what `seat` gains when an effect happens to the rival `other`."""
     if effect.verb == Verb.WOUND:
         return harm_gain(state, rules, weights, seat, other, effect.amount)
     loss = -own_gain(state, rules, weights, other, effect, source)
@@ -171,6 +180,7 @@ def effects_gain(state: State, rules: Rules, weights: Weights, seat: int, first:
 
 @jit_out_of_line
 def visit_gain(state: State, rules: Rules, weights: Weights, seat: int, side: int, card: int) -> int:
+    """Return what a character gains by visiting a location event, or a place with no fight."""
     powers, total = rules.sides[side].stats.powers, 0
     for number in range(powers.first, powers.end * (rules.sides[side].face != Face.ENEMY)):
         power = rules.powers[number]

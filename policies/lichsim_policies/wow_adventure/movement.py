@@ -25,24 +25,29 @@ from lichsim_policies.search import OUT_OF_THE_QUESTION
 from lichsim_policies.wow_adventure import worth
 from lichsim_policies.wow_adventure.effects import effects_gain
 from lichsim_policies.wow_adventure.fights import preparation_gain
-from lichsim_policies.wow_adventure.places import Survey, best_landing, place_worth, survey_for, survey_in
+from lichsim_policies.wow_adventure.places import BoardSurvey, best_landing, place_worth, survey_for, survey_in
 from lichsim_policies.wow_adventure.weights import Weights, weights_in
 
 _FIRST = 1 << 16
-"""Added to what is to be done before moving."""
+"""This is added to the score of whatever should be done before moving, so that it beats every walk."""
 
 
 @jit
-def destination_worth(state: State, rules: Rules, weights: Weights, survey: Survey, space: int, flight: int) -> int:
-    own = place_worth(state, rules, weights, survey, space)
+def destination_worth(
+    state: State, rules: Rules, weights: Weights, survey: BoardSurvey, space: int, flight: int
+) -> int:
+    """Return what a space is worth to walk to. One with a flight path is worth at least `flight`."""
+    staying = place_worth(state, rules, weights, survey, space)
     return (
-        max(own, flight) if has(rules.spaces[space].resources, Resource.FLIGHT) and not state.fierce_at[space] else own
+        max(staying, flight)
+        if has(rules.spaces[space].resources, Resource.FLIGHT) and not state.fierce_at[space]
+        else staying
     )
 
 
 @jit_out_of_line
 def best_within(state: State, rules: Rules, context: Context, least: int, most: int, flight: int) -> int:
-    """Of the spaces that are from `least` to `most` away."""
+    """Return the worth of the best space that is from `least` to `most` steps away."""
     weights, survey, walks = weights_in(context.parameters), survey_in(context.scratch), context.spares[0].legal
     best = OUT_OF_THE_QUESTION
     for index in range(list_walks(state, rules, walks, 0, state.seat, most * (not state.is_grounded))):
@@ -53,7 +58,10 @@ def best_within(state: State, rules: Rules, context: Context, least: int, most: 
 
 @jit
 def _side_worth(state: State, rules: Rules, weights: Weights, seat: int, side: int) -> int:
-    """Offence is for the healthy. A side that moves faster or has more energy gains that too."""
+    """Return what one side of the character's card is worth.
+
+    Defense counts for more when the character is hurt, and standing bonuses such as movement and energy count too.
+    """
     player = state.players[seat]
     sheet, total = rules.characters[seat].sheets[2 * player.level + side], 0
     for number in range(sheet.powers.first, sheet.powers.end):
@@ -67,7 +75,7 @@ def _side_worth(state: State, rules: Rules, weights: Weights, seat: int, side: i
 
 
 @jit_out_of_line
-def _rows_gain(
+def _effects_gain_here(
     state: State, rules: Rules, context: Context, first: int, end: int, source: int, best: int, flight: int
 ) -> int:
     """Return what some effects gain in the movement phase. `best` is the worth of the best space within reach."""
@@ -104,12 +112,15 @@ def gain_while_moving(state: State, rules: Rules, context: Context, first: int, 
     flight = flight_worth(state, rules, weights, survey)
     stay = destination_worth(state, rules, weights, survey, state.players[seat].space, flight)
     best = max(stay, best_within(state, rules, context, 1, state.move_left, flight))
-    return _rows_gain(state, rules, context, first, end, source, best, flight)
+    return _effects_gain_here(state, rules, context, first, end, source, best, flight)
 
 
 @jit_out_of_line
 def cards_paid_for(state: State, rules: Rules, rows: Range, when: int) -> int:
-    """If the effects give nothing but energy, return the cards in hand that could be played only with that energy."""
+    """Return a mask of the cards in hand that only the energy from these effects would pay for.
+
+    It is 0 if the effects do anything but give energy.
+    """
     player, character, energy, cards = state.players[state.seat], rules.characters[state.seat], 0, 0
     for row in range(rows.first, rows.end):
         effect = rules.effects[row]
@@ -126,6 +137,7 @@ def cards_paid_for(state: State, rules: Rules, rows: Range, when: int) -> int:
 
 @jit
 def _cheapest_potion(state: State, rules: Rules, weights: Weights, seat: int, potion: int) -> int:
+    """Return the worth of the least valuable item that can be drunk as this kind of potion."""
     least = _FIRST
     for level in range(state.players[seat].level + 1):
         items = potions_of(state, rules, seat, level, potion)
@@ -137,7 +149,7 @@ def _cheapest_potion(state: State, rules: Rules, weights: Weights, seat: int, po
 
 @jit_out_of_line
 def price_of(state: State, rules: Rules, weights: Weights, action: Action) -> int:
-    """Of the card, the energy, and the potions that make up for energy."""
+    """Return what playing a card or using a power costs: the card, the energy, and potions that make up for energy."""
     seat, is_card = state.seat + 0, action.kind == Kind.PLAY
     cost = ability_of(rules, action.item).cost + 0 if is_card else rules.powers[action.item].pay + 0
     short = max(0, cost - state.players[seat].energy)
@@ -148,18 +160,19 @@ def price_of(state: State, rules: Rules, weights: Weights, action: Action) -> in
 
 @jit
 def _spending_gain(state: State, rules: Rules, context: Context, action: Action, best: int, flight: int) -> int:
+    """Return the net gain of a card, power, potion or token. `best` is the worth of the best space within reach."""
     weights, seat, kind = weights_in(context.parameters), state.seat + 0, action.kind
     if kind == Kind.PLAY or kind == Kind.USE:
         rows = ability_of(rules, action.item).effects if kind == Kind.PLAY else rules.powers[action.item].effects
         source = action.item if kind == Kind.PLAY else action.extra
-        gain = _rows_gain(state, rules, context, rows.first, rows.end, source, best, flight)
+        gain = _effects_gain_here(state, rules, context, rows.first, rows.end, source, best, flight)
         cards = cards_paid_for(state, rules, rows, When.MOVEMENT)
         while cards:
             card = FIRST_ABILITY + seat * SPAN + lowest_bit(cards)
             cards &= cards - 1
             bought = ability_of(rules, card).effects
-            own = _rows_gain(state, rules, context, bought.first, bought.end, card, best, flight)
-            gain = max(gain, own - worth.card_worth(state, weights, seat))
+            bought_gain = _effects_gain_here(state, rules, context, bought.first, bought.end, card, best, flight)
+            gain = max(gain, bought_gain - worth.card_worth(state, weights, seat))
         return gain - price_of(state, rules, weights, action)
     if kind == Kind.DRINK and action.item == Potion.HEALING:
         return worth.healing_worth(state, weights, seat, 1) - _cheapest_potion(state, rules, weights, seat, action.item)
@@ -174,12 +187,14 @@ def _spending_gain(state: State, rules: Rules, context: Context, action: Action,
 
 
 @jit
-def flight_worth(state: State, rules: Rules, weights: Weights, survey: Survey) -> int:
+def flight_worth(state: State, rules: Rules, weights: Weights, survey: BoardSurvey) -> int:
+    """Return the worth of taking the best flight."""
     return best_landing(state, rules, weights, survey, NONE, True) - weights.step
 
 
 @jit
 def _is_near_a_port(state: State, rules: Rules, legal: Legal, count: int) -> bool:
+    """Return whether the character stands on a space with a flight path, or can walk to one."""
     resources = rules.spaces[state.players[state.seat].space].resources + 0
     for index in range(count):
         resources |= rules.spaces[legal[index].item].resources if legal[index].kind == Kind.GO else 0
@@ -188,7 +203,10 @@ def _is_near_a_port(state: State, rules: Rules, legal: Legal, count: int) -> boo
 
 @jit_out_of_line
 def score_movement(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
-    """It moves once, so afterwards only what needs no map is weighed."""
+    """Score every legal action of the movement phase.
+
+    The heuristic walks once a turn, so after that it weighs only what needs no survey of the board.
+    """
     weights, survey, seat = weights_in(context.parameters), survey_in(context.scratch), state.seat + 0
     best = flight = 0
     if not state.has_moved:

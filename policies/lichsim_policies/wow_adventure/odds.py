@@ -10,26 +10,29 @@ from lichsim.games.wow_adventure.engine.state import State
 from lichsim_policies.wow_adventure.weights import TENTHS, WHOLE
 
 
-class Arms(NamedTuple):
+class CombatNumbers(NamedTuple):
+    """One fighter's numbers. All but the die are in tenths."""
+
     attack: int
     defense: int
     damage: int
     ranged: int
     health: int
     die: int
-    """0 until it is rolled."""
+    """The face of the combat die, or 0 until it is rolled."""
 
 
 @jit
-def arms(attack: int, defense: int, damage: int, ranged: int, health: int, die: int) -> Arms:
-    """Through a call, so that every field has one type."""
-    return Arms(attack, defense, damage, ranged, health, die)
+def combat_numbers(attack: int, defense: int, damage: int, ranged: int, health: int, die: int) -> CombatNumbers:
+    """Return a `CombatNumbers`. Making it through a compiled call gives every field the same integer type."""
+    return CombatNumbers(attack, defense, damage, ranged, health, die)
 
 
 @jit
-def arms_of(state: State, rules: Rules, seat: int, health: int) -> Arms:
+def numbers_of(state: State, rules: Rules, seat: int, health: int) -> CombatNumbers:
+    """Return a fighter's numbers as they stand, with the given health."""
     attack, defense, damage, is_ranged = combat_stats(state, rules, seat)
-    return arms(
+    return combat_numbers(
         TENTHS * attack,
         TENTHS * defense,
         TENTHS * damage,
@@ -40,12 +43,16 @@ def arms_of(state: State, rules: Rules, seat: int, health: int) -> Arms:
 
 
 @jit
-def printed_arms(stats: Stats) -> Arms:
-    return arms(TENTHS * stats.attack, TENTHS * stats.defense, TENTHS * stats.damage, TENTHS * stats.is_ranged, 1, 0)
+def printed_numbers(stats: Stats) -> CombatNumbers:
+    """Return an enemy's numbers as they are printed. Any damage defeats it."""
+    return combat_numbers(
+        TENTHS * stats.attack, TENTHS * stats.defense, TENTHS * stats.damage, TENTHS * stats.is_ranged, 1, 0
+    )
 
 
 @jit
-def _hit_chance(one: Arms, other: Arms) -> int:
+def _hit_chance(one: CombatNumbers, other: CombatNumbers) -> int:
+    """Return the chance, out of WHOLE, that a blow by `one` hits `other` and does damage."""
     if one.damage <= 0:
         return 0
     if one.die:
@@ -55,8 +62,11 @@ def _hit_chance(one: Arms, other: Arms) -> int:
 
 
 @jit
-def odds(one: Arms, other: Arms) -> tuple[int, int]:
-    """Out of WHOLE, for each to land a blow. One who falls to a ranged attack makes no melee attack."""
+def odds(one: CombatNumbers, other: CombatNumbers) -> tuple[int, int]:
+    """Return each fighter's chance of landing a blow, out of WHOLE.
+
+    A fighter who falls to a ranged attack makes no melee attack.
+    """
     hit, hit_back = _hit_chance(one, other), _hit_chance(other, one)
     first = hit * (one.damage >= other.health) * one.ranged * (TENTHS - other.ranged) // (TENTHS * TENTHS)
     second = hit_back * (other.damage >= one.health) * other.ranged * (TENTHS - one.ranged) // (TENTHS * TENTHS)

@@ -1,4 +1,4 @@
-"""The heuristic, as a policy."""
+"""Registers the heuristic, which scores every legal action and takes the best."""
 
 from pathlib import Path
 
@@ -21,6 +21,7 @@ SETS = WeightSets(
 
 
 def _trainer() -> Trainer:
+    """Return the trainer of the weights. Its module is imported late, because playing does not need it."""
     from lichsim_policies.wow_adventure.tuning import trainer_for
 
     return trainer_for(SETS)
@@ -33,11 +34,12 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
         score_movement(state, rules, legal, count, context)
     else:
         score_answers(state, rules, legal, count, context)
+    # Find the first of the best scores, and count the actions that share it.
     best, top, ties = 0, context.scores[0], 1
     for index in range(1, count):
         score = context.scores[index]
         best, ties, top = index if score > top else best, ties * (score <= top) + (score >= top), max(top, score)
-    # By lot, since a tie would otherwise go against the rival who is listed first.
+    # Ties are broken at random, since they would otherwise always go against the rival who is listed first.
     skips = random_below(context.stream, ties) if ties > 1 and legal[best].kind != Kind.PASS else 0
     while skips:
         best += 1

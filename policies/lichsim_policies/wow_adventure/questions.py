@@ -1,4 +1,4 @@
-"""Answers to all that is asked outside the movement phase."""
+"""Scores the answers to every question but that of the movement phase."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import Context
@@ -28,12 +28,12 @@ from lichsim_policies.wow_adventure.movement import (
     price_of,
 )
 from lichsim_policies.wow_adventure.places import (
-    Survey,
+    BoardSurvey,
     best_landing,
-    errand_promise,
     memory_in,
     place_worth,
     pull_at,
+    quest_promise,
     restlessness_of,
     survey_for,
     survey_in,
@@ -42,14 +42,17 @@ from lichsim_policies.wow_adventure.places import (
 from lichsim_policies.wow_adventure.weights import WHOLE, Weights, weights_in
 
 _RESOURCES = len(Resource)
-_WITH_A_MAP = sum(
+_NEED_A_SURVEY = sum(
     1 << step
     for step in (Step.START_CITY, Step.RESOURCE, Step.HIDE, Step.FLIGHT, Step.RESURRECT, Step.TELEPORT, Step.FALSE_MAP)
 )
+"""The answers to these questions are scored from a survey of the board."""
 
 
 @jit_out_of_line
-def _rows_gain(state: State, rules: Rules, weights: Weights, first: int, end: int, source: int, card: int) -> int:
+def _effects_gain_here(
+    state: State, rules: Rules, weights: Weights, first: int, end: int, source: int, card: int
+) -> int:
     """Return what some effects gain, in the combat at hand too. `card` is the ability being played, or NONE."""
     seat = state.seat + 0
     gain = effects_gain(state, rules, weights, seat, first, end, source)
@@ -64,11 +67,12 @@ def _offer_gain(state: State, rules: Rules, context: Context) -> int:
     rest = state.stack[state.depth - 2]
     if state.phase == Phase.MOVEMENT and state.seat == state.turn_seat:
         return gain_while_moving(state, rules, context, rest.first, rest.second, rest.third)
-    return _rows_gain(state, rules, weights_in(context.parameters), rest.first, rest.second, rest.third, NONE)
+    return _effects_gain_here(state, rules, weights_in(context.parameters), rest.first, rest.second, rest.third, NONE)
 
 
 @jit
 def _aiming_gain(state: State, rules: Rules, weights: Weights, frame: Frame, other: int) -> int:
+    """Return the gain from aiming the waiting effect at the rival `other`."""
     seat, effect = state.seat + 0, rules.effects[frame.first]
     if other == foe_of(state, seat) and fights.changes_a_blow(effect):
         return fights.combat_gain(state, rules, weights, seat, frame.first, frame.first + 1, NONE)
@@ -77,10 +81,11 @@ def _aiming_gain(state: State, rules: Rules, weights: Weights, frame: Frame, oth
 
 @jit
 def _play_gain(state: State, rules: Rules, weights: Weights, action: Action) -> int:
+    """Return the net gain of playing a card or using a power, in a combat or as a response."""
     seat, card = state.seat + 0, action.item + 0 if action.kind == Kind.PLAY else NONE
     step = state.stack[state.depth - 1].step
     rows = rules.powers[action.item].effects if card == NONE else ability_of(rules, card).effects
-    gain = _rows_gain(state, rules, weights, rows.first, rows.end, action.extra if card == NONE else card, card)
+    gain = _effects_gain_here(state, rules, weights, rows.first, rows.end, action.extra if card == NONE else card, card)
     when = (
         When.BEFORE + 0
         if step == Step.BEFORE_ROLL
@@ -93,28 +98,29 @@ def _play_gain(state: State, rules: Rules, weights: Weights, action: Action) -> 
         other = FIRST_ABILITY + seat * SPAN + lowest_bit(cards)
         cards &= cards - 1
         bought = ability_of(rules, other).effects
-        own = _rows_gain(state, rules, weights, bought.first, bought.end, other, other)
-        gain = max(gain, own - worth.card_worth(state, weights, seat))
+        bought_gain = _effects_gain_here(state, rules, weights, bought.first, bought.end, other, other)
+        gain = max(gain, bought_gain - worth.card_worth(state, weights, seat))
     return gain - price_of(state, rules, weights, action)
 
 
 @jit
 def _challenge_gain(state: State, rules: Rules, weights: Weights, action: Action) -> int:
+    """Return the expected gain of a draw, a duel, a fight or a visit."""
     seat, kind, item = state.seat + 0, action.kind, action.item + 0
-    own = fights.ready_arms(state, rules, weights, seat)
+    mine = fights.expected_numbers(state, rules, weights, seat)
     if kind == Kind.DRAW:
-        return fights.deck_worth(state, rules, weights, seat, own, rules.spaces[state.players[seat].space].level)
+        return fights.deck_worth(state, rules, weights, seat, mine, rules.spaces[state.players[seat].space].level)
     if kind == Kind.ATTACK:
-        return fights.duel_worth(state, rules, weights, seat, own, item)
+        return fights.duel_worth(state, rules, weights, seat, mine, item)
     side, card = (item, NONE) if kind == Kind.BOARD_ENEMY else (side_up(state, rules, item), item)
     if rules.sides[side].face == Face.ENEMY:
-        return fights.enemy_worth(state, rules, weights, seat, own, side, card)
+        return fights.enemy_worth(state, rules, weights, seat, mine, side, card)
     return visit_gain(state, rules, weights, seat, side, card)
 
 
 @jit
-def _hiding_gain(state: State, rules: Rules, weights: Weights, survey: Survey, kind: int, space: int) -> int:
-    """A good token goes where the character is heading, and a bad one next to the leading rival."""
+def _hiding_gain(state: State, rules: Rules, weights: Weights, survey: BoardSurvey, kind: int, space: int) -> int:
+    """Score a space for a discovery token. A good one goes on the character's way, and a bad one by the leader."""
     seat, gain = state.seat + 0, 0
     here = state.players[seat].space
     if kind < Discovery.AMBUSH:
@@ -127,7 +133,8 @@ def _hiding_gain(state: State, rules: Rules, weights: Weights, survey: Survey, k
 
 
 @jit
-def _map_gain(state: State, rules: Rules, weights: Weights, survey: Survey, frame: Frame, action: Action) -> int:
+def _map_gain(state: State, rules: Rules, weights: Weights, survey: BoardSurvey, frame: Frame, action: Action) -> int:
+    """Score a choice of space or resource from the survey."""
     step, here = frame.step, state.players[survey.seat].space + 0
     space = action.item + 0 if action.kind == Kind.GO else here
     if step == Step.RESOURCE:
@@ -148,23 +155,25 @@ def _map_gain(state: State, rules: Rules, weights: Weights, survey: Survey, fram
 
 @jit
 def _item_gain(state: State, rules: Rules, context: Context, frame: Frame, action: Action) -> int:
+    """Score a choice of item to equip, auction, give up, drink or take."""
     weights, step, seat, card = weights_in(context.parameters), frame.step, state.seat + 0, action.item + 0
     if step == Step.EQUIP:
         new = card if action.kind == Kind.ITEM else NONE
         old = worth.worn_worth(state, rules, weights, seat, frame.first, state.players[seat].worn[frame.first])
         return worth.worn_worth(state, rules, weights, seat, frame.first, new) - old
-    own = worth.item_worth(state, rules, weights, seat, card)
+    value = worth.item_worth(state, rules, weights, seat, card)
     if step == Step.AUCTION:
-        return worth.unseen_item_worth(state, weights, seat, card // SPAN) - own
+        return worth.unseen_item_worth(state, weights, seat, card // SPAN) - value
     if step == Step.OFFER and frame.third == NONE and frame.doer != NONE:
-        return _offer_gain(state, rules, context) - own * frame.first
-    return 4 * weights.valor * (step == Step.OFFER) - own if step == Step.OFFER or step == Step.DRINK else own
+        return _offer_gain(state, rules, context) - value * frame.first
+    return 4 * weights.valor * (step == Step.OFFER) - value if step == Step.OFFER or step == Step.DRINK else value
 
 
 @jit
 def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Action) -> int:
+    """Score one answer to the question in `frame`."""
     weights, step, seat, kind = weights_in(context.parameters), frame.step, state.seat + 0, action.kind
-    if has(_WITH_A_MAP, step):
+    if has(_NEED_A_SURVEY, step):
         return _map_gain(state, rules, weights, survey_in(context.scratch), frame, action)
     if kind == Kind.PASS:
         return 0
@@ -182,7 +191,7 @@ def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Ac
         # Quests that have led nowhere count for less than the new one.
         is_old = action.extra < state.players[seat].errand_count - 1
         memory_in(context.scratch).last_swap[seat] = state.turn
-        promise = errand_promise(state, rules, weights, seat, state.players[seat].errands[action.extra])
+        promise = quest_promise(state, rules, weights, seat, state.players[seat].errands[action.extra])
         return -promise * (WHOLE - is_old * restlessness_of(state, rules, context, seat)) // WHOLE
     if step == Step.TARGET:
         return _aiming_gain(state, rules, weights, frame, action.item)
@@ -199,6 +208,7 @@ def _gain(state: State, rules: Rules, context: Context, frame: Frame, action: Ac
 
 @jit
 def _reroll_gain(state: State, rules: Rules, context: Context) -> int:
+    """Return the expected gain of spending rocket boots to roll the movement die again."""
     weights, survey, total = weights_in(context.parameters), survey_in(context.scratch), 0
     survey_for(state, rules, context, state.seat)
     flight, stay = (
@@ -216,11 +226,12 @@ def _reroll_gain(state: State, rules: Rules, context: Context) -> int:
 
 @jit_out_of_line
 def score_answers(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
+    """Score every legal action, after surveying as much of the board as the question needs."""
     frame = state.stack[state.depth - 1]
     can_fly = has(rules.spaces[state.players[state.seat].space].resources, Resource.FLIGHT) and not frame.first
     if frame.step == Step.RESOURCE and not can_fly:
         survey_resources(state, rules, context, state.seat)
-    elif has(_WITH_A_MAP, frame.step):
+    elif has(_NEED_A_SURVEY, frame.step):
         seat = frame.first + 0 if frame.step == Step.FALSE_MAP else state.seat + 0
         survey_for(state, rules, context, seat)
     for index in range(count):

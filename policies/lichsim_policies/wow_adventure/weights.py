@@ -1,4 +1,4 @@
-"""The named weights. Values are in points; a name that ends in `_percent` is a factor."""
+"""The heuristic's named weights. Each is in points, unless its name ends in `_percent`."""
 
 import itertools
 from collections.abc import Mapping
@@ -14,56 +14,71 @@ from lichsim.games.wow_adventure.content.schema import Content
 from lichsim.games.wow_adventure.engine.codes import LEVELS
 
 FAR = UNREACHABLE
+"""No distance on the board is greater than this."""
 MOST_HELD = 20
+"""Beyond this many cards or items, one more is worth no less than the one before."""
 WHOLE = 1024
+"""Chances and shares are whole numbers out of this."""
 TENTHS = 10
+"""Combat numbers are multiplied by this, so that a deck's average enemy can be held in whole numbers too."""
 
 
 class Weights(Record):
+    """The weights that a file gives, followed by tables that are worked out from them and from the content."""
+
     valor: Int32
     level: Int32
     level_needed_percent: Int32
-    """Of a quest that is closed until then."""
+    """This share of a quest's valor is added to a level's worth if the quest needs a higher level."""
     health: Int32
     defeat: Int32
     card: Int32
     crowded_card_percent: Int32
-    """What is left of a card's worth for each one held."""
+    """One more card keeps this share of its worth for each card that is already held."""
     energy: Int32
     stat: Int32
-    """A lasting point of attack or defense."""
+    """A lasting point of attack or defense is worth this much."""
     ranged: Int32
     power: Int32
     item: Int32
     upgrade_percent: Int32
-    """The chance that an unseen item of one's own level is of use."""
+    """This is the chance that an unseen item of the character's own level is of use."""
     token: Int32
     step: Int32
     rival_percent: Int32
-    """Of a rival's loss."""
+    """This share of a rival's loss counts as a gain."""
     task_percent: Int32
+    """This share of a quest's valor is expected from drawing the challenge cards that its task needs."""
     hunt_percent: Int32
+    """A rival whom a quest asks for pulls with this share of the worth of that step."""
     pull_percent: Int32
+    """A goal pulls with this share of its worth, before the pull fades with distance."""
     fade_percent: Int32
-    """What is left of a goal's pull after each space."""
+    """A goal's pull keeps this share of its strength for each space of distance."""
     other_goals_percent: Int32
+    """The goals other than the strongest add this share of their pull."""
     retry_percent: Int32
+    """A board enemy counts as a goal for this share of one fight's worth, since it can be fought again."""
     best_card_percent: Int32
-    """Of the attack that the best card in hand would add."""
+    """This share of the attack that the best card in hand would add is counted on before a fight."""
     other_cards_percent: Int32
     full_bag_percent: Int32
-    """What is left of a spare item's worth for each one held."""
+    """One more spare item keeps this share of its worth for each item that is already held."""
     stuck: Int32
+    """Being held by a fierce enemy costs this much."""
     new_quest: Int32
     rest_percent: Int32
+    """A city pulls with this share of the worth of healing there."""
 
-    # Worked out from those, and from the content
+    # No file gives the fields below. `parameters_from` works them out.
     fade: Annotated[Ints, np.int32, FAR + 1]
+    """The share of a goal's worth that pulls at each distance, out of WHOLE."""
     cards: Annotated[Ints, np.int32, MOST_HELD + 1]
-    """One more, by how many are held."""
+    """The worth of one more ability card, by the number that are held."""
     items: Annotated[Ints, np.int32, MOST_HELD + 1]
+    """The worth of one more spare item, by the number that are held."""
     enemies: Annotated[Ints, np.int32, LEVELS, 4]
-    """In tenths: each deck's mean attack, defense and damage, and how many are ranged."""
+    """Each deck's mean attack, defense and damage, and its share of ranged enemies, all in tenths."""
 
 
 weights_in = viewer(Weights)
@@ -71,6 +86,7 @@ WEIGHT_NAMES = tuple(itertools.takewhile(lambda name: name != "fade", dtype_of(W
 
 
 def _mean_enemy(content: Content, level: str) -> list[int]:
+    """Return one level's row of `Weights.enemies`."""
     cards = [card for card in content.challenges.values() if card.level == level and card.kind == "enemy"]
     numbers = [(card.attack, card.defense, card.damage, card.attack_type == "ranged") for card in cards]
     copies = np.array([card.copies for card in cards], np.int64)
@@ -79,11 +95,12 @@ def _mean_enemy(content: Content, level: str) -> list[int]:
 
 
 def _dwindling(first: int, percent: int) -> list[int]:
+    """Return a list that starts at `first`, and keeps `percent` of its value at each step."""
     return [first * min(percent, 99) ** held // 100**held for held in range(MOST_HELD + 1)]
 
 
 def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
-    """The `Weights` record, as a list."""
+    """Return the values of the `Weights` record as a flat list, from the named weights and the content."""
     first, fade = min(weights["pull_percent"], 95), min(weights["fade_percent"], 97)
     return [
         *(weights[name] for name in WEIGHT_NAMES),

@@ -7,26 +7,28 @@ from lichsim.games.wow_adventure.engine.codes import ENEMY, LEVELS, SPAN, Slot, 
 from lichsim.games.wow_adventure.engine.powers import item_stats, sheet_of
 from lichsim.games.wow_adventure.engine.quests import task_left
 from lichsim.games.wow_adventure.engine.rules import Rules, Stats
-from lichsim.games.wow_adventure.engine.state import Errand, State
+from lichsim.games.wow_adventure.engine.state import ActiveQuest, State
 from lichsim_policies.wow_adventure.weights import MOST_HELD, Weights
 
 VICTORY = 4
-"""In valor, on top of the valor that wins the game."""
+"""Valor that wins the game is worth this much more valor on top."""
 
 
 @jit
 def valor_worth(state: State, rules: Rules, weights: Weights, seat: int, valor: int) -> int:
+    """Return what gaining this much valor is worth to a character."""
     return weights.valor * (valor + VICTORY * (valor > 0 and state.players[seat].valor + valor >= rules.valor_to_win))
 
 
 @jit
 def health_left(state: State, seat: int) -> int:
+    """Return the damage that would defeat a fighter, which is 1 for an enemy."""
     return 1 if seat == ENEMY else state.players[seat].health - state.players[seat].damage
 
 
 @jit
 def wound_cost(weights: Weights, health: int, damage: int) -> int:
-    """Both are in tenths. The last points count most."""
+    """Return the cost of taking `damage` with `health` left, both in tenths. The last points of health count most."""
     if damage >= health:
         return weights.defeat + weights.health * health // 10
     return weights.health * damage * (health + 20) // (10 * max(10, health))
@@ -34,17 +36,20 @@ def wound_cost(weights: Weights, health: int, damage: int) -> int:
 
 @jit
 def healing_worth(state: State, weights: Weights, seat: int, amount: int) -> int:
+    """Return what healing up to `amount` damage is worth."""
     amount = min(amount, state.players[seat].damage)
     return wound_cost(weights, 10 * (max(1, health_left(state, seat)) + amount), 10 * amount) if amount > 0 else 0
 
 
 @jit
 def card_worth(state: State, weights: Weights, seat: int) -> int:
+    """Return what one more ability card is worth to a character."""
     return weights.cards[min(MOST_HELD, count_bits(state.players[seat].hand))] + 0
 
 
 @jit
 def spare_item_worth(state: State, weights: Weights, seat: int) -> int:
+    """Return what one more item is worth to a character who has no particular use for it."""
     held = 0
     for level in range(LEVELS):
         held += count_bits(state.players[seat].owned[level])
@@ -53,6 +58,7 @@ def spare_item_worth(state: State, weights: Weights, seat: int) -> int:
 
 @jit
 def gear_worth(weights: Weights, stats: Stats, slot: int, has_powers: bool) -> int:
+    """Return what a card's attack is worth as a weapon, or its defense as armor."""
     number = (
         weights.stat * stats.attack + weights.ranged * stats.is_ranged
         if slot == Slot.WEAPON
@@ -63,7 +69,7 @@ def gear_worth(weights: Weights, stats: Stats, slot: int, has_powers: bool) -> i
 
 @jit
 def worn_worth(state: State, rules: Rules, weights: Weights, seat: int, slot: int, card: int) -> int:
-    """With NONE, of the character's own numbers."""
+    """Return what a card is worth when equipped in a slot. With NONE, value the character's own numbers."""
     if card == NONE:
         return gear_worth(weights, sheet_of(state, rules, seat), slot, False)
     stats = item_stats(rules, card)
@@ -72,7 +78,7 @@ def worn_worth(state: State, rules: Rules, weights: Weights, seat: int, slot: in
 
 @jit_out_of_line
 def item_worth(state: State, rules: Rules, weights: Weights, seat: int, card: int) -> int:
-    """To have it, or to keep it."""
+    """Return what a card's item is worth to gain or to keep, as gear, for a quest or as a spare."""
     if rules.cards[card].item == NONE:
         return 0
     player, slot = state.players[seat], rules.items[rules.cards[card].item].slot + 0
@@ -92,6 +98,7 @@ def item_worth(state: State, rules: Rules, weights: Weights, seat: int, card: in
 
 @jit
 def unseen_item_worth(state: State, weights: Weights, seat: int, level: int) -> int:
+    """Return what an item drawn from a level's deck can be expected to be worth."""
     player, wanting = state.players[seat], 0
     for slot in range(2):
         wanting += 2 if player.worn[slot] == NONE else max(0, level - player.worn[slot] // SPAN)
@@ -100,14 +107,15 @@ def unseen_item_worth(state: State, weights: Weights, seat: int, level: int) -> 
 
 
 @jit
-def steps_left(rules: Rules, errand: Errand) -> int:
-    quest = rules.quests[errand.quest]
-    return quest.stop_count - count_bits(errand.collected) + task_left(rules, errand) + (quest.travel != NONE)
+def steps_left(rules: Rules, active: ActiveQuest) -> int:
+    """Count the tokens, the parts of the task and the journey that a quest still needs."""
+    quest = rules.quests[active.quest]
+    return quest.stop_count - count_bits(active.collected) + task_left(rules, active) + (quest.travel != NONE)
 
 
 @jit
-def step_worth(state: State, rules: Rules, weights: Weights, seat: int, errand: Errand) -> int:
-    """Of the next step of a quest. Those of one that is nearly done are worth more."""
-    return valor_worth(state, rules, weights, seat, rules.quests[errand.quest].valor) // max(
-        1, steps_left(rules, errand)
+def step_worth(state: State, rules: Rules, weights: Weights, seat: int, active: ActiveQuest) -> int:
+    """Return what the next step of a quest is worth. The steps of a quest that is nearly done are worth more."""
+    return valor_worth(state, rules, weights, seat, rules.quests[active.quest].valor) // max(
+        1, steps_left(rules, active)
     )

@@ -1,4 +1,4 @@
-"""A position laid out by hand on a small content of its own, and played on in plain Python. Seat 0 has the turn.
+"""A position laid out card by card on a small content of its own, and played on in plain Python. Seat 0 has the turn.
 
 town - road - field - ford - keep       town and keep are cities
         |       |
@@ -13,8 +13,10 @@ from lichsim.api.scenarios import Scenario
 from lichsim.content.validation import validate
 from lichsim.engine.decks import add_to_bag
 from lichsim.engine.rng import random_below
+from lichsim.errors import InputError
 from lichsim.games.wow_adventure.content.phrases import words_for
 from lichsim.games.wow_adventure.content.schema import Content
+from lichsim.games.wow_adventure.content.unplayable import first_unplayable
 from lichsim.games.wow_adventure.display.view import AdventureViewer
 from lichsim.games.wow_adventure.engine import board, combat, quests, state_machine, turn
 from lichsim.games.wow_adventure.engine.cards import EVERYONE
@@ -52,11 +54,11 @@ def ability(name, timing="movement", effects="", **fields):
 
 
 BLANK = ability("blank", cost=99)
-"""Never playable."""
+"""This card costs too much ever to be played."""
 
 
 def item(name, slot="trinket", level="grey", traits=(), **fields):
-    """On the back of an enemy with these traits."""
+    """Return an enemy card with these traits, which has the item on its back."""
     return enemy(name, level=level, traits=traits) | {"item": {"name": name, "slot": slot, **fields}}
 
 
@@ -74,11 +76,21 @@ def quest(name, valor=1, **fields):
 
 
 def hero(at="field", level="grey", wounds=0, valor=0, tokens="", deck=(BLANK,) * 6, **fields):
-    """`hand`, `wear`, `bag` and `quests` are lists of cards. Any other field is printed on the character's card."""
+    """Return a character and its position. `hand`, `wear`, `bag` and `quests` are lists of cards.
+
+    Any other field is printed on the character's card.
+    """
     held = {place: list(fields.pop(place, ())) for place in ("hand", "wear", "bag", "quests")}
     sheet = {"faction": "horde", "health": 4, "attack": 1, "defense": 4, "damage": 1} | fields
-    own = {"at": at, "level": level, "wounds": wounds, "valor": valor, "tokens": tokens.split(), "deck": list(deck)}
-    return own | held | {"sheet": sheet}
+    position = {
+        "at": at,
+        "level": level,
+        "wounds": wounds,
+        "valor": valor,
+        "tokens": tokens.split(),
+        "deck": list(deck),
+    }
+    return position | held | {"sheet": sheet}
 
 
 def _table_of(cards, prefix="", **fields):
@@ -87,14 +99,15 @@ def _table_of(cards, prefix="", **fields):
 
 
 def content_for(heroes, cards=(), elite=(), starting=(), boss=None, trophies=(), pile="", die=((2, 3),), **numbers):
+    """Return a content with just these characters and cards. Raises InputError if the engine cannot play it."""
     challenges, items, abilities = _table_of(cards), {}, {}
     for card in list(challenges.values()):
-        if own := card.get("item"):
-            items[own["name"]], card["item"] = own, own["name"]
+        if entry := card.get("item"):
+            items[entry["name"]], card["item"] = entry, entry["name"]
         if back := card.get("back"):
             challenges[back["name"]], card["back"] = back | {"copies": 0, "item": None}, back["name"]
-    for name, own in zip(NAMES, heroes, strict=False):
-        abilities |= _table_of(own["hand"] + own["deck"], f"{name}-", character=name)
+    for name, entry in zip(NAMES, heroes, strict=False):
+        abilities |= _table_of(entry["hand"] + entry["deck"], f"{name}-", character=name)
     spaces = {name: space | {"name": name} for name, space in SPACES.items()}
     spaces["lair"]["enemy"] = boss and "boss"
     data = {
@@ -103,24 +116,27 @@ def content_for(heroes, cards=(), elite=(), starting=(), boss=None, trophies=(),
         "numbers": NUMBERS | numbers,
         "die": {"movement": [face[0] for face in die], "energy": [face[1] for face in die]},
         "discoveries": {word.replace("-", "_"): pile.split().count(word) for word in TOKENS},
-        "characters": {name: own["sheet"] | {"name": name} for name, own in zip(NAMES, heroes, strict=False)},
+        "characters": {name: entry["sheet"] | {"name": name} for name, entry in zip(NAMES, heroes, strict=False)},
         "abilities": abilities,
         "spaces": spaces,
         "board_enemies": {"boss": boss | {"name": "boss"}} if boss else {},
-        "trophies": {own["name"]: own for own in trophies},
+        "trophies": {entry["name"]: entry for entry in trophies},
         "items": items,
         "challenges": challenges,
         "quests": _table_of(starting, deck="starting") | _table_of(elite, deck="elite"),
     }
-    return validate(Content, data)
+    content = validate(Content, data)
+    if fault := first_unplayable(content):
+        raise InputError(str(fault))
+    return content
 
 
-def table_for(players, seating="fixed"):
+def scenario_for(players, seating="fixed"):
     return Scenario(NAMES[:players], players, settings={"seating": seating})
 
 
 class Scene(Stepper):
-    """Moves are named as the view prints them, such as "go road". Questions that can only be passed are skipped.
+    """A position to play on. Moves go by their `repr`, such as "go road", and a forced pass is made at once.
 
     `deck` is drawn in the order given, `markers` are (space, enemy), and `tokens` are (space, kind, seats who saw it).
     Combat dice come from `roll`, unless it is None.
@@ -128,22 +144,31 @@ class Scene(Stepper):
 
     def __init__(self, *heroes, deck=(), markers=(), tokens=(), faces=(), index=0, **content):
         heroes = [*heroes, *[hero("field"), hero("keep")][len(heroes) :]]
-        cards = [*deck, *(card for _, card in markers), *(card for own in heroes for card in own["wear"] + own["bag"])]
-        starting = [card for own in heroes for card in own["quests"]]
+        cards = [
+            *deck,
+            *(card for _, card in markers),
+            *(card for character in heroes for card in character["wear"] + character["bag"]),
+        ]
+        starting = [card for character in heroes for card in character["quests"]]
         content = content_for(heroes, cards, starting=starting, starting_quests=0, starting_hand=0, **content)
         self.dice, self.faces = [], list(faces)
-        super().__init__(GAME, table_for(len(heroes)), content, index=index)
-        self.viewer = AdventureViewer(content, self.table)
-        self.cards = self.viewer.cards
+        self.scenario = scenario_for(len(heroes))
+        super().__init__(GAME, self.scenario, content, index=index)
+        self.viewer = AdventureViewer(content, self.scenario)
+        self.numbering = self.viewer.numbering
         self._lay_out(heroes, deck, markers, tokens)
         self.state.depth, self.state.phase, self.state.stale = 0, Phase.ROLL, EVERYONE
         with self._loaded_dice():
-            state_machine.run_on(self.state, self.rules, self.chance)
+            state_machine.run_to_next_question(self.state, self.rules, self.chance)
         self._skip()
 
     def _lay_out(self, heroes, deck, markers, tokens):
-        state, space_of = self.state, self.cards.spaces.index
-        cards, errands, abilities = dict(self.cards.cards), dict(self.cards.quests), dict(self.viewer.abilities)
+        state, space_of = self.state, self.numbering.spaces.index
+        cards, quest_cards, abilities = (
+            dict(self.numbering.cards),
+            dict(self.numbering.quests),
+            dict(self.viewer.abilities),
+        )
 
         def take(unused, card, first=0):
             number = next(number for number, name in unused.items() if name == card["name"] and number >= first)
@@ -163,22 +188,22 @@ class Scene(Stepper):
             token.space, token.kind, token.seen_by = space_of(space), TOKENS[kind], sum(1 << seat for seat in seats)
             state.token_count += 1
             add_to_bag(state.pile, TOKENS[kind], 0)
-        for seat, own in enumerate(heroes):
+        for seat, character in enumerate(heroes):
             player = state.players[seat]
-            player.space, player.level = space_of(own["at"]), _LEVELS[own["level"]]
-            player.damage, player.valor = own["wounds"], own["valor"]
-            for kind in own["tokens"]:
+            player.space, player.level = space_of(character["at"]), _LEVELS[character["level"]]
+            player.damage, player.valor = character["wounds"], character["valor"]
+            for kind in character["tokens"]:
                 player.tokens[TOKENS[kind]] += 1
-            for card in own["hand"]:
+            for card in character["hand"]:
                 player.hand |= 1 << take(abilities, card, FIRST_ABILITY + seat * SPAN) % SPAN
             player.deck &= ~player.hand
-            for place, card in enumerate(own["wear"] + own["bag"]):
+            for place, card in enumerate(character["wear"] + character["bag"]):
                 number = take(cards, card)
                 player.owned[number // SPAN] |= 1 << number % SPAN
-                if place < len(own["wear"]):
+                if place < len(character["wear"]):
                     player.worn[words_for(Slot)[card["item"]["slot"]]] = number
-            for card in own["quests"]:
-                quests.take_quest(state, self.rules, self.chance, seat, take(errands, card))
+            for card in character["quests"]:
+                quests.take_quest(state, self.rules, self.chance, seat, take(quest_cards, card))
 
     @contextmanager
     def _loaded_dice(self):
@@ -203,7 +228,7 @@ class Scene(Stepper):
 
     @property
     def question(self):
-        """Who is asked, and what."""
+        """Return which seat is asked, and what."""
         return self.state.seat, self.view.question
 
     @property
@@ -211,27 +236,28 @@ class Scene(Stepper):
         return [repr(move) for move in self.viewer.actions(self.state, self.legal_array[: len(self.actions())])]
 
     def options(self, kind):
+        """Return the names of the legal moves of one kind."""
         return sorted(move.partition(" ")[2] for move in self.moves if move.partition(" ")[0] == kind)
 
     def pile(self, seat, name):
-        """The `hand`, `deck` or `discards`."""
+        """Return the names of the cards in a seat's `hand`, `deck` or `discards`."""
         mask, first = getattr(self.state.players[seat], name), FIRST_ABILITY + seat * SPAN
         return sorted(self.viewer.abilities[first + place] for place in range(SPAN) if mask >> place & 1)
 
     def deck(self, level="grey"):
-        """From the next to be drawn."""
+        """Return the keys of a challenge deck's cards, starting with the next to be drawn."""
         deck, first = self.state.decks[_LEVELS[level]], _LEVELS[level] * SPAN
-        return [self.cards.cards[first + deck.queue[(deck.head + place) % SPAN]] for place in range(deck.queued)]
+        return [self.numbering.cards[first + deck.queue[(deck.head + place) % SPAN]] for place in range(deck.queued)]
 
     @property
     def blows(self):
-        """Each attack so far: the total, and the defense that it met."""
+        """Return the total of each attack so far, and the defense that it met."""
         return [(total, defense) for _, total, defense in self.events(Event.BLOW)]
 
     # What can be done.
 
     def step(self, move):
-        """One action, with nothing skipped after it."""
+        """Take one action, and skip nothing after it."""
         moves = self.moves
         assert move in moves, f"{self.question} has no {move!r}, but only {moves}"
         with self._loaded_dice():
@@ -243,12 +269,13 @@ class Scene(Stepper):
             self.step("pass")
 
     def do(self, *moves):
+        """Take these actions, and any forced passes after each."""
         for move in moves:
             self.step(move)._skip()
         return self
 
     def roll(self, *dice):
-        """In the order in which they fall: the attacker's, the defender's, and then any that are rolled again."""
+        """Set the next combat dice: the attacker's, the defender's, and then any that are rolled again."""
         assert not self.dice, f"{self.dice} were never rolled"
         self.dice = list(dice)
         return self
@@ -268,5 +295,5 @@ class Scene(Stepper):
         return self
 
     def next_round(self):
-        """To seat 0's next movement phase."""
-        return self.end_turn(self.table.players - self.state.turn_seat)
+        """Play on to seat 0's next movement phase."""
+        return self.end_turn(self.scenario.players - self.state.turn_seat)

@@ -15,14 +15,16 @@ WHETSTONE = ability("whetstone", effects="attach weapon", powers="always: attack
 BOLT = ability("bolt", "before", attack=2)
 
 
-def casting(effects, *rivals, own=None, **content):
-    """Seat 0 has just played a card with these effects in its movement phase."""
-    own = own or hero()
-    return Scene(own | {"hand": [*own["hand"], ability("spell", effects=effects)]}, *rivals, **content).do("play spell")
+def casting(effects, *rivals, caster=None, **content):
+    """Return a scene in which seat 0 has just played a card with these effects in its movement phase."""
+    caster = caster or hero()
+    return Scene(caster | {"hand": [*caster["hand"], ability("spell", effects=effects)]}, *rivals, **content).do(
+        "play spell"
+    )
 
 
 def healths(scene):
-    return [own.health for own in scene.view.characters]
+    return [character.health for character in scene.view.characters]
 
 
 # Defeat and theft.
@@ -30,13 +32,13 @@ def healths(scene):
 
 @pytest.mark.parametrize(("space", "cities"), [("lair", ["town"]), ("ford", ["keep"]), ("pit", ["keep", "town"])])
 def test_the_defeated_return_to_the_nearest_city_and_choose_in_a_tie(space, cities):
-    assert casting("wound 9", own=hero(space, "red")).options("go") == cities
+    assert casting("wound 9", caster=hero(space, "red")).options("go") == cities
 
 
 def test_defeat_heals_turns_the_card_back_and_discards_only_what_is_attached_to_the_character():
-    own = hero(level="green", valor=3, hand=[BLESSING, WHETSTONE, BLANK], wear=[AXE], bag=[RING], back_health=6)
-    own["hand"] += [ability("stance", effects="shift")]
-    scene = Scene(own, deck=[enemy(damage=6), enemy("wolf")]).do("play blessing", "play whetstone", "play stance")
+    ann = hero(level="green", valor=3, hand=[BLESSING, WHETSTONE, BLANK], wear=[AXE], bag=[RING], back_health=6)
+    ann["hand"] += [ability("stance", effects="shift")]
+    scene = Scene(ann, deck=[enemy(damage=6), enemy("wolf")]).do("play blessing", "play whetstone", "play stance")
     assert scene[0].health == 6
     me = scene.fight(1, 6).do("go town", "pass")[0]
     assert (me.health, me.level, me.valor, me.weapon, me.hand_size) == (4, "green", 3, "axe", 1)
@@ -80,21 +82,21 @@ def test_a_defeat_by_an_event_allows_no_theft():
 
 
 def test_a_level_heals_draws_three_and_keeps_the_side_that_is_up():
-    own = hero(wounds=3, health=[4, 5, 6, 7], back_health=[5, 8, 9, 9])
-    scene = casting("shift, level green", own=own)
+    ann = hero(wounds=3, health=[4, 5, 6, 7], back_health=[5, 8, 9, 9])
+    scene = casting("shift, level green", caster=ann)
     assert (scene[0].level, scene[0].health, scene[0].hand_size) == ("green", 8, 3)
     assert "go wood" in scene.moves
 
 
 @pytest.mark.parametrize("level", ["green", "yellow"])
 def test_a_level_that_was_reached_before_gives_nothing(level):
-    me = casting("level green", own=hero(level=level, wounds=1))[0]
+    me = casting("level green", caster=hero(level=level, wounds=1))[0]
     assert (me.level, me.health, me.hand_size) == (level, 3, 0)
 
 
 def test_the_numbers_are_those_of_the_level():
-    own = hero(level="yellow", attack=[1, 2, 3, 4], defense=[3, 4, 5, 6], damage=[1, 1, 2, 3])
-    scene = Scene(own, hero()).duel(1, 1)
+    ann = hero(level="yellow", attack=[1, 2, 3, 4], defense=[3, 4, 5, 6], damage=[1, 1, 2, 3])
+    scene = Scene(ann, hero()).duel(1, 1)
     assert (scene.blows, healths(scene)) == ([(4, 4), (2, 5)], [4, 2])
 
 
@@ -146,27 +148,27 @@ def test_a_potion_gives_one_of_its_effects_and_is_discarded():
 
 
 def test_any_number_of_potions_can_be_drunk_and_a_worn_item_is_one_too():
-    own = hero(wear=[item("club", "weapon", potions=["speed"])], bag=[item("vial", potions=["speed"])])
-    scene = Scene(own).do("drink speed", "item vial", "drink speed", "item club")
+    ann = hero(wear=[item("club", "weapon", potions=["speed"])], bag=[item("vial", potions=["speed"])])
+    scene = Scene(ann).do("drink speed", "item vial", "drink speed", "item club")
     assert (scene.view.movement_left, scene[0].weapon) == (4, None)
 
 
 def test_healing_potions_are_not_drunk_in_a_combat():
-    own = hero(wounds=1, hand=[ability("feint", "combat")], bag=[item("vial", potions=["healing"])])
-    assert Scene(own, deck=[enemy()]).fight().moves == ["pass", "play feint"]
+    ann = hero(wounds=1, hand=[ability("feint", "combat")], bag=[item("vial", potions=["healing"])])
+    assert Scene(ann, deck=[enemy()]).fight().moves == ["pass", "play feint"]
 
 
 def test_an_item_above_ones_level_is_no_potion():
-    own = hero(
+    ann = hero(
         wounds=1, hand=[ability("costly", cost=4)], bag=[item("vial", level="green", potions=["healing", "energy"])]
     )
-    assert (Scene(own).options("drink"), Scene(own).options("play")) == ([], [])
+    assert (Scene(ann).options("drink"), Scene(ann).options("play")) == ([], [])
 
 
 @pytest.mark.parametrize(("cost", "drunk"), [(3, 0), (4, 1), (5, 2)])
 def test_energy_potions_make_up_what_a_cost_lacks(cost, drunk):
-    own = hero(hand=[ability("spell", cost=cost), ability("huge", cost=6)], bag=[item("vial", potions=["energy"])] * 2)
-    scene = Scene(own)
+    ann = hero(hand=[ability("spell", cost=cost), ability("huge", cost=6)], bag=[item("vial", potions=["energy"])] * 2)
+    scene = Scene(ann)
     assert scene.options("play") == ["spell"]
     scene.do("play spell", *["item vial"] * drunk)
     assert (scene.question, scene[0].energy, len(scene[0].bag)) == ((0, "movement"), 0, 2 - drunk)
@@ -204,8 +206,8 @@ def test_the_defender_plays_first_with_one_energy_and_bystanders_not_at_all():
 
 
 def test_the_defenders_triggered_power_works_first():
-    own = hero(wounds=3, powers="roll 6: foe wound 1")
-    scene = Scene(own, own).duel(6, 6)
+    ann = hero(wounds=3, powers="roll 6: foe wound 1")
+    scene = Scene(ann, ann).duel(6, 6)
     assert (scene.question, healths(scene)[1]) == ((0, "resurrect"), 1)
 
 
@@ -228,7 +230,7 @@ def test_a_card_played_after_the_deck_ran_out_misses_that_shuffle():
 
 
 def test_a_hand_over_ten_is_cut_down_at_once_by_choice():
-    scene = casting("draw 3", own=hero(hand=[ability("old", cost=9)] * 9))
+    scene = casting("draw 3", caster=hero(hand=[ability("old", cost=9)] * 9))
     assert scene.moves == ["discard old", "discard blank"]
     assert (scene.do("discard old", "discard blank")[0].hand_size, scene.question) == (10, (0, "movement"))
 
@@ -276,7 +278,7 @@ def test_a_countered_card_is_paid_for_and_discarded_without_effect():
 
 
 def test_a_counter_can_be_countered():
-    scene = casting("draw 2", hero("keep", hand=[COUNTER]), own=hero(hand=[COUNTER])).do("play hush", "play hush")
+    scene = casting("draw 2", hero("keep", hand=[COUNTER]), caster=hero(hand=[COUNTER])).do("play hush", "play hush")
     assert scene[0].hand_size == 2
 
 
@@ -345,7 +347,7 @@ def test_combat_numbers_change_at_any_moment_before_the_blows(when, effects, blo
 def test_move_and_energy_add_to_the_die_in_each_of_ones_own_turns(when):
     scene = Scene(hero(powers=f"{when}: move +1, energy -1"))
     seen = [(scene.view.movement_left, scene.view.me.energy, scene.end_turn()) for _ in range(3)]
-    assert [own[:2] for own in seen] == [(3, 2), (2, 3), (3, 2)]
+    assert [numbers[:2] for numbers in seen] == [(3, 2), (2, 3), (3, 2)]
 
 
 @pytest.mark.parametrize(
@@ -456,15 +458,15 @@ def test_whom_an_effect_reaches(who, offered, left):
     ],
 )
 def test_what_a_verb_does_to_a_character(effects, field, value):
-    own = hero(level="green", wounds=2, hand=[BLANK] * 2, wear=[AXE], bag=[RING])
+    ann = hero(level="green", wounds=2, hand=[BLANK] * 2, wear=[AXE], bag=[RING])
     deck, trophies = [item("pebble"), item("gem", level="green")], [{"name": "head", "valor": 3}]
-    scene = casting(effects, own=own, deck=deck, trophies=trophies, elite=[quest("errand", travel="pit")])
+    scene = casting(effects, caster=ann, deck=deck, trophies=trophies, elite=[quest("errand", travel="pit")])
     assert getattr(scene[0], field) == value
 
 
 def test_a_random_loss_can_take_what_is_worn_or_what_is_in_the_bag():
-    own = hero(level="green", wear=[AXE], bag=[item("gem", level="green")])
-    assert {casting("lose 1", own=own, index=index)[0].weapon for index in range(8)} == {"axe", None}
+    ann = hero(level="green", wear=[AXE], bag=[item("gem", level="green")])
+    assert {casting("lose 1", caster=ann, index=index)[0].weapon for index in range(8)} == {"axe", None}
 
 
 def test_discover_places_a_token_and_teleport_goes_to_any_city():
@@ -476,7 +478,7 @@ def test_discover_places_a_token_and_teleport_goes_to_any_city():
     ("pelts", "moves", "cards"), [(2, ["item pelt"] * 2, 1), (2, ["pass"], 0), (1, [], 0)], ids=["paid", "not", "short"]
 )
 def test_an_offer_buys_what_follows_it(pelts, moves, cards):
-    scene = casting("offer 2 beast, draw 1", own=hero(bag=[RING, *[item("pelt", traits=["beast"])] * pelts]))
+    scene = casting("offer 2 beast, draw 1", caster=hero(bag=[RING, *[item("pelt", traits=["beast"])] * pelts]))
     assert "item ring" not in scene.moves
     assert (scene.do(*moves).question, scene[0].hand_size) == ((0, "movement"), cards)
     assert len(scene[0].bag) == 1 + pelts - 2 * cards
@@ -516,8 +518,8 @@ def test_a_quest_for_a_board_enemy_is_handed_in_afterwards():
     [("left", "bob", 1), ("left", "cat", 0), ("alliance", "cat", 1), ("alliance", "bob", 0), ("character", "cat", 1)],
 )
 def test_a_wound_by_ones_own_card_counts_against_the_right_rival(target, victim, valor):
-    own = hero(quests=[quest("grudge", task="wound", target=target)])
-    scene = casting("target wound 1", hero("keep"), hero("keep", faction="alliance"), own=own)
+    ann = hero(quests=[quest("grudge", task="wound", target=target)])
+    scene = casting("target wound 1", hero("keep"), hero("keep", faction="alliance"), caster=ann)
     assert scene.do(f"target {victim}")[0].valor == valor
 
 
@@ -528,8 +530,8 @@ def test_wounds_add_up_and_count_for_a_defender_in_anothers_turn():
 
 
 def test_wounds_from_an_event_or_to_oneself_count_for_no_quest():
-    own = hero(quests=[quest("grudge", task="wound", target="character")])
-    scene = casting("wound 1", own=own, deck=[event("quake", powers="now: all wound 1")]).fight()
+    ann = hero(quests=[quest("grudge", task="wound", target="character")])
+    scene = casting("wound 1", caster=ann, deck=[event("quake", powers="now: all wound 1")]).fight()
     assert (healths(scene), scene[0].valor) == ([2, 3], 0)
 
 
@@ -548,8 +550,8 @@ def test_a_delivery_takes_from_the_bag_items_whose_other_side_fits():
 
 
 def test_two_quests_that_end_together_bring_two_new_ones():
-    own = hero("keep", quests=[quest("a", travel="keep"), quest("b", valor=2, travel="keep")])
-    me = Scene(own, elite=[quest("far", travel="pit")] * 3).do("pass")[0]
+    ann = hero("keep", quests=[quest("a", travel="keep"), quest("b", valor=2, travel="keep")])
+    me = Scene(ann, elite=[quest("far", travel="pit")] * 3).do("pass")[0]
     assert (me.valor, me.quests) == (3, ("far", "far"))
 
 

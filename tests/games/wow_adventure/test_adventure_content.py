@@ -5,6 +5,7 @@ from statistics import mean
 
 import pytest
 
+from lichsim.api.diagnostics import Severity
 from lichsim.api.queries import explanations, notice_on
 from lichsim.content.overlay import Layer
 from lichsim.content.reading import parse_toml
@@ -25,7 +26,7 @@ def changed(text):
 
 
 def copies(table, field):
-    return Counter(getattr(own, field) for own in table.values() for _ in range(own.copies))
+    return Counter(getattr(entry, field) for entry in table.values() for _ in range(entry.copies))
 
 
 def test_the_stand_ins_have_the_boxed_counts():
@@ -33,15 +34,17 @@ def test_the_stand_ins_have_the_boxed_counts():
     assert len(BOXED.characters) == 4
     assert copies(BOXED.challenges, "level") == dict.fromkeys(["grey", "green", "yellow", "red"], 40)
     assert copies(BOXED.quests, "deck") == {"starting": 18, "elite": 30}
-    assert sum(own.copies for own in BOXED.trophies.values()) == 16
+    assert sum(entry.copies for entry in BOXED.trophies.values()) == 16
     assert sum(getattr(BOXED.discoveries, kind.name.lower()) for kind in Discovery) == 20
     assert (BOXED.numbers.enemy_markers, BOXED.numbers.valor_to_win) == (10, 8)
 
 
 def test_the_board_and_the_die_fit_the_known_facts():
-    cities = {key: own.name for key, own in BOXED.spaces.items() if own.city and own.level == "grey"}
+    cities = {key: entry.name for key, entry in BOXED.spaces.items() if entry.city and entry.level == "grey"}
     assert sorted(cities.values()) == ["Ironforge", "Stormwind", "Undercity"]
-    assert any((len(own.collect), own.valor) == (3, 3) and own.travel in cities for own in BOXED.quests.values())
+    assert any(
+        (len(entry.collect), entry.valor) == (3, 3) and entry.travel in cities for entry in BOXED.quests.values()
+    )
     faces = sorted(zip(BOXED.die.movement, BOXED.die.energy, strict=True), key=lambda face: (face[0], -face[1]))
     assert (faces[0], faces[-1]) == ((1, 3), (4, 1))
     assert (2, 3) in faces
@@ -49,15 +52,15 @@ def test_the_board_and_the_die_fit_the_known_facts():
 
 
 def test_the_fighters_fit_the_known_facts():
-    grey = [own for own in BOXED.challenges.values() if (own.level, own.kind) == ("grey", "enemy")]
-    grey = [own for own in grey for _ in range(own.copies)]
-    assert 1 <= mean(own.attack for own in grey) <= 2
-    assert [round(mean(getattr(own, field) for own in grey)) for field in ("defense", "damage")] == [5, 1]
-    assert mean(own.attack_type == "melee" for own in grey) > 0.8
+    grey = [entry for entry in BOXED.challenges.values() if (entry.level, entry.kind) == ("grey", "enemy")]
+    grey = [entry for entry in grey for _ in range(entry.copies)]
+    assert 1 <= mean(entry.attack for entry in grey) <= 2
+    assert [round(mean(getattr(entry, field) for entry in grey)) for field in ("defense", "damage")] == [5, 1]
+    assert mean(entry.attack_type == "melee" for entry in grey) > 0.8
     warrior, warlock, mage, hunter = (BOXED.characters[key] for key in ("warrior", "warlock", "mage", "hunter"))
     assert (warrior.back_attack[0], warrior.back_damage[0]) == (3, 2)
     assert (warrior.back_attack_type or warrior.attack_type) == "melee"
-    assert [own.attack[0] for own in (warlock, mage, hunter)] == [1, 1, 1]
+    assert [entry.attack[0] for entry in (warlock, mage, hunter)] == [1, 1, 1]
     assert 4 in warlock.health
     assert warlock.attack_type == "ranged"
     assert 3 in hunter.defense
@@ -75,13 +78,13 @@ def test_the_stand_ins_use_every_word():
     assert {power.when for power in powers} == set(When)
     assert {effect.verb for power in powers for effect in power.effects} == set(Verb)
     assert {effect.who for power in powers for effect in power.effects} == set(Who)
-    assert {word for own in BOXED.spaces.values() for word in own.resources} == set(words_for(Resource))
-    assert {own.task or "none" for own in BOXED.quests.values()} == set(words_for(Task))
-    assert {own.kind for own in BOXED.challenges.values()} == set(words_for(Face))
+    assert {word for entry in BOXED.spaces.values() for word in entry.resources} == set(words_for(Resource))
+    assert {entry.task or "none" for entry in BOXED.quests.values()} == set(words_for(Task))
+    assert {entry.kind for entry in BOXED.challenges.values()} == set(words_for(Face))
 
 
 def test_the_stand_ins_need_no_trait_that_an_owners_decks_could_lack():
-    traits = {trait for own in (*BOXED.challenges.values(), *BOXED.board_enemies.values()) for trait in own.traits}
+    traits = {trait for entry in (*BOXED.challenges.values(), *BOXED.board_enemies.values()) for trait in entry.traits}
     assert traits <= {*COMMON_TRAITS, "fierce"}
 
 
@@ -157,8 +160,17 @@ def test_a_wrong_value_is_explained(key, value, message):
         changed(f"{key} = {value}")
 
 
+def test_content_that_cannot_be_played_gets_one_error_with_its_key_and_fix():
+    data = BOXED.model_dump(mode="json")
+    data["spaces"]["brill"]["neighbours"] = ["undercty", "nowhere"]
+    (fault,) = GAME.checker.diagnose(type(BOXED).model_validate(data), ())
+    assert (fault.severity, fault.key) == (Severity.ERROR, "spaces.brill.neighbours")
+    assert fault.message == "unknown name 'undercty'."
+    assert fault.fix.startswith("Did you mean 'undercity'")
+
+
 def test_check_says_what_can_never_come_into_play():
-    said = explanations(
+    described = explanations(
         GAME,
         changed("""
         items.pike = { name = "Pike", slot = "weapon", symbols = "polearm", attack = 2 }
@@ -168,14 +180,14 @@ def test_check_says_what_can_never_come_into_play():
         challenges.rustling-bushes.powers = ""
         """),
     )
-    assert said["items.pike"].endswith("No challenge card has it on its back. No character can equip it.")
-    assert said["trophies.cup"].endswith("Nothing gives it.")
-    assert said["board_enemies.ogre"].endswith("It is on no space.")
-    assert said["challenges.ghost"].endswith("No event has it on its back.")
-    assert said["challenges.rustling-bushes"].endswith("Nothing turns it over. It has no power.")
+    assert described["items.pike"].endswith("No challenge card has it on its back. No character can equip it.")
+    assert described["trophies.cup"].endswith("Nothing gives it.")
+    assert described["board_enemies.ogre"].endswith("It is on no space.")
+    assert described["challenges.ghost"].endswith("No event has it on its back.")
+    assert described["challenges.rustling-bushes"].endswith("Nothing turns it over. It has no power.")
 
 
 def test_a_path_is_said_back_at_both_its_ends():
-    said = explanations(GAME, changed('spaces.isle = { name = "Isle", neighbours = ["brill"] }'))
-    assert "Next to Brill." in said["spaces.isle"]
-    assert said["spaces.brill"].endswith("Isle.")
+    described = explanations(GAME, changed('spaces.isle = { name = "Isle", neighbours = ["brill"] }'))
+    assert "Next to Brill." in described["spaces.isle"]
+    assert described["spaces.brill"].endswith("Isle.")

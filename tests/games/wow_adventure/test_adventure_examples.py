@@ -20,8 +20,8 @@ def test_a_token_is_collected_after_the_fight_and_carried_to_a_city():
 
 
 def test_a_bounty_is_logged_and_replaced_beside_the_other_quest():
-    own = [quest("bounty", valor=2, task="defeat", target="left"), quest("other", travel="pit")]
-    scene = Scene(hero(quests=own), hero(wounds=3), elite=[NEXT_QUEST]).duel(6, 1)
+    held = [quest("bounty", valor=2, task="defeat", target="left"), quest("other", travel="pit")]
+    scene = Scene(hero(quests=held), hero(wounds=3), elite=[NEXT_QUEST]).duel(6, 1)
     assert (scene[0].valor, scene[0].quests) == (2, ("other", "next"))
 
 
@@ -69,8 +69,8 @@ def test_the_second_copy_waits_though_there_is_energy_for_it():
 
 
 def test_a_ranged_ability_takes_the_place_of_a_melee_staff():
-    own = hero(wear=[item("staff", "weapon", attack=2)], hand=[ability("bolt", "before", attack=2)])
-    scene = Scene(own, deck=[enemy()]).fight(3, 6).do("play bolt")
+    ann = hero(wear=[item("staff", "weapon", attack=2)], hand=[ability("bolt", "before", attack=2)])
+    scene = Scene(ann, deck=[enemy()]).fight(3, 6).do("play bolt")
     assert (scene.blows, scene[0].health) == ([(5, 5)], 4)
 
 

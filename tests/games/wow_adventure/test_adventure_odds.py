@@ -19,6 +19,8 @@ FACES = range(1, 7)
 
 
 class Fighter(NamedTuple):
+    """One side of a combat. It rolls again once if its die shows one of `rerolls`."""
+
     attack: int
     defense: int
     attack_type: str = "melee"
@@ -26,15 +28,15 @@ class Fighter(NamedTuple):
     health: int = 1
     rerolls: tuple[int, ...] = ()
     extra_damage: int = 0
-    """Comes with the reroll."""
+    """The reroll also adds this much damage."""
 
     def printed(self):
-        effects = "reroll" + f", damage +{self.extra_damage}" * bool(self.extra_damage)
+        effects = f"reroll, damage +{self.extra_damage}" if self.extra_damage else "reroll"
         powers = f"roll {self.rerolls[0]}-{self.rerolls[-1]}: {effects}" if self.rerolls else ""
         return {key: getattr(self, key) for key in ("attack", "defense", "attack_type", "damage")} | {"powers": powers}
 
     def blows_against(self, foe):
-        """The chance of each amount of damage, if it lives to strike."""
+        """Return the chance of each amount of damage, if this fighter lives to strike."""
         chances = Counter()
         for first, second in product(FACES, FACES):
             die, extra = (second, self.extra_damage) if first in self.rerolls else (first, 0)
@@ -43,7 +45,7 @@ class Fighter(NamedTuple):
 
 
 def exact(one, other):
-    """The chance of each pair of healths that are left."""
+    """Return the chance of each pair of healths that can be left after a combat."""
     chances = Counter()
     for (dealt, chance), (taken, foe_chance) in product(one.blows_against(other), other.blows_against(one)):
         if (one.attack_type, other.attack_type) == ("ranged", "melee") and dealt >= other.health:
@@ -54,8 +56,8 @@ def exact(one, other):
     return dict(chances)
 
 
-class Arena:
-    """One combat, again and again from the same position."""
+class RepeatedCombat:
+    """One combat, fought again and again from the same position."""
 
     def __init__(self, one, other, is_duel):
         self.fighters = {0: one, 1 if is_duel else ENEMY: other}
@@ -72,6 +74,7 @@ class Arena:
         self.action.raw[0], self.wait.kind = self.scene.legal_array[self.choice], Kind.PASS
 
     def fight(self):
+        """Fight once, and return the health that each fighter has left."""
         scene, state = self.scene, self.scene.state
         state.raw[:], scene.log.length = self.start, 0
         state_machine.apply(state, scene.rules, scene.chance, self.action)
@@ -79,12 +82,15 @@ class Arena:
             state_machine.apply(state, scene.rules, scene.chance, self.wait)
         fallen = [seat for seat, *_ in scene.events(Event.DEFEAT)]
         return tuple(
-            0 if seat in fallen else own.health - (seat != ENEMY and state.players[seat].damage)
-            for seat, own in self.fighters.items()
+            0 if seat in fallen else fighter.health - (seat != ENEMY and state.players[seat].damage)
+            for seat, fighter in self.fighters.items()
         )
 
     def over_all_dice(self):
-        """Every die that a combat asks for beyond those given shows 1, and its other faces are tried later."""
+        """Return the chance of each result, by fighting with every sequence of dice.
+
+        A die that the combat asks for beyond those given shows 1, and its other faces are tried later.
+        """
         chances, waiting = Counter(), [()]
         while waiting:
             given, rolled = waiting.pop(), []
@@ -123,15 +129,16 @@ def test_the_exact_count_gives_what_mental_arithmetic_does():
 )
 def test_the_results_over_all_dice_are_the_exact_ones(one, other, is_duel, types):
     one, other = one._replace(attack_type=types[0]), other._replace(attack_type=types[1])
-    assert Arena(one, other, is_duel).over_all_dice() == exact(one, other)
+    assert RepeatedCombat(one, other, is_duel).over_all_dice() == exact(one, other)
 
 
-def test_real_luck_agrees_with_the_exact_count():
+@pytest.mark.parametrize("combats", [400, pytest.param(2000, marks=pytest.mark.slow)])
+def test_random_dice_agree_with_the_exact_count(combats):
     one, other = Fighter(1, 4, "ranged", health=2, rerolls=(1,)), Fighter(1, 6, rerolls=(6,), extra_damage=1)
-    arena, results, combats = Arena(one, other, False), Counter(), 2000
+    repeated, results = RepeatedCombat(one, other, False), Counter()
     for key in range(combats):
-        turn.open_luck(arena.scene.chance, key)
-        results[arena.fight()] += 1
+        turn.open_streams(repeated.scene.chance, key)
+        results[repeated.fight()] += 1
     chances = exact(one, other)
     assert set(results) == set(chances)
     for result, chance in chances.items():

@@ -7,7 +7,8 @@ import pytest
 
 import lichsim
 from lichsim.api.queries import notice_on
-from lichsim.games.wow_adventure.content.catalogue import catalogue_of
+from lichsim.engine.log import start_recording
+from lichsim.games.wow_adventure.content.numbering import numbering_of
 from lichsim.games.wow_adventure.engine.codes import Event, When
 from lichsim.games.wow_adventure.game import GAME
 from tests.support import simulator_for
@@ -45,16 +46,17 @@ def test_twins_win_equally_wherever_they_are_listed(tmp_path):
 
 
 def test_every_card_is_played_and_every_power_goes_off():
-    cards, seen = catalogue_of(GAME.boxed_content), set()
+    cards, seen = numbering_of(GAME.boxed_content), set()
     numbers = GAME.boxed_content.numbers.model_copy(update={"valor_to_win": 30})  # Long enough for red powers.
     marathon = GAME.boxed_content.model_copy(update={"numbers": numbers})
     for policy, games in (("heuristic", 200), ("random", 40)):
         simulator = simulator_for(GAME, policy, marathon)
-        log = simulator.log
+        log = start_recording(simulator.chance.log)
         for index in range(games):
-            log.recording, log.length = True, 0
+            log.length = 0
             simulator.play(0, index, 1)
             seen |= set(log.raw["entries"][0, : log.length][["event", "second"]].tolist())
+        simulator.chance.log.address = 0
     powers = [number for number, (power, _) in enumerate(cards.powers) if power.when is not When.ALWAYS]
     assert [cards.power_owners[number] for number in powers if (Event.POWER, number) not in seen] == []
     abilities = cards.abilities(simulator.scenario.lineup)
@@ -123,6 +125,7 @@ def test_every_output_says_that_the_content_is_a_stand_in(cli, tmp_path):
         assert NOTICE in " ".join(" ".join(text.get_text() for text in figure.texts).split())
 
 
+@pytest.mark.slow
 def test_tuning_for_even_shares_undoes_a_planted_edge():
     knobs = "abilities.shadow-steed.cost,characters.hunter.health.3,characters.warrior.defense.3"
     settings = {"game": "wow-adventure", "set": {"abilities.shadow-steed.cost": 0}, "knobs": knobs, "jobs": 1}

@@ -16,6 +16,7 @@ CARDS = [COUNTER, BRACE, BLANK, ability("other", cost=99)]
 
 
 def shown(scene, key=0, seat=0):
+    """Return the copy of the state that a policy at `seat` would get."""
     state, stream = type(scene.state)(scene.state.raw.copy()), allocate(Stream)
     state.seat = seat
     open_stream(stream, key, 0)
@@ -24,11 +25,12 @@ def shown(scene, key=0, seat=0):
 
 
 def look_alike(one, other):
+    """Return whether a policy at seat 0 would get the same copies in both scenes."""
     return all((shown(one, key).raw == shown(other, key).raw).all() for key in range(5))
 
 
 def holding(scene, seat, *names):
-    """Hands are changed after the lay-out, so that the cards have the same numbers in every scene."""
+    """Give a seat the cards with these names. This is done after the lay-out, so that card numbers stay the same."""
     player, first = scene.state.players[seat], FIRST_ABILITY + seat * SPAN
     hand = sum(1 << place for place in range(SPAN) if scene.viewer.abilities.get(first + place) in names)
     player.hand, player.deck = hand, (player.deck | player.hand) & ~hand
@@ -39,9 +41,9 @@ def with_rivals_hand(*names, **content):
     return holding(Scene(hero(hand=[STUDY]), hero(deck=CARDS), **content), 1, *names)
 
 
-def with_tokens(lair, pit, pile, own=None):
+def with_tokens(lair, pit, pile, ann=None):
     tokens = [("lair", lair, 1), ("ford", "merchant", 0, 1), ("pit", pit, 1)]
-    return Scene(own or hero(), tokens=tokens, pile=pile)
+    return Scene(ann or hero(), tokens=tokens, pile=pile)
 
 
 def test_the_copy_is_the_same_whatever_a_rival_holds():
@@ -75,9 +77,9 @@ def test_a_card_that_a_rival_draws_does_not_show():
 
 
 def test_the_copy_keeps_all_that_the_seat_can_see():
-    own, rival = hero(hand=CARDS[:2], deck=CARDS[2:]), hero(hand=[STUDY, BRACE], deck=CARDS[2:])
+    ann, rival = hero(hand=CARDS[:2], deck=CARDS[2:]), hero(hand=[STUDY, BRACE], deck=CARDS[2:])
     tokens = [("lair", "gold", 0), ("pit", "ambush", 1)]
-    scene = Scene(own, rival, tokens=tokens, pile="disease", markers=[("road", enemy())])
+    scene = Scene(ann, rival, tokens=tokens, pile="disease", markers=[("road", enemy())])
     scene.end_turn().do("play study", "pass").end_turn()
     for key in range(10):
         state = shown(scene, key)

@@ -15,7 +15,7 @@ from tests.games.wow_adventure.scene import (
     hero,
     item,
     quest,
-    table_for,
+    scenario_for,
 )
 from tests.support import Stepper
 
@@ -32,8 +32,8 @@ def errands(*names):
 
 @pytest.mark.parametrize("index", range(3))
 def test_cities_are_chosen_in_turn_order_after_the_quests_and_before_the_hands(index):
-    content, table = content_for([hero()] * 3, starting=errands(*"abcdefg")), table_for(3, "random")
-    game, viewer, asked = Stepper(GAME, table, content, index=index), AdventureViewer(content, table), []
+    content, scenario = content_for([hero()] * 3, starting=errands(*"abcdefg")), scenario_for(3, "random")
+    game, viewer, asked = Stepper(GAME, scenario, content, index=index), AdventureViewer(content, scenario), []
     for _ in range(3):
         view = viewer.view(game.state, 0, {})
         assert [move.name for move in viewer.actions(game.state, game.legal_array[: len(game.actions())])] == [
@@ -46,14 +46,16 @@ def test_cities_are_chosen_in_turn_order_after_the_quests_and_before_the_hands(i
     characters = viewer.view(game.state, 0, {}).characters
     assert (sorted(asked), game.state.turn_seat) == ([0, 1, 2], asked[0])
     assert [game.state.players[seat].left for seat in asked] == [*asked[1:], asked[0]]
-    assert {(own.space, own.level, own.hand_size) for own in characters} == {("keep", "grey", 3)}
-    assert len({name for own in characters for name in own.quests}) == 6
+    assert {(character.space, character.level, character.hand_size) for character in characters} == {
+        ("keep", "grey", 3)
+    }
+    assert len({name for character in characters for name in character.quests}) == 6
 
 
 def test_the_turn_passes_to_the_left_and_draws_no_card():
     scene = Scene(hero(), hero("keep"), hero("keep"))
     assert [scene.end_turn().state.turn_seat for _ in range(4)] == [1, 2, 0, 1]
-    assert [own.hand_size for own in scene.view.characters] == [0, 0, 0]
+    assert [character.hand_size for character in scene.view.characters] == [0, 0, 0]
 
 
 # Movement.
@@ -94,8 +96,8 @@ def test_a_fierce_enemy_ends_a_move_that_enters_its_space():
 
 
 def test_a_fierce_enemy_bars_the_hearthstone_the_teleport_and_the_flight():
-    own = hero("ford", tokens="hearthstone", hand=[ability("portal", effects="teleport")])
-    scene = Scene(own, markers=[("ford", GHOUL)])
+    ann = hero("ford", tokens="hearthstone", hand=[ability("portal", effects="teleport")])
+    scene = Scene(ann, markers=[("ford", GHOUL)])
     assert scene.options("spend") == []
     scene.do("play portal", "pass", "resource flight")
     assert (scene[0].space, scene.moves) == ("ford", ["marker ghoul"])
@@ -110,12 +112,12 @@ def at_the_road(*heroes, **content):
 
 def test_exactly_one_resource_must_be_used_even_if_it_does_nothing():
     scene = at_the_road()
-    assert scene.moves == [f"resource {own}" for own in ("scroll", "book", "potion", "large-potion", "discovery")]
+    assert scene.moves == [f"resource {name}" for name in ("scroll", "book", "potion", "large-potion", "discovery")]
     assert scene.do("resource potion").question == (0, "challenge")
 
 
 def test_a_scroll_draws_one_card():
-    assert [own.hand_size for own in at_the_road().do("resource scroll").view.characters] == [1, 0]
+    assert [character.hand_size for character in at_the_road().do("resource scroll").view.characters] == [1, 0]
 
 
 def test_a_book_draws_two_and_has_each_rival_draw_one_and_discard_one():
@@ -433,7 +435,7 @@ def test_trophies_run_out_and_some_come_only_once_to_a_character(trophy, valor):
     scene = Scene(hero("lair"), hero("lair"), boss={"defense": 5, "reward": "trophy head"}, trophies=[HEAD | trophy])
     for _ in range(4):
         scene.fight(6, 1, by="board-enemy boss")
-    assert [own.valor for own in scene.view.characters] == valor
+    assert [character.valor for character in scene.view.characters] == valor
 
 
 # Undefeated enemies.

@@ -13,13 +13,13 @@ from lichsim.content.overlay import Layer
 from lichsim.content.validation import Word, validate
 from lichsim.errors import InputError
 from lichsim.games.wow_adventure.content import phrases, texts
-from lichsim.games.wow_adventure.content.faults import entry_faults
 from lichsim.games.wow_adventure.content.phrases import WHENS, WHOS, word_for, words_for
 from lichsim.games.wow_adventure.content.schema import TABLES, Ability
+from lichsim.games.wow_adventure.content.sheets import entry_faults
 from lichsim.games.wow_adventure.engine.codes import ENEMY, Face, Slot, Verb, Who
 from lichsim.games.wow_adventure.game import GAME
 from tests.games.fixes import fix_in
-from tests.games.wow_adventure.trial import ANN, BOB, CAT, HOSTS, Setting, Trial, is_an_enemys, settings_for
+from tests.games.wow_adventure.trial import ANN, BOB, CAT, HOSTS, Setting, Trial, is_enemy_power, settings_for
 
 EXPECTED = {
     # For each verb: the ways to write it, the gauge that each must move, and by how much.
@@ -52,11 +52,13 @@ EXPECTED = {
 }
 FOR_THIS_TURN = ("attack", "defense", "damage", "ranged", "move", "energy", "rolls")
 """These gauges read only for a fighter who goes on to strike, move, pay or roll."""
-TIMINGS = next(own.words for own in Ability.model_fields["timing"].metadata if isinstance(own, Word))
+TIMINGS = next(mark.words for mark in Ability.model_fields["timing"].metadata if isinstance(mark, Word))
 NO_CHANGE = "attack +0"
 
 
 class Case(typing.NamedTuple):
+    """One effect, at one moment, on one kind of card."""
+
     host: str
     when: str
     effect: str
@@ -72,7 +74,7 @@ class Case(typing.NamedTuple):
         if not field.endswith("powers"):
             return {field: self.effect, "timing": self.when}
         # A global event's powers are everyone's. Limiting them to one holder keeps the others' gauges still.
-        limit = " for {holder}" * (self.host == "global event")
+        limit = " for {holder}" if self.host == "global event" else ""
         return {field: f"{self.when.replace('roll', 'roll 3-4')}{limit}: {self.effect}"}
 
     def values_for(self, holder):
@@ -91,13 +93,14 @@ def cases_of(host, when):
 
 def refusal_of(host, values):
     """Return what `check` says is wrong with the card, or None."""
-    own = HOSTS[host]
-    entry = own.entry(values)
-    entry |= {"back": "lurker"} if "back" in entry else {"character": "ann"} if own.table == "abilities" else {}
-    return next(entry_faults(own.table, validate(TABLES[own.table], entry)), None)
+    kind = HOSTS[host]
+    entry = kind.entry(values)
+    entry |= {"back": "lurker"} if "back" in entry else {"character": "ann"} if kind.table == "abilities" else {}
+    return next(map(str, entry_faults(kind.table, validate(TABLES[kind.table], entry))), None)
 
 
 def reached_by(who, holder, foe):
+    """Return the seats that an effect should happen to in a trial."""
     others = {ANN, BOB, CAT} - {holder}
     nearest = {BOB if holder == ANN else ANN}
     return {
@@ -116,7 +119,7 @@ def readings(case, setting):
 
 
 def acts_in(case, setting):
-    """Tell whether the effect moved its gauge. Fail if it moved it by another amount, or for the wrong fighter."""
+    """Return whether the effect moved its gauge. Fail if it moved it by another amount, or for the wrong fighter."""
     (effect,) = phrases.effects(case.effect)
     gauge, amount = EXPECTED[effect.verb][str(effect._replace(who=Who.SELF))]
     after, before = readings(case, setting), readings(case._replace(effect=NO_CHANGE), setting)
@@ -124,10 +127,10 @@ def acts_in(case, setting):
         return not after[gauge, None]
     if gauge in ("blows", "flipped", "countered"):
         return after[gauge, None] < before[gauge, None] if amount is None else after[gauge, None] == amount
-    holder = ENEMY if is_an_enemys(case.host) else setting.holder
+    holder = ENEMY if is_enemy_power(case.host) else setting.holder
     foe = ANN if holder != ANN else BOB if setting.fight == "duel" else ENEMY
     named = reached_by(effect.who, holder, foe)
-    changes = {seat: own for seat in (ANN, BOB, CAT, ENEMY) if (own := after[gauge, seat] - before[gauge, seat])}
+    changes = {seat: change for seat in (ANN, BOB, CAT, ENEMY) if (change := after[gauge, seat] - before[gauge, seat])}
     if effect.verb is Verb.WOUND and ENEMY in changes:
         changes = {ENEMY: changes[ENEMY]}  # An enemy that falls early lands no blow.
     if effect.who in (Who.TARGET, Who.NEARBY) and changes:
@@ -140,7 +143,7 @@ def acts(case):
     return any(acts_in(case, setting) for setting in settings_for(case.host, case.when))
 
 
-def hold_to_its_word(case):
+def assert_acts_or_has_a_fix(case):
     if case.host == "red upgrade" and "level red" in case.effect:
         case = case._replace(host="yellow upgrade")  # The scripted characters would be red already.
     values = case.values_for(ANN)
@@ -154,11 +157,11 @@ def hold_to_its_word(case):
 def test_every_word_and_kind_of_card_is_in_the_sweep():
     assert set(EXPECTED) == set(Verb)
     assert all(reached_by(who, ANN, BOB) for who in Who)
-    assert {(own.table, own.field) for own in HOSTS.values()} == {
-        (table, field) for table, fields in texts._FIELDS.items() for field in fields
+    assert {(host.table, host.field) for host in HOSTS.values()} == {
+        (table, field) for table, fields in texts.TEXT_FIELDS.items() for field in fields
     }
-    assert {own.card.get("kind", "enemy") for own in HOSTS.values()} == set(words_for(Face))
-    assert {own.card["slot"] for own in HOSTS.values() if own.table == "items"} == set(words_for(Slot))
+    assert {host.card.get("kind", "enemy") for host in HOSTS.values()} == set(words_for(Face))
+    assert {host.card["slot"] for host in HOSTS.values() if host.table == "items"} == set(words_for(Slot))
 
 
 PLACES = [(host, when) for host in HOSTS for when in moments_of(host)]
@@ -168,7 +171,7 @@ PLACES = [(host, when) for host in HOSTS for when in moments_of(host)]
 @pytest.mark.parametrize(("host", "when"), PLACES)
 def test_every_text_acts_or_is_refused_with_a_fix(host, when):
     for case in cases_of(host, when):
-        hold_to_its_word(case)
+        assert_acts_or_has_a_fix(case)
     readings.cache_clear()
 
 
@@ -183,8 +186,8 @@ def test_a_text_that_is_refused_for_its_timing_does_nothing(host):
 
 def test_a_sample_of_texts_acts_or_is_refused_with_a_fix():
     cases = [case for place in PLACES for case in cases_of(*place)]
-    for case in random.Random(0).sample(cases, 200):
-        hold_to_its_word(case)
+    for case in random.Random(0).sample(cases, 80):
+        assert_acts_or_has_a_fix(case)
 
 
 def changed(path, values):

@@ -9,7 +9,7 @@ from lichsim.games.wow_adventure.game import GAME
 from tests.games.wow_adventure.scene import BLANK, Scene, ability, enemy, event, hero, item, quest
 
 NEVER_A_CHOICE = {Verb.HEALTH}
-"""It can only hold always."""
+"""`health` can only be a standing bonus, so a player never chooses it."""
 CROWN = [{"name": "crown", "valor": 3}]
 JUNK = [item("rag"), item("bone")]
 CHARGE = quest("charge", valor=3, task="defeat", target="character")
@@ -48,7 +48,7 @@ def at_a_lair(text, as_card):
 
 
 def in_a_duel(when, dice, bob_health=1, **fields):
-    """Whoever lands a blow first defeats the other, and Ann has a quest to do so."""
+    """Return a function that stages a duel in which the first blow decides, and Ann has a quest to win it."""
 
     def stage(text, as_card):
         ann = with_text(when, text, as_card, health=1, quests=[CHARGE], bag=JUNK, back_attack=9, **fields)
@@ -138,11 +138,11 @@ def test_every_word_has_a_position():
 
 def is_used(scene, verb):
     """Let the heuristic play until the effect happens, or the turn moves on to its next question."""
-    policy, turn, told = find_policy("heuristic", GAME), scene.state.turn, len(scene.events(Event.EFFECT))
+    policy, turn, earlier = find_policy("heuristic", GAME), scene.state.turn, len(scene.events(Event.EFFECT))
     context = scene.context_for(policy)
     while scene.state.turn == turn and not scene.is_over:
         scene.step(scene.moves[scene.ask(policy, context, compiled=False)])
-        if any(scene.cards.effects[row][0].verb is verb for _, row, _ in scene.events(Event.EFFECT)[told:]):
+        if any(scene.numbering.effects[row][0].verb is verb for _, row, _ in scene.events(Event.EFFECT)[earlier:]):
             return True
     return False
 

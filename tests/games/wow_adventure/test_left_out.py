@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from lichsim.api.queries import explanations
+from lichsim.api.diagnostics import Severity
 from lichsim.content.overlay import Layer
 from lichsim.content.validation import validate
 from lichsim.errors import InputError
@@ -38,19 +38,20 @@ def sheet(folder, card):
 
 
 def without(card, key):
-    return {own: value for own, value in card.items() if own != key}
+    return {field: value for field, value in card.items() if field != key}
 
 
-def said_of_the_thing(content):
-    return next(text for path, text in explanations(GAME, content).items() if ".thing" in path)
+def defaults_of_the_thing(content):
+    defaults = GAME.diagnostics(content, Severity.DEFAULT)
+    return "; ".join(default.message for default in defaults if ".thing" in default.key)
 
 
 def test_every_number_that_has_a_default_is_tried():
     defaults = {
         (table, key)
         for table, model in TABLES.items()
-        for key, own in model.model_fields.items()
-        if type(own.default) is int
+        for key, info in model.model_fields.items()
+        if type(info.default) is int
     }
     assert defaults <= {(table, key) for table, _, key in NUMBERS}
 
@@ -71,7 +72,7 @@ def test_a_missing_column_or_key_is_refused_or_said_back(tmp_path, table, card, 
     rest = without(card, key)
     if key in HAVE_A_DEFAULT:
         for content in (sheet(tmp_path, rest), from_toml(rest)):
-            assert f"{key} = {HAVE_A_DEFAULT[key]}" in said_of_the_thing(content).partition("Not given")[2]
+            assert f"{key} = {HAVE_A_DEFAULT[key]}" in defaults_of_the_thing(content)
             (caution,) = cautions_in(GAME, content)
             assert caution.startswith(f"No number is given for {key} in these {table}")
         return
@@ -92,24 +93,28 @@ def test_a_dash_is_none_where_none_is_a_number(tmp_path):
 
 def test_a_number_that_the_card_does_not_need_may_be_empty(tmp_path):
     event = {"level": "grey", "kind": "special", "copies": 1, "powers": "now: heal 1"} | dict.fromkeys(ENEMY, "")
-    assert "Not given" not in said_of_the_thing(sheet(tmp_path, event))
+    assert defaults_of_the_thing(sheet(tmp_path, event)) == ""
 
 
 def test_check_says_back_the_words_that_it_took(cli):
     Path("rats.csv").write_text("name,level,copies,attack,attack type,defense,damage\nRat,grey,8,1,,4,1\n")
     Path("isle.toml").write_text('[spaces.isle]\nname = "Isle"\nneighbours = ["brill"]\n')
-    assert 'taken as: kind = "enemy", attack_type = "melee".' in cli("check", "rats.csv")[1]
-    assert 'taken as: level = "grey", city = false.' in cli("check", "isle.toml", "--game", GAME.info.name)[1]
+    output = cli("check", "rats.csv")[1]
+    assert 'default challenges.rat (grey): kind = "enemy", attack_type = "melee"' in output
+    assert output.count('kind = "enemy"') == 1
+    assert 'spaces.isle: level = "grey", city = false' in cli("check", "isle.toml", "--game", GAME.info.name)[1]
 
 
 def test_what_the_box_leaves_out_is_not_held_against_a_user():
     content = GAME.content_with([Layer({"abilities": {"war-cry": {"effects": "draw 2"}}})])
     assert cautions_in(GAME, content) == []
-    assert not any("Not given" in text for text in explanations(GAME, content).values())
+    assert GAME.diagnostics(content, Severity.DEFAULT) == []
 
 
 def test_stored_content_that_would_be_refused_today_still_loads():
     stored = GAME.boxed_content.model_dump(mode="json")
     stored["items"]["yew-bow"] |= {"powers": "hit: damage +1; win: move +1", "attack": 0}
     stored["items"]["lucky-pebble"]["symbols"] = ["staff"]
-    assert len(list(errors_in(GAME, validate(Content, stored)))) == 3
+    content = validate(Content, stored)
+    assert len(errors_in(GAME, content)) == 3
+    assert "stand-in" in GAME.metadata(content).notice

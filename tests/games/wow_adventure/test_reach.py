@@ -43,7 +43,7 @@ ISLE = 'spaces.isle = {{ name = "Isle", {} }}\n'
 
 
 def hazards(text):
-    return hazards_in(GAME, GAME.content_with([Layer(parse_toml(own, "it")) for own in (BOX, text)]))
+    return hazards_in(GAME, GAME.content_with([Layer(parse_toml(layer, "it")) for layer in (BOX, text)]))
 
 
 @pytest.mark.parametrize(

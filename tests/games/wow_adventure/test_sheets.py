@@ -66,6 +66,7 @@ def printed(cli, table, *flags):
 
 
 def saved(text, separator, encoding, quoting=csv.QUOTE_MINIMAL):
+    """Return a sheet as a spreadsheet program might save it, with a title, blank rows and blank columns."""
     rows, out = list(csv.reader(io.StringIO(text))), io.StringIO()
     blank = [""] * (len(rows[0]) + 2)
     padded = [[*row, "", ""] for row in rows]
@@ -121,12 +122,12 @@ def test_stand_ins_go_with_the_places_and_characters_that_they_name(read):
 def test_abilities_may_name_a_character_before_it_is_renamed(cli, read):
     sheets = printed(cli, "characters").replace("Warrior", "Grumm"), "name,character,timing\nRoar,Grumm,before"
     for content in read(*sheets), read(*sheets[::-1]):
-        assert [own.name for own in content.abilities.values() if own.character == "warrior"] == ["Roar"]
+        assert [entry.name for entry in content.abilities.values() if entry.character == "warrior"] == ["Roar"]
 
 
 def test_a_row_that_is_typed_over_is_no_stand_in(cli, read):
     content = read(printed(cli, "items").replace("Yew Bow,weapon,bow,", "Elm Bow,weapon,bow,1"))
-    assert [own.name for own in content.items.values() if own.standing == "yours"] == ["Elm Bow"]
+    assert [entry.name for entry in content.items.values() if entry.standing == "yours"] == ["Elm Bow"]
 
 
 def test_a_sheet_keeps_a_stand_in_that_the_owner_changed(tmp_path):
@@ -203,7 +204,10 @@ def test_a_list_is_parted_by_any_mark(read, cell):
         (RAT + "Bat,grey,4,firce,,,1,1", ", line 3: traits: 'firce' would not make it fierce"),
         (RAT + "Bat,grey,4,beast fierce,,,1,1", ", line 3: traits: 'beast-fierce' would not"),
         (RAT + "Bat,grey,4,#BEZUG!", ", line 3: traits: #BEZUG! is a formula that failed"),
-        (RAT + "Bat,grey,4,,hit: discard 1,,1,1", ", line 3: powers: 'discard 1' is nothing that an enemy can do"),
+        (
+            RAT + "Bat,grey,4,,hit: discard 1,,1,1",
+            ", line 3: powers: 'discard 1' is not something that an enemy can do",
+        ),
         (RAT + "Bat,grey,4,,,,1,1,7", ", line 3: '7' has no heading"),
         (RAT + 'Bat,grey,4,,,"torn\nElk,grey,5', ", line 3: a quote is opened and not closed"),
         (RAT + 'Bat,grey,4,,,"\nOx,grey,5,,,,1,1\nElk,grey,5,,,"', ", line 3: a quote is opened and not closed"),

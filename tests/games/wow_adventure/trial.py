@@ -20,7 +20,7 @@ SUBJECT = "subject"
 """The name of the card under test."""
 _SPENDING = ("movement", "before-roll", "after-roll", "response")
 _CANNOT_BE_PAID = ability("idle", "response", cost=99)
-"""With it in hand, a character is asked for a response, which shows the energy that it has then."""
+"""A character who holds this card is asked for a response, which shows the energy that it has then."""
 _OTHER_SIDE = {"back_health": 30}
 
 
@@ -33,7 +33,7 @@ class Setting(NamedTuple):
     ranged: int | None = None
     """The fighter whose blow lands first."""
     bait: str = "after"
-    """When Ann plays an ability that can be answered."""
+    """Ann plays an ability that can be answered at this moment."""
 
 
 class Host(NamedTuple):
@@ -77,7 +77,7 @@ HOSTS = {
 }
 
 
-def is_an_enemys(host):
+def is_enemy_power(host):
     return "enemy" in host and HOSTS[host].field == "powers"
 
 
@@ -85,7 +85,7 @@ def settings_for(host, when):
     """Yield every setting in which a text at this moment could matter, the likeliest first."""
     if "reward" in host or when == "win":
         fights = ("won",)
-    elif is_an_enemys(host):
+    elif is_enemy_power(host):
         fights = ("won",) if when == "hurt" else ("lost", "won")
     else:
         fights = ("lost",) if when in ("now", "visit") else ("duel", "lost")
@@ -97,29 +97,31 @@ def settings_for(host, when):
 
 
 class Trial(Scene):
+    """A scene in which one card has the text under test."""
+
     def __init__(self, host, values, when, setting):
         self.host, self.when, self.setting = HOSTS[host], when, setting
         self.seen = Counter()
         card, seat = self.host.entry(values), setting.holder
-        heroes = [self._hero(own, "lair" if self.host.place == "lair" else "field") for own in (ANN, BOB, CAT)]
+        heroes = [self._hero(each, "lair" if self.host.place == "lair" else "field") for each in (ANN, BOB, CAT)]
         arms = {"defense": 50 if setting.fight == "lost" else 5} | {"attack_type": self._range_of(ENEMY)}
         card |= arms if "defense" in card and self.host.place in ("deck", "lair") else {}
         card |= {"attack_type": self._range_of(seat)} if host == "weapon" else {}
         deck = [enemy("boar", damage=2, **arms), *(item(f"loot{number}", level="red") for number in range(3))]
         deck += [item(f"prize{number}", level="yellow") for number in range(3)]
-        own = heroes[seat]
+        holder = heroes[seat]
         if self.host.place == "sheet":
-            own["sheet"] |= card
+            holder["sheet"] |= card
         elif self.host.table == "items":
-            own["wear"] = [worn for worn in own["wear"] if worn["item"]["slot"] != card["slot"]]
-            own[self.host.place].insert(0, item(**card))
+            holder["wear"] = [worn for worn in holder["wear"] if worn["item"]["slot"] != card["slot"]]
+            holder[self.host.place].insert(0, item(**card))
         elif self.host.table == "abilities":
-            own["hand"].append(card)
+            holder["hand"].append(card)
         elif self.host.place == "deck":
             deck.insert(0, card)
         for each in heroes:
             each["level"] = "red" if host == "red upgrade" else "yellow"
-        # Compiling the rules takes most of a trial's time, so the viewer is not left to do it again.
+        # Building the rules record takes most of a trial's time, so the viewer is not left to do it again.
         with patch.object(view, "build_rules", lambda *_: self.rules):
             super().__init__(
                 *heroes,
@@ -140,8 +142,10 @@ class Trial(Scene):
     def _hero(self, seat, space):
         name, setting = NAMES[seat], self.setting
         hand = [_CANNOT_BE_PAID] * 2
-        hand += [ability("bait", setting.bait)] * (seat == ANN)
-        hand += [ability("retort", "response")] * (seat == BOB and setting.holder == ANN and self.when == "response")
+        if seat == ANN:
+            hand.append(ability("bait", setting.bait))
+        if seat == BOB and setting.holder == ANN and self.when == "response":
+            hand.append(ability("retort", "response"))
         return hero(
             "peak" if seat == CAT else space,
             wounds=5,
@@ -162,41 +166,38 @@ class Trial(Scene):
         if self.host.place == "attached":
             card = next(number for number, name in self.viewer.abilities.items() if name == SUBJECT)
             player.hand &= ~(1 << card % SPAN)
-            own = state.attachments[0]
-            own.card, own.item, own.seat, state.attachment_count = card, NONE, self.setting.holder, 1
+            attached = state.attachments[0]
+            attached.card, attached.item, attached.seat, state.attachment_count = card, NONE, self.setting.holder, 1
         if self.host.card.get("kind") in ("global", "location") and self.when != "now":
             grey = state.decks[0]
             card, grey.head, grey.queued = grey.queue[0], 1, grey.queued - 1
             if self.host.card["kind"] == "global":
                 state.global_event = card
             else:
-                state.event_at[self.cards.spaces.index("field")] = card
+                state.event_at[self.numbering.spaces.index("field")] = card
 
     def _skip(self):
-        """Every question is watched, even one that can only be passed."""
+        """Skip nothing, so that every question is watched, even one that can only be passed."""
 
     def _choice(self, moves):
         seat, question = self.question
         holder = NAMES[seat] if self.host.place == "sheet" else SUBJECT
         is_due = seat == self.setting.holder and (self.when != "combat" or question == "after-roll")
-        wanted = [f"use {holder}", f"play {SUBJECT}"] * is_due
-        wanted += [
-            "play bait",
-            "play retort",
-            f"target {NAMES[1 - min(seat, BOB)]}",
-            "go keep" * (question == "teleport"),
-        ]
-        wanted += [
-            "attack bob" * (self.setting.fight == "duel"),
-            f"item {NAMES[seat]}-trinket0" * (question == "offer"),
-        ]
+        wanted = [f"use {holder}", f"play {SUBJECT}"] if is_due else []
+        wanted += ["play bait", "play retort", f"target {NAMES[1 - min(seat, BOB)]}"]
+        if question == "teleport":
+            wanted.append("go keep")
+        if self.setting.fight == "duel":
+            wanted.append("attack bob")
+        if question == "offer":
+            wanted.append(f"item {NAMES[seat]}-trinket0")
         return next((move for move in wanted if move in moves), moves[0])
 
     def _watch_blow(self, land, state, rules, chance, seat, foe, total, defense, damage):
         is_ranged = any(frame.step == Step.BLOWS for frame in state.stack[: state.depth])
         self.seen.update({("attack", seat): total, ("defense", foe): defense, ("damage", seat): damage})
         self.seen.update({("ranged", seat): is_ranged, ("blows", None): 1})
-        self.seen["rolls", seat] = sum(own == seat for own, _, _ in self.events(Event.COMBAT_DIE))
+        self.seen["rolls", seat] = sum(roller == seat for roller, _, _ in self.events(Event.COMBAT_DIE))
         land(state, rules, chance, seat, foe, total, defense, damage)
 
     def play(self):
@@ -223,25 +224,30 @@ class Trial(Scene):
         seen["wounds", ENEMY] = sum(seat == ENEMY for seat, _, _ in self.events(Event.DEFEAT))
         seen["countered", None] = len(self.events(Event.COUNTERED))
         seen["flipped", None] = sum(how == 2 for _, _, how in self.events(Event.CHALLENGE))
-        for seat, own in enumerate(self.view.characters):
+        for seat, character in enumerate(self.view.characters):
             player = state.players[seat]
             readings = {
                 "wounds": player.damage,
-                "health": own.full_health,
-                "hand": own.hand_size + len(own.played),
-                "bag": len(own.bag),
-                "items": len(own.bag) + bool(own.weapon) + bool(own.armor),
-                "valor": own.valor,
+                "health": character.full_health,
+                "hand": character.hand_size + len(character.played),
+                "bag": len(character.bag),
+                "items": len(character.bag) + bool(character.weapon) + bool(character.armor),
+                "valor": character.valor,
                 "level": player.level,
-                "trophies": len(own.trophies),
-                "quests": len(own.quests),
-                "in a city": own.space == "keep",
-                "turned": own.is_turned_over != (self.host.field == "back_powers" and seat == self.setting.holder),
-                "attached": len(own.attached),
+                "trophies": len(character.trophies),
+                "quests": len(character.quests),
+                "in a city": character.space == "keep",
+                "turned": character.is_turned_over
+                != (self.host.field == "back_powers" and seat == self.setting.holder),
+                "attached": len(character.attached),
             }
             seen.update({(gauge, seat): int(value) for gauge, value in readings.items()})
         seen["in play", None] = self._is_in_play()
 
     def _is_in_play(self):
-        held = (name for own in self.view.characters for name in (own.weapon, own.armor, *own.bag, *own.attached))
+        held = (
+            name
+            for character in self.view.characters
+            for name in (character.weapon, character.armor, *character.bag, *character.attached)
+        )
         return SUBJECT in (*held, *(name for _, name in self.view.events))

@@ -1,4 +1,4 @@
-"""The scenarios that the game's options ask for."""
+"""The game's options, and the scenarios that they ask for."""
 
 from typing import Any
 
@@ -10,13 +10,20 @@ from lichsim.games.wow_adventure.engine.codes import MAX_PLAYERS
 _SIZES = Sizes({players: players for players in range(2, MAX_PLAYERS + 1)}, "character", "characters")
 
 
-def scenarios_for(content: Content, options: TeamOptions) -> list[Scenario]:
+class Options(TeamOptions):
+    """Which characters race each other, and in which order they sit."""
+
+
+def scenarios(content: Content, options: Options) -> list[Scenario]:
+    """Return a scenario for each lineup that the options ask for. By default, as many characters play as can."""
     if not (options.heroes or options.players):
         options = options.model_copy(update={"players": [min(MAX_PLAYERS, len(content.characters))]})
-    lineups = lineups_of(options, {key: [own.name] for key, own in content.characters.items()}, _SIZES, 1)
+    names = {key: [character.name] for key, character in content.characters.items()}
+    lineups = lineups_of(options, names, _SIZES, 1)
     return [Scenario(lineup, players, settings={"seating": options.seating}) for players, lineup in lineups]
 
 
 def sample_options(content: Content) -> list[dict[str, Any]]:
+    """Return the options of one scenario for each number of players."""
     keys = list(content.characters)
     return [{"heroes": keys[-players:]} for players in range(2, min(MAX_PLAYERS, len(keys)) + 1)]

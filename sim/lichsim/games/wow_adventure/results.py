@@ -13,7 +13,8 @@ from lichsim.games.wow_adventure.content.schema import Content
 from lichsim.games.wow_adventure.engine.codes import LEVELS
 
 
-def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+def columns(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+    """Return the game's own columns for some finished games. docs/wow-adventure.md says what each holds."""
     tally = rows["tally"]
     return {
         "content": named(np.zeros(len(rows), np.int8), ["stand-in" if stand_ins.notice(content) else "yours"]),
@@ -25,14 +26,15 @@ def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Arr
     }
 
 
-def metadata_of(content: Content) -> GameMetadata:
+def metadata(content: Content) -> GameMetadata:
+    """Return what the analysis needs to know about the columns and the characters."""
     goal = content.numbers.valor_to_win
     return GameMetadata(
-        # A lead of 2 is one quest.
+        # A typical quest gives 2 valor, so a lead of that size counts as narrow.
         tension=Tension(
             column="lead_by_turn", name="lead", low=-goal, high=goal, toward_defeat=-1, narrow=2, behind=-2
         ),
-        heroes={key: Piece(name=own.name) for key, own in content.characters.items()},
+        heroes={key: Piece(name=character.name) for key, character in content.characters.items()},
         entrant="character",
         race=[
             Track(column="valor_by_turn", name="valor", high=goal),

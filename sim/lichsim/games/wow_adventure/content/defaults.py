@@ -1,11 +1,18 @@
-"""The keys that an entry cannot be played without, and those that it may leave to a default."""
+"""Says which keys an entry cannot be played without, and reports the defaults that are taken for the others."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from lichsim.api.diagnostics import Diagnostic, Severity
+from lichsim.content.defaults import cautions_about_numbers, defaults_taken
+from lichsim.content.memo import once_a_content
+from lichsim.content.paths import dotted
+from lichsim.content.writing import toml_value
+from lichsim.games.wow_adventure.content.schema import TABLES, Content, boxed_content
+
 
 def is_a_fighter(table: str, entry: Any) -> bool:
-    """Tell whether the entry is an enemy. A board enemy with none of the numbers of a fight is a place to visit."""
+    """Return whether the entry is an enemy. A board enemy with none of the numbers of a fight is a place to visit."""
     if table == "board_enemies":
         return bool(entry.defense or entry.attack or entry.damage or entry.reward)
     return table == "challenges" and entry.kind == "enemy"
@@ -37,3 +44,14 @@ def keys_with_defaults(table: str, entry: Any) -> Iterator[str]:
         yield "aids_abilities"
     if table == "quests" and entry.task:
         yield "count"
+
+
+@once_a_content
+def remarks_on_defaults(content: Content) -> list[Diagnostic]:
+    """Return the defaults that each of the user's entries is played with, and a caution for each that is a number."""
+    defaults = defaults_taken(content, boxed_content(), TABLES, keys_with_defaults)
+    remarks = [Diagnostic(Severity.CAUTION, "", caution) for caution in cautions_about_numbers(defaults)]
+    for path, taken in defaults.items():
+        values = ", ".join(f"{key} = {toml_value(value)}" for key, value in taken.items())
+        remarks.append(Diagnostic(Severity.DEFAULT, dotted(path), values))
+    return remarks

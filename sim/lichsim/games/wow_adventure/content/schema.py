@@ -1,25 +1,29 @@
-"""The schema of content.toml. Every entry is flat, so that a spreadsheet's row can hold it."""
+"""The models of the game's content. Every entry is flat, so that a spreadsheet's row can hold it.
+
+A model checks each value by itself. The checks that compare values are in `unplayable` and `misleading`.
+"""
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from lichsim.content.provenance import Doubt, Sourced
 from lichsim.content.reading import read_toml
 from lichsim.content.shapes import Names
 from lichsim.content.validation import Model, Whole, Word, validate
 from lichsim.games.wow_adventure.content import phrases
-from lichsim.games.wow_adventure.content.faults import unplayable
 from lichsim.games.wow_adventure.content.phrases import as_word, words_for
 from lichsim.games.wow_adventure.engine import codes
 from lichsim.games.wow_adventure.engine.codes import LEVELS, MOST
 
 
 def _parsed_by(parse: Callable[[str], object]) -> AfterValidator:
+    """Return a validator that keeps a text as it is, if `parse` accepts it."""
+
     def check(text: str) -> str:
         parse(text)
         return text
@@ -28,7 +32,7 @@ def _parsed_by(parse: Callable[[str], object]) -> AfterValidator:
 
 
 def _for_each_level(value: Any) -> Any:
-    """One number stands for all four. A spreadsheet's cell may part them by spaces or slashes."""
+    """Return a number for each level. One number stands for all four, and spaces or slashes can separate them."""
     items = value if isinstance(value, list | tuple) else [value]
     numbers = [
         part for item in items for part in (re.split(r"[\s/]+", item.strip()) if isinstance(item, str) else [item])
@@ -38,8 +42,8 @@ def _for_each_level(value: Any) -> Any:
     return numbers * LEVELS if len(numbers) == 1 else numbers
 
 
-def _parted(value: Any) -> Any:
-    """One text may hold several words, as in "beast/fierce"."""
+def _split_words(value: Any) -> Any:
+    """Split each text of a list that holds several words, as "beast/fierce" does."""
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
         return [part for item in value for part in re.split("[,;/|&+]", item) if part.strip()]
     return value
@@ -50,7 +54,9 @@ Positive = Annotated[Whole, Field(ge=1, le=MOST)]
 Copies = Annotated[Whole, Field(ge=0, le=codes.MAX_DECK)]
 ByLevel = Annotated[tuple[Small, ...], BeforeValidator(_for_each_level)]
 Name = Annotated[str, Field(min_length=1)]
-Words = Annotated[tuple[Annotated[str, AfterValidator(as_word), Field(min_length=1)], ...], BeforeValidator(_parted)]
+Words = Annotated[
+    tuple[Annotated[str, AfterValidator(as_word), Field(min_length=1)], ...], BeforeValidator(_split_words)
+]
 Powers = Annotated[str, _parsed_by(phrases.powers)]
 Effects = Annotated[str, _parsed_by(phrases.effects)]
 _EITHER_SPELLING = BeforeValidator(
@@ -62,19 +68,23 @@ SpaceKey = Annotated[str, Names("spaces")]
 
 
 class Numbers(Sourced):
+    """The numbers that the rulebook gives."""
+
     valor_to_win: Annotated[Whole, Field(ge=1, le=60)]
     starting_quests: Annotated[Whole, Field(ge=0, le=codes.MAX_QUESTS)]
     most_quests: Annotated[Whole, Field(ge=1, le=codes.MAX_QUESTS)]
     starting_hand: Annotated[Whole, Field(ge=0, le=20)]
     hand_limit: Annotated[Whole, Field(ge=0, le=codes.MAX_DECK)]
     level_cards: Annotated[Whole, Field(ge=0, le=20)]
-    """Ability cards drawn with a new level."""
+    """A character who gains a level draws this many ability cards."""
     defender_energy: Small
+    """A character who is attacked has this much energy for the combat."""
     enemy_markers: Annotated[Whole, Field(ge=0, le=codes.MAX_MARKERS)]
+    """This many undefeated enemies can be on the board at once."""
 
 
 class Die(Sourced):
-    """A number for each face."""
+    """The movement die, as the movement and the energy on each of its faces."""
 
     movement: Annotated[
         tuple[Annotated[Whole, Field(ge=0, le=20)], ...], Field(min_length=1, max_length=codes.MAX_DIE_FACES)
@@ -83,7 +93,7 @@ class Die(Sourced):
 
 
 class Discoveries(Sourced):
-    """How many tokens there are of each kind."""
+    """The number of discovery tokens of each kind."""
 
     gold: Small
     hearthstone: Small
@@ -97,12 +107,15 @@ class Discoveries(Sourced):
 
 
 class Character(Sourced):
-    """Its numbers are lists, from grey to red. The back of its cards is like the front, but for what is given."""
+    """A character. Its numbers are lists with a value for each level, from grey to red.
+
+    The back of its cards is like the front, except where a key that starts with `back_` is given.
+    """
 
     name: Name
     faction: Annotated[str, Word("alliance", "horde")]
     symbols: Words = ()
-    """The weapons and armor that it can equip."""
+    """The character can equip a weapon or armor only if it has all of that item's symbols."""
     health: Annotated[ByLevel, Field(min_length=1)]
     attack: Annotated[ByLevel, Field(min_length=1)]
     attack_type: AttackType = "melee"
@@ -118,26 +131,28 @@ class Character(Sourced):
 
 
 class Ability(Sourced):
+    """A card of one character's ability deck."""
+
     name: Name
     character: Annotated[str, Names("characters")]
     copies: Copies = 1
     cost: Small = 0
     timing: Annotated[str, Word("movement", "before", "after", "combat", "response")]
-    """Before or after the roll, either (combat), or in response to another's ability."""
+    """The card is played while moving, before or after the roll, at either (combat), or in response to an ability."""
     attack: Small | None = None
-    """If it has one, it is played in place of a weapon."""
+    """An ability with an attack is played in place of a weapon."""
     attack_type: AttackType = "ranged"
     effects: Effects = ""
     green: Effects = ""
-    """An upgrade: more effects from this level on."""
+    """An upgrade adds these effects from this level on."""
     yellow: Effects = ""
     red: Effects = ""
     powers: Powers = ""
-    """Of whoever it is attached to."""
+    """These powers work for whoever the card is attached to."""
 
 
 class Item(Sourced):
-    """Its level is that of the deck that it is in."""
+    """An item on the back of a challenge card. Its level is that of the card's deck."""
 
     name: Name
     slot: Annotated[str, Word(*words_for(codes.Slot)), _EITHER_SPELLING]
@@ -148,11 +163,11 @@ class Item(Sourced):
     potions: tuple[Annotated[str, Word(*words_for(codes.Potion))], ...] = ()
     powers: Powers = ""
     aids_abilities: bool = False
-    """A weapon whose powers stay when an ability takes its place."""
+    """The weapon's powers still work when an ability takes its place."""
 
 
 class BoardEnemy(Sourced):
-    """With no defense there is no fight, and only its `visit` powers count."""
+    """An enemy that is printed on the board. With no defense there is no fight, and only `visit` powers count."""
 
     name: Name
     traits: Words = ()
@@ -165,33 +180,40 @@ class BoardEnemy(Sourced):
 
 
 class Challenge(BoardEnemy):
+    """A card of a challenge deck, which is an enemy or an event."""
+
     level: LevelName
     kind: Annotated[str, Word(*words_for(codes.Face))] = "enemy"
-    """Or the kind of event."""
+    """The card is an enemy, or a global, location or special event."""
     copies: Copies = 1
-    """0 for what is only the back of an event."""
+    """An entry that is only the back of an event has 0 copies."""
     space: SpaceKey | None = None
-    """Where a location event goes."""
+    """A location event is put on this space."""
     item: Annotated[str, Names("items")] | None = None
     back: Annotated[str, Names("challenges")] | None = None
-    """What an event turns into, if that is no item."""
+    """An event with no item on its back turns into this entry."""
 
 
 class Space(Sourced):
+    """A space of the board."""
+
     name: Name
     level: LevelName = "grey"
     city: bool = False
     neighbours: tuple[SpaceKey, ...] = ()
-    """It is enough that one of the two names the other."""
+    """A path joins two spaces if either of them names the other."""
     resources: tuple[Annotated[str, Word(*words_for(codes.Resource))], ...] = ()
     enemy: Annotated[str, Names("board_enemies")] | None = None
     x: Annotated[Whole, Field(ge=-9999, le=9999)] | None = None
-    """Only for drawing."""
+    """The coordinates are used only to draw the board."""
     y: Annotated[Whole, Field(ge=-9999, le=9999)] | None = None
 
 
 class Quest(Sourced):
-    """It is complete once its tokens are collected and its task is done, and then at `travel`, if it has one."""
+    """A quest card.
+
+    It is complete once its tokens are collected and its task is done, and then at `travel` if given.
+    """
 
     name: Name
     deck: Annotated[str, Word("starting", "elite")]
@@ -200,20 +222,24 @@ class Quest(Sourced):
     collect: Annotated[tuple[SpaceKey, ...], Field(max_length=codes.MAX_STOPS)] = ()
     task: Annotated[str, Word(*list(words_for(codes.Task))[1:])] | None = None
     target: Annotated[str, AfterValidator(as_word)] | None = None
-    """A trait, a board enemy, `character`, a faction, or `left` for the next player."""
+    """The task concerns a trait, a board enemy, `character`, a faction, or `left` for the next player."""
     count: Positive = 1
     travel: SpaceKey | None = None
 
 
 class Trophy(Sourced):
+    """A trophy, which an effect can give and which is worth valor."""
+
     name: Name
     valor: Positive
     copies: Small = 1
     once: bool = False
-    """No character gets it twice."""
+    """No character can win this trophy twice."""
 
 
 class Content(Model):
+    """All the components of the game."""
+
     format: Annotated[Whole, Field(ge=1, le=1)]
     sources: dict[str, str]
     numbers: Numbers
@@ -228,13 +254,7 @@ class Content(Model):
     challenges: dict[str, Challenge] = Field(default_factory=dict)
     quests: dict[str, Quest] = Field(default_factory=dict)
     doubts: dict[str, Doubt] = Field(default_factory=dict)
-    """By the dotted path of the value in doubt."""
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        for fault in unplayable(self):
-            raise ValueError(fault)
-        return self
+    """The key of each doubt is the dotted path of the value that it is about."""
 
 
 TABLES: dict[str, type[Sourced]] = {
@@ -247,8 +267,17 @@ TABLES: dict[str, type[Sourced]] = {
     "challenges": Challenge,
     "quests": Quest,
 }
+"""These are the tables of cards and spaces, with the model of their entries. A sheet can hold any one of them."""
+
+
+def entries_of(content: Content) -> Iterator[tuple[str, str, Any]]:
+    """Yield every entry of `TABLES`, as the name of its table, its key, and the entry itself."""
+    for table in TABLES:
+        for key, entry in getattr(content, table).items():
+            yield table, key, entry
 
 
 @functools.cache
 def boxed_content() -> Content:
+    """Return the content that comes with lichsim: the rulebook's numbers, and stand-ins for the rest."""
     return validate(Content, read_toml(Path(__file__).with_name("content.toml")))

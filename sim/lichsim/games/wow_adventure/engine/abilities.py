@@ -13,7 +13,7 @@ from lichsim.games.wow_adventure.engine.state import Chance, State, foe_of, push
 
 @jit
 def can_afford(state: State, rules: Rules, seat: int, cost: int, source: int) -> bool:
-    """No item is drunk to pay for its own power."""
+    """Return whether energy and energy potions cover a cost. An item cannot be drunk to pay for its own power."""
     short = cost - state.players[seat].energy
     if short <= 0:
         return True
@@ -24,7 +24,10 @@ def can_afford(state: State, rules: Rules, seat: int, cost: int, source: int) ->
 
 @jit
 def _pay(state: State, seat: int, cost: int, source: int) -> None:
-    """Potions make up what energy lacks. To drink one any sooner could gain nothing."""
+    """Pay a cost in energy, and ask for a potion for each point that is lacking.
+
+    Energy potions are offered only here, since drinking one any sooner could gain nothing.
+    """
     player = state.players[seat]
     for _ in range(cost - player.energy):
         push_for(state, Step.DRINK, seat, NONE, Potion.ENERGY, source, NONE)
@@ -33,7 +36,7 @@ def _pay(state: State, seat: int, cost: int, source: int) -> None:
 
 @jit
 def _might_respond(state: State, rules: Rules, seat: int) -> bool:
-    """By what everyone knows, so that being asked gives nothing away."""
+    """Return whether a player could have a response, by public facts alone, so that being asked tells nothing."""
     player = state.players[seat]
     responses = (player.hand | player.deck) & rules.characters[seat].playable[When.RESPONSE]
     return (player.hand != 0 and responses != 0) or has(player.whens, When.RESPONSE)
@@ -41,6 +44,7 @@ def _might_respond(state: State, rules: Rules, seat: int) -> bool:
 
 @jit_out_of_line
 def play(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> None:
+    """Play an ability card: pay for it, let the rivals respond in turn order, and then resolve it."""
     player, ability, place = state.players[seat], ability_of(rules, card), state.depth + 0
     card = FIRST_ABILITY + seat * SPAN + take_from_hand(state, rules, seat, card % SPAN)
     player.resolving |= 1 << card % SPAN
@@ -57,12 +61,14 @@ def play(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> No
 
 @jit
 def use(state: State, rules: Rules, chance: Chance, seat: int, power: int, source: int) -> None:
+    """Pay for an optional power, and set it off."""
     set_off(state, rules, chance, seat, power, source)
     _pay(state, seat, rules.powers[power].pay, source)
 
 
 @jit
 def resolve(state: State, rules: Rules, seat: int, card: int) -> None:
+    """Make an ability that nobody has countered take effect."""
     ability = ability_of(rules, card)
     if ability.replaces_weapon and foe_of(state, seat) != NONE:
         state.fighters[seat].replacement = card
@@ -74,7 +80,7 @@ def resolve(state: State, rules: Rules, seat: int, card: int) -> None:
 
 @jit
 def finish_ability(state: State, seat: int, card: int) -> None:
-    """Unless it has been attached."""
+    """Discard an ability that has been played, unless it has been attached."""
     player = state.players[seat]
     player.discards |= player.resolving & 1 << card % SPAN
     player.resolving &= ~(1 << card % SPAN)

@@ -1,4 +1,4 @@
-"""What an action does. Its question comes off the stack, unless it is to be asked again."""
+"""Carries out the action that a player has chosen."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.decks import add_to_bag
@@ -17,6 +17,7 @@ from lichsim.games.wow_adventure.engine.turn import roll_to_move
 
 @jit
 def _spend(state: State, rules: Rules, chance: Chance, step: int, seat: int, kind: int) -> None:
+    """Spend a discovery token, and do what it is for."""
     exploration.spend_token(state, chance, seat, kind)
     if step == Step.REROLL_MOVEMENT:
         roll_to_move(state, rules, chance)
@@ -33,6 +34,7 @@ def _spend(state: State, rules: Rules, chance: Chance, step: int, seat: int, kin
 
 @jit
 def _go(state: State, rules: Rules, chance: Chance, step: int, seat: int, first: int, action: Action) -> None:
+    """Act on a chosen space: hide a token there, or move a character there."""
     if step == Step.HIDE:
         state.tokens[first].space = action.item
         note(chance.log, Event.HIDE, seat, state.tokens[first].kind, action.item)
@@ -46,6 +48,7 @@ def _go(state: State, rules: Rules, chance: Chance, step: int, seat: int, first:
 
 @jit
 def _drink(state: State, rules: Rules, chance: Chance, seat: int, potion: int, card: int) -> None:
+    """Discard an item as a potion. An energy potion adds nothing, because it is drunk to pay a cost."""
     note(chance.log, Event.DRINK, seat, card, potion)
     cards.discard_card(state, rules, card)
     heal(state, chance, seat, potion == Potion.HEALING)
@@ -54,6 +57,7 @@ def _drink(state: State, rules: Rules, chance: Chance, seat: int, potion: int, c
 
 @jit_out_of_line
 def _take_item(state: State, rules: Rules, chance: Chance, frame: Frame, action: Action) -> None:
+    """Act on a chosen item: equip, unequip, drink, auction, give up, steal or trade it."""
     step, seat, card = frame.step + 0, frame.seat + 0, action.item + 0
     first, second, third = frame.first + 0, frame.second + 0, frame.third + 0
     if step == Step.EQUIP:
@@ -79,8 +83,9 @@ def _take_item(state: State, rules: Rules, chance: Chance, frame: Frame, action:
 
 @jit
 def _decline(state: State, step: int, first: int, third: int) -> None:
+    """Clear up after a player has passed."""
     if step == Step.OFFER and third == NONE:
-        # The effects that it would have bought.
+        # Drop the frame below too, which holds the effects that the offer would have bought.
         state.depth -= 1
     elif step == Step.HIDE:
         add_to_bag(state.box, exploration.lift_token(state, first), 1)
@@ -88,6 +93,7 @@ def _decline(state: State, step: int, first: int, third: int) -> None:
 
 @jit_out_of_line
 def _answer_rare(state: State, rules: Rules, chance: Chance, frame: Frame, action: Action) -> None:
+    """Carry out the answer to one of the questions that seldom come up."""
     step, seat, item, first, second = frame.step + 0, frame.seat + 0, action.item + 0, frame.first + 0, frame.second + 0
     if step == Step.DISCARD:
         cards.discard_ability(state, rules, chance, seat, item % SPAN)
@@ -114,11 +120,15 @@ def _answer_rare(state: State, rules: Rules, chance: Chance, frame: Frame, actio
 
 
 _ASKED_AGAIN = sum(1 << step for step in (Step.MOVEMENT, Step.BEFORE_ROLL, Step.AFTER_ROLL, Step.RESPONSE, Step.SHOP))
+"""These questions stay on the stack, and so are asked again, until the player passes."""
 
 
 @jit_out_of_line
 def answer(state: State, rules: Rules, chance: Chance, action: Action) -> None:
-    """A push can write over `frame`, so its fields are read first."""
+    """Carry out an action. Its question comes off the stack, unless it is to be asked again.
+
+    A push can then write over `frame`, so the frame's fields are read first.
+    """
     frame = state.stack[state.depth - 1]
     step, seat, first, kind, item = frame.step + 0, frame.seat + 0, frame.first + 0, action.kind, action.item + 0
     state.depth -= kind == Kind.PASS or not _ASKED_AGAIN >> step & 1

@@ -11,28 +11,34 @@ from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Chance, Legal, State, push_for
 
 _HALF = 62
-"""Spaces are too many for one mask."""
+"""There are too many spaces for one mask, so a set of them is split into two masks at this space."""
 
 
 @jit
 def is_pinned(state: State, seat: int) -> bool:
+    """Return whether a fierce enemy keeps the character from leaving its space."""
     return state.fierce_at[state.players[seat].space] > 0
 
 
 @jit
 def is_in_city(state: State, rules: Rules, seat: int) -> bool:
+    """Return whether the character stands in a city."""
     return rules.spaces[state.players[seat].space].is_city
 
 
 @jit
 def arrive(state: State, chance: Chance, seat: int, space: int) -> None:
+    """Put the character on a space."""
     state.players[seat].space = space
     note(chance.log, Event.ARRIVE, seat, space, 0)
 
 
 @jit_out_of_line
 def _search_walks(state: State, rules: Rules, legal: Legal, count: int, seat: int, most: int) -> int:
-    """The list doubles as the queue of the search."""
+    """Do the work of `list_walks` by a breadth-first search that stops at fierce enemies.
+
+    The list of legal actions doubles as the queue of the search.
+    """
     here, steps, level, place = state.players[seat].space + 0, 0, state.players[seat].level, count
     low, high = (1 << here, 0) if here < _HALF else (0, 1 << here - _HALF)
     while steps < most:
@@ -53,7 +59,10 @@ def _search_walks(state: State, rules: Rules, legal: Legal, count: int, seat: in
 
 @jit_out_of_line
 def list_walks(state: State, rules: Rules, legal: Legal, count: int, seat: int, most: int) -> int:
-    """Add each space within reach, with its distance. A table has them, unless a fierce enemy is in the way."""
+    """Add a GO action for each space within `most` steps to the first `count` of `legal`, and return the new count.
+
+    The rules record lists these spaces in advance, so a search is needed only if a fierce enemy may be in the way.
+    """
     here, level, is_barred = state.players[seat].space, state.players[seat].level, False
     for place in range(state.marker_count):
         space = state.markers[place].space
@@ -73,8 +82,8 @@ def list_walks(state: State, rules: Rules, legal: Legal, count: int, seat: int, 
 
 
 @jit
-def nearest_city(rules: Rules, space: int) -> int:
-    """How far it is."""
+def distance_to_city(rules: Rules, space: int) -> int:
+    """Return the distance from a space to the nearest city."""
     least = MOST
     for other in range(rules.space_count):
         if rules.spaces[other].is_city:
@@ -83,7 +92,8 @@ def nearest_city(rules: Rules, space: int) -> int:
 
 
 @jit
-def nearest_marker(state: State, rules: Rules, space: int) -> int:
+def distance_to_marker(state: State, rules: Rules, space: int) -> int:
+    """Return the distance from a space to the nearest undefeated enemy."""
     least = MOST
     for place in range(state.marker_count):
         least = min(least, rules.distance[space, state.markers[place].space])
@@ -92,7 +102,10 @@ def nearest_marker(state: State, rules: Rules, space: int) -> int:
 
 @jit_out_of_line
 def place_marker(state: State, rules: Rules, chance: Chance, card: int, space: int) -> None:
-    """If the track is full, the nearest marker goes first."""
+    """Leave an undefeated enemy on a space, or discard it in a city.
+
+    If every marker is in use, the active player first removes one of the nearest.
+    """
     if rules.spaces[space].is_city or rules.enemy_markers == 0:
         discard_card(state, rules, card)
     elif state.marker_count == rules.enemy_markers:
@@ -109,6 +122,7 @@ def place_marker(state: State, rules: Rules, chance: Chance, card: int, space: i
 
 @jit
 def is_on_track(state: State, card: int) -> bool:
+    """Return whether a card is among the undefeated enemies."""
     place = 0
     while place < state.marker_count and state.markers[place].card != card:
         place += 1

@@ -6,14 +6,15 @@ from lichsim.engine.records import NONE
 from lichsim.games.wow_adventure.engine.board import place_marker
 from lichsim.games.wow_adventure.engine.cards import EVERYONE, discard_card, draw_card, gain_item, pick_up
 from lichsim.games.wow_adventure.engine.codes import ENEMY, FIRST_ABILITY, SPAN, Event, Face, Kind, Phase, Step, When
-from lichsim.games.wow_adventure.engine.combat import challenge, fight_card
-from lichsim.games.wow_adventure.engine.powers import fire_side, side_up
+from lichsim.games.wow_adventure.engine.combat import fight_card, queue_combat
+from lichsim.games.wow_adventure.engine.powers import side_up, trigger_side_powers
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Chance, State, push
 
 
 @jit
 def _begin_event(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> None:
+    """Put a drawn event in play, in place of any that was there before, and set off its `now` powers."""
     side = rules.sides[rules.cards[card].front]
     if side.face == Face.SPECIAL:
         push(state, Step.CLEAR_AWAY, seat, card)
@@ -26,12 +27,15 @@ def _begin_event(state: State, rules: Rules, chance: Chance, seat: int, card: in
             state.global_event, state.stale = card, EVERYONE
         else:
             state.event_at[side.space] = card
-    fire_side(state, rules, chance, seat, rules.cards[card].front, When.NOW, card)
+    trigger_side_powers(state, rules, chance, seat, rules.cards[card].front, When.NOW, card)
 
 
 @jit_out_of_line
 def draw_challenge(state: State, rules: Rules, chance: Chance, seat: int, space: int) -> None:
-    """On and on until there is a fight, the character is taken elsewhere, or every card has been seen."""
+    """Draw and resolve one challenge card, and queue another draw if it was an event.
+
+    The drawing ends when there is a fight, the character is taken elsewhere, or every card has been seen.
+    """
     level = rules.spaces[space].level
     deck = state.decks[level]
     has_new_card = deck.shuffled != 0 or (deck.queued > 0 and not state.events_drawn >> deck.queue[deck.head] & 1)
@@ -49,26 +53,28 @@ def draw_challenge(state: State, rules: Rules, chance: Chance, seat: int, space:
 
 @jit_out_of_line
 def take_challenge(state: State, rules: Rules, chance: Chance, seat: int, kind: int, item: int) -> None:
+    """Begin the challenge that the player has chosen: a draw, a fight or a visit."""
     space = state.players[seat].space + 0
     if kind == Kind.DRAW:
         state.events_drawn = 0
         push(state, Step.DRAW_CHALLENGE, seat, space)
     elif kind == Kind.ATTACK:
-        challenge(state, item, NONE, NONE)
+        queue_combat(state, item, NONE, NONE)
     elif kind == Kind.MARKER:
         fight_card(state, rules, item)
     elif kind == Kind.VISIT:
         note(chance.log, Event.CHALLENGE, seat, side_up(state, rules, item), 1)
-        fire_side(state, rules, chance, seat, side_up(state, rules, item), When.VISIT, item)
+        trigger_side_powers(state, rules, chance, seat, side_up(state, rules, item), When.VISIT, item)
     elif rules.sides[item].face == Face.ENEMY:
-        challenge(state, ENEMY, item, NONE)
+        queue_combat(state, ENEMY, item, NONE)
     else:
         note(chance.log, Event.CHALLENGE, seat, item, 1)
-        fire_side(state, rules, chance, seat, item, When.VISIT, NONE)
+        trigger_side_powers(state, rules, chance, seat, item, When.VISIT, NONE)
 
 
 @jit
 def is_event_in_play(state: State, rules: Rules, card: int) -> bool:
+    """Return whether a card is an event that is laid out or being resolved."""
     if not NONE < card < FIRST_ABILITY or rules.sides[side_up(state, rules, card)].face == Face.ENEMY:
         return False
     space = rules.sides[rules.cards[card].front].space
@@ -78,6 +84,7 @@ def is_event_in_play(state: State, rules: Rules, card: int) -> bool:
 
 @jit_out_of_line
 def flip_event(state: State, rules: Rules, chance: Chance, seat: int, card: int) -> None:
+    """Turn an event over. An item goes to the character, an enemy is fought or marked, and an event begins."""
     deck = state.decks[card // SPAN]
     if not is_event_in_play(state, rules, card) or deck.flipped >> card % SPAN & 1:
         return
@@ -89,7 +96,7 @@ def flip_event(state: State, rules: Rules, chance: Chance, seat: int, card: int)
     state.stale = EVERYONE
     note(chance.log, Event.CHALLENGE, seat, back, 2)
     if rules.sides[back].face != Face.ENEMY:
-        fire_side(state, rules, chance, seat, back, When.NOW, card)
+        trigger_side_powers(state, rules, chance, seat, back, When.NOW, card)
         return
     pick_up(state, rules, card)
     is_their_challenge = state.phase == Phase.CHALLENGE and seat == state.turn_seat and not state.has_fought
@@ -101,7 +108,7 @@ def flip_event(state: State, rules: Rules, chance: Chance, seat: int, card: int)
 
 @jit
 def log_event(state: State, rules: Rules, card: int) -> None:
-    """An event that gives valor goes into the quest log."""
+    """Move an event that has given valor into the quest log. Any other card stays where it is."""
     if is_event_in_play(state, rules, card):
         pick_up(state, rules, card)
         state.decks[card // SPAN].loose &= ~(1 << card % SPAN)

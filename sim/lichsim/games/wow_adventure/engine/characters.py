@@ -6,14 +6,14 @@ from lichsim.engine.log import note
 from lichsim.engine.records import NONE
 from lichsim.games.wow_adventure.engine.cards import detach, draw_to_limit
 from lichsim.games.wow_adventure.engine.codes import ENEMY, MOST, Discovery, Event, Step, Task
-from lichsim.games.wow_adventure.engine.quests import credit
+from lichsim.games.wow_adventure.engine.quests import credit_quests
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Chance, State, foe_of, push, push_for
 
 
 @jit_out_of_line
 def check_health(state: State, rules: Rules, chance: Chance, seat: int, doer: int) -> None:
-    """One who falls in a combat is dealt with at its end."""
+    """Defeat a character who has no health left, and let `doer` steal. In a combat, that waits until its end."""
     player = state.players[seat]
     if player.damage < player.health or player.is_falling:
         return
@@ -24,11 +24,12 @@ def check_health(state: State, rules: Rules, chance: Chance, seat: int, doer: in
     push(state, Step.DEFEAT, seat, NONE)
     if doer != NONE and doer != ENEMY and doer != seat:
         push(state, Step.STEAL, doer, seat)
-        credit(state, rules, chance, doer, Task.DEFEAT, seat, 1)
+        credit_quests(state, rules, chance, doer, Task.DEFEAT, seat, 1)
 
 
 @jit_out_of_line
 def wound(state: State, rules: Rules, chance: Chance, seat: int, amount: int, doer: int) -> None:
+    """Deal damage to a character or the enemy, and count it for the quests of `doer`. Any damage defeats an enemy."""
     if amount <= 0:
         return
     if seat == ENEMY:
@@ -38,11 +39,12 @@ def wound(state: State, rules: Rules, chance: Chance, seat: int, amount: int, do
     player.damage = min(2 * MOST, player.damage + amount)
     note(chance.log, Event.WOUND, seat, amount, max(0, player.health - player.damage))
     check_health(state, rules, chance, seat, doer)
-    credit(state, rules, chance, doer, Task.WOUND, seat, amount)
+    credit_quests(state, rules, chance, doer, Task.WOUND, seat, amount)
 
 
 @jit_out_of_line
 def heal(state: State, chance: Chance, seat: int, amount: int) -> None:
+    """Take damage off a character, unless it has already fallen."""
     player = state.players[seat]
     amount = min(amount, player.damage) * (not player.is_falling)
     if amount > 0:
@@ -52,6 +54,7 @@ def heal(state: State, chance: Chance, seat: int, amount: int) -> None:
 
 @jit
 def cure(state: State, seat: int) -> None:
+    """Discard all of a character's disease tokens."""
     add_to_bag(state.box, Discovery.DISEASE, state.players[seat].tokens[Discovery.DISEASE])
     state.players[seat].tokens[Discovery.DISEASE] = 0
     state.stale |= 1 << seat
@@ -59,6 +62,7 @@ def cure(state: State, seat: int) -> None:
 
 @jit_out_of_line
 def defeat(state: State, chance: Chance, seat: int) -> None:
+    """Restore a defeated character, discard what is attached to it, and send it to the nearest city."""
     player = state.players[seat]
     note(chance.log, Event.DEFEAT, seat, 0, 0)
     chance.tally.defeats += seat == 0
@@ -70,6 +74,7 @@ def defeat(state: State, chance: Chance, seat: int) -> None:
 
 @jit_out_of_line
 def gain_level(state: State, rules: Rules, chance: Chance, seat: int, level: int) -> None:
+    """Raise a character to a level that it has not reached yet, which heals it and draws cards."""
     player = state.players[seat]
     if level > player.level:
         note(chance.log, Event.LEVEL, seat, level, 0)

@@ -6,7 +6,7 @@ from lichsim.engine.codes import Code
 
 MAX_PLAYERS = 4
 ENEMY = MAX_PLAYERS
-"""The seat of whatever fights a character and is none."""
+"""An enemy has no player, so it takes this extra seat in a combat."""
 LEVELS = 4
 MAX_SPACES = 124
 MAX_NEIGHBOURS = 8
@@ -15,28 +15,32 @@ MAX_TOKENS = 32
 MAX_MARKERS = 16
 MAX_QUESTS = 3
 MAX_STOPS = 4
-"""Tokens to collect for one quest."""
+"""One quest can have tokens to collect on this many spaces."""
 MAX_TROPHIES = 16
 MAX_TRAITS = 62
 MAX_FACES, MAX_ITEMS, MAX_POWERS, MAX_EFFECTS = 512, 256, 2048, 4096
 MAX_IN_FORCE = 48
+"""One character can have this many powers in force at once."""
 MAX_ATTACHMENTS = 24
 MAX_FRAMES = 64
 MAX_DIE_FACES = 12
 MAX_TURNS = 1000
 MOST = 99
-"""No stat or count goes beyond this."""
+"""No stat or count goes beyond this, so that each fits in a byte."""
 COMBAT_DIE = 6
+"""The combat die has this many faces."""
 
 # A challenge card's number is its level times SPAN, plus its place in that deck. An ability card's is FIRST_ABILITY,
 # plus its seat times SPAN, plus its place. An elite quest's is SPAN plus its place.
 SPAN = 64
 FIRST_ABILITY = LEVELS * SPAN
 LEFT = -2
-"""As a quest's target: the next player."""
+"""A quest with this in place of a trait targets the player on its holder's left."""
 
 
 class Level(Code):
+    """The levels of characters, spaces and challenge decks, from the lowest."""
+
     GREY = auto()
     GREEN = auto()
     YELLOW = auto()
@@ -44,13 +48,15 @@ class Level(Code):
 
 
 class Trait(Code):
-    """Those that the rules themselves refer to."""
+    """The traits that the rules themselves refer to. The content's own traits are numbered after these."""
 
     CHARACTER = auto()
     FIERCE = auto()
 
 
 class Resource(Code):
+    """The symbols on a space, of which a character who explores it uses one."""
+
     SCROLL = auto()
     BOOK = auto()
     POTION = auto()
@@ -62,13 +68,15 @@ class Resource(Code):
 
 
 class Discovery(Code):
-    # Kept for later.
+    """The kinds of discovery token."""
+
+    # The finder keeps these for later.
     GOLD = auto()
     HEARTHSTONE = auto()
     FAR_SIGHT = auto()
     ROCKET_BOOTS = auto()
     MERCHANT = auto()
-    # Resolved at once.
+    # These are harmful, and take effect at once.
     AMBUSH = auto()
     FALSE_MAP = auto()
     MANA_DRAIN = auto()
@@ -79,19 +87,23 @@ DISCOVERIES = len(Discovery)
 
 
 class Potion(Code):
+    """The ways in which an item can be used up as a potion."""
+
     HEALING = auto()
     ENERGY = auto()
     SPEED = auto()
 
 
 class Slot(Code):
+    """The kinds of item. A weapon or armor must be equipped, while a trinket works from the bag."""
+
     WEAPON = auto()
     ARMOR = auto()
     TRINKET = auto()
 
 
 class Face(Code):
-    """What one side of a challenge card is."""
+    """What one side of a challenge card shows: an enemy, or one of the three kinds of event."""
 
     ENEMY = auto()
     GLOBAL = auto()
@@ -100,6 +112,8 @@ class Face(Code):
 
 
 class Task(Code):
+    """What a quest asks for, besides collecting tokens and travelling."""
+
     NONE = auto()
     DEFEAT = auto()
     WOUND = auto()
@@ -108,6 +122,8 @@ class Task(Code):
 
 
 class When(Code):
+    """The moments at which a power can work or an ability can be played."""
+
     ALWAYS = auto()
     TURN = auto()
     FIGHT = auto()
@@ -115,10 +131,10 @@ class When(Code):
     HIT = auto()
     HURT = auto()
     WIN = auto()
-    # Of events.
+    # Only events and places have these.
     NOW = auto()
     VISIT = auto()
-    # At the player's choice.
+    # At these moments, the player chooses whether to use the power.
     MOVEMENT = auto()
     BEFORE = auto()
     AFTER = auto()
@@ -126,6 +142,8 @@ class When(Code):
 
 
 class Who(Code):
+    """Whom an effect happens to, as seen from the holder of its card."""
+
     SELF = auto()
     FOE = auto()
     TARGET = auto()
@@ -135,7 +153,9 @@ class Who(Code):
 
 
 class Verb(Code):
-    # These can hold always.
+    """What an effect does. The order matters, because code tests for a group of verbs by comparing them."""
+
+    # These can be standing bonuses, with the moment ALWAYS.
     ATTACK = auto()
     DEFENSE = auto()
     DAMAGE = auto()
@@ -147,7 +167,7 @@ class Verb(Code):
     REROLL = auto()
     NEGATE = auto()
     WOUND = auto()
-    # To a character.
+    # These happen only to a character.
     HEAL = auto()
     DRAW = auto()
     DISCARD = auto()
@@ -162,7 +182,7 @@ class Verb(Code):
     DISCOVER = auto()
     TELEPORT = auto()
     SHIFT = auto()
-    # To a card.
+    # These act on a card.
     FLIP = auto()
     SPEND = auto()
     ATTACH = auto()
@@ -170,7 +190,7 @@ class Verb(Code):
 
 
 class Phase(Code):
-    """The last that was begun."""
+    """The phases of a turn. The state holds the one that was begun last."""
 
     SET_UP = auto()
     ROLL = auto()
@@ -182,7 +202,9 @@ class Phase(Code):
 
 
 class Step(Code):
-    # Questions.
+    """What a frame on the stack is for. Every step before EFFECTS is a question for a player."""
+
+    # These are questions for a player.
     START_CITY = auto()
     REROLL_MOVEMENT = auto()
     MOVEMENT = auto()
@@ -232,6 +254,8 @@ class Step(Code):
 
 
 class Kind(Code):
+    """The kinds of action that a player can take."""
+
     PASS = auto()
     GO = auto()
     PLAY = auto()
@@ -256,7 +280,7 @@ class Kind(Code):
 
 
 class Event(Code):
-    """What a replay tells. The first number is a seat."""
+    """The kinds of entry in a game's log. The first number of an entry is always a seat."""
 
     TURN = auto()
     MOVEMENT_DIE = auto()

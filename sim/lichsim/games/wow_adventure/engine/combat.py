@@ -22,36 +22,39 @@ from lichsim.games.wow_adventure.engine.codes import (
 )
 from lichsim.games.wow_adventure.engine.powers import (
     ability_of,
-    fire,
     item_stats,
     power_at,
     power_count,
     sheet_of,
     side_up,
     suits_the_foe,
+    trigger_powers,
 )
-from lichsim.games.wow_adventure.engine.quests import credit
+from lichsim.games.wow_adventure.engine.quests import credit_quests
 from lichsim.games.wow_adventure.engine.rules import Rules
-from lichsim.games.wow_adventure.engine.state import Chance, State, foe_of, is_decided, now, push, push_for
+from lichsim.games.wow_adventure.engine.state import Chance, State, at_this_turn, foe_of, is_decided, push, push_for
 
 
 @jit
 def _printed(state: State, rules: Rules, seat: int) -> tuple[int, int, int, int]:
-    """A weapon's attack replaces the character's, an ability's replaces both, and armor replaces the defense."""
-    own = rules.sides[state.enemy_side].stats if seat == ENEMY else sheet_of(state, rules, seat)
-    attack, defense, ranged = own.attack + 0, own.defense + 0, own.is_ranged + 0
+    """Return a fighter's attack, defense, damage and whether it is ranged, before any bonus.
+
+    A weapon's attack replaces the character's, an ability's replaces both, and armor replaces the defense.
+    """
+    stats = rules.sides[state.enemy_side].stats if seat == ENEMY else sheet_of(state, rules, seat)
+    attack, defense, ranged = stats.attack + 0, stats.defense + 0, stats.is_ranged + 0
     if seat != ENEMY:
         worn, replacement = state.players[seat].worn, state.fighters[seat].replacement
         if replacement or worn[Slot.WEAPON] != NONE:
             weapon = ability_of(rules, replacement).stats if replacement else item_stats(rules, worn[Slot.WEAPON])
             attack, ranged = weapon.attack + 0, weapon.is_ranged + 0
         defense = defense if worn[Slot.ARMOR] == NONE else item_stats(rules, worn[Slot.ARMOR]).defense + 0
-    return attack, defense, own.damage + 0, ranged
+    return attack, defense, stats.damage + 0, ranged
 
 
 @jit_out_of_line
 def combat_stats(state: State, rules: Rules, seat: int) -> tuple[int, int, int, bool]:
-    """Attack, defense, damage, and whether the attack is ranged."""
+    """Return a fighter's attack, defense, damage and whether it is ranged, with every bonus that counts now."""
     attack, defense, damage, ranged = _printed(state, rules, seat)
     for who in range(1 + (foe_of(state, seat) != NONE)):
         holder = seat if who == Who.SELF else foe_of(state, seat)
@@ -64,23 +67,26 @@ def combat_stats(state: State, rules: Rules, seat: int) -> tuple[int, int, int, 
                 defense += amount * (verb == Verb.DEFENSE)
                 damage += amount * (verb == Verb.DAMAGE)
                 ranged += amount * (verb == Verb.RANGED)
-    own, more = state.fighters[seat].bonus, state.fighters[seat].weapon_bonus
-    damage, ranged = max(0, damage + own.damage + more.damage), ranged + own.ranged + more.ranged
-    return attack + own.attack + more.attack, defense + own.defense + more.defense, damage, ranged > 0
+    bonus, weapon = state.fighters[seat].bonus, state.fighters[seat].weapon_bonus
+    damage, ranged = max(0, damage + bonus.damage + weapon.damage), ranged + bonus.ranged + weapon.ranged
+    return attack + bonus.attack + weapon.attack, defense + bonus.defense + weapon.defense, damage, ranged > 0
 
 
 @jit
-def challenge(state: State, defender: int, side: int, card: int) -> None:
+def queue_combat(state: State, defender: int, side: int, card: int) -> None:
+    """Have the active character attack `defender` next. For an enemy, give its side, and its card or NONE."""
     push_for(state, Step.BEGIN_COMBAT, defender, NONE, side, card, NONE)
 
 
 @jit
 def fight_card(state: State, rules: Rules, card: int) -> None:
-    challenge(state, ENEMY, side_up(state, rules, card), card)
+    """Have the active character fight the enemy on a challenge card."""
+    queue_combat(state, ENEMY, side_up(state, rules, card), card)
 
 
 @jit
 def _ask_both(state: State, step: int) -> None:
+    """Ask each character in the combat the same question, the defender first."""
     push(state, step, state.turn_seat, NONE)
     if state.defender != ENEMY:
         push(state, step, state.defender, NONE)
@@ -88,6 +94,7 @@ def _ask_both(state: State, step: int) -> None:
 
 @jit_out_of_line
 def begin_combat(state: State, rules: Rules, chance: Chance, defender: int, side: int, card: int) -> None:
+    """Start a combat, and put all of its steps on the stack."""
     state.defender, state.enemy_side, state.enemy_card, state.has_fought = defender, side, card, True
     state.battlefield = state.players[state.turn_seat].space
     state.fighters[defender].bonus.damage += state.ambushes
@@ -102,26 +109,29 @@ def begin_combat(state: State, rules: Rules, chance: Chance, defender: int, side
     _ask_both(state, Step.AFTER_ROLL)
     push(state, Step.ROLL_DICE, state.turn_seat, NONE)
     _ask_both(state, Step.BEFORE_ROLL)
-    fire(state, rules, chance, state.turn_seat, When.FIGHT)
-    fire(state, rules, chance, defender, When.FIGHT)
+    trigger_powers(state, rules, chance, state.turn_seat, When.FIGHT)
+    trigger_powers(state, rules, chance, defender, When.FIGHT)
 
 
 @jit_out_of_line
 def roll(state: State, chance: Chance, seat: int) -> None:
+    """Roll one fighter's combat die."""
     state.fighters[seat].die = 1 + random_below(
-        now(state, chance.combat_dice[int(seat != state.turn_seat)]), COMBAT_DIE
+        at_this_turn(state, chance.combat_dice[int(seat != state.turn_seat)]), COMBAT_DIE
     )
     note(chance.log, Event.COMBAT_DIE, seat, state.fighters[seat].die, 0)
 
 
 @jit
 def offer_reroll(state: State, seat: int) -> None:
+    """Ask a character who has rocket boots whether to roll the combat die again."""
     if seat != ENEMY and state.players[seat].tokens[Discovery.ROCKET_BOOTS]:
         push(state, Step.REROLL, seat, NONE)
 
 
 @jit
 def reroll(state: State, chance: Chance, seat: int) -> None:
+    """Roll a fighter's die again, if its blow is still to come. The new face can set off powers."""
     if foe_of(state, seat) != NONE and state.fighters[seat].die:
         roll(state, chance, seat)
         push(state, Step.TRIGGERS, seat, NONE)
@@ -130,6 +140,7 @@ def reroll(state: State, chance: Chance, seat: int) -> None:
 
 @jit
 def roll_dice(state: State, chance: Chance) -> None:
+    """Roll for both fighters, and then offer rerolls and set off `roll` powers."""
     if not is_decided(state):
         roll(state, chance, state.turn_seat)
         roll(state, chance, state.defender)
@@ -143,16 +154,17 @@ def roll_dice(state: State, chance: Chance) -> None:
 def _land(
     state: State, rules: Rules, chance: Chance, seat: int, foe: int, total: int, defense: int, damage: int
 ) -> None:
+    """Strike one blow. If it hits, deal its damage and set off `hit` and `hurt` powers."""
     note(chance.log, Event.BLOW, seat, total, defense)
     if total >= defense:
         wound(state, rules, chance, foe, damage, seat)
-        fire(state, rules, chance, foe, When.HURT)
-        fire(state, rules, chance, seat, When.HIT)
+        trigger_powers(state, rules, chance, foe, When.HURT)
+        trigger_powers(state, rules, chance, seat, When.HIT)
 
 
 @jit_out_of_line
 def exchange_blows(state: State, rules: Rules, chance: Chance, is_ranged_step: bool) -> None:
-    """Those of one step land together."""
+    """Strike the ranged blows, or all that are left. The blows of one such step land together."""
     if is_decided(state):
         return
     one, other = state.turn_seat + 0, state.defender + 0
@@ -168,6 +180,7 @@ def exchange_blows(state: State, rules: Rules, chance: Chance, is_ranged_step: b
 
 @jit
 def _settle_with_enemy(state: State, rules: Rules, chance: Chance) -> None:
+    """Give the reward and the item of a defeated enemy, or leave an undefeated one on the board."""
     seat, card, reward = state.turn_seat + 0, state.enemy_card + 0, rules.sides[state.enemy_side].reward
     if not state.fighters[ENEMY].is_down:
         if card != NONE and not is_on_track(state, card):
@@ -184,7 +197,10 @@ def _settle_with_enemy(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def end_combat(state: State, rules: Rules, chance: Chance) -> None:
-    """What is pushed last is done first: theft, then the defeat of the defender, then that of the attacker."""
+    """Resolve the result of a combat, and clear its bonuses.
+
+    What is pushed last is done first: theft, then the defeat of the defender, then that of the attacker.
+    """
     for turn in range(2):
         seat = state.defender + 0 if turn else state.turn_seat + 0
         if seat != ENEMY and state.fighters[seat].is_down:
@@ -197,12 +213,12 @@ def end_combat(state: State, rules: Rules, chance: Chance) -> None:
         seat = state.defender + 0 if turn else state.turn_seat + 0
         foe = foe_of(state, seat)
         if state.fighters[foe].is_down:
-            credit(state, rules, chance, seat, Task.DEFEAT, foe, 1)
+            credit_quests(state, rules, chance, seat, Task.DEFEAT, foe, 1)
         if state.fighters[foe].is_down and not state.fighters[seat].is_down:
             if state.defender != ENEMY:
                 push(state, Step.STEAL, seat, foe)
             if seat != ENEMY:
-                fire(state, rules, chance, seat, When.WIN)
+                trigger_powers(state, rules, chance, seat, When.WIN)
     state.stale |= 1 << state.turn_seat | (state.defender != ENEMY) << state.defender
     clear_record(state.fighters[state.turn_seat])
     clear_record(state.fighters[state.defender])

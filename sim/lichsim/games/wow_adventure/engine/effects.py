@@ -1,4 +1,4 @@
-"""What each verb does."""
+"""Carries out the effects of abilities, powers and rewards."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -29,13 +29,17 @@ from lichsim.games.wow_adventure.engine.state import Chance, State, foe_of, has_
 
 @jit
 def can_be_aimed_at(state: State, rules: Rules, seat: int, who: int, other: int) -> bool:
+    """Return whether `seat` may choose `other` for a `target` or `nearby` effect."""
     is_near = rules.distance[state.players[seat].space, state.players[other].space] <= 1
     return other != seat and (who == Who.TARGET or is_near)
 
 
 @jit_out_of_line
 def next_effect(state: State, rules: Rules, seat: int, doer: int, row: int, end: int, source: int) -> None:
-    """Find whom it happens to. An upgrade needs its level."""
+    """Queue the effect in `row` for whoever it happens to, with the effects up to `end` after it.
+
+    An upgrade above the character's level is skipped. An offer that cannot be paid drops the remaining effects too.
+    """
     if row >= end:
         return
     effect = rules.effects[row]
@@ -60,12 +64,13 @@ def next_effect(state: State, rules: Rules, seat: int, doer: int, row: int, end:
 
 @jit
 def _attach(state: State, chance: Chance, effect: Effect, seat: int, card: int) -> None:
+    """Attach an ability that is being played to a character, or to an item that the character has equipped."""
     owner, item = state.players[(card - FIRST_ABILITY) // SPAN], NONE
     item = item if effect.word == NONE else state.players[seat].worn[effect.word] + 0
     is_hosted = effect.word == NONE or item != NONE
     if is_hosted and has(owner.resolving, card % SPAN) and has_room(state, state.attachment_count, MAX_ATTACHMENTS):
-        own = state.attachments[state.attachment_count]
-        own.card, own.item, own.seat = card, item, seat
+        attached = state.attachments[state.attachment_count]
+        attached.card, attached.item, attached.seat = card, item, seat
         state.attachment_count += 1
         owner.resolving &= ~(1 << card % SPAN)
         state.stale |= 1 << seat
@@ -74,6 +79,7 @@ def _attach(state: State, chance: Chance, effect: Effect, seat: int, card: int) 
 
 @jit
 def _counter(state: State, chance: Chance) -> None:
+    """Negate the ability that was played last and has not yet taken effect."""
     for depth in range(state.depth - 1, -1, -1):
         frame = state.stack[depth]
         if frame.step == Step.RESOLVE:
@@ -84,13 +90,14 @@ def _counter(state: State, chance: Chance) -> None:
 
 @jit
 def _change_number(state: State, rules: Rules, seat: int, verb: int, amount: int, source: int) -> None:
+    """Change a fighter's attack, defense, damage, range, energy or movement for this turn."""
     is_weapon = seat != ENEMY and source != NONE and source == state.players[seat].worn[Slot.WEAPON]
-    can_go = is_weapon and not rules.items[rules.cards[source].item].aids_abilities
-    own = state.fighters[seat].weapon_bonus if can_go else state.fighters[seat].bonus
-    own.attack = max(-MOST, min(MOST, own.attack + amount * (verb == Verb.ATTACK)))
-    own.defense = max(-MOST, min(MOST, own.defense + amount * (verb == Verb.DEFENSE)))
-    own.damage = max(-MOST, min(MOST, own.damage + amount * (verb == Verb.DAMAGE)))
-    own.ranged |= verb == Verb.RANGED
+    goes_with_weapon = is_weapon and not rules.items[rules.cards[source].item].aids_abilities
+    bonus = state.fighters[seat].weapon_bonus if goes_with_weapon else state.fighters[seat].bonus
+    bonus.attack = max(-MOST, min(MOST, bonus.attack + amount * (verb == Verb.ATTACK)))
+    bonus.defense = max(-MOST, min(MOST, bonus.defense + amount * (verb == Verb.DEFENSE)))
+    bonus.damage = max(-MOST, min(MOST, bonus.damage + amount * (verb == Verb.DAMAGE)))
+    bonus.ranged |= verb == Verb.RANGED
     if verb == Verb.ENERGY and seat != ENEMY:
         state.players[seat].energy = max(0, min(MOST, state.players[seat].energy + amount))
     if verb == Verb.MOVE and seat == state.turn_seat:
@@ -99,6 +106,7 @@ def _change_number(state: State, rules: Rules, seat: int, verb: int, amount: int
 
 @jit
 def _do_to_character(state: State, rules: Rules, chance: Chance, effect: Effect, seat: int, source: int) -> None:
+    """Carry out an effect that cannot happen to an enemy."""
     verb, amount, player = effect.verb, effect.amount + 0, state.players[seat]
     if verb == Verb.HEAL:
         heal(state, chance, seat, amount)
@@ -133,7 +141,7 @@ def _do_to_character(state: State, rules: Rules, chance: Chance, effect: Effect,
 
 @jit
 def _is_worth_telling(state: State, seat: int, verb: int) -> bool:
-    """A replay leaves out an effect that has nothing to act on, such as movement for one who is not moving."""
+    """Return whether an effect belongs in the log. Movement for a character who is not moving, say, does not."""
     if verb == Verb.MOVE:
         return seat == state.turn_seat and state.phase == Phase.MOVEMENT
     if verb == Verb.REROLL:
@@ -145,6 +153,7 @@ def _is_worth_telling(state: State, seat: int, verb: int) -> bool:
 
 @jit_out_of_line
 def do_effect(state: State, rules: Rules, chance: Chance, seat: int, doer: int, row: int, source: int) -> None:
+    """Make the effect in `row` happen to `seat`. `source` is the card that has the effect, or NONE."""
     effect = rules.effects[row]
     verb = effect.verb
     if _is_worth_telling(state, seat, verb):

@@ -1,4 +1,4 @@
-"""Dealing afresh, in a policy's copy of the state, the hands and the discovery tokens that its seat has not seen."""
+"""Hides from a policy the hands and discovery tokens that its seat has not seen, by dealing them afresh."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.decks import add_to_bag, draw_from_bag
@@ -10,7 +10,10 @@ from lichsim.games.wow_adventure.engine.state import State
 
 @jit
 def _some_of(cards: int, wanted: int, key: int) -> int:
-    """Each set of that size is equally likely. Coin tosses halve the cards, which is quicker than drawing each."""
+    """Return a random subset of the mask `cards` with `wanted` members. Every such subset is equally likely.
+
+    Coin tosses halve the cards again and again, which is quicker than drawing them one by one.
+    """
     chosen = tosses = 0
     while 0 < wanted < count_bits(cards):
         tosses += 1
@@ -23,7 +26,10 @@ def _some_of(cards: int, wanted: int, key: int) -> int:
 
 @jit
 def determinize(state: State, rules: Rules, stream: Stream) -> None:
-    """All that is unseen goes back before any is dealt, so the result does not depend on where it was."""
+    """Deal the rivals' hands and the unseen tokens afresh, in a policy's copy of the state.
+
+    All that is unseen goes back before any is dealt, so the result does not depend on where it was.
+    """
     player = state.players[state.seat]
     for _ in range(rules.players - 1):
         player = state.players[player.left]

@@ -1,4 +1,7 @@
-"""The legal actions. A question that has lost its point has the one answer PASS."""
+"""Lists the legal answers to the question on top of the stack.
+
+The functions here write actions into `legal`, after the first `count` if that is given, and return the new count.
+"""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import MAX_ACTIONS
@@ -24,10 +27,12 @@ from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Frame, Legal, State, is_decided
 
 _FALSE_MAP_SPACES = 2
+"""A false map moves its finder by up to this many spaces."""
 
 
 @jit
 def _offer(legal: Legal, count: int, kind: int, item: int, extra: int) -> int:
+    """Add one action, if the list has room."""
     if count == MAX_ACTIONS:
         return count
     action = legal[count]
@@ -37,11 +42,13 @@ def _offer(legal: Legal, count: int, kind: int, item: int, extra: int) -> int:
 
 @jit
 def _offer_pass(legal: Legal) -> int:
+    """Start the list with PASS."""
     return _offer(legal, 0, Kind.PASS, NONE, NONE)
 
 
 @jit_out_of_line
 def _offer_each(legal: Legal, count: int, kind: int, members: int, first: int, extra: int) -> int:
+    """Add an action for each bit of the mask `members`. Its item is `first` plus the place of that bit."""
     while members:
         count = _offer(legal, count, kind, first + lowest_bit(members), extra)
         members &= members - 1
@@ -50,6 +57,7 @@ def _offer_each(legal: Legal, count: int, kind: int, members: int, first: int, e
 
 @jit_out_of_line
 def _offer_plays(state: State, rules: Rules, legal: Legal, count: int, seat: int, when: int) -> int:
+    """Add the abilities and optional powers that the character can pay for at this moment."""
     player = state.players[seat]
     hand = player.hand & ~player.played & rules.characters[seat].playable[when]
     while hand:
@@ -70,6 +78,7 @@ def _offer_plays(state: State, rules: Rules, legal: Legal, count: int, seat: int
 
 @jit
 def _can_spend(state: State, rules: Rules, seat: int, kind: int) -> bool:
+    """Return whether a discovery token of this kind can be spent in the movement phase."""
     if kind == Discovery.GOLD:
         return board.is_in_city(state, rules, seat)
     if kind == Discovery.HEARTHSTONE:
@@ -79,6 +88,7 @@ def _can_spend(state: State, rules: Rules, seat: int, kind: int) -> bool:
 
 @jit
 def _list_movement(state: State, rules: Rules, legal: Legal, seat: int) -> int:
+    """List passing, then the walks, then the cards, powers, potions and tokens that can be used."""
     player, can_walk = state.players[seat], not (state.is_grounded or board.is_pinned(state, seat))
     count = board.list_walks(state, rules, legal, _offer_pass(legal), seat, state.move_left * can_walk)
     count = _offer_plays(state, rules, legal, count, seat, When.MOVEMENT)
@@ -94,6 +104,7 @@ def _list_movement(state: State, rules: Rules, legal: Legal, seat: int) -> int:
 
 @jit
 def _list_challenges(state: State, rules: Rules, legal: Legal, seat: int) -> int:
+    """List what the character can face on its space. A fierce enemy shuts out everything else."""
     space, count, is_pinned = state.players[seat].space, 0, board.is_pinned(state, seat)
     for place in range(state.marker_count):
         marker = state.markers[place]
@@ -114,10 +125,11 @@ def _list_challenges(state: State, rules: Rules, legal: Legal, seat: int) -> int
 
 @jit_out_of_line
 def _list_spaces(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
+    """List the spaces to start on, hide a token on, fly or teleport to, or return to after a defeat."""
     step, player, count = frame.step, state.players[frame.seat], 0
     if (step == Step.FLIGHT or step == Step.TELEPORT) and board.is_pinned(state, frame.seat):
         return 0
-    reach = board.nearest_city(rules, frame.first) if step == Step.RESURRECT else NONE
+    reach = board.distance_to_city(rules, frame.first) if step == Step.RESURRECT else NONE
     for place in range(rules.space_count if step == Step.HIDE else rules.landmark_count):
         number = place if step == Step.HIDE else rules.landmarks[place] + 0
         space = rules.spaces[number]
@@ -134,6 +146,7 @@ def _list_spaces(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
 
 @jit_out_of_line
 def _list_items(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
+    """List the items to equip, drink, give up, auction, steal or trade."""
     step, seat, player = frame.step, frame.seat + 0, state.players[frame.seat]
     is_forced = step == Step.AUCTION or step == Step.DRINK or step == Step.TRADE
     count = 0 if is_forced or (step == Step.OFFER and frame.doer == NONE) else _offer_pass(legal)
@@ -164,6 +177,7 @@ def _list_items(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
 
 @jit
 def _list_hand(state: State, rules: Rules, legal: Legal, seat: int) -> int:
+    """List the ability cards that can be discarded, with one action for all the copies of a card."""
     hand, count = state.players[seat].hand, 0
     while hand:
         count = _offer(legal, count, Kind.DISCARD, FIRST_ABILITY + seat * SPAN + lowest_bit(hand), NONE)
@@ -173,6 +187,7 @@ def _list_hand(state: State, rules: Rules, legal: Legal, seat: int) -> int:
 
 @jit_out_of_line
 def _list_rare(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
+    """List the answers to the questions that seldom come up."""
     step, seat, player, count = frame.step, frame.seat + 0, state.players[frame.seat], 0
     if step == Step.DISCARD:
         return _list_hand(state, rules, legal, seat)
@@ -197,19 +212,20 @@ def _list_rare(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
             count = _offer(legal, count, Kind.TARGET, other, NONE)
     for place in range(state.marker_count * (step == Step.MARKER)):
         marker = state.markers[place]
-        if rules.distance[frame.second, marker.space] == board.nearest_marker(state, rules, frame.second):
+        if rules.distance[frame.second, marker.space] == board.distance_to_marker(state, rules, frame.second):
             count = _offer(legal, count, Kind.MARKER, marker.card, NONE)
     return count
 
 
-_OF_SPACES = sum(1 << step for step in (Step.START_CITY, Step.HIDE, Step.FLIGHT, Step.RESURRECT, Step.TELEPORT))
-_OF_ITEMS = sum(
+_ASK_FOR_A_SPACE = sum(1 << step for step in (Step.START_CITY, Step.HIDE, Step.FLIGHT, Step.RESURRECT, Step.TELEPORT))
+_ASK_FOR_AN_ITEM = sum(
     1 << step for step in (Step.AUCTION, Step.STEAL, Step.DRINK, Step.OFFER, Step.TRADE, Step.TRADE_BACK, Step.EQUIP)
 )
 
 
 @jit_out_of_line
 def list_actions(state: State, rules: Rules, legal: Legal) -> int:
+    """Write the legal actions into `legal`, and return their number. A question with no other answer has PASS."""
     frame = state.stack[state.depth - 1]
     step, seat = frame.step, frame.seat + 0
     if step == Step.MOVEMENT:
@@ -225,9 +241,9 @@ def list_actions(state: State, rules: Rules, legal: Legal) -> int:
     elif step == Step.RESPONSE:
         is_live = state.stack[frame.first].step == Step.RESOLVE
         count = _offer_plays(state, rules, legal, _offer_pass(legal), seat, When.RESPONSE) if is_live else 0
-    elif has(_OF_ITEMS, step):
+    elif has(_ASK_FOR_AN_ITEM, step):
         count = _list_items(state, rules, legal, frame)
-    elif has(_OF_SPACES, step):
+    elif has(_ASK_FOR_A_SPACE, step):
         count = _list_spaces(state, rules, legal, frame)
     else:
         count = _list_rare(state, rules, legal, frame)

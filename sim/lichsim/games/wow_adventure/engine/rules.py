@@ -1,4 +1,4 @@
-"""The rules record: the content, as one table needs it."""
+"""The rules record: the content as numbers, laid out for one scenario."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -11,33 +11,45 @@ from lichsim.games.wow_adventure.engine.codes import LEVELS, MAX_SPACES, SPAN, P
 
 
 class Effect(Record):
+    """One thing that a card does, such as `foe wound 1`."""
+
     verb: Int8
     who: Int8
     amount: Int8
     word: Int8
-    """A level, a trophy, a trait or a slot, or NONE."""
+    """The level, trophy, trait or slot that the effect names, or NONE."""
     level: Int8
-    """The least, if it is an upgrade."""
+    """The lowest level at which the effect works. It is above 0 only for an ability's upgrade."""
 
 
 class Range(Record):
+    """The rows from `first` up to, but not including, `end` of `Rules.effects` or `Rules.powers`."""
+
     first: Int16
     end: Int16
 
 
 class Power(Record):
+    """Some effects, with the moment at which they happen and the limits on them."""
+
     effects: Range
     when: Int8
     low: Int8
     high: Int8
+    """A `roll` power works on the die faces from `low` to `high`."""
     pay: Int8
+    """The energy that an optional power costs."""
     levels: Int8
+    """A mask of the levels at which the power works."""
     against: Int8
     """A trait that the foe must have, or NONE."""
     only_for: Int8
+    """A trait that the holder must have, or NONE."""
 
 
 class Stats(Record):
+    """The combat numbers and the powers that are printed on a card."""
+
     health: Int8
     attack: Int8
     defense: Int8
@@ -57,18 +69,25 @@ class Side(Record):
 
 
 class Item(Record):
+    """The item on the back of a challenge card."""
+
     stats: Stats
     slot: Int8
     aids_abilities: Flag
+    """The weapon's powers still work when an ability takes its place."""
 
 
 class Card(Record):
+    """A challenge card. `front` and `back` are rows of `Rules.sides`, and `item` is a row of `Rules.items`."""
+
     front: Int16
     back: Int16
     item: Int16
 
 
 class Deck(Record):
+    """The challenge cards of one level, with masks of those that are enemies, trinkets and each kind of potion."""
+
     cards: Mask
     enemies: Mask
     trinkets: Mask
@@ -76,26 +95,34 @@ class Deck(Record):
 
 
 class Ability(Record):
+    """One card of a character's ability deck."""
+
     twins: Mask
+    """A mask of all the copies of this card, including itself."""
     effects: Range
     stats: Stats
-    """Its powers work while it is attached."""
+    """The attack that the card has in place of a weapon, and the powers that work while it is attached."""
     cost: Int8
     replaces_weapon: Flag
 
 
 class Character(Record):
+    """The character at one seat, with its ability deck."""
+
     traits: Mask
     deck: Mask
     playable: Annotated[Ints, np.int64, len(When)]
-    """The abilities that can be played at each time."""
+    """A mask of the abilities that can be played at each moment."""
     wearable: Annotated[Ints, np.int64, 2, LEVELS]
+    """A mask of the cards whose items the character can equip, by slot and level."""
     sheets: Annotated[Sequence[Stats], 2 * LEVELS]
-    """For each level, the starting side and the other."""
+    """The character's cards, indexed by twice the level, plus 1 for the back."""
     abilities: Annotated[Sequence[Ability], SPAN]
 
 
 class Quest(Record):
+    """One quest card. `stops` are the spaces with tokens to collect, and `travel` is where it ends, or NONE."""
+
     stops: Annotated[Ints, np.int8, codes.MAX_STOPS]
     stop_count: Int8
     travel: Int8
@@ -103,28 +130,34 @@ class Quest(Record):
     task: Int8
     count: Int8
     trait: Int8
-    """Of what is to be defeated, wounded or brought. NONE for anything, or LEFT."""
+    """The trait of what must be defeated, wounded or brought. NONE accepts anything, and LEFT is the next player."""
     side: Int16
     """The board enemy to defeat, or NONE."""
 
 
 class Space(Record):
+    """One space of the board."""
+
     neighbours: Annotated[Ints, np.int8, codes.MAX_NEIGHBOURS]
     neighbour_count: Int8
     level: Int8
     is_city: Flag
     resources: Int16
     side: Int16
-    """Its board enemy, or NONE."""
+    """The row of `Rules.sides` that holds the space's board enemy, or NONE."""
 
 
 class Trophy(Record):
+    """One kind of trophy. With `once`, no character can win it twice."""
+
     valor: Int8
     copies: Int8
     once: Flag
 
 
 class Rules(Record):
+    """Everything about a game that does not change while it is played."""
+
     players: Int8
     random_seating: Flag
     valor_to_win: Int8
@@ -154,11 +187,12 @@ class Rules(Record):
     effects: Annotated[Sequence[Effect], codes.MAX_EFFECTS]
     landmark_count: Int8
     landmarks: Annotated[Ints, np.int8, MAX_SPACES]
-    """The spaces with a city, a flight, a board enemy or room for an event."""
+    """The spaces that have a city, a flight, a board enemy or room for a location event."""
     distance: Annotated[Ints, np.int8, MAX_SPACES, MAX_SPACES]
-    """In spaces, whatever their colour."""
+    """The number of steps between two spaces, whatever the colour of those on the way."""
     nearest: Annotated[Ints, np.int8, LEVELS, MAX_SPACES, MAX_SPACES]
-    """For a character of each level, the spaces in the order of their distance on foot, and next, those distances."""
+    """The spaces in order of their distance on foot, by the walker's level and the starting space."""
     walks: Annotated[Ints, np.int8, LEVELS, MAX_SPACES, MAX_SPACES]
+    """The distance to each of the spaces in `nearest`."""
     route: Annotated[Ints, np.int8, LEVELS, MAX_SPACES, MAX_SPACES]
-    """About how far it is for a character of each level, with flights. Only policies use it."""
+    """An estimate of the distance between two spaces at each level, allowing for flights. Only policies use it."""

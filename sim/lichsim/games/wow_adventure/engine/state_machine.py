@@ -1,4 +1,4 @@
-"""The state machine: take an action, then run on to the next question."""
+"""The engine's entry points, and the loop that runs from one question to the next."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -14,15 +14,17 @@ from lichsim.games.wow_adventure.engine.codes import MAX_TURNS, SPAN, Step, When
 from lichsim.games.wow_adventure.engine.exploration import explore
 from lichsim.games.wow_adventure.engine.hidden import determinize
 from lichsim.games.wow_adventure.engine.legal import list_actions
-from lichsim.games.wow_adventure.engine.powers import fire, refresh
+from lichsim.games.wow_adventure.engine.powers import refresh_powers, trigger_powers
 from lichsim.games.wow_adventure.engine.rules import Rules
 from lichsim.games.wow_adventure.engine.state import Action, Chance, State, Tally, has_room, is_decided, push
 
 _MOST_STEPS_UNASKED = 10_000
+"""Homebrew cards can set each other off for ever, so a game is capped after this many steps with no question."""
 
 
 @jit
 def _run_frame(state: State, rules: Rules, chance: Chance) -> None:
+    """Take the top frame off the stack, and carry out its step."""
     state.depth -= 1
     frame = state.stack[state.depth]
     step, seat, doer = frame.step + 0, frame.seat + 0, frame.doer + 0
@@ -35,7 +37,7 @@ def _run_frame(state: State, rules: Rules, chance: Chance) -> None:
         combat.exchange_blows(state, rules, chance, first != 0)
     elif step == Step.TRIGGERS:
         if not is_decided(state):
-            fire(state, rules, chance, seat, When.ROLL)
+            trigger_powers(state, rules, chance, seat, When.ROLL)
     elif step == Step.ROLL_DICE:
         combat.roll_dice(state, chance)
     elif step == Step.BEGIN_COMBAT:
@@ -59,12 +61,16 @@ def _run_frame(state: State, rules: Rules, chance: Chance) -> None:
             push(state, Step.HAND_LIMIT, seat, NONE)
             push(state, Step.DISCARD, seat, NONE)
     elif has(state.decks[first // SPAN].loose, first % SPAN):
+        # The step is CLEAR_AWAY: a special event is discarded, unless its powers have put it somewhere.
         discard_card(state, rules, first)
 
 
 @jit_out_of_line
-def run_on(state: State, rules: Rules, chance: Chance) -> None:
-    """Victory waits until all that is under way is done, so that two can reach it together."""
+def run_to_next_question(state: State, rules: Rules, chance: Chance) -> None:
+    """Run until a player must answer a question, or the game ends.
+
+    Victory is checked only when all that is under way is done, so that two characters can reach it together.
+    """
     steps = 0
     while state.outcome == Outcome.PLAYING and has_room(state, steps, _MOST_STEPS_UNASKED):
         steps += 1
@@ -72,7 +78,7 @@ def run_on(state: State, rules: Rules, chance: Chance) -> None:
             seat = lowest_bit(state.stale)
             state.stale &= state.stale - 1
             if seat < rules.players:
-                refresh(state, rules, seat)
+                refresh_powers(state, rules, seat)
                 check_health(state, rules, chance, seat, NONE)
         elif state.has_scored and (state.depth == 0 or state.stack[state.depth - 1].step == Step.MOVEMENT):
             quests.look_for_a_winner(state, rules, chance)
@@ -87,18 +93,21 @@ def run_on(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def apply(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Take an action, and run on to the next question."""
     answer(state, rules, chance, action)
-    run_on(state, rules, chance)
+    run_to_next_question(state, rules, chance)
 
 
 @jit
 def set_up(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Start the game that `key` identifies, and run to its first question."""
     turn.lay_out(state, rules, chance, key)
-    run_on(state, rules, chance)
+    run_to_next_question(state, rules, chance)
 
 
 @jit
 def finish(state: State, rules: Rules, chance: Chance) -> None:
+    """Complete the tally of a game that has ended."""
     chance.tally.valor, chance.tally.level = state.players[0].valor, state.players[0].level
     if state.turn:
         turn.record_turn(state, rules, chance)
@@ -106,8 +115,9 @@ def finish(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def sample_chance(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Give a look-ahead its own random streams and a clean tally."""
     chance.tally.winner, chance.tally.defeats, chance.tally.duels = NONE, 0, 0
-    turn.open_luck(chance, key)
+    turn.open_streams(chance, key)
 
 
 ENGINE = Engine(

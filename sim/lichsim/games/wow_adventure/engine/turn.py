@@ -24,14 +24,15 @@ from lichsim.games.wow_adventure.engine.codes import (
     When,
     Who,
 )
-from lichsim.games.wow_adventure.engine.powers import fire, standing_bonus
-from lichsim.games.wow_adventure.engine.quests import take_quest, tend_quests
+from lichsim.games.wow_adventure.engine.powers import standing_bonus, trigger_powers
+from lichsim.games.wow_adventure.engine.quests import maintain_quests, take_quest
 from lichsim.games.wow_adventure.engine.rules import Rules
-from lichsim.games.wow_adventure.engine.state import Chance, State, now, push
+from lichsim.games.wow_adventure.engine.state import Chance, State, at_this_turn, push
 
 
 @jit
-def open_luck(chance: Chance, key: int) -> None:
+def open_streams(chance: Chance, key: int) -> None:
+    """Open every random stream for the game that `key` identifies."""
     open_stream(chance.seating, key, 0)
     open_stream(chance.movement_die, key, 1)
     open_stream(chance.quests, key, 2)
@@ -47,9 +48,10 @@ def open_luck(chance: Chance, key: int) -> None:
 
 @jit
 def lay_out(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Fill the decks, seat the players, deal the starting quests, and ask each player for a starting city."""
     clear_record(state)
     clear_record(chance.tally)
-    open_luck(chance, key)
+    open_streams(chance, key)
     order, waiting, quests = chance.tally.order, (1 << rules.players) - 1, rules.quest_decks[0]
     chance.tally.winner = state.defender = state.global_event = state.enemy_card = NONE
     state.elite_quests, state.stale = rules.quest_decks[1], EVERYONE
@@ -81,7 +83,8 @@ def lay_out(state: State, rules: Rules, chance: Chance, key: int) -> None:
 
 @jit_out_of_line
 def roll_to_move(state: State, rules: Rules, chance: Chance) -> None:
-    seat, face = state.turn_seat, random_below(now(state, chance.movement_die), rules.die_faces)
+    """Roll the movement die, which gives both movement and energy. Rocket boots can roll it again."""
+    seat, face = state.turn_seat, random_below(at_this_turn(state, chance.movement_die), rules.die_faces)
     state.move_left, state.players[seat].energy = rules.die_moves[face], rules.die_energy[face]
     note(chance.log, Event.MOVEMENT_DIE, seat, state.move_left, state.players[seat].energy)
     if state.players[seat].tokens[Discovery.ROCKET_BOOTS]:
@@ -90,6 +93,7 @@ def roll_to_move(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _begin_turn(state: State, rules: Rules, chance: Chance) -> None:
+    """Clear what lasts for one turn, and roll the movement die."""
     state.turn += 1
     state.phase, state.spent_count, state.ambushes = Phase.ROLL, 0, 0
     state.has_moved = state.is_grounded = state.has_fought = False
@@ -103,6 +107,7 @@ def _begin_turn(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def record_turn(state: State, rules: Rules, chance: Chance) -> None:
+    """Note the lead, and the active character's valor and level, at the end of a turn."""
     tally, player, rival = chance.tally, state.players[state.turn_seat], 0
     for seat in range(1, rules.players):
         rival = max(rival, state.players[seat].valor)
@@ -114,15 +119,17 @@ def record_turn(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _begin_movement(state: State, rules: Rules, chance: Chance, seat: int) -> None:
+    """Add standing bonuses to the roll, and set off `turn` powers before the player is asked to move."""
     player = state.players[seat]
     state.move_left = max(0, state.move_left + standing_bonus(state, rules, seat, Who.SELF, Verb.MOVE))
     player.energy = max(0, player.energy + standing_bonus(state, rules, seat, Who.SELF, Verb.ENERGY))
     push(state, Step.MOVEMENT, seat, NONE)
-    fire(state, rules, chance, seat, When.TURN)
+    trigger_powers(state, rules, chance, seat, When.TURN)
 
 
 @jit_out_of_line
 def next_phase(state: State, rules: Rules, chance: Chance) -> None:
+    """Begin the next phase, or the next turn. During set-up, deal the starting hands instead."""
     seat, phase = state.turn_seat + 0, state.phase + 1
     state.phase = phase
     if state.turn == 0 and phase == Phase.ROLL:
@@ -138,7 +145,7 @@ def next_phase(state: State, rules: Rules, chance: Chance) -> None:
         if not is_in_city(state, rules, seat):
             push(state, Step.CHALLENGE, seat, NONE)
     elif phase == Phase.QUESTS:
-        tend_quests(state, rules, chance, seat)
+        maintain_quests(state, rules, chance, seat)
     elif phase == Phase.EQUIPMENT:
         push(state, Step.EQUIP, seat, Slot.ARMOR)
         push(state, Step.EQUIP, seat, Slot.WEAPON)
