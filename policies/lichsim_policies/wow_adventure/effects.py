@@ -1,4 +1,4 @@
-"""What effects are worth, apart from what they do to the numbers of a combat."""
+"""Values effects, apart from what they do to the numbers of a combat."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has, lowest_bit

@@ -1,4 +1,4 @@
-"""What a combat is worth, before it is chosen and while it runs."""
+"""Values a combat, both before it is chosen and while it runs."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has, lowest_bit

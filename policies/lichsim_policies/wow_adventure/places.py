@@ -1,4 +1,4 @@
-"""What it is worth to end a move on a space: what can be had there, and the pull of goals further off."""
+"""Values ending a move on a space, by what can be had there and by the pull of goals further off."""
 
 from typing import Annotated
 
@@ -49,7 +49,7 @@ It is not tuned, because the stand-in content has too few dead ends to learn it 
 
 
 class ProgressMemory(Record):
-    """What the policy remembers of each seat from turn to turn, to notice when a character is getting nowhere."""
+    """The policy keeps this about each seat from turn to turn, to notice a character who is getting nowhere."""
 
     progress: Annotated[Ints, np.int32, MAX_PLAYERS]
     """The character's valor plus its level, when they were last seen."""
@@ -60,7 +60,7 @@ class ProgressMemory(Record):
 
 
 class BoardSurvey(Record):
-    """What the board offers one character. It is made once a turn, since that takes most of the policy's time."""
+    """The worth of the board's spaces to one character. It is made once a turn, being most of the policy's work."""
 
     memory: ProgressMemory
     stamp: Int32
@@ -77,7 +77,7 @@ class BoardSurvey(Record):
     landings: Annotated[Ints, np.int32, 2]
     """The worth of the best city and of the best flight, or 0 until they are worked out."""
     arrivals: Annotated[Ints, np.int32, MAX_SPACES]
-    """What quests and discovery tokens add to the worth of each space."""
+    """Quests and discovery tokens add this much to the worth of each space."""
     challenges: Annotated[Ints, np.int32, MAX_SPACES]
     """The worth of the best challenge on each space, less _NO_CHOICE. It is 0 where a card would be drawn."""
     worths: Annotated[Ints, np.int32, MAX_SPACES]

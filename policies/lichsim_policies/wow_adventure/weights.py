@@ -78,7 +78,7 @@ class Weights(Record):
     items: Annotated[Ints, np.int32, MOST_HELD + 1]
     """The worth of one more spare item, by the number that are held."""
     enemies: Annotated[Ints, np.int32, LEVELS, 4]
-    """Each deck's mean attack, defense and damage, and its share of ranged enemies, all in tenths."""
+    """A deck's row holds its mean attack, defense and damage, and its share of ranged enemies, in tenths."""
 
 
 weights_in = viewer(Weights)

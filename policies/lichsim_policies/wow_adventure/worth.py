@@ -1,4 +1,4 @@
-"""What health, cards, items and quests are worth to a character."""
+"""Values a character's health, cards, items and quests."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from lichsim.content.memo import once_a_content
 from lichsim.content.names import exactly
 from lichsim.content.paths import dotted
 from lichsim.games.wow_adventure.content import phrases
@@ -51,11 +52,11 @@ def texts_on(table: str, key: str, entry: Any) -> Iterator[Text]:
         yield from (Text(table, key, field, entry, power) for power in powers)
 
 
-def texts_of(content: Content) -> Iterator[Text]:
-    """Yield every power and every field of effects of the content."""
-    for table in TEXT_FIELDS:
-        for key, entry in getattr(content, table).items():
-            yield from texts_on(table, key, entry)
+@once_a_content
+def texts_of(content: Content) -> list[Text]:
+    """Return every power and every field of effects of the content. Several checks go through these in turn."""
+    entries = ((table, key, entry) for table in TEXT_FIELDS for key, entry in getattr(content, table).items())
+    return [text for table, key, entry in entries for text in texts_on(table, key, entry)]
 
 
 def effects_of(content: Content, verb: Verb) -> Iterator[tuple[Text, Effect]]:

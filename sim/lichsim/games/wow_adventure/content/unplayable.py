@@ -136,7 +136,7 @@ def _sizes(content: Content) -> Iterator[tuple[str, str, int, int]]:
     yield "challenges", f"there are {traits} traits", traits, codes.MAX_TRAITS
     sides = len(content.challenges) + len(content.board_enemies)
     yield "challenges", f"there are {sides} enemies and events", sides, codes.MAX_FACES
-    texts = list(texts_of(content))
+    texts = texts_of(content)
     yield "challenges", f"the content has {len(texts)} powers", len(texts), codes.MAX_POWERS // 2
     effects = sum(len(text.power.effects) for text in texts)
     yield "challenges", f"the content has {effects} effects", effects, codes.MAX_EFFECTS // 2

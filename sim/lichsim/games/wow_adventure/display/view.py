@@ -50,7 +50,7 @@ class Stats:
 
 @dataclass(frozen=True)
 class Progress:
-    """What is left to do of one quest."""
+    """The parts of one quest that are still to do."""
 
     quest: str
     collect: tuple[str, ...]
@@ -60,7 +60,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class Character:
-    """What everyone can see of one character."""
+    """The facts about one character that every player can see."""
 
     name: str
     space: str

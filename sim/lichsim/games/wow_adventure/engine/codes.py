@@ -103,7 +103,7 @@ class Slot(Code):
 
 
 class Face(Code):
-    """What one side of a challenge card shows: an enemy, or one of the three kinds of event."""
+    """One side of a challenge card shows an enemy, or one of the three kinds of event."""
 
     ENEMY = auto()
     GLOBAL = auto()
@@ -112,7 +112,7 @@ class Face(Code):
 
 
 class Task(Code):
-    """What a quest asks for, besides collecting tokens and travelling."""
+    """A quest can ask for one of these, besides collecting tokens and travelling."""
 
     NONE = auto()
     DEFEAT = auto()
@@ -142,7 +142,7 @@ class When(Code):
 
 
 class Who(Code):
-    """Whom an effect happens to, as seen from the holder of its card."""
+    """An effect happens to one of these, as seen from the holder of its card."""
 
     SELF = auto()
     FOE = auto()
@@ -153,7 +153,7 @@ class Who(Code):
 
 
 class Verb(Code):
-    """What an effect does. The order matters, because code tests for a group of verbs by comparing them."""
+    """The verb says what an effect does. Their order matters, because code tests for a group by comparing them."""
 
     # These can be standing bonuses, with the moment ALWAYS.
     ATTACK = auto()
@@ -202,7 +202,7 @@ class Phase(Code):
 
 
 class Step(Code):
-    """What a frame on the stack is for. Every step before EFFECTS is a question for a player."""
+    """The step says what a frame on the stack is for. Every step before EFFECTS is a question for a player."""
 
     # These are questions for a player.
     START_CITY = auto()

@@ -28,7 +28,7 @@ class ActiveQuest(Record):
 
     quest: Int8
     done: Int8
-    """How many defeats, wounds, meetings or items count towards the quest's task so far."""
+    """This many defeats, wounds, meetings or items count towards the quest's task so far."""
     collected: Int8
     """A mask of the quest's stops whose tokens have been collected."""
     met: Int8
@@ -78,7 +78,7 @@ class Player(Record):
 
 
 class Bonus(Record):
-    """What effects have added to a fighter's numbers. The attack is ranged if `ranged` is above 0."""
+    """The amounts that effects have added to a fighter's numbers. The attack is ranged if `ranged` is above 0."""
 
     attack: Int16
     defense: Int16
@@ -87,7 +87,7 @@ class Bonus(Record):
 
 
 class Fighter(Record):
-    """What a character or an enemy has gained for this turn's combat."""
+    """The bonuses and the die that a character or an enemy has for this turn's combat."""
 
     bonus: Bonus
     weapon_bonus: Bonus
@@ -213,7 +213,7 @@ class Action(Record):
 
 
 class Tally(BaseTally):
-    """What a game reports in its row of results. `valor`, `level` and `defeats` are those of seat 0."""
+    """The numbers that a game reports in its row of results. `valor`, `level` and `defeats` are those of seat 0."""
 
     valor: Int8
     level: Int8
