@@ -1,4 +1,4 @@
-"""What one effect on a card out of play, or for a player, gains for that card's or player's own side."""
+"""Weighs one effect on a card out of play, or for a player. Gains are those of that card's or player's side."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
@@ -15,11 +15,13 @@ _THIN_DECK = 6
 
 @jit
 def typical_card(weights: Weights) -> int:
+    """Return the worth of holding a card that is not known yet."""
     return weights.card + _TYPICAL_COST * weights.card_a_cost
 
 
 @jit_out_of_line
 def card_gain(state: State, rules: Rules, weights: Weights, verb: int, zone: int, item: int) -> int:
+    """Return the gain from doing a verb to a known card in a zone."""
     if zone == Zone.CHAIN:
         card = rules.cards[state.chain[item].card]
         return -max(printed_worth(weights, card), weights.card + 2 * weights.card_a_cost * card.cost)
@@ -41,7 +43,7 @@ def card_gain(state: State, rules: Rules, weights: Weights, verb: int, zone: int
 
 @jit
 def unseen_card_gain(weights: Weights, effect: Effect, selector: Selector) -> int:
-    """Before it is known which card it will be."""
+    """Return the gain from doing a row to a card, before it is known which card that will be."""
     if selector.zone == Zone.HAND:
         return weights.resource * (effect.verb == Verb.TO_RESOURCES) - weights.card
     if effect.verb == Verb.TO_HAND or effect.verb == Verb.TO_PLAY:
@@ -52,6 +54,7 @@ def unseen_card_gain(weights: Weights, effect: Effect, selector: Selector) -> in
 
 @jit_out_of_line
 def player_gain(state: State, rules: Rules, weights: Weights, effect: Effect, seat: int, amount: int) -> int:
+    """Return the gain from a row that a player does with nothing to act on, such as drawing."""
     player = state.players[seat]
     if effect.verb == Verb.DRAW and not is_marked(state, Mark.CANNOT_DRAW, seat):
         if amount > deck_size(player) - _THIN_DECK // 2:
@@ -68,6 +71,6 @@ def player_gain(state: State, rules: Rules, weights: Weights, effect: Effect, se
 
 @jit
 def milling_gain(state: State, weights: Weights, seat: int, cards: int) -> int:
-    """Losing cards from the top of a deck matters by the share of it that goes, and most if that is all."""
+    """Return the gain, never positive, from losing cards off a deck. It goes by the share of the deck that is lost."""
     left = deck_size(state.players[seat])
     return -LETHAL // 2 if cards >= left > 0 else -_THIN_DECK * typical_card(weights) * cards // max(1, left, cards)

@@ -1,4 +1,4 @@
-"""The action phase: place a resource, spend the resources as well as they can be, then attack."""
+"""Scores the player's own action phase: first place a resource, then spend the resources well, then attack."""
 
 from typing import Annotated
 
@@ -15,48 +15,51 @@ from lichsim.games.wow_tcg.engine.masks import bit, count_of, members
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, opponents, plain_scope, select
 from lichsim.games.wow_tcg.engine.state import Action, Legal, State
+from lichsim_policies.wow_tcg.appraisal import Appraisal, appraisal_in, landing, memory_in
 from lichsim_policies.wow_tcg.fights import NEVER, armed_atk, best_attack, best_weapon
-from lichsim_policies.wow_tcg.outlook import Outlook, landing, memory_in, outlook_in
 from lichsim_policies.wow_tcg.plays import play_gain
 from lichsim_policies.wow_tcg.prospects import worth_in_hand
 
 _MOST_RESOURCES = 15
-_MOST_WISHES = 30
+_MOST_CANDIDATES = 30
 _STEP = 1 << 17
-"""Scores go by step, so that each step of the turn is done before the next."""
+"""Each step of the turn has its own band of scores, this wide, so that it is done before the next step."""
 _ANSWERS = 1 << Verb.INTERRUPT | 1 << Verb.SHIELD | 1 << Verb.LEAVE_COMBAT
 _GO_FIRST = 1 << Verb.DRAW | 1 << Verb.TO_HAND | 1 << Verb.DISCOUNT | 1 << Verb.ADD_HEALING
-"""These may change the plan, or make the rest of it better."""
+"""Plays with these verbs come first, since they may change the plan or make the rest of it better."""
 
 
-class Budget(Record):
-    """The best use of each number of resources."""
+class SpendingPlan(Record):
+    """A knapsack that finds the best set of candidate plays for each number of resources."""
 
-    outlook: Outlook
-    wishes: Int32
+    appraisal: Appraisal
+    """This field keeps the plan clear of the appraisal, which lies at the start of the same workspace."""
+    candidate_count: Int32
     gains: Annotated[Ints, np.int32, _MOST_RESOURCES + 1]
     chosen: Annotated[Ints, np.int32, _MOST_RESOURCES + 1]
-    actions: Annotated[Ints, np.int32, _MOST_WISHES]
+    """Each number of resources has a mask of the candidates that reach its `gains`."""
+    actions: Annotated[Ints, np.int32, _MOST_CANDIDATES]
+    """Each candidate has its index among the legal actions, or NONE."""
 
 
-budget_in = viewer(Budget)
+plan_in = viewer(SpendingPlan)
 
 
 @jit
-def _wish(budget: Budget, ready: int, gain: int, cost: int, index: int) -> None:
-    """`index` is NONE for resources that are to stay ready."""
-    if gain > 0 and budget.wishes < _MOST_WISHES:
+def _add_candidate(plan: SpendingPlan, ready: int, gain: int, cost: int, index: int) -> None:
+    """Add a candidate play to the knapsack. `index` is NONE for resources that are to stay ready."""
+    if gain > 0 and plan.candidate_count < _MOST_CANDIDATES:
         for spent in range(ready, cost - 1, -1):
-            if budget.gains[spent - cost] + gain > budget.gains[spent]:
-                budget.gains[spent] = budget.gains[spent - cost] + gain
-                budget.chosen[spent] = budget.chosen[spent - cost] | 1 << budget.wishes
-        budget.actions[budget.wishes] = index
-        budget.wishes += 1
+            if plan.gains[spent - cost] + gain > plan.gains[spent]:
+                plan.gains[spent] = plan.gains[spent - cost] + gain
+                plan.chosen[spent] = plan.chosen[spent - cost] | 1 << plan.candidate_count
+        plan.actions[plan.candidate_count] = index
+        plan.candidate_count += 1
 
 
 @jit
-def _burn(state: State, rules: Rules, action: Action, victim: int, ready: int) -> tuple[int, int]:
-    """The damage that it can deal to a hero, and its price."""
+def _direct_damage(state: State, rules: Rules, action: Action, victim: int, ready: int) -> tuple[int, int]:
+    """Return the most damage that an action can deal to a hero, and the resources that it takes."""
     power, seat, total = rules.powers[action.power], state.seat + 0, 0
     source = action.item + 0 if action.kind == Kind.USE else NONE
     card = action.item + 0 if source == NONE else state.pieces[source].card + 0
@@ -70,11 +73,14 @@ def _burn(state: State, rules: Rules, action: Action, victim: int, ready: int) -
 
 
 @jit_out_of_line
-def _can_finish(state: State, rules: Rules, outlook: Outlook, legal: Legal, count: int, victim: int) -> bool:
-    """Each ready protector is taken to stop the strongest attacker."""
-    seat, total, strongest = outlook.seat, 0, 0
+def _can_finish(state: State, rules: Rules, appraisal: Appraisal, legal: Legal, count: int, victim: int) -> bool:
+    """Return whether attacks and plays can finish a hero this turn.
+
+    Each ready protector is assumed to stop the strongest attacker.
+    """
+    seat, total, strongest = appraisal.seat, 0, 0
     ready, weapon = state.players[seat].ready + 0, best_weapon(state, rules, seat)
-    attackers = outlook.attackers * has(open_to_attack(state, rules, seat), victim)
+    attackers = appraisal.attackers * has(open_to_attack(state, rules, seat), victim)
     ready -= strike_cost(state, rules, seat, weapon, False) if weapon != NONE and has(attackers, seat) else 0
     for attacker in members(attackers):
         atk = armed_atk(state, rules, attacker)
@@ -89,41 +95,41 @@ def _can_finish(state: State, rules: Rules, outlook: Outlook, legal: Legal, coun
     total = landing(state, rules, seat, victim, total, 1 << Harm.COMBAT)
     for index in range(count):
         if legal[index].power != NONE and has(rules.powers[legal[index].power].verbs, Verb.DAMAGE):
-            damage, cost = _burn(state, rules, legal[index], victim, ready)
+            damage, cost = _direct_damage(state, rules, legal[index], victim, ready)
             total, ready = (total + damage, ready - cost) if damage and cost <= ready else (total, ready)
     return total >= state.pieces[victim].health - state.pieces[victim].damage
 
 
 @jit
-def _find_prey(state: State, rules: Rules, outlook: Outlook, legal: Legal, count: int) -> int:
-    """The first in turn order."""
-    heroes, seat = opponents(state, rules, outlook.seat), state.players[outlook.seat].next_seat + 0
-    while seat != outlook.seat:
-        if has(heroes, seat) and _can_finish(state, rules, outlook, legal, count, seat):
+def _find_prey(state: State, rules: Rules, appraisal: Appraisal, legal: Legal, count: int) -> int:
+    """Return a mask of the first opposing hero in turn order that can be finished this turn, or 0."""
+    heroes, seat = opponents(state, rules, appraisal.seat), state.players[appraisal.seat].next_seat + 0
+    while seat != appraisal.seat:
+        if has(heroes, seat) and _can_finish(state, rules, appraisal, legal, count, seat):
             return 1 << seat
         seat = state.players[seat].next_seat + 0
     return 0
 
 
 @jit
-def _wants_a_resource(state: State, rules: Rules, outlook: Outlook) -> bool:
-    """Enough to give up a card for it."""
-    player, dearest, total = state.players[outlook.seat], 0, 0
+def _wants_a_resource(state: State, rules: Rules, appraisal: Appraisal) -> bool:
+    """Return whether another resource is worth giving up a card for."""
+    player, dearest, total = state.players[appraisal.seat], 0, 0
     kinds = player.piles[Zone.HAND].kinds
     while kinds:
-        cost = rules.cards[outlook.seat * SPAN + lowest_bit(kinds)].cost
+        cost = rules.cards[appraisal.seat * SPAN + lowest_bit(kinds)].cost
         dearest, total = max(dearest, cost), total + cost * player.piles[Zone.HAND].copies[lowest_bit(kinds)]
         kinds &= kinds - 1
     held = player.piles[Zone.HAND].total
-    is_short = 10 * player.resources < outlook.weights.enough_resources and total > player.resources
+    is_short = 10 * player.resources < appraisal.weights.enough_resources and total > player.resources
     return held > rules.hand_limit or (held > 1 and (is_short or dearest > player.resources))
 
 
 @jit
 def _score_resources(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> bool:
-    """Returns whether one is to be placed. Of the quests, the cheapest to complete goes first."""
-    outlook, is_placing = outlook_in(context.workspace), False
-    is_wanted = _wants_a_resource(state, rules, outlook)
+    """Score each way to place a resource, and return whether to place one. The cheapest quest goes first."""
+    appraisal, is_placing = appraisal_in(context.workspace), False
+    is_wanted = _wants_a_resource(state, rules, appraisal)
     for index in range(count):
         action = legal[index]
         if action.kind == Kind.PLACE_QUEST:
@@ -131,9 +137,9 @@ def _score_resources(state: State, rules: Rules, legal: Legal, count: int, conte
             pay = rules.powers[card.first_power].pay if card.end_power > card.first_power else 0
             context.scores[index], is_placing = 4 * _STEP - pay, True
         elif action.kind == Kind.PLACE and not has(rules.cards[action.item].marks, Mark.QUEST):
-            worth = worth_in_hand(state, rules, outlook, action.item)
-            is_on_curve = rules.cards[action.item].cost == state.players[outlook.seat].resources + 1
-            worth += outlook.weights.card * (is_on_curve and worth > 0)
+            worth = worth_in_hand(state, rules, appraisal, action.item)
+            is_on_curve = rules.cards[action.item].cost == state.players[appraisal.seat].resources + 1
+            worth += appraisal.weights.card * (is_on_curve and worth > 0)
             is_given_up = is_wanted or worth == 0
             context.scores[index], is_placing = 3 * _STEP * is_given_up - worth - 1, is_placing or is_given_up
     return is_placing
@@ -141,36 +147,36 @@ def _score_resources(state: State, rules: Rules, legal: Legal, count: int, conte
 
 @jit
 def _score_plays(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> bool:
-    """Returns whether one is to be made."""
-    budget, outlook, seat = budget_in(context.workspace), outlook_in(context.workspace), state.seat + 0
-    player, weights, is_playing = state.players[seat], outlook.weights, False
-    ready, budget.wishes = min(player.ready, _MOST_RESOURCES), 0
+    """Score the cards and powers by the best way to spend the resources, and return whether to play one."""
+    plan, appraisal, seat = plan_in(context.workspace), appraisal_in(context.workspace), state.seat + 0
+    player, weights, is_playing = state.players[seat], appraisal.weights, False
+    ready, plan.candidate_count = min(player.ready, _MOST_RESOURCES), 0
     for spent in range(ready + 1):
-        budget.gains[spent] = budget.chosen[spent] = 0
+        plan.gains[spent] = plan.chosen[spent] = 0
     for index in range(count):
         action = legal[index]
         if action.power != NONE:
-            gain, cost = play_gain(state, rules, outlook, action)
+            gain, cost = play_gain(state, rules, appraisal, action)
             context.scores[index] = max(-_STEP, min(gain, _STEP - 1)) - 2 * _STEP * (gain > 0)
             has_twin = action.kind == Kind.PLAY and player.piles[Zone.HAND].copies[action.item % SPAN] > 1
             for _ in range(1 + (has_twin and has(rules.cards[action.item].marks, Mark.ALLY))):
-                _wish(budget, ready, gain, cost, index)
+                _add_candidate(plan, ready, gain, cost, index)
     weapon = best_weapon(state, rules, seat) if player.pieces & state.marks[Mark.WEAPON] else NONE
     if weapon != NONE:
-        attack = best_attack(state, rules, outlook, seat) if has(outlook.attackers, seat) else 0
-        _wish(
-            budget, ready, max(attack, weights.holding_a_strike), strike_cost(state, rules, seat, weapon, False), NONE
+        attack = best_attack(state, rules, appraisal, seat) if has(appraisal.attackers, seat) else 0
+        _add_candidate(
+            plan, ready, max(attack, weights.holding_a_strike), strike_cost(state, rules, seat, weapon, False), NONE
         )
     answers = player.piles[Zone.HAND].kinds & rules.decks[seat].instants
     while answers:
         card = rules.cards[seat * SPAN + lowest_bit(answers)]
         answers &= answers - 1
-        _wish(
-            budget, ready, weights.holding_up * (rules.powers[card.first_power].verbs & _ANSWERS != 0), card.cost, NONE
+        _add_candidate(
+            plan, ready, weights.holding_up * (rules.powers[card.first_power].verbs & _ANSWERS != 0), card.cost, NONE
         )
-    chosen = budget.chosen[ready] + 0
+    chosen = plan.chosen[ready] + 0
     while chosen:
-        index = budget.actions[lowest_bit(chosen)]
+        index = plan.actions[lowest_bit(chosen)]
         chosen &= chosen - 1
         if index != NONE and context.scores[index] < 0:
             context.scores[index] += (3 + (rules.powers[legal[index].power].verbs & _GO_FIRST != 0)) * _STEP
@@ -180,18 +186,18 @@ def _score_plays(state: State, rules: Rules, legal: Legal, count: int, context: 
 
 @jit_out_of_line
 def score_own_turn(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
-    """Steps that are not due are left out, unless a search may want to try them."""
-    outlook, memory, is_searched = outlook_in(context.workspace), memory_in(context.scratch), context.budget > 0
+    """Score the legal actions. Later steps of the turn are left unscored, unless a search may try the attacks."""
+    appraisal, memory, is_searched = appraisal_in(context.workspace), memory_in(context.scratch), context.budget > 0
     for index in range(count):
         context.scores[index] = NEVER * (legal[index].kind != Kind.PASS)
     if state.placed < rules.resources_a_turn and _score_resources(state, rules, legal, count, context):
         for index in range(count):
             context.scores[index] = NEVER if legal[index].kind == Kind.PASS else context.scores[index]
         return
-    outlook.prey = 0
-    outlook.prey = memory.prey[state.seat] = _find_prey(state, rules, outlook, legal, count)
+    appraisal.prey = 0
+    appraisal.prey = memory.prey[state.seat] = _find_prey(state, rules, appraisal, legal, count)
     if _score_plays(state, rules, legal, count, context) and not is_searched:
         return
     for index in range(count):
-        if legal[index].kind == Kind.ATTACK and not has(outlook.spare, legal[index].item):
-            context.scores[index] = max(-_STEP, min(best_attack(state, rules, outlook, legal[index].item), _STEP - 1))
+        if legal[index].kind == Kind.ATTACK and not has(appraisal.spare, legal[index].item):
+            context.scores[index] = max(-_STEP, min(best_attack(state, rules, appraisal, legal[index].item), _STEP - 1))

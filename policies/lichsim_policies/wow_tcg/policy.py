@@ -1,4 +1,4 @@
-"""The heuristic, as a policy."""
+"""Registers the heuristic, and sends each decision to the code that scores its actions."""
 
 from pathlib import Path
 
@@ -7,12 +7,12 @@ from lichsim.api.training import Trainer
 from lichsim.engine.context import Context
 from lichsim.engine.rng import random_below
 from lichsim.games.wow_tcg.engine.codes import Ask, Kind, Verb
-from lichsim.games.wow_tcg.engine.legal import has_free_hand
+from lichsim.games.wow_tcg.engine.legal import is_own_action_phase
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import Legal, State
 from lichsim_policies.weight_sets import WeightSets
+from lichsim_policies.wow_tcg.appraisal import appraisal_in, appraise, memory_in
 from lichsim_policies.wow_tcg.judge import judge
-from lichsim_policies.wow_tcg.outlook import look, memory_in, outlook_in
 from lichsim_policies.wow_tcg.own_turn import score_own_turn
 from lichsim_policies.wow_tcg.questions import answer_gain
 from lichsim_policies.wow_tcg.weights import WEIGHT_NAMES, parameters_from
@@ -20,11 +20,12 @@ from lichsim_policies.wow_tcg.windows import score_window
 
 _TIES, _LARGEST = 32, 30_000
 MOST_ACTIONS_A_TURN = 80
-"""After these, and one more for each piece, it passes, in case some cards make an endless loop look worth while."""
+"""The heuristic passes after this many actions, plus one for each piece, in case an endless loop looks good to it."""
 SETS = WeightSets("wow-tcg", "heuristic", WEIGHT_NAMES, parameters_from, None, Path(__file__).with_name("weights.toml"))
 
 
 def _trainer() -> Trainer:
+    """Return the trainer, which is imported late because only training needs it."""
     from lichsim_policies.wow_tcg.tuning import trainer_for
 
     return trainer_for(SETS)
@@ -36,29 +37,28 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
     memory, seat, best = memory_in(context.scratch), state.seat, 0
     if memory.turn[seat] != state.turn:
         memory.turn[seat], memory.actions[seat], memory.prey[seat] = state.turn, 0, 0
-    is_tired = memory.actions[seat] >= MOST_ACTIONS_A_TURN + state.slots_used
+    is_at_limit = memory.actions[seat] >= MOST_ACTIONS_A_TURN + state.slots_used
     is_repeating = state.asking == Ask.MAY_DO and rules.effects[state.work.row].verb == Verb.REPEAT
-    if is_tired and (is_repeating or state.asking == Ask.MAY_USE):
+    if is_at_limit and (is_repeating or state.asking == Ask.MAY_USE):
         return 0
     if state.asking != Ask.PRIORITY:
-        look(state, rules, context)
+        appraise(state, rules, context)
         for index in range(count):
-            context.scores[index] = answer_gain(state, rules, outlook_in(context.workspace), legal[index])
+            context.scores[index] = answer_gain(state, rules, appraisal_in(context.workspace), legal[index])
             if rules.players > 2:
                 # Ties would otherwise go against the opponent who is listed first.
                 gain = max(-_LARGEST, min(_LARGEST, context.scores[index]))
                 context.scores[index] = _TIES * gain + random_below(context.stream, _TIES)
-    elif is_tired:
+    elif is_at_limit:
         return 0
-    elif has_free_hand(state):
-        look(state, rules, context)
+    elif is_own_action_phase(state):
+        appraise(state, rules, context)
         score_own_turn(state, rules, legal, count, context)
     else:
         score_window(state, rules, legal, count, context)
     for index in range(count):
         best = index if context.scores[index] > context.scores[best] else best
-    memory.actions[seat] += (is_repeating or state.asking == Ask.PRIORITY or state.asking == Ask.MAY_USE) and legal[
-        best
-    ].kind != Kind.PASS
+    could_loop = is_repeating or state.asking == Ask.PRIORITY or state.asking == Ask.MAY_USE
+    memory.actions[seat] += could_loop and legal[best].kind != Kind.PASS
     context.has_scores = True
     return best

@@ -1,4 +1,4 @@
-"""The named weights. Values are in points; a name that ends in `_percent` is a factor."""
+"""The heuristic's named weights. Values are in points, and a name that ends in `_percent` is a factor."""
 
 import itertools
 from collections.abc import Mapping
@@ -11,13 +11,16 @@ from lichsim.engine.records import Int32, Ints, Record, dtype_of
 
 MOST_HEALTH = 63
 _PINCH = 4
+"""A hero with this much health has half of `last_health`."""
 
 
 class Weights(Record):
+    """The weights, in the order of their names in `WEIGHT_NAMES`, and a table that is worked out from them."""
+
     # Heroes
     hero_health: Int32
     last_health: Int32
-    """Shared out over a hero's health, most of it to the last few points."""
+    """This is shared out over a hero's points of health, and most of it goes to the last few."""
     hero_power: Int32
 
     # Pieces in play
@@ -25,7 +28,7 @@ class Weights(Record):
     atk: Int32
     health: Int32
     might_percent: Int32
-    """Of ATK times health."""
+    """An ally is also worth this share of its ATK times its health."""
     protector: Int32
     elusive: Int32
     powers: Int32
@@ -35,7 +38,7 @@ class Weights(Record):
     defense: Int32
     weapon: Int32
     gear: Int32
-    """Armor and items."""
+    """This is the base worth of an armor or an item."""
     ongoing: Int32
     ongoing_a_cost: Int32
 
@@ -47,52 +50,52 @@ class Weights(Record):
     held_ability: Int32
     held_ally: Int32
     held_percent: Int32
-    """Of an ally's worth in play, beyond `par_a_cost`."""
+    """An ally in hand is also worth this share of what its worth in play exceeds `par_a_cost` times its cost."""
     par_a_cost: Int32
     twin_percent: Int32
-    """Of a second copy of an ongoing ability."""
+    """A second copy of an ongoing ability is worth this share of the first."""
     too_dear: Int32
-    """For each turn until a card can be paid for."""
+    """A card in hand loses this much for each turn until it can be paid for."""
     spent_percent: Int32
-    """Of a card's worth in hand: what it must gain to be played."""
+    """A card is played only if it gains more than this share of its worth in hand."""
     resource: Int32
     enough_resources: Int32
-    """In tenths."""
+    """The heuristic aims for this many resources, in tenths."""
     payment: Int32
     holding_up: Int32
-    """Keeping resources ready for an answer."""
+    """This is the gain from keeping resources ready for an instant that answers an opponent."""
     holding_a_strike: Int32
     opening_cards: Int32
-    """In tenths: the cheap cards and quests that a hand needs to be kept."""
+    """A hand needs this many cheap cards and quests, in tenths, to be kept."""
 
     # Fights
     tempo: Int32
-    """For each point of ATK that does or does not get to attack."""
+    """This is the worth of each point of ATK that gets to attack, or is kept from attacking."""
     scratch_percent: Int32
-    """Of the worth of the health that a surviving ally loses."""
+    """An ally that survives damage loses this share of the worth of the lost health."""
     own_loss_percent: Int32
     on_guard: Int32
-    """A protector that stays ready, while an opponent has allies."""
+    """This is the worth of keeping a protector ready while an opponent has allies."""
     hero_on_guard: Int32
     warding: Int32
-    """A hero that can be exhausted to turn an attacker away."""
+    """This is the worth of keeping a hero ready that can be exhausted to turn an attacker away."""
     weapon_on_guard: Int32
-    """For each point of ATK."""
+    """This is the worth of each point of ATK on a weapon that is kept ready for defense."""
     own_armor_wear: Int32
-    """For each point that armor stops in its player's turn, and so cannot stop in the next."""
+    """This is the cost of each point that armor stops in its player's turn, and so cannot stop in the next."""
     armor_wear: Int32
     foe_percent: Int32
-    """Of the worth of an opposing ally."""
+    """An opposing ally counts for this share of its worth."""
     threat_percent: Int32
-    """Added to that: of what its next attack would cost the hero."""
+    """An opposing ally also counts for this share of what its next attack would cost the hero."""
     protecting: Int32
     disabled_percent: Int32
     turns_percent: Int32
-    """How often an effect that comes every turn is counted."""
+    """An effect that comes every turn is counted this many times, in hundredths."""
     doomed_percent: Int32
 
-    # Worked out from those
     by_health: Annotated[Ints, np.int32, MOST_HEALTH + 1]
+    """This holds the worth of a hero at each health. `parameters_from` works it out."""
 
 
 weights_in = viewer(Weights)
@@ -100,7 +103,7 @@ WEIGHT_NAMES = tuple(itertools.takewhile(lambda name: name != "by_health", dtype
 
 
 def parameters_from(weights: Mapping[str, int], content: Any) -> list[int]:
-    """The `Weights` record, as a list."""
+    """Return the values of the `Weights` record as a list, given the named weights."""
     steady, last = max(1, weights["hero_health"]), weights["last_health"]
     return [
         *(weights[name] for name in WEIGHT_NAMES),

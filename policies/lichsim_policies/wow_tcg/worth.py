@@ -1,4 +1,4 @@
-"""What pieces and cards are worth to their own side."""
+"""Values pieces and cards for their own side."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
@@ -12,35 +12,37 @@ LETHAL = 20_000
 _ONCE_ONLY = 1 << When.PLAY | 1 << When.ENTER
 _DEAREST = 10
 _LARGEST = 12
-"""Beyond this, more ATK or health counts for no more."""
+"""ATK or health beyond this adds nothing to an ally's worth."""
 
 
 @jit
 def hero_worth(weights: Weights, health: int) -> int:
+    """Return the worth of a hero with this much health left."""
     return -LETHAL if health <= 0 else weights.by_health[min(health, MOST_HEALTH)] + 0
 
 
 @jit
 def _powers_worth(weights: Weights, card: Card) -> int:
-    """Lasting powers are taken to be as good as the card's cost says."""
+    """Return the worth of a card's lasting powers, which are assumed to be as good as its cost suggests."""
     return (card.whens & ~_ONCE_ONLY != 0) * (weights.powers + weights.powers_a_cost * card.cost)
 
 
 @jit
 def body_worth(weights: Weights, atk: int, health: int) -> int:
+    """Return the worth of an ally with this ATK and health, and no keywords or powers."""
     atk, health = max(0, min(atk, _LARGEST)), max(0, min(health, _LARGEST))
     return weights.ally + weights.atk * atk + weights.health * health + weights.might_percent * atk * health // 100
 
 
 @jit
 def _is_inert(card: Card) -> bool:
-    """In play."""
+    """Return whether a card would do nothing while it is in play."""
     return not (has(card.marks, Mark.ALLY) or card.atk or card.defense or card.whens & ~(1 << When.PLAY))
 
 
 @jit
 def _is_dead(state: State, rules: Rules, seat: int, number: int) -> bool:
-    """A blank, a card that does nothing, or one that is out of reach. It is good only as a resource."""
+    """Return whether a card is good only as a resource, because it is a blank, does nothing or costs too much."""
     card = rules.cards[number]
     does_nothing = card.name == NONE or (_is_inert(card) and rules.powers[card.first_power].verbs == 0)
     return does_nothing or card.cost > max(_DEAREST, state.players[seat].resources + 1)
@@ -48,7 +50,7 @@ def _is_dead(state: State, rules: Rules, seat: int, number: int) -> bool:
 
 @jit_out_of_line
 def printed_worth(weights: Weights, card: Card) -> int:
-    """Once it is in play."""
+    """Return the worth of a card in play, by what is printed on it."""
     if has(card.marks, Mark.ALLY):
         keywords = weights.protector * has(card.marks, Mark.PROTECTOR) + weights.elusive * has(card.marks, Mark.ELUSIVE)
         return body_worth(weights, card.atk, card.health) + keywords + _powers_worth(weights, card)
@@ -65,6 +67,7 @@ def printed_worth(weights: Weights, card: Card) -> int:
 
 @jit
 def piece_worth(state: State, rules: Rules, weights: Weights, slot: int) -> int:
+    """Return the worth of a piece as it is now, with its damage and lasting effects."""
     piece = state.pieces[slot]
     card, health = rules.cards[piece.card], piece.health - piece.damage
     if slot < rules.players:
@@ -81,7 +84,7 @@ def piece_worth(state: State, rules: Rules, weights: Weights, slot: int) -> int:
 
 @jit_out_of_line
 def hand_worth(state: State, rules: Rules, weights: Weights, seat: int, number: int) -> int:
-    """Of holding a card."""
+    """Return the worth of holding a card, by its type and cost and how soon it can be paid for."""
     card, player = rules.cards[number], state.players[seat]
     if _is_dead(state, rules, seat, number):
         return 0

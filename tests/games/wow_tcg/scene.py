@@ -6,7 +6,7 @@ from lichsim.api.scenarios import Scenario
 from lichsim.constants import Outcome
 from lichsim.content.overlay import Layer
 from lichsim.engine.records import NONE
-from lichsim.games.wow_tcg.content.catalogue import Catalogue
+from lichsim.games.wow_tcg.content.numbering import CardNumbers
 from lichsim.games.wow_tcg.content.phrases import word_for
 from lichsim.games.wow_tcg.content.schema import Deck
 from lichsim.games.wow_tcg.display.view import TcgViewer
@@ -45,7 +45,7 @@ class Scene(Stepper):
             "teams": [[names[seat] for seat in team] for team in teams],
         }
         super().__init__(GAME, Scenario(tuple(names), len(names), settings=settings), content, index=index)
-        self.cards, self.viewer = Catalogue(content, self.table), TcgViewer(content, self.table)
+        self.cards, self.viewer = CardNumbers(content, self.table), TcgViewer(content, self.table)
         for seat, own in enumerate(sides):
             self._lay_out(seat, own)
         state = self.state

@@ -13,7 +13,7 @@ from lichsim.constants import Outcome
 from lichsim.content.overlay import Layer
 from lichsim.engine.context import MAX_ACTIONS
 from lichsim.engine.records import NONE
-from lichsim.games.wow_tcg.content.legality import deck_faults
+from lichsim.games.wow_tcg.content.legality import deck_errors
 from lichsim.games.wow_tcg.content.schema import Deck
 from lichsim.games.wow_tcg.engine.codes import CHARTED_TURNS, MAX_DECK, MAX_KINDS, MAX_PIECES, Mark
 from lichsim.games.wow_tcg.engine.pieces import enter_play
@@ -32,7 +32,7 @@ def deck_of(hero, cards):
 
 def allowed_for(hero):
     """Return the cards of which this hero may have a deck."""
-    return [key for key in BOX.cards if not any(deck_faults(BOX, deck_of(hero, {key: 30}), sealed=True))]
+    return [key for key in BOX.cards if not any(deck_errors(BOX, deck_of(hero, {key: 30}), sealed=True))]
 
 
 ALLOWED = {hero: allowed_for(hero) for hero in BOX.heroes}
@@ -67,7 +67,7 @@ STALLS = {
 def table_of(decks, teams=()):
     names = "abcdef"[: len(decks)]
     for deck in decks:
-        assert not list(deck_faults(BOX, deck, sealed=True))
+        assert not list(deck_errors(BOX, deck, sealed=True))
     settings = {"seating": "random", "decks": dict(zip(names, names, strict=True)), "teams": list(teams)}
     content = BOX.model_copy(update={"decks": dict(zip(names, decks, strict=True))})
     return content, Scenario(tuple(names), len(names), settings=settings)

@@ -3,7 +3,7 @@
 import pytest
 
 from lichsim import InputError
-from lichsim.games.wow_tcg.content.deck_files import read_deck
+from lichsim.games.wow_tcg.content.deck_lists.reader import read_deck
 from lichsim.games.wow_tcg.content.schema import boxed_content
 from tests.support import ROOT
 

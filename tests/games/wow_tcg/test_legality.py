@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.games.wow_tcg.content.legality import deck_faults, side_deck_faults
+from lichsim.games.wow_tcg.content.legality import deck_errors, side_deck_errors
 from lichsim.games.wow_tcg.content.schema import Deck, boxed_content
 
 GRUNTS = "orgrimmar-grunts"
@@ -10,12 +10,12 @@ LEGAL = "Hero: Ta'zo\n4 Fire Blast\n56 Orgrimmar Grunts\n"
 
 
 def faults(cards, sealed=False, content=None):
-    return list(deck_faults(content or boxed_content(), Deck(name="x", hero="tazo", cards=cards), sealed))
+    return list(deck_errors(content or boxed_content(), Deck(name="x", hero="tazo", cards=cards), sealed))
 
 
 @pytest.mark.parametrize("key", boxed_content().decks)
 def test_the_shipped_decks_are_legal(key):
-    assert not list(deck_faults(boxed_content(), boxed_content().decks[key], sealed=False))
+    assert not list(deck_errors(boxed_content(), boxed_content().decks[key], sealed=False))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_an_unsupported_card_is_refused_by_name():
     assert faults({GRUNTS: 60, "fire-blast": 1}, content=content) == [
         "Fire Blast is not supported: it needs dice. Replace it."
     ]
-    assert not list(side_deck_faults(content, "tazo", {GRUNTS: 9, "fire-blast": 1}, sealed=False))
+    assert not list(side_deck_errors(content, "tazo", {GRUNTS: 9, "fire-blast": 1}, sealed=False))
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_an_unsupported_card_is_refused_by_name():
     [({}, False, 0), ({GRUNTS: 9}, False, 1), ({GRUNTS: 11}, False, 1), ({GRUNTS: 40}, True, 0)],
 )
 def test_a_side_deck_has_ten_cards_or_none(side, sealed, count):
-    assert len(list(side_deck_faults(boxed_content(), "tazo", side, sealed))) == count
+    assert len(list(side_deck_errors(boxed_content(), "tazo", side, sealed))) == count
 
 
 def test_check_tells_a_legal_deck(cli, tmp_path):

@@ -11,14 +11,14 @@ from lichsim.analysis.report.command import reproduction
 from lichsim.experiment.experiment import read_experiment
 from lichsim.experiment.manifests import manifest_of
 from lichsim.games.wow_tcg.content.schema import boxed_content
-from lichsim.games.wow_tcg.options import Options, sample_options, scenarios_for, sides_at
+from lichsim.games.wow_tcg.options import Options, sample_options, scenarios, sides_at
 
 BURN = "Hero: Ta'zo\n4 Fire Blast\n4 Skorn, Mistress of Shadow\n52 Orgrimmar Grunts\n"
 FOUR = ["grennan", "elendril", "grennan", "elendril"]
 
 
 def tables(**options):
-    return scenarios_for(boxed_content(), Options(**options))
+    return scenarios(boxed_content(), Options(**options))
 
 
 def lineups(**options):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.games.wow_tcg.content.legality import deck_faults
+from lichsim.games.wow_tcg.content.legality import deck_errors
 from lichsim.games.wow_tcg.content.schema import Deck
 from lichsim.games.wow_tcg.engine.codes import Event, Zone
 from lichsim.games.wow_tcg.game import GAME
@@ -22,7 +22,7 @@ WARD = instant({"do": "shield", "on": "me", "amount": 2})
 
 
 def faults_of(hero, cards):
-    return list(deck_faults(GAME.boxed_content, Deck(name="Example", hero=hero, cards=cards), sealed=False))
+    return list(deck_errors(GAME.boxed_content, Deck(name="Example", hero=hero, cards=cards), sealed=False))
 
 
 def test_an_ability_exhausts_the_one_ally_that_it_targets():

@@ -8,7 +8,7 @@ import lichsim
 from lichsim.content.validation import validate
 from lichsim.errors import InputError
 from lichsim.experiment.experiment import read_experiment
-from lichsim.games.wow_tcg.content.legality import deck_faults
+from lichsim.games.wow_tcg.content.legality import deck_errors
 from lichsim.games.wow_tcg.game import GAME
 from lichsim.workflows.studies.knobs import allowed_knobs, moved
 
@@ -41,7 +41,7 @@ def test_any_edit_of_several_knobs_is_a_legal_deck_of_the_same_size(experiment, 
     deck = content.decks["grennan"]
     assert sum(deck.cards.values()) == 60
     assert (deck.cards["vanquish"], deck.cards["ophelia-barrows"]) == (3 + steps[0], 2 + steps[1])
-    assert not list(deck_faults(content, deck, sealed=False))
+    assert not list(deck_errors(content, deck, sealed=False))
     assert validate(GAME.content_model, content.model_dump(mode="json", exclude_unset=True)) == content
 
 

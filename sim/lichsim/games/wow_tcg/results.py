@@ -1,4 +1,4 @@
-"""The game's own columns, and what analysis knows of them."""
+"""The card game's own result columns, and the metadata that explains them to the analysis."""
 
 from typing import Any
 
@@ -17,7 +17,8 @@ def _most_health(content: Content) -> int:
     return max(hero.health for hero in content.heroes.values())
 
 
-def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+def columns(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+    """Return the ending, the first deck's mulligans, and the heroes' health in each turn."""
     tally, lengths = rows["tally"], np.minimum(rows["turns"], CHARTED_TURNS)
     longest = int(lengths.max(initial=0))
     return {
@@ -30,7 +31,8 @@ def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Arr
     }
 
 
-def metadata_of(content: Content) -> GameMetadata:
+def metadata(content: Content) -> GameMetadata:
+    """Return what the columns mean, and which card is a blank if exactly one is."""
     health = Tension(
         column="health_by_turn",
         rival_column="rival_health_by_turn",

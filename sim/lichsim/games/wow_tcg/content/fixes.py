@@ -1,43 +1,31 @@
-"""A fault in a user's card, with the keys to write or remove to mend it."""
+"""Errors in a user's card, whose fixes name the keys to write or remove."""
 
-import weakref
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from pydantic import BaseModel
 
+from lichsim.api.diagnostics import Diagnostic, Severity
 from lichsim.content.writing import toml_value
 
-M = TypeVar("M", bound=BaseModel)
-T = TypeVar("T")
+
+def card_error(table: str, reason: str, changes: Mapping[str, Any]) -> Diagnostic:
+    """Return an error whose fix is to make `changes` to one table of a card. A change to None removes that key.
+
+    `table` is a dotted path from the card down, because a card does not know its own key. `within` completes it.
+    """
+    sentences = [f"Remove {key}." for key, value in changes.items() if value is None]
+    if written := [f"{key} = {toml_value(value)}" for key, value in changes.items() if value is not None]:
+        sentences.append(f"Write {' and '.join(written)}.")
+    return Diagnostic(Severity.ERROR, table, reason, " ".join(sentences))
 
 
-class Fault(NamedTuple):
-    table: str
-    """The dotted path, from the card down, of the table that the fix belongs in."""
-    reason: str
-    fix: Mapping[str, Any]
-    """The keys to write. A key whose value is None is to be removed."""
-
-    def in_words(self, card_path: str) -> str:
-        written = " and ".join(f"{key} = {toml_value(value)}" for key, value in self.fix.items() if value is not None)
-        removed = [f"Remove {key}." for key, value in self.fix.items() if value is None]
-        path = ".".join(filter(None, (card_path, self.table)))
-        return " ".join([f"{path}: {self.reason}", *removed, *[f"Write {written}."] * bool(written)])
+def within(card_path: str, error: Diagnostic) -> Diagnostic:
+    """Return a card's error with its whole dotted path, given the card's, such as `cards.parvink`."""
+    return replace(error, key=f"{card_path}.{error.key}" if error.key else card_path)
 
 
 def as_written(model: BaseModel) -> dict[str, Any]:
+    """Return a power or a row as plain data, with only the keys that its writer gave."""
     return model.model_dump(mode="json", exclude_unset=True)
-
-
-def once_an_entry(work_out: Callable[[M], T]) -> Callable[[M], T]:
-    """Remember a result for as long as its card lives, since a study checks hundreds of contents that share cards."""
-    results: dict[int, T] = {}
-
-    def remembered(entry: M) -> T:
-        if id(entry) not in results:
-            results[id(entry)] = work_out(entry)
-            weakref.finalize(entry, results.pop, id(entry))
-        return results[id(entry)]
-
-    return remembered

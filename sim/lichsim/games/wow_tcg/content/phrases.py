@@ -1,4 +1,4 @@
-"""The short phrases by which a card says what it acts on, how much, and on what condition."""
+"""Parses the short phrases by which a card says what it acts on, how much, and on what condition."""
 
 import functools
 import re
@@ -11,14 +11,17 @@ E = TypeVar("E", bound=IntEnum)
 
 
 def word_for(code: IntEnum) -> str:
+    """Return the word that users write for a code, such as "long-range" for `Mark.LONG_RANGE`."""
     return code.name.lower().replace("_", "-")
 
 
 def words_for(*codes: E) -> dict[str, E]:
+    """Return some codes by their words."""
     return {word_for(code): code for code in codes}
 
 
 def as_label(text: str) -> str:
+    """Return a label in its one stored spelling, which is lower case with hyphens."""
     return "-".join(re.split(r"[\s_-]+", text.strip().lower()))
 
 
@@ -46,12 +49,15 @@ _USUAL_WORDS = {"all": "each", "every": "each", "enemy": "opposing", "your": "my
 _FILLERS = ("a", "an", "the", "in", "on", "or", "and", "any")
 _MEASURES = words_for(*Measure)
 _COMPARISONS = {"<": 0b001, "=": 0b010, "<=": 0b011, ">": 0b100, "!=": 0b101, ">=": 0b110}
-"""The bits are: true if less, if equal, if more."""
+"""Bits 0, 1 and 2 say whether a comparison is true when its left side is less, equal or greater."""
 NAMED = "named "
+"""This prefix turns a card's key into a label, so that "named parvink" is matched like any other label."""
 WORDS = (*_NOUNS, *_STATES, *_FILTERS, *(word for words in _SINGLE_CHOICES.values() for word in words))
 
 
 class Selection(NamedTuple):
+    """A parsed phrase that matches pieces or cards. It needs one of `types`, all of `needs` and none of `lacks`."""
+
     pick: Pick = Pick.EACH
     ref: Ref = Ref.ANY
     side: Side = Side.ANY
@@ -67,17 +73,22 @@ class Selection(NamedTuple):
 
 
 class Quantity(NamedTuple):
+    """A parsed phrase for a number. `of` is None for x and done."""
+
     measure: Measure
     of: Selection | None = None
 
 
 class Test(NamedTuple):
+    """A parsed condition. `passes` is a value of `_COMPARISONS`."""
+
     left: Quantity
     passes: int
     right: Quantity | int
 
 
 def _picks(text: str) -> tuple[str, int, bool]:
+    """Split off a leading count. Return the rest of the text, the count, and whether fewer may be picked."""
     if text.startswith("any number of "):
         return text.removeprefix("any number of "), MAX_X, True
     if found := re.fullmatch(r"(up to )?(\d{1,9}|x) (.*)", text):
@@ -87,7 +98,10 @@ def _picks(text: str) -> tuple[str, int, bool]:
 
 @functools.lru_cache(maxsize=4096)
 def selection(text: str) -> Selection:
-    """Such as "up to 3 target opposing allies". A word that means nothing else is a label."""
+    """Parse a phrase such as "up to 3 target opposing allies". A word that means nothing else is taken as a label.
+
+    Raises ValueError, with a fix, if the phrase makes no sense.
+    """
     rest, picks, up_to = _picks(" ".join(text.lower().split()))
     single: dict[str, IntEnum] = {}
     nouns, needs, lacks, filters, labels = list[str](), list[Mark](), list[Mark](), list[Filter](), list[str]()
@@ -134,23 +148,25 @@ def selection(text: str) -> Selection:
 
 
 def _fault_in(found: Selection, has_noun: bool) -> str | None:
+    """Return the end of a sentence that says why a selection makes no sense, or None if it does."""
     if not has_noun and found.ref is Ref.ANY:
         return "names nothing. Add what it means, such as ally, character, player, self or me."
     if found.pick is Pick.EACH and (found.picks != 1 or found.up_to):
         return "gives a number, so it must say target or chosen."
     if found.picks == 0 or found.picks > (MAX_TARGETS if found.pick is Pick.TARGET else MAX_X):
-        return f"will not do. Give 1 to {MAX_TARGETS} targets, or 1 to {MAX_X} choices."
+        return f"picks too few or too many. Give 1 to {MAX_TARGETS} targets, or 1 to {MAX_X} choices."
     if found.pick is not Pick.EACH and found.ref is not Ref.ANY:
         return f"leaves nothing to choose. Write just {word_for(found.ref)}."
     of_pieces = {Filter.OTHER, Filter.ON_IT, Filter.NOT_ON_A_FRIEND, Filter.HIT_BY_ME} & set(found.filters)
     if found.zone is not Zone.PLAY and (found.ref is not Ref.ANY or found.needs or found.lacks or of_pieces):
-        return "asks of a card what only something in play can be."
+        return "describes a card out of play with words that fit only a piece in play. Remove those words."
     if found.zone in (Zone.HAND, Zone.DECK) and (found.side not in (Side.ANY, Side.MY) or found.pick is Pick.TARGET):
         return "looks into a hidden place. A player can only choose from their own hand or deck; `player` says who."
     return None
 
 
 def plain_selection(text: str) -> Selection:
+    """Parse a phrase as `selection` does, but refuse one that targets or chooses."""
     if (found := selection(text)).pick is not Pick.EACH:
         raise ValueError(f"{text!r} would need a choice, and here there is none. Leave out {word_for(found.pick)}.")
     return found
@@ -158,7 +174,7 @@ def plain_selection(text: str) -> Selection:
 
 @functools.lru_cache(maxsize=4096)
 def quantity(text: str) -> Quantity:
-    """Such as "x" or "atk of my melee weapon". Of several, the largest counts."""
+    """Parse a phrase such as "x" or "atk of my melee weapon". Raises ValueError if it is no quantity."""
     name, _, subject = " ".join(text.lower().split()).partition(" of ")
     measure = _MEASURES.get(as_label(name))
     if measure is None or bool(subject) != (measure > Measure.DONE):
@@ -172,7 +188,7 @@ def quantity(text: str) -> Quantity:
 
 @functools.lru_cache(maxsize=4096)
 def test(text: str) -> Test:
-    """Such as "allies of me >= 4". A bare selection holds if there is any."""
+    """Parse a condition such as "allies of me >= 4". A selection alone holds if anything matches it."""
     if not (found := re.fullmatch(r"([^<>=!]+)(<=|>=|!=|<|>|==?)([^<>=!]+)", text)):
         return Test(quantity(f"number of {text}"), _COMPARISONS[">"], 0)
     right = int(found[3]) if re.fullmatch(r"\s*-?\d{1,4}\s*", found[3]) else quantity(found[3])

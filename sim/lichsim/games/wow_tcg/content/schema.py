@@ -1,22 +1,21 @@
-"""The schema of content.toml."""
+"""The models of content.toml. The checks of the content as a whole are in `checks.py`."""
 
 import functools
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
 from lichsim.content.provenance import Doubt, Sourced
 from lichsim.content.reading import read_toml
 from lichsim.content.shapes import Names
 from lichsim.content.validation import Model, Whole, Word, validate
-from lichsim.games.wow_tcg.content.faults import unplayable
 from lichsim.games.wow_tcg.content.phrases import as_label
 from lichsim.games.wow_tcg.content.vocabulary import DamageType, Powers, Small
 from lichsim.games.wow_tcg.engine import codes
 
 CARD_TYPES = ("ally", "ability", "weapon", "armor", "item", "quest")
-_OF_PIECES = ("protector", "elusive", "ferocity", "long-range", "stealth", "unique")
+_PIECE_KEYWORDS = ("protector", "elusive", "ferocity", "long-range", "stealth", "unique")
 Label = Annotated[str, AfterValidator(as_label)]
 CardKey = Annotated[str, Names("cards")]
 Name = Annotated[str, Field(min_length=1)]
@@ -24,12 +23,14 @@ DeckSize = Annotated[Whole, Field(ge=1, le=codes.MAX_DECK)]
 
 
 class Numbers(Sourced):
+    """The numbers in the rules of play and of deck building."""
+
     opening_hand: Annotated[Whole, Field(ge=0, le=20)]
     hand_limit: Small
     draws: Annotated[Whole, Field(ge=1, le=9)]
-    """In each draw step."""
+    """A player draws this many cards in each draw step."""
     first_draws: Annotated[Whole, Field(ge=0, le=9)]
-    """In the first player's first draw step."""
+    """The first player draws this many cards in their first draw step."""
     resources_a_turn: Annotated[Whole, Field(ge=0, le=9)]
     mulligans: Annotated[Whole, Field(ge=0, le=9)]
     deck_size: DeckSize
@@ -39,23 +40,27 @@ class Numbers(Sourced):
 
 
 class Gift(Sourced):
-    """Powers that one card gives to another."""
+    """Powers that one card gives to another. Tokens, heroes and cards extend this model, since they have powers too."""
 
     name: Name
     powers: Powers = ()
 
 
 class Token(Gift):
+    """An ally that a card makes, and that is in nobody's deck."""
+
     faction: Annotated[str, Word("alliance", "horde", "neutral")] = "neutral"
     labels: tuple[Label, ...] = ()
-    """Its race, class, school, material and tags, which other cards and `limits` can refer to."""
-    keywords: tuple[Annotated[str, Word(*_OF_PIECES)], ...] = ()
+    """Labels are the race, class, school, material and tags, which other cards and `limits` can refer to."""
+    keywords: tuple[Annotated[str, Word(*_PIECE_KEYWORDS)], ...] = ()
     atk: Small = 0
     damage_type: DamageType = "melee"
     health: Small = 0
 
 
 class Hero(Token):
+    """The character that a player starts with in play, and loses the game with."""
+
     number: str = ""
     faction: Annotated[str, Word("alliance", "horde")]
     hero_class: Label
@@ -64,61 +69,64 @@ class Hero(Token):
 
 
 class Card(Token):
+    """A card that can be in a deck."""
+
     number: str = ""
-    """The collector's number."""
+    """This is the collector's number, which does not affect play."""
     type: Annotated[str, Word(*CARD_TYPES)]
     classes: tuple[Label, ...] = ()
-    """The heroes that may include it. Empty for all."""
+    """Only heroes of these classes may include the card. If the list is empty, every hero may."""
     talent: Label | None = None
-    keywords: tuple[Annotated[str, Word(*_OF_PIECES, "instant", "ongoing", "totem", "unlimited", "blank")], ...] = ()
+    keywords: tuple[
+        Annotated[str, Word(*_PIECE_KEYWORDS, "instant", "ongoing", "totem", "unlimited", "blank")], ...
+    ] = ()
     cost: Small = 0
     defense: Small = 0
     strike_cost: Small = 0
     unsupported: str | None = None
-    """Why the vocabulary cannot say what it does. A deck with it is refused."""
+    """This says why lichsim cannot play the card. A deck that holds such a card is refused."""
 
     @property
     def is_blank(self) -> bool:
-        """Whether it can only be placed face down as a resource."""
+        """A blank card can only be placed face down as a resource."""
         return "blank" in self.keywords
 
 
 class Deck(Sourced):
+    """A hero, and the number of copies of each card by its key."""
+
     name: Name
     hero: Annotated[str, Names("heroes")]
     cards: dict[str, Annotated[Whole, Field(ge=0, le=codes.MAX_DECK)]]
     blank: tuple[CardKey, ...] = ()
-    """Cards that are played as blanks, which can only be placed face down as resources."""
+    """These cards are played as blanks, which can only be placed face down as resources."""
     ours: bool = False
-    """One of the class decks that a run plays if it names none."""
+    """A run that names no decks plays all the decks that have this set."""
 
 
 class Content(Model):
+    """All of the card game's components."""
+
     format: Annotated[Whole, Field(ge=1, le=1)]
     sources: dict[str, str]
     numbers: Numbers
     limits: dict[str, Annotated[Whole, Field(ge=1, le=99)]]
-    """How many cards with each of these labels one player can control."""
+    """One player can control at most this many cards with each of these labels."""
     decks: dict[str, Deck]
     heroes: Annotated[dict[str, Hero], Field(min_length=1)]
     cards: dict[str, Card]
     tokens: dict[str, Token] = Field(default_factory=dict)
     gifts: dict[str, Gift] = Field(default_factory=dict)
     doubts: dict[str, Doubt] = Field(default_factory=dict)
-    """By the dotted path of the value in doubt."""
+    """Each doubt is stored under the dotted path of the value that it is about."""
 
     def bearers(self) -> list[tuple[str, str, Gift]]:
         """Return the table, the key and the entry of everything that can have powers."""
         tables = ("heroes", "cards", "tokens", "gifts")
         return [(table, key, entry) for table in tables for key, entry in getattr(self, table).items()]
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        for fault in unplayable(self):
-            raise ValueError(fault)
-        return self
-
 
 @functools.cache
 def boxed_content() -> Content:
+    """Return the first set, Heroes of Azeroth, with the shipped decks."""
     return validate(Content, read_toml(Path(__file__).with_name("content.toml")))

@@ -1,4 +1,4 @@
-"""What a card can say: its powers, and the rows of effects that they are made of."""
+"""The models of what a card can say: its powers, and the rows of effects that they are made of."""
 
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Self
@@ -32,6 +32,8 @@ DAMAGE_TYPES = tuple(HARMS)[: Harm.COMBAT]
 
 
 def _parsed_by(parse: Callable[[str], object]) -> AfterValidator:
+    """Return a validator that refuses a phrase which `parse` cannot read, and tidies its case and spaces."""
+
     def check(text: str) -> str:
         parse(text)
         return " ".join(text.lower().split())
@@ -44,8 +46,9 @@ def _one_or_more(value: Any) -> Any:
 
 
 def _no_phrase(value: Any) -> Any:
+    """Refuse words where a plain number belongs, and say where they go instead."""
     if isinstance(value, str) and any(map(str.isalpha, value)):
-        raise ValueError(f'it is a plain number. For one that is worked out, write plus = "{value}".')
+        raise ValueError(f'it must be a plain number. For one that is worked out, write plus = "{value}".')
     return value
 
 
@@ -67,6 +70,7 @@ _ZONES: dict[Verb, tuple[Zone, ...]] = {
     Verb.TURN_DOWN: (Zone.RESOURCES,),
     Verb.INTERRUPT: (Zone.CHAIN,),
 }
+"""Each verb acts on things in these zones. A verb that is not listed acts only on pieces in play."""
 _AMOUNT = ("amount", "plus", "minus")
 _CHANGES_DAMAGE = (*_AMOUNT, "only")
 _KEYS: dict[Verb, tuple[str, ...]] = {
@@ -83,6 +87,7 @@ _KEYS: dict[Verb, tuple[str, ...]] = {
     Verb.GIVE: ("gift",),
     Verb.SHIELD: (*_CHANGES_DAMAGE, "against_it", "reflect"),
 }
+"""Each verb takes these keys, besides those that every row takes."""
 _NEEDS_ONE_OF = {
     Verb.GRANT: ("keywords",),
     Verb.BUFF: ("atk", "health", "defense"),
@@ -93,23 +98,25 @@ _PAYABLE = (Verb.WOUND, Verb.EXHAUST, Verb.DESTROY, Verb.EXILE, Verb.TO_HAND, Ve
 
 
 class Effect(Model):
+    """One row of a power: a verb, what it acts on, and the details that the verb takes."""
+
     do: Annotated[str, Word(*VERBS)]
     on: Selected | None = None
-    """What it acts on, such as "target ally" or "each opposing character"."""
+    """The row acts on what this phrase matches, such as "target ally" or "each opposing character"."""
     player: Selected | None = None
-    """Who does it, and makes its choices, if not you. A piece stands for its controller."""
+    """This player does the row and makes its choices, in place of you. A piece stands for its controller."""
     may: bool = False
     provided: Tests = ()
-    """It is skipped unless these hold, such as "allies of me >= 4"."""
+    """The row is skipped unless these conditions hold, such as "allies of me >= 4"."""
     amount: Annotated[Signed, BeforeValidator(_no_phrase)] = 0
     plus: Measured | None = None
-    """Added to the amount, such as "x" or "atk of my melee weapon"."""
+    """This quantity is added to the amount, such as "x" or "atk of my melee weapon"."""
     minus: Measured | None = None
     all: bool = False
-    """In place of an amount."""
+    """The row heals or prevents all of the damage, and so takes no amount."""
     type: DamageType | None = None
     by: Described | None = None
-    """Who deals or heals the damage. By default that is an ally or a totem itself, and otherwise your hero."""
+    """This piece deals or heals the damage. By default an ally or a totem does so itself, and otherwise your hero."""
     unpreventable: bool = False
     atk: Signed = 0
     health: Signed = 0
@@ -119,19 +126,19 @@ class Effect(Model):
     token: Annotated[str, Names("tokens")] | None = None
     gift: Annotated[str, Names("gifts")] | None = None
     only: Annotated[str, Word(*list(HARMS)[: Harm.UNPREVENTABLE])] | None = None
-    """The damage that it applies to: a type, combat or ability."""
+    """The row applies only to this kind of damage: a damage type, combat or ability."""
     against_it: bool = False
-    """Only damage from what the row before acted on."""
+    """The shield stops only damage from the piece that the row before acted on."""
     reflect: DamageType | None = None
-    """What is prevented goes back to its source, as this type."""
+    """Damage that the shield prevents goes back to its source, as this type."""
     of: Described | None = None
-    """The cards or weapons that get cheaper."""
+    """Only the cards or weapons that match this phrase get cheaper."""
     least: Small = 0
     once: bool = False
     during: Annotated[str, Word(*MARKS)] | None = None
-    """It counts only while the piece is in this state, such as attacking."""
+    """The effect counts only while the piece is in this state, such as attacking."""
     until: Annotated[str, Word(*UNTILS)] | None = None
-    """The end of the turn (default) or the combat, until this card is readied, or until the gift is used."""
+    """The effect ends with the turn (the default) or the combat, when this card is readied, or when it is used up."""
 
     @property
     def verb(self) -> Verb:
@@ -139,10 +146,12 @@ class Effect(Model):
 
     @property
     def lasts(self) -> bool:
+        """A lasting row keeps working after its power has resolved."""
         return self.verb >= Verb.CONTROL
 
     @property
     def subject(self) -> Selection | None:
+        """The row acts on this selection, with the defaults filled in. It is None for a row such as draw."""
         if self.on is None and self.verb is Verb.DISCARD:
             return Selection(Pick.CHOSEN, zone=Zone.HAND, picks=Count.AMOUNT)
         subject = phrases.selection(self.on) if self.on else None
@@ -153,24 +162,27 @@ class Effect(Model):
 
     @property
     def quantities(self) -> Iterator[Quantity]:
+        """These are all the quantities in the row's amount and conditions."""
         yield from map(phrases.quantity, filter(None, (self.plus, self.minus, self.times)))
         yield from quantities_in(self.provided)
 
     @property
     def selections(self) -> Iterator[Selection]:
+        """These are all the selections that are written in the row, including those within its quantities."""
         yield from map(phrases.selection, filter(None, (self.on, self.player, self.by, self.of)))
-        yield from (own.of for own in self.quantities if own.of)
+        yield from (quantity.of for quantity in self.quantities if quantity.of)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        verb, own = self.verb, _KEYS.get(self.verb, ())
+        """Refuse a row that has a key which its verb ignores, lacks one that it needs, or names the wrong zone."""
+        verb, verb_keys = self.verb, _KEYS.get(self.verb, ())
         is_for_a_player = Verb.DRAW <= verb <= Verb.EXTRA_TURN
-        allowed = {"do", "player", "may", "provided", *own, *["on"] * (not is_for_a_player)}
+        allowed = {"do", "player", "may", "provided", *verb_keys, *([] if is_for_a_player else ["on"])}
         allowed |= {"during", "until"} if self.lasts else set()
         given = [key for key, field in Effect.model_fields.items() if getattr(self, key) != field.default]
         if unused := [key for key in given if key not in allowed]:
             raise ValueError(f"{self.do} takes no {unused[0]}. Its keys are: {', '.join(sorted(allowed - {'do'}))}.")
-        needed = _NEEDS_ONE_OF.get(verb, ("amount", "plus", "minus", "all") if "amount" in own else ())
+        needed = _NEEDS_ONE_OF.get(verb, ("amount", "plus", "minus", "all") if "amount" in verb_keys else ())
         if needed and not self.model_fields_set & set(needed) and not (verb is Verb.DISCARD and self.on):
             raise ValueError(f"{self.do} needs {needed[0]}. Add it.")
         if verb in (Verb.GIVE, Verb.TOKEN) and not (self.gift or self.token):
@@ -187,29 +199,32 @@ class Effect(Model):
         if who and self.subject and self.subject.pick is Pick.TARGET:
             raise ValueError("a row with a player has no other target. Write chosen, or use two rows.")
         if any(phrases.selection(text).zone is not Zone.PLAY for text in filter(None, (self.by, self.of))):
-            raise ValueError("by and of name no zone. Leave it out.")
+            raise ValueError("the keys by and of cannot name a zone, such as a graveyard. Leave the zone out.")
         return self
 
 
 def quantities_in(tests: tuple[str, ...]) -> Iterator[Quantity]:
+    """Yield the quantities on either side of some conditions."""
     for test in map(phrases.test, tests):
         yield from (side for side in (test.left, test.right) if isinstance(side, Quantity))
 
 
 class Power(Model):
+    """One paragraph of a card's text: when it works, what it costs, and the rows that it does."""
+
     when: Annotated[str, Word(*WHENS)]
-    """play, use, static, or the event that triggers it."""
+    """This is play, use, static, or the event that triggers the power."""
     doer: Described | None = None
-    """Who must cause the event. Default: self; for start and end, any player."""
+    """Only an event caused by this piece triggers the power. The default is self or, for start and end, any player."""
     victim: Described | None = None
-    """Who must be attacked or damaged or, for cast, what must be played."""
+    """The power triggers only if this piece is attacked or damaged or, for cast, if this card is played."""
     turn: Annotated[str, Word(*TURNS)] = "any"
     provided: Tests = ()
     once_a_turn: bool = False
     may: bool = False
-    """Of a triggered power: its controller can decline it, and its costs."""
+    """The controller of a triggered power can decline it, along with its costs."""
     pay: Small = 0
-    """Resources."""
+    """The power costs this many resources."""
     pay_x: bool = False
     most_x: Annotated[Whole, Field(ge=0, le=MAX_X)] = MAX_X
     activate: bool = False
@@ -218,7 +233,7 @@ class Power(Model):
     """This way to play the card costs no resources."""
     costs: Annotated[tuple[Effect, ...], Field(max_length=4)] = ()
     goes_to: Annotated[str, Word("graveyard", "exile")] | None = None
-    """Where an ability goes once it resolves, or a quest as it is completed."""
+    """The card goes here when an ability resolves, a quest is completed, or a piece uses the power."""
     effects: Annotated[tuple[Effect, ...], Field(max_length=8)] = ()
 
     @property
@@ -227,30 +242,33 @@ class Power(Model):
 
     @property
     def usual_doer(self) -> str:
-        """The phrase for who must cause the event, with the default filled in."""
+        """This is the phrase for who must cause the event, with the default filled in."""
         return self.doer or ("card" if self.event in (When.START, When.END) else "self")
 
     @property
     def rows(self) -> tuple[Effect, ...]:
+        """The rows are the costs, followed by the effects."""
         return (*self.costs, *self.effects)
 
     @property
     def selections(self) -> Iterator[Selection]:
+        """These are all the selections that are written in the power and its rows."""
         yield from map(phrases.selection, filter(None, (self.doer, self.victim)))
-        yield from (own.of for own in quantities_in(self.provided) if own.of)
-        yield from (own for row in self.rows for own in row.selections)
+        yield from (quantity.of for quantity in quantities_in(self.provided) if quantity.of)
+        yield from (selection for row in self.rows for selection in row.selections)
 
     @property
     def has_x(self) -> bool:
-        """Its controller chooses X: it is paid in resources, or in one of the other costs."""
+        """A power has an X for its controller to choose if X is paid in resources, or in one of its other costs."""
         return self.pay_x or any(
-            any(own.picks == Count.X for own in row.selections)
-            or any(own.measure is Measure.X for own in row.quantities)
+            any(selection.picks == Count.X for selection in row.selections)
+            or any(quantity.measure is Measure.X for quantity in row.quantities)
             for row in self.costs
         )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        """Refuse a power whose keys, costs or rows do not fit its `when`."""
         allowed = {
             When.STATIC: (),
             When.USE: ("once_a_turn", "pay", "pay_x", "most_x", "activate", "flip", "costs", "goes_to"),
@@ -267,16 +285,21 @@ class Power(Model):
                 verbs = ", ".join(map(word_for, _PAYABLE))
                 raise ValueError(f"costs: each is one of {verbs}, with no target, player or may.")
         for row in self.effects if self.event is When.STATIC else ():
-            has_choice = row.may or row.player or any(own.pick is not Pick.EACH for own in row.selections)
+            has_choice = row.may or row.player or any(selection.pick is not Pick.EACH for selection in row.selections)
             if not row.lasts or has_choice or row.until or row.once or row.verb is Verb.SHIELD:
                 raise ValueError(f"{row.do} cannot be static in this form: it must last, with no choice and no end.")
-        targets = [own.picks for row in self.effects for own in row.selections if own.pick is Pick.TARGET]
+        targets = [
+            selection.picks for row in self.effects for selection in row.selections if selection.pick is Pick.TARGET
+        ]
         if sum(max(picks, 1) for picks in targets) > MAX_TARGETS:
             raise ValueError(f"it has more than {MAX_TARGETS} targets. Take some out.")
         if self.victim and self.event not in (When.ATTACK, When.HIT, When.DAMAGE, When.CAST):
             raise ValueError(f"the event {self.when} has no victim. Use doer.")
-        if any(own.zone is not Zone.PLAY for own in map(phrases.selection, filter(None, (self.doer, self.victim)))):
-            raise ValueError("doer and victim name no zone. Leave it out.")
+        if any(
+            selection.zone is not Zone.PLAY
+            for selection in map(phrases.selection, filter(None, (self.doer, self.victim)))
+        ):
+            raise ValueError("the keys doer and victim cannot name a zone, such as a graveyard. Leave the zone out.")
         return self
 
 

@@ -1,1 +1,1 @@
-"""The game as people read it: narration, views, descriptions and listings."""
+"""The game as people read it: narration, views, descriptions, listings, and the answers of `check`."""

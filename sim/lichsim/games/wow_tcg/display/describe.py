@@ -1,10 +1,8 @@
-"""Cards and their powers in plain English, made from the rows that the engine plays."""
+"""Puts cards and their powers into plain English, working from the rows that the engine plays."""
 
 from collections.abc import Iterator
 
-from lichsim.games.wow_tcg.content.defaults import defaults_taken
-from lichsim.games.wow_tcg.content.legality import deck_faults
-from lichsim.games.wow_tcg.content.schema import Card, Content, Gift, Hero, Token
+from lichsim.games.wow_tcg.content.schema import Card, Gift, Hero, Token
 from lichsim.games.wow_tcg.content.vocabulary import Effect, Power
 from lichsim.games.wow_tcg.engine.codes import Verb, When
 
@@ -68,8 +66,9 @@ _ENDS = {"turn": "this turn", "combat": "this combat", "readied": "until self is
 
 
 def _amount(effect: Effect) -> str:
-    parts = [str(effect.amount)] * bool(effect.amount or not effect.plus) + [effect.plus or ""] * bool(effect.plus)
-    text = " - ".join(filter(None, [" + ".join(parts), effect.minus]))
+    """Return a row's amount as a formula, such as "(2 + x)"."""
+    number = str(effect.amount) if effect.amount or not effect.plus else None
+    text = " - ".join(filter(None, [" + ".join(filter(None, [number, effect.plus])), effect.minus]))
     return "all" if effect.all else f"({text})" if " " in text else text
 
 
@@ -81,11 +80,12 @@ def _duration(effect: Effect) -> str:
 
 
 def effect_in_words(effect: Effect, is_static: bool = False, on: str | None = None, amount: int | None = None) -> str:
+    """Return what a row does. `on` and `amount` replace its phrases, once play has shown what they stand for."""
     numbers = [f"{value:+} {key}" for key in ("atk", "health", "defense") if (value := getattr(effect, key))]
     text = _SAYINGS.get(effect.verb, f"{effect.do} {{on}}").format(
         on=on or effect.on or _amount(effect),
         amount=_amount(effect) if amount is None or effect.all else amount,
-        type=f"{'unpreventable ' * effect.unpreventable}{effect.type or 'melee'}",
+        type=f"{'unpreventable ' if effect.unpreventable else ''}{effect.type or 'melee'}",
         name=effect.token or effect.gift,
         keywords=", ".join(effect.keywords),
         numbers=", ".join(numbers),
@@ -102,44 +102,48 @@ def effect_in_words(effect: Effect, is_static: bool = False, on: str | None = No
         effect.during and f"while {effect.during}",
         effect.lasts and not is_static and _duration(effect),
     ]
-    return " ".join([text, *(own for own in details if isinstance(own, str))])
+    return " ".join([text, *(detail for detail in details if isinstance(detail, str))])
 
 
 def _row(effect: Effect, is_static: bool) -> str:
-    text = "may " * effect.may + effect_in_words(effect, is_static)
+    """Return what a row does, with who does it and on what condition."""
+    text = ("may " if effect.may else "") + effect_in_words(effect, is_static)
     text = f"({effect.player}) {text}" if effect.player else text
     return f"if {' and '.join(effect.provided)}, {text}" if effect.provided else text
 
 
 def power_in_words(power: Power) -> str:
+    """Return a power as one sentence: when it works, its conditions and costs in brackets, and its rows."""
     turn = {"any": "each turn", "mine": "my turn", "opposing": "an opponent's turn"}[power.turn]
     is_of_a_turn = power.event in (When.START, When.END)
     heading = _EVENTS[power.event].format(
         turn=f"{turn} of {power.doer}" if power.doer else turn,
         doer=power.doer or "self",
-        victim=f" {power.victim}" * bool(power.victim),
-        to_victim=f" to {power.victim}" * bool(power.victim),
+        victim=f" {power.victim}" if power.victim else "",
+        to_victim=f" to {power.victim}" if power.victim else "",
         played=f" {power.victim or 'a card'}",
     )
+    price = " + ".join(filter(None, [str(power.pay) if power.pay else None, "x" if power.pay_x else None]))
     terms = [
         power.turn != "any" and not is_of_a_turn and f"on {turn}",
         *(f"if {test}" for test in power.provided),
         power.once_a_turn and "once a turn",
         power.may and "optional",
         power.free and "for no resources",
-        (power.pay or power.pay_x) and "pay " + " + ".join([str(power.pay)] * bool(power.pay) + ["x"] * power.pay_x),
+        price and f"pay {price}",
         "most_x" in power.model_fields_set and f"x up to {power.most_x}",
         power.activate and "activate",
         power.flip and "flip",
         *map(effect_in_words, power.costs),
         power.goes_to and f"the card goes to {power.goes_to}",
     ]
-    said = ", ".join(term for term in terms if isinstance(term, str))
+    bracketed = ", ".join(term for term in terms if term and isinstance(term, str))
     rows = "; ".join(_row(row, power.event is When.STATIC) for row in power.effects) or "nothing more"
-    return f"{heading}{f' [{said}]' * bool(said)}: {rows}."
+    return f"{heading} [{bracketed}]: {rows}." if bracketed else f"{heading}: {rows}."
 
 
 def _numbers(entry: Token) -> Iterator[str]:
+    """Yield a card's type, numbers, keywords and labels, and who may include it."""
     kind = entry.type if isinstance(entry, Card) else f"{entry.hero_class} hero" if isinstance(entry, Hero) else "token"
     yield kind
     if isinstance(entry, Card) and entry.type != "quest":
@@ -152,22 +156,13 @@ def _numbers(entry: Token) -> Iterator[str]:
         yield f"strike cost {entry.strike_cost}" if kind == "weapon" else f"{entry.defense} DEF"
     yield from (*entry.keywords, *entry.labels)
     limits = [*entry.classes, *filter(None, [entry.talent])] if isinstance(entry, Card) else []
-    if limits := [*[entry.faction] * (entry.faction != "neutral"), *limits]:
+    if limits := limits if entry.faction == "neutral" else [entry.faction, *limits]:
         yield f"for {' '.join(limits)}"
 
 
 def entry_in_words(entry: Gift) -> str:
+    """Return everything that a hero, card, token or gift is and does."""
     numbers = [f"{', '.join(_numbers(entry))}."] if isinstance(entry, Token) else []
     refusal = [f"Not supported: {entry.unsupported}."] if isinstance(entry, Card) and entry.unsupported else []
     text = " ".join([*numbers, *map(power_in_words, entry.powers), *refusal])
     return text[:1].upper() + text[1:]
-
-
-def explanations(content: Content) -> Iterator[tuple[str, str]]:
-    for table, key, entry in content.bearers():
-        taken = "; ".join(defaults_taken(entry))
-        yield f"{table}.{key}", entry_in_words(entry) + f" By default, {taken}." * bool(taken)
-    for key, deck in content.decks.items():
-        faults = list(deck_faults(content, deck, sealed=False))
-        size = f"{sum(deck.cards.values())} cards, for {content.heroes[deck.hero].name}."
-        yield f"decks.{key}", " ".join([size, *["It is not legal, unless perhaps sealed."] * bool(faults), *faults])

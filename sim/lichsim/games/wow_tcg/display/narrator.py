@@ -1,11 +1,11 @@
-"""A recorded game, in plain words."""
+"""Tells a recorded game in plain words."""
 
 from collections.abc import Iterable, Iterator
 
 from lichsim.api.scenarios import Scenario
 from lichsim.engine.log import MAX_ENTRIES, Entry
 from lichsim.engine.records import NONE
-from lichsim.games.wow_tcg.content.catalogue import Catalogue
+from lichsim.games.wow_tcg.content.numbering import CardNumbers
 from lichsim.games.wow_tcg.content.schema import Card, Content
 from lichsim.games.wow_tcg.display.describe import effect_in_words
 from lichsim.games.wow_tcg.engine.codes import FIRST_EXTRA, SPAN, Ending, Event, Verb, When, Zone
@@ -24,13 +24,21 @@ _PLACES = {
 }
 
 
-class Narrator:
+def narrate(content: Content, scenario: Scenario, log: Iterable[Entry]) -> Iterator[str]:
+    """Yield the lines that tell a recorded game."""
+    return _Narrator(content, scenario).tell(log)
+
+
+class _Narrator:
+    """Turns log entries into lines, and remembers who is out and the health line that it is building."""
+
     def __init__(self, content: Content, scenario: Scenario) -> None:
-        self.cards = Catalogue(content, scenario)
+        self.cards = CardNumbers(content, scenario)
         self.healths: list[str] = []
         self.out: set[int] = set()
 
     def tell(self, log: Iterable[Entry]) -> Iterator[str]:
+        """Yield a heading for the set-up and for each turn, with the events indented below it."""
         yield "Set-up"
         entries = list(log)
         for entry in entries:
@@ -42,6 +50,7 @@ class Narrator:
             yield f"The game went on, but a replay holds only its first {MAX_ENTRIES:,} events."
 
     def _link(self, card: int, power: int, seat: int) -> str:
+        """Return the line for a card or a power that joins the chain."""
         when, entry = self.cards.powers[power].event, self.cards.entries[card]
         if when not in (When.PLAY, When.USE):
             return f"{self.cards.owned(card)} triggers."
@@ -55,22 +64,25 @@ class Narrator:
         return f"{self.cards.entrants[seat]} {verb} {entry.name}."
 
     def _effect(self, row: int, card: int, amount: int) -> str:
+        """Return the line for a row that was done to a card, or for that card's player."""
         effect = self.cards.effects[row]
-        said = effect_in_words(effect, on=self.cards.owned(card), amount=amount)
+        text = effect_in_words(effect, on=self.cards.owned(card), amount=amount)
         if effect.verb is Verb.ROLL:
-            said = f"roll {amount}"
+            text = f"roll {amount}"
         elif effect.verb is Verb.WOUND and amount < 0:
-            said = f"remove {-amount} damage from {self.cards.owned(card)}"
+            text = f"remove {-amount} damage from {self.cards.owned(card)}"
         elif effect.verb is Verb.BUFF and effect.times:
-            said = said.replace(f"times {effect.times}", f"times {amount}")
-        return f"Effect{'' if effect.on else f' for {self.cards.entrants[card // SPAN]}'}: {said}"
+            text = text.replace(f"times {effect.times}", f"times {amount}")
+        return f"Effect{'' if effect.on else f' for {self.cards.entrants[card // SPAN]}'}: {text}"
 
     def _health(self, seat: int, health: int, is_last: int) -> str | None:
-        told = "out" if seat in self.out and health else health
-        self.healths = [*self.healths[:seat], f"{self.cards.entrants[seat]} {told}"]
+        """Note one hero's health. Return the line for all of them after the last seat, and None before that."""
+        shown = "out" if seat in self.out and health else health
+        self.healths = [*self.healths[:seat], f"{self.cards.entrants[seat]} {shown}"]
         return f"Health: {', '.join(self.healths)}." if is_last else None
 
     def _line(self, event: Event, first: int, second: int, third: int) -> str | None:
+        """Return the line for an event, or None if it needs none. The meaning of its numbers depends on the event."""
         name, owned, who = self.cards.name, self.cards.owned, self.cards.entrants
         match event:
             case Event.MULLIGAN:
@@ -88,7 +100,7 @@ class Narrator:
             case Event.RESOLVE:
                 return f"{owned(first)} resolves, with {second} more on the chain." if second else None
             case Event.INTERRUPT:
-                return f"{owned(first)} is interrupted{', having no legal target' * second}."
+                return f"{owned(first)} is interrupted{', having no legal target' if second else ''}."
             case Event.MOVE if first >= FIRST_EXTRA:
                 return f"The token {name(first)} leaves play."
             case Event.MOVE:

@@ -1,4 +1,4 @@
-"""The things that a plain Python policy sees at the table. Cards go by their keys, and players by their names."""
+"""The things that a plain Python policy sees in a position. Cards go by their keys, and players by their names."""
 
 from dataclasses import dataclass
 
@@ -10,27 +10,29 @@ class Piece:
     slot: int
     card: str
     player: str
-    """Who controls it."""
+    """This player controls the piece."""
     atk: int
     health: int
     damage: int
     marks: frozenset[str]
-    """Its type, keywords and states, such as ally, protector and exhausted."""
+    """These are the piece's type, keywords and states, such as ally, protector and exhausted."""
     owner: str
     defense: int
     counters: int
     host: "Piece | None"
-    """What it is attached to."""
+    """An attachment is attached to this piece."""
     used_powers: tuple[int, ...]
-    """Which of its once-a-turn powers are used up, by their places on the card."""
+    """The once-a-turn powers at these places on the card are used up."""
 
 
 @dataclass(frozen=True)
 class Player:
+    """What the player to move knows about one player, who may be themselves."""
+
     name: str
     is_friendly: bool
     health: int
-    """What the hero has left."""
+    """The hero has this much health left."""
     hand_size: int
     deck_size: int
     resources: int
@@ -40,7 +42,7 @@ class Player:
     graveyard: tuple[str, ...]
     exile: tuple[str, ...]
     known_face_down: tuple[str, ...]
-    """This and the next three hold the cards that the player to move knows of."""
+    """This field and the next three hold only the cards that the player to move knows of."""
     known_on_top: tuple[str | None, ...]
     """The next draw comes first. None is a card that its owner has seen, and the player to move has not."""
     known_on_bottom: tuple[str, ...]
@@ -51,22 +53,24 @@ class Player:
     extra_turns: int
     is_out: bool
     weapon: Piece | None
-    """What the hero has struck with in this combat."""
+    """The hero has struck with this weapon in this combat."""
     strike_atk: int
-    """The ATK that the hero's strikes add in this combat."""
+    """The hero's strikes add this much ATK in this combat."""
     has_hit: tuple[Piece, ...]
-    """Whom the hero has dealt combat damage this turn."""
+    """The hero has dealt combat damage to these pieces this turn."""
 
 
 @dataclass(frozen=True)
 class Target:
+    """A piece, a card or a link that is targeted, or that can be picked."""
+
     card: str
     player: str
     zone: str
-    """Where it is: play, graveyard, resources or chain."""
+    """The target is in this zone, such as play, graveyard, resources or chain."""
     piece: Piece | None = None
     link: int | None = None
-    """Its place in the view's `links`, if it is on the chain."""
+    """A target on the chain has this place in the view's `links`."""
 
 
 @dataclass(frozen=True)
@@ -76,9 +80,9 @@ class Link:
     card: str
     player: str
     when: str
-    """play, use, or the event that triggered it."""
+    """This is play, use, or the event that triggered the power."""
     power: int
-    """The place of the power on the card."""
+    """The power has this place on its card."""
     source: Piece | None
     doer: Piece | None
     victim: Piece | None
@@ -97,7 +101,7 @@ class Lasting:
     pieces: tuple[Piece, ...]
     amount: int
     until: str
-    """turn, combat, readied, used, or static for as long as its card is in play."""
+    """The effect ends on turn, combat, readied or used. A static one lasts as long as its card is in play."""
 
 
 @dataclass(frozen=True)
@@ -108,20 +112,22 @@ class Damage:
     victim: Piece
     amount: int
     kinds: frozenset[str]
-    """Its type, and perhaps combat, ability or unpreventable."""
+    """This holds the damage's type, and perhaps combat, ability or unpreventable."""
 
 
 @dataclass(frozen=True)
 class Move:
+    """A legal action. It prints as its `text`."""
+
     kind: str
+    text: str
+    """This says the action in words, and differs from the text of every other legal action."""
     card: str | None = None
     piece: Piece | None = None
     number: int | None = None
-    """X, or which of a card's powers."""
+    """This is the value of X, or the place of the power on its card."""
     target: Target | None = None
-    """What a pick takes, unless it is a number."""
+    """A pick takes this piece or card, unless it picks a number."""
 
     def __repr__(self) -> str:
-        whose = self.piece or self.target
-        parts = (self.kind, self.card, whose and f"({whose.player})", self.number)
-        return " ".join(str(part) for part in parts if part is not None)
+        return self.text

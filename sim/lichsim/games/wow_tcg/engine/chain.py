@@ -1,4 +1,4 @@
-"""Adding links to the chain, and resolving them."""
+"""Adds links to the chain, and resolves them."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -30,7 +30,7 @@ from lichsim.games.wow_tcg.engine.triggers import fire, use_bit
 
 @jit
 def give_priority(state: State) -> None:
-    """To whoever added the top link or, if there is none, to the turn player."""
+    """Give priority to whoever added the top link or, if the chain is empty, to the turn player."""
     while state.chain_length and state.chain[state.chain_length - 1].power == NONE:
         state.chain_length -= 1
     state.priority = state.chain[state.chain_length - 1].seat if state.chain_length else state.turn_seat
@@ -39,6 +39,7 @@ def give_priority(state: State) -> None:
 
 @jit_out_of_line
 def _begin_link(state: State, rules: Rules, seat: int, source: int, card: int, power: int) -> None:
+    """Start a new link in `state.link`, ready for its targets to be chosen."""
     link, work = state.link, state.work
     clear_record(link)
     link.seat, link.source, link.card, link.power, link.it = seat, source, card, power, bit(source)
@@ -54,7 +55,7 @@ def _begin_link(state: State, rules: Rules, seat: int, source: int, card: int, p
 
 @jit
 def announce(state: State, rules: Rules, chance: Chance, source: int, card: int, power: int) -> None:
-    """Play a card, use a power or complete a quest."""
+    """Start to play a card, use a power or complete a quest, for the player to move."""
     _begin_link(state, rules, state.seat, source, card, power)
     note(chance.log, Event.LINK, card, power, state.seat)
     if state.link.is_card:
@@ -65,7 +66,10 @@ def announce(state: State, rules: Rules, chance: Chance, source: int, card: int,
 
 @jit_out_of_line
 def announce_trigger(state: State, rules: Rules, chance: Chance) -> None:
-    """The turn player's go first, and so resolve last. One with no legal target is dropped."""
+    """Start to add one waiting trigger to the chain, or drop it if it has no legal target.
+
+    The turn player's triggers are added first, and so resolve last.
+    """
     seats, place = 0, 0
     for index in range(state.trigger_count):
         seats |= 1 << state.triggers[index].seat
@@ -87,7 +91,7 @@ def announce_trigger(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def open_targets(state: State, rules: Rules, group: int) -> int:
-    """What the row at hand can still target, of one group."""
+    """Return a mask of what the current row can still target, within one group of `groups_of`."""
     link, first = state.link, rules.powers[state.link.power].first_effect
     number = rules.effects[state.work.row].target
     selector, found = rules.selectors[number], candidates(state, rules, number, scope_of(link, link.seat), group)
@@ -102,7 +106,7 @@ def open_targets(state: State, rules: Rules, group: int) -> int:
 
 @jit
 def take_target(state: State, rules: Rules, chance: Chance, item: int) -> None:
-    """NONE takes no more for this row, nor for those right after it that want another."""
+    """Add a target to the link. NONE takes no more for this row, nor for the next rows that ask for `another`."""
     link, work, power = state.link, state.work, rules.powers[state.link.power]
     if item == NONE:
         work.picks_left = 0
@@ -122,7 +126,7 @@ def take_target(state: State, rules: Rules, chance: Chance, item: int) -> None:
 
 @jit
 def _pay(state: State, rules: Rules, chance: Chance) -> None:
-    """The resources and the symbols. Then come the rows of other costs."""
+    """Pay the link's resources, exhaust, flip or spend its card, and start on the rows of its other costs."""
     link, power = state.link, rules.powers[state.link.power]
     player, kind = state.players[link.seat], link.card % SPAN
     piles.pay(player, price(state, rules, link.seat, link.card, power, link.x, True))
@@ -145,6 +149,7 @@ def _pay(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _add_to_chain(state: State, rules: Rules, chance: Chance) -> None:
+    """Put the finished link on the chain. Playing an ability that is not feral also ends bear form."""
     link, card = state.link, rules.cards[state.link.card]
     state.work.phase = Phase.IDLE
     if has_room(state, state.chain_length, MAX_LINKS):
@@ -159,6 +164,7 @@ def _add_to_chain(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _choose_targets(state: State, rules: Rules, chance: Chance) -> None:
+    """Ask for the link's next target. Once it has them all, go on to pay for it or, for a trigger, to add it."""
     link, work, power = state.link, state.work, rules.powers[state.link.power]
     while work.row < power.end:
         effect = rules.effects[work.row]
@@ -177,7 +183,7 @@ def _choose_targets(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _keeps_a_target(state: State, rules: Rules) -> bool:
-    """Strike off those that are no longer legal."""
+    """Strike off the link's illegal targets, and return whether it still has one or never had any."""
     link, kept = state.link, 0
     for index in range(link.target_count):
         number = rules.effects[rules.powers[link.power].first_effect + link.target_rows[index]].target
@@ -192,7 +198,7 @@ def _keeps_a_target(state: State, rules: Rules) -> bool:
 
 @jit_out_of_line
 def accept_link(state: State, rules: Rules, chance: Chance, is_accepted: bool) -> None:
-    """A triggered power is paid for as it resolves."""
+    """Pay for a triggered power as it resolves, or skip all of its rows if it is declined."""
     if is_accepted:
         _pay(state, rules, chance)
     else:
@@ -201,6 +207,7 @@ def accept_link(state: State, rules: Rules, chance: Chance, is_accepted: bool) -
 
 @jit_out_of_line
 def resolve_top(state: State, rules: Rules, chance: Chance) -> None:
+    """Take the top link off the chain and start to resolve it. It is interrupted if all of its targets are illegal."""
     link, work = state.link, state.work
     state.chain_length -= 1
     copy_record(link, state.chain[state.chain_length])
@@ -223,6 +230,7 @@ def resolve_top(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _finish_resolving(state: State, rules: Rules, chance: Chance) -> None:
+    """Put a resolved card into play or into its pile, and give priority again."""
     link, card, goes_to = state.link, rules.cards[state.link.card], rules.powers[state.link.power].goes_to
     state.work.phase, state.is_stale = Phase.IDLE, True
     bury_views(state, rules, chance)
@@ -236,7 +244,7 @@ def _finish_resolving(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def work_on_link(state: State, rules: Rules, chance: Chance) -> None:
-    """One small step."""
+    """Take one small step in adding or resolving the current link."""
     work = state.work
     if work.phase == Phase.TARGETING:
         _choose_targets(state, rules, chance)

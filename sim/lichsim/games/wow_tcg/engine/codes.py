@@ -6,43 +6,43 @@ from lichsim.engine.codes import Code
 
 MAX_PLAYERS = 6
 MAX_KINDS = 60
-"""Different cards in a deck."""
+"""A deck can hold this many different cards."""
 MAX_DECK = 250
 MAX_COPIES = 120
 MASK_BITS = 512
 MAX_PIECES = MASK_BITS - 1
-"""Heroes, allies, equipment and ongoing abilities in play, all players' together."""
+"""All players together can have this many heroes, allies, equipment and ongoing abilities in play."""
 MAX_TURNS = 30_000
 CHARTED_TURNS = 2000
-"""How many turns a row holds the health of. Six players need about 1,500 to draw decks of the largest size."""
+"""A result holds the heroes' health for this many turns. Six players need about 1,500 to draw the largest decks."""
 MAX_STEPS_A_TURN = 200_000
 MAX_LINKS = 2048
 MAX_STANDINGS = 1024
 MAX_PACKETS = 2 * MAX_PIECES
-"""One row can damage every piece, and a shield can send each packet back."""
+"""One row can damage every piece, and a shield can send each packet of damage back."""
 MAX_TARGETS = 6
 MAX_X = MAX_DECK
-"""No player can have more resources than cards."""
+"""X never needs to be larger, since no player can have more resources than cards."""
 MAX_EXTRAS = 64
 MAX_POWERS, MAX_EFFECTS, MAX_PHRASES = 2048, 4096, 1024
 MAX_LABELS = 62
 MAX_TESTS = 2
 ALL = 999
-"""An amount that nothing exceeds."""
+"""This amount stands for "all", since no real amount exceeds it."""
 
 # A card's number is its owner's seat times SPAN, plus its kind: its place among that deck's different cards.
 SPAN = 64
 HERO_KIND = MAX_KINDS
 FACE_DOWN_KIND = MAX_KINDS + 1
-"""Stands for any face-down resource."""
+"""This kind stands for any face-down resource, whichever card it really is."""
 FIRST_EXTRA = MAX_PLAYERS * SPAN
-"""Tokens and gifts, which are in nobody's deck."""
+"""Tokens and gifts are in nobody's deck, so their numbers start after the last seat's cards."""
 
 
 class Mark(Code):
-    """What can be true of a piece in play. The state has a mask of pieces for each."""
+    """Something that can be true of a piece in play. The state has a mask of pieces for each mark."""
 
-    # Powers, which a silenced piece loses.
+    # A silenced piece loses these keywords.
     PROTECTOR = auto()
     ELUSIVE = auto()
     FEROCITY = auto()
@@ -52,7 +52,7 @@ class Mark(Code):
     BODYGUARD = auto()
     TAUNT = auto()
     MAY_STAY_EXHAUSTED = auto()
-    # What else an effect can grant.
+    # An effect can also grant these, and silence does not remove them.
     SILENCED = auto()
     CANNOT_ATTACK = auto()
     CANNOT_PROTECT = auto()
@@ -65,7 +65,7 @@ class Mark(Code):
     INDESTRUCTIBLE = auto()
     UNPREVENTABLE = auto()
     PLAYS_INSTANTLY = auto()
-    # Types.
+    # These are the types of card.
     HERO = auto()
     ALLY = auto()
     TOTEM = auto()
@@ -74,7 +74,7 @@ class Mark(Code):
     ITEM = auto()
     ABILITY = auto()
     QUEST = auto()
-    # States.
+    # These are the states that a piece can be in.
     EXHAUSTED = auto()
     DAMAGED = auto()
     ATTACHED = auto()
@@ -84,14 +84,15 @@ class Mark(Code):
     FLIPPED = auto()
     STALLED = auto()
     JUST_HURT = auto()
-    # What happened this turn.
+    # These record what happened this turn, and are cleared as it ends.
     HURT_THIS_TURN = auto()
     HAS_ATTACKED = auto()
     DEALT_FIRE = auto()
     RAIDED = auto()
-    """Of a hero, one of whose allies dealt damage to an opposing hero."""
+    """A hero has this mark once one of its allies has dealt damage to an opposing hero."""
 
 
+# Each of the next three is the first mark after a group of `Mark`, and so a bound for loops.
 KEYWORDS = int(Mark.SILENCED)
 GRANTABLE = int(Mark.HERO)
 FIRST_OF_THE_TURN = int(Mark.HURT_THIS_TURN)
@@ -99,7 +100,9 @@ MARKS = len(Mark)
 
 
 class Zone(Code):
-    # Hidden from opponents, apart from the cards in the pile that is SEEN places on.
+    """A place where a card can be."""
+
+    # The first four are hidden. Each has a SEEN_ twin that repeats the cards which the other players know of.
     HAND = auto()
     FACE_DOWN = auto()
     BOTTOM = auto()
@@ -109,28 +112,33 @@ class Zone(Code):
     SEEN_BOTTOM = auto()
     SEEN_VIEW = auto()
     DECK = auto()
-    """The shuffled part, between the known top cards and those put on the bottom."""
+    """This is the shuffled part of a deck, between its known top cards and the cards put on the bottom."""
     RESOURCES = auto()
-    """The pile has the face-up quests."""
+    """This pile holds the face-up quests. The other resources are in FACE_DOWN."""
     GRAVEYARD = auto()
     EXILE = auto()
-    # These have no pile.
+    # The state keeps the cards of these zones in lists, not in piles.
     TOP = auto()
     PLAY = auto()
     CHAIN = auto()
 
 
 SEEN = int(Zone.SEEN_HAND)
+"""Adding this to a hidden zone gives its SEEN_ twin."""
 PILES = int(Zone.TOP)
 
 
 class Pick(Code):
+    """How a phrase takes what it matches: all of it, as targets named on playing, or by a choice on resolving."""
+
     EACH = auto()
     TARGET = auto()
     CHOSEN = auto()
 
 
 class Ref(Code):
+    """A word that names a piece outright, such as `self` or `host`. ANY means that the phrase describes its pieces."""
+
     ANY = auto()
     SELF = auto()
     ME = auto()
@@ -143,6 +151,8 @@ class Ref(Code):
 
 
 class Side(Code):
+    """Whose pieces or cards a phrase matches. THEIR means those of the player who controls `it`."""
+
     ANY = auto()
     MY = auto()
     FRIENDLY = auto()
@@ -151,7 +161,7 @@ class Side(Code):
 
 
 class Filter(Code):
-    """What a selection can ask beyond marks and labels."""
+    """A condition in a phrase that is neither a mark nor a label."""
 
     OTHER = auto()
     ANOTHER = auto()
@@ -164,13 +174,15 @@ class Filter(Code):
 
 
 class Count(IntEnum):
-    """In place of a number of picks."""
+    """A stand-in for a number of picks that is known only during play: X, or the row's amount."""
 
     X = -1
     AMOUNT = -2
 
 
 class Measure(Code):
+    """The thing that a quantity counts, such as the `atk` in "atk of my weapon"."""
+
     X = auto()
     DONE = auto()
     NUMBER = auto()
@@ -187,6 +199,8 @@ class Measure(Code):
 
 
 class When(Code):
+    """The time at which a power works: always, when used, when played, or on one of the events that trigger it."""
+
     STATIC = auto()
     USE = auto()
     PLAY = auto()
@@ -208,13 +222,17 @@ WHENS = len(When)
 
 
 class Turn(Code):
+    """The turns in which a power works."""
+
     ANY = auto()
     MINE = auto()
     OPPOSING = auto()
 
 
 class Verb(Code):
-    # On pieces.
+    """The thing that a row does. The engine compares verbs by their order, so each group must stay together."""
+
+    # These act on pieces.
     DAMAGE = auto()
     HEAL = auto()
     WOUND = auto()
@@ -226,11 +244,11 @@ class Verb(Code):
     LEAVE_COMBAT = auto()
     HAND_OVER = auto()
     PICK = auto()
-    # On pieces or cards.
+    # These act on pieces or on cards out of play.
     DESTROY = auto()
     EXILE = auto()
     TO_HAND = auto()
-    # On cards.
+    # These act on cards out of play.
     DISCARD = auto()
     TO_PLAY = auto()
     TO_TOP = auto()
@@ -238,7 +256,7 @@ class Verb(Code):
     TO_RESOURCES = auto()
     TURN_DOWN = auto()
     INTERRUPT = auto()
-    # For a player.
+    # A player does these, with nothing to act on.
     DRAW = auto()
     LOOK = auto()
     REVEAL = auto()
@@ -247,7 +265,7 @@ class Verb(Code):
     ROLL = auto()
     REPEAT = auto()
     EXTRA_TURN = auto()
-    # These last, and are worked into the pieces.
+    # These last, and `standing.refresh` writes them into the pieces' numbers and marks.
     CONTROL = auto()
     GRANT = auto()
     BUFF = auto()
@@ -268,6 +286,8 @@ class Verb(Code):
 
 
 class Until(Code):
+    """The time at which a lasting effect ends."""
+
     TURN = auto()
     COMBAT = auto()
     READIED = auto()
@@ -275,7 +295,7 @@ class Until(Code):
 
 
 class Harm(Code):
-    """Bits that describe some damage. The types come first."""
+    """A bit in the mask that describes some damage. The damage types come first."""
 
     MELEE = auto()
     RANGED = auto()
@@ -291,7 +311,7 @@ class Harm(Code):
 
 
 class Label(Code):
-    """The labels that the rules themselves refer to."""
+    """A label that the rules themselves refer to. These take the first bits of a card's mask of labels."""
 
     FERAL = auto()
     TWO_HANDED = auto()
@@ -299,6 +319,8 @@ class Label(Code):
 
 
 class Stage(Code):
+    """A part of a turn, or the mulligans before the first turn."""
+
     MULLIGAN = auto()
     READY = auto()
     START = auto()
@@ -312,7 +334,7 @@ class Stage(Code):
 
 
 class Phase(Code):
-    """How far the link at hand has come."""
+    """How far the engine has come with the link that it is adding or resolving."""
 
     IDLE = auto()
     TARGETING = auto()
@@ -323,6 +345,8 @@ class Phase(Code):
 
 
 class Ask(Code):
+    """The question that the player to move must answer."""
+
     NOTHING = auto()
     PRIORITY = auto()
     MULLIGAN = auto()
@@ -340,6 +364,8 @@ class Ask(Code):
 
 
 class Kind(Code):
+    """The kind of an action. PICK answers a question with a piece, a card or a number, and ACCEPT answers it with yes."""
+
     PASS = auto()
     PLACE = auto()
     PLACE_QUEST = auto()
@@ -353,13 +379,15 @@ class Kind(Code):
 
 
 class Ending(Code):
+    """The reason why a player went out of the game."""
+
     NONE = auto()
     DAMAGE = auto()
     EMPTY_DECK = auto()
 
 
 class Event(Code):
-    """What a replay tells."""
+    """A kind of entry in the replay log."""
 
     TURN = auto()
     MULLIGAN = auto()

@@ -1,4 +1,4 @@
-"""A combat, from its proposal to its conclusion."""
+"""Runs a combat, from its proposal to its conclusion."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -19,19 +19,21 @@ from lichsim.games.wow_tcg.engine.triggers import fire
 
 @jit
 def possible_attackers(state: State, seat: int) -> int:
+    """Return a mask of a player's characters that could attack now."""
     marks = state.marks
-    seasoned = marks[Mark.HERO] | marks[Mark.ALLY] & (~marks[Mark.NEW] | marks[Mark.FEROCITY])
-    return state.players[seat].pieces & seasoned & ~marks[Mark.EXHAUSTED] & ~marks[Mark.CANNOT_ATTACK]
+    old_enough = marks[Mark.HERO] | marks[Mark.ALLY] & (~marks[Mark.NEW] | marks[Mark.FEROCITY])
+    return state.players[seat].pieces & old_enough & ~marks[Mark.EXHAUSTED] & ~marks[Mark.CANNOT_ATTACK]
 
 
 @jit
 def open_to_attack(state: State, rules: Rules, seat: int) -> int:
+    """Return a mask of the opposing characters and totems that are not elusive."""
     return pieces_of(state, opponents(state, rules, seat)) & mortals(state) & ~state.marks[Mark.ELUSIVE]
 
 
 @jit_out_of_line
 def toll(state: State, rules: Rules, attacker: int, seat: int) -> int:
-    """What it costs to attack that player's party."""
+    """Return the resources that an attacker must pay to attack the party of `seat`."""
     total = 0
     for place in range(state.standing_count):
         standing = state.standings[place]
@@ -41,6 +43,7 @@ def toll(state: State, rules: Rules, attacker: int, seat: int) -> int:
 
 @jit_out_of_line
 def goaders(state: State, rules: Rules, attacker: int) -> int:
+    """Return a mask of the seats whose heroes this attacker must attack if it can."""
     seats = 0
     for place in range(state.standing_count):
         seats |= covers(state, rules, state.standings[place], Verb.GOAD, attacker) << state.standings[place].seat
@@ -49,6 +52,7 @@ def goaders(state: State, rules: Rules, attacker: int) -> int:
 
 @jit
 def possible_defenders(state: State, rules: Rules, attacker: int) -> int:
+    """Return a mask of the pieces that an attacker can attack, allowing for taunts, goads and tolls."""
     seat = state.pieces[attacker].seat
     pieces, luring = open_to_attack(state, rules, seat), state.marks[Mark.TAUNT]
     if state.standing_count:
@@ -61,6 +65,7 @@ def possible_defenders(state: State, rules: Rules, attacker: int) -> int:
 
 @jit
 def propose(state: State, rules: Rules, chance: Chance, defender: int) -> None:
+    """Propose an attack on a defender, and pay any toll."""
     state.defender, state.stage = defender, Stage.PROPOSAL
     if state.standing_count and not is_marked(state, Mark.TOTEM, defender):
         pay(state.players[state.turn_seat], toll(state, rules, state.attacker, state.pieces[defender].seat))
@@ -69,7 +74,7 @@ def propose(state: State, rules: Rules, chance: Chance, defender: int) -> None:
 
 @jit
 def begin_attack(state: State, rules: Rules, chance: Chance) -> None:
-    """Unless a response has made the proposal illegal, in which case the attacker stays ready."""
+    """Make the proposed attack. If a response has made it illegal, call it off and leave the attacker ready."""
     is_able = has(possible_attackers(state, state.turn_seat), state.attacker)
     if not (is_able and has(open_to_attack(state, rules, state.turn_seat), state.defender)):
         note(chance.log, Event.CALL_OFF, 0, 0, 0)
@@ -84,6 +89,7 @@ def begin_attack(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def possible_protectors(state: State, rules: Rules, attacker: int, defender: int, seat: int) -> int:
+    """Return a mask of the pieces of `seat` that can take the defender's place."""
     marks = state.marks
     if is_marked(state, Mark.STEALTH, attacker):
         return 0
@@ -94,7 +100,10 @@ def possible_protectors(state: State, rules: Rules, attacker: int, defender: int
 
 @jit_out_of_line
 def offer_protection(state: State, rules: Rules, chance: Chance, after: int) -> None:
-    """To the defending player and then their team mates, going on from the seat `after`."""
+    """Ask the next player who can protect, or begin the defense if there is none.
+
+    The defending player is asked first, and then their team mates. `after` is the seat that last declined, or NONE.
+    """
     # It is too late for the defender to become elusive.
     opposing = pieces_of(state, opponents(state, rules, state.turn_seat))
     if not (state.marks[Mark.ATTACKING] != 0 and has(opposing, state.defender)):
@@ -120,6 +129,7 @@ def _begin_defense(state: State, rules: Rules) -> None:
 
 @jit
 def protect(state: State, rules: Rules, chance: Chance, protector: int) -> None:
+    """Exhaust a protector, and make it the defender."""
     note(chance.log, Event.PROTECT, state.pieces[protector].card, 0, 0)
     state.defender = protector
     exhaust(state, rules, protector)
@@ -129,7 +139,7 @@ def protect(state: State, rules: Rules, chance: Chance, protector: int) -> None:
 
 @jit
 def usable_weapons(state: State, seat: int) -> int:
-    """A hero strikes with one weapon a combat, though perhaps more than once."""
+    """Return a mask of the weapons that a hero can strike with. All its strikes in one combat use one weapon."""
     marks, player = state.marks, state.players[seat]
     if not has((marks[Mark.ATTACKING] | marks[Mark.DEFENDING]) & ~marks[Mark.CANNOT_STRIKE], seat):
         return 0
@@ -139,6 +149,7 @@ def usable_weapons(state: State, seat: int) -> int:
 
 @jit
 def strike(state: State, rules: Rules, chance: Chance, weapon: int) -> None:
+    """Pay for a strike, and add the weapon's ATK to its hero for this combat."""
     seat, atk = state.seat, max(0, state.pieces[weapon].atk)
     player = state.players[seat]
     pay(player, strike_cost(state, rules, seat, weapon, True))
@@ -152,11 +163,13 @@ def strike(state: State, rules: Rules, chance: Chance, weapon: int) -> None:
 
 @jit
 def combat_atk(state: State, rules: Rules, slot: int) -> int:
+    """Return the ATK that a piece fights with, which for a hero includes its strikes so far."""
     return max(0, state.pieces[slot].atk + (state.players[slot].strike_atk if slot < rules.players else 0))
 
 
 @jit
 def _hit(state: State, rules: Rules, dealer: int, victim: int) -> None:
+    """Queue one piece's combat damage. A hero that has struck deals its weapon's type of damage."""
     weapon = state.players[dealer].weapon + 0 if dealer < rules.players else NONE
     harm = rules.cards[state.pieces[dealer if weapon == NONE else weapon].card].harm
     send_damage(state, dealer, victim, combat_atk(state, rules, dealer), 1 << harm | 1 << Harm.COMBAT)
@@ -164,6 +177,7 @@ def _hit(state: State, rules: Rules, dealer: int, victim: int) -> None:
 
 @jit
 def exchange_blows(state: State, rules: Rules) -> None:
+    """Queue the combat damage of the attacker and the defender, if both are still in combat."""
     state.stage = Stage.CONCLUSION
     if state.marks[Mark.ATTACKING] and state.marks[Mark.DEFENDING]:
         attacker, defender = first_of(state.marks[Mark.ATTACKING]), first_of(state.marks[Mark.DEFENDING])
@@ -174,6 +188,7 @@ def exchange_blows(state: State, rules: Rules) -> None:
 
 @jit_out_of_line
 def end_combat(state: State, rules: Rules) -> None:
+    """Return to the action phase, and end the effects that last for one combat."""
     state.stage, state.attacker, state.defender, state.is_stale = Stage.ACTION, NONE, NONE, True
     state.marks[Mark.ATTACKING] = state.marks[Mark.DEFENDING] = 0
     for seat in range(rules.players):

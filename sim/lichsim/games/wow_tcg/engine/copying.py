@@ -1,4 +1,4 @@
-"""Copying and clearing a state, at the cost of only the part that is in use.
+"""Copies and clears a state, at the cost of only the part that is in use.
 
 The state has room for the most crowded game, and a policy is handed a copy of it for every decision.
 """
@@ -27,6 +27,7 @@ def clear_state(state: State) -> None:
 
 @jit_out_of_line
 def copy_state(target: State, source: State) -> None:
+    """Copy the header, and the entries of each list that are in use."""
     copy_record(_header_of(target), _header_of(source))
     for seat in range(source.player_count):
         copy_record(target.players[seat], source.players[seat])
@@ -44,7 +45,7 @@ def copy_state(target: State, source: State) -> None:
 
 @lower_builtin(copy_record, type_of(State), type_of(State))  # type: ignore[untyped-decorator]
 def _lower_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """The play loop and `search` copy any game's state with `copy_record`. For this game, that runs `copy_state`."""
+    """Make `copy_record` run `copy_state` for this game's state. The play loop and `search` copy states with it."""
     function = types.Dispatcher(copy_state)
     call = function.get_call_type(context.typing_context, signature.args, {})
     return context.get_function(function, call)(builder, args)

@@ -1,4 +1,4 @@
-"""What a card or a power costs, and whether it can be paid for and aimed."""
+"""Works out what a card or a power costs, and whether it can be paid for and has targets."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
@@ -22,6 +22,7 @@ from lichsim.games.wow_tcg.engine.triggers import use_bit
 
 @jit_out_of_line
 def _discounted(state: State, rules: Rules, seat: int, verb: int, item: int, cost: int, is_paid: bool) -> int:
+    """Return a cost after the player's discounts of one verb. `is_paid` uses up those that count once."""
     for place in range(state.standing_count):
         standing = state.standings[place]
         if not covers(state, rules, standing, verb, seat):
@@ -39,7 +40,7 @@ def _discounted(state: State, rules: Rules, seat: int, verb: int, item: int, cos
 
 @jit
 def strike_cost(state: State, rules: Rules, seat: int, weapon: int, is_paid: bool) -> int:
-    """`is_paid` uses up a discount that counts once."""
+    """Return the cost of striking with a weapon. `is_paid` uses up any discount that counts once."""
     cost = rules.cards[state.pieces[weapon].card].strike_cost + 0
     return (
         _discounted(state, rules, seat, Verb.DISCOUNT_STRIKE, weapon, cost, is_paid) if state.standing_count else cost
@@ -48,6 +49,7 @@ def strike_cost(state: State, rules: Rules, seat: int, weapon: int, is_paid: boo
 
 @jit
 def price(state: State, rules: Rules, seat: int, card: int, power: Power, x: int, is_paid: bool) -> int:
+    """Return the resources that a power costs with this X. `is_paid` uses up any discount that counts once."""
     cost = power.pay + x * power.pay_x
     if power.when != When.PLAY:
         return cost
@@ -57,6 +59,7 @@ def price(state: State, rules: Rules, seat: int, card: int, power: Power, x: int
 
 @jit
 def picks_of(state: State, rules: Rules, effect: Effect, selector: Selector, scope: Scope) -> int:
+    """Return how many things a row targets or chooses."""
     if selector.picks == Count.AMOUNT:
         return max(0, amount_of(state, rules, effect, scope))
     return scope.x if selector.picks == Count.X else selector.picks + 0
@@ -64,7 +67,7 @@ def picks_of(state: State, rules: Rules, effect: Effect, selector: Selector, sco
 
 @jit_out_of_line
 def able_to_pay(state: State, rules: Rules, effect: Effect, scope: Scope) -> int:
-    """The pieces that this cost can be taken from: nobody pays with what they lack."""
+    """Return a mask of the pieces that can pay a cost. For example, an exhausted piece cannot be exhausted again."""
     pieces = select(state, rules, effect.on, scope) & state.in_play
     if effect.verb == Verb.EXHAUST:
         return pieces & ~state.marks[Mark.EXHAUSTED]
@@ -78,6 +81,7 @@ def able_to_pay(state: State, rules: Rules, effect: Effect, scope: Scope) -> int
 
 @jit_out_of_line
 def can_do_in_full(state: State, rules: Rules, effect: Effect, scope: Scope) -> bool:
+    """Return whether a player has everything that a cost or an optional row would take."""
     if effect.on == NONE:
         return effect.verb != Verb.PAY or amount_of(state, rules, effect, scope) <= state.players[scope.seat].ready
     selector = rules.selectors[effect.on]
@@ -92,6 +96,7 @@ def can_do_in_full(state: State, rules: Rules, effect: Effect, scope: Scope) -> 
 
 @jit_out_of_line
 def has_targets(state: State, rules: Rules, power: Power, scope: Scope) -> bool:
+    """Return whether every row of a power has as many legal targets as it needs."""
     for row in range(power.first_effect, power.end):
         effect = rules.effects[row]
         if effect.target != NONE and not rules.selectors[effect.target].up_to:
@@ -104,6 +109,7 @@ def has_targets(state: State, rules: Rules, power: Power, scope: Scope) -> bool:
 
 @jit_out_of_line
 def can_pay(state: State, rules: Rules, card: int, power: Power, scope: Scope) -> bool:
+    """Return whether a player can pay a power's resources and each of its other costs."""
     if price(state, rules, scope.seat, card, power, scope.x, False) > state.players[scope.seat].ready:
         return False
     row = power.first + 0
@@ -114,7 +120,7 @@ def can_pay(state: State, rules: Rules, card: int, power: Power, scope: Scope) -
 
 @jit_out_of_line
 def first_x(state: State, rules: Rules, seat: int, source: int, card: int, power: Power, least: int) -> int:
-    """The lowest X from `least` on with which it can be paid for and aimed, or NONE."""
+    """Return the lowest X, from `least` on, with which a power can be paid for and has targets, or NONE."""
     most = power.most_x + 0 if power.has_x else 0
     for x in range(least, most + 1):
         scope = plain_scope(seat, source, x)
@@ -130,13 +136,13 @@ def first_x(state: State, rules: Rules, seat: int, source: int, card: int, power
 
 @jit
 def can_use(state: State, rules: Rules, seat: int, source: int, card: int, number: int) -> bool:
-    """Of a way to play a card, a payment power or a quest."""
+    """Return whether a player can now play a card, use a power or complete a quest by the power `number`."""
     power = rules.powers[number]
     if price(state, rules, seat, card, power, 0, False) > state.players[seat].ready:
         return False
     if source != NONE:
-        weary = state.marks[Mark.EXHAUSTED] | state.marks[Mark.NEW] & state.marks[Mark.ALLY]
-        barred = weary * power.activate | state.marks[Mark.FLIPPED] * power.flip
+        cannot_activate = state.marks[Mark.EXHAUSTED] | state.marks[Mark.NEW] & state.marks[Mark.ALLY]
+        barred = cannot_activate * power.activate | state.marks[Mark.FLIPPED] * power.flip
         piece = state.pieces[source]
         if barred & bit(source) or (power.once and piece.used & use_bit(rules, piece.card, number)):
             return False

@@ -1,4 +1,4 @@
-"""Dealing, preventing and healing damage."""
+"""Deals, prevents and heals damage."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -15,11 +15,13 @@ from lichsim.games.wow_tcg.engine.triggers import fire
 
 @jit
 def mortals(state: State) -> int:
+    """Return a mask of the pieces that have health: heroes, allies and totems."""
     return state.marks[Mark.HERO] | state.marks[Mark.ALLY] | state.marks[Mark.TOTEM]
 
 
 @jit
 def send_damage(state: State, dealer: int, victim: int, amount: int, harm: int) -> None:
+    """Queue a packet of damage, unless the amount is not positive or the victim has no health."""
     if amount > 0 and mortals(state) & bit(victim) and has_room(state, state.packet_count, MAX_PACKETS):
         packet = state.packets[state.packet_count]
         packet.dealer, packet.victim, packet.amount, packet.harm = dealer, victim, amount, harm
@@ -29,6 +31,7 @@ def send_damage(state: State, dealer: int, victim: int, amount: int, harm: int) 
 
 @jit
 def set_damage(state: State, slot: int, damage: int) -> None:
+    """Set the damage on a piece, and keep its DAMAGED mark in step."""
     state.pieces[slot].damage = min(damage, 10 * ALL)
     state.marks[Mark.DAMAGED] = state.marks[Mark.DAMAGED] & ~bit(slot) | bit(slot) * (damage > 0)
     state.is_stale = True
@@ -36,7 +39,7 @@ def set_damage(state: State, slot: int, damage: int) -> None:
 
 @jit_out_of_line
 def heal(state: State, rules: Rules, healer: int, slot: int, amount: int) -> int:
-    """Returns how much. Fatal damage is past healing."""
+    """Heal a piece, and return how much was healed. Fatal damage cannot be healed."""
     piece = state.pieces[slot]
     is_dying = piece.damage >= piece.health and not is_marked(state, Mark.INDESTRUCTIBLE, slot)
     if amount <= 0 or is_dying or is_marked(state, Mark.CANNOT_BE_HEALED, slot):
@@ -48,7 +51,10 @@ def heal(state: State, rules: Rules, healer: int, slot: int, amount: int) -> int
 
 @jit_out_of_line
 def modified(state: State, rules: Rules, dealer: int, victim: int, amount: int, harm: int) -> int:
-    """After all that changes it, and then all that prevents some of every packet. Shields and armor come later."""
+    """Return an amount of damage after lasting effects add to it, multiply it and prevent some of it.
+
+    Shields and armor are used up, so they are applied later.
+    """
     dealt, factor, taken, prevented = 0, 1, 0, 0
     for place in range(state.standing_count):
         standing = state.standings[place]
@@ -66,6 +72,7 @@ def modified(state: State, rules: Rules, dealer: int, victim: int, amount: int, 
 
 @jit_out_of_line
 def _use_shields(state: State, rules: Rules, packet: Packet) -> None:
+    """Spend the victim's shields on a packet, and send back the damage that a shield reflects."""
     for place in range(state.lasting_count):
         standing = state.standings[place]
         effect = rules.effects[standing.effect]
@@ -80,6 +87,7 @@ def _use_shields(state: State, rules: Rules, packet: Packet) -> None:
 
 @jit
 def ready_armor(state: State, seat: int) -> int:
+    """Return a mask of a player's ready armor that has some DEF."""
     armor = state.players[seat].pieces & state.marks[Mark.ARMOR] & ~state.marks[Mark.EXHAUSTED]
     for slot in members(armor):
         armor &= ~(bit(slot) * (state.pieces[slot].defense <= 0))
@@ -88,7 +96,7 @@ def ready_armor(state: State, seat: int) -> int:
 
 @jit
 def use_armor(state: State, rules: Rules, chance: Chance, slot: int) -> None:
-    """NONE takes the rest of the damage."""
+    """Exhaust an armor to prevent some of the next packet. A slot of NONE accepts the rest of the damage."""
     packet = state.packets[state.next_packet]
     packet.is_final = slot == NONE
     if slot != NONE:
@@ -100,9 +108,10 @@ def use_armor(state: State, rules: Rules, chance: Chance, slot: int) -> None:
 
 @jit
 def _deal(state: State, rules: Rules, chance: Chance, packet: Packet) -> None:
+    """Put a packet's damage on its victim, fire the triggers, and record it in the marks."""
     dealer, victim, amount = packet.dealer + 0, packet.victim + 0, packet.amount + 0
     seat = state.pieces[dealer].seat
-    # Before the damage lands, so that "damaged" means "already damaged".
+    # Triggers fire before the damage lands, so that "damaged" means "already damaged".
     fire(state, rules, When.DAMAGE, dealer, victim, amount)
     if has(packet.harm, Harm.COMBAT):
         fire(state, rules, When.HIT, dealer, victim, amount)
@@ -121,7 +130,7 @@ def _deal(state: State, rules: Rules, chance: Chance, packet: Packet) -> None:
 
 @jit_out_of_line
 def deliver_packet(state: State, rules: Rules, chance: Chance) -> None:
-    """Or ask whether to use armor against it."""
+    """Deal the next packet of damage, or first ask whether to use armor against it."""
     packet = state.packets[state.next_packet]
     if not packet.is_modified:
         packet.is_modified = True

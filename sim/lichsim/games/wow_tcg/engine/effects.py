@@ -1,4 +1,4 @@
-"""What each verb does to one piece, one card or one player."""
+"""Carries out each verb on pieces, on a card out of play, or for a player."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -32,7 +32,7 @@ _ACT_FOR_THEMSELVES = 1 << Mark.ALLY | 1 << Mark.TOTEM
 
 @jit
 def agent_of(state: State, rules: Rules, effect: Effect, scope: Scope) -> int:
-    """Who deals the damage, or heals it."""
+    """Return the slot that deals or heals a row's damage: its `by`, else an ally or a totem itself, else the hero."""
     if effect.by != NONE:
         named = select(state, rules, effect.by, scope)
         return first_of(named) if named else NONE
@@ -42,9 +42,9 @@ def agent_of(state: State, rules: Rules, effect: Effect, scope: Scope) -> int:
 
 @jit
 def _change_piece(state: State, rules: Rules, effect: Effect, scope: Scope, slot: int) -> int:
-    """Returns how much it did."""
-    verb, piece, own = effect.verb, state.pieces[slot], bit(slot)
-    amount, agent = amount_of(state, rules, effect, with_it(scope, own)), agent_of(state, rules, effect, scope)
+    """Do a row that does not last to one piece, and return how much it did. Damage is counted when it is dealt."""
+    verb, piece, slot_mask = effect.verb, state.pieces[slot], bit(slot)
+    amount, agent = amount_of(state, rules, effect, with_it(scope, slot_mask)), agent_of(state, rules, effect, scope)
     if verb == Verb.DAMAGE:
         is_spell = agent == scope.seat and has(rules.cards[state.link.card].marks, Mark.ABILITY)
         send_damage(state, agent, slot, 0 if agent == NONE else amount, effect.harm | is_spell << Harm.ABILITY)
@@ -52,17 +52,17 @@ def _change_piece(state: State, rules: Rules, effect: Effect, scope: Scope, slot
     if verb == Verb.HEAL:
         return heal(state, rules, agent, slot, amount)
     if verb == Verb.WOUND:
-        amount = max(amount, -piece.damage) if mortals(state) & own else 0
+        amount = max(amount, -piece.damage) if mortals(state) & slot_mask else 0
         set_damage(state, slot, piece.damage + amount)
         return amount
     if verb == Verb.EXHAUST:
         return int(exhaust(state, rules, slot))
     if verb == Verb.READY:
         was_exhausted = is_marked(state, Mark.EXHAUSTED, slot)
-        state.marks[Mark.EXHAUSTED] &= ~own
+        state.marks[Mark.EXHAUSTED] &= ~slot_mask
         return int(was_exhausted)
     if verb == Verb.STALL:
-        state.marks[Mark.STALLED] |= own
+        state.marks[Mark.STALLED] |= slot_mask
     elif verb == Verb.PICK:
         state.link.picked = slot
     elif verb == Verb.ATTACH:
@@ -73,19 +73,20 @@ def _change_piece(state: State, rules: Rules, effect: Effect, scope: Scope, slot
         return amount
     elif verb == Verb.LEAVE_COMBAT:
         was_fighting = has(state.marks[Mark.ATTACKING] | state.marks[Mark.DEFENDING], slot)
-        state.marks[Mark.ATTACKING] &= ~own
-        state.marks[Mark.DEFENDING] &= ~own
+        state.marks[Mark.ATTACKING] &= ~slot_mask
+        state.marks[Mark.DEFENDING] &= ~slot_mask
         return int(was_fighting)
     elif slot < rules.players:
         return 0  # The verb is HAND_OVER, and a hero never changes hands.
     else:
         piece.home = scope.seat
-        state.altered |= own
+        state.altered |= slot_mask
     return 1
 
 
 @jit_out_of_line
 def do_to_pieces(state: State, rules: Rules, chance: Chance, row: int, pieces: int) -> None:
+    """Do a row to those of `pieces` that are in play, and add what it did to `work.total`."""
     link, work, effect = state.link, state.work, rules.effects[row]
     scope, verb = scope_of(link, work.actor), effect.verb
     pieces &= state.in_play
@@ -118,6 +119,7 @@ def do_to_pieces(state: State, rules: Rules, chance: Chance, row: int, pieces: i
 
 @jit_out_of_line
 def interrupt(state: State, chance: Chance, place: int, zone: int) -> None:
+    """Cancel the link at a place on the chain. If it is a card, that card goes to `zone`."""
     link = state.chain[place]
     note(chance.log, Event.INTERRUPT, link.card, 0, 0)
     if link.is_card:
@@ -127,7 +129,10 @@ def interrupt(state: State, chance: Chance, place: int, zone: int) -> None:
 
 @jit
 def _spoil_target(state: State, rules: Rules, card: int) -> None:
-    """Of several copies in a graveyard, an opponent takes the one that is being targeted."""
+    """Make an opposing link lose its target, when a copy of that card leaves the graveyard.
+
+    Copies cannot be told apart, so an opponent is assumed to take the very one that is targeted.
+    """
     for place in range(state.chain_length - 1, -1, -1):
         link = state.chain[place]
         is_opposing = link.power != NONE and not has(rules.friends[state.work.actor], link.seat)
@@ -140,6 +145,7 @@ def _spoil_target(state: State, rules: Rules, card: int) -> None:
 
 @jit
 def _destination(verb: int) -> int:
+    """Return the zone to which a verb moves a card."""
     if verb == Verb.DESTROY or verb == Verb.DISCARD:
         return Zone.GRAVEYARD + 0
     if verb == Verb.TO_RESOURCES or verb == Verb.TURN_DOWN:
@@ -151,6 +157,7 @@ def _destination(verb: int) -> int:
 
 @jit_out_of_line
 def do_to_card(state: State, rules: Rules, chance: Chance, row: int, item: int) -> None:
+    """Do a row to one card that is not in play, and record whether the other players have seen it."""
     effect, work = rules.effects[row], state.work
     selector, seat, kind, zone = rules.selectors[effect.on], item // SPAN, item % SPAN, _destination(effect.verb)
     if selector.zone == Zone.CHAIN:  # Here the item is a place on the chain, and no card's number.
@@ -192,6 +199,7 @@ def do_to_card(state: State, rules: Rules, chance: Chance, row: int, item: int) 
 
 @jit_out_of_line
 def do_for_player(state: State, rules: Rules, chance: Chance, row: int) -> None:
+    """Do a row that acts on nothing, such as drawing, for the player in `work.actor`."""
     link, work, effect = state.link, state.work, rules.effects[row]
     verb, seat = effect.verb, work.actor + 0
     amount, player = max(0, amount_of(state, rules, effect, scope_of(link, seat))), state.players[seat]
@@ -223,7 +231,7 @@ def do_for_player(state: State, rules: Rules, chance: Chance, row: int) -> None:
 
 @jit_out_of_line
 def bury_views(state: State, rules: Rules, chance: Chance) -> None:
-    """What is left of the cards looked at goes on the bottom."""
+    """Put the cards that are still being looked at on the bottom of their decks."""
     for seat in range(rules.players):
         player = state.players[seat]
         while player.piles[Zone.VIEW].kinds:

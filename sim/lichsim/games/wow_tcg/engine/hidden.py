@@ -1,4 +1,4 @@
-"""Dealing afresh, in a policy's copy of the state, all that its seat has not seen."""
+"""Deals again, in a policy's copy of the state, every card that its seat has not seen."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.primitives import has, lowest_bit
@@ -10,8 +10,12 @@ from lichsim.games.wow_tcg.engine.state import Player, State
 
 
 @jit
-def _redeal_player(player: Player, deck: Deck, key: int) -> None:
-    """All unseen cards go back before any is dealt, so the result does not depend on where they were."""
+def _determinize_player(player: Player, deck: Deck, key: int) -> None:
+    """Deal one player's unseen cards again.
+
+    All of them go back into the deck before any is dealt, so the result does not depend on where they were. `owed`
+    packs the number of cards that each hidden zone gets back into one byte per zone.
+    """
     pool, owed = player.piles[Zone.DECK], 0
     for zone in range(SEEN):
         pile, seen = player.piles[zone], player.piles[zone + SEEN]
@@ -40,8 +44,8 @@ def _redeal_player(player: Player, deck: Deck, key: int) -> None:
 
 @jit
 def determinize(state: State, rules: Rules, stream: Stream) -> None:
-    """It takes one number from the stream, however many cards there are."""
+    """Deal the other players' unseen cards again. This takes one number from the stream, however many there are."""
     key = next_key(stream)
     for seat in range(rules.players):
         if seat != state.seat:
-            _redeal_player(state.players[seat], rules.decks[seat], derive(key, seat))
+            _determinize_player(state.players[seat], rules.decks[seat], derive(key, seat))

@@ -1,7 +1,7 @@
-"""The legal actions.
+"""Lists the legal actions.
 
 A player gets priority whether or not they can respond, and the play loop passes for one who cannot. So the state goes
-through the same steps either way, and holds no trace of a window that was skipped.
+through the same steps either way, and does not reveal who could have responded.
 """
 
 from lichsim.compiler.jit import jit, jit_out_of_line
@@ -22,11 +22,12 @@ from lichsim.games.wow_tcg.engine.state import Legal, State, has_room, is_marked
 from lichsim.games.wow_tcg.engine.upkeep import rivals_for_room
 
 _LONG_LIST = MAX_ACTIONS // 4
-"""Among more attackers than this, tokens that are alike are not all listed, which leaves room for other actions."""
+"""With more attackers than this, identical tokens are not all listed, which leaves room for other actions."""
 
 
 @jit
 def _offer(legal: Legal, count: int, kind: int, item: int, power: int) -> int:
+    """Append an action to the list unless it is full, and return the new count, as every `_offer` function does."""
     if count == MAX_ACTIONS:
         return count
     action = legal[count]
@@ -41,6 +42,7 @@ def _offer_pass(legal: Legal) -> int:
 
 @jit
 def _offer_each(legal: Legal, count: int, kind: int, mask: int, group: int) -> int:
+    """Offer one action for each member of a mask, within one group of `groups_of`."""
     for member in members(mask):
         count = _offer(legal, count, kind, group * SPAN + member, NONE)
     return count
@@ -48,6 +50,7 @@ def _offer_each(legal: Legal, count: int, kind: int, mask: int, group: int) -> i
 
 @jit_out_of_line
 def _offer_powers(state: State, rules: Rules, legal: Legal, count: int, kind: int, source: int, card: int) -> int:
+    """Offer each power of a card that the player can now play, use or complete."""
     when = When.PLAY if kind == Kind.PLAY else When.USE
     for power in range(rules.cards[card].first_power, rules.cards[card].end_power):
         if rules.powers[power].when == when and can_use(state, rules, state.seat, source, card, power):
@@ -57,6 +60,7 @@ def _offer_powers(state: State, rules: Rules, legal: Legal, count: int, kind: in
 
 @jit
 def _offer_cards(state: State, rules: Rules, legal: Legal, count: int, kind: int, kinds: int) -> int:
+    """Offer the powers of each of the player's cards in a mask of kinds."""
     while kinds:
         count = _offer_powers(state, rules, legal, count, kind, NONE, state.seat * SPAN + lowest_bit(kinds))
         kinds &= kinds - 1
@@ -65,6 +69,7 @@ def _offer_cards(state: State, rules: Rules, legal: Legal, count: int, kind: int
 
 @jit
 def _offer_payment_powers(state: State, rules: Rules, legal: Legal, count: int) -> int:
+    """Offer the powers that the player's pieces can use, including those of gifts."""
     able = state.players[state.seat].pieces & ~state.marks[Mark.SILENCED]
     sources = able & state.watchers[When.USE]
     for source in members(sources):
@@ -78,14 +83,14 @@ def _offer_payment_powers(state: State, rules: Rules, legal: Legal, count: int) 
 
 
 @jit
-def has_free_hand(state: State) -> bool:
-    """It is the action phase of the player with priority, and the chain is empty."""
+def is_own_action_phase(state: State) -> bool:
+    """Return whether the player to move is in their own action phase, with the chain empty."""
     return state.stage == Stage.ACTION and state.chain_length == 0 and state.seat == state.turn_seat
 
 
 @jit
 def _able_attackers(state: State, rules: Rules) -> tuple[int, bool]:
-    """Those with someone to attack, and whether one of them must."""
+    """Return a mask of the attackers that have someone to attack, and whether one of them must attack."""
     waiting, able, must = combat.possible_attackers(state, state.seat), 0, False
     if not state.standing_count:
         return waiting if combat.open_to_attack(state, rules, state.seat) else 0, False
@@ -98,11 +103,12 @@ def _able_attackers(state: State, rules: Rules) -> tuple[int, bool]:
 
 @jit
 def _list_with_priority(state: State, rules: Rules, legal: Legal) -> int:
+    """List what a player with priority can do, and return the count."""
     seat, count = state.seat, _offer_pass(legal)
     player, deck = state.players[seat], rules.decks[seat]
     hand = player.piles[Zone.HAND].kinds
     playable = deck.playable if is_marked(state, Mark.PLAYS_INSTANTLY, seat) else deck.instants
-    if has_free_hand(state):
+    if is_own_action_phase(state):
         attackers, must_attack = _able_attackers(state, rules)
         if count_of(attackers) > _LONG_LIST:
             attackers &= ~spare_tokens(state, attackers)
@@ -123,6 +129,7 @@ def _list_with_priority(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit_out_of_line
 def _list_picks(state: State, rules: Rules, legal: Legal) -> int:
+    """List what the current row can target or choose, and return the count."""
     effect, is_target = rules.effects[state.work.row], state.asking == Ask.TARGET
     selector = rules.selectors[effect.target if is_target else effect.on]
     count = _offer_pass(legal) if selector.up_to else 0
@@ -137,6 +144,7 @@ def _list_picks(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit_out_of_line
 def _list_answers(state: State, rules: Rules, legal: Legal) -> int:
+    """List the answers to any question but priority, and return the count."""
     asking, seat, link = state.asking, state.seat, state.link
     if asking == Ask.DEFENDER:
         return _offer_each(legal, 0, Kind.PICK, combat.possible_defenders(state, rules, state.attacker), 0)
@@ -166,6 +174,7 @@ def _list_answers(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit_out_of_line
 def list_actions(state: State, rules: Rules, legal: Legal) -> int:
+    """Write the legal actions of the player to move into `legal`, and return their count."""
     is_asked = state.asking != Ask.PRIORITY
     count = _list_answers(state, rules, legal) if is_asked else _list_with_priority(state, rules, legal)
     # A full list may lack some legal actions, so the game cannot go on by the rules.

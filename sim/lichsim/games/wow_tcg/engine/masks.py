@@ -45,6 +45,7 @@ def first_of(mask: int) -> int:
 
 
 def count_of(mask: int) -> int:
+    """Return the number of slots in a mask."""
     return mask.bit_count()
 
 
@@ -88,6 +89,7 @@ class HasMasks(Record):
                 masks[0] = value
 
     def _masks(self, name: str) -> _Masks | None:
+        """Return the reader of a field that holds wide masks, or None for any other name."""
         known: dict[str, Any] = self.__dict__.setdefault("_known_masks", {})
         if name not in known:
             field, offset, *_ = (self.raw.dtype.fields or {}).get(name, (np.dtype(bool), 0))

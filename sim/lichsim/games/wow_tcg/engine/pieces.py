@@ -1,4 +1,4 @@
-"""Entering and leaving play."""
+"""Moves pieces into and out of play, and exhausts them."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -25,12 +25,12 @@ from lichsim.games.wow_tcg.engine.triggers import fire
 
 @jit_out_of_line
 def enter_play(state: State, rules: Rules, chance: Chance, number: int, seat: int, host: int) -> int:
-    """Returns a mask of the new piece."""
+    """Put the card `number` into play for a seat, and return a mask of the new piece. `host` may be NONE."""
     slot = first_of(~(state.in_play | state.retired | (1 << rules.players) - 1))
     slot = seat if has(rules.cards[number].marks, Mark.HERO) else slot
     if not has_room(state, slot, MAX_PIECES):
         return 0
-    card, piece, own = rules.cards[number], state.pieces[slot], bit(slot)
+    card, piece, slot_mask = rules.cards[number], state.pieces[slot], bit(slot)
     state.slots_used = max(state.slots_used, slot + 1, rules.players)
     clear_record(piece)
     piece.card, piece.host, piece.seat, piece.home, piece.claim = number, host, seat, seat, seat
@@ -39,24 +39,27 @@ def enter_play(state: State, rules: Rules, chance: Chance, number: int, seat: in
     while marks:
         mark = lowest_bit(marks)
         marks &= marks - 1
-        state.marks[mark] |= own
+        state.marks[mark] |= slot_mask
         if mark < GRANTABLE:
-            state.printed[mark] |= own
+            state.printed[mark] |= slot_mask
     while whens:
-        state.watchers[lowest_bit(whens)] |= own
+        state.watchers[lowest_bit(whens)] |= slot_mask
         whens &= whens - 1
-    state.in_play |= own
-    state.unchecked |= own
-    state.players[seat].pieces |= own
+    state.in_play |= slot_mask
+    state.unchecked |= slot_mask
+    state.players[seat].pieces |= slot_mask
     state.is_stale = True
     note(chance.log, Event.ENTER, number, seat, NONE if host == NONE else state.pieces[host].card + 0)
     fire(state, rules, When.ENTER, slot, NONE, 0)
-    return own
+    return slot_mask
 
 
 @jit_out_of_line
 def leave_play(state: State, rules: Rules, chance: Chance, pieces: int, zone: int) -> None:
-    """Their records stay as they were, for whatever still refers to them. A token ceases to be."""
+    """Move pieces from play to a zone, without destroying them. A token ceases to exist.
+
+    Their records stay as they were, for any link that still refers to them.
+    """
     state.in_play &= ~pieces
     state.retired |= pieces
     state.is_stale = True
@@ -82,7 +85,7 @@ def leave_play(state: State, rules: Rules, chance: Chance, pieces: int, zone: in
 
 @jit_out_of_line
 def destroy(state: State, rules: Rules, chance: Chance, pieces: int) -> int:
-    """All at once, so that each sees the others go. Returns those that went."""
+    """Destroy pieces all at once, so that each sees the others go. Return a mask of those that were destroyed."""
     pieces &= state.in_play & ~state.marks[Mark.INDESTRUCTIBLE] & ~state.marks[Mark.HERO]
     for slot in members(pieces):
         fire(state, rules, When.DEATH, slot, NONE, 0)
@@ -93,6 +96,7 @@ def destroy(state: State, rules: Rules, chance: Chance, pieces: int) -> int:
 
 @jit
 def exhaust(state: State, rules: Rules, slot: int) -> bool:
+    """Exhaust a piece, and return whether it was ready before."""
     if is_marked(state, Mark.EXHAUSTED, slot):
         return False
     state.marks[Mark.EXHAUSTED] |= bit(slot)
@@ -110,13 +114,14 @@ def _end_form(state: State, rules: Rules, chance: Chance, seat: int, form: int) 
 
 @jit
 def end_form(state: State, rules: Rules, chance: Chance, seat: int, form: int) -> None:
-    """Destroy the cards that give the hero bear form, or stealth."""
+    """Destroy the cards that give a hero the mark `form`, which is bear form or stealth."""
     if is_marked(state, form, seat):
         _end_form(state, rules, chance, seat, form)
 
 
 @jit
 def _are_alike(state: State, one: int, other: int) -> bool:
+    """Return whether two pieces have the same card, numbers, keywords and states."""
     first, second = state.pieces[one], state.pieces[other]
     if (first.card, first.damage, first.atk, first.health) != (second.card, second.damage, second.atk, second.health):
         return False

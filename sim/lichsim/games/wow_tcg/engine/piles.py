@@ -1,4 +1,4 @@
-"""Cards out of play, and what the other players know of them."""
+"""Moves cards between the piles out of play, and tracks what the other players know of them."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -13,7 +13,7 @@ from lichsim.games.wow_tcg.engine.state import Chance, Pile, Player, State, is_m
 
 @jit
 def add(pile: Pile, kind: int, copies: int) -> None:
-    """`copies` can be negative."""
+    """Add copies of a kind to a pile. A negative number takes copies out."""
     left = pile.copies[kind] + copies
     pile.copies[kind] = left
     pile.total += copies
@@ -22,7 +22,11 @@ def add(pile: Pile, kind: int, copies: int) -> None:
 
 @jit
 def random_kind(pile: Pile, deck: Deck, key: int) -> int:
-    """The first of the pile's cards to come up in an endless sequence of places, so like decks draw alike."""
+    """Return the kind of a random card in a pile, which must not be empty.
+
+    The key gives an endless sequence of places in the deck list, and the first whose card is in the pile is taken. So
+    similar decks draw similar cards from the same key.
+    """
     while True:
         for shift in range(0, 56, 8):
             place = key >> shift & deck.place_mask
@@ -33,6 +37,7 @@ def random_kind(pile: Pile, deck: Deck, key: int) -> int:
 
 @jit_out_of_line
 def put(player: Player, zone: int, kind: int, is_seen: bool) -> None:
+    """Put a card into a zone. `is_seen` says whether the other players see which card it is."""
     add(player.piles[zone], kind, 1)
     if is_seen and zone < SEEN:
         add(player.piles[zone + SEEN], kind, 1)
@@ -40,7 +45,7 @@ def put(player: Player, zone: int, kind: int, is_seen: bool) -> None:
 
 @jit_out_of_line
 def take(player: Player, zone: int, kind: int, is_seen: bool) -> None:
-    """If the others do not see which card goes, it may be any of those that they knew of."""
+    """Take a card out of a zone. If the other players do not see it, they can no longer be sure of any card there."""
     add(player.piles[zone], kind, -1)
     if zone < SEEN:
         known = player.piles[zone + SEEN]
@@ -52,6 +57,7 @@ def take(player: Player, zone: int, kind: int, is_seen: bool) -> None:
 
 @jit_out_of_line
 def _shuffle_in(player: Player, zone: int) -> None:
+    """Move every card of a hidden zone into the shuffled part of the deck."""
     pile = player.piles[zone]
     while pile.kinds:
         kind = lowest_bit(pile.kinds)
@@ -62,6 +68,7 @@ def _shuffle_in(player: Player, zone: int) -> None:
 
 @jit_out_of_line
 def shuffle_deck(player: Player) -> None:
+    """Shuffle a deck, which forgets the cards that were known to be on its top or bottom."""
     _shuffle_in(player, Zone.BOTTOM)
     for place in range(player.top_count):
         add(player.piles[Zone.DECK], player.top[place], 1)
@@ -71,11 +78,13 @@ def shuffle_deck(player: Player) -> None:
 
 @jit
 def return_hand(player: Player) -> None:
+    """Shuffle a player's hand into their deck."""
     _shuffle_in(player, Zone.HAND)
 
 
 @jit
 def deck_size(player: Player) -> int:
+    """Return the number of cards in a deck, including the known ones on its top and bottom."""
     return player.top_count + player.piles[Zone.DECK].total + player.piles[Zone.BOTTOM].total
 
 
@@ -88,13 +97,14 @@ def put_on_top(player: Player, kind: int, is_seen: bool) -> None:
 
 @jit
 def _random_from(state: State, rules: Rules, chance: Chance, seat: int, zone: int) -> int:
+    """Return the kind of a random card in one of a player's piles, using that player's stream."""
     seek_turn(chance.decks[seat], state.turn)
     return random_kind(state.players[seat].piles[zone], rules.decks[seat], next_key(chance.decks[seat]))
 
 
 @jit_out_of_line
 def move_top_card(state: State, rules: Rules, chance: Chance, seat: int, zone: int, is_seen: bool) -> int:
-    """Returns its kind, or NONE if the deck is empty."""
+    """Move the top card of a deck to a zone, and return its kind, or NONE if the deck is empty."""
     player = state.players[seat]
     if player.top_count:
         player.top_count -= 1
@@ -114,7 +124,7 @@ def move_top_card(state: State, rules: Rules, chance: Chance, seat: int, zone: i
 
 @jit_out_of_line
 def draw(state: State, rules: Rules, chance: Chance, seat: int, cards: int) -> int:
-    """Returns how many were drawn."""
+    """Draw cards, and return how many were drawn. A player whose deck runs out is marked in `state.decked`."""
     if is_marked(state, Mark.CANNOT_DRAW, seat):
         return 0
     for drawn in range(cards):
@@ -128,6 +138,7 @@ def draw(state: State, rules: Rules, chance: Chance, seat: int, cards: int) -> i
 
 @jit
 def pay(player: Player, resources: int) -> None:
+    """Exhaust some of a player's resources."""
     player.ready -= resources
     if resources:
         player.unspent_quest = NONE
@@ -135,6 +146,7 @@ def pay(player: Player, resources: int) -> None:
 
 @jit
 def turn_face_down(player: Player, kind: int) -> None:
+    """Turn a face-up quest into a face-down resource, which every player has seen."""
     add(player.piles[Zone.RESOURCES], kind, -1)
     put(player, Zone.FACE_DOWN, kind, True)
     if player.unspent_quest == kind and not player.piles[Zone.RESOURCES].copies[kind]:
@@ -143,9 +155,10 @@ def turn_face_down(player: Player, kind: int) -> None:
 
 @jit_out_of_line
 def take_resource(state: State, rules: Rules, chance: Chance, seat: int, kind: int, is_hostile: bool) -> int:
-    """Returns its kind, which for a face-down one was not known.
+    """Remove a resource and return its kind. FACE_DOWN_KIND takes a random face-down one.
 
-    Resources are only counted. Their player gives up an exhausted one if possible; an opponent takes a ready one.
+    Resources are only counted as ready or exhausted. Their player gives up an exhausted one if possible, and an
+    opponent takes a ready one.
     """
     player, zone = state.players[seat], Zone.FACE_DOWN if kind == FACE_DOWN_KIND else Zone.RESOURCES
     if kind == FACE_DOWN_KIND:

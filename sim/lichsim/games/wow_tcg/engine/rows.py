@@ -1,4 +1,4 @@
-"""Doing a link's rows one by one: its costs as it is added, and its effects as it resolves."""
+"""Does a link's rows one by one: its costs as it is added, and its effects as it resolves."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has, lowest_bit
@@ -24,6 +24,7 @@ from lichsim.games.wow_tcg.engine.state import Chance, State, ask, seats_left
 
 @jit
 def is_paying(state: State, rules: Rules) -> bool:
+    """Return whether the current row is a cost."""
     return state.work.row < rules.powers[state.link.power].first_effect
 
 
@@ -38,6 +39,7 @@ def _is_target_of_row(state: State, rules: Rules, index: int) -> bool:
 
 @jit
 def _targeted_pieces(state: State, rules: Rules) -> int:
+    """Return a mask of the pieces that the current row targets."""
     pieces = 0
     for index in range(state.link.target_count):
         if _is_target_of_row(state, rules, index):
@@ -47,6 +49,7 @@ def _targeted_pieces(state: State, rules: Rules) -> int:
 
 @jit
 def first_in_turn_order(state: State, seats: int) -> int:
+    """Return the first seat in a mask, counting from the turn player. The mask must not be empty."""
     seat = state.turn_seat + 0
     while not has(seats, seat):
         seat = state.players[seat].next_seat + 0
@@ -55,6 +58,7 @@ def first_in_turn_order(state: State, seats: int) -> int:
 
 @jit
 def begin_row(state: State, rules: Rules, chance: Chance) -> None:
+    """Find the players who are to do the current row, or skip the row if its conditions do not hold."""
     link, work = state.link, state.work
     effect, scope = rules.effects[work.row], scope_of(link, link.seat)
     refresh(state, rules, chance)
@@ -72,6 +76,7 @@ def begin_row(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def next_player(state: State, rules: Rules) -> None:
+    """Hand the current row to the next player who is to do it, or finish the row if there is none."""
     link, work, effect = state.link, state.work, rules.effects[state.work.row]
     if work.players:
         work.actor = first_in_turn_order(state, work.players)
@@ -93,6 +98,7 @@ def next_player(state: State, rules: Rules) -> None:
 
 @jit
 def do_row(state: State, rules: Rules, chance: Chance) -> None:
+    """Do the current row for one player, or start asking for their choices."""
     link, work, row = state.link, state.work, state.work.row + 0
     effect, scope = rules.effects[row], scope_of(link, work.actor)
     work.phase = Phase.NEW_PLAYER
@@ -125,7 +131,7 @@ def do_row(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def choices(state: State, rules: Rules, group: int) -> int:
-    """What the row at hand can still pick, of one group."""
+    """Return a mask of what the current row can still choose, within one group of `groups_of`."""
     effect, scope = rules.effects[state.work.row], scope_of(state.link, state.work.actor)
     if rules.selectors[effect.on].zone == Zone.PLAY and is_paying(state, rules):
         return able_to_pay(state, rules, effect, scope) & ~state.work.picked
@@ -134,6 +140,7 @@ def choices(state: State, rules: Rules, group: int) -> int:
 
 @jit
 def offer_choice(state: State, rules: Rules) -> None:
+    """Ask for the current row's next choice, or move on if there is none left to make."""
     work = state.work
     selector = rules.selectors[rules.effects[work.row].on]
     groups = groups_of(state, rules, selector, scope_of(state.link, work.actor)) if work.picks_left > 0 else 0
@@ -147,7 +154,7 @@ def offer_choice(state: State, rules: Rules) -> None:
 
 @jit
 def choose(state: State, rules: Rules, chance: Chance, item: int) -> None:
-    """NONE picks no more."""
+    """Do the current row to a chosen piece or card. NONE chooses no more."""
     work = state.work
     work.picks_left = 0 if item == NONE else work.picks_left - 1
     if item == NONE:

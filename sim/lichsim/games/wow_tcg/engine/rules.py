@@ -1,4 +1,4 @@
-"""The rules record: one table's decks, and the cards in them."""
+"""The rules record, which holds one scenario's decks and the cards in them as numbers."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -10,10 +10,11 @@ from lichsim.games.wow_tcg.engine import codes
 from lichsim.games.wow_tcg.engine.codes import MAX_PHRASES, MAX_PLAYERS, MAX_TESTS
 
 PLACES = 256
+"""A deck's cards are numbered within this power of two, so that a few random bits can pick one."""
 
 
 class Selector(Record):
-    """A `Selection`, with masks for its lists."""
+    """The compiled form of a `phrases.Selection`, with a mask in place of each list."""
 
     types: Mask
     needs: Mask
@@ -30,20 +31,25 @@ class Selector(Record):
 
 
 class Quantity(Record):
+    """The compiled form of a `phrases.Quantity`. `of` is a selector's number, or NONE."""
+
     measure: Int8
     of: Int16
 
 
 class Test(Record):
+    """A condition that compares two quantities, each given by its number or NONE."""
+
     left: Int16
     right: Int16
     number: Int16
-    """Added to the right."""
+    """This constant is added to the right side."""
     passes: Int8
+    """Bits 0, 1 and 2 say whether the test passes when the left side is less, equal or greater."""
 
 
 class Effect(Record):
-    """Selectors, quantities and tests go by their numbers, or NONE."""
+    """One row of a power. Selectors, quantities and tests are given by their numbers, or NONE."""
 
     marks: Mask
     on: Int16
@@ -51,15 +57,15 @@ class Effect(Record):
     by: Int16
     of: Int16
     target: Int16
-    """Whichever of `on` and `player` is a target."""
+    """This repeats whichever of `on` and `player` is a target."""
     tests: Annotated[Ints, np.int16, MAX_TESTS]
     amount: Int16
     plus: Int16
     minus: Int16
     card: Int16
-    """The token or the gift."""
+    """This is the number of the token that the row makes, or of the gift that it gives."""
     harm: Int16
-    """The bits of the damage that it deals, or those that it looks for."""
+    """These `Harm` bits describe the damage that the row deals, or the damage that it applies to."""
     verb: Int8
     atk: Int8
     health: Int8
@@ -75,7 +81,7 @@ class Effect(Record):
 
 
 class Power(Record):
-    """Its rows are the costs, from `first` on, and then the effects."""
+    """One power of a card. Its rows are the costs, from `first` on, and then the effects, up to `end`."""
 
     verbs: Mask
     first: Int16
@@ -93,29 +99,31 @@ class Power(Record):
     has_x: Flag
     pay_x: Flag
     is_x_a_burden: Flag
-    """Costs that cannot be paid with one X cannot be paid with a larger one."""
+    """If this is set, costs that cannot be paid with one X cannot be paid with a larger X either."""
     may: Flag
     once: Flag
     activate: Flag
     flip: Flag
     free: Flag
     is_plain: Flag
-    """It has no X, test, target or further cost."""
+    """A plain power has no X, condition, target or cost besides its price, so it is quick to check."""
 
 
 class Card(Record):
+    """What is printed on a hero, card, token or gift."""
+
     marks: Mask
-    """Its types and keywords."""
+    """This mask holds the card's types and keywords."""
     labels: Mask
     name: Int16
-    """Equal for cards of one name."""
+    """Cards of one name share this number. A blank has NONE."""
     first_power: Int16
     end_power: Int16
     whens: Int16
     forms: Int16
-    """The marks of bear form and stealth, if it gives them."""
+    """This mask holds the marks of bear form and stealth, if the card grants them."""
     group: Int16
-    """Its label that has a limit."""
+    """Cards that share a limited label, such as pet, share this number. `limit` says how many a player can control."""
     limit: Int8
     layers: Int8
     cost: Int8
@@ -130,11 +138,13 @@ class Card(Record):
 
 
 class Deck(Record):
+    """One seat's deck list. `quests`, `instants` and `playable` are masks of kinds."""
+
     copies: Annotated[Ints, np.int8, codes.SPAN]
     kind_at: Annotated[Ints, np.int8, PLACES]
-    """Each card has a place, in order of cost."""
+    """Each card of the deck has a place, in order of cost. This gives the kind at each place."""
     copy_at: Annotated[Ints, np.int8, PLACES]
-    """How many of its kind come before it."""
+    """This counts, for each place, the earlier places that hold the same kind."""
     place_mask: Int16
     kinds: Int8
     quests: Mask
@@ -143,6 +153,8 @@ class Deck(Record):
 
 
 class Rules(Record):
+    """Everything that stays the same throughout a scenario's games."""
+
     players: Int8
     opening_hand: Int8
     hand_limit: Int8
@@ -152,9 +164,9 @@ class Rules(Record):
     mulligans: Int8
     random_seating: Flag
     sides: Int8
-    """Teams, or else players."""
+    """This is the number of teams or, without teams, of players."""
     friends: Annotated[Ints, np.int64, MAX_PLAYERS]
-    """For each seat, its own and its team mates'."""
+    """Each seat has a mask that holds itself and its team mates."""
     decks: Annotated[Sequence[Deck], MAX_PLAYERS]
     cards: Annotated[Sequence[Card], codes.FIRST_EXTRA + codes.MAX_EXTRAS]
     powers: Annotated[Sequence[Power], codes.MAX_POWERS]

@@ -1,4 +1,4 @@
-"""What a card's phrases come to: which pieces or cards, how much, and whether a condition holds."""
+"""Evaluates a card's phrases: which pieces or cards they match, how much they are, and whether they hold."""
 
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ from lichsim.games.wow_tcg.engine.state import Link, Standing, State, seats_left
 
 
 class Scope(NamedTuple):
-    """What a phrase's words refer to."""
+    """The values of words such as `me`, `self`, `it` and `x`. `it` is a mask, and the other pieces are slots."""
 
     seat: int
     source: int
@@ -41,27 +41,31 @@ class Scope(NamedTuple):
 
 @jit
 def scope_from(seat: int, source: int, it: int, picked: int, doer: int, victim: int, x: int, done: int) -> Scope:
-    """Through a call, so that every field has one type."""
+    """Return a scope. Making it in a compiled call gives each field one numba type, whatever the caller passes."""
     return Scope(seat, source, widened(it), picked, doer, victim, x, done)
 
 
 @jit
 def plain_scope(seat: int, source: int, x: int) -> Scope:
+    """Return the scope of a power that is not on the chain, in which `it` is the source."""
     return scope_from(seat, source, bit(source), NONE, NONE, NONE, x, 0)
 
 
 @jit
 def scope_of(link: Link, seat: int) -> Scope:
+    """Return the scope of a link, as one seat does its rows."""
     return scope_from(seat, link.source, link.it, link.picked, link.doer, link.victim, link.x, link.done)
 
 
 @jit
 def with_it(scope: Scope, it: int) -> Scope:
+    """Return a scope in which `it` stands for other pieces."""
     return scope_from(scope.seat, scope.source, it, scope.picked, scope.doer, scope.victim, scope.x, scope.done)
 
 
 @jit
 def controllers(state: State, pieces: int) -> int:
+    """Return a mask of the seats that control some pieces."""
     seats = 0
     for slot in members(pieces):
         seats |= 1 << state.pieces[slot].seat
@@ -70,6 +74,7 @@ def controllers(state: State, pieces: int) -> int:
 
 @jit
 def pieces_of(state: State, seats: int) -> int:
+    """Return a mask of the pieces that some seats control."""
     pieces = 0
     while seats:
         pieces |= state.players[lowest_bit(seats)].pieces
@@ -79,11 +84,13 @@ def pieces_of(state: State, seats: int) -> int:
 
 @jit
 def opponents(state: State, rules: Rules, seat: int) -> int:
+    """Return a mask of a seat's opponents who are still in the game."""
     return seats_left(state) & ~rules.friends[seat]
 
 
 @jit
 def seats_on_side(state: State, rules: Rules, selector: Selector, scope: Scope) -> int:
+    """Return a mask of the seats whose pieces or cards a selector can match."""
     if selector.side == Side.MY or selector.zone == Zone.HAND or selector.zone == Zone.DECK:
         return 1 << scope.seat
     if selector.side == Side.OPPOSING:
@@ -95,13 +102,14 @@ def seats_on_side(state: State, rules: Rules, selector: Selector, scope: Scope) 
 
 @jit_out_of_line
 def card_fits(state: State, rules: Rules, selector: Selector, scope: Scope, number: int) -> bool:
-    """By what is printed on it."""
+    """Return whether the card `number` fits a selector, by what is printed on it."""
     is_of_type = not selector.types or selector.types & rules.cards[number].marks != 0
     return is_of_type and _fits_but_for_type(state, rules, selector, scope, number)
 
 
 @jit
 def _fits_but_for_type(state: State, rules: Rules, selector: Selector, scope: Scope, number: int) -> bool:
+    """Return whether a card has the labels, name and cost that a selector asks for."""
     card = rules.cards[number]
     if selector.labels & ~card.labels:
         return False
@@ -116,6 +124,7 @@ def _fits_but_for_type(state: State, rules: Rules, selector: Selector, scope: Sc
 
 @jit
 def _referred_to(state: State, ref: int, scope: Scope) -> int:
+    """Return a mask of the pieces that a word such as `self` or `host` names."""
     if ref == Ref.SELF:
         return bit(scope.source)
     if ref == Ref.ME:
@@ -132,6 +141,7 @@ def _referred_to(state: State, ref: int, scope: Scope) -> int:
 
 @jit
 def _with_any(state: State, marks: int) -> int:
+    """Return a mask of the pieces that have at least one of some marks."""
     pieces = 0
     while marks:
         pieces |= state.marks[lowest_bit(marks)]
@@ -141,6 +151,7 @@ def _with_any(state: State, marks: int) -> int:
 
 @jit_out_of_line
 def _filtered(state: State, rules: Rules, selector: Selector, scope: Scope, pieces: int) -> int:
+    """Return those of `pieces` that pass a selector's labels and filters."""
     if has(selector.filters, Filter.OTHER):
         pieces &= ~bit(scope.source)
     if has(selector.filters, Filter.HIT_BY_ME):
@@ -159,7 +170,7 @@ def _filtered(state: State, rules: Rules, selector: Selector, scope: Scope, piec
 
 @jit_out_of_line
 def select(state: State, rules: Rules, number: int, scope: Scope) -> int:
-    """The pieces that fit a selector. One that it names outright may have left play."""
+    """Return a mask of the pieces that fit a selector. A piece that it names outright may have left play."""
     selector = rules.selectors[number]
     pieces = state.in_play if selector.ref == Ref.ANY else _referred_to(state, selector.ref, scope)
     types = selector.types
@@ -180,7 +191,11 @@ def select(state: State, rules: Rules, number: int, scope: Scope) -> int:
 
 @jit
 def groups_of(state: State, rules: Rules, selector: Selector, scope: Scope) -> int:
-    """Candidates come in groups: one for all in play, one for each player's pile, or one for every SPAN links."""
+    """Return a mask of the groups in which a selector's candidates lie.
+
+    Candidates are grouped so that each group fits one mask. There is one group for all pieces in play, one for each
+    player's pile, and one for every SPAN links of the chain.
+    """
     if selector.zone == Zone.CHAIN:
         return (1 << (state.chain_length + SPAN - 1) // SPAN) - 1
     return 1 if selector.zone == Zone.PLAY else seats_on_side(state, rules, selector, scope)
@@ -188,12 +203,16 @@ def groups_of(state: State, rules: Rules, selector: Selector, scope: Scope) -> i
 
 @jit
 def group_of(zone: int, item: int) -> int:
+    """Return the group of `groups_of` that holds a slot, a card or a place on the chain."""
     return 0 if zone == Zone.PLAY else item // SPAN
 
 
 @jit_out_of_line
 def candidates(state: State, rules: Rules, number: int, scope: Scope, group: int) -> int:
-    """A mask. A member plus the group times SPAN is a slot, a card, or a place on the chain."""
+    """Return a mask of what fits a selector in one group.
+
+    A member plus the group times SPAN is a slot, a card, or a place on the chain.
+    """
     selector, found = rules.selectors[number], 0
     if selector.zone == Zone.PLAY:
         return select(state, rules, number, scope) & state.in_play
@@ -215,6 +234,7 @@ def candidates(state: State, rules: Rules, number: int, scope: Scope, group: int
 
 @jit
 def copies_of(state: State, zone: int, item: int) -> int:
+    """Return how many copies of a candidate its zone holds."""
     if zone == Zone.PLAY or zone == Zone.CHAIN:
         return 1
     player = state.players[item // SPAN]
@@ -225,7 +245,7 @@ def copies_of(state: State, zone: int, item: int) -> int:
 
 @jit_out_of_line
 def count_candidates(state: State, rules: Rules, number: int, scope: Scope) -> int:
-    """Copies of one card count as one target."""
+    """Return how many things fit a selector. For a target, all copies of one card count as one."""
     selector, count = rules.selectors[number], 0
     if selector.zone == Zone.PLAY:
         return count_of(select(state, rules, number, scope) & state.in_play)
@@ -240,18 +260,20 @@ def count_candidates(state: State, rules: Rules, number: int, scope: Scope) -> i
 
 @jit
 def reach(state: State, effect: Effect, pieces: int) -> int:
-    """Those of a lasting effect's pieces that it counts for just now."""
+    """Return those of `pieces` that a lasting effect applies to now, given its `during`."""
     return pieces & (state.in_play if effect.during == NONE else state.marks[effect.during])
 
 
 @jit
 def covers(state: State, rules: Rules, standing: Standing, verb: int, slot: int) -> bool:
+    """Return whether a standing has this verb and now applies to this piece."""
     effect = rules.effects[standing.effect]
     return effect.verb == verb and reach(state, effect, standing.pieces) & bit(slot) != 0
 
 
 @jit_out_of_line
 def standing_total(state: State, rules: Rules, verb: int, slot: int) -> int:
+    """Return the sum of the amounts of the standings with this verb that apply to a piece."""
     total = 0
     for place in range(state.standing_count):
         total += state.standings[place].amount * covers(state, rules, state.standings[place], verb, slot)
@@ -260,11 +282,13 @@ def standing_total(state: State, rules: Rules, verb: int, slot: int) -> int:
 
 @jit
 def hand_limit(state: State, rules: Rules, seat: int) -> int:
+    """Return a player's hand limit, including lasting effects."""
     return max(0, rules.hand_limit + standing_total(state, rules, Verb.ADD_HAND_LIMIT, seat))
 
 
 @jit
 def _measure_of(state: State, rules: Rules, measure: int, slot: int) -> int:
+    """Return one measure of a piece, or of its controller."""
     piece = state.pieces[slot]
     player = state.players[piece.seat]
     if measure == Measure.ALLIES:
@@ -301,11 +325,13 @@ def _measured(state: State, rules: Rules, number: int, scope: Scope) -> int:
 
 @jit
 def measured(state: State, rules: Rules, number: int, scope: Scope) -> int:
+    """Return the value of the quantity `number`, or 0 for NONE. If it matches several pieces, the largest value counts."""
     return 0 if number == NONE else _measured(state, rules, number, scope)
 
 
 @jit
 def amount_of(state: State, rules: Rules, effect: Effect, scope: Scope) -> int:
+    """Return a row's amount, with its `plus` and `minus` worked in."""
     return effect.amount + measured(state, rules, effect.plus, scope) - measured(state, rules, effect.minus, scope)
 
 
@@ -318,6 +344,7 @@ def _passes(state: State, rules: Rules, number: int, scope: Scope) -> bool:
 
 @jit
 def holds(state: State, rules: Rules, tests: Ints, scope: Scope) -> bool:
+    """Return whether all of some conditions hold."""
     place = 0
     while place < MAX_TESTS and tests[place] != NONE:
         if not _passes(state, rules, tests[place], scope):
@@ -328,7 +355,7 @@ def holds(state: State, rules: Rules, tests: Ints, scope: Scope) -> bool:
 
 @jit
 def applies(state: State, rules: Rules, power: Power, scope: Scope) -> bool:
-    """It is the right turn for it, and its conditions hold."""
+    """Return whether it is the right turn for a power, and its conditions hold."""
     if power.turn == Turn.MINE and state.turn_seat != scope.seat:
         return False
     if power.turn == Turn.OPPOSING and has(rules.friends[scope.seat], state.turn_seat):
@@ -338,7 +365,7 @@ def applies(state: State, rules: Rules, power: Power, scope: Scope) -> bool:
 
 @jit
 def zone_asked_about(state: State, rules: Rules) -> int:
-    """Where the things to pick from are."""
+    """Return the zone of the things that the player to move is asked to pick from."""
     effect = rules.effects[state.work.row]
     if state.asking == Ask.TARGET or state.asking == Ask.CHOICE:
         return rules.selectors[effect.target if state.asking == Ask.TARGET else effect.on].zone + 0

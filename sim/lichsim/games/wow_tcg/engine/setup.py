@@ -1,4 +1,4 @@
-"""Seating, opening hands and mulligans."""
+"""Seats the players, and deals opening hands and mulligans."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.log import note
@@ -17,8 +17,8 @@ _SEATING_SOURCE, _DICE_SOURCE = MAX_PLAYERS, MAX_PLAYERS + 1
 
 
 @jit
-def open_luck(rules: Rules, chance: Chance, key: int) -> None:
-    """A deck's luck belongs to its place in the order of play."""
+def open_streams(rules: Rules, chance: Chance, key: int) -> None:
+    """Open the streams of the decks and the dice. A deck's stream goes by its place in the order of play."""
     for place in range(rules.players):
         open_stream(chance.decks[chance.tally.order[place]], key, place)
     open_stream(chance.dice, key, _DICE_SOURCE)
@@ -26,7 +26,7 @@ def open_luck(rules: Rules, chance: Chance, key: int) -> None:
 
 @jit
 def _seat_players(rules: Rules, chance: Chance, key: int, shift: int) -> None:
-    """The sides take turns round the table. With each `shift`, everyone moves on one place."""
+    """Write the order of play, in which the teams alternate. Each step of `shift` moves everyone on one place."""
     order, waiting, players = chance.tally.order, (1 << rules.players) - 1, rules.players
     open_stream(chance.seating, derive(key, _SEATING_SOURCE), 0)
     unseated_sides = waiting
@@ -42,14 +42,17 @@ def _seat_players(rules: Rules, chance: Chance, key: int, shift: int) -> None:
 
 @jit
 def lay_out(state: State, rules: Rules, chance: Chance) -> None:
-    """As many games in a row as there are players share one deal."""
+    """Set up a game, up to the first mulligan.
+
+    With random seating, as many games in a row as there are players share one deal, each with the seats moved on.
+    """
     clear_state(state)
     state.player_count, chance.steps = rules.players, 0
     clear_record(chance.tally)
     rotation = rules.players + 0 if rules.random_seating else 1
     key, order = game_key(chance.seed, chance.game_index // rotation), chance.tally.order
     _seat_players(rules, chance, key, chance.game_index % rotation)
-    open_luck(rules, chance, key)
+    open_streams(rules, chance, key)
     chance.tally.winner = state.attacker = state.defender = NONE
     state.turn_seat = state.regular_seat = order[0]
     for place in range(rules.players):
@@ -66,6 +69,7 @@ def lay_out(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def decide_mulligan(state: State, rules: Rules, chance: Chance, is_taken: bool) -> None:
+    """Deal a new hand to a player who takes a mulligan. Otherwise ask the next player, or begin the first turn."""
     seat, player = state.seat, state.players[state.seat]
     if is_taken:
         player.mulligans += 1

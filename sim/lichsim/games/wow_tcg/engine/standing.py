@@ -1,4 +1,4 @@
-"""Effects that last, and working them into the pieces."""
+"""Keeps the effects that last, and applies them to the pieces."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -27,6 +27,7 @@ def _append(state: State, effect: int, pieces: int, amount: int, seat: int, sour
 def add_lasting(
     state: State, rules: Rules, effect: int, pieces: int, amount: int, seat: int, source: int, against: int
 ) -> None:
+    """Add a lasting effect. A repeated buff, grant or shield is merged with its twin, to save room."""
     state.is_stale, verb = True, rules.effects[effect].verb
     for place in range(state.lasting_count):
         twin = state.standings[place]
@@ -41,7 +42,7 @@ def add_lasting(
 
 @jit_out_of_line
 def end_lasting(state: State, rules: Rules, untils: int) -> None:
-    """End those with these durations, and drop any that is used up."""
+    """End the lasting effects whose `until` is in the mask `untils`, and drop those with no pieces left."""
     kept = 0
     for place in range(state.lasting_count):
         standing = state.standings[place]
@@ -54,6 +55,7 @@ def end_lasting(state: State, rules: Rules, untils: int) -> None:
 
 @jit_out_of_line
 def _impose(state: State, effect: Effect, pieces: int, times: int, seat: int) -> None:
+    """Apply a change of control, a grant or a buff to some pieces."""
     pieces = reach(state, effect, pieces)
     if effect.verb == Verb.GRANT:
         marks, state.has_grants = effect.marks, True
@@ -74,6 +76,7 @@ def _impose(state: State, effect: Effect, pieces: int, times: int, seat: int) ->
 
 @jit
 def _impose_statics(state: State, rules: Rules, layer: int, source: int) -> None:
+    """Apply one layer of a piece's static powers."""
     card, scope = rules.cards[state.pieces[source].card], plain_scope(state.pieces[source].seat, source, 0)
     for number in range(card.first_power, card.end_power):
         power = rules.powers[number]
@@ -91,6 +94,7 @@ def _impose_statics(state: State, rules: Rules, layer: int, source: int) -> None
 
 @jit_out_of_line
 def _settle_control(state: State, chance: Chance, pieces: int) -> None:
+    """Hand each piece to the seat that now claims it, which takes it out of combat."""
     for slot in members(pieces):
         piece = state.pieces[slot]
         if piece.claim != piece.seat:
@@ -106,6 +110,7 @@ def _settle_control(state: State, chance: Chance, pieces: int) -> None:
 
 @jit
 def _reset(state: State, rules: Rules, pieces: int) -> None:
+    """Restore the printed numbers of some pieces, and the printed keywords of all pieces."""
     for slot in members(pieces):
         piece = state.pieces[slot]
         card = rules.cards[piece.card]
@@ -117,6 +122,7 @@ def _reset(state: State, rules: Rules, pieces: int) -> None:
 
 @jit_out_of_line
 def _refresh(state: State, rules: Rules, chance: Chance) -> None:
+    """Start again from what is printed, and apply every static power and lasting effect, layer by layer."""
     before, state.altered = state.altered & state.in_play, 0
     state.is_stale, state.standing_count = False, state.lasting_count
     _reset(state, rules, before)
@@ -148,5 +154,6 @@ def _refresh(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def refresh(state: State, rules: Rules, chance: Chance) -> None:
+    """Bring the pieces' numbers, keywords and controllers up to date, if anything has changed."""
     if state.is_stale:
         _refresh(state, rules, chance)

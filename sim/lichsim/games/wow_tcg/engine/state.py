@@ -1,6 +1,6 @@
-"""The state, the action, and what policies never see.
+"""The records that change during a game: the state, an action, and the chance record that policies never see.
 
-A piece is something in play, known by its slot. Heroes have the slots of their seats, so a mask of seats is also one
+A piece is something in play, known by its slot. Heroes have the slots of their seats, so a mask of seats is also a mask
 of heroes.
 """
 
@@ -24,7 +24,7 @@ from lichsim.games.wow_tcg.engine.masks import HasMasks, MaskBytes, WideMask, as
 
 
 class Pile(Record):
-    """Cards in no order."""
+    """An unordered pile of cards. `kinds` is a mask of the kinds that have at least one copy in it."""
 
     copies: Annotated[Ints, np.int8, codes.SPAN]
     kinds: Mask
@@ -32,29 +32,33 @@ class Pile(Record):
 
 
 class Player(HasMasks):
+    """One seat's cards and resources, and what its hero has done in this combat and turn."""
+
     piles: Annotated[Sequence[Pile], codes.PILES]
     top: Annotated[Ints, np.int8, codes.MAX_DECK]
-    """The cards that the player knows to be on top of their deck. The last is drawn first."""
+    """The player knows these kinds to be on top of their deck. The last one is drawn first."""
     top_count: Int16
     top_seen: WideMask
-    """Which of them everyone knows."""
+    """This mask holds the places in `top` that every player knows."""
     resources: Int16
     ready: Int16
-    """Resources that are not exhausted."""
+    """This many of the resources are not exhausted."""
     unspent_quest: Int8
-    """The quest placed since the last payment, which is therefore ready."""
+    """This kind of quest was placed since the last payment, so it is known to be ready. Otherwise it is NONE."""
     weapon: Int16
-    """Struck with in this combat."""
+    """The hero has struck with the weapon in this slot during this combat. Otherwise it is NONE."""
     strike_atk: Int16
     mulligans: Int8
     extra_turns: Int16
     next_seat: Int8
     pieces: WideMask
     hit: WideMask
-    """Whom the hero has dealt combat damage this turn."""
+    """The hero has dealt combat damage to these pieces this turn."""
 
 
 class Piece(Record):
+    """A hero, ally, piece of equipment or ongoing ability in play. Its numbers include every lasting effect."""
+
     card: Int16
     damage: Int16
     atk: Int16
@@ -63,25 +67,25 @@ class Piece(Record):
     counters: Int16
     seat: Int8
     home: Int8
-    """Its controller, when nothing borrows it."""
+    """This seat controls the piece when no effect borrows it."""
     claim: Int8
-    """Its controller, while `refresh` works that out."""
+    """`refresh` works out the controller here, before it moves the piece to that `seat`."""
     host: Int16
     used: Int8
-    """Which of its once-a-turn powers."""
+    """This mask holds the once-a-turn powers that the piece has used this turn."""
 
 
 class Link(HasMasks):
-    """A card or an effect on the chain."""
+    """A card or a power on the chain."""
 
     it: WideMask
     card: Int16
     power: Int16
-    """NONE once it is interrupted."""
+    """This becomes NONE once the link is interrupted."""
     done: Int16
-    """How much the last row did or, at first, the damage that triggered it."""
+    """This is how much the last row did. Before the first row, it is the damage that triggered the link."""
     targets: Annotated[Ints, np.int16, MAX_TARGETS]
-    """Slots, cards or places on the chain. NONE once illegal."""
+    """Each target is a slot, a card or a place on the chain. It becomes NONE once it is illegal."""
     target_rows: Annotated[Ints, np.int8, MAX_TARGETS]
     target_count: Int8
     seat: Int8
@@ -95,7 +99,7 @@ class Link(HasMasks):
 
 
 class Trigger(Record):
-    """It waits to join the chain."""
+    """A power that has triggered, and waits to join the chain."""
 
     card: Int16
     power: Int16
@@ -107,7 +111,7 @@ class Trigger(Record):
 
 
 class Standing(HasMasks):
-    """An effect that lasts."""
+    """An effect that lasts, and the pieces that it applies to."""
 
     pieces: WideMask
     effect: Int16
@@ -118,7 +122,7 @@ class Standing(HasMasks):
 
 
 class Packet(Record):
-    """Damage about to be dealt."""
+    """Some damage that is about to be dealt."""
 
     amount: Int16
     harm: Int16
@@ -129,39 +133,39 @@ class Packet(Record):
 
 
 class Work(HasMasks):
-    """How far the link at hand has come."""
+    """The progress made on the link that is being added or resolved."""
 
     affected: WideMask
     picked: WideMask
-    """Kinds or slots that the row has picked."""
+    """This mask holds the slots that the current row has picked."""
     row: Int16
     end: Int16
     total: Int16
     picks_left: Int16
     players: Int8
-    """Those who have yet to do the row."""
+    """This mask holds the seats that have yet to do the current row."""
     actor: Int8
     phase: Int8
     is_resolving: Flag
 
 
 class Header(BaseState, HasMasks):
-    """The part of the state that is in use at every table. The rest is lists, which are mostly empty."""
+    """The part of the state that every game uses in full. The rest of the state is lists, which are mostly empty."""
 
     asking: Int8
     stage: Int8
     turn_seat: Int8
     regular_seat: Int8
-    """Whose turn it was before any extra ones."""
+    """This seat had the last turn that was not an extra turn."""
     priority: Int8
     passes: Int8
     placed: Int8
     attacker: Int16
     defender: Int16
     subject: Int16
-    """The piece that the question is about."""
+    """The question READY or SURPLUS is about the piece in this slot."""
     is_stale: Flag
-    """`refresh` is due."""
+    """Something has changed, so `refresh` must work out the lasting effects again."""
     has_grants: Flag
     """Some piece has a keyword that is not printed on it, or has lost one that is."""
     is_view_seen: Flag
@@ -171,31 +175,34 @@ class Header(BaseState, HasMasks):
     next_packet: Int16
     lasting_count: Int16
     standing_count: Int16
-    """After those that last come those of static powers."""
+    """The first `lasting_count` standings come from resolved links, and the rest from static powers."""
     ending: Int8
     decked: Int8
-    """Players who could not draw."""
+    """This mask holds the seats that had to draw from an empty deck."""
     in_play: WideMask
     retired: WideMask
-    """Slots that a link or the combat may still refer to."""
+    """These slots are empty but cannot be reused yet, since a link or the combat may still refer to them."""
     altered: WideMask
-    """Pieces whose numbers or controller are not their own."""
+    """An effect has changed the numbers or the controller of these pieces."""
     unchecked: WideMask
-    """Pieces that may break a limit."""
+    """These pieces may break a limit, and have yet to be checked."""
     undecided: WideMask
-    """Pieces that may stay exhausted, and have not been asked."""
+    """These pieces may stay exhausted, and their controller has yet to be asked."""
     marks: Annotated[Ints, MaskBytes, codes.MARKS]
     printed: Annotated[Ints, MaskBytes, codes.GRANTABLE]
     watchers: Annotated[Ints, MaskBytes, codes.WHENS]
+    """Each `When` has a mask of the pieces that have such a power."""
     work: Work
     link: Link
-    """The one that is being added or resolved."""
+    """This link is being added to the chain, or resolved."""
     player_count: Int8
     slots_used: Int16
-    """No piece has had this slot or a higher one."""
+    """No piece has had this slot or a higher one, so a copy of the state can stop here."""
 
 
 class State(Header):
+    """A position. Each list is in use only up to its count in the header."""
+
     players: Annotated[Sequence[Player], MAX_PLAYERS]
     pieces: Annotated[Sequence[Piece], MAX_PIECES]
     chain: Annotated[Sequence[Link], MAX_LINKS]
@@ -205,13 +212,17 @@ class State(Header):
 
 
 class Action(Record):
+    """One legal move. `power` is a power's number if the move plays a card, uses a power or completes a quest."""
+
     kind: Int16
     item: Int16
-    """A card, a slot, a place on the chain or a number."""
+    """This is a card, a slot, a place on the chain or a value of X, as the kind and the question require."""
     power: Int16
 
 
 class Tally(BaseTally):
+    """The game's own results, from the side of the first entrant."""
+
     ending: Int8
     mulligans: Int8
     health_by_turn: Annotated[Ints, np.int8, codes.CHARTED_TURNS]
@@ -219,11 +230,13 @@ class Tally(BaseTally):
 
 
 class Chance(BaseChance):
+    """The random streams and the results so far, which policies never see."""
+
     seating: Stream
     decks: Annotated[Sequence[Stream], MAX_PLAYERS]
     dice: Stream
     steps: Int32
-    """How many steps this turn has taken, so that an endless loop is stopped."""
+    """This counts the steps of the current turn, so that an endless loop can be stopped."""
     tally: Tally
 
 
@@ -238,17 +251,19 @@ def seats_left(state: State) -> int:
 
 @jit
 def is_marked(state: State, mark: int, slot: int) -> bool:
+    """Return whether the piece in a slot has a mark. The slot may be NONE."""
     return slot != NONE and has(state.marks[mark], slot)
 
 
 @jit
 def ask(state: State, question: int, seat: int) -> None:
+    """Make a seat the player to move, with a question to answer."""
     state.asking, state.seat = question, seat
 
 
 @jit
 def has_room(state: State, used: int, room: int) -> bool:
-    """A game that outgrows its records ends as capped, since any other way on would bend a rule."""
+    """Return whether `used` is below `room`. If not, end the game as capped, since going on would bend a rule."""
     if used >= room:
         state.outcome = Outcome.CAPPED
     return used < room

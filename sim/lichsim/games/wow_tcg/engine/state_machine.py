@@ -1,4 +1,4 @@
-"""The state machine: take an action, then run on to the next question."""
+"""The engine's entry points, which take an action and then run on to the next question."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -41,6 +41,7 @@ def _pass_priority(state: State) -> None:
 
 @jit_out_of_line
 def run_on(state: State, rules: Rules, chance: Chance) -> None:
+    """Carry out the rules until a player must be asked something, or the game ends."""
     while (
         state.outcome == Outcome.PLAYING
         and has_room(state, chance.steps, MAX_STEPS_A_TURN)
@@ -72,7 +73,7 @@ def run_on(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def card_with_power(state: State, rules: Rules, slot: int, power: int) -> int:
-    """The piece's own card, or else the gift."""
+    """Return the card that a piece's power is printed on: the piece's own card, or else a gift."""
     card = state.pieces[slot].card + 0
     gift = FIRST_EXTRA
     while not rules.cards[card].first_power <= power < rules.cards[card].end_power and gift < FIRST_EXTRA + MAX_EXTRAS:
@@ -82,6 +83,7 @@ def card_with_power(state: State, rules: Rules, slot: int, power: int) -> int:
 
 @jit_out_of_line
 def _act(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Take an action other than passing, for the player with priority."""
     kind, item = action.kind, action.item + 0
     state.passes, state.priority, state.is_stale = 0, state.seat, True
     if kind == Kind.ATTACK:
@@ -98,6 +100,7 @@ def _act(state: State, rules: Rules, chance: Chance, action: Action) -> None:
 
 @jit_out_of_line
 def _answer(state: State, rules: Rules, chance: Chance, asking: int, item: int, is_accepted: bool) -> None:
+    """Act on the answer to any question but priority."""
     if asking == Ask.DEFENDER:
         combat.propose(state, rules, chance, item)
     elif asking == Ask.TARGET:
@@ -133,6 +136,7 @@ def _answer(state: State, rules: Rules, chance: Chance, asking: int, item: int, 
 
 @jit
 def apply(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Take a legal action, and run on to the next question."""
     asking, state.asking = state.asking + 0, Ask.NOTHING
     if asking != Ask.PRIORITY:
         _answer(state, rules, chance, asking, action.item, action.kind == Kind.ACCEPT)
@@ -145,11 +149,13 @@ def apply(state: State, rules: Rules, chance: Chance, action: Action) -> None:
 
 @jit
 def set_up(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Start a game. `key` is not used, because several games in a row share a deal."""
     setup.lay_out(state, rules, chance)
 
 
 @jit
 def finish(state: State, rules: Rules, chance: Chance) -> None:
+    """Write the last values into the tally of a game that has ended."""
     chance.tally.ending = state.ending * (state.outcome != Outcome.CAPPED)
     chance.tally.mulligans = state.players[0].mulligans
     if state.turn:
@@ -158,10 +164,11 @@ def finish(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def sample_chance(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Prepare a chance record with new random streams, for a policy that looks ahead."""
     for seat in range(rules.players):
         chance.tally.order[seat] = seat
     chance.tally.winner, chance.steps = NONE, 0
-    setup.open_luck(rules, chance, key)
+    setup.open_streams(rules, chance, key)
 
 
 ENGINE = Engine(

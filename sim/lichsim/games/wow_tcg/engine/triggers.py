@@ -1,4 +1,4 @@
-"""Events, and the powers that they trigger."""
+"""Finds the powers that an event triggers."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
@@ -10,19 +10,21 @@ from lichsim.games.wow_tcg.engine.selection import applies, card_fits, scope_fro
 from lichsim.games.wow_tcg.engine.state import State, has_room
 
 GIFT_BIT = 6
-"""In a piece's `used`, after the bits of its own powers."""
+"""All gifts share this bit of a piece's `used`, which comes after the bits of the piece's own powers."""
 
 
 @jit
 def use_bit(rules: Rules, card: int, power: int) -> int:
-    own = rules.cards[card]
-    return 1 << (power - own.first_power if own.first_power <= power < own.end_power else GIFT_BIT)
+    """Return the bit of a piece's `used` that stands for a once-a-turn power."""
+    printed = rules.cards[card]
+    return 1 << (power - printed.first_power if printed.first_power <= power < printed.end_power else GIFT_BIT)
 
 
 @jit_out_of_line
 def _try_powers(
     state: State, rules: Rules, source: int, card: int, when: int, doer: int, victim: int, amount: int
 ) -> bool:
+    """Queue each power of a piece's card or gift that an event triggers, and return whether there was one."""
     piece, has_triggered = state.pieces[source], False
     doers = bit(doer) | (bit(state.players[doer].weapon) if when == When.HIT and doer < rules.players else 0)
     slot = NONE if when == When.CAST else victim
@@ -52,7 +54,7 @@ def _try_powers(
 
 @jit_out_of_line
 def _fire(state: State, rules: Rules, when: int, doer: int, victim: int, amount: int) -> None:
-    """A gift's trigger belongs to the effect that gave it, so silence does not stop it."""
+    """Try the powers of every piece and gift. Silence does not stop a gift's trigger, which belongs to its giver."""
     sources = state.watchers[when] & state.in_play & ~state.marks[Mark.SILENCED]
     for source in members(sources):
         _try_powers(state, rules, source, state.pieces[source].card, when, doer, victim, amount)
@@ -71,6 +73,6 @@ def _fire(state: State, rules: Rules, when: int, doer: int, victim: int, amount:
 
 @jit
 def fire(state: State, rules: Rules, when: int, doer: int, victim: int, amount: int) -> None:
-    """For CAST, `victim` is the card."""
+    """Queue the powers that an event triggers. For CAST, `victim` is the card that is played."""
     if state.watchers[when] or state.standing_count:
         _fire(state, rules, when, doer, victim, amount)

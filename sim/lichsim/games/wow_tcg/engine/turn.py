@@ -1,4 +1,4 @@
-"""The phases of a turn."""
+"""Moves a game through the stages of each turn."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -31,6 +31,7 @@ from lichsim.games.wow_tcg.engine.triggers import fire
 
 @jit
 def next_in_game(state: State, seat: int) -> int:
+    """Return the next seat after this one whose player is still in the game."""
     seat = state.players[seat].next_seat + 0
     while not has(seats_left(state), seat):
         seat = state.players[seat].next_seat + 0
@@ -44,20 +45,20 @@ def health_left(state: State, slot: int) -> int:
 
 @jit_out_of_line
 def record_health(state: State, rules: Rules, chance: Chance) -> None:
-    """Of the first entrant's hero, and of the healthiest that opposes it."""
-    own = rival = 0
+    """Record, for this turn, the health of the first entrant's hero and of the healthiest opposing hero."""
+    first = rival = 0
     for seat in range(rules.players):
         note(chance.log, Event.HEALTH, seat, max(0, health_left(state, seat)), seat == rules.players - 1)
         health = max(0, min(127, health_left(state, seat)))
-        own = health if seat == 0 else own
+        first = health if seat == 0 else first
         rival = rival if has(rules.friends[0], seat) else max(rival, health)
     place = min(state.turn, CHARTED_TURNS) - 1
-    chance.tally.health_by_turn[place], chance.tally.rival_health_by_turn[place] = own, rival
+    chance.tally.health_by_turn[place], chance.tally.rival_health_by_turn[place] = first, rival
 
 
 @jit_out_of_line
 def begin_turn(state: State, rules: Rules, chance: Chance, seat: int) -> None:
-    """The ready step, but for the pieces whose controller may leave them exhausted."""
+    """Start a turn and ready the player's cards, except those that the player may choose to leave exhausted."""
     marks, player = state.marks, state.players[seat]
     state.turn, chance.steps = state.turn + 1, 0
     state.turn_seat, state.stage, state.placed, state.is_stale = seat, Stage.READY, 0, True
@@ -73,6 +74,7 @@ def begin_turn(state: State, rules: Rules, chance: Chance, seat: int) -> None:
 
 @jit
 def _end_turn(state: State, rules: Rules, chance: Chance) -> None:
+    """End what lasts for a turn, and begin an extra turn or the next player's turn."""
     record_health(state, rules, chance)
     for mark in range(FIRST_OF_THE_TURN, MARKS):
         state.marks[mark] = 0
@@ -96,6 +98,7 @@ def _end_turn(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def place_resource(state: State, chance: Chance, card: int, is_face_up: bool) -> None:
+    """Move a card from the hand of the player to move into their resources."""
     player, kind = state.players[state.seat], card % SPAN
     piles.take(player, Zone.HAND, kind, is_face_up)
     piles.put(player, Zone.RESOURCES if is_face_up else Zone.FACE_DOWN, kind, is_face_up)
@@ -108,13 +111,13 @@ def place_resource(state: State, chance: Chance, card: int, is_face_up: bool) ->
 
 @jit
 def has_window(stage: int) -> bool:
-    """Players get priority in it."""
+    """Return whether players get priority in a stage."""
     return stage != Stage.READY and stage != Stage.CONCLUSION and stage != Stage.WRAP_UP
 
 
 @jit_out_of_line
 def advance(state: State, rules: Rules, chance: Chance) -> None:
-    """On to the next stage, now that the chain is empty and everyone has passed."""
+    """Move on to the next stage, or ask the question that must come first."""
     stage, seat = state.stage, state.turn_seat
     is_in_game = has(seats_left(state), seat)
     state.is_stale = True

@@ -1,4 +1,4 @@
-"""What is checked before anyone gets priority: fatal damage, lost hosts, limits, and who is out of the game."""
+"""Makes the checks that come before anyone gets priority: fatal damage, lost hosts, limits, and who is out."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -18,22 +18,29 @@ from lichsim.games.wow_tcg.engine.state import Chance, State, ask, seats_left
 
 @jit_out_of_line
 def rivals_for_room(state: State, rules: Rules, number: int, seat: int, slot: int) -> int:
-    """If this card, at `slot` or still to come, is one too many for the player: all those of which one must go."""
+    """Return a mask of the pieces of which one must go if this card breaks a limit, or else an empty mask.
+
+    The limits are uniqueness, a limited label, and two-handed against off-hand. `slot` is NONE if the card is not in
+    play yet.
+    """
     card, others = rules.cards[number], state.players[seat].pieces & ~bit(slot)
     twins = group = hands = 0
     clash = has(card.labels, Label.TWO_HANDED) << Label.OFF_HAND | has(card.labels, Label.OFF_HAND) << Label.TWO_HANDED
     for rival in members(others * (card.is_unique or card.limit > 0 or clash != 0)):
-        own, other = bit(rival), rules.cards[state.pieces[rival].card]
-        twins |= own * (card.is_unique and other.name == card.name)
-        group |= own * (card.limit > 0 and other.limit > 0 and other.group == card.group)
-        hands |= own * (other.labels & clash != 0)
+        rival_mask, other = bit(rival), rules.cards[state.pieces[rival].card]
+        twins |= rival_mask * (card.is_unique and other.name == card.name)
+        group |= rival_mask * (card.limit > 0 and other.limit > 0 and other.group == card.group)
+        hands |= rival_mask * (other.labels & clash != 0)
     found = twins if twins else group if group and count_of(group) >= card.limit else hands
     return found | bit(slot) if found else 0
 
 
 @jit_out_of_line
 def _put_out(state: State, rules: Rules, chance: Chance, seats: int) -> None:
-    """All their cards leave the game, and what they were handed goes back. The last side left wins."""
+    """Take some players out of the game, which ends if at most one side is left.
+
+    Otherwise their cards leave the game, and any piece that was handed over to them goes back to its owner.
+    """
     for seat in range(rules.players):
         if has(seats, seat):
             state.ending = Ending.EMPTY_DECK if has(state.decked, seat) else Ending.DAMAGE
@@ -62,6 +69,7 @@ def _put_out(state: State, rules: Rules, chance: Chance, seats: int) -> None:
 
 @jit
 def _fatally_damaged(state: State) -> int:
+    """Return a mask of the pieces that their damage destroys."""
     suspects = (state.marks[Mark.DAMAGED] | state.altered | state.unchecked) & mortals(state)
     found = 0
     for slot in members(suspects):
@@ -72,6 +80,7 @@ def _fatally_damaged(state: State) -> int:
 
 @jit
 def _without_host(state: State) -> int:
+    """Return a mask of the attachments whose host is gone."""
     hosts, found = state.in_play & ~state.marks[Mark.TOTEM], 0
     for slot in members(state.marks[Mark.ATTACHED]):
         if not has(hosts, state.pieces[slot].host):
@@ -81,7 +90,7 @@ def _without_host(state: State) -> int:
 
 @jit_out_of_line
 def tidy_up(state: State, rules: Rules, chance: Chance) -> None:
-    """If anything changes, the state is stale again, and this runs once more."""
+    """Deal with the first check that fails. Any change makes the state stale, so this runs until none does."""
     refresh(state, rules, chance)
     fatal, orphans = _fatally_damaged(state), _without_host(state)
     fallen = (as_seats(fatal) | state.decked) & seats_left(state)

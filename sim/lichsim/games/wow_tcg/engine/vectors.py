@@ -1,4 +1,4 @@
-"""The compiled form of the wide masks in `masks.py`: a numba type that LLVM keeps in vector registers."""
+"""The compiled form of the wide masks in `masks.py`, which is a numba type that LLVM keeps in vector registers."""
 
 import operator
 from collections.abc import Callable
@@ -24,7 +24,7 @@ _PLAIN = (types.Integer, types.Boolean)
 
 
 class WideMaskType(types.DType):  # type: ignore[misc]
-    """It is a `DType` only so that numba can work out the size of a record that holds one."""
+    """The numba type of a wide mask. It is a `DType` only so that numba can size a record that holds one."""
 
     bitwidth = MASK_BITS
 
@@ -40,6 +40,8 @@ class WideMaskType(types.DType):  # type: ignore[misc]
 
 
 class MembersType(types.SimpleIteratorType):  # type: ignore[misc]
+    """The numba type of the iterator that `masks.members` returns."""
+
     def __init__(self) -> None:
         super().__init__("MembersOfWideMask", types.int64)
 
@@ -50,6 +52,8 @@ FROM_DTYPE[masks.MaskBytes.dtype] = WIDE
 
 @register_model(WideMaskType)
 class _WideMaskModel(models.PrimitiveModel):  # type: ignore[misc]
+    """Keeps a wide mask as a vector in registers, and as an unaligned struct in memory."""
+
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, _VECTOR)
 
@@ -68,7 +72,7 @@ class _WideMaskModel(models.PrimitiveModel):  # type: ignore[misc]
 
 @register_model(MembersType)
 class _MembersModel(models.StructModel):  # type: ignore[misc]
-    """It points to all the words, what is left of the word at hand, that word's first slot, and the words to come."""
+    """Points to all the words, the rest of the current word, that word's first slot, and the words to come."""
 
     def __init__(self, manager: Any, kind: Any) -> None:
         names = ("words", "word", "start", "waiting")
@@ -76,6 +80,7 @@ class _MembersModel(models.StructModel):  # type: ignore[misc]
 
 
 def _repeated(builder: Any, word: Any) -> Any:
+    """Return a vector with the same word in every place."""
     first = builder.insert_element(_EMPTY, word, _WORD(0))
     return builder.shuffle_vector(first, _EMPTY, ir.Constant(ir.VectorType(ir.IntType(32), _WORDS), [0] * _WORDS))
 
@@ -90,6 +95,7 @@ def _word_at(builder: Any, mask: Any, index: Any) -> Any:
 
 
 def _reduced(builder: Any, operation: str, vector: Any) -> Any:
+    """Return the result of combining all of a vector's words with one operation."""
     name = f"llvm.vector.reduce.{operation}.v{_WORDS}i64"
     return builder.call(
         cgutils.get_or_insert_function(builder.module, ir.FunctionType(_WORD, [_VECTOR]), name), [vector]
@@ -101,6 +107,7 @@ def _is_not_empty(builder: Any, mask: Any) -> Any:
 
 
 def _first(builder: Any, mask: Any) -> Any:
+    """Emit the code of `masks.first_of`."""
     used = _used_words(builder, mask)
     index = builder.cttz(used, cgutils.false_bit)
     slot = builder.add(builder.shl(index, _WORD(6)), builder.cttz(_word_at(builder, mask, index), cgutils.false_bit))
@@ -108,26 +115,28 @@ def _first(builder: Any, mask: Any) -> Any:
 
 
 def _count(builder: Any, mask: Any) -> Any:
+    """Emit the code of `masks.count_of`."""
     name = f"llvm.ctpop.v{_WORDS}i64"
     count_each = cgutils.get_or_insert_function(builder.module, ir.FunctionType(_VECTOR, [_VECTOR]), name)
     return _reduced(builder, "add", builder.call(count_each, [mask]))
 
 
 def _bit(builder: Any, slot: Any) -> Any:
+    """Emit the code of `masks.bit`."""
     shifts = builder.sub(_repeated(builder, slot), ir.Constant(_VECTOR, list(range(0, MASK_BITS, 64))))
     is_inside = builder.icmp_unsigned("<", shifts, ir.Constant(_VECTOR, [64] * _WORDS))
     return builder.select(is_inside, builder.shl(ir.Constant(_VECTOR, [1] * _WORDS), shifts), _EMPTY)
 
 
 def _rest_of_word(builder: Any, mask: Any, slot: Any) -> Any:
-    """`mask >> slot` reaches only to the end of that slot's word, which is all that `has` needs."""
+    """Emit `mask >> slot`, but only up to the end of that slot's word, which is all that `has` needs."""
     return builder.lshr(_word_at(builder, mask, builder.lshr(slot, _WORD(6))), builder.and_(slot, _WORD(63)))
 
 
 @lower_cast(types.Integer, WideMaskType)  # type: ignore[untyped-decorator]
 @lower_cast(types.Boolean, WideMaskType)  # type: ignore[untyped-decorator]
 def _widen(context: Any, builder: Any, kind: Any, _: Any, value: Any) -> Any:
-    """The sign fills the upper words, as it does in Python, so that `~seats` leaves other pieces alone."""
+    """Turn a plain mask into a wide one. Its sign fills the upper words, so that `~seats` keeps all other pieces."""
     word = context.cast(builder, value, kind, types.int64)
     return builder.insert_element(_repeated(builder, builder.ashr(word, _WORD(63))), word, _WORD(0))
 
@@ -136,7 +145,9 @@ def _define(function: Any, signature: Any, emit: Callable[..., Any], is_operator
     """Give a function one signature. An operator gets it only where one of its operands is a wide mask."""
 
     def fitting(*given: Any) -> Any:
-        fits = all(own == wanted or isinstance(own, _PLAIN) for own, wanted in zip(given, signature.args, strict=True))
+        fits = all(
+            actual == wanted or isinstance(actual, _PLAIN) for actual, wanted in zip(given, signature.args, strict=True)
+        )
         return signature if fits and (WIDE in given or not is_operator) else None
 
     typer = (lambda one: fitting(one)) if len(signature.args) == 1 else (lambda one, other: fitting(one, other))
@@ -145,6 +156,7 @@ def _define(function: Any, signature: Any, emit: Callable[..., Any], is_operator
 
 
 def _define_all() -> None:
+    """Teach numba each operator and function that works on wide masks."""
     truth, number = types.boolean, types.int64
     for function in (operator.and_, operator.iand):
         _define(function, WIDE(WIDE, WIDE), ir.IRBuilder.and_)
@@ -172,6 +184,7 @@ _define_all()
 
 @lower_builtin(masks.members, WIDE)  # type: ignore[untyped-decorator]
 def _start_iterating(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Emit the start of a loop over `masks.members`."""
     iterator, (mask,) = context.make_helper(builder, _MEMBERS), args
     words = cgutils.alloca_once(builder, ir.ArrayType(_WORD, _WORDS))
     builder.store(mask, builder.bitcast(words, _VECTOR.as_pointer()), align=8)
@@ -185,6 +198,7 @@ def _start_iterating(context: Any, builder: Any, signature: Any, args: Any) -> A
 @lower_builtin("iternext", MembersType)  # type: ignore[untyped-decorator]
 @iternext_impl(RefType.UNTRACKED)  # type: ignore[untyped-decorator]
 def _next_member(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    """Emit one step of a loop over `masks.members`, which skips the words that are zero."""
     iterator = context.make_helper(builder, _MEMBERS, args[0])
 
     def take_lowest(pointer: Any) -> Any:

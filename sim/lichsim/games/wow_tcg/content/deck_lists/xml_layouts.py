@@ -1,11 +1,11 @@
-"""Deck lists in XML, as Cockatrice (.cod), Lackey (.dek) and OCTGN (.o8d) save them."""
+"""Reads deck lists in XML, as Cockatrice (.cod), Lackey (.dek) and OCTGN (.o8d) save them."""
 
 from xml.parsers import expat
 
 from lichsim.content.names import fold
 from lichsim.content.numerals import shown
 from lichsim.errors import InputError
-from lichsim.games.wow_tcg.content.deck_entries import (
+from lichsim.games.wow_tcg.content.deck_lists.entries import (
     BOARD_WORDS,
     COUNT_WORDS,
     HERO_WORDS,
@@ -36,14 +36,16 @@ class _Reader:
         self.open_tags: list[str] = []
         self.name_parts: list[str] = []
         self.zone: str | None = "main"
-        """The heading that the current zone's name amounts to, or None if it is unknown."""
+        """This is the heading that the current zone's name amounts to, or None if the name is unknown."""
         self.gap = Gap.BOARD
 
     @property
     def line(self) -> int:
+        """This is the parser's line in the file, counting the blank lines that were cut from its start."""
         return self.parser.CurrentLineNumber + self.lines_skipped
 
     def read(self) -> list[Entry]:
+        """Parse the whole text, and return its entries."""
         self.parser.StartDoctypeDeclHandler, self.parser.CharacterDataHandler = self._doctype, self._words
         self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end
         self.parser.buffer_text = True
@@ -72,6 +74,7 @@ class _Reader:
             self._add_card(attributes)
 
     def _enter(self, zone_name: str) -> None:
+        """Start a zone, whose name decides the board of the cards in it."""
         self.zone = heading_in(zone_name[:_LONGEST_NAME])
         # A zone such as Allies is a part of the main deck, but one called Other could be anything.
         is_known = self.zone in {*BOARD_WORDS, *HERO_WORDS, *TYPE_WORDS} - {"other"}
@@ -92,10 +95,12 @@ class _Reader:
         self.name_parts, self.gap = [], Gap.NONE
 
     def _words(self, text: str) -> None:
+        """Collect text that may be part of a card's name."""
         if self.open_tags[-1:] == ["card"] or self.open_tags[-2:] == ["card", "name"]:
             self.name_parts.append(text)
 
     def _end(self, _tag: str) -> None:
+        """Close an element. A name in a card's text replaces the one in its attribute."""
         if self.open_tags.pop() == "card" and (name := " ".join("".join(self.name_parts).split())):
             self.entries[-1], self.name_parts = self.entries[-1]._replace(name=name[:_LONGEST_NAME]), []
 

@@ -1,4 +1,4 @@
-"""Deck lists as text, in the layouts of many programs and of people, and as CSV."""
+"""Reads deck lists in plain text and CSV, as people and many programs write them."""
 
 import csv
 import itertools
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lichsim.content.names import fold
 from lichsim.errors import InputError
-from lichsim.games.wow_tcg.content.deck_entries import (
+from lichsim.games.wow_tcg.content.deck_lists.entries import (
     BOARD_WORDS,
     COUNT_WORDS,
     HERO_WORDS,
@@ -34,7 +34,7 @@ _BRACKETED = r"(?:\[[^\]]*\]|\{[^}]*\}|\([^)]*\))"
 _SET_FIRST = re.compile(rf"{_BRACKETED} ?")
 """Magic Workstation names the set before the card: `4 [1] Fury {1}`."""
 _PRINTING = re.compile(rf"(?: ?{_BRACKETED}(?: #?(?:\w+-)?\d+[^\sx]?(?![^ ]))?| ?\*\w+\*| \^[^^]*\^|\|[^| ]*)++")
-"""What programs add after a name: Arena's `(HOA) 12`, Forge's `|HOA|1`, a foil's `*F*`, tags in brackets."""
+"""This matches what programs add after a name: Arena's `(HOA) 12`, Forge's `|HOA|1`, a foil's `*F*`, or tags."""
 _COMMENT = re.compile(r"\s*(?:#|//)")
 _HERO_LABEL = re.compile(rf"\W*(?:(?:starting )?hero[ :=,;|*{_DASHES}]+|commander ?: ?)(.+)", re.IGNORECASE)
 _BOARD_LABEL = re.compile(
@@ -46,10 +46,12 @@ _OTHER_LABEL = re.compile(
     re.IGNORECASE,
 )
 _METADATA = re.compile(r"[\w ]+=|name ", re.IGNORECASE)
-"""A line under Forge's [metadata] or Arena's About."""
+"""This matches a line under Forge's [metadata] or Arena's About."""
 
 
 class _Columns(NamedTuple):
+    """The places of the name and the count in a table's rows, and the number of cells in its header."""
+
     name: int
     copies: int
     width: int
@@ -75,23 +77,27 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _is_row(cells: Sequence[str]) -> bool:
-    return sum(map(bool, cells)) > 1 and any(count_in(own) is not None for own in cells)
+    """Return whether some cells hold a count and something else, as a row of a table does."""
+    return sum(map(bool, cells)) > 1 and any(count_in(cell) is not None for cell in cells)
 
 
 def _separator(lines: Sequence[str]) -> str | None:
-    """None unless there is a header, or most of the lines that are no headings are rows of a table."""
+    """Return the character between a table's cells, or None if there is no header and most lines are not rows."""
     lines = [line for line in lines if not _COMMENT.match(line) and not heading_in(line)]
     # Forge writes `4 Fury|HOA|1`, which is no table.
     is_forge = any(_COUNT_FIRST.fullmatch(line.partition("|")[0].strip()) for line in lines if "|" in line)
-    tables = {own: [_cells(line, own) for line in lines] for own in ("\t;," if is_forge else "\t;|,")}
-    rows = {own: len(lines) if any(map(_header, table)) else sum(map(_is_row, table)) for own, table in tables.items()}
+    tables = {mark: [_cells(line, mark) for line in lines] for mark in ("\t;," if is_forge else "\t;|,")}
+    rows = {
+        mark: len(lines) if any(map(_header, table)) else sum(map(_is_row, table)) for mark, table in tables.items()
+    }
     best = max(rows, key=rows.__getitem__)
     return best if 2 * rows[best] >= len(lines) > 0 else None
 
 
 def _header(cells: Sequence[str]) -> _Columns | None:
+    """Return the columns that a header row names, or None if these cells are no header."""
     words = list(map(fold, cells))
-    names, counts = ([words.index(own) for own in known if own in words] for known in (_NAME_COLUMNS, COUNT_WORDS))
+    names, counts = ([words.index(word) for word in known if word in words] for known in (_NAME_COLUMNS, COUNT_WORDS))
     return _Columns(names[0], counts[0], len(cells)) if names and counts else None
 
 
@@ -104,10 +110,12 @@ class _Lines:
         self.under_hero = self.in_metadata = self.has_begun = False
         self.board, self.heading_line, self.gap = Board.MAIN, 0, Gap.NONE
         self.type_headings: set[str] = set()
-        """Those that the current board has had."""
+        """The current board has already had these headings of card types."""
         self.before_tokens: tuple[Board, int, set[str]] | None = None
+        """Under a Tokens heading, this holds the board, heading line and type headings to go back to."""
 
     def entries(self, lines: Sequence[tuple[int, str]]) -> Iterator[Entry]:
+        """Yield the entries of some numbered lines, from which the blank ones have been removed."""
         separator = _separator([line for _, line in lines])
         rows = [_cells(line, separator) if separator else [line] for _, line in lines]
         for place, ((number, line), cells) in enumerate(zip(lines, rows, strict=True)):
@@ -126,9 +134,11 @@ class _Lines:
                 yield entry
 
     def _widen_gap(self, gap: Gap) -> None:
+        """Note what stands above the next entry, unless something that says more is there already."""
         self.gap = max(self.gap, gap)
 
     def _pass_heading(self, number: int, word: str) -> None:
+        """Take in a heading, which can change the board of the lines below it."""
         self.under_hero, self.in_metadata = word in HERO_WORDS, word in ("metadata", "about")
         if word in TYPE_WORDS and self.before_tokens:
             # Tokens can be one group among the types, and then the list goes on where it was.
@@ -145,13 +155,14 @@ class _Lines:
             self._widen_gap(Gap.BLANK if word == "total" else Gap.COMMENT)
 
     def _pass_comment(self, text: str) -> None:
+        """Take in a comment, which divides the list unless it is a card that is commented out."""
         remark = text.lstrip("#/ ")
         label = _BOARD_LABEL.fullmatch(remark)
-        # A card that is commented out divides nothing.
         if not self.is_name(self._counted(label[2] if label else remark)[0]):
             self._widen_gap(Gap.SIDE_HINT if SIDE_HINT.search(text) else Gap.COMMENT)
 
     def _entry(self, number: int, text: str, cells: Sequence[str], in_table: bool) -> Entry | None:
+        """Return the entry on one line, or None if the line is a heading, a comment or the like."""
         if self.in_metadata and _METADATA.match(text) and not _HERO_LABEL.fullmatch(text):
             return None
         if columns := _header(cells):
@@ -216,7 +227,7 @@ class _Lines:
         text = text.removeprefix(before)
         marks = itertools.islice(re.finditer(r" ?[(\[{|*^]", text), _MOST_MARKS_IN_A_NAME + 1)
         ends = [mark.start() for mark in marks if _PRINTING.fullmatch(text, mark.start())]
-        end = next((own for own in reversed(ends) if self.is_name(text[:own])), ends[0] if ends else len(text))
+        end = next((place for place in reversed(ends) if self.is_name(text[:place])), ends[0] if ends else len(text))
         return (text[:end], before + text[end:]) if end else (before + text, "")
 
     def _counted(self, line: str) -> tuple[str, int | None, Board | None]:
@@ -234,7 +245,7 @@ class _Lines:
         return name, copies, next(filter(None, map(board_aside, remarks)), None)
 
     def _row(self, number: int, cells: Sequence[str]) -> Entry | None:
-        """None if the line is no row of the table."""
+        """Return the entry in a row of the table, or None if the line is not such a row."""
         if sum(map(bool, cells)) < 2 and not (self.columns and self.is_name("".join(cells))):
             return None
         cells = self._with_whole_names(cells)
@@ -251,16 +262,16 @@ class _Lines:
         return Entry(number, name, count_in(count), board=board, has_empty_cell=not count)
 
     def _with_whole_names(self, cells: Sequence[str]) -> list[str]:
-        """A name with a comma falls in two if it is not quoted."""
+        """Join two cells that are one name, which was split at its comma because it was not quoted."""
         for place in range(len(cells) - 1):
             if cells[place] and cells[place + 1] and self.is_name(name := ", ".join(cells[place : place + 2])):
                 return [*cells[:place], name, *cells[place + 2 :]]
         return list(cells)
 
     def _name_and_count(self, cells: Sequence[str]) -> tuple[str, str]:
-        """With no header, the count is the cell beside the name."""
+        """Return the name and the count in a row of a table that has no header. The count is beside the name."""
         words = [place for place, cell in enumerate(cells) if cell and count_in(cell) is None]
-        place = next((own for own in words if self.is_name(cells[own])), words[0] if words else 0)
+        place = next((index for index in words if self.is_name(cells[index])), words[0] if words else 0)
         before, after = ["", *cells][place], [*cells, ""][place + 1]
         if count_in(before) is None:
             return cells[place], after

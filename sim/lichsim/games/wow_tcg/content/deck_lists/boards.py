@@ -1,4 +1,4 @@
-"""Finding the main deck in a list that does not say where it ends or begins.
+"""Finds the main deck in a list that does not say where it ends or begins.
 
 Many programs set a side deck apart by nothing but a blank line, and many people group a main deck the same way. The
 sizes and card types of the groups tell the two apart. Where they do not, the user is asked for a heading.
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lichsim.errors import InputError
-from lichsim.games.wow_tcg.content.deck_entries import Board, Entry, Gap
+from lichsim.games.wow_tcg.content.deck_lists.entries import Board, Entry, Gap
 
 _EQUIPMENT = {"weapon", "armor", "item"}
 _UNLABELLED = (Gap.NONE, Gap.BLANK, Gap.COMMENT, Gap.SIDE_HINT)
@@ -18,27 +18,30 @@ _UNLABELLED = (Gap.NONE, Gap.BLANK, Gap.COMMENT, Gap.SIDE_HINT)
 
 @dataclass
 class Listed:
-    """An entry that is no hero, while its board is decided."""
+    """A card in a list, with the board that it is so far taken to be in."""
 
     entry: Entry
     copies: int
     card_type: str
     board: Board
     gap: Gap
-    """What stands between it and the last entry that is no hero."""
+    """This stands between the card and the card before it. Heroes and titles between them are passed over."""
 
 
 class Sizes(NamedTuple):
+    """The sizes that the rules expect of a main deck and a side deck."""
+
     least: int
-    """The fewest cards that a main deck may have."""
+    """A main deck must have at least this many cards."""
     side: int | None
-    """The size of a side deck, or None in sealed play, where it is the rest of the player's cards."""
+    """A side deck has this many cards. It is None in sealed play, where it is the rest of the player's cards."""
 
 
 Group = list[Listed]
 
 
 def _groups(cards: Iterable[Listed]) -> list[Group]:
+    """Split cards into groups wherever there is a gap."""
     groups: list[Group] = []
     for card in cards:
         if card.gap is not Gap.NONE or not groups:
@@ -70,12 +73,15 @@ def _gap(group: Group) -> Gap:
 
 
 def _are_by_type(groups: Sequence[Group]) -> bool:
-    """Tell whether each group holds one type of card, or only equipment, and no type is in two groups."""
+    """Return whether each group holds one type of card, or only equipment, and no type is in two groups."""
     types = [_types([group]) for group in groups]
-    return sum(map(len, types)) == len(_types(groups)) and all(len(own) == 1 or own <= _EQUIPMENT for own in types)
+    return sum(map(len, types)) == len(_types(groups)) and all(
+        len(found) == 1 or found <= _EQUIPMENT for found in types
+    )
 
 
 def _unclear(groups: Sequence[Group]) -> InputError:
+    """Return the error that asks for a heading above some groups."""
     first, last, size = groups[0][0].entry.line, groups[-1][-1].entry.line, _size(groups)
     cards = f"the {size} cards in lines {first} to {last} are" if last > first else "this card is"
     if _gap(groups[0]) is Gap.UNKNOWN_ZONE:
@@ -106,21 +112,24 @@ def _unmarked_side_deck(groups: list[Group], sizes: Sizes, has_side_deck: bool) 
     for rest, extra, after_break in _splits(groups):
         has_side_size, has_least_size = _size(extra) == sizes.side, _size(rest) == sizes.least
         if is_by_type:
-            doubtful += [extra] * (has_side_size and has_least_size and extra[-1] is groups[-1])
+            if has_side_size and has_least_size and extra[-1] is groups[-1]:
+                doubtful.append(extra)
             continue
-        # A rest in no order of its own suggests that the author breaks the list wherever it suits them.
-        is_orderly = len(rest) == 1 or _are_by_type(rest) or all(_gap(own) not in _UNLABELLED for own in rest)
+        # If the other groups follow no pattern, the author probably breaks the list wherever it suits them.
+        is_orderly = len(rest) == 1 or _are_by_type(rest) or all(_gap(part) not in _UNLABELLED for part in rest)
         repeats_types = bool(_types(extra) & _types(rest))
         looks_like_side_deck = has_side_size and is_orderly and repeats_types
         if _size(rest) < sizes.least:
             # The main deck may be a few cards short, and must not be made up with its side deck.
-            doubtful += [extra] * looks_like_side_deck
+            if looks_like_side_deck:
+                doubtful.append(extra)
             continue
         continues_a_type = len(rest) > 1 and _types(extra) == _types(rest[-1:])
-        is_set_apart = _gap(after_break) is Gap.BLANK and all(_gap(own) in _UNLABELLED for own in extra)
+        is_set_apart = _gap(after_break) is Gap.BLANK and all(_gap(part) in _UNLABELLED for part in extra)
         if looks_like_side_deck and is_set_apart and not continues_a_type and not has_side_deck:
             return extra
-        doubtful += [extra] * (is_orderly or has_side_size or has_least_size)
+        if is_orderly or has_side_size or has_least_size:
+            doubtful.append(extra)
     if doubtful:
         raise _unclear(doubtful[0])
     return []

@@ -1,4 +1,4 @@
-"""Which types of piece each word of the vocabulary can apply to, and so which types a phrase can stand for."""
+"""Works out which types of piece a word can apply to, and so which types a phrase can stand for."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -8,11 +8,11 @@ from lichsim.games.wow_tcg.content.vocabulary import MARKS, Effect
 from lichsim.games.wow_tcg.engine.codes import Count, Filter, Mark, Measure, Pick, Ref, Side, Verb, When, Zone
 
 Types = frozenset[Mark]
-HEROES, ALLIES, WEAPONS, ARMOR = (frozenset({own}) for own in (Mark.HERO, Mark.ALLY, Mark.WEAPON, Mark.ARMOR))
+HEROES, ALLIES, WEAPONS, ARMOR = (frozenset({mark}) for mark in (Mark.HERO, Mark.ALLY, Mark.WEAPON, Mark.ARMOR))
 CHARACTERS = HEROES | ALLIES
 MORTALS = CHARACTERS | {Mark.TOTEM}
 PIECES = frozenset(TYPES) - {Mark.QUEST}
-"""Here a totem is a type of its own, and `Mark.ABILITY` stands for the other abilities."""
+"""In these sets a totem is a type of its own, and `Mark.ABILITY` stands for the other abilities."""
 _CARDS = frozenset(TYPES) - HEROES
 
 _VERB_TYPES: dict[Verb, Types] = {
@@ -32,7 +32,7 @@ _MARK_TYPES: dict[Mark, Types] = {
     **dict.fromkeys((Mark.ELUSIVE, Mark.TAUNT, Mark.CANNOT_BE_HEALED, Mark.DAMAGED, Mark.DEFENDING), MORTALS),
     **dict.fromkeys((Mark.JUST_HURT, Mark.HURT_THIS_TURN, Mark.DEALT_FIRE), MORTALS),
     **dict.fromkeys((Mark.CANNOT_DRAW, Mark.CANNOT_STRIKE, Mark.CANNOT_PLAY, Mark.PLAYS_INSTANTLY), HEROES),
-    **{own: frozenset({own}) & PIECES for own in TYPES},
+    **{mark: frozenset({mark}) & PIECES for mark in TYPES},
     Mark.ABILITY: frozenset({Mark.ABILITY, Mark.TOTEM}),
     Mark.ATTACHED: frozenset({Mark.ABILITY, Mark.TOTEM}),
     **dict.fromkeys((Mark.FEROCITY, Mark.BODYGUARD), ALLIES),
@@ -55,7 +55,7 @@ DOER_TYPES: dict[When, Types] = {
     When.HIT: CHARACTERS | WEAPONS,
     When.EXHAUST: PIECES,
 }
-_WHERE_SET = {
+_WHY_UNSET = {
     Ref.SELF: "a quest, or a card that is being played, is not in play",
     Ref.OWNER: "a quest, or a card that is being played, is not in play",
     Ref.HOST: "this card is not attached to anything",
@@ -64,21 +64,23 @@ _WHERE_SET = {
     Ref.DOER: "only a trigger has a doer",
     Ref.VICTIM: "only the triggers attack, hit and damage have a victim",
 }
+"""For each word that can refer to nothing, this gives the reason in the words of an error."""
 
 
-class Setting(NamedTuple):
+class PhraseContext(NamedTuple):
     """What the words of a phrase can refer to, at one point in a power."""
 
     refs: Mapping[Ref, Types]
-    """The types that `self`, `it` and the like can have. One that refers to nothing is left out."""
+    """Words such as `self` and `it` can have these types. A word that refers to nothing is left out."""
     gone: frozenset[Ref] = frozenset()
-    """The references whose piece has left play."""
+    """These words refer to a piece that has left play."""
     mine: frozenset[Ref] = frozenset()
-    """The references whose piece the power's own player is sure to control."""
+    """These words refer to a piece that the power's player is sure to control."""
     has_x: bool = False
     has_done: bool = False
 
-    def with_ref(self, ref: Ref, types: Types) -> "Setting":
+    def with_ref(self, ref: Ref, types: Types) -> "PhraseContext":
+        """Return this context with a word bound to a new piece of one of these types."""
         return self._replace(refs={**self.refs, ref: types}, gone=self.gone - {ref}, mine=self.mine - {ref})
 
 
@@ -97,11 +99,11 @@ def parts_of(effect: Effect) -> Iterator[tuple[str, Types]]:
         yield effect.do, _VERB_TYPES.get(effect.verb, frozenset(TYPES))
 
 
-def types_of(selection: Selection, setting: Setting) -> Types:
-    """Return the types that a phrase can match. They are none if it can never match anything."""
+def types_of(selection: Selection, context: PhraseContext) -> Types:
+    """Return the types that a phrase can match. The set is empty if it can never match anything."""
     types = _ZONE_TYPES.get(selection.zone, _CARDS)
     if selection.ref is not Ref.ANY:
-        types = setting.refs.get(selection.ref, frozenset())
+        types = context.refs.get(selection.ref, frozenset())
     if nouns := set(selection.types):
         is_targeted_ally = selection.pick is Pick.TARGET and selection.zone is Zone.PLAY and Mark.ALLY in nouns
         types &= nouns | ({Mark.TOTEM} if is_targeted_ally or Mark.ABILITY in nouns else set())
@@ -117,34 +119,35 @@ def types_of(selection: Selection, setting: Setting) -> Types:
 
 
 def needs_x(selection: Selection) -> bool:
+    """Return whether a phrase uses X, as a count or as a cost."""
     return selection.picks == Count.X or Filter.COSTING_X in selection.filters
 
 
-def why_empty(text: str, selection: Selection, setting: Setting) -> str | None:
-    """Say why a phrase can never match anything, or return None if it can."""
+def why_empty(text: str, selection: Selection, context: PhraseContext) -> str | None:
+    """Return the reason why a phrase can never match anything, or None if it can."""
     needs_it = selection.side is Side.THEIR or {Filter.ON_IT, Filter.NAMESAKE} & set(selection.filters)
     for ref in (selection.ref, Ref.IT if needs_it else Ref.ANY):
-        if ref is not Ref.ANY and ref not in setting.refs:
-            return f'"{text}" needs {word_for(ref)}, which is nothing here: {_WHERE_SET[ref]}.'
-    if needs_x(selection) and not setting.has_x:
+        if ref is not Ref.ANY and ref not in context.refs:
+            return f'"{text}" needs {word_for(ref)}, which is nothing here: {_WHY_UNSET[ref]}.'
+    if needs_x(selection) and not context.has_x:
         return f'"{text}" needs x, and nothing sets x.'
-    return None if types_of(selection, setting) else f'nothing can ever be "{text}" here.'
+    return None if types_of(selection, context) else f'nothing can ever be "{text}" here.'
 
 
-def why_zero(text: str, quantity: Quantity, setting: Setting) -> str | None:
-    """Say why an amount is always 0, or return None if it need not be."""
+def why_zero(text: str, quantity: Quantity, context: PhraseContext) -> str | None:
+    """Return the reason why a quantity is always 0, or None if it need not be."""
     if quantity.of is None:
         if quantity.measure is Measure.X:
-            return None if setting.has_x else "nothing sets x, so it is always 0."
-        return None if setting.has_done else "no row comes before this, so done is always 0."
-    if reason := why_empty(text, quantity.of, setting):
+            return None if context.has_x else "nothing sets x, so it is always 0."
+        return None if context.has_done else "no row comes before this, so done is always 0."
+    if reason := why_empty(text, quantity.of, context):
         return reason
-    if not types_of(quantity.of, setting) & _MEASURE_TYPES.get(quantity.measure, frozenset(TYPES)):
+    if not types_of(quantity.of, context) & _MEASURE_TYPES.get(quantity.measure, frozenset(TYPES)):
         return f'"{text}" asks for the {word_for(quantity.measure)} of something that has none.'
     return None
 
 
 def in_words(types: Types) -> str:
-    """Name some types of piece, as in "a hero, an ally or a totem"."""
-    names = [f"{'an' if word_for(own)[0] in 'ai' else 'a'} {word_for(own)}" for own in sorted(types & PIECES)]
+    """Return some types of piece in words, as in "a hero, an ally or a totem"."""
+    names = [f"{'an' if word_for(mark)[0] in 'ai' else 'a'} {word_for(mark)}" for mark in sorted(types & PIECES)]
     return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

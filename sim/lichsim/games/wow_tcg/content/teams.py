@@ -1,4 +1,4 @@
-"""What each deck of a run is called, and which of them play together."""
+"""Names the entrants of a run, which are its decks, and reads the teams that they form."""
 
 import re
 import unicodedata
@@ -10,27 +10,30 @@ from lichsim.content.names import exactly, fold, match
 from lichsim.errors import InputError
 from lichsim.games.wow_tcg.content.schema import Content
 from lichsim.games.wow_tcg.engine.codes import MAX_PLAYERS
+from lichsim.text import setting
 
 _LONGEST_NAME = 60
 _TEAM_FORMS = "Write A+B,C+D, or 2v2 to take the decks in order."
 
 
 def is_path(text: str) -> bool:
+    """Return whether a text looks like the path of a file, and not like the name of a deck."""
     return bool(re.search(r"[/\\]|\.[a-z]\w*$", text, re.IGNORECASE))
 
 
 def file_key(path: str | PurePath) -> str:
-    """Its stem, fit to stand in a cell's key and in a dotted path."""
+    """Return the key of the deck in a file: the file's stem, made fit for a cell's key and a dotted path."""
     words = re.findall(r"[^\W_]+_*", unicodedata.normalize("NFC", PurePath(path).stem.lower().replace("'", "")))
     return "-".join(words).replace("_-", "_")[:_LONGEST_NAME] or "deck"
 
 
 def deck_names(content: Content) -> dict[str, list[str]]:
+    """Return the full name of each deck by its key, in the form that `names.match` takes."""
     return {key: [deck.name] for key, deck in content.decks.items()}
 
 
 def deck_key(content: Content, text: str) -> str:
-    """Of a name, or of a file that has become content."""
+    """Return the key of the deck that a name or a path stands for. Raises InputError for an unknown name."""
     if text in content.decks:
         return text
     if is_path(text):
@@ -42,7 +45,10 @@ def deck_key(content: Content, text: str) -> str:
 
 
 def entrant_names(keys: Sequence[str]) -> list[str]:
-    """A repeat is numbered. Content tells no keys apart by case or punctuation, so neither does this."""
+    """Return a different name for each of some decks, by numbering the repeats, as in "mage" and "mage-2".
+
+    Names that differ only in case or punctuation count as repeats, since the content cannot tell such keys apart.
+    """
     stems, names = [re.sub("[+/,]", "-", key) for key in keys], list[str]()
     for stem in stems:
         name, number = stem, 1
@@ -54,7 +60,7 @@ def entrant_names(keys: Sequence[str]) -> list[str]:
 
 
 def _sizes(teams: Sequence[str]) -> list[int] | None:
-    """Of such as 2v2."""
+    """Return the team sizes in a shape such as "2v2", or None if the teams are given by name."""
     is_shape = len(teams) == 1 and re.fullmatch(r"\d{1,2}(vs?\d{1,2})+", fold(teams[0]), re.ASCII)
     return [int(size) for size in re.findall(r"\d+", teams[0])] if is_shape else None
 
@@ -64,10 +70,12 @@ def _members(team: str) -> list[str]:
 
 
 def named_in(teams: Sequence[str]) -> list[str]:
+    """Return the decks that the teams name, which is none for a shape such as "2v2"."""
     return [] if _sizes(teams) else [name for team in teams for name in _members(team)]
 
 
 def team_sizes(teams: Sequence[str]) -> list[int]:
+    """Return the size of each team. Raises InputError if such teams cannot play."""
     sizes = _sizes(teams) or [len(_members(team)) for team in teams]
     if len(sizes) < 2 or min(sizes) < 2:
         raise InputError(f"teams: there must be two teams or more, of two decks or more. {_TEAM_FORMS}")
@@ -79,6 +87,7 @@ def team_sizes(teams: Sequence[str]) -> list[int]:
 
 
 def _entrant(text: str, entrants: Sequence[str]) -> str:
+    """Return the entrant that a team names by its name, its number or its file."""
     if known := exactly(text, entrants):
         return known
     if text.isdecimal():
@@ -92,9 +101,11 @@ def _entrant(text: str, entrants: Sequence[str]) -> str:
 
 
 def teams_of(teams: Sequence[str], entrants: Sequence[str]) -> list[list[str]]:
+    """Return the entrants of each team. Raises InputError unless every entrant is in exactly one."""
     sizes = team_sizes(teams)
     if sum(sizes) != len(entrants):
-        raise InputError(f"teams: these need {sum(sizes)} decks, not {len(entrants)}. Give --deck for each player.")
+        fix = f"Give {setting('deck')} for each player."
+        raise InputError(f"teams: these need {sum(sizes)} decks, not {len(entrants)}. {fix}")
     order = [_entrant(text, entrants) for text in named_in(teams)] or list(entrants)
     for entrant in order:
         if order.count(entrant) > 1:

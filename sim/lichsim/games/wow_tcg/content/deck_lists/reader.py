@@ -1,49 +1,55 @@
-"""A user's deck list, as the hero and the cards that it names."""
+"""Reads a user's deck list, and matches its lines to the hero and the cards that they name."""
 
 import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from lichsim.api.diagnostics import Diagnostic, Severity
 from lichsim.content.names import fold, nearest
 from lichsim.content.reading import read_text
 from lichsim.errors import InputError
-from lichsim.games.wow_tcg.content.deck_boards import Listed, Sizes, settle_boards
-from lichsim.games.wow_tcg.content.deck_entries import Board, Entry, Gap, Role
-from lichsim.games.wow_tcg.content.deck_layouts import text_entries
-from lichsim.games.wow_tcg.content.deck_xml import xml_entries
+from lichsim.games.wow_tcg.content.deck_lists.boards import Listed, Sizes, settle_boards
+from lichsim.games.wow_tcg.content.deck_lists.entries import Board, Entry, Gap, Role
+from lichsim.games.wow_tcg.content.deck_lists.text_layouts import text_entries
+from lichsim.games.wow_tcg.content.deck_lists.xml_layouts import xml_entries
 from lichsim.games.wow_tcg.content.schema import Content
 from lichsim.games.wow_tcg.engine.codes import MAX_DECK
+from lichsim.text import setting
 
 _MOST_LINES, _MOST_NAMES = 30, 4
-"""The most lines, and the most names, that one message lists."""
+"""One message lists at most this many lines, and this many names."""
 
 
 @dataclass
 class DeckList:
+    """What a deck list says. Each of its three boards holds copies by card key."""
+
     hero: str
     cards: dict[str, int] = field(default_factory=dict)
-    """The main deck, as copies by key."""
+    """This is the main deck, which is the only board that is played."""
     side: dict[str, int] = field(default_factory=dict)
     maybe: dict[str, int] = field(default_factory=dict)
-    """In this and in `side`, an unknown card stands under its name as written."""
-    side_faults: list[str] = field(default_factory=list)
-    """A message for each unknown card of the side deck. They keep no one from playing the main deck."""
+    """Here and in `side`, an unknown card stands under its name as written."""
+    side_errors: list[Diagnostic] = field(default_factory=list)
+    """Each unknown card of the side deck has an error here. These fail `check`, but do not stop a run."""
     spare_heroes: list[str] = field(default_factory=list)
-    """Hero cards beyond the one that starts in play."""
+    """The list has these hero cards besides the one that starts in play."""
     notes: list[str] = field(default_factory=list)
-    """What was guessed, each after its line."""
+    """Each note says something that was guessed, and starts with its line number."""
 
 
 class _Named(NamedTuple):
+    """A card or a hero that a line can name."""
+
     key: str
     name: str
     is_hero: bool
     is_back: bool = False
-    """Programs list the two faces of a hero as two cards."""
+    """The line names the back of a hero, since programs list its two faces as two cards."""
 
 
 def _folded(text: str) -> str:
@@ -52,37 +58,46 @@ def _folded(text: str) -> str:
 
 
 class _Names:
+    """Looks up cards and heroes by any spelling that a list may use."""
+
     def __init__(self, content: Content) -> None:
         self.heroes = [_Named(key, hero.name, True) for key, hero in content.heroes.items()]
         self.every = [*self.heroes, *(_Named(key, card.name, False) for key, card in content.cards.items())]
         self.spelt = {
-            **{_folded(f"{own.name} back"): own._replace(is_back=True) for own in self.heroes},
-            **{_folded(re.sub("^the ", "", own.name, flags=re.IGNORECASE)): own for own in self.every},
-            **{_folded(own.name): own for own in self.every},
-            **{_folded(own.key): own for own in self.every},
+            **{_folded(f"{named.name} back"): named._replace(is_back=True) for named in self.heroes},
+            **{_folded(re.sub("^the ", "", named.name, flags=re.IGNORECASE)): named for named in self.every},
+            **{_folded(named.name): named for named in self.every},
+            **{_folded(named.key): named for named in self.every},
         }
 
     def exact(self, text: str) -> _Named | None:
+        """Return the card or hero that `text` names in full, or None."""
         return self.spelt.get(_folded(text))
 
     def fitting(self, text: str, heroes_only: bool) -> list[_Named]:
         """Return the card or hero that `text` names in full, or else all whose names start with it."""
         if exact := self.exact(text):
-            return [exact] * (exact.is_hero or not heroes_only)
+            return [exact] if exact.is_hero or not heroes_only else []
         start = _folded(text)
-        started = (own for spelling, own in self.spelt.items() if start and spelling.startswith(start))
-        return list(dict.fromkeys(own for own in started if not own.is_back and (own.is_hero or not heroes_only)))
+        started = (named for spelling, named in self.spelt.items() if start and spelling.startswith(start))
+        return list(
+            dict.fromkeys(named for named in started if not named.is_back and (named.is_hero or not heroes_only))
+        )
 
     def guess(self, text: str, heroes_only: bool) -> str | None:
-        return nearest(text, [own.name for own in (self.heroes if heroes_only else self.every)])
+        """Return the name that `text` is most likely a misspelling of, or None."""
+        return nearest(text, [named.name for named in (self.heroes if heroes_only else self.every)])
 
-    def miss(self, text: str, heroes_only: bool) -> str:
-        shown, names = text[:80], [own.name for own in self.fitting(text, heroes_only)]
+    def miss(self, text: str, heroes_only: bool) -> Diagnostic:
+        """Return the error for a text that names no card, or could name several."""
+        shown, names = text[:80], [named.name for named in self.fitting(text, heroes_only)]
         if names:
-            more = " or others" * (len(names) > _MOST_NAMES)
-            return f"{shown!r} could be {' or '.join(names[:_MOST_NAMES])}{more}. Write more of the name."
+            more = " or others" if len(names) > _MOST_NAMES else ""
+            message = f"{shown!r} could be {' or '.join(names[:_MOST_NAMES])}{more}."
+            return Diagnostic(Severity.ERROR, "", message, "Write more of the name.")
         guess = self.guess(text, heroes_only)
-        return f"unknown {'hero' if heroes_only else 'card'} {shown!r}." + f" Did you mean {guess!r}?" * bool(guess)
+        message = f"unknown {'hero' if heroes_only else 'card'} {shown!r}."
+        return Diagnostic(Severity.ERROR, "", message, f"Did you mean {guess!r}?" if guess else "")
 
 
 def read_deck(path: Path, content: Content, sealed: bool = False) -> DeckList:
@@ -106,16 +121,23 @@ def read_deck(path: Path, content: Content, sealed: bool = False) -> DeckList:
         _refuse_misses(path, named, cards, names)
         raise
     _refuse_misses(path, named, cards, names)
-    found = [(entry, own) for entry, own in named if own]
+    found = [(entry, match) for entry, match in named if match]
     deck = DeckList(_hero(path, found, entries, names), notes=notes)
     with _errors_in(path):
         _fill(deck, cards, names)
     faces = Counter[tuple[_Named, Role, Board]]()
-    for entry, own in found:
-        if own.is_hero and not own.is_back and entry.role in (Role.CARD, Role.HERO) and entry.board is not Board.MAYBE:
-            faces[own, entry.role, entry.board] += 1 if entry.copies is None else entry.copies
+    for entry, match in found:
+        if (
+            match.is_hero
+            and not match.is_back
+            and entry.role in (Role.CARD, Role.HERO)
+            and entry.board is not Board.MAYBE
+        ):
+            faces[match, entry.role, entry.board] += 1 if entry.copies is None else entry.copies
     # The hero may be both marked and listed.
-    deck.spare_heroes = list(dict.fromkeys(own.key for (own, *_), n in faces.items() if n > (own.key == deck.hero)))
+    deck.spare_heroes = list(
+        dict.fromkeys(match.key for (match, *_), count in faces.items() if count > (match.key == deck.hero))
+    )
     return deck
 
 
@@ -147,11 +169,15 @@ def _matched(entries: list[Entry], names: _Names) -> tuple[list[tuple[Entry, _Na
 def _cards(named: list[tuple[Entry, _Named | None]], content: Content) -> list[tuple[Listed, _Named | None]]:
     """Return the entries that are neither heroes nor titles. A gap above any other passes to the next card."""
     cards, gap = [], Gap.NONE
-    for entry, own in named:
+    for entry, match in named:
         gap = entry.gap if entry.gap is Gap.UNKNOWN_ZONE else max(gap, entry.gap)
-        if not own.is_hero if own else entry.role is Role.CARD:
-            copies, card_type = 1 if entry.copies is None else entry.copies, content.cards[own.key].type if own else ""
-            cards.append((Listed(entry, copies, card_type, entry.board, gap), own))
+        is_card = not match.is_hero if match else entry.role is Role.CARD
+        if is_card:
+            copies, card_type = (
+                1 if entry.copies is None else entry.copies,
+                content.cards[match.key].type if match else "",
+            )
+            cards.append((Listed(entry, copies, card_type, entry.board, gap), match))
             gap = Gap.NONE
     return cards
 
@@ -163,44 +189,52 @@ def _refuse_misses(
 
     In another board, an unknown line with no count is refused too, since it may be the main deck's heading.
     """
-    misses = [entry for entry, own in named if not own and entry.role is Role.HERO]
-    misses += [card.entry for card, own in cards if not own and (card.board is Board.MAIN or card.entry.copies is None)]
-    told = [
+    misses = [entry for entry, match in named if not match and entry.role is Role.HERO]
+    misses += [
+        card.entry for card, match in cards if not match and (card.board is Board.MAIN or card.entry.copies is None)
+    ]
+    lines = [
         f"line {entry.line}: {names.miss(entry.name, entry.role is Role.HERO)}"
         for entry in sorted(misses, key=lambda entry: entry.line)[:_MOST_LINES]
     ]
-    told += [f"and {len(misses) - _MOST_LINES:,} more."] * (len(misses) > _MOST_LINES)
+    if len(misses) > _MOST_LINES:
+        lines.append(f"and {len(misses) - _MOST_LINES:,} more.")
     fix = (
-        "See `lichsim show cards --game wow-tcg`. Start a line that is no card with #, "
+        f"`lichsim show cards` with {setting('game', 'wow-tcg')} lists the cards. Start a line that is no card with #, "
         'and head cards that are not played with "Sideboard" or "Maybeboard".'
     )
-    if len(told) == 1:
-        raise InputError(f"{path}, {told[0]} {fix}") from None
-    if told:
+    if len(lines) == 1:
+        raise InputError(f"{path}, {lines[0]} {fix}") from None
+    if lines:
         raise InputError(
-            "\n  ".join([f"{path} has {len(misses):,} lines that name no one card. {fix}", *told])
+            "\n  ".join([f"{path} has {len(misses):,} lines that name no one card. {fix}", *lines])
         ) from None
 
 
 def _fill(deck: DeckList, cards: list[tuple[Listed, _Named | None]], names: _Names) -> None:
+    """Add each card's copies to its board of `deck`. Raises an InputError that starts with a line number."""
     boards = {Board.MAIN: deck.cards, Board.SIDE: deck.side, Board.MAYBE: deck.maybe}
-    for card, own in cards:
+    for card, match in cards:
         line, board = card.entry.line, boards[card.board]
-        key, name = (own.key, own.name) if own else (card.entry.name[:80],) * 2
+        key, name = (match.key, match.name) if match else (card.entry.name[:80],) * 2
         if card.entry.has_empty_cell:
             raise InputError(f"line {line}: {name} has no count. Give it one, or 0 for none.")
         if card.copies:
             board[key] = board.get(key, 0) + card.copies
         if board.get(key, 0) > MAX_DECK:
             raise InputError(f"line {line}: {board[key]:,} copies of {name} are more than a deck holds. Give fewer.")
-        if not own and card.board is Board.SIDE and len(deck.side_faults) < _MOST_LINES:
-            deck.side_faults.append(f"In the side deck, line {line}: {names.miss(card.entry.name, False)}")
+        if not match and card.board is Board.SIDE and len(deck.side_errors) < _MOST_LINES:
+            miss = names.miss(card.entry.name, False)
+            deck.side_errors.append(replace(miss, message=f"In the side deck, line {line}: {miss.message}"))
     # Cards are dealt by their place, so the order of the lines must not count.
     deck.cards = dict(sorted(deck.cards.items()))
 
 
 def _hero(path: Path, found: list[tuple[Entry, _Named]], entries: list[Entry], names: _Names) -> str:
+    """Return the key of the hero that the list marks most plainly. Raises InputError if there is none, or a tie."""
+
     def doubt(entry: Entry, named: _Named) -> int:
+        """Return how unlikely it is that an entry is the deck's hero, from 0 for one that is marked as such."""
         if entry.board is Board.MAYBE and entry.role is Role.CARD:
             return 4
         if named.is_back or entry.role in (Role.TITLE, Role.OPENING):
@@ -209,14 +243,14 @@ def _hero(path: Path, found: list[tuple[Entry, _Named]], entries: list[Entry], n
 
     heroes = [(doubt(entry, named), entry.line, named) for entry, named in found if named.is_hero and entry.copies != 0]
     if not heroes:
-        for entry in (own for own in entries if own.role is Role.REMARK):
-            raise InputError(f"{path}, line {entry.line}: {names.miss(entry.name, True)} A deck needs one hero.")
+        if remark := next((entry for entry in entries if entry.role is Role.REMARK), None):
+            raise InputError(f"{path}, line {remark.line}: {names.miss(remark.name, True)} A deck needs one hero.")
         if not found:
             raise InputError(f"{path} lists no cards. Write a line for each, such as: 4 Fire Blast")
         raise InputError(f"{path} names no hero. Add a line such as: Hero: {names.heroes[0].name}")
     (least, line, hero), *others = sorted(heroes)
-    for own, other_line, other in others:
-        if own == least and other.key != hero.key:
+    for other_doubt, other_line, other in others:
+        if other_doubt == least and other.key != hero.key:
             raise InputError(
                 f"{path} names two heroes: {hero.name} in line {line}, and {other.name} in line {other_line}. Keep one."
             )

@@ -1,4 +1,4 @@
-"""The numbers by which compiled code knows the cards at one table."""
+"""Gives numbers to the cards and powers of one scenario, by which compiled code knows them."""
 
 import itertools
 
@@ -11,13 +11,18 @@ _JUST_PLAYED = Power(when="play")
 
 
 def powers_of(entry: Gift) -> tuple[Power, ...]:
-    """A card that says nothing of being played still needs a way to be."""
+    """Return an entry's powers. A card with no power for being played gets an empty one, so that it can be played."""
     is_played = isinstance(entry, Card) and entry.type != "quest"
     lacks_one = is_played and not any(power.when == "play" for power in entry.powers)
     return (*entry.powers, _JUST_PLAYED) if lacks_one else entry.powers
 
 
-class Catalogue:
+class CardNumbers:
+    """Maps the numbers of one scenario's cards, powers and rows back to the content.
+
+    `keys`, `entries` and `first_powers` go by a card's number. `tokens` and `gifts` give the number for each key.
+    """
+
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.entrants = scenario.lineup
         self.decks: list[Deck] = [content.decks[scenario.settings["decks"][entrant]] for entrant in scenario.lineup]
@@ -25,11 +30,12 @@ class Catalogue:
         self.entries: dict[int, Gift] = {}
         self.blanks: set[int] = set()
         for seat, deck in enumerate(self.decks):
-            # By cost, so that one seat's luck is about as good for either deck. A blank keeps its card's place.
+            # Sorting by cost makes one random draw about as good for either deck. A blank keeps its card's place.
             kinds = sorted(filter(deck.cards.get, deck.cards), key=lambda key: (content.cards[key].cost, key))
             for number, key in enumerate(kinds, seat * SPAN):
                 self.keys[number], self.entries[number] = key, content.cards[key]
-                self.blanks |= {number} if key in deck.blank or content.cards[key].is_blank else set()
+                if key in deck.blank or content.cards[key].is_blank:
+                    self.blanks.add(number)
             hero = seat * SPAN + HERO_KIND
             self.keys[hero], self.entries[hero] = deck.hero, content.heroes[deck.hero]
         for number, (key, entry) in enumerate([*content.tokens.items(), *content.gifts.items()], FIRST_EXTRA):
@@ -38,7 +44,7 @@ class Catalogue:
         self.gifts = dict(zip(content.gifts, itertools.count(FIRST_EXTRA + len(content.tokens))))
         self.powers: list[Power] = []
         self.first_powers: dict[int, int] = {}
-        firsts: dict[int, int] = {}
+        firsts: dict[int, int] = {}  # Decks that share a card share its powers too.
         for number, entry in self.entries.items():
             if id(entry) not in firsts:
                 firsts[id(entry)] = len(self.powers)
@@ -47,14 +53,16 @@ class Catalogue:
         self.effects: list[Effect] = [row for power in self.powers for row in power.rows]
 
     def name(self, card: int) -> str:
+        """Return the name of a card for people to read."""
         if card < FIRST_EXTRA and card % SPAN == FACE_DOWN_KIND:
             return "face-down resource"
         entry = self.entries[card]
         return f"blank ({entry.name})" if card in self.blanks and not getattr(entry, "is_blank", 0) else entry.name
 
     def key(self, card: int) -> str:
+        """Return a card's key in the content, or "blank" or "face-down"."""
         return "blank" if card in self.blanks else self.keys.get(card, "face-down")
 
     def owned(self, card: int) -> str:
-        """With its owner, if it has one."""
+        """Return a card's name with its owner, as in "mage's Fire Blast". A token or a gift has no owner."""
         return f"{self.entrants[card // SPAN]}'s {self.name(card)}" if card < FIRST_EXTRA else self.name(card)

@@ -1,4 +1,4 @@
-"""What every layout of a deck list comes down to, and the headings that divide one."""
+"""The entries that every layout of a deck list is read into, and the headings that divide a list."""
 
 import re
 from enum import Enum, IntEnum, auto
@@ -9,7 +9,7 @@ from lichsim.errors import InputError
 
 MAX_LINES = 2000
 COUNT_WORDS = ("count", "qty", "quantity", "copies", "amount", "number", "num", "no")
-"""What a column or an attribute of counts is called, likeliest first: beside a count, a number is the collector's."""
+"""A column or attribute of counts has one of these names. "number" comes late, as it may be a collector's number."""
 TIMES = "[x\N{MULTIPLICATION SIGN}*]"
 _COUNT = re.compile(rf"{TIMES}? ?(\d{{1,9}})(?:\.0+|,00?)?(?:e\+?0+)? ?{TIMES}?", re.IGNORECASE)
 
@@ -20,19 +20,21 @@ class Board(Enum):
     MAIN = auto()
     SIDE = auto()
     MAYBE = auto()
-    """Cards under consideration, tokens and the like, to which no deck rule applies."""
+    """These are cards under consideration, tokens and the like, to which no deck rule applies."""
 
 
 class Role(Enum):
+    """What the layout of a list says about one of its lines, before the name on it is looked up."""
+
     CARD = auto()
     HERO = auto()
-    """Marked as the hero."""
+    """The line is marked as the hero."""
     REMARK = auto()
-    """A comment that starts with the word hero. It may name one."""
+    """The line is a comment that starts with the word hero, so it may name one."""
     TITLE = auto()
-    """Words above a table."""
+    """The line holds words above a table."""
     OPENING = auto()
-    """Words with no count, above every card: a title or a card."""
+    """The line has no count and stands above every card, so it could be a title or a card."""
 
 
 class Gap(IntEnum):
@@ -40,34 +42,36 @@ class Gap(IntEnum):
 
     NONE = auto()
     BLANK = auto()
-    """A blank line, or a rule such as -----."""
+    """There is a blank line, or a line of dashes."""
     COMMENT = auto()
-    """Words that do not say which board follows."""
+    """There are words that do not say which board follows."""
     CARD_TYPE = auto()
-    """A heading such as Allies."""
+    """There is a heading such as Allies."""
     SIDE_HINT = auto()
-    """Words that speak of a side deck, and may or may not be its heading."""
+    """There are words about a side deck, which may or may not be its heading."""
     UNKNOWN_ZONE = auto()
-    """The start of an XML zone whose name does not say whether it is played."""
+    """An XML zone starts, and its name does not say whether it is played."""
     BOARD = auto()
-    """A heading such as Main deck or Sideboard."""
+    """There is a heading such as Main deck or Sideboard."""
 
 
 class Entry(NamedTuple):
+    """One line or element of a list that may name a card. `copies` is None if it gives no count."""
+
     line: int
     name: str
     copies: int | None = None
     role: Role = Role.CARD
     board: Board = Board.MAIN
     has_empty_cell: bool = False
-    """True if the cell for its count is empty, which could mean none or one."""
+    """The cell for the count is empty, which could mean no copies or one."""
     gap: Gap = Gap.NONE
     heading_line: int = 0
-    """The line of the heading that names its board. It is 0 if there is none, or if its own line names the board."""
+    """The heading that names the entry's board is on this line. It is 0 if no heading does."""
 
 
 _FORGE_SECTIONS = ("planes", "schemes", "conspiracy", "dungeon", "attractions", "contraptions")
-"""Forge writes these even when they are empty. Outside its square brackets, they are no headings."""
+"""Forge writes these sections even when they are empty. They are headings only within square brackets."""
 BOARD_WORDS = {
     **dict.fromkeys(("main", "maindeck", "mainboard", "deck", "decklist", "library"), Board.MAIN),
     **dict.fromkeys(("side", "sideboard", "sidedeck", "sb", "reserve", "reserves", "companion"), Board.SIDE),
@@ -81,7 +85,7 @@ TYPE_WORDS = {
     *("equipment", "quest", "quests", "resource", "resources", "location", "locations"),
 }
 _LONGEST_HEADING = 80
-"""A longer line is prose. Dashes and the like on either side do not count."""
+"""A line with more characters than this is prose. Dashes and the like on either side do not count."""
 _NEUTRAL_WORDS = {"total", "cards", "metadata", "about", "other"}
 _HEADINGS = {*BOARD_WORDS, *HERO_WORDS, *TYPE_WORDS, *_NEUTRAL_WORDS}
 SIDE_HINT = re.compile(r"(?:side|maybe)[ -]?(?:board|deck)|^\W*(?:sb|side)\b", re.IGNORECASE)
@@ -107,7 +111,7 @@ def heading_in(text: str) -> str | None:
     word = re.sub(r"\d", "", fold(text))
     if word in _FORGE_SECTIONS and not text.startswith("["):
         return None
-    return next((own for own in (word, re.sub("^cards|cards?$", "", word)) if own in _HEADINGS), None)
+    return next((candidate for candidate in (word, re.sub("^cards|cards?$", "", word)) if candidate in _HEADINGS), None)
 
 
 def board_aside(text: str) -> Board | None:
