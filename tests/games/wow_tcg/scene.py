@@ -1,4 +1,4 @@
-"""A position laid out by hand, and played on in plain Python. Seats are 0, 1, ...; seat 0 has the turn."""
+"""A position that is laid out by hand, and played on in plain Python. Seat 0 has the turn."""
 
 from collections import Counter
 
@@ -19,24 +19,27 @@ from lichsim.games.wow_tcg.game import GAME
 from tests.support import Stepper
 
 FILLER = "anika-berlyn"
-"""What decks and plain resources are made of."""
+"""Decks and plain resources are made of this card."""
 _ZONES = {"hand": Zone.HAND, "graveyard": Zone.GRAVEYARD, "quests": Zone.RESOURCES, "exile": Zone.EXILE}
 
 
 def side(hero="warrax", play="", hand="", graveyard="", quests="", top="", resources=10, deck=20):
-    """Cards are keys with spaces between. `top` starts with the next draw. Quests count among the resources."""
+    """Return one player's part of a scene.
+
+    Cards are given as keys with spaces between. `top` starts with the next draw. Quests count among the resources.
+    """
     cards = {"play": play, "hand": hand, "graveyard": graveyard, "quests": quests, "top": top}
     return {"hero": hero, "resources": resources, "deck": deck} | {key: text.split() for key, text in cards.items()}
 
 
 class Scene(Stepper):
-    """A piece is named by its card's key or, as a hero can be too, by its slot. Heroes' slots are their seats."""
+    """A game in a given position. A piece is named by its card's key or by its slot. Heroes' slots are their seats."""
 
     def __init__(self, *sides, teams=(), content=None, index=0, box=None):
         sides = [*sides, *[side()] * (2 - len(sides))]
         content = GAME.content_with([Layer(content)] if content else [], box)
         names = "abcdef"[: len(sides)]
-        decks = {name: self._deck(own) for name, own in zip(names, sides, strict=True)}
+        decks = {name: self._deck(layout) for name, layout in zip(names, sides, strict=True)}
         numbers = content.numbers.model_copy(update={"opening_hand": 0})
         content = content.model_copy(update={"decks": decks, "numbers": numbers})
         settings = {
@@ -44,22 +47,23 @@ class Scene(Stepper):
             "decks": {name: name for name in names},
             "teams": [[names[seat] for seat in team] for team in teams],
         }
-        super().__init__(GAME, Scenario(tuple(names), len(names), settings=settings), content, index=index)
-        self.cards, self.viewer = CardNumbers(content, self.table), TcgViewer(content, self.table)
-        for seat, own in enumerate(sides):
-            self._lay_out(seat, own)
+        self.scenario = Scenario(tuple(names), len(names), settings=settings)
+        super().__init__(GAME, self.scenario, content, index=index)
+        self.cards, self.viewer = CardNumbers(content, self.scenario), TcgViewer(content, self.scenario)
+        for seat, layout in enumerate(sides):
+            self._lay_out(seat, layout)
         state = self.state
         state.turn, state.stage, state.asking, state.trigger_count = 1, Stage.ACTION, Ask.NOTHING, 0
         state.marks[Mark.NEW] = 0
         self.settle()
 
     @staticmethod
-    def _deck(own):
-        cards = Counter(key for place in ("play", "hand", "graveyard", "quests", "top") for key in own[place])
-        cards[FILLER] += own["deck"] + own["resources"] - len(own["quests"])
-        return Deck.model_construct(name="", hero=own["hero"], cards=cards, blank=())
+    def _deck(layout):
+        cards = Counter(key for place in ("play", "hand", "graveyard", "quests", "top") for key in layout[place])
+        cards[FILLER] += layout["deck"] + layout["resources"] - len(layout["quests"])
+        return Deck.model_construct(name="", hero=layout["hero"], cards=cards, blank=())
 
-    def _lay_out(self, seat, own):
+    def _lay_out(self, seat, layout):
         player = self.state.players[seat]
 
         def taken(key):
@@ -67,19 +71,19 @@ class Scene(Stepper):
             piles.take(player, Zone.DECK, number % SPAN, False)
             return number % SPAN
 
-        for key in own["play"]:
+        for key in layout["play"]:
             enter_play(self.state, self.rules, self.chance, seat * SPAN + taken(key), seat, NONE)
         for place in ("hand", "graveyard", "quests"):
-            for key in own[place]:
+            for key in layout[place]:
                 piles.put(player, _ZONES[place], taken(key), False)
-        for key in reversed(own["top"]):
+        for key in reversed(layout["top"]):
             piles.put_on_top(player, taken(key), False)
-        for _ in range(own["resources"] - len(own["quests"])):
+        for _ in range(layout["resources"] - len(layout["quests"])):
             piles.put(player, Zone.FACE_DOWN, taken(FILLER), False)
-        player.resources = player.ready = own["resources"]
+        player.resources = player.ready = layout["resources"]
 
     def settle(self):
-        """After a change by hand, with priority at stake."""
+        """Run on to the next priority, after the state has been changed by hand."""
         self.state.is_stale, self.state.asking = True, Ask.NOTHING
         state_machine.run_on(self.state, self.rules, self.chance)
         return self
@@ -91,18 +95,20 @@ class Scene(Stepper):
         return self.viewer.view(self.state, 0, {})
 
     def number(self, seat, key):
-        return next(number for number, own in self.cards.keys.items() if (number // SPAN, own) == (seat, key))
+        return next(number for number, found in self.cards.keys.items() if (number // SPAN, found) == (seat, key))
 
     def slot(self, piece, seat=None):
-        """None if it is not in play. Of several, the first."""
+        """Return the first slot that holds a card, or None if the card is not in play."""
         if isinstance(piece, int):
             return piece
         slots = members(self.state.in_play)
         pieces = (self.viewer.piece(self.state, slot) for slot in slots)
-        return next((own.slot for own in pieces if own.card == piece and seat in (None, ord(own.player) - 97)), None)
+        return next(
+            (other.slot for other in pieces if other.card == piece and seat in (None, ord(other.player) - 97)), None
+        )
 
     def __getitem__(self, piece):
-        """`scene["parvink"]` or `scene["parvink", 1]`: its atk, health, damage, player and marks."""
+        """Return a piece as a policy sees it, as in `scene["parvink"]` or, for seat 1's, `scene["parvink", 1]`."""
         return self.viewer.piece(self.state, self.slot(*piece) if isinstance(piece, tuple) else self.slot(piece))
 
     def in_play(self, seat):
@@ -128,7 +134,11 @@ class Scene(Stepper):
 
     @property
     def moves(self):
-        return self.viewer.actions(self.state, self.legal_array[: len(self.actions())])
+        """These are the legal moves. Every test that acts also checks here that no two of them read alike."""
+        legal = self.legal_array[: len(self.actions())]
+        moves = self.viewer.actions(self.state, legal)
+        assert len(set(map(str, moves))) == len(set(legal.tolist())), moves
+        return moves
 
     def _fitting(self, kind, what, power):
         seat = None
@@ -164,14 +174,14 @@ class Scene(Stepper):
         return self
 
     def answer(self, answer):
-        """True accepts, False or None declines, and anything else is picked: a key, (key, seat), a slot or X."""
+        """Answer a question. True accepts, False or None declines, and a key, (key, seat), slot or X is picked."""
         assert self.question != "priority", f"nothing asks for {answer}"
         if answer is None or isinstance(answer, bool):
             return self.do("accept" if answer else "pass")
         return self.do("pick", answer)
 
     def until(self, is_there, *answers):
-        """Everyone passes. Each other question takes the next answer, even if it has only one, and none may be left."""
+        """Pass priority until `is_there()`. Every other question takes the next answer, and none may be left over."""
         waiting = list(answers)
         while self.state.outcome == Outcome.PLAYING and not (self.question == "priority" and is_there()):
             assert self.question == "priority" or waiting, f"{self.question} needs an answer: {self.moves}"
@@ -180,11 +190,11 @@ class Scene(Stepper):
         return self
 
     def resolve(self, *answers):
-        """Until the chain is empty."""
+        """Pass until the chain is empty."""
         return self.until(lambda: not self.state.chain_length, *answers)
 
     def to_stage(self, stage, *answers, seat=None):
-        """Until `seat`, or the turn player, has priority in that stage with the chain empty."""
+        """Pass until `seat`, or the turn player, has priority in a stage with the chain empty."""
         state = self.state
         return self.until(
             lambda: (
@@ -195,7 +205,7 @@ class Scene(Stepper):
         )
 
     def next_turn(self, *answers):
-        """To the next turn's action phase."""
+        """Pass until the next turn's action phase."""
         turn = self.state.turn
         return self.until(
             lambda: (self.state.turn, self.state.stage, self.state.chain_length) == (turn + 1, Stage.ACTION, 0),
@@ -212,7 +222,7 @@ class Scene(Stepper):
         return self.do("complete", quest).resolve(*answers)
 
     def fight(self, attacker, defender, *answers, weapon=None):
-        """A whole combat, in which the attacker may strike once."""
+        """Play a whole combat, in which the attacker may strike once."""
         self.do("attack", attacker, defender)
         if weapon:
             self.to_stage("defense").do("strike", weapon)

@@ -19,12 +19,12 @@ SUPPORTED = [key for key, card in BOX.cards.items() if not card.unsupported]
 
 
 def jumble(number, players):
-    """Twelve tables in a row hold every card."""
+    """Return content and a scenario with decks of arbitrary cards. Twelve numbers in a row cover every card."""
     rng, names = random.Random(number), "abcdef"[:players]
     decks = {}
     for seat, name in enumerate(names):
-        own = SUPPORTED[(2 * number + seat) % 24 :: 24] + rng.sample(SUPPORTED, 8)
-        decks[name] = Deck.model_construct(hero=rng.choice(list(BOX.heroes)), cards=dict.fromkeys(own, 3), name=name)
+        cards = SUPPORTED[(2 * number + seat) % 24 :: 24] + rng.sample(SUPPORTED, 8)
+        decks[name] = Deck.model_construct(hero=rng.choice(list(BOX.heroes)), cards=dict.fromkeys(cards, 3), name=name)
     teams = [list(names[::2]), list(names[1::2])] if players % 2 == 0 and number % 2 else []
     settings = {"seating": "random", "decks": dict(zip(names, names, strict=True)), "teams": teams}
     return BOX.model_copy(update={"decks": decks}), Scenario(tuple(names), players, settings=settings)
@@ -32,19 +32,22 @@ def jumble(number, players):
 
 @pytest.mark.parametrize("policy", ["random", "heuristic"])
 @pytest.mark.parametrize("players", [2, 3, 4, 6])
-def test_games_end(policy, players):
+@pytest.mark.parametrize("seats_played", [12, pytest.param(120, marks=pytest.mark.slow)])
+def test_games_end(policy, players, seats_played):
     capped = 0
     for number in range(12):
-        content, table = jumble(number, players)
-        rows = Simulator(GAME, content, table, [find_policy(policy, GAME)] * players).play(0, 0, 120 // players)
+        content, scenario = jumble(number, players)
+        rows = Simulator(GAME, content, scenario, [find_policy(policy, GAME)] * players).play(
+            0, 0, seats_played // players
+        )
         capped += (rows["outcome"] == Outcome.CAPPED).sum()
     assert capped == 0
 
 
-@pytest.mark.parametrize("number", range(12))
+@pytest.mark.parametrize("number", [0, 1, *(pytest.param(number, marks=pytest.mark.slow) for number in range(2, 12))])
 def test_no_card_appears_or_vanishes(number):
-    content, table = jumble(number, 2 + number % 2)
-    stepper = Stepper(GAME, table, content)
+    content, scenario = jumble(number, 2 + number % 2)
+    stepper = Stepper(GAME, scenario, content)
     at_start = pieces(stepper)
     for _ in itertools.islice(stepper.steps(find_policy("heuristic", GAME)), 700):
         assert pieces(stepper) == at_start

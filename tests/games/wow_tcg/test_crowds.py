@@ -64,7 +64,7 @@ STALLS = {
 }
 
 
-def table_of(decks, teams=()):
+def scenario_of(decks, teams=()):
     names = "abcdef"[: len(decks)]
     for deck in decks:
         assert not list(deck_errors(BOX, deck, sealed=True))
@@ -74,8 +74,8 @@ def table_of(decks, teams=()):
 
 
 def capped(decks, policy, games, teams=()):
-    content, table = table_of(decks, teams)
-    rows = Simulator(GAME, content, table, [find_policy(policy, GAME)] * len(decks)).play(0, 0, games)
+    content, scenario = scenario_of(decks, teams)
+    rows = Simulator(GAME, content, scenario, [find_policy(policy, GAME)] * len(decks)).play(0, 0, games)
     return int((rows["outcome"] == Outcome.CAPPED).sum())
 
 
@@ -87,9 +87,9 @@ def test_two_decks_that_make_a_token_every_turn_finish():
 
 
 @pytest.mark.parametrize("policy", ["random", "heuristic"])
-@pytest.mark.parametrize("tables", [5, pytest.param(150, marks=pytest.mark.slow)])
-def test_random_legal_decks_finish_at_tables_of_every_size(policy, tables):
-    for number in range(tables):
+@pytest.mark.parametrize("scenarios", [5, pytest.param(150, marks=pytest.mark.slow)])
+def test_random_legal_decks_finish_at_tables_of_every_size(policy, scenarios):
+    for number in range(scenarios):
         rng, players = random.Random(number), 2 + number % 5
         teams = ["ace", "bdf"] if players == 6 and number % 2 else []
         assert capped([random_deck(rng) for _ in range(players)], policy, 6, map(list, teams)) == 0, number
@@ -97,13 +97,13 @@ def test_random_legal_decks_finish_at_tables_of_every_size(policy, tables):
 
 @pytest.mark.parametrize("policy", ["random", "heuristic"])
 @pytest.mark.parametrize(
-    ("name", "players"), [*((own, 2) for own in STALLS), *((own, 6) for own in STALLS if own != "tokens")]
+    ("name", "players"), [*((name, 2) for name in STALLS), *((name, 6) for name in STALLS if name != "tokens")]
 )
 def test_decks_that_are_built_to_stall_finish(policy, name, players):
     assert capped([STALLS[name]] * players, policy, 1) == 0
 
 
-def test_tokens_that_can_never_attack_fill_a_table_of_six_and_the_game_is_capped_and_not_lost():
+def test_tokens_that_can_never_attack_fill_a_scenario_of_six_and_the_game_is_capped_and_not_lost():
     assert capped([STALLS["tokens"]] * 6, "heuristic", 2) == 2
 
 
@@ -136,15 +136,15 @@ def test_the_last_piece_of_a_full_table_can_be_targeted_and_an_army_leaves_room_
 
 
 def test_compiled_code_and_python_agree_on_masks_of_several_words():
-    """Python's ints have no words, so a mask that is cut short in compiled code shows here."""
+    """Python's ints are not split into words, so a mask that compiled code cuts short shows up as a difference."""
     maker = {"when": "enter", "effects": [{"do": "token", "token": "mechanical-yeti", "amount": 70}]}
     hero = BOX.heroes["tazo"].model_validate(BOX.heroes["tazo"].model_dump(exclude_unset=True) | {"powers": [maker]})
-    content, table = table_of([BOX.decks["mage"]] * 2)
+    content, scenario = scenario_of([BOX.decks["mage"]] * 2)
     content = content.model_copy(update={"heroes": {"tazo": hero}})
-    policy, stepper = find_policy("random", GAME), Stepper(GAME, table, content)
+    policy, stepper = find_policy("random", GAME), Stepper(GAME, scenario, content)
     for _ in zip(stepper.steps(policy), range(400), strict=False):
         pass
-    simulator = Simulator(GAME, content, table, [policy] * 2)
+    simulator = Simulator(GAME, content, scenario, [policy] * 2)
     simulator.pause(0, 0, 400)
     assert stepper.state.slots_used > 128
     assert np.array_equal(simulator.state.raw["pieces"], stepper.state.raw["pieces"])

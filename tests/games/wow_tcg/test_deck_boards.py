@@ -22,7 +22,9 @@ def lines(cards, form="{n} {name}"):
 
 def by_type(cards, heading="", form="{n} {name}", order=("ally", "ability", "weapon", "quest")):
     groups = {kind: {key: n for key, n in cards.items() if CARDS[key].type == kind} for kind in order}
-    return "\n".join(heading.format(sum(own.values()), kind) + lines(own, form) for kind, own in groups.items() if own)
+    return "\n".join(
+        heading.format(sum(group.values()), kind) + lines(group, form) for kind, group in groups.items() if group
+    )
 
 
 def zones(tag, card, **boards):
@@ -156,7 +158,7 @@ def test_an_unclear_group_is_refused_with_two_fixes_that_work(read, case):
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
+    ("text", "message"),
     [
         (HERO + "Sideboard\n" + lines(SIDE | MAIN), "line 2: .* unclear where the main deck starts"),
         (HERO + lines(MAIN) + "Sideboard: " + lines(SIDE), "line 20: it is unclear whether the 6 cards"),
@@ -170,8 +172,8 @@ def test_an_unclear_group_is_refused_with_two_fixes_that_work(read, case):
     ],
     ids=range(9),
 )
-def test_other_doubts_name_their_line(read, text, said):
-    with pytest.raises(InputError, match=said):
+def test_other_doubts_name_their_line(read, text, message):
+    with pytest.raises(InputError, match=message):
         read(text)
 
 

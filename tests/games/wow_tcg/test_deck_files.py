@@ -131,7 +131,7 @@ def test_every_unknown_name_is_reported_at_once(read):
 
 
 @pytest.mark.parametrize(
-    ("text", "said"),
+    ("text", "message"),
     [
         ("# nothing", "lists no cards"),
         ("4 Fire Blast", "names no hero. Add a line"),
@@ -161,8 +161,8 @@ def test_every_unknown_name_is_reported_at_once(read):
     ],
     ids=lambda text: text[:20].encode("unicode_escape").decode(),
 )
-def test_what_cannot_be_read_is_refused(read, text, said):
-    with pytest.raises(InputError, match=f"deck.txt.*{said}"):
+def test_what_cannot_be_read_is_refused(read, text, message):
+    with pytest.raises(InputError, match=f"deck.txt.*{message}"):
         read(text)
 
 

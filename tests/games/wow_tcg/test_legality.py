@@ -9,8 +9,8 @@ GRUNTS = "orgrimmar-grunts"
 LEGAL = "Hero: Ta'zo\n4 Fire Blast\n56 Orgrimmar Grunts\n"
 
 
-def faults(cards, sealed=False, content=None):
-    return list(deck_errors(content or boxed_content(), Deck(name="x", hero="tazo", cards=cards), sealed))
+def errors(cards, sealed=False, content=None):
+    return list(map(str, deck_errors(content or boxed_content(), Deck(name="x", hero="tazo", cards=cards), sealed)))
 
 
 @pytest.mark.parametrize("key", boxed_content().decks)
@@ -19,10 +19,10 @@ def test_the_shipped_decks_are_legal(key):
 
 
 @pytest.mark.parametrize(
-    ("cards", "said"),
+    ("cards", "message"),
     [
         ({GRUNTS: 59}, "The deck has 59 besides the hero, and needs at least 60 cards. Add 1."),
-        ({GRUNTS: 30}, "Add 30, or give --sealed for sealed play."),
+        ({GRUNTS: 30}, "Add 30, or give `sealed=True` for sealed play."),
         ({"fire-blast": 5}, "Fire Blast has 5 copies, and the most is 4. Remove 1."),
         ({"parvink": 1}, "Parvink is for the Alliance, and Ta'zo is of the Horde."),
         ({"frost-shock": 1}, "Frost Shock is for a shaman, and Ta'zo is a mage."),
@@ -30,30 +30,30 @@ def test_the_shipped_decks_are_legal(key):
         ({GRUNTS: 121}, "lichsim plays at most 120"),
     ],
 )
-def test_each_rule(cards, said):
-    assert said in faults({GRUNTS: 60} | cards)[0]
+def test_each_rule(cards, message):
+    assert message in errors({GRUNTS: 60} | cards)[0]
 
 
 def test_what_is_allowed():
-    assert not faults({GRUNTS: 70, "fire-blast": 4, "pyroblast": 1, "vanquish": 1, "parvink": 0})
+    assert not errors({GRUNTS: 70, "fire-blast": 4, "pyroblast": 1, "vanquish": 1, "parvink": 0})
 
 
 def test_sealed_play_has_a_smaller_deck_and_no_limit_on_copies():
-    assert not faults({"fire-blast": 30}, sealed=True)
-    assert len(faults({"fire-blast": 28, "parvink": 1}, sealed=True)) == 2
+    assert not errors({"fire-blast": 30}, sealed=True)
+    assert len(errors({"fire-blast": 28, "parvink": 1}, sealed=True)) == 2
 
 
 def test_the_engine_has_limits():
-    told = " ".join(faults(dict.fromkeys(list(boxed_content().cards)[:63], 4)))
-    assert "252 cards, and lichsim plays at most 250" in told
-    assert "63 different cards, and lichsim plays at most 60" in told
+    messages = " ".join(errors(dict.fromkeys(list(boxed_content().cards)[:63], 4)))
+    assert "252 cards, and lichsim plays at most 250" in messages
+    assert "63 different cards, and lichsim plays at most 60" in messages
 
 
 def test_an_unsupported_card_is_refused_by_name():
     content = boxed_content()
     card = content.cards["fire-blast"].model_copy(update={"unsupported": "it needs dice"})
     content = content.model_copy(update={"cards": content.cards | {"fire-blast": card}})
-    assert faults({GRUNTS: 60, "fire-blast": 1}, content=content) == [
+    assert errors({GRUNTS: 60, "fire-blast": 1}, content=content) == [
         "Fire Blast is not supported: it needs dice. Replace it."
     ]
     assert not list(side_deck_errors(content, "tazo", {GRUNTS: 9, "fire-blast": 1}, sealed=False))
@@ -98,19 +98,19 @@ def test_check_follows_the_flags(cli, tmp_path, flags, code):
 
 
 @pytest.mark.parametrize(
-    ("text", "flags", "code", "said"),
+    ("text", "flags", "code", "message"),
     [
         (LEGAL + "1 Fire Blsat", [], 2, "file.txt, line 4: unknown card 'Fire Blsat'"),
         ("[heroes.jaina]\nhealth = 7", [], 0, "file.txt is valid."),
         ("[heroes.jaina]\nhealth = seven", [], 2, "not valid TOML"),
-        ("[heroes.jaina]\nhealth = 7", ["--sealed"], 2, "--sealed is for a deck list"),
+        ("[heroes.jaina]\nhealth = 7", ["--sealed"], 2, "--sealed does not apply"),
         (LEGAL, ["--game", "pandemic"], 2, "not valid TOML"),
     ],
 )
-def test_check_tells_a_deck_list_from_content(cli, tmp_path, text, flags, code, said):
+def test_check_tells_a_deck_list_from_content(cli, tmp_path, text, flags, code, message):
     (tmp_path / "file.txt").write_text(text)
     found, out, err = cli("check", "file.txt", *flags)
-    assert (found, said in out + err) == (code, True)
+    assert (found, message in out + err) == (code, True)
 
 
 def test_check_says_what_it_leaves_out(cli, tmp_path):

@@ -1,4 +1,4 @@
-"""From decks, teams and blanks to tables and variants."""
+"""Options for decks, teams and blanks turn into scenarios and variants."""
 
 import shlex
 from pathlib import Path
@@ -11,18 +11,19 @@ from lichsim.analysis.report.command import reproduction
 from lichsim.experiment.experiment import read_experiment
 from lichsim.experiment.manifests import manifest_of
 from lichsim.games.wow_tcg.content.schema import boxed_content
-from lichsim.games.wow_tcg.options import Options, sample_options, scenarios, sides_at
+from lichsim.games.wow_tcg.display.entrants import sides
+from lichsim.games.wow_tcg.options import Options, sample_options, scenarios
 
 BURN = "Hero: Ta'zo\n4 Fire Blast\n4 Skorn, Mistress of Shadow\n52 Orgrimmar Grunts\n"
 FOUR = ["grennan", "elendril", "grennan", "elendril"]
 
 
-def tables(**options):
+def scenarios_with(**options):
     return scenarios(boxed_content(), Options(**options))
 
 
 def lineups(**options):
-    return ["+".join(table.lineup) for table in tables(**options)]
+    return ["+".join(scenario.lineup) for scenario in scenarios_with(**options)]
 
 
 def experiment(file=None, **keys):
@@ -45,9 +46,9 @@ def test_lineups():
 
 
 def test_a_repeat_needs_no_content_of_its_own():
-    (table,) = tables(deck=["mage", "mage"], seating="fixed")
-    assert table.settings == {"seating": "fixed", "decks": {"mage": "mage", "mage-2": "mage"}, "teams": []}
-    assert (table.players, sides_at(table)) == (2, ["mage", "mage-2"])
+    (scenario,) = scenarios_with(deck=["mage", "mage"], seating="fixed")
+    assert scenario.settings == {"seating": "fixed", "decks": {"mage": "mage", "mage-2": "mage"}, "teams": []}
+    assert (scenario.players, sides(scenario)) == (2, ["mage", "mage-2"])
 
 
 @pytest.mark.parametrize(
@@ -60,18 +61,18 @@ def test_a_repeat_needs_no_content_of_its_own():
     ],
 )
 def test_teams(options):
-    (table,) = tables(**options)
-    assert table.lineup == ("grennan", "grennan-2", "elendril", "elendril-2")
-    assert sides_at(table) == ["grennan+grennan-2"] * 2 + ["elendril+elendril-2"] * 2
-    assert experiment(**options).tables()[0].lineup == table.lineup
+    (scenario,) = scenarios_with(**options)
+    assert scenario.lineup == ("grennan", "grennan-2", "elendril", "elendril-2")
+    assert sides(scenario) == ["grennan+grennan-2"] * 2 + ["elendril+elendril-2"] * 2
+    assert experiment(**options).scenarios()[0].lineup == scenario.lineup
 
 
-def test_each_sample_is_one_table():
-    assert [len(tables(**options)) for options in sample_options(boxed_content())] == [1] * 4
+def test_each_sample_is_one_scenario():
+    assert [len(scenarios_with(**options)) for options in sample_options(boxed_content())] == [1] * 4
 
 
 @pytest.mark.parametrize(
-    ("keys", "said"),
+    ("keys", "message"),
     [
         ({"deck": "maeg"}, "unknown deck 'maeg'. Did you mean 'mage'"),
         ({"deck": "mage.txt"}, "cannot read mage.txt"),
@@ -94,8 +95,8 @@ def test_each_sample_is_one_table():
         ({"game": "pandemic", "deck": "mage"}, "unknown key 'deck'. It is for wow-tcg, and this is pandemic"),
     ],
 )
-def test_refusals(keys, said):
-    with pytest.raises(InputError, match=said):
+def test_refusals(keys, message):
+    with pytest.raises(InputError, match=message):
         experiment(**keys)
 
 
@@ -115,15 +116,15 @@ def test_entrants_are_named_apart():
     names = ["A+b, v1.2.txt", "burn-2.txt", "burn.csv"]
     for name in names:
         Path(name).write_text(BURN)
-    (table,) = experiment(deck=[Path("burn.txt"), *names[::-1]], players=4).tables()
-    assert table.lineup == ("burn", "burn-3", "burn-2", "a-b-v1-2")
+    (scenario,) = experiment(deck=[Path("burn.txt"), *names[::-1]], players=4).scenarios()
+    assert scenario.lineup == ("burn", "burn-3", "burn-2", "a-b-v1-2")
 
 
 def test_values_are_set_after_the_decks_and_leave_a_mirror_image_alone():
     values = ["numbers.deck_size=40", "decks.burn.cards.fire-blast=3"]
     planned = experiment(deck="burn.txt", set=values, sweep="decks.burn.cards.orgrimmar-grunts=40,52")
     assert [planned.content.decks[key].cards["fire-blast"] for key in ("burn", "burn-2")] == [3, 4]
-    assert [own.content.decks["burn"].cards["orgrimmar-grunts"] for own in planned.variants] == [52, 40]
+    assert [variant.content.decks["burn"].cards["orgrimmar-grunts"] for variant in planned.variants] == [52, 40]
 
 
 def test_a_list_can_hold_cards_from_a_content_file():

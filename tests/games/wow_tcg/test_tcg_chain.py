@@ -18,8 +18,8 @@ def test_a_card_is_paid_for_at_once_but_does_nothing_until_everyone_has_passed()
 
 
 def test_only_instants_powers_and_quests_respond():
-    own = side(play=KOR, hand="parvink parvink vanquish tristan-rapidstrike", quests="your-fortune-awaits-you")
-    scene = Scene(own, own).do("play", "parvink")
+    mine = side(play=KOR, hand="parvink parvink vanquish tristan-rapidstrike", quests="your-fortune-awaits-you")
+    scene = Scene(mine, mine).do("play", "parvink")
     for _ in range(2):
         assert {(move.kind, move.card) for move in scene.moves} == {
             ("pass", None),

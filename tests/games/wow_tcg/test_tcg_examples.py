@@ -21,7 +21,7 @@ def made_up(**cards):
 WARD = instant({"do": "shield", "on": "me", "amount": 2})
 
 
-def faults_of(hero, cards):
+def errors_of(hero, cards):
     return list(deck_errors(GAME.boxed_content, Deck(name="Example", hero=hero, cards=cards), sealed=False))
 
 
@@ -188,11 +188,11 @@ def test_resurrection_cannot_reach_an_ally_that_was_removed_from_the_game():
 
 
 def test_sixty_orgrimmar_grunts_are_a_deck():
-    assert not faults_of("gorebelly", {"orgrimmar-grunts": 60})
+    assert not errors_of("gorebelly", {"orgrimmar-grunts": 60})
 
 
 @pytest.mark.parametrize(
     ("hero", "card"), [("gorebelly", "mooncloth-robe"), ("tazo", "krol-blade"), ("tazo", "heartseeker")]
 )
 def test_equipment_of_another_class_is_refused(hero, card):
-    assert len(faults_of(hero, {"orgrimmar-grunts": 59, card: 1})) == 1
+    assert len(errors_of(hero, {"orgrimmar-grunts": 59, card: 1})) == 1

@@ -22,8 +22,8 @@ def experiment():
 
 def with_copies(experiment, **steps):
     knobs = allowed_knobs(experiment, ["decks.grennan"])
-    names = {f"decks.grennan.cards.{card.replace('_', '-')}": own for card, own in steps.items()}
-    return moved(experiment, {name: (knobs[name][0], own) for name, own in names.items()})
+    names = {f"decks.grennan.cards.{card.replace('_', '-')}": step for card, step in steps.items()}
+    return moved(experiment, {name: (knobs[name][0], step) for name, step in names.items()})
 
 
 def test_a_copy_fewer_leaves_a_blank_and_a_copy_more_replaces_the_card_that_the_knob_names(experiment):
@@ -52,7 +52,7 @@ def test_a_fifth_copy_is_no_playable_game(experiment):
 
 def test_the_last_copy_of_a_card_is_worth_to_sensitivity_just_what_it_is_worth_against_a_blank():
     settings = {"game": "wow-tcg", "deck": DECKS, "policy": "heuristic", "games": 400, "jobs": 1}
-    settings["set"] = [f"decks.grennan.cards.{own}" for own in ("tazdingo=1", "ophelia-barrows=4")]
+    settings["set"] = [f"decks.grennan.cards.{change}" for change in ("tazdingo=1", "ophelia-barrows=4")]
     study = lichsim.sensitivity(knobs="decks.grennan.cards.tazdingo", **settings).table
     rates = lichsim.run(blank="tazdingo", **settings).summary("variant")["win_rate"].tolist()
     assert rates[0] != rates[1]

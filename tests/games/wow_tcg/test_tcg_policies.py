@@ -12,7 +12,7 @@ HEURISTIC = find_policy("heuristic", GAME)
 
 
 def play_on(scene, is_there):
-    """Both seats follow the heuristic."""
+    """Let the heuristic play both seats until `is_there()`."""
     context = scene.context_for(HEURISTIC)
     while not (scene.is_over or is_there()):
         scene.apply(scene.legal[scene.ask(HEURISTIC, context) if len(scene.actions()) > 1 else 0])
@@ -94,7 +94,7 @@ def test_a_card_that_would_do_nothing_here_is_the_one_that_it_places(idle):
         ({"quests": "its-a-secret-to-everybody"}, "its-a-secret-to-everybody"),
         ({"hero": "gorebelly", "play": "truesilver-champion", "resources": 1}, "gorebelly"),
     ],
-    ids=lambda own: own if isinstance(own, str) else "",
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_it_finds_a_use_for_a_boxed_card_whose_worth_is_not_on_its_face(mine, card):
     scene = Scene(side(**mine), side(play="" if card == "gorebelly" else "anika-berlyn"))
@@ -107,22 +107,30 @@ def rate(**settings):
     return lichsim.run(game="wow-tcg", jobs=1, **settings).summary()["win_rate"].tolist()
 
 
-@pytest.mark.parametrize("deck", list(GAME.boxed_content.decks))
+def slow_after(quick, cases):
+    """Return test cases, of which only the first few are in the default suite."""
+    return [pytest.param(case, marks=[] if place < quick else pytest.mark.slow) for place, case in enumerate(cases)]
+
+
+@pytest.mark.parametrize("deck", slow_after(2, GAME.boxed_content.decks))
 def test_a_mirror_match_is_even_and_the_heuristic_beats_random_play(deck):
     games = lichsim.run(game="wow-tcg", deck=deck, games=100, jobs=1).games
     assert (games["outcome"] == "win").sum() == (games["outcome"] == "loss").sum() > 40
     assert rate(deck=deck, seat_policy="heuristic,random", games=100)[0] >= 0.9
 
 
+@pytest.mark.slow
 def test_search_beats_the_heuristic():
     assert rate(deck="rogue", seat_policy="search,heuristic", games=100)[0] > 0.55
 
 
 @pytest.mark.parametrize(
-    "dud", ['type = "item"\ncost = 0', 'type = "ability"\ncost = 2', 'type = "ally"\natk = 0\nhealth = 1\ncost = 99']
+    "dud",
+    slow_after(
+        1, ['type = "item"\ncost = 0', 'type = "ability"\ncost = 2', 'type = "ally"\natk = 0\nhealth = 1\ncost = 99']
+    ),
 )
 def test_a_card_that_does_nothing_is_worth_nothing_and_a_strong_one_much(tmp_path, dud):
-
     content = tmp_path / "dud.toml"
     content.write_text(f'[cards.dud]\nname = "Dud"\n{dud}\n[decks.mage.cards]\ndud = 4\n')
     settings = {"deck": ["mage", "hunter"], "blank": "dud,tazdingo", "policy": "heuristic", "games": 1500}

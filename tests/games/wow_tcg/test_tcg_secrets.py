@@ -18,7 +18,8 @@ KOR, PETS, SECRET = "kor-cindervein", "kiblers-exotic-pets", "its-a-secret-to-ev
 HIDDEN = (Zone.HAND, Zone.FACE_DOWN, Zone.BOTTOM, Zone.VIEW)
 
 
-def redealt(stepper, state=None, key=1):
+def determinized(stepper, state=None, key=1):
+    """Return the copy of a state that a policy would get."""
     state = stepper.state if state is None else state
     # A copy by fields would leave the padding between them unset.
     shown, stream = type(state)(state.raw.view(np.uint8).copy().view(state.raw.dtype)), allocate(Stream)
@@ -29,7 +30,9 @@ def redealt(stepper, state=None, key=1):
 
 def looks_alike(one, other):
     assert one.state.raw.tobytes() != other.state.raw.tobytes()
-    return all(redealt(one, key=key).raw.tobytes() == redealt(other, key=key).raw.tobytes() for key in range(3))
+    return all(
+        determinized(one, key=key).raw.tobytes() == determinized(other, key=key).raw.tobytes() for key in range(3)
+    )
 
 
 def cards_in(scene, state, seat, zone):
@@ -38,11 +41,11 @@ def cards_in(scene, state, seat, zone):
 
 
 def guesses(scene, seat, zone):
-    return [cards_in(scene, redealt(scene, key=key), seat, zone) for key in range(20)]
+    return [cards_in(scene, determinized(scene, key=key), seat, zone) for key in range(20)]
 
 
 def shuffled(scene, seat):
-    """The scene lays cards that belong in the deck on its top."""
+    """Shuffle in the cards that the scene has laid on top of a seat's deck."""
     piles.shuffle_deck(scene.state.players[seat])
     return scene
 
@@ -98,7 +101,7 @@ def test_the_guess_at_an_unseen_hand_varies_and_comes_from_the_unseen_cards():
 def test_ones_own_hand_resources_and_known_top_cards_are_kept():
     scene = Scene(side(hand="fear parvink vanquish", quests=SECRET, top=f"{KOR} rend starfire"))
     scene.do("place", "fear").complete(SECRET, "rend")
-    assert redealt(scene).players[0].raw.tobytes() == scene.state.players[0].raw.tobytes()
+    assert determinized(scene).players[0].raw.tobytes() == scene.state.players[0].raw.tobytes()
 
 
 def test_a_team_mates_hand_is_hidden_too():
@@ -140,13 +143,13 @@ def test_after_a_card_goes_face_down_nobody_can_tell_whether_it_was_the_known_on
 
 
 @pytest.mark.parametrize("decks", [["hunter", "mage"], ["rogue", "druid", "priest"]])
-def test_through_a_whole_game_a_redeal_keeps_all_counts_and_forgets_the_deal_before_it(decks):
+def test_through_a_whole_game_determinizing_keeps_all_counts_and_forgets_the_deal_before_it(decks):
     stepper, step = Stepper(GAME, first_scenario(GAME, deck=decks, players=len(decks))), 0
     while not stepper.is_over and step < 1500:
         step += 1
         if step % 25 == 0:
-            shown = redealt(stepper)
-            assert redealt(stepper, redealt(stepper, key=2)).raw.tobytes() == shown.raw.tobytes()
+            shown = determinized(stepper)
+            assert determinized(stepper, determinized(stepper, key=2)).raw.tobytes() == shown.raw.tobytes()
             for real, dealt in zip(stepper.state.players[: len(decks)], shown.players, strict=False):
                 assert [pile.total for pile in dealt.piles] == [pile.total for pile in real.piles]
                 for zone in HIDDEN:

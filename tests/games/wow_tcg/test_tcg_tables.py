@@ -110,11 +110,11 @@ def test_team_mates_must_share_a_faction():
 
 
 def deals(games, **options):
-    """For each game: the entrants in order of play, and the opening hands in that order."""
+    """Yield, for each game, the entrants in order of play and the opening hands in that order."""
     stepper = Stepper(GAME, first_scenario(GAME, **options))
     for index in range(games):
         stepper.restart(7, index)
-        order = [int(stepper.chance.tally.order[place]) for place in range(stepper.table.players)]
+        order = [int(stepper.chance.tally.order[place]) for place in range(stepper.rules.players)]
         assert stepper.state.seat == order[0]
         assert [stepper.state.players[seat].next_seat for seat in order] == order[1:] + order[:1]
         yield order, [stepper.state.players[seat].piles[Zone.HAND].raw.tobytes() for seat in order]

@@ -13,12 +13,12 @@ QUEST = "your-fortune-awaits-you"
 
 
 def new_game(players=2):
-    """With real decks, and the scene's ways to look and to act."""
+    """Return a game with real decks, from its very start, as a scene."""
     decks = dict(zip("abc"[:players], ("mage", "warrior", "druid"), strict=False))
-    table = Scenario(tuple(decks), players, settings={"seating": "fixed", "decks": decks, "teams": []})
+    scenario = Scenario(tuple(decks), players, settings={"seating": "fixed", "decks": decks, "teams": []})
     scene = Scene.__new__(Scene)
-    Stepper.__init__(scene, GAME, table)
-    scene.viewer = GAME.presenter.viewer(scene.content, table)
+    Stepper.__init__(scene, GAME, scenario)
+    scene.viewer = GAME.presenter.viewer(scene.content, scenario)
     scene.cards = scene.viewer.cards
     return scene
 
@@ -85,8 +85,8 @@ def test_only_the_turn_players_cards_ready_and_before_the_draw():
 
 @pytest.mark.parametrize("stage", ["start", "end"])
 def test_outside_the_action_phase_there_are_only_instants_and_powers(stage):
-    own = side(play="kor-cindervein", hand="parvink vanquish fire-blast tristan-rapidstrike", quests=QUEST)
-    scene = Scene(own, own).to_stage(stage)
+    mine = side(play="kor-cindervein", hand="parvink vanquish fire-blast tristan-rapidstrike", quests=QUEST)
+    scene = Scene(mine, mine).to_stage(stage)
     for _ in range(2):
         offered = {(move.kind, move.card) for move in scene.moves if move.kind != "pass"}
         assert offered == {

@@ -2,21 +2,10 @@
 
 import pytest
 
+from tests.games.wow_tcg.cards.helpers import damage, exhausted, offered
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 KOR, IGVAND, BENETHOR = "kor-cindervein", "crazy-igvand", "benethor-draigo"
-
-
-def damage(scene, *pieces):
-    return [scene[piece].damage for piece in pieces]
-
-
-def exhausted(scene, *pieces):
-    return ["exhausted" in scene[piece].marks for piece in pieces]
-
-
-def offered(scene):
-    return {move.card for move in scene.moves if move.kind == "pick"}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 
 from lichsim.games.wow_tcg.engine.codes import Zone
+from tests.games.wow_tcg.cards.helpers import damage, until_asked
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 ANIKA, KOR, VAERIK, IGVAND = "anika-berlyn", "kor-cindervein", "vaerik-proudhoof", "crazy-igvand"
@@ -11,16 +12,6 @@ BLADE, BOW, HELM = "krol-blade", "ancient-bone-bow", "golem-skull-helm"
 
 def picks(scene):
     return {move.card or move.number for move in scene.moves if move.kind == "pick"}
-
-
-def until_asked(scene):
-    while scene.question == "priority" and scene.state.chain_length:
-        scene.do("pass")
-    return scene
-
-
-def damage(scene, *pieces):
-    return [scene[piece].damage for piece in pieces]
 
 
 def is_exhausted(scene, piece):
@@ -306,8 +297,8 @@ def test_psychic_scream_has_the_opponent_take_back_three_allies():
 
 
 def test_resurrection_raises_an_own_ally_that_costs_no_more_than_the_resources():
-    own = side(hand="resurrection resurrection", graveyard=f"{VAERIK} fury", resources=4)
-    scene = Scene(own, side(graveyard=KOR)).do("play", "resurrection")
+    mine = side(hand="resurrection resurrection", graveyard=f"{VAERIK} fury", resources=4)
+    scene = Scene(mine, side(graveyard=KOR)).do("play", "resurrection")
     assert not scene.can("pick", KOR)
     assert next_round(scene.resolve(VAERIK)).in_play(0) == [VAERIK]
     assert not scene.can("play", "resurrection")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.games.wow_tcg.cards.helpers import damage, exhausted, offered
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 KOR, IGVAND, HELM, KROL, BOW = "kor-cindervein", "crazy-igvand", "golem-skull-helm", "krol-blade", "ancient-bone-bow"
@@ -88,20 +89,8 @@ PRICES = [
 ]
 
 
-def damage(scene, *pieces):
-    return [scene[piece].damage for piece in pieces]
-
-
-def exhausted(scene, *pieces):
-    return ["exhausted" in scene[piece].marks for piece in pieces]
-
-
-def offered(scene):
-    return {move.card for move in scene.moves if move.kind == "pick"}
-
-
 def parry(scene, attacker, weapon, *answers):
-    """Seat 1's hero is attacked and strikes back."""
+    """Let seat 1's hero be attacked and strike back."""
     scene.do("attack", attacker, 1).to_stage("defense", seat=1)
     return scene.do("strike", weapon).to_stage("action", *answers)
 
@@ -126,8 +115,8 @@ def test_armor_of_one_slot_displaces_the_piece_before(slot):
 
 @pytest.mark.parametrize(("card", "cost", "atk", "strike", "kind"), WEAPONS)
 def test_a_weapon_is_played_and_strikes_for_its_costs(card, cost, atk, strike, kind):
-    own = side(play="aspect-of-the-hawk", hand=f"{card} wall-of-the-dead {KROL}", resources=20)
-    scene = Scene(own, side(play=IGVAND)).play(card)
+    mine = side(play="aspect-of-the-hawk", hand=f"{card} wall-of-the-dead {KROL}", resources=20)
+    scene = Scene(mine, side(play=IGVAND)).play(card)
     assert scene.ready() == 20 - cost
     scene.do("attack", 0, IGVAND).to_stage("defense").do("strike", card).to_stage("action")
     assert scene.ready() == 20 - cost - strike
@@ -184,8 +173,8 @@ def test_stronghold_gauntlets_hide_weapons_from_opponents_only():
 
 
 def test_devilsaur_leggings_destroy_only_an_ally_that_the_hero_hits_in_combat():
-    own = side(play=f"devilsaur-leggings scarlet-kris {KOR}", hand="fire-blast")
-    scene = Scene(own, side(play=IGVAND)).play("fire-blast", IGVAND).fight(KOR, IGVAND).hurt(IGVAND, 0)
+    mine = side(play=f"devilsaur-leggings scarlet-kris {KOR}", hand="fire-blast")
+    scene = Scene(mine, side(play=IGVAND)).play("fire-blast", IGVAND).fight(KOR, IGVAND).hurt(IGVAND, 0)
     assert scene.fight(0, IGVAND, weapon="scarlet-kris").graveyard(1) == [IGVAND]
     assert scene.next_turn().next_turn().fight(0, 1, weapon="scarlet-kris")[1].damage == 1
 
@@ -303,8 +292,8 @@ def test_wall_of_the_dead_gains_def_for_each_exiled_ally():
 
 
 def test_whitemanes_chapeau_may_return_an_own_ability():
-    own = side(hand="whitemanes-chapeau", graveyard=f"fire-blast {KOR}")
-    scene = Scene(own, side(graveyard="rend")).do("play", "whitemanes-chapeau")
+    mine = side(hand="whitemanes-chapeau", graveyard=f"fire-blast {KOR}")
+    scene = Scene(mine, side(graveyard="rend")).do("play", "whitemanes-chapeau")
     assert offered(scene.do("pass").do("pass").do("pass").do("pass").answer(True)) == {"fire-blast"}
     assert scene.resolve("fire-blast").hand() == ["fire-blast"]
 

@@ -8,7 +8,7 @@ ANIKA, KOR = "anika-berlyn", "kor-cindervein"
 
 
 def flip(scene, cost, *answers):
-    """By whoever has priority. Every power costs resources and works once a game."""
+    """Use the hero power of the player with priority, and check that it costs resources and works once a game."""
     seat = scene.state.seat
     left = scene.ready(seat) - cost
     scene.use(seat, *answers)

@@ -2,25 +2,14 @@
 
 import pytest
 
+from tests.games.wow_tcg.cards.helpers import damage, exhausted, offered
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 KOR, IGVAND, VAERIK, HELM = "kor-cindervein", "crazy-igvand", "vaerik-proudhoof", "golem-skull-helm"
 
 
-def damage(scene, *pieces):
-    return [scene[piece].damage for piece in pieces]
-
-
-def exhausted(scene, *pieces):
-    return ["exhausted" in scene[piece].marks for piece in pieces]
-
-
 def numbers(scene, *pieces):
     return [(scene[piece].atk, scene[piece].health) for piece in pieces]
-
-
-def offered(scene):
-    return {move.card for move in scene.moves if move.kind == "pick"}
 
 
 def test_arnold_burns_the_opposing_party_when_he_dies():

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.games.wow_tcg.cards.helpers import damage, offered
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 KOR, IGVAND, HELM = "kor-cindervein", "crazy-igvand", "golem-skull-helm"
@@ -179,14 +180,6 @@ PRICES = [
 ]
 
 
-def damage(scene, *pieces):
-    return [scene[piece].damage for piece in pieces]
-
-
-def offered(scene):
-    return {move.card for move in scene.moves if move.kind == "pick"}
-
-
 @pytest.mark.parametrize(("card", "cost", "atk", "health", "keywords"), PLAIN)
 def test_a_plain_ally_fights_with_its_numbers_and_keywords(card, cost, atk, health, keywords):
     scene = Scene(side(hand=f"{card} {card}"), side(play="brigg")).play(card)
@@ -223,8 +216,8 @@ def test_a_pet_does_not_stay_beside_another(card):
 
 @pytest.mark.parametrize(("card", "answers", "price", "fate"), PRICES)
 def test_a_power_has_its_price_even_on_the_opposing_turn(card, answers, price, fate):
-    own = side(play=f"{card} {FILLER}", graveyard=f"{KOR} " * 3, hand="fire-blast")
-    scene = Scene(own, side(play=f"{IGVAND} benethor-draigo {HELM} battle-shout"))
+    mine = side(play=f"{card} {FILLER}", graveyard=f"{KOR} " * 3, hand="fire-blast")
+    scene = Scene(mine, side(play=f"{IGVAND} benethor-draigo {HELM} battle-shout"))
     if card == "acolyte-demia":
         assert not scene.next_turn().to_stage("end", seat=0).can("use", card)
         scene.next_turn()

@@ -3,13 +3,14 @@
 import pytest
 
 from lichsim.games.wow_tcg.engine.codes import Zone
+from tests.games.wow_tcg.cards.helpers import until_asked
 from tests.games.wow_tcg.scene import FILLER, Scene, side
 
 KOR, VAERIK = "kor-cindervein", "vaerik-proudhoof"
 
 
 def complete(scene, quest, cost, *answers):
-    """By whoever has priority. The quest is left as a face-down resource."""
+    """Complete a quest for the player with priority, and check that it is left as a face-down resource."""
     seat = scene.state.seat
     left = scene.ready(seat) - cost
     scene.complete(quest, *answers)
@@ -21,12 +22,6 @@ def complete(scene, quest, cost, *answers):
 
 def picks(scene):
     return sorted(move.card for move in scene.moves if move.kind == "pick")
-
-
-def until_asked(scene):
-    while scene.question == "priority" and scene.state.chain_length:
-        scene.do("pass")
-    return scene
 
 
 @pytest.mark.parametrize(("quest", "cost", "cards"), [("your-fortune-awaits-you", 3, 1), ("in-dreams", 8, 3)])
@@ -97,8 +92,8 @@ def test_for_the_horde_helps_attacking_horde_allies_for_the_turn():
 
 
 def test_toreks_assault_needs_an_ally_to_have_hurt_the_opposing_hero_this_turn():
-    own = side(quests="toreks-assault toreks-assault", play=f"{VAERIK} {FILLER}", hand="fire-blast")
-    scene = Scene(own, side(play=KOR))
+    mine = side(quests="toreks-assault toreks-assault", play=f"{VAERIK} {FILLER}", hand="fire-blast")
+    scene = Scene(mine, side(play=KOR))
     assert not scene.play("fire-blast", 1).fight(FILLER, KOR).can("complete")
     scene.fight(VAERIK, 1).complete("toreks-assault")
     assert (len(scene.hand()), scene.ready(), scene.can("complete")) == (1, 8, True)

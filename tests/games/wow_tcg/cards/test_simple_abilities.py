@@ -254,8 +254,8 @@ def test_blow_adds_the_atk_of_an_own_weapon_that_fits(card, cost, weapon, damage
     ],
 )
 def test_ongoing_raises_one_type_of_damage_from_the_hero(card, cost, same, answers, damage):
-    own = side(hand=f"{card} {same} quick-strike", play="kagra-of-the-crossroads veshral sarmoth", resources=20)
-    scene = Scene(own).play(card)
+    mine = side(hand=f"{card} {same} quick-strike", play="kagra-of-the-crossroads veshral sarmoth", resources=20)
+    scene = Scene(mine).play(card)
     assert scene.ready() == 20 - cost
     assert scene.play(same, *answers)[1].damage == damage
     scene.play("quick-strike", 1).fight("kagra-of-the-crossroads", 1).fight("veshral", 1).fight("sarmoth", 1)

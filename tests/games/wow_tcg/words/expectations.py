@@ -16,18 +16,20 @@ PIECES = CARDS | {"hero"}
 
 
 class Expectation(NamedTuple):
+    """How to measure that a row has done what its verb says."""
+
     keys: dict
-    """What the row needs besides `do` and `on`."""
+    """The row needs these keys besides `do` and `on`."""
     measure: Callable
-    """It is given the scene and a slot, or a seat."""
+    """This function measures a scene, given a slot or a seat."""
     change: object
-    """A number to add, a truth value to end with, or a function of the old measure and the player who acts."""
+    """This is a number to add, a truth value to end with, or a function of the old measure and the acting player."""
     types: set = PIECES
     marks: tuple = ()
-    """The marks that every piece is given first, so that there is something to undo."""
+    """Every piece is given these marks first, so that there is something to undo."""
     before: tuple = ()
     after: tuple = ()
-    """The rows around it, if it needs any."""
+    """The row needs the rows in `before` and `after` around it."""
 
 
 def marked(mark):
@@ -68,7 +70,7 @@ def taken(scene, slot):
 
 
 def is_host(scene, slot):
-    return any(own.card == "probe" and own.host and own.host.slot == slot for own in scene.view.pieces)
+    return any(piece.card == "probe" and piece.host and piece.host.slot == slot for piece in scene.view.pieces)
 
 
 def card_price(scene, seat):
@@ -130,7 +132,7 @@ def _rival(state, slot):
 
 
 def _can_protect(scene, state, slot):
-    """An attack on its own hero or, if it is the hero, on its ally."""
+    """Return whether a piece can protect against an attack on its hero or, if it is the hero, on its ally."""
     seat, state.marks[Mark.EXHAUSTED] = state.pieces[slot].seat, 0
     defender = scene.slot("ally", seat) if slot == seat else seat
     return bool(combat.possible_protectors(state, scene.rules, 1 - seat, defender, seat) >> slot & 1)
@@ -249,10 +251,10 @@ DESTINATIONS = {
     "to-hand": "hand",
     "to-play": "play",
 }
-"""Where each verb puts a card."""
+"""Each of these verbs puts a card into this place."""
 
 
 def expectation_of(row):
     if row.do == "buff":
-        return next(own for key, own in BUFFS.items() if getattr(row, key))
+        return next(expectation for key, expectation in BUFFS.items() if getattr(row, key))
     return KEYWORDS[row.keywords[0]] if row.do == "grant" else (ON_PIECES | FOR_A_PLAYER).get(row.do)

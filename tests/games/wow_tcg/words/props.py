@@ -22,7 +22,7 @@ PROPS = {
     "ability": {"type": "ability", "cost": 3, "keywords": ["ongoing"]},
     "quest": {"type": "quest"},
 }
-"""Each is named after its type. The armor has no DEF, so that it stops no damage."""
+"""Each prop is named after its type. The armor has no DEF, so that it stops no damage."""
 ATTACH = {"when": "play", "effects": [{"do": "attach", "on": "target character"}]}
 BEARERS = {
     **{kind: ("cards", card) for kind, card in PROPS.items()},

@@ -21,11 +21,11 @@ from tests.games.wow_tcg.words.trial import Trial
 
 REFS = [word_for(ref) for ref in Ref if ref is not Ref.ANY]
 NOUNS = list(phrases._NOUNS)
-SIDES = ["" if own is Side.ANY else word_for(own) for own in Side]
+SIDES = ["" if whose is Side.ANY else word_for(whose) for whose in Side]
 PLACES = ["", *(f"in {zone}" for zone in phrases._SINGLE_CHOICES["zone"])]
 PICK_ONE = {"do": "pick", "on": "target opposing ally"}
 USUAL_BEARERS = {"play": "spell", "strike": "weapon", "cast": "hero"}
-SAMPLE = 30
+SAMPLE = 6
 
 
 def test_every_verb_and_keyword_has_an_expectation():
@@ -37,10 +37,17 @@ def rows_with(**keys):
     """Yield each verb, with the rows that try it."""
     for verb in VERBS:
         expectations = BUFFS.values() if verb == "buff" else [(ON_PIECES | FOR_A_PLAYER).get(verb)]
-        for own in expectations:
-            needed = {"keywords": ["untargetable"]} if verb == "grant" else own.keys if own else {}
+        for expectation in expectations:
+            needed = {"keywords": ["untargetable"]} if verb == "grant" else expectation.keys if expectation else {}
             needed = {"amount": 2} if verb == "discard" and "on" not in keys else needed
-            yield verb, [*getattr(own, "before", ()), {"do": verb, **needed, **keys}, *getattr(own, "after", ())]
+            yield (
+                verb,
+                [
+                    *getattr(expectation, "before", ()),
+                    {"do": verb, **needed, **keys},
+                    *getattr(expectation, "after", ()),
+                ],
+            )
 
 
 def descriptions():

@@ -15,16 +15,16 @@ BIG, SMALL, GUARD, BLADE = "anika-berlyn", "kor-cindervein", "kulan-earthguard",
 DRAW = {"do": "draw", "amount": 1}
 
 
-class Chance(NamedTuple):
-    """Seat 0 has the power on an item, and can use it once a turn for nothing."""
+class Opportunity(NamedTuple):
+    """A position in which a row plainly helps. Seat 0 has the row on an item, as a free once-a-turn power."""
 
     row: dict
     mine: dict = {}
     theirs: dict = {}
     first: object = None
-    """What happens before the heuristic takes over."""
+    """This function is applied to the scene before the heuristic takes over."""
     target: object = None
-    """The seat whose card or hero it must target."""
+    """The heuristic must target a card or the hero of this seat."""
     before: tuple = ()
     after: tuple = ()
 
@@ -52,64 +52,68 @@ def granting(keyword, noun="character"):
 BOTH = {"mine": {"play": BIG}, "theirs": {"play": BIG}}
 ATTACKING = {"mine": {"play": SMALL}, "target": 0}
 ATTACKED = {"theirs": {"play": BIG}, "first": attacked(BIG, 0)}
-CHANCES = {
-    "damage": Chance(on("target character", amount=3), **BOTH, target=1),
-    "heal": Chance(on("target character", amount=5), first=hurt, target=0),
-    "wound": Chance(on("target character", amount=3), **BOTH, target=1),
-    "exhaust": Chance(on("target ally"), **ATTACKED, target=1),
-    "ready": Chance(on("target ally"), {"play": BIG}, first=lambda scene: scene.exhaust(BIG), target=0),
-    "stall": Chance(on("target ally"), theirs={"play": BIG}, first=lambda scene: scene.exhaust(BIG), target=1),
-    "add-counter": Chance(on("target weapon", amount=2), {"play": "destiny"}, {"play": "destiny"}, target=0),
-    "leave-combat": Chance(on("target attacking ally"), **ATTACKED, target=1),
-    "pick": Chance(on("target ally"), **BOTH, target=1, after=({"do": "destroy", "on": "it"},)),
-    **{verb: Chance(on("target ally"), **BOTH, target=1) for verb in ("hand-over", "destroy", "exile", "to-hand")},
-    "discard": Chance({"player": "target player", "amount": 1}, theirs={"hand": BIG}, target=1),
-    "to-play": Chance(on("target ally in my graveyard"), {"graveyard": BIG}),
-    "to-top": Chance(on("target ally in my graveyard"), {"graveyard": BIG}),
-    "to-deck": Chance(on("each card in my graveyard"), {"graveyard": BIG, "deck": 2}),
-    "to-resources": Chance(on("target card in my graveyard"), {"graveyard": BIG}),
-    "turn-down": Chance(on("target quest"), {"quests": "in-dreams", "resources": 2}, {"quests": "in-dreams"}, target=1),
-    "interrupt": Chance(
+OPPORTUNITIES = {
+    "damage": Opportunity(on("target character", amount=3), **BOTH, target=1),
+    "heal": Opportunity(on("target character", amount=5), first=hurt, target=0),
+    "wound": Opportunity(on("target character", amount=3), **BOTH, target=1),
+    "exhaust": Opportunity(on("target ally"), **ATTACKED, target=1),
+    "ready": Opportunity(on("target ally"), {"play": BIG}, first=lambda scene: scene.exhaust(BIG), target=0),
+    "stall": Opportunity(on("target ally"), theirs={"play": BIG}, first=lambda scene: scene.exhaust(BIG), target=1),
+    "add-counter": Opportunity(on("target weapon", amount=2), {"play": "destiny"}, {"play": "destiny"}, target=0),
+    "leave-combat": Opportunity(on("target attacking ally"), **ATTACKED, target=1),
+    "pick": Opportunity(on("target ally"), **BOTH, target=1, after=({"do": "destroy", "on": "it"},)),
+    **{verb: Opportunity(on("target ally"), **BOTH, target=1) for verb in ("hand-over", "destroy", "exile", "to-hand")},
+    "discard": Opportunity({"player": "target player", "amount": 1}, theirs={"hand": BIG}, target=1),
+    "to-play": Opportunity(on("target ally in my graveyard"), {"graveyard": BIG}),
+    "to-top": Opportunity(on("target ally in my graveyard"), {"graveyard": BIG}),
+    "to-deck": Opportunity(on("each card in my graveyard"), {"graveyard": BIG, "deck": 2}),
+    "to-resources": Opportunity(on("target card in my graveyard"), {"graveyard": BIG}),
+    "turn-down": Opportunity(
+        on("target quest"), {"quests": "in-dreams", "resources": 2}, {"quests": "in-dreams"}, target=1
+    ),
+    "interrupt": Opportunity(
         on("target card on the chain"), theirs={"hand": "fire-blast"}, first=answering("fire-blast", 0)
     ),
-    "draw": Chance({"player": "target player", "amount": 1}, target=0),
-    "look": Chance({"amount": 3}, after=({"do": "to-hand", "on": "chosen card in view"},)),
-    "reveal": Chance(
+    "draw": Opportunity({"player": "target player", "amount": 1}, target=0),
+    "look": Opportunity({"amount": 3}, after=({"do": "to-hand", "on": "chosen card in view"},)),
+    "reveal": Opportunity(
         {"player": "target player", "amount": 9}, target=1, after=({"do": "discard", "on": "each card in view"},)
     ),
-    "pay": Chance({"amount": 1, "may": True}, after=({**DRAW, "provided": "done > 0"},)),
-    "token": Chance({"player": "target player", "token": "tooga", "amount": 1}, target=0),
-    "roll": Chance({"amount": 6}, after=({**DRAW, "provided": "x >= 3"},)),
-    "repeat": Chance({"may": True}, before=(DRAW,)),
-    "extra-turn": Chance({"player": "target player"}, target=0),
-    "control": Chance(on("target ally"), **ATTACKED, target=1),
-    "grant": Chance(granting("cannot-attack"), **ATTACKED, target=1),
-    "buff": Chance(on("target ally", atk=3), **ATTACKING),
-    "give": Chance(on("target ally", gift="face-smash"), **BOTH, target=0),
-    "add-dealt": Chance(on("target character", amount=3), **ATTACKING),
-    "multiply-dealt": Chance(on("target character", amount=2), **ATTACKING),
-    "prevent-dealt": Chance(on("target character", amount=3), **ATTACKED, target=1),
-    "add-taken": Chance(on("target hero", amount=3), {"play": SMALL}, target=1),
-    "prevent-taken": Chance(on("target character", amount=3), **ATTACKED, target=0),
-    "shield": Chance(on("target character", amount=3), **ATTACKED, target=0),
-    "add-healing": Chance(on("target hero", amount=5), {"hand": "flash-heal"}, first=hurt, target=0),
-    "add-hand-limit": Chance(on("target hero", amount=2), {"hand": f"{BIG} " * 10, "resources": 0}, target=0),
-    "discount": Chance(on("target hero", amount=5), {"hand": BIG, "resources": 2}, target=0),
-    "discount-strike": Chance(on("target hero", amount=3), {"play": BLADE, "resources": 0}, target=0),
-    "toll": Chance(on("target ally", amount=3), theirs={"play": BIG, "resources": 1}, target=1),
-    "goad": Chance(on("target ally"), {"play": BLADE}, {"play": "tazdingo"}, lambda scene: scene.exhaust(0), 1),
+    "pay": Opportunity({"amount": 1, "may": True}, after=({**DRAW, "provided": "done > 0"},)),
+    "token": Opportunity({"player": "target player", "token": "tooga", "amount": 1}, target=0),
+    "roll": Opportunity({"amount": 6}, after=({**DRAW, "provided": "x >= 3"},)),
+    "repeat": Opportunity({"may": True}, before=(DRAW,)),
+    "extra-turn": Opportunity({"player": "target player"}, target=0),
+    "control": Opportunity(on("target ally"), **ATTACKED, target=1),
+    "grant": Opportunity(granting("cannot-attack"), **ATTACKED, target=1),
+    "buff": Opportunity(on("target ally", atk=3), **ATTACKING),
+    "give": Opportunity(on("target ally", gift="face-smash"), **BOTH, target=0),
+    "add-dealt": Opportunity(on("target character", amount=3), **ATTACKING),
+    "multiply-dealt": Opportunity(on("target character", amount=2), **ATTACKING),
+    "prevent-dealt": Opportunity(on("target character", amount=3), **ATTACKED, target=1),
+    "add-taken": Opportunity(on("target hero", amount=3), {"play": SMALL}, target=1),
+    "prevent-taken": Opportunity(on("target character", amount=3), **ATTACKED, target=0),
+    "shield": Opportunity(on("target character", amount=3), **ATTACKED, target=0),
+    "add-healing": Opportunity(on("target hero", amount=5), {"hand": "flash-heal"}, first=hurt, target=0),
+    "add-hand-limit": Opportunity(on("target hero", amount=2), {"hand": f"{BIG} " * 10, "resources": 0}, target=0),
+    "discount": Opportunity(on("target hero", amount=5), {"hand": BIG, "resources": 2}, target=0),
+    "discount-strike": Opportunity(on("target hero", amount=3), {"play": BLADE, "resources": 0}, target=0),
+    "toll": Opportunity(on("target ally", amount=3), theirs={"play": BIG, "resources": 1}, target=1),
+    "goad": Opportunity(on("target ally"), {"play": BLADE}, {"play": "tazdingo"}, lambda scene: scene.exhaust(0), 1),
 }
 OTHER_FORMS = {
-    "buff health": Chance(on("target ally", health=-9), **BOTH, target=1),
-    "buff defense": Chance(on("target armor", defense=3), {"play": "hide-of-the-wild"}, **ATTACKED, target=0),
-    "buff for good": Chance(on("target ally", health=3, until="used"), **BOTH, target=0),
-    "grant stealth": Chance(granting("stealth"), {"play": SMALL}, {"play": GUARD}, target=0),
-    "grant long-range": Chance(granting("long-range"), {"play": SMALL}, {"play": SMALL}, target=0),
-    "grant unpreventable": Chance(granting("unpreventable"), {"play": SMALL}, {"play": "invulnerable-mail"}, target=0),
-    "grant silenced": Chance(granting("silenced"), {"play": SMALL}, {"play": GUARD}, target=1),
-    "grant cannot-play": Chance(granting("cannot-play", "player"), theirs={"hand": BIG}, target=1),
-    "grant cannot-strike": Chance(granting("cannot-strike", "player"), {}, {"play": BLADE}, attacked(1, 0), 1),
-    "grant untargetable": Chance(
+    "buff health": Opportunity(on("target ally", health=-9), **BOTH, target=1),
+    "buff defense": Opportunity(on("target armor", defense=3), {"play": "hide-of-the-wild"}, **ATTACKED, target=0),
+    "buff for good": Opportunity(on("target ally", health=3, until="used"), **BOTH, target=0),
+    "grant stealth": Opportunity(granting("stealth"), {"play": SMALL}, {"play": GUARD}, target=0),
+    "grant long-range": Opportunity(granting("long-range"), {"play": SMALL}, {"play": SMALL}, target=0),
+    "grant unpreventable": Opportunity(
+        granting("unpreventable"), {"play": SMALL}, {"play": "invulnerable-mail"}, target=0
+    ),
+    "grant silenced": Opportunity(granting("silenced"), {"play": SMALL}, {"play": GUARD}, target=1),
+    "grant cannot-play": Opportunity(granting("cannot-play", "player"), theirs={"hand": BIG}, target=1),
+    "grant cannot-strike": Opportunity(granting("cannot-strike", "player"), {}, {"play": BLADE}, attacked(1, 0), 1),
+    "grant untargetable": Opportunity(
         granting("untargetable"), {"play": BIG}, {"hand": "vanquish"}, answering("vanquish", BIG), 0
     ),
 }
@@ -133,29 +137,29 @@ def targets_of_the_probe(scene):
     return uses
 
 
-def test_every_verb_has_a_chance():
-    assert {*CHANCES, "attach"} == set(VERBS)
+def test_every_verb_has_an_opportunity():
+    assert {*OPPORTUNITIES, "attach"} == set(VERBS)
 
 
-@pytest.mark.parametrize("name", [*CHANCES, *OTHER_FORMS])
+@pytest.mark.parametrize("name", [*OPPORTUNITIES, *OTHER_FORMS])
 def test_it_uses_a_power_that_plainly_helps(name):
-    chance, verb = (CHANCES | OTHER_FORMS)[name], name.split()[0]
-    rows = [*chance.before, {"do": verb, **chance.row}, *chance.after]
+    opportunity, verb = (OPPORTUNITIES | OTHER_FORMS)[name], name.split()[0]
+    rows = [*opportunity.before, {"do": verb, **opportunity.row}, *opportunity.after]
     card = {
         "name": "Probe",
         "type": "item",
         "cost": 1,
         "powers": [{"when": "use", "once_a_turn": True, "effects": rows}],
     }
-    mine = side("tazo", **chance.mine)
+    mine = side("tazo", **opportunity.mine)
     mine["play"].append("probe")
-    scene = Scene(mine, side("tazo", **chance.theirs), content={"cards": {"probe": card}})
+    scene = Scene(mine, side("tazo", **opportunity.theirs), content={"cards": {"probe": card}})
     scene.state.marks[Mark.FLIPPED] = 0b11
-    if chance.first:
-        chance.first(scene)
+    if opportunity.first:
+        opportunity.first(scene)
     uses = targets_of_the_probe(play_until_turn(scene, 3))
     assert uses
-    assert chance.target is None or uses[0] == [chance.target]
+    assert opportunity.target is None or uses[0] == [opportunity.target]
     if verb in ("pay", "repeat"):
         assert len(scene.events(Event.DRAW)) > 2
 

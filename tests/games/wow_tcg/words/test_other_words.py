@@ -2,7 +2,7 @@
 
 import pytest
 
-from lichsim.api.queries import explanations
+from lichsim.api.diagnostics import Severity
 from lichsim.games.wow_tcg.content import phrases
 from lichsim.games.wow_tcg.content.phrases import word_for
 from lichsim.games.wow_tcg.content.schema import Card
@@ -29,10 +29,12 @@ def scene_with(power, bearer="ally"):
 
 def test_every_filter_measure_duration_and_key_is_on_a_boxed_card_and_so_has_a_test():
     """Each boxed card has a test in cards/. The exceptions are tested below."""
-    quantities = [own for row in ROWS for own in row.quantities]
-    quantities += [own for power in POWERS for own in quantities_in(power.provided)]
-    assert {own for power in POWERS for selection in power.selections for own in selection.filters} == set(Filter)
-    assert {own.measure for own in quantities} | {Measure.RESOURCES} == set(Measure)
+    quantities = [quantity for row in ROWS for quantity in row.quantities]
+    quantities += [quantity for power in POWERS for quantity in quantities_in(power.provided)]
+    assert {condition for power in POWERS for selection in power.selections for condition in selection.filters} == set(
+        Filter
+    )
+    assert {quantity.measure for quantity in quantities} | {Measure.RESOURCES} == set(Measure)
     assert {row.until or "turn" for row in ROWS} == set(map(word_for, Until))
     assert {key for row in ROWS for key in row.model_fields_set} == set(Effect.model_fields)
     assert {key for power in POWERS for key in power.model_fields_set} == set(Power.model_fields)
@@ -46,7 +48,9 @@ def test_resources_are_measured():
 
 @pytest.mark.parametrize("word", phrases._STATES)
 def test_a_state_picks_out_the_pieces_that_are_in_it(word):
-    rows = [{"do": "add-counter", "on": f"each {no}{word} card", "amount": own} for no, own in (("", 1), ("not ", 2))]
+    rows = [
+        {"do": "add-counter", "on": f"each {no}{word} card", "amount": amount} for no, amount in (("", 1), ("not ", 2))
+    ]
     scene, mark = scene_with(using(*rows)), phrases._STATES[word]
     scene.do("use", "probe").do("pass")
     scene.state.marks[mark], scene.state.pieces[1].host, scene.state.is_stale = 1 << 1, 0, False
@@ -54,11 +58,11 @@ def test_a_state_picks_out_the_pieces_that_are_in_it(word):
     assert [piece.counters for piece in scene.view.pieces] == [2, 1, 2, 2, 2, 2]
 
 
-@pytest.mark.parametrize("only", [own for own in HARMS if own != "unpreventable"])
+@pytest.mark.parametrize("only", [harm for harm in HARMS if harm != "unpreventable"])
 def test_only_limits_an_effect_to_one_kind_of_damage(only):
     rows = [{"do": "add-taken", "on": "opposing hero", "amount": 10, "only": only}]
     kinds = [only if only in DAMAGE_TYPES else "fire", "holy" if only != "holy" else "fire"]
-    rows += [{"do": "damage", "on": "opposing hero", "amount": 1, "type": own, "by": "me"} for own in kinds]
+    rows += [{"do": "damage", "on": "opposing hero", "amount": 1, "type": kind, "by": "me"} for kind in kinds]
     scene = scene_with(using(*rows), "ability").use("probe")
     assert scene[1].damage == {"combat": 2, "ability": 22}.get(only, 12)
     assert scene.fight("ally", 1)[1].damage - {"combat": 2, "ability": 22}.get(only, 12) == 2 + 10 * (
@@ -119,7 +123,7 @@ MISTAKES = [
 ]
 
 
-@pytest.mark.parametrize(("bearer", "power", "reason"), MISTAKES, ids=[own[2] for own in MISTAKES])
+@pytest.mark.parametrize(("bearer", "power", "reason"), MISTAKES, ids=[mistake[2] for mistake in MISTAKES])
 def test_a_key_that_would_be_ignored_is_refused_with_a_fix_that_is_accepted(bearer, power, reason):
     assert reason in accepted(probe(bearer, power))[1][0]
 
@@ -131,7 +135,7 @@ def test_a_gift_must_fit_someone_who_is_given_it():
     Trial(content, "draw").check()
 
 
-@pytest.mark.parametrize("bearer", [own for own, (table, _) in BEARERS.items() if table in ("cards", "tokens")])
+@pytest.mark.parametrize("bearer", [name for name, (table, _) in BEARERS.items() if table in ("cards", "tokens")])
 def test_each_number_that_a_card_needs_is_asked_for_by_name(bearer):
     table, entry = BEARERS[bearer]
     for key in [key for key, value in entry.items() if isinstance(value, int)]:
@@ -141,12 +145,12 @@ def test_each_number_that_a_card_needs_is_asked_for_by_name(bearer):
         assert f"needs its {key}." in refusal
 
 
-@pytest.mark.parametrize("bearer", [own for own, (table, _) in BEARERS.items() if table == "cards"])
+@pytest.mark.parametrize("bearer", [name for name, (table, _) in BEARERS.items() if table == "cards"])
 def test_a_keyword_is_refused_on_a_card_that_it_cannot_work_on(bearer):
     stays = set(BEARERS) - {"quest", "spell"}
     works_on = {
-        **{own: {"ally"} for own in ("protector", "ferocity", "long-range", "stealth")},
-        **{own: {"totem", "ability", "spell", "attachment"} for own in ("ongoing", "totem")},
+        **{name: {"ally"} for name in ("protector", "ferocity", "long-range", "stealth")},
+        **{name: {"totem", "ability", "spell", "attachment"} for name in ("ongoing", "totem")},
         **{"elusive": {"ally", "totem"}, "unique": stays, "instant": stays | {"spell"}},
         **{"unlimited": set(BEARERS), "blank": set(BEARERS) - {"attachment"}},
     }
@@ -159,14 +163,11 @@ def test_a_keyword_is_refused_on_a_card_that_it_cannot_work_on(bearer):
 
 def test_every_default_that_is_taken_is_said_back():
     rows = [{"do": "damage", "on": "opposing ally", "amount": 1}, {"do": "buff", "on": "self", "atk": 1}]
-    said = explanations(GAME, accepted(probe("ally", {"when": "attack", "effects": rows}))[0])["cards.probe"]
-    assert said.partition(" By default, ")[2].rstrip(".").split("; ") == [
-        "damage_type is melee",
-        "faction is neutral",
-        "every class can include it",
-        "attack triggers only for this card itself",
-        "damage is of the type melee",
-        "damage is done by self",
-        '"opposing ally" means every one, with no target',
-        "buff lasts until the end of the turn",
-    ]
+    content, _ = accepted(probe("ally", {"when": "attack", "effects": rows}))
+    defaults = GAME.diagnostics(content, Severity.DEFAULT)
+    assert {default.key: default.message for default in defaults if default.key.startswith("cards.probe")} == {
+        "cards.probe": 'damage_type = "melee", faction = "neutral", classes = [] (every class)',
+        "cards.probe.powers.0": 'doer = "self"',
+        "cards.probe.powers.0.effects.0": 'type = "melee", by = "self", on = "each opposing ally" (with no target)',
+        "cards.probe.powers.0.effects.1": 'until = "turn"',
+    }

@@ -1,4 +1,4 @@
-"""Make a probe's power happen, and compare all that it changed with what its words say.
+"""Makes a probe's power happen, and compares all that it changed with what its words say.
 
 What a phrase stands for is worked out here from the policies' view, and not by the engine's own code.
 """
@@ -33,7 +33,7 @@ _PILES = {
 
 
 def type_of(piece):
-    return "totem" if "totem" in piece.marks else next(own for own in PIECES if own in piece.marks)
+    return "totem" if "totem" in piece.marks else next(kind for kind in PIECES if kind in piece.marks)
 
 
 def seat_of(thing):
@@ -50,7 +50,7 @@ class Trial(Scene):
     """Both players have one of each prop in play, in hand, in the graveyard and on top of the deck."""
 
     def __init__(self, content, verb):
-        self.table_name, _, self.entry = next(own for own in content.bearers() if own[1] == "probe")
+        self.table_name, _, self.entry = next(bearer for bearer in content.bearers() if bearer[1] == "probe")
         self.power = self.entry.powers[-1]
         rows = self.power.costs or self.power.effects
         self.row = next((row for row in reversed(rows) if row.do == verb), rows[-1])
@@ -71,8 +71,8 @@ class Trial(Scene):
 
     def has_lasting(self, verb, word, slot):
         return any(
-            own.do == verb and word in own.text and slot in [piece.slot for piece in own.pieces]
-            for own in self.view.lasting
+            effect.do == verb and word in effect.text and slot in [piece.slot for piece in effect.pieces]
+            for effect in self.view.lasting
         )
 
     def _is_on_side(self, selection, seat, actor):
@@ -98,8 +98,8 @@ class Trial(Scene):
         for seat, player in enumerate(self.state.players[:2]):
             found.update((seat, name, key) for name in _PILES for zone in _PILES[name] for key in self.pile(seat, zone))
             found.update((seat, "deck", self.cards.key(seat * SPAN + kind)) for kind in player.top[: player.top_count])
-        found.update(("ab".index(own.owner), "play", own.card) for own in view.pieces)
-        found.update((seat_of(own), "chain", own.card) for own in view.links if own.when == "play")
+        found.update(("ab".index(piece.owner), "play", piece.card) for piece in view.pieces)
+        found.update((seat_of(link), "chain", link.card) for link in view.links if link.when == "play")
         follows_the_probe = self.subject and Filter.NAMESAKE in self.subject.filters
         return Counter({key: count for key, count in found.items() if key[2] != "probe" or follows_the_probe})
 
@@ -125,7 +125,7 @@ class Trial(Scene):
 
     def _taker(self):
         """Return the piece that has been given the probe as a gift. An ability is attached to the ally first."""
-        piece = min(self.view.lasting[0].pieces, key=lambda own: (seat_of(own), type_of(own) == "totem"))
+        piece = min(self.view.lasting[0].pieces, key=lambda piece: (seat_of(piece), type_of(piece) == "totem"))
         if type_of(piece) == "ability":
             self.state.pieces[piece.slot].host = self._host()
             self.state.marks[Mark.ATTACHED] |= 1 << piece.slot
@@ -147,14 +147,14 @@ class Trial(Scene):
         state.marks[Mark.NEW] = 0
 
     def _choose_doer(self, types):
-        doers = [own for own in self.matching(phrases.selection(self.power.usual_doer)) if type_of(own) in types]
+        doers = [piece for piece in self.matching(phrases.selection(self.power.usual_doer)) if type_of(piece) in types]
         wanted = {"mine": 0, "opposing": 1}.get(self.power.turn)
         is_defending = self.power.event in (When.DEFEND, When.PROTECT)
         subject = self.subject or phrases.selection("card")
 
-        def unfitness(own):
-            is_unfit = subject.ref in (Ref.DOER, Ref.IT) and not self._would_change(own)
-            return wanted is not None and (seat_of(own) == wanted) == is_defending, is_unfit, own.card == "probe"
+        def unfitness(piece):
+            is_unfit = subject.ref in (Ref.DOER, Ref.IT) and not self._would_change(piece)
+            return wanted is not None and (seat_of(piece) == wanted) == is_defending, is_unfit, piece.card == "probe"
 
         doer = min(doers, key=unfitness)
         self.refs[Ref.DOER] = self.refs[Ref.IT] = [doer.slot]
@@ -162,9 +162,11 @@ class Trial(Scene):
 
     def _choose_victim(self, seat):
         victims = [
-            own for own in self.matching(phrases.selection(self.power.victim or "card")) if type_of(own) in MORTALS
+            piece
+            for piece in self.matching(phrases.selection(self.power.victim or "card"))
+            if type_of(piece) in MORTALS
         ]
-        victim = min(victims, key=lambda own: (seat_of(own) == seat, not self._would_change(own)))
+        victim = min(victims, key=lambda piece: (seat_of(piece) == seat, not self._would_change(piece)))
         self.refs[Ref.VICTIM] = self.refs[Ref.IT] = [victim.slot]
         return victim.slot
 
@@ -309,25 +311,27 @@ class Trial(Scene):
             state.marks[mark] = state.in_play * (mark in getattr(self.expectation, "marks", ()))
 
     def _picked(self, row, actor=None):
-        return [target for own, seat, target in self.picks if own is row and actor in (None, seat)]
+        return [target for picking_row, seat, target in self.picks if picking_row is row and actor in (None, seat)]
 
     def _actors(self):
         if not self.row.player:
             return [0]
         who = phrases.selection(self.row.player)
         if who.pick is Pick.TARGET:
-            return sorted({seat_of(own) for own in self._picked(self.row)})
+            return sorted({seat_of(target) for target in self._picked(self.row)})
         if who.ref not in (Ref.ANY, Ref.ME):
             return sorted({self.state.pieces[slot].seat for slot in self.refs[who.ref]})
-        return sorted({seat_of(own) for own in self.matching(who)})
+        return sorted({seat_of(piece) for piece in self.matching(who)})
 
     def _taken(self, actor, fitting):
         """Return the slots that the row takes, of those that fit its phrase."""
         if self.subject.pick is Pick.EACH:
             is_single = self.row.do in ("attach", "pick")
-            return [own.slot for own in (fitting[-1:] if is_single else fitting)]
+            return [piece.slot for piece in (fitting[-1:] if is_single else fitting)]
         picked = [
-            own.piece.slot for own in self._picked(self.row, actor) if own.piece.slot in [p.slot for p in fitting]
+            target.piece.slot
+            for target in self._picked(self.row, actor)
+            if target.piece.slot in [p.slot for p in fitting]
         ]
         assert len(picked) == 1, f"it picked {self._picked(self.row)}"
         return picked
@@ -351,10 +355,12 @@ class Trial(Scene):
         ]
         if subject.pick is Pick.EACH:
             return fitting
-        picks = [own for own in self._picked(self.row, actor) if own.zone != "play"]
+        picks = [target for target in self._picked(self.row, actor) if target.zone != "play"]
         moved = [
-            (seat_of(own), "face-down", FILLER) if own.card == "face-down" else (seat_of(own), place, own.card)
-            for own in picks
+            (seat_of(target), "face-down", FILLER)
+            if target.card == "face-down"
+            else (seat_of(target), place, target.card)
+            for target in picks
         ]
         assert set(moved) <= set(fitting)
         assert len(moved) == (self.row.amount if self.row.on is None else 1)
@@ -374,12 +380,12 @@ class Trial(Scene):
         self._prepare()
         for row in self.earlier:
             if row.do == "pick":
-                self.refs[Ref.IT] = self.refs[Ref.PICKED] = [own.piece.slot for own in self._picked(row)]
+                self.refs[Ref.IT] = self.refs[Ref.PICKED] = [target.piece.slot for target in self._picked(row)]
         self._namesake = self.state.pieces[self.refs.get(Ref.IT, [0])[0]].card
         actors, cards, is_of_cards = self._actors(), self._cards(), subject and subject.zone is not Zone.PLAY
         player, before = self.state.players[0], self.view.pieces
         in_view = [self.cards.key(kind) for kind in player.top[: player.top_count]][-3:]
-        measured = [] if is_of_cards else [own.slot for own in before if type_of(own) in expectation.types]
+        measured = [] if is_of_cards else [piece.slot for piece in before if type_of(piece) in expectation.types]
         measured = [0, 1] if subject is None else measured
         expected = {slot: expectation.measure(self, slot) for slot in measured}
         old = dict(expected)
@@ -389,7 +395,7 @@ class Trial(Scene):
             self._answer()
         if is_of_cards:
             return self._check_cards(
-                cards, [own for actor in actors for own in self._moved_cards(actor, cards, in_view)]
+                cards, [move for actor in actors for move in self._moved_cards(actor, cards, in_view)]
             )
         for actor in actors:
             for slot in set(self._taken(actor, fitting[actor]) if subject else [actor]) & set(measured):
@@ -400,12 +406,12 @@ class Trial(Scene):
                 )
         assert expected != old, "there is nothing that it could change"
         is_removal = self.row.do in DESTINATIONS
-        orphans = [own.slot for own in before if is_removal and own.host and expected[own.host.slot]]
+        orphans = [piece.slot for piece in before if is_removal and piece.host and expected[piece.host.slot]]
         assert {slot: expectation.measure(self, slot) for slot in measured} == expected | dict.fromkeys(orphans, True)
         if is_removal:
-            for own in (own for own in before if own.slot in orphans and own.card != "probe"):
-                cards = cards - Counter([(0, "play", own.card)]) + Counter([(0, "graveyard", own.card)])
-            gone = [own for own in before if expected.get(own.slot) and own.card != "probe"]
+            for orphan in (orphan for orphan in before if orphan.slot in orphans and orphan.card != "probe"):
+                cards = cards - Counter([(0, "play", orphan.card)]) + Counter([(0, "graveyard", orphan.card)])
+            gone = [piece for piece in before if expected.get(piece.slot) and piece.card != "probe"]
             if gone:
-                self._check_cards(cards, [(seat_of(own), "play", own.card) for own in gone])
+                self._check_cards(cards, [(seat_of(piece), "play", piece.card) for piece in gone])
         return None

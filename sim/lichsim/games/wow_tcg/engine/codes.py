@@ -364,7 +364,7 @@ class Ask(Code):
 
 
 class Kind(Code):
-    """The kind of an action. PICK answers a question with a piece, a card or a number, and ACCEPT answers it with yes."""
+    """The kind of an action. PICK answers a question with a piece, a card or a number, and ACCEPT with yes."""
 
     PASS = auto()
     PLACE = auto()

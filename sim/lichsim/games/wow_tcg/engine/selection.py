@@ -325,7 +325,7 @@ def _measured(state: State, rules: Rules, number: int, scope: Scope) -> int:
 
 @jit
 def measured(state: State, rules: Rules, number: int, scope: Scope) -> int:
-    """Return the value of the quantity `number`, or 0 for NONE. If it matches several pieces, the largest value counts."""
+    """Return the value of the quantity `number`, or 0 for NONE. Among several pieces, the largest value counts."""
     return 0 if number == NONE else _measured(state, rules, number, scope)
 
 
