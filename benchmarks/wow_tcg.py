@@ -46,9 +46,8 @@ def main() -> None:
         )
     games = 20_000
     wins, seconds = measure(["grennan", "elendril"], ("heuristic", "heuristic"), games)
-    print(
-        f"\nGrennan against Elendril: {win_rate_with_interval(wins, games)}, at {games / seconds:,.0f} games per CPU-second."
-    )
+    win_rate = win_rate_with_interval(wins, games)
+    print(f"\nGrennan against Elendril: {win_rate}, at {games / seconds:,.0f} games per CPU-second.")
 
 
 if __name__ == "__main__":

@@ -47,10 +47,11 @@ def _layer(effect: Effect) -> int:
 def _harm(effect: Effect) -> int:
     """Return the mask of `Harm` bits for the damage that a row deals, or that it applies to."""
     if effect.only:
-        return 1 << HARMS[effect.only]
+        return _mask([HARMS[effect.only]])
     if effect.verb is not Verb.DAMAGE:
         return 0
-    return 1 << HARMS[effect.type or "melee"] | effect.unpreventable << Harm.UNPREVENTABLE
+    harm = HARMS[effect.type or "melee"]
+    return _mask([harm, Harm.UNPREVENTABLE] if effect.unpreventable else [harm])
 
 
 def _static_layers(power: Power) -> int:

@@ -40,7 +40,7 @@ class TcgViewer:
 
     def piece(self, state: State, slot: int) -> Piece:
         """Return the piece in a slot."""
-        piece, names = state.pieces[slot], self.cards.entrants
+        piece, names, masks = state.pieces[slot], self.cards.entrants, state.marks
         is_attached = is_marked(state, Mark.ATTACHED, slot) and has(state.in_play, piece.host)
         return Piece(
             slot=slot,
@@ -49,7 +49,7 @@ class TcgViewer:
             atk=max(0, piece.atk),
             health=piece.health,
             damage=piece.damage,
-            marks=frozenset(word for word, mark in _MARKS.items() if state.marks[mark] >> slot & 1),
+            marks=frozenset(word for word, mark in _MARKS.items() if masks[mark] >> slot & 1),
             owner=names[piece.card // SPAN if piece.card < FIRST_EXTRA else piece.home],
             defense=max(0, piece.defense),
             counters=piece.counters,

@@ -90,6 +90,7 @@ def deck_size(player: Player) -> int:
 
 @jit
 def put_on_top(player: Player, kind: int, is_seen: bool) -> None:
+    """Put a card on top of a deck. Its owner always knows it, and `is_seen` says whether the others do."""
     player.top[player.top_count] = kind
     player.top_seen |= bit(player.top_count) * is_seen
     player.top_count += 1

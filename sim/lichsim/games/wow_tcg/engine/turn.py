@@ -40,6 +40,7 @@ def next_in_game(state: State, seat: int) -> int:
 
 @jit
 def health_left(state: State, slot: int) -> int:
+    """Return a piece's health less its damage, which can be negative."""
     return state.pieces[slot].health - state.pieces[slot].damage
 
 
