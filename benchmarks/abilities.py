@@ -1,7 +1,7 @@
-"""Are the policies fair to heroes? For each ability: how often it is used, and what removing it does.
+"""Measures whether the policies are fair to heroes: how often each ability is used, and what removing it does.
 
-A hero plays in every trio with two boxed heroes, at the difficulty where the policy wins about half its games.
-Give heroes' keys as arguments to measure only those.
+A hero plays in every trio with two boxed heroes, at the difficulty where the policy wins about half its games. Give
+heroes' keys as arguments to measure only those.
 """
 
 import itertools
@@ -20,15 +20,16 @@ CONTENT = read_content(GAME, [HOMEBREW])
 
 
 def print_rows(hero: str) -> None:
+    """Print a row of the Markdown table for each of a hero's abilities."""
     others = [key for key in GAME.boxed_content.heroes if key != hero]
     lineups = [[hero, *pair] for pair in itertools.combinations(others, 2)]
-    own = [placed for placed in CONTENT.abilities if placed.keys[:2] == ("heroes", hero)]
-    variants = {placed.key: {"remove": placed.path} for placed in own}
+    abilities = [placed for placed in CONTENT.abilities if placed.keys[:2] == ("heroes", hero)]
+    variants = {placed.key: {"remove": placed.path} for placed in abilities}
     runs = [
         lichsim.run(content=HOMEBREW, variants=variants, heroes=lineups, policy=policy, **settings)
         for policy, settings in SETTINGS.items()
     ]
-    for placed in own:
+    for placed in abilities:
         cells = []
         for results in runs:
             uses = f"{results.where(variant='base').games[placed.column].mean():.2g}" if placed.column else ""

@@ -1,3 +1,5 @@
+"""The expert sees what it should, makes the obvious moves, and loads only weights that fit."""
+
 import io
 
 import numpy as np
@@ -7,16 +9,16 @@ import lichsim
 from lichsim.api.policies import find_policy
 from lichsim.api.training import pack_arrays, read_arrays
 from lichsim.constants import Outcome
+from lichsim.content.overlay import Layer, overlaid
 from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.records import views_of
-from lichsim.games.lich_king.content.schema import load_content
 from lichsim.games.lich_king.game import GAME
 from lichsim_policies.lich_king.expert import weights
 from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
 from lichsim_policies.lich_king.expert.features import TOPS
-from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, knowledge_in, mind_in
-from lichsim_policies.lich_king.expert.static_features import briefing_for
-from tests.games.lich_king.scene import BLOCK, Scene
+from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, cache_in, parameters_in
+from lichsim_policies.lich_king.expert.static_features import static_features_for
+from tests.games.lich_king.scene import BLOCK, Scene, load_content
 from tests.support import Stepper, first_scenario, play, simulator_for
 
 EXPERT = find_policy("expert", GAME)
@@ -27,10 +29,11 @@ def move_in(scene):
 
 
 def look(game, context):
-    mind = mind_in(context.scratch)
-    begin_looking(game.state, mind)
-    value = evaluate(game.state, game.rules, knowledge_in(context.parameters), mind)
-    return value, dict(zip(TOPS, mind.codes.values, strict=False))
+    """Return the network's value of a position, and its features by name."""
+    cache = cache_in(context.scratch)
+    begin_looking(game.state, cache)
+    value = evaluate(game.state, game.rules, parameters_in(context.parameters), cache)
+    return value, dict(zip(TOPS, cache.applied.values, strict=False))
 
 
 def test_it_is_the_default_policy():
@@ -79,21 +82,22 @@ def test_an_update_between_unrelated_positions_equals_a_fresh_evaluation():
         assert look(game, running) == look(game, game.context_for(EXPERT))
 
 
+@pytest.mark.parametrize("policy", ["expert", pytest.param("search:60", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("lineup", ["sylvanas,liadrin", "tirion,jaina,thrall", "muradin,varian,jaina,liadrin"])
-def test_trying_one_perfect_roll_for_all_changes_no_game(lineup):
-    simulator = simulator_for(GAME, "search:60", heroes=lineup, difficulty="mythic")
+def test_trying_one_perfect_roll_for_all_changes_no_game(lineup, policy):
+    simulator = simulator_for(GAME, policy, heroes=lineup, difficulty="mythic")
     quick = simulator.play(0, 0, 15)
     (context,) = views_of(GAME.engine.context, simulator.contexts)
-    briefing = knowledge_in(context.parameters).briefing
-    assert not briefing.counts_symbols
-    briefing.counts_symbols = True
+    static = parameters_in(context.parameters).static
+    assert not static.counts_symbols
+    static.counts_symbols = True
     assert (simulator.play(0, 0, 15) == quick).all()
 
 
 def test_every_roll_is_tried_if_an_ability_counts_its_symbols():
     drain = {"when": "after_action", "during": ["fight"], "effects": [{"do": "heal", "per": "success"}]}
     content = hero_with(drain=drain)
-    assert briefing_for(content, first_scenario(GAME, content, heroes="new,jaina")).counts_symbols
+    assert static_features_for(content, first_scenario(GAME, content, heroes="new,jaina")).counts_symbols
 
 
 def test_the_features_of_a_staged_position():
@@ -116,8 +120,10 @@ def test_the_features_of_a_staged_position():
 
 def test_a_hero_is_known_only_by_what_the_hero_can_do():
     twin = GAME.boxed_content.heroes["jaina"].model_dump(mode="json", exclude_unset=True) | {"name": "Kael"}
-    content, table = load_content({"heroes": {"kael": twin}}), {"seating": "fixed", "difficulty": "heroic"}
-    original, copy = (play(GAME, "expert", 60, content, heroes=f"{hero},tirion", **table) for hero in ("jaina", "kael"))
+    content, options = load_content({"heroes": {"kael": twin}}), {"seating": "fixed", "difficulty": "heroic"}
+    original, copy = (
+        play(GAME, "expert", 60, content, heroes=f"{hero},tirion", **options) for hero in ("jaina", "kael")
+    )
     assert copy[["won", "turns", "decisions"]].equals(original[["won", "turns", "decisions"]])
 
 
@@ -128,22 +134,24 @@ def hero_with(**abilities):
 
 def test_it_makes_good_use_of_an_ability_that_it_never_trained_on():
     purge = {"when": "action", "effects": [{"do": "remove_ghouls", "amount": "all", "where": "region", "spaces": 1}]}
-    table = {"heroes": "new,tirion,muradin", "difficulty": "mythic"}
-    blank, gifted = (play(GAME, "expert", 300, content, **table) for content in (hero_with(), hero_with(purge=purge)))
+    options = {"heroes": "new,tirion,muradin", "difficulty": "mythic"}
+    blank, gifted = (play(GAME, "expert", 300, content, **options) for content in (hero_with(), hero_with(purge=purge)))
     assert gifted["uses_new_purge"].mean() > 2
     assert gifted["won"].mean() > blank["won"].mean() + 0.1
 
 
 @pytest.mark.parametrize("effect", [{"do": "move", "amount": 1}, {"do": "heal"}, {"do": "roll"}])
-@pytest.mark.parametrize("policy", ["expert", "search:50"])
+@pytest.mark.parametrize("policy", ["expert", pytest.param("search:50", marks=pytest.mark.slow)])
 def test_a_free_action_with_no_limit_is_not_repeated_for_ever(effect, policy):
-    content = hero_with(endless={"when": "free_action", "effects": [effect]})
+    endless = {"when": "free_action", "effects": [effect]}
+    # The checker refuses a roll that nothing counts, so it is left out here. The policy must cope all the same.
+    content = overlaid(hero_with(), [Layer({"heroes": {"new": {"abilities": {"endless": endless}}}})])
     assert "capped" not in set(play(GAME, policy, 8, content, heroes="new,jaina")["outcome"])
 
 
 def test_the_rolls_that_it_tries_have_the_dices_chances():
     content = GAME.boxed_content
-    rolls = briefing_for(content, first_scenario(GAME)).rolls[0]
+    rolls = static_features_for(content, first_scenario(GAME)).rolls[0]
     results = {}
     for roll in rolls.each[: rolls.count]:
         faces = [content.dice.faces[face] for face in roll.faces[:2]]
@@ -207,6 +215,8 @@ def test_a_reroll_does_not_hide_the_fight_cards_from_its_look_ahead():
 
 def test_the_heuristic_does_not_bleed_for_a_card_that_it_cannot_choose():
     scavenge = {"when": "action", "cost": {"health": 2}, "effects": [{"do": "take_discards", "from_top": True}]}
-    table = {"heroes": "new,tirion,muradin", "difficulty": "heroic"}
-    blank, gifted = (play(GAME, "heuristic", 2000, each, **table) for each in (hero_with(), hero_with(dig=scavenge)))
+    options = {"heroes": "new,tirion,muradin", "difficulty": "heroic"}
+    blank, gifted = (
+        play(GAME, "heuristic", 2000, content, **options) for content in (hero_with(), hero_with(dig=scavenge))
+    )
     assert gifted["won"].mean() > blank["won"].mean() - 0.02

@@ -1,4 +1,4 @@
-"""`lichsim train`, on a few games."""
+"""`lichsim train` is repeatable, can be stopped and resumed, and keeps to its budget."""
 
 import re
 import shlex
@@ -30,8 +30,8 @@ both = pytest.mark.parametrize("policy", FEW)
 
 @pytest.fixture(autouse=True)
 def short_rounds(monkeypatch):
-    """Several rounds and checkpoints, out of a few games."""
-    for name, value in {"TABLES_A_TASK": 4, "TASKS_A_ROUND": 2, "ROUNDS_A_CHECKPOINT": 2}.items():
+    """Shrink the schedules, so that a few games make several rounds and checkpoints."""
+    for name, value in {"SCENARIOS_A_TASK": 4, "TASKS_A_ROUND": 2, "ROUNDS_A_CHECKPOINT": 2}.items():
         monkeypatch.setattr(schedule, name, value)
     for name, value in {"CANDIDATES": 6, "TABLES_A_GENERATION": 2}.items():
         monkeypatch.setattr(tuning, name, value)
@@ -39,6 +39,7 @@ def short_rounds(monkeypatch):
 
 
 def trained(tmp_path, policy, name, report=lambda *_: None, **flags):
+    """Train a policy on a few games, and return the bytes of its weights file."""
     suffix, games = FEW[policy]
     out = tmp_path / f"{name}.{suffix}"
     train({"policy": policy, "games": games, "out": out, "jobs": 1} | flags, report)
@@ -82,12 +83,12 @@ def test_games_is_a_hard_limit_and_too_few_are_refused_with_the_least(tmp_path, 
     games, play, self_play = [], Simulator.play, schedule._play
     monkeypatch.setattr(Simulator, "play", lambda self, *rest: games.append(rest[-1]) or play(self, *rest))
     monkeypatch.setattr(
-        schedule, "_play", lambda *all: games.append(len(all[1]) * schedule.GAMES_A_TABLE) or self_play(*all)
+        schedule, "_play", lambda *all: games.append(len(all[1]) * schedule.GAMES_A_SCENARIO) or self_play(*all)
     )
-    with pytest.raises(InputError, match=r"Give --games \d+ or more") as refusal:
+    with pytest.raises(InputError, match=r"games[ =]\d+`? or more") as refusal:
         trained(tmp_path, policy, "none", games=1)
-    least = int(re.search(r"--games (\d+)", str(refusal.value))[1])
-    with pytest.raises(InputError, match=f"Give --games {least} or more"):
+    least = int(re.search(r"games[ =](\d+)`? or more", str(refusal.value))[1])
+    with pytest.raises(InputError, match=f"games[ =]{least}`? or more"):
         trained(tmp_path, policy, "none", games=least - 1)
     for budget in (least, least + 1, 3 * least - 1, 3 * least + 1):
         games.clear()
@@ -170,20 +171,20 @@ def test_training_plays_no_seed_that_a_run_would_by_default(tmp_path, monkeypatc
 
 
 def test_the_learner_fits_a_known_function_and_its_whole_numbers_keep_the_fit():
-    random, tops = np.random.RandomState(0), np.array(list(TOPS.values()))
+    rng, tops = np.random.RandomState(0), np.array(list(TOPS.values()))
     codes = np.zeros((8000, WIDTH), np.int8)
-    codes[:, :6] = random.randint(0, tops[:6] + 1, (8000, 6))
+    codes[:, :6] = rng.randint(0, tops[:6] + 1, (8000, 6))
     logits = (codes[:, 0] - 4) / 2 * np.where(codes[:, 2], 1, -1)
     targets = (CERTAIN_WIN / (1 + np.exp(-logits))).astype(np.int32)
-    learner = Learner.starting_from(None, random)
-    errors = [learner.learn(codes, targets, random.randint(8000, size=100_000), 0.004, 1) for _ in range(5)]
+    learner = Learner.starting_from(None, rng)
+    errors = [learner.learn(codes, targets, rng.randint(8000, size=100_000), 0.004, 1) for _ in range(5)]
     assert errors[0] > 0.1 > 0.01 > errors[-1]
     network, sums = Network(weights.network_from(learner.whole_numbers())), allocate(Row)
-    for lesson in range(20):
-        active = np.flatnonzero(codes[lesson])
-        rows = network.raw["rows_before"][0, active] + codes[lesson, active]
+    for sample in range(20):
+        active = np.flatnonzero(codes[sample])
+        rows = network.raw["rows_before"][0, active] + codes[sample, active]
         sums.raw["values"] = network.raw["rows"]["values"][0, rows].sum(axis=0)
-        assert upper_layers(sums, network.layers) / 4**SCALE_BITS == pytest.approx(logits[lesson], abs=0.15)
+        assert upper_layers(sums, network.layers) / 4**SCALE_BITS == pytest.approx(logits[sample], abs=0.15)
 
 
 def test_starting_from_weights_begins_with_exactly_those():

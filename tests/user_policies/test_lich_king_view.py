@@ -1,4 +1,4 @@
-"""The public face of the game, for both kinds of policy."""
+"""Plain Python policies see the whole position in names, and every action prints as its own words."""
 
 import dataclasses
 import re
@@ -155,6 +155,19 @@ def test_every_action_of_every_step_prints_itself_distinctly():
     assert all(view.turn == turn for view, turn in kept)
 
 
+def test_abilities_that_share_a_name_or_have_none_print_differently():
+    heal = {"when": "action", "effects": {"do": "heal"}}
+    rewards = {key: {"name": key.title(), "abilities": {"it": heal | {"name": "Teleport"}}} for key in ("gem", "rock")}
+    scene = Scene("jaina,tirion", {"rewards": rewards, "heroes": {"jaina": {"abilities": {"mend": heal}}}})
+    scene.give("jaina", "gem", "rock")
+    assert [str(action) for action in seen_in(scene)[1] if action.kind == "use_ability"] == [
+        "Jaina Proudmoore uses Teleport",
+        "Jaina Proudmoore uses the ability 'mend'",
+        "Jaina Proudmoore uses Teleport, from the reward Gem",
+        "Jaina Proudmoore uses Teleport, from the reward Rock",
+    ]
+
+
 def test_nothing_in_the_view_can_be_changed():
     view, actions = seen_in(Scene())
     for thing, name in ((view, "despair"), (view, "ghouls"), (view.hero, "health"), (actions[0], "kind")):
@@ -167,8 +180,8 @@ def test_nothing_in_the_view_can_be_changed():
 def test_the_how_to_lists_all_of_the_view_and_only_fields_that_exist():
     public = {name for name in dir(LichKingView) if not name.startswith("_")} | {"memory"}
     assert set(re.findall(r"`view\.(\w+)", HOW_TO)) - {"hand", "rank_to_beat"} == public
-    machine = GAME.engine
-    for name, record in (("state", machine.state), ("rules", machine.rules), ("context", machine.context)):
+    engine = GAME.engine
+    for name, record in (("state", engine.state), ("rules", engine.rules), ("context", engine.context)):
         fields = set(re.findall(rf"`{name}\.(\w+)", HOW_TO))
         assert fields
         assert fields <= set(dtype_of(record).names)

@@ -1,1 +1,1 @@
-"""Policies for Wrath of the Lich King."""
+"""Holds the policies for Wrath of the Lich King."""

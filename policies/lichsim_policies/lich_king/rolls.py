@@ -1,4 +1,4 @@
-"""The distinct results of a roll, and their chances."""
+"""Lists the distinct results of a roll, and how many ways there are to roll each."""
 
 import itertools
 from collections import Counter
@@ -6,11 +6,14 @@ from collections import Counter
 from lichsim.games.lich_king.content.schema import Dice
 
 Result = tuple[int, int]
-"""Successes and blocks."""
+"""A roll's successes and blocks."""
 
 
 def distinct_rolls(dice: Dice, count_blocks: bool = True) -> list[tuple[Result, int, tuple[int, ...]]]:
-    """Each result, the number of ways to roll it, and faces that show it."""
+    """Return each result of a roll, with the number of ways to roll it and one set of faces that shows it.
+
+    Without `count_blocks`, results that differ only in their blocks are merged.
+    """
     ways, faces = Counter({(0, 0): 1}), {(0, 0): tuple[int, ...]()}
     for _ in range(dice.count):
         before, ways, shown, faces = ways, Counter(), faces, {}

@@ -1,7 +1,8 @@
-"""What docs/effects.md says, written out a second time in plain Python, with nothing taken from the engine.
+"""States what docs/effects.md says a second time, in plain Python, with nothing taken from the engine.
 
-It reads abilities as the tables that users write. Each word of the vocabulary is a key of one of the dictionaries
-here, so a word that has no entry fails its tests. `table` supplies choices and dice, and holds the engine to them.
+This module reads abilities as the tables that users write. Each word of the vocabulary is a key of one of the
+dictionaries here, so a word that has no entry fails its tests. A `Trial` supplies choices and dice, and holds the
+engine to them.
 """
 
 from collections import Counter
@@ -45,7 +46,7 @@ PLACES = {
 
 @dataclass
 class World:
-    """Everything that an effect can change at once."""
+    """Holds everything that an effect can change at once."""
 
     position: dict
     health: dict
@@ -62,7 +63,7 @@ class World:
         return self.ghouls[space] + self.abominations[space]
 
     def fight(self, hero, space, successes, blocks):
-        """Successes go to the ghouls first, and the survivors strike back."""
+        """Resolve a fight. Successes go to the ghouls first, and the survivors strike back."""
         slain = min(self.abominations[space], max(0, successes - self.ghouls[space]) // ABOMINATION_HEALTH)
         self.abominations[space] -= slain
         self.ghouls[space] -= min(self.ghouls[space], successes - slain * ABOMINATION_HEALTH)
@@ -92,7 +93,7 @@ class World:
 
 @dataclass
 class Turn:
-    """What shows only as the turn goes on."""
+    """Holds what shows only as the turn goes on."""
 
     current: str
     actions: int = 2
@@ -108,6 +109,8 @@ class Turn:
 
 @dataclass
 class Event:
+    """Holds the hero, the space and the roll of whatever triggered an ability."""
+
     hero: str
     space: str
     successes: int = 0
@@ -160,11 +163,11 @@ _ON_HEROES = ("move", "place", "choose_hero", "heal", "hurt")
 
 
 class Use:
-    """One use of an ability that is no standing effect. Each effect is the method of its name."""
+    """Carries out one use of an ability that is not a standing effect. The method `do_NAME` is the effect NAME."""
 
-    def __init__(self, ability, source, table, event):
-        self.ability, self.source, self.table, self.event = ability, source, table, event
-        self.world, self.turn = table.world, table.turn
+    def __init__(self, ability, source, trial, event):
+        self.ability, self.source, self.trial, self.event = ability, source, trial, event
+        self.world, self.turn = trial.world, trial.turn
         self.user = event.hero if source == "quests" else "ann"
         self.that_hero, self.there, self.roll = event.hero, event.space, (event.successes, event.blocks)
         self.has_space = ability["when"] not in ("action", "free_action", "any_time", "action_step", "receipt")
@@ -211,15 +214,15 @@ class Use:
             if not names:
                 return
             self.was_asked = True
-            words = self.table.choose(names | ({"pass"} if made or may_stop or self.effect.get("optional") else set()))
+            words = self.trial.choose(names | ({"pass"} if made or may_stop or self.effect.get("optional") else set()))
             if words == "pass":
                 return
             *_, hero, self.chosen_space = words.split()
             self.chosen_hero = hero if hero in HEROES else None
             yield self.chosen_hero, self.chosen_space
 
-    def own_choices(self, times, spaces, may_stop=False):
-        for _, space in self.choices(times, lambda: [(self.user, own) for own in spaces()], may_stop):
+    def space_choices(self, times, spaces, may_stop=False):
+        for _, space in self.choices(times, lambda: [(self.user, candidate) for candidate in spaces()], may_stop):
             self.act()
             yield space
 
@@ -250,7 +253,7 @@ class Use:
         options = [(h, s) for h in self.heroes for s in PLACES[self.where](world.position[h]) if world.enemies(s)]
         for hero, space in self.choices(1, lambda: options):
             self.act()
-            self.roll = self.table.roll(2)
+            self.roll = self.trial.roll(2)
             world.fight(hero, space, self.roll[0], 99 if self.effect.get("unharmed") else self.roll[1])
         return True
 
@@ -259,9 +262,11 @@ class Use:
 
     def do_take_discards(self):
         pile, start = self.world.discards, -1 if self.effect.get("from_top") else 0
-        for hero, card in self.choices(self.amount, lambda: [(h, own) for h in self.heroes for own in pile[start:]]):
+        for hero, card in self.choices(
+            self.amount, lambda: [(h, discarded) for h in self.heroes for discarded in pile[start:]]
+        ):
             self.act()
-            del pile[max(place for place, own in enumerate(pile) if own == card)]
+            del pile[max(place for place, discarded in enumerate(pile) if discarded == card)]
             self.world.hands[hero][card] += 1
 
     def _remove(self, space):
@@ -275,7 +280,7 @@ class Use:
                 self.act()
                 self._remove(space)
             return False
-        for space in self.own_choices(self.effect["spaces"], lambda: self.with_ghouls(self.spaces)):
+        for space in self.space_choices(self.effect["spaces"], lambda: self.with_ghouls(self.spaces)):
             self.spaces = self.spaces - {space}
             self._remove(space)
         return True
@@ -286,14 +291,18 @@ class Use:
         def links():
             """A space can join if the group could still grow from it to one with ghouls."""
             frontier = within(1, group) - group if group else {self.origin}
-            return {own for own in frontier if self.with_ghouls(within(most - len(group) - 1, {own}) - group)}
+            return {
+                candidate
+                for candidate in frontier
+                if self.with_ghouls(within(most - len(group) - 1, {candidate}) - group)
+            }
 
         if self.amount and not self.effect.get("optional"):
             group, self.chosen_space, has_removed = {self.origin}, self.origin, bool(self.world.ghouls[self.origin])
             if has_removed:
                 self.act()
                 self._remove(self.origin)
-        for space in self.own_choices(most - len(group), links, has_removed):
+        for space in self.space_choices(most - len(group), links, has_removed):
             group.add(space)
             self._remove(space)
         return True
@@ -316,7 +325,7 @@ class Use:
 
     def do_pull_ghouls(self):
         ghouls, to = self.world.ghouls, self.origin
-        for space in self.own_choices(
+        for space in self.space_choices(
             self.amount, lambda: self.with_ghouls(self.spaces) - {to} if ghouls[to] < MOST_GHOULS else ()
         ):
             ghouls[space] -= 1
@@ -324,7 +333,7 @@ class Use:
         return True
 
     def do_cleanse(self):
-        for space in self.own_choices(self.effect.get("times", 1), lambda: self.world.scourge_discards):
+        for space in self.space_choices(self.effect.get("times", 1), lambda: self.world.scourge_discards):
             self.world.scourge_discards.remove(space)
             self.world.ghouls[space] = 0
         return True
@@ -332,7 +341,7 @@ class Use:
     def do_stronghold(self):
         built = self.world.strongholds
         taken = built | {QUESTS[quest] for quest in self.turn.quests - {self.turn.completed, "ruin"}}
-        for space in self.own_choices(1, lambda: self.spaces - taken if len(built) < STRONGHOLDS else ()):
+        for space in self.space_choices(1, lambda: self.spaces - taken if len(built) < STRONGHOLDS else ()):
             built.add(space)
         return True
 
@@ -376,7 +385,7 @@ class Use:
 
     def do_roll(self):
         self.act()
-        self.roll = self.table.roll(self.amount)
+        self.roll = self.trial.roll(self.amount)
 
     def do_extra_actions(self):
         if self.amount:

@@ -1,8 +1,8 @@
-"""A staged position, to test one rule at a time in the game's own words."""
+"""Stages a position, to test one rule at a time in the game's own words."""
 
+from lichsim.content.overlay import Layer
 from lichsim.engine.decks import add_to_bag
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.content.schema import load_content
 from lichsim.games.lich_king.engine import board, cards, stack
 from lichsim.games.lich_king.engine.codes import Cause, Kind, Special, Step
 from lichsim.games.lich_king.game import GAME
@@ -22,25 +22,30 @@ FAR_NORTH = [
 FIRST_GAME_QUESTS = "the-nexus,ulduar,naxxramas"
 
 
-class Scene(Stepper):
-    """The first hero named is about to act.
+def load_content(*changes):
+    """Return the boxed content with each set of changes laid over it. It is refused as a user's file would be."""
+    return GAME.content_with([Layer(change) for change in changes])
 
-    Hands and the board are empty, and the Lich King is away. The hero deck holds only Fight 1 cards, and the
-    Scourge deck only spaces of the far north, where tests do not go.
+
+class Scene(Stepper):
+    """A game in which the first hero named is about to act.
+
+    Hands and the board are empty, and the Lich King is away. The hero deck holds only Fight 1 cards, and the Scourge
+    deck only spaces of the far north, where tests do not go.
     """
 
     def __init__(self, heroes="tirion,jaina", changes=None, quests=FIRST_GAME_QUESTS, **options):
         content = load_content(changes) if changes else GAME.boxed_content
-        table = first_scenario(GAME, content, heroes=heroes, seating="fixed", quests=quests, **options)
-        super().__init__(GAME, table, content)
+        scenario = first_scenario(GAME, content, heroes=heroes, seating="fixed", quests=quests, **options)
+        super().__init__(GAME, scenario, content)
         self.hero_keys, self.space_keys, self.card_keys = (
-            list(table.lineup),
+            list(scenario.lineup),
             list(content.spaces),
             list(content.cards),
         )
         for space in self.space_keys:
             self.enemies(space, ghouls=0, abominations=0)
-        for hand in range(len(table.lineup)):
+        for hand in range(len(scenario.lineup)):
             for card in range(len(self.card_keys)):
                 cards.add_cards(self.state, self.rules, hand, card, -self.state.cards[self.rules.hand_of[hand], card])
         self.state.lich_king = NONE
@@ -77,12 +82,13 @@ class Scene(Stepper):
         self.state.strongholds |= 1 << self.space_keys.index(space)
 
     def dice(self, *faces):
+        """Load the faces that the next dice will show."""
         for place, face in enumerate(reversed(faces)):
             self.chance.loaded_faces[place] = face
         self.chance.loaded_count = len(faces)
 
     def hero_deck(self, rises=0, strongholds=0, cards_left=40):
-        """The next draw holds these specials."""
+        """Replace the hero deck with one whose next draw holds these special cards."""
         deck = self.state.hero_deck
         deck.raw.view("u1")[:] = 0
         add_to_bag(deck.bag, 0, cards_left)
@@ -92,7 +98,7 @@ class Scene(Stepper):
         deck.ordinary[1] = cards_left - deck.ordinary[0]
 
     def scourge_deck(self, *spaces, discards=()):
-        """From the top down."""
+        """Replace the Scourge deck with these spaces' cards, from the top down."""
         deck = self.state.scourge_deck
         deck.layer_count = len(spaces)
         for layer, space in enumerate(reversed(spaces)):
@@ -100,11 +106,11 @@ class Scene(Stepper):
         self.state.scourge_discards = sum(1 << self.space_keys.index(space) for space in discards)
 
     def set_progress(self, quest, progress):
-        """A negative number counts back from the end."""
+        """Move a quest's marker. A negative number counts back from the end of the track."""
         self.state.progress[self._region(quest)] = progress % len(self.content.quests[quest].track)
 
     def finish_quest(self, quest, reward=None):
-        """The current hero completes it, taking no damage from a 2-damage quest."""
+        """Have the current hero complete a quest, with a roll that blocks 2 damage."""
         hero = self.hero_keys[self.state.current]
         self.put(self.content.quests[quest].space, hero)
         self.set_progress(quest, -1)
@@ -126,6 +132,7 @@ class Scene(Stepper):
     # Playing
 
     def options(self):
+        """Return a short name for each legal action, such as "move dalaran"."""
         return [self._name(action) for action in self.actions()]
 
     def do(self, *names):
@@ -172,13 +179,13 @@ class Scene(Stepper):
 
     @property
     def despair(self):
-        """By cause."""
+        """Return the despair so far, by cause."""
         causes = {cause.name.lower(): self.chance.tally.despair_from[cause] for cause in Cause}
         assert sum(causes.values()) == self.state.despair
         return {cause: amount for cause, amount in causes.items() if amount}
 
     def choices(self):
-        """The last word of each choice on offer."""
+        """Return the last word of each choice on offer."""
         return {name.split()[-1] for name in self.options() if name.startswith("choose")}
 
     def health(self, hero):
@@ -188,7 +195,7 @@ class Scene(Stepper):
         return self.space_keys[self.state.position[self.hero_keys.index(hero)]]
 
     def on(self, space):
-        """(ghouls, abominations)"""
+        """Return the numbers of ghouls and of abominations on a space."""
         return self.state.ghouls[self.space_keys.index(space)], self.state.abominations[self.space_keys.index(space)]
 
     def hand(self, hero):

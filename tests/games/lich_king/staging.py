@@ -1,4 +1,4 @@
-"""A small board on which any ability can be tried, with the engine held to the reference step by step."""
+"""Provides a small board on which any ability can be tried, with the engine held to the reference step by step."""
 
 import copy
 import functools
@@ -40,10 +40,11 @@ QUEST_DAMAGE, TRACK = 2, 30
 
 @functools.cache
 def small_content():
+    """Return content with the reference's board, and with heroes, quests and rewards that have no abilities."""
     spaces = {
         space: {"name": space, "region": region, "connected_to": sorted(neighbours(space))}
-        for region, own in REGIONS.items()
-        for space in own
+        for region, in_region in REGIONS.items()
+        for space in in_region
     }
     changes = {
         "remove": ["spaces", "quests", "heroes", "rewards"],
@@ -71,17 +72,17 @@ def content_quickly_with(source, ability):
     bearer = tables[source][key].model_copy(update={"abilities": {"it": validate(Ability, ability)}})
     content = small.model_construct(**tables | {source: tables[source] | {key: bearer}})
     for fault in itertools.chain(unplayable_abilities(content), idle_abilities(content)):
-        raise InputError(fault)
+        raise InputError(str(fault))
     return content
 
 
-class Engine(Scene):
-    """The real rules, which move only when they are told to, so that the reference can keep in step."""
+class StagedEngine(Scene):
+    """Runs the real rules only when told to, so that the reference can keep in step."""
 
     def __init__(self):
         content = small_content()
-        table = first_scenario(GAME, content, heroes=list(HEROES), seating="fixed", quests="siege,vigil")
-        Stepper.__init__(self, GAME, table, content)
+        scenario = first_scenario(GAME, content, heroes=list(HEROES), seating="fixed", quests="siege,vigil")
+        Stepper.__init__(self, GAME, scenario, content)
         self.hero_keys, self.space_keys, self.card_keys = list(HEROES), list(content.spaces), list(content.cards)
         self.blank = self.state.raw.copy()
 
@@ -90,6 +91,7 @@ class Engine(Scene):
         return self
 
     def stage(self, world, turn, has_gem):
+        """Set up the position that the reference's `world` and `turn` describe."""
         state = self.state
         state.raw[:] = self.blank
         for name in ("cards", "icons", "types_held", "hand_size", "saved_actions"):
@@ -105,7 +107,7 @@ class Engine(Scene):
         for hero in HEROES:
             self.put(world.position[hero], hero)
             self.set_health(hero, world.health[hero])
-            self.give(hero, *world.hands[hero].elements(), *["gem"] * (has_gem and hero == "ann"))
+            self.give(hero, *world.hands[hero].elements(), *(["gem"] if has_gem and hero == "ann" else []))
         for place, card in enumerate(world.discards):
             state.discards[place] = self.card_keys.index(card)
         state.discard_count = len(world.discards)
@@ -117,6 +119,7 @@ class Engine(Scene):
         self.state.current = self.state.stack[0].owner = HEROES.index(hero)
 
     def world(self):
+        """Return the engine's position in the reference's terms."""
         state = self.state
         return World(
             {hero: self.where(hero) for hero in HEROES},
@@ -203,8 +206,8 @@ class _NoEngine:
         return lambda *arguments: None
 
 
-class Table:
-    """A random position, and the choices and dice that both the reference and the engine then get."""
+class Trial:
+    """Holds a random position, and makes the choices and rolls that both the reference and the engine then get."""
 
     def __init__(self, random, source, engine=None):
         self.random, self.source, self.engine, self.is_real = random, source, engine or _NoEngine(), bool(engine)
@@ -242,96 +245,96 @@ class Table:
         return sum(FACES[face][0] for face in faces), sum(FACES[face][1] for face in faces)
 
 
-def _own_turn(table, ability):
-    table.turn.current = "ann"
-    return _any_turn(table, ability)
+def _own_turn(trial, ability):
+    trial.turn.current = "ann"
+    return _any_turn(trial, ability)
 
 
-def _any_turn(table, ability):
-    table.begin()
-    return table.event("ann")
+def _any_turn(trial, ability):
+    trial.begin()
+    return trial.event("ann")
 
 
-def _turn_start(table, ability):
-    table.turn.actions = 4
-    table.begin()
-    if table.is_real:
-        table.engine.state.stack[0].step = Step.BEGIN_TURN
-        table.engine.run_step()
-    return table.event()
+def _turn_start(trial, ability):
+    trial.turn.actions = 4
+    trial.begin()
+    if trial.is_real:
+        trial.engine.state.stack[0].step = Step.BEGIN_TURN
+        trial.engine.run_step()
+    return trial.event()
 
 
-def _after_action_step(table, ability):
-    table.turn.actions = 0
-    table.begin()
-    table.engine.take("pass")
-    table.engine.run_step()
-    return table.event()
+def _after_action_step(trial, ability):
+    trial.turn.actions = 0
+    trial.begin()
+    trial.engine.take("pass")
+    trial.engine.run_step()
+    return trial.event()
 
 
-def _perhaps_in_anothers_turn(table):
-    """Cards and rewards let a hero move or fight while another has the turn."""
-    if table.random.random() < 0.3:
-        table.turn.current = table.random.choice(HEROES)
-        table.engine.give_turn_to(table.turn.current)
+def _perhaps_in_anothers_turn(trial):
+    """Sometimes give the turn to another hero, since cards and rewards let a hero move or fight out of turn."""
+    if trial.random.random() < 0.3:
+        trial.turn.current = trial.random.choice(HEROES)
+        trial.engine.give_turn_to(trial.turn.current)
 
 
-def _enter(table, ability):
-    position, hero = table.world.position, table.turn.current
-    space, position[hero] = position[hero], table.random.choice(sorted(neighbours(position[hero])))
-    table.begin()
-    table.engine.take(f"move {space}")
+def _enter(trial, ability):
+    position, hero = trial.world.position, trial.turn.current
+    space, position[hero] = position[hero], trial.random.choice(sorted(neighbours(position[hero])))
+    trial.begin()
+    trial.engine.take(f"move {space}")
     position[hero] = space
-    table.turn.actions -= 1
-    _perhaps_in_anothers_turn(table)
-    return table.event(hero)
+    trial.turn.actions -= 1
+    _perhaps_in_anothers_turn(trial)
+    return trial.event(hero)
 
 
-def _would_spawn(table, ability):
-    space = table.random.choice(sorted(set(SPACES) - table.world.scourge_discards))
-    table.turn.actions, table.turn.has_drawn, table.turn.is_threatened = 0, True, True
-    table.begin()
-    if table.is_real:
-        engine, discards = table.engine, table.world.scourge_discards
+def _would_spawn(trial, ability):
+    space = trial.random.choice(sorted(set(SPACES) - trial.world.scourge_discards))
+    trial.turn.actions, trial.turn.has_drawn, trial.turn.is_threatened = 0, True, True
+    trial.begin()
+    if trial.is_real:
+        engine, discards = trial.engine, trial.world.scourge_discards
         engine.scourge_deck(space, *sorted(set(SPACES) - discards - {space}), discards=discards)
         engine.state.acting, engine.state.stack[0].step, engine.state.stack[0].amount = False, Step.SPAWN_STEP, 0
         engine.run_step()
-    table.world.scourge_discards.add(space)
-    table.turn.scourge_cards -= 1
-    return Event(table.turn.current, space)
+    trial.world.scourge_discards.add(space)
+    trial.turn.scourge_cards -= 1
+    return Event(trial.turn.current, space)
 
 
-def _would_be_defeated(table, ability):
-    hero = table.random.choice(HEROES)
-    table.world.health[hero], table.turn.is_threatened = 1, True
-    table.begin()
-    if table.is_real:
-        table.engine.state.wounds[HEROES.index(hero)] = 1
-        health.deal_wounds(table.engine.state, table.engine.rules, table.engine.chance)
-    table.world.health[hero] = 0
-    return table.event(hero)
+def _would_be_defeated(trial, ability):
+    hero = trial.random.choice(HEROES)
+    trial.world.health[hero], trial.turn.is_threatened = 1, True
+    trial.begin()
+    if trial.is_real:
+        trial.engine.state.wounds[HEROES.index(hero)] = 1
+        health.deal_wounds(trial.engine.state, trial.engine.rules, trial.engine.chance)
+    trial.world.health[hero] = 0
+    return trial.event(hero)
 
 
-def _roll_for(table, activity, quest=None, has_gem=True):
-    """The current hero rolls a block and 1 or 3 successes, and may play a card."""
-    world, engine, hero = table.world, table.engine, table.turn.current
+def _roll_for(trial, activity, quest=None, has_gem=True):
+    """Have the current hero roll a block and 1 or 3 successes, and perhaps play a card. Return the event."""
+    world, engine, hero = trial.world, trial.engine, trial.turn.current
     card = {"fight": "fight-1", "quest": "defend", "rest": "heal"}[activity]
     if activity == "quest":
-        world.position[hero] = QUESTS[quest or table.random.choice(["siege", "vigil"])]
+        world.position[hero] = QUESTS[quest or trial.random.choice(["siege", "vigil"])]
     space = world.position[hero]
     if activity == "fight":
-        world.ghouls[space], world.abominations[space] = 3, table.random.choice([0, 2])
-    cards = int(table.random.random() < 0.7 or (activity == "rest" and space in ("keep", "tower")))
+        world.ghouls[space], world.abominations[space] = 3, trial.random.choice([0, 2])
+    cards = int(trial.random.random() < 0.7 or (activity == "rest" and space in ("keep", "tower")))
     world.hands[hero][card] = cards
-    table.begin(has_gem)
-    if quest and table.is_real:
+    trial.begin(has_gem)
+    if quest and trial.is_real:
         engine.set_progress(quest, -1)
         engine.chance.rewards[list(QUESTS).index(quest)] = int(has_gem)
-    successes, faces = table.random.choice([(3, [DOUBLE, HIT_AND_BLOCK]), (1, [HIT, BLOCK])])
+    successes, faces = trial.random.choice([(3, [DOUBLE, HIT_AND_BLOCK]), (1, [HIT, BLOCK])])
     engine.load(faces)
     if activity != "rest" or not cards:
         engine.take(activity)
-        table.turn.actions -= 1
+        trial.turn.actions -= 1
     if cards:
         engine.take(f"play {card} {hero}")
         world.discard(hero, card)
@@ -342,15 +345,15 @@ def _roll_for(table, activity, quest=None, has_gem=True):
         world.hurt(hero, QUEST_DAMAGE - 1 - cards)
     else:
         world.heal(hero, successes + cards + (space in world.strongholds))
-    table.turn.completed = quest
+    trial.turn.completed = quest
     if activity == "fight":
-        _perhaps_in_anothers_turn(table)
-    return table.event(hero, successes, 1, cards)
+        _perhaps_in_anothers_turn(trial)
+    return trial.event(hero, successes, 1, cards)
 
 
-def _receipt(table, ability):
-    table.turn.current = "ann"
-    return _roll_for(table, "quest", table.random.choice(["siege", "vigil"]), has_gem=False)
+def _receipt(trial, ability):
+    trial.turn.current = "ann"
+    return _roll_for(trial, "quest", trial.random.choice(["siege", "vigil"]), has_gem=False)
 
 
 EVENTS = {
@@ -360,38 +363,43 @@ EVENTS = {
     "action_step": _any_turn,
     "receipt": _receipt,
     "turn_start": _turn_start,
-    "after_action": lambda table, ability: _roll_for(table, table.random.choice(ability["during"])),
+    "after_action": lambda trial, ability: _roll_for(trial, trial.random.choice(ability["during"])),
     "after_action_step": _after_action_step,
-    "quest_completed": lambda table, ability: _roll_for(table, "quest", table.random.choice(["siege", "vigil"])),
+    "quest_completed": lambda trial, ability: _roll_for(trial, "quest", trial.random.choice(["siege", "vigil"])),
     "enter": _enter,
     "would_spawn": _would_spawn,
     "would_be_defeated": _would_be_defeated,
 }
-"""How to bring about each trigger but `always`."""
+"""The function that brings about each trigger but `always`."""
 _SHOW_LATER = ("extra_actions", "skip_spawning", "skip_abominations", "prevent", "replace_quest")
 
 
-def _has_first_choice(ability, table, event):
+def _has_first_choice(ability, trial, event):
     """Return whether an action's first effect has something to choose from, if it needs that."""
     first, *later = ability["effects"]
-    trial = copy.copy(table)
-    trial.world, trial.turn, trial.engine = copy.deepcopy(table.world), copy.deepcopy(table.turn), _NoEngine()
-    trial.random = copy.copy(table.random)
-    use = Use(ability, table.source, trial, event)
+    rehearsal = copy.copy(trial)
+    rehearsal.world, rehearsal.turn, rehearsal.engine = (
+        copy.deepcopy(trial.world),
+        copy.deepcopy(trial.turn),
+        _NoEngine(),
+    )
+    rehearsal.random = copy.copy(trial.random)
+    use = Use(ability, trial.source, rehearsal, event)
     use.carry_out(first | {"per": "once"})
     asks = use.has_space or use.who in ("one", "another") or first["do"] in ("take_discards", "choose_hero")
     return not asks or use.was_asked or use.is_counted or bool(first.get("optional") and later)
 
 
-def _check_rest_of_turn(table, ability, event):
-    engine, turn = table.engine, table.turn
+def _check_rest_of_turn(trial, ability, event):
+    """Check the effects that show only later in the turn, such as a skipped step."""
+    engine, turn = trial.engine, trial.turn
     starts, engine.log.length = engine.rules.raw["first_listener"].copy(), 0
     engine.rules.raw["first_listener"] = 0
     engine.run_until(lambda: engine.state.depth == 1)
     has_fallen = turn.is_threatened and ability["when"] == "would_be_defeated"
     has_spawned = bool(engine.events(Logged.GHOUL) or engine.events(Logged.OVERRUN))
     assert (engine.chance.tally.defeats, has_spawned) == (has_fallen, turn.is_threatened and not has_fallen)
-    assert engine.spaces_in(engine.state.quest_spaces) == {QUESTS[own] for own in turn.quests - {turn.completed}}
+    assert engine.spaces_in(engine.state.quest_spaces) == {QUESTS[key] for key in turn.quests - {turn.completed}}
     actions = 0 if has_fallen and event.hero == turn.current else turn.actions
     engine.enemies("cave", abominations=max(1, engine.on("cave")[1]))
     assert engine.rest_of_turn() == (actions, turn.scourge_cards, turn.abominations_move)
@@ -399,36 +407,36 @@ def _check_rest_of_turn(table, ability, event):
     engine.rules.raw["first_listener"] = starts
 
 
-def try_ability(table, ability):
+def try_ability(trial, ability):
     """Bring the trigger about, and hold the engine to the reference. Return whether the ability changed anything."""
-    engine, when = table.engine, ability["when"]
-    event = EVENTS[when](table, ability)
-    before = copy.deepcopy((table.world, table.turn))
-    use, cost = Use(ability, table.source, table, event), ability.get("cost", {}).get("health", 0)
-    is_due = applies(ability, table.source, table.world, event) and (not cost or table.world.health[use.user] > cost)
+    engine, when = trial.engine, ability["when"]
+    event = EVENTS[when](trial, ability)
+    before = copy.deepcopy((trial.world, trial.turn))
+    use, cost = Use(ability, trial.source, trial, event), ability.get("cost", {}).get("health", 0)
+    is_due = applies(ability, trial.source, trial.world, event) and (not cost or trial.world.health[use.user] > cost)
     is_played, is_taken = when in ("any_time", "action_step"), when in ("action", "free_action")
     if is_played or is_taken:
-        is_due = is_due and (is_played or _has_first_choice(ability, table, event))
-        assert not table.is_real or ("use it" in engine.options()) == is_due
+        is_due = is_due and (is_played or _has_first_choice(ability, trial, event))
+        assert not trial.is_real or ("use it" in engine.options()) == is_due
     else:
-        assert not table.is_real or engine.starts_ability() == is_due
+        assert not trial.is_real or engine.starts_ability() == is_due
     if not is_due:
         return False
     if is_played or is_taken or ability.get("optional"):
         engine.take("use it")
         engine.starts_ability()
         use.pay()
-        before = copy.deepcopy((table.world, table.turn))
+        before = copy.deepcopy((trial.world, trial.turn))
     if is_played or ability.get("only_if", {}).get("cards_played"):
         use.act()
-        before = copy.deepcopy((table.world, table.turn))
+        before = copy.deepcopy((trial.world, trial.turn))
     for effect in ability["effects"]:
         use.carry_out(effect)
-    if table.is_real:
+    if trial.is_real:
         engine.run_until(lambda: engine.has_ended_ability)
-        assert engine.world() == table.world
+        assert engine.world() == trial.world
         assert engine.uses == use.is_counted
         shows_later = when == "would_be_defeated" or any(effect["do"] in _SHOW_LATER for effect in ability["effects"])
-        if shows_later and not table.world.defeats:
-            _check_rest_of_turn(table, ability, event)
-    return use.is_counted and before != (table.world, table.turn)
+        if shows_later and not trial.world.defeats:
+            _check_rest_of_turn(trial, ability, event)
+    return use.is_counted and before != (trial.world, trial.turn)

@@ -14,7 +14,7 @@ from lichsim.content.validation import validate
 from lichsim.errors import InputError
 from lichsim.experiment.content_files import content_file
 from lichsim.games.lich_king.content.ability_checks import first_fault
-from lichsim.games.lich_king.content.schema import Bearer, Placed
+from lichsim.games.lich_king.content.schema import Bearer, PlacedAbility
 from lichsim.games.lich_king.content.vocabulary import (
     ACTIVITIES,
     EFFECT_KEYS,
@@ -61,12 +61,9 @@ class Designer(random.Random):
 
     def ability(self, content, source, key, is_card=False):
         spaces = list(content.spaces)
-        triggers = [
-            "always",
-            "always",
-            *EVENTS[source is not Source.REWARD :],
-            *TAKEN * 2 * (source is not Source.QUEST),
-        ]
+        triggers = ["always", "always", *(when for when in EVENTS if when != "receipt" or source is Source.REWARD)]
+        if source is not Source.QUEST:
+            triggers += TAKEN * 2
         if source is Source.QUEST and not content.region_of(key):
             triggers.remove("quest_completed")
         when = self.choice(PLAYED if is_card else triggers)
@@ -87,7 +84,7 @@ class Designer(random.Random):
                 only_if=lambda: self.some(0.4, alone=lambda: True, enemies=lambda: 1, cards_played=lambda: 1),
             )
             try:
-                placed = Placed(source, key, Bearer(name=key), "new", validate(Ability, ability))
+                placed = PlacedAbility(source, key, Bearer(name=key), "new", validate(Ability, ability))
             except InputError:
                 continue
             if not first_fault(content, placed):
@@ -128,17 +125,21 @@ class Designer(random.Random):
             keys = list(getattr(content, table))
             for key in self.sample(keys, min(len(keys), self.randint(1, 5))):
                 is_card = source is Source.REWARD and self.random() < 0.5
-                own = {f"a{number}": self.ability(content, source, key, is_card) for number in range(self.number(1, 4))}
+                abilities = {
+                    f"a{number}": self.ability(content, source, key, is_card) for number in range(self.number(1, 4))
+                }
                 more = {"heroes": {"health": self.number(1, 98)}, "quests": {"damage": self.number(0, 12)}}.get(
                     table, {}
                 )
                 yield {table: {key: {"abilities": {"remove": True} if source is Source.REWARD else {}}}}
                 yield {
-                    table: {key: {"abilities": own, **self.some(0.3, **{k: lambda v=v: v for k, v in more.items()})}}
+                    table: {
+                        key: {"abilities": abilities, **self.some(0.3, **{k: lambda v=v: v for k, v in more.items()})}
+                    }
                 }
 
     def content(self):
-        """Changes that `check` would refuse are dropped."""
+        """Return made-up content. Changes that `check` would refuse are dropped."""
         content = GAME.content_with([Layer(self.board())]) if self.random() < 0.3 else BOXED
         for changes in self.changes(content):
             try:
@@ -150,6 +151,7 @@ class Designer(random.Random):
 
 
 def unfinished_games(seed):
+    """Play made-up content, and return how many games each policy failed to finish."""
     designer = Designer(seed)
     content = designer.content()
     players = designer.randint(1, 5)
@@ -166,7 +168,7 @@ def unfinished_games(seed):
     return capped
 
 
-@pytest.mark.parametrize("seed", [*range(20), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(20, 300))])
+@pytest.mark.parametrize("seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 300))])
 def test_content_that_passes_check_plays_to_the_end(seed):
     assert unfinished_games(seed) == {}
 

@@ -1,15 +1,17 @@
-"""The content file, and what a batch says about it."""
+"""The boxed content is whole and sourced, bad content is refused, and a run's columns agree with each other."""
 
 import pandas as pd
 import pytest
 
+from lichsim.api.diagnostics import Severity
 from lichsim.api.queries import assumptions_behind
 from lichsim.content.provenance import standings
 from lichsim.content.validation import validate
 from lichsim.errors import InputError
-from lichsim.games.lich_king.content.schema import Content, load_content
+from lichsim.games.lich_king.content.schema import Content
 from lichsim.games.lich_king.engine.codes import Op, Stat
 from lichsim.games.lich_king.game import GAME
+from tests.games.lich_king.scene import load_content
 from tests.support import ROOT, first_scenario, play
 
 CONTENT = GAME.boxed_content
@@ -29,6 +31,10 @@ def test_the_box_holds_what_the_rulebook_lists():
         10,
         10,
     ]
+
+
+def test_the_box_has_no_error_and_nothing_else_to_remark_on():
+    assert list(GAME.checker.diagnose(CONTENT, ())) == []
 
 
 def test_the_board_has_55_connections_listed_at_both_ends():
@@ -62,8 +68,8 @@ def test_each_alternative_changes_some_game(path):
 
 def test_content_survives_the_trip_through_a_manifest():
     stored = validate(Content, CONTENT.model_dump(mode="json"))
-    table = first_scenario(GAME, players=5)
-    assert GAME.build_rules(stored, table).raw.tobytes() == GAME.build_rules(CONTENT, table).raw.tobytes()
+    scenario = first_scenario(GAME, players=5)
+    assert GAME.build_rules(stored, scenario).raw.tobytes() == GAME.build_rules(CONTENT, scenario).raw.tobytes()
 
 
 def test_a_run_names_only_the_assumed_values_in_play():
@@ -125,6 +131,24 @@ def ability(**fields):
 def test_bad_content_is_refused_by_key(changes, message):
     with pytest.raises(InputError, match=message):
         load_content(changes)
+
+
+def test_an_error_that_would_crash_later_checks_is_the_only_diagnostic():
+    data = CONTENT.model_dump(mode="json")
+    data["quests"]["ulduar"]["space"] = "uldaur"
+    (error,) = GAME.checker.diagnose(validate(Content, data), ())
+    assert (error.severity, error.key, error.message) == (
+        Severity.ERROR,
+        "quests.ulduar.space",
+        "unknown name 'uldaur'.",
+    )
+    assert "Did you mean 'ulduar'" in error.fix
+
+
+def test_only_the_defaults_of_a_users_abilities_are_said():
+    found = {default.key: default.message for default in GAME.diagnostics(load_content(ability()), Severity.DEFAULT)}
+    assert list(found) == ["heroes.jaina.abilities.new", "heroes.jaina.abilities.new.effects.0"]
+    assert 'who = "self", where = "anywhere"' in found["heroes.jaina.abilities.new.effects.0"]
 
 
 def test_the_reference_page_lists_every_effect():

@@ -5,10 +5,9 @@ import pytest
 from lichsim.constants import Outcome
 from lichsim.content.reading import read_toml
 from lichsim.experiment.layers import read_content
-from lichsim.games.lich_king.content.schema import load_content
 from lichsim.games.lich_king.engine.codes import Special, Step
 from lichsim.games.lich_king.game import GAME
-from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, HIT_AND_BLOCK, Scene
+from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, HIT_AND_BLOCK, Scene, load_content
 from tests.support import ROOT, Stepper, first_scenario, play
 
 FOLDER = ROOT / "experiments" / "homebrew"

@@ -233,14 +233,14 @@ def test_ruling_17_liadrin_cannot_pay_her_last_health():
     assert (scene.on("dalaran"), scene.state.turn) == ((1, 0), 2)
 
 
-@pytest.mark.parametrize(("own", "pulls"), [(0, 2), (2, 1)])
-def test_for_the_alliance_pulls_up_to_two_ghouls_and_never_above_three(own, pulls):
+@pytest.mark.parametrize(("present", "pulls"), [(0, 2), (2, 1)])
+def test_for_the_alliance_pulls_up_to_two_ghouls_and_never_above_three(present, pulls):
     scene = Scene("varian,jaina")
-    scene.enemies("valgarde", own)
+    scene.enemies("valgarde", present)
     scene.enemies("utgarde-keep", 3)
     scene.enemies("grizzlemaw", 3)
     scene.do("use for-the-alliance", *["choose varian utgarde-keep"] * (pulls - 1))
-    assert (scene.on("valgarde"), scene.on("utgarde-keep")) == ((own + pulls, 0), (3 - pulls, 0))
+    assert (scene.on("valgarde"), scene.on("utgarde-keep")) == ((present + pulls, 0), (3 - pulls, 0))
     assert (scene.step, scene.state.actions_left) == (Step.ACTIONS, 4)
     assert "use for-the-alliance" not in scene.options()
 

@@ -7,16 +7,15 @@ import pytest
 from lichsim.api.policies import Policy, find_policy
 from lichsim.constants import Outcome
 from lichsim.content.reading import read_toml
-from lichsim.games.lich_king.content.schema import load_content
 from lichsim.games.lich_king.display.describe import describe
 from lichsim.games.lich_king.engine.codes import Kind, Step
 from lichsim.games.lich_king.game import GAME
 from tests.games.lich_king.profile import pieces
-from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, Scene
+from tests.games.lich_king.scene import BLOCK, DOUBLE, HIT, Scene, load_content
 from tests.support import Stepper, first_scenario, play, simulator_for
 
 HOMEBREW = read_toml(Path(__file__).with_name("homebrew.toml"))
-TABLE = {
+OPTIONS = {
     "heroes": "gambler,guardian,tirion",
     "quests": "toll-gate,plague-pit,outer-wall",
     "difficulty": "beginner",
@@ -24,7 +23,7 @@ TABLE = {
 
 
 def homebrew_scene(heroes="tirion,jaina", **options):
-    return Scene(heroes, HOMEBREW, quests=TABLE["quests"], **options)
+    return Scene(heroes, HOMEBREW, quests=OPTIONS["quests"], **options)
 
 
 def with_ability(table, key, **ability):
@@ -127,17 +126,17 @@ def test_a_second_quest_is_never_laid_out_at_set_up():
 @pytest.mark.parametrize("policy", ["heuristic", "expert"])
 def test_the_policies_play_the_homebrew(policy, players):
     content = load_content(HOMEBREW)
-    games = play(GAME, policy, 300, content, players=players, **TABLE)
+    games = play(GAME, policy, 300, content, players=players, **OPTIONS)
     used = ["gambler_second_chance", "guardian_last_stand", "toll_gate", "plague_pit", "outer_wall"]
     assert all(games[f"uses_{name}"].sum() > 0 for name in used)
     assert set(games["outcome"]) == {"win", "loss"}
-    simulator = simulator_for(GAME, policy, content, players=players, **TABLE)
+    simulator = simulator_for(GAME, policy, content, players=players, **OPTIONS)
     taken = simulator.play(0, 0, 100)["tally"]["actions"].sum(axis=0)
     assert min(taken[Kind.REROLL], taken[Kind.CONTRIBUTE]) > 0
     for index in range(10):
         story = list(
             GAME.presenter.narrate(
-                content, first_scenario(GAME, content, players=players, **TABLE), simulator.record(0, index)[1]
+                content, first_scenario(GAME, content, players=players, **OPTIONS), simulator.record(0, index)[1]
             )
         )
         assert story[0] == "Set-up"
@@ -145,7 +144,7 @@ def test_the_policies_play_the_homebrew(policy, players):
 
 def test_homebrew_conserves_pieces():
     content = load_content(HOMEBREW)
-    game = Stepper(GAME, first_scenario(GAME, content, **TABLE), content)
+    game = Stepper(GAME, first_scenario(GAME, content, **OPTIONS), content)
     at_start = pieces(game)
     assert all(pieces(game) == at_start for _ in game.steps(find_policy("heuristic", GAME)))
 
@@ -266,10 +265,10 @@ def test_a_reward_that_places_a_stronghold():
 
 def test_homebrew_is_said_back_in_plain_words():
     content = load_content(HOMEBREW)
-    said = {placed.bearer_key: describe(content, placed) for placed in content.abilities}
-    assert said["gambler"] == "When this hero fights: may reroll 1 of the dice."
-    assert said["guardian"] == "When a hero would be defeated on this space, once a game: prevent it."
-    assert said["outer-wall"] == "When a hero completes a quest on this space: Inner Keep takes its place."
+    described = {placed.bearer_key: describe(content, placed) for placed in content.abilities}
+    assert described["gambler"] == "When this hero fights: may reroll 1 of the dice."
+    assert described["guardian"] == "When a hero would be defeated on this space, once a game: prevent it."
+    assert described["outer-wall"] == "When a hero completes a quest on this space: Inner Keep takes its place."
 
 
 def test_every_hero_who_takes_a_discard_meets_the_hand_limit():

@@ -144,7 +144,7 @@ def test_a_hero_contributes_from_afar_with_no_word_on_whose_quests():
     assert (scene.progress("ulduar"), uses(scene, "it")) == (1, 1)
 
 
-@pytest.mark.parametrize("policy", ["heuristic", "expert", "search:10"])
+@pytest.mark.parametrize("policy", ["heuristic", "expert", pytest.param("search:10", marks=pytest.mark.slow)])
 def test_every_policy_has_a_warden_calm_nearly_every_turn_of_the_wardens(policy):
     games = play(GAME, policy, 10, checked(WARDEN), heroes="new,jaina")
     assert games["uses_new_it"].sum() > 0.4 * games["turns"].sum()

@@ -31,7 +31,7 @@ HELPFUL = {
     "skip_abominations": [{"do": "skip_abominations"}],
     "prevent": [{"do": "prevent"}],
 }
-"""For each effect that can help, a generous ability that is made of it."""
+"""A generous ability for each effect that can help."""
 HARMFUL = {
     "hurt": [{"do": "hurt", "who": "one"}],
     "spawn": [{"do": "spawn"}],
@@ -40,8 +40,9 @@ HARMFUL = {
     "replace_quest": [{"do": "replace_quest", "quest": "gundrak"}],
 }
 GAMES = {"heuristic": 60, "expert": 20, "search:10": 12}
+POLICIES = ["heuristic", "expert", pytest.param("search:10", marks=pytest.mark.slow)]
 CHOSEN = (*TAKEN, *PLAYED, *EVENTS)
-"""Every trigger at which a player can decide whether to use an ability."""
+"""A player can decide whether to use an ability at each of these triggers."""
 
 
 def goes_with(does, when):
@@ -94,17 +95,16 @@ def test_every_effect_is_listed_as_helpful_or_harmful():
     assert sorted([*HELPFUL, *HARMFUL]) == sorted(op.name.lower() for op in Op)
 
 
+@pytest.mark.parametrize("policy", POLICIES)
 @pytest.mark.parametrize(("does", "when"), pairs(HELPFUL))
-def test_every_policy_uses_what_plainly_helps(does, when):
-    content, options = content_for(does, when)
-    shares = {policy: share_of_games_with_a_use(policy, content, options) for policy in GAMES}
-    assert min(shares.values()) >= 0.15, shares
+def test_every_policy_uses_what_plainly_helps(does, when, policy):
+    assert share_of_games_with_a_use(policy, *content_for(does, when)) >= 0.15
 
 
+@pytest.mark.parametrize("policy", POLICIES)
 @pytest.mark.parametrize(("does", "when"), pairs(HARMFUL))
-def test_every_policy_declines_what_only_harms(does, when):
-    content, options = content_for(does, when)
-    assert {policy: share_of_games_with_a_use(policy, content, options) for policy in GAMES} == dict.fromkeys(GAMES, 0)
+def test_every_policy_declines_what_only_harms(does, when, policy):
+    assert share_of_games_with_a_use(policy, *content_for(does, when)) == 0
 
 
 def play_turn(scene, policy):
@@ -114,13 +114,14 @@ def play_turn(scene, policy):
         scene.apply(scene.legal[scene.ask(policy, context) if len(scene.actions()) > 1 else 0])
 
 
-@pytest.mark.parametrize("policy", GAMES)
+@pytest.mark.parametrize("policy", POLICIES)
 @pytest.mark.parametrize("when", [*TAKEN, "action_step"])
 def test_before_the_draw_every_policy_skips_a_spawning_step_that_would_lose_the_game(when, policy):
     ability = {"when": when, "limit": "once_a_turn", "effects": HELPFUL["skip_spawning"]}
     table, key = ("rewards", "gem") if when in PLAYED else ("heroes", "jaina")
     scene = Scene("jaina,tirion", {table: {key: {"name": key, "abilities": {"it": ability}}}})
-    scene.give("jaina", *["gem"] * (when in PLAYED))
+    if when in PLAYED:
+        scene.give("jaina", "gem")
     scene.state.despair = 6
     scene.scourge_deck("gundrak", "kolramas", "dalaran", "frosthold")
     for space in ("gundrak", "kolramas"):
@@ -130,7 +131,7 @@ def test_before_the_draw_every_policy_skips_a_spawning_step_that_would_lose_the_
     assert (scene.is_over, scene.chance.tally.uses[number]) == (False, 1)
 
 
-@pytest.mark.parametrize("policy", GAMES)
+@pytest.mark.parametrize("policy", POLICIES)
 def test_every_policy_aims_a_blast_away_from_a_hero_whom_it_would_defeat(policy):
     effects = [
         {"do": "damage_enemies", "amount": 3, "where": "connected", "spaces": 1},

@@ -3,10 +3,9 @@
 import pytest
 
 from lichsim.constants import Outcome
-from lichsim.games.lich_king.content.schema import load_content
 from lichsim.games.lich_king.engine.codes import Event, Step
 from lichsim.games.lich_king.game import GAME
-from tests.games.lich_king.scene import BLOCK, FAR_NORTH, HIT, Scene
+from tests.games.lich_king.scene import BLOCK, FAR_NORTH, HIT, Scene, load_content
 from tests.support import simulator_for
 
 

@@ -1,3 +1,5 @@
+"""Set-up deals what the rulebook says, and the options choose the scenarios."""
+
 from collections import Counter
 
 import pytest
@@ -116,8 +118,8 @@ def test_random_seating_uses_every_order_evenly():
 
 @pytest.mark.parametrize(("players", "lineups"), [(1, 35), (2, 21), (3, 35), (4, 35), (5, 21)])
 def test_a_player_count_gives_every_lineup(players, lineups):
-    tables = GAME.scenarios(GAME.boxed_content, GAME.options_model(players=players))
-    assert len({table.lineup for table in tables}) == len(tables) == lineups
+    scenarios = GAME.scenarios(GAME.boxed_content, GAME.options_model(players=players))
+    assert len({scenario.lineup for scenario in scenarios}) == len(scenarios) == lineups
 
 
 def test_every_player_count_must_fit_a_lineup():

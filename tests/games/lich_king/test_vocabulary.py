@@ -23,8 +23,8 @@ from tests.games.lich_king import reference
 from tests.games.lich_king.staging import (
     BEARERS,
     EVENTS,
-    Engine,
-    Table,
+    StagedEngine,
+    Trial,
     content_quickly_with,
     content_with,
     try_ability,
@@ -70,7 +70,7 @@ LIMITS = {
     "once_a_turn": (False, True),
     "once_a_game": (False, False),
 }
-"""Whether an ability that has been used can be used again in the same turn, and in the next."""
+"""Each limit says whether a used ability can be used again in the same turn, and whether in the next."""
 
 
 def openings():
@@ -104,14 +104,14 @@ def with_every_key(does):
 
 def made_up_ability(seed):
     """Return a bearer and an ability with several effects, whose keys are drawn at random."""
-    own = random.Random(seed)
-    source, opening = own.choice(list(openings()))
+    rng = random.Random(seed)
+    source, opening = rng.choice(list(openings()))
     does = [word for word in DOES if (word in STANDING_TRIALS) == (opening["when"] == "always")]
-    effects = [{"do": word} for word in own.choices(does, k=own.randint(2, 3))]
+    effects = [{"do": word} for word in rng.choices(does, k=rng.randint(2, 3))]
     for effect in effects:
-        keys = [key for key in Effect(**effect).taken_keys if own.random() < 0.4]
-        effect |= {key: own.choice(EFFECT_VALUES[key]) for key in keys}
-    extras = {key: own.choice(values) for key, values in ABILITY_VALUES.items() if own.random() < 0.15}
+        keys = [key for key in Effect(**effect).taken_keys if rng.random() < 0.4]
+        effect |= {key: rng.choice(EFFECT_VALUES[key]) for key in keys}
+    extras = {key: rng.choice(values) for key, values in ABILITY_VALUES.items() if rng.random() < 0.15}
     return source, {**extras, **opening, "effects": effects}
 
 
@@ -166,7 +166,7 @@ def accepted(source, ability, build=content_quickly_with):
     return ability, content
 
 
-the_engine = functools.cache(Engine)
+the_engine = functools.cache(StagedEngine)
 _played = set()
 """Many refusals lead to the same ability, which need only be played once."""
 
@@ -179,12 +179,12 @@ def check_that_it_acts(source, written, build=content_quickly_with):
     if (key := (source, content.abilities[0].ability.model_dump_json())) in _played:
         return
     assert all(explanations(GAME, content).values())
-    trial, engine = try_standing if ability["when"] == "always" else try_ability, the_engine().playing(content)
+    attempt, engine = try_standing if ability["when"] == "always" else try_ability, the_engine().playing(content)
     # The first position is played whatever happens in it, to show that the ability does nothing where it should not.
     for position in range(MOST_POSITIONS):
         seed = f"{ability} {position}"
-        if position == 0 or trial(Table(random.Random(seed), source), ability):
-            has_acted = trial(Table(random.Random(seed), source, engine), ability)
+        if position == 0 or attempt(Trial(random.Random(seed), source), ability):
+            has_acted = attempt(Trial(random.Random(seed), source, engine), ability)
             if has_acted and position:
                 _played.add(key)
                 return
@@ -234,9 +234,9 @@ def test_every_ability_acts_or_is_refused_with_a_fix_that_works(part):
 @pytest.mark.parametrize("when", ["action", "enter"])
 def test_a_limit_holds_for_as_long_as_it_says(when, limit):
     ability, content = accepted("heroes", {"when": when, "limit": limit, "effects": [{"do": "despair"}]})
-    engine, table = the_engine().playing(content), Table(random.Random(0), "heroes")
-    table.turn.current, table.turn.actions = "ann", 4
-    engine.stage(table.world, table.turn, has_gem=False)
+    engine, trial = the_engine().playing(content), Trial(random.Random(0), "heroes")
+    trial.turn.current, trial.turn.actions = "ann", 4
+    engine.stage(trial.world, trial.turn, has_gem=False)
 
     def acts():
         despair, wanted = engine.state.despair, "use it" if when == "action" else "move "

@@ -1,1 +1,1 @@
-"""The expert: one step of look-ahead, judged by a small learned network."""
+"""Holds the expert, which looks one action ahead and judges where it leads with a small learned network."""

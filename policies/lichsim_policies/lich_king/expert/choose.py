@@ -1,4 +1,4 @@
-"""Scoring each legal action by the worth of where it leads."""
+"""Scores each legal action by the worth of the position that it leads to."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import Context
@@ -11,23 +11,27 @@ from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
 from lichsim_policies.lich_king.expert.fast_forward import take
-from lichsim_policies.lich_king.expert.memory import Mind, knowledge_in, mind_in
-from lichsim_policies.lich_king.expert.outlook import (
+from lichsim_policies.lich_king.expert.lookahead import (
     AFTER_ACTION,
     expected_worth,
     full_worth,
     is_choosing,
     rolled_worth,
 )
-from lichsim_policies.lich_king.expert.plain_cases import is_gift, only_harms
-from lichsim_policies.lich_king.expert.respite import respite_worth
+from lichsim_policies.lich_king.expert.memory import EvaluationCache, cache_in, parameters_in
+from lichsim_policies.lich_king.expert.obvious_abilities import is_free_gain, only_harms
+from lichsim_policies.lich_king.expert.skipped_steps import skipped_steps_worth
 
 NOT_CONSIDERED = -1
+"""An action that the expert rules out gets this score, which is below any real one."""
 
 
 @jit
-def _is_time_for(state: State, rules: Rules, mind: Mind, op: int) -> bool:
-    """A reward could be played a dozen times a turn. It is weighed at the few that differ most."""
+def _is_time_for(state: State, rules: Rules, cache: EvaluationCache, op: int) -> bool:
+    """Return whether this is a moment to weigh playing a reward whose first effect is `op`.
+
+    A reward could be played a dozen times a turn, so it is weighed only at the few moments that differ most.
+    """
     frame = top(state)
     if op == Op.SKIP_ABOMINATIONS and frame.step != Step.HAND_LIMIT:
         return state.stack[0].step == Step.ABOMINATION_STEP
@@ -39,18 +43,19 @@ def _is_time_for(state: State, rules: Rules, mind: Mind, op: int) -> bool:
         return True
     if op == Op.EXTRA_ACTIONS:
         return state.actions_left == 0
-    is_early = state.actions_left == mind.actions_at_start
+    is_early = state.actions_left == cache.actions_at_start
     return op != Op.SKIP_SPAWNING and (is_early or (state.actions_left == 1 and op != Op.CLEANSE))
 
 
 @jit
-def _is_worth_considering(state: State, rules: Rules, mind: Mind, action: Action) -> bool:
+def _is_worth_considering(state: State, rules: Rules, cache: EvaluationCache, action: Action) -> bool:
+    """Return whether an action deserves a look-ahead."""
     if action.kind == Kind.USE_ABILITY and only_harms(rules, action.item):
         return False
     if action.kind == Kind.USE_ABILITY and rules.abilities[action.item].leaves_game:
         ability = rules.abilities[action.item]
         is_last_chance = state.actions_left == 0 and not has(rules.rewards_for[Trigger.ANY_TIME], ability.bearer)
-        return is_last_chance or _is_time_for(state, rules, mind, rules.effects[ability.first_effect].op)
+        return is_last_chance or _is_time_for(state, rules, cache, rules.effects[ability.first_effect].op)
     if top(state).step != Step.ACTIONS:
         return True
     if action.kind == Kind.PLAY_CARD and rules.card_icon[action.item] == Icon.HEAL:
@@ -61,6 +66,7 @@ def _is_worth_considering(state: State, rules: Rules, mind: Mind, action: Action
 
 @jit
 def _could_repeat_for_ever(state: State, rules: Rules, action: Action) -> bool:
+    """Return whether an action is a free ability with no limit, which must gain something to be chosen."""
     if action.kind != Kind.USE_ABILITY or top(state).step != Step.ACTIONS:
         return False
     ability = rules.abilities[action.item]
@@ -69,6 +75,7 @@ def _could_repeat_for_ever(state: State, rules: Rules, action: Action) -> bool:
 
 @jit
 def _worth_of(state: State, rules: Rules, context: Context, action: Action) -> int:
+    """Return the worth of taking an action. A reroll is averaged over the die's faces."""
     after, chance, step = context.spares[AFTER_ACTION].state, context.chance, top(state).step
     total, faces = 0, rules.faces + 0 if action.kind == Kind.REROLL else 1
     for face in range(faces):
@@ -85,19 +92,19 @@ def _worth_of(state: State, rules: Rules, context: Context, action: Action) -> i
             total += full_worth(after, rules, context)
         else:
             total += expected_worth(after, rules, context)
-    if action.kind == Kind.USE_ABILITY and knowledge_in(context.parameters).briefing.skips_early:
-        total += respite_worth(state, rules, context, action.item)
+    if action.kind == Kind.USE_ABILITY and parameters_in(context.parameters).static.skips_early:
+        total += skipped_steps_worth(state, rules, context, action.item)
     return total // faces
 
 
 @jit
-def _gift_instead(state: State, rules: Rules, legal: Legal, count: int, context: Context, best: int) -> int:
-    """Return a gift that the `best` action would forgo for this turn, or else `best` itself."""
+def _free_gain_instead(state: State, rules: Rules, legal: Legal, count: int, context: Context, best: int) -> int:
+    """Return the index of a free gain that the `best` action would forgo for this turn, or else `best` itself."""
     is_passing = legal[best].kind == Kind.PASS
     for index in range(count if is_passing or state.actions_left == 1 else 0):
         if legal[index].kind == Kind.USE_ABILITY and index != best:
             is_last_chance = is_passing or rules.abilities[legal[index].item].takes_action
-            if is_last_chance and is_gift(state, rules, legal[index]):
+            if is_last_chance and is_free_gain(state, rules, legal[index]):
                 # A search that this policy guides goes by the scores, and must not undo the choice.
                 context.scores[index] = context.scores[best] + 1
                 context.scores[best] = NOT_CONSIDERED
@@ -107,23 +114,23 @@ def _gift_instead(state: State, rules: Rules, legal: Legal, count: int, context:
 
 @jit_out_of_line
 def choose(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
-    """Fills the context's scores, gain and effort."""
-    mind, is_action_step = mind_in(context.scratch), top(state).step == Step.ACTIONS
+    """Return the index of the best legal action, and fill in the context's scores, gain and effort."""
+    cache, is_action_step = cache_in(context.scratch), top(state).step == Step.ACTIONS
     context.has_scores = context.evaluates = True
-    context.gain = context.effort = mind.effort = 0
-    if is_action_step and mind.turn_asked != state.turn:
-        mind.turn_asked, mind.actions_at_start = state.turn, state.actions_left
+    context.gain = context.effort = cache.effort = 0
+    if is_action_step and cache.turn_asked != state.turn:
+        cache.turn_asked, cache.actions_at_start = state.turn, state.actions_left
     considered = best = 0
     for index in range(count):
-        is_considered = _is_worth_considering(state, rules, mind, legal[index])
+        is_considered = _is_worth_considering(state, rules, cache, legal[index])
         context.scores[index] = 0 if is_considered else NOT_CONSIDERED
         considered += is_considered
         best = index if is_considered else best
     if considered == 0 or (considered == 1 and best == 0):
         return best
     sample_chance(state, rules, context.chance, next_key(context.stream))
-    begin_looking(state, mind)
-    present = evaluate(state, rules, knowledge_in(context.parameters), mind) if is_action_step else 0
+    begin_looking(state, cache)
+    present = evaluate(state, rules, parameters_in(context.parameters), cache) if is_action_step else 0
     best, best_score = 0, NOT_CONSIDERED
     for index in range(count):
         if context.scores[index] != NOT_CONSIDERED:
@@ -134,7 +141,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
             # Among targets a tie goes against stopping, since a chain may need a link that gains nothing itself.
             if score > best_score or (score == best_score and best == 0 and top(state).step == Step.EFFECT_CHOICE):
                 best, best_score = index, score
-    best = _gift_instead(state, rules, legal, count, context, best)
+    best = _free_gain_instead(state, rules, legal, count, context, best)
     context.gain = best_score - present if is_action_step and best_score != NOT_CONSIDERED else 0
-    context.effort = mind.effort
+    context.effort = cache.effort
     return best

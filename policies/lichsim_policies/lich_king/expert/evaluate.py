@@ -1,4 +1,4 @@
-"""The value of a position: about the chance of winning from it, as a share of CERTAIN_WIN."""
+"""Estimates the value of a position, which is about the chance of winning from it, as a share of CERTAIN_WIN."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -8,7 +8,13 @@ from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.features import BLOCK
-from lichsim_policies.lich_king.expert.memory import LOGIT_REACH, STEPS_A_LOGIT, Knowledge, Mind, Network
+from lichsim_policies.lich_king.expert.memory import (
+    LOGIT_REACH,
+    STEPS_A_LOGIT,
+    EvaluationCache,
+    ExpertParameters,
+    Network,
+)
 from lichsim_policies.lich_king.expert.observe import observe
 from lichsim_policies.lich_king.expert.quests import quest_in
 from lichsim_policies.lich_king.expert.vectors import (
@@ -21,22 +27,25 @@ from lichsim_policies.lich_king.expert.vectors import (
 )
 
 WIN = CERTAIN_WIN * 94 // 100
+"""A win is worth a little less than CERTAIN_WIN, which leaves room for the bonus for a quick one."""
 A_CARD_TO_SPARE = CERTAIN_WIN // 1000
 """A quicker win is worth a little more, so that a team that cannot lose still gets on with it."""
 MOST_CARDS_TO_SPARE = 50
 LOSS_AT_THE_LAST_STEP = CERTAIN_WIN // 5
-"""A loss is worth a share of this for the track covered, so that hopeless games still teach something."""
+"""A loss is worth a share of this for the quest track covered, so that hopeless games still teach something."""
 _ONE_LOGIT = 1 << 2 * SCALE_BITS
 _STEP = _ONE_LOGIT // STEPS_A_LOGIT
 
 
 @jit
 def _winning_now(state: State) -> int:
+    """Return what a win would be worth with the hero deck as it stands."""
     return WIN + A_CARD_TO_SPARE * min(state.hero_deck.cards_left, MOST_CARDS_TO_SPARE)
 
 
 @jit_out_of_line
 def final_value(state: State, rules: Rules) -> int:
+    """Return the value of a game that is over."""
     if state.outcome == Outcome.WIN:
         return _winning_now(state)
     covered = 0
@@ -52,47 +61,49 @@ def final_value(state: State, rules: Rules) -> int:
 
 @jit
 def _sigmoid(network: Network, logit: int) -> int:
+    """Turn the network's output into a value, by interpolating in a table."""
     position = max(0, min(logit + LOGIT_REACH * _ONE_LOGIT, 2 * LOGIT_REACH * _ONE_LOGIT))
     low, high = network.sigmoid[position // _STEP], network.sigmoid[position // _STEP + 1]
     return low + (high - low) * (position % _STEP) // _STEP
 
 
 @jit
-def _catch_up(network: Network, mind: Mind) -> bool:
-    """Bring `mind.sums` and `mind.codes` to `mind.fresh`. Returns whether anything changed."""
-    blocks, masks = find_changes(mind.changes, mind.fresh, mind.codes, network.tops), mind.changes.masks
+def _catch_up(network: Network, cache: EvaluationCache) -> bool:
+    """Update `cache.sums` and `cache.applied` to the features in `cache.observed`. Return whether any differed."""
+    blocks, masks = find_changes(cache.changes, cache.observed, cache.applied, network.tops), cache.changes.masks
     if blocks == 0:
         return False
-    sums = load_sums(mind.sums)
+    sums = load_sums(cache.sums)
     # One loop over all blocks, since the end of each loop is a branch that the CPU cannot predict.
     while blocks:
         block = lowest_bit(blocks)
         feature = block * BLOCK + lowest_bit(masks[block])
         masks[block] &= masks[block] - 1
         blocks &= blocks - (masks[block] == 0)
-        new = max(0, min(mind.fresh.values[feature], network.tops.values[feature]))
-        old, before = mind.codes.values[feature], network.rows_before[feature]
-        mind.codes.values[feature] = new
+        new = max(0, min(cache.observed.values[feature], network.tops.values[feature]))
+        old, before = cache.applied.values[feature], network.rows_before[feature]
+        cache.applied.values[feature] = new
         sums = exchanged(sums, network.rows[(before + new) * (new > 0)], network.rows[(before + old) * (old > 0)])
-    store_sums(mind.sums, sums)
+    store_sums(cache.sums, sums)
     return True
 
 
 @jit_out_of_line
-def evaluate(state: State, rules: Rules, knowledge: Knowledge, mind: Mind) -> int:
-    mind.effort += 1
+def evaluate(state: State, rules: Rules, parameters: ExpertParameters, cache: EvaluationCache) -> int:
+    """Return the value of a position. Only the features that changed since the last call are worked out again."""
+    cache.effort += 1
     if state.outcome != Outcome.PLAYING:
         return final_value(state, rules)
-    observe(state, rules, knowledge.briefing, mind)
-    if _catch_up(knowledge.network, mind):
-        mind.value = _sigmoid(knowledge.network, upper_layers(mind.sums, knowledge.network.layers))
-    # A little of the excess stays, to keep such estimates in their order.
-    excess = max(0, mind.value - _winning_now(state) + 2 * A_CARD_TO_SPARE) * knowledge.is_capped
-    return mind.value - excess + (excess >> 6)
+    observe(state, rules, parameters.static, cache)
+    if _catch_up(parameters.network, cache):
+        cache.value = _sigmoid(parameters.network, upper_layers(cache.sums, parameters.network.layers))
+    # No estimate should beat winning at once. A little of any excess stays, to keep such estimates in their order.
+    excess = max(0, cache.value - _winning_now(state) + 2 * A_CARD_TO_SPARE) * parameters.is_capped
+    return cache.value - excess + (excess >> 6)
 
 
 @jit
-def begin_looking(state: State, mind: Mind) -> None:
-    """Call this at each real position, before evaluating it or any that follow from it."""
-    mind.known_rewards = state.rewards_in_hand
-    mind.decks_seen = NONE
+def begin_looking(state: State, cache: EvaluationCache) -> None:
+    """Prepare the cache for a real position. Call this before evaluating it, or any position that follows from it."""
+    cache.known_rewards = state.rewards_in_hand
+    cache.decks_key = NONE

@@ -1,4 +1,4 @@
-"""Running a look-ahead on to where it can be judged, with quick rules for the small decisions on the way.
+"""Runs a look-ahead on to where it can be judged, with quick rules for the small decisions on the way.
 
 In the real game each of those decisions gets a look-ahead of its own.
 """
@@ -19,23 +19,26 @@ from lichsim.games.lich_king.engine.state_machine import (
     run_step,
 )
 from lichsim.games.lich_king.engine.turn import scourge_rate
-from lichsim_policies.lich_king.expert.plain_cases import only_harms
+from lichsim_policies.lich_king.expert.obvious_abilities import only_harms
 
 MOST_QUICK_DECISIONS = 200
 
 
 @jit_out_of_line
 def take(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Take an action. This wraps the engine's `answer` so that it is compiled once, and not into every caller."""
     answer(state, rules, chance, action)
 
 
 @jit_out_of_line
-def options(state: State, rules: Rules, legal: Legal) -> int:
+def list_legal(state: State, rules: Rules, legal: Legal) -> int:
+    """List the legal actions and return their number. This wraps `list_actions` so that it is compiled once."""
     return list_actions(state, rules, legal)
 
 
 @jit
-def _awaits_luck(state: State, rules: Rules, chance: Chance) -> bool:
+def _awaits_chance(state: State, rules: Rules, chance: Chance) -> bool:
+    """Return whether the next step would roll a die or draw a card."""
     frame = top(state)
     if frame.step == Step.ROLL:
         return chance.loaded_count == 0
@@ -47,16 +50,19 @@ def _awaits_luck(state: State, rules: Rules, chance: Chance) -> bool:
 
 
 @jit_out_of_line
-def advance(state: State, rules: Rules, chance: Chance, through_luck: bool) -> bool:
-    """Run until a decision (True), or until the end, a roll or a draw (False). `through_luck` passes the first."""
+def advance(state: State, rules: Rules, chance: Chance, past_chance: bool) -> bool:
+    """Run the game, and return True at a decision, or False at the end, a roll or a draw.
+
+    With `past_chance`, a roll or a draw that comes at once is played, and not stopped at.
+    """
     for _ in range(MAX_STEPS_BETWEEN_DECISIONS):
         if state.outcome != Outcome.PLAYING:
             return False
         if awaits_decision(state, rules, top(state)):
             return True
-        if _awaits_luck(state, rules, chance) and not through_luck:
+        if _awaits_chance(state, rules, chance) and not past_chance:
             return False
-        through_luck = False
+        past_chance = False
         run_step(state, rules, chance)
     state.outcome = Outcome.CAPPED
     return False
@@ -64,7 +70,7 @@ def advance(state: State, rules: Rules, chance: Chance, through_luck: bool) -> b
 
 @jit
 def _fight_goal(state: State, rules: Rules, successes: int) -> int:
-    """The successes worth reaching, out of those to be had: enough for abominations, or else for the ghouls."""
+    """Return how many of `successes` are worth having: enough for abominations, or else for the ghouls."""
     space = state.attempt.space
     abominations = min(state.abominations[space], successes // rules.abomination_health)
     return abominations * rules.abomination_health if abominations else min(state.ghouls[space], successes)
@@ -72,6 +78,7 @@ def _fight_goal(state: State, rules: Rules, successes: int) -> int:
 
 @jit
 def _card_points(state: State, rules: Rules) -> int:
+    """Return the total value of the Fight cards that could be played in the fight under way."""
     points, heroes = 0, helpers(state, rules, state.attempt.hero, Icon.FIGHT)
     for hero in range(rules.hero_count if heroes else 0):
         for card in range(rules.card_types):
@@ -82,16 +89,17 @@ def _card_points(state: State, rules: Rules) -> int:
 
 @jit_out_of_line
 def successes_wanted(state: State, rules: Rules, with_cards: bool) -> int:
-    """Beyond those that the roll has, or its blocks can give."""
+    """Return how many successes Fight cards should add to those that the roll and its blocks can give."""
     attempt = state.attempt
-    own = attempt.successes + attempt.convertible
-    if own >= state.ghouls[attempt.space] + state.abominations[attempt.space] * rules.abomination_health:
+    without_cards = attempt.successes + attempt.convertible
+    if without_cards >= state.ghouls[attempt.space] + state.abominations[attempt.space] * rules.abomination_health:
         return 0
-    return _fight_goal(state, rules, own + _card_points(state, rules)) - own if with_cards else 0
+    return _fight_goal(state, rules, without_cards + _card_points(state, rules)) - without_cards if with_cards else 0
 
 
 @jit
 def _quick_score(state: State, rules: Rules, action: Action, wanted: int) -> int:
+    """Score an action by rule of thumb. A pass scores 0, and `wanted` comes from `successes_wanted`."""
     frame, kind, attempt = top(state), action.kind, state.attempt
     step = frame.step
     if kind == Kind.PASS:
@@ -125,7 +133,7 @@ def _quick_score(state: State, rules: Rules, action: Action, wanted: int) -> int
 
 @jit_out_of_line
 def fast_forward(state: State, rules: Rules, chance: Chance, legal: Legal, with_cards: bool) -> None:
-    """Stop at the action step, a stronghold to place, a roll or a draw. `with_cards` spends Fight cards."""
+    """Run on to the action step, a stronghold to place, a roll or a draw. `with_cards` allows Fight cards."""
     for _ in range(MOST_QUICK_DECISIONS):
         if not advance(state, rules, chance, False):
             return
@@ -135,7 +143,7 @@ def fast_forward(state: State, rules: Rules, chance: Chance, legal: Legal, with_
         if step == Step.REWARD_WINDOW:
             pop(state)
             continue
-        count, best = options(state, rules, legal), 0
+        count, best = list_legal(state, rules, legal), 0
         if count > 1:
             wanted = successes_wanted(state, rules, with_cards) if step == Step.FIGHT else 0
             best_score = -1000

@@ -1,7 +1,7 @@
-"""What the network is told about a position: small whole numbers, each cut off at its own top.
+"""Defines what the network is told about a position: small whole numbers, each cut off at its own top value.
 
-Nothing here names a hero, quest, reward or space, so homebrew ones need no new inputs. Nearness counts
-down with distance, so that 0 also stands for "there is none".
+Nothing here names a hero, quest, reward or space, so homebrew ones need no new inputs. A feature called `near_...` or
+`by_air` counts down with distance, so that 0 also stands for "there is none".
 """
 
 import typing
@@ -16,6 +16,7 @@ from lichsim.engine.records import Ints, Record, dtype_of
 from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES
 
 QUESTS_SEEN = 3
+"""Only this many quests are described, starting with the one that is quickest to finish."""
 REWARD_KINDS = 10
 BLOCK = 32
 """Features are compared this many at a time."""
@@ -23,6 +24,8 @@ BLOCK = 32
 
 @dataclass(frozen=True)
 class Top:
+    """Marks the largest value of a feature that the network can tell from the next."""
+
     value: int
 
 
@@ -38,10 +41,10 @@ To30 = Annotated[int, np.int8, Top(30)]
 
 
 class HeroTraits(Record):
-    """What a hero can do."""
+    """Describes what a hero's abilities can do."""
 
     fight_successes: To3
-    """In halves."""
+    """The extra successes in a fight, counted in halves."""
     fight_blocks: To2
     quest_successes: To3
     quest_blocks: To2
@@ -59,6 +62,8 @@ class HeroTraits(Record):
 
 
 class QuestTraits(Record):
+    """Describes how a quest's effects hinder the heroes."""
+
     fewer_successes: To2
     fewer_cards: To1
     spawns: To1
@@ -66,26 +71,26 @@ class QuestTraits(Record):
 
 
 class Clock(Record):
-    """The decks, which change only when cards are drawn."""
+    """Describes the decks, which change only when cards are drawn."""
 
     draws_left: To30
     rises_done: To8
     rises_left: To8
     rate: To6
     rise_next_draw: To8
-    """A chance, in eighths, as are the next two."""
+    """Each `rise_...` feature is the chance of drawing The Scourge Rises by then, in eighths."""
     rise_in_two_draws: To8
     rise_in_four_draws: To8
     strongholds_to_come: To3
     stronghold_in_top_pile: To1
     top_layer: To12
-    """In pairs of cards, as are the next two."""
+    """The sizes of the Scourge deck's two top layers and of its discard pile are counted in pairs of cards."""
     second_layer: To8
     discard_pile: To8
 
 
 class Threat(Record):
-    """Ghouls on the spaces whose cards lie in one part of the Scourge deck."""
+    """Counts the spaces with ghouls, among those whose cards lie in one part of the Scourge deck."""
 
     full: To4
     stacked: To6
@@ -93,6 +98,8 @@ class Threat(Record):
 
 
 class QuestFeatures(Record):
+    """Describes one quest."""
+
     left: To22
     damage: To4
     ghouls: To3
@@ -106,6 +113,8 @@ class QuestFeatures(Record):
 
 
 class HeroFeatures(Record):
+    """Describes one hero's health, hand and surroundings."""
+
     health: To8
     missing_health: To6
     hand: To8
@@ -114,9 +123,9 @@ class HeroFeatures(Record):
     travel_points: To6
     near_quest: Annotated[Ints, np.int8, Top(7), QUESTS_SEEN]
     next_match: Annotated[Ints, np.int8, Top(5), 2]
-    """For the first two quests, how soon the track shows an icon in the hand."""
+    """How soon the track of each of the first two quests shows an icon that is in the hand."""
     unmatched: Annotated[Ints, np.int8, Top(7), 2]
-    """How many of the track's next spaces show no icon in the hand."""
+    """How many of the next spaces of each of those tracks show no icon that is in the hand."""
     company: To2
     on_quest: To1
     on_stronghold: To1
@@ -125,30 +134,32 @@ class HeroFeatures(Record):
     chance_here: To3
     ghouls_next_door: To3
     near_urgent: To4
-    """Full spaces whose cards may come soon."""
+    """How near the hero is to a full space whose card may come soon."""
     urgent_in_reach: To3
     near_full: To4
     near_growing: To3
-    """Stacks of two or more whose cards may come soon."""
+    """How near the hero is to a space with two or more ghouls whose card may come soon."""
     near_abomination: To4
     abominations_in_reach: To2
     peril: To3
-    """3 if their next blows would defeat the hero, less for each health to spare."""
+    """3 if the next blows of nearby abominations would defeat the hero, and 1 less for each health to spare."""
     traits: HeroTraits
 
 
 class Reach(Record):
-    """The actions that the acting hero would still have on getting somewhere, plus one."""
+    """Counts the actions that the acting hero would still have on reaching each kind of space, plus one."""
 
     quest: To6
     quest_by_card: To6
     urgent: To6
     abomination: To6
     health_after_quest: To8
-    """Not a reach: what one action at the first quest would leave, if Defend cards were played."""
+    """The health that one action at the first quest would leave, if Defend cards were played."""
 
 
 class Features(Record):
+    """Holds all the inputs of the network. A weights file stores these names, so renaming one breaks it."""
+
     despair_left: To8
     actions: To6
     before_draw: To1
@@ -167,49 +178,50 @@ class Features(Record):
 
     ghoul_supply: To12
     ghouls_out: To12
-    """In threes."""
+    """The ghouls on the board, counted in threes."""
     abomination_supply: To3
     strongholds: To3
     citadel_by_air: To4
     threats: Annotated[Sequence[Threat], 4]
-    """The top layer, the one under it, the discard pile, and the rest."""
+    """The threats in the Scourge deck's top layer, the layer under it, the discard pile, and the rest."""
     overruns_next: To12
-    """Expected in the next spawning, in sixths."""
+    """The overruns expected in the next spawning step, in sixths."""
     overruns_soon: To12
-    """Expected in about three turns, in quarters."""
+    """The overruns expected in about three turns, in quarters."""
     filling_soon: To12
 
     quests_left: To4
     track_left: To30
-    """In pairs of spaces."""
+    """The quest track that is left to cover, in pairs of spaces."""
     rewards_held: To3
     rewards_unseen: To1
-    """Just turned over, in a look-ahead that cannot know which it will be."""
+    """A reward was taken during the look-ahead, which cannot know which one it will be."""
     reward_kinds: Annotated[Ints, np.int8, Top(1), REWARD_KINDS]
     quests: Annotated[Sequence[QuestFeatures], QUESTS_SEEN]
-    """From the one that is quickest to finish."""
+    """The quests, starting with the one that is quickest to finish."""
     heroes: Annotated[Sequence[HeroFeatures], MAX_HEROES]
-    """In order of play, from the one who takes the next action."""
+    """The heroes in order of play, starting with the one who takes the next action."""
 
 
 def _walk(record: type, prefix: str) -> Iterator[tuple[str, int]]:
+    """Yield the dotted name and the top value of each feature in a record type."""
     for name, hint in typing.get_type_hints(record, include_extras=True).items():
         kind, *details = typing.get_args(hint) or (hint,)
         (kind,) = typing.get_args(kind) or (kind,)
         names = [f"{name}[{index}]" for length in details if isinstance(length, int) for index in range(length)]
         tops = [detail.value for detail in details if isinstance(detail, Top)]
-        for each in names or [name]:
-            yield from [(prefix + each, tops[0])] if tops else _walk(kind, f"{prefix}{each}.")
+        for item in names or [name]:
+            yield from [(prefix + item, tops[0])] if tops else _walk(kind, f"{prefix}{item}.")
 
 
 TOPS = dict(_walk(Features, ""))
-"""Each feature's top, by name and in the order of the record."""
+"""The top value of each feature, by name and in the order of the record."""
 BLOCKS = -(-dtype_of(Features).itemsize // BLOCK)
 WIDTH = BLOCKS * BLOCK
 
 
 class Codes(Record):
-    """`Features` as one array."""
+    """Holds the values of `Features` as one flat array, padded to whole blocks."""
 
     values: Annotated[Ints, np.int8, WIDTH]
 

@@ -1,4 +1,4 @@
-"""The expert's parameters and its scratch memory, as records."""
+"""Defines the expert's parameters and its scratch memory, as records."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -22,23 +22,30 @@ from lichsim_policies.lich_king.expert.features import (
 from lichsim_policies.lich_king.expert.vectors import Changes, Layers, Row
 
 ROWS = 1 + sum(TOPS.values())
+"""The first layer has a row of zeros, and then a row for each value above 0 of each feature."""
 MAX_ROLLS = 24
 ALL_ROLLS = 1 << 12
 """The chances of the rolls add up to this."""
 LOGIT_REACH = 12
+"""The sigmoid's table covers the logits from minus this to plus this."""
 STEPS_A_LOGIT = 16
 
 
 class Network(Record):
+    """Holds the network's weights as whole numbers, and the tables that evaluating it needs."""
+
     rows: Annotated[Sequence[Row], ROWS]
-    """One for each value above 0 of each feature, after one of zeros."""
+    """The first layer's weights. Each feature adds the row for its value to the sums."""
     layers: Layers
     tops: Codes
     rows_before: Annotated[Ints, np.int16, WIDTH]
+    """The number of rows that belong to earlier features, for each feature."""
     sigmoid: Annotated[Ints, np.int32, 2 * LOGIT_REACH * STEPS_A_LOGIT + 2]
 
 
 class Roll(Record):
+    """Holds one result of a roll, its chance, and faces that show it."""
+
     chance: Int16
     successes: Int16
     blocks: Int16
@@ -46,41 +53,45 @@ class Roll(Record):
 
 
 class Rolls(Record):
+    """Holds the results of a roll that a look-ahead tries."""
+
     count: Int16
     each: Annotated[Sequence[Roll], MAX_ROLLS]
 
 
 class StaticFeatures(Record):
-    """What the components of one table can do."""
+    """Describes what the components of one scenario can do. None of it changes during a game."""
 
     moves: Mask
-    """Limited abilities of this kind, as bits of `state.spent`, as are the next two."""
+    """`moves`, `strikes` and `free_actions` hold the once-a-turn abilities of that kind, as bits of `state.spent`."""
     strikes: Mask
     free_actions: Mask
     counts_symbols: Flag
-    """An ability can depend on what a fight or a rest rolled, so even a surplus matters."""
+    """Some ability depends on what a fight or a rest rolled, so even a surplus of symbols matters."""
     skips_early: Flag
-    """An ability skips a step of the Scourge's and cannot wait for the hero draw, so `respite.py` has to judge it."""
+    """Some ability skips a Scourge step and cannot wait for the hero draw, so `skipped_steps.py` has to judge it."""
     reward_kinds: Annotated[Ints, np.int64, REWARD_KINDS]
     heroes: Annotated[Sequence[HeroTraits], MAX_HEROES]
     quests: Annotated[Sequence[QuestTraits], MAX_QUESTS]
     quest_damage: Annotated[Ints, np.int8, MAX_QUESTS]
     rolls: Annotated[Sequence[Rolls], 2]
-    """The second is for rests, where blocks do not matter."""
+    """The first set of rolls is for fights and quests. The second is for rests, where blocks do not matter."""
 
 
-class Knowledge(Record):
+class ExpertParameters(Record):
+    """Holds all that the expert is given before a game: the network, and the scenario's static features."""
+
     network: Network
-    briefing: StaticFeatures
+    static: StaticFeatures
     is_capped: Int32
-    """No estimate may beat winning at once. Training leaves this off, so as to see such errors and correct them."""
+    """If set, no estimate may beat winning at once. Training leaves it off, so as to see such errors and fix them."""
 
 
-class Seen(Record):
-    """What `Mind.fresh` describes. A feature is worked out again only if what it rests on has changed."""
+class CachedInputs(Record):
+    """Holds the parts of the position last observed. A feature is worked out again only if its inputs changed."""
 
-    table: Int64
-    """The leader, the Lich King and the citadel. Never 0, so a zeroed mind describes everything."""
+    layout: Int64
+    """The next hero to act, the Lich King's region and the citadel, packed. It is never 0, unlike a fresh cache."""
     strongholds: Mask
     likely_soon: Mask
     scourge_discards: Mask
@@ -94,47 +105,52 @@ class Seen(Record):
     progress: Annotated[Ints, np.int8, MAX_SLOTS]
 
 
-class Ranked(Record):
-    """One of the quests that are described."""
+class RankedQuest(Record):
+    """Holds working values for one of the quests that the features describe."""
 
     region: Int8
-    """NONE if too few are left."""
+    """The quest's region, or NONE if too few quests are left."""
     space: Int8
     is_citadel: Int8
     by_air: Int8
     seats_with_a_card: Int8
 
 
-class Mind(Record):
-    # The position evaluated last. The next one is reached by exchanging only the rows that differ.
+class EvaluationCache(Record):
+    """Holds the working of the position evaluated last, so that the next costs only what differs."""
+
     sums: Row
-    codes: Codes
-    fresh: Codes
+    """The sums of the network's first layer."""
+    applied: Codes
+    """The features that `sums` was computed from, each cut off at its top."""
+    observed: Codes
+    """The features of the position that is being evaluated."""
     changes: Changes
-    seen: Seen
-    ranked: Annotated[Sequence[Ranked], QUESTS_SEEN]
+    inputs: CachedInputs
+    ranked: Annotated[Sequence[RankedQuest], QUESTS_SEEN]
     value: Int32
     effort: Int32
+    """The number of evaluations made for this decision."""
 
     known_rewards: Mask
-    """Those in hand when the look-ahead began."""
-    decks_seen: Int64
-    """Changes when the clock and the next four need working out again."""
+    """The rewards that were in hand when the look-ahead began."""
+    decks_key: Int64
+    """When this key changes, the clock, `parts`, their chances and `likely_soon` need working out again."""
     parts: Annotated[Ints, np.int64, 4]
-    """Of the Scourge deck, as in `Features.threats`."""
+    """A mask of the cards in each part of the Scourge deck, in the order of `Features.threats`."""
     chance_next: Annotated[Ints, np.int32, 4]
-    """For a card of each part to come up, in 64ths."""
+    """The chance that a given card of each part comes up in the next spawning step, in 64ths."""
     chance_soon: Annotated[Ints, np.int32, 4]
     likely_soon: Mask
 
     two_by_air: Mask
-    """Spaces within two actions by way of a stronghold."""
+    """The spaces that can be reached in two actions by way of a stronghold."""
     three_by_air: Mask
     by_air: Annotated[Ints, np.int8, MAX_SLOTS]
     turn_asked: Int16
     actions_at_start: Int16
-    """Of that turn."""
+    """The actions that the hero had at the first decision of the turn `turn_asked`."""
 
 
-knowledge_in = viewer(Knowledge)
-mind_in = viewer(Mind)
+parameters_in = viewer(ExpertParameters)
+cache_in = viewer(EvaluationCache)

@@ -1,4 +1,4 @@
-"""The expert, as a policy."""
+"""Registers the expert as a policy."""
 
 from lichsim.api.policies import register
 from lichsim.api.training import Trainer
@@ -11,6 +11,7 @@ from lichsim_policies.lich_king.expert.weights import configure
 
 
 def _trainer() -> Trainer:
+    """Import and return the trainer, which playing does not need."""
     from lichsim_policies.lich_king.expert.training.schedule import TRAINER
 
     return TRAINER

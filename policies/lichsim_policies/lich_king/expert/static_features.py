@@ -1,4 +1,4 @@
-"""Describing heroes, quests and rewards by their effects, so that homebrew ones are played with no retraining."""
+"""Describes heroes, quests and rewards by their effects, so that homebrew ones are played with no retraining."""
 
 import itertools
 from collections import Counter
@@ -18,6 +18,7 @@ from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, MAX_ROLLS, Rolls
 from lichsim_policies.lich_king.rolls import distinct_rolls
 
 _MOST = 12
+"""A trait is capped here, which is above the top value of any."""
 _MOVES = (Op.MOVE, Op.PLACE)
 _STRIKES = (Op.FIGHT, Op.REMOVE_GHOULS, Op.DAMAGE_ENEMIES, Op.CLEANSE)
 _REWARD_KIND = {
@@ -32,10 +33,12 @@ _REWARD_KIND = {
     Op.HEAL: 7,
     Op.MOVE: 8,
 }
+"""The network knows a reward only by the kind of its first effect that is listed here."""
 Traits = Iterator[tuple[str, int]]
 
 
 def _standing_traits(ability: Ability, effect: Effect) -> Traits:
+    """Yield what a standing effect adds to each trait."""
     code, amount = effect.code, effect.number
     halves = {Stat.ADD_SUCCESSES: 2 * amount, Stat.CANCEL_SUCCESSES: -2 * amount, Stat.BLOCKS_AS_SUCCESSES: 1}
     halves[Stat.REROLL] = 1
@@ -51,6 +54,7 @@ def _standing_traits(ability: Ability, effect: Effect) -> Traits:
 
 
 def _active_traits(ability: Ability, effect: Effect) -> Traits:
+    """Yield what an effect that is not a standing one adds to each trait."""
     code, takes_action = effect.code, ability.when == "action"
     if code in _MOVES:
         steps = _MOST if code is Op.PLACE else effect.number * effect.times + (not takes_action)
@@ -72,6 +76,7 @@ def _effects_of(bearer: Bearer) -> list[tuple[Ability, Effect]]:
 
 
 def _traits_of(bearer: Bearer) -> Counter[str]:
+    """Return the sum of the traits of a hero's or a quest's abilities. Most once-a-game ones are left out."""
     traits = Counter[str]()
     for ability, effect in _effects_of(bearer):
         if ability.limit != "once_a_game" or effect.do == "prevent":
@@ -86,6 +91,7 @@ def _fill(record: Record, traits: dict[str, int]) -> None:
 
 
 def _reward_kind(reward: Reward) -> int:
+    """Return a reward's kind. The last kind takes every reward that fits no other."""
     for ability, effect in _effects_of(reward):
         if effect.do == "skip_spawning" and ability.when != "any_time":
             # The network prizes that kind for being playable after the draw, and would keep this one for ever.
@@ -97,13 +103,13 @@ def _reward_kind(reward: Reward) -> int:
 
 
 def _counts_symbols(ability: Ability) -> bool:
-    """Those of any roll but its own."""
+    """Return whether an ability counts the successes or blocks of a roll that it did not make itself."""
     before_roll = itertools.takewhile(lambda effect: effect.code is not Op.ROLL, ability.effects)
     return any(effect.per in ("success", "block") for effect in before_roll)
 
 
 def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool) -> None:
-    """Unusual dice have too many results to try, so only the likeliest are."""
+    """Fill in the results of a roll and their chances. Unusual dice have too many, so only the likeliest are kept."""
     likeliest = sorted(distinct_rolls(dice, count_blocks), key=lambda roll: -roll[1])[:MAX_ROLLS]
     bounds = list(itertools.accumulate((ways for _, ways, _ in likeliest), initial=0))
     shares = [bound * ALL_ROLLS // bounds[-1] for bound in bounds]
@@ -116,50 +122,56 @@ def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool) -> None:
             rolls.each[number].faces[die] = face
 
 
-def _sort_limited_abilities(briefing: StaticFeatures, content: Content, scenario: Scenario) -> None:
-    """Their bits are handed out in the order of the content, as the rules compiler does."""
+def _sort_limited_abilities(static: StaticFeatures, content: Content, scenario: Scenario) -> None:
+    """Note which once-a-turn abilities are moves, strikes and free actions, by their bits of `state.spent`.
+
+    The bits are handed out in the order of the content, as `build_rules` does.
+    """
     in_play = [
-        item for item in content.abilities if item.source is not Source.HERO or item.bearer_key in scenario.lineup
+        placed
+        for placed in content.abilities
+        if placed.source is not Source.HERO or placed.bearer_key in scenario.lineup
     ]
     for bit, ability in enumerate(placed.ability for placed in in_play if placed.ability.limit != "none"):
         if ability.limit == "once_a_turn" and ability.when in TAKEN:
             moves = ability.effects[0].code in _MOVES
             field = "free_actions" if ability.when == "free_action" else "moves" if moves else "strikes"
-            setattr(briefing, field, getattr(briefing, field) | 1 << bit)
+            setattr(static, field, getattr(static, field) | 1 << bit)
 
 
-def briefing_for(content: Content, scenario: Scenario) -> StaticFeatures:
-    briefing = StaticFeatures(_common_briefing(content).copy().view(dtype_of(StaticFeatures)))
+def static_features_for(content: Content, scenario: Scenario) -> StaticFeatures:
+    """Return the description of one scenario's heroes, quests, rewards and dice."""
+    static = StaticFeatures(_common_features(content).copy().view(dtype_of(StaticFeatures)))
     for seat, key in enumerate(scenario.lineup):
-        _fill(briefing.heroes[seat], _traits_of(content.heroes[key]))
-    _sort_limited_abilities(briefing, content, scenario)
-    return briefing
+        _fill(static.heroes[seat], _traits_of(content.heroes[key]))
+    _sort_limited_abilities(static, content, scenario)
+    return static
 
 
 @once_a_content
-def _common_briefing(content: Content) -> np.ndarray[Any, Any]:
-    """The bytes of what every table shares."""
-    briefing = allocate(StaticFeatures)
+def _common_features(content: Content) -> np.ndarray[Any, Any]:
+    """Return the bytes of the part of the record that all scenarios share."""
+    static = allocate(StaticFeatures)
     for number, quest in enumerate(content.quests.values()):
         traits, does = _traits_of(quest), {effect.do for _, effect in _effects_of(quest)}
         hurts = sum(effect.number for _, effect in _effects_of(quest) if effect.do == "hurt")
         damage = quest.damage + hurts + ("cancel_blocks" in does) - traits["quest_blocks"]
-        briefing.quest_damage[number] = max(0, min(damage, _MOST))
+        static.quest_damage[number] = max(0, min(damage, _MOST))
         described = {
             "fewer_successes": -traits["quest_successes"] // 2,
             "fewer_cards": traits["quest_cards"] < 0 or "discard_contributions" in does,
             "spawns": "spawn" in does,
             "forbids_rest": "forbid_rest" in does,
         }
-        _fill(briefing.quests[number], described)
+        _fill(static.quests[number], described)
     for number, reward in enumerate(content.rewards.values()):
-        briefing.reward_kinds[_reward_kind(reward)] |= 1 << number
-    briefing.counts_symbols = any(_counts_symbols(placed.ability) for placed in content.abilities)
-    briefing.skips_early = any(
+        static.reward_kinds[_reward_kind(reward)] |= 1 << number
+    static.counts_symbols = any(_counts_symbols(placed.ability) for placed in content.abilities)
+    static.skips_early = any(
         effect.do in ("skip_spawning", "skip_abominations") and placed.ability.when != "any_time"
         for placed in content.abilities
         for effect in placed.ability.effects
     )
-    _fill_rolls(briefing.rolls[0], content.dice, count_blocks=True)
-    _fill_rolls(briefing.rolls[1], content.dice, count_blocks=False)
-    return briefing.raw.view("u1")
+    _fill_rolls(static.rolls[0], content.dice, count_blocks=True)
+    _fill_rolls(static.rolls[1], content.dice, count_blocks=False)
+    return static.raw.view("u1")

@@ -1,6 +1,6 @@
-"""The network's vector operations, each with a NumPy twin.
+"""Implements the network's vector operations, each once in NumPy and once for compiled code.
 
-They are written as LLVM's portable vectors of integers, so every CPU gives the same result.
+The compiled ones are written as LLVM's portable vectors of integers, so every CPU gives the same result.
 """
 
 from typing import Annotated, Any
@@ -16,30 +16,35 @@ from lichsim.engine.records import Ints, Record, dtype_of
 from lichsim_policies.lich_king.expert.features import BLOCK, BLOCKS, Codes
 
 HIDDEN = 128
+"""The number of units in the first layer. `UPPER` is the number in the second."""
 UPPER = 16
 SCALE_BITS = 10
 """Weights and sums are stored times 2 to this power."""
 
 
 class Row(Record):
+    """Holds one number for each unit of the first layer."""
+
     values: Annotated[Ints, np.int16, HIDDEN]
 
 
 class Layers(Record):
-    """All of the network but the first layer's rows."""
+    """Holds all of the network but the first layer's rows."""
 
     first_bias: Annotated[Ints, np.int16, HIDDEN]
     second: Annotated[Ints, np.int16, HIDDEN // 2, UPPER, 2]
-    """Inputs lie in pairs, which is how CPUs multiply and add them."""
+    """The second layer's weights. Inputs lie in pairs, which is how CPUs multiply and add them."""
     second_bias: Annotated[Ints, np.int32, UPPER]
     third: Annotated[Ints, np.int32, UPPER]
     third_bias: Annotated[Ints, np.int32, UPPER]
-    """Only its sum matters."""
+    """The output's bias is the sum of these."""
 
 
 class Changes(Record):
+    """Holds the features that differ between two positions."""
+
     masks: Annotated[Ints, np.int64, BLOCKS]
-    """For each block of features, those that differ."""
+    """A mask for each block of features, of those that differ."""
 
 
 Sums = np.ndarray[Any, Any]
@@ -47,26 +52,29 @@ Sums = np.ndarray[Any, Any]
 
 
 def find_changes(changes: Changes, new: Codes, old: Codes, tops: Codes) -> int:
-    """Compare `old` with `new` cut to between 0 and `tops`. Returns a mask of the blocks that differ."""
+    """Note where `old` differs from `new` cut to between 0 and `tops`. Return a mask of the blocks that differ."""
     fresh, stale, most = (codes.raw["values"].reshape(BLOCKS, BLOCK) for codes in (new, old, tops))
     changes.raw["masks"] = masks = (np.clip(fresh, 0, most) != stale) @ (1 << np.arange(BLOCK))
     return mask_of(np.flatnonzero(masks))
 
 
 def load_sums(row: Row) -> Sums:
+    """Return a copy of a row, as a value."""
     return np.array(row.raw["values"][0])
 
 
 def store_sums(row: Row, sums: Sums) -> None:
+    """Write a value back into a row."""
     row.raw["values"] = sums
 
 
 def exchanged(sums: Sums, added: Row, removed: Row) -> Sums:
+    """Return `sums` with one row added and another subtracted."""
     return np.array(sums + added.raw["values"][0] - removed.raw["values"][0])
 
 
 def upper_layers(sums: Row, layers: Layers) -> int:
-    """The network's output, times 2 to the power of twice SCALE_BITS."""
+    """Return the network's output for the first layer's `sums`, times 2 to the power of twice SCALE_BITS."""
     (weights,) = layers.raw
     first = np.maximum(sums.raw["values"][0] + weights["first_bias"], 0).astype(np.int32)
     products = weights["second"] * first.reshape(-1, 1, 2)
@@ -75,7 +83,7 @@ def upper_layers(sums: Row, layers: Layers) -> int:
 
 
 class _SumsType(types.Type):  # type: ignore[misc]
-    pass
+    """Stands for `Sums` in numba's type system."""
 
 
 _SUMS = _SumsType("Sums")
@@ -83,6 +91,7 @@ register_model(_SumsType)(lambda models, kind: PrimitiveModel(models, kind, ir.V
 
 
 def _pointer(builder: Any, record: Any, offset: Any, bits: int, length: int) -> Any:
+    """Emit a pointer to a vector of `length` integers of `bits` bits, which lies `offset` bytes into a record."""
     start = builder.bitcast(record, ir.IntType(8).as_pointer())
     offset = ir.IntType(64)(offset) if isinstance(offset, int) else offset
     return builder.bitcast(builder.gep(start, [offset]), ir.VectorType(ir.IntType(bits), length).as_pointer())
@@ -98,6 +107,7 @@ def _at_least_zero(builder: Any, vector: Any) -> Any:
 
 
 def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
+    """Emit a vector made of the given lanes of another."""
     return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(lanes))(lanes))
 
 
@@ -130,7 +140,7 @@ def _emit_upper_layers(context: Any, builder: Any, signature: Any, args: Any) ->
     def layer(name: str, bits: int, length: int, skip: int = 0) -> Any:
         return _load(builder, args[1], offsets[name] + skip * bits // 8, bits, length)
 
-    # Through memory, since a load can copy a pair to every lane for nothing.
+    # The first layer goes through memory, because a load can copy a pair of inputs to every lane at no extra cost.
     first = _at_least_zero(
         builder, builder.add(_load(builder, args[0], 0, 16, HIDDEN), layer("first_bias", 16, HIDDEN))
     )

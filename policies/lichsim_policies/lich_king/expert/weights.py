@@ -1,4 +1,4 @@
-"""The expert's weights file: an .npz of whole numbers, with the names of its features."""
+"""Reads and writes the expert's weights file, which is an .npz of whole numbers with the names of its features."""
 
 import dataclasses
 import functools
@@ -15,9 +15,10 @@ from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.records import allocate, dtype_of
 from lichsim.errors import InputError
 from lichsim.games.lich_king.content.schema import Content
+from lichsim.text import call
 from lichsim_policies.lich_king.expert.features import TOPS
-from lichsim_policies.lich_king.expert.memory import LOGIT_REACH, ROWS, STEPS_A_LOGIT, Knowledge, Network
-from lichsim_policies.lich_king.expert.static_features import briefing_for
+from lichsim_policies.lich_king.expert.memory import LOGIT_REACH, ROWS, STEPS_A_LOGIT, ExpertParameters, Network
+from lichsim_policies.lich_king.expert.static_features import static_features_for
 from lichsim_policies.lich_king.expert.vectors import HIDDEN, UPPER
 
 SHIPPED = Path(__file__).with_name("weights.npz")
@@ -30,18 +31,19 @@ LAYOUT: dict[str, tuple[Any, tuple[int, ...]]] = {
     "third": (np.int32, (UPPER,)),
     "third_bias": (np.int32, (1,)),
 }
+"""The type and the shape of each array of weights."""
 Array = np.ndarray[Any, Any]
 
 
 @functools.cache
 def sigmoid_table() -> Array:
-    """In decimals, whose `exp` is the same on every machine."""
+    """Return the table of the sigmoid. It is computed with `Decimal`, whose `exp` is the same on every machine."""
     steps = range(-LOGIT_REACH * STEPS_A_LOGIT, LOGIT_REACH * STEPS_A_LOGIT + 2)
     return np.array([round(CERTAIN_WIN / (1 + (Decimal(-step) / STEPS_A_LOGIT).exp())) for step in steps], np.int32)
 
 
 def network_from(weights: Arrays) -> Array:
-    """A `Network` record, as an array of one."""
+    """Return a `Network` record that holds these weights, as an array of one element."""
     network, tops = allocate(Network).raw, list(TOPS.values())
     network["rows"]["values"][0, 1:] = weights["rows"]
     layers = network["layers"]
@@ -55,15 +57,17 @@ def network_from(weights: Arrays) -> Array:
 
 
 def write_weights(weights: Arrays) -> bytes:
+    """Return the bytes of a weights file."""
     about = {"format": np.array(FORMAT), "features": np.array(list(TOPS)), "tops": np.array(list(TOPS.values()))}
     return pack_arrays(about | dict(weights), compress=True)
 
 
 def read_weights(path: Path) -> Arrays:
+    """Return the arrays in a weights file. Raises InputError if the file is not one, or is for other features."""
     what = "a weights file of the expert"
     arrays = read_arrays(path, what)
     if {"format", "features", "tops", *LAYOUT} - arrays.keys():
-        raise InputError(f"{path} is not {what}. `lichsim train --policy expert` writes one.")
+        raise InputError(f"{path} is not {what}. {call('train', policy='expert')} writes one.")
     described = (arrays["format"].tolist(), arrays["features"].tolist(), arrays["tops"].tolist())
     if described != (FORMAT, list(TOPS), list(TOPS.values())):
         raise InputError(f"{path} is for another expert than this lichsim's. Upgrade lichsim, or train again.")
@@ -79,15 +83,18 @@ def _shipped_network() -> Array:
 
 
 def parameters_from(network: Array | None, content: Content, scenario: Scenario) -> Array:
-    """Without a network, the shipped one, which workers then need not be sent."""
-    knowledge = np.zeros(1, dtype_of(Knowledge))
-    knowledge["network"] = _shipped_network() if network is None else network
-    knowledge["briefing"], knowledge["is_capped"] = briefing_for(content, scenario).raw, True
-    return knowledge.view(np.int32)
+    """Return the expert's parameters for one scenario, as 32-bit words.
+
+    A `network` of None stands for the shipped one, which then need not be sent to workers.
+    """
+    parameters = np.zeros(1, dtype_of(ExpertParameters))
+    parameters["network"] = _shipped_network() if network is None else network
+    parameters["static"], parameters["is_capped"] = static_features_for(content, scenario).raw, True
+    return parameters.view(np.int32)
 
 
 def configure(policy: Policy, request: PolicyRequest) -> Policy:
-    """`expert` or `expert:weights.npz`."""
+    """Return the policy that `expert` or `expert:weights.npz` asks for."""
     if not request.argument:
         return dataclasses.replace(policy, parameters=functools.partial(parameters_from, None))
     network = network_from(read_weights(request.path))

@@ -1,1 +1,1 @@
-"""Readable rules with named weights."""
+"""Holds the heuristic, which scores each action by readable rules with named weights."""

@@ -1,4 +1,4 @@
-"""What abilities and rewards are worth, judged by their effects alone, so that homebrew ones are used too."""
+"""Finds the worth of abilities and rewards from their effects alone, so that homebrew ones are used too."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has, lowest_bit
@@ -34,7 +34,7 @@ from lichsim_policies.lich_king.heuristic.worth import (
 
 @jit_out_of_line
 def _best_removals(state: State, rules: Rules, weights: Weights, plan: Plan, spaces: int, picks: int, each: int) -> int:
-    """The worth of taking `each` ghouls from the best `picks` spaces."""
+    """Return the worth of taking `each` ghouls from each of the best `picks` of `spaces`."""
     total = 0
     spaces &= state.ghoul_spaces
     while picks > 0 and spaces:
@@ -52,6 +52,7 @@ def _best_removals(state: State, rules: Rules, weights: Weights, plan: Plan, spa
 
 @jit
 def _damage_worth(state: State, rules: Rules, weights: Weights, plan: Plan, spaces: int, damage: int) -> int:
+    """Return the worth of splitting `damage` among the enemies on `spaces`, with at most one abomination."""
     worth = _best_removals(state, rules, weights, plan, spaces, damage, 1)
     if spaces & state.abomination_spaces and damage >= rules.abomination_health:
         rest = _best_removals(state, rules, weights, plan, spaces, damage - rules.abomination_health, 1)
@@ -63,6 +64,7 @@ def _damage_worth(state: State, rules: Rules, weights: Weights, plan: Plan, spac
 def _strike_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, origin: int, amount: int
 ) -> int:
+    """Return the worth of an effect that damages enemies or removes ghouls, measured from `origin`."""
     spaces = area(state, rules, effect.where, origin)
     if effect.op == Op.DAMAGE_ENEMIES:
         return _damage_worth(state, rules, weights, plan, spaces, amount)
@@ -71,13 +73,14 @@ def _strike_worth(
 
 @jit
 def _is_plain_strike(effect: EffectRow) -> bool:
+    """Return whether an effect removes enemies from spaces that do not depend on its first choice."""
     is_strike = effect.op == Op.DAMAGE_ENEMIES or effect.op == Op.REMOVE_GHOULS
     return is_strike and effect.where != Place.ANY_REGION and effect.where != Place.GROUP
 
 
 @jit
 def _is_charge(rules: Rules, row: int) -> bool:
-    """The user moves, and then strikes from the new space."""
+    """Return whether the effect at `row` moves its user, and the next effect strikes from the new space."""
     effect = rules.effects[row]
     if effect.is_last or effect.op > Op.PLACE or effect.who != Who.SELF:
         return False
@@ -87,13 +90,14 @@ def _is_charge(rules: Rules, row: int) -> bool:
 
 @jit
 def _landing_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, space: int) -> int:
-    """What the effect after a move to `space` gains there."""
+    """Return what the strike after the move at `row` gains, if that move ends on `space`."""
     strike = rules.effects[row + 1]
     return _strike_worth(state, rules, weights, plan, strike, space, strike.amount)
 
 
 @jit_out_of_line
 def _charge_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, hero: int) -> int:
+    """Return the worth of the best move and strike together, for the move at `row`."""
     here, best = state.position[hero], 0
     stay, spaces = (
         arrival_worth(state, rules, weights, plan, hero, here),
@@ -125,7 +129,7 @@ def choice_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan,
     effect: EffectRow, hero: int, target: int, origin: int, amount: int, choices_left: int,
 ) -> int:  # fmt: skip
-    """What one choice of an effect is worth. `target` is a space, or a card from the discard pile."""
+    """Return the worth of one choice of an effect. `target` is a space, or a card from the discard pile."""
     op = effect.op
     if op == Op.MOVE or op == Op.PLACE:
         # Staying put is worth weighing only where it is an option.
@@ -180,6 +184,7 @@ def _best_choice(
 def _worth_for_hero(
     state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, hero: int, origin: int, amount: int
 ) -> int:
+    """Return the worth of an effect if it acts on `hero`."""
     op = effect.op
     if op == Op.HEAL or op == Op.HURT:
         return _health_worth(state, rules, weights, op, hero, amount)
@@ -189,7 +194,7 @@ def _worth_for_hero(
             return 0
         steps = amount * effect.times if op == Op.MOVE else ALL
         return journey_worth(state, rules, weights, plan, hero, steps, plan.use.takes_action)
-    # `new_card` is tuned for a free pick. The top card is judged as itself.
+    # The weight `new_card` is tuned for a free pick from the pile. A card that must come from the top is judged below.
     if op == Op.TAKE_DISCARDS and not effect.from_top:
         room = max(0, rules.hand_limit - state.hand_size[rules.hand_of[hero]])
         return weights.new_card * min(amount, state.discard_count, room)
@@ -215,6 +220,7 @@ def _respite_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row
 def _effect_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, row: int, heroes: int, origin: int, amount: int
 ) -> int:
+    """Return the worth of the effect at `row` by itself, given the mask of heroes that it can reach."""
     effect = rules.effects[row]
     op = effect.op
     if _is_plain_strike(effect):

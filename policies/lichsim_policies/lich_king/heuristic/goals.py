@@ -1,4 +1,4 @@
-"""Where heroes should be: at a quest, with detours for dangerous enemies and for rest."""
+"""Decides where heroes should be: at a quest, with detours for dangerous enemies and for rest."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.board import UNREACHABLE
@@ -21,13 +21,17 @@ from lichsim_policies.lich_king.heuristic.weights import Weights
 from lichsim_policies.lich_king.heuristic.worth import card_points, damage_cost, healing_worth, removal_worth
 
 NEAR = 4
+"""An ally counts as near a quest if fewer than this many actions away."""
 SOON = 4
+"""An icon counts as needed soon if it is among this many next spaces of the track."""
 USUAL_FREE_STEPS = 2
+"""Cards and abilities are assumed to give about this many steps that take no action."""
 LONGEST_USEFUL_FLIGHT = 3
 
 
 @jit
 def _by_air(state: State, rules: Rules, space: int, citadel_open: int) -> int:
+    """Return the actions that it takes to reach `space` from anywhere, by flying to a stronghold and walking on."""
     actions, strongholds = UNREACHABLE, state.strongholds
     while strongholds:
         actions = min(actions, 1 + rules.distance[citadel_open, lowest_bit(strongholds), space])
@@ -37,12 +41,13 @@ def _by_air(state: State, rules: Rules, space: int, citadel_open: int) -> int:
 
 @jit
 def _actions_to(state: State, rules: Rules, goal: Goal, start: int, free_steps: int) -> int:
+    """Return the actions that it takes to reach a goal from `start`, on foot after `free_steps` or by air."""
     return max(0, min(rules.distance[state.citadel_open, start, goal.space] - free_steps, goal.by_air))
 
 
 @jit
 def _quest_pull(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, free_steps: int) -> int:
-    """The worth of the best quest, less the walk to it."""
+    """Return the worth of the best quest, less the cost of getting to it from `space`."""
     best = HOPELESS
     for index in range(plan.quest_goals):
         goal = plan.goals[index]
@@ -54,7 +59,7 @@ def _quest_pull(state: State, rules: Rules, weights: Weights, plan: Plan, space:
 def _outlook(
     state: State, rules: Rules, weights: Weights, plan: Plan, space: int, free_steps: int, actions: int
 ) -> int:
-    """The best that the current hero can aim for from `space`, with `actions` left."""
+    """Return the worth of the best goal that the current hero can aim for from `space`, with `actions` left."""
     best = HOPELESS
     for index in range(plan.goal_count if actions > 0 else plan.quest_goals):
         goal = plan.goals[index]
@@ -70,7 +75,7 @@ def _quest_damage(state: State, rules: Rules, space: int) -> int:
 
 @jit
 def _choose_quest_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
-    """Heroes gather at one quest, because each adds a card to the others' actions."""
+    """Make a goal of each quest. Allies nearby raise its worth, because each adds a card to the others' actions."""
     hero, best = state.current, HOPELESS
     plan.quest_goals = 0
     for region in range(rules.region_count + 1):
@@ -97,6 +102,7 @@ def _choose_quest_goals(state: State, rules: Rules, weights: Weights, plan: Plan
 
 @jit
 def _weigh_enemies(state: State, rules: Rules, weights: Weights, plan: Plan, goal: Goal) -> None:
+    """Work out what it is worth to reach a goal's enemies with an action left to fight them."""
     space = goal.space
     goal.seen = enemies_on(state, space)
     worth = removal_worth(state, rules, weights, plan, space, plan.slaying_power) * weights.fight_plan_percent
@@ -114,7 +120,7 @@ def _weigh_enemies(state: State, rules: Rules, weights: Weights, plan: Plan, goa
 
 @jit
 def _choose_enemy_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
-    """Those that repay the detour on the way to a quest."""
+    """Make a goal of each space whose enemies repay the detour on the way to a quest."""
     here = state.position[state.current]
     plan.slaying_power = max(
         0, weights.usual_successes + extra_successes(state, rules, Activity.FIGHT, state.current, here)
@@ -137,12 +143,12 @@ def _choose_enemy_goals(state: State, rules: Rules, weights: Weights, plan: Plan
 def update_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
     """Choose goals when a turn starts, a quest falls or an ally moves. In between, only weigh them again."""
     hero = state.current
-    table = 2 * state.turn + state.acting
+    goals_key = 2 * state.turn + state.acting
     for ally in range(rules.hero_count):
-        table = table << 6 | state.position[ally] * (ally != hero)
-    table = derive(state.active_quests, table)
-    if table != plan.table_seen:
-        plan.table_seen, plan.health_seen = table, NONE
+        goals_key = goals_key << 6 | state.position[ally] * (ally != hero)
+    goals_key = derive(state.active_quests, goals_key)
+    if goals_key != plan.goals_key:
+        plan.goals_key, plan.health_seen = goals_key, NONE
         _choose_quest_goals(state, rules, weights, plan)
         for anyone in range(rules.hero_count):
             plan.pull[anyone] = _quest_pull(state, rules, weights, plan, state.position[anyone], 0)
@@ -161,6 +167,7 @@ def update_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> No
 
 @jit
 def _rest_stop(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, actions: int) -> int:
+    """Return the worth of stepping off a quest to rest on `space`, or HOPELESS if that gains nothing."""
     hero = state.current
     healing = usual_healing(state, rules, weights, hero, space)
     worth = healing_worth(state, rules, weights, hero, healing) - weights.detour_action
@@ -172,7 +179,7 @@ def _rest_stop(state: State, rules: Rules, weights: Weights, plan: Plan, space: 
 
 @jit
 def step_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, actions: int) -> int:
-    """What the current hero gains by going to `space`, and having `actions` left there."""
+    """Return what the current hero gains by going to `space`, and having `actions` left there."""
     hero = state.current
     best = _outlook(state, rules, weights, plan, space, 0, actions)
     # Off a quest, a hurt hero rests on the spot.
@@ -183,6 +190,7 @@ def step_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: 
 
 @jit
 def _ally_gain(state: State, rules: Rules, weights: Weights, plan: Plan, ally: int, space: int, free_steps: int) -> int:
+    """Return what the team gains if another hero is put on `space`, and can go `free_steps` further."""
     start, leader = state.position[ally], state.position[state.current]
     pull = _quest_pull(state, rules, weights, plan, space, free_steps) - plan.pull[ally]
     reaches_leader = (start != leader) & (rules.distance[state.citadel_open, space, leader] <= free_steps)
@@ -193,7 +201,7 @@ def _ally_gain(state: State, rules: Rules, weights: Weights, plan: Plan, ally: i
 
 @jit
 def arrival_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> int:
-    """What putting any hero on `space` gains, at no cost in actions."""
+    """Return what putting any hero on `space` gains, at no cost in actions."""
     if hero != state.current:
         return _ally_gain(state, rules, weights, plan, hero, space, 0)
     return step_worth(state, rules, weights, plan, space, state.actions_left * state.acting)
@@ -203,20 +211,20 @@ def arrival_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero
 def journey_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, steps: int, takes_action: bool
 ) -> int:
-    """What a move of up to `steps` spaces gains at best."""
+    """Return what a move of up to `steps` spaces gains at best."""
     here = state.position[hero]
     if hero != state.current:
         return _ally_gain(state, rules, weights, plan, hero, here, steps)
     actions = state.actions_left * state.acting - takes_action
     staying = _outlook(state, rules, weights, plan, here, 0, actions)
     going = _outlook(state, rules, weights, plan, here, steps, actions)
-    # An action is measured as a Move action is, so that the two compare.
+    # A journey that takes an action is measured as a Move action is, so that the two can be compared.
     return going - (plan.pull[hero] if takes_action and going > staying else staying)
 
 
 @jit_out_of_line
 def stronghold_worth(state: State, rules: Rules, weights: Weights, space: int) -> int:
-    """A stronghold shortens the way to quests that are far off, and speeds up resting next to near ones."""
+    """Return the worth of a stronghold, which shortens the way to far quests and speeds up rests by near ones."""
     worth = 0
     for region in range(rules.region_count + 1):
         is_citadel = region == rules.region_count

@@ -1,4 +1,4 @@
-"""What a fight, a quest action or a rest is worth, averaged over the rolls."""
+"""Finds the worth of a fight, a quest action or a rest, averaged over the rolls."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
@@ -21,8 +21,9 @@ from lichsim_policies.lich_king.heuristic.worth import (
 
 WINNING_THE_GAME = 5000
 HOPELESS = -1_000_000
+"""An action that should never be chosen gets this score."""
 UNHARMED = -1000
-"""Extra damage so low that no enemies make up for it."""
+"""A fight that cannot hurt counts this as its extra damage, which is so low that no enemies make up for it."""
 
 
 @jit_out_of_line
@@ -32,6 +33,7 @@ def _standing(state: State, rules: Rules, activity: int, stat: int, hero: int, s
 
 @jit
 def bonus(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
+    """Return the sum of the standing effects on one stat. This is quick in the usual case that it has none."""
     group = activity * STATS + stat
     is_unused = rules.first_modifier[group] == rules.first_modifier[group + 1]
     return 0 if is_unused else _standing(state, rules, activity, stat, hero, space)
@@ -39,19 +41,21 @@ def bonus(state: State, rules: Rules, activity: int, stat: int, hero: int, space
 
 @jit
 def extra_successes(state: State, rules: Rules, activity: int, hero: int, space: int) -> int:
+    """Return the successes that standing effects add to a roll, less those that they cancel."""
     added = bonus(state, rules, activity, Stat.ADD_SUCCESSES, hero, space)
     return added - bonus(state, rules, activity, Stat.CANCEL_SUCCESSES, hero, space)
 
 
 @jit
 def extra_damage(state: State, rules: Rules, activity: int, hero: int, space: int) -> int:
+    """Return the damage that the Lich King and standing effects add to a fight or a quest action."""
     damage = lich_king_damage(state, rules, space) + bonus(state, rules, activity, Stat.ADD_DAMAGE, hero, space)
     return damage - bonus(state, rules, activity, Stat.ADD_BLOCKS, hero, space)
 
 
 @jit
 def face_enemies(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> None:
-    """Fill in `plan.fight` for the next two functions."""
+    """Fill in `plan.fight`, which `strike_worth` and `best_strike` read."""
     fight = plan.fight
     fight.hero, fight.ghouls, fight.abominations = hero, state.ghouls[space], state.abominations[space]
     is_at_risk = state.health[hero] <= fight.ghouls + fight.abominations + rules.lich_king_damage
@@ -65,7 +69,10 @@ def face_enemies(state: State, rules: Rules, weights: Weights, plan: Plan, hero:
 def strike_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, successes: int, abominations: int, damage: int
 ) -> int:
-    """`damage` is what the hero takes besides one for each enemy that survives."""
+    """Return the worth of spending `successes` on so many abominations and then on ghouls.
+
+    `damage` is what the hero takes besides one for each enemy that survives.
+    """
     fight = plan.fight
     ghouls = min(fight.ghouls, successes - abominations * rules.abomination_health)
     damage += fight.ghouls - ghouls + fight.abominations - abominations
@@ -77,7 +84,7 @@ def strike_worth(
 def best_strike(
     state: State, rules: Rules, weights: Weights, plan: Plan, successes: int, card_successes: int, damage: int
 ) -> int:
-    """The best of going for ghouls or for an abomination, with or without Fight cards."""
+    """Return the worth of the best strike at ghouls or abominations, with or without Fight cards."""
     best = strike_worth(state, rules, weights, plan, successes, 0, damage)
     if card_successes:
         best = max(
@@ -93,6 +100,7 @@ def best_strike(
 
 @jit_out_of_line
 def fight_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool) -> int:
+    """Return the worth of a fight by `hero` on `space`."""
     face_enemies(state, rules, weights, plan, hero, space)
     added = extra_successes(state, rules, Activity.FIGHT, hero, space)
     convertible = bonus(state, rules, Activity.FIGHT, Stat.BLOCKS_AS_SUCCESSES, hero, space)
@@ -112,11 +120,13 @@ def fight_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: 
 
 @jit
 def advance_worth(state: State, weights: Weights) -> int:
+    """Return the worth of advancing a quest by one space."""
     return weights.advance + weights.advance_at_citadel * state.citadel_open
 
 
 @jit_out_of_line
 def quest_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> int:
+    """Return the worth of a quest action by `hero` on `space`."""
     region = rules.region[space]
     quest = rules.quests[state.quest[region]]
     left = quest.length - state.progress[region]
@@ -144,6 +154,7 @@ def quest_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: 
 
 @jit
 def usual_healing(state: State, rules: Rules, weights: Weights, hero: int, space: int) -> int:
+    """Return what a rest on `space` heals with an average roll."""
     healing = weights.usual_successes + extra_successes(state, rules, Activity.REST, hero, space)
     healing += bonus(state, rules, Activity.REST, Stat.ADD_HEALING, hero, space)
     return max(0, healing + rules.stronghold_healing * has(state.strongholds, space))
@@ -151,7 +162,7 @@ def usual_healing(state: State, rules: Rules, weights: Weights, hero: int, space
 
 @jit
 def rest_worth(state: State, rules: Rules, weights: Weights, hero: int, card_healing: int) -> int:
-    """Judged on the usual roll. Healing that a good roll would waste counts against it."""
+    """Return the worth of a rest with an average roll. Healing that a good roll would waste counts against it."""
     missing = rules.max_health[hero] - state.health[hero]
     if missing == 0:
         return HOPELESS

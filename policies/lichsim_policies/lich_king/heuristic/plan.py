@@ -1,4 +1,4 @@
-"""What the heuristic keeps in its scratch memory, so that it plans once a turn and not once a decision."""
+"""Defines what the heuristic keeps in its scratch memory, so that it plans once a turn and not once a decision."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -13,21 +13,21 @@ MAX_GOALS = 24
 
 
 class Goal(Record):
-    """A space worth going to."""
+    """Holds a space that is worth going to."""
 
     space: Int32
     by_air: Int32
-    """Actions to get there from anywhere, by way of a stronghold."""
+    """The actions that it takes to get there from anywhere, by way of a stronghold."""
     worth: Int32
-    """For an enemy, that of the best quest to go on to."""
+    """The worth of a quest or, for enemies, that of the best quest to go on to from their space."""
     in_time: Int32
-    """More, for arriving with an action to spare."""
+    """The extra worth of arriving with an action to spare."""
     seen: Int32
-    """What `in_time` was worked out from: a quest's usual advance, or the enemies on a space."""
+    """The number that `in_time` was worked out from: a quest's usual advance, or the enemies on a space."""
 
 
 class Fight(Record):
-    """The fight being weighed."""
+    """Holds the fight that is being weighed."""
 
     hero: Int32
     ghouls: Int32
@@ -38,25 +38,27 @@ class Fight(Record):
 
 
 class Use(Record):
-    """The use of an ability that is being weighed."""
+    """Holds the use of an ability that is being weighed."""
 
     user: Int32
     successes: Int32
-    """This and the next two are what its effects' `per` would count."""
+    """An effect's `per` would count `successes`, `blocks` or `cards_played`."""
     blocks: Int32
     cards_played: Int32
     takes_action: Flag
     is_card: Flag
     is_any_time: Flag
-    """It is a card that can wait until the Scourge is about to move."""
+    """The ability is on a card that can wait until the Scourge is about to move."""
 
 
 class Plan(Record):
+    """Holds the heuristic's reading of the position, and its goals."""
+
     scourge_seen: Int64
-    """Changes when the next five need working out again."""
+    """When this key changes, the Scourge deck's layers and the exposures need working out again."""
     top_layer: Mask
     buried: Mask
-    """Scourge cards that have been seen, but lie under the top layer."""
+    """The Scourge cards that have been seen, but lie under the top layer."""
     spawning_quests: Mask
     exposure_on_top: Int32
     exposure_discarded: Int32
@@ -65,17 +67,17 @@ class Plan(Record):
     ghoul_worth: Int32
     abomination_worth: Int32
 
-    table_seen: Int64
-    """Changes when the goals need choosing again."""
+    goals_key: Int64
+    """When this key changes, the goals need choosing again."""
     health_seen: Int32
     needed_icons: Int32
-    """Icons that come soon on the quest that draws the current hero most."""
+    """A mask of the icons that come soon on the best quest for the current hero."""
     slaying_power: Int32
-    """The successes of a usual fight."""
+    """The successes of the current hero's usual fight."""
     pull: Annotated[Ints, np.int32, MAX_HEROES]
-    """For each hero, the worth of the best quest less the walk to it."""
+    """The worth of each hero's best quest, less the cost of getting to it."""
     quest_goals: Int32
-    """The first goals are the quests; the rest are enemies."""
+    """This many of the first goals are quests, and the rest are enemies."""
     goal_count: Int32
     goals: Annotated[Sequence[Goal], MAX_GOALS]
     fight: Fight

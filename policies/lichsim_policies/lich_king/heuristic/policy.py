@@ -1,4 +1,4 @@
-"""The heuristic: score each legal action by readable rules, and take the best."""
+"""Registers the heuristic, which scores each legal action by readable rules and takes the best."""
 
 from lichsim.api.policies import register
 from lichsim.api.training import Trainer
@@ -43,6 +43,7 @@ _BEFORE_OTHER_ACTIONS = 2000
 
 
 def _trainer() -> Trainer:
+    """Import and return the trainer, which playing does not need."""
     from lichsim_policies.lich_king.heuristic.tuning import TRAINER
 
     return TRAINER
@@ -72,6 +73,7 @@ def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Con
 
 @jit
 def _score_action(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    """Return the score of an action of the action step."""
     kind, hero = action.kind, state.current
     if kind == Kind.PASS:
         return -weights.wasted_turn if state.actions_left else 0
@@ -101,6 +103,7 @@ def _score_action(state: State, rules: Rules, weights: Weights, plan: Plan, acti
 
 @jit
 def _score_answer(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    """Return the score of an answer to any decision outside the action step. A pass scores 0."""
     frame, kind = top(state), action.kind
     step = frame.step
     if kind == Kind.PASS or kind == Kind.SPEND_SUCCESS:
@@ -127,7 +130,7 @@ def _score_answer(state: State, rules: Rules, weights: Weights, plan: Plan, acti
 
 @jit_out_of_line
 def _price_of_card(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
-    """Its worth, less any healing that an ability gives for playing it."""
+    """Return the worth of keeping a card, less any healing that an ability gives for playing it."""
     price = card_worth(state, rules, weights, plan, action.hero, action.item, 1)
     attempt = state.attempt
     if state.acting and action.hero == attempt.hero:
@@ -143,6 +146,7 @@ def _price_of_card(state: State, rules: Rules, weights: Weights, plan: Plan, act
 
 @jit_out_of_line
 def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    """Return the worth of a strike, or of the best strike after a Fight card or a converted block."""
     attempt = state.attempt
     damage = lich_king_damage(state, rules, attempt.space) + attempt.bonus[Stat.ADD_DAMAGE] - attempt.blocks
     damage = UNHARMED if attempt.unharmed else damage
@@ -158,6 +162,7 @@ def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, actio
 
 @jit
 def _score_defence(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    """Return the cost of the damage that a Defend card stops, less the card's price."""
     victim, prevented = top(state).owner, rules.card_value[action.item]
     wounds, defence = state.wounds[victim], card_points(state, rules, victim, Icon.DEFEND)
     saved = damage_cost(state, rules, weights, victim, wounds, 0)
@@ -167,6 +172,7 @@ def _score_defence(state: State, rules: Rules, weights: Weights, plan: Plan, act
 
 @jit
 def _score_choice(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    """Return the worth of a target for the effect under way, with what it means for the ability's later effects."""
     frame = top(state)
     effect = rules.effects[frame.row]
     begin_use(state, rules, plan, effect.ability, frame.owner)
@@ -183,7 +189,7 @@ def _score_choice(state: State, rules: Rules, weights: Weights, plan: Plan, acti
 
 @jit
 def _score_abomination(state: State, rules: Rules, weights: Weights, action: Action, is_victim: bool) -> int:
-    """Send it where its blow costs least."""
+    """Return the score of an abomination's move or victim, which is highest where its blow costs least."""
     score, is_met = 0, False
     for hero in range(rules.hero_count):
         if hero == action.hero if is_victim else state.position[hero] == action.space:
@@ -195,7 +201,7 @@ def _score_abomination(state: State, rules: Rules, weights: Weights, action: Act
 
 @jit
 def _score_reroll(state: State, rules: Rules, die: int) -> int:
-    """Reroll a face that is below the average. A success counts as two blocks."""
+    """Return a score that is positive if a die shows a face below the average. A success counts as two blocks."""
     block = int(state.attempt.activity != Activity.REST)
     total = 0
     for face in range(rules.faces):

@@ -1,4 +1,4 @@
-"""What the Scourge's next moves would cost, for the effects that bring them on or hold them off."""
+"""Finds the cost of the Scourge's next moves, for the effects that bring them on or hold them off."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has, lowest_bit
@@ -15,6 +15,7 @@ from lichsim_policies.lich_king.heuristic.worth import LOSING_THE_GAME, damage_c
 
 @jit
 def despair_cost(state: State, rules: Rules, weights: Weights, despair: int) -> int:
+    """Return the cost of raising despair by so much, which may be that of losing the game."""
     return LOSING_THE_GAME if state.despair + despair >= rules.despair_limit else weights.overrun * despair
 
 
@@ -41,6 +42,7 @@ def abominations_cost(state: State, rules: Rules, weights: Weights, plan: Plan, 
 
 @jit
 def prevention_worth(state: State, rules: Rules, weights: Weights, plan: Plan) -> int:
+    """Return the worth of stopping the ghoul or the defeat that is about to happen."""
     threat = impending(state)
     if threat.step == Step.DEFEAT:
         return defeat_cost(state, rules, weights)

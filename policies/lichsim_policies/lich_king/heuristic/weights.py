@@ -1,4 +1,4 @@
-"""The heuristic's named weights. Values are in points; a name that ends in `_percent` is a factor."""
+"""Defines the heuristic's named weights. Their values are in points, but a name that ends in `_percent` is a factor."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -18,24 +18,29 @@ from lichsim_policies.weight_sets import WeightSets
 CERTAIN = 1024
 """The chances of all rolls add up to this."""
 MAX_ROLLS = 37 * 37
+"""Six dice can show from 0 to 36 successes, and as many blocks."""
 
 
 class Roll(Record):
+    """Holds one result of a roll, and its chance."""
+
     successes: Int32
     blocks: Int32
     chance: Int32
 
 
 class Weights(Record):
+    """Holds the weights of one difficulty, followed by tables that are worked out from them and from the dice."""
+
     # Health
     health: Int32
     low_health: Int32
-    """Added to the worth of a point of health, divided by the health that it brings a hero to."""
+    """A point of health is worth `health`, plus this divided by the health that it brings a hero to."""
     defeat: Int32
     # Enemies
     ghoul: Int32
     scarce_ghoul: Int32
-    """More for each ghoul, once their supply runs low."""
+    """A ghoul counts for more by this weight, once the supply of ghouls runs low."""
     nearly_full_space: Int32
     full_space: Int32
     exposure_in_deck_percent: Int32
@@ -93,7 +98,7 @@ class Weights(Record):
     stronghold_to_citadel: Int32
     stronghold_for_rest: Int32
 
-    # Not weights, but tables worked out once
+    # The fields from here on are not tuned, but worked out by `parameters_from`.
     health_worth: Annotated[Ints, np.int32, ALL + 1]
     usual_successes: Int32
     roll_count: Int32
@@ -106,11 +111,12 @@ WEIGHT_NAMES = tuple(itertools.takewhile(lambda name: name != "health_worth", dt
 
 @once_a_content
 def _rolls(dice: Dice) -> list[tuple[int, int, int]]:
+    """Return the successes, the blocks and the chance of each result of a roll. Chances are rounded up."""
     return [(*result, -(-ways * CERTAIN // len(dice.faces) ** dice.count)) for result, ways, _ in distinct_rolls(dice)]
 
 
 def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
-    """The `Weights` record, as a list."""
+    """Return the `Weights` record for these weights and this content, as a list of numbers."""
     points = (weights["health"] + weights["low_health"] // health for health in range(1, ALL + 1))
     rolls = _rolls(content.dice)
     return [

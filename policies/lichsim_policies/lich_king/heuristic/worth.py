@@ -1,4 +1,4 @@
-"""What health, cards and enemies are worth."""
+"""Finds the worth of health, cards and enemies."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.decks import pile_size
@@ -16,18 +16,20 @@ FEW_GHOULS_LEFT = 8
 
 @jit
 def healing_worth(state: State, rules: Rules, weights: Weights, hero: int, amount: int) -> int:
+    """Return the worth of healing a hero by `amount`."""
     health = state.health[hero]
     return weights.health_worth[min(health + amount, rules.max_health[hero])] - weights.health_worth[health]
 
 
 @jit
 def defeat_cost(state: State, rules: Rules, weights: Weights) -> int:
+    """Return the cost of a hero's defeat, which may be that of losing the game."""
     return LOSING_THE_GAME if state.despair + rules.defeat_despair >= rules.despair_limit else weights.defeat + 0
 
 
 @jit
 def damage_cost(state: State, rules: Rules, weights: Weights, hero: int, damage: int, defence: int) -> int:
-    """`defence` is what Defend cards could stop. It counts only against a blow that would defeat."""
+    """Return the cost of `damage` to a hero. `defence`, which Defend cards could stop, counts only against a defeat."""
     health = state.health[hero]
     cost = weights.health_worth[health] - weights.health_worth[max(1, health - max(0, damage))]
     lethal = weights.defend_card + 0 if damage - defence < health else defeat_cost(state, rules, weights)
@@ -36,7 +38,7 @@ def damage_cost(state: State, rules: Rules, weights: Weights, hero: int, damage:
 
 @jit_out_of_line
 def card_points(state: State, rules: Rules, hero: int, icon: int) -> int:
-    """The total value of the cards with this icon that could be played for `hero`."""
+    """Return the total value of the cards with this icon that could be played for `hero`."""
     points = 0
     cards = rules.cards_with_icon[icon]
     while cards:
@@ -50,7 +52,7 @@ def card_points(state: State, rules: Rules, hero: int, icon: int) -> int:
 
 @jit
 def card_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, card: int, held: int) -> int:
-    """What keeping a card is worth. `held` is 1 if it is in the hero's hand already."""
+    """Return the worth of keeping a card. `held` is 1 if it is in the hero's hand already, and otherwise 0."""
     hand, icon, value = rules.hand_of[hero], rules.card_icon[card], rules.card_value[card]
     if icon == Icon.FIGHT:
         worth = weights.fight_card_point * value
@@ -67,7 +69,7 @@ def card_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: i
 
 @jit
 def exposure_percent(state: State, weights: Weights, plan: Plan, space: int) -> int:
-    """How soon the space is likely to get another ghoul."""
+    """Return a percentage that grows with how soon the space is likely to get another ghoul."""
     unseen = ~(state.scourge_discards | plan.top_layer | plan.buried | state.scourge_removed)
     return (
         weights.exposure_to_quest_percent * has(plan.spawning_quests, space)
@@ -80,25 +82,28 @@ def exposure_percent(state: State, weights: Weights, plan: Plan, space: int) -> 
 
 @jit
 def _crowding(rules: Rules, weights: Weights, ghouls: int) -> int:
+    """Return the cost of a space being full, or one ghoul short of that."""
     room = rules.ghouls_per_space - ghouls
     return weights.full_space * (room <= 0) + weights.nearly_full_space * (room == 1)
 
 
 @jit
 def relief(rules: Rules, weights: Weights, plan: Plan, exposure: int, present: int, removed: int) -> int:
+    """Return the worth of removing `removed` of the `present` ghouls from a space with this exposure."""
     eased = _crowding(rules, weights, present) - _crowding(rules, weights, present - removed)
     return (eased * exposure + 100 * plan.ghoul_worth * removed) * plan.danger_percent // 10_000
 
 
 @jit_out_of_line
 def removal_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, ghouls: int) -> int:
-    """What removing up to `ghouls` from a space is worth. A negative number gives the cost of adding them."""
+    """Return the worth of removing up to `ghouls` from a space. A negative number gives minus the cost of adding."""
     present = state.ghouls[space]
     return relief(rules, weights, plan, exposure_percent(state, weights, plan, space), present, min(ghouls, present))
 
 
 @jit
 def _spawning_quests(state: State, rules: Rules) -> int:
+    """Return a mask of the spaces of the quests that are likely to spawn ghouls after each quest action."""
     spaces = 0
     for index in range(rules.first_listener[Trigger.AFTER_QUEST], rules.first_listener[Trigger.AFTER_QUEST + 1]):
         ability = rules.abilities[rules.listeners[index]]
@@ -110,7 +115,7 @@ def _spawning_quests(state: State, rules: Rules) -> int:
 
 @jit
 def _rise_percent(state: State, rules: Rules) -> int:
-    """Roughly the chance that the next hero draw holds The Scourge Rises."""
+    """Return roughly the chance, in percent, that the next hero draw holds The Scourge Rises."""
     deck = state.hero_deck
     if deck.cards_left == 0 or deck.specials[deck.top_pile, Special.SCOURGE_RISES] == 0:
         return 0
@@ -119,6 +124,7 @@ def _rise_percent(state: State, rules: Rules) -> int:
 
 @jit_out_of_line
 def _count_scourge_cards(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
+    """Note in the plan where the Scourge cards lie, and how exposed each part of the deck makes a space."""
     deck = state.scourge_deck
     plan.top_layer = deck.layers[deck.layer_count - 1] if deck.layer_count > 1 else 0
     plan.buried = 0
@@ -133,7 +139,7 @@ def _count_scourge_cards(state: State, rules: Rules, weights: Weights, plan: Pla
 
 @jit
 def size_up(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
-    """Fill in what the other functions of this file need."""
+    """Fill in the parts of the plan that the other functions of this module read."""
     seen = derive(state.scourge_discards, state.hero_deck.cards_left) ^ state.active_quests
     if seen != plan.scourge_seen:
         plan.scourge_seen = seen

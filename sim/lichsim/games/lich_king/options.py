@@ -1,4 +1,4 @@
-"""The game's own keys of an experiment, and the tables that they ask for."""
+"""Defines the game's own options, and lists the scenarios that they ask for."""
 
 import itertools
 from typing import Annotated, Any
@@ -16,29 +16,36 @@ _SIZES = Sizes({1: SOLO_HEROES} | {players: players for players in range(2, MAX_
 
 
 class Options(TeamOptions):
+    """Chooses the team, the difficulties, and the quests and rewards to lay out."""
+
     difficulty: Annotated[list[str], Listed, DIFFICULTY] = ["normal"]
     setup: Annotated[str, Word("random", "first-game"), Option("KIND", "random (default) or first-game.")] = "random"
     quests: Annotated[list[str], Listed, Option("A,B,C", "Quests to lay out, at most one a region.")] = []
     rewards: Annotated[list[str], Listed, Option("A,B,C", "Rewards to shuffle and lay out.")] = []
 
 
-def scenarios_for(content: Content, options: Options) -> list[Scenario]:
+def scenarios(content: Content, options: Options) -> list[Scenario]:
+    """Return a scenario for each lineup and difficulty that the options ask for.
+
+    Raises InputError if an option names something that the content lacks, or that cannot be laid out.
+    """
     settings = {
         "seating": options.seating,
-        "quests": _quests(content, options),
-        "rewards": _rewards(content, options),
+        "quests": _fixed_quests(content, options),
+        "rewards": _chosen_rewards(content, options),
     }
-    levels = difficulties_of(options.difficulty, {key: own.also_called for key, own in content.difficulties.items()})
+    aliases = {key: difficulty.also_called for key, difficulty in content.difficulties.items()}
+    difficulties = difficulties_of(options.difficulty, aliases)
     names = {key: [hero.name, *hero.name.split()[-1:]] for key, hero in content.heroes.items()}
     return [
         Scenario(lineup, players, {"difficulty": difficulty}, settings)
-        for players, lineup in lineups_of(options, names, _SIZES, len(levels))
-        for difficulty in levels
+        for players, lineup in lineups_of(options, names, _SIZES, len(difficulties))
+        for difficulty in difficulties
     ]
 
 
 def sample_options(content: Content) -> list[dict[str, Any]]:
-    """Each number of players once, with heroes and difficulties in rotation."""
+    """Return options for each number of players, taking the heroes and the difficulties in rotation."""
     heroes, difficulties = itertools.cycle(content.heroes), itertools.cycle(content.difficulties)
     return [
         {
@@ -51,8 +58,8 @@ def sample_options(content: Content) -> list[dict[str, Any]]:
     ]
 
 
-def _quests(content: Content, options: Options) -> list[str]:
-    """The quests that are fixed. Regions without one draw at random."""
+def _fixed_quests(content: Content, options: Options) -> list[str]:
+    """Return the keys of the quests that the options fix. A region without one draws its quest at random."""
     names = {key: [content.quests[key].name] for region in content.regions for key in content.opening_quests(region)}
     for name in options.quests:
         if fold(name) and fold(content.spaces[content.citadel].name).startswith(fold(name)) and len(name) > 2:
@@ -68,9 +75,9 @@ def _quests(content: Content, options: Options) -> list[str]:
     return [by_region[region] for region in content.regions if region in by_region]
 
 
-def _rewards(content: Content, options: Options) -> list[str]:
-    """The rewards that are shuffled and laid out, or none for all of them."""
-    chosen = match_each(options.rewards, {key: [item.name] for key, item in content.rewards.items()}, "reward")
+def _chosen_rewards(content: Content, options: Options) -> list[str]:
+    """Return the keys of the rewards to shuffle and lay out. An empty list stands for all of them."""
+    chosen = match_each(options.rewards, {key: [reward.name] for key, reward in content.rewards.items()}, "reward")
     if not chosen and options.setup == "first-game":
         chosen = list(content.first_game.rewards)
     if 0 < len(chosen) < len(content.regions):

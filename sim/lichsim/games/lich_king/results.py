@@ -1,4 +1,4 @@
-"""The game's own columns of a result."""
+"""Defines the game's own result columns, and tells the analysis what they mean."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -20,19 +20,21 @@ _COUNTED_ACTIONS = {
     "rests": Kind.REST,
     "cards_played": Kind.PLAY_CARD,
 }
+"""The kind of action that each of these columns counts."""
 
 
-def cause_column(cause: Cause) -> str:
+def _cause_column(cause: Cause) -> str:
     return f"despair_{cause.name.lower()}"
 
 
-def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+def columns(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
+    """Return the game's own columns for some finished games, including a count of uses for each ability."""
     tally, regions = rows["tally"], len(content.regions)
     quest_turns = tally["quest_turns"][:, : regions + 1]
-    columns = {
+    by_name = {
         "despair": pa.array(tally["despair"].astype(np.int16)),
         "despair_by_turn": list_column(tally["despair_by_turn"], rows["turns"]),
-        **{cause_column(cause): pa.array(tally["despair_from"][:, cause].astype(np.int16)) for cause in Cause},
+        **{_cause_column(cause): pa.array(tally["despair_from"][:, cause].astype(np.int16)) for cause in Cause},
         "quests": joined_names(tally["quests"][:, :regions], list(content.quests)),
         "rewards": joined_names(tally["rewards"][:, :regions], list(content.rewards)),
         "quests_done": pa.array(np.count_nonzero(quest_turns, axis=1).astype(np.int16)),
@@ -42,11 +44,12 @@ def columns_of(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Arr
     }
     for number, placed in enumerate(content.abilities):
         if name := placed.column:
-            columns[name] = pa.array(tally["uses"][:, number])
-    return columns
+            by_name[name] = pa.array(tally["uses"][:, number])
+    return by_name
 
 
 def _pieces(bearers: Mapping[str, Bearer], keys: Iterable[str]) -> dict[str, Piece]:
+    """Return the name of each hero, quest or reward in `keys`, and whether any of its values is assumed."""
     return {
         key: Piece(
             name=bearers[key].name, assumed=any(standing == "assumed" for _, standing in standings(bearers[key]))
@@ -55,7 +58,8 @@ def _pieces(bearers: Mapping[str, Bearer], keys: Iterable[str]) -> dict[str, Pie
     }
 
 
-def metadata_of(content: Content) -> GameMetadata:
+def metadata(content: Content) -> GameMetadata:
+    """Return what the analysis needs to know about this content's columns, heroes, quests and rewards."""
     limit = content.numbers.despair_limit
     quests = [quest for region in content.regions for quest in content.opening_quests(region)]
     return GameMetadata(
@@ -66,12 +70,12 @@ def metadata_of(content: Content) -> GameMetadata:
             high=limit,
             toward_defeat=1,
             narrow=limit - 1,
-            # Over half the track gone in half the game is the pace of a loss.
+            # A team that has used over half the despair track by mid-game is on course to lose.
             behind=limit // 2 + 1,
         ),
         heroes=_pieces(content.heroes, content.heroes),
         laid_out={"quests": _pieces(content.quests, quests), "rewards": _pieces(content.rewards, content.rewards)},
-        causes={cause_column(cause): cause.name.lower().replace("_", " ") for cause in Cause},
+        causes={_cause_column(cause): cause.name.lower().replace("_", " ") for cause in Cause},
         other_names={key: [hero.name] for key, hero in content.heroes.items()}
         | {key: list(difficulty.also_called) for key, difficulty in content.difficulties.items()},
         difficulties=sorted(content.difficulties, key=lambda key: content.difficulties[key].piles),

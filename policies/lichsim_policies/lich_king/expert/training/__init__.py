@@ -1,1 +1,1 @@
-"""Training the expert by self-play."""
+"""Trains the expert by self-play."""

@@ -1,7 +1,7 @@
-"""The learner's inner loops.
+"""Holds the learner's inner loops. A "slope" here is a gradient.
 
-They use only float32 sums, products, quotients and roots, in a fixed order, which every CPU rounds alike.
-BLAS or a framework would be no faster on inputs this sparse, and would not give the same weights twice.
+The loops use only float32 sums, products, quotients and roots, in a fixed order, which every CPU rounds alike. BLAS or
+a framework would be no faster on inputs this sparse, and would not give the same weights twice.
 """
 
 from collections.abc import Callable
@@ -23,11 +23,15 @@ f32 = np.float32
 
 
 def _kernel(function: F) -> F:
+    """Compile a function so that it releases the GIL, and can learn while other threads play."""
     return cast(F, numba.njit(function, nogil=True, error_model="numpy"))
 
 
 def _row_adder(width: int) -> Callable[[Array, int, Array, int, Any], None]:
-    """numba unrolls loops this short and then leaves them unvectorised, which is three times slower."""
+    """Return a function that adds a multiple of one row to another, as a single vector operation.
+
+    numba unrolls loops this short and then leaves them unvectorised, which is three times slower.
+    """
 
     def add_row(target: Array, target_row: int, source: Array, source_row: int, factor: Any) -> None:
         target[target_row] += f32(factor) * source[source_row]
@@ -64,7 +68,7 @@ def _sigmoid(table: Array, logit: float) -> float:
 
 @_kernel
 def accumulate(rows: Array, tops: Array) -> None:
-    """A value's row is the sum of the steps up to it, so that neighbouring values share what they learn."""
+    """Turn each feature's rows from steps into running totals. Learning steps lets nearby values share experience."""
     row = 0
     for top in tops:
         for later in range(row + 1, row + top):
@@ -74,6 +78,7 @@ def accumulate(rows: Array, tops: Array) -> None:
 
 @_kernel
 def accumulate_backwards(slopes: Array, uses: Array, tops: Array) -> None:
+    """Turn the gradients and use counts of the running totals into those of the steps."""
     row = 0
     for top in tops:
         for earlier in range(row + top - 2, row - 1, -1):
@@ -87,7 +92,7 @@ def backpropagate(
     codes: Array, targets: Array, tops: Array, sigmoid: Array,
     rows: Array, weights: tuple[Array, ...], slopes: tuple[Array, ...], uses: Array,
 ) -> float:  # fmt: skip
-    """Add the cross-entropy's gradient to `slopes`, and count each row's uses. Returns the squared error."""
+    """Add a batch's cross-entropy gradient to `slopes`, count each row's uses, and return the squared error."""
     _, first_bias, second, second_bias, third, third_bias = weights
     row_slopes, first_bias_slope, second_slope, second_bias_slope, third_slope, third_bias_slope = slopes
     batch, transposed = len(codes), np.ascontiguousarray(second.T)
@@ -96,65 +101,65 @@ def backpropagate(
     upper, upper_slope = np.zeros((batch, UPPER), f32), np.empty((1, UPPER), f32)
     firing, squared_error = np.empty(HIDDEN, np.uint16), 0.0
     # Three passes, so that each keeps only one table of rows in the cache.
-    for lesson in range(batch):
+    for sample in range(batch):
         count, before = np.uint64(0), -1
         for feature in range(len(tops)):
-            active[lesson, count] = before + codes[lesson, feature]
-            count += np.uint64(codes[lesson, feature] > 0)
+            active[sample, count] = before + codes[sample, feature]
+            count += np.uint64(codes[sample, feature] > 0)
             before += tops[feature]
-        counts[lesson] = count
-        _add_hidden(hidden, lesson, first_bias, 0, 1)
-        for place in range(counts[lesson]):
-            _add_hidden(hidden, lesson, rows, active[lesson, place], 1)
-    for lesson in range(batch):
+        counts[sample] = count
+        _add_hidden(hidden, sample, first_bias, 0, 1)
+        for place in range(counts[sample]):
+            _add_hidden(hidden, sample, rows, active[sample, place], 1)
+    for sample in range(batch):
         fired = np.uint64(0)
         for unit in range(HIDDEN):
             firing[fired] = unit
-            fired += np.uint64(hidden[lesson, unit] > 0)
-        _add_upper(upper, lesson, second_bias, 0, 1)
+            fired += np.uint64(hidden[sample, unit] > 0)
+        _add_upper(upper, sample, second_bias, 0, 1)
         for place in range(fired):
-            _add_upper(upper, lesson, second, firing[place], hidden[lesson, firing[place]])
+            _add_upper(upper, sample, second, firing[place], hidden[sample, firing[place]])
         logit = third_bias[0, 0]
         for top in range(UPPER):
-            upper[lesson, top] = max(upper[lesson, top], f32(0))
-            logit += upper[lesson, top] * third[0, top]
-        error = f32(_sigmoid(sigmoid, logit) - targets[lesson] / CERTAIN_WIN)
+            upper[sample, top] = max(upper[sample, top], f32(0))
+            logit += upper[sample, top] * third[0, top]
+        error = f32(_sigmoid(sigmoid, logit) - targets[sample] / CERTAIN_WIN)
         squared_error += float(error * error)
         third_bias_slope[0, 0] += error
-        _add_upper(third_slope, 0, upper, lesson, error)
+        _add_upper(third_slope, 0, upper, sample, error)
         for top in range(UPPER):
-            upper_slope[0, top] = error * third[0, top] * f32(upper[lesson, top] > 0)
-            _add_hidden(hidden_slopes, lesson, transposed, top, upper_slope[0, top])
+            upper_slope[0, top] = error * third[0, top] * f32(upper[sample, top] > 0)
+            _add_hidden(hidden_slopes, sample, transposed, top, upper_slope[0, top])
         _add_upper(second_bias_slope, 0, upper_slope, 0, 1)
         for place in range(fired):
-            _add_upper(second_slope, firing[place], upper_slope, 0, hidden[lesson, firing[place]])
+            _add_upper(second_slope, firing[place], upper_slope, 0, hidden[sample, firing[place]])
         for unit in range(HIDDEN):
-            hidden_slopes[lesson, unit] *= f32(hidden[lesson, unit] > 0)
-    for lesson in range(batch):
-        _add_hidden(first_bias_slope, 0, hidden_slopes, lesson, 1)
-        for place in range(counts[lesson]):
-            uses[active[lesson, place]] += f32(1)
-            _add_hidden(row_slopes, active[lesson, place], hidden_slopes, lesson, 1)
+            hidden_slopes[sample, unit] *= f32(hidden[sample, unit] > 0)
+    for sample in range(batch):
+        _add_hidden(first_bias_slope, 0, hidden_slopes, sample, 1)
+        for place in range(counts[sample]):
+            uses[active[sample, place]] += f32(1)
+            _add_hidden(row_slopes, active[sample, place], hidden_slopes, sample, 1)
     return squared_error
 
 
 @_kernel
 def centre(step_slopes: Array, bias_slope: Array, usual: Array) -> None:
-    """Take the slopes as if each input had its usual value subtracted, which lets steps be far larger."""
+    """Adjust the gradients as if each input had its usual value subtracted, which lets steps be far larger."""
     for row in range(len(step_slopes)):
         _add_hidden(step_slopes, row, bias_slope, 0, -usual[row])
 
 
 @_kernel
 def offset_bias(bias: Array, changes: Array, usual: Array) -> None:
-    """The other half of centring: the usual position's sums stay as they were."""
+    """Complete what `centre` began: move the bias so that the usual position's sums stay as they were."""
     for row in range(len(changes)):
         _add_hidden(bias, 0, changes, row, -usual[row])
 
 
 @_kernel
 def adam(weights: Array, slopes: Array, means: Array, squares: Array, rate: Any, decay: Any) -> None:
-    """Kingma and Ba's step, with weight decay. `slopes` is left holding the change."""
+    """Take one step of Kingma and Ba's Adam, with weight decay. `slopes` is left holding the change."""
     for index in range(len(weights)):
         slope = slopes[index]
         mean = f32(0.9) * means[index] + f32(0.1) * slope

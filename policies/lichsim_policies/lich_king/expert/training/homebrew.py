@@ -1,10 +1,12 @@
-"""Made-up heroes to train on, so that the network learns what each ability is worth and not who has it."""
+"""Makes up heroes to train on, so that the network learns what each ability is worth and not who has it."""
 
 from typing import Any
 
 import numpy as np
 
 from lichsim.content.validation import validate
+from lichsim.errors import InputError
+from lichsim.games.lich_king.content.errors import first_unplayable
 from lichsim.games.lich_king.content.schema import Content
 from lichsim.games.lich_king.engine.codes import ALL, MAX_HEROES
 
@@ -35,21 +37,27 @@ OTHER_ABILITIES = [
 ]
 
 
-def with_made_up_heroes(content: Content, random: np.random.RandomState) -> Content:
-    """A table's worth of heroes in place of the content's, with its abilities and a few others dealt afresh."""
+def with_made_up_heroes(content: Content, rng: np.random.RandomState) -> Content:
+    """Return the content with five new heroes in place of its own, who are dealt its abilities and a few others.
+
+    Raises InputError if the engine could not play them, such as when they have too many effects between them.
+    """
     data = content.model_dump(mode="json", exclude_unset=True)
     heroes = list(data["heroes"].values())
-    own = [ability for hero in heroes for ability in hero.get("abilities", {}).values()]
-    pool = [*own, *own, *OTHER_ABILITIES]
+    existing = [ability for hero in heroes for ability in hero.get("abilities", {}).values()]
+    pool = [*existing, *existing, *OTHER_ABILITIES]
     spaces = [key for key in content.spaces if key != content.citadel]
     data["heroes"] = {}
     for number in range(MAX_HEROES):
-        health = heroes[random.randint(len(heroes))]["health"] + random.randint(-1, 2)
-        picks = random.permutation(len(pool))[: [0, 1, 1, 2, 2, 2][random.randint(6)]]
+        health = heroes[rng.randint(len(heroes))]["health"] + rng.randint(-1, 2)
+        picks = rng.permutation(len(pool))[: [0, 1, 1, 2, 2, 2][rng.randint(6)]]
         data["heroes"][f"hero-{number}"] = {
             "name": f"Hero {number}",
             "health": min(max(health, 1), ALL - 1),
-            "starts_at": spaces[random.randint(len(spaces))],
+            "starts_at": spaces[rng.randint(len(spaces))],
             "abilities": {f"ability-{pick}": pool[pick] for pick in picks},
         }
-    return validate(Content, data)
+    made_up = validate(Content, data)
+    if error := first_unplayable(made_up):
+        raise InputError(str(error))
+    return made_up

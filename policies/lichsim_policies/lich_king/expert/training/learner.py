@@ -1,4 +1,4 @@
-"""The network in floating point, as it learns, and its whole-number copy for play."""
+"""Holds the network in floating point while it learns, and makes its whole-number copy for play."""
 
 import math
 from typing import Any
@@ -21,35 +21,41 @@ _TOPS = np.array(list(TOPS.values()))
 _FIRST_ROWS = np.cumsum(_TOPS) - _TOPS
 _SIZE = sum(math.prod(shape) for _, shape in LAYOUT.values())
 _SPREADS = {"rows": 0.05, "second": 0.2, "third": 0.1}
+"""A new network's weights are drawn evenly from minus this to plus this. Its biases start at 0."""
 
 
 def _split(flat: Array) -> dict[str, Array]:
-    """Views of one array, each with two dimensions."""
+    """Return a two-dimensional view of each layer's part of one flat array."""
     ends = np.cumsum([math.prod(shape) for _, shape in LAYOUT.values()])
     parts = np.split(flat, ends[:-1])
     return {name: part.reshape(-1, shape[-1]) for (name, (_, shape)), part in zip(LAYOUT.items(), parts, strict=True)}
 
 
 def _scale_of(name: str) -> int:
+    """Return the factor by which a layer's weights are multiplied when they are stored as whole numbers."""
     return 1 << SCALE_BITS * (2 if name in ("second_bias", "third_bias") else 1)
 
 
 class Learner:
+    """Fits the network to training samples. Its `state` is all that a checkpoint needs to hold."""
+
     def __init__(self, state: Arrays) -> None:
         self.state = dict(state)
 
     @classmethod
-    def starting_from(cls, weights: Arrays | None, random: np.random.RandomState) -> "Learner":
+    def starting_from(cls, weights: Arrays | None, rng: np.random.RandomState) -> "Learner":
+        """Return a learner that starts from these weights, or from random ones if there are none."""
         state = {name: np.zeros(_SIZE, np.float32) for name in ("weights", "average", "means", "squares")}
         parts = _split(state["weights"])
         for name, part in parts.items():
             if weights is not None:
                 part[:] = weights[name] / _scale_of(name)
             elif name in _SPREADS:
-                part[:] = random.randint(-1000, 1001, part.shape) * (_SPREADS[name] / 1000)
+                part[:] = rng.randint(-1000, 1001, part.shape) * (_SPREADS[name] / 1000)
         if weights is None:
             parts["third_bias"][:] = FIRST_LOGIT
         else:
+            # A weights file holds each feature's rows as running totals, and the learner works on their steps.
             rows = parts["rows"].copy()
             parts["rows"][1:] -= rows[:-1]
             parts["rows"][_FIRST_ROWS] = rows[_FIRST_ROWS]
@@ -58,7 +64,10 @@ class Learner:
         return cls(state | {"usual": usual, "batches": np.zeros(1, np.int64)})
 
     def learn(self, codes: Array, targets: Array, picks: Array, rate: float, averaging: float) -> float:
-        """Take a step for each batch of `picks`. Returns the root of the mean squared error."""
+        """Take a step for each batch of the samples `picks`, and return the root of the mean squared error.
+
+        `rate` is the learning rate, and `averaging` is how far the running average then moves toward the weights.
+        """
         state, slopes = self.state, np.zeros(_SIZE, np.float32)
         weights, parts, usual = _split(state["weights"]), _split(slopes), state["usual"]
         rows, uses, error = np.empty_like(weights["rows"]), np.empty_like(usual), 0.0
@@ -80,7 +89,7 @@ class Learner:
         return math.sqrt(error / max(1, len(picks)))
 
     def whole_numbers(self) -> Arrays:
-        """Of a running average of the weights, which plays better than the latest."""
+        """Return the running average of the weights as whole numbers. The average plays better than the latest."""
         parts = _split(self.state["average"].copy())
         gradients.accumulate(parts["rows"], _TOPS)
         weights = {}

@@ -1,26 +1,22 @@
-"""Where heroes and events can be when an ability applies, so as to tell what can never happen."""
-
-from __future__ import annotations
+"""Works out where heroes and events can be when an ability applies, so as to find what can never happen."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from lichsim.games.lich_king.content.schema import Content, PlacedAbility
 from lichsim.games.lich_king.content.vocabulary import PLAYED, Effect
 from lichsim.games.lich_king.engine.codes import Source
 
-if TYPE_CHECKING:
-    from lichsim.games.lich_king.content.schema import Content, Placed
-
 
 class Situation(NamedTuple):
-    """One way in which the pieces can stand when an ability applies."""
+    """Describes one way in which the pieces can stand when an ability applies."""
 
     origin: str
     """The space of the hero who has the ability, or of its quest."""
     there: str
     """The space of the event or the roll."""
     is_own: bool
-    """The hero of the event or the roll is the one who uses the ability."""
+    """True if the hero of the event or the roll is the one who uses the ability."""
 
 
 def spaces_at(content: Content, where: str, origin: str) -> set[str]:
@@ -35,7 +31,7 @@ def spaces_at(content: Content, where: str, origin: str) -> set[str]:
     return neighbours if where == "connected" else neighbours | {origin}
 
 
-def _may_be_remote(content: Content, placed: Placed) -> bool:
+def _may_be_remote(content: Content, placed: PlacedAbility) -> bool:
     """Return whether the event can take place away from its hero, as a ghoul's placing or a ranged fight does."""
     if "fight" not in placed.ability.during:
         return placed.ability.when == "would_spawn"
@@ -51,7 +47,7 @@ def _may_be_remote(content: Content, placed: Placed) -> bool:
     )
 
 
-def _spaces_for_event(content: Content, placed: Placed) -> set[str]:
+def _spaces_for_event(content: Content, placed: PlacedAbility) -> set[str]:
     """Return the spaces on which this kind of event or roll can take place at all."""
     ability = placed.ability
     if ability.when not in ("quest_completed", "receipt") and set(ability.during) != {"quest"}:
@@ -67,7 +63,7 @@ def _spaces_for_event(content: Content, placed: Placed) -> set[str]:
     return spaces - {content.citadel} if not ability.during else spaces
 
 
-def situations(content: Content, placed: Placed) -> Iterator[Situation]:
+def situations(content: Content, placed: PlacedAbility) -> Iterator[Situation]:
     """Yield every situation in which the ability applies. Its `who` and `where` may rule them all out."""
     ability = placed.ability
     possible, is_remote = _spaces_for_event(content, placed), _may_be_remote(content, placed)
@@ -85,18 +81,18 @@ def situations(content: Content, placed: Placed) -> Iterator[Situation]:
                 yield Situation(origin, there, False)
 
 
-def _where_heroes_stand(content: Content, placed: Placed, situation: Situation) -> dict[str, set[str]]:
+def _where_heroes_stand(content: Content, placed: PlacedAbility, situation: Situation) -> dict[str, set[str]]:
     """Return, for each word of an effect's `who`, the spaces on which such a hero can be."""
     ability, anywhere = placed.ability, set(content.spaces)
     is_quest, is_about_ghouls = placed.source is Source.QUEST, ability.when == "would_spawn"
     that_hero = anywhere if _may_be_remote(content, placed) else {situation.there}
-    own = that_hero if is_quest else {situation.origin}
+    user = that_hero if is_quest else {situation.origin}
     concerns_any_hero = ability.when in ("enter", "would_be_defeated", *PLAYED) or "fight" in ability.during
     others = anywhere
     if ability.only_if.alone and (situation.is_own or is_about_ghouls):
         others = anywhere - {situation.there}
     return {
-        "self": own,
+        "self": user,
         "that_hero": that_hero,
         "current": anywhere if concerns_any_hero else that_hero,
         "another": others,
@@ -106,7 +102,8 @@ def _where_heroes_stand(content: Content, placed: Placed, situation: Situation) 
     }
 
 
-def _reaches_anything(content: Content, placed: Placed, effect: Effect, situation: Situation) -> bool:
+def _reaches_anything(content: Content, placed: PlacedAbility, effect: Effect, situation: Situation) -> bool:
+    """Return whether the effect's place can hold something for it to act on, in one situation."""
     heroes = _where_heroes_stand(content, placed, situation)
     origins = {"self": {situation.origin}, "that_hero": heroes["that_hero"], "there": {situation.there}}[effect.around]
     for origin in origins:
@@ -126,7 +123,7 @@ def _reaches_anything(content: Content, placed: Placed, effect: Effect, situatio
     return False
 
 
-def can_reach(content: Content, placed: Placed, index: int) -> bool:
+def can_reach(content: Content, placed: PlacedAbility, index: int) -> bool:
     """Return whether the effect at `index` can ever find a hero, a ghoul to pull, or a site, in its place."""
     ability = placed.ability
     *earlier, effect = ability.played_effects[: index + 1]
@@ -135,7 +132,7 @@ def can_reach(content: Content, placed: Placed, index: int) -> bool:
     is_own_space = effect.subject == effect.around and (effect.around != "self" or placed.source is not Source.QUEST)
     if effect.picks_heroes_by_place and is_own_space and effect.place == "connected":
         return False
-    if any(own.names_space or ability.names_hero(own) for own in earlier):
+    if any(other.names_space or ability.names_hero(other) for other in earlier):
         # The pieces may be anywhere by then.
         return effect.do != "pull_ghouls" or effect.place != "here"
     return any(_reaches_anything(content, placed, effect, situation) for situation in situations(content, placed))

@@ -1,4 +1,7 @@
-"""The one shape of every ability, quest effect and reward: trigger, condition, cost, limit, effects."""
+"""Defines the words that abilities are written in.
+
+Every hero ability, quest effect and reward has one shape: a trigger, a condition, a cost, a limit, and effects.
+"""
 
 import difflib
 import re
@@ -13,9 +16,13 @@ from lichsim.content.validation import Listed, Model, Whole, Word
 from lichsim.games.lich_king.engine.codes import ALL, Op, Stat
 
 ACTIVITIES = ("fight", "quest", "rest")
+"""The actions that dice are rolled for."""
 PLAYED = ("any_time", "action_step")
+"""The triggers of a reward that is played from the hand."""
 TAKEN = ("action", "free_action")
+"""The triggers of an ability that a hero chooses to use in their own action step."""
 PREVENTABLE = ("would_spawn", "would_be_defeated")
+"""The events that a `prevent` effect can stop."""
 EVENTS = (
     "receipt",
     "turn_start",
@@ -25,12 +32,15 @@ EVENTS = (
     "enter",
     *PREVENTABLE,
 )
+"""The triggers that fire when something happens in the game."""
 TRIGGERS = ("always", *TAKEN, *PLAYED, *EVENTS)
 PLACES = ("here", "connected", "nearby", "region", "anywhere")
+"""The words for a set of spaces that is measured from a hero or a quest."""
 SINGLE_SUBJECTS = ("self", "that_hero", "current")
 CHOSEN_SUBJECTS = ("one", "another")
 MANY_SUBJECTS = ("others", "all")
 SUBJECTS = (*SINGLE_SUBJECTS, *CHOSEN_SUBJECTS, *MANY_SUBJECTS)
+"""The words for the heroes that an effect acts on."""
 
 STANDING_EFFECTS = {
     Stat.ADD_SUCCESSES: ACTIVITIES,
@@ -49,7 +59,7 @@ STANDING_EFFECTS = {
     Stat.ADD_ACTIONS: (),
     Stat.ADD_SCOURGE_CARDS: (),
 }
-"""The rolls that each can apply to."""
+"""The rolls that each standing effect can apply to."""
 SWITCHES = (Stat.FORBID_REST, Stat.CONTRIBUTE_FROM_AFAR, Stat.DISCARD_CONTRIBUTIONS)
 """The standing effects whose amount only turns them on or off."""
 
@@ -85,7 +95,7 @@ Signed = Annotated[Whole, Field(gt=-ALL, lt=ALL)]
 
 
 def _number_or_all(value: Any, handler: Any) -> Any:
-    """One message for both kinds of amount."""
+    """Validate an amount, with one message whether a number or "all" was meant."""
     try:
         return handler("all" if isinstance(value, str) and fold(value) == "all" else value)
     except ValidationError:
@@ -95,7 +105,7 @@ def _number_or_all(value: Any, handler: Any) -> Any:
 
 
 def _refusing_other_words(*words: str) -> BeforeValidator:
-    """Refuse a word that is not listed, and suggest a listed one only for a slip of the pen.
+    """Return a validator that refuses any other word, and suggests one of `words` only for a likely typo.
 
     Words that merely look alike, such as turn_end and turn_start, mean different things, so a looser hint misleads.
     """
@@ -104,9 +114,9 @@ def _refusing_other_words(*words: str) -> BeforeValidator:
     def check(text: Any) -> Any:
         if not isinstance(text, str) or (written := fold(text)) in spellings:
             return text
-        slips = difflib.get_close_matches(written, spellings, n=1, cutoff=0.85)
-        slips += [own for own in spellings if sorted(own) == sorted(written)]
-        hint = f"Did you mean '{spellings[slips[0]]}'? " if slips else ""
+        typos = difflib.get_close_matches(written, spellings, n=1, cutoff=0.85)
+        typos += [spelling for spelling in spellings if sorted(spelling) == sorted(written)]
+        hint = f"Did you mean '{spellings[typos[0]]}'? " if typos else ""
         raise ValueError(f"unknown word {text!r}. {hint}Choose from: {', '.join(words)}.")
 
     return BeforeValidator(check)
@@ -116,15 +126,17 @@ _DOES = tuple(code.name.lower() for code in (*Op, *Stat))
 
 
 class Effect(Model):
+    """One thing that an ability does."""
+
     do: Annotated[str, Word(*_DOES), _refusing_other_words(*_DOES)]
     amount: Annotated[Signed | Literal["all"], WrapValidator(_number_or_all)] = 1
     per: Annotated[str, Word("once", "success", "block", "enemy", "card_played")] = "once"
-    """Multiply the amount by each of these."""
+    """What the amount is multiplied by."""
     who: Annotated[str, Word(*SUBJECTS), _refusing_other_words(*SUBJECTS)] | None = None
     where: Annotated[str, Names("spaces", (*PLACES, "any_region", "group"))] | None = None
     """Where the effect lands or, for an effect on heroes, where they must be: a place, or a space's key."""
     around: Annotated[str, Word("self", "that_hero", "there")] = "self"
-    """What `where` is measured from."""
+    """The hero or space that `where` is measured from."""
     times: Count = 1
     spaces: Count | None = None
     """The most spaces that can be chosen."""
@@ -135,30 +147,33 @@ class Effect(Model):
 
     @property
     def code(self) -> Op | Stat:
+        """Return the engine's code for `do`, which is a `Stat` for a standing effect and an `Op` for any other."""
         return Op[self.do.upper()] if self.do.upper() in Op.__members__ else Stat[self.do.upper()]
 
     @property
     def number(self) -> int:
+        """Return the amount as a number, with `ALL` for "all"."""
         return ALL if self.amount == "all" else self.amount
 
     @property
     def subject(self) -> str:
+        """Return `who`, or the default for this kind of effect."""
         return self.who or ("one" if self.code is Op.CHOOSE_HERO else "self")
 
     @property
     def taken_keys(self) -> tuple[str, ...]:
-        """The keys that this kind of effect takes, besides `do`."""
+        """Return the keys that this kind of effect takes, besides `do`."""
         code = self.code
         return EFFECT_KEYS[code] if isinstance(code, Op) else ("amount",)
 
     @property
     def picks_heroes_by_place(self) -> bool:
-        """Whether `where` says where its heroes must be, rather than where the effect lands."""
+        """Return whether `where` says where the effect's heroes must be, rather than where the effect lands."""
         return {"who", "around"} <= set(self.taken_keys)
 
     @property
     def place(self) -> str:
-        """Its `where`, or the default for this kind of effect."""
+        """Return `where`, or the default for this kind of effect."""
         if self.code is Op.PULL_GHOULS:
             return self.where or "connected"
         reaches_everywhere = self.picks_heroes_by_place or self.code is Op.STRONGHOLD
@@ -166,7 +181,7 @@ class Effect(Model):
 
     @property
     def asks(self) -> bool:
-        """Whether a player chooses its targets."""
+        """Return whether a player chooses the effect's targets."""
         code = self.code
         if code is Op.REMOVE_GHOULS:
             return self.spaces is not None
@@ -174,36 +189,42 @@ class Effect(Model):
 
     @property
     def names_space(self) -> bool:
-        """Whether it chooses a space, which is then `there` for the effects after it."""
+        """Return whether the effect chooses a space, which is then `there` for the effects after it."""
         return self.asks and self.do not in ("choose_hero", "take_discards", "heal", "hurt")
 
 
 class Condition(Model):
+    """What must hold for an ability to apply."""
+
     alone: bool = False
-    """No other hero is on the space."""
+    """If true, no other hero may be on the space."""
     enemies: Annotated[Whole, Field(ge=0, lt=ALL)] = 0
-    """At least this many are on the space."""
+    """At least this many enemies must be on the space."""
     cards_played: Annotated[Whole, Field(ge=0, lt=ALL)] = 0
-    """The hero played at least this many in the action."""
+    """The hero must have played at least this many cards in the action."""
 
 
 class Cost(Model):
+    """What a hero pays to use an ability."""
+
     health: Annotated[Whole, Field(ge=0, lt=ALL)] = 0
 
 
 class Ability(Sourced):
+    """A hero's ability, a quest's effect, or one way to use a reward."""
+
     name: str | None = None
-    """Quests and rewards lend theirs."""
+    """The ability's name. Without one, it goes by the name of its quest or reward."""
     when: Annotated[str, Word(*TRIGGERS), _refusing_other_words(*TRIGGERS)]
-    """The trigger."""
+    """The trigger, which says when the ability applies."""
     during: Annotated[tuple[Annotated[str, Word(*ACTIVITIES)], ...], Listed] = ()
-    """The rolls that it applies to, or that it follows."""
+    """The kinds of roll that the ability applies to, or that it follows."""
     mid_rise: bool = False
-    """An any-time reward that may also be played between steps 2 and 3 of The Scourge Rises."""
+    """If true, an any-time reward may also be played between steps 2 and 3 of The Scourge Rises."""
     who: Annotated[str, Word("self", "others", "all")] | None = None
-    """Whose rolls or events it concerns."""
+    """The heroes whose rolls or events the ability concerns."""
     where: Annotated[str, Names("spaces", PLACES)] | None = None
-    """Where they must happen: a place, or a space's key."""
+    """Where those rolls or events must happen: a place, or a space's key."""
     only_if: Condition = Condition()
     cost: Cost = Cost()
     limit: Annotated[str, Word("none", "once_a_turn", "once_a_game", "once_a_chain")] = "none"
@@ -217,14 +238,14 @@ class Ability(Sourced):
 
     @property
     def has_event(self) -> bool:
-        """Whether its trigger brings a hero and a space of its own, for `that_hero` and `there` to mean."""
+        """Return whether the trigger comes with a hero and a space, which `that_hero` and `there` then mean."""
         return self.when in EVENTS and self.when != "receipt"
 
     @property
     def played_effects(self) -> list[Effect]:
-        """Its effects, with `that_hero` and `there` spelt out where no event or choice gives them a meaning.
+        """Return the effects, with `that_hero` and `there` replaced where no event or choice gives them a meaning.
 
-        Until a hero is named, that hero is this one. Until a space is chosen, there is that hero's space.
+        Until a hero is named, `that_hero` means `self`. Until a space is chosen, `there` means that hero's space.
         """
         played = []
         has_hero = has_space = self.has_event

@@ -1,1 +1,1 @@
-"""The game as people read it: narration, views, descriptions and listings."""
+"""Shows the game to people, as narration, views, pictures, explanations and listings."""

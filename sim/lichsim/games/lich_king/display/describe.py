@@ -1,12 +1,11 @@
-"""Abilities in plain English, generated from their rows so that the words cannot drift from the rules."""
+"""Describes abilities in plain English. The words are generated from the data, so they cannot drift from the rules."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
 
-from lichsim.games.lich_king.content.schema import Content, Hero, Placed
-from lichsim.games.lich_king.content.vocabulary import EVENTS, Effect
+from lichsim.games.lich_king.content.schema import Content, Hero, PlacedAbility
+from lichsim.games.lich_king.content.vocabulary import Effect
 from lichsim.games.lich_king.engine.codes import Source
+from lichsim.text import counted
 
 _SUBJECTS = {
     "self": "this hero",
@@ -18,7 +17,7 @@ _SUBJECTS = {
     "all": "every hero",
 }
 _ACTORS = {"self": "this hero", "others": "another hero", "all": "a hero"}
-_COUNTED = {
+_MULTIPLIERS = {
     "success": "success of the roll",
     "block": "block of the roll",
     "enemy": "enemy on {origin}",
@@ -40,7 +39,6 @@ _LIMITS = {
     "once_a_game": "once a game",
     "once_a_chain": "but never in answer to itself",
 }
-_ICONS = {"F": "Fight", "D": "Defend", "T": "Travel", "H": "Heal"}
 _TRIGGERS = {
     "action": "Action",
     "free_action": "Free action",
@@ -94,8 +92,8 @@ _EFFECTS = {
     "add_scourge_cards": "{signed} Scourge card{s} in that hero's turns",
 }
 _NEVER_ALL = ("hurt", "spawn", "spawn_abomination", "despair", "extra_actions", "reroll")
-"""There is no all of these, so the word is just a large number."""
-_SMOOTHED = {
+"""These effects have no natural "all", so that amount is described as the large number that it is played as."""
+_REWORDINGS = {
     "heals all": "heals fully",
     "split 1 damage among enemies": "deal 1 damage to an enemy",
     "(from|on) (each|one) space on (?!or)": r"\1 ",
@@ -104,14 +102,16 @@ _SMOOTHED = {
     "from on ": "from ",
     "up to all": "any number of",
 }
+"""Each pattern matches a clumsy phrase that the templates can produce, and is replaced with a plainer one."""
 
 
 def _place(content: Content, where: str, origin: str) -> str:
+    """Return the phrase for a `where`, such as "next to this space". `origin` names what it is measured from."""
     return _PLACES[where].format(origin=origin) if where in _PLACES else f"on {content.spaces[where].name}"
 
 
-def _subject(placed: Placed, word: str, earlier: list[Effect]) -> str:
-    """Return the hero that a word means. In a quest's ability, `self` is the hero of the event."""
+def _subject(placed: PlacedAbility, word: str, earlier: list[Effect]) -> str:
+    """Return the phrase for the hero that a `who` means. In a quest's ability, `self` is the hero of the event."""
     is_chosen = any(map(placed.ability.names_hero, earlier))
     of_the_event = "the current hero" if placed.ability.when == "would_spawn" else "that hero"
     if word == "that_hero":
@@ -119,22 +119,23 @@ def _subject(placed: Placed, word: str, earlier: list[Effect]) -> str:
     return of_the_event if word == "self" and placed.source is Source.QUEST else _SUBJECTS[word]
 
 
-def _origin(placed: Placed, effect: Effect, earlier: list[Effect]) -> str:
-    """Return the space that an effect is measured from."""
+def _origin(placed: PlacedAbility, effect: Effect, earlier: list[Effect]) -> str:
+    """Return the phrase for the space that an effect is measured from."""
     if effect.do == "fight":
         return "their space"
     if effect.around == "that_hero":
         return f"{_subject(placed, 'that_hero', earlier)}'s space"
     if effect.around == "there":
-        return "the space chosen last" if any(own.names_space for own in earlier) else "that space"
+        return "the space chosen last" if any(other.names_space for other in earlier) else "that space"
     return "this space"
 
 
-def _describe_effect(content: Content, placed: Placed, effect: Effect, earlier: list[Effect]) -> str:
+def _describe_effect(content: Content, placed: PlacedAbility, effect: Effect, earlier: list[Effect]) -> str:
+    """Return the clause for one effect. `earlier` holds the ability's effects that come before it."""
     several, origin = effect.amount not in (1, -1), _origin(placed, effect, earlier)
     preposition, spaces = ("on", "") if effect.do == "damage_enemies" else ("of", "space")
     if effect.spaces:
-        spaces = f"{preposition} up to {effect.spaces} space{'s' * (effect.spaces > 1)}"
+        spaces = f"{preposition} up to {counted(effect.spaces, 'space')}"
     if effect.do == "remove_ghouls":
         spaces = {None: "each space", 1: "one space"}.get(effect.spaces, f"each {spaces}")
     is_own_fight = effect.do == "fight" and effect.place == "here"
@@ -150,27 +151,30 @@ def _describe_effect(content: Content, placed: Placed, effect: Effect, earlier: 
         contributor="every hero" if placed.binds_all_contributors else "the acting hero",
         helper="every hero" if placed.source is Source.QUEST else "this hero",
         spaces=spaces,
-        top="the top of " * effect.from_top,
+        top="the top of " if effect.from_top else "",
         quest=content.quests[effect.quest].name if effect.quest else "",
-        s="s" * several,
-        es="es" * several,
+        s="s" if several else "",
+        es="es" if several else "",
     )
     is_named = effect.place in content.spaces and effect.do != "pull_ghouls"
-    counted = _COUNTED.get(effect.per, "").format(origin=content.spaces[effect.place].name if is_named else origin)
+    multiplier = _MULTIPLIERS.get(effect.per, "").format(
+        origin=content.spaces[effect.place].name if is_named else origin
+    )
     notes = {
-        f"for each {counted}": counted,
+        f"for each {multiplier}": multiplier,
         "and takes no damage": effect.unharmed,
         f"(up to {effect.times} times)": effect.times > 1,
         "(optional)": effect.optional,
         "(which turns it off)": effect.number == 0,
     }
     text = " ".join(text.split())
-    for clumsy, plain in _SMOOTHED.items():
+    for clumsy, plain in _REWORDINGS.items():
         text = re.sub(clumsy, plain, text)
     return " ".join([text, *(note for note, applies in notes.items() if applies)])
 
 
-def _trigger(content: Content, placed: Placed, who: str) -> str:
+def _trigger(content: Content, placed: PlacedAbility, who: str) -> str:
+    """Return the opening of an ability's sentence: its trigger, conditions, limit and cost."""
     ability = placed.ability
     # A hero is always on, near and in the region of that hero's own space.
     is_obvious = who == "self" and placed.where in ("here", "nearby", "region") and "fight" not in ability.during
@@ -197,75 +201,14 @@ def _trigger(content: Content, placed: Placed, who: str) -> str:
     return ", ".join([opening.strip(), *(term for term, applies in terms.items() if applies)])
 
 
-def describe(content: Content, placed: Placed) -> str:
+def describe(content: Content, placed: PlacedAbility) -> str:
     """Return what an ability does. Standing effects that concern different heroes' rolls get a sentence each."""
-    effects, texts = placed.ability.played_effects, dict[str, list[str]]()
+    effects, clauses_by_who = placed.ability.played_effects, dict[str, list[str]]()
     for index, effect in enumerate(effects):
         text = _describe_effect(content, placed, effect, effects[:index]).strip()
-        texts.setdefault(placed.who_for(effect), []).append(text)
-    joint = "; " if placed.ability.when == "always" else "; then "
-    sentences = [f"{_trigger(content, placed, who)}: {joint.join(own)}." for who, own in texts.items()]
-    return " ".join(" ".join(sentences).split())
-
-
-def defaults_of(content: Content) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield the dotted path of each ability and effect, with the values that are played for the keys it leaves out."""
-    for placed in content.abilities:
-        ability = placed.ability
-        is_standing = ability.when == "always"
-        has_subject = is_standing or ability.has_event
-        whose = {placed.who_for(effect) for effect in ability.effects}
-        values = {
-            "who": (whose.pop() if len(whose) == 1 else placed.who) if has_subject else None,
-            "where": placed.where if has_subject else None,
-            "only_if": {},
-            "cost": None if is_standing else {"health": 0},
-            "limit": None if is_standing else "none",
-            "optional": False if ability.when in EVENTS else None,
-            "mid_rise": False if ability.when == "any_time" else None,
-        }
-        left_out = {key: value for key, value in values.items() if key not in ability.model_fields_set}
-        yield placed.path, {key: value for key, value in left_out.items() if value is not None}
-        for index, effect in enumerate(ability.effects):
-            values = effect.model_dump() | {"who": effect.subject, "where": effect.place}
-            keys = [key for key in effect.taken_keys if key not in effect.model_fields_set and values[key] is not None]
-            yield f"{placed.path}.effects.{index}", {key: values[key] for key in keys}
-
-
-def explanations(content: Content) -> Iterator[tuple[str, str]]:
-    """A sentence for each component, by its dotted path."""
-    for key, hero in content.heroes.items():
-        start = content.spaces[hero.starts_at].name
-        blank = "" if hero.abilities else " This hero has no abilities."
-        yield f"heroes.{key}", f"{hero.name} has {hero.health} health and starts at {start}.{blank}"
-    for key, quest in content.quests.items():
-        icons = ", ".join(
-            f"{quest.track.count(letter)} {icon}" for letter, icon in _ICONS.items() if letter in quest.track
-        )
-        where = f"{content.spaces[quest.space].name} ({content.region_of(key) or 'the citadel'})"
-        track = f"Its track has {icons}.{'' if quest.abilities else ' It has no effect.'}"
-        yield f"quests.{key}", f"{quest.name} lies at {where} and deals {quest.damage} damage. {track}"
-    for key, reward in content.rewards.items():
-        kind = "is held in the hand and played once" if reward.is_card else "stays with the hero who takes it"
-        yield f"rewards.{key}", f"{reward.name} {kind if reward.abilities else 'does nothing'}."
-    for placed in content.abilities:
-        yield placed.path, f"{placed.title}. {describe(content, placed)}"
-    for key, card in content.cards.items():
-        yield f"cards.{key}", f"The deck has {card.count} of {card.name}, a {card.icon} card worth {card.value}."
-    for key, difficulty in content.difficulties.items():
-        piles = ", ".join(map(str, difficulty.stronghold_piles))
-        strongholds = f"a stronghold in pile{'s' * (len(piles) > 2)} {piles}" if piles else "no stronghold"
-        yield (
-            f"difficulties.{key}",
-            f"The deck has {difficulty.piles} piles, each with The Scourge Rises, and {strongholds}.",
-        )
-    for key, space in content.spaces.items():
-        others = [content.spaces[other].name for other in content.spaces if other in content.neighbours[key]]
-        region = f"in the {space.region} region" if space.region else "the citadel"
-        yield f"spaces.{key}", f"{space.name} is {region}, next to {', '.join(others)}."
-    faces = [
-        " and ".join(f"{count} {symbol}{plural * (count > 1)}" for count, symbol, plural in symbols if count) or "blank"
-        for face in content.dice.faces
-        for symbols in [((face.successes, "success", "es"), (face.blocks, "block", "s"))]
+        clauses_by_who.setdefault(placed.who_for(effect), []).append(text)
+    separator = "; " if placed.ability.when == "always" else "; then "
+    sentences = [
+        f"{_trigger(content, placed, who)}: {separator.join(clauses)}." for who, clauses in clauses_by_who.items()
     ]
-    yield "dice", f"A roll is {content.dice.count} of these dice: {'; '.join(faces)}."
+    return " ".join(" ".join(sentences).split())

@@ -1,11 +1,12 @@
-"""A legal action, in words."""
+"""Puts legal actions into words. Two different actions of one position never get the same words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.content.schema import Content, Placed
-from lichsim.games.lich_king.engine.codes import Icon, Kind, Op, Step
+from lichsim.games.lich_king.content.schema import Content, PlacedAbility
+from lichsim.games.lich_king.engine.codes import Icon, Kind, Op, Source, Step
+from lichsim.text import counted
 
 _TEXTS = {
     Kind.MOVE: "move to {space}",
@@ -19,6 +20,16 @@ _TEXTS = {
     Kind.DISCARD: "{hero} discards {card}",
     Kind.CONTRIBUTE: "{hero} contributes {card}",
     Kind.SPEND_SUCCESS: "advance with a success",
+}
+_PASSES_BY_STEP = {
+    Step.ACTIONS: "end the action step",
+    Step.REWARD_WINDOW: "play no reward now",
+    Step.HAND_LIMIT: "keep the hand",
+    Step.REROLL: "keep the dice",
+    Step.CONTRIBUTE: "contribute no more cards",
+    Step.DEFEND: "take the damage",
+    Step.TRIGGERED: "decline the ability",
+    Step.EFFECT_CHOICE: "stop choosing",
 }
 _CHOICES_BY_STEP = {
     Step.TRAVEL: "move {hero} to {space}",
@@ -44,7 +55,7 @@ _CHOICES_BY_EFFECT = {
 
 @dataclass(frozen=True)
 class Move:
-    """Its fields are public. Those that do not apply are None."""
+    """Shows a legal action to a plain Python policy. It prints as `text`, and a field that does not apply is None."""
 
     kind: str
     text: str
@@ -57,35 +68,54 @@ class Move:
         return self.text
 
 
-def _wording(content: Content, step: Step, op: Op | None, kind: Kind, item: int) -> str:
+def _template(content: Content, step: Step, op: Op | None, kind: Kind, item: int) -> str:
+    """Return an action's words, with placeholders for the names of its hero, space, card and ability."""
     if kind is Kind.PASS:
-        return {Step.ACTIONS: "end the action step", Step.EFFECT_CHOICE: "stop"}.get(step, "decline")
+        return _PASSES_BY_STEP[step]
     if kind is Kind.CHOOSE:
         return _CHOICES_BY_STEP[step] if op is None else _CHOICES_BY_EFFECT[op]
     if kind is Kind.STRIKE:
-        return f"remove {item} abomination{'s' * (item > 1)}, then ghouls" if item else "remove ghouls"
+        return f"remove {counted(item, 'abomination')}, then ghouls" if item else "remove ghouls"
     if kind is Kind.REROLL:
         return f"reroll die {item + 1}"
     if kind is Kind.PLAY_CARD:
-        is_for_them = Icon[list(content.cards.values())[item].icon.upper()] in (Icon.TRAVEL, Icon.HEAL)
-        return "play {card} for {hero}" if is_for_them else "{hero} plays {card}"
+        names_receiver = Icon[list(content.cards.values())[item].icon.upper()] in (Icon.TRAVEL, Icon.HEAL)
+        return "play {card} for {hero}" if names_receiver else "{hero} plays {card}"
     return _TEXTS[kind]
 
 
-def ability_name(placed: Placed) -> str:
-    """Return what a policy knows an ability by. Its key is added where it borrows a name that another has too."""
+def ability_name(placed: PlacedAbility) -> str:
+    """Return the name that policies know an ability by.
+
+    Its key is added if it shares its bearer's name with another.
+    """
     shares_its_name = placed.ability.name is None and len(placed.bearer.abilities) > 1
     return f"{placed.name} ({placed.key})" if shares_its_name else placed.name
+
+
+def _ability_in_words(content: Content, placed: PlacedAbility) -> str:
+    """Return words for an ability that tell it from any other that the same hero could use."""
+    if placed.source is Source.HERO and not placed.ability.name:
+        return f"the ability '{placed.key}'"
+    name = ability_name(placed)
+    is_shared = any(other is not placed and ability_name(other) == name for other in content.abilities)
+    return f"{name}, from the reward {placed.bearer.name}" if is_shared and placed.source is Source.REWARD else name
 
 
 def describe_move(
     content: Content, heroes: Sequence[str], step: Step, op: Op | None, kind: Kind, hero: int, space: int, item: int
 ) -> Move:
-    wording = _wording(content, step, op, kind, item)
+    """Return an action as a `Move`.
+
+    `heroes` names the lineup. `step` is the decision being made, and `op` is the effect whose target is being chosen,
+    if any. The other arguments are the fields of the engine's `Action`.
+    """
+    template = _template(content, step, op, kind, item)
     names = {
         "hero": None if hero == NONE else heroes[hero],
         "space": None if space == NONE else list(content.spaces.values())[space].name,
-        "card": list(content.cards.values())[item].name if "{card}" in wording else None,
+        "card": list(content.cards.values())[item].name if "{card}" in template else None,
         "ability": ability_name(content.abilities[item]) if kind is Kind.USE_ABILITY else None,
     }
-    return Move(kind.name.lower(), wording.format_map(names), **names)
+    ability = _ability_in_words(content, content.abilities[item]) if kind is Kind.USE_ABILITY else None
+    return Move(kind.name.lower(), template.format_map(names | {"ability": ability}), **names)

@@ -1,11 +1,11 @@
-"""A game's log, in plain words."""
+"""Tells a recorded game in plain words."""
 
 from collections.abc import Iterable, Iterator
 
 from lichsim.api.scenarios import Scenario
 from lichsim.engine.decks import FIRST_SPECIAL
 from lichsim.engine.log import Entry
-from lichsim.games.lich_king.content.schema import Content
+from lichsim.games.lich_king.content.schema import Content, PlacedAbility
 from lichsim.games.lich_king.content.vocabulary import PLAYED
 from lichsim.games.lich_king.engine.codes import Activity, Cause, Event, Source, Special
 
@@ -20,7 +20,8 @@ _CAUSES = {
 _SPECIALS = {Special.SCOURGE_RISES: "The Scourge Rises", Special.STRONGHOLD: "a Stronghold card"}
 _VERBS = {Activity.FIGHT: "fights", Activity.QUEST: "quests", Activity.REST: "rests"}
 
-# For each event: how deep it is indented, and its sentence. {hero1} is the hero that its first number names.
+# Each event has a depth of indentation and a sentence. A log entry holds three numbers: {n1} is the first of them,
+# {hero1} is the hero that the first names, {space2} is the space that the second names, and so on.
 _SENTENCES = {
     Event.HERO_PLACED: (1, "{hero1} starts on {space2} with {n3} health."),
     Event.MOVE: (1, "{hero1} moves to {space2}."),
@@ -54,16 +55,32 @@ _SENTENCES = {
 }
 
 
-def _count(number: int, thing: str, things: str = "") -> str:
-    return f"{number} {thing if number == 1 else things or thing + 's'}"
+def narrate(content: Content, scenario: Scenario, log: Iterable[Entry]) -> Iterator[str]:
+    """Yield the story of a recorded game, line by line."""
+    return _Narrator(content, scenario).lines(log)
+
+
+def _count(number: int, singular: str, plural: str) -> str:
+    return f"{number} {singular if number == 1 else plural}"
+
+
+def _counts(*counts: tuple[int, str, str]) -> str:
+    """Return the counts that are not 0 as a phrase, such as "2 successes and 1 block", or else "nothing"."""
+    return " and ".join(_count(number, singular, plural) for number, singular, plural in counts if number) or "nothing"
 
 
 def _symbols(successes: int, blocks: int) -> str:
-    parts = [_count(successes, "success", "successes")] * bool(successes) + [_count(blocks, "block")] * bool(blocks)
-    return " and ".join(parts) or "nothing"
+    return _counts((successes, "success", "successes"), (blocks, "block", "blocks"))
 
 
-class Narrator:
+def _ability_title(placed: PlacedAbility) -> str:
+    """Return what the story calls an ability. A quest's nameless one is that quest's effect."""
+    return f"{placed.title}'s effect" if placed.source is Source.QUEST and not placed.ability.name else placed.title
+
+
+class _Narrator:
+    """Turns log entries into sentences. It remembers the dice of the roll under way, to tell them in one line."""
+
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.content = content
         self.quests = list(content.quests.values())
@@ -75,17 +92,14 @@ class Narrator:
             "quest": dict(enumerate(quest.name for quest in self.quests)),
             "reward": dict(enumerate(reward.name for reward in content.rewards.values())),
             "region": dict(enumerate(content.regions)),
-            "ability": {
-                number: placed.title + "'s effect" * (placed.source is Source.QUEST and not placed.ability.name)
-                for number, placed in enumerate(content.abilities)
-            },
+            "ability": dict(enumerate(map(_ability_title, content.abilities))),
         }
         self.dice: list[str] = []
         self.rolled_successes = 0
         self.tells_each_card = False
-        """Cards are contributed one by one in this action, and each has a line of its own."""
+        """True while the cards of a quest action are contributed one by one, so that each has a line of its own."""
 
-    def tell(self, log: Iterable[Entry]) -> Iterator[str]:
+    def lines(self, log: Iterable[Entry]) -> Iterator[str]:
         yield "Set-up"
         for entry in log:
             numbers = (entry.first, entry.second, entry.third)
@@ -103,7 +117,7 @@ class Narrator:
         return f"[{_symbols(face.successes, face.blocks)}]"
 
     def _compose(self, event: Event, first: int, second: int, third: int) -> tuple[int, str]:
-        """The sentences whose wording depends on their numbers."""
+        """Return the depth and the sentence of an event whose wording depends on its numbers."""
         limit = self.content.numbers.despair_limit
         match event:
             case Event.TURN:
@@ -116,7 +130,8 @@ class Narrator:
                 where = "" if space == quest.name else " on " + space.replace("{", "{{").replace("}", "}}")
                 return 1, f"Quest: {{quest1}}{where}, {quest.damage} damage, track {quest.track}."
             case Event.EXTRA_ACTIONS:
-                return 2, f"{{hero1}} gets {_count(second, 'more action')}{'' if third else ', for their next turn'}."
+                when = "" if third else ", for their next turn"
+                return 2, f"{{hero1}} gets {_count(second, 'more action', 'more actions')}{when}."
             case Event.ATTEMPT:
                 return 1, f"{{hero1}} {_VERBS[Activity(second)]} on {{space3}}."
             case Event.DIE:
@@ -128,35 +143,30 @@ class Narrator:
                 return 2, f"Dice: {dice}. {{hero1}} rerolls {self._face(second)}."
             case Event.SYMBOLS:
                 dice, self.dice, self.rolled_successes = " ".join(self.dice), [], first
-                return (
-                    2,
-                    f"Dice: {dice}, which count as {_symbols(first, second * (third != Activity.REST))}.",
-                )
+                blocks = 0 if third == Activity.REST else second
+                return 2, f"Dice: {dice}, which count as {_symbols(first, blocks)}."
             case Event.SLAY:
-                slain = [_count(second, "ghoul")] * bool(second) + [_count(third, "abomination")] * bool(third)
-                return 2, f"Removed from {{space1}}: {' and '.join(slain) or 'nothing'}."
+                slain = _counts((second, "ghoul", "ghouls"), (third, "abomination", "abominations"))
+                return 2, f"Removed from {{space1}}: {slain}."
             case Event.ADVANCE:
                 cards = 0 if self.tells_each_card else second - self.rolled_successes
-                shown = f" with {_count(cards, 'card')} contributed" * (cards > 0)
-                return (
-                    2,
-                    f"{{quest1}} advances {second}{shown}, to {third} of {len(self.quests[first].track)}.",
-                )
+                helped = f" with {_count(cards, 'card', 'cards')} contributed" if cards > 0 else ""
+                return 2, f"{{quest1}} advances {second}{helped}, to {third} of {len(self.quests[first].track)}."
             case Event.ABILITY:
                 placed = self.content.abilities[second]
                 if placed.source is Source.QUEST:
                     return 1, "{ability2} resolves."
                 verb = "plays" if placed.ability.when in PLAYED else "uses"
-                return 1, f"{{hero1}} {verb} {{ability2}}" + "." * (placed.title[-1:] not in ".!?")
+                full_stop = "" if placed.title[-1:] in ".!?" else "."
+                return 1, f"{{hero1}} {verb} {{ability2}}{full_stop}"
             case Event.SCOURGE_CARD:
                 return (2, "Bottom Scourge card: {space1}.") if second else (1, "Scourge card: {space1}.")
             case Event.GHOUL:
-                return 2, f"{{space1}} gets {_count(second, 'ghoul')}" + (
-                    f", and has {third}." if third > second else "."
-                )
+                total = f", and has {third}" if third > second else ""
+                return 2, f"{{space1}} gets {_count(second, 'ghoul', 'ghouls')}{total}."
             case Event.ABOMINATION_MOVE:
-                return 1, "An abomination " + (
-                    "stays on {space1}." if first == second else "moves from {space1} to {space2}."
-                )
+                if first == second:
+                    return 1, "An abomination stays on {space1}."
+                return 1, "An abomination moves from {space1} to {space2}."
             case _:
                 return 2, f"Despair rises by {second}, to {third} of {limit}, for {_CAUSES[Cause(first)]}."

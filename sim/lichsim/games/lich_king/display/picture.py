@@ -1,4 +1,4 @@
-"""A position of this game, described for drawing."""
+"""Describes a position for drawing."""
 
 from collections import Counter
 
@@ -11,12 +11,14 @@ from lichsim.games.lich_king.engine.state import State
 
 
 def _hero_line(hero: Hero) -> str:
+    """Return the line beside the board that gives a hero's health and hand."""
     cards = [name if copies == 1 else f"{copies} x {name}" for name, copies in Counter(hero.hand).items()]
     hand = ", ".join([*cards, *hero.rewards]) or "no cards"
     return f"{hero.name}: {hero.health} of {hero.max_health} health; {hand}"
 
 
-def picture_of(content: Content, scenario: Scenario, state: State) -> Picture:
+def picture(content: Content, scenario: Scenario, state: State) -> Picture:
+    """Return the board as it stands in `state`, with its figures, quests and heroes."""
     view = LichKingViewer(content, scenario).view(state, 0, {})
     goals = {quest.space: f"quest {quest.progress}/{quest.progress + len(quest.track_left)}" for quest in view.quests}
     spots = [

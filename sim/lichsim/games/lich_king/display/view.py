@@ -1,4 +1,4 @@
-"""The game as plain Python policies see it. Everything here without an underscore is public."""
+"""Shows the game to plain Python policies. Every name here without a leading underscore is public."""
 
 import functools
 from collections import Counter
@@ -27,20 +27,22 @@ from lichsim.games.lich_king.engine.turn import scourge_cards_to_come, scourge_r
 
 @dataclass(frozen=True)
 class Hero:
+    """Shows one hero as they stand now."""
+
     name: str
     space: str
     health: int
     max_health: int
     hand: tuple[str, ...]
     rewards: tuple[str, ...]
-    """Those in the hand, which can be played."""
+    """The rewards in the hero's hand, which can be played."""
     kept_rewards: tuple[str, ...]
-    """Those that stay with the hero."""
+    """The rewards that stay with the hero."""
     spent_abilities: tuple[str, ...]
-    """The hero's own, and those of kept rewards, that have reached their limit."""
+    """The abilities of the hero and of the kept rewards that have reached their limit."""
     hand_limit: int
     starts_at: str
-    """Where a defeat sends the hero."""
+    """The space that a defeat sends the hero to."""
     damage: int
     """The damage on its way to the hero, unless Defend cards stop it."""
     saved_actions: int
@@ -49,28 +51,30 @@ class Hero:
 
 @dataclass(frozen=True)
 class Quest:
+    """Shows one quest that is under way."""
+
     name: str
     space: str
     damage: int
     progress: int
     track_left: str
-    """F for Fight, D for Defend, T for Travel and H for Heal."""
+    """The icons still to be covered: F for Fight, D for Defend, T for Travel and H for Heal."""
     spent_abilities: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Pile:
-    """What is left of one pile of the hero deck."""
+    """Shows what is left of one pile of the hero deck."""
 
     cards: int
-    """How many cards it holds, the special ones included."""
+    """The number of cards in the pile, the special ones included."""
     scourge_rises: int
     strongholds: int
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """A fight, a quest action or a rest."""
+    """Shows the fight, quest action or rest that dice were rolled for."""
 
     kind: str
     hero: str
@@ -79,6 +83,8 @@ class Attempt:
 
 
 class LichKingViewer:
+    """Makes the views and the printable actions of one scenario."""
+
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.content, self.rules = content, build_rules(content, scenario)
         self.heroes = [content.heroes[key].name for key in scenario.lineup]
@@ -90,9 +96,11 @@ class LichKingViewer:
         self._moves: dict[tuple[Any, ...], Move] = {}
 
     def view(self, state: State, key: int, memory: dict[Any, Any]) -> "LichKingView":
+        """Return a view of `state`. `key` seeds the view's `random`, and `memory` holds the policy's own notes."""
         return LichKingView(state, key, memory, _viewer=self)
 
     def actions(self, state: State, legal: np.ndarray[Any, Any]) -> Sequence[Move]:
+        """Return a `Move` for each of the `legal` actions of `state`, in the same order."""
         frame = top(state)
         step = Step(frame.step)
         op = Op(self.rules.effects[frame.row].op) if step is Step.EFFECT_CHOICE else None
@@ -103,7 +111,7 @@ class LichKingViewer:
         return tuple(self._moves[key] for key in keys)
 
     def spent_abilities(self, state: State, table: str, keys: Sequence[str]) -> tuple[str, ...]:
-        """Return the names of the abilities that have reached their limit, among those of some entries of a table."""
+        """Return the names of the spent abilities of the entries `keys` of a content table, such as `heroes`."""
         return tuple(
             ability_name(placed)
             for number, placed in enumerate(self.content.abilities if state.spent else ())
@@ -112,16 +120,20 @@ class LichKingViewer:
         )
 
     def spaces_in(self, mask: int) -> tuple[str, ...]:
+        """Return the names of the spaces in a bit mask."""
         return tuple(name for number, name in enumerate(self.spaces) if mask >> number & 1)
 
     def number_of(self, space: str) -> int:
+        """Return the number of the space that a user means. Raises InputError if no space has such a name."""
         if space not in self._space_numbers:
-            known = {key: [item.name] for key, item in self.content.spaces.items()}
+            known = {key: [entry.name] for key, entry in self.content.spaces.items()}
             self._space_numbers[space] = list(known).index(match(str(space), known, "space"))
         return self._space_numbers[space]
 
 
 class LichKingView(View):
+    """Shows a position in names, with all that the players at the table can know."""
+
     _state: State
     _viewer: LichKingViewer
 
@@ -130,42 +142,42 @@ class LichKingView(View):
 
     @property
     def step(self) -> str:
-        """What is being decided: `actions`, `fight`, `defend`, `travel`, `hand_limit` and so on."""
+        """Return what is being decided: `actions`, `fight`, `defend`, `travel`, `hand_limit` and so on."""
         return Step(top(self._state).step).name.lower()
 
     def _hero(self, number: int) -> Hero:
-        state, table = self._state, self._viewer
-        counts = state.raw["cards"][0, table.rules.hand_of[number]].tolist()
-        rewards = rewards_of(state, table.rules, number)
+        state, viewer = self._state, self._viewer
+        counts = state.raw["cards"][0, viewer.rules.hand_of[number]].tolist()
+        rewards = rewards_of(state, viewer.rules, number)
         kept = {
             key: reward.name
-            for place, (key, reward) in enumerate(table.content.rewards.items())
-            if state.reward_holder[place] == number and not table.rules.reward_cards >> place & 1
+            for place, (key, reward) in enumerate(viewer.content.rewards.items())
+            if state.reward_holder[place] == number and not viewer.rules.reward_cards >> place & 1
         }
-        spent = table.spent_abilities(state, "heroes", [table.lineup[number]])
+        spent = viewer.spent_abilities(state, "heroes", [viewer.lineup[number]])
         return Hero(
-            name=table.heroes[number],
-            space=table.spaces[state.position[number]],
+            name=viewer.heroes[number],
+            space=viewer.spaces[state.position[number]],
             health=state.health[number],
-            max_health=table.rules.max_health[number],
-            hand=tuple(name for name, copies in zip(table.cards, counts, strict=False) for _ in range(copies)),
-            rewards=tuple(name for reward, name in enumerate(table.rewards) if rewards >> reward & 1),
+            max_health=viewer.rules.max_health[number],
+            hand=tuple(name for name, copies in zip(viewer.cards, counts, strict=False) for _ in range(copies)),
+            rewards=tuple(name for reward, name in enumerate(viewer.rewards) if rewards >> reward & 1),
             kept_rewards=tuple(kept.values()),
-            spent_abilities=spent + table.spent_abilities(state, "rewards", list(kept)),
-            hand_limit=hand_limit(state, table.rules, number),
-            starts_at=table.spaces[table.rules.start_space[number]],
+            spent_abilities=spent + viewer.spent_abilities(state, "rewards", list(kept)),
+            hand_limit=hand_limit(state, viewer.rules, number),
+            starts_at=viewer.spaces[viewer.rules.start_space[number]],
             damage=state.wounds[number],
             saved_actions=state.saved_actions[number],
         )
 
     @functools.cached_property
     def hero(self) -> Hero:
-        """Whose decision it is."""
+        """Return the hero whose decision it is."""
         return self._hero(self._state.seat)
 
     @functools.cached_property
     def heroes(self) -> tuple[Hero, ...]:
-        """In order of play, from the one whose turn it is."""
+        """Return all the heroes in order of play, starting with the one whose turn it is."""
         order = [self._state.current]
         while len(order) < len(self._viewer.heroes):
             order.append(self._state.next_hero[order[-1]])
@@ -173,73 +185,77 @@ class LichKingView(View):
 
     @property
     def actions_left(self) -> int:
-        return self._state.actions_left * self._state.acting
+        """Return how many actions the current hero has left, which is 0 once the action step is over."""
+        return self._state.actions_left if self._state.acting else 0
 
     @property
     def despair(self) -> int:
+        """Return how far despair has risen."""
         return self._state.despair
 
     @property
     def despair_limit(self) -> int:
+        """Return the despair at which the game is lost."""
         return self._viewer.rules.despair_limit
 
     @property
     def roll(self) -> tuple[int, int]:
-        """The successes and blocks of the latest roll."""
+        """Return the successes and blocks of the latest roll."""
         return self._state.attempt.successes, self._state.attempt.blocks
 
     @property
     def faces(self) -> tuple[tuple[int, int], ...]:
-        """The successes and blocks that each die of the latest roll shows."""
+        """Return the successes and blocks that each die of the latest roll shows."""
         attempt, faces = self._state.attempt, self._viewer.content.dice.faces
         shown = (faces[attempt.faces[die]] for die in range(attempt.dice_rolled))
         return tuple((face.successes, face.blocks) for face in shown)
 
     @property
     def attempt(self) -> Attempt | None:
-        """The fight, quest action or rest that is under way, if any."""
-        state, table, attempt = self._state, self._viewer, self._state.attempt
+        """Return the fight, quest action or rest that is under way, or None."""
+        state, viewer, attempt = self._state, self._viewer, self._state.attempt
         steps = (Step.REROLL, Step.FIGHT, Step.CONTRIBUTE, Step.AFTER_ACTION)
         if not any(state.stack[depth].step in steps for depth in range(state.depth)):
             return None
         kind = Activity(attempt.activity).name.lower()
-        return Attempt(kind, table.heroes[attempt.hero], table.spaces[attempt.space], attempt.cards_played)
+        return Attempt(kind, viewer.heroes[attempt.hero], viewer.spaces[attempt.space], attempt.cards_played)
 
     @property
     def ability(self) -> str | None:
-        """The ability that is on offer at the step `triggered`, or whose targets are being chosen."""
-        frame, table = top(self._state), self._viewer
+        """Return the name of the ability that is on offer or whose targets are being chosen, or None."""
+        frame, viewer = top(self._state), self._viewer
         if frame.step not in (Step.TRIGGERED, Step.EFFECT_CHOICE):
             return None
-        row = frame.row if frame.step == Step.TRIGGERED else table.rules.effects[frame.row].ability
-        return ability_name(table.content.abilities[row])
+        row = frame.row if frame.step == Step.TRIGGERED else viewer.rules.effects[frame.row].ability
+        return ability_name(viewer.content.abilities[row])
 
     @property
     def choices_left(self) -> int:
-        """How many more targets, cards or points of damage the effect under way may take."""
+        """Return how many more targets, cards or points of damage the effect under way may take."""
         frame = top(self._state)
         return frame.choices_left if frame.step == Step.EFFECT_CHOICE else 0
 
     @property
     def event_space(self) -> str | None:
-        """The space of the event that offers an ability, or of the abomination that moves or strikes."""
+        """Return the space of the event that offers an ability, or of the abomination being played, or None."""
         frame = top(self._state)
         has_space = frame.step in (Step.TRIGGERED, Step.ABOMINATION_MOVE, Step.ABOMINATION_STRIKE)
         return self._viewer.spaces[frame.space] if has_space else None
 
     @property
     def phase(self) -> str:
-        """How far the turn has come: `actions`, `before_draw`, `spawning` or `abominations`."""
+        """Return how far the turn has come: `actions`, `before_draw`, `spawning` or `abominations`."""
         phases = {Step.ACTIONS: "actions", Step.DRAW: "before_draw", Step.SPAWN_STEP: "spawning"}
         return phases.get(Step(self._state.stack[0].step), "abominations")
 
     @property
     def skips_abominations(self) -> bool:
+        """Return whether this turn's abomination step is skipped."""
         return self._state.skip_abominations
 
     @property
     def damage(self) -> int:
-        """On its way to `hero`, unless Defend cards stop it."""
+        """Return the damage that `hero` is about to take, unless Defend cards stop it."""
         return self._state.wounds[self._state.seat]
 
     def _counts(self, field: str) -> Mapping[str, int]:
@@ -248,20 +264,22 @@ class LichKingView(View):
 
     @functools.cached_property
     def ghouls(self) -> Mapping[str, int]:
-        """Lists the spaces that have any, and gives 0 for the others."""
+        """Return the number of ghouls by space name. A space with none is not listed, but looking it up gives 0."""
         return self._counts("ghouls")
 
     @functools.cached_property
     def abominations(self) -> Mapping[str, int]:
+        """Return the number of abominations by space name, in the same form as `ghouls`."""
         return self._counts("abominations")
 
     @property
     def strongholds(self) -> tuple[str, ...]:
+        """Return the names of the spaces that have a stronghold."""
         return self._viewer.spaces_in(self._state.strongholds)
 
     @property
     def lich_king(self) -> tuple[str, ...]:
-        """The spaces of his region."""
+        """Return the names of the spaces in the Lich King's region."""
         regions = self._viewer.rules.region
         return tuple(
             name for number, name in enumerate(self._viewer.spaces) if regions[number] == self._state.lich_king
@@ -269,7 +287,7 @@ class LichKingView(View):
 
     @functools.cached_property
     def quests(self) -> tuple[Quest, ...]:
-        """Those under way."""
+        """Return the quests that are under way."""
         state, content = self._state, self._viewer.content
         slots = range(len(content.regions) + 1)
         quests = []
@@ -281,11 +299,12 @@ class LichKingView(View):
 
     @property
     def citadel_open(self) -> bool:
+        """Return whether the citadel has opened, which it does once every other quest is complete."""
         return bool(self._state.citadel_open)
 
     @property
     def supply(self) -> Mapping[str, int]:
-        """How many `ghouls`, `abominations` and `strongholds` are left to place."""
+        """Return how many `ghouls`, `abominations` and `strongholds` are left to place."""
         state = self._state
         strongholds = self._viewer.rules.strongholds - state.strongholds.bit_count()
         figures = {"ghouls": state.ghoul_supply, "abominations": state.abomination_supply, "strongholds": strongholds}
@@ -293,49 +312,55 @@ class LichKingView(View):
 
     @property
     def rewards_gone(self) -> tuple[str, ...]:
-        """The rewards that have been played, or lost in a defeat."""
-        state, table = self._state, self._viewer
-        gone = table.rules.reward_cards & ~state.rewards_in_hand
-        return tuple(name for n, name in enumerate(table.rewards) if gone >> n & 1 and state.reward_holder[n] != NONE)
+        """Return the names of the rewards that have been played, or lost in a defeat."""
+        state, viewer = self._state, self._viewer
+        gone = viewer.rules.reward_cards & ~state.rewards_in_hand
+        return tuple(
+            name
+            for reward, name in enumerate(viewer.rewards)
+            if gone >> reward & 1 and state.reward_holder[reward] != NONE
+        )
 
     @property
     def rises(self) -> int:
-        """How many times The Scourge Rises has been resolved."""
+        """Return how many times The Scourge Rises has been resolved."""
         return self._state.rises
 
     @property
     def scourge_cards_to_come(self) -> int:
-        """How many more cards the spawning step of this turn will reveal, at the present rate."""
+        """Return how many more cards this turn's spawning step will reveal, at the present rate."""
         return scourge_cards_to_come(self._state, self._viewer.rules)
 
     @property
     def scourge_rate(self) -> int:
+        """Return how many Scourge cards a whole spawning step of this turn reveals."""
         return scourge_rate(self._state, self._viewer.rules)
 
     @property
     def scourge_deck(self) -> tuple[tuple[str, ...], ...]:
-        """Its layers from the top down. The order within a layer is not known."""
+        """Return the Scourge deck's layers from the top down. The order within a layer is not known."""
         deck = self._state.scourge_deck
         return tuple(self._viewer.spaces_in(deck.layers[layer]) for layer in reversed(range(deck.layer_count)))
 
     @property
     def scourge_discards(self) -> tuple[str, ...]:
+        """Return the names of the spaces whose Scourge cards are in the discard pile."""
         return self._viewer.spaces_in(self._state.scourge_discards)
 
     @property
     def scourge_removed(self) -> tuple[str, ...]:
-        """The Scourge cards that have left the game."""
+        """Return the names of the spaces whose Scourge cards have left the game."""
         return self._viewer.spaces_in(self._state.scourge_removed)
 
     @property
     def hero_discards(self) -> tuple[str, ...]:
-        """The hero discard pile, from the top down."""
+        """Return the hero discard pile, from the top down."""
         state = self._state
         return tuple(self._viewer.cards[state.discards[place]] for place in reversed(range(state.discard_count)))
 
     @property
     def hero_deck(self) -> tuple[Pile, ...]:
-        """The piles that are left, from the top down. The order within a pile is not known."""
+        """Return the hero deck's remaining piles from the top down. The order within a pile is not known."""
         deck = self._state.hero_deck
         return tuple(
             Pile(size, deck.specials[pile, Special.SCOURGE_RISES], deck.specials[pile, Special.STRONGHOLD])
@@ -345,20 +370,27 @@ class LichKingView(View):
 
     @property
     def undrawn_cards(self) -> Mapping[str, int]:
-        """How many of each ordinary hero card the deck still holds, which anyone who counts the cards knows."""
+        """Return how many of each ordinary hero card the deck still holds, as anyone who counts cards knows."""
         counts = self._state.hero_deck.bag.counts
         return MappingProxyType({name: counts[card] for card, name in enumerate(self._viewer.cards)})
 
     @property
     def hero_cards_left(self) -> int:
+        """Return how many cards the hero deck still holds, the special ones included."""
         return self._state.hero_deck.cards_left
 
     def region(self, space: str) -> str | None:
-        """Return the region of a space, or None for the citadel."""
-        table = self._viewer
-        return list(table.content.spaces.values())[table.number_of(space)].region
+        """Return the region of the space with this name, or None for the citadel.
+
+        Raises InputError if no space has such a name.
+        """
+        viewer = self._viewer
+        return list(viewer.content.spaces.values())[viewer.number_of(space)].region
 
     def distance(self, start: str, end: str) -> int:
-        """Steps on foot, or 99 to the citadel while it is closed."""
-        table = self._viewer
-        return table.rules.distance[self._state.citadel_open, table.number_of(start), table.number_of(end)]
+        """Return the steps on foot between two named spaces, or 99 to the citadel while it is closed.
+
+        Raises InputError if no space has such a name.
+        """
+        viewer = self._viewer
+        return viewer.rules.distance[self._state.citadel_open, viewer.number_of(start), viewer.number_of(end)]

@@ -1,4 +1,4 @@
-"""When an ability applies, what standing effects add up to, and how abilities start."""
+"""Decides when an ability applies, adds up standing effects, and starts abilities."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -12,10 +12,12 @@ from lichsim.games.lich_king.engine.stack import push
 from lichsim.games.lich_king.engine.state import Chance, Frame, State
 
 MOST_USES = (1 << 15) - 1
+"""A count of uses stops here, at the most that its 16-bit field holds."""
 
 
 @jit
 def meets_condition(state: State, rules: Rules, ability: AbilityRow, hero: int, space: int) -> bool:
+    """Return whether an ability's `only_if` holds for `hero` on `space`."""
     if ability.needs_alone and heroes_in(state, rules, 1 << space) & ~(1 << hero):
         return False
     enough_cards = state.attempt.cards_played >= ability.needs_cards_played
@@ -46,7 +48,7 @@ def user_of(state: State, rules: Rules, modifier: Modifier, hero: int, space: in
 
 @jit
 def standing(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
-    """The sum of the standing effects on one stat, for `hero` on `space`."""
+    """Return the sum of the standing effects on one stat of one activity, for `hero` on `space`."""
     group = activity * STATS + stat
     total = 0
     for index in range(rules.first_modifier[group], rules.first_modifier[group + 1]):
@@ -58,18 +60,20 @@ def standing(state: State, rules: Rules, activity: int, stat: int, hero: int, sp
 
 @jit
 def count_use(chance: Chance, ability: int) -> None:
+    """Add one to the count of an ability's uses that goes into the results."""
     chance.tally.uses[ability] = min(chance.tally.uses[ability] + 1, MOST_USES)
 
 
 @jit
 def is_ready(state: State, ability: AbilityRow, user: int) -> bool:
-    """Within its limit, and affordable. A cost never takes the last health."""
+    """Return whether an ability is within its limit and `user` can pay for it. A cost never takes the last health."""
     can_pay = (ability.health_cost == 0) | (state.health[user] > ability.health_cost)
     return (state.spent & ability.limit_bit == 0) & can_pay
 
 
 @jit
 def has_listeners(rules: Rules, trigger: int) -> bool:
+    """Return whether any ability in the scenario has this trigger."""
     return rules.first_listener[trigger + 1] > rules.first_listener[trigger]
 
 
@@ -82,7 +86,7 @@ def keep_roll(state: State, frame: Frame) -> None:
 
 @jit
 def fire(state: State, rules: Rules, trigger: int, hero: int, space: int) -> None:
-    """Stack the abilities that an event triggers. They resolve in the order of the content."""
+    """Put the abilities that an event triggers on the stack, so that they resolve in the order of the content."""
     index = rules.first_listener[trigger + 1] + 0
     while index > rules.first_listener[trigger]:
         index -= 1
@@ -98,6 +102,7 @@ def fire(state: State, rules: Rules, trigger: int, hero: int, space: int) -> Non
 
 @jit
 def _pay_for(state: State, rules: Rules, chance: Chance, row: int, user: int) -> None:
+    """Spend what the ability at `row` costs: its limit, and any action, card or health."""
     ability = rules.abilities[row]
     note(chance.log, Event.ABILITY, user, row, 0)
     state.spent |= ability.limit_bit
@@ -113,9 +118,10 @@ def _pay_for(state: State, rules: Rules, chance: Chance, row: int, user: int) ->
 def use_ability(
     state: State, rules: Rules, chance: Chance, row: int, user: int, hero: int, space: int, is_chosen: bool
 ) -> None:
-    """Stack an ability's first effect. `hero` and `space` are those of its event.
+    """Put the first effect of the ability at `row` on the stack. `hero` and `space` are those of its event.
 
-    One that a player chose is paid for at once. One that an event forces is paid for only if it changes something.
+    An ability that a player chose is paid for at once. One that an event forces is paid for only if it changes
+    something.
     """
     ability = rules.abilities[row]
     # A triggered ability takes the place of its TRIGGERED frame, and so keeps the roll that is noted there.

@@ -1,4 +1,4 @@
-"""The abomination step."""
+"""Runs the abomination step, in which each abomination moves toward the nearest hero and may strike."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.board import UNREACHABLE
@@ -14,7 +14,7 @@ from lichsim.games.lich_king.engine.state import Chance, State
 
 @jit
 def activate_abominations(state: State) -> None:
-    """Their damage lands together, once all have moved."""
+    """Put a move on the stack for each abomination. Their damage lands together, once all have moved."""
     push(state, Step.WOUNDS, state.current, NONE, 0)
     spaces = state.abomination_spaces
     while spaces:
@@ -26,6 +26,7 @@ def activate_abominations(state: State) -> None:
 
 @jit
 def distance_to_heroes(state: State, rules: Rules, space: int) -> int:
+    """Return the number of steps from `space` to the nearest hero."""
     nearest = UNREACHABLE
     for hero in range(rules.hero_count):
         nearest = min(nearest, rules.distance[state.citadel_open, space, state.position[hero]])
@@ -34,7 +35,7 @@ def distance_to_heroes(state: State, rules: Rules, space: int) -> int:
 
 @jit
 def abomination_moves(state: State, rules: Rules, space: int) -> int:
-    """The first space of every shortest path to every nearest hero."""
+    """Return a mask of where an abomination on `space` can go: one step along any shortest path to a nearest hero."""
     distance = distance_to_heroes(state, rules, space)
     closer = 0
     for hero in range(rules.hero_count):
@@ -44,6 +45,7 @@ def abomination_moves(state: State, rules: Rules, space: int) -> int:
 
 @jit
 def move_abomination(state: State, rules: Rules, chance: Chance, destination: int) -> None:
+    """Move the abomination of the top frame. If a hero is on `destination`, its strike comes next."""
     frame = top(state)
     add_abominations(state, frame.space, -1)
     add_abominations(state, destination, 1)
@@ -56,6 +58,7 @@ def move_abomination(state: State, rules: Rules, chance: Chance, destination: in
 
 @jit
 def list_victims(state: State, rules: Rules, legal: Legal, space: int) -> int:
+    """List the heroes that an abomination on `space` can strike, and return their number."""
     count = 0
     for hero in range(rules.hero_count):
         if state.position[hero] == space:

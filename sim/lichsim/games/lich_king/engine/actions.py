@@ -1,4 +1,4 @@
-"""The action step."""
+"""Lists and carries out the actions of the action step."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.log import note
@@ -27,12 +27,14 @@ from lichsim.games.lich_king.engine.targets import can_start
 
 @jit
 def may_rest(state: State, rules: Rules, hero: int, space: int) -> bool:
+    """Return whether `hero` could take the Rest action on `space`."""
     is_forbidden = standing(state, rules, Activity.GENERAL, Stat.FORBID_REST, hero, space) > 0
     return not (has(state.quest_spaces, space) | is_forbidden)
 
 
 @jit
 def _offer_abilities(state: State, rules: Rules, legal: Legal, count: int) -> int:
+    """Add the actions and free actions that the current hero's abilities allow, and return the new count."""
     hero = state.current
     here = state.position[hero]
     for index in range(rules.first_activated[hero], rules.first_activated[hero + 1]):
@@ -49,6 +51,7 @@ def _offer_abilities(state: State, rules: Rules, legal: Legal, count: int) -> in
 
 @jit
 def list_action_step(state: State, rules: Rules, legal: Legal) -> int:
+    """List all that the team can do in the action step, and return the number of actions."""
     hero = state.current
     here = state.position[hero]
     count = offer_pass(legal)
@@ -73,7 +76,7 @@ def list_action_step(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit
 def move_hero(state: State, rules: Rules, chance: Chance, hero: int, space: int, event: int) -> None:
-    """A move of several spaces enters only the last."""
+    """Put a hero on `space` and log it as `event`. A move of several spaces counts as entering only the last."""
     if space != state.position[hero]:
         note(chance.log, event, hero, space, 0)
         state.position[hero] = space
@@ -82,6 +85,7 @@ def move_hero(state: State, rules: Rules, chance: Chance, hero: int, space: int,
 
 @jit
 def resolve_rest_roll(state: State, rules: Rules, chance: Chance) -> None:
+    """Heal the resting hero by the roll's successes and any bonuses."""
     attempt = state.attempt
     healing = attempt.successes + attempt.bonus[Stat.ADD_HEALING]
     if has(state.strongholds, attempt.space):
@@ -92,6 +96,7 @@ def resolve_rest_roll(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def take_action(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Carry out any action of the action step but the use of an ability."""
     hero = state.current
     here = state.position[hero]
     kind = action.kind

@@ -1,4 +1,4 @@
-"""Spaces, the figures on them, and despair."""
+"""Handles the spaces, the figures on them, and despair."""
 
 from lichsim.compiler.jit import jit
 from lichsim.constants import Outcome
@@ -11,17 +11,20 @@ from lichsim.games.lich_king.engine.state import Chance, State
 
 @jit
 def area(state: State, rules: Rules, place: int, origin: int) -> int:
+    """Return a mask of the open spaces that a `Place` covers, measured from `origin`."""
     return rules.places[state.citadel_open, place, origin]
 
 
 @jit
 def destinations(state: State, rules: Rules, hero: int, steps: int) -> int:
+    """Return a mask of the other spaces that a hero can reach in up to `steps` steps."""
     here = state.position[hero]
     return rules.within[state.citadel_open, steps, here] & ~(1 << here)
 
 
 @jit
 def heroes_in(state: State, rules: Rules, spaces: int) -> int:
+    """Return a mask of the heroes who stand on any space of the mask `spaces`."""
     heroes = 0
     for hero in range(rules.hero_count):
         heroes |= (spaces >> state.position[hero] & 1) << hero
@@ -30,16 +33,19 @@ def heroes_in(state: State, rules: Rules, spaces: int) -> int:
 
 @jit
 def enemies_on(state: State, space: int) -> int:
+    """Return the number of ghouls and abominations on a space."""
     return state.ghouls[space] + state.abominations[space]
 
 
 @jit
 def lich_king_damage(state: State, rules: Rules, space: int) -> int:
+    """Return the extra damage that the Lich King deals on a space, which is 0 outside his region."""
     return rules.lich_king_damage if rules.region[space] == state.lich_king else 0
 
 
 @jit
 def stronghold_sites(state: State, rules: Rules) -> int:
+    """Return a mask of the spaces that can take a stronghold, which is empty once the supply is."""
     if count_bits(state.strongholds) >= rules.strongholds:
         return 0
     return area(state, rules, Place.ANY_REGION, 0) & ~state.quest_spaces & ~state.strongholds
@@ -53,7 +59,7 @@ def build_stronghold(state: State, chance: Chance, space: int) -> None:
 
 @jit
 def add_ghouls(state: State, rules: Rules, space: int, ghouls: int) -> None:
-    """Take them from the supply or, for a negative number, put them back."""
+    """Move ghouls from the supply to a space or, for a negative number, back to the supply."""
     state.ghouls[space] += ghouls
     state.ghoul_supply -= ghouls
     others = ~(1 << space)
@@ -64,6 +70,7 @@ def add_ghouls(state: State, rules: Rules, space: int, ghouls: int) -> None:
 
 @jit
 def add_abominations(state: State, space: int, abominations: int) -> None:
+    """Move abominations from the supply to a space or, for a negative number, back to the supply."""
     state.abominations[space] += abominations
     state.abomination_supply -= abominations
     others = state.abomination_spaces & ~(1 << space)
@@ -81,6 +88,7 @@ def slay(state: State, rules: Rules, chance: Chance, space: int, ghouls: int, ab
 
 @jit
 def raise_despair(state: State, rules: Rules, chance: Chance, cause: int, amount: int) -> None:
+    """Raise despair by `amount`, and end the game in a loss if it reaches the limit."""
     if state.outcome != Outcome.PLAYING or amount == 0:
         return
     amount = min(amount, rules.despair_limit - state.despair)
@@ -93,6 +101,7 @@ def raise_despair(state: State, rules: Rules, chance: Chance, cause: int, amount
 
 @jit
 def spawn_abomination(state: State, rules: Rules, chance: Chance, space: int) -> None:
+    """Place an abomination, or raise despair if the supply has none."""
     if state.abomination_supply == 0:
         raise_despair(state, rules, chance, Cause.NO_ABOMINATION, 1)
     elif state.outcome == Outcome.PLAYING:
@@ -102,6 +111,7 @@ def spawn_abomination(state: State, rules: Rules, chance: Chance, space: int) ->
 
 @jit
 def spawn_ghoul(state: State, rules: Rules, chance: Chance, space: int) -> None:
+    """Place a ghoul. A full space is overrun instead, and an empty supply raises despair."""
     if has(state.full_spaces, space):
         note(chance.log, Event.OVERRUN, space, 0, 0)
         raise_despair(state, rules, chance, Cause.OVERRUN, rules.overrun_despair)

@@ -1,4 +1,4 @@
-"""Hands and the hero discard pile."""
+"""Handles the hands, the rewards in them, and the hero discard pile."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.log import note
@@ -12,6 +12,7 @@ from lichsim.games.lich_king.engine.state import Chance, State
 
 @jit
 def add_cards(state: State, rules: Rules, hero: int, card: int, copies: int) -> None:
+    """Add copies of a card to a hero's hand or, for a negative number, take them out."""
     hand = rules.hand_of[hero]
     state.cards[hand, card] += copies
     state.icons[hand, rules.card_icon[card]] += copies
@@ -21,12 +22,13 @@ def add_cards(state: State, rules: Rules, hero: int, card: int, copies: int) -> 
 
 @jit
 def held(state: State, rules: Rules, hero: int, icon: int) -> int:
-    """The types of card with this icon that the hero holds."""
+    """Return a mask of the types of card with this icon that the hero holds."""
     return state.types_held[rules.hand_of[hero]] & rules.cards_with_icon[icon]
 
 
 @jit
 def discard(state: State, rules: Rules, chance: Chance, hero: int, card: int, event: int) -> None:
+    """Move a card from a hero's hand to the discard pile, and log it as `event`."""
     add_cards(state, rules, hero, card, -1)
     state.discards[state.discard_count] = card
     state.discard_count += 1
@@ -38,7 +40,7 @@ def discard(state: State, rules: Rules, chance: Chance, hero: int, card: int, ev
 
 @jit
 def play_card(state: State, rules: Rules, chance: Chance, hero: int, card: int) -> int:
-    """Return the card's value."""
+    """Play a card from a hero's hand, and return the card's value."""
     discard(state, rules, chance, hero, card, Event.PLAY)
     if hero == state.attempt.hero:
         state.attempt.cards_played += 1
@@ -47,7 +49,7 @@ def play_card(state: State, rules: Rules, chance: Chance, hero: int, card: int) 
 
 @jit
 def helpers(state: State, rules: Rules, hero: int, icon: int) -> int:
-    """The heroes who can play a card with this icon for `hero`."""
+    """Return a mask of the heroes who can play a card with this icon for `hero`."""
     heroes = heroes_in(state, rules, 1 << state.position[hero])
     if rules.solo:
         # The shared hand is with the current hero, but Defend protects anyone.
@@ -59,6 +61,7 @@ def helpers(state: State, rules: Rules, hero: int, icon: int) -> int:
 
 @jit
 def offer_help(state: State, rules: Rules, legal: Legal, count: int, hero: int, icon: int) -> int:
+    """Add each card with this icon that anyone can play for `hero`, and return the new count."""
     heroes = helpers(state, rules, hero, icon)
     while heroes:
         helper = lowest_bit(heroes)
@@ -69,6 +72,7 @@ def offer_help(state: State, rules: Rules, legal: Legal, count: int, hero: int, 
 
 @jit
 def rewards_of(state: State, rules: Rules, hero: int) -> int:
+    """Return a mask of the rewards in a hero's hand."""
     rewards = unchecked = state.rewards_in_hand
     while unchecked:
         reward = lowest_bit(unchecked)
@@ -80,6 +84,7 @@ def rewards_of(state: State, rules: Rules, hero: int) -> int:
 
 @jit
 def take_reward(state: State, rules: Rules, hero: int, reward: int) -> None:
+    """Give a hero a reward, which goes into the hand if it is a card."""
     state.reward_holder[reward] = hero
     if has(rules.reward_cards, reward):
         state.rewards_in_hand |= 1 << reward
@@ -88,12 +93,14 @@ def take_reward(state: State, rules: Rules, hero: int, reward: int) -> None:
 
 @jit
 def remove_reward(state: State, rules: Rules, reward: int) -> None:
+    """Take a reward out of its holder's hand, and out of the game."""
     state.rewards_in_hand &= ~(1 << reward)
     state.hand_size[rules.hand_of[state.reward_holder[reward]]] -= 1
 
 
 @jit
 def lose_hand(state: State, rules: Rules, chance: Chance, hero: int) -> None:
+    """Discard all of a hero's cards. The rewards among them leave the game."""
     while state.types_held[rules.hand_of[hero]]:
         discard(state, rules, chance, hero, lowest_bit(state.types_held[rules.hand_of[hero]]), Event.DISCARD)
     rewards = rewards_of(state, rules, hero)
@@ -105,6 +112,7 @@ def lose_hand(state: State, rules: Rules, chance: Chance, hero: int) -> None:
 
 @jit
 def types_discarded(state: State, top_only: bool) -> int:
+    """Return a mask of the types of card in the hero discard pile, or of its top card alone."""
     types = 0
     for index in range(max(0, state.discard_count - 1) if top_only else 0, state.discard_count):
         types |= 1 << state.discards[index]
@@ -113,7 +121,7 @@ def types_discarded(state: State, top_only: bool) -> int:
 
 @jit
 def take_from_discards(state: State, rules: Rules, chance: Chance, hero: int, card: int) -> None:
-    """Take the topmost copy."""
+    """Move the topmost copy of a card from the discard pile to a hero's hand."""
     state.discard_count -= 1
     index = state.discard_count + 0
     while state.discards[index] != card:

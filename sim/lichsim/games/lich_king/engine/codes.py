@@ -1,4 +1,4 @@
-"""The numbers that compiled code uses for the game's words, and the sizes of its records."""
+"""Defines the numbers that compiled code uses for the game's words, and the sizes of its records."""
 
 from enum import auto
 
@@ -20,11 +20,11 @@ MAX_MOVE = 12
 MAX_TURNS = 200
 MAX_FRAMES = 40
 ALL = 99
-"""The amount "all". No health, stack or roll is larger."""
+"""The number that stands for the amount "all". No health, stack or roll is larger."""
 
 
 class Icon(Code):
-    """The kinds of hero card, which are also the icons of a quest track."""
+    """Names the kinds of hero card, which are also the icons of a quest track."""
 
     FIGHT = auto()
     DEFEND = auto()
@@ -33,22 +33,24 @@ class Icon(Code):
 
 
 class Special(Code):
+    """Names the special cards of the hero deck, which are resolved when drawn and never held."""
+
     SCOURGE_RISES = auto()
     STRONGHOLD = auto()
 
 
 class Activity(Code):
-    """What dice are rolled for."""
+    """Names the actions that dice are rolled for."""
 
     FIGHT = auto()
     QUEST = auto()
     REST = auto()
     GENERAL = auto()
-    """Where standing effects that belong to no roll are filed."""
+    """Standing effects that belong to no roll are filed under this activity."""
 
 
 class Cause(Code):
-    """Why despair rose."""
+    """Names the reasons why despair rises."""
 
     OVERRUN = auto()
     NO_ABOMINATION = auto()
@@ -59,39 +61,41 @@ class Cause(Code):
 
 
 class Kind(Code):
-    """The kinds of action, each with the fields of `Action` that it uses."""
+    """Names the kinds of action. The note on each kind says which fields of `Action` it uses."""
 
     PASS = auto()
-    """End the turn, decline, or stop."""
+    """The player ends the action step, declines an offer, or stops choosing."""
     MOVE = auto()
-    """space"""
+    """The current hero walks to `space`."""
     FLIGHT_PATH = auto()
-    """space"""
+    """The current hero flies to the stronghold on `space`."""
     FIGHT = auto()
     QUEST = auto()
     REST = auto()
     PLAY_CARD = auto()
-    """item: the card. hero: who plays a Fight or Defend card, or who gets a Travel or Heal card."""
+    """`item` is the card. `hero` plays it if it is a Fight or Defend card, and gets the benefit of any other."""
     USE_ABILITY = auto()
-    """item: an ability or a way to play a reward. hero: its user."""
+    """`hero` uses the ability `item`, which may be one way to play a reward."""
     CHOOSE = auto()
-    """hero and space, or hero and item for a card: the answer to the step on top of the stack."""
+    """The player answers the step on top of the stack with `hero` and `space`, or `hero` and the card `item`."""
     HIT_ABOMINATION = auto()
-    """space"""
+    """An effect's damage removes an abomination from `space`."""
     STRIKE = auto()
-    """item: how many abominations to remove. The other successes go to ghouls."""
+    """A fight's successes remove `item` abominations, and the rest of them go to ghouls."""
     CONVERT_BLOCK = auto()
+    """One rolled block counts as a success."""
     REROLL = auto()
-    """item: the die."""
+    """The die numbered `item` is rolled again."""
     DISCARD = auto()
-    """item: the card."""
+    """`hero` discards the card `item`."""
     CONTRIBUTE = auto()
-    """hero, item: the card."""
+    """`hero` contributes the card `item` to a quest."""
     SPEND_SUCCESS = auto()
+    """One rolled success advances the quest, in an action whose cards are contributed one by one."""
 
 
 class Step(Code):
-    """What a frame of the stack is waiting to do. Those up to EFFECT_CHOICE can be decisions."""
+    """Names what a frame of the stack is waiting to do. The steps up to EFFECT_CHOICE can be decisions."""
 
     ACTIONS = auto()
     REWARD_WINDOW = auto()
@@ -131,6 +135,8 @@ class Step(Code):
 
 
 class Trigger(Code):
+    """Names the moments at which abilities fire, or rewards can be played."""
+
     AFTER_FIGHT = auto()
     AFTER_QUEST = auto()
     AFTER_REST = auto()
@@ -147,7 +153,7 @@ class Trigger(Code):
 
 
 class Stat(Code):
-    """What a standing effect changes."""
+    """Names what a standing effect changes."""
 
     ADD_SUCCESSES = auto()
     ADD_BLOCKS = auto()
@@ -167,7 +173,7 @@ class Stat(Code):
 
 
 class Op(Code):
-    """What an effect does. Those up to STRONGHOLD ask for choices, as do HEAL and HURT for a chosen hero."""
+    """Names what an effect does. Those up to STRONGHOLD can ask for choices, as do HEAL and HURT for a chosen hero."""
 
     MOVE = auto()
     PLACE = auto()
@@ -194,21 +200,25 @@ class Op(Code):
 
 
 class Owed(Code):
-    """What an ability under way still has to settle when it first changes something."""
+    """Names what an ability under way still has to settle when it first changes something."""
 
     NOTHING = auto()
     COUNT = auto()
-    """It has been paid for, but does not count as used yet."""
+    """The ability has been paid for, but does not count as used yet."""
     PRICE_AND_COUNT = auto()
 
 
 class Source(Code):
+    """Names the kinds of component that can have an ability."""
+
     HERO = auto()
     QUEST = auto()
     REWARD = auto()
 
 
 class Who(Code):
+    """Names the heroes that an ability concerns, or that an effect acts on."""
+
     SELF = auto()
     THAT_HERO = auto()
     CURRENT = auto()
@@ -219,6 +229,8 @@ class Who(Code):
 
 
 class Place(Code):
+    """Names the sets of spaces that are measured from one space."""
+
     HERE = auto()
     CONNECTED = auto()
     NEARBY = auto()
@@ -229,7 +241,7 @@ class Place(Code):
 
 
 class Around(Code):
-    """The space that an effect's place is measured from."""
+    """Names what an effect's place is measured from."""
 
     SELF = auto()
     THAT_HERO = auto()
@@ -237,6 +249,8 @@ class Around(Code):
 
 
 class Per(Code):
+    """Names what an effect's amount is multiplied by."""
+
     ONCE = auto()
     SUCCESS = auto()
     BLOCK = auto()
@@ -245,7 +259,7 @@ class Per(Code):
 
 
 class Event(Code):
-    """Entries of the log. The narrator says what their numbers mean."""
+    """Names the entries of the log. `display/narrator.py` shows what each entry's three numbers mean."""
 
     QUEST_PLACED = auto()
     HERO_PLACED = auto()
@@ -296,4 +310,4 @@ class Event(Code):
 ICONS = len(Icon)
 STATS = len(Stat)
 MAX_SLOTS = MAX_REGIONS + 1
-"""A quest a region, and the citadel's."""
+"""There is a slot for one quest in each region, and one for the citadel's."""

@@ -1,4 +1,4 @@
-"""Which cards a quest action can use, and how far they take it."""
+"""Works out which cards a quest action can use, and how far they take the marker."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has
@@ -10,11 +10,14 @@ from lichsim.games.lich_king.engine.rules import Modifier, Rules
 from lichsim.games.lich_king.engine.state import State
 
 BITS_PER_HAND = 8
+"""The allowances of all hands are packed into one integer, with this many bits for each."""
 MOST_PER_HERO = 40
+"""An allowance is capped here, so that the three heroes who share a solo hand fit in its bits."""
 
 
 @jit
 def allowance_of(allowances: int, hand: int) -> int:
+    """Return how many cards one hand may contribute, out of the packed `allowances`."""
     return allowances >> BITS_PER_HAND * hand & (1 << BITS_PER_HAND) - 1
 
 
@@ -28,6 +31,7 @@ def distant_contributors(state: State, rules: Rules, modifier: Modifier, user: i
 
 @jit
 def contributors(state: State, rules: Rules, hero: int, space: int) -> int:
+    """Return a mask of the heroes who may contribute to a quest action by `hero` on `space`."""
     heroes = 1 << hero | heroes_in(state, rules, 1 << space)
     group = Activity.QUEST * STATS + Stat.CONTRIBUTE_FROM_AFAR
     for index in range(rules.first_modifier[group], rules.first_modifier[group + 1]):
@@ -39,7 +43,7 @@ def contributors(state: State, rules: Rules, hero: int, space: int) -> int:
 
 @jit
 def allowances_for(state: State, rules: Rules, hero: int, space: int) -> int:
-    """How many cards each hand may contribute to a quest action by `hero` on `space`, a byte a hand."""
+    """Return how many cards each hand may contribute to a quest action by `hero` on `space`, packed a byte a hand."""
     heroes = contributors(state, rules, hero, space)
     group = Activity.QUEST * STATS + Stat.ADD_QUEST_CARDS
     for_hero = for_others = rules.quest_cards + 0
@@ -58,10 +62,10 @@ def allowances_for(state: State, rules: Rules, hero: int, space: int) -> int:
 
 @jit_out_of_line
 def furthest_advance(state: State, rules: Rules, region: int, successes: int, allowances: int) -> int:
-    """The most spaces that the dice and the best choice of cards can cover.
+    """Return the most spaces of track that the dice and the best choice of cards can cover.
 
-    Cards must be matched to icons. By Hall's theorem, a stretch of track can be covered exactly when, for
-    every set of icons, it shows no more of them than the successes plus the cards that hands can give.
+    Cards must be matched to icons. By Hall's theorem, a stretch of track can be covered exactly when, for every set of
+    icons, it shows no more of them than the successes plus the cards that hands can give.
     """
     quest = rules.quests[state.quest[region]]
     progress = state.progress[region]
@@ -75,6 +79,7 @@ def furthest_advance(state: State, rules: Rules, region: int, successes: int, al
     fights, defences = quest.icons[Icon.FIGHT] >> progress & window, quest.icons[Icon.DEFEND] >> progress & window
     travels, heals = quest.icons[Icon.TRAVEL] >> progress & window, quest.icons[Icon.HEAL] >> progress & window
     in_reach = int(fights != 0) | int(defences != 0) << 1 | int(travels != 0) << 2 | int(heals != 0) << 3
+    # Visit every subset of the icons in reach. Negating a bit gives all ones or all zeros, which selects an icon.
     icon_set = in_reach
     while icon_set:
         fight, defend, travel, heal = -(icon_set & 1), -(icon_set >> 1 & 1), -(icon_set >> 2 & 1), -(icon_set >> 3)

@@ -1,4 +1,4 @@
-"""What fights, quest actions and rests share: standing effects, the roll, and the damage that follows."""
+"""Handles what fights, quest actions and rests share: standing effects, the roll, and the damage that follows."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -17,7 +17,10 @@ from lichsim.games.lich_king.engine.state import Chance, State
 
 @jit_out_of_line
 def begin_attempt(state: State, rules: Rules, chance: Chance, activity: int, hero: int, space: int) -> None:
-    """The dice are not rolled yet, so a look-ahead can stop here and try each roll."""
+    """Start a fight, quest action or rest, and add up the standing effects on it.
+
+    The dice are not rolled yet, so a look-ahead can stop here and try each roll.
+    """
     attempt = state.attempt
     clear_record(attempt)
     attempt.activity = activity
@@ -41,6 +44,7 @@ def begin_attempt(state: State, rules: Rules, chance: Chance, activity: int, her
 
 @jit
 def roll_die(state: State, rules: Rules, chance: Chance, die: int) -> None:
+    """Roll one die, unless a look-ahead has loaded the face that it is to show."""
     if chance.loaded_count:
         chance.loaded_count -= 1
         state.attempt.faces[die] = chance.loaded_faces[chance.loaded_count]
@@ -51,6 +55,7 @@ def roll_die(state: State, rules: Rules, chance: Chance, die: int) -> None:
 
 @jit
 def read_dice(state: State, rules: Rules, dice: int) -> None:
+    """Set the attempt's successes and blocks to those that the first `dice` dice show."""
     attempt = state.attempt
     attempt.successes = 0
     attempt.blocks = 0
@@ -61,6 +66,7 @@ def read_dice(state: State, rules: Rules, dice: int) -> None:
 
 @jit
 def roll_dice(state: State, rules: Rules, chance: Chance, dice: int) -> None:
+    """Roll `dice` dice, and count their symbols into the attempt."""
     for die in range(dice):
         roll_die(state, rules, chance, die)
     state.attempt.dice_rolled = dice
@@ -69,6 +75,7 @@ def roll_dice(state: State, rules: Rules, chance: Chance, dice: int) -> None:
 
 @jit
 def list_rerolls(state: State, rules: Rules, legal: Legal) -> int:
+    """List a pass and one reroll for each different face that shows, and return the number of actions."""
     count = offer_pass(legal)
     seen = 0
     for die in range(rules.dice):
@@ -80,6 +87,7 @@ def list_rerolls(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit
 def reroll(state: State, rules: Rules, chance: Chance, die: int) -> None:
+    """Spend one of the attempt's rerolls on a die."""
     state.attempt.bonus[Stat.REROLL] -= 1
     note(chance.log, Event.REROLL, state.attempt.hero, state.attempt.faces[die], 0)
     roll_die(state, rules, chance, die)
@@ -88,7 +96,7 @@ def reroll(state: State, rules: Rules, chance: Chance, die: int) -> None:
 
 @jit
 def settle_roll(state: State, chance: Chance) -> None:
-    """Cancelling and converting touch only what was rolled; additions come after."""
+    """Apply the standing effects to the roll. Cancelling and converting touch only what was rolled, not additions."""
     attempt = state.attempt
     bonus = attempt.bonus
     successes = max(0, attempt.successes - bonus[Stat.CANCEL_SUCCESSES])

@@ -1,4 +1,4 @@
-"""Carrying out an ability's effects, one row after another."""
+"""Carries out an ability's effects, one after another."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -42,7 +42,7 @@ from lichsim.games.lich_king.engine.turn import grant_actions, scourge_cards_to_
 
 @jit
 def impending(state: State) -> Frame:
-    """The ghoul or the defeat that the ability on the stack answers. Its amount is 0 once it is prevented."""
+    """Return the frame of the ghoul or defeat that the top ability answers. Its amount is 0 once it is prevented."""
     depth = state.depth - 1
     while depth and state.stack[depth].step != Step.GHOUL and state.stack[depth].step != Step.DEFEAT:
         depth -= 1
@@ -51,6 +51,7 @@ def impending(state: State) -> Frame:
 
 @jit_out_of_line
 def still_triggers(state: State, rules: Rules, frame: Frame) -> bool:
+    """Return whether a waiting ability can still be used, since those before it may have changed the game."""
     is_preventable = frame.amount == Trigger.WOULD_SPAWN or frame.amount == Trigger.WOULD_BE_DEFEATED
     if is_preventable and impending(state).amount == 0:
         return False
@@ -102,6 +103,7 @@ def changes_anything(state: State, rules: Rules, effect: EffectRow, heroes: int,
 
 @jit_out_of_line
 def _heal_or_hurt(state: State, rules: Rules, chance: Chance, op: int, heroes: int, amount: int) -> None:
+    """Heal or hurt each hero in the mask `heroes` by `amount`."""
     heroes = _open_to(state, rules, op, heroes)
     for hero in range(rules.hero_count):
         if has(heroes, hero) and op == Op.HEAL:
@@ -119,6 +121,7 @@ def _heal_or_hurt(state: State, rules: Rules, chance: Chance, op: int, heroes: i
 
 @jit
 def _prevent(state: State, chance: Chance) -> None:
+    """Stop the ghoul or the defeat that is about to happen. A hero who is saved keeps at least 1 health."""
     threat = impending(state)
     threat.amount = 0
     if threat.step == Step.DEFEAT:
@@ -204,7 +207,7 @@ def start_effect(state: State, rules: Rules, chance: Chance, frame: Frame) -> No
 
 @jit
 def spawn_on_next_space(state: State, rules: Rules, frame: Frame) -> None:
-    """Here `choices_left` is the first space not yet looked at."""
+    """Spawn a `spawn` effect's ghouls on its next space. `choices_left` holds the first space not yet looked at."""
     spaces = area(state, rules, rules.effects[frame.row].where, frame.space) >> frame.choices_left
     if spaces == 0:
         pop(state)
@@ -216,6 +219,7 @@ def spawn_on_next_space(state: State, rules: Rules, frame: Frame) -> None:
 
 @jit_out_of_line
 def answer_choice(state: State, rules: Rules, chance: Chance, frame: Frame, action: Action) -> None:
+    """Apply the effect under way to the target that a player chose, or stop it on a pass."""
     if action.kind == Kind.PASS:
         frame.choices_left = 0
         return
@@ -263,6 +267,7 @@ def answer_choice(state: State, rules: Rules, chance: Chance, frame: Frame, acti
 
 @jit
 def next_effect(state: State, rules: Rules, frame: Frame) -> None:
+    """Finish the effect under way, and go on to the ability's next one if there is any."""
     effect = rules.effects[frame.row]
     state.marked = 0
     frame.step = Step.EFFECT

@@ -1,4 +1,4 @@
-"""A fight, from its roll to its damage."""
+"""Runs a fight, from its roll to its damage."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.log import note
@@ -14,7 +14,10 @@ from lichsim.games.lich_king.engine.state import Action, Chance, State
 
 @jit
 def list_fight(state: State, rules: Rules, legal: Legal) -> int:
-    """A strike that leaves an enemy whom its spare successes could remove is not listed."""
+    """List the strikes, conversions and Fight cards on offer, and return their number.
+
+    A strike is left out if its spare successes could remove another enemy.
+    """
     attempt = state.attempt
     present = state.abominations[attempt.space]
     beyond_ghouls = max(0, attempt.successes - state.ghouls[attempt.space])
@@ -30,6 +33,7 @@ def list_fight(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit
 def answer_fight(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Play a Fight card, convert a block, or strike and so end the fight."""
     attempt = state.attempt
     if action.kind == Kind.PLAY_CARD:
         attempt.successes += play_card(state, rules, chance, action.hero, action.item)

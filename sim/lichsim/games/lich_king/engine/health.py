@@ -1,4 +1,4 @@
-"""Damage, Defend cards, healing and defeat."""
+"""Handles damage, Defend cards, healing and defeat."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
@@ -14,6 +14,7 @@ from lichsim.games.lich_king.engine.state import Chance, State
 
 @jit
 def heal(state: State, rules: Rules, chance: Chance, hero: int, amount: int) -> None:
+    """Heal a hero by `amount`, up to their full health."""
     amount = max(0, min(amount, rules.max_health[hero] - state.health[hero]))
     state.health[hero] += amount
     note(chance.log, Event.HEAL, hero, amount, state.health[hero])
@@ -34,6 +35,7 @@ def deal_wounds(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def suffer(state: State, rules: Rules, chance: Chance) -> None:
+    """Take each hero's undefended wounds from their health, and start the defeat of any who reach 0."""
     for hero in range(rules.hero_count):
         if state.wounds[hero]:
             lost = min(state.wounds[hero], state.health[hero])
@@ -47,6 +49,7 @@ def suffer(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def defeat(state: State, rules: Rules, chance: Chance, hero: int) -> None:
+    """Defeat a hero, who loses their hand, raises despair, and returns to their starting space at full health."""
     note(chance.log, Event.DEFEAT, hero, rules.start_space[hero], 0)
     chance.tally.defeats += 1
     lose_hand(state, rules, chance, hero)

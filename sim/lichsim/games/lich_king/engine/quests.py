@@ -1,4 +1,4 @@
-"""Quest actions, completion, and the opening of the citadel. A region's number is also its quest's slot."""
+"""Handles quest actions, completed quests and the opening of the citadel. A region's number is its quest's slot."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -22,6 +22,7 @@ from lichsim.games.lich_king.engine.state import Action, Chance, State
 
 @jit
 def lay_out_quest(state: State, rules: Rules, chance: Chance, region: int, quest: int) -> None:
+    """Put a quest into play in a region, with its marker at the start."""
     state.quest[region] = quest
     state.progress[region] = rules.starting_progress
     state.active_quests |= 1 << quest
@@ -31,6 +32,7 @@ def lay_out_quest(state: State, rules: Rules, chance: Chance, region: int, quest
 
 @jit
 def is_complete(state: State, rules: Rules, region: int) -> bool:
+    """Return whether the marker of a region's quest has reached the end of its track."""
     return state.progress[region] == rules.quests[state.quest[region]].length
 
 
@@ -42,6 +44,7 @@ def advance_marker(state: State, chance: Chance, region: int, spaces: int) -> No
 
 @jit
 def resolve_quest_roll(state: State, rules: Rules, chance: Chance) -> None:
+    """Advance the marker as far as the roll and the cards allow, or ask for each card if cards are discarded."""
     attempt = state.attempt
     attempt.allowances = allowances_for(state, rules, attempt.hero, attempt.space)
     if attempt.bonus[Stat.DISCARD_CONTRIBUTIONS] > 0:
@@ -56,6 +59,7 @@ def resolve_quest_roll(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def list_contributions(state: State, rules: Rules, legal: Legal) -> int:
+    """List the ways to cover the next icon of the track, and return their number."""
     attempt = state.attempt
     region = rules.region[attempt.space]
     count = offer(legal, 0, Kind.SPEND_SUCCESS if attempt.unspent_successes else Kind.PASS, attempt.hero, NONE, NONE)
@@ -72,6 +76,7 @@ def list_contributions(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit_out_of_line
 def answer_contribution(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Cover the next icon with a success or a card, or end the quest action on a pass."""
     attempt = state.attempt
     region = rules.region[attempt.space]
     if action.kind == Kind.SPEND_SUCCESS:
@@ -88,6 +93,7 @@ def answer_contribution(state: State, rules: Rules, chance: Chance, action: Acti
 
 @jit_out_of_line
 def end_quest_action(state: State, rules: Rules, chance: Chance) -> None:
+    """Win the game if the citadel's quest is complete. Otherwise deal the quest's damage, before any completion."""
     pop(state)
     attempt = state.attempt
     region = rules.region[attempt.space]
@@ -103,6 +109,7 @@ def end_quest_action(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def discard_contributions(state: State, rules: Rules, chance: Chance) -> None:
+    """Discard the contributed cards that the quest does not give back."""
     for hero in range(rules.hero_count):
         for card in range(rules.card_types):
             while state.attempt.doomed[hero, card]:
@@ -111,7 +118,7 @@ def discard_contributions(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def complete_quest(state: State, rules: Rules, chance: Chance) -> None:
-    """Run twice: first for what the completion triggers, then to clear the quest away."""
+    """Resolve a completed quest. This runs twice: first to fire its triggers, and then to clear the quest away."""
     frame = top(state)
     hero, space = frame.owner, frame.space
     region = rules.region[space]
@@ -139,6 +146,7 @@ def complete_quest(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def give_reward(state: State, rules: Rules, chance: Chance, hero: int, reward: int) -> None:
+    """Give a hero a reward, fire its abilities for being received, and then check the hand limit."""
     take_reward(state, rules, hero, reward)
     note(chance.log, Event.REWARD, hero, reward, 0)
     push(state, Step.HAND_LIMIT, hero, NONE, 0)

@@ -1,4 +1,4 @@
-"""When rewards can be played, and the hand limit."""
+"""Decides when rewards can be played, and enforces the hand limit."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
@@ -13,13 +13,14 @@ from lichsim.games.lich_king.engine.state import State
 
 @jit
 def open_window(state: State, rules: Rules, trigger: int) -> None:
-    """Stack a chance to play rewards, if anyone holds one that fits."""
+    """Put a chance to play rewards on the stack, if anyone holds one with this trigger."""
     if state.rewards_in_hand & rules.rewards_for[trigger]:
         push(state, Step.REWARD_WINDOW, state.current, NONE, trigger)
 
 
 @jit
 def offer_rewards(state: State, rules: Rules, legal: Legal, count: int, trigger: int, rewards: int) -> int:
+    """Add each way to play one of the mask `rewards` at this trigger, and return the new count."""
     if not rewards & rules.rewards_for[trigger]:
         return count
     for index in range(rules.first_listener[trigger], rules.first_listener[trigger + 1]):
@@ -33,6 +34,7 @@ def offer_rewards(state: State, rules: Rules, legal: Legal, count: int, trigger:
 
 @jit
 def hand_limit(state: State, rules: Rules, hero: int) -> int:
+    """Return how many cards a hero may hold, with any standing effects."""
     return rules.hand_limit + standing(state, rules, Activity.GENERAL, Stat.ADD_HAND_LIMIT, hero, state.position[hero])
 
 
@@ -43,6 +45,7 @@ def is_over_hand_limit(state: State, rules: Rules, hero: int) -> bool:
 
 @jit_out_of_line
 def list_hand_limit(state: State, rules: Rules, legal: Legal, hero: int) -> int:
+    """List the cards that a hero can discard and the rewards that they can play, and return their number."""
     count = offer_items(legal, 0, Kind.DISCARD, hero, state.types_held[rules.hand_of[hero]])
     if count == 0:
         # Only a tiny house-ruled limit gets here: the hand is all rewards, which are never discarded.

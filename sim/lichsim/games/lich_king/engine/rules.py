@@ -1,4 +1,4 @@
-"""The rules record: the content of one table, compiled. Heroes are numbered by their place in the lineup."""
+"""Defines the rules record, which holds one scenario's content as numbers. Heroes are numbered in lineup order."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -13,8 +13,10 @@ from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES, STATS, Activ
 
 
 class QuestRow(Record):
+    """Holds one quest."""
+
     icons: Annotated[Ints, np.int64, ICONS]
-    """For each icon, a mask of the places on the track that show it."""
+    """A mask for each icon, of the positions on the track that show it."""
     track: Annotated[Ints, np.int8, codes.MAX_TRACK]
     length: Int8
     space: Int8
@@ -22,25 +24,27 @@ class QuestRow(Record):
 
 
 class AbilityRow(Record):
+    """Holds one ability, apart from its effects."""
+
     limit_bit: Mask
-    """Its bit of `state.spent`, or 0 if it has no limit."""
+    """The ability's bit of `state.spent`, or 0 if it has no limit."""
     first_effect: Int16
     source: Int8
     bearer: Int8
-    """Which hero, quest or reward."""
+    """The number of the hero, quest or reward that has the ability."""
     takes_action: Flag
     leaves_game: Flag
     counts_at_once: Flag
-    """Cards were spent on it, so it counts as used even if it changes nothing."""
+    """The ability takes cards to use, so it counts as used even if it changes nothing."""
     binds_all_contributors: Flag
-    """Its `add_quest_cards` holds for every hero who contributes, and not only for the one who acts."""
+    """The ability's `add_quest_cards` holds for every hero who contributes, and not only for the one who acts."""
     answers_ghouls: Flag
-    """Its event is a ghoul's placing, which has no hero of its own."""
+    """The ability's event is the placing of a ghoul, which has no hero of its own."""
     optional: Flag
     who: Int8
     where: Int8
     anchor: Int8
-    """The space that `where` is measured from, or NONE for the space of the hero who has it."""
+    """The space that `where` is measured from, or NONE for the space of the hero who has the ability."""
     health_cost: Int8
     needs_alone: Flag
     needs_enemies: Int8
@@ -48,18 +52,20 @@ class AbilityRow(Record):
 
 
 class EffectRow(Record):
+    """Holds one effect that is not a standing effect. An ability's effects lie in consecutive rows."""
+
     ability: Int16
     op: Int8
     asks: Flag
-    """A player chooses its targets."""
+    """A player chooses the effect's targets."""
     always_has_targets: Flag
-    """So that listing actions need not look for them."""
+    """The effect can start in any position, so listing the actions need not look for its targets."""
     names_hero: Flag
-    """Its hero is `that_hero` for the effects after it."""
+    """The effect's hero is `that_hero` for the effects after it."""
     names_space: Flag
-    """The space that it chooses is `there` for the effects after it."""
+    """The space that the effect chooses is `there` for the effects after it."""
     pooled: Flag
-    """Its amount is shared out over the choices. Otherwise each of `times` choices gets all of it."""
+    """The amount is shared out over the choices. Otherwise each of `times` choices gets all of it."""
     amount: Int8
     per: Int8
     times: Int8
@@ -76,27 +82,29 @@ class EffectRow(Record):
     quest: Int8
     is_last: Flag
     chain_bit: Int8
-    """The place of the bit of `state.spent` that its end clears, or NONE."""
+    """The index of the bit of `state.spent` that is cleared when this effect ends, for `once_a_chain`, or NONE."""
 
 
 class Modifier(Record):
-    """One standing effect on one kind of roll."""
+    """Holds one standing effect on one kind of roll."""
 
     ability: Int16
     stat: Int8
     amount: Int8
     who: Int8
-    """Whose rolls it concerns."""
+    """The `Who` that says whose rolls the effect concerns."""
 
 
 class Rules(Record):
+    """Holds all that stays the same during a game."""
+
     hero_count: Int8
     solo: Flag
     random_seating: Flag
     max_health: Annotated[Ints, np.int8, MAX_HEROES]
     start_space: Annotated[Ints, np.int8, MAX_HEROES]
     hand_of: Annotated[Ints, np.int8, MAX_HEROES]
-    """Each hero's own number, or 0 for all in solo play."""
+    """The hand that each hero uses: the hero's own number, or 0 for everyone in solo play."""
 
     ghouls: Int16
     abominations: Int8
@@ -138,31 +146,32 @@ class Rules(Record):
     citadel: Int8
     region_count: Int8
     region: Annotated[Ints, np.int8, MAX_SPACES]
-    """The citadel is a region of its own, numbered `region_count`."""
-    # The first index of these three is 1 once the citadel is open.
+    """The region of each space. The citadel is a region of its own, numbered `region_count`."""
+    # The first index of `distance`, `within` and `places` is 0 while the citadel is closed, and 1 once it is open.
     distance: Annotated[Ints, np.int8, 2, MAX_SPACES, MAX_SPACES]
     within: Annotated[Ints, np.int64, 2, MAX_SPACES, MAX_SPACES]
-    """By number of steps and space, a mask of the spaces that near."""
+    """A mask of the spaces that lie within a number of steps of a space, indexed by the steps and then the space."""
     places: Annotated[Ints, np.int64, 2, len(Place), MAX_SPACES]
+    """A mask of the spaces that each `Place` covers, when measured from each space."""
 
     quests: Annotated[Sequence[QuestRow], codes.MAX_QUESTS]
     quest_pool: Annotated[Ints, np.int64, codes.MAX_SLOTS]
-    """For each region, the quests that set-up draws from."""
+    """A mask for each region, of the quests that set-up draws from."""
     reward_pool: Mask
     reward_cards: Mask
-    """Rewards that go to the hand."""
+    """The rewards that go into the hand."""
 
     abilities: Annotated[Sequence[AbilityRow], codes.MAX_ABILITIES]
     effects: Annotated[Sequence[EffectRow], codes.MAX_EFFECTS]
     once_a_game: Mask
     listeners: Annotated[Ints, np.int16, 3 * codes.MAX_ABILITIES]
-    """Abilities, grouped by trigger."""
+    """The numbers of the abilities, grouped by trigger. `first_listener` says where each group starts."""
     first_listener: Annotated[Ints, np.int16, len(Trigger) + 1]
     activated: Annotated[Ints, np.int16, MAX_HEROES * codes.MAX_ABILITIES]
-    """Actions and free actions, grouped by the hero who has them or could gain them."""
+    """The actions and free actions, grouped by the hero who has them or could gain them."""
     first_activated: Annotated[Ints, np.int16, MAX_HEROES + 1]
     rewards_for: Annotated[Ints, np.int64, len(Trigger)]
-    """The rewards that have an ability with each trigger."""
+    """A mask for each trigger, of the rewards that have an ability with it."""
     modifiers: Annotated[Sequence[Modifier], codes.MAX_MODIFIERS]
-    """Grouped by activity, then by stat."""
+    """The standing effects, grouped by activity and then by stat. `first_modifier` says where each group starts."""
     first_modifier: Annotated[Ints, np.int16, len(Activity) * STATS + 1]

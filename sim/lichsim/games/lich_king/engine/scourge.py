@@ -1,4 +1,4 @@
-"""The Scourge deck: spawning ghouls, and The Scourge Rises."""
+"""Handles the Scourge deck, the spawning of ghouls, and The Scourge Rises."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.decks import draw_from_layer, put_on_top
@@ -23,7 +23,7 @@ def recycle(state: State, chance: Chance) -> None:
 
 @jit
 def draw_scourge_card(state: State, chance: Chance, from_bottom: bool) -> int:
-    """The card goes to the discard pile. Return its space, or NONE if every card has left the game."""
+    """Draw a Scourge card and discard it. Return its space, or NONE if every card has left the game."""
     deck = state.scourge_deck
     if deck.layer_count == 0:
         recycle(state, chance)
@@ -48,6 +48,7 @@ def threaten_ghoul(state: State, rules: Rules, chance: Chance, space: int) -> No
 
 @jit
 def next_ghoul(state: State, rules: Rules, chance: Chance) -> None:
+    """Spawn the next of the ghouls that the top frame still has to place."""
     frame = top(state)
     space, remaining = frame.space, frame.amount
     frame.amount -= 1
@@ -59,6 +60,7 @@ def next_ghoul(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def reveal_scourge_card(state: State, rules: Rules, chance: Chance) -> None:
+    """Reveal one card of the spawning step and spawn its ghoul, unless the step has been skipped."""
     space = NONE if state.skip_spawning else draw_scourge_card(state, chance, False)
     if space != NONE:
         threaten_ghoul(state, rules, chance, space)
@@ -66,6 +68,7 @@ def reveal_scourge_card(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def scourge_rises(state: State, rules: Rules, chance: Chance) -> None:
+    """Resolve The Scourge Rises. The bottom card's space is filled with ghouls and gets an abomination."""
     state.rises += 1
     note(chance.log, Event.RISE, rules.scourge_rates[state.rises], 0, 0)
     space = draw_scourge_card(state, chance, True)

@@ -1,4 +1,4 @@
-"""Setting up a game."""
+"""Sets up a game, and draws fresh hidden information for a look-ahead."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.decks import add_to_bag, draw_from_bag, put_on_top, shuffle_into_pile, split_into_piles
@@ -21,6 +21,7 @@ _QUESTS, _REWARDS, _SEATING = range(3)
 
 @jit
 def _lay_out_quests(state: State, rules: Rules, chance: Chance) -> None:
+    """Draw a quest for each region, and the reward that lies face down under it."""
     seek_turn(chance.setup, _QUESTS)
     for region in range(rules.region_count):
         chance.tally.quests[region] = random_member(chance.setup, rules.quest_pool[region])
@@ -38,6 +39,7 @@ def _lay_out_quests(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _spawn_enemies(state: State, rules: Rules, chance: Chance) -> None:
+    """Place the starting ghouls and abominations. The first Scourge card also places the Lich King."""
     state.ghoul_supply = rules.ghouls
     state.abomination_supply = rules.abominations
     put_on_top(state.scourge_deck, area(state, rules, Place.ANY_REGION, 0))
@@ -54,6 +56,7 @@ def _spawn_enemies(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _seat_heroes(state: State, rules: Rules, chance: Chance) -> None:
+    """Decide the order of play, and put each hero on their starting space."""
     seek_turn(chance.setup, _SEATING)
     order = chance.tally.order
     waiting = (1 << rules.hero_count) - 1
@@ -71,6 +74,7 @@ def _seat_heroes(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _deal_and_build_deck(state: State, rules: Rules, chance: Chance) -> None:
+    """Deal the starting hands, split the other cards into piles, and shuffle in the special cards."""
     deck = state.hero_deck
     for card in range(rules.card_types):
         add_to_bag(deck.bag, card, rules.card_count[card])
@@ -88,6 +92,7 @@ def _deal_and_build_deck(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def _open_streams(chance: Chance, key: int, turn: int) -> None:
+    """Clear the tally, and start each random stream of the game `key` at `turn`."""
     clear_record(chance.tally)
     chance.loaded_count = 0
     streams = (
@@ -105,7 +110,7 @@ def _open_streams(chance: Chance, key: int, turn: int) -> None:
 
 @jit
 def sample_chance(state: State, rules: Rules, chance: Chance, key: int) -> None:
-    """Under each quest that stands lies one of the rewards that nobody has taken."""
+    """Fill `chance` with one possible future. Each open quest hides one of the rewards that nobody has taken."""
     _open_streams(chance, key, state.turn)
     pool = unchecked = rules.reward_pool
     while unchecked:
@@ -119,7 +124,7 @@ def sample_chance(state: State, rules: Rules, chance: Chance, key: int) -> None:
 
 @jit_out_of_line
 def lay_out(state: State, rules: Rules, chance: Chance, key: int) -> None:
-    """Everything up to the first turn."""
+    """Set up the game with the random key `key`, up to the start of the first turn."""
     clear_record(state)
     _open_streams(chance, key, 0)
     _lay_out_quests(state, rules, chance)

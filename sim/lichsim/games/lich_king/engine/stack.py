@@ -1,4 +1,7 @@
-"""The stack of waiting steps, and the list of legal actions."""
+"""Handles the stack of waiting steps, and the list of legal actions.
+
+Each `offer` function writes actions into `legal`, after the `count` that it holds, and returns the new count.
+"""
 
 from collections.abc import Sequence
 
@@ -14,12 +17,16 @@ Legal = Sequence[Action]
 
 @jit
 def top(state: State) -> Frame:
+    """Return the frame of the step that runs next."""
     return state.stack[state.depth - 1]
 
 
 @jit
 def push(state: State, step: int, owner: int, space: int, amount: int) -> Frame:
-    """Steps run last in, first out, so push a sequence in reverse."""
+    """Put a step on the stack, and return its frame. Steps run last in, first out, so push a sequence in reverse.
+
+    A full stack ends the game as capped.
+    """
     if state.depth < MAX_FRAMES:
         state.depth += 1
     elif state.outcome == Outcome.PLAYING:
@@ -35,12 +42,13 @@ def push(state: State, step: int, owner: int, space: int, amount: int) -> Frame:
 
 @jit
 def pop(state: State) -> None:
-    """The next push overwrites the popped frame, so read its fields first."""
+    """Take the top frame off the stack. The next push overwrites it, so read its fields first."""
     state.depth -= 1
 
 
 @jit
 def offer(legal: Legal, count: int, kind: int, hero: int, space: int, item: int) -> int:
+    """Add one action to the list."""
     action = legal[count]
     action.kind = kind
     action.hero = hero
@@ -51,18 +59,20 @@ def offer(legal: Legal, count: int, kind: int, hero: int, space: int, item: int)
 
 @jit
 def offer_if(is_legal: bool, legal: Legal, count: int, kind: int, hero: int, space: int) -> int:
-    """Always written and only sometimes counted, which is faster than a branch that is hard to predict."""
+    """Add an action if `is_legal`. Always writing it and only sometimes counting it is faster than a branch."""
     offer(legal, count, kind, hero, space, NONE)
     return count + is_legal
 
 
 @jit
 def offer_pass(legal: Legal) -> int:
+    """Start the list with a pass."""
     return offer(legal, 0, Kind.PASS, NONE, NONE, NONE)
 
 
 @jit
 def offer_spaces(legal: Legal, count: int, kind: int, hero: int, spaces: int) -> int:
+    """Add an action for each space in the mask `spaces`."""
     while spaces:
         count = offer(legal, count, kind, hero, lowest_bit(spaces), NONE)
         spaces &= spaces - 1
@@ -71,6 +81,7 @@ def offer_spaces(legal: Legal, count: int, kind: int, hero: int, spaces: int) ->
 
 @jit
 def offer_items(legal: Legal, count: int, kind: int, hero: int, items: int) -> int:
+    """Add an action for each card in the mask `items`."""
     while items:
         count = offer(legal, count, kind, hero, NONE, lowest_bit(items))
         items &= items - 1

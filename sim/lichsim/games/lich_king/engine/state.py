@@ -1,4 +1,4 @@
-"""The records that change during a game."""
+"""Defines the records that change during a game."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -15,7 +15,7 @@ from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES, MAX_SLOTS, S
 
 
 class Action(Record):
-    """`codes.Kind` says which fields each kind uses."""
+    """Holds one legal action. `codes.Kind` says which fields each kind uses."""
 
     kind: Int8
     hero: Int8
@@ -24,16 +24,17 @@ class Action(Record):
 
 
 class Frame(Record):
-    """A step that waits on the stack."""
+    """Holds one step that waits on the stack."""
 
     step: Int8
     owner: Int8
-    """Whose step it is, and so who decides."""
+    """The hero whose step it is, and who makes its decision."""
     hero: Int8
-    """In an ability, "that hero": the one of the event, or the one chosen last. NONE if that choice was not made."""
+    """An ability's `that_hero`: the hero of the event, or the one chosen last. NONE if the choice was not made."""
     space: Int8
-    """In an ability, "there": the space of the event, or the one chosen last. NONE if that choice was not made."""
+    """An ability's `there`: the space of the event, or the one chosen last. NONE if the choice was not made."""
     amount: Int8
+    """A number whose meaning depends on the step, such as a trigger, a distance or the ghouls left to place."""
     choices_left: Int8
     may_stop: Flag
     origin: Int8
@@ -42,15 +43,15 @@ class Frame(Record):
     """A mask of the heroes that the effect under way can reach."""
     owed: Int8
     successes: Int8
-    """This and the next two are what `per` counts. The frame keeps them, since another ability may roll first."""
+    """An effect's `per` counts `successes`, `blocks` or `cards_played`. Another ability may roll before it does."""
     blocks: Int8
     cards_played: Int8
     row: Int16
-    """The ability or the effect."""
+    """The index of the ability in a TRIGGERED frame, or of the effect in a frame that carries one out."""
 
 
 class Attempt(Record):
-    """The fight, quest action or rest under way."""
+    """Holds the fight, quest action or rest that is under way."""
 
     activity: Int8
     hero: Int8
@@ -61,18 +62,22 @@ class Attempt(Record):
     successes: Int16
     blocks: Int16
     convertible: Int16
+    """The number of blocks that may still be counted as successes."""
     cards_played: Int8
     bonus: Annotated[Ints, np.int16, STATS]
+    """The sum of the standing effects on this roll, for each `Stat`."""
     unspent_successes: Int16
     allowances: Int64
-    """How many more cards each hand may contribute, a byte a hand."""
+    """The number of cards that each hand may still contribute, packed a byte a hand."""
     doomed: Annotated[Ints, np.int8, MAX_HEROES, MAX_CARD_TYPES]
-    """Contributed cards that the quest will discard."""
+    """The contributed cards that the quest will discard, by hand and type."""
 
 
 class State(BaseState):
+    """Holds a position: all that the players can see, and nothing that they cannot."""
+
     current: Int8
-    """Whose turn it is."""
+    """The hero whose turn it is."""
     next_hero: Annotated[Ints, np.int8, MAX_HEROES]
     acting: Flag
     """The action step is under way."""
@@ -84,7 +89,7 @@ class State(BaseState):
     saved_actions: Annotated[Ints, np.int8, MAX_HEROES]
     """Extra actions that came too late for a hero's turn, and wait for the next."""
     spent: Mask
-    """Abilities that have reached their limit."""
+    """The abilities that have reached their limit."""
     skip_spawning: Flag
     skip_abominations: Flag
     despair: Int8
@@ -92,10 +97,10 @@ class State(BaseState):
     position: Annotated[Ints, np.int8, MAX_HEROES]
     health: Annotated[Ints, np.int8, MAX_HEROES]
     wounds: Annotated[Ints, np.int16, MAX_HEROES]
-    """Damage on its way, which Defend cards can still stop."""
+    """The damage that each hero is about to take, which Defend cards can still stop."""
 
     cards: Annotated[Ints, np.int8, MAX_HEROES, MAX_CARD_TYPES]
-    """By hand and type. The next three follow from it and from the rewards held."""
+    """The cards held, by hand and type. `types_held`, `icons` and `hand_size` summarize them and the rewards."""
     types_held: Annotated[Ints, np.int32, MAX_HEROES]
     icons: Annotated[Ints, np.int8, MAX_HEROES, ICONS]
     hand_size: Annotated[Ints, np.int16, MAX_HEROES]
@@ -107,14 +112,14 @@ class State(BaseState):
     abominations: Annotated[Ints, np.int8, MAX_SPACES]
     ghoul_spaces: Mask
     stacked_spaces: Mask
-    """Where there are two or more."""
+    """The spaces with two or more ghouls."""
     full_spaces: Mask
-    """Where one more ghoul would overrun."""
+    """The spaces that one more ghoul would overrun."""
     abomination_spaces: Mask
     ghoul_supply: Int16
     abomination_supply: Int8
     lich_king: Int8
-    """His region."""
+    """The region that the Lich King is in."""
     strongholds: Mask
     scourge_deck: LayeredDeck
     scourge_discards: Mask
@@ -127,23 +132,26 @@ class State(BaseState):
     active_quests: Mask
     quest_spaces: Mask
     replacement: Int8
+    """The quest that takes the place of the one being completed, or NONE."""
     citadel_open: Int8
     reward_holder: Annotated[Ints, np.int8, codes.MAX_REWARDS]
-    """Who took each reward, or NONE."""
+    """The hero who took each reward, or NONE."""
     rewards_in_hand: Mask
 
     attempt: Attempt
     marked: Mask
-    """Spaces that the effect under way has reached."""
+    """The spaces that the effect under way has already reached."""
     depth: Int8
     stack: Annotated[Sequence[Frame], codes.MAX_FRAMES]
 
 
 class Tally(BaseTally):
+    """Holds the counts that become a game's row of results."""
+
     quests: Annotated[Ints, np.int8, MAX_SLOTS]
     rewards: Annotated[Ints, np.int8, MAX_SLOTS]
     quest_turns: Annotated[Ints, np.int16, MAX_SLOTS]
-    """0 while the quest stands."""
+    """The turn on which each region's quest was completed, or 0 if it was not."""
     despair: Int8
     despair_from: Annotated[Ints, np.int16, len(Cause)]
     defeats: Int16
@@ -153,6 +161,8 @@ class Tally(BaseTally):
 
 
 class Chance(BaseChance):
+    """Holds what the players cannot see: the random streams and the face-down rewards."""
+
     dice: Stream
     scourge: Stream
     scourge_bottom: Stream
@@ -160,8 +170,8 @@ class Chance(BaseChance):
     hero_cards: Stream
     setup: Stream
     rewards: Annotated[Ints, np.int8, MAX_SLOTS]
-    """Face down under each region's quest."""
+    """The reward that lies face down under each region's quest."""
     loaded_faces: Annotated[Ints, np.int8, 2 * codes.MAX_DICE]
-    """Faces that the next dice will show, last first, so that a look-ahead can try each roll."""
+    """The faces that the next dice will show, last first, so that a look-ahead can try each roll."""
     loaded_count: Int8
     tally: Tally

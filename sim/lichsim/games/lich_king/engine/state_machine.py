@@ -1,4 +1,4 @@
-"""The state machine: which rule handles each step."""
+"""Sends each step of the stack to the rule that handles it, and assembles the engine."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -26,10 +26,12 @@ from lichsim.games.lich_king.engine.stack import Legal, offer, offer_pass, offer
 from lichsim.games.lich_king.engine.state import Action, Chance, Frame, State, Tally
 
 MAX_STEPS_BETWEEN_DECISIONS = 10_000
+"""A game is capped after this many steps with no decision, which only abilities in a loop can cause."""
 
 
 @jit
 def awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
+    """Return whether a frame needs a player's decision before it can go on."""
     step = frame.step
     if step > Step.EFFECT_CHOICE:
         return False
@@ -54,6 +56,7 @@ def awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
 
 @jit
 def _run_turn_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
+    """Run the frame at the bottom of the stack, which walks through the steps of a turn."""
     step = frame.step
     if step == Step.SPAWN_STEP:
         turn.continue_spawning(state, rules, chance)
@@ -73,7 +76,7 @@ def _run_turn_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> 
 
 @jit
 def _run_last_time(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
-    """Steps that leave the stack as they run. One whose decision has lapsed just leaves."""
+    """Take the top frame off the stack and run it. A frame whose decision has lapsed just leaves."""
     step, owner, space, amount = frame.step, frame.owner, frame.space, frame.amount
     triggers = step == Step.TRIGGERED and effects.still_triggers(state, rules, frame)
     pop(state)
@@ -140,6 +143,7 @@ def run_step(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit_out_of_line
 def run_to_decision(state: State, rules: Rules, chance: Chance) -> None:
+    """Run steps until a player has to decide, or the game ends."""
     for _ in range(MAX_STEPS_BETWEEN_DECISIONS):
         if state.outcome != Outcome.PLAYING:
             return
@@ -152,6 +156,7 @@ def run_to_decision(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def list_actions(state: State, rules: Rules, legal: Legal) -> int:
+    """Write the legal actions into `legal`, and return their number."""
     frame = top(state)
     step, owner = frame.step, frame.owner
     if step == Step.ACTIONS:
@@ -226,18 +231,21 @@ def answer(state: State, rules: Rules, chance: Chance, action: Action) -> None:
 
 @jit
 def set_up(state: State, rules: Rules, chance: Chance, key: int) -> None:
+    """Set up the game with the random key `key`, and run it to the first decision."""
     lay_out(state, rules, chance, key)
     run_to_decision(state, rules, chance)
 
 
 @jit
 def apply(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+    """Take an action, and run the game to the next decision."""
     answer(state, rules, chance, action)
     run_to_decision(state, rules, chance)
 
 
 @jit
 def finish(state: State, rules: Rules, chance: Chance) -> None:
+    """Note the final despair in the tally, once the game is over."""
     chance.tally.despair = state.despair
     chance.tally.despair_by_turn[state.turn - 1] = state.despair
 

@@ -1,4 +1,4 @@
-"""Whom and where an effect can reach."""
+"""Works out which heroes, spaces and cards an effect can reach."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has, lowest_bit
@@ -24,6 +24,7 @@ def origin_of(state: State, effect: EffectRow, user: int, that_hero: int, there:
 
 @jit
 def subjects(state: State, rules: Rules, effect: EffectRow, user: int, that_hero: int, origin: int) -> int:
+    """Return a mask of the heroes that an effect can act on."""
     heroes = (1 << rules.hero_count) - 1
     if effect.who == Who.SELF:
         heroes = 1 << user
@@ -41,7 +42,7 @@ def subjects(state: State, rules: Rules, effect: EffectRow, user: int, that_hero
 
 @jit_out_of_line
 def _group_links(state: State, rules: Rules, origin: int, choices_left: int) -> int:
-    """Spaces next to the group that have ghouls, or that lead to some in the choices left."""
+    """Return a mask of the spaces next to the group that have ghouls, or that lead to some in the choices left."""
     members = group = state.marked | 1 << origin
     frontier = 0
     while members:
@@ -58,7 +59,7 @@ def _group_links(state: State, rules: Rules, origin: int, choices_left: int) -> 
 
 @jit
 def _vacated_sites(state: State, rules: Rules) -> int:
-    """Return the space of a quest that has just been completed, if a stronghold can take its place."""
+    """Return a mask with the space of a quest that has just been completed, if a stronghold can take its place."""
     sites = 0
     for region in range(rules.region_count):
         if state.quest[region] != NONE and state.progress[region] == rules.quests[state.quest[region]].length:
@@ -68,6 +69,7 @@ def _vacated_sites(state: State, rules: Rules) -> int:
 
 @jit
 def damage_area(state: State, rules: Rules, effect: EffectRow, origin: int) -> int:
+    """Return a mask of the spaces that a `damage_enemies` effect can still hit, given those that it has hit."""
     if count_bits(state.marked) >= effect.spaces:
         return state.marked
     if effect.where == Place.ANY_REGION and state.marked:
@@ -77,6 +79,7 @@ def damage_area(state: State, rules: Rules, effect: EffectRow, origin: int) -> i
 
 @jit
 def abomination_targets(state: State, rules: Rules, effect: EffectRow, origin: int, choices_left: int) -> int:
+    """Return a mask of the spaces on which an effect has enough damage left to remove an abomination."""
     if effect.op != Op.DAMAGE_ENEMIES or choices_left < rules.abomination_health:
         return 0
     return damage_area(state, rules, effect, origin) & state.abomination_spaces
@@ -84,7 +87,7 @@ def abomination_targets(state: State, rules: Rules, effect: EffectRow, origin: i
 
 @jit_out_of_line
 def targets(state: State, rules: Rules, effect: EffectRow, hero: int, origin: int, choices_left: int) -> int:
-    """The spaces, or for TAKE_DISCARDS the cards, that can be chosen along with `hero`."""
+    """Return a mask of the spaces, or for TAKE_DISCARDS the cards, that can be chosen along with `hero`."""
     op = effect.op
     if op == Op.MOVE:
         return destinations(state, rules, hero, effect.amount)
@@ -117,6 +120,7 @@ def targets(state: State, rules: Rules, effect: EffectRow, hero: int, origin: in
 
 @jit
 def has_targets(state: State, rules: Rules, effect: EffectRow, heroes: int, origin: int, choices_left: int) -> bool:
+    """Return whether an effect has anything left to choose, for any hero in the mask `heroes`."""
     if choices_left <= 0:
         return False
     while heroes:
@@ -128,7 +132,7 @@ def has_targets(state: State, rules: Rules, effect: EffectRow, heroes: int, orig
 
 @jit
 def can_start(state: State, rules: Rules, effect: EffectRow, user: int) -> bool:
-    """Whether an ability that begins with this effect has anything to choose from."""
+    """Return whether an ability that begins with this effect has anything to choose from."""
     if effect.always_has_targets:
         return True
     origin = origin_of(state, effect, user, user, state.position[user])
@@ -142,6 +146,7 @@ def can_start(state: State, rules: Rules, effect: EffectRow, user: int) -> bool:
 
 @jit
 def awaits_choice(state: State, rules: Rules, frame: Frame) -> bool:
+    """Return whether the effect in `frame` still has a choice to ask for."""
     if frame.choices_left <= 0:
         return False
     return has_targets(state, rules, rules.effects[frame.row], frame.heroes, frame.origin, frame.choices_left)
@@ -149,6 +154,7 @@ def awaits_choice(state: State, rules: Rules, frame: Frame) -> bool:
 
 @jit
 def list_choices(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
+    """List the targets of the effect in `frame`, with a pass if it may stop, and return their number."""
     effect = rules.effects[frame.row]
     origin, heroes = frame.origin, frame.heroes + 0
     count = offer_pass(legal) if frame.may_stop else 0

@@ -1,4 +1,4 @@
-"""The steps of a turn around the actions. The frame at the bottom of the stack walks through them."""
+"""Runs the steps of a turn around the actions. The frame at the bottom of the stack walks through them."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
@@ -19,17 +19,20 @@ from lichsim.games.lich_king.engine.state import Chance, State
 
 @jit
 def _turn_total(state: State, rules: Rules, base: int, stat: int) -> int:
+    """Return `base` plus the standing effects on one stat of the current hero's turn."""
     extra = standing(state, rules, Activity.GENERAL, stat, state.current, state.position[state.current])
     return max(0, min(base + extra, ALL))
 
 
 @jit
 def scourge_rate(state: State, rules: Rules) -> int:
+    """Return how many Scourge cards a whole spawning step of this turn reveals."""
     return _turn_total(state, rules, rules.scourge_rates[state.rises], Stat.ADD_SCOURGE_CARDS)
 
 
 @jit
 def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
+    """Start the current hero's turn. The random streams move to this turn, so earlier choices do not shift its luck."""
     state.turn += 1
     for stream in (
         chance.dice,
@@ -57,6 +60,7 @@ def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def end_action_step(state: State, rules: Rules) -> None:
+    """End the action step, with a chance to play rewards before the hero draw."""
     top(state).step = Step.DRAW
     open_window(state, rules, Trigger.ANY_TIME)
     if not state.has_stopped:
@@ -100,7 +104,10 @@ def scourge_cards_to_come(state: State, rules: Rules) -> int:
 
 @jit
 def draw_hero_cards(state: State, rules: Rules, chance: Chance) -> None:
-    """Draw together; then the hand limit, each The Scourge Rises, each Stronghold, and the spawning step."""
+    """Draw the turn's hero cards together, and put what follows on the stack.
+
+    The hand limit comes first, then each The Scourge Rises, then each Stronghold, and then the spawning step.
+    """
     hero = state.current
     frame = top(state)
     frame.step = Step.SPAWN_STEP
@@ -128,7 +135,10 @@ def draw_hero_cards(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def continue_spawning(state: State, rules: Rules, chance: Chance) -> None:
-    """The frame counts the cards revealed. A window comes before each, and before the abominations."""
+    """Reveal Scourge cards until something else has to resolve, or the step is over.
+
+    The frame's amount counts the cards revealed. Rewards can be played before each card, and before the abominations.
+    """
     frame = top(state)
     rate = 0 if state.skip_spawning else scourge_rate(state, rules)
     while frame.amount < rate:
@@ -146,6 +156,7 @@ def continue_spawning(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def end_turn(state: State, chance: Chance) -> None:
+    """Pass the turn to the next hero, or cap a game that has reached the most turns."""
     chance.tally.despair_by_turn[state.turn - 1] = state.despair
     note(chance.log, Event.TURN_OVER, state.despair, 0, 0)
     state.current = state.next_hero[state.current]

@@ -1,7 +1,7 @@
-"""What it is worth to skip the spawning step or the abomination step, when that is decided before the hero draw.
+"""Finds the worth of skipping the spawning step or the abomination step, when that is decided before the hero draw.
 
-The network learned these from a card that is played after the draw. So it is asked about the position as it will
-stand when the step comes, once with the step and once without.
+The network learned these from a card that is played after the draw. So it is asked about the position as it will stand
+when the step comes, once with the step and once without.
 """
 
 from lichsim.compiler.jit import jit, jit_out_of_line
@@ -11,25 +11,26 @@ from lichsim.games.lich_king.engine.codes import Op, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.evaluate import evaluate
-from lichsim_policies.lich_king.expert.memory import knowledge_in, mind_in
-from lichsim_policies.lich_king.expert.outlook import AFTER_ACTION, settled_worth
+from lichsim_policies.lich_king.expert.lookahead import AFTER_ACTION, settled_worth
+from lichsim_policies.lich_king.expert.memory import cache_in, parameters_in
 
 
 @jit
 def _worth_at(state: State, rules: Rules, context: Context, op: int, is_skipped: bool) -> int:
+    """Return the worth of the position as it will stand when the step that `op` skips comes."""
     later = context.spares[AFTER_ACTION].state
     copy_record(later, state)
     later.depth, later.acting, later.stack[0].amount = 1, False, 0
     if op == Op.SKIP_SPAWNING:
         later.stack[0].step, later.skip_spawning = Step.SPAWN_STEP, is_skipped
-        return evaluate(later, rules, knowledge_in(context.parameters), mind_in(context.scratch))
-    # The abominations need no luck, so their step is played out.
+        return evaluate(later, rules, parameters_in(context.parameters), cache_in(context.scratch))
+    # The abominations need no dice or cards, so their step is played out.
     later.stack[0].step, later.skip_abominations = Step.ABOMINATION_STEP, is_skipped
     return settled_worth(later, rules, context, False)
 
 
 @jit_out_of_line
-def respite_worth(state: State, rules: Rules, context: Context, ability: int) -> int:
+def skipped_steps_worth(state: State, rules: Rules, context: Context, ability: int) -> int:
     """Return what the steps that an ability skips would have cost, or 0 once the hero draw is over."""
     if state.stack[0].step != Step.ACTIONS and state.stack[0].step != Step.DRAW:
         return 0

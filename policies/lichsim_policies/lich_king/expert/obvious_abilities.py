@@ -1,4 +1,4 @@
-"""Abilities whose use needs no judgement: those that only harm, and those that help at no cost.
+"""Recognizes the abilities whose use needs no judgement: those that only harm, and those that help at no cost.
 
 The network never met such abilities in training, and is blind to some of what they do, so rules decide instead.
 """
@@ -20,6 +20,7 @@ def _is_harm(op: int) -> bool:
 
 @jit
 def _only_prepares(op: int) -> bool:
+    """Return whether an effect does nothing but set up the effects after it."""
     return op in (Op.ROLL, Op.CHOOSE_HERO)
 
 
@@ -41,7 +42,7 @@ def only_harms(rules: Rules, ability: int) -> bool:
 
 
 @jit_out_of_line
-def is_gift(state: State, rules: Rules, action: Action) -> bool:
+def is_free_gain(state: State, rules: Rules, action: Action) -> bool:
     """Return whether an action uses an ability that gains something now and uses up nothing that lasts."""
     if action.kind != Kind.USE_ABILITY:
         return False

@@ -1,4 +1,4 @@
-"""The tables that policies are trained on."""
+"""Lists the scenarios that policies are trained on."""
 
 import itertools
 from collections.abc import Sequence
@@ -11,10 +11,13 @@ from lichsim.games.lich_king.engine.codes import MAX_HEROES
 RANDOM_SET_UP = {"seating": "random", "quests": [], "rewards": []}
 
 
-def every_table(content: Content, difficulties: Sequence[str]) -> list[Scenario]:
-    """Every lineup for 1 to 5 players, with random set-ups."""
+def every_scenario(content: Content, difficulties: Sequence[str]) -> list[Scenario]:
+    """Return every lineup for 1 to 5 players at each difficulty, with random set-ups.
+
+    Raises InputError if the content has fewer than two heroes.
+    """
     if len(content.heroes) < 2:
-        raise InputError("heroes: training needs at least 2.")
+        raise InputError("heroes: training needs at least 2. Add a hero.")
     return [
         Scenario(lineup, players, {"difficulty": difficulty}, RANDOM_SET_UP)
         for players in range(1, MAX_HEROES + 1)

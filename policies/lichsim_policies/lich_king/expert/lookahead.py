@@ -1,7 +1,7 @@
-"""The worth of a position that still has choices or dice ahead.
+"""Finds the worth of a position that still has choices or dice ahead.
 
-Compiled code cannot recurse, so each depth is a function with a spare state of its own:
-a hero to choose, then targets to choose, then a roll, then whether to spend Fight cards.
+Compiled code cannot recurse, so each depth is a function with a spare state of its own: a hero to choose, then targets
+to choose, then a roll, then whether to spend Fight cards. Each function changes the state that it is given.
 """
 
 from lichsim.compiler.jit import jit, jit_out_of_line
@@ -15,13 +15,14 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.evaluate import evaluate
-from lichsim_policies.lich_king.expert.fast_forward import advance, fast_forward, options, successes_wanted, take
-from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, Mind, StaticFeatures, knowledge_in, mind_in
+from lichsim_policies.lich_king.expert.fast_forward import advance, fast_forward, list_legal, successes_wanted, take
+from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, EvaluationCache, StaticFeatures, cache_in, parameters_in
 from lichsim_policies.lich_king.expert.quests import quest_in, rank_quests, region_in
 
 AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS = range(5)
-"""Which spare holds each."""
+"""Each depth of the look-ahead works on the context's spare state with this index."""
 FEW_DESTINATIONS = 6
+"""A move with more choices than this is tried only to the spaces that are worth a visit."""
 MOST_TARGETS = 30
 _OUT_OF_REACH = 1 << 16
 
@@ -33,7 +34,10 @@ def _is_rolling(state: State) -> bool:
 
 @jit_out_of_line
 def settled_worth(state: State, rules: Rules, context: Context, with_cards: bool) -> int:
-    """Any further roll, which only homebrew brings, is left to the policy's own luck."""
+    """Return the worth of a position once its small decisions are made.
+
+    Any further roll, which only homebrew brings, is played once with the policy's own random numbers.
+    """
     legal = context.spares[AFTER_CARDS].legal
     fast_forward(state, rules, context.chance, legal, with_cards)
     for _ in range(MOST_TARGETS):
@@ -41,31 +45,31 @@ def settled_worth(state: State, rules: Rules, context: Context, with_cards: bool
             break
         advance(state, rules, context.chance, True)
         fast_forward(state, rules, context.chance, legal, with_cards)
-    return evaluate(state, rules, knowledge_in(context.parameters), mind_in(context.scratch))
+    return evaluate(state, rules, parameters_in(context.parameters), cache_in(context.scratch))
 
 
 @jit_out_of_line
 def rolled_worth(state: State, rules: Rules, context: Context) -> int:
-    """The dice lie on the table. A fight is tried with and without Fight cards, and with no reroll."""
+    """Return the worth of a position with its dice fixed. A fight is tried with and without cards, with no reroll."""
     is_deciding, legal = advance(state, rules, context.chance, False), context.spares[AFTER_CARDS].legal
     if is_deciding and top(state).step == Step.REROLL:
-        options(state, rules, legal)
+        list_legal(state, rules, legal)
         take(state, rules, context.chance, legal[0])
         is_deciding = advance(state, rules, context.chance, False)
     is_fighting = is_deciding and top(state).step == Step.FIGHT
     worth = 0
     if is_fighting and successes_wanted(state, rules, True) > 0:
-        lavish = context.spares[AFTER_CARDS].state
-        copy_record(lavish, state)
-        worth = settled_worth(lavish, rules, context, True)
+        with_cards = context.spares[AFTER_CARDS].state
+        copy_record(with_cards, state)
+        worth = settled_worth(with_cards, rules, context, True)
     return max(worth, settled_worth(state, rules, context, False))
 
 
 @jit
-def _perfect_roll(state: State, rules: Rules, briefing: StaticFeatures) -> tuple[int, int]:
-    """The successes and blocks that clear the space unharmed, or heal in full. Any better roll ends the same way."""
+def _perfect_roll(state: State, rules: Rules, static: StaticFeatures) -> tuple[int, int]:
+    """Return the successes and blocks that clear the space unharmed, or heal in full. No better roll gains more."""
     attempt, bonus = state.attempt, state.attempt.bonus
-    if attempt.activity == Activity.QUEST or briefing.counts_symbols:
+    if attempt.activity == Activity.QUEST or static.counts_symbols:
         return _OUT_OF_REACH, _OUT_OF_REACH
     if attempt.activity == Activity.REST:
         healing = bonus[Stat.ADD_HEALING] + rules.stronghold_healing * has(state.strongholds, attempt.space)
@@ -81,43 +85,43 @@ def _perfect_roll(state: State, rules: Rules, briefing: StaticFeatures) -> tuple
 
 @jit_out_of_line
 def expected_worth(state: State, rules: Rules, context: Context) -> int:
-    """Leave any further targets unchosen, and average over the next roll, if there is one."""
-    knowledge, chance, attempt = knowledge_in(context.parameters), context.chance, state.attempt
-    mind = mind_in(context.scratch)
+    """Return the worth of a position, averaged over its next roll if it has one. No more targets are chosen."""
+    parameters, chance, attempt = parameters_in(context.parameters), context.chance, state.attempt
+    cache = cache_in(context.scratch)
     fast_forward(state, rules, chance, context.spares[AFTER_CARDS].legal, False)
     if not _is_rolling(state):
-        return evaluate(state, rules, knowledge, mind)
+        return evaluate(state, rules, parameters, cache)
     is_rest = attempt.activity == Activity.REST
     if is_rest and state.health[attempt.hero] == rules.max_health[attempt.hero]:
         return settled_worth(state, rules, context, False)
-    rolls, rolled, total = knowledge.briefing.rolls[int(is_rest)], context.spares[AFTER_ROLL].state, 0
-    successes, blocks = _perfect_roll(state, rules, knowledge.briefing)
+    rolls, rolled, total = parameters.static.rolls[int(is_rest)], context.spares[AFTER_ROLL].state, 0
+    successes, blocks = _perfect_roll(state, rules, parameters.static)
     perfect_worth, perfect_effort = NONE, 0
     for index in range(rolls.count):
         roll = rolls.each[index]
         is_perfect = (roll.successes >= successes) & (roll.blocks >= blocks)
         if is_perfect and perfect_worth != NONE:
-            # It counts against a search's budget all the same.
-            worth, mind.effort = perfect_worth, mind.effort + perfect_effort
+            # A roll that is skipped still counts against a search's budget.
+            worth, cache.effort = perfect_worth, cache.effort + perfect_effort
         else:
             copy_record(rolled, state)
-            chance.loaded_count, drawn, effort = rules.dice, chance.dice.drawn, mind.effort
+            chance.loaded_count, drawn, effort = rules.dice, chance.dice.drawn, cache.effort
             for die in range(rules.dice):
                 chance.loaded_faces[die] = roll.faces[die]
             worth = rolled_worth(rolled, rules, context)
             if is_perfect & (chance.dice.drawn == drawn):
-                perfect_worth, perfect_effort = worth, mind.effort - effort
+                perfect_worth, perfect_effort = worth, cache.effort - effort
         total += roll.chance * worth
     return total // ALL_ROLLS
 
 
 @jit_out_of_line
-def _worth_a_visit(state: State, rules: Rules, mind: Mind, hero: int, reach: int) -> int:
-    """Of the spaces in reach: quests, enemies that matter, and the best approach to the first quest."""
-    goal = rules.quests[quest_in(state, rules, region_in(rank_quests(state, rules, mind)[0]))].space
+def _worth_a_visit(state: State, rules: Rules, cache: EvaluationCache, hero: int, reach: int) -> int:
+    """Return the spaces in `reach` worth trying: quests, enemies that matter, and the way to the first quest."""
+    goal = rules.quests[quest_in(state, rules, region_in(rank_quests(state, rules, cache)[0]))].space
     spaces = state.quest_spaces
     if hero == state.current or not state.acting:
-        spaces |= state.full_spaces | state.abomination_spaces | state.stacked_spaces & mind.likely_soon
+        spaces |= state.full_spaces | state.abomination_spaces | state.stacked_spaces & cache.likely_soon
         spaces |= state.strongholds * (state.health[hero] < rules.max_health[hero])
     for steps in range(int(state.position[hero] == goal), rules.space_count):
         approach = reach & rules.within[state.citadel_open, steps, goal]
@@ -128,19 +132,20 @@ def _worth_a_visit(state: State, rules: Rules, mind: Mind, hero: int, reach: int
 
 @jit
 def is_choosing(state: State, rules: Rules, op: int) -> bool:
+    """Return whether the next decision is a target for an effect of the kind `op`."""
     frame = top(state)
     return frame.step == Step.EFFECT_CHOICE and rules.effects[frame.row].op == op
 
 
 @jit_out_of_line
 def _targeted_worth(state: State, rules: Rules, context: Context) -> int:
-    """Choose one target after another, each as if it were the last."""
-    chance, spare, mind = context.chance, context.spares[AFTER_TARGET], mind_in(context.scratch)
+    """Return the worth of a position after choosing one target after another, each as if it were the last."""
+    chance, spare, cache = context.chance, context.spares[AFTER_TARGET], cache_in(context.scratch)
     best_worth = NONE
     for _ in range(MOST_TARGETS):
         if not advance(state, rules, chance, False) or top(state).step not in (Step.TRAVEL, Step.EFFECT_CHOICE):
             break
-        count = options(state, rules, spare.legal)
+        count = list_legal(state, rules, spare.legal)
         is_journey = (
             top(state).step == Step.TRAVEL or is_choosing(state, rules, Op.MOVE) or is_choosing(state, rules, Op.PLACE)
         )
@@ -155,7 +160,7 @@ def _targeted_worth(state: State, rules: Rules, context: Context) -> int:
                     traveller, reach = action.hero + 0, 0
                     for other in range(index, count):
                         reach |= int(spare.legal[other].hero == traveller) << spare.legal[other].space
-                    visits = _worth_a_visit(state, rules, mind, traveller, reach)
+                    visits = _worth_a_visit(state, rules, cache, traveller, reach)
                 if not has(visits, action.space):
                     continue
             copy_record(spare.state, state)
@@ -168,12 +173,12 @@ def _targeted_worth(state: State, rules: Rules, context: Context) -> int:
 
 @jit_out_of_line
 def full_worth(state: State, rules: Rules, context: Context) -> int:
-    """With every choice that the action just taken still asks for."""
+    """Return the worth of a position, with the best of every choice that the action just taken still asks for."""
     chance, spare = context.chance, context.spares[AFTER_HERO]
     if not (advance(state, rules, chance, False) and is_choosing(state, rules, Op.CHOOSE_HERO)):
         return _targeted_worth(state, rules, context)
     best = 0
-    for index in range(options(state, rules, spare.legal)):
+    for index in range(list_legal(state, rules, spare.legal)):
         copy_record(spare.state, state)
         take(spare.state, rules, chance, spare.legal[index])
         best = max(best, _targeted_worth(spare.state, rules, context))

@@ -1,0 +1,77 @@
+"""Says which values a study can move, and which have another reading. This module is the game's `Tunables`."""
+
+from collections.abc import Iterator, Sequence
+
+from lichsim.api import doubts
+from lichsim.api.protocols import Alternative
+from lichsim.api.scenarios import Scenario
+from lichsim.content.knobs import Knob, is_numeric
+from lichsim.games.lich_king.content.assumptions import in_play, label
+from lichsim.games.lich_king.content.schema import Content, PlacedAbility
+from lichsim.games.lich_king.content.vocabulary import SWITCHES
+
+
+def _resized_track(track: str, steps: int) -> str:
+    """Return a quest track with `steps` more icons, or fewer. A longer track repeats its icons from the start."""
+    return (track * (2 + steps))[: len(track) + steps] if steps > 0 else track[: max(0, len(track) + steps)]
+
+
+def _resized_stronghold_piles(piles: list[int], steps: int) -> list[int]:
+    """Return the piles that hold a stronghold, with `steps` more of them, or fewer.
+
+    The topmost piles that have none get one, or the lowest that have one lose it. Taking away too many gives pile 0,
+    which the schema refuses.
+    """
+    if steps < 0:
+        return sorted(piles)[:steps] if len(piles) + steps >= 0 else [0]
+    without_one = [pile for pile in range(1, len(piles) + steps + 1) if pile not in piles]
+    return sorted([*piles, *without_one[:steps]])
+
+
+def _ability_knobs(placed: PlacedAbility) -> Iterator[Knob]:
+    """Yield an ability's cost, its effects' amounts, and any other number that its effects spell out."""
+    if placed.ability.cost.health:
+        yield Knob((*placed.keys, "cost", "health"), placed.ability.cost.health, is_main=False)
+    for index, effect in enumerate(placed.ability.effects):
+        # An `Op` can equal a `Stat` as a number, so the codes are compared by identity.
+        if any(effect.code is switch for switch in SWITCHES):
+            continue
+        for key in effect.taken_keys:
+            if is_numeric(value := getattr(effect, key)) and (key == "amount" or key in effect.model_fields_set):
+                yield Knob((*placed.keys, "effects", str(index), key), value, is_main=False)
+
+
+def knobs(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Knob]:
+    """Yield the numbers of the rules, and those of each component that can turn up in these scenarios."""
+    playing = in_play(content, scenarios)
+    for key, value in content.numbers.model_dump(mode="json").items():
+        if is_numeric(value):
+            yield Knob(("numbers", key), value)
+    yield Knob(("dice", "count"), content.dice.count)
+    for key, card in content.cards.items():
+        yield Knob(("cards", key, "count"), card.count)
+        yield Knob(("cards", key, "value"), card.value, is_main=False)
+    for key in dict.fromkeys(scenario.axes["difficulty"] for scenario in scenarios):
+        difficulty = content.difficulties[key]
+        yield Knob(("difficulties", key, "piles"), difficulty.piles)
+        yield Knob(
+            ("difficulties", key, "stronghold_piles"), list(difficulty.stronghold_piles), turn=_resized_stronghold_piles
+        )
+    for key in playing["heroes"]:
+        yield Knob(("heroes", key, "health"), content.heroes[key].health)
+    for key in playing["quests"]:
+        yield Knob(("quests", key, "damage"), content.quests[key].damage)
+        yield Knob(("quests", key, "track"), content.quests[key].track, is_main=False, turn=_resized_track)
+    for placed in content.abilities:
+        if placed.bearer_key in playing[placed.keys[0]]:
+            yield from _ability_knobs(placed)
+
+
+def alternatives(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Alternative]:
+    """Yield the other reading of each doubtful value in play, and then one that changes all the quests together."""
+    singles = doubts.single_readings(content, in_play(content, scenarios), label)
+    yield from singles
+    of_quests = [single for single in singles if single.key.startswith("quests.") and single.changes]
+    if len(of_quests) > 1:
+        changes = [change for single in of_quests for change in single.changes]
+        yield Alternative("quests", f"all {len(of_quests)} quests in doubt", "Each has its other reading.", changes)
