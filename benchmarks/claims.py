@@ -26,18 +26,19 @@ from lichsim.workflows import sensitivity
 from lichsim.workflows.balance import USUAL_GAMES as BALANCE_GAMES
 from lichsim.workflows.studies import assumptions
 from lichsim.workflows.studies.balance_verdicts import Trial, judge_heroes
-from lichsim.workflows.studies.design import Skill
 from lichsim.workflows.studies.knob_effects import judge_steps
+from lichsim.workflows.studies.request import Skill
 
 EFFECT, GAMES = 0.05, 1000
 RUNS, SLOW_RUNS, PLANTED_RUNS = 1000, 300, 100
 SHARED = 0.6
-"""The chance that a game is decided by luck common to all cells. That saves 36% of a difference's variance, about
-what changing one hero saves in real games (pairing.py)."""
+"""The chance that a game is decided by luck common to all cells. That saves 36% of a difference's variance, which is
+about what changing one hero saves in real games (see pairing.py).
+"""
 HEROES, REWARDS = list("abcdefg"), list("rstuvwxyz")
 TRIOS = list(itertools.combinations(HEROES, 3))
 SKILLS = [Skill("expert", 0), Skill("heuristic", 0)]
-GUIDE = GameMetadata(
+METADATA = GameMetadata(
     title="Made up",
     tension=Tension(column="track", name="despair", low=0, high=7, toward_defeat=1, narrow=6, behind=4),
     heroes={key: Piece(name=key) for key in [*HEROES, "mine"]},
@@ -46,17 +47,24 @@ GUIDE = GameMetadata(
 
 
 class MadeUp(Dataset):
-    """Results that are handed over as arrays, since writing them to parquet would take most of the time."""
+    """A dataset whose results are handed over as arrays, since writing them to parquet would take most of the time."""
 
     def __init__(self, cells: Sequence[CellEntry], won: Sequence[Any], kinds: Any = None, **more: Any) -> None:
         columns = list(cells[0].columns())
         described = {"lichsim_version": "", "game": "", "rules_version": 1, "engine_hash": "", "policy_hashes": {}}
         planned = {"seed": 0, "games": len(won[0]), "precision": None, "experiment": {}, "assumptions": []}
-        stored = {"cell_columns": columns, "guide": GUIDE, "columns": dict.fromkeys(columns, "string"), "content": {}}
+        stored = {
+            "cell_columns": columns,
+            "guide": METADATA,
+            "columns": dict.fromkeys(columns, "string"),
+            "content": {},
+        }
         super().__init__(Manifest(**described | planned | stored | more, cells=list(cells)), [])
-        self.spans = [Span(number, 0, len(own)) for number, own in enumerate(won)]
-        self.outcomes = {n: np.where(own, Outcome.WIN, Outcome.LOSS).astype(np.int8) for n, own in enumerate(won)}
-        self.outcome_counts = np.array([np.bincount(own, minlength=len(Outcome)) for own in self.outcomes.values()])
+        self.spans = [Span(number, 0, len(wins)) for number, wins in enumerate(won)]
+        self.outcomes = {
+            number: np.where(wins, Outcome.WIN, Outcome.LOSS).astype(np.int8) for number, wins in enumerate(won)
+        }
+        self.outcome_counts = np.array([np.bincount(codes, minlength=len(Outcome)) for codes in self.outcomes.values()])
         self._kinds = kinds
 
     def kinds(self, columns: Sequence[str]) -> Any:
@@ -64,6 +72,7 @@ class MadeUp(Dataset):
 
 
 def entry(lineup: Sequence[str], policy: str = "expert", variant: str = BASE_VARIANT, luck: int = 0) -> CellEntry:
+    """Return a cell of a made-up run."""
     key, setting = "/".join([*lineup, policy, variant]), {"axes": {}, "settings": {}, "mistakes": 0, "luck": luck}
     return CellEntry(key=key, lineup=list(lineup), players=len(lineup), policies=[policy], variant=variant, **setting)
 
@@ -76,24 +85,28 @@ def drawn(rng: np.random.Generator, cells: Sequence[CellEntry], rates: Any, game
 
 
 def trios(rng: np.random.Generator, favoured: str, effect: float, rate: float = 0.5) -> Results:
-    """Every lineup that has all the heroes in `favoured` gains the effect."""
+    """Return results for all trios, in which every lineup that has all the heroes in `favoured` gains the effect."""
     cells = [entry(trio) for trio in TRIOS]
     rates = [rate + effect * set(favoured).issubset(trio) for trio in TRIOS]
     return Results(MadeUp(cells, drawn(rng, cells, rates, GAMES)), None)
 
 
 def round_robin(rng: np.random.Generator, decks: int, favoured: Sequence[str], effect: float) -> Results:
-    """Each game is a toss of its own, which is the hardest case. The first deck gains in the favoured matchups."""
+    """Return results for all pairs of decks, in which the first deck gains in the favoured matchups.
+
+    Each game is a toss of its own, which is the hardest case.
+    """
     pairs = list(itertools.combinations([f"deck{number:02}" for number in range(decks)], 2))
     won = [rng.random(GAMES) < 0.5 + effect * set(favoured).issubset(pair) for pair in pairs]
     return duels([entry(pair) for pair in pairs], won)
 
 
 def duels(cells: Sequence[CellEntry], won: Sequence[Any], **more: Any) -> Results:
+    """Return competitive results, given whether each cell's first entrant won each game."""
     kinds = [("+".join(cell.lineup[::way]), name) for cell in cells for way in (1, -1) for name in cell.lineup[::-1]]
-    codes = {number: 4 * number + 2 * (np.arange(len(own)) % 2) + own for number, own in enumerate(won)}
-    guide = GUIDE.model_copy(update={"entrant": "deck", "shares_deals": True})
-    return Results(MadeUp(cells, won, (kinds, codes), guide=guide, columns={"winner": "string"}, **more), None)
+    codes = {number: 4 * number + 2 * (np.arange(len(wins)) % 2) + wins for number, wins in enumerate(won)}
+    metadata = METADATA.model_copy(update={"entrant": "deck", "shares_deals": True})
+    return Results(MadeUp(cells, won, (kinds, codes), guide=metadata, columns={"winner": "string"}, **more), None)
 
 
 def first_is_clear(table: Any, effect: float, **planted: str) -> bool:
@@ -118,13 +131,14 @@ def synergy(rng: np.random.Generator, effect: float) -> bool:
 def rewards(rng: np.random.Generator, effect: float) -> bool:
     cells, sets = [entry(trio) for trio in TRIOS], list(itertools.combinations(REWARDS, 3))
     laid_out = rng.integers(len(sets), size=GAMES)
-    rates = np.tile(0.5 + effect * np.array(["r" in own for own in sets])[laid_out], (len(cells), 1))
-    kinds = [("+".join(own),) for own in sets], dict.fromkeys(range(len(cells)), laid_out)
+    rates = np.tile(0.5 + effect * np.array(["r" in drawn_set for drawn_set in sets])[laid_out], (len(cells), 1))
+    kinds = [("+".join(drawn_set),) for drawn_set in sets], dict.fromkeys(range(len(cells)), laid_out)
     results = Results(MadeUp(cells, drawn(rng, cells, rates, GAMES), kinds), None)
     return first_is_clear(results.table("rewards"), effect, component="r")
 
 
 def has_a_verdict(table: Any, effect: float, column: str, planted: str) -> bool:
+    """With no effect, say whether any row is easier or harder. With one, say whether the planted row is."""
     rows = table[table[column] == planted] if effect else table
     return bool(rows["verdict"].isin(["easier", "harder"]).any())
 
@@ -143,10 +157,14 @@ def decks(rng: np.random.Generator, effect: float, kind: str, count: int, favour
 
 def cards(rng: np.random.Generator, effect: float) -> bool:
     blanks = {f"card{number}": Blank(entrant="a", card=f"card{number}", name="", copies=4) for number in range(17)}
-    guides = {BASE_VARIANT: GUIDE} | {key: GUIDE.model_copy(update={"blank": own}) for key, own in blanks.items()}
-    entries = {key: VariantEntry(family=key, values={}, guide=guide, content={}) for key, guide in guides.items()}
-    cells = [entry("ab", variant=key) for key in guides]
-    won = drawn(rng, cells, [0.5 - effect * (key == "card0") for key in guides], GAMES)
+    by_variant = {BASE_VARIANT: METADATA} | {
+        key: METADATA.model_copy(update={"blank": blank}) for key, blank in blanks.items()
+    }
+    entries = {
+        key: VariantEntry(family=key, values={}, guide=metadata, content={}) for key, metadata in by_variant.items()
+    }
+    cells = [entry("ab", variant=key) for key in by_variant]
+    won = drawn(rng, cells, [0.5 - effect * (key == "card0") for key in by_variant], GAMES)
     return first_is_clear(duels(cells, won, variants=entries).table("cards"), effect, card="card0")
 
 
@@ -162,37 +180,42 @@ def balance(rng: np.random.Generator, effect: float) -> bool:
     won = drawn(rng, cells, [0.5 + effect * (cell.lineup[0] == "mine") for cell in cells], BALANCE_GAMES // 15)
     table, findings = judge_heroes(MadeUp(cells, won), Trial(["mine"], HEROES, [], SKILLS, True))
     if effect:
-        return "Too strong" in findings[0]
+        return "is too strong" in findings[0]
     return bool(table["verdict"].isin(["stronger", "weaker"]).any())
 
 
-def study(rng: np.random.Generator, names: Sequence[str], effect: float, games: int, tables: Sequence[Any]) -> Dataset:
+def study(rng: np.random.Generator, names: Sequence[str], effect: float, games: int, lineups: Sequence[Any]) -> Dataset:
+    """Return the games of a study of the variants `names`, of which the first gains the effect."""
     cells = [
         entry(lineup, skill.policy, name, luck)
         for skill in SKILLS
         for name in [BASE_VARIANT, *names]
-        for luck, lineup in enumerate(tables)
+        for luck, lineup in enumerate(lineups)
     ]
     rates = [0.5 + effect * (cell.variant == names[0]) for cell in cells]
-    return MadeUp(cells, drawn(rng, cells, rates, -(-games // len(tables))))
+    return MadeUp(cells, drawn(rng, cells, rates, -(-games // len(lineups))))
 
 
 @functools.cache
 def sensitivity_claims(seed: int, effect: float) -> dict[str, bool]:
+    """Judge a made-up `sensitivity`, and say whether its verdicts, and its ranks, make a claim."""
     moves = itertools.product(range(45), (-1, 1))
     steps = {f"{knob}{step:+}": {"knob": str(knob), "step": step, "from": "", "to": ""} for knob, step in moves}
     # A study joins its lineups' games end to end, so one long cell stands for the 35 short ones.
-    source = study(np.random.default_rng(seed), list(steps), effect, sensitivity.USUAL_GAMES, TRIOS[:1])
-    table, _ = judge_steps(source, steps, SKILLS, True)
+    dataset = study(np.random.default_rng(seed), list(steps), effect, sensitivity.USUAL_GAMES, TRIOS[:1])
+    table, _ = judge_steps(dataset, steps, SKILLS, True)
     rows = table[(table["policy"] == "expert") & (table["step"] == -1)] if effect else table
     return {"verdicts": has_a_verdict(rows, effect, "knob", "0"), "ranks": bool((table["rank"] > 1).any())}
 
 
 @functools.cache
 def assumption_claims(seed: int, effect: float) -> dict[str, bool]:
+    """Judge a made-up study of assumptions, and say whether its verdicts, and its conclusions, make a claim."""
     others = [Alternative(str(number), str(number), "", [{}]) for number in range(17)]
-    source = study(np.random.default_rng(seed), [own.key for own in others], effect, assumptions.USUAL_GAMES, TRIOS)
-    table, _ = assumptions.judge_readings(source, others, SKILLS)
+    dataset = study(
+        np.random.default_rng(seed), [other.key for other in others], effect, assumptions.USUAL_GAMES, TRIOS
+    )
+    table, _ = assumptions.judge_alternatives(dataset, others, SKILLS)
     return {
         "verdicts": has_a_verdict(table[table["policy"] == "expert"] if effect else table, effect, "variant", "0"),
         "ranks": bool((table[["best", "worst"]] != assumptions.UNCLEAR).any(axis=None)),
@@ -200,7 +223,7 @@ def assumption_claims(seed: int, effect: float) -> dict[str, bool]:
 
 
 def of_study(claims: Callable[[int, float], dict[str, bool]], kind: str) -> Callable[..., bool]:
-    """A study is slow to judge, so its two families of claims share their runs."""
+    """Return one of a study's two families of claims. A study is slow to judge, so the two share their runs."""
     return lambda rng, effect: claims(int(rng.integers(1 << 60)), effect)[kind]
 
 
@@ -219,11 +242,14 @@ def equal_players(rng: np.random.Generator, effect: float) -> bool:
 
 
 class Family(NamedTuple):
+    """One kind of answer, whose claims are judged together."""
+
     name: str
     claims: Callable[[np.random.Generator, float], bool]
-    """Makes one answer, and says whether the effect was found or, with no effect, whether any claim was made."""
+    """A function that makes one answer. It says whether the effect was found or, with none, whether any claim was made.
+    """
     planted: str | None
-    """What gains 5 points. None if nothing is planted."""
+    """What gains 5 points, or None if nothing is planted."""
     runs: int = RUNS
 
 
@@ -256,6 +282,7 @@ FAMILIES = [
 
 
 def share_of_runs(family: Family, effect: float, runs: int) -> float:
+    """Return the share of seeded runs in which a family makes its claim."""
     return sum(family.claims(np.random.default_rng([run, int(effect > 0)]), effect) for run in range(runs)) / runs
 
 

@@ -1,4 +1,4 @@
-"""The variance that shared luck saves."""
+"""Measures how much of a difference's variance is saved by playing both sides on the same cards and dice."""
 
 import lichsim
 
@@ -18,6 +18,7 @@ CHANGES = {
 
 
 def print_variance_saved() -> None:
+    """Print a Markdown table of the variance that pairing saves for each change."""
     print("| Change | Variance saved |\n|---|--:|")
     baseline = lichsim.run(**BASELINE).games["won"].astype(float)
     for label, change in CHANGES.items():

@@ -1,6 +1,6 @@
-"""CPU time and peak memory of `summary` and `report`, as the rows grow.
+"""Measures the CPU time and peak memory of `summary` and `report`, as the rows grow.
 
-A real run of the main job is repeated under new game indices, since playing 20 million games would time the play.
+A real run is repeated under new game indices, since playing 20 million games would take too long.
 """
 
 import os
@@ -24,7 +24,10 @@ COMMANDS = ("summary", "summary --by difficulty", "summary --by lineup,quests --
 
 
 def repeat_run(folder: Path, into: Path, times: int) -> int:
-    """Returns the number of rows. Parts that `into` has from a smaller number are kept."""
+    """Copy a run's games into another folder that many times, and return the number of rows.
+
+    Parts that the other folder already has from a smaller number of times are kept.
+    """
     manifest = read_manifest(folder)
     into.mkdir(exist_ok=True)
     (into / MANIFEST_NAME).write_text(manifest.model_copy(update={"games": times * manifest.games}).model_dump_json())
@@ -40,6 +43,7 @@ def repeat_run(folder: Path, into: Path, times: int) -> int:
 
 
 def measure(command: str, folder: Path) -> str:
+    """Run a command on a folder in a new process, and return its CPU time and peak memory in words."""
     name, *flags = command.split()
     arguments = [sys.executable, "-m", "lichsim", name, str(folder), *flags]
     process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -51,6 +55,7 @@ def measure(command: str, folder: Path) -> str:
 
 
 def prepare(real: Path, repeated: Path, times: int) -> int:
+    """Play the real run if that is not done yet, repeat it, and return the number of rows."""
     if not real.exists():
         lichsim.run(players=3, difficulty="all", policy="heuristic", games=GAMES_A_CELL, out=real)
     return repeat_run(real, repeated, times)
@@ -61,7 +66,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         real, repeated = Path(temporary, "real"), Path(temporary, "repeated")
         for times in REPEATS:
-            # Elsewhere, since a child's peak memory counts from its parent's.
+            # This runs in another process, since a child's peak memory counts from its parent's.
             with ProcessPoolExecutor(1) as helper:
                 rows = helper.submit(prepare, real, repeated, times).result()
             print(f"| {rows:,} | {' | '.join(measure(command, repeated) for command in COMMANDS)} |", flush=True)

@@ -17,7 +17,7 @@ GAMES_FOR_THE_TRUTH = 14_000
 
 
 def true_rate(difficulty: str, values: list[str]) -> float:
-    """On a seed that `tune` does not use, and with no two games sharing their luck."""
+    """Return the win rate with these values, on a seed that `tune` does not use and with no shared luck."""
     experiment = read_experiment(None, {"difficulty": difficulty, "set": values})
     (rate,) = WinRateSampler(experiment, 99, Dispatcher(None)).play(
         [(experiment.content, experiment.cells, GAMES_FOR_THE_TRUTH)]
@@ -26,6 +26,7 @@ def true_rate(difficulty: str, values: list[str]) -> float:
 
 
 def print_row(task: str, **settings: object) -> None:
+    """Run `tune`, and print its winner, games and time as a row of a Markdown table."""
     start = time.perf_counter()
     study = lichsim.tune(**settings)
     seconds, lead = time.perf_counter() - start, study.table[study.table["policy"] == "expert"].iloc[1]

@@ -10,6 +10,7 @@ import lichsim
 
 
 def publish(results: lichsim.Results, folder: Path) -> None:
+    """Write the published tables, as CSV, and the published figures into a folder."""
     expert, trios = results.where(policy="expert"), results.where(players=3)
     against_heuristic = {"by": "policy", "baseline": "heuristic", "within": ["players", "difficulty"]}
     tables = {

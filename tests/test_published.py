@@ -1,4 +1,4 @@
-"""The notebooks and the published study, run small."""
+"""Runs the notebooks and the published study at a small size."""
 
 import runpy
 
@@ -11,12 +11,14 @@ import lichsim
 from tests.support import ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+# Each notebook starts a kernel and plays games, so only this one runs by default.
+QUICK_NOTEBOOK = "difficulty-comparison"
 PUBLISHED = ROOT / "results" / "published"
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """Missing for the first notebook, which plays the games, and there for the rest."""
+    """Return the notebooks' result folder. The first notebook that needs it plays its games, and the rest read them."""
     return tmp_path_factory.mktemp("study") / "run"
 
 
@@ -25,6 +27,19 @@ def figures_in(notebook):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_is_committed_with_figures_and_no_error(path):
+    notebook = nbformat.read(path, 4)
+    outputs = {output["output_type"] for cell in notebook.cells for output in cell.get("outputs", [])}
+    assert (figures_in(notebook) >= 3, "error" in outputs) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        pytest.param(path, id=path.stem, marks=() if path.stem == QUICK_NOTEBOOK else pytest.mark.slow)
+        for path in NOTEBOOKS
+    ],
+)
 def test_a_notebook_runs_and_is_committed_with_all_its_figures(path, folder):
     committed, notebook = nbformat.read(path, 4), nbformat.read(path, 4)
     (parameters,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))

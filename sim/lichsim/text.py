@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 _UNSET: Any = object()
-_QUOTED_CODE = re.compile(r"`(lichsim\.[a-z]+\([^`\n]*\)|[a-z_]+=[^`\n]*)`")
+_QUOTED_CODE = re.compile(r"`((?:lichsim\.[a-z]+|where)\([^`\n]*\)|[a-z_]+=[^`\n]*)`")
 
 
 def counted(number: int, thing: str) -> str:
@@ -50,13 +50,18 @@ def call(command: str, *arguments: Any, **settings: Any) -> str:
     return f"`lichsim.{command}({', '.join(written)})`"
 
 
+def selection(**conditions: Any) -> str:
+    """Return how a message names a choice of cells, such as `where(difficulty='mythic')`."""
+    return f"`where({', '.join(f'{column}={_literal(value)}' for column, value in conditions.items())})`"
+
+
 def _literal(value: Any) -> str:
     # A backtick in the value would end the quoted code early.
     return repr(value).replace("`", r"\x60")
 
 
 def for_shell(message: str) -> str:
-    """Rewrite each `setting` and `call` in a message as it is typed in a shell, such as --games 5000."""
+    """Rewrite each `setting`, `selection` and `call` in a message as it is typed in a shell, such as --games 5000."""
     return _QUOTED_CODE.sub(_as_typed, message)
 
 
@@ -64,15 +69,17 @@ def _as_typed(found: re.Match[str]) -> str:
     code = found[1]
     if re.fullmatch(r"[a-z_]+=", code):
         return _flag(code[:-1])
-    is_command = code.startswith("lichsim.")
+    is_command, is_selection = code.startswith("lichsim."), code.startswith("where(")
     try:
-        node = ast.parse(code if is_command else f"settings({code})", mode="eval").body
+        node = ast.parse(code if is_command or is_selection else f"settings({code})", mode="eval").body
         if not isinstance(node, ast.Call):
             return found[0]
         arguments = [str(ast.literal_eval(argument)) for argument in node.args]
         settings = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in node.keywords}
     except (SyntaxError, ValueError, TypeError):
         return found[0]  # It only looked like one, perhaps because a user wrote it.
+    if is_selection:
+        settings = {"where": settings}
     command = ast.unparse(node.func).split(".") if is_command else []
     return shlex.join([*command, *arguments, *(word for pair in settings.items() for word in _words(*pair))])
 
@@ -82,13 +89,15 @@ def _flag(key: str) -> str:
 
 
 def _words(key: str, value: Any) -> Iterator[str]:
-    """Yield the words that give one setting in a shell. The flag is repeated where commas would not do."""
+    """Yield the words that give one setting in a shell. The flag is repeated where commas could be misread."""
     if isinstance(value, bool):
-        yield from [_flag(key)] * value
+        if value:
+            yield _flag(key)
         return
     if isinstance(value, Mapping):
         texts = [f"{name}={_with_commas(inner)}" for name, inner in value.items()]
-    elif isinstance(value, list) and not all(map(_is_one_word, value)):
+    # A file's name can hold a comma, so the flag for content files never splits its value.
+    elif isinstance(value, list) and (key == "content" or not all(map(_is_one_word, value))):
         texts = [_with_commas(item) for item in value]
     else:
         texts = [_with_commas(value)]

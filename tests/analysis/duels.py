@@ -11,8 +11,8 @@ from tests.analysis.planted import planted
 
 FULL_HEALTH, TURNS = 20, 10
 CAPPED = "!"
-"""In place of a winner."""
-GUIDE = GameMetadata(
+"""Stands in place of a winner for a game that was capped."""
+METADATA = GameMetadata(
     title="Duels",
     entrant="deck",
     shares_deals=True,
@@ -28,7 +28,10 @@ def seat_orders(lineup, games, seating="random"):
 
 
 def table(lineup, winners, variant="base", policies=("p",), left=10, **settings):
-    """`winners` has a name or None for each game. Health falls evenly: to `left` for the winner, or else to 0."""
+    """Return a cell and its games. `winners` has a name or None for each game.
+
+    Health falls evenly: to `left` for the winner, and to 0 for the others.
+    """
     lineup, winners = list(lineup), list(winners)
     entry = CellEntry(
         key="/".join(["+".join(lineup), *policies, variant]),
@@ -56,25 +59,28 @@ def table(lineup, winners, variant="base", policies=("p",), left=10, **settings)
 
 
 def duels(tables, blanks=None, swept=None):
-    """`blanks` gives a variant its deck, card and copies, and `swept` its family and values."""
+    """Return the `Results` of some cells. `blanks` gives a variant its deck, card and copies, and `swept` its values."""
     variants = {}
     for name in dict.fromkeys(entry.variant for entry, _ in tables):
-        guide, (family, values) = GUIDE, (swept or {}).get(name, (name, {}))
+        metadata, (family, values) = METADATA, (swept or {}).get(name, (name, {}))
         if name in (blanks or {}):
             deck, card, copies = blanks[name]
             blank = Blank(entrant=deck, card=card.lower(), name=card, copies=copies)
-            guide = GUIDE.model_copy(update={"blank": blank})
-        variants[name] = VariantEntry(family=family, values=values, guide=guide, content={})
-    return planted(tables, guide=GUIDE, variants=variants)
+            metadata = METADATA.model_copy(update={"blank": blank})
+        variants[name] = VariantEntry(family=family, values=values, guide=metadata, content={})
+    return planted(tables, guide=METADATA, variants=variants)
 
 
 def played(lineup, seat_luck, strengths):
-    """`seat_luck` has a row for each deal. The highest sum of a seat's luck and its entrant's strength wins."""
+    """Return each game's winner, who has the highest sum of seat luck and strength. `seat_luck` has a row a deal."""
     orders = seat_orders(lineup, seat_luck.size)
-    scores = np.repeat(seat_luck, len(lineup), axis=0) + [[strengths.get(name, 0) for name in own] for own in orders]
+    scores = np.repeat(seat_luck, len(lineup), axis=0) + [
+        [strengths.get(name, 0) for name in order] for order in orders
+    ]
     return [order[seat] for order, seat in zip(orders, scores.argmax(axis=1), strict=True)]
 
 
 def round_robin(strengths, players=2, deals=100, first_seat=0.0, seed=0):
+    """Return a cell for every lineup of these entrants, all on the same deals."""
     luck = np.random.default_rng(seed).gumbel(size=(deals, players)) + first_seat * (np.arange(players) == 0)
     return [table(lineup, played(lineup, luck, strengths)) for lineup in itertools.combinations(strengths, players)]

@@ -10,7 +10,7 @@ from lichsim.store.manifest import CellEntry, Manifest
 from lichsim.store.parts import Span, encode_part
 
 HEROES, REWARDS = "abcde", "uvwxyz"
-GUIDE = GameMetadata(
+METADATA = GameMetadata(
     title="Planted",
     tension=Tension(column="track", name="despair", low=0, high=7, toward_defeat=1, narrow=6, behind=4),
     heroes={key: Piece(name=key.upper(), assumed=key == "e") for key in HEROES},
@@ -21,7 +21,7 @@ GUIDE = GameMetadata(
 
 
 def cell(won, lineup="ab", difficulty="normal", policy="p", variant="base", **columns):
-    """`won` holds 1 for a win, 0 for a loss and 2 for a capped game."""
+    """Return a cell and its games. `won` holds 1 for a win, 0 for a loss and 2 for a capped game."""
     entry = CellEntry(
         key="/".join(["+".join(lineup), difficulty, policy, variant]),
         lineup=list(lineup),
@@ -36,7 +36,8 @@ def cell(won, lineup="ab", difficulty="normal", policy="p", variant="base", **co
     return entry, pa.table({"outcome": outcome, **columns})
 
 
-def planted(cells, seed=0, content=None, guide=GUIDE, variants=None):
+def planted(cells, seed=0, content=None, metadata=METADATA, variants=None):
+    """Return the `Results` of some cells, each given with its games."""
     entries, tables = zip(*cells, strict=True)
     shared = list(entries[0].columns())
     manifest = Manifest(
@@ -51,7 +52,7 @@ def planted(cells, seed=0, content=None, guide=GUIDE, variants=None):
         experiment={},
         assumptions=[],
         cell_columns=shared,
-        guide=guide,
+        guide=metadata,
         columns=dict.fromkeys(shared, "string") | {field.name: str(field.type) for field in tables[0].schema},
         cells=entries,
         content=content or {},
@@ -62,10 +63,11 @@ def planted(cells, seed=0, content=None, guide=GUIDE, variants=None):
 
 
 def games_sharing_luck(rng, rates, games, shared=0.6):
-    """Who won, by cell and game index. That share of the games is decided by one number for all cells."""
+    """Return who won, by cell and game index. In the share `shared` of games, all cells have the same luck."""
     shape = (len(rates), games)
     return np.where(rng.random(shape) < shared, rng.random(games), rng.random(shape)) < np.array(rates)[:, None]
 
 
 def coverage(table, truth):
+    """Return the share of the rows whose interval holds the truth."""
     return ((table["ci_low"] <= truth) & (truth <= table["ci_high"])).mean()

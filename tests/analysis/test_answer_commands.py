@@ -38,7 +38,7 @@ def test_of_two_folders_the_first_is_the_baseline(cli, tmp_path):
     (row,) = json.loads(cli("compare", "box", "house", "--plot", "both.svg", "--format", "json")[1])
     assert (row["folder"], row["baseline"], row["verdict"]) == ("house", "box", "harder")
     assert (row["flipped_to_win"] - row["flipped_to_loss"]) / 200 == pytest.approx(rates[1] - rates[0])
-    assert "Against box" in (tmp_path / "both.svg").read_text(encoding="utf-8")
+    assert "compared with box" in (tmp_path / "both.svg").read_text(encoding="utf-8")
 
 
 def test_figures_and_reports_land_in_the_folder_which_still_resumes(cli, tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lichsim
-from lichsim.analysis.report.findings import findings
+from lichsim.analysis.findings import findings
 from tests.analysis.planted import cell, games_sharing_luck, planted
 
 
@@ -25,8 +25,8 @@ def sentence(results, kind):
 def test_heroes_who_always_play_together_are_named_together_and_with_a_warning(tmp_path):
     results = lichsim.run(heroes=[["muradin", "thrall"], ["tirion", "sylvanas"]], policy="heuristic", games=300)
     page = html.unescape(results.report(tmp_path / "report.html").read_text(encoding="utf-8"))
-    assert re.search(r"above the average, in points: Muradin Bronzebeard † at (.*?\)) and Thrall † at \1", page)
-    assert "<strong>Heroes did not meet all partners equally often" in page
+    assert re.search(r"above the average: Muradin Bronzebeard † by (.*?\)) and Thrall † by \1", page)
+    assert '<p class="caution">Heroes did not meet all partners equally often' in page
     assert "did not meet all partners" in words_in(results.plot("heroes"))
 
 
@@ -37,7 +37,7 @@ def test_a_figure_of_a_partial_run_says_so():
 def test_a_figure_of_two_folders_speaks_of_the_cells_that_were_matched():
     wide = planted([cell([1, 0] * 9, difficulty=level) for level in ("easy", "hard")])
     words = words_in(wide.plot("compare", baseline=planted([cell([1] * 18, difficulty="hard")], content={"a": 1})))
-    assert ("hard" in words, "no counterpart" in words, "Pooled" in words) == (True, True, False)
+    assert ("hard" in words, "no counterpart" in words, "pooled" in words) == (True, True, False)
 
 
 def test_a_comparison_gives_each_policy_its_own_rows():
@@ -70,9 +70,9 @@ def test_the_report_uses_the_pairing_to_tell_player_counts_apart():
     luck = np.arange(100)
     results = planted([cell(luck < 50, "ab"), cell(luck < 40, "abc")])
     row = results.compare("players", 3).iloc[0]
-    assert sentence(results, "players").endswith(f"+10.0 points ({100 * row.ci_low:+.1f} to {100 * row.ci_high:+.1f}).")
+    assert sentence(results, "players").endswith(f" 10.0 points ({100 * row.ci_low:.1f} to {100 * row.ci_high:.1f}).")
     two, three = games_sharing_luck(np.random.default_rng(1), [0.5, 0.5], 100)
-    assert "no two player counts clearly differ" in sentence(planted([cell(two, "ab"), cell(three, "abc")]), "players")
+    assert "No two player counts clearly differ" in sentence(planted([cell(two, "ab"), cell(three, "abc")]), "players")
 
 
 def test_no_lineup_is_named_as_the_winner_of_a_tie():

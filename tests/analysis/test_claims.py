@@ -13,10 +13,11 @@ from statsmodels.stats.multitest import multipletests
 
 import lichsim
 from benchmarks.claims import EFFECT, FAMILIES, share_of_runs
-from lichsim.analysis.claims import Evidence, holm, judge
 from lichsim.analysis.display import columns_of
-from lichsim.analysis.estimates import Estimate
+from lichsim.analysis.statistics.claims import Evidence, holm, judge
+from lichsim.analysis.statistics.estimates import Estimate
 from lichsim.analysis.words import interval_in_words, percent, points
+from lichsim.text import for_shell
 from lichsim.workflows.studies.pairs import paired
 from tests.analysis.duels import CAPPED, duels, round_robin, table
 from tests.analysis.planted import HEROES, REWARDS, cell, games_sharing_luck, planted
@@ -66,10 +67,10 @@ def test_a_difference_that_is_clear_alone_need_not_be_clear_among_many():
 
 
 @pytest.mark.parametrize(
-    "family", [own for own in FAMILIES if own.planted in ("a hero", "a deck")], ids=lambda family: family.name
+    "family", [family for family in FAMILIES if family.planted in ("a hero", "a deck")], ids=lambda family: family.name
 )
 def test_equal_heroes_and_decks_are_seldom_told_apart_and_five_points_are_found(family):
-    """A few runs of the benchmark. Without a correction, most of them would make a false claim."""
+    """This is a few runs of the benchmark. With no allowance for many rows, most would make a false claim."""
     assert share_of_runs(family, 0, 12) <= 2 / 12
     assert share_of_runs(family, EFFECT, 3) == 1
 
@@ -83,7 +84,7 @@ def test_every_family_of_the_benchmark_seldom_makes_a_false_claim(family):
 def test_a_sentence_names_only_what_its_table_marks_as_clear():
     results = duels(round_robin({"a": 1, "b": 0, "c": 0, "d": 0, "e": -1}, deals=100))
     clear = results.table("decks").query("clear")["entrant"]
-    named = re.findall(r"\b[a-e]\b", sentence(results, "decks").partition("Clearly")[2])
+    named = re.findall(r"\b[a-e]\b", sentence(results, "decks"))
     assert sorted(named) == sorted(clear) == ["a", "e"]
 
 
@@ -111,9 +112,9 @@ def test_a_much_stronger_hero_is_not_the_same_at_the_ceiling_and_the_advice_show
 @pytest.mark.parametrize(
     ("won", "played", "advice"),
     [
-        (1, {}, "--difficulty hard"),
-        (1, {"difficulty": "hard"}, "--mistakes 0.2"),
-        (0, {"difficulty": "hard"}, "--difficulty easy"),
+        (1, {}, "difficulty='hard'"),
+        (1, {"difficulty": "hard"}, "mistakes=0.2"),
+        (0, {"difficulty": "hard"}, "difficulty='easy'"),
     ],
 )
 def test_every_answer_about_differences_says_where_they_would_show(caplog, won, played, advice):
@@ -124,7 +125,7 @@ def test_every_answer_about_differences_says_where_they_would_show(caplog, won, 
     for ask in (*tables, results.summary, functools.partial(results.compare, "lineup")):
         caplog.clear()
         ask()
-        assert f"To see it, run: lichsim run {advice}" in caplog.text, ask
+        assert f"To see it, run: `lichsim.run({advice})`" in caplog.text, ask
     assert "can hide a large effect" in sentence(results, "heroes")
 
 
@@ -132,14 +133,14 @@ def test_the_advice_points_to_games_that_were_already_played(caplog):
     rates = {"easy": [1] * 60, "normal": [1, 0] * 30}
     results = planted([cell(won, difficulty=level, variant=name) for level, won in rates.items() for name in "xy"])
     assert list(results.where(difficulty="easy").compare("variant")["reason"]) == ["nearly all won"]
-    assert "It can show with --where difficulty=normal." in caplog.text
+    assert "more even games with `where(difficulty='normal')`." in caplog.text
 
 
 def test_a_lopsided_pool_names_only_the_difficulties_that_are(caplog):
     rates = {"easy": [1] * 60, "normal": [1] * 60, "hard": [1] * 48 + [0] * 12}
     planted([cell(won, duo, level) for level, won in rates.items() for duo in ("ab", "ac")]).table("lineups")
     assert "won with p on easy and p on normal, so" in caplog.text
-    assert "--where difficulty=hard" in caplog.text
+    assert "--where difficulty=hard" in for_shell(caplog.text)
 
 
 def test_a_change_to_one_hero_is_not_called_the_same_for_being_diluted(caplog):
@@ -148,7 +149,7 @@ def test_a_change_to_one_hero_is_not_called_the_same_for_being_diluted(caplog):
     cells = [cell(luck < 0.5 + gain * ("a" in duo), duo, variant=name) for name, gain in gains.items() for duo in duos]
     found = planted(cells).compare("variant")
     assert found[["verdict", "reason"]].to_numpy().tolist() == [["undecided", "differs by table"], ["same", ""]]
-    assert re.search(r"with a it measures \+3\.\d points", caplog.text)
+    assert re.search(r"with a the difference is \+3\.\d points", caplog.text)
 
 
 @pytest.mark.parametrize("rates", [(0.995, 0.995, 0.007, 0.007), (0.7, 0.6, 0.3, 0.4)])
@@ -160,7 +161,7 @@ def test_difficulties_that_cancel_out_are_not_called_the_same(rates):
 
 def test_a_comparison_never_pools_the_wins_of_different_decks():
     winners = {("ab", "base"): "ab", ("ab", "x"): "abb", ("bc", "base"): "bc", ("bc", "x"): "bbc"}
-    found = duels([table(lineup, (own * 150)[:300], name) for (lineup, name), own in winners.items()]).compare(
+    found = duels([table(lineup, (pattern * 150)[:300], name) for (lineup, name), pattern in winners.items()]).compare(
         "variant"
     )
     assert found[["lineup", "verdict"]].to_numpy().tolist() == [["a+b", "harder"], ["b+c", "easier"]]
@@ -187,7 +188,7 @@ def test_a_hero_whose_ability_was_never_used_is_not_ranked_low(caplog):
 def test_advice_keeps_a_difficulty_that_the_variant_is_about(caplog):
     settings = {"difficulty": "beginner", "set": "numbers.actions=5", "sweep": "difficulties.beginner.piles=4,5"}
     lichsim.run(**DUO, **settings, games=100).compare("variant")
-    assert re.search("To see it, run: .*--mistakes 0.2 .*--difficulty beginner", caplog.text)
+    assert re.search("To see it, run: .*--mistakes 0.2 .*--difficulty beginner", for_shell(caplog.text))
 
 
 def test_a_precision_ends_though_games_are_capped_and_says_what_it_covers(caplog):
@@ -268,8 +269,8 @@ def test_every_table_and_figure_counts_the_capped_games(endless, kind):
 
 def test_the_report_counts_the_capped_games_and_gives_no_verdict(endless, tmp_path):
     page = html.unescape(endless.report(tmp_path / "report.html").read_text(encoding="utf-8"))
-    assert "endless gets no verdict, since the capped games could overturn it" in page
-    captions = re.findall(r"<p>(heuristic, endless.*?)</p>", page)
+    assert "no verdict on endless, since the capped games could overturn it" in page
+    captions = re.findall(r"<p>([^<]*)<span[^>]*>\(heuristic bot, variant endless", page)
     assert captions
     assert all("of 80 games were capped" in caption for caption in captions)
 
@@ -291,8 +292,8 @@ def test_a_studys_interval_allows_for_a_deal_being_played_from_each_seat():
     """Both games of a deal flip together here, so they are worth one game. An odd cell must not shift the deals."""
     rng = np.random.default_rng(0)
     winners = [np.repeat(rng.choice(list("ab"), 101), 2)[:201] for _ in range(4)]
-    source = duels([table("ab", own, variant) for own, variant in zip(winners, "wwxx", strict=True)])._dataset
-    found = paired(source, {}, [2, 3], [0, 1]).evidence.difference
+    dataset = duels([table("ab", names, variant) for names, variant in zip(winners, "wwxx", strict=True)])._dataset
+    found = paired(dataset, {}, [2, 3], [0, 1]).evidence.difference
     assert found.least_error == pytest.approx((0.5 / 202) ** 0.5, rel=0.1)
 
 

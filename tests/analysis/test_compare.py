@@ -3,7 +3,7 @@ import pytest
 from statsmodels.regression.linear_model import OLS
 
 import lichsim
-from tests.analysis.planted import cell, coverage, games_sharing_luck, planted
+from tests.analysis.planted import cell, games_sharing_luck, planted
 
 
 def two_policies(base, other, **more):
@@ -52,14 +52,14 @@ def test_a_pooled_difference_agrees_with_statsmodels():
     ("rates", "games", "shared", "most"),
     [([0.5, 0.55], 300, 0.8, 0.97), ([0.3, 0.35, 0.8, 0.85], 200, 0.6, 0.97), ([0.01, 0.06], 40, 0.9, 1)],
 )
-def test_intervals_cover_a_planted_effect(rates, games, shared, most):
+def test_intervals_cover_a_planted_effect(rates, games, shared, most, effort):
     rng = np.random.default_rng(2)
     results = planted(
         cell(won, difficulty=str(number // 2), policy=str(number % 2), variant=str(run))
-        for run in range(500)
+        for run in effort.runs(500)
         for number, won in enumerate(games_sharing_luck(rng, rates, games, shared))
     )
-    assert 0.93 <= coverage(results.compare("policy", within="variant"), 0.05) <= most
+    assert effort.covers(results.compare("policy", within="variant"), 0.05, 0.93, most)
 
 
 def test_player_counts_pool_their_lineups_and_have_no_flips():
@@ -91,7 +91,7 @@ def test_a_column_that_varies_by_game_is_compared_within_cells(caplog):
     easy = cell([1] * 100, difficulty="easy", defeats=[0] * 90 + [1] * 10)
     hard = cell([0] * 100, difficulty="hard", defeats=[0] * 10 + [1] * 90)
     assert planted([easy, hard]).compare("defeats")["difference"].item() == 0
-    assert "need not be its effect" in caplog.text
+    assert "without causing it" in caplog.text
 
 
 def test_fixed_orders_of_play_can_be_compared():

@@ -5,7 +5,7 @@ import pytest
 
 import lichsim
 from tests.analysis.duels import duels, played, round_robin, table
-from tests.analysis.planted import cell, coverage, planted
+from tests.analysis.planted import cell, planted
 from tests.analysis.test_figures import assert_fits, texts_in
 
 EVIL = "$\\frac$ <script>alert(1)</script>"
@@ -74,7 +74,7 @@ def test_games_that_nobody_won_have_answers_too(tmp_path):
     ("tables", "kind", "caveat"),
     [
         ([table("ab", "aaab", seating="fixed")], "seats", "cannot be told from that of the deck"),
-        ([table("ab", "aaab", policies="pq")], "matchups", "deck and policy together"),
+        ([table("ab", "aaab", policies="pq")], "matchups", "deck and its bot together"),
         ([table("ab", "aaab"), table("ac", "aaac")], "decks", "did not all meet equally often"),
         ([table("abc", "abc"), table("bcd", "bcd")], "health", "Only the deck listed first"),
         ([table("ba", "aaab")], "difficulty", "those of b."),
@@ -119,27 +119,27 @@ def test_endings_and_finishes_are_each_decks_own():
 
 
 @pytest.mark.parametrize("players", [2, 3])
-def test_seat_intervals_cover_although_a_deals_games_are_alike(players):
+def test_seat_intervals_cover_although_a_deals_games_are_alike(players, effort):
     """In a mirror one seat wins every game of a deal. Each policy stands for a run of its own."""
     rng, lineup, truth = np.random.default_rng(1), "abc"[:players], 1.5 / (players + 0.5)
-    luck = rng.gumbel(size=(400, 80, players)) + np.log(1.5) * (np.arange(players) == 0)
-    results = duels([table(lineup, played(lineup, own, {}), policies=[f"p{n}"]) for n, own in enumerate(luck)])
+    luck = rng.gumbel(size=(len(effort.runs(400)), 80, players)) + np.log(1.5) * (np.arange(players) == 0)
+    results = duels([table(lineup, played(lineup, deals, {}), policies=[f"p{n}"]) for n, deals in enumerate(luck)])
     assert set(results.summary()["win_rate"]) == {1 / players}
-    assert 0.93 <= coverage(results.table("seats").query("seat == 1"), truth) <= 0.98
+    assert effort.covers(results.table("seats").query("seat == 1"), truth, 0.93, 0.98)
     if players == 2:
-        assert 0.93 <= coverage(results.compare("seats"), 1 - 2 * truth) <= 0.98
+        assert effort.covers(results.compare("seats"), 1 - 2 * truth, 0.93, 0.98)
 
 
-def test_pooled_intervals_cover_although_tables_share_their_deals():
+def test_pooled_intervals_cover_although_tables_share_their_deals(effort):
     strengths = {"a": 0.5, "b": 0, "c": 0}
     tables = [
         (entry.model_copy(update={"policies": [f"p{seed}"]}), games)
-        for seed in range(200)
+        for seed in effort.runs(200)
         for entry, games in round_robin(strengths, deals=60, seed=seed)
     ]
     results = duels(tables)
-    assert 0.92 <= coverage(results.table("seats"), 0.5) <= 0.99
-    assert 0.92 <= coverage(results.table("decks").query("entrant == 'a'"), 1 / (1 + np.exp(-0.5))) <= 0.99
+    assert effort.covers(results.table("seats"), 0.5, 0.92, 0.99)
+    assert effort.covers(results.table("decks").query("entrant == 'a'"), 1 / (1 + np.exp(-0.5)), 0.92, 0.99)
 
 
 def with_blanks(**more):
@@ -168,7 +168,7 @@ def test_other_questions_leave_out_the_blanks_unless_they_are_chosen():
     assert len(results.compare("variant")) == 4
     with pytest.raises(lichsim.InputError, match="in the variant base"):
         results.where(variant="blank-bolt").table("cards")
-    with pytest.raises(lichsim.InputError, match="--blank all"):
+    with pytest.raises(lichsim.InputError, match="`blank='all'`"):
         three_decks().table("cards")
 
 
@@ -180,20 +180,20 @@ def test_in_a_sweep_a_blank_is_held_against_its_own_point():
     assert dict(zip(found["variant"], found["worth"], strict=True)) == {"base": 0.25, "n=2": 0.5}
 
 
-def test_card_intervals_cover_and_a_card_with_no_effect_measures_as_none():
+def test_card_intervals_cover_and_a_card_with_no_effect_measures_as_none(effort):
     """Blanking a card changes the luck of the deals in which it is drawn, against both opponents alike."""
     rng, tables = np.random.default_rng(2), []
-    for run in range(200):
+    for run in effort.runs(200):
         luck = rng.gumbel(size=(80, 2))
         for variant, strength in (("base", 0), ("blank-bolt", -0.5), ("blank-dud", 0)):
-            own = np.where(rng.random((80, 1)) < 0.5, luck, rng.gumbel(size=(80, 2)))
+            mixed = np.where(rng.random((80, 1)) < 0.5, luck, rng.gumbel(size=(80, 2)))
             for lineup, edge in (("ab", 0.5), ("ac", 0.5)):
-                tables.append(table(lineup, played(lineup, own, {"a": edge + strength}), variant, [f"p{run}"]))
+                tables.append(table(lineup, played(lineup, mixed, {"a": edge + strength}), variant, [f"p{run}"]))
     found = duels(tables, {"blank-bolt": ("a", "Bolt", 4), "blank-dud": ("a", "Dud", 4)}).table("cards")
     for card, truth in (("bolt", 1 / (1 + np.exp(-0.5)) - 0.5), ("dud", 0)):
-        own = found[found["card"] == card]
-        assert 0.92 <= coverage(own, truth) <= 0.99
-        assert own["worth"].mean() == pytest.approx(truth, abs=0.006)
+        rows = found[found["card"] == card]
+        assert effort.covers(rows, truth, 0.92, 0.99)
+        assert rows["worth"].mean() == pytest.approx(truth, abs=0.006 * effort.divisor**0.5)
 
 
 @pytest.fixture(scope="module")
@@ -201,7 +201,9 @@ def awkward():
     strengths = {EVIL: 1, "b": 0, "c": -1}
     blanked = round_robin(strengths | {EVIL: 0}, deals=300, first_seat=0.6)[:2]
     tables = round_robin(strengths, deals=300, first_seat=0.6)
-    tables += [(entry.model_copy(update={"variant": "blank-x", "key": f"{entry.key}x"}), own) for entry, own in blanked]
+    tables += [
+        (entry.model_copy(update={"variant": "blank-x", "key": f"{entry.key}x"}), games) for entry, games in blanked
+    ]
     return duels(tables, {"blank-x": (EVIL, "<i>Bolt", 4)})
 
 
@@ -219,15 +221,20 @@ def test_the_report_asks_a_competitive_games_questions_and_names_stay_text(awkwa
     page = awkward.report(tmp_path / "report.html").read_text(encoding="utf-8")
     assert (page.count("<script"), "<i>" in page) == (1, False)
     text = html.unescape(page)
-    for said in (f"Clearly above an even share: {EVIL}.", "Who beats whom?", "is an advantage", "<i>Bolt is worth +"):
-        assert said in text
-    for unsaid in ("How hard is it?", "Does the variant matter?", "Not answered"):
-        assert unsaid not in text
+    for expected in (
+        f"even share of the wins goes to {EVIL}.",
+        "Who beats whom?",
+        "is an advantage",
+        "<i>Bolt does clearly better",
+    ):
+        assert expected in text
+    for unexpected in ("How hard is it?", "Does the variant matter?", "Not answered"):
+        assert unexpected not in text
 
 
-def test_a_report_claims_nothing_of_fixed_seats_and_says_how_to_get_blanks(tmp_path):
+def test_a_report_claims_nothing_of_fixed_seats(tmp_path):
     page = duels([table("ab", "a" * 50, seating="fixed")]).report(tmp_path / "report.html").read_text(encoding="utf-8")
-    assert ("advantage" in page, "Seating is fixed" in page, "--blank all" in page) == (False, True, True)
+    assert ("advantage" in page, "Seating is fixed" in page, "<code>--seating fixed" in page) == (False, True, True)
 
 
 def test_the_commands_answer_for_a_real_game(cli):

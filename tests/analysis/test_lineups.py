@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -8,23 +9,26 @@ from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.multitest import multipletests
 
 import lichsim
-from tests.analysis.planted import HEROES, cell, coverage, games_sharing_luck, planted
+from tests.analysis.planted import HEROES, cell, games_sharing_luck, planted
+from tests.analysis.test_caveats import sentence
 
 DUOS = ["".join(pair) for pair in itertools.combinations(HEROES, 2)]
 
 
-def runs(rates, games, count, seed=0):
+def runs(rates, games, numbers, seed=0):
+    """Return many runs of all the duos in one set of results, with a variant standing for each run."""
     rng = np.random.default_rng(seed)
     return planted(
         cell(won, duo, variant=str(run))
-        for run in range(count)
+        for run in numbers
         for duo, won in zip(DUOS, games_sharing_luck(rng, rates, games), strict=True)
     )
 
 
-def test_equal_lineups_are_all_tied_in_95_percent_of_runs():
-    results = runs([0.5] * 10, 200, 40)
-    assert np.mean([results.where(variant=str(n)).table("lineups")["tied_with_best"].all() for n in range(40)]) >= 0.95
+def test_equal_lineups_are_all_tied_in_95_percent_of_runs(effort):
+    results = runs([0.5] * 10, 200, effort.runs(40))
+    tables = [results.where(variant=str(run)).table("lineups") for run in effort.runs(40)]
+    assert np.mean([table["tied_with_best"].all() for table in tables]) >= 0.95
 
 
 def test_ranks_agree_with_paired_tests_under_statsmodels_correction():
@@ -60,10 +64,10 @@ def test_a_heros_effect_agrees_with_statsmodels():
     assert list(table.index[table["assumed"]]) == ["e"]
 
 
-def test_hero_intervals_cover_a_planted_effect_and_a_blank_heros_none():
-    table = runs([0.5 + 0.08 * ("a" in duo) - 0.08 * ("b" in duo) for duo in DUOS], 200, 400).heroes()
+def test_hero_intervals_cover_a_planted_effect_and_a_blank_heros_none(effort):
+    table = runs([0.5 + 0.08 * ("a" in duo) - 0.08 * ("b" in duo) for duo in DUOS], 200, effort.runs(400)).heroes()
     for hero, truth in (("a", 0.08 * 5 / 4), ("c", 0)):
-        assert 0.93 <= coverage(table[table["hero"] == hero], truth) <= 0.975
+        assert effort.covers(table[table["hero"] == hero], truth, 0.93, 0.975)
 
 
 def test_effects_stay_within_a_player_count():
@@ -95,8 +99,20 @@ def test_synergy_is_a_pairs_coefficient_in_a_fit_of_log_odds():
     assert row["synergy"] == pytest.approx(OLS(logit(won.mean(1)), np.array(design, float)).fit().params[-1], abs=1e-3)
 
 
-def test_synergy_intervals_cover_and_strong_heroes_alone_make_none():
-    table = runs(rates_with_synergy(0.4), 400, 300).table("synergy")
-    assert 0.925 <= coverage(table[table["hero"] + table["partner"] == "bd"], 0.4) <= 0.98
-    results = runs(rates_with_synergy(0), 400, 40)
-    assert np.mean([results.where(variant=str(n)).table("synergy")["clear"].any() for n in range(40)]) <= 0.06
+def test_synergy_is_said_in_points_of_win_rate():
+    with_bonus, without = (rates_with_synergy(bonus)[DUOS.index("bd")] for bonus in (0.4, 0))
+    won = games_sharing_luck(np.random.default_rng(3), rates_with_synergy(0.4), 20_000)
+    finding = sentence(planted(map(cell, won, DUOS)), "synergy")
+    size, low, high = map(
+        float, re.search(r"B and D. Together they win (.*) points \((.*) to (.*)\) more", finding).groups()
+    )
+    assert low < size < high
+    assert size == pytest.approx(100 * (with_bonus - without), abs=1)
+    assert "log-odds" not in finding
+
+
+def test_synergy_intervals_cover_and_strong_heroes_alone_make_none(effort):
+    table = runs(rates_with_synergy(0.4), 400, effort.runs(300)).table("synergy")
+    assert effort.covers(table[table["hero"] + table["partner"] == "bd"], 0.4, 0.925, 0.98)
+    results = runs(rates_with_synergy(0), 400, effort.runs(40))
+    assert np.mean([results.where(variant=str(run)).table("synergy")["clear"].any() for run in effort.runs(40)]) <= 0.06

@@ -6,22 +6,23 @@ import pytest
 from scipy.stats import binom, binomtest
 
 import lichsim
-from lichsim.analysis.intervals import wilson
 from lichsim.analysis.precision import games_needed, next_look
+from lichsim.analysis.statistics.intervals import wilson
 
 REQUEST = {"game": "tricks", "players": "2,4", "policy": "heuristic,random", "precision": 0.02}
 
 
 @pytest.mark.parametrize("rate", [0, 0.02, 0.5])
-def test_games_needed_is_the_fewest_that_will_do(rate):
+def test_games_needed_is_the_fewest_that_reach_the_precision(rate):
     games = games_needed(rate, 0.005)
     low, high = wilson(np.array(rate), np.array([games - 1, games]))
     assert list((high - low) / 2 <= 0.005) == [False, True]
 
 
-def test_the_stopping_rule_keeps_its_coverage():
-    """Exactly, over every path: a path's chance is its count, which the rule decides, times a binomial term."""
-    precision, rates = 0.04, np.linspace(0.005, 0.5, 100)
+@pytest.mark.parametrize(("precision", "slack"), [(0.1, 0.01), pytest.param(0.04, 0, marks=pytest.mark.slow)])
+def test_the_stopping_rule_keeps_its_coverage(precision, slack):
+    """Coverage is summed exactly over every path that the rule can take. Fewer games make it a little coarser."""
+    rates = np.linspace(0.005, 0.5, 100)
     waiting, covered = defaultdict(lambda: 0, {(0, 0): np.ones(len(rates))}), np.zeros(len(rates))
     while waiting:
         games, wins = state = min(waiting)
@@ -34,8 +35,8 @@ def test_the_stopping_rule_keeps_its_coverage():
         onward = chance * binom.pmf(np.arange(more + 1)[:, None], more, rates)
         for added in np.flatnonzero(onward.max(axis=1) > 1e-9):
             waiting[games + more, wins + int(added)] += onward[added]
-    assert covered.mean() == pytest.approx(0.95, abs=0.004)
-    assert covered.min() > 0.93
+    assert covered.mean() == pytest.approx(0.95, abs=0.004 + slack)
+    assert covered.min() > 0.93 - 2 * slack
 
 
 def test_simulated_runs_at_half_a_point_cover_95_percent_of_the_time():

@@ -3,11 +3,14 @@ import os
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
 import lichsim
+from lichsim.analysis.repeat import repeat_call
 from lichsim.analysis.words import percent, points
+from lichsim.text import for_shell
 from tests.analysis.awkward import NAME
 
 
@@ -26,12 +29,12 @@ def test_the_page_gives_the_tables_numbers_and_the_assumptions(awkward_run, repo
     page = html.unescape(report.read_text(encoding="utf-8"))
     rate = awkward_run.table("difficulty").iloc[0]
     assert (
-        f"heuristic: wins {percent(rate.win_rate)} ({percent(rate.ci_low)} to {percent(rate.ci_high)}) on heroic"
-        in page
+        f"The bot wins {percent(rate.win_rate)} ({percent(rate.ci_low)} to {percent(rate.ci_high)}) on heroic" in page
     )
+    loss = awkward_run.compare("mistakes")["difference"].item()
     for row in awkward_run.heroes().itertuples():
         assert f">{points(row.ci_low)} to {points(row.ci_high)}<" in page
-    assert f"10% mistakes wins less, at {points(awkward_run.compare('mistakes')['difference'].item())} points" in page
+    assert f"fewer games are won than with 0% mistakes, by {-100 * loss:.1f} points" in page
     assert "<li>Chain Lightning (Thrall)</li>" in page
 
 
@@ -49,6 +52,26 @@ def test_its_command_plays_the_same_games(awkward_run, report, cli):
     assert reproduced(cli, report.read_text(encoding="utf-8")).equals(awkward_run.games)
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"heroes": [["jaina", "thrall"]], "content": ["one", "two"]},
+        {"heroes": ["jaina,thrall", "tirion,varian"], "content": ["a, `b`.toml", "one"], "mistakes": [0, 0.1]},
+        {"players": 2, "set": {"numbers.actions": 5}, "sweep": {"numbers.despair_limit": [6, 8]}},
+        {"heroes": "jaina,thrall", "variants": {"odd": "a, `b`.toml", "plain": "two"}, "difficulty": "normal,mythic"},
+    ],
+)
+def test_a_command_that_is_shown_asks_for_the_same_run_in_the_shell_and_in_python(cli, settings):
+    for name, health in (("one", 7), ("two", 8), ("a, `b`.toml", 9)):
+        Path(name).write_text(f"heroes.jaina.health = {health}")
+    manifest = lichsim.run(**settings, policy="idle", games=1, jobs=1)._dataset.manifest
+    command, experiment_file = repeat_call(manifest.command, manifest.experiment | {"jobs": 1})
+    assert experiment_file is None
+    assert cli(*shlex.split(for_shell(command))[1:], "--out", "again")[0] == 0
+    for again in (lichsim.load("again"), eval(command.strip("`"), {"lichsim": lichsim})):
+        assert again._dataset.manifest.run_id() == manifest.run_id()
+
+
 def test_policies_by_difficulty_are_reproduced_through_a_file(cli, tmp_path):
     results = lichsim.run(heroes="thrall,jaina", policy={"normal": "idle", "mythic": ["random"]}, precision=0.2)
     page = results.report("lost games.html").read_text(encoding="utf-8")
@@ -60,7 +83,7 @@ def test_policies_by_difficulty_are_reproduced_through_a_file(cli, tmp_path):
 def test_a_competitive_game_gets_a_report(cli):
     results = lichsim.run(game="tricks", seat_policy="heuristic,random", games=150)
     page = results.report("tricks.html").read_text(encoding="utf-8")
-    assert "the median win ends with lead at" in page
+    assert "Wins typically end with lead at" in page
     assert reproduced(cli, page).equals(results.games)
     with pytest.raises(lichsim.InputError, match="no folder"):
         results.report()
@@ -74,7 +97,7 @@ def test_in_a_browser_it_fits_the_screen_and_tables_sort(report, width):
 
     options = webdriver.ChromeOptions()
     flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-    for flag in flags + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
+    for flag in [*flags, "--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else flags:
         options.add_argument(flag)
     options.add_experimental_option("mobileEmulation", {"deviceMetrics": {"width": width, "height": 800}})
     with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:

@@ -2,21 +2,21 @@ import numpy as np
 import pytest
 
 import lichsim
-from tests.analysis.planted import REWARDS, cell, coverage, planted
+from tests.analysis.planted import REWARDS, cell, planted
 
 
-def test_intervals_cover_though_every_cell_lays_out_the_same_rewards():
+def test_intervals_cover_though_every_cell_lays_out_the_same_rewards(effort):
     """u adds 10 points and v takes 10 away, so the blank w displaces nothing of worth."""
     rng, cells = np.random.default_rng(0), []
-    for run in range(250):
+    for run in effort.runs(250):
         drawn, luck = rng.choice(list(REWARDS), 400), rng.random(400)
         for level, rate in enumerate([0.4, 0.5, 0.6]):
             won = luck < rate + 0.1 * (drawn == "u") - 0.1 * (drawn == "v")
             cells.append(cell(won, difficulty=str(level), variant=str(run), rewards=drawn.tolist()))
     table = planted(cells).table("rewards")
     truth = table["component"].map({"u": 0.12, "v": -0.12}).fillna(0)
-    assert 0.935 <= coverage(table, truth) <= 0.97
-    assert table.loc[table["component"] == "w", "effect"].mean() == pytest.approx(0, abs=0.012)
+    assert effort.covers(table, truth, 0.935, 0.97)
+    assert table.loc[table["component"] == "w", "effect"].mean() == pytest.approx(0, abs=0.012 * effort.divisor**0.5)
 
 
 def test_blank_rewards_measure_as_nothing_in_real_games(tmp_path):

@@ -4,11 +4,11 @@ from scipy.stats import binomtest
 from statsmodels.regression.linear_model import OLS
 
 import lichsim
-from tests.analysis.planted import cell, coverage, games_sharing_luck, planted
+from tests.analysis.planted import cell, games_sharing_luck, planted
 
 
 def pooled(won):
-    """`won[cell][game index]`"""
+    """Return the summary of one pool of cells, given who won by cell and game index."""
     return planted(cell(row, difficulty=str(number)) for number, row in enumerate(won)).summary("policy").iloc[0]
 
 
@@ -39,14 +39,14 @@ def test_a_pool_with_no_wins_has_a_positive_upper_bound():
 
 @pytest.mark.parametrize("shared_luck", [0, 0.7])
 @pytest.mark.parametrize("rates", [[0.2, 0.5, 0.6, 0.9], [0.01, 0.02, 0.03, 0.04]])
-def test_pooled_intervals_cover_the_truth_95_percent_of_the_time(rates, shared_luck):
+def test_pooled_intervals_cover_the_truth_95_percent_of_the_time(rates, shared_luck, effort):
     rng = np.random.default_rng(1)
     results = planted(
         cell(won, difficulty=str(number), variant=str(run))
-        for run in range(1500)
+        for run in effort.runs(1500)
         for number, won in enumerate(games_sharing_luck(rng, rates, 200, shared_luck))
     )
-    assert 0.935 <= coverage(results.summary("variant"), np.mean(rates)) <= 0.97
+    assert effort.covers(results.summary("variant"), np.mean(rates), 0.935, 0.97)
 
 
 def test_a_pooled_interval_agrees_with_statsmodels():

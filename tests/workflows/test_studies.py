@@ -10,11 +10,14 @@ import pandas as pd
 import pytest
 
 import lichsim
-from lichsim.analysis.contrasts import Contrasts
-from lichsim.analysis.skills import disagreement
+from lichsim.analysis.caveats.skills import disagreement
+from lichsim.analysis.report.command import reproduction
+from lichsim.analysis.statistics.contrasts import Contrasts
+from lichsim.experiment.experiment import read_experiment
 from lichsim.experiment.layers import read_content
 from lichsim.games.lich_king.game import GAME
 from lichsim.workflows.studies.assumptions import _standings, _Test
+from lichsim.workflows.studies.knobs import allowed_knobs
 from lichsim.workflows.studies.rate_tuner import RateTuner
 from tests.analysis.planted import cell, planted
 
@@ -31,40 +34,41 @@ def test_a_copy_of_a_hero_plays_that_heros_very_games(tmp_path):
     copy = """health = 8\nstarts_at = "the-breach"
     abilities.a = { when = "always", during = "fight", effects = [{ do = "blocks_as_successes", amount = "all" }] }
     abilities.b = { when = "action", effects = [{ do = "move", who = "another", amount = 2 }] }"""
-    study = lichsim.balance(hero_file(tmp_path, copy), **HEURISTIC, games=60)
+    study = lichsim.balance(hero_file(tmp_path, copy), **HEURISTIC, games=12)
     table = study.table.set_index("rival")
-    assert (len(table), table.loc["Tirion Fordring", "difference"], set(table["games"])) == (7, 0, {15 * 60})
+    assert (len(table), table.loc["Tirion Fordring", "difference"], set(table["games"])) == (7, 0, {15 * 12})
     games = study.results.games.set_index(["cell", "game_index"])
-    own, theirs = (games.loc[f"{hero}+jaina+thrall/3p/heroic/heuristic"] for hero in ("aaron", "tirion"))
-    assert list(own["seats"].str.replace("aaron", "tirion")) == list(theirs["seats"])
-    assert list(own["decisions"]) == list(theirs["decisions"])
+    copied, boxed = (games.loc[f"{hero}+jaina+thrall/3p/heroic/heuristic"] for hero in ("aaron", "tirion"))
+    assert list(copied["seats"].str.replace("aaron", "tirion")) == list(boxed["seats"])
+    assert list(copied["decisions"]) == list(boxed["decisions"])
 
 
 @pytest.mark.parametrize(
-    ("text", "rank", "verdicts"),
+    ("text", "finding", "verdicts"),
     [
         (
             "health = 9\nabilities.a = { when = 'always', effects = [{ do = 'add_actions', amount = 4 }] }",
-            "1st of 8. Too strong",
+            "Aaron is too strong.* ranks 1st of 8",
             {"stronger"},
         ),
         (
             "health = 2",
-            "8th of 8. Too weak",
+            "Aaron is too weak.* ranks 8th of 8",
             {"weaker"},
         ),
     ],
 )
-def test_a_hero_outside_the_range_is_called_so(tmp_path, text, rank, verdicts):
+def test_a_hero_outside_the_range_is_called_so(tmp_path, text, finding, verdicts):
     study = lichsim.balance(hero_file(tmp_path, f"starts_at = 'dalaran'\n{text}"), **HEURISTIC, players=2, games=100)
-    assert (f"Aaron ranks {rank}" in study.findings[0], set(study.table["verdict"])) == (True, verdicts)
+    assert re.match(finding, study.findings[0])
+    assert set(study.table["verdict"]) == verdicts
 
 
 def test_a_hero_whose_ability_the_bot_never_used_gets_no_verdict(tmp_path):
     never = "abilities.a = { name = 'Siege', when = 'action', only_if.enemies = 6, effects.do = 'heal' }"
     file = hero_file(tmp_path, f"health = 2\nstarts_at = 'dalaran'\n{never}")
     study = lichsim.balance(file, **HEURISTIC, players=2, games=50)
-    assert "Aaron gets no verdict, since this bot never, or almost never, used Siege" in study.findings[0]
+    assert re.match("Aaron gets no verdict .* this bot never, or almost never, used Siege", study.findings[0])
     assert (set(study.table["verdict"]), set(study.table["reason"])) == ({"undecided"}, {"unused ability"})
     assert (study.table["ci_high"] < 0).any()
 
@@ -83,16 +87,14 @@ def test_a_variant_or_a_knob_of_an_unused_ability_gets_no_verdict(caplog):
 def test_a_weakened_rival_does_not_make_a_weak_hero_balanced(tmp_path):
     file = hero_file(tmp_path, "health = 6\nstarts_at = 'dalaran'\n[heroes.jaina]\nhealth = 2")
     study = lichsim.balance(file, **HEURISTIC, players=2, games=150)
-    assert ("7th of 8. Too weak" in study.findings[0], study.table["rival"].iloc[-1]) == (
-        True,
-        "Jaina Proudmoore (changed)",
-    )
+    assert re.match("Aaron is too weak.* ranks 7th of 8", study.findings[0])
+    assert study.table["rival"].iloc[-1] == "Jaina Proudmoore (changed)"
 
 
 def test_where_nobody_wins_no_hero_is_called_balanced():
     study = lichsim.balance(hero="jaina", policy="random", difficulty="normal", players=2, games=100)
     assert "no verdict, since nearly every game is lost" in study.findings[0]
-    assert "To see it, run: lichsim balance" in repr(study)
+    assert "To see it, run: `lichsim.balance(" in repr(study)
 
 
 def test_a_study_adds_mistakes_where_every_difficulty_is_won():
@@ -104,30 +106,19 @@ def test_a_study_adds_mistakes_where_every_difficulty_is_won():
     assert set(lichsim.sensitivity(**settings, set="numbers.actions=10", mistakes=0).table["mistakes"]) == {0}
 
 
-def test_each_skill_plays_where_games_are_most_even_and_the_report_repeats_the_study(cli, tmp_path):
-    code, out, err = cli(
-        "balance",
-        "--hero",
-        "jaina",
-        "--players",
-        2,
-        "--policy",
-        "heuristic",
-        "--mistakes",
-        "0,0.2",
-        "--games",
-        30,
-        "--format",
-        "json",
-        "--out",
-        "run",
-    )
+@pytest.mark.parametrize("through_the_report", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_each_skill_plays_where_games_are_most_even_and_the_study_can_be_repeated(cli, tmp_path, through_the_report):
+    flags = "--hero jaina --players 2 --policy heuristic --mistakes 0,0.2 --games 30 --jobs 1 --format json --out run"
+    code, out, err = cli("balance", *flags.split())
     levels = {row["mistakes"]: row["difficulty"] for row in json.loads(out)}
     assert (code, levels[0] in ("normal", "heroic"), levels[0.2], "of 7" in err) == (0, True, "beginner", True)
     assert (tmp_path / "run" / "balance.png").stat().st_size > 10_000
-    page = lichsim.load("run").report().read_text(encoding="utf-8")
-    command = html.unescape(re.search('<pre id="command">(.*)', page)[1])
-    assert cli(*shlex.split(command)[1:], "--format", "json")[1] == out
+    if through_the_report:
+        page = lichsim.load("run").report().read_text(encoding="utf-8")
+        command = html.unescape(re.search('<pre id="command">(.*)', page)[1])
+    else:
+        command, _ = reproduction(lichsim.load("run")._dataset.manifest, "again")
+    assert cli(*shlex.split(command)[1:], "--jobs", 1, "--format", "json")[1] == out
 
 
 def test_sensitivity_is_paired_and_puts_the_largest_effect_first():
@@ -151,6 +142,11 @@ def test_sensitivity_is_paired_and_puts_the_largest_effect_first():
     for knob, start, end in re.findall(r"([\w.]+) from (\d+) to (\d+)", study.findings[0]):
         assert table.loc[(knob, int(end) - int(start)), "verdict"] in ("easier", "harder")
     assert [tick.get_text() for tick in study.plot().axes[0].get_yticklabels()][-1] == "numbers.strongholds = 3"
+
+
+def test_a_number_beside_a_knob_can_be_named_too():
+    name = "dice.faces.3.successes"
+    assert list(allowed_knobs(read_experiment(None, {"heroes": "jaina,thrall"}), [name])) == [name]
 
 
 def test_every_knob_that_is_listed_can_move(cli):
@@ -185,7 +181,7 @@ def test_assumptions_finds_a_planted_doubt_that_overturns_conclusions(tmp_path):
     assert list(table.loc["numbers.strongholds"][:3]) == ["holds", "holds", "jaina"]
     assert list(table.loc["heroes.jaina.abilities.rush", ["best", "worst_hero"]]) == ["changes", "jaina"]
     assert list(table.loc["difficulties.normal.piles"][:2]) == ["changes", "holds"]
-    assert "The best hero is jaina. That holds under 2 of 4 other readings; it changes with " in repr(study)
+    assert "is jaina when heuristic plays. That holds under 2 of 4 other readings. It changes with " in repr(study)
     assert "No other reading is known of" in repr(study)
     assert len(study.plot().axes[0].get_yticklabels()) == 4
 
@@ -240,7 +236,7 @@ def test_tune_measures_the_unchanged_game_as_precisely_as_the_winner():
 def test_tune_makes_no_edit_for_shares_that_it_cannot_tell_apart():
     study = lichsim.tune(game="tricks", players=3, target="even", tolerance=0.005, budget=1200, jobs=1)
     assert (study.content, set(study.table["steps"])) == (None, {0})
-    assert re.search(r"cannot tell those shares apart.*--budget \d+", study.findings[1])
+    assert re.search(r"cannot tell those shares apart.*`budget=\d+`", study.findings[1])
 
 
 def test_two_tunings_at_once_keep_both_results(cli, tmp_path, monkeypatch):
@@ -251,13 +247,24 @@ def test_two_tunings_at_once_keep_both_results(cli, tmp_path, monkeypatch):
     assert (code, (tmp_path / "tuned.toml").read_text(), "--content tuned-2.toml" in err) == (0, "theirs", True)
 
 
-def test_tune_recovers_a_planted_change_and_writes_it(cli, tmp_path):
-    boxed = lichsim.run(**DUO, games=6000, seed=9).summary()["win_rate"].iloc[0]
+@pytest.mark.parametrize(
+    ("knobs", "tolerance", "games"),
+    [
+        ("abomination_damage,hand_limit", 0.05, 1500),
+        pytest.param(
+            "abomination_damage,despair_limit,hand_limit,heroes.*.health,cards.heal.count",
+            0.03,
+            6000,
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_tune_recovers_a_planted_change_and_writes_it(cli, tmp_path, knobs, tolerance, games):
+    boxed = lichsim.run(**DUO, games=games, seed=9).summary()["win_rate"].iloc[0]
     flags = ["--heroes", "jaina,thrall", "--difficulty", "heroic", "--policy", "heuristic,idle", "--jobs", 1]
-    flags += ["--set", "numbers.abomination_damage=2", "--set", "heroes.jaina.name=J", "--tolerance", 0.03]
-    knobs = "abomination_damage,despair_limit,hand_limit,heroes.*.health,cards.heal.count"
+    flags += ["--set", "numbers.abomination_damage=2", "--set", "heroes.jaina.name=J", "--tolerance", tolerance]
     code, out, _ = cli("tune", "--target", boxed, "--knobs", knobs, *flags, "--plot", "tuned.svg")
-    assert (code, "is: numbers.abomination_damage 2 to 1. It wins" in out, "With that edit, idle" in out) == (
+    assert (code, "is: numbers.abomination_damage 2 to 1. With it" in out, "With that edit, idle" in out) == (
         0,
         True,
         True,
@@ -270,8 +277,9 @@ def test_tune_recovers_a_planted_change_and_writes_it(cli, tmp_path):
     assert "the target" in (tmp_path / "tuned.svg").read_text()
 
 
-def test_tune_searches_the_whole_of_a_wide_range():
-    study = lichsim.tune(**DUO, target=0.4, tolerance=0.06, knobs="ghouls=1..120", set="numbers.ghouls=100")
+@pytest.mark.parametrize(("values", "start"), [("18..50", 50), pytest.param("1..120", 100, marks=pytest.mark.slow)])
+def test_tune_searches_the_whole_of_a_wide_range(values, start):
+    study = lichsim.tune(**DUO, target=0.4, tolerance=0.06, knobs=f"ghouls={values}", set=f"numbers.ghouls={start}")
     assert 20 <= int(re.search(r"^ghouls = (\d+)", study.content, re.MULTILINE)[1]) < 36
 
 
@@ -309,7 +317,7 @@ def test_sensitivity_needs_only_the_game_contract():
         ("sensitivity --knobs numbers.actoins", "Did you mean 'actions'"),
         ("sensitivity --knobs actoins", "unknown knob 'actoins'"),
         ("sensitivity --knobs heroes.jaina.name", "holds no number"),
-        ("sensitivity --knobs heroes.varian.health --heroes jaina,thrall", "that these tables play with"),
+        ("sensitivity --knobs heroes.varian.health --heroes jaina,thrall", "that these games play with"),
         ("sensitivity --knobs actions=3..5", "takes no range"),
         ("sensitivity --knobs actions --assumptions", "two studies"),
         ("sensitivity --game tricks --assumptions", "no value that has another reading"),

@@ -1,4 +1,4 @@
-"""The search, against made-up games whose true win rates are known."""
+"""Tests the search against made-up games whose true win rates are known."""
 
 import itertools
 
@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from lichsim.analysis.estimates import Rate
 from lichsim.analysis.precision import games_needed
+from lichsim.analysis.statistics.estimates import Rate
 from lichsim.workflows.studies.tuning_search import Search, size_of
 
 SLOPES = np.array([1.3, 0.45, -0.8, 0.2, 0.08, -0.05, 0, 0, 0.02, -0.3])
 
 
 def true_rate(edit, base=0.75):
-    """Steps pay less and less, and knobs interact a little."""
+    """Return an edit's win rate. Steps pay less and less, and knobs interact a little."""
     gains = SLOPES * np.sign(edit) * np.abs(edit) ** 0.85
     return expit(logit(base) + gains.sum() + 0.1 * gains[0] * gains[2])
 
@@ -39,15 +39,16 @@ def fewest_steps(target, tolerance):
 
 
 @pytest.mark.parametrize("target", [0.75, 0.657, 0.6, 0.45, 0.37, 0.25, 0.95])
-def test_the_winner_is_on_target_with_the_fewest_steps(target):
+@pytest.mark.parametrize(("seeds", "least"), [(2, 1), pytest.param(8, 6, marks=pytest.mark.slow)])
+def test_the_winner_is_on_target_with_the_fewest_steps(target, seeds, least):
     smallest = 0
-    for seed in range(8):
+    for seed in range(seeds):
         search, _ = searched(target, seed)
         winner = search.hits()[0]
         # Confirming pins a rate down to within half the tolerance.
         assert (abs(true_rate(winner) - target) <= 0.03, search.games <= 120_000) == (True, True)
         smallest += size_of(winner)[0] <= fewest_steps(target, 0.01)
-    assert smallest >= 6
+    assert smallest >= least
 
 
 def test_games_go_to_the_edits_near_the_target():

@@ -1,4 +1,4 @@
-"""The games of some cells, read a part at a time. What is kept of them is a few bytes a game."""
+"""Reads the games of some cells, one stored part at a time, and keeps only a few bytes of each game."""
 
 import functools
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -9,25 +9,21 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lichsim.analysis.intervals import Array, wilson
+from lichsim.analysis.statistics.intervals import Array, wilson
+from lichsim.analysis.statistics.series import ABSENT, UNFINISHED
 from lichsim.api.metadata import GameMetadata, joined
 from lichsim.constants import Outcome
 from lichsim.errors import InputError
 from lichsim.store.manifest import BASE_VARIANT, Manifest
 from lichsim.store.parts import Part, Span
 
-ABSENT = -1
-"""In an array by game index: that game was not played, or does not count."""
-UNFINISHED = 2
-"""In an array of wins by game index: that game was capped, so it is neither a win nor a loss."""
 ByCell = dict[int, Array]
 PLAYER_COLUMNS = ["policy", "mistakes", "variant"]
-"""Who played under which rules. Answers never pool over these."""
+"""The cell columns that say who played under which rules. No answer pools games that differ in these."""
 _OUTCOME_NAMES = pa.array([outcome.name.lower() for outcome in Outcome])
 _WON_BY_OUTCOME = np.array(
     [*({Outcome.WIN: 1, Outcome.CAPPED: UNFINISHED}.get(outcome, 0) for outcome in Outcome), ABSENT], np.int8
 )
-_GAMES_A_BLOCK = 1 << 20
 _PLENTY = 1000
 """Counting a cell's games stops here, since the count only serves to tell whether there are too few."""
 
@@ -37,6 +33,8 @@ class UnanswerableError(InputError):
 
 
 class Dataset:
+    """The games of the chosen cells of one run. A cell is one scenario, played by one policy under one variant."""
+
     def __init__(
         self,
         manifest: Manifest,
@@ -46,7 +44,7 @@ class Dataset:
     ) -> None:
         self.manifest = manifest
         self.conditions = dict(conditions or {})
-        """What the user chose the cells by."""
+        """The column values by which the user chose the cells."""
         self.parts = sorted(parts, key=lambda part: part.spans[0])
         self.chosen = frozenset(range(len(manifest.cells)) if chosen is None else chosen)
         self.spans = [span for part in self.parts for span in part.spans if span.cell in self.chosen]
@@ -54,22 +52,23 @@ class Dataset:
         self._totals: dict[str, Array] = {}
 
     def metadata_of(self, variant: str) -> GameMetadata:
+        """Return the game's metadata under one variant."""
         return self.manifest.variants[variant].guide if variant in self.manifest.variants else self.manifest.guide
 
     @functools.cached_property
     def metadata(self) -> GameMetadata:
-        """For all the chosen cells at once."""
+        """The game's metadata, joined over the variants of all the chosen cells."""
         variants = dict.fromkeys(self.manifest.cells[cell].variant for cell in sorted(self.chosen))
         metadata = joined([self.metadata_of(variant) for variant in variants] or [self.manifest.guide])
         for name, variant in self.manifest.variants.items():
             if variant.family == name and variant.values:
-                point = [name] * (name != BASE_VARIANT) + [f"{key}={value}" for key, value in variant.values.items()]
-                metadata.other_names[name] = ["+".join(point)]
+                point = [f"{key}={value}" for key, value in variant.values.items()]
+                metadata.other_names[name] = ["+".join(point if name == BASE_VARIANT else [name, *point])]
         return metadata
 
     @functools.cached_property
     def cells(self) -> pd.DataFrame:
-        """The cell columns and `games` of each cell that has any, by its number in the manifest."""
+        """A row for each chosen cell that has games, with its cell columns and `games`, indexed by cell number."""
         cells = pd.DataFrame([cell.columns() for cell in self.manifest.cells])
         # The run's order is kept, so that difficulties go from easy to hard.
         for name in cells.select_dtypes(exclude="number"):
@@ -77,14 +76,24 @@ class Dataset:
         games = pd.DataFrame(self.spans, columns=Span._fields).groupby("cell")["games"].sum()
         return cells.loc[games.index.rename(None)].assign(games=games)
 
+    @property
+    def is_competitive(self) -> bool:
+        """Whether the players of this game play against each other."""
+        return "winner" in self.manifest.columns
+
+    def varies(self, column: str) -> bool:
+        """Return whether the cells differ in a cell column."""
+        return bool(self.cells[column].nunique() > 1)
+
     def groups(self, by: Sequence[str], cells: pd.DataFrame | None = None) -> list[tuple[dict[str, Any], pd.DataFrame]]:
-        """The values and the cells of each group."""
+        """Split the cells by some columns, and return each group's values and its cells."""
         cells = self.cells if cells is None else cells
         if not by:
             return [({}, cells)]
         return [(dict(zip(by, key, strict=True)), group) for key, group in cells.groupby(list(by), observed=True)]
 
     def scan(self, columns: Sequence[str] | None, as_categories: Sequence[str] = ()) -> Iterator[tuple[Span, pa.Table]]:
+        """Yield each stored stretch of a chosen cell's games, with these columns or, given None, with all."""
         for part in self.parts:
             if any(span.cell in self.chosen for span in part.spans):
                 table, start = part.read(columns, as_categories), 0
@@ -94,11 +103,12 @@ class Dataset:
                     start += span.games
 
     def empty_by_index(self, dtype: type) -> ByCell:
+        """Return a series for each cell, long enough for its games and filled with ABSENT."""
         ends = {span.cell: span.first + span.games for span in sorted(self.spans)}
         return {cell: np.full(end, ABSENT, dtype) for cell, end in ends.items()}
 
     def by_index(self, columns: Sequence[str], encode: Callable[[pa.Table], Array], dtype: type) -> ByCell:
-        """For each cell, a number for each game index."""
+        """Return a series for each cell, of the numbers that `encode` makes from these columns."""
         values = self.empty_by_index(dtype)
         for span, table in self.scan(columns, [name for name in columns if self.manifest.columns[name] == "string"]):
             values[span.cell][span.first : span.first + span.games] = encode(table)
@@ -106,7 +116,7 @@ class Dataset:
 
     @functools.cached_property
     def outcome_counts(self) -> Array:
-        """A row for each cell of the manifest, and a column for each outcome. Nothing is kept of single games."""
+        """The numbers of games, with a row for each cell of the manifest and a column for each outcome."""
         counts = np.zeros(len(self.manifest.cells) * len(Outcome), np.int64)
         for part in self.parts:
             if any(span.cell in self.chosen for span in part.spans):
@@ -117,11 +127,12 @@ class Dataset:
 
     @functools.cached_property
     def outcomes(self) -> ByCell:
+        """A series of outcomes for each cell."""
         return self.by_index(["outcome"], outcome_codes, np.int8)
 
     @functools.cached_property
     def won(self) -> ByCell:
-        """For each cell, by game index: 1 for a win, 0 for a loss or a draw, UNFINISHED or ABSENT."""
+        """A series for each cell, which holds 1 for a win, 0 for a loss or a draw, UNFINISHED or ABSENT."""
         return {cell: _WON_BY_OUTCOME[codes] for cell, codes in self.outcomes.items()}
 
     def count(self, cells: pd.DataFrame, outcome: Outcome) -> int:
@@ -161,18 +172,20 @@ class Dataset:
             entry = self.manifest.cells[cell]
             deal = len(entry.lineup) if self.metadata.shares_deals and entry.settings.get("seating") != "fixed" else 1
             by_luck.setdefault(entry.luck, []).append(found // deal)
-        return sum(len(np.unique(np.concatenate(own))) for own in by_luck.values())
+        return sum(len(np.unique(np.concatenate(deals))) for deals in by_luck.values())
 
     def kinds(self, columns: Sequence[str]) -> tuple[list[tuple[Any, ...]], ByCell]:
-        """The distinct values of columns that vary from game to game, and each game's place in that list."""
+        """Return the distinct values of some columns, and a series for each cell of its games' places in that list."""
         places: dict[tuple[Any, ...], int] = {}
 
         def encode(table: pa.Table) -> Array:
             codes = np.zeros(len(table), np.int64)
             for column in table.combine_chunks().columns:
                 array = column.chunk(0)
-                own, distinct = pd.factorize(np.asarray(getattr(array, "indices", array)), use_na_sentinel=False)
-                codes = pd.factorize(codes * len(distinct) + own)[0]
+                column_codes, distinct = pd.factorize(
+                    np.asarray(getattr(array, "indices", array)), use_na_sentinel=False
+                )
+                codes = pd.factorize(codes * len(distinct) + column_codes)[0]
             examples = table.take(np.unique(codes, return_index=True)[1])
             plain = (column.cast(getattr(column.type, "value_type", column.type)) for column in examples.columns)
             rows = zip(*(column.to_pylist() for column in plain), strict=True)
@@ -182,7 +195,7 @@ class Dataset:
         return list(places), codes
 
     def shortfall(self) -> str | None:
-        """What is missing, if the run was cut short."""
+        """Return a clause that says what is missing if the run was cut short, or None if it is complete."""
         manifest, games = self.manifest, self.cells["games"]
         if manifest.precision is None:
             planned = manifest.games * len(self.chosen)
@@ -191,12 +204,13 @@ class Dataset:
         return f"{done:,} of {len(self.chosen):,} cells are finished" if done < len(self.chosen) else None
 
     def is_precise(self) -> Array:
-        """For each cell, whether it has reached the run's precision."""
+        """Return, for each cell, whether its interval is as narrow as the run's precision asks."""
         games = self.cells["games"].to_numpy()
         low, high = wilson(self.outcome_counts[self.cells.index, Outcome.WIN] / games, games)
         return np.asarray((high - low) / 2 <= (self.manifest.precision or 1) + 1e-12)
 
     def row(self, cell: int, index: int) -> dict[str, Any]:
+        """Return the stored row of one game, or raise InputError if there is none."""
         for part in self.parts:
             start = 0
             for span in part.spans:
@@ -211,29 +225,14 @@ class Dataset:
 
 
 def outcome_codes(table: pa.Table) -> Array:
+    """Return the `Outcome` of each game in a table, as numbers."""
     column = table["outcome"].combine_chunks()
     if isinstance(column, pa.DictionaryArray):
         return np.asarray(np.asarray(pc.index_in(column.dictionary, _OUTCOME_NAMES))[np.asarray(column.indices)])
     return np.asarray(pc.index_in(column, _OUTCOME_NAMES))
 
 
-def only(values: Array, counted: Array) -> Array:
-    """Return the values by game index, with those that do not count made ABSENT."""
-    return np.asarray((values.astype(np.int8) + 1) * counted + ABSENT, np.int8)
-
-
-def blocks(arrays: Sequence[Array], deal: int = 1) -> Iterator[Array]:
-    """Arrays by game index as the rows of a matrix, a stretch of whole deals at a time."""
-    width, end = (-(-games // deal) * deal for games in (max(64, _GAMES_A_BLOCK // len(arrays)), max(map(len, arrays))))
-    for start in range(0, end, width):
-        block = np.full((len(arrays), min(width, end - start)), ABSENT, arrays[0].dtype)
-        for row, array in zip(block, arrays, strict=True):
-            stretch = array[start : start + width]
-            row[: len(stretch)] = stretch
-        yield block
-
-
 def plain(table: pd.DataFrame | Sequence[Mapping[str, Any]]) -> pd.DataFrame:
-    """A table as users get it, with no categories."""
+    """Return a table as users get it, with a fresh index and no categorical columns."""
     table = pd.DataFrame(table).reset_index(drop=True)
     return table.astype({name: table[name].cat.categories.dtype for name in table.select_dtypes("category")})

@@ -1,4 +1,4 @@
-"""A table as people read it, in the terminal and in the report."""
+"""Formats a table for people to read, in the terminal and in the report."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _SHARES = ("win_rate", "baseline_rate", "rival_rate", "rate_with", "rate_without", "playing", "even_share")
 _POINTS = ("effect", "difference", "worth", "worth_per_copy")
+_UNITS = dict.fromkeys(_POINTS, " (points)") | {"synergy": " (log-odds)"}
 _FOLDED_IN = ("ci_high", "worst_rank", "assumed", "rival_assumed", "component", "step", "alternative")
 _MARKED_BY = {"name": "assumed", "rival": "rival_assumed"}
 _COUNTS = ("games", "wins", "draws", "capped", "count", "flipped_to_win", "flipped_to_loss")
@@ -28,13 +29,16 @@ _SHOWN_IF_ANY = ("draws", "capped", "share_drawn", "share_capped", "disagree", "
 
 
 class Column(NamedTuple):
+    """One column of a table, as it is shown."""
+
     heading: str
     texts: list[str]
     numbers: list[Any] | None
-    """What to sort by, if not by the text."""
+    """The values to sort by, if the column is numeric."""
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Return a table's rows as dictionaries, with None for each missing value."""
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
     return [{str(name): value for name, value in row.items()} for row in rows]
 
@@ -54,6 +58,7 @@ def _style_of(name: str) -> Style:
 
 
 def _hidden(table: pd.DataFrame) -> set[str]:
+    """Return the columns that are not shown, because they are empty or another column says the same."""
     names = list(table.columns)
     hidden = {*_FOLDED_IN, *(name for name in _SHOWN_IF_ANY if name in names and not table[name].any())}
     if "name" in names:
@@ -68,10 +73,11 @@ def _hidden(table: pd.DataFrame) -> set[str]:
 
 
 def columns_of(table: pd.DataFrame) -> list[Column]:
+    """Return the columns to show of a table, with their headings and their values in words."""
     rows, hidden, columns = records(table), _hidden(table) if len(table) else set(), []
     style = _style_of("")
     for name in (name for name in table.columns if name not in hidden):
-        heading = (name if "." in name else name.replace("_", " ")) + " (points)" * (name in _POINTS)
+        heading = (name if "." in name else name.replace("_", " ")) + _UNITS.get(name, "")
         values = [row[name] for row in rows]
         if name == "ci_low":
             heading, texts = "95% interval", [interval_in_words(row["ci_low"], row["ci_high"], style) for row in rows]

@@ -1,4 +1,4 @@
-"""Writing figures and reports."""
+"""Writes figures and reports to files, without harming a result folder."""
 
 from __future__ import annotations
 
@@ -20,7 +20,10 @@ FIGURE_FORMATS = ("png", "svg", "pdf")
 
 
 def check_file(file: str | os.PathLike[str], suffixes: Sequence[str]) -> Path:
-    """Before any work. Only a file of the kind being written is ever replaced."""
+    """Return the path to write to, or raise InputError. Call this before doing any work.
+
+    Checking the suffix means that only a file of the kind being written is ever replaced.
+    """
     path = Path(file).expanduser()
     if path.suffix.lower() not in suffixes or os.path.isdir(path):  # noqa: PTH112
         endings = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
@@ -32,11 +35,12 @@ def check_file(file: str | os.PathLike[str], suffixes: Sequence[str]) -> Path:
 
 
 def check_figure_file(file: str | os.PathLike[str]) -> Path:
+    """Return the path to write a figure to, or raise InputError."""
     return check_file(file, [f".{suffix}" for suffix in FIGURE_FORMATS])
 
 
 def figure_bytes(figure: Figure, file_format: str) -> bytes:
-    """With no date in it, so the same results give the same file."""
+    """Return a figure as a file's bytes. The date is left out, so that the same results give the same file."""
     buffer = io.BytesIO()
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(file_format)
     figure.savefig(buffer, format=file_format, metadata=undated)
@@ -44,11 +48,12 @@ def figure_bytes(figure: Figure, file_format: str) -> bytes:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
+    """Write a figure in the format that the path's suffix names."""
     write_file(path, figure_bytes(figure, path.suffix[1:].lower()))
 
 
 def write_file(path: Path, data: bytes) -> None:
-    """A failure leaves the old file as it was."""
+    """Write a file whole, or else leave the old one as it was and raise InputError."""
     unfinished = path.with_name(f".{uuid.uuid4().hex}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Choosing one game that is worth reading. Of equals, the first is taken."""
+"""Chooses one game that is worth reading. Among games that are equally good, the first is taken."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,17 +6,17 @@ import numpy as np
 import pyarrow as pa
 
 from lichsim.analysis.dataset import Dataset, UnanswerableError
-from lichsim.analysis.intervals import Array
-from lichsim.analysis.trajectories import Tracks, Trajectories, quantile_places
+from lichsim.analysis.statistics.intervals import Array
+from lichsim.analysis.tables.trajectories import Tracks, Trajectories, quantile_places
 from lichsim.constants import Outcome
 from lichsim.content.names import match
 
 Merit = Callable[[Tracks, pa.Table], Sequence[Array]]
-"""Numbers for each game, of which higher is better and earlier ones count first."""
+"""A function that scores games in several ways. Higher is better, and later scores only break ties."""
 
 
 def _closest(dataset: Dataset) -> Merit:
-    """The win that ended nearest to defeat and stayed there longest. Failing that, the game that got furthest."""
+    """Prefer the win that ended nearest to defeat and stayed there longest, or else the loss that got furthest."""
     sign, progress = dataset.metadata.tension.toward_defeat, dataset.metadata.progress_column
 
     def merit(tracks: Tracks, table: pa.Table) -> Sequence[Array]:
@@ -34,7 +34,7 @@ def _closest(dataset: Dataset) -> Merit:
 
 
 def _typical(dataset: Dataset) -> Merit:
-    """The commonest outcome, its median length, and then the least distance from its median curve."""
+    """Prefer the commonest outcome, then its median length, and then the least distance from its median curve."""
     shares, ended = Trajectories(dataset).pooled(dataset.cells)
     outcome = int(ended[-1].sum(axis=1).argmax())
     curve = dataset.metadata.tension.low + quantile_places(shares[:, outcome], 0.5)
@@ -48,6 +48,7 @@ def _typical(dataset: Dataset) -> Merit:
 
 
 def _fastest_loss(dataset: Dataset) -> Merit:
+    """Prefer the loss with the fewest turns."""
     if not any((outcomes == Outcome.LOSS).any() for outcomes in dataset.outcomes.values()):
         raise UnanswerableError("none of these games was lost. Pick another, or choose a harder cell.")
     return lambda tracks, table: (tracks.outcomes == Outcome.LOSS, -tracks.lengths)
@@ -57,7 +58,7 @@ PICKS = {"closest": _closest, "typical": _typical, "fastest-loss": _fastest_loss
 
 
 def pick_game(dataset: Dataset, name: str) -> tuple[int, int]:
-    """Its cell and its index."""
+    """Return the cell number and the game index of the game that the pick called `name` chooses."""
     make_merit, metadata = PICKS[match(str(name), list(PICKS), "pick")], dataset.metadata
     if not dataset.spans:
         raise UnanswerableError("that cell has no games yet. Run the experiment again to finish it.")

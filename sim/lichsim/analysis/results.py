@@ -1,4 +1,4 @@
-"""The results of a run."""
+"""`Results` and `load`: the way that users ask a run's games for tables, figures and a report."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from lichsim.analysis.claims import MARGIN
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.selection import narrowed, plain_columns
 from lichsim.analysis.sides import whose_wins
-from lichsim.analysis.summary import kept_apart, summarise, summary_notes
+from lichsim.analysis.statistics.claims import MARGIN
+from lichsim.analysis.tables.summary import kept_apart, summarise, summary_notes
 from lichsim.analysis.words import noticed
 from lichsim.content.names import match_each
 from lichsim.content.validation import split_list
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from lichsim.analysis.answer import Answer
-    from lichsim.analysis.questions import Questions
+    from lichsim.analysis.tables.answer import Answer
+    from lichsim.analysis.tables.questions import Questions
 
 logger = logging.getLogger("lichsim")
 Columns = str | Sequence[str] | None
@@ -36,7 +36,10 @@ File = str | os.PathLike[str]
 
 
 class Results:
-    """What `run` and `load` return."""
+    """The games of a run, as `lichsim.run` and `lichsim.load` return them.
+
+    The methods log any warning about an answer, such as too few games, to the logger "lichsim".
+    """
 
     def __init__(self, dataset: Dataset, folder: Path | None) -> None:
         self._dataset = dataset
@@ -51,19 +54,31 @@ class Results:
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
-        """One row a game, by cell and game index. Unlike the methods, this holds every row in memory."""
+        """A DataFrame with one row a game, by cell and game index. Unlike the methods, it holds every row in memory."""
         stretches = sorted(self._dataset.scan(None), key=lambda stretch: stretch[0])
         games: pd.DataFrame = pa.concat_tables(table for _, table in stretches).to_pandas()
         return games
 
     def where(self, **conditions: Any) -> Results:
-        """Only some cells: `where(policy="expert", players=[2, 3])`."""
+        """Return the results of only some cells, as in `where(policy="expert", players=[2, 3])`.
+
+        Args:
+            **conditions: For each cell column, the value to keep, or a list of them.
+
+        Raises:
+            InputError: A column or value is unknown, or no cell meets all the conditions.
+        """
         return Results(narrowed(self._dataset, conditions), self.folder)
 
     def summary(self, by: Columns = None) -> pd.DataFrame:
-        """Games, wins, and the win rate with its 95% interval: for each cell, or for each value of the columns `by`.
+        """Return the games, the wins, and the win rate with its 95% interval.
 
-        Different policies, rates of mistakes and variants always get rows of their own.
+        Args:
+            by: The columns to group by. By default each cell has a row. Different policies, rates of mistakes and
+                variants always get rows of their own.
+
+        Raises:
+            InputError: A column is unknown.
         """
         dataset, manifest = self._dataset, self._dataset.manifest
         asked = match_each(map(str, split_list(by or [])), plain_columns(manifest), "column to group by")
@@ -74,16 +89,20 @@ class Results:
         return self._noticed(table)
 
     def table(self, kind: str, by: Columns = None) -> pd.DataFrame:
-        """The numbers behind `plot(kind)`, split further by the cell columns `by`.
+        """Return the numbers behind `plot(kind)`.
 
-        Kinds: difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards,
-        and sweep if the run has one. Competitive games have matchups, entrants, seats and cards, and a race has
-        length, leaders and its own tracks.
+        Args:
+            kind: What to tabulate, such as "lineups". The error for an unknown kind lists those that these results
+                have.
+            by: Cell columns by which to split the table further.
+
+        Raises:
+            InputError: The kind or a column is unknown, or these games cannot answer the question.
         """
         return self._noticed(self._questions.ask(kind, by).table)
 
     def heroes(self, by: Columns = None) -> pd.DataFrame:
-        """Each hero's effect on the win rate, within each player count."""
+        """Return each hero's effect on the win rate, within each player count. It is short for `table("heroes")`."""
         return self.table("heroes", by)
 
     def compare(
@@ -95,18 +114,32 @@ class Results:
         margin: float | str = MARGIN,
         flipped: bool = False,
     ) -> pd.DataFrame:
-        """The paired difference in win rate from a baseline, with its interval and a verdict.
+        """Return each difference in win rate from a baseline, with its 95% interval and a verdict.
 
-        `baseline` is a value of the column `by`, by default its first, or other `Results`. `within` splits the rows.
-        A difference that is surely within `margin` counts as the same. `flipped` lists the games that only one side
-        won instead.
+        Args:
+            by: The column whose values are compared. It can instead be other `Results`, which are then the baseline.
+            baseline: The value of `by` that the others are held against, by default the first. It can also be other
+                `Results`.
+            within: Cell columns whose values each get their own rows.
+            margin: A difference that is surely smaller than this counts as the same.
+            flipped: If true, list the games that only one side won instead.
+
+        Raises:
+            InputError: A column or value is unknown, or the two sides have no games in common.
         """
         return self._noticed(self._compare(by, baseline, within=within, margin=margin, flipped=flipped).table)
 
     def plot(self, kind: str, out: File | None = None, *, by: Columns = None, **comparison: Any) -> Figure:
-        """A figure of `table(kind, by)`, saved as PNG, SVG or PDF if `out` is given.
+        """Return a matplotlib figure of `table(kind, by)`.
 
-        The kind `compare` also takes `baseline`, `within` and `margin`.
+        Args:
+            kind: What to draw: any kind that `table` takes, or "compare".
+            out: A .png, .svg or .pdf file to save the figure in.
+            by: Cell columns by which to split the figure further. For "compare", the column to compare.
+            **comparison: For "compare" only, its `baseline`, `within` and `margin`.
+
+        Raises:
+            InputError: The table cannot be made, it needs too many panels, or the file cannot be written.
         """
         from lichsim.analysis.figures import draw
         from lichsim.analysis.files import check_figure_file, save_figure
@@ -120,7 +153,14 @@ class Results:
         return figure
 
     def report(self, out: File | None = None) -> Path:
-        """Write every answer that these games allow into one HTML file, by default `report.html` in the folder."""
+        """Write every answer that these games allow into one HTML file, and return its path.
+
+        Args:
+            out: The file to write. By default it is `report.html` in the result folder.
+
+        Raises:
+            InputError: The file cannot be written, or none is given and the results have no folder.
+        """
         from lichsim.analysis.files import check_file, write_file
         from lichsim.analysis.report.page import render
 
@@ -135,7 +175,7 @@ class Results:
 
     @functools.cached_property
     def _questions(self) -> Questions:
-        from lichsim.analysis.questions import Questions  # Imports scipy, which a plain run does without.
+        from lichsim.analysis.tables.questions import Questions  # Imports scipy, which a plain run does without.
 
         return Questions(self._dataset)
 
@@ -151,7 +191,14 @@ class Results:
 
 
 def load(folder: File) -> Results:
-    """Open a result folder."""
+    """Open a result folder, and return its `Results`. A warning is logged if the run was cut short.
+
+    Args:
+        folder: The folder that a run wrote.
+
+    Raises:
+        InputError: The folder is not a result folder, or holds no games yet.
+    """
     path = Path(folder).expanduser()
     manifest = read_manifest(path)
     dataset = Dataset(manifest, find_parts(path, manifest.run_id()))

@@ -1,4 +1,4 @@
-"""Columns, values and cells, as people name them."""
+"""Finds the columns, values and cells that a user means, however they are written."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,16 +15,18 @@ _MISTAKES = r"(?i)mistakes\s*=\s*([\d.e-]+%?)"
 
 
 def plain_columns(manifest: Manifest) -> list[str]:
+    """Return the columns that hold one value a game, and not a list."""
     return [name for name, kind in manifest.columns.items() if not kind.startswith("list")]
 
 
 def cell_columns_named(dataset: Dataset, asked: Any) -> list[str]:
+    """Return the cell columns that a user asked to split by, or raise InputError."""
     names = [] if asked is None else list(map(str, split_list(asked)))
     return match_each(names, dataset.manifest.cell_columns, "column to split by")
 
 
 def match_value(asked: Any, values: Sequence[Any], column: str, metadata: GameMetadata) -> Any:
-    """The one of `values` that is meant. The keys in a lineup can come in any order."""
+    """Return which of a column's `values` a user means, or raise InputError. A lineup can be in any order."""
     texts, wanted = {str(value): value for value in values}, str(asked).strip()
     if wanted in texts:
         return texts[wanted]
@@ -54,6 +56,7 @@ def match_value(asked: Any, values: Sequence[Any], column: str, metadata: GameMe
 
 
 def narrowed(dataset: Dataset, conditions: Mapping[str, Any]) -> Dataset:
+    """Return the part of a dataset whose cells meet all the conditions, or raise InputError if there is none."""
     cells, matched = dataset.cells, dict(dataset.conditions)
     for written, asked in conditions.items():
         column = match(written, dataset.manifest.cell_columns, "column to select by")
@@ -71,7 +74,7 @@ def narrowed(dataset: Dataset, conditions: Mapping[str, Any]) -> Dataset:
 
 
 def cells_fitting(dataset: Dataset, text: str | None) -> list[int]:
-    """By a whole key, or by some of its words."""
+    """Return the numbers of the cells whose key is `text`, or has its words. Raises InputError if none fits."""
     keys = {number: dataset.manifest.cells[number].key for number in sorted(dataset.chosen)}
     # A key leaves out mistakes=0, so that is no word of it.
     if named := re.search(_MISTAKES, text or ""):
@@ -84,8 +87,12 @@ def cells_fitting(dataset: Dataset, text: str | None) -> list[int]:
     )
     found = (
         [number for number, key in keys.items() if key == text]
-        or [number for number, own in words.items() if set(wanted) <= set(own)]
-        or [n for n, own in words.items() if all(any(word.startswith(part) for word in own) for part in wanted)]
+        or [number for number, key_words in words.items() if set(wanted) <= set(key_words)]
+        or [
+            number
+            for number, key_words in words.items()
+            if all(any(word.startswith(part) for word in key_words) for part in wanted)
+        ]
     )
     if not found:
         guess = nearest(text or "", list(keys.values())) or next(iter(keys.values()))

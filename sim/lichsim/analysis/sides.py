@@ -1,4 +1,4 @@
-"""Who plays against whom in a competitive game, and whom `won` speaks of."""
+"""Says who plays against whom in a competitive game, and whose wins the `won` column counts."""
 
 import math
 from collections.abc import Sequence
@@ -11,21 +11,23 @@ from lichsim.store.manifest import CellEntry
 ENTRANT = "entrant"
 
 
-def is_competitive(dataset: Dataset) -> bool:
-    return "winner" in dataset.manifest.columns
-
-
 def sides_of(cell: CellEntry) -> list[list[str]]:
-    """The teams, or each entrant alone."""
+    """Return the sides in a cell's games: its teams, or else each entrant alone."""
     return list(cell.settings.get("teams") or ([entrant] for entrant in cell.lineup))
 
 
+def duels_in(dataset: Dataset) -> pd.DataFrame:
+    """Return the cells whose games have exactly two sides."""
+    return dataset.cells[[len(sides_of(dataset.manifest.cells[cell])) == 2 for cell in dataset.cells.index]]
+
+
 def has_fixed_seats(cell: CellEntry) -> bool:
+    """Return whether a cell's entrants keep their seats, and do not take turns to go first."""
     return cell.settings.get("seating") == "fixed"
 
 
 def deal_size(dataset: Dataset, cells: pd.DataFrame) -> int:
-    """How many games in a row make one cluster, so that no deal of these cells is cut in two."""
+    """Return how many games in a row make one cluster, so that no deal of these cells is cut in two."""
     if not dataset.manifest.guide.shares_deals:
         return 1
     entries = (dataset.manifest.cells[cell] for cell in cells.index)
@@ -33,17 +35,18 @@ def deal_size(dataset: Dataset, cells: pd.DataFrame) -> int:
 
 
 def first_entrants(dataset: Dataset, cells: pd.DataFrame) -> list[str]:
+    """Return the entrants that these cells list first, whose wins the `won` column counts."""
     return list(dict.fromkeys(dataset.manifest.cells[cell].lineup[0] for cell in cells.index))
 
 
 def mixes_entrants(dataset: Dataset, by: Sequence[str]) -> bool:
-    """Whether a group pools cells whose `won` speaks of different entrants."""
-    return is_competitive(dataset) and any(len(first_entrants(dataset, cells)) > 1 for _, cells in dataset.groups(by))
+    """Return whether some group pools cells in which `won` counts the wins of different entrants."""
+    return dataset.is_competitive and any(len(first_entrants(dataset, cells)) > 1 for _, cells in dataset.groups(by))
 
 
 def whose_wins(dataset: Dataset, by: Sequence[str]) -> list[str]:
-    """What to say beside rates of `won` that are split by these columns. A cell's key needs nothing."""
-    if not is_competitive(dataset) or "cell" in by:
+    """Return a note that says whose wins are counted in rows split by these columns, if one is needed."""
+    if not dataset.is_competitive or "cell" in by:
         return []
     word, firsts = dataset.metadata.entrant, first_entrants(dataset, dataset.cells)
     if len(firsts) == 1:
@@ -53,14 +56,17 @@ def whose_wins(dataset: Dataset, by: Sequence[str]) -> list[str]:
     place = "lineup" if all(lineup[0] == min(lineup) for lineup in lineups) else "cell's key"
     whose = f"Wins and losses are those of the {word} that a {place} lists first."
     if mixes_entrants(dataset, [name for name in by if name in dataset.cells]):
-        return [f"{whose} Different {word}s are mixed here, so no rate is any one's. See `lichsim table DIR {word}s`."]
+        return [
+            f"{whose} Different {word}s are mixed here, so no rate belongs to any one {word}. "
+            f"For that, see `lichsim table DIR {word}s`."
+        ]
     return [whose]
 
 
 def viewpoints(dataset: Dataset) -> pd.DataFrame:
-    """The cells, each with the entrant whose course it records.
+    """Return the cells, with a column for the entrant whose side of the games each one records.
 
-    Of two players the rival's track is the second one's own, so that cell comes again, under the number `~cell`.
+    With two players, the rival's track is the second entrant's own. So that cell comes again, numbered `~cell`.
     """
     entries, cells = dataset.manifest.cells, dataset.cells
     seconds = [cell for cell in cells.index if dataset.metadata.tension.rival_column and len(entries[cell].lineup) == 2]
@@ -72,6 +78,6 @@ def viewpoints(dataset: Dataset) -> pd.DataFrame:
 
 
 def without_mirror_images(views: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    """Where a group has one lineup, the second entrant's view only repeats the first's."""
+    """Drop the second entrant's view where a group has one lineup, since it only repeats the first's."""
     lineups = views.groupby([name for name in by if name != ENTRANT], observed=True)["lineup"].transform("nunique")
     return views[(views.index >= 0) | (lineups > 1)]

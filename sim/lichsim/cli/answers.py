@@ -1,4 +1,4 @@
-"""The commands that read a result folder."""
+"""The commands that read a result folder, and print or draw what its games show."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import lichsim
+from lichsim.analysis.kinds import kinds_in_words
 from lichsim.cli.flags import Folder, FormatFlag, Texts, flag
 from lichsim.cli.output import Format, note, print_table, prints_as_notes
 from lichsim.content.names import fold
@@ -15,28 +16,26 @@ from lichsim.text import without_controls
 
 app = typer.Typer()
 PANEL = "Read results"
-KINDS = (
-    "difficulty, players, lineups, heroes, synergy, despair, finishes, endings, causes, quests, rewards or sweep. "
-    "Of a competitive game: matchups, entrants (or decks), seats, cards, health, finishes or endings. "
-    "Of the adventure game: characters, seats, matchups, length, valor, level or leaders."
-)
-Kind = Annotated[str, typer.Argument(metavar="KIND", help=KINDS, show_default=False)]
-Where = Annotated[Texts, flag("COLUMN=VALUE,...", "Only these cells, as in policy=expert. Repeat the flag for more.")]
+Kind = Annotated[str, typer.Argument(metavar="KIND", help=kinds_in_words(), show_default=False)]
+Where = Annotated[Texts, flag("COLUMN=VALUE,...", "Only these cells, as in players=3. Repeat the flag for more.")]
 By = Annotated[Texts, flag("COLUMN,...", "Split further by these columns, such as difficulty.")]
 
 
 class FigureFormat(StrEnum):
+    """The file formats in which a figure can be saved."""
+
     PNG = "png"
     SVG = "svg"
     PDF = "pdf"
 
 
 def _load(folder: Path, where: Texts) -> "lichsim.Results":
+    """Open a result folder, keeping only the cells that the --where flags choose."""
     conditions: dict[str, list[str]] = {}
     for condition in where or []:
         column, equals, value = condition.partition("=")
         if not equals:
-            raise InputError(f"--where {condition} names no column. Write COLUMN=VALUE, as in difficulty=mythic.")
+            raise InputError(f"--where {condition} names no column. Write COLUMN=VALUE, as in players=3.")
         conditions.setdefault(fold(column), []).append(value)
     results = lichsim.load(folder)
     return results.where(**conditions) if conditions else results
@@ -61,22 +60,22 @@ def heroes(folder: Folder, by: By = None, where: Where = None, output_format: Fo
 
 @app.command(rich_help_panel=PANEL)
 def compare(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A result folder. Of two, the baseline.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A result folder. With two, it is the baseline.")],
     other: Annotated[Path | None, typer.Argument(metavar="[OTHER]", help="A second one, to compare with it.")] = None,
     by: Annotated[Texts, flag("COLUMN", "The column whose values are compared.")] = None,
     baseline: Annotated[
         str | None, flag("VALUE", "The value that the others are held against. Default: the first.")
     ] = None,
     within: Annotated[Texts, flag("COLUMN,...", "Give each value of these columns its own rows.")] = None,
-    margin: Annotated[str, flag("M", "A difference surely within this is the same. Default: 0.02.")] = "0.02",
+    margin: Annotated[str, flag("M", "A smaller difference counts as none. Default: 0.02.")] = "0.02",
     flipped: Annotated[bool, typer.Option("--flipped", help="List the games that only one side won.")] = False,
     plot: Annotated[str | None, flag("FILE", "Also draw it, as .png, .svg or .pdf.")] = None,
     where: Where = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
-    """Print the paired difference from a baseline, and whether it is easier, harder or the same."""
+    """Print how the win rate differs from a baseline's, and whether the game is easier, harder or the same."""
     if other is not None and baseline is not None:
-        raise InputError("of two folders, the first is the baseline. Leave out --baseline.")
+        raise InputError("with two folders, the first is the baseline. Leave out --baseline.")
     results = _load(other or folder, where)
     options: dict[str, Any] = {"by": by, "within": within, "margin": margin}
     options["baseline"] = baseline if other is None else _load(folder, where)
@@ -101,7 +100,7 @@ def plot(
     where: Where = None,
     out: Annotated[str | None, flag("FILE", "A .png, .svg or .pdf file. Default: DIR/KIND.png.")] = None,
     file_format: Annotated[
-        FigureFormat | None, typer.Option("--format", case_sensitive=False, help="Of the default file.")
+        FigureFormat | None, typer.Option("--format", case_sensitive=False, help="The format of the default file.")
     ] = None,
 ) -> None:
     """Draw a figure."""
@@ -118,7 +117,7 @@ def plot(
 def report(
     folder: Folder,
     where: Where = None,
-    out: Annotated[str | None, flag("FILE", "Default: DIR/report.html.")] = None,
+    out: Annotated[str | None, flag("FILE", "The file to write. Default: DIR/report.html.")] = None,
 ) -> None:
     """Write the findings, figures and tables into one HTML file."""
     note(f"The report is in {_load(folder, where).report(out)}")
@@ -129,7 +128,7 @@ def replay(
     folder: Folder,
     cell: Annotated[str | None, flag("KEY", "A key from the summary, or enough of its words.")] = None,
     index: Annotated[str | None, flag("N", "The game's index in its cell. Default: 0.")] = None,
-    pick: Annotated[str | None, flag("WHICH", "closest, typical or fastest-loss, of the cells that fit.")] = None,
+    pick: Annotated[str | None, flag("WHICH", "Choose a game: closest, typical or fastest-loss.")] = None,
     board: Annotated[str | None, flag("FILE", "Also draw the board, as .png, .svg or .pdf.")] = None,
     turn: Annotated[str | None, flag("N", "Draw it as this turn begins. Default: at the end.")] = None,
     policy: Annotated[Texts, flag("FILE.py", "Your own policy, if one played the game.")] = None,

@@ -1,4 +1,4 @@
-"""Is my hero balanced? It takes each boxed hero's seat, beside the same partners and on the same seeds."""
+"""Judges whether a hero is balanced, by putting it in each boxed hero's seat beside the same partners."""
 
 import dataclasses
 import functools
@@ -17,29 +17,40 @@ from lichsim.content.validation import Listed, Model
 from lichsim.errors import InputError
 from lichsim.execution.runner import Progress, progress_notes
 from lichsim.experiment.experiment import File, game_named_in, is_experiment
+from lichsim.text import call, setting
 from lichsim.workflows.studies.balance_verdicts import Trial, judge_heroes
-from lichsim.workflows.studies.design import Request, Skill, closing_words, play, read_request, with_notice
 from lichsim.workflows.studies.pilot import even_settings
+from lichsim.workflows.studies.request import Request, Skill, closing_words, play, read_request, with_notice
 from lichsim.workflows.studies.study import Study
 
 USUAL_GAMES = 3000
-"""For each side of each comparison."""
+"""The number of games on each side of each comparison, unless the user chooses."""
 
 
 class _Keys(Model):
+    """The settings that only `balance` has."""
+
     hero: Annotated[list[str], Listed] = []
 
 
 def balance(file: File = None, **settings: Any) -> Study:
-    """Compare each new or changed hero of a content or experiment file with the boxed ones, and rank it.
+    """Compare each new or changed hero with the boxed ones, and rank it.
 
-    `settings` are the flags of `lichsim balance`, such as `hero`, `players` and `policy`.
+    Args:
+        file: A content file that holds the hero, or an experiment file.
+        **settings: What to play, as for `run`, such as `players` and `policy`. `hero` names the heroes to judge.
+
+    Returns:
+        A `Study`, whose table has a row for each hero against each rival.
+
+    Raises:
+        InputError: A setting is wrong, no hero is new or changed, or the game is competitive.
     """
     return study_balance(file, settings, progress_notes())
 
 
 def study_balance(file: File, flags: dict[str, Any], progress: Progress, default_parent: Path | None = None) -> Study:
-    """`file` is content or an experiment."""
+    """Do the work of `balance`, reporting progress. Without `out`, any result folder goes in `default_parent`."""
     if file is not None and not is_experiment(read_toml(Path(file).expanduser()), game_named_in(flags)):
         others = flags.get("content") or []
         file, flags = None, flags | {"content": [*(others if isinstance(others, list | tuple) else [others]), file]}
@@ -49,10 +60,13 @@ def study_balance(file: File, flags: dict[str, Any], progress: Progress, default
         word = experiment.game.metadata(experiment.content).entrant
         raise InputError(
             f"balance ranks the members of a team, and here each {word} plays for itself. "
-            f"Use lichsim run and then lichsim table DIR {word}s, or lichsim tune --target even."
+            f"Use `lichsim run` and then `lichsim table DIR {word}s`, or {call('tune', target='even')}."
         )
     if getattr(experiment.options, "heroes", None):
-        raise InputError("heroes: balance chooses the lineups itself. Name your hero with --hero, or give --players.")
+        raise InputError(
+            "heroes: balance chooses the lineups itself. "
+            f"Name your hero with {setting('hero')}, and the size of a lineup with {setting('players')}."
+        )
     heroes, boxed = _contenders(request)
     sizes = {(len(cell.scenario.lineup), cell.scenario.players) for cell in experiment.cells}
     if len(sizes) > 1:
@@ -83,6 +97,7 @@ def study_balance(file: File, flags: dict[str, Any], progress: Progress, default
 
 
 def _changed_heroes(request: Request[_Keys]) -> list[str]:
+    """Return the keys of the heroes who are new, or who play differently from the box's."""
     game, content = request.experiment.game, request.experiment.content
     old, new = plays_as(game.boxed_content), plays_as(content)
     paths = {key: [game.info.hero_table, key] for key in game.metadata(content).heroes}
@@ -90,15 +105,21 @@ def _changed_heroes(request: Request[_Keys]) -> list[str]:
 
 
 def _contenders(request: Request[_Keys]) -> tuple[list[str], list[str]]:
-    """The heroes on trial, and the boxed ones that they are held against."""
+    """Return the heroes on trial, and the boxed ones that they are held against."""
     game, content = request.experiment.game, request.experiment.content
-    guide, boxed = game.metadata(content), game.metadata(game.boxed_content).heroes
+    metadata, boxed = game.metadata(content), game.metadata(game.boxed_content).heroes
     changed = _changed_heroes(request)
-    names = {key: [piece.name] for key, piece in guide.heroes.items()}
-    heroes = match_each(request.own.hero, names, "hero") or [key for key in changed if key not in boxed] or changed
+    names = {key: [piece.name] for key, piece in metadata.heroes.items()}
+    heroes = (
+        match_each(request.study_settings.hero, names, "hero")
+        or [key for key in changed if key not in boxed]
+        or changed
+    )
     if not heroes:
-        raise InputError("no hero is new or changed. Give a content file that has one, or name one with --hero.")
-    return heroes, [key for key in guide.heroes if key in boxed and key not in heroes]
+        raise InputError(
+            f"no hero is new or changed. Give a content file that has one, or name one with {setting('hero')}."
+        )
+    return heroes, [key for key in metadata.heroes if key in boxed and key not in heroes]
 
 
 def _draw(table: pd.DataFrame) -> Any:

@@ -1,4 +1,4 @@
-"""What should I change to reach a win rate?"""
+"""Finds the smallest changes to the content that bring the win rate to a target."""
 
 import logging
 import os
@@ -17,10 +17,11 @@ from lichsim.execution.runner import Progress, progress_notes, say_doubts
 from lichsim.experiment.content_files import content_file
 from lichsim.experiment.experiment import File
 from lichsim.store.new_files import numbered, write_new
-from lichsim.workflows.studies.design import read_request, with_notice
+from lichsim.text import setting
 from lichsim.workflows.studies.edits import MOST_STEPS
 from lichsim.workflows.studies.equalize import Equalizer
 from lichsim.workflows.studies.rate_tuner import RateTuner
+from lichsim.workflows.studies.request import read_request, with_notice
 from lichsim.workflows.studies.study import Study
 from lichsim.workflows.train import check_new_file
 
@@ -29,8 +30,10 @@ EVEN = "even"
 
 
 class _Keys(Model):
+    """The settings that only `tune` has."""
+
     target: Annotated[float, BeforeValidator(lambda value: 0 if fold(str(value)) == EVEN else share(value, 0.01, 0.99))]
-    """0 for an even share."""
+    """The win rate to reach, or 0 to give every entrant an even share."""
     tolerance: Annotated[float, BeforeValidator(lambda value: share(value, 0.002, 0.25))] = 0.02
     knobs: Annotated[list[str], Listed] = []
     steps: Annotated[Whole, Field(ge=1, le=MOST_STEPS)] = 3
@@ -38,25 +41,37 @@ class _Keys(Model):
 
 
 def tune(experiment: File = None, *, target: float | str, **settings: Any) -> Study:
-    """Search for the smallest edits that bring the win rate to `target`, or with "even", all rivals to one rate.
+    """Search for the smallest edit that brings the win rate to a target.
 
-    `experiment` and `settings` say what to play, as for `run`. `knobs`, `steps`, `tolerance` and `budget` are the flags
-    of `lichsim tune`. The winner is the result's `content`, which is also written to `out` if that is given.
+    Args:
+        experiment: An experiment file that says what to play.
+        target: The win rate to reach, such as 0.6. In a competitive game, "even" asks for equal win rates for all.
+        **settings: What to play, as for `run`. Besides, `knobs` says what may change and `steps` how far, `tolerance`
+            how near the target is near enough, and `budget` the most games to play. `out` is a new file for the edit.
+
+    Returns:
+        A `Study`, whose `content` is the winning edit as the text of a content file, or None if none was found.
+
+    Raises:
+        InputError: A setting is wrong, or the file `out` exists already.
     """
     return study_tuning(experiment, {"target": target, **settings}, progress_notes())
 
 
 def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_folder: Path | None = None) -> Study:
+    """Do the work of `tune`, reporting progress. Without `out`, the edit is written in any `default_folder`."""
     if flags.get("games") is not None:
-        raise InputError("games: tune decides how many each edit gets. Give the most in all as --budget.")
+        raise InputError(
+            f"games: tune decides how many games each edit gets. Limit the total with {setting('budget')}."
+        )
     request = read_request("tune", _Keys, file, flags, progress, every_level=False)
-    experiment, keys = request.experiment, request.own
+    experiment, keys = request.experiment, request.study_settings
     # An experiment file's own `out` is a result folder.
     is_named = flags.get("out") is not None
     out = experiment.settings.out if is_named else default_folder and default_folder / "tuned.toml"
     if out:
         check_new_file(
-            out if is_named else next(own for own in numbered(out) if not os.path.lexists(own)), ".toml", "the edits"
+            out if is_named else next(path for path in numbered(out) if not os.path.lexists(path)), ".toml", "the edits"
         )
     with Dispatcher.of(experiment) as dispatcher:
         tuner, game = (RateTuner if keys.target else Equalizer)(request, dispatcher), experiment.game

@@ -1,44 +1,20 @@
-"""A figure for each kind of answer."""
+"""Draws answers as figures. This package imports matplotlib, so it is itself imported only when a figure is wanted.
 
-from lichsim.analysis.answer import BOTH_SIDES, LAID_OUT, Answer
-from lichsim.analysis.figures import contests, forests, race, rates, sweeps, turns
+Each function that `KINDS` names here takes an `Answer` and returns a `Drawing`, which says how to draw one panel.
+"""
+
 from lichsim.analysis.figures.panels import Drawing, chart_of
 from lichsim.analysis.figures.style import Chart
-from lichsim.analysis.sweeps import swept_keys
+from lichsim.analysis.kinds import function_named
+from lichsim.analysis.tables.answer import Answer
 
 
-def _comparison(answer: Answer) -> Drawing:
-    is_sweep = answer.subject == "variant" and swept_keys(answer.dataset.manifest)
-    return sweeps.paired_response(answer) if is_sweep else forests.comparison(answer)
-
-
-def _finishes(answer: Answer) -> Drawing:
-    return rates.finishes(answer) if answer.views is None else contests.finishes(answer)
-
-
-DRAWINGS = {
-    "difficulty": rates.difficulty,
-    "players": rates.players,
-    "lineups": forests.lineups,
-    "heroes": forests.heroes,
-    "synergy": forests.synergy,
-    "compare": _comparison,
-    "sweep": sweeps.response,
-    "tension": turns.tension,
-    "finishes": _finishes,
-    "endings": turns.endings,
-    "causes": turns.causes,
-    LAID_OUT: forests.laid_out,
-    "matchups": contests.matchups,
-    "entrants": contests.entrants,
-    "seats": contests.seats,
-    "cards": contests.cards,
-    BOTH_SIDES: turns.both_sides,
-    "progress": race.progress,
-    "leaders": race.leaders,
-    "length": race.lengths,
-}
+def drawing_of(answer: Answer) -> Drawing:
+    """Return how an answer's panels are drawn."""
+    drawing: Drawing = function_named(__name__, answer.kind.figure)(answer)
+    return drawing
 
 
 def draw(answer: Answer) -> Chart:
-    return chart_of(answer, DRAWINGS[answer.kind](answer), answer.table)
+    """Return a figure of the whole answer."""
+    return chart_of(answer, drawing_of(answer), answer.table)

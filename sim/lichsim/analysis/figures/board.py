@@ -1,4 +1,4 @@
-"""A picture of a position."""
+"""Draws the board of one position."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -11,7 +11,7 @@ from matplotlib.transforms import offset_copy
 
 from lichsim.analysis.figures import style
 from lichsim.analysis.figures.style import BLUE, GREY, INK, Chart, label, styled, wrapped
-from lichsim.analysis.intervals import Array
+from lichsim.analysis.statistics.intervals import Array
 from lichsim.api.picture import Picture, Spot
 
 _BY_NAME = {"red": style.VERMILION, "yellow": style.YELLOW, "purple": style.PINK, "green": style.GREEN, "grey": GREY}
@@ -19,10 +19,11 @@ _BY_NAME |= {"blue": BLUE, "black": INK}
 _FIGURE_LOOKS = (("^", style.GREEN), ("X", INK), ("p", style.SKY), ("v", style.ORANGE), ("P", "white"), ("*", GREY))
 _TOKEN_POINTS, _PAWN_POINTS = 10, 17
 _SPOTS_THAT_FIT = (13, 6.5)
-"""Across and down."""
+"""How many spots fit across the figure, and down it."""
 
 
 def _positions(picture: Picture) -> Array:
+    """Return where each spot is drawn. A spot with no position goes in a free place near those that it is linked to."""
     placed = {number: np.array(spot.position, float) for number, spot in enumerate(picture.spots) if spot.position}
     step = max(1.0, float(np.ptp([*placed.values(), np.zeros(2)], axis=0).max()) / 9)
     ring = [
@@ -58,7 +59,7 @@ def _spread(places: Array) -> Array:
 
 
 def _draw_link(axes: Axes, ends: Array, places: Array, is_globe: bool) -> None:
-    """One that goes round the back of a globe leaves by both edges."""
+    """Draw the line between two spots. A line that goes round the back of a globe leaves by both edges."""
     west, east = sorted(ends, key=lambda end: end[0])
     lines: list[Any] = [ends]
     if is_globe and east[0] - west[0] > 180:
@@ -69,39 +70,41 @@ def _draw_link(axes: Axes, ends: Array, places: Array, is_globe: bool) -> None:
 
 
 def _look_of(name: str, kind: int) -> tuple[str, str]:
-    """A figure that is named for a colour has that colour."""
+    """Return the marker and colour of a kind of game piece. A piece that is named for a colour has that colour."""
     marker, colour = _FIGURE_LOOKS[kind % len(_FIGURE_LOOKS)]
     return marker, _BY_NAME.get(name.partition(" ")[0], colour)
 
 
 def _mark(axes: Axes, place: Array, right: float = 0, up: float = 0, **look: Any) -> Line2D:
+    """Draw a marker at a place, shifted right and up by some points."""
     shifted = offset_copy(axes.transData, axes.get_figure(root=True), right, up, "points")
     look = {"mec": INK, "mew": 0.6, **look}
     return axes.plot(*place, linestyle="none", transform=shifted, clip_on=False, **look)[0]
 
 
 def _write(axes: Axes, place: Array, text: str, right: float, up: float, **look: Any) -> None:
+    """Write a text at a place, shifted right and up by some points."""
     axes.annotate(text, tuple(place), (right, up), textcoords="offset points", ha="center", **look)
 
 
 def initials(names: Iterable[str]) -> dict[str, str]:
-    """Two characters for each name, and no two alike: Warlock is Wl beside Warrior."""
+    """Return two characters for each name, with no two alike. Beside Warrior, for example, Warlock is Wl."""
     shown = {name: label(name) for name in sorted(names)}
     chosen = dict[str, str]()
-    for number, (name, own) in enumerate(shown.items(), 1):
-        alike = [other for key, other in shown.items() if key != name and other[:2] == own[:2]]
+    for number, (name, text) in enumerate(shown.items(), 1):
+        alike = [other for key, other in shown.items() if key != name and other[:2] == text[:2]]
         telling = [
-            own[:1] + letter
-            for place, letter in enumerate(own)
+            text[:1] + letter
+            for place, letter in enumerate(text)
             if place and letter.isalnum() and all(other[place : place + 1] != letter for other in alike)
         ]
-        options = [*(telling if alike else [own[:2]]), f"{own[:1]}{number}", str(number)]
+        options = [*(telling if alike else [text[:2]]), f"{text[:1]}{number}", str(number)]
         chosen[name] = next(option for option in options if option not in chosen.values())
     return chosen
 
 
 def _draw_tokens(axes: Axes, place: Array, spot: Spot, letters: dict[str, str]) -> None:
-    """In one row above the spot."""
+    """Draw a spot's pieces and pawns in one row above it."""
     kinds = [_look_of(name, kind) for kind, (name, count) in enumerate(spot.figures.items()) for _ in range(count)]
     right = -(len(kinds) * _TOKEN_POINTS + len(spot.pawns) * _PAWN_POINTS) / 2
     for marker, colour in kinds:
@@ -124,7 +127,8 @@ def _draw_tokens(axes: Axes, place: Array, spot: Spot, letters: dict[str, str]) 
         right += _PAWN_POINTS
 
 
-def board(picture: Picture, title: str, dataset: str) -> Chart:
+def board(picture: Picture, title: str, caption: str) -> Chart:
+    """Return a figure of a position. `caption` is the last line of the notes under it."""
     places, legend = _positions(picture), dict[str, Artist]()
     places = _spread(places) if picture.is_globe else places
     regions = list(dict.fromkeys(spot.region for spot in picture.spots if spot.region))
@@ -146,7 +150,7 @@ def board(picture: Picture, title: str, dataset: str) -> Chart:
                 )
             else:
                 _mark(axes, place, marker="*", mfc="white", ms=17, zorder=3)
-            name = wrapped(label(spot.name), 1.15) + f"\n{spot.goal}" * bool(spot.goal)
+            name = wrapped(label(spot.name), 1.15) + (f"\n{spot.goal}" if spot.goal else "")
             box = {
                 "boxstyle": "round,pad=0.15",
                 "fc": "white",
@@ -175,5 +179,5 @@ def board(picture: Picture, title: str, dataset: str) -> Chart:
         axes.invert_yaxis()
         axes.set_axis_off()
         axes.set_title(wrapped(picture.headline, 10))
-        chart.frame(title, legend, [*picture.notes, dataset])
+        chart.frame(title, legend, [*picture.notes, caption])
     return chart

@@ -1,16 +1,18 @@
-"""Figures of who wins a competitive game, from which seat, and with which cards."""
+"""Draws who wins a competitive game, from which seat, and with which cards."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.answer import Answer
+from lichsim.analysis.figures import rates
 from lichsim.analysis.figures.forests import cut_note, dots, ends, forest_inches, most_rows, name_rows
 from lichsim.analysis.figures.panels import Drawing, Panel
-from lichsim.analysis.figures.rates import BARS, finishes_in_words, heatmap, rate_in_a_square
+from lichsim.analysis.figures.rates import BARS, heatmap, rate_in_a_square
 from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, MARKERS, PALE, VERMILION, label
 from lichsim.analysis.sides import ENTRANT
+from lichsim.analysis.tables.answer import Answer
+from lichsim.analysis.tables.trajectories import finishes_in_words
 from lichsim.analysis.words import percent, points
 
 _MOST_WRITTEN = 16
@@ -23,7 +25,7 @@ _LOOKS: dict[int, dict[str, Any]] = {
 
 
 def _draws_note(table: pd.DataFrame) -> list[str]:
-    return ["Draws are wins for nobody."] * bool(table["draws"].any())
+    return ["Draws are wins for nobody."] if table["draws"].any() else []
 
 
 def _rate_notes(table: pd.DataFrame) -> list[str]:
@@ -31,14 +33,15 @@ def _rate_notes(table: pd.DataFrame) -> list[str]:
 
 
 def _leaning_dots(panel: Panel, rows: pd.DataFrame, column: str, even: Any, names: dict[int, str]) -> None:
+    """Draw each row in the look for being clearly above `even`, clearly below it, or neither. `names` label those."""
     leans = np.where(rows["clear"], np.where(rows[column] > even, 1, -1), 0)
     for lean, name in names.items():
-        if (own := leans == lean).any():
-            panel.legend[name] = dots(panel, rows[own], column, np.flatnonzero(own), **_LOOKS[lean])
+        if (chosen := leans == lean).any():
+            panel.legend[name] = dots(panel, rows[chosen], column, np.flatnonzero(chosen), **_LOOKS[lean])
 
 
 def _win_rate_axis(panel: Panel, even: "pd.Series[float]") -> None:
-    """Each row has an even share of its own, since draws differ."""
+    """Set up an axis of win rates, and mark each row's even share, which differs with its draws."""
     places = np.arange(len(even))
     panel.axes.vlines(even, places - 0.5, places + 0.5, color=GREY, lw=1, zorder=1)
     # A scale no finer than this keeps a trifle from looking like a gulf.
@@ -48,6 +51,7 @@ def _win_rate_axis(panel: Panel, even: "pd.Series[float]") -> None:
 
 
 def _against_even(panel: Panel, names: list[str], heading: str) -> None:
+    """Draw a panel's win rates against an even share."""
     rows = ends(panel.table)
     _leaning_dots(panel, rows, "win_rate", rows["even_share"], {1: "above even", 0: "may be even", -1: "below even"})
     _win_rate_axis(panel, rows["even_share"])
@@ -55,6 +59,7 @@ def _against_even(panel: Panel, names: list[str], heading: str) -> None:
 
 
 def matchups(answer: Answer) -> Drawing:
+    """Draw a heat map of each side's win rate against each other side."""
     table, word = answer.table, answer.dataset.metadata.entrant
     most = int(table.groupby(answer.groups)[ENTRANT].nunique().max())
     is_written = most <= _MOST_WRITTEN
@@ -66,7 +71,8 @@ def matchups(answer: Answer) -> Drawing:
         for row in panel.table.to_dict("records"):
             down, across = sides.index(row[ENTRANT]), sides.index(row["opponent"])
             values[down, across] = row["win_rate"] - row["even_share"]
-            texts[down][across] = rate_in_a_square(row, "*" * row["clear"]) if is_written else "*" * row["clear"]
+            mark = "*" if row["clear"] else ""
+            texts[down][across] = rate_in_a_square(row, mark) if is_written else mark
         heatmap(panel, values, texts, cmap="RdBu", vmin=-0.6, vmax=0.6)
         # An even matchup is nearly white, so one that was not played must not be.
         panel.axes.set_facecolor(PALE)
@@ -84,14 +90,15 @@ def matchups(answer: Answer) -> Drawing:
     inches = (max(5.2, 0.7 + longest / 13 + across * most), 1.1 + margin + down * max(most, 3))
     meaning = "Each square gives the row's win rate against the column, and its 95% interval."
     notes = [
-        meaning if is_written else "There are too many for numbers; `lichsim table` prints them.",
-        "* Clearly uneven, allowing for the number of matchups.",
+        meaning if is_written else "There is no room for the numbers. `lichsim table` prints them.",
+        "* More one-sided than chance would explain.",
         " ".join(["Blue favours the row, and red the column. Grey was not played.", *_draws_note(table)]),
     ]
-    return Drawing("Matchups", draw, inches, notes, shares_x=False)
+    return Drawing("Win rate against each opponent", draw, inches, notes, shares_x=False)
 
 
 def entrants(answer: Answer) -> Drawing:
+    """Draw each entrant's win rate."""
     word, rows = answer.dataset.metadata.entrant, most_rows(answer)
 
     def draw(panel: Panel) -> None:
@@ -102,53 +109,57 @@ def entrants(answer: Answer) -> Drawing:
 
 
 def seats(answer: Answer) -> Drawing:
+    """Draw each seat's win rate."""
     table, notes = answer.table, _rate_notes(answer.table)
     if inside := [name for name in answer.groups if name in ("lineup", "cell")]:
-        return _seats_by_table(answer, inside, notes)
+        return _seats_by_lineup(answer, inside, notes)
 
     def draw(panel: Panel) -> None:
-        _against_even(panel, [f"{seat}{' (first)' * (seat == 1)}" for seat in panel.table["seat"]], "Seat")
+        _against_even(panel, ["1 (first)" if seat == 1 else str(seat) for seat in panel.table["seat"]], "Seat")
 
     inches = (5.4, 1.15 + 0.27 * max(table["seat"].max(), 3))
     return Drawing("Win rate by place in the order of play", draw, inches, notes, shares_x=False)
 
 
-def _seats_by_table(answer: Answer, inside: list[str], notes: list[str]) -> Drawing:
-    """Only the first seat, so that many tables fit in one panel."""
+def _seats_by_lineup(answer: Answer, inside: list[str], notes: list[str]) -> Drawing:
+    """Draw only the first seat's win rate, so that many lineups fit in one panel."""
     firsts, column = answer.table[answer.table["seat"] == 1], inside[0]
     rows = int(firsts.groupby([name for name in answer.groups if name not in inside]).size().max())
 
     def draw(panel: Panel) -> None:
-        own = panel.table[panel.table["seat"] == 1].sort_values("win_rate", ascending=False, kind="stable")
-        _against_even(Panel(panel.axes, own, answer, panel.legend), list(ends(own)[column]), column.capitalize())
+        ranked = panel.table[panel.table["seat"] == 1].sort_values("win_rate", ascending=False, kind="stable")
+        _against_even(Panel(panel.axes, ranked, answer, panel.legend), list(ends(ranked)[column]), column.capitalize())
 
     inches = forest_inches(list(firsts[column]), max(rows, 4), 0.2, 4.5)
     return Drawing("Win rate of the first seat", draw, inches, [*notes, *cut_note(rows)], inside, shares_x=False)
 
 
 def cards(answer: Answer) -> Drawing:
+    """Draw what each card is worth."""
     table, rows = answer.table, most_rows(answer)
-    decks = list(table[ENTRANT].unique())
+    owners = list(table[ENTRANT].unique())
 
     def names(rows: pd.DataFrame) -> list[str]:
-        return [
-            f"{row['copies']} {row['name']}{f' ({row[ENTRANT]})' * (len(decks) > 1)}" for row in rows.to_dict("records")
-        ]
+        copies = rows["copies"].astype(str) + " " + rows["name"]
+        return list(copies + " (" + rows[ENTRANT] + ")" if len(owners) > 1 else copies)
 
     def draw(panel: Panel) -> None:
-        own = ends(panel.table)
-        _leaning_dots(panel, own, "worth", 0, {1: "beats a blank", 0: "undecided", -1: "worse than a blank"})
-        name_rows(panel, names(own), "Copies and card", list(map(points, own["worth_per_copy"])), "Points a copy")
+        shown = ends(panel.table)
+        _leaning_dots(panel, shown, "worth", 0, {1: "beats a blank", 0: "undecided", -1: "worse than a blank"})
+        name_rows(panel, names(shown), "Copies and card", list(map(points, shown["worth_per_copy"])), "Points a copy")
         panel.axes.axvline(0, color=GREY, linewidth=1, zorder=1)
         panel.axes.set_xlabel("Worth, in points of win rate")
         panel.show_points()
 
-    title = f"What each card is worth to {label(decks[0], 24)}" if len(decks) == 1 else "What each card is worth"
-    meaning = "The win rate with the card, less that on the same seeds with every copy of it a blank."
+    title = f"What each card is worth to {label(owners[0], 24)}" if len(owners) == 1 else "What each card is worth"
+    meaning = "A card's worth is how far the win rate falls when every copy of it is replaced by a blank."
     return Drawing(title, draw, forest_inches(names(table), max(rows, 4), 0.21, 4.6), [meaning, BARS, *cut_note(rows)])
 
 
 def finishes(answer: Answer) -> Drawing:
+    """Draw the shares of wins that are narrow, and that are comebacks: by entrant if there are several."""
+    if answer.views is None:
+        return rates.finishes(answer)
     kinds = {"narrow": "narrow wins", "comeback": "comebacks"}
 
     def draw(panel: Panel) -> None:

@@ -1,4 +1,4 @@
-"""Figures with a row for each lineup, hero, component or comparison."""
+"""Draws forest plots, which have a row for each lineup, hero, component or comparison, with a dot and its interval."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,32 +8,37 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from lichsim.analysis.answer import Answer
 from lichsim.analysis.dataset import PLAYER_COLUMNS
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import BARS, heatmap
-from lichsim.analysis.figures.style import BLUE, GREY, PALE, label
-from lichsim.analysis.words import ASSUMED_MARK, marked, ranks_in_words, signed, value_in_words
+from lichsim.analysis.figures.style import BLUE, GREY, PALE, label, points_formatter
+from lichsim.analysis.tables.answer import Answer
+from lichsim.analysis.tables.lineups import synergy_in_points
+from lichsim.analysis.words import ASSUMED_MARK, marked, ranks_in_words, value_in_words
 from lichsim.text import listed
 
 MOST_ROWS = 120
 
 
 def forest_inches(names: Sequence[object], rows: int, row_height: float, plot_width: float) -> tuple[float, float]:
+    """Return the size of a panel with that many rows, and with room for the longest name."""
     width = plot_width + max(len(label(name)) for name in names) / 14.5
     return max(width, 4.6), 1.15 + row_height * max(2, min(rows, MOST_ROWS))
 
 
 def most_rows(answer: Answer) -> int:
+    """Return the number of rows in the answer's largest group."""
     return int(answer.table.groupby(answer.groups).size().max()) if answer.groups else len(answer.table)
 
 
 def ends(rows: pd.DataFrame) -> pd.DataFrame:
+    """Return all the rows if they fit in a panel, or else the first and the last ones."""
     return rows if len(rows) <= MOST_ROWS else pd.concat([rows.head(MOST_ROWS // 2), rows.tail(MOST_ROWS // 2)])
 
 
 def cut_note(rows: int) -> list[str]:
-    return [f"Only the first and last {MOST_ROWS // 2} rows are drawn."] * (rows > MOST_ROWS)
+    """Return a note that rows were left out, if there are too many to draw."""
+    return [f"Only the first and last {MOST_ROWS // 2} rows are drawn."] if rows > MOST_ROWS else []
 
 
 def dots_with_bars(axes: Axes, rows: pd.DataFrame, column: str, places: Any, **look: Any) -> Any:
@@ -44,10 +49,12 @@ def dots_with_bars(axes: Axes, rows: pd.DataFrame, column: str, places: Any, **l
 
 
 def dots(panel: Panel, rows: pd.DataFrame, column: str, places: Any, **look: Any) -> Any:
+    """Draw each row's value and interval in a panel, and return the artist for the legend."""
     return dots_with_bars(panel.axes, rows, column, places, **look)
 
 
 def name_rows(panel: Panel, names: Sequence[object], heading: str, aside: Sequence[str] = (), what: str = "") -> None:
+    """Label a panel's rows with `names` on the left, and with any `aside` on the right under the heading `what`."""
     axes = panel.axes
     axes.set_yticks(range(len(names)), [label(name) for name in names], size=8.5)
     axes.set(ylim=(len(names) - 0.4, -0.6), ylabel=heading)
@@ -63,6 +70,7 @@ def name_rows(panel: Panel, names: Sequence[object], heading: str, aside: Sequen
 
 
 def lineups(answer: Answer) -> Drawing:
+    """Draw each lineup's win rate and the ranks that it could have."""
     looks: dict[bool, tuple[str, dict[str, Any]]] = {
         True: ("best, or tied with it", {"color": BLUE, "marker": "D"}),
         False: ("clearly behind", {"color": GREY, "marker": "o", "markerfacecolor": "white"}),
@@ -71,26 +79,31 @@ def lineups(answer: Answer) -> Drawing:
     def draw(panel: Panel) -> None:
         rows = ends(panel.table)
         for is_tied, (name, look) in looks.items():
-            if (own := rows["tied_with_best"].to_numpy() == is_tied).any():
-                panel.legend[name] = dots(panel, rows[own], "win_rate", np.flatnonzero(own), **look)
+            if (chosen := rows["tied_with_best"].to_numpy() == is_tied).any():
+                panel.legend[name] = dots(panel, rows[chosen], "win_rate", np.flatnonzero(chosen), **look)
         ranks = list(map(ranks_in_words, rows["rank"], rows["worst_rank"]))
         name_rows(panel, list(rows["lineup"]), "Lineup", ranks, "Possible ranks")
         panel.axes.set_xlabel("Win rate")
         panel.show_percent("x")
 
     rows = most_rows(answer)
-    notes = [f"{BARS} Ranks and ties come from paired tests, at 95% for all pairs together.", *cut_note(rows)]
+    notes = [
+        f"{BARS} A lineup gets a range of ranks when these games cannot tell it from its neighbours.",
+        *cut_note(rows),
+    ]
     inches = forest_inches(list(answer.table["lineup"]), max(rows, 5), 0.19, 3.9)
     return Drawing("Lineups by win rate", draw, inches, notes, shares_x=False)
 
 
 def _effects(answer: Answer, key: str, title: str, heading: str, meaning: str, doubt: str) -> Drawing:
+    """Draw the effect of each hero or component in the column `key`. `doubt` explains the mark for assumed values."""
+
     def draw(panel: Panel) -> None:
         keys = list(dict.fromkeys(panel.table[key]))
         everyone = list(panel.players())
         for number, (name, look, rows) in enumerate(everyone):
             shift = (number - (len(everyone) - 1) / 2) * 0.6 / len(everyone)
-            places, is_clear = np.array([keys.index(own) + shift for own in rows[key]]), rows["clear"].to_numpy()
+            places, is_clear = np.array([keys.index(piece) + shift for piece in rows[key]]), rows["clear"].to_numpy()
             dots(panel, rows[~is_clear], "effect", places[~is_clear], **look, markerfacecolor="white")
             panel.legend[name] = dots(panel, rows[is_clear], "effect", places[is_clear], **look)
         pieces = panel.table.drop_duplicates(key)
@@ -102,9 +115,10 @@ def _effects(answer: Answer, key: str, title: str, heading: str, meaning: str, d
     table = answer.table
     notes = [
         f"{meaning} {BARS}",
-        "A hollow mark may be chance, allowing for the number of rows.",
-        *[f"{ASSUMED_MARK} {doubt}"] * bool(table["assumed"].any()),
+        "An effect with a hollow mark may be due to chance.",
     ]
+    if table["assumed"].any():
+        notes.append(f"{ASSUMED_MARK} {doubt}")
     row_height = 0.2 + 0.08 * table.groupby(PLAYER_COLUMNS).ngroups
     return Drawing(
         title, draw, forest_inches(list(table["name"]), table[key].nunique(), row_height, 3.7), notes, PLAYER_COLUMNS
@@ -112,46 +126,54 @@ def _effects(answer: Answer, key: str, title: str, heading: str, meaning: str, d
 
 
 def heroes(answer: Answer) -> Drawing:
-    meaning = "Lineups with the hero, less lineups without."
-    return _effects(answer, "hero", "What each hero adds", "Hero", meaning, "Rests on assumed abilities.")
+    """Draw each hero's effect on the win rate."""
+    meaning = "Right of 0, teams win more often with this hero than with an average one."
+    return _effects(
+        answer, "hero", "How each hero changes the win rate", "Hero", meaning, "Rests on assumed abilities."
+    )
 
 
-def laid_out(answer: Answer) -> Drawing:
-    meaning = "Games where set-up laid it out, reached or not, less games with another in its place."
-    title = f"What {answer.subject} add"
+def components(answer: Answer) -> Drawing:
+    """Draw the effect on the win rate of each component that set-up draws."""
+    meaning = "Right of 0, games are won more often when set-up draws this one than when it draws another."
+    title = f"How the {answer.subject} change the win rate"
     return _effects(answer, "component", title, answer.subject.capitalize(), meaning, "Rests on assumed values.")
 
 
 def synergy(answer: Answer) -> Drawing:
-    table = answer.table
+    """Draw a heat map of what each pair of heroes adds, in points of win rate."""
+    table = synergy_in_points(answer, answer.table)
     known = {*table["hero"], *table["partner"]}
     keys = [hero for hero in answer.dataset.metadata.heroes if hero in known]
     names = [marked(label(hero, 20), answer.dataset.metadata.heroes[hero].assumed) for hero in keys]
     # A scale no finer than the noise keeps luck from looking like a pattern.
-    limit = max(table["synergy"].abs().max(), (table["ci_high"] - table["ci_low"]).median(), 0.1)
+    limit = max(table["synergy"].abs().max(), (table["ci_high"] - table["ci_low"]).median(), 0.025)
 
     def draw(panel: Panel) -> None:
         values = np.full((len(keys) - 1, len(keys) - 1), np.nan)
         texts = [[""] * len(values) for _ in values]
-        for row in panel.table.to_dict("records"):
+        for row in table.loc[panel.table.index].to_dict("records"):
             down, across = keys.index(row["partner"]) - 1, keys.index(row["hero"])
-            values[down, across], texts[down][across] = row["synergy"], signed(row["synergy"]) + "*" * row["clear"]
+            values[down, across] = row["synergy"]
+            texts[down][across] = f"{100 * row['synergy']:+.1f}{'*' if row['clear'] else ''}"
         image = heatmap(panel, values, texts, cmap="RdBu", vmin=-limit, vmax=limit)
-        panel.axes.figure.colorbar(image, label="Synergy, in log-odds", shrink=0.8, aspect=25)
+        panel.axes.figure.colorbar(image, label="Points of win rate", format=points_formatter(), shrink=0.8, aspect=25)
         panel.axes.set_xticks(range(len(values)), names[:-1], rotation=30, ha="right", rotation_mode="anchor")
         panel.axes.set_yticks(range(len(values)), names[1:])
         panel.axes.set(xlabel="Hero", ylabel="Partner")
 
     notes = [
-        "What a pair adds beyond its heroes' own effects. Near an even game, 0.04 is a point of win rate.",
-        "* Clear of luck, at 95% for all pairs together."
-        + f" {ASSUMED_MARK} Rests on assumed abilities." * any(name.endswith(ASSUMED_MARK) for name in names),
+        "Each square shows how many points more, or less, a pair wins than its heroes' separate strengths predict.",
+        "* More than chance would explain.",
     ]
+    if any(name.endswith(ASSUMED_MARK) for name in names):
+        notes.append(f"{ASSUMED_MARK} Rests on assumed abilities.")
     inches = (1.3 + max(map(len, names)) / 13 + 0.54 * max(len(keys) - 1, 5), 1.6 + 0.38 * len(keys))
-    return Drawing("Synergy of pairs", draw, inches, notes)
+    return Drawing("How well pairs of heroes work together", draw, inches, notes)
 
 
 def comparison(answer: Answer) -> Drawing:
+    """Draw each difference from the baseline, with its verdict."""
     table, column = answer.table, answer.subject
     names = table[column].map(lambda value: value_in_words(column, value))
     baselines = table["baseline"].map(lambda value: value_in_words(column, value))
@@ -164,11 +186,11 @@ def comparison(answer: Answer) -> Drawing:
         panel.legend[f"the same, within {100 * answer.margin:g} points"] = Patch(color=PALE)
         panel.axes.axvline(0, color=GREY, linewidth=1, zorder=1)
         dots(panel, rows, "difference", range(len(rows)), color=BLUE, marker="o")
-        own = list(names[rows.index])
+        row_names = list(names[rows.index])
         verdicts = [reason or verdict for verdict, reason in zip(rows["verdict"], rows["reason"], strict=True)]
-        name_rows(panel, own, column.capitalize(), verdicts, "Verdict")
+        name_rows(panel, row_names, column.capitalize(), verdicts, "Verdict")
         panel.axes.set_xlabel("Difference, in points of win rate")
         panel.show_points()
 
-    title, rows = f"Against {label(listed(list(baselines.unique())))}", most_rows(answer)
+    title, rows = f"Win rate compared with {label(listed(list(baselines.unique())))}", most_rows(answer)
     return Drawing(title, draw, forest_inches(list(names), max(rows, 3), 0.24, 4.6), [BARS, *cut_note(rows)])

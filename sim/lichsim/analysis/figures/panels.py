@@ -1,4 +1,4 @@
-"""Laying an answer out as a grid of like panels."""
+"""Lays an answer out as a grid of panels, one for each group of its rows."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +8,13 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from lichsim.analysis.answer import Answer
 from lichsim.analysis.dataset import PLAYER_COLUMNS
 from lichsim.analysis.figures.style import COLOURS, MARKERS, Chart, label, points_formatter, styled, wrapped
-from lichsim.analysis.words import group_in_words
+from lichsim.analysis.tables.answer import Answer
+from lichsim.analysis.words import group_in_words, range_in_words
 from lichsim.constants import Outcome
 from lichsim.errors import InputError
-from lichsim.text import counted, listed
+from lichsim.text import counted, listed, selection
 
 MOST_PANELS = 40
 _WIDEST_INCHES = 19
@@ -22,13 +22,15 @@ _WIDEST_INCHES = 19
 
 @dataclass(frozen=True)
 class Panel:
+    """One panel that is being drawn, with its rows of the table and the legend that all panels share."""
+
     axes: Axes
     table: pd.DataFrame
     answer: Answer
     legend: dict[str, Artist]
 
     def players(self) -> Iterator[tuple[str, dict[str, Any], pd.DataFrame]]:
-        """The name, look and rows of each policy. It looks the same in every figure of a run."""
+        """Yield the name, look and rows of each skill level and variant. A run's figures share the looks."""
         everyone = dict.fromkeys(
             tuple(map(cell.columns().get, PLAYER_COLUMNS)) for cell in self.answer.dataset.manifest.cells
         )
@@ -38,18 +40,22 @@ class Panel:
             yield label(group_in_words(dict(zip(PLAYER_COLUMNS, key, strict=True)))), look, rows
 
     def show_percent(self, axis: str) -> None:
+        """Label the axis "x" or "y" in percent."""
         getattr(self.axes, f"{axis}axis").set_major_formatter(lambda value, _: f"{round(100 * value, 6) + 0:g}%")
 
     def show_points(self, axis: str = "x") -> None:
+        """Label the axis "x" or "y" in points of win rate."""
         getattr(self.axes, f"{axis}axis").set_major_formatter(points_formatter())
 
 
 @dataclass(frozen=True)
 class Drawing:
+    """How to draw one kind of answer: the title, the notes, and the function that fills a panel."""
+
     title: str
     draw: Callable[[Panel], None]
     inches: tuple[float, float]
-    """Of one panel."""
+    """The width and height of one panel."""
     notes: Sequence[str]
     inside: Sequence[str] = field(default_factory=list)
     """The columns that one panel shows together."""
@@ -57,6 +63,7 @@ class Drawing:
 
 
 def panels_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> list[tuple[dict[str, Any], pd.DataFrame]]:
+    """Split some of an answer's rows into panels, and return each panel's column values and rows."""
     by = [name for name in answer.groups if name not in drawing.inside]
     if not by:
         return [({}, table)]
@@ -64,11 +71,11 @@ def panels_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> list[tup
 
 
 def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame, inches: float) -> str:
-    """What the panel shows, with all that its games have in common, and how many they are."""
+    """Return a panel's heading, which says what its games have in common and how many they are."""
     cells = answer.cells_behind(rows)
-    if answer.kind in ("compare", "cards"):
+    if answer.kind.has_paired_rows:
         low, high = rows["games"].min(), rows["games"].max()
-        games = f"{f'{low:,} to ' * int(low < high)}{counted(high, 'game')} a row"
+        games = f"{range_in_words(low, high)} {'game' if high == 1 else 'games'} a row"
         cells = pd.concat(answer.caveats.sides or [cells])
     else:
         games = counted(cells.drop_duplicates("cell")["games"].sum(), "game")
@@ -81,22 +88,25 @@ def _heading(answer: Answer, key: dict[str, Any], rows: pd.DataFrame, inches: fl
 
 
 def _pooling_note(answer: Answer) -> list[str]:
+    """Return a note on the columns that the figure averages over, if there are any."""
     cells = answer.cells
     pooled = [name for name in cells.columns[1:-1] if name not in (*answer.groups, answer.subject)]
     groups = answer.dataset.groups([name for name in cells.columns if name in (*answer.groups, answer.subject)], cells)
-    pools = answer.caveats.sides or [own for _, own in groups]
-    varying = [name for name in pooled if any(own[name].nunique() > 1 for own in pools)]
-    return [f"Pooled over {listed(varying)}, with cells weighing equally."] * bool(varying)
+    pools = answer.caveats.sides or [pool for _, pool in groups]
+    varying = [name for name in pooled if any(pool[name].nunique() > 1 for pool in pools)]
+    return [f"Games that differ in {listed(varying)} are pooled, and each set-up counts equally."] if varying else []
 
 
-def _warnings(answer: Answer) -> list[str]:
-    lack = answer.dataset.shortfall()
-    notice = filter(None, [answer.dataset.metadata.notice])
-    return [*answer.caveats.sentences, *[f"The run is partial: {lack}."] * bool(lack), *notice]
+def _warnings(answer: Answer) -> Iterator[str]:
+    yield from answer.caveats.sentences
+    if lack := answer.dataset.shortfall():
+        yield f"The run is partial: {lack}."
+    if notice := answer.dataset.metadata.notice:
+        yield notice
 
 
 def _grid(keys: list[dict[str, Any]], widest: int) -> list[tuple[int, int]]:
-    """The row and column of each panel. Where two things vary, the last one runs across."""
+    """Return the row and column of each panel. Where two things vary, the last one runs across."""
     varying = [name for name in keys[0] if len({key[name] for key in keys}) > 1]
     across = list(dict.fromkeys(key[varying[-1]] for key in keys)) if varying else []
     if len(varying) > 1 and len(across) <= widest:
@@ -107,11 +117,11 @@ def _grid(keys: list[dict[str, Any]], widest: int) -> list[tuple[int, int]]:
 
 
 def chart_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> Chart:
-    """`table` is the answer's, or some panels of it."""
+    """Return a figure of `table`, which is the answer's table or some of its panels. Raises InputError if too large."""
     panels = panels_of(answer, drawing, table)
     if len(panels) > MOST_PANELS:
         raise InputError(
-            f"that would be {len(panels)} panels, and {MOST_PANELS} is the most. Choose some with --where."
+            f"that would be {len(panels)} panels, and {MOST_PANELS} is the most. Choose some cells with {selection()}."
         )
     width, height = drawing.inches
     places = _grid([key for key, _ in panels], max(1, int(_WIDEST_INCHES / width)))

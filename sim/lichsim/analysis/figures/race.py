@@ -1,17 +1,18 @@
-"""Figures of a race, round by round."""
+"""Draws a race, round by round."""
 
 from typing import Any
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from lichsim.analysis.answer import Answer
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, INK, label
 from lichsim.analysis.sides import ENTRANT
+from lichsim.analysis.tables.answer import Answer
 
 _DASHES = ("-", "--", "-.", ":")
 _STILL_PLAYING = 0.02
+"""The axis of rounds ends when a smaller share of the games than this is still going."""
 
 
 def _round_axis(panel: Panel, last: int) -> None:
@@ -21,7 +22,8 @@ def _round_axis(panel: Panel, last: int) -> None:
 
 
 def progress(answer: Answer) -> Drawing:
-    track = next(own for own in answer.dataset.metadata.race if own.name == answer.subject)
+    """Draw each entrant's mean value on a track after each round."""
+    track = next(track for track in answer.dataset.metadata.race if track.name == answer.subject)
     table, everyone = answer.table, list(answer.table[ENTRANT].unique())
     last = max(2, 1 + int(table["round"].where(table["playing"] > _STILL_PLAYING, 0).max()))
 
@@ -38,11 +40,13 @@ def progress(answer: Answer) -> Drawing:
         panel.axes.set(ylim=(0, 1.02 * track.high), ylabel=f"Mean {track.name}")
         panel.axes.yaxis.set_major_locator(MaxNLocator(8, integer=True))
 
-    notes = ["At the end of each one's own turn. A finished game keeps its last values."]
+    notes = ["Values are taken at the end of each player's own turn. A finished game keeps its last values."]
     return Drawing(f"{track.name.capitalize()} by round", draw, (5.4, 3.4), notes)
 
 
 def leaders(answer: Answer) -> Drawing:
+    """Draw how often the leader after each round goes on to win."""
+
     def draw(panel: Panel) -> None:
         rows = panel.table
         (panel.legend["the leader"],) = panel.axes.plot(rows["round"], rows["win_rate"], ".-", color=BLUE, lw=1.8)
@@ -52,13 +56,13 @@ def leaders(answer: Answer) -> Drawing:
         panel.axes.set(ylim=(0, 1.02), ylabel="Goes on to win")
         panel.show_percent("y")
 
-    notes = [
-        f"Of the games that go on after a round with one alone ahead in {answer.subject}. Bands are 95% intervals."
-    ]
+    notes = [f"Only games with a sole leader in {answer.subject} after that round count. The band is a 95% interval."]
     return Drawing("Does the leader win?", draw, (5.4, 3.4), notes)
 
 
 def lengths(answer: Answer) -> Drawing:
+    """Draw the spread of the games' lengths for each player count."""
+
     def draw(panel: Panel) -> None:
         axes, rows, places = panel.axes, panel.table, np.arange(len(panel.table))
         panel.legend["middle 80%"] = axes.hlines(places, rows["p10"], rows["p90"], color=BLUE, lw=1.5)

@@ -1,4 +1,4 @@
-"""Figures of rates by difficulty and player count."""
+"""Draws win rates by difficulty and player count, and holds the heat map that other figures use too."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,22 +6,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.answer import Answer
 from lichsim.analysis.dataset import PLAYER_COLUMNS
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.style import BLUE, INK, VERMILION, label
+from lichsim.analysis.tables.answer import Answer
+from lichsim.analysis.tables.trajectories import finishes_in_words
 from lichsim.analysis.words import interval_in_words, percent, value_in_words
 
-BARS = "Bars are 95% intervals; a short one hides behind its mark."
+BARS = "Each bar shows where the true value probably lies (a 95% interval). A short bar hides behind its mark."
 
 
 def levels_of(answer: Answer, column: str) -> list[Any]:
-    """Those in the table, in the run's order."""
+    """Return the values of a cell column that the table has, in the run's order."""
     shown = set(answer.table[column])
     return [value for value in answer.dataset.cells[column].drop_duplicates().sort_values() if value in shown]
 
 
 def _level_axis(panel: Panel) -> list[Any]:
+    """Put the values of the answer's subject along the x axis, and return them."""
     column = panel.answer.subject
     levels = levels_of(panel.answer, column)
     names = [label(value_in_words(column, level), 20) for level in levels]
@@ -32,6 +34,7 @@ def _level_axis(panel: Panel) -> list[Any]:
 
 
 def _rate_line(panel: Panel, rows: pd.DataFrame, column: str, name: str, look: dict[str, Any]) -> None:
+    """Draw one line of rates over the answer's subject. The rates are written out if there is room."""
     levels = _level_axis(panel)
     rate = rows[column].to_numpy()
     errors = np.abs([rate - rows["ci_low"], rows["ci_high"] - rate])
@@ -52,6 +55,8 @@ def _rate_line(panel: Panel, rows: pd.DataFrame, column: str, name: str, look: d
 
 
 def difficulty(answer: Answer) -> Drawing:
+    """Draw a line of win rates over the difficulties for each policy."""
+
     def draw(panel: Panel) -> None:
         for name, look, rows in panel.players():
             _rate_line(panel, rows, "win_rate", name, look)
@@ -61,6 +66,7 @@ def difficulty(answer: Answer) -> Drawing:
 
 
 def finishes(answer: Answer) -> Drawing:
+    """Draw the shares of wins that are narrow, and that are comebacks, over the difficulties."""
     looks = {"narrow": ("narrow wins", BLUE, "o"), "comeback": ("comebacks", VERMILION, "s")}
 
     def draw(panel: Panel) -> None:
@@ -72,25 +78,14 @@ def finishes(answer: Answer) -> Drawing:
     return Drawing("Narrow wins and comebacks", draw, (5.2, 3.4), [finishes_in_words(answer), BARS], [answer.subject])
 
 
-def finishes_in_words(answer: Answer) -> str:
-    tension = answer.dataset.metadata.tension
-    beyond = "or more" if tension.toward_defeat > 0 else "or less"
-    moves = len({answer.dataset.metadata_of(name).tension.narrow for name in answer.table["variant"]}) > 1
-    return (
-        f"A narrow win ends with {tension.name} at {tension.narrow} {beyond}. "
-        f"A comeback had it at {tension.behind} {beyond} by the game's middle turn."
-        + " These lines move with a variant's own limit."
-        * moves
-    )
-
-
 def rate_in_a_square(row: Mapping[Any, Any], mark: str = "") -> str:
+    """Write a row's win rate above its interval, to fit a square of a heat map."""
     interval = interval_in_words(row["ci_low"], row["ci_high"], percent).replace("%", "")
     return f"{percent(row['win_rate'])}{mark}\n{interval}"
 
 
 def heatmap(panel: Panel, values: np.ndarray[Any, Any], texts: Sequence[Sequence[str]], **colouring: Any) -> Any:
-    """Each square says its value, so colour is only a guide."""
+    """Draw a grid of coloured squares. Each square says its value, so the colour is only a guide."""
     axes = panel.axes
     image = axes.pcolormesh(
         np.arange(values.shape[1] + 1) - 0.5, np.arange(len(values) + 1) - 0.5, values, ec="white", lw=1, **colouring
@@ -108,6 +103,7 @@ def heatmap(panel: Panel, values: np.ndarray[Any, Any], texts: Sequence[Sequence
 
 
 def players(answer: Answer) -> Drawing:
+    """Draw a heat map of win rates by player count and difficulty."""
     counts, levels = levels_of(answer, "players"), levels_of(answer, answer.subject)
     has_levels = answer.subject != "players"
 
@@ -115,7 +111,7 @@ def players(answer: Answer) -> Drawing:
         values = np.full((len(counts), len(levels) if has_levels else 1), np.nan)
         texts = [[""] * values.shape[1] for _ in counts]
         for row in panel.table.to_dict("records"):
-            down, across = counts.index(row["players"]), levels.index(row[answer.subject]) * has_levels
+            down, across = counts.index(row["players"]), levels.index(row[answer.subject]) if has_levels else 0
             values[down, across] = row["win_rate"]
             texts[down][across] = rate_in_a_square(row)
         heatmap(panel, values, texts, cmap="Blues", vmin=0, vmax=1)

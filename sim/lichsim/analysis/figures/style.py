@@ -1,4 +1,4 @@
-"""The one look of every figure."""
+"""The colours, fonts and framing that every figure shares."""
 
 import contextlib
 import functools
@@ -17,7 +17,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter
 
 from lichsim.analysis.files import figure_bytes
-from lichsim.text import without_controls
+from lichsim.text import for_shell, without_controls
 
 logger = logging.getLogger("lichsim")
 
@@ -34,6 +34,7 @@ BLUE, VERMILION, GREEN, PINK, ORANGE, SKY, YELLOW = COLOURS = (
 INK, GREY, PALE = "#1a1a1a", "#666666", "#e3e3e3"
 MARKERS = "osD^vPX*"
 LONGEST_LABEL = 48
+_LONGEST_TEXT = 600
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans JP", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
 _LINE_INCHES, _MARGIN_INCHES, _LETTERS_AN_INCH = 0.16, 0.1, 15.5
 
@@ -63,28 +64,32 @@ def _settings() -> dict[str, Any]:
 
 @contextlib.contextmanager
 def styled() -> Iterator[None]:
+    """Apply our matplotlib style, whatever the user's own settings are."""
     with matplotlib.style.context(["default", _settings()]):
         yield
 
 
 def label(text: object, longest: int = LONGEST_LABEL) -> str:
-    """Users' text, on one line of a length that fits."""
+    """Return a user's text on one line, shortened in the middle if it is too long."""
     line = without_controls(" ".join(str(text).split()))
     return line if len(line) <= longest else f"{line[: longest - 13]}…{line[-12:]}"
 
 
 def points_formatter() -> FuncFormatter:
+    """Return an axis formatter that shows differences of shares in points, with their sign."""
     return FuncFormatter(lambda value, _: f"{round(100 * value, 6):+g}" if abs(value) > 1e-12 else "0")
 
 
 def wrapped(text: str, inches: float, letters_an_inch: float = _LETTERS_AN_INCH) -> str:
-    return textwrap.fill(label(text, 400), int(inches * letters_an_inch), break_on_hyphens=False)
+    """Break a text into lines that fit a width."""
+    return textwrap.fill(label(text, _LONGEST_TEXT), int(inches * letters_an_inch), break_on_hyphens=False)
 
 
 class Chart(Figure):
     """A figure that keeps its style whenever it is saved, and shows itself in a notebook without pyplot."""
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
+        """Save the figure in our style, and warn once if no font has some of its letters."""
         with styled(), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             super().savefig(*args, **kwargs)
@@ -99,10 +104,10 @@ class Chart(Figure):
         return figure_bytes(self, "png"), {"width": round(100 * self.get_figwidth())}
 
     def frame(self, title: str, legend: dict[str, Artist], notes: Sequence[str]) -> None:
-        """Add room above for a title and a legend, and below for notes."""
+        """Add a title and a legend above the figure, and notes below it. Settings in the notes are shown as flags."""
         width, body = self.get_size_inches()
         inner = width - 2 * _MARGIN_INCHES
-        title, note = wrapped(title, inner, 9.5), "\n".join(wrapped(line, inner) for line in notes)
+        title, note = wrapped(title, inner, 9.5), "\n".join(wrapped(for_shell(line), inner) for line in notes)
         title_height = 0.12 + 0.22 * (1 + title.count("\n"))
         entry = 0.6 + max((len(name) for name in legend), default=0) / 13
         across = max(1, min(len(legend), int(inner / entry)))

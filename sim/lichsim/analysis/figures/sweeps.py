@@ -1,4 +1,4 @@
-"""Response curves."""
+"""Draws how the win rate responds to a swept value."""
 
 from typing import Any
 
@@ -7,19 +7,20 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from lichsim.analysis.answer import Answer
+from lichsim.analysis.caveats.skills import SKILL_COLUMNS, skill_in_words
+from lichsim.analysis.figures import forests
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import BARS
 from lichsim.analysis.figures.style import COLOURS, GREY, MARKERS, label
-from lichsim.analysis.skills import SKILL_COLUMNS, skill_in_words
-from lichsim.analysis.sweeps import swept_keys, swept_value
+from lichsim.analysis.tables.answer import Answer
+from lichsim.analysis.tables.sweeps import swept_keys, swept_value
 from lichsim.store.manifest import BASE_VARIANT
 
 _MOST_COLOURS, _MOST_IN_A_LEGEND = len(COLOURS) - 1, 24
 
 
 def _curves(answer: Answer, column: str, title: str, heading: str, notes: list[str]) -> Drawing:
-    """The first swept key runs along the axis. Each named variant, and each value of the other keys, has a line."""
+    """Draw `column` along the first swept key, with a line for each named variant and each value of the other keys."""
     manifest, table = answer.dataset.manifest, answer.table
     across, *others = swept_keys(manifest)
     places = {name: swept_value(manifest, name, across) for name in manifest.variants}
@@ -54,7 +55,7 @@ def _curves(answer: Answer, column: str, title: str, heading: str, notes: list[s
             x, y, low, high = np.array(sorted(points)).T
             look: dict[str, Any] = {"color": colour, "marker": MARKERS[number % len(MARKERS)], "capsize": 3}
             drawn = axes.errorbar(x, y, np.abs([y - low, high - y]), ls="-" if is_numeric else "none", **look)
-            words = [skills[skill]] * bool(together) + [family] * (family != BASE_VARIANT)
+            words = [skills[skill] if together else "", family if family != BASE_VARIANT else ""]
             name = ", ".join(
                 filter(None, [*words, *(f"{key} = {value}" for key, value in zip(others, values, strict=True))])
             )
@@ -72,18 +73,24 @@ def _curves(answer: Answer, column: str, title: str, heading: str, notes: list[s
             axes.set_ylim(-0.03, 1.03)
             panel.show_percent("y")
 
-    own = f"The base has {across} = {places[BASE_VARIANT]}."
-    return Drawing(title, draw, (5.2, 3.6), [*notes, f"{own} {BARS}"], ["variant", *together])
+    base_note = f"The base has {across} = {places[BASE_VARIANT]}."
+    return Drawing(title, draw, (5.2, 3.6), [*notes, f"{base_note} {BARS}"], ["variant", *together])
 
 
 def _in_order(value: Any) -> tuple[Any, ...]:
+    """Return a sort key that puts numbers before texts, and the base before other variants."""
     return isinstance(value, str), value != BASE_VARIANT, value
 
 
 def response(answer: Answer) -> Drawing:
+    """Draw the win rate at each point of a sweep."""
     return _curves(answer, "win_rate", "Win rate over the sweep", "Win rate", [])
 
 
-def paired_response(answer: Answer) -> Drawing:
-    title = f"Against {label(answer.table['baseline'].iloc[0])}, over the sweep"
-    return _curves(answer, "difference", title, "Difference, in points", ["Each point is paired with the baseline."])
+def comparison(answer: Answer) -> Drawing:
+    """Draw the differences from a baseline: as a curve if they are over a sweep, and otherwise as rows."""
+    if answer.subject != "variant" or not swept_keys(answer.dataset.manifest):
+        return forests.comparison(answer)
+    title = f"Win rate compared with {label(answer.table['baseline'].iloc[0])}, over the sweep"
+    notes = ["Each point is compared with the baseline on the same cards and dice."]
+    return _curves(answer, "difference", title, "Difference, in points", notes)

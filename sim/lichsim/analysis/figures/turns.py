@@ -1,22 +1,22 @@
-"""Figures of how games go and end."""
+"""Draws how games go, turn by turn, and how they end."""
 
 import numpy as np
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from lichsim.analysis.answer import Answer
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import levels_of
 from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, INK, VERMILION, label
+from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.words import value_in_words
 
 _STILL_PLAYING = 0.002
-"""The turn axis ends when fewer games than this go on."""
+"""The axis of turns ends when a smaller share of the games than this is still going."""
 _HATCHES = ("", "//", "..", "\\\\", "xx", "--")
 
 
 def _turn_axis(panel: Panel) -> int:
-    """One axis for all panels of an answer. Returns its last turn."""
+    """Set up an axis of turns that is the same in all of an answer's panels, and return its last turn."""
     table = panel.answer.table
     last = max(2, 1 + int(table["turn"].where(table["playing"] > _STILL_PLAYING, 0).max()))
     panel.axes.set(xlim=(0.5, last + 0.5), xlabel="Turn")
@@ -26,12 +26,13 @@ def _turn_axis(panel: Panel) -> int:
 
 
 def _through(last: int, values: object) -> np.ndarray:
-    """From turn 0 to one past the last, so that steps fill the axis. After a curve's end nothing changes."""
+    """Pad a curve to run from turn 0 to one past the last, so that its steps fill the axis."""
     known = np.asarray(values)[:last]
     return np.pad(known, (1, last + 1 - len(known)), mode="edge")
 
 
 def tension(answer: Answer) -> Drawing:
+    """Draw the tension after each turn, in won games, lost games and all games."""
     track = answer.dataset.metadata.tension
     # Values are whole, so curves are drawn slightly apart to keep one from hiding another.
     looks = {"loss": ("lost", VERMILION, "--", 1), "win": ("won", BLUE, "-", -1), "all": ("all games", INK, ":", 0)}
@@ -57,11 +58,15 @@ def tension(answer: Answer) -> Drawing:
         )
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
 
-    notes = ["Lines are medians. Bands hold the middle 50% and 80% of games. A finished game keeps its last value."]
+    notes = [
+        "Each line is the typical (median) game, and its bands hold the middle 50% and 80% of games.",
+        "A finished game keeps its last value.",
+    ]
     return Drawing(f"{track.name.capitalize()} by turn", draw, (4.6, 3.3), notes)
 
 
 def both_sides(answer: Answer) -> Drawing:
+    """Draw an entrant's tension after each turn, and its opponent's."""
     metadata = answer.dataset.metadata
     track, is_one_panel = metadata.tension, answer.table.groupby(answer.groups).ngroups == 1
 
@@ -81,11 +86,15 @@ def both_sides(answer: Answer) -> Drawing:
         axes.set(ylim=(track.low - room, track.high + room), ylabel=f"{track.name.capitalize()} at the turn's end")
         axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
 
-    notes = ["Lines are means, and bands hold the middle 50% of games. A finished game keeps its last values."]
+    notes = [
+        "Each line is the average, and its band holds the middle 50% of games.",
+        "A finished game keeps its last values.",
+    ]
     return Drawing(f"{track.name.capitalize()} by turn", draw, (5.6, 3.6) if is_one_panel else (4.6, 3.1), notes)
 
 
 def endings(answer: Answer) -> Drawing:
+    """Draw the shares of games that have been won and lost by each turn."""
     looks = {"won": (BLUE, "-"), "lost": (VERMILION, "--"), "drawn": (GREY, "-."), "capped": (INK, ":")}
 
     def draw(panel: Panel) -> None:
@@ -100,10 +109,13 @@ def endings(answer: Answer) -> Drawing:
         panel.axes.set(ylim=(-0.02, 1.02), ylabel="Games ended by then")
         panel.show_percent("y")
 
-    return Drawing("When games end", draw, (4.6, 3.1), ["Shares of all games, added up turn by turn."])
+    return Drawing(
+        "When games end", draw, (4.6, 3.1), ["Each line is the share of all games that have ended that way by then."]
+    )
 
 
 def causes(answer: Answer) -> Drawing:
+    """Draw the final tension as bars that are split by cause."""
     name, levels = answer.dataset.metadata.tension.name, levels_of(answer, answer.subject)
     seen = set(answer.table.loc[answer.table["mean"] > 0, "cause"])
 
@@ -126,5 +138,5 @@ def causes(answer: Answer) -> Drawing:
         panel.axes.set(xlabel=f"Mean {name} at the end", ylabel=f"{answer.subject.capitalize()} (games)")
         panel.axes.grid(axis="x")
 
-    notes = [f"Lost games and won games, each with its {name} split by cause."]
+    notes = [f"Each bar is the average {name} at the end of a lost or a won game, split by its cause."]
     return Drawing(f"Where {name} comes from", draw, (5.4, 1.7 + 0.45 * len(levels)), notes, [answer.subject])

@@ -1,8 +1,10 @@
-"""Every answer that some results allow, on one self-contained page."""
+"""Puts every answer that some results allow on one self-contained HTML page."""
 
 import base64
 import hashlib
+import html
 import itertools
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -13,25 +15,25 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from lichsim.analysis.answer import Answer
-from lichsim.analysis.cards import blanks_in, without_blanks
-from lichsim.analysis.caveats import capped_notes
-from lichsim.analysis.claims import MARGIN, lopsided
+from lichsim.analysis.caveats.lopsided import unevenness
+from lichsim.analysis.caveats.notes import capped_notes_on
 from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset, UnanswerableError
 from lichsim.analysis.display import Column, columns_of
-from lichsim.analysis.figures import DRAWINGS
+from lichsim.analysis.figures import drawing_of
 from lichsim.analysis.figures.panels import chart_of, panels_of
 from lichsim.analysis.files import figure_bytes
-from lichsim.analysis.lopsided import unevenness
-from lichsim.analysis.questions import Questions
-from lichsim.analysis.report.command import EXPERIMENT_FILE, reproduction, selection_flags
-from lichsim.analysis.report.findings import findings
-from lichsim.analysis.sides import is_competitive, mixes_entrants, sides_of
-from lichsim.analysis.skills import SKILL_COLUMNS
-from lichsim.analysis.summary import summarise
-from lichsim.analysis.words import ASSUMED_MARK, group_in_words
-from lichsim.constants import Outcome
-from lichsim.text import counted, without_controls
+from lichsim.analysis.findings import Finding, findings
+from lichsim.analysis.kinds import KINDS
+from lichsim.analysis.repeat import EXPERIMENT_FILE
+from lichsim.analysis.report.command import commands_to_repeat
+from lichsim.analysis.sides import mixes_entrants
+from lichsim.analysis.statistics.claims import lopsided
+from lichsim.analysis.tables.answer import Answer
+from lichsim.analysis.tables.cards import blanks_in, without_blanks
+from lichsim.analysis.tables.questions import Questions
+from lichsim.analysis.tables.summary import summarise
+from lichsim.analysis.words import ASSUMED_MARK
+from lichsim.text import call, counted, for_shell, selection, without_controls
 
 MOST_FIGURES, MOST_ROWS, MOST_VARIANTS = 12, 1500, 3
 _WIDE_INCHES = 7.5
@@ -40,30 +42,39 @@ _WIDE_INCHES = 7.5
 
 @dataclass(frozen=True)
 class Table:
+    """A table as the page shows it: its first rows, and how many it has in all."""
+
     columns: list[Column]
     rows: int
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> "Table":
+        """Format the first rows of a DataFrame."""
         return cls(columns_of(table.head(MOST_ROWS)), len(table))
 
 
 @dataclass(frozen=True)
 class Picture:
+    """One panel of a figure, as base64 SVG, with the findings that go under it."""
+
     title: str
     svg: str
-    sentences: list[str]
+    findings: list[Finding]
     is_wide: bool
 
 
 @dataclass(frozen=True)
 class Section:
+    """All that the page shows for one question."""
+
     question: str
-    finding: str
+    finding: Finding
     caveats: list[str]
     pictures: list[Picture]
     left_out: int
+    """The number of groups that are in the table but have no picture."""
     table: Table
+    method: str
 
 
 def _has_many_variants(dataset: Dataset) -> bool:
@@ -75,125 +86,112 @@ def _first_variant(dataset: Dataset) -> Dataset:
     return Dataset(dataset.manifest, dataset.parts, variants.index[variants == variants.iloc[0]].tolist())
 
 
-def _who_wins(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]]]:
-    dataset = questions.dataset
-    yield f"Which {dataset.metadata.entrant} wins most?", partial(questions.ask, "entrants")
-    duels = dataset.cells[[len(sides_of(dataset.manifest.cells[cell])) == 2 for cell in dataset.cells.index]]
-    # One matchup would only repeat the answer above.
-    if any(len(cells) > 1 for _, cells in dataset.groups([*PLAYER_COLUMNS, "players"], duels)):
-        yield "Who beats whom?", partial(questions.ask, "matchups")
-    yield "Does going first matter?", partial(questions.ask, "seats")
-
-
 def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]]]:
-    cards = [("What is each card worth?", partial(questions.ask, "cards"))] * ("cards" in questions.kinds)
-    whole = Questions(questions.dataset) if questions.dataset is not questions.whole else questions
-    # A comparison speaks of each table's first entrant, so different ones get their own rows.
-    tables = ["lineup"] * mixes_entrants(whole.dataset, [])
-    if whole.dataset.cells["variant"].nunique() > 1:
-        within = [*SKILL_COLUMNS, *whole.levels, *tables]
-        yield "Does the variant matter?", partial(whole.compare, "variant", None, within, MARGIN, ("", ""))
-        if "sweep" in whole.kinds:
-            yield "How does the win rate respond?", partial(whole.ask, "sweep", tables)
-    questions = Questions(_first_variant(whole.dataset)) if _has_many_variants(whole.dataset) else whole
-    dataset, ask = questions.dataset, questions.ask
-    tension = dataset.metadata.tension.name
-    if is_competitive(dataset):
-        yield from _who_wins(questions)
-        yield from cards
-    else:
-        yield "How hard is it?", partial(ask, "difficulty")
-        if dataset.axes and dataset.cells["players"].nunique() > 1:
-            yield "Does the player count matter?", partial(ask, "players")
-    for column, name in zip(SKILL_COLUMNS, ("the policy", "making mistakes"), strict=True):
-        if dataset.cells[column].nunique() > 1:
-            within = [other for other in PLAYER_COLUMNS if other != column] + questions.levels + tables
-            yield f"Does {name} matter?", partial(questions.compare, column, None, within, MARGIN, ("", ""))
-    if dataset.cells["lineup"].nunique() > 1 and dataset.metadata.heroes and not is_competitive(dataset):
-        yield "Which lineup is best?", partial(ask, "lineups")
-        yield "Is a hero too strong or useless?", partial(ask, "heroes")
-        yield "Which heroes work together?", partial(ask, "synergy")
-    if dataset.metadata.race:
-        yield "How long is a game?", partial(ask, "length")
-        yield from ((f"How does {track.name} grow?", partial(ask, track.name)) for track in dataset.metadata.race)
-        yield "Does the early leader win?", partial(ask, "leaders")
-    else:
-        yield "Is it tense to the end?", partial(ask, tension)
-        yield "How close are the wins?", partial(ask, "finishes")
-        yield "When do games end?", partial(ask, "endings")
-    if dataset.metadata.causes:
-        yield "How do we lose?", partial(ask, "causes")
-    for column in dataset.metadata.laid_out:
-        yield f"Which {column} matter?", partial(ask, column)
+    """Yield the heading of each section, and a function that answers it."""
+    dataset = questions.dataset
+    # With many variants, the questions that are not about variants would give too many figures.
+    of_one_variant = Questions(_first_variant(dataset)) if _has_many_variants(dataset) else questions
+    # A win rate counts the wins of a cell's first entrant, so different first entrants get their own rows.
+    entrants_apart = ["lineup"] if mixes_entrants(dataset, []) else []
+    for kind in KINDS:
+        asked = questions if kind.is_about_variants or kind.uses_blanks else of_one_variant
+        by = entrants_apart if kind.is_about_variants or kind.is_comparison else []
+        for name in kind.names_in(asked.dataset):
+            if kind.is_in_report(asked.dataset):
+                heading = kind.question.format(name=name, entrant=dataset.metadata.entrant)
+                yield heading, partial(asked.answer, kind, name, by)
 
 
 def _lead(questions: Questions) -> dict[str, Any]:
-    """Return the group that headlines speak of.
+    """Return the column values of the group that the headline findings are about.
 
     That is the middle player count, and the most even difficulty of the best player for whom a difference can show.
     """
     dataset = _first_variant(questions.dataset)
     lead = {"players": dataset.cells["players"].sort_values().iloc[len(dataset.cells) // 2]}
-    if is_competitive(dataset):
+    if dataset.is_competitive:
         # No policy is the best where all seats play it.
         return {name: dataset.cells[name].iloc[0] for name in PLAYER_COLUMNS} | lead
     candidates = []
     for player, cells in dataset.groups(PLAYER_COLUMNS):
-        levels = [(level, unevenness(*dataset.rate_bounds(own))) for level, own in dataset.groups(dataset.axes, cells)]
+        levels = [
+            (level, unevenness(*dataset.rate_bounds(level_cells)))
+            for level, level_cells in dataset.groups(dataset.axes, cells)
+        ]
         level, distance = min(levels, key=lambda found: found[1])
         candidates.append(((not lopsided(0.5 + distance), sum(dataset.rate_bounds(cells))), player | lead | level))
     return max(candidates, key=lambda candidate: candidate[0])[1]
 
 
 def _section(question: str, answer: Answer, lead: dict[str, Any]) -> Section:
+    """Build a question's section, with the groups nearest to `lead`. Raises UnanswerableError if it has no finding."""
+
     def misfit(key: dict[str, Any]) -> list[bool]:
         return [name in key and key[name] != value for name, value in lead.items()]
 
-    drawing = DRAWINGS[answer.kind](answer)
+    drawing = drawing_of(answer)
     panels = panels_of(answer, drawing, answer.table)
     nearest = sorted(range(len(panels)), key=lambda number: misfit(panels[number][0]))[:MOST_FIGURES]
-    told = {number: findings(answer, panels[number][1]) for number in sorted(nearest)}
-    headline = min(itertools.chain(*told.values()), key=lambda finding: (not finding.is_answer, misfit(finding.key)))
+    by_panel = {number: findings(answer, panels[number][1]) for number in sorted(nearest)}
+    headline = min(
+        itertools.chain(*by_panel.values()), key=lambda finding: (not finding.is_answer, misfit(finding.key))
+    )
     if not headline.is_answer:
-        raise UnanswerableError(f"For {headline.sentence}" if group_in_words(headline.key) else headline.sentence)
+        raise UnanswerableError(f"{headline.sentence} ({headline.setting})" if headline.setting else headline.sentence)
     pictures = [
         Picture(
             drawing.title,
             base64.b64encode(figure_bytes(chart_of(answer, drawing, panels[number][1]), "svg")).decode(),
-            [finding.sentence for finding in own],
+            panel_findings,
             drawing.inches[0] > _WIDE_INCHES,
         )
-        for number, own in told.items()
-        if any(finding.is_answer for finding in own)
+        for number, panel_findings in by_panel.items()
+        if any(finding.is_answer for finding in panel_findings)
     ]
     left_out = len(panels) - len(pictures)
-    return Section(question, headline.sentence, answer.caveats.sentences, pictures, left_out, Table.of(answer.table))
+    return Section(
+        question, headline, answer.caveats.sentences, pictures, left_out, Table.of(answer.table), answer.kind.method
+    )
 
 
-def _new_caveats(sections: list[Section], said: list[str]) -> list[list[str]]:
-    """Return each section's caveats, less those already said. The list of findings would drown in repeats."""
-    seen, fresh = set(said), []
+def _new_caveats(sections: list[Section], shown: list[str]) -> list[list[str]]:
+    """Return each section's caveats without those shown earlier, so that the list of findings has no repeats."""
+    seen, fresh = set(shown), []
     for section in sections:
         fresh.append([caveat for caveat in section.caveats if caveat not in seen])
         seen.update(section.caveats)
     return fresh
 
 
-def _scope(dataset: Dataset) -> list[str]:
+def _scope(dataset: Dataset) -> Iterator[str]:
+    """Yield the sentences that say which games the report covers."""
     manifest, cells = dataset.manifest, dataset.cells
-    scope = [f"{counted(cells['games'].sum(), 'game')} in {counted(len(cells), 'cell')}, from seed {manifest.seed}."]
+    yield (
+        f"This report covers {counted(cells['games'].sum(), 'simulated game')} in {counted(len(cells), 'cell')}, "
+        f"from seed {manifest.seed}. A cell is one lineup and set-up, played by one bot."
+    )
     if len(dataset.chosen) < len(manifest.cells):
-        scope.append(f"They were chosen from the run's {len(manifest.cells):,} cells.")
+        yield f"The cells were chosen from the run's {len(manifest.cells):,}."
     if (unblanked := without_blanks(dataset)) is not dataset:
-        scope.append(f"The games with a blank, in {counted(len(blanks_in(dataset)), 'variant')}, count only for cards.")
+        variants = counted(len(blanks_in(dataset)), "variant")
+        yield f"The games in which a card is replaced by a blank ({variants}) are used only to measure cards."
     if _has_many_variants(unblanked):
-        first = unblanked.cells["variant"].iloc[0]
-        scope.append(
-            f"Questions that are not about variants speak of {first} alone; --where variant=NAME picks another."
+        yield (
+            f"Questions that are not about variants are answered for {unblanked.cells['variant'].iloc[0]} alone. "
+            f"Choose another with {selection(variant='NAME')}."
         )
     if lack := dataset.shortfall():
-        scope.append(f"The run is partial: {lack}.")
-    return scope
+        yield f"The run is partial: {lack}."
+
+
+def _as_html(sentence: str) -> str:
+    """Escape a sentence, and set the commands and settings that it names as code, the way they are typed in a shell."""
+    pieces = re.split(r"(`[^`\n]+`)", sentence)
+    # Splitting on a group puts the quoted code at the odd places.
+    return "".join(
+        f"<code>{html.escape(for_shell(piece).strip('`'))}</code>" if place % 2 else html.escape(piece)
+        for place, piece in enumerate(pieces)
+    )
 
 
 def _asset(name: str) -> str:
@@ -201,30 +199,34 @@ def _asset(name: str) -> str:
 
 
 def render(questions: Questions) -> str:
-    dataset, lead = questions.whole, _lead(questions)
+    """Return the report's HTML."""
+    dataset, lead = questions.with_blanks, _lead(questions)
     sections, unanswered = [], []
     for question, ask in _questions(questions):
         try:
             sections.append(_section(question, ask(), lead))
         except UnanswerableError as reason:
             unanswered.append((question, str(reason)))
-    capped = capped_notes(dataset.count(dataset.cells, Outcome.CAPPED), int(dataset.cells["games"].sum()))
-    command, experiment = reproduction(dataset.manifest)
+    capped = capped_notes_on(dataset)
+    commands, experiment = commands_to_repeat(dataset)
     script = _asset("sort.js")
     templates = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
+    templates.filters["as_html"] = _as_html
     page = templates.from_string(_asset("page.html")).render(
         manifest=dataset.manifest,
-        scope=_scope(dataset),
+        scope=list(_scope(dataset)),
         capped=capped,
         sections=sections,
         new_caveats=_new_caveats(sections, capped),
         unanswered=unanswered,
         cells=Table.of(summarise(dataset, dataset.manifest.cell_columns)),
-        is_competitive=is_competitive(dataset),
-        command=command,
-        selection=selection_flags(dataset.conditions),
+        is_competitive=dataset.is_competitive,
+        methods=[section.method for section in sections if section.method],
+        commands=commands,
+        call=call,
+        selection=selection,
         experiment=experiment,
         experiment_file=EXPERIMENT_FILE,
         assumed_mark=ASSUMED_MARK,

@@ -1,1 +1,1 @@
-"""What `balance`, `sensitivity` and `tune` are built from."""
+"""The parts from which `balance`, `sensitivity` and `tune` are built. A study both plays games and judges them."""

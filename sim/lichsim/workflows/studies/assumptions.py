@@ -1,4 +1,4 @@
-"""Which conclusions survive if a doubtful value is read otherwise?"""
+"""Finds which conclusions survive if a doubtful value is read another way."""
 
 import dataclasses
 import functools
@@ -9,49 +9,54 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.claims import holm, p_above, p_below
-from lichsim.analysis.contrasts import Contrasts, contrast, equally, finished_rates
+from lichsim.analysis.caveats.notes import capped_notes_on
+from lichsim.analysis.caveats.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.differences import judged, notes_on, resolution_in_words
-from lichsim.analysis.intervals import Array
 from lichsim.analysis.sides import whose_wins
-from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
-from lichsim.analysis.words import points
+from lichsim.analysis.statistics.claims import holm, p_above, p_below
+from lichsim.analysis.statistics.contrasts import Contrasts, contrast, equally, finished_rates
+from lichsim.analysis.statistics.intervals import Array
+from lichsim.analysis.tables.differences import judged, notes_on, resolution_in_words
+from lichsim.analysis.words import points_of
 from lichsim.api.protocols import Alternative
 from lichsim.api.queries import alternatives_in
 from lichsim.content.overlay import Layer
 from lichsim.errors import InputError
 from lichsim.experiment.variants import Variant
 from lichsim.store.manifest import BASE_VARIANT, CellEntry
-from lichsim.text import counted, listed, some_of
-from lichsim.workflows.studies.design import Request, Skill, capped_words, cells_by, closing_words, play, with_notice
+from lichsim.text import counted, listed, setting
 from lichsim.workflows.studies.pairs import paired
+from lichsim.workflows.studies.request import Request, Skill, cells_by, closing_words, play, with_notice
 from lichsim.workflows.studies.study import Study
 
 USUAL_GAMES = 3500
-"""For each reading at each difficulty."""
+"""The number of games for each alternative at each difficulty, unless the user chooses."""
 HOLDS, UNCLEAR, CHANGES = "holds", "unclear", "changes"
 _MOST_NAMED = 3
 _NO_CONCLUSION = {
-    "order": "The difficulties are not all clearly in one order.",
-    "best": "No hero is clearly the best.",
-    "worst": "No hero is clearly the worst.",
+    "order": "The difficulties are not all clearly in one order",
+    "best": "No hero is clearly the best",
+    "worst": "No hero is clearly the worst",
 }
 
 
-def _readings(request: Request[Any]) -> tuple[list[Alternative], list[str]]:
-    """Those that can be played, the last being all at once; and the values that have no other reading."""
+def _alternatives(request: Request[Any]) -> tuple[list[Alternative], list[str]]:
+    """Return the alternatives that can be played, and the names of the doubtful values that have none.
+
+    The last alternative makes all the changes at once, unless another already does.
+    """
     experiment = request.experiment
     found = alternatives_in(experiment.game, experiment.content, experiment.scenarios())
-    readings = [reading for reading in found if reading.changes]
-    if not readings:
+    alternatives = [alternative for alternative in found if alternative.changes]
+    if not alternatives:
         raise InputError(
-            "these tables rest on no value that has another reading. To move values by a step, leave out --assumptions."
+            "these games rest on no value that has another reading. "
+            f"To move values by a step, leave out {setting('assumptions')}."
         )
-    changes = list({id(own): own for reading in readings for own in reading.changes}.values())
-    if len(changes) > max(len(reading.changes) for reading in readings):
-        readings.append(Alternative("all", "everything in doubt", "Each has its other reading.", changes))
-    return readings, [reading.value for reading in found if not reading.changes]
+    changes = list({id(change): change for alternative in alternatives for change in alternative.changes}.values())
+    if len(changes) > max(len(alternative.changes) for alternative in alternatives):
+        alternatives.append(Alternative("all", "everything in doubt", "Each has its other reading.", changes))
+    return alternatives, [alternative.value for alternative in found if not alternative.changes]
 
 
 class _Test(NamedTuple):
@@ -71,7 +76,7 @@ class _Test(NamedTuple):
 
 
 def _standings(tests: Sequence[_Test]) -> list[str]:
-    """Judge these conclusions as one family."""
+    """Judge some conclusions as one family, and return whether each holds, changes or is unclear."""
     is_clear = holm([min(test) for test in tests])
     return [
         (HOLDS if test.holds < test.changes else CHANGES) if clear else UNCLEAR
@@ -109,9 +114,12 @@ class _Conclusions:
         return row
 
     def claims(self) -> dict[str, str]:
+        """Return each conclusion in words, by its column."""
         claims = {}
         if len(self.levels) > 1:
-            claims["order"] = f"From easy to hard it is {', '.join(self.levels[own][0] for own in self.easiest_first)}"
+            claims["order"] = (
+                f"From easy to hard, the order is {', '.join(self.levels[place][0] for place in self.easiest_first)}"
+            )
         if len(self.heroes) > 1:
             claims["best"] = f"The best hero is {self.heroes[self.best_first[0]]}"
             claims["worst"] = f"The worst hero is {self.heroes[self.best_first[-1]]}"
@@ -130,22 +138,24 @@ def _hero_weights(cells: Sequence[CellEntry]) -> tuple[list[str], Array]:
 
 
 def study_assumptions(request: Request[Any]) -> Study:
-    experiment, (readings, unread) = request.experiment, _readings(request)
+    """Play the content as it is and under each alternative, and return what changes."""
+    experiment, (alternatives, unread) = request.experiment, _alternatives(request)
     game, variants = experiment.game, list(experiment.variants)
-    for reading in readings:
-        layers = [Layer(changes, f"doubts.{reading.key}") for changes in reading.changes]
-        variants.append(Variant(reading.key, game.content_with(layers, experiment.content)))
+    for alternative in alternatives:
+        layers = [Layer(changes, f"doubts.{alternative.key}") for changes in alternative.changes]
+        variants.append(Variant(alternative.key, game.content_with(layers, experiment.content)))
     cells = [dataclasses.replace(cell, variant=variant.name) for variant in variants for cell in experiment.cells]
     pools = len({(Skill.of(cell), *cell.scenario.axes.values()) for cell in experiment.cells})
     results = play(request, variants, cells, USUAL_GAMES, len(experiment.cells) // pools)
-    table, findings = judge_readings(results._dataset, readings, request.skills)
-    findings += [f"No other reading is known of {listed(unread)}."] * bool(unread)
+    table, findings = judge_alternatives(results._dataset, alternatives, request.skills)
+    if unread:
+        findings.append(f"No other reading is known of {listed(unread)}, so that doubt was not tested.")
     findings += closing_words(request, [variant.content for variant in variants])
     return Study(with_notice(table, request), findings, functools.partial(_draw, table), results)
 
 
-def judge_readings(
-    dataset: Dataset, readings: Sequence[Alternative], skills: Sequence[Skill]
+def judge_alternatives(
+    dataset: Dataset, alternatives: Sequence[Alternative], skills: Sequence[Skill]
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return a row for each other reading at each skill level, and the findings."""
     cells = cells_by(dataset, [*SKILL_COLUMNS, "variant"])
@@ -159,23 +169,23 @@ def judge_readings(
         conclusions = _Conclusions(entries, series[BASE_VARIANT], bool(dataset.metadata.heroes))
         bases[skill] = conclusions.claims(), conclusions.tried_on(series[BASE_VARIANT])
         level, is_even = conclusions.levels[conclusions.most_even], conclusions.by_level[conclusions.most_even] > 0
-        setting = {**skill._asdict(), **dict(zip(dataset.axes, level, strict=True))}
-        own = [
+        key = {**skill._asdict(), **dict(zip(dataset.axes, level, strict=True))}
+        compared = [
             paired(
                 dataset,
-                setting | {"variant": reading.key, "value": reading.value, "alternative": reading.otherwise},
-                list(itertools.compress(cells[*skill, reading.key], is_even)),
+                key | {"variant": alternative.key, "value": alternative.value, "alternative": alternative.otherwise},
+                list(itertools.compress(cells[*skill, alternative.key], is_even)),
                 list(itertools.compress(base, is_even)),
             )
-            for reading in readings
+            for alternative in alternatives
         ]
-        comparisons += (own := sorted(own, key=lambda row: -abs(row.evidence.difference.value)))
-        tried += [conclusions.tried_on(series[row.key["variant"]]) for row in own]
+        comparisons += (compared := sorted(compared, key=lambda row: -abs(row.evidence.difference.value)))
+        tried += [conclusions.tried_on(series[row.key["variant"]]) for row in compared]
     _judge_in_place([base for _, base in bases.values()])
     _judge_in_place(tried)
     table = pd.concat([judged(comparisons), pd.DataFrame(tried)], axis=1)
     table["disagree"] = disagreement(table, ["variant"])
-    findings, singles = list[str](), [reading.key for reading in readings if len(reading.changes) == 1]
+    findings, singles = list[str](), [alternative.key for alternative in alternatives if len(alternative.changes) == 1]
     for skill, (_, rows) in zip(skills, table.groupby(SKILL_COLUMNS, sort=False), strict=True):
         findings += _survivors(skill, *bases[skill], list(rows.to_dict("records")))
         findings.append(
@@ -184,7 +194,12 @@ def judge_readings(
             )
         )
     findings += disagreement_in_words(list(table.loc[table["disagree"], "value"]))
-    return table, [*findings, *whose_wins(dataset, []), *capped_words(dataset), *notes_on(dataset, comparisons, table)]
+    return table, [
+        *findings,
+        *whose_wins(dataset, []),
+        *capped_notes_on(dataset),
+        *notes_on(dataset, comparisons, table),
+    ]
 
 
 def _judge_in_place(rows: Sequence[dict[str, Any]]) -> None:
@@ -195,26 +210,35 @@ def _judge_in_place(rows: Sequence[dict[str, Any]]) -> None:
 
 
 def _survivors(skill: Skill, claims: dict[str, str], base: dict[str, Any], rows: list[Any]) -> Iterator[str]:
+    """Yield a sentence for each conclusion, which says under which alternatives it holds."""
     for column, claim in claims.items():
         if base[column] != HOLDS:
-            yield f"{skill}: {_NO_CONCLUSION[column]}"
+            yield f"{_NO_CONCLUSION[column]} when {skill} plays."
             continue
         under = {word: [row["value"] for row in rows if row[column] == word] for word in (HOLDS, UNCLEAR, CHANGES)}
-        outcome = [f"holds under {len(under[HOLDS])} of {counted(len(rows), 'other reading')}"]
-        outcome += [f"changes with {listed(under[CHANGES])}"] * bool(under[CHANGES])
-        unclear = under[UNCLEAR]
-        named = f"with {listed(unclear)}" if len(unclear) <= _MOST_NAMED else f"under {len(unclear)}"
-        outcome += [f"is too close to call {named}"] * bool(unclear)
-        yield f"{skill}: {claim}. That {'; it '.join(outcome)}."
+        sentences = [
+            f"{claim} when {skill} plays.",
+            f"That holds under {len(under[HOLDS])} of {counted(len(rows), 'other reading')}.",
+        ]
+        if under[CHANGES]:
+            sentences.append(f"It changes with another reading of {listed(under[CHANGES])}.")
+        if len(unclear := under[UNCLEAR]) > _MOST_NAMED:
+            sentences.append(f"It is too close to call under {len(unclear)} readings.")
+        elif unclear:
+            sentences.append(f"It is too close to call with another reading of {listed(unclear)}.")
+        yield " ".join(sentences)
 
 
 def _check_first(who: str, rows: pd.DataFrame, family_size: int) -> str:
+    """Name the doubtful values that clearly move the win rate, which are those most worth checking."""
     clear = rows[rows["verdict"].isin(["easier", "harder"])]
     if clear.empty:
         missed = f" {resolution_in_words(rows, family_size)}" if (rows["verdict"] != "same").any() else ""
-        return f"{who}: no single value makes the game clearly easier or harder.{missed}"
-    named = [f"{value} ({points(gap)})" for value, gap in zip(clear["value"], clear["difference"], strict=True)]
-    return f"{who}: check first the values that clearly move the win rate. In points: {some_of(named, _MOST_NAMED)}."
+        return f"No single doubtful value makes the game clearly easier or harder for {who}.{missed}"
+    named = [f"{row['value']}, {row['verdict']} by {points_of(row, 'difference')}" for row in clear.to_dict("records")]
+    if len(named) > _MOST_NAMED:
+        named[_MOST_NAMED:] = [f"and {len(named) - _MOST_NAMED} more"]
+    return f"Check these values first, since another reading clearly changes the game for {who}: {'; '.join(named)}."
 
 
 def _draw(table: pd.DataFrame) -> Any:

@@ -1,4 +1,4 @@
-"""From the games of `balance` to its table, and to a verdict on each hero."""
+"""Turns the games of `balance` into its table, and into a verdict on each hero."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -6,19 +6,20 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lichsim.analysis.abilities import Side, Usage, usage_of
-from lichsim.analysis.claims import MARGIN, Reason, is_within_range, lopsided
+from lichsim.analysis.caveats.abilities import Side, Usage, usage_of
+from lichsim.analysis.caveats.notes import WHY_NO_VERDICT, capped_notes_on
+from lichsim.analysis.caveats.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.differences import Comparison, judged, notes_on
-from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
-from lichsim.analysis.words import points
-from lichsim.text import listed
-from lichsim.workflows.studies.design import Skill, capped_words, cells_by
+from lichsim.analysis.statistics.claims import MARGIN, Reason, is_within_range, lopsided
+from lichsim.analysis.tables.differences import Comparison, judged, notes_on
+from lichsim.analysis.words import points_of
+from lichsim.text import listed, setting
 from lichsim.workflows.studies.pairs import paired
+from lichsim.workflows.studies.request import Skill, cells_by
 
 CHANGED = " (changed)"
 RARELY = 0.05
-"""Uses a game, below which the findings point out that an ability's worth may not show."""
+"""If an ability is used less often than this, per game, the findings point out that its worth may not show."""
 
 
 class Trial(NamedTuple):
@@ -30,49 +31,51 @@ class Trial(NamedTuple):
     """The heroes that differ from the box's."""
     skills: Sequence[Skill]
     shares_a_level: bool
-    """All skills play the same difficulties."""
+    """True if all the skill levels play the same difficulties."""
 
 
 def judge_heroes(dataset: Dataset, trial: Trial) -> tuple[pd.DataFrame, list[str]]:
     """Return a row for each hero on trial against each rival, and the findings."""
     comparisons = list(_comparisons(dataset, trial))
     table = judged(comparisons, MARGIN, "stronger", "weaker").rename(columns={"baseline_rate": "rival_rate"})
-    table["disagree"] = disagreement(table, ["hero", "rival", *dataset.axes * trial.shares_a_level])
+    table["disagree"] = disagreement(table, ["hero", "rival", *(dataset.axes if trial.shares_a_level else [])])
     groups = table.groupby(["hero", *SKILL_COLUMNS, *dataset.axes], sort=False)
     findings = [
         *(_finding(rows, comparisons, dataset.axes) for _, rows in groups),
         *_uses(dataset, trial),
         *disagreement_in_words([f"{row.name} against {row.rival}" for row in table[table["disagree"]].itertuples()]),
-        *capped_words(dataset),
+        *capped_notes_on(dataset),
         *notes_on(dataset, comparisons, table),
     ]
     return table, findings
 
 
 def _usages(dataset: Dataset, hero: str, cells: list[int]) -> list[Usage]:
+    """Return how often each of a hero's abilities was used in these cells."""
     side = Side(dataset, dataset.cells.loc[cells])
     return [usage_of(ability, side) for ability in dataset.metadata.abilities if ability.hero == hero]
 
 
 def _comparisons(dataset: Dataset, trial: Trial) -> Iterator[Comparison]:
+    """Yield each hero on trial against each rival, beside the same partners, from the strongest rival down."""
     pieces, entries = dataset.metadata.heroes, dataset.manifest.cells
     settings = cells_by(dataset, [*SKILL_COLUMNS, *dataset.axes])
-    for skill, hero, (setting, cells) in itertools.product(trial.skills, trial.heroes, settings.items()):
-        if setting[: len(skill)] != skill:
+    for skill, hero, (values, cells) in itertools.product(trial.skills, trial.heroes, settings.items()):
+        if values[: len(skill)] != skill:
             continue
         seated: dict[str, dict[tuple[str, ...], int]] = {}
         for cell in cells:
             first, *partners = entries[cell].lineup
             seated.setdefault(first, {})[tuple(partners)] = cell
-        unused = [own.name for own in _usages(dataset, hero, list(seated[hero].values())) if own.is_unused]
+        unused = [usage.name for usage in _usages(dataset, hero, list(seated[hero].values())) if usage.is_unused]
         rows = []
         for rival in trial.rivals:
             key: dict[str, Any] = {
-                **dict(zip([*SKILL_COLUMNS, *dataset.axes], setting, strict=True)),
+                **dict(zip([*SKILL_COLUMNS, *dataset.axes], values, strict=True)),
                 "hero": hero,
                 "name": pieces[hero].name,
                 "assumed": pieces[hero].assumed,
-                "rival": pieces[rival].name + CHANGED * (rival in trial.changed),
+                "rival": pieces[rival].name + (CHANGED if rival in trial.changed else ""),
                 "rival_assumed": pieces[rival].assumed,
             }
             row = paired(dataset, key, [seated[hero][team] for team in seated[rival]], list(seated[rival].values()))
@@ -85,38 +88,46 @@ def _ordinal(number: int) -> str:
 
 
 def _finding(rows: pd.DataFrame, comparisons: Sequence[Comparison], axes: Sequence[str]) -> str:
-    """`rows` are those of one hero and one skill. Their index gives their places in `comparisons`."""
+    """Give one skill level's verdict on one hero. The index of `rows` gives their places in `comparisons`."""
     first = rows.iloc[0]
-    who = f"{skill_on_level(first.to_dict(), axes)}: {first['name']}"
+    name, who = first["name"], skill_on_level(first.to_dict(), axes)
     if (rows["reason"] == Reason.FEW_GAMES).any():
-        return f"{who} gets no verdict, since there are too few games."
+        return f"{name} gets no verdict from {who}, since there are too few games."
     if unused := comparisons[rows.index[0]].evidence.unused:
-        return f"{who} gets no verdict, since this bot never, or almost never, used {listed(unused)}."
+        return f"{name} gets no verdict from {who}, since this bot never, or almost never, used {listed(unused)}."
     best, worst = 1 + (rows["verdict"] == "weaker").sum(), 1 + (rows["verdict"] != "stronger").sum()
     ranks = _ordinal(best) if best == worst else f"somewhere from {_ordinal(best)} to {_ordinal(worst)}"
-    return f"{who} ranks {ranks} of {len(rows) + 1}. {_verdict(rows, comparisons)}"
+    return f"{_verdict(name, rows, comparisons)} Played by {who}, {name} ranks {ranks} of {len(rows) + 1}."
 
 
-def _verdict(rows: pd.DataFrame, comparisons: Sequence[Comparison]) -> str:
-    """`rows` go from the strongest rival to the weakest. One that was changed does not stretch the box's range."""
+def _verdict(name: str, rows: pd.DataFrame, comparisons: Sequence[Comparison]) -> str:
+    """Say whether a hero is within the range of the rivals, whose `rows` go from the strongest to the weakest.
+
+    A rival that the user changed does not stretch that range, unless all of them are changed.
+    """
     is_changed = rows["rival"].str.endswith(CHANGED)
     boxed, others = (rows, "the others") if is_changed.all() else (rows[~is_changed], "the boxed heroes")
-    others += " that are unchanged" * bool(len(boxed) < len(rows))
-    strongest, weakest = boxed.iloc[0], boxed.iloc[-1]
+    if len(boxed) < len(rows):
+        others += " that are unchanged"
+    strongest, weakest = boxed.iloc[0].to_dict(), boxed.iloc[-1].to_dict()
     if (boxed["verdict"] == "stronger").all():
-        return f"Too strong: {points(strongest['difference'])} points even against {strongest['rival']}."
+        gap = points_of(strongest, "difference")
+        return f"{name} is too strong, and wins {gap} more than even {strongest['rival']}."
     if (boxed["verdict"] == "weaker").all():
-        return f"Too weak: {points(weakest['difference'])} points even against {weakest['rival']}."
+        return f"{name} is too weak, and wins {points_of(weakest, 'difference')} less than even {weakest['rival']}."
     if extreme := lopsided(boxed["rival_rate"].mean()):
-        return f"There is no verdict, since nearly every game is {'won' if extreme == Reason.CEILING else 'lost'}."
+        return f"{name} gets no verdict, since {WHY_NO_VERDICT[extreme]}."
     if is_within_range([comparisons[place].evidence.difference for place in boxed.index], len(comparisons)):
-        return f"Balanced: no more than {100 * MARGIN:g} points outside the range of {others}."
+        return f"{name} is balanced: no more than {100 * MARGIN:g} points outside the range of {others}."
     if (boxed["reason"] == Reason.CAPPED).any():
-        return "There is no verdict, since the capped games could overturn it."
-    return f"These games cannot tell whether that is within the range of {others}. Play more, with --games."
+        return f"{name} gets no verdict, since {WHY_NO_VERDICT[Reason.CAPPED]}."
+    return (
+        f"These games cannot tell whether {name} is within the range of {others}. Play more, with {setting('games')}."
+    )
 
 
 def _uses(dataset: Dataset, trial: Trial) -> Iterator[str]:
+    """Yield a sentence for each ability of the heroes on trial, which says how often each skill level used it."""
     entries, by_skill = dataset.manifest.cells, cells_by(dataset, SKILL_COLUMNS)
     for hero in trial.heroes:
         usages = [
@@ -125,6 +136,6 @@ def _uses(dataset: Dataset, trial: Trial) -> Iterator[str]:
         ]
         for of_one_ability in zip(*usages, strict=True):
             rates = [usage.uses / usage.games for usage in of_one_ability]
-            told = listed([f"{rate:.2f} by {skill}" for skill, rate in zip(trial.skills, rates, strict=True)])
-            rare = " It is hardly used, so its worth may not show." * (min(rates) < RARELY)
-            yield f"{of_one_ability[0].name}, uses a game: {told}.{rare}"
+            uses = [f"{rate:.2f} times a game by {skill}" for skill, rate in zip(trial.skills, rates, strict=True)]
+            rare = " That is so seldom that its worth may not show." if min(rates) < RARELY else ""
+            yield f"{of_one_ability[0].name} is used {listed(uses)}.{rare}"

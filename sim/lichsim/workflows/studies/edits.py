@@ -1,4 +1,4 @@
-"""The edits that `tune` may make: so many steps of each allowed knob."""
+"""The edits that `tune` may make. An edit gives each allowed knob a number of steps, up or down."""
 
 import itertools
 from collections.abc import Sequence
@@ -15,19 +15,21 @@ UNCHANGED = "no change"
 
 
 class Edits:
+    """The knobs that `tune` may move, how far each can go, and the content that each edit gives."""
+
     def __init__(self, experiment: Experiment, asked: Sequence[str], steps: int) -> None:
         self.experiment, self.steps = experiment, steps
         allowed = allowed_knobs(experiment, asked)
         if len(allowed) > MOST_KNOBS:
-            raise InputError(f"knobs: that is {len(allowed):,}, and the most is {MOST_KNOBS}. Name fewer.")
+            raise InputError(f"knobs: that names {len(allowed):,} knobs, and the most is {MOST_KNOBS}. Name fewer.")
         self.knobs = [knob for knob, _ in allowed.values()]
         self._contents: dict[Edit, Any] = {}
         self.reach = [self._reach(place, knob, values) for place, (knob, values) in enumerate(allowed.values())]
-        if all(len(own) == 1 for own in self.reach):
+        if all(len(reach) == 1 for reach in self.reach):
             raise InputError("knobs: none of these can move a step and leave a playable game.")
 
     def _reach(self, place: int, knob: Knob, values: range | None) -> range:
-        """As far each way as is allowed, and playable with nothing else changed."""
+        """Return the steps that a knob may take: as far each way as is allowed, and playable on its own."""
         if values is not None and max(knob.value - values[0], values[-1] - knob.value) > MOST_STEPS:
             raise InputError(
                 f"knobs: {knob.name} is {knob.value}, and can move {MOST_STEPS} either way. Narrow its range."
@@ -41,9 +43,9 @@ class Edits:
         return range(ends[0], ends[1] + 1)
 
     def content_of(self, edit: Edit) -> Any:
-        """None if it is no playable game."""
+        """Return the content with an edit made, or None if that is not a playable game."""
         if edit not in self._contents:
-            steps = {knob.name: (knob, own) for knob, own in zip(self.knobs, edit, strict=True) if own}
+            steps = {knob.name: (knob, step) for knob, step in zip(self.knobs, edit, strict=True) if step}
             try:
                 self._contents[edit] = moved(self.experiment, steps)
             except InputError:
@@ -51,11 +53,15 @@ class Edits:
         return self._contents[edit]
 
     def is_playable(self, edit: Edit) -> bool:
+        """Return whether an edit leaves a playable game."""
         return self.content_of(edit) is not None
 
     def in_words(self, edit: Edit) -> str:
+        """Write an edit, such as "numbers.actions 4 to 5"."""
         moves = zip(self.knobs, edit, strict=True)
-        told = [
-            f"{knob.name} {value_in_words(knob.value)} to {value_in_words(knob.at(own))}" for knob, own in moves if own
+        changes = [
+            f"{knob.name} {value_in_words(knob.value)} to {value_in_words(knob.at(step))}"
+            for knob, step in moves
+            if step
         ]
-        return "; ".join(told) or UNCHANGED
+        return "; ".join(changes) or UNCHANGED

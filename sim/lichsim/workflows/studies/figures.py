@@ -1,6 +1,6 @@
-"""The studies' figures. Each has a row for each thing tried, and a panel for each skill level."""
+"""Draws the studies' figures. Each has a row for each thing that was tried, and a panel for each skill level."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,19 +8,19 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from lichsim.analysis.claims import Reason
+from lichsim.analysis.caveats.notes import WHY_NO_VERDICT
+from lichsim.analysis.caveats.skills import SKILL_COLUMNS
 from lichsim.analysis.figures.forests import dots_with_bars
 from lichsim.analysis.figures.style import BLUE, GREY, INK, ORANGE, PALE, Chart, label, points_formatter, styled
-from lichsim.analysis.skills import SKILL_COLUMNS
 from lichsim.analysis.words import ASSUMED_MARK, NOTICE, group_in_words, marked, percent, ranks_in_words
 from lichsim.errors import InputError
+from lichsim.text import listed
 
 MOST_ROWS, MOST_PANELS = 60, 16
 DISPUTED = "≠"
-_DISPUTE_NOTE = f"{DISPUTED} The skill levels disagree."
 _PAIRED = (
-    "Each is paired with the unchanged game on the same seeds. Whiskers are 95% intervals. "
-    "A pale bar is not clearly easier or harder, allowing for the number of bars."
+    "Each bar compares a change with the unchanged game, on the same cards and dice. The thin line shows where the "
+    "true value probably lies (a 95% interval). A pale bar is not clearly easier or harder."
 )
 _PALE_ALPHA = 0.3
 Legend = dict[str, Artist]
@@ -28,21 +28,25 @@ Legend = dict[str, Artist]
 
 def _chart(
     table: pd.DataFrame,
-    first_own: str,
+    first_row_column: str,
     names: Callable[[pd.DataFrame], Sequence[str]],
     draw: Callable[[Axes, pd.DataFrame, list[str], Legend], None],
     title: str,
     notes: Sequence[str],
     order: Sequence[str] = (),
 ) -> Chart:
-    """The columns before `first_own` split the panels. `names` gives each row's label; rows with one label share it."""
+    """Lay out a study's table. The columns before `first_row_column` split it into panels, which `draw` fills.
+
+    `names` gives each row's label, and rows with the same label share a line. Labels in `order` come first.
+    """
     notes = [*notes, *_limits(table), *filter(None, [table.attrs.get(NOTICE)])]
-    by = list(table.columns[: list(table.columns).index(first_own)])
+    by = list(table.columns[: list(table.columns).index(first_row_column)])
     table = table.assign(row=list(names(table)))
     panels, shown = list(table.groupby(by, sort=False)), list(dict.fromkeys([*order, *table["row"]]))
     if len(panels) > MOST_PANELS:
         raise InputError(f"that would be {len(panels)} panels, and {MOST_PANELS} is the most. Study fewer at once.")
-    notes = [*notes, *[f"Only the first {MOST_ROWS} rows are drawn."] * (len(shown) > MOST_ROWS)]
+    if len(shown) > MOST_ROWS:
+        notes.append(f"Only the first {MOST_ROWS} rows are drawn.")
     shown, across = shown[:MOST_ROWS], min(len(panels), 4)
     down, legend = -(-len(panels) // across), Legend()
     size = (max(6.5, 4 * across + max(map(len, shown)) / 14), down * (1.1 + 0.22 * max(len(shown), 4)))
@@ -65,18 +69,15 @@ def _chart(
     return chart
 
 
-def _whiskers(axes: Axes, rows: pd.DataFrame, places: Any, column: str = "difference", **look: Any) -> Any:
-    return dots_with_bars(axes, rows, column, places, **look)
-
-
 def _bars(axes: Axes, rows: pd.DataFrame, places: Any, height: float, **look: Any) -> None:
     """Draw each row's difference and interval. One that is not clearly easier or harder is pale."""
     for bar, verdict in zip(axes.barh(places, rows["difference"], height, **look), rows["verdict"], strict=True):
         bar.set_alpha(1 if verdict in ("easier", "harder") else _PALE_ALPHA)
-    _whiskers(axes, rows, places, color=INK, elinewidth=0.7)
+    dots_with_bars(axes, rows, "difference", places, color=INK, elinewidth=0.7)
 
 
 def _aside(axes: Axes, places: Sequence[int], texts: Sequence[str], heading: str) -> None:
+    """Write a text to the right of each of these rows."""
     right = axes.secondary_yaxis("right")
     right.set_yticks(places, texts, size=8, color=GREY)
     right.set_ylabel(heading, color=GREY)
@@ -84,34 +85,41 @@ def _aside(axes: Axes, places: Sequence[int], texts: Sequence[str], heading: str
     right.spines[:].set_visible(False)
 
 
-def _limits(table: pd.DataFrame) -> list[str]:
-    """Return what the table says of capped games and of withheld verdicts, since a figure travels without it."""
-    reasons = [reason for reason in table.get("reason", pd.Series()).unique() if reason not in ("", Reason.CHANCE)]
-    capped = (
-        f"Up to {table['capped'].max():,} games behind a row were capped. Intervals hold however they would have ended."
-    )
-    return [capped] * bool(table["capped"].any()) + [f"Some rows have no verdict: {', '.join(reasons)}."] * bool(
-        reasons
-    )
+def _limits(table: pd.DataFrame) -> Iterator[str]:
+    """Yield notes on capped games, withheld verdicts and disputed rows, since a figure travels without its table."""
+    if table["capped"].any():
+        yield (
+            f"Up to {table['capped'].max():,} games behind a row were capped. "
+            "The intervals hold however those would have ended."
+        )
+    reasons = table.get("reason", pd.Series()).unique()
+    if causes := [WHY_NO_VERDICT[reason] for reason in reasons if reason in WHY_NO_VERDICT]:
+        yield f"Some rows have no verdict, since {listed(causes)}."
+    if table.get("disagree", pd.Series()).any():
+        yield f"{DISPUTED} The skill levels disagree."
 
 
 def _flagged(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    """Return the rows' names, with a mark on each that the skill levels disagree about."""
     disputed = {name for name, disagrees in zip(names, table["disagree"], strict=True) if disagrees}
     return [f"{name} {DISPUTED}" if name in disputed else name for name in names]
 
 
 def _mark_the_base(axes: Axes, rows: pd.DataFrame) -> None:
+    """Draw the line of no difference, and add the unchanged game's win rate to the panel's title."""
     first = rows.iloc[0]
     axes.axvline(0, color=GREY, linewidth=1)
     axes.set_title(f"{axes.get_title('left')}\nwins {percent(first['baseline_rate'])}; {first['games']:,} games a bar")
 
 
 def tornado(table: pd.DataFrame, whose: Sequence[str] = ()) -> Chart:
+    """Draw what one step of each knob does, largest first. `whose` holds any note on whose wins are counted."""
+
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
         for step, name, colour, hatch in ((-1, "one step down", ORANGE, "////"), (1, "one step up", BLUE, "")):
-            own = rows[rows["step"] == step]
+            steps = rows[rows["step"] == step]
             look: dict[str, Any] = {"facecolor": colour, "edgecolor": "white", "hatch": hatch, "linewidth": 0}
-            _bars(axes, own, own["place"] + 0.2 * step, 0.4, **look)
+            _bars(axes, steps, steps["place"] + 0.2 * step, 0.4, **look)
             legend[name] = Patch(**look)
         knobs = rows.drop_duplicates("place").dropna(subset="rank")
         _aside(
@@ -133,33 +141,32 @@ def tornado(table: pd.DataFrame, whose: Sequence[str] = ()) -> Chart:
         .drop_duplicates("row")
         .sort_values("reach", ascending=False, kind="stable")
     )
-    elsewhere = ", or a knob of another difficulty" * ("difficulty" in table)
+    has_levels = not set(table.loc[:, :"knob"]) <= {*SKILL_COLUMNS, "knob"}
+    elsewhere = ", or a knob of another difficulty" if has_levels else ""
     notes = [*whose, _PAIRED, f"A missing bar is a step that leaves no playable game{elsewhere}."]
     return _chart(
-        table,
-        "knob",
-        names,
-        draw,
-        "What one step of each knob does",
-        notes + [_DISPUTE_NOTE] * bool(table["disagree"].any()),
-        list(order["row"]),
+        table, "knob", names, draw, "How one step of each knob changes the win rate", notes, list(order["row"])
     )
 
 
 def assumptions_chart(table: pd.DataFrame) -> Chart:
+    """Draw what each alternative does to the win rate."""
+
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
         _bars(axes, rows, rows["place"], 0.65, color=BLUE)
         _mark_the_base(axes, rows)
 
-    notes = [_PAIRED, *[_DISPUTE_NOTE] * bool(table["disagree"].any())]
-    title = "What another reading of each doubtful value does"
+    notes = [_PAIRED]
+    title = "How another reading of each doubtful value changes the win rate"
     return _chart(table, "variant", lambda rows: _flagged(rows, list(map(label, rows["value"]))), draw, title, notes)
 
 
 def balance_chart(table: pd.DataFrame) -> Chart:
+    """Draw each hero on trial against each rival."""
+
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
         axes.axvline(0, color=GREY, linewidth=1)
-        _whiskers(axes, rows, rows["place"], color=BLUE, marker="o")
+        dots_with_bars(axes, rows, "difference", rows["place"], color=BLUE, marker="o")
         verdicts = [reason or verdict for verdict, reason in zip(rows["verdict"], rows["reason"], strict=True)]
         _aside(axes, list(rows["place"]), verdicts, "Verdict")
         axes.set_title(f"{label(rows['name'].iloc[0], 36)}\n{axes.get_title('left').rpartition(', ')[0]}")
@@ -170,21 +177,28 @@ def balance_chart(table: pd.DataFrame) -> Chart:
     notes = [
         "Right of 0, the team wins more with this hero than with that one, beside the same partners and on the same "
         f"seeds. Each side has {table['games'].iloc[0]:,} games.",
-        "Bars are 95% intervals. The verdicts allow for their number.",
-        *[f"{ASSUMED_MARK} Rests on assumed abilities."] * bool(table["rival_assumed"].any()),
-        *[_DISPUTE_NOTE] * bool(table["disagree"].any()),
+        "Each bar shows where the true value probably lies (a 95% interval).",
     ]
-    return _chart(table, "name", names, draw, "In each boxed hero's seat", notes)
+    if table["rival_assumed"].any():
+        notes.append(f"{ASSUMED_MARK} Rests on assumed abilities.")
+    return _chart(table, "name", names, draw, "Your hero compared with each boxed hero", notes)
 
 
-def tuning_chart(table: pd.DataFrame, target: float, tolerance: float, title: str = "The shortlist") -> Chart:
+def tuning_chart(
+    table: pd.DataFrame, target: float, tolerance: float, title: str = "Win rate with each of the best edits"
+) -> Chart:
+    """Draw the win rate with each confirmed edit, against the target."""
+
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
         axes.axvspan(target - tolerance, target + tolerance, color=PALE, zorder=0)
         legend["the target"] = Patch(color=PALE)
-        _whiskers(axes, rows, rows["place"], "win_rate", color=BLUE, marker="o")
+        dots_with_bars(axes, rows, "win_rate", rows["place"], color=BLUE, marker="o")
         axes.xaxis.set_major_formatter(lambda value, _: f"{round(100 * value, 6) + 0:g}%")
         axes.set_xlabel("Win rate")
 
-    notes = ["Played on seeds that the search never saw. Bars are 95% intervals."]
+    notes = [
+        "These are new games, which the search never saw.",
+        "Each bar shows where the true value probably lies (a 95% interval).",
+    ]
     table = table[[*SKILL_COLUMNS, "edits", "capped", "win_rate", "ci_low", "ci_high"]]
     return _chart(table, "edits", lambda rows: [label(edit, 80) for edit in rows["edits"]], draw, title, notes)

@@ -1,4 +1,4 @@
-"""From the games of `sensitivity` to its table, the ranks of the knobs, and its sentences."""
+"""Turns the games of `sensitivity` into its table, the ranks of the knobs, and its findings."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.claims import p_above, p_below, possible_ranks
-from lichsim.analysis.contrasts import contrast
+from lichsim.analysis.caveats.notes import capped_notes_on
+from lichsim.analysis.caveats.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.differences import Comparison, judged, notes_on, resolution_in_words
-from lichsim.analysis.intervals import Array
 from lichsim.analysis.sides import whose_wins
-from lichsim.analysis.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
-from lichsim.analysis.words import percent, points
+from lichsim.analysis.statistics.claims import p_above, p_below, possible_ranks
+from lichsim.analysis.statistics.contrasts import contrast
+from lichsim.analysis.statistics.intervals import Array
+from lichsim.analysis.tables.differences import Comparison, judged, notes_on, resolution_in_words
+from lichsim.analysis.words import percent, points_of
 from lichsim.store.manifest import BASE_VARIANT
-from lichsim.text import some_of
-from lichsim.workflows.studies.design import Skill, capped_words, cells_by
+from lichsim.text import counted, some_of
 from lichsim.workflows.studies.pairs import end_to_end, paired
+from lichsim.workflows.studies.request import Skill, cells_by
 
 _MOST_NAMED = 3
 
@@ -28,14 +29,16 @@ def judge_steps(
     """Return a row for each step at each skill level, and the findings. `steps` has each variant's own columns."""
     columns = [*SKILL_COLUMNS, *dataset.axes]
     cells = cells_by(dataset, [*columns, "variant"])
-    settings = sorted(cells_by(dataset, columns), key=lambda own: skills.index(Skill(*own[: len(SKILL_COLUMNS)])))
+    settings = sorted(cells_by(dataset, columns), key=lambda values: skills.index(Skill(*values[: len(SKILL_COLUMNS)])))
     panels, contests = [], []
     for setting in settings:
         key, base = dict(zip(columns, setting, strict=True)), cells[*setting, BASE_VARIANT]
         played = [name for name in steps if (*setting, name) in cells]
         if played:
             panels.append(
-                _largest_first([paired(dataset, {**key, **steps[own]}, cells[*setting, own], base) for own in played])
+                _largest_first(
+                    [paired(dataset, {**key, **steps[name]}, cells[*setting, name], base) for name in played]
+                )
             )
             contests.append(_p_of_mattering_more(dataset, _rankable(panels[-1]), base))
     comparisons = [row for panel in panels for row in panel]
@@ -47,12 +50,12 @@ def judge_steps(
         for row in panel
     ]
     table[["rank", "worst_rank"]] = pd.DataFrame(ranks, dtype="Int64")
-    table["disagree"] = disagreement(table, ["knob", "step", *dataset.axes * shares_a_level])
+    table["disagree"] = disagreement(table, ["knob", "step", *(dataset.axes if shares_a_level else [])])
     findings = [
         *(_finding(rows, dataset.axes, len(table)) for _, rows in table.groupby(columns, sort=False)),
         *disagreement_in_words(list(table.loc[table["disagree"], "knob"])),
         *whose_wins(dataset, []),
-        *capped_words(dataset),
+        *capped_notes_on(dataset),
         *notes_on(dataset, comparisons, table),
     ]
     return table, findings
@@ -69,6 +72,7 @@ def _rankable(rows: Sequence[Comparison]) -> list[Comparison]:
 
 
 def _largest_first(rows: list[Comparison]) -> list[Comparison]:
+    """Sort the rows by knob, starting with the knob whose step moves the win rate most."""
     reach: dict[str, float] = {}
     for row in rows:
         reach[row.key["knob"]] = max(reach.get(row.key["knob"], 0), abs(row.evidence.difference.value))
@@ -89,25 +93,29 @@ def _p_of_mattering_more(dataset: Dataset, rows: Sequence[Comparison], base: lis
     # |a| > |b| exactly when a - b and a + b have the same sign.
     is_larger = np.minimum(np.maximum(p_above(gaps), p_above(sums)), np.maximum(p_below(gaps), p_below(sums)))
     steps = [[place for place, row in enumerate(rows) if row.key["knob"] == knob] for knob in _knobs_of(rows)]
-    than_all = np.column_stack([is_larger[:, own].max(axis=1) for own in steps])
-    return np.array([len(own) * than_all[own].min(axis=0) for own in steps])
+    than_all = np.column_stack([is_larger[:, places].max(axis=1) for places in steps])
+    return np.array([len(places) * than_all[places].min(axis=0) for places in steps])
 
 
 def _finding(rows: pd.DataFrame, axes: Sequence[str], family_size: int) -> str:
+    """Say which knobs matter to one skill level on one difficulty."""
     first = rows.iloc[0]
-    opening = f"{skill_on_level(first.to_dict(), axes)} wins {percent(first['baseline_rate'])}."
+    base = f"With nothing changed, {skill_on_level(first.to_dict(), axes)} wins {percent(first['baseline_rate'])}."
     clear = rows[rows["verdict"].isin(["easier", "harder"])]
     clear = clear.sort_values("difference", key=abs, ascending=False, kind="stable").drop_duplicates("knob")
     if clear.empty:
-        missed = f" {resolution_in_words(rows, family_size)}" * bool((rows["verdict"] != "same").any())
-        return f"{opening} No step is clearly easier or harder.{missed}"
-    moves = [
-        f"{row['knob']} from {row['from']} to {row['to']} ({points(row['difference'])})" for _, row in clear.iterrows()
+        missed = f" {resolution_in_words(rows, family_size)}" if (rows["verdict"] != "same").any() else ""
+        return f"No step makes the game clearly easier or harder.{missed} {base}"
+    sentences = [
+        f"Moving {row['knob']} from {row['from']} to {row['to']} makes the game {row['verdict']} "
+        f"by {points_of(row, 'difference')}."
+        for row in clear.head(_MOST_NAMED).to_dict("records")
     ]
-    told = f"{opening} Clear effects, in points: {some_of(moves, _MOST_NAMED)}."
+    if len(clear) > len(sentences):
+        sentences.append(f"The table has {counted(len(clear) - len(sentences), 'more knob')} with a clear effect.")
     leaders = list(rows.loc[rows["rank"].isin([1]), "knob"].unique())
-    if rows.dropna(subset="rank")["knob"].nunique() <= 1:
-        return told
-    if len(leaders) == 1 and rows["worst_rank"].isin([1]).any():
-        return f"{told} {leaders[0]} matters most."
-    return f"{told} Tied for mattering most: {some_of(leaders, _MOST_NAMED)}." if len(leaders) > 1 else told
+    if len(leaders) > 1:
+        sentences.insert(0, f"The knobs tied for mattering most are {some_of(leaders, _MOST_NAMED)}.")
+    elif rows["worst_rank"].isin([1]).any() and rows.dropna(subset="rank")["knob"].nunique() > 1:
+        sentences.insert(0, f"The knob that matters most is {leaders[0]}.")
+    return " ".join([*sentences, base])

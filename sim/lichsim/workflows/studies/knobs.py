@@ -1,4 +1,4 @@
-"""The knobs that a user allows, and content with some of them moved."""
+"""Finds the knobs that a user allows a study to move, and moves them. A knob is a value of the content with a step."""
 
 import dataclasses
 import fnmatch
@@ -21,12 +21,22 @@ _HINT = "`lichsim show knobs` lists them."
 
 
 def _fits(knob: Knob, pattern: Sequence[str]) -> bool:
-    """A pattern names a knob or a table above it."""
+    """Return whether a pattern names this knob, or a table that holds it."""
     wanted = ["*".join(map(fold, part.split("*"))) for part in pattern]
     return len(wanted) <= len(knob.path) and all(map(fnmatch.fnmatchcase, map(fold, knob.path), wanted))
 
 
+def _is_beside(knob: Knob, path: KeyPath) -> bool:
+    """Return whether a number belongs to the same component as a knob that is in play, and so is in play too.
+
+    A component is an entry of a table, such as one hero. A table that holds a knob directly counts as one component
+    for the values nested in it, as a die's faces go with the number of dice.
+    """
+    return knob.path[:2] == path[:2] or (len(knob.path) == 2 < len(path) and knob.path[0] == path[0])
+
+
 def _named(experiment: Experiment, playing: list[Knob], text: str) -> list[Knob]:
+    """Return the knobs that a user's text names, or raise InputError. A number beside a knob in play counts too."""
     if fold(text) == "all":
         return playing
     pattern = split_path(text)
@@ -39,7 +49,7 @@ def _named(experiment: Experiment, playing: list[Knob], text: str) -> list[Knob]
         nearest(text, {knob.name: knob.path[-1:] for knob in playing}),
     )
     if "*" in text:
-        raise InputError(f"knobs: no knob at these tables fits {text!r}. {_HINT}")
+        raise InputError(f"knobs: no knob in these games fits {text!r}. {_HINT}")
     try:
         path = find(data, shape_of(experiment.game.content_model), pattern)
     except InputError as error:
@@ -47,15 +57,16 @@ def _named(experiment: Experiment, playing: list[Knob], text: str) -> list[Knob]
         raise InputError(f"knobs: {hint}") from None
     if found := [knob for knob in playing if _fits(knob, path)]:
         return found
-    if not is_numeric(value_at(data, path)) or not any(
-        knob.path[:2] == path[:2] or knob.path[0] == path[0] == "dice" for knob in playing
-    ):
-        raise InputError(f"knobs: {dotted(path)} holds no number that these tables play with. {_HINT}")
+    if not is_numeric(value_at(data, path)) or not any(_is_beside(knob, path) for knob in playing):
+        raise InputError(f"knobs: {dotted(path)} holds no number that these games play with. {_HINT}")
     return [Knob(path, value_at(data, path))]
 
 
 def allowed_knobs(experiment: Experiment, asked: Sequence[str]) -> dict[str, tuple[Knob, range | None]]:
-    """By name, each with the values that it may take if those were given, as in `numbers.actions=3..5`."""
+    """Return the knobs that a user asked for, by name, or the usual ones if none were asked for.
+
+    Each comes with the values that it may take, if the user gave a range, as in `numbers.actions=3..5`.
+    """
     playing = knobs_in(experiment.game, experiment.content, experiment.scenarios())
     if not asked:
         return {knob.name: (knob, None) for knob in playing if knob.is_main}
@@ -100,7 +111,7 @@ def moved(experiment: Experiment, steps: Mapping[str, tuple[Knob, int]]) -> Any:
     for hazard in game.diagnostics(content, Severity.HAZARD)[len(known_hazards) :]:
         raise InputError(str(hazard))
     if game.info.entrant_table in {knob.path[0] for knob, _ in steps.values()}:
-        # What a player brings, such as a deck, is checked against the rules as the tables are set.
+        # What a player brings, such as a deck, is checked against the rules as the scenarios are listed.
         game.scenarios(content, experiment.options)
     return content
 
@@ -111,10 +122,12 @@ def meanings_of(knobs: Iterable[Knob]) -> list[str]:
 
 
 def value_in_words(value: Any) -> str:
+    """Write a knob's value. A list has no commas, so that it can be part of a variant's name."""
     return f"[{' '.join(map(str, value))}]" if isinstance(value, list) else str(value)
 
 
 def knob_listing(experiment: Experiment) -> Iterator[dict[str, Any]]:
+    """Yield a row for each knob, with its value and where a step each way takes it, for `show knobs`."""
     for knob in knobs_in(experiment.game, experiment.content, experiment.scenarios()):
         values = {"down": knob.at(-1), "value": knob.value, "up": knob.at(1)}
         for name, steps in (("down", -1), ("up", 1)):
@@ -124,6 +137,6 @@ def knob_listing(experiment: Experiment) -> Iterator[dict[str, Any]]:
                 values[name] = "none"
         yield {
             "knob": knob.name,
-            **{name: value_in_words(own) for name, own in values.items()},
+            **{name: value_in_words(value) for name, value in values.items()},
             "by_default": knob.is_main,
         }

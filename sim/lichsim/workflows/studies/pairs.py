@@ -1,16 +1,17 @@
-"""A study's paired comparisons. Each cell shares its luck with its counterparts, and with no other cell."""
+"""Makes a study's paired comparisons. Each cell shares its luck with its counterparts, and with no other cell."""
 
 from typing import Any
 
 import numpy as np
 
-from lichsim.analysis.abilities import Side, unused_changes
-from lichsim.analysis.claims import MARGIN, Evidence, exception_in
-from lichsim.analysis.contrasts import difference, equally
-from lichsim.analysis.dataset import ABSENT, Dataset
-from lichsim.analysis.differences import Comparison, labels_of
-from lichsim.analysis.intervals import Array
+from lichsim.analysis.caveats.abilities import Side, unused_changes
+from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.sides import deal_size
+from lichsim.analysis.statistics.claims import MARGIN, Evidence, exception_in
+from lichsim.analysis.statistics.contrasts import difference, equally
+from lichsim.analysis.statistics.intervals import Array
+from lichsim.analysis.statistics.series import ABSENT
+from lichsim.analysis.tables.differences import Comparison, labels_of
 from lichsim.constants import Outcome
 
 
@@ -18,7 +19,7 @@ def end_to_end(dataset: Dataset, cells: list[int]) -> tuple[Array, int]:
     """Return the wins of equally long cells as one series, and the games of a deal. No deal spans two cells."""
     deal = deal_size(dataset, dataset.cells.loc[cells])
     stretches = [dataset.won[cell] for cell in cells]
-    return np.concatenate([np.pad(own, (0, -len(own) % deal), constant_values=ABSENT) for own in stretches]), deal
+    return np.concatenate([np.pad(wins, (0, -len(wins) % deal), constant_values=ABSENT) for wins in stretches]), deal
 
 
 def _difference(dataset: Dataset, cells: list[int], baselines: list[int]) -> Evidence:
@@ -33,10 +34,10 @@ def paired(dataset: Dataset, key: dict[str, Any], cells: list[int], baselines: l
         return _difference(dataset, [cells[place] for place in places], [baselines[place] for place in places])
 
     found = _difference(dataset, cells, baselines)
-    side, baseline = (Side(dataset, dataset.cells.loc[own]) for own in (cells, baselines))
+    side, baseline = (Side(dataset, dataset.cells.loc[numbers]) for numbers in (cells, baselines))
     evidence = found._replace(
         unused=unused_changes(side, baseline, found.difference.value != 0),
         exception=exception_in(found, [labels_of(dataset.manifest.cells[cell]) for cell in cells], at, MARGIN),
     )
-    capped = sum(dataset.count(own.cells, Outcome.CAPPED) for own in (side, baseline))
+    capped = sum(dataset.count(half.cells, Outcome.CAPPED) for half in (side, baseline))
     return Comparison(key, evidence, int(side.cells["games"].sum()), capped, side.cells)

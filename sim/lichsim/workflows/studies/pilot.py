@@ -1,15 +1,15 @@
-"""Moving a study to where it can answer: the difficulty, and if need be the mistakes, that make games even."""
+"""Moves a study to where it can answer: the difficulty, and if need be the mistakes, that make games most even."""
 
 import dataclasses
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from lichsim.analysis.claims import Reason, lopsided
+from lichsim.analysis.statistics.claims import Reason, lopsided
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.experiment.cells import Cell
-from lichsim.text import listed
-from lichsim.workflows.studies.design import Request, Skill, levels_of
+from lichsim.text import listed, setting
+from lichsim.workflows.studies.request import Request, Skill, levels_of
 from lichsim.workflows.studies.win_rate_sampler import WinRateSampler
 
 PILOT_GAMES = 300
@@ -19,16 +19,18 @@ _EVEN_ENOUGH = 0.7
 """Mistakes are added until the win rate is below this."""
 
 
-class Setting(NamedTuple):
-    """Where one skill level plays."""
+class Placement(NamedTuple):
+    """The difficulty and the rate of mistakes at which one skill level plays."""
 
     level: tuple[str, ...]
     mistakes: float
 
 
 class EvenSettings(NamedTuple):
-    by_skill: dict[Skill, Setting]
-    """For each skill level that was asked for. Empty if the study stays where the user put it."""
+    """Where each skill level plays, and the sentences that tell the user so."""
+
+    by_skill: dict[Skill, Placement]
+    """The placement of each skill level that was asked for. It is empty if the user chose the difficulty."""
     notes: list[str]
 
     def applied_to(self, cells: Sequence[Cell]) -> list[Cell]:
@@ -36,13 +38,14 @@ class EvenSettings(NamedTuple):
         if not self.by_skill:
             return list(cells)
         return [
-            dataclasses.replace(cell, mistakes=setting.mistakes)
+            dataclasses.replace(cell, mistakes=placement.mistakes)
             for cell in cells
-            if (setting := self.by_skill[Skill.of(cell)]).level == tuple(cell.scenario.axes.values())
+            if (placement := self.by_skill[Skill.of(cell)]).level == tuple(cell.scenario.axes.values())
         ]
 
     def skills(self, asked: Sequence[Skill]) -> list[Skill]:
-        return [own._replace(mistakes=self.by_skill[own].mistakes) if self.by_skill else own for own in asked]
+        """Return the skill levels that were asked for, with the rates of mistakes that they play at."""
+        return [skill._replace(mistakes=self.by_skill[skill].mistakes) if self.by_skill else skill for skill in asked]
 
 
 def even_settings(request: Request[Any], cells: Sequence[Cell]) -> EvenSettings:
@@ -59,18 +62,23 @@ def even_settings(request: Request[Any], cells: Sequence[Cell]) -> EvenSettings:
             skill: _pilot(request, WinRateSampler(experiment, seed, dispatcher), skill, cells, rows)
             for skill in request.skills
         }
-    told = [f"{skill._replace(mistakes=own.mistakes)} on {', '.join(own.level)}" for skill, own in chosen.items()]
-    notes = [
-        f"This is {listed(told)}, where games are most even. Choose another with --{experiment.game.info.axes[0]}."
+    choices = [
+        f"{skill._replace(mistakes=place.mistakes)} on {', '.join(place.level)}" for skill, place in chosen.items()
     ]
-    if any(own.mistakes != skill.mistakes for skill, own in chosen.items()):
-        notes.append("Mistakes were added because without them nearly every game is won, and no difference can show.")
+    notes = [
+        f"The study played {listed(choices)}, because games are most even there. "
+        f"To choose for yourself, give {setting(experiment.game.info.axes[0])}."
+    ]
+    if any(place.mistakes != skill.mistakes for skill, place in chosen.items()):
+        notes.append("Mistakes were added because without them nearly every game is won, so no difference could show.")
     return EvenSettings(chosen, notes)
 
 
-def _pilot(request: Request[Any], arena: WinRateSampler, skill: Skill, cells: Sequence[Cell], rows: int) -> Setting:
+def _pilot(request: Request[Any], sampler: WinRateSampler, skill: Skill, cells: Sequence[Cell], rows: int) -> Placement:
+    """Return the difficulty at which a skill level's games are most even, with mistakes added if it wins nearly all."""
+
     def rates_of(pools: Sequence[Sequence[Cell]]) -> list[float]:
-        return [rate.value for rate in arena.play([(request.experiment.content, pool, rows) for pool in pools])]
+        return [rate.value for rate in sampler.play([(request.experiment.content, pool, rows) for pool in pools])]
 
     def unevenness(rate: float) -> float:
         return math.inf if math.isnan(rate) else abs(rate - 0.5)
@@ -78,11 +86,11 @@ def _pilot(request: Request[Any], arena: WinRateSampler, skill: Skill, cells: Se
     levels = levels_of(request.cells_of(skill, cells))
     rates = dict(zip(levels, rates_of(list(levels.values())), strict=True))
     # Difficulties run from easy to hard. If all are won equally often the hardest is taken, and if lost, the easiest.
-    level = min(reversed(rates) if min(rates.values()) > 0.5 else rates, key=lambda own: unevenness(rates[own]))
+    level = min(reversed(rates) if min(rates.values()) > 0.5 else rates, key=lambda level: unevenness(rates[level]))
     tried = {skill.mistakes: rates[level]}
     if not request.names_mistakes and lopsided(rates[level]) == Reason.CEILING:
         for mistakes in _MISTAKES_TO_TRY:
             (tried[mistakes],) = rates_of([[dataclasses.replace(cell, mistakes=mistakes) for cell in levels[level]]])
             if tried[mistakes] < _EVEN_ENOUGH:
                 break
-    return Setting(level, min(tried, key=lambda own: unevenness(tried[own])))
+    return Placement(level, min(tried, key=lambda mistakes: unevenness(tried[mistakes])))

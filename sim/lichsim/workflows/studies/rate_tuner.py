@@ -1,4 +1,4 @@
-"""`tune --target RATE`: the smallest edit that brings the win rate to a target."""
+"""Tunes to a win rate: finds the smallest edit that brings the win rate to a target."""
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.claims import clear_of_zero, has_enough_games, is_on_target, lopsided
-from lichsim.analysis.estimates import Estimate, Rate
-from lichsim.analysis.intervals import cautious_variance
+from lichsim.analysis.caveats.skills import disagreement, disagreement_in_words
 from lichsim.analysis.precision import games_needed
-from lichsim.analysis.skills import disagreement, disagreement_in_words
+from lichsim.analysis.statistics.claims import clear_of_zero, has_enough_games, is_on_target, lopsided
+from lichsim.analysis.statistics.estimates import Estimate, Rate
+from lichsim.analysis.statistics.intervals import cautious_variance
 from lichsim.analysis.words import percent, with_interval
 from lichsim.execution.dispatch import Dispatcher
-from lichsim.text import listed
-from lichsim.workflows.studies.design import Request, Skill, levels_of
+from lichsim.text import listed, setting
+from lichsim.workflows.studies.request import Request, Skill, levels_of
 from lichsim.workflows.studies.tuner import Tuner
 from lichsim.workflows.studies.tuning_search import SHORTLIST, Edit, Search, size_of
 from lichsim.workflows.studies.win_rate_sampler import WinRateSampler
@@ -25,27 +25,31 @@ _MOST_ROWS = SHORTLIST + 2
 
 
 class RateTuner(Tuner):
+    """Searches for an edit that reaches a target win rate, and words what was found."""
+
     def __init__(self, request: Request[Any], dispatcher: Dispatcher) -> None:
-        keys = request.own
+        keys = request.study_settings
         super().__init__(request, dispatcher, games_needed(keys.target, keys.tolerance / 2), _MOST_ROWS)
         batch = max(10, min(_FIRST_LOOK, keys.budget // 100))
         self.search = Search(self.edits.reach, self.edits.is_playable, self._play, keys.target, keys.tolerance, batch)
         self.is_hopeful = True
         self.rates: dict[tuple[Skill, Edit], Rate] = {}
-        """The rows of the table."""
+        """The win rates that the table shows, by skill level and edit."""
 
     def _play(
-        self, batches: Sequence[tuple[Edit, int]], arena: WinRateSampler | None = None, skill: int = 0
+        self, batches: Sequence[tuple[Edit, int]], sampler: WinRateSampler | None = None, skill: int = 0
     ) -> list[Rate]:
         cells = self.request.cells_of(self.request.skills[skill])
-        rates = (arena or self.searching).play([(self.edits.content_of(edit), cells, games) for edit, games in batches])
+        rates = (sampler or self.searching).play(
+            [(self.edits.content_of(edit), cells, games) for edit, games in batches]
+        )
         self.request.progress(self.games, self.keys.budget)
         return rates
 
     def run(self) -> None:
         """Search with the first skill level, and then let the others play the shortlist."""
         search, (lead, *others) = self.search, self.request.skills
-        confirm = functools.partial(self._play, arena=self.confirming)
+        confirm = functools.partial(self._play, sampler=self.confirming)
         self.is_hopeful = search.run(self.search_budget, self.enough, confirm)
         ranked = [search.unchanged, *search.hits(), *sorted(search.confirmed, key=search.miss)]
         edits = list(dict.fromkeys(ranked))[:_MOST_ROWS]
@@ -57,6 +61,7 @@ class RateTuner(Tuner):
 
     @property
     def winner(self) -> Edit | None:
+        """The smallest confirmed edit that is on target, or None."""
         return next(iter(self.search.hits()), None)
 
     def table(self) -> pd.DataFrame:
@@ -86,13 +91,15 @@ class RateTuner(Tuner):
         )
 
     def findings(self, table: pd.DataFrame) -> Iterator[str]:
+        """Yield the findings: the unchanged game first, and then the winner or why there is none."""
         search, (lead, *others) = self.search, self.request.skills
         levels = listed([" ".join(level) for level in levels_of(self.request.cells_of(lead))])
         best = min(search.confirmed, key=search.miss) if self.winner is None else self.winner
         base = _in_words(search.confirmed[search.unchanged])
-        yield f"{lead} wins {base}{f' on {levels}' * bool(levels)} as the game stands."
+        where = f" on {levels}" if levels else ""
+        yield f"As the game stands, {lead} wins {base}{where}."
         yield from self._why_no_winner(best) if self.winner is None else self._winner_in_words(best)
-        for skill in (own for own in others if any(best) and (own, best) in self.rates):
+        for skill in (skill for skill in others if any(best) and (skill, best) in self.rates):
             before, after = (_in_words(self.rates[skill, edit]) for edit in (search.unchanged, best))
             yield f"With that edit, {skill} goes from {before} to {after}."
         yield from disagreement_in_words(list(table.loc[table["disagree"], "edits"]))
@@ -100,15 +107,15 @@ class RateTuner(Tuner):
 
     @property
     def _goal(self) -> str:
-        return f"{100 * self.keys.target:g}%, within {100 * self.keys.tolerance:g} points"
+        return f"within {100 * self.keys.tolerance:g} points of {100 * self.keys.target:g}%"
 
     def _winner_in_words(self, winner: Edit) -> Iterator[str]:
         rate = self.search.confirmed[winner]
         is_sure = self.is_confirmed([rate], self.keys.target)
         if any(winner):
             yield (
-                f"The smallest edit found that {'reaches' if is_sure else 'may reach'} {self._goal}, is: "
-                f"{self.edits.in_words(winner)}. It wins {_in_words(rate)} on fresh seeds."
+                f"The smallest edit found that {'brings' if is_sure else 'may bring'} the win rate {self._goal} is: "
+                f"{self.edits.in_words(winner)}. With it, the bot wins {_in_words(rate)} of new games."
             )
         else:
             yield f"That is already {self._goal}. Nothing needs to change." if is_sure else f"That may be {self._goal}."
@@ -116,32 +123,34 @@ class RateTuner(Tuner):
 
     def _why_no_winner(self, nearest: Edit) -> Iterator[str]:
         search, keys, rate = self.search, self.keys, self.search.confirmed[nearest]
-        found = f"{self.edits.in_words(nearest)}, at {_in_words(rate)}"
+        found = f"{self.edits.in_words(nearest)}, which wins {_in_words(rate)}"
         if not has_enough_games(self.enough):
             yield f"This budget leaves too few games to confirm an edit, so none was sought. {self.more_games()}"
         elif rate.most - rate.least > keys.tolerance:
-            yield f"No edit can be confirmed at {self._goal}, while so many games are capped. The nearest is: {found}."
+            yield f"No edit can be confirmed {self._goal} while so many games are capped. The nearest is: {found}."
         elif not search.needs_a_change():
             yield f"These games cannot tell that from the target, so no edit was sought. {self.more_games()}"
         elif self.is_hopeful:
-            yield f"The games ran out before an edit was confirmed at {self._goal}. {self.more_games()}"
+            yield f"The games ran out before an edit was confirmed {self._goal}. {self.more_games()}"
             yield f"The nearest is: {found}."
         else:
             rates = [wins / games for wins, games in search.counts.values() if games >= search.batch]
             low, high = min(rates, default=keys.target), max(rates, default=keys.target)
             why = (
-                "These steps jump over it; allow finer knobs or more --tolerance"
+                f"These steps jump over the target, so allow finer knobs or a wider {setting('tolerance')}"
                 if low < keys.target - keys.tolerance and keys.target + keys.tolerance < high
-                else "Allow more --knobs, more --steps or wider ranges"
+                else f"Allow more {setting('knobs')}, more {setting('steps')} or wider ranges"
             )
-            yield f"The target of {self._goal}, is out of reach. The nearest found is: {found}. {why}."
+            yield f"A win rate {self._goal} is out of reach. The nearest found is: {found}. {why}."
 
     def drawing(self, table: pd.DataFrame) -> Callable[[], Any]:
+        """Return a function that draws the table."""
         return functools.partial(_draw, table, self.keys.target, self.keys.tolerance)
 
 
 def _gap(rate: Rate, base: Rate) -> Estimate:
-    error = float(np.hypot(*(np.sqrt(cautious_variance(own.least * own.games, own.games)) for own in (rate, base))))
+    """Return the difference between two win rates that were measured in unrelated games."""
+    error = float(np.hypot(*(np.sqrt(cautious_variance(side.least * side.games, side.games)) for side in (rate, base))))
     games = min(rate.games, base.games)
     return Estimate(
         rate.value - base.value, rate.least - base.most, rate.most - base.least, error, error, games, games - 1

@@ -1,4 +1,4 @@
-"""What a study returns."""
+"""The result that every study returns."""
 
 from __future__ import annotations
 
@@ -17,22 +17,29 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Study:
-    """A study's answer: `table` has the numbers, and `findings` says them in sentences."""
+    """A study's answer: `table` has the numbers, and `findings` says them in sentences. Printing it prints those."""
 
     table: pd.DataFrame
     findings: list[str]
     _draw: Callable[[], Figure]
     results: Results | None = None
-    """The games behind it. `tune` keeps none."""
+    """The games that were played. It is None after `tune`, which keeps none."""
     content: str | None = None
-    """From `tune`, the winner as the text of a content file. None if the target was not reached."""
+    """After `tune`, the winning edit as the text of a content file. It is None if the target was not reached."""
     _file: Path | None = field(default=None)
 
     def __repr__(self) -> str:
         return "\n".join(self.findings)
 
     def plot(self, out: str | os.PathLike[str] | None = None) -> Figure:
-        """A figure of the table, saved as PNG, SVG or PDF if `out` is given."""
+        """Return a matplotlib figure of the table.
+
+        Args:
+            out: A .png, .svg or .pdf file to save the figure in.
+
+        Raises:
+            InputError: The figure needs too many panels, or the file cannot be written.
+        """
         from lichsim.analysis.files import check_figure_file, save_figure
 
         path, figure = None if out is None else check_figure_file(out), self._draw()

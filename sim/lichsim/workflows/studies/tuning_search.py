@@ -1,45 +1,56 @@
-"""Finding the smallest edit that reaches a win rate, with few games. It knows knobs only as numbers of steps.
+"""Finds the smallest edit that reaches a win rate, with few games. It knows knobs only as numbers of steps.
 
 A Gaussian process over the log-odds learns what each step of each knob does, and so predicts edits that were never
 played. Games go to the smallest edits that may yet be on target.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import expit, logit, ndtr
 
-from lichsim.analysis.claims import clear_of_zero, is_on_target, miss
-from lichsim.analysis.estimates import Rate
-from lichsim.analysis.intervals import Array
+from lichsim.analysis.statistics.claims import clear_of_zero, is_on_target, miss
+from lichsim.analysis.statistics.estimates import Rate
+from lichsim.analysis.statistics.intervals import Array
 
 Edit = tuple[int, ...]
-"""The steps of each knob."""
+"""The number of steps by which each knob is moved."""
 Play = Callable[[Sequence[tuple[Edit, int]]], Sequence[Rate]]
-"""Given edits and the games for each, returns their win rates."""
+"""A function that is given edits, with the number of games for each, and returns their win rates."""
 
 _BASE, _MIRRORED, _FLOOR = 4.0, 0.3, 0.12
-"""Spreads of the prior, in log-odds."""
+"""The prior's spreads in log-odds: of the unchanged game, of a step that mirrors its opposite, and of any step."""
 _BEND, _INTERACTION, _QUIRK = 0.35, 0.2, 0.1
-"""As shares of effects: of a later step, of two knobs together, and of what one edit shares with no other."""
+"""The prior's spreads as shares of a knob's effect: for a later step, for two knobs together, and for one edit."""
 SHORTLIST, _AT_ONCE, _BEAM = 3, 4, 60
+"""How many edits are confirmed together, looked at together, and kept at each size while searching."""
 _NEAR = 3
 """Up to this many steps, a knob's first step is a fair guide to the rest."""
 _SEARCH_SHARE = 0.6
 """The share of the remaining budget that is spent on searching. The rest confirms the winner."""
 _SURE, _WORTH_TRYING = 0.9, 0.04
-"""Chances of being on target."""
+"""Chances of being on target: above the first the search stops, and below the second an edit is not tried."""
 
 
 def size_of(edit: Edit) -> tuple[int, int]:
-    """Steps in all, and then knobs moved."""
+    """Return an edit's total steps, and then how many knobs it moves. Smaller edits sort first."""
     return sum(map(abs, edit)), sum(map(bool, edit))
+
+
+def one_step_on(edit: Edit, reaches: Sequence[range]) -> Iterator[Edit]:
+    """Yield each edit that moves one knob a step further from its value, within the knob's reach."""
+    for knob, (steps, reach) in enumerate(zip(edit, reaches, strict=True)):
+        for further in (steps - 1, steps + 1):
+            if abs(further) > abs(steps) and further in reach:
+                yield (*edit[:knob], further, *edit[knob + 1 :])
 
 
 @dataclass
 class Search:
+    """The state of one search for an edit that brings the win rate within `tolerance` of `target`."""
+
     reach: Sequence[range]
     """The steps that each knob may take, 0 among them."""
     is_playable: Callable[[Edit], bool]
@@ -47,21 +58,24 @@ class Search:
     target: float
     tolerance: float
     batch: int
-    """The games of a first look at an edit."""
+    """The number of games in the first look at an edit."""
     counts: dict[Edit, tuple[float, int]] = field(default_factory=dict)
-    """Wins and games. To steer the search, capped games are taken to go as the finished ones did."""
+    """Each edit's wins and games. To steer the search, capped games are taken to go as the finished ones did."""
     confirmed: dict[Edit, Rate] = field(default_factory=dict)
-    """From the games that were played to confirm an edit, which had no part in choosing it."""
+    """Each confirmed edit's win rate, from fresh games that had no part in choosing it."""
 
     @property
     def unchanged(self) -> Edit:
+        """The edit that moves nothing."""
         return (0,) * len(self.reach)
 
     @property
     def games(self) -> int:
+        """The number of games played so far."""
         return sum(games for _, games in self.counts.values())
 
     def record(self, edit: Edit, rate: Rate) -> None:
+        """Add some games to an edit's counts."""
         wins, games = self.counts.get(edit, (0, 0))
         self.counts[edit] = (wins + rate.games * (0.5 if math.isnan(rate.value) else rate.value), games + rate.games)
 
@@ -74,15 +88,15 @@ class Search:
             self.record(edit, rate)
 
     def _first_effects(self) -> Array:
-        """How far one step down, and one up, seems to move the log-odds: a row each, a column a knob."""
+        """Return how far each knob's first step seems to move the log-odds, with a row for down and one for up."""
         odds = {edit: logit((wins + 0.5) / (games + 1)) for edit, (wins, games) in self.counts.items()}
         effects = np.ones((2, len(self.reach)))
-        for edit in (edit for edit in self._one_step_on(self.unchanged) if edit in odds):
+        for edit in (edit for edit in one_step_on(self.unchanged, self.reach) if edit in odds):
             effects[int(sum(edit) > 0), np.flatnonzero(edit)] = abs(odds[edit] - odds[self.unchanged])
         return effects
 
     def predictor(self) -> Callable[[Sequence[Edit]], tuple[Array, Array]]:
-        """The mean and the spread of edits' log-odds, by Laplace's approximation.
+        """Return a function that gives the mean and the spread of edits' log-odds, by Laplace's approximation.
 
         Knobs differ a hundredfold in strength, and a step up need not mirror a step down. So the prior for each
         direction of each knob is scaled by what its first step did.
@@ -110,7 +124,7 @@ class Search:
             return np.asarray((by_direction(edits) * (_FLOOR + effects)).reshape(len(edits), -1))
 
         def interactions(products: Array, squared_products: Array) -> Array:
-            """Each two knobs interact, by a share of the product of their effects."""
+            """Return the covariance from pairs of knobs, which interact by a share of their effects' product."""
             return np.asarray(_INTERACTION**2 * (products**2 - squared_products) / 2)
 
         def own_variance(moves: Array) -> Array:
@@ -131,16 +145,16 @@ class Search:
             odds = prior @ pull
 
         def predict(edits: Sequence[Edit]) -> tuple[Array, Array]:
-            own, moved = features_of(edits), moves_of(edits)
+            new_features, moved = features_of(edits), moves_of(edits)
             shared, alone = (
-                own @ features.T + interactions(moved @ moves.T, moved**2 @ (moves**2).T),
+                new_features @ features.T + interactions(moved @ moves.T, moved**2 @ (moves**2).T),
                 own_variance(moved),
             )
             for row, edit in enumerate(edits):
                 if edit in known:
                     shared[row, known[edit]] += alone[row]
             variance = (
-                (own**2).sum(axis=1)
+                (new_features**2).sum(axis=1)
                 + interactions((moved**2).sum(axis=1), (moved**4).sum(axis=1))
                 + alone
                 - ((shared @ inverse) * shared).sum(axis=1)
@@ -150,23 +164,22 @@ class Search:
         return predict
 
     def _chances(self, mean: Array, spread: Array) -> Array:
+        """Return the chance that each edit is on target, given the mean and the spread of its log-odds."""
         low, high = logit(np.clip([self.target - self.tolerance, self.target + self.tolerance], 1e-9, 1 - 1e-9))
         return np.asarray(ndtr((high - mean) / spread) - ndtr((low - mean) / spread))
-
-    def _one_step_on(self, edit: Edit) -> Iterable[Edit]:
-        for knob, (steps, reach) in enumerate(zip(edit, self.reach, strict=True)):
-            for further in (steps - 1, steps + 1):
-                if abs(further) > abs(steps) and further in reach:
-                    yield (*edit[:knob], further, *edit[knob + 1 :])
 
     def _far_ends(self) -> Iterable[Edit]:
         """Yield the ends of wide ranges. A supply, for one, does nothing near its value and much far from it."""
         for knob, reach in enumerate(self.reach):
-            for end in (own for own in (reach[0], reach[-1]) if abs(own) > _NEAR):
+            for end in (step for step in (reach[0], reach[-1]) if abs(step) > _NEAR):
                 yield (*self.unchanged[:knob], end, *self.unchanged[knob + 1 :])
 
     def _ranked(self, threshold: float) -> tuple[list[Edit], Array, bool]:
-        """The smallest playable edits with that chance, likeliest first; failing that, those nearest to the target."""
+        """Return the smallest playable edits whose chance of being on target reaches `threshold`, likeliest first.
+
+        Their chances and True follow. If there are none, return the edits nearest to the target, their chances and
+        False.
+        """
         predict, goal = self.predictor(), logit(self.target)
         edits, nearest = [self.unchanged], list[tuple[float, float, Edit]]()
         while edits:
@@ -180,13 +193,16 @@ class Search:
             beam = self._playable(edits, np.argsort(gaps - spread / 2, kind="stable"), _BEAM, is_lazy=True)
             # A step must bring a real gain, or the nearest would move every knob that does nothing.
             nearest += [(gaps[place] + 0.02 * size_of(edits[place])[0], chances[place], edits[place]) for place in beam]
-            edits = list(dict.fromkeys(further for place in beam for further in self._one_step_on(edits[place])))
+            edits = list(dict.fromkeys(further for place in beam for further in one_step_on(edits[place], self.reach)))
         nearest.sort()
         best = self._playable([edit for *_, edit in nearest], range(len(nearest)), _AT_ONCE)
         return [nearest[place][2] for place in best], np.array([nearest[place][1] for place in best]), False
 
     def _playable(self, edits: Sequence[Edit], places: Iterable[int], most: int, is_lazy: bool = False) -> list[int]:
-        """The first few. Trying an edit's validity is slow, so a beam takes it on trust."""
+        """Return the first `most` of these places whose edits are playable and not yet confirmed.
+
+        Checking an edit is slow, so with `is_lazy` every edit is taken on trust.
+        """
         found: list[int] = []
         for place in places:
             if len(found) == most:
@@ -196,24 +212,28 @@ class Search:
         return found
 
     def _next_look(self, threshold: float) -> list[Edit]:
-        """The edits whose games would decide most. None, once there is a likely winner or no hope of one."""
+        """Return the edits whose games would decide most, or none once there is a likely winner or no hope of one."""
         edits, chances, are_hopeful = self._ranked(threshold)
         if unseen := [
-            own for own in self._one_step_on(self.unchanged) if own not in self.counts and self.is_playable(own)
+            edit
+            for edit in one_step_on(self.unchanged, self.reach)
+            if edit not in self.counts and self.is_playable(edit)
         ]:
             return unseen
         if not are_hopeful:
             edits, chances, are_hopeful = self._ranked(_WORTH_TRYING)
-        if not are_hopeful and (unseen := [own for own in self._far_ends() if own not in self.counts]):
+        if not are_hopeful and (unseen := [edit for edit in self._far_ends() if edit not in self.counts]):
             return unseen
         if not are_hopeful:
             return [edit for edit in edits if self.counts.get(edit, (0, 0))[1] < 2 * self.batch]
         return [
-            edit for edit, own in zip(edits, chances, strict=True) if chances.max() / 3 < own and chances.max() < _SURE
+            edit
+            for edit, chance in zip(edits, chances, strict=True)
+            if chances.max() / 3 < chance and chances.max() < _SURE
         ]
 
     def _shortlist(self, budget: int) -> tuple[list[Edit], bool]:
-        """Play up to `budget` more games. Returns edits to confirm, and whether they may be on target at all."""
+        """Play up to `budget` more games, and return the edits to confirm and whether they may be on target at all."""
         end = self.games + budget
         while True:
             # Long shots are dropped as the games run out.
@@ -227,6 +247,7 @@ class Search:
         return edits, are_hopeful or self.games >= end
 
     def miss(self, edit: Edit) -> float:
+        """Return how far a confirmed edit's win rate may be from the target."""
         return miss(self.confirmed[edit], self.target)
 
     def hits(self) -> list[Edit]:
@@ -235,7 +256,7 @@ class Search:
         return sorted(hits, key=lambda edit: (size_of(edit), self.miss(edit)))
 
     def needs_a_change(self) -> bool:
-        """Say whether the unchanged game is clearly off the target. If it is not, an edit could be chasing luck."""
+        """Return whether the unchanged game is clearly off the target. If it is not, an edit could be chasing luck."""
         return clear_of_zero([self.confirmed[self.unchanged].less(self.target)])[0]
 
     def _confirm(self, edits: Sequence[Edit], games: int, play_afresh: Play) -> None:

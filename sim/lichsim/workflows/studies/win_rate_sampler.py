@@ -1,4 +1,4 @@
-"""Counting wins over a pool of cells, in games that share no luck. Nothing is stored."""
+"""Measures win rates over pools of cells, in games that share no luck. Nothing is stored."""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.analysis.estimates import Rate
-from lichsim.analysis.intervals import Array
+from lichsim.analysis.statistics.estimates import Rate
+from lichsim.analysis.statistics.intervals import Array
 from lichsim.api.queries import sides_in
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.experiment.cells import Cell
@@ -16,11 +16,14 @@ from lichsim.experiment.variants import Variant
 from lichsim.store.parts import Span
 
 Batch = tuple[Any, Sequence[Cell], int]
-"""A content, the cells to play it at, and the games in all."""
+"""Some content, the cells in which to play it, and the number of games to spread over those cells."""
 
 
 class WinRateSampler:
-    """Every game gets an index of its own. Shared luck sharpens a difference, but blurs the win rate itself."""
+    """Plays batches of games and counts the wins.
+
+    Every game gets an index of its own. Shared luck sharpens a difference, but blurs the win rate itself.
+    """
 
     def __init__(self, experiment: Experiment, seed: int, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
@@ -31,12 +34,12 @@ class WinRateSampler:
         self.capped = 0
 
     def _games(self, batches: Sequence[Batch], *columns: str) -> Iterator[tuple[int, Cell, list[Array]]]:
-        """Stretches of the outcomes and of any other columns, each with its batch and its cell."""
+        """Play the batches, and yield stretches of outcomes and other columns, each with its batch and cell."""
         variants, cells, spans = [], list[Cell](), []
         for number, (content, pool, games) in enumerate(batches):
             variants.append(Variant(str(number), content))
-            lucky = np.random.RandomState(self.games % (1 << 32)).permutation(len(pool)) < games % len(pool)
-            for cell, count in zip(pool, (games // len(pool) + lucky).tolist(), strict=True):
+            gets_one_more = np.random.RandomState(self.games % (1 << 32)).permutation(len(pool)) < games % len(pool)
+            for cell, count in zip(pool, (games // len(pool) + gets_one_more).tolist(), strict=True):
                 if count:
                     spans.append(Span(len(cells), self.games, count))
                     cells.append(dataclasses.replace(cell, variant=str(number)))
@@ -47,8 +50,8 @@ class WinRateSampler:
             self.capped += int(np.count_nonzero(np.asarray(table["outcome"]) == "capped"))
             ends = np.cumsum([span.games for span in part.spans])
             stretches = [np.split(np.asarray(table[name]), ends) for name in ("outcome", *columns)]
-            for span, *own in zip(part.spans, *stretches, strict=False):
-                yield int(cells[span.cell].variant), cells[span.cell], own
+            for span, *values in zip(part.spans, *stretches, strict=False):
+                yield int(cells[span.cell].variant), cells[span.cell], values
 
     def play(self, batches: Sequence[Batch]) -> list[Rate]:
         """Return the win rate of each batch."""
@@ -59,7 +62,7 @@ class WinRateSampler:
                 len(outcomes),
                 np.count_nonzero(outcomes == "capped"),
             ]
-        return [Rate.of(*own) for own in counts.tolist()]
+        return [Rate.of(*row) for row in counts.tolist()]
 
     def play_for_each(self, batches: Sequence[Batch], entrants: Sequence[str]) -> list[Array]:
         """Return, for each batch of a competitive game, each entrant's wins, games less draws, and capped games."""

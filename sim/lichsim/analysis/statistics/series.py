@@ -1,0 +1,35 @@
+"""A series is an array with one small number for each game index of a cell, such as 1 for a win and 0 for a loss.
+
+Games with the same index met the same cards and dice, so lining series up by index pairs their games.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from lichsim.analysis.statistics.intervals import Array
+
+ABSENT = -1
+"""Marks a game in a series that was not played, or that does not count."""
+UNFINISHED = 2
+"""Marks a game in a series of wins that was capped, and so is neither a win nor a loss."""
+_GAMES_A_BLOCK = 1 << 20
+
+
+def only(values: Array, counted: Array) -> Array:
+    """Return a copy of a series in which every game outside the mask `counted` is ABSENT."""
+    return np.asarray((values.astype(np.int8) + 1) * counted + ABSENT, np.int8)
+
+
+def blocks(arrays: Sequence[Array], deal: int = 1) -> Iterator[Array]:
+    """Yield several series as the rows of a matrix, a stretch of game indices at a time, to bound the memory used.
+
+    Each stretch holds whole deals of `deal` games. A series that ends early is padded with ABSENT.
+    """
+    width, end = (-(-games // deal) * deal for games in (max(64, _GAMES_A_BLOCK // len(arrays)), max(map(len, arrays))))
+    for start in range(0, end, width):
+        block = np.full((len(arrays), min(width, end - start)), ABSENT, arrays[0].dtype)
+        for row, array in zip(block, arrays, strict=True):
+            stretch = array[start : start + width]
+            row[: len(stretch)] = stretch
+        yield block

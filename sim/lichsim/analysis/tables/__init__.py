@@ -1,0 +1,1 @@
+"""Computes the table for each kind of answer. `questions.py` is the way in."""

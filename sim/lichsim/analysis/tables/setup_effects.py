@@ -1,0 +1,66 @@
+"""Measures what each component that set-up draws, such as a quest, does to the win rate.
+
+Games are split by what set-up laid out, which is luck alone. Splitting by what was reached or played would credit a
+card with the good play that led to it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from lichsim.analysis.caveats.abilities import Side, unused_by_owner, unused_notes
+from lichsim.analysis.caveats.notes import Caveats
+from lichsim.analysis.dataset import Dataset, UnanswerableError, plain
+from lichsim.analysis.sides import deal_size
+from lichsim.analysis.statistics.claims import Reason, clear_columns
+from lichsim.analysis.statistics.contrasts import capped_in, counts_of, difference, equally
+from lichsim.analysis.statistics.intervals import Array
+from lichsim.analysis.statistics.series import ABSENT, only
+from lichsim.constants import SEPARATOR
+
+
+def _is_among(key: str, joined: str) -> bool:
+    """Return whether a key is one of some joined keys. The key may hold the separator itself."""
+    return f"{SEPARATOR}{key}{SEPARATOR}" in f"{SEPARATOR}{joined}{SEPARATOR}"
+
+
+def split_within_cells(won: Sequence[Array], sides: Sequence[tuple[Array, Array]]) -> tuple[list[Array], list[Array]]:
+    """Split each cell's series in two by a pair of masks, and return the two lists of series.
+
+    A cell with fewer than two games on a side shows no spread, and is left out.
+    """
+    ones, others = [], []
+    for values, (one, other) in zip(won, sides, strict=True):
+        if min(np.count_nonzero(one), np.count_nonzero(other)) >= 2:
+            ones.append(only(values, one))
+            others.append(only(values, other))
+    return ones, others
+
+
+def laid_out_effects(dataset: Dataset, by: Sequence[str], column: str, caveats: Caveats) -> pd.DataFrame:
+    """Return, for each component of a column, the win rate when it was laid out less that when it was not."""
+    kinds, codes = dataset.kinds([column])
+    measured, unused_names = [], list[str]()
+    for key, cells in dataset.groups(by):
+        found, deal, unused = [], deal_size(dataset, cells), unused_by_owner(Side(dataset, cells))
+        for piece_key, piece in dataset.metadata_of(key["variant"]).laid_out[column].items():
+            holds = np.array([_is_among(piece_key, kind) for (kind,) in kinds] + [False])
+            sides = []
+            for cell in cells.index:
+                within = holds[codes[cell]]
+                sides.append((within, ~within & (codes[cell] != ABSENT)))
+            ones, others = split_within_cells([dataset.won[cell] for cell in cells.index], sides)
+            if ones:
+                effect, with_it, without, *_ = difference(ones, others, equally(len(ones)), equally(len(others)), deal)
+                counts = {"games": counts_of(ones)[1].sum(), "capped": capped_in(ones).sum()}
+                numbers = {**counts, "rate_with": with_it, "rate_without": without, **effect.columns("effect")}
+                unused_names += (names := unused.get((column, piece_key), []))
+                row = {**key, "component": piece_key, **piece.model_dump(), **numbers}
+                found.append((row, effect, Reason.UNUSED if names else None))
+        measured += sorted(found, key=lambda entry: -np.nan_to_num(entry[1].value))
+    if not measured:
+        raise UnanswerableError(f"the {column} hardly vary in these games. Play more games, with a random set-up.")
+    caveats.add(*unused_notes(unused_names))
+    rows, effects, withheld = zip(*measured, strict=True)
+    return plain(rows).assign(**clear_columns(effects, withheld))
