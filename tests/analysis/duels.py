@@ -59,7 +59,7 @@ def table(lineup, winners, variant="base", policies=("p",), left=10, **settings)
 
 
 def duels(tables, blanks=None, swept=None):
-    """Return the `Results` of some cells. `blanks` gives a variant its deck, card and copies, and `swept` its values."""
+    """Return the `Results` of some cells. `blanks` gives a variant its blank, and `swept` its family and values."""
     variants = {}
     for name in dict.fromkeys(entry.variant for entry, _ in tables):
         metadata, (family, values) = METADATA, (swept or {}).get(name, (name, {}))
@@ -68,7 +68,7 @@ def duels(tables, blanks=None, swept=None):
             blank = Blank(entrant=deck, card=card.lower(), name=card, copies=copies)
             metadata = METADATA.model_copy(update={"blank": blank})
         variants[name] = VariantEntry(family=family, values=values, guide=metadata, content={})
-    return planted(tables, guide=METADATA, variants=variants)
+    return planted(tables, metadata=METADATA, variants=variants)
 
 
 def played(lineup, seat_luck, strengths):

@@ -67,7 +67,12 @@ def test_a_difference_that_is_clear_alone_need_not_be_clear_among_many():
 
 
 @pytest.mark.parametrize(
-    "family", [family for family in FAMILIES if family.planted in ("a hero", "a deck")], ids=lambda family: family.name
+    "family",
+    [
+        pytest.param(family, id=family.name, marks=pytest.mark.slow if family.name == "120 matchups" else ())
+        for family in FAMILIES
+        if family.planted in ("a hero", "a deck")
+    ],
 )
 def test_equal_heroes_and_decks_are_seldom_told_apart_and_five_points_are_found(family):
     """This is a few runs of the benchmark. With no allowance for many rows, most would make a false claim."""

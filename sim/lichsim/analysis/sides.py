@@ -50,7 +50,7 @@ def whose_wins(dataset: Dataset, by: Sequence[str]) -> list[str]:
         return []
     word, firsts = dataset.metadata.entrant, first_entrants(dataset, dataset.cells)
     if len(firsts) == 1:
-        return [f"Wins and losses are those of {firsts[0]}."]
+        return [f"Wins and losses are those of {firsts[0]}. That is the {word} listed first."]
     lineups = (dataset.manifest.cells[cell].lineup for cell in dataset.cells.index)
     # The lineup column is sorted.
     place = "lineup" if all(lineup[0] == min(lineup) for lineup in lineups) else "cell's key"
