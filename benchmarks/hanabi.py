@@ -1,14 +1,14 @@
-"""Random play, beside OpenSpiel's native random Hanabi, in turns within one run. It needs `pip install open_spiel`.
+"""Compares random play with OpenSpiel's native random Hanabi, in turns within one run. It needs `open_spiel`.
 
-Hanabi is another game, so only decisions compare. A decision is a player's choice; deals and rolls are not counted,
-and nor, in lichsim, are choices with one option.
+Hanabi is another game, so only decisions can be compared. A decision is a player's choice. Deals and rolls are not
+counted, and in lichsim neither are choices with one option.
 """
 
 import statistics
 import time
 
 import pyspiel
-from speed import TABLES, time_round
+from speed import SETTINGS, time_round
 
 from lichsim.api.policies import find_policy
 from lichsim.api.registry import find_game
@@ -29,8 +29,10 @@ def hanabi_decisions_a_second(game: pyspiel.Game, seed: int) -> float:
 
 if __name__ == "__main__":
     game = find_game("lich-king")
-    tables = game.scenarios(game.boxed_content, game.options_model(**TABLES["reference table"]))
-    simulators = [Simulator(game, game.boxed_content, table, [find_policy("random", game)]) for table in tables]
+    scenarios = game.scenarios(game.boxed_content, game.options_model(**SETTINGS["reference table"]))
+    simulators = [
+        Simulator(game, game.boxed_content, scenario, [find_policy("random", game)]) for scenario in scenarios
+    ]
     hanabi = pyspiel.load_game("hanabi")
     rounds = [
         (1e9 / time_round(simulators, seed, OUR_GAMES)[1], hanabi_decisions_a_second(hanabi, seed))

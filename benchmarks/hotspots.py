@@ -1,8 +1,8 @@
-"""Where a policy's games spend their time, by source function. It needs Linux, perf and binutils.
+"""Shows where a policy's games spend their time, by source function. It needs Linux, perf and binutils.
 
 Usage: python benchmarks/hotspots.py POLICY [ROWS] [EXPERIMENT.toml]
 It compiles afresh with line numbers, which takes a few minutes. Time in inlined code goes to the innermost function
-outside lichsim's one-line primitives.
+outside lichsim's one-line primitives. It does not work with LICHSIM_STOCK_NUMBA.
 """
 
 import multiprocessing
@@ -20,6 +20,7 @@ CACHE = Path(tempfile.gettempdir()) / f"lichsim-hotspots-{os.getuid()}"
 CACHE.mkdir(mode=0o700, exist_ok=True)
 os.environ |= {"NUMBA_DEBUGINFO": "1", "NUMBA_BOUNDSCHECK": "0", "LICHSIM_CACHE_DIR": str(CACHE)}
 
+from lichsim.compiler import cache  # noqa: E402
 from lichsim.experiment.experiment import read_experiment  # noqa: E402
 from lichsim.play.simulator import (  # noqa: E402
     Simulator,
@@ -37,6 +38,7 @@ def output_of(*command: object, given: str = "") -> list[str]:
 
 
 def sampled_addresses(simulators: list[Simulator], folder: Path) -> Counter[int]:
+    """Play for a few seconds under perf, and count how often each machine address was running."""
     command = ["perf", "record", "-q", "-e", "cpu-clock", "-F", "5000", "-p", str(os.getpid()), "-o", folder / "data"]
     with subprocess.Popen(command) as perf:
         start, games = time.process_time(), 8
@@ -49,7 +51,7 @@ def sampled_addresses(simulators: list[Simulator], folder: Path) -> Counter[int]
 
 
 def plain_name(mangled: str) -> str:
-    """The last of the names that numba joins, each after its length."""
+    """Return a function's own name from its mangled one, in which numba joins several names, each after its length."""
     rest, name = mangled.removeprefix("_ZN"), mangled[:40]
     while length := re.match(r"\d+", rest):
         name, rest = rest[length.end() :][: int(length[0])], rest[length.end() + int(length[0]) :]
@@ -57,23 +59,22 @@ def plain_name(mangled: str) -> str:
 
 
 def places_of(entry: object, samples: Counter[int], folder: Path) -> Counter[tuple[str, str]]:
-    """The samples that fall in one compiled entry point, by file and function."""
+    """Count the samples that fall in one compiled entry point, by file and function."""
     (compiled,) = entry.overloads.values()
     name, file = compiled.fndesc.mangled_name, folder / "code.o"
-    (stored,) = Path(entry.stats.cache_path).glob("*.nbc")
-    (_, _, (machine_code, _)), *_ = pickle.loads(stored.read_bytes())
+    (_, _, (machine_code, _)), *_ = pickle.loads(cache.load(entry._cache.key))
     file.write_bytes(machine_code)
     symbols = [line.split() for line in output_of("nm", "-S", "--defined-only", file)]
-    code = {own[3]: (int(own[0], 16), int(own[1], 16)) for own in symbols if len(own) == 4 and own[2] in "tTW"}
+    code = {row[3]: (int(row[0], 16), int(row[1], 16)) for row in symbols if len(row) == 4 and row[2] in "tTW"}
     base, end = compiled.library.get_pointer_to_function(name) - code[name][0], max(map(sum, code.values()))
     inside, places = [address for address in samples if 0 <= address - base < end], Counter()
     lines = output_of(
-        "addr2line", "-aifp", "-j", ".ltext", "-e", file, given="\n".join(hex(own - base) for own in inside)
+        "addr2line", "-aifp", "-j", ".ltext", "-e", file, given="\n".join(hex(address - base) for address in inside)
     )
-    for address, told in zip(inside, "\n".join(lines).split("\n0x"), strict=False):
-        frames = [line.rpartition(" at ") for line in told.splitlines()]
+    for address, answer in zip(inside, "\n".join(lines).split("\n0x"), strict=False):
+        frames = [line.rpartition(" at ") for line in answer.splitlines()]
         function, _, source = next(
-            (own for own in frames if not any(small in own[2] for small in TOO_SMALL)), frames[0]
+            (frame for frame in frames if not any(small in frame[2] for small in TOO_SMALL)), frames[0]
         )
         places[Path(source.rpartition(":")[0]).name, plain_name(function.split()[-1])] += samples[address]
     return places
@@ -93,10 +94,12 @@ def main(policy_name: str, rows: str = "12", file: str = str(REFERENCE)) -> None
     game, policy = simulators[0].game, simulators[0].policies[0]
     with tempfile.TemporaryDirectory() as folder:
         samples = sampled_addresses(simulators, Path(folder))
-        engine, own = (places_of(entry, samples, Path(folder)) for entry in (play_loop_of(game), policy.compile(game)))
+        in_loop, in_policy = (
+            places_of(entry, samples, Path(folder)) for entry in (play_loop_of(game), policy.compile(game))
+        )
     total = samples.total()
-    print(f"The game's loop {engine.total() / total:.0%}, the policy {own.total() / total:.0%}.")
-    for (file, function), count in (engine + own).most_common(int(rows)):
+    print(f"The game's loop {in_loop.total() / total:.0%}, the policy {in_policy.total() / total:.0%}.")
+    for (file, function), count in (in_loop + in_policy).most_common(int(rows)):
         print(f"{count / total:5.1%}  {file}: {function}")
 
 

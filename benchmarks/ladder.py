@@ -1,4 +1,4 @@
-"""Each policy's win rates on the reference table, what search adds, and what mistakes cost."""
+"""Measures each policy's win rates on the reference table, what search adds, and what mistakes cost."""
 
 from pathlib import Path
 
@@ -10,10 +10,14 @@ REFERENCE = Path(__file__).parents[1] / "experiments" / "reference.toml"
 
 
 def print_win_rates(results: lichsim.Results, by: str = "policy") -> None:
+    """Print a Markdown table of win rates by difficulty. Policies are listed from the weakest up."""
     summary = results.summary([by, "difficulty"])
     difficulties = list(summary["difficulty"].unique())
     print(f"| {by} | {' | '.join(difficulties)} |\n|---{'|--:' * len(difficulties)}|")
-    for label, rows in sorted(summary.groupby(by), key=lambda group: group[1]["wins"].sum() * (by == "policy")):
+    groups = list(summary.groupby(by))
+    if by == "policy":
+        groups.sort(key=lambda group: group[1]["wins"].sum())
+    for label, rows in groups:
         cells = (
             f"{100 * row.win_rate:.1f} ({100 * row.ci_low:.1f} to {100 * row.ci_high:.{1 if row.wins else 2}f})"
             for row in rows.itertuples()

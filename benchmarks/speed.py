@@ -1,7 +1,8 @@
-"""Games per CPU-second and nanoseconds per decision: warm, on one core, without parquet, over all difficulties.
+"""Measures each policy's games per CPU-second and nanoseconds per decision.
 
-Shared machines are noisy, so policies take turns over many short rounds, and both the median and the best
-round are given.
+It plays all difficulties on one core, with the code already compiled and without writing parquet.
+Shared machines are noisy, so policies take turns over many short rounds, and both the median and the best round are
+given.
 """
 
 import statistics
@@ -23,7 +24,7 @@ GAMES_A_ROUND = {
     "jitted_policy.py": 14_000,
     "plain_policy.py": 70,
 }
-TABLES = {
+SETTINGS = {
     "reference table": {
         "heroes": "tirion,jaina,sylvanas",
         "seating": "fixed",
@@ -36,6 +37,7 @@ GAMES_A_CALL = 2_000
 
 
 def time_round(simulators: list[Simulator], seed: int, games: int) -> tuple[float, float]:
+    """Share some games among the simulators, and return the games per CPU-second and the nanoseconds per decision."""
     each, played, decisions = games // len(simulators), 0, 0
     start = time.process_time()
     for simulator in simulators:
@@ -48,19 +50,20 @@ def time_round(simulators: list[Simulator], seed: int, games: int) -> tuple[floa
 
 def main() -> None:
     game = find_game("lich-king")
-    content, players = game.boxed_content, PolicyResolver(game, EXAMPLES)
+    content, resolver = game.boxed_content, PolicyResolver(game, EXAMPLES)
     print("| Table | Policy | Games per CPU-second, median | Best round | Nanoseconds per decision, median |")
     print("|---|---|--:|--:|--:|")
-    for label, options in TABLES.items():
-        tables = game.scenarios(content, game.options_model(**options))
+    for label, options in SETTINGS.items():
+        scenarios = game.scenarios(content, game.options_model(**options))
         simulators = {
-            name: [Simulator(game, content, table, [players.one(name)]) for table in tables] for name in GAMES_A_ROUND
+            name: [Simulator(game, content, scenario, [resolver.one(name)]) for scenario in scenarios]
+            for name in GAMES_A_ROUND
         }
         rounds = {name: [] for name in GAMES_A_ROUND}
         for seed in range(ROUNDS):
             for name, games in GAMES_A_ROUND.items():
-                # Many tables share out a longer round, so that entering the loop does not dominate it.
-                rounds[name].append(time_round(simulators[name], seed, games * (1 if len(tables) < 10 else 5)))
+                # Many scenarios share a longer round, so that entering the loop does not dominate it.
+                rounds[name].append(time_round(simulators[name], seed, games * (1 if len(scenarios) < 10 else 5)))
         for name, measured in rounds.items():
             rates, nanoseconds = zip(*measured, strict=True)
             median = statistics.median

@@ -1,4 +1,4 @@
-"""Wall-clock seconds of whole commands: `--help`, a first run with an empty cache, a warm one, and the main job."""
+"""Measures whole commands in wall-clock seconds: `--help`, a run with an empty cache, a warm run, and a large one."""
 
 import os
 import statistics
@@ -12,6 +12,7 @@ MAIN_JOB = ("run", "--players", "3", "--difficulty", "all", "--policy", "heurist
 
 
 def seconds(arguments: tuple[str, ...], cache: str) -> float:
+    """Return how long lichsim takes to run with these arguments and this cache folder."""
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
         subprocess.run(

@@ -1,4 +1,4 @@
-"""Policies that play any game."""
+"""The simplest policies, which play any game. The first line of each docstring is what users see listed."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from lichsim.engine.rng import random_below
 
 @register("idle", trusted=True)
 def idle(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
-    """Ends each turn at once and declines everything optional: the game's own clock."""
+    """Ends each turn at once and declines everything optional, which shows the game's own clock."""
     return 0
 
 

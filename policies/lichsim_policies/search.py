@@ -1,10 +1,14 @@
-"""Search, for any game: play the likeliest moves out with the game's default policy as the guide.
+"""Search, for any game: try the likeliest moves in imagined games, with the game's default policy as the guide.
 
-Where the guide evaluates positions, a line runs to the end of the turn, and is worth the guide's score for its
-first move plus all that the guide gains at its later ones. Each score is an average over the dice, so the
-sum has the line's insight without its luck. Where the guide has a judge, a line runs until that gives its
-verdict, and since a few lines are mostly luck, the guide is overruled only by more than their standard error.
-Otherwise a line runs to the end of the game.
+A line is one imagined game. It starts with a candidate move, and the guide plays every seat from there. How far a line
+runs, and what it is worth, depends on the guide:
+
+- If the guide evaluates positions, a line runs to the end of the turn. It is worth the guide's score for its first move
+  plus all that the guide gains at its later ones. Each score is an average over the dice, so the sum shows what the
+  line found without depending on how its dice fell.
+- If the guide has a judge, a line runs until the judge gives a verdict. A few such lines differ mostly by chance, so a
+  move must beat the guide's choice by more than their standard error.
+- Otherwise, as with `random`, a line runs to the end of the game and is worth its result.
 """
 
 from collections.abc import Callable
@@ -15,7 +19,7 @@ from numba.extending import overload
 
 from lichsim.api.game import game_of
 from lichsim.api.policies import Policy, PolicyRequest, find_policy, register
-from lichsim.compiler.jit import OVERLOAD_OPTIONS, jit, jit_out_of_line
+from lichsim.compiler.jit import OVERLOAD_OPTIONS, implementation, jit, jit_out_of_line
 from lichsim.constants import Outcome
 from lichsim.content.numerals import shown, whole_number
 from lichsim.engine.context import CERTAIN_WIN, Context
@@ -26,82 +30,95 @@ from lichsim.engine.rng import derive, next_key, open_stream
 from lichsim.errors import InputError
 
 DEFAULT_BUDGET = 400
-MOST_BUDGET = 10**7
+MAX_BUDGET = 10**7
 LONGEST_LINE = 2000
-MOST_CANDIDATES = 16
+"""A line is given up after this many actions."""
+MAX_CANDIDATES = 16
 CLOSE_CANDIDATES = 4
+"""Only this many moves get lines if the guide evaluates positions or has a judge."""
 OUT_OF_THE_QUESTION = -CERTAIN_WIN
 """A guide with a judge gives this score to the moves that need no line."""
 BENEFIT_OF_THE_DOUBT = CERTAIN_WIN // 200
-"""By how much a move's judged lines must beat those of the guide's choice, beyond their standard error."""
-USUAL_LUCK = CERTAIN_WIN // 15
-"""Counted as one more gap between two lines, so that a single pair has an error too."""
+"""A move's judged lines must beat those of the guide's choice by this much, beyond their standard error."""
+USUAL_GAP = CERTAIN_WIN // 15
+"""The standard error counts this as one more gap between two lines, so that a single pair has an error too."""
 MARGIN_PERCENT = 12
-"""Of p(1 - p), where p is the best score: how far behind a move may be and still get its lines."""
+"""A move gets lines only if it trails the best score, p, by at most this percentage of p(1 - p)."""
 
 
 class Notes(Record):
+    """What the search keeps in its scratch memory during one decision."""
+
     candidate_count: Int32
-    candidates: Annotated[Ints, np.int32, MOST_CANDIDATES]
-    first_scores: Annotated[Ints, np.int64, MOST_CANDIDATES]
-    totals: Annotated[Ints, np.int64, MOST_CANDIDATES]
-    squared_gaps: Annotated[Ints, np.int64, MOST_CANDIDATES]
-    """From the lines of the guide's choice that met the same luck."""
+    candidates: Annotated[Ints, np.int32, MAX_CANDIDATES]
+    """The index into `legal` of each move that gets lines. The guide's choice comes first."""
+    first_scores: Annotated[Ints, np.int64, MAX_CANDIDATES]
+    """The guide's own score for each candidate, to which the mean worth of its lines is added."""
+    totals: Annotated[Ints, np.int64, MAX_CANDIDATES]
+    """The summed worth of each candidate's lines."""
+    squared_gaps: Annotated[Ints, np.int64, MAX_CANDIDATES]
+    """The summed squares of how far each line's worth was from that of the guide's choice, under the same key."""
     effort: Int32
+    """How much of the budget this decision has spent."""
 
 
 notes_in = viewer(Notes)
 
 
 def _guide_of(state_type: Any) -> Policy:
-    """Games that share a machine share the code of their default policy."""
+    """Return the default policy of the game that a state belongs to. Games that share an engine share its code."""
     game = game_of(engine_of(state_type))
     return find_policy(game.info.default_policy, game)
 
 
 def ask_guide(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
+    """Return the index of the action that the guide chooses."""
     return _guide_of(type(state)).choose(state, rules, legal, count, context)
 
 
 @overload(ask_guide, jit_options={**OVERLOAD_OPTIONS, "forceinline": False}, strict=False)  # type: ignore[untyped-decorator]
 def _compile_guide(state: Any, *_: Any) -> Callable[..., int]:
-    return _guide_of(state).choose
+    return implementation(_guide_of(state).choose)
 
 
 def is_judged(state: Any) -> bool:
+    """Return whether the guide has a judge. In compiled code, this is a constant."""
     return _guide_of(type(state)).judge is not None
 
 
 @overload(is_judged, jit_options=OVERLOAD_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
 def _compile_is_judged(state: Any) -> Callable[..., bool]:
     answer = _guide_of(state).judge is not None
-    return lambda state: answer
+    return implementation(lambda state: answer)
 
 
 def _no_verdict(line: Any, rules: Any, start: Any, context: Context) -> int:
+    """Stand in for the judge of a guide that has none."""
     return NONE
 
 
 def ask_judge(line: Any, rules: Any, start: Any, context: Context) -> int:
+    """Return the judge's verdict on the state `line` for the seat that decides in `start`, or NONE to play on."""
     return (_guide_of(type(line)).judge or _no_verdict)(line, rules, start, context)
 
 
 @overload(ask_judge, jit_options=OVERLOAD_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
 def _compile_judge(line: Any, *_: Any) -> Callable[..., int]:
-    return _guide_of(line).judge or _no_verdict
+    return implementation(_guide_of(line).judge or _no_verdict)
 
 
 @jit
 def _pick_candidates(notes: Notes, count: int, context: Context, favourite: int, has_judge: bool) -> None:
-    """The guide's choice, then the others in the order of its scores."""
+    """Note the moves that get lines: the guide's choice, and then the others in the order of the guide's scores."""
     top = context.scores[favourite] if context.evaluates else 0
     floor = max(0, top - top * (CERTAIN_WIN - top) // CERTAIN_WIN * MARGIN_PERCENT // 100)
-    floor, is_choosy = OUT_OF_THE_QUESTION + 1 if has_judge else floor, context.evaluates or has_judge
+    floor = OUT_OF_THE_QUESTION + 1 if has_judge else floor
+    is_choosy = context.evaluates or has_judge
     if not context.has_scores:
         for index in range(count):
             context.scores[index] = 0
     notes.candidate_count, pick = 0, favourite
-    while pick != NONE and notes.candidate_count < (CLOSE_CANDIDATES if is_choosy else MOST_CANDIDATES):
+    while pick != NONE and notes.candidate_count < (CLOSE_CANDIDATES if is_choosy else MAX_CANDIDATES):
         notes.candidates[notes.candidate_count] = pick
         notes.first_scores[notes.candidate_count] = context.scores[pick] if context.evaluates else 0
         notes.totals[notes.candidate_count] = notes.squared_gaps[notes.candidate_count] = 0
@@ -118,15 +135,20 @@ def _pick_candidates(notes: Notes, count: int, context: Context, favourite: int,
 
 @jit
 def _result(line: Any, context: Context, seat: int) -> int:
+    """Return the worth to `seat` of a line that was played to its end. Among rivals, no winner counts as half a win."""
     if line.outcome == Outcome.WIN or line.outcome == Outcome.LOSS:
         has_won = context.search_chance.tally.winner == seat if context.competitive else line.outcome == Outcome.WIN
         return CERTAIN_WIN if has_won else 0
-    return CERTAIN_WIN // 2 * context.competitive
+    return CERTAIN_WIN // 2 if context.competitive else 0
 
 
 @jit_out_of_line
 def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
-    """Lines with the same key meet the same luck and the same hidden cards. A judged line counts only its choices."""
+    """Play one imagined game that starts with `action`, and return its worth to the seat that is deciding.
+
+    Lines with the same key meet the same dice and the same hidden cards. With `by_gains`, the worth is the sum of the
+    guide's gains in this turn. In a judged line, only the moves that had an alternative count against the budget.
+    """
     notes, spare, chance = notes_in(context.search_scratch), context.search_spare, context.search_chance
     line, worth, index, turn, count = spare.state, 0, 0, state.turn, 2
     copy_record(line, state)
@@ -155,19 +177,28 @@ def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, 
 
 @jit
 def _standard_error(notes: Notes, place: int, rounds: int) -> int:
+    """Return the standard error of the mean gap between one candidate's lines and those of the guide's choice."""
     gap = float(notes.totals[place] - notes.totals[0])
-    return int(np.sqrt(max(0.0, notes.squared_gaps[place] - gap * gap / rounds) + USUAL_LUCK**2) / rounds)
+    return int(np.sqrt(max(0.0, notes.squared_gaps[place] - gap * gap / rounds) + USUAL_GAP**2) / rounds)
 
 
 def _configure(policy: Policy, request: PolicyRequest) -> Policy:
-    fix = f"Give a budget from 1 to {MOST_BUDGET}, as in search:400."
+    """Return the search with its budget and its guide, whose code then counts in the search's hash."""
+    fix = f"Give a budget from 1 to {MAX_BUDGET}, as in search:400."
     try:
         budget = whole_number(request.argument or DEFAULT_BUDGET, "search")
     except InputError as error:
         raise InputError(f"{error} {fix}") from None
-    if not 1 <= budget <= MOST_BUDGET:
+    if not 1 <= budget <= MAX_BUDGET:
         raise InputError(f"search: {shown(budget)} is out of range. {fix}")
     guide = find_policy(request.game.info.default_policy, request.game)
+    first_game = game_of(request.game.engine)
+    compiled_guide = find_policy(first_game.info.default_policy, first_game)
+    if (guide.choose, guide.judge) != (compiled_guide.choose, compiled_guide.judge):
+        raise InputError(
+            f"search: {request.game.info.name} shares its engine with {first_game.info.name}, but not the code of its "
+            "default policy, which search is compiled with. Give both games the same default policy."
+        )
     return policy.with_argument(budget, budget=budget, parameters=guide.parameters, calls=guide)
 
 
@@ -179,7 +210,7 @@ def search(state: Any, rules: Any, legal: Actions, count: int, context: Context)
         return favourite
     by_gains = context.evaluates
     _pick_candidates(notes, count, context, favourite, is_judged(state))
-    notes.first_scores[0] += BENEFIT_OF_THE_DOUBT * is_judged(state)
+    notes.first_scores[0] += BENEFIT_OF_THE_DOUBT if is_judged(state) else 0
     if notes.candidate_count == 1:
         return favourite
     copy_record(context.guide_scratch, context.scratch)

@@ -1,4 +1,4 @@
-"""A file of named weights, which holds a set for each difficulty or one for all, and which set a table gets."""
+"""Files of named weights, which hold a set for each difficulty or one for all, and which set a scenario gets."""
 
 import dataclasses
 import functools
@@ -19,28 +19,37 @@ from lichsim.errors import InputError
 
 FORMAT = 1
 MOST_POINTS = 4000
+"""No weight may be larger than this."""
 ONLY_SET = "all"
+"""The name of the one set in the file of a game that has no difficulties."""
 Sets = Mapping[str, Mapping[str, int]]
+"""The weights by name, under the name of each set."""
 
 
 @functools.cache
 def _model_of(names: Sequence[str]) -> type[Model]:
+    """Return the pydantic model that checks one set of these weights."""
     fields: dict[str, Any] = dict.fromkeys(names, (Annotated[Whole, Field(ge=0, le=MOST_POINTS)], ...))
     return create_model("WeightSet", __base__=Model, **fields)
 
 
 @dataclasses.dataclass(frozen=True)
 class WeightSets:
+    """Describes the named weights of one policy in one game, and reads and writes their files."""
+
     game: str
     policy: str
     names: tuple[str, ...]
+    """The names of the weights, all of which every set must give."""
     parameters_from: Callable[[Mapping[str, int], Any], Sequence[int]]
-    """Of a set and the content."""
+    """`parameters_from(weights, content)` turns one set into the numbers that the compiled policy reads."""
     hardness: str | None
-    """The key of a difficulty that says how hard it is. None if the game has no difficulties."""
+    """The field of a difficulty that says how hard it is, or None if the game has no difficulties."""
     shipped: Path
+    """The file of the weights that come with lichsim."""
 
     def read(self, path: Path) -> Sets:
+        """Return the sets in a weights file. Raises InputError, naming the set and the weight, if it is not valid."""
         tables = read_toml(path)
         written = [tables.pop(key) for key in list(tables) if fold(key) == "format"]
         if [str(value).strip() for value in written] != [str(FORMAT)]:
@@ -60,13 +69,14 @@ class WeightSets:
         return sets
 
     def write(self, sets: Sets) -> bytes:
+        """Return the contents of a weights file that holds these sets."""
         lines = [f"# Weights of the {self.policy} for {self.game}, from `lichsim train`.", f"format = {FORMAT}"]
         for name, weights in sets.items():
             lines += ["", f"[{toml_key(name)}]", *(f"{key} = {value}" for key, value in weights.items())]
         return "\n".join([*lines, ""]).encode()
 
     def set_for(self, sets: Sets, content: Any, difficulty: str) -> Mapping[str, int]:
-        """The set of that name or, if there is none, that of the difficulty that is nearest in hardness."""
+        """Return the set named after a difficulty or, if there is none, the one that is nearest in hardness."""
         hardness = self.hardness
         if hardness is None:
             return next(iter(sets.values()))
@@ -79,8 +89,8 @@ class WeightSets:
                 )
 
         def distance(name: str) -> tuple[bool, int]:
-            own, wanted = (getattr(known[key], hardness) for key in (keys[fold(name)], difficulty))
-            return keys[fold(name)] != difficulty, abs(own - wanted)
+            offered, wanted = (getattr(known[key], hardness) for key in (keys[fold(name)], difficulty))
+            return keys[fold(name)] != difficulty, abs(offered - wanted)
 
         return sets[min(sets, key=distance)]
 
@@ -88,7 +98,7 @@ class WeightSets:
         return self.parameters_from(self.set_for(sets, content, scenario.axes.get("difficulty", ONLY_SET)), content)
 
     def configure(self, policy: Policy, request: PolicyRequest) -> Policy:
-        """`heuristic`, `heuristic:mythic` or `heuristic:weights.toml`."""
+        """Return the policy with the weights that were asked for, as in `heuristic:mythic` or `heuristic:my.toml`."""
         if not request.argument:
             return dataclasses.replace(policy, parameters=functools.partial(self._parameters, shipped_sets(self)))
         if request.path.suffix or request.path.is_file() or self.hardness is None:
@@ -102,5 +112,6 @@ class WeightSets:
 
 
 @functools.cache
-def shipped_sets(kind: WeightSets) -> Sets:
-    return kind.read(kind.shipped)
+def shipped_sets(sets: WeightSets) -> Sets:
+    """Return the weights that come with lichsim, which are read only once."""
+    return sets.read(sets.shipped)

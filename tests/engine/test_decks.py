@@ -1,4 +1,4 @@
-"""Decks that draw when asked give what physically shuffled ones would."""
+"""Decks that pick a card only when it is drawn give the same odds as decks that were physically shuffled."""
 
 import random
 from collections import Counter
@@ -26,7 +26,7 @@ def assert_same_distribution(ours, physical):
 
 
 def layered_draws(trial):
-    """Two from the top, one from the bottom, those three shuffled back on top, then all the rest."""
+    """Draw two cards from the top and one from the bottom, shuffle those back on top, and then draw the whole deck."""
     deck, stream = allocate(decks.LayeredDeck), stream_for(trial)
     decks.put_on_top(deck, 0b1111)
     drawn = [decks.draw_from_layer(deck, 0, stream) for _ in range(3)]

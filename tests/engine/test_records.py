@@ -1,11 +1,14 @@
+"""Records read and write the same memory in Python as in compiled code."""
+
 from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 import pytest
-from numba.core import types
+from numba import types
 
 from lichsim.compiler.jit import compile_entry
+from lichsim.compiler.switch import USES_STOCK_NUMBA
 from lichsim.engine.primitives import track_changes
 from lichsim.engine.records import Flag, Int8, Ints, Record, allocate, type_of
 
@@ -39,6 +42,7 @@ def read_grid(record, column):
     return record.grid[0, column]
 
 
+@pytest.mark.skipif(USES_STOCK_NUMBA, reason="In stock numba, a negative index counts from the end.")
 def test_an_index_of_none_fails_the_bounds_check_in_compiled_code(tmp_path, monkeypatch):
     monkeypatch.setenv("LICHSIM_CACHE_DIR", str(tmp_path))
     read = compile_entry(read_grid, types.int64(type_of(Outer), types.int64), name="read_grid", source_hash="")

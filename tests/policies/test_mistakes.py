@@ -1,3 +1,5 @@
+"""Mistakes replace a policy's choice by a worse one, as often as asked."""
+
 import pandas as pd
 import pytest
 
@@ -26,26 +28,27 @@ def test_a_mistake_is_the_next_best_score():
     pd.testing.assert_frame_equal(always_wrong, play(TRICKS, Policy("mine", second_highest), 200))
 
 
+@pytest.mark.parametrize(("games", "tolerance"), [(120, 0.11), pytest.param(1000, 0.04, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("chance", [0.1, 0.5, 1])
-def test_without_scores_it_is_any_other_move_that_often(chance):
+def test_without_scores_a_mistake_is_any_other_move_and_comes_as_often_as_asked(chance, games, tolerance):
     simulator = simulator_for(TRICKS, "idle")
     simulator.job.mistake_chance = round(chance * 2**30)
     places = []
-    for index in range(1000):
+    for index in range(games):
         log = [(entry.event, entry.first, entry.second) for entry in simulator.record(0, index)[1]]
         _, leader, card = next(entry for entry in log if entry[0] == Event.PLAY)
         places.append(sorted({held for event, seat, held in log if (event, seat) == (Event.DEAL, leader)}).index(card))
-    assert sum(place > 0 for place in places) / 1000 == pytest.approx(chance, abs=0.04)
-    assert set(places) >= {1, 2, 3, 4}
+    assert sum(place > 0 for place in places) / games == pytest.approx(chance, abs=tolerance)
+    assert set(places) >= ({1, 2, 3, 4} if chance * games > 50 else {1, 2})
 
 
-def test_mistakes_do_not_depend_on_how_much_luck_the_policy_burns():
+def test_mistakes_do_not_depend_on_how_many_random_numbers_the_policy_draws():
     plain, burning = (Policy("last", choose) for choose in (misbehaving.last, misbehaving.last_after_burning_luck))
     pd.testing.assert_frame_equal(play(TRICKS, plain, 100, mistakes=0.3), play(TRICKS, burning, 100, mistakes=0.3))
 
 
-@pytest.mark.parametrize("policy", ["heuristic", "expert"])
-def test_a_sweep_is_a_column_and_weakens_the_table_by_degrees(policy):
+@pytest.mark.parametrize("policy", ["heuristic", pytest.param("expert", marks=pytest.mark.slow)])
+def test_a_sweep_is_a_column_and_weakens_the_team_by_degrees(policy):
     results = lichsim.run(
         heroes="thrall,jaina,tirion", difficulty="heroic", policy=policy, mistakes="0.3,0,0.1", games=400
     )

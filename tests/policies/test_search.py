@@ -1,11 +1,17 @@
+"""Search imagines games that fit what a player knows, beats its guide, and keeps to its budget."""
+
+import dataclasses
+
 import pytest
 
 import lichsim
-from lichsim.api.policies import find_policy
+from lichsim.api.policies import add_policy, find_policy
 from lichsim.engine import interface
+from lichsim.engine.log import start_recording
 from lichsim.engine.records import allocate
 from lichsim.games.lich_king.engine.codes import Event, Special
 from lichsim.games.lich_king.game import GAME
+from lichsim.games.tricks.game import GAME as TRICKS
 from lichsim_policies.search import notes_in
 from tests.games.lich_king.profile import members
 from tests.support import Stepper, first_scenario, play
@@ -26,6 +32,7 @@ def test_in_imagined_games_recycled_cards_stay_on_top_and_each_pile_keeps_its_ri
     for key in range(25):
         game.state.raw[:] = real
         game.chance = allocate(GAME.engine.chance)
+        game.log = start_recording(game.chance.log)
         interface.sample_chance(game.state, game.rules, game.chance, key)
         while game.state.rises == 1 and not game.is_over:
             game.apply(game.actions()[0])
@@ -50,19 +57,28 @@ def test_an_imagined_reward_is_any_that_nobody_has_taken():
     assert seen == set(range(9)) - {4}
 
 
-def test_it_beats_its_guide_in_a_game_with_hidden_hands_from_either_seat():
+@pytest.mark.parametrize("games", [800, pytest.param(3000, marks=pytest.mark.slow)])
+def test_search_beats_its_guide_in_a_game_with_hidden_hands_from_either_seat(games):
     for seats, searcher in ((["search:2000", "heuristic"], "a"), (["heuristic", "search:2000"], "b")):
-        winners = lichsim.run(game="tricks", seat_policy=seats, games=3000).games["winner"].value_counts()
+        winners = lichsim.run(game="tricks", seat_policy=seats, games=games, jobs=1).games["winner"].value_counts()
         assert winners[searcher] > 0.53 * winners.sum()
 
 
-def test_it_improves_on_the_expert():
-    table = {"heroes": "tirion,jaina,sylvanas", "difficulty": "mythic"}
-    assert play(GAME, "search", 200, **table)["won"].sum() > play(GAME, "expert", 200, **table)["won"].sum()
+@pytest.mark.slow
+def test_search_improves_on_the_expert():
+    options = {"heroes": "tirion,jaina,sylvanas", "difficulty": "mythic"}
+    assert play(GAME, "search", 200, **options)["won"].sum() > play(GAME, "expert", 200, **options)["won"].sum()
 
 
+def test_search_keeps_to_its_budget_in_tricks():
+    game, policy = Stepper(TRICKS, first_scenario(TRICKS)), find_policy("search:1000", TRICKS)
+    game.ask(policy, context := game.context_for(policy))
+    assert 500 < notes_in(context.search_scratch).effort <= 1000
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("budget", [1000, 5000])
-def test_it_spends_about_its_budget(budget):
+def test_search_spends_about_its_budget(budget):
     game, policy = (
         Stepper(GAME, first_scenario(GAME, heroes="thrall,jaina", difficulty="mythic")),
         find_policy(f"search:{budget}", GAME),
@@ -76,7 +92,32 @@ def test_it_spends_about_its_budget(budget):
     assert budget / 2 < spent[len(spent) // 2] <= budget
 
 
-def test_its_name_always_states_its_budget():
+def test_the_hash_of_search_covers_its_guide_and_the_guides_judge(own_registry):
+    def hash_with(**changes):
+        add_policy(dataclasses.replace(guide, **changes))
+        return find_policy("search", TRICKS).source_hash
+
+    def last(state, rules, legal, count, context):
+        return count - 1
+
+    guide = find_policy("heuristic", TRICKS)
+    hashes = [
+        hash_with(),
+        hash_with(choose=last),
+        hash_with(judge=lambda line, rules, start, context: 1),
+        hash_with(judge=lambda line, rules, start, context: 2),
+    ]
+    assert len(set(hashes)) == 4
+    assert hash_with() == hashes[0]
+
+
+def test_search_refuses_a_game_that_shares_an_engine_but_not_its_guide():
+    twin = dataclasses.replace(TRICKS, info=dataclasses.replace(TRICKS.info, default_policy="random"))
+    with pytest.raises(lichsim.InputError, match="Give both games the same default policy"):
+        find_policy("search", twin)
+
+
+def test_the_name_of_search_always_states_its_budget():
     assert [find_policy(name, GAME).name for name in ("search", "Sea:0400", "search: 1_000")] == [
         "search:400",
         "search:400",

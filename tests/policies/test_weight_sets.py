@@ -1,8 +1,10 @@
+"""Files of named weights: which set a scenario gets, and what a user is told about a faulty file."""
+
 import pytest
 
 import lichsim
 from lichsim.api.policies import find_policy
-from lichsim.games.lich_king.content.schema import load_content
+from lichsim.content.overlay import Layer
 from lichsim.games.lich_king.game import GAME
 from lichsim_policies.lich_king.heuristic.weights import SETS
 from lichsim_policies.weight_sets import shipped_sets
@@ -17,12 +19,12 @@ def games_of(policy, difficulty, content=None):
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
 def test_the_cell_picks_the_set_unless_one_is_forced(difficulty):
-    own = games_of("heuristic", difficulty)
-    assert [name for name in DIFFICULTIES if games_of(f"heuristic:{name}", difficulty) == own] == [difficulty]
+    by_default = games_of("heuristic", difficulty)
+    assert [name for name in DIFFICULTIES if games_of(f"heuristic:{name}", difficulty) == by_default] == [difficulty]
 
 
 def test_a_homebrew_difficulty_gets_the_nearest_set():
-    content = load_content({"difficulties": {"doom": {"piles": 9, "stronghold_piles": []}}})
+    content = GAME.content_with([Layer({"difficulties": {"doom": {"piles": 9, "stronghold_piles": []}}})])
     assert games_of("heuristic", "doom", content) == games_of("heuristic:mythic", "doom", content)
 
 

@@ -29,7 +29,7 @@ def times_seen(policy):
     return collections.Counter(policy.with_name("log").read_text().split())
 
 
-@pytest.mark.parametrize(("games", "jobs"), [(1, 1), (2, 1), (150, 1), (150, 2)])
+@pytest.mark.parametrize(("games", "jobs"), [(1, 1), (2, 1), (150, 1), pytest.param(150, 2, marks=pytest.mark.slow)])
 def test_a_run_and_its_extension_play_each_game_once(policy, tmp_path, games, jobs):
     request = {"game": "tricks", "seat_policy": [policy, "idle"], "jobs": jobs, "out": tmp_path / "run"}
     for total in (games, games + 9):

@@ -5,7 +5,7 @@ import pytest
 from lichsim.user_policies.fingerprint import fingerprint_of
 
 CHAIN = "\n".join(f"def h{depth}(): return h{depth + 1}()" for depth in range(30))
-# In each, THING depends on the 1.
+# In each of these sources, what THING does depends on the digit 1, which the test changes to 2.
 SOURCES = [
     "THING = {'a': np.full(3, 1), 'b': {5, 6}}",
     "THING = {frozenset([1, 'x'])}",
@@ -80,13 +80,13 @@ def loaded(file, text):
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=range(len(SOURCES)))
-def test_it_follows_an_edit_but_not_comments_or_unrelated_names(fingerprint, source):
+def test_the_hash_follows_an_edit_but_not_comments_or_unrelated_names(fingerprint, source):
     assert (
         fingerprint(source) == fingerprint(f"# comment\n\nhero = 7\n{source}") != fingerprint(source.replace("1", "2"))
     )
 
 
-def test_it_is_the_same_in_every_version_of_python(tmp_path):
+def test_the_hash_is_the_same_in_every_version_of_python(tmp_path):
     """Python 3.11 and 3.13 both gave this value. Any version that runs the tests must give it too."""
     assert fingerprint_of(loaded(tmp_path / "mine.py", PORTABLE)) == "2b8db55aa3d8a408"
 

@@ -1,8 +1,10 @@
-"""Users' policies: from a file, a function or a package; plain or jitted."""
+"""Users' policies, plain or jitted, from a file, a function or a package."""
 
 import functools
 import json
+import os
 import re
+import sys
 import textwrap
 
 import numba
@@ -12,6 +14,7 @@ import pytest
 import lichsim
 from lichsim.api.policies import find_policy
 from lichsim.api.registry import find_game
+from lichsim.compiler.switch import USES_STOCK_NUMBA
 from tests.support import ROOT, python
 
 TRICKS = {"game": "tricks", "games": 30}
@@ -42,8 +45,15 @@ def write(tmp_path, text, name="mine.py"):
     return tmp_path / name
 
 
-@pytest.mark.parametrize("table", [TRICKS, {"heroes": "thrall,jaina", "games": 8}], ids=["tricks", "lich-king"])
-def test_plain_and_jitted_files_and_functions_play_the_same_games_in_workers(tmp_path, table):
+@pytest.mark.parametrize(
+    ("settings", "jobs"),
+    [
+        pytest.param(TRICKS, 1, id="tricks"),
+        pytest.param(TRICKS, 2, id="tricks in workers", marks=pytest.mark.slow),
+        pytest.param({"heroes": "thrall,jaina", "games": 8}, 2, id="lich-king in workers", marks=pytest.mark.slow),
+    ],
+)
+def test_plain_and_jitted_files_and_functions_play_the_same_games(tmp_path, settings, jobs):
     def mine(view, actions):
         return len(actions) - 1
 
@@ -51,17 +61,28 @@ def test_plain_and_jitted_files_and_functions_play_the_same_games_in_workers(tmp
     def compiled(state, rules, legal, count, context):
         return count - 1
 
-    expected = lichsim.run(policy=mine, jobs=1, **table).games
+    expected = lichsim.run(policy=mine, jobs=1, **settings).games
     assert set(expected["policy"]) == {"mine"}
     files = [write(tmp_path, PLAIN_LAST, "a b.py"), str(write(tmp_path, JITTED_LAST, "c,d.py"))]
     for policy in (mine, lichsim.policy(name="mine")(compiled), *files):
-        pd.testing.assert_frame_equal(lichsim.run(policy=policy, jobs=2, **table).games, expected)
+        pd.testing.assert_frame_equal(lichsim.run(policy=policy, jobs=jobs, **settings).games, expected)
 
 
-def test_a_notebooks_policies_run_in_workers_and_follow_its_edits(tmp_path):
+def test_every_kind_of_policy_plays_the_same_in_workers(tmp_path):
+    @numba.njit
+    def compiled(state, rules, legal, count, context):
+        return lichsim.random_below(context.stream, count)
+
+    files = [write(tmp_path, PLAIN_LAST, "a b.py"), write(tmp_path, JITTED_LAST.replace("mine", "fast"), "c,d.py")]
+    request = {"policy": [lambda view, actions: 0, compiled, *files], **TRICKS}
+    pd.testing.assert_frame_equal(lichsim.run(**request, jobs=2).games, lichsim.run(**request, jobs=1).games)
+
+
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_a_notebooks_policies_follow_its_edits(jobs):
     """`exec` stands in for cells: the functions live in __main__ and have no file."""
     cells = """
-    import lichsim
+    import sys, lichsim
     exec(compile('''
     PICK = 0
     @lichsim.policy(jit=True)
@@ -71,21 +92,23 @@ def test_a_notebooks_policies_run_in_workers_and_follow_its_edits(tmp_path):
     ''', "<cell>", "exec"))
     for PICK in (0, 1, 0):
         for name in ("fast", "slow"):
-            print(lichsim.run(game="tricks", seat_policy=[name, "heuristic"], games=200, jobs=2).summary()["wins"][0])
+            results = lichsim.run(game="tricks", seat_policy=[name, "heuristic"], games=200, jobs=int(sys.argv[1]))
+            print(results.summary()["wins"][0])
     """
-    finished = python("-c", textwrap.dedent(cells))
+    finished = python("-c", textwrap.dedent(cells), jobs)
     wins = finished.stdout.split()
     assert wins[0] == wins[1] == wins[4] == wins[5] != wins[2] == wins[3], finished.stderr
 
 
-def test_an_installed_package_offers_its_policy_and_a_broken_one_is_left_out(tmp_path):
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_an_installed_package_offers_its_policy_and_a_broken_one_is_left_out(tmp_path, jobs):
     for name, text in (("good", PLAIN_LAST), ("broken", "import no_such_module")):
         write(tmp_path, text, f"{name}_bots.py")
         (about := tmp_path / f"{name}-1.dist-info").mkdir()
         (about / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
         (about / "entry_points.txt").write_text(f"[lichsim.policies]\n{name} = {name}_bots\n")
-    command = ("-m", "lichsim", "run", "--game", "tricks", "--policy", "mine", "--jobs", 2, "--format", "json")
-    finished = python(*command, cwd=tmp_path, PYTHONPATH=tmp_path)
+    command = ("-m", "lichsim", "run", "--game", "tricks", "--policy", "mine", "--jobs", jobs, "--format", "json")
+    finished = python(*command, cwd=tmp_path, PYTHONPATH=os.pathsep.join([str(tmp_path), *sys.path]))
     assert [row["policy"] for row in json.loads(finished.stdout)] == ["mine"]
     assert "'broken_bots' is left out: No module named 'no_such_module'" in finished.stderr
 
@@ -177,11 +200,12 @@ def test_a_fault_in_play_names_the_file_the_line_the_game_and_the_turn(tmp_path,
     write(tmp_path, text)
     code, out, err = cli("run", "--game", "tricks", "--policy", "mine.py")
     assert (code, out) == (1, "")
-    assert re.search(rf"cell a\+b/2p/mine, policy 'mine', game 0, turn 2: mine.py, line 5 \(.*\): {message}", err), err
+    line = 2 if USES_STOCK_NUMBA and "jit=True" in text else 5  # Stock numba can only name the policy's first line.
+    assert re.search(rf"cell a\+b/2p/mine, policy 'mine', game 0, turn 2: mine.py, line {line} \(.*\): {message}", err)
     assert "Traceback" not in err
 
 
-def test_a_fault_in_a_worker_is_told_the_same_way(tmp_path, monkeypatch):
+def test_a_fault_in_a_worker_is_reported_the_same_way(tmp_path, monkeypatch):
     monkeypatch.setattr("lichsim.execution.dispatch.seconds_a_game", lambda experiment: {"mine": 0.001})
     with pytest.raises(lichsim.RunError, match=r"turn 2: .*mine.py, line 5 .*ZeroDivisionError"):
         lichsim.run(policy=write(tmp_path, PLAIN.format("return 1 // 0")), jobs=2, **TRICKS)
@@ -226,13 +250,14 @@ def test_two_policies_of_one_name_are_refused(tmp_path):
         lichsim.run(policy=files, **TRICKS)
 
 
-def test_each_file_gets_its_own_neighbours_as_they_are_now(tmp_path):
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_each_file_gets_its_own_neighbours_as_they_are_now(tmp_path, jobs):
     uses_helper = JITTED_LAST.replace("def last_of(count):\n    return count - 1", "import helper")
     for name, body in (("low", "0"), ("high", "count - 1")):
         (folder := tmp_path / name).mkdir()
         write(folder, uses_helper.replace("mine", name).replace("last_of", "helper.pick"))
         write(folder, f"def pick(count):\n    return {body}\n", "helper.py")
-    request = {**TRICKS, "seat_policy": "low/mine.py,high/mine.py", "jobs": 2}
+    request = {**TRICKS, "seat_policy": "low/mine.py,high/mine.py", "jobs": jobs}
     expected = lichsim.run(**TRICKS, seat_policy=["idle", lambda view, actions: actions[-1]]).games["lead_by_turn"]
     assert lichsim.run(**request).games["lead_by_turn"].equals(expected)
     write(tmp_path / "high", "def pick(count):\n    return 0  # edited\n", "helper.py")
@@ -253,7 +278,21 @@ def test_the_latest_definition_of_a_name_plays():
         assert find_policy("mine", find_game("tricks")).choose is latest
 
 
-def test_what_a_policy_prints_stays_out_of_the_table(tmp_path, cli):
+def test_from_python_a_policy_prints_to_stdout_in_this_process_and_to_stderr_in_a_worker(tmp_path):
+    write(tmp_path, PLAIN.format("print('thinking', flush=True)"))
+    script = """
+    import lichsim
+    for jobs in (1, 2):
+        lichsim.run(game="tricks", policy="mine.py", games=200, jobs=jobs)
+        print("done")
+    """
+    finished = python("-c", textwrap.dedent(script), cwd=tmp_path)
+    in_this_process, with_workers, _ = finished.stdout.split("done")
+    assert in_this_process.count("thinking") == with_workers.count("thinking") + finished.stderr.count("thinking")
+    assert "thinking" in finished.stderr
+
+
+def test_on_the_command_line_what_a_policy_prints_stays_out_of_the_table(tmp_path, cli):
     write(tmp_path, "print('loading')\n" + PLAIN.format("print('thinking')"))
     _, out, err = cli("run", "--game", "tricks", "--policy", "mine.py", "--games", 3, "--format", "json")
     assert (json.loads(out)[0]["games"], "loading" in err, "thinking" in err) == (3, True, True)
@@ -267,11 +306,18 @@ def test_what_is_no_function_or_cannot_reach_a_worker_is_refused_in_words(tmp_pa
 
 
 @pytest.mark.parametrize("example", ["plain_policy.py", "jitted_policy.py"])
-def test_the_shipped_examples_are_short_and_pass_the_check(cli, example):
+def test_the_shipped_examples_are_short_and_play(example):
+    path = ROOT / "experiments" / example
+    assert len(lichsim.run(heroes="thrall,jaina", policy=path, games=2, jobs=1).games) == 2
+    assert len(path.read_text().splitlines()) <= 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("example", ["plain_policy.py", "jitted_policy.py"])
+def test_the_shipped_examples_pass_the_check(cli, example):
     path = ROOT / "experiments" / example
     code, out, _ = cli("check", path)
     assert (code, [line[:2] for line in out.splitlines()]) == (0, ["ok"] * 5)
-    assert len(path.read_text().splitlines()) <= 20
 
 
 @pytest.mark.parametrize(
@@ -288,6 +334,6 @@ def test_check_fails_a_policy_that_would_spoil_results(tmp_path, cli, line, mess
     assert re.search(message, out), out
 
 
-def test_the_views_own_luck_and_memory_pass_the_check(tmp_path, cli):
+def test_the_views_own_random_numbers_and_memory_pass_the_check(tmp_path, cli):
     write(tmp_path, PLAIN.format("return view.memory.setdefault(0, view.random.randrange(99)) % len(actions)"))
     assert cli("check", "mine.py", "--game", "tricks")[0] == 0

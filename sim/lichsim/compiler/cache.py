@@ -1,8 +1,8 @@
 """Where compiled code is kept between runs.
 
-numba notices an edit only in the file of the function that it caches, never in a callee. So each
-folder here is named by a hash of all the code behind it. A folder holds one file, which starts with a
-checksum, because loading damaged machine code would crash the process.
+numba notices an edit only in the file of the function that it caches, never in a callee. So each folder here is named
+by a key that covers all the code behind it. A folder holds one file, which starts with a checksum, because loading
+damaged machine code would crash the process.
 """
 
 import contextlib
@@ -28,7 +28,11 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def hash_sources(paths: Iterable[Path], pattern: str = "*.py") -> str:
-    """A hash of the files given, and of the matching files under the folders given."""
+    """Return a hash of the files given, and of the files that match `pattern` under the folders given.
+
+    Every byte counts but the kind of line ending, so this tells whether two installations hold the same files. The
+    cache's keys come from `code_hash` instead.
+    """
     digest = hashlib.sha256()
     for path in paths:
         for file in sorted(path.rglob(pattern)) if path.is_dir() else [path]:
@@ -37,6 +41,7 @@ def hash_sources(paths: Iterable[Path], pattern: str = "*.py") -> str:
 
 
 def _roots() -> Iterator[Path]:
+    """Yield the folders that can hold the cache, starting with the preferred one."""
     if chosen := os.environ.get("LICHSIM_CACHE_DIR"):
         yield Path(chosen)
     yield platformdirs.user_cache_path("lichsim")
@@ -100,7 +105,7 @@ def save(key: str, code: bytes) -> None:
         if failure:
             _say_once(f"{failure} It is kept in {root} instead.")
         return
-    _say_once(f"{failure} Every run will compile it again until you mend that, or set LICHSIM_CACHE_DIR elsewhere.")
+    _say_once(f"{failure} Every run will compile it again until you fix that, or set LICHSIM_CACHE_DIR elsewhere.")
 
 
 def _write(file: Path, data: bytes) -> None:
@@ -115,7 +120,7 @@ def _write(file: Path, data: bytes) -> None:
 
 
 def prune(root: Path) -> None:
-    """Remove the folders that were used longest ago."""
+    """Remove the cached code that has gone unused for too long, and the least recently used if there is too much."""
     with contextlib.suppress(OSError):
         used = sorted(((path.stat().st_mtime, path) for path in root.glob(FOLDER_PREFIX + "*")), reverse=True)
         for rank, (when, path) in enumerate(used):

@@ -1,68 +1,60 @@
 """The project's one way to compile: `jit` for functions that compiled code calls, `compile_entry` for Python's."""
 
-import pickle
 import sys
-import types as pytypes
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import llvmlite
 import numba
-from numba.core import serialize, types
-from numba.core.caching import NullCache
-from numba.core.compiler import Compiler, CompileResult
-from numba.core.registry import CPUDispatcher
-from numba.core.runtime import rtsys
 
-from lichsim.compiler import cache
+from lichsim.compiler.backend import EntryPoint, Function, Options, renamed
 from lichsim.compiler.code_hash import code_hash
-from lichsim.compiler.lowering import Pipeline
+from lichsim.compiler.switch import backend, warn_once_if_untested
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 JIT_IS_OFF = bool(numba.config.DISABLE_JIT)
+"""NUMBA_DISABLE_JIT is set, so everything runs as plain Python."""
 
 # Game code allocates nothing, so it needs no reference counts, which cost both compile and run time.
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy"}
+_CHECKED_OPTIONS = {"nopython": True, "boundscheck": True}
 _INNER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
-OVERLOAD_OPTIONS = {**_INNER_OPTIONS, "pipeline_class": Pipeline}
-
-
-class _InnerFunction(CPUDispatcher):  # type: ignore[misc]
-    """Compiles once for all whole numbers; numba would compile again for each width, enum and literal."""
-
-    def get_call_template(self, args: tuple[Any, ...], kws: dict[str, Any]) -> Any:
-        widened = tuple(_widen(argument) for argument in args)
-        return super().get_call_template(widened, {name: _widen(value) for name, value in kws.items()})
-
-    def __call__(self, *args: Any) -> Any:
-        # There is no compiled wrapper for Python to call.
-        return self.py_func(*args)
-
-
-def _widen(argument: Any) -> Any:
-    return types.int64 if isinstance(argument, types.Integer | types.IntEnumMember) else types.unliteral(argument)
-
-
-def _inner(function: F, options: dict[str, Any]) -> F:
-    if JIT_IS_OFF:
-        vars(function).update(py_func=function, targetoptions=options)  # So that `code_hash` still follows it.
-        return function
-    return cast(F, _InnerFunction(function, targetoptions=options, pipeline_class=Pipeline))
+OVERLOAD_OPTIONS = backend.overload_options(_INNER_OPTIONS)
+"""The `jit_options` under which a numba overload is compiled like a `jit` function."""
 
 
 def jit(function: F) -> F:
-    """Compile `function` into each of its callers. Called from Python, it runs as Python."""
-    return _inner(function, dict(_INNER_OPTIONS))
+    """Decorate a function so that it is compiled into each compiled caller. Called from Python, it runs as Python.
+
+    The function takes records, arrays and numbers by position. It must not allocate, so it makes no lists or arrays,
+    and it must not use a negative index.
+    """
+    return _inner(function, _INNER_OPTIONS)
 
 
 def jit_out_of_line(function: F) -> F:
-    """Like `jit`, but callers share one copy. For large or rarely run functions, to keep compiling short."""
+    """Decorate a function as `jit` does, but let its callers share one copy of the machine code.
+
+    Use it for large or rarely run functions, to keep compiling short.
+    """
     return _inner(function, {**_INNER_OPTIONS, "forceinline": False})
 
 
+def _inner(function: F, options: Options) -> F:
+    if JIT_IS_OFF:
+        vars(function).update(py_func=function, targetoptions=options)  # With these, `code_hash` still follows it.
+        return function
+    return cast(F, backend.inner_function(function, options))
+
+
+def implementation(function: Function) -> Function:
+    """Return what a numba overload must return to have `function` compiled, whether it is plain or jitted."""
+    return backend.implementation(getattr(function, "py_func", function))
+
+
 def compile_entry(
-    function: Callable[..., Any],
+    function: Function,
     signature: Any,
     *,
     name: str,
@@ -70,65 +62,40 @@ def compile_entry(
     on_compile: Callable[[], None] = lambda: None,
     checked: bool = False,
     nogil: bool = False,
-) -> Callable[..., Any]:
-    """Compile `function` for one signature, or load it from the cache.
+) -> Function:
+    """Compile a function for Python to call, or load it from the cache.
 
-    The cache's key covers what `function` refers to by name. `source_hash` must cover any other code that is compiled
-    into it, such as the rules behind a generic call; None skips the cache. `checked` adds bounds checks and allows
-    allocation, for code that is not ours. `on_compile` is called before a compilation, not before a load.
+    Args:
+        function: A plain function. The cache's key covers it and all that it refers to by name.
+        signature: The numba signature to compile it for.
+        name: The name of its machine code. One function that is compiled for two games needs two names.
+        source_hash: A hash of any other code that is compiled into it, such as the rules behind a call that serves
+            every game. None skips the cache.
+        on_compile: This is called before a compilation, but not before a load from the cache.
+        checked: Add bounds checks and allow allocation, for code that is not ours.
+        nogil: Let other threads run during a call.
+
+    Returns:
+        A numba dispatcher with that one signature, or `function` itself if the JIT is off.
     """
     if JIT_IS_OFF:
         return function
-    # Machine code is linked by name, so one function compiled for two games needs two names.
-    renamed = pytypes.FunctionType(function.__code__, function.__globals__, name, None, function.__closure__)
-    renamed.__qualname__ = name
-    options = {"nopython": True, "boundscheck": True} if checked else dict(_OPTIONS)
-    options["nogil"] = nogil
-    entry = CPUDispatcher(renamed, targetoptions=options, pipeline_class=Compiler if checked else Pipeline)
+    warn_once_if_untested()
+    options = {**(_CHECKED_OPTIONS if checked else _OPTIONS), "nogil": nogil}
+    cache_key = None
     if source_hash is not None:
-        entry._cache = _DiskCache(f"{name} {source_hash} {code_hash(function)}", checked)
-    with numba.core.event.install_listener("numba:compile", _FirstCompile(on_compile)):
-        entry.compile(signature)
-    entry.disable_compile()
-    return cast(Callable[..., Any], entry)
-
-
-class _DiskCache(NullCache):  # type: ignore[misc]
-    """Stands in for numba's own cache, which checks nothing that it loads and cannot use a read-only folder."""
-
-    def __init__(self, source: str, checked: bool) -> None:
-        self._source, self._checked = source, checked
-
-    def _key(self, signature: Any, context: Any) -> str:
-        """Name all that the machine code depends on. Machines that share a home folder can have different CPUs."""
         tools = (sys.implementation.cache_tag, numba.__version__, llvmlite.__version__)
-        options = (self._checked, numba.config.BOUNDSCHECK, numba.config.OPT)
-        system_and_cpu = context.codegen().magic_tuple()
-        return f"{self._source} {signature} {tools} {options} {system_and_cpu}"
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        if (code := cache.load(self._key(signature, context))) is None:
-            return None
-        if self._checked:
-            context.refresh()
-        else:
-            # A refresh imports all that numba can compile, which takes half a second. Our own code needs none of it.
-            rtsys.initialize(context)
-        return CompileResult._rebuild(context, *pickle.loads(code))
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        # Code that holds an address in this process, such as that of a large global array, is useless to another.
-        if not compiled.library.has_dynamic_globals and not compiled.lifted:
-            cache.save(self._key(signature, compiled.target_context), serialize.dumps(compiled._reduce()))
+        settings = (options, numba.config.BOUNDSCHECK, numba.config.OPT, numba.config.DEBUGINFO_DEFAULT)
+        cache_key = f"{name} {source_hash} {code_hash(function)} {signature} {tools} {settings}"
+    return backend.compile_entry(
+        EntryPoint(renamed(function, name), signature, options, checked, cache_key, on_compile)
+    )
 
 
-class _FirstCompile(numba.core.event.Listener):  # type: ignore[misc]
-    def __init__(self, callback: Callable[[], None]) -> None:
-        self.callbacks = [callback]
+def without_type_checks(entry: Function) -> Function:
+    """Return a quicker way to call a result of `compile_entry`. Arguments of the wrong types can crash the process.
 
-    def on_start(self, event: Any) -> None:
-        if self.callbacks:
-            self.callbacks.pop()()
-
-    def on_end(self, event: Any) -> None:
-        pass
+    numba's dispatcher takes longer to work out the types of a game's records than a game takes to play.
+    """
+    dispatcher: Any = entry
+    return entry if JIT_IS_OFF else cast(Function, dispatcher.get_overload(dispatcher.signatures[0]))

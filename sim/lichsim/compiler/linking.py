@@ -1,5 +1,7 @@
-"""Whole-program compiling. numba would optimise every function, and make machine code for it, and then do both again
-in each of its callers. Here only an entry point gets either.
+"""Compiles each entry point as one whole program.
+
+numba would optimise every function and make machine code for it, and then do both again in each of its callers.
+Here only an entry point is optimised and turned into machine code.
 """
 
 import contextlib
@@ -11,12 +13,14 @@ from numba.core.codegen import JITCodeLibrary
 
 
 class _NoMachineCode:
+    """Stands in for numba's code generator in a function that never gets machine code of its own."""
+
     def set_env(self, name: str, environment: Any) -> None:
-        """Only Python objects need an environment, and our code has none."""
+        """Do nothing, since only Python objects need an environment, and our code has none."""
 
 
 class Fragment(JITCodeLibrary):  # type: ignore[misc]
-    """One function's code, which is only ever linked into others."""
+    """Holds one function's code, which is only ever linked into other functions."""
 
     codegen = _NoMachineCode()
 
@@ -29,6 +33,7 @@ class Fragment(JITCodeLibrary):  # type: ignore[misc]
         return 0
 
     def _get_module_for_linking(self) -> Any:
+        """Return this function together with all that it calls, each linked in once."""
         module = self._final_module.clone()
         waiting, seen = list(self._linking_libraries), set()
         while waiting:
@@ -61,7 +66,7 @@ def _keeping_conditional_moves() -> Iterator[None]:
 
 
 class Program(JITCodeLibrary):  # type: ignore[misc]
-    """An entry point. What it calls is private to it, so LLVM may drop unused arguments and checks for errors."""
+    """Holds an entry point. Its callees are private to it, so LLVM may drop unused arguments and error checks."""
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:

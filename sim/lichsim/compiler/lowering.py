@@ -1,8 +1,8 @@
-"""numba's compiler, with a few changes for our own code.
+"""numba's compiler pipeline, with three changes that speed up our own code.
 
-A negative index does not count from the end, which saves work on every access and makes an index of NONE
-fail the bounds check. Loops are left rolled, since ours are a few turns long. And LLVM is told that
-nothing writes to `rules`, so it need not read them again after every store.
+A negative index does not count from the end, which saves work on every access and makes an index of NONE fail the
+bounds check. Loops are not unrolled, since ours run only a few times. And LLVM is told that nothing writes to an
+argument called `rules`, so it need not read the rules again after every store.
 """
 
 from typing import Any
@@ -18,6 +18,8 @@ from lichsim.compiler.linking import Fragment, Program
 
 
 class _Lowering(Lower):  # type: ignore[misc]
+    """Turns one function into LLVM code, with the changes that this module describes."""
+
     def setup_function(self, description: Any) -> None:
         super().setup_function(description)
         self.function.attributes.add("optsize")
@@ -26,7 +28,7 @@ class _Lowering(Lower):  # type: ignore[misc]
                 argument.add_attribute("noalias")
 
     def _element(self, array: Any, index: Any) -> Any:
-        """A pointer to the element, or None if this is not an array indexed by whole numbers."""
+        """Return a pointer to an array's element, or None if this is not an array indexed by whole numbers."""
         array_type, index_type = self.typeof(array.name), self.typeof(index.name)
         is_tuple = isinstance(index_type, types.BaseTuple)
         kinds = list(index_type) if is_tuple else [index_type]
@@ -65,6 +67,8 @@ class _Lowering(Lower):  # type: ignore[misc]
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _LoweringPass(NativeLowering):  # type: ignore[misc]
+    """Lowers an inner function into a `Fragment`, and an entry point into a `Program`."""
+
     _name = "lichsim_lowering"
     lowering_class = _Lowering
 
@@ -76,6 +80,8 @@ class _LoweringPass(NativeLowering):  # type: ignore[misc]
 
 
 class Pipeline(Compiler):  # type: ignore[misc]
+    """numba's usual pipeline, with our lowering in place of its own."""
+
     def define_pipelines(self) -> list[Any]:
         (manager,) = super().define_pipelines()
         manager.passes = [(_LoweringPass if step is NativeLowering else step, why) for step, why in manager.passes]

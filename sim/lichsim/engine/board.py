@@ -6,11 +6,17 @@ from typing import Any
 import numpy as np
 
 MAX_SPACES = 62
+"""A board has at most this many spaces, so that any set of them fits in a `Mask`."""
 UNREACHABLE = 99
 
 
 def distances(spaces: int, connections: Iterable[tuple[int, int]]) -> np.ndarray[Any, Any]:
-    """Steps between every two spaces, with `UNREACHABLE` where no path joins them."""
+    """Return a square array of the fewest steps between every two spaces, with `UNREACHABLE` where no path joins them.
+
+    Args:
+        spaces: How many spaces there are. They are numbered from 0.
+        connections: The pairs of spaces that are one step apart, in both directions.
+    """
     steps = np.full((spaces, spaces), UNREACHABLE, dtype=np.int64)
     for one, other in connections:
         steps[one, other] = steps[other, one] = 1
@@ -21,4 +27,5 @@ def distances(spaces: int, connections: Iterable[tuple[int, int]]) -> np.ndarray
 
 
 def mask_of(members: Iterable[int]) -> int:
+    """Return the mask that has a bit set for each of these numbers."""
     return sum(1 << int(member) for member in set(members))

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba.core import types
+from numba import types
 
 from lichsim.compiler.jit import JIT_IS_OFF, compile_entry
-from lichsim.engine.interface import Engine
+from lichsim.engine.interface import Engine, prepare_to_compile
 from lichsim.engine.loop import Job, play_games
 from lichsim.engine.records import Record, type_of, views_of
 
@@ -17,37 +17,55 @@ _compiled: dict[tuple[Engine, str, object], Callable[..., Any]] = {}
 
 
 def argument(record: Record) -> Any:
-    """A record, as an entry point takes it."""
+    """Return a record in the form that an entry point takes."""
     return record if JIT_IS_OFF else record.raw[0]
 
 
 def array_argument(record: type[Record], array: np.ndarray[Any, Any]) -> Any:
+    """Return an array of records in the form that an entry point takes."""
     return views_of(record, array) if JIT_IS_OFF else array
 
 
 def policy_signature(engine: Engine) -> Any:
+    """Return the numba signature of a policy's `choose(state, rules, legal, count, context)` for this engine."""
     legal = type_of(engine.action)[::1]
     return types.int64(type_of(engine.state), type_of(engine.rules), legal, types.int64, type_of(engine.context))
 
 
 def announce(what: str) -> Callable[[], None]:
+    """Return a function that tells the user that `what` is being compiled."""
     return lambda: logger.warning("Compiling %s. This happens once; later runs load it from the cache.", what)
+
+
+def _preparing(engine: Engine, on_compile: Callable[[], None]) -> Callable[[], None]:
+    """Return a function that gets the engine ready to be compiled, and then calls `on_compile`."""
+
+    def prepare() -> None:
+        prepare_to_compile(engine)
+        on_compile()
+
+    return prepare
 
 
 def compile_chooser(
     engine: Engine, policy_name: str, choose: Callable[..., int], source_hash: str | None, checked: bool
 ) -> Callable[..., int]:
-    """Without a `source_hash`, it is compiled afresh and not cached."""
+    """Return a policy's `choose` function, compiled for one engine.
+
+    `source_hash` must cover all the policy's code. With None, the function is compiled afresh and is not cached.
+    `checked` adds bounds checks, for code that is not ours.
+    """
     if source_hash is None:
+        prepare_to_compile(engine)
         return compile_entry(choose, policy_signature(engine), name=choose.__name__, source_hash=None, checked=checked)
-    key = (engine, choose.__name__, source_hash)
+    key = (engine, choose.__name__, (source_hash, checked))
     if key not in _compiled:
         _compiled[key] = compile_entry(
             choose,
             policy_signature(engine),
             name=f"{choose.__name__}_{engine.source_hash}_{source_hash}",
             source_hash=engine.source_hash,
-            on_compile=announce(f"the {policy_name.partition(':')[0]} policy"),
+            on_compile=_preparing(engine, announce(f"the {policy_name.partition(':')[0]} policy")),
             checked=checked,
         )
     return _compiled[key]
@@ -68,7 +86,7 @@ def compile_loop(engine: Engine, policy_slots: int, on_compile: Callable[[], Non
             signature,
             name=f"play_{engine.source_hash}",
             source_hash=engine.source_hash,
-            on_compile=on_compile,
+            on_compile=_preparing(engine, on_compile),
             nogil=True,
         )
     return _compiled[key]

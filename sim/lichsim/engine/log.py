@@ -1,4 +1,7 @@
-"""The log of what happened in a game. It is kept only while a game is recorded, as for a replay."""
+"""The log of what happened in a game. It is kept only while a game is recorded, as for a replay.
+
+The rules call `note` for each event, and the game's narrator turns the entries into words.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -8,6 +11,7 @@ from lichsim.engine.primitives import address_reader
 from lichsim.engine.records import Int16, Int32, Int64, Record, allocate, views_of
 
 MAX_ENTRIES = 1 << 16
+"""Events beyond this many in one game are dropped."""
 
 
 class Entry(Record):
@@ -38,7 +42,15 @@ _buffer_at = address_reader(LogBuffer)
 
 @jit
 def note(log: Log, event: int, first: int, second: int, third: int) -> None:
-    """Add an entry to the log, if the game is being recorded and there is room."""
+    """Add an entry to the log, if the game is being recorded and there is room.
+
+    Args:
+        log: The log in the game's chance record, `chance.log`.
+        event: A number for what happened, usually a member of the game's own enum.
+        first: A detail, such as a seat or a card. Each number must fit in 16 bits, and an unused one is 0.
+        second: Another detail.
+        third: Another detail.
+    """
     if log.address:
         buffer = _buffer_at(log.address)
         if buffer.length < MAX_ENTRIES:

@@ -22,29 +22,33 @@ from lichsim.engine.rng import (
 )
 
 ALWAYS = 1 << 30
-"""A chance of 1."""
+"""`Job.mistake_chance` is out of this number."""
 
 
 class Job(Record):
-    """What the loop is asked for, and how far it got."""
+    """Tells the play loop which games to play and how, and tells the caller how far the loop got."""
 
     seed: Int64
     first_index: Int64
+    """The index of the first game to play. The others follow on from it."""
     max_steps: Int32
     shield: Flag
     """Hand policies copies of the state and the list, because cards are hidden or a policy is not ours."""
     controller: Annotated[Ints, np.int8, MAX_SEATS]
-    """The policy, and context, of each seat."""
+    """For each seat, this holds the index of its policy and of that policy's context."""
     mistake_chance: Int32
+    """The chance, out of ALWAYS, that a policy's choice is replaced by a worse one."""
     mistakes: Stream
     games_done: Int64
     illegal_choice: Int64
+    """What a policy returned, if the loop stopped because that was not a listed action."""
     choices: Int32
+    """The number of actions that were listed then."""
 
 
 @jit
 def _lesser_choice(choice: int, count: int, context: Context, stream: Stream) -> int:
-    """The next-best score or, where there are no scores, any other move."""
+    """Return the action with the best score apart from `choice` or, without scores, any other action."""
     if not context.has_scores:
         other = random_below(stream, count - 1)
         return other + (other >= choice)

@@ -1,4 +1,7 @@
-"""Machine-level operations on masks and records, each with a plain Python twin."""
+"""Machine-level operations on masks and records.
+
+Each is written twice: as the plain function that Python runs, and as the LLVM code that compiled callers get.
+"""
 
 import ctypes
 import functools
@@ -7,7 +10,8 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
+from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from lichsim.compiler.jit import jit
@@ -16,33 +20,37 @@ from lichsim.engine.records import Ints, R, Record, dtype_of, type_of
 LOW_63_BITS = (1 << 63) - 1
 _VECTOR_BYTES = 16
 Callback = ctypes.CFUNCTYPE(None, ctypes.c_int64)
+"""Wraps a Python function of one whole number, so that compiled code can call it through `call_back`."""
 
 
 def wrapping_product(one: int, other: int) -> int:
-    """The product's low 63 bits. A plain `*` that overflows is undefined in compiled code."""
+    """Return the low 63 bits of a product. A plain `*` that overflows is undefined in compiled code."""
     return one * other & LOW_63_BITS
 
 
 def count_bits(mask: int) -> int:
+    """Return how many members a mask has."""
     return mask.bit_count()
 
 
 def lowest_bit(mask: int) -> int:
-    """The first member of a mask, or 64 if it is empty."""
+    """Return the lowest member of a mask, or 64 if the mask is empty."""
     return (mask & -mask).bit_length() - 1 if mask else 64
 
 
 def call_back(address: int, number: int) -> int:
-    """Call the `Callback` at an address. Returns `number`."""
+    """Call the `Callback` at an address with `number`, and return `number`."""
     Callback(address)(number)
     return number
 
 
 def copy_record(target: R, source: R) -> None:
+    """Copy every field of `source` into `target`, which must be a record of the same type."""
     target.raw[0] = source.raw[0]
 
 
 def clear_record(record: Record) -> None:
+    """Set every field of a record to zero."""
     record.raw.view("u1")[:] = 0
 
 
@@ -55,6 +63,7 @@ def track_changes(copy: Ints, array: Ints) -> int:
 
 
 def _lower_on_integers(function: Callable[..., int], typer: Any, emit: Callable[..., Any]) -> None:
+    """Give a function of whole numbers a compiled form, whose LLVM code `emit(builder, *arguments)` writes."""
     signature = typer(*[None] * function.__code__.co_argcount)
     type_callable(function)(lambda _: typer)
     lower_builtin(function, *signature.args)(lambda context, builder, _, args: emit(builder, *args))
@@ -103,7 +112,7 @@ def _lower_track_changes(context: Any, builder: Any, signature: Any, args: Any) 
     kind, word = signature.args[0], ir.IntType(64)
     length, row_bytes = kind.shape[0], kind.strides[0]
     copy, array = (context.make_array(kind)(context, builder, value).data for value in args)
-    # In stretches of a size that the CPU has a vector for. The last overlaps the one before.
+    # The rows are compared in stretches that fit one of the CPU's vectors. The last stretch overlaps the one before it.
     rows = 1 << min(length, max(1, _VECTOR_BYTES // row_bytes)).bit_length() - 1
     stretch = ir.VectorType(ir.IntType(8 * row_bytes), rows)
     mask, stores = word(0), []
@@ -121,7 +130,10 @@ def _lower_track_changes(context: Any, builder: Any, signature: Any, args: Any) 
 
 
 def viewer(record: type[R]) -> Callable[[Record], R]:
-    """A function that reads the start of a larger record as `record`, to give scratch memory named fields."""
+    """Return a function that reads the start of a larger record as `record`, to give scratch memory named fields.
+
+    Call this once, outside any function. Its result works in both compiled code and Python, and copies nothing.
+    """
     dtype, record_type = dtype_of(record), type_of(record)
 
     def view(memory: Record) -> R:
@@ -139,11 +151,8 @@ def address_reader(record: type[R]) -> Callable[[int], R]:
     dtype, record_type = dtype_of(record), type_of(record)
 
     @functools.lru_cache(maxsize=8)
-    def in_python(address: int) -> R:
-        return record(np.ctypeslib.as_array((ctypes.c_uint8 * dtype.itemsize).from_address(address)).view(dtype))
-
     def read(address: int) -> R:
-        return in_python(address)
+        return record(np.ctypeslib.as_array((ctypes.c_uint8 * dtype.itemsize).from_address(address)).view(dtype))
 
     type_callable(read)(lambda _: lambda address: record_type(types.int64))
     lower_builtin(read, types.int64)(
@@ -154,4 +163,5 @@ def address_reader(record: type[R]) -> Callable[[int], R]:
 
 @jit
 def has(mask: int, member: int) -> bool:
+    """Return whether the number `member` is in a mask."""
     return (mask >> member) & 1 == 1

@@ -1,4 +1,16 @@
-"""Records: one annotated class gives mypy its fields and NumPy its layout."""
+"""Records: blocks of whole numbers with named fields, which both compiled code and Python can read and write.
+
+One annotated class gives mypy the fields and NumPy the layout:
+
+    class Hand(Record):
+        size: Int8
+        is_open: Flag
+        cards: Annotated[Ints, np.int8, 12]
+
+    class Seats(Record):
+        dealer: Hand
+        players: Annotated[Sequence[Hand], 4]
+"""
 
 from __future__ import annotations
 
@@ -16,25 +28,26 @@ Int16 = Annotated[int, np.int16]
 Int32 = Annotated[int, np.int32]
 Int64 = Annotated[int, np.int64]
 Mask = Int64
-"""A set of up to 62 things, one bit each. Signed, so that it behaves the same with the JIT off."""
+"""A set of up to 62 things, with one bit for each. It is signed, so that it behaves the same in Python."""
 
 NONE = -1
-"""No hero, space or card."""
+"""This stands for no hero, space or card. It must never be used as an index."""
 _CACHE_LINE = 64
 
 
 class Ints(Protocol):
-    """An array field, declared as `Annotated[Ints, np.int8, rows, columns]`."""
+    """The type of an array field, declared as `Annotated[Ints, np.int8, length]`, or with rows and columns."""
 
     def __getitem__(self, index: int | tuple[int, ...], /) -> int: ...
     def __setitem__(self, index: int | tuple[int, ...], value: int, /) -> None: ...
 
 
 class Record:
-    """Base of every record. An array of records is declared as `Annotated[Sequence[Other], length]`.
+    """The base of every record. A subclass has its bases' fields first, and then its own.
 
-    Compiled code gets NumPy records. Python code gets instances, from `allocate`: they read the same
-    memory as plain ints, so arithmetic never wraps at a field's width and agrees with compiled code.
+    Compiled code gets NumPy records. Python code gets instances, from `allocate`. Those read the same memory as plain
+    ints, so arithmetic never wraps at a field's width and agrees with compiled code. In Python, storing a number that
+    is too large for its field raises an error, where compiled code would silently cut it short.
     """
 
     __slots__ = ("__dict__", "raw")
@@ -71,7 +84,7 @@ _MOST_EAGER_VIEWS = 256
 
 
 class _LazyViews(Sequence[R]):
-    """Of a long array, most of which is never read."""
+    """A long array of records, which makes a Python object for an element only when that is read."""
 
     def __init__(self, record: type[R], array: np.ndarray[Any, Any]) -> None:
         self._places = range(len(array))
@@ -87,6 +100,7 @@ class _LazyViews(Sequence[R]):
 
 @functools.cache
 def _fields(record: type) -> dict[str, tuple[type, tuple[int, ...]]]:
+    """Return the element type and the shape of each field. A field that is not an array has the shape ()."""
     fields: dict[str, tuple[type, tuple[int, ...]]] = {}
     for name, hint in typing.get_type_hints(record, include_extras=True).items():
         if typing.get_origin(hint) is not Annotated:
@@ -100,12 +114,18 @@ def _fields(record: type) -> dict[str, tuple[type, tuple[int, ...]]]:
 
 
 def dtype_of(record: type[Record]) -> np.dtype[Any]:
+    """Return the NumPy layout of a record class, for making an array of such records."""
     return _layout(typing.cast(type, record))
 
 
 def type_of(record: type[Record]) -> Any:
     """Return the numba type of a record."""
-    return numba.from_dtype(dtype_of(record))
+    return _numba_type(dtype_of(record))
+
+
+@functools.cache
+def _numba_type(dtype: np.dtype[Any]) -> Any:
+    return numba.from_dtype(dtype)
 
 
 @functools.cache
@@ -117,18 +137,24 @@ def _layout(kind: type) -> np.dtype[Any]:
 
 
 def allocate(record: type[R]) -> R:
-    """A zeroed record. It keeps its memory alive, which a bare NumPy record in compiled code does not."""
+    """Return a new, zeroed record. It keeps its memory alive, which a bare NumPy record in compiled code does not."""
     return record(np.zeros(1, dtype_of(record)))
 
 
 def fill(record: Record, field: str, values: Any) -> None:
-    """Write the start of an array field."""
+    """Write values into the start of an array field, and leave the rest as it is. Compiled code cannot call this.
+
+    Args:
+        record: The record to write to.
+        field: The name of the array field.
+        values: Whole numbers, as a list, nested lists or an array.
+    """
     values = np.asarray(values, dtype=np.int64)
     record.raw[field][0][tuple(slice(length) for length in values.shape)] = values
 
 
 def aligned_zeros(record: type[Record], length: int) -> np.ndarray[Any, Any]:
-    """An array that starts on a cache line, for vector instructions."""
+    """Return a zeroed array of `length` records that starts on a cache line, which suits vector instructions."""
     size = length * dtype_of(record).itemsize
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
@@ -136,9 +162,10 @@ def aligned_zeros(record: type[Record], length: int) -> np.ndarray[Any, Any]:
 
 
 def views_of(record: type[R], array: np.ndarray[Any, Any]) -> list[R]:
+    """Return a Python record for each element of a NumPy array. They share the array's memory."""
     return [record(array[index : index + 1]) for index in range(len(array))]
 
 
 def define(name: str, fields: dict[str, Any], base: type[R]) -> type[R]:
-    """A subclass of `base` with more fields."""
+    """Return a subclass of `base` with more fields, which are given as annotations by name."""
     return type(name, (base,), {"__annotations__": fields})

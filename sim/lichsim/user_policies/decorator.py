@@ -1,4 +1,4 @@
-"""`lichsim.policy`, and turning a user's function into a policy."""
+"""The decorator `lichsim.policy`, which turns a user's function into a policy."""
 
 import dataclasses
 import inspect
@@ -17,10 +17,12 @@ from lichsim.user_policies.user import UserPolicy, place_of
 F = TypeVar("F", bound=Callable[..., Any])
 _MARK = "_lichsim_policy"
 DECLARED_IN_FILE = "__lichsim_policies__"
-"""A list among the globals of a policy file, which the decorator adds to."""
+"""The name of the list, among the globals of a policy file, to which the decorator adds each policy."""
 
 
 class _Declared(NamedTuple):
+    """The arguments that a function was decorated with."""
+
     name: str | None = None
     game: str | None = None
     jit: bool = False
@@ -31,10 +33,22 @@ def policy(function: F, /) -> F: ...
 @overload
 def policy(*, name: str | None = None, game: str | None = None, jit: bool = False) -> Callable[[F], F]: ...
 def policy(function: Any = None, /, *, name: str | None = None, game: str | None = None, jit: bool = False) -> Any:
-    """Make a function a policy, under its own name or `name`, for one `game` or for all.
+    """Make a function a policy. Use it as `@lichsim.policy` or as `@lichsim.policy(...)`.
 
-    A plain one is `choose(view, actions)` and returns one of the actions, or its index.
-    With `jit=True` it is compiled, is `choose(state, rules, legal, count, context)`, and returns an index.
+    A plain policy is `choose(view, actions)`, and returns one of the actions or its index. A jitted policy is
+    `choose(state, rules, legal, count, context)`, and returns an index below `count`.
+
+    Args:
+        function: The function, when the decorator is used without brackets.
+        name: The policy's name, of letters, digits, _ and -. The default is the function's name.
+        game: The only game that the policy plays. By default it plays any.
+        jit: Compile the function, and the helpers that it calls, with numba.
+
+    Returns:
+        The same function, which `lichsim.run` now also accepts by name.
+
+    Raises:
+        InputError: The function takes the wrong arguments, the name is invalid or built in, or the game is unknown.
     """
 
     def decorate(choose: F) -> F:
@@ -56,10 +70,12 @@ def policy(function: Any = None, /, *, name: str | None = None, game: str | None
 
 
 def is_declared(candidate: object) -> bool:
+    """Return whether something is a function that `policy` has decorated."""
     return isinstance(inspect.getattr_static(candidate, _MARK, None), _Declared)
 
 
 def _function_behind(choose: Any) -> Callable[..., Any]:
+    """Return the Python function inside a jitted one, or a plain one as it is. Raises InputError for all else."""
     function = getattr(choose, "py_func", choose)
     if not inspect.isfunction(function):
         raise InputError(f"policy: {choose!r} is not a function. Wrap it in one: def mine(view, actions): ...")
@@ -67,7 +83,7 @@ def _function_behind(choose: Any) -> Callable[..., Any]:
 
 
 def policy_from(choose: Callable[..., Any]) -> UserPolicy:
-    """An undecorated function counts as a plain one, unless numba has compiled it."""
+    """Return the policy that a function makes. An undecorated one counts as plain, unless numba has jitted it."""
     function, declared = _function_behind(choose), getattr(choose, _MARK, _Declared())
     kind = JittedPolicy if declared.jit or function is not choose else PlainPolicy
     try:
@@ -91,5 +107,5 @@ def _check_name(name: str, function: Callable[..., Any], game: str | None) -> No
 
 
 def as_of_now(found: Policy) -> Policy:
-    """A notebook may have changed what a registered function refers to."""
+    """Return a policy whose hash will be worked out afresh, since a notebook may have changed what it refers to."""
     return dataclasses.replace(found) if isinstance(found, UserPolicy) else found

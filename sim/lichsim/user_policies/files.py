@@ -1,4 +1,4 @@
-"""Policies in a user's .py file."""
+"""Loads the policies in a user's .py file, both here and in workers that may not have that file."""
 
 import atexit
 import contextlib
@@ -22,15 +22,16 @@ from lichsim.user_policies.user import UserPolicy, describe_error, place
 
 _MODULE_PREFIX = "lichsim_policy_file_"
 Neighbours = tuple[tuple[str, bytes], ...]
+"""The relative path and the source of each module that a policy file imports from its own folder."""
 _one_at_a_time = threading.Lock()
-"""A Dask worker has threads, and they share its modules."""
+"""Policy files are loaded under this lock, because the threads of a Dask worker share its modules."""
 _neighbours: set[str] = set()
-"""Modules that policy files have imported from beside themselves."""
+"""The names of the modules that the latest policy file imported from its own folder."""
 
 
 @contextlib.contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    """Each file gets its own neighbours, read afresh, though another folder's may have the same names."""
+    """Let a policy file import the modules beside it. They are read afresh, as other folders may share names."""
     while _neighbours:
         sys.modules.pop(_neighbours.pop(), None)
     before = set(sys.modules)
@@ -39,9 +40,10 @@ def _importing_from(folder: Path) -> Iterator[None]:
     try:
         yield
     finally:
-        # It stays at the end of the path, for imports inside functions.
+        # The folder stays at the end of the path, for imports inside functions.
         sys.path.remove(str(folder))
-        sys.path += [str(folder)] * (str(folder) not in sys.path)
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
         for name in set(sys.modules) - before:
             top, file = folder / name.partition(".")[0], Path(getattr(sys.modules[name], "__file__", None) or "")
             if file == top.with_suffix(".py") or file.is_relative_to(top):
@@ -49,6 +51,7 @@ def _importing_from(folder: Path) -> Iterator[None]:
 
 
 def _run_file(file: str, text: str, folder: Path) -> types.ModuleType:
+    """Run a policy file's text as a new module. Raises InputError, with the line, if that fails."""
     module = types.ModuleType(_MODULE_PREFIX + hashlib.sha256(file.encode(errors="replace")).hexdigest()[:12])
     vars(module).update({"__file__": file, DECLARED_IN_FILE: []})
     sys.modules[module.__name__] = module
@@ -66,15 +69,16 @@ def _run_file(file: str, text: str, folder: Path) -> types.ModuleType:
 
 
 def _neighbours_in(folder: Path) -> Neighbours:
+    """Return the modules that the latest policy file imported from `folder`."""
     files = (Path(getattr(sys.modules[name], "__file__", None) or "") for name in sorted(_neighbours))
     return tuple((file.relative_to(folder).as_posix(), file.read_bytes()) for file in files if file.suffix == ".py")
 
 
-def _folder_with(neighbours: Neighbours, own: Path) -> Path:
-    """The file's own folder or, on a machine where that lacks them, a temporary one."""
+def _folder_with(neighbours: Neighbours, original: Path) -> Path:
+    """Return a folder that holds these modules: the original one if it does, or else a temporary one."""
     with contextlib.suppress(OSError):
-        if all((own / name).read_bytes() == code for name, code in neighbours):
-            return own
+        if all((original / name).read_bytes() == code for name, code in neighbours):
+            return original
     folder = Path(tempfile.mkdtemp(prefix="lichsim-policy-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     for name, code in neighbours:
@@ -84,7 +88,7 @@ def _folder_with(neighbours: Neighbours, own: Path) -> Path:
 
 
 def _policies_of(file: str, text: str, folder: Path) -> dict[str, UserPolicy]:
-    """Those that it declares or, if there are none, those that it imports."""
+    """Run a file's text, and return by name the policies that it declares or, if there are none, that it imports."""
     names = vars(_run_file(file, text, folder))
     policies: dict[str, UserPolicy] = {}
     for policy in names[DECLARED_IN_FILE] or [policy_from(value) for value in names.values() if is_declared(value)]:
@@ -96,6 +100,7 @@ def _policies_of(file: str, text: str, folder: Path) -> dict[str, UserPolicy]:
 
 
 def policies_in(path: Path) -> dict[str, UserPolicy]:
+    """Run a policy file, and return its policies by name. Raises InputError if it fails or has none."""
     policies = _policies_of(str(path.resolve()), read_text(path), path.resolve().parent)
     if not policies:
         raise InputError(f"{path} has no policy. Put @lichsim.policy above a function that takes (view, actions).")
@@ -104,6 +109,6 @@ def policies_in(path: Path) -> dict[str, UserPolicy]:
 
 @functools.cache
 def policy_in_text(file: str, text: str, neighbours: Neighbours, name: str) -> UserPolicy:
-    """In a worker, which runs the file once and not for each chunk."""
+    """Make a file's policy again in a worker. The result is remembered, so the file is not run for every chunk."""
     with _one_at_a_time:
         return _policies_of(file, text, _folder_with(neighbours, Path(file).parent))[name]

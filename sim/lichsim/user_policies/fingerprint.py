@@ -1,6 +1,7 @@
-"""A hash of a function and of all that it refers to, since one from a notebook has no file to hash.
+"""Hashes a user's function and all that it refers to, since a function from a notebook has no file to hash.
 
-The hash is the same in every version of Python, unless some function's source cannot be found.
+Result folders store this hash, so it is the same in every version of Python, unless some function's source cannot be
+found. `code_hash` differs in that: it keys the compile cache, and follows only what numba can compile.
 """
 
 import contextlib
@@ -24,7 +25,7 @@ _PLAIN = str | bytes | int | float | complex | range | enum.Enum | np.generic | 
 
 
 def is_users(thing: Any, package: str) -> bool:
-    """Of a module, class or function. `package` is the policy's own, which counts even if it is installed."""
+    """Return whether the user wrote a module, class or function. All in `package` counts, even if it is installed."""
     name = thing.__name__ if inspect.ismodule(thing) else getattr(thing, "__module__", None) or "builtins"
     if name == "__main__" or name.partition(".")[0] == package:
         return True
@@ -35,7 +36,7 @@ def is_users(thing: Any, package: str) -> bool:
 
 
 def names_in(code: types.CodeType, *operations: str) -> Iterator[str]:
-    """Those that these bytecode operations use, in nested functions too."""
+    """Yield the names that these bytecode operations use in some code, including in its nested functions."""
     yield from (step.argval for step in dis.get_instructions(code) if step.opname in operations)
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
@@ -43,11 +44,13 @@ def names_in(code: types.CodeType, *operations: str) -> Iterator[str]:
 
 
 def globals_of(function: Any) -> dict[str, Any]:
+    """Return the globals that a function reads, by name."""
     names = sorted(names_in(function.__code__, "LOAD_GLOBAL", "LOAD_NAME"))
     return {name: function.__globals__[name] for name in names if name in function.__globals__}
 
 
 def _imported_in(code: types.CodeType) -> Iterator[str]:
+    """Yield the dotted name of all that some code imports as it runs."""
     module = ""
     for step in dis.get_instructions(code):
         if step.opname == "IMPORT_NAME":
@@ -60,6 +63,7 @@ def _imported_in(code: types.CodeType) -> Iterator[str]:
 
 
 def _files_imported_by(function: types.FunctionType) -> list[bytes]:
+    """Return the source of the user's modules that a function imports as it runs."""
     return [source.code for source in sources_behind(sorted(_imported_in(function.__code__))).values()]
 
 
@@ -69,8 +73,8 @@ def _is_generated(name: str, member: Any, package: str) -> bool:
         return False
     function = getattr(member, "__func__", member)
     if inspect.isfunction(function) and inspect.isfunction(function := inspect.unwrap(function)):
-        is_made = function.__code__.co_qualname.startswith("__create_fn__.")  # By `dataclasses`.
-        is_made |= "_tuple_new" in function.__globals__  # By `namedtuple`.
+        is_made = function.__code__.co_qualname.startswith("__create_fn__.")  # `dataclasses` made it.
+        is_made |= "_tuple_new" in function.__globals__  # `namedtuple` made it.
         return is_made or name.startswith("__annotate") or not is_users(function, package)
     return name.startswith("__") and (inspect.isroutine(member) or not callable(member))
 
@@ -80,13 +84,16 @@ def _members_of(thing: Any, package: str) -> list[Any]:
     members = {name: value for name, value in vars(thing).items() if not _is_generated(name, value, package)}
     if isinstance(thing, enum.EnumType):
         # An enum's bookkeeping has names such as `_member_map_`.
-        own = {name: value for name, value in members.items() if not name.endswith("_") or inspect.isfunction(value)}
-        return [sorted(own.items(), key=lambda item: item[0]), dict(thing.__members__)]
+        written = {
+            name: value for name, value in members.items() if not name.endswith("_") or inspect.isfunction(value)
+        }
+        return [sorted(written.items(), key=lambda item: item[0]), dict(thing.__members__)]
     fields = dataclasses.fields(thing) if dataclasses.is_dataclass(thing) else ()
     return [members, [(field.name, field.default, field.default_factory) for field in fields]]
 
 
 def _parts_of(thing: Any, package: str) -> list[Any]:
+    """Return the smaller things that decide how something behaves, for `_survey` to hash in turn."""
     if isinstance(thing, types.CodeType):
         return [thing.co_code, thing.co_names, thing.co_consts]
     if isinstance(thing, list | tuple | Mapping):
@@ -113,18 +120,22 @@ def _parts_of(thing: Any, package: str) -> list[Any]:
 
 
 def _is_filled(cell: types.CellType) -> bool:
+    """Return whether a closure's variable has been given a value."""
     with contextlib.suppress(ValueError):
         return cell.cell_contents is cell.cell_contents
     return False
 
 
 def fingerprint_of(function: Callable[..., Any]) -> str:
-    """Comments and line numbers do not count."""
+    """Return a hash of a function and of all that it refers to. Comments and line numbers do not count."""
     return _survey(function)[0]
 
 
 def modules_behind(function: Callable[..., Any], with_loaded: bool) -> dict[str, Source]:
-    """The user's modules that it imports as it runs and, if `with_loaded`, those that it is made of."""
+    """Return, by name, the user's modules that a function imports as it runs.
+
+    `with_loaded` adds the modules that the function, and all that it refers to, were defined in.
+    """
     names: list[str] = []
     for thing in _survey(function)[1]:
         if inspect.isfunction(thing) and is_users(thing, ""):
@@ -132,11 +143,11 @@ def modules_behind(function: Callable[..., Any], with_loaded: bool) -> dict[str,
         if with_loaded and (inspect.ismodule(thing) or inspect.isfunction(thing) or inspect.isclass(thing)):
             names.append(thing.__name__ if inspect.ismodule(thing) else thing.__module__)
     sources = sources_behind(name for name in names if name and name != "__main__")
-    return {name: own for name, own in sources.items() if name.partition(".")[0] != "lichsim_policies"}
+    return {name: source for name, source in sources.items() if name.partition(".")[0] != "lichsim_policies"}
 
 
 def _survey(function: Callable[..., Any]) -> tuple[str, list[Any]]:
-    """A hash of all that it refers to, and those things."""
+    """Return a hash of all that a function refers to, and a list of those things."""
     digest, package = hashlib.sha256(), function.__module__.partition(".")[0]
     waiting: list[Any] = [function]
     seen: dict[int, tuple[int, Any]] = {}

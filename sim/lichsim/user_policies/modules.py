@@ -1,4 +1,4 @@
-"""The modules of a user's policy: finding their source without running it, and serving it on another machine."""
+"""Finds the source of a user's modules without running them, and imports them from that source on another machine."""
 
 import ast
 import contextlib
@@ -24,18 +24,20 @@ _LIBRARIES = (
 
 
 def is_installed(file: str | None) -> bool:
-    """Part of Python, of lichsim or of some library, and so not the user's to edit."""
+    """Return whether a file is part of Python, of lichsim or of some library, and so not the user's to edit."""
     return file is None or file.startswith(_LIBRARIES)
 
 
 class Source(NamedTuple):
+    """A module's source code, and the file that it was read from."""
+
     file: str
     code: bytes
     is_package: bool
 
 
 def _source_of(name: str) -> Source | None:
-    """None unless it is the user's."""
+    """Return a module's source, or None if it is not the user's or cannot be found."""
     top, *inner = name.split(".")
     with contextlib.suppress(ImportError, ValueError, OSError, AttributeError, KeyError):
         found = importlib.util.find_spec(top)
@@ -48,6 +50,7 @@ def _source_of(name: str) -> Source | None:
 
 
 def _imports_in(name: str, source: Source) -> Iterator[str]:
+    """Yield the full dotted name of all that a module imports."""
     package = name if source.is_package else name.rpartition(".")[0]
     with contextlib.suppress(SyntaxError, ValueError, ImportError):
         for node in ast.walk(ast.parse(source.code)):
@@ -59,7 +62,7 @@ def _imports_in(name: str, source: Source) -> Iterator[str]:
 
 
 def sources_behind(names: Iterable[str]) -> dict[str, Source]:
-    """Those of these modules that are the user's, with their packages and all of the user's that they import."""
+    """Return the source of the user's modules among `names`, of their packages, and of the user's that they import."""
     sources, seen, waiting = {}, {""}, list(names)
     for name in waiting:
         if name not in seen:
@@ -71,8 +74,8 @@ def sources_behind(names: Iterable[str]) -> dict[str, Source]:
     return sources
 
 
-class _Shelf(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """It comes before the disk, where a worker may have older modules of the same names."""
+class _SourceImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Imports modules from given source. It comes before the disk, where a worker may have older modules."""
 
     def __init__(self) -> None:
         self.sources: dict[str, Source] = {}
@@ -81,7 +84,7 @@ class _Shelf(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
         if source := self.sources.get(name):
             return importlib.machinery.ModuleSpec(name, self, origin=source.file, is_package=source.is_package)
-        # A folder with no __init__.py.
+        # The name may be that of a folder with no __init__.py.
         is_folder = any(other.startswith(f"{name}.") for other in self.sources)
         return importlib.machinery.ModuleSpec(name, None, is_package=True) if is_folder else None
 
@@ -90,18 +93,18 @@ class _Shelf(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         exec(compile(code, module.__file__, "exec", dont_inherit=True), vars(module))
 
 
-_shelf = _Shelf()
+_importer = _SourceImporter()
 
 
 def serve(sources: Mapping[str, Source]) -> bool:
-    """From now on these modules are imported from their given source. Returns whether that changes anything."""
-    with _shelf.lock:
-        if sources == _shelf.sources:
+    """Import these modules from their given source from now on, and return whether that changes anything."""
+    with _importer.lock:
+        if sources == _importer.sources:
             return False
-        tops = {name.partition(".")[0] for name in (*_shelf.sources, *sources)}
+        tops = {name.partition(".")[0] for name in (*_importer.sources, *sources)}
         for name in [name for name in list(sys.modules) if name.partition(".")[0] in tops]:
             del sys.modules[name]
-        _shelf.sources = dict(sources)
-        if _shelf not in sys.meta_path:
-            sys.meta_path.insert(0, _shelf)
+        _importer.sources = dict(sources)
+        if _importer not in sys.meta_path:
+            sys.meta_path.insert(0, _importer)
         return True

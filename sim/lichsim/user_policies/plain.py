@@ -7,11 +7,10 @@ import types
 from collections.abc import Callable, Sequence
 from ctypes import c_void_p, cast
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from lichsim.api.game import Game
-from lichsim.compiler.cache import hash_sources
+from lichsim.compiler.code_hash import code_hash
 from lichsim.engine.context import Context
 from lichsim.engine.entry_points import compile_chooser
 from lichsim.engine.interface import Actions
@@ -21,29 +20,40 @@ from lichsim.engine.rng import next_key
 from lichsim.play.simulator import Simulator
 from lichsim.user_policies.user import UserPolicy, describe_error, place, place_of
 
+_MOST_LISTED = 12
+"""A message about a wrong choice lists at most this many actions."""
+
 
 def ask_python(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
-    """`answer` carries a random key out, and the choice back. If Python fails, the key is no legal choice."""
+    """Call back into Python for a decision. `context.answer` carries a random key out, and the choice back.
+
+    The key is made too large to be a legal choice, so the play loop stops if Python fails to answer.
+    """
     context.answer = next_key(context.stream) | 1 << 62
     call_back(context.callback, count)
     return context.answer
 
 
 class _Bridge:
+    """Answers the play loop's calls for one plain policy in one simulator."""
+
     def __init__(self, choose: Callable[..., Any], simulator: Simulator, controller: int) -> None:
         self.choose, self.simulator = choose, simulator
         self.viewer = simulator.game.presenter.viewer(simulator.content, simulator.scenario)
         self.context = simulator.engine.context(simulator.contexts[controller : controller + 1])
         self.memory: dict[Any, Any] = {}
         self.fault: BaseException | str = KeyboardInterrupt()
-        """Only Ctrl-C can stop `answer` without leaving a fault."""
+        """What went wrong in `answer`. Only Ctrl-C can stop that without setting this, hence the first value."""
         self.callback = Callback(self.answer)
         self.context.callback = cast(self.callback, c_void_p).value or 0
 
     def answer(self, count: int) -> None:
-        """An exception cannot pass through compiled code, so it waits in `fault`."""
+        """Ask the policy to pick one of `count` actions, and leave the index in `context.answer`.
+
+        An exception cannot pass through compiled code, so it is kept in `fault` for `explain`.
+        """
         try:
-            if not self.context.scratch.values[0]:
+            if not self.context.scratch.values[0]:  # The play loop zeroes this before each game.
                 self.context.scratch.values[0], self.memory = 1, {}
             # NumPy copies a record field by field, which is many times slower than copying its bytes.
             raw = self.simulator.shown_state.raw
@@ -53,7 +63,7 @@ class _Bridge:
             index = _index_of(choice, actions)
             if index == NONE:
                 where = self._returning_line(self.viewer.view(state, self.context.answer, self.memory), actions)
-                listed = "; ".join(map(str, actions[:12])) + "; ..." * (len(actions) > 12)
+                listed = "; ".join(map(str, actions[:_MOST_LISTED])) + ("; ..." if len(actions) > _MOST_LISTED else "")
                 self.fault = (
                     f"{where}: it returned {choice!r}, which is neither one of the actions "
                     f"nor an index from 0 to {count - 1}. The actions were: {listed}."
@@ -63,7 +73,7 @@ class _Bridge:
             self.fault = error
 
     def _returning_line(self, *arguments: Any) -> str:
-        """Python keeps no note of where a function returned, so it is asked once more, under watch."""
+        """Return the file and line at which the policy returns, by calling it once more under a profiler."""
         places, previous = [place_of(self.choose)], sys.getprofile()
 
         def watch(frame: types.FrameType, event: str, _: Any) -> None:
@@ -79,6 +89,7 @@ class _Bridge:
         return places[-1]
 
     def explain(self, what: str) -> str:
+        """Return the message for the fault that stopped the play loop. If that was Ctrl-C, raise it again."""
         if isinstance(self.fault, KeyboardInterrupt):
             raise self.fault
         return (
@@ -87,6 +98,7 @@ class _Bridge:
 
 
 def _index_of(choice: Any, actions: Sequence[Any]) -> int:
+    """Return the index of a policy's choice, which can be an action or an index, or NONE if it is not legal."""
     if isinstance(choice, numbers.Integral) and not isinstance(choice, bool):
         return int(choice) if 0 <= int(choice) < len(actions) else NONE
     return actions.index(choice) if type(choice) is type(actions[0]) and choice in actions else NONE
@@ -94,11 +106,14 @@ def _index_of(choice: Any, actions: Sequence[Any]) -> int:
 
 @dataclass(frozen=True)
 class PlainPolicy(UserPolicy):
+    """A user's policy that runs as Python, and sees the game through its viewer."""
+
     ARGUMENTS = ("view", "actions")
     runs_python = True
 
     def compile(self, game: Game) -> Callable[..., int]:
-        return compile_chooser(game.engine, "plain Python", ask_python, hash_sources([Path(__file__)]), checked=False)
+        """Return the compiled function that calls back into Python. All the plain policies of a game share it."""
+        return compile_chooser(game.engine, "plain Python", ask_python, code_hash(ask_python), checked=False)
 
     def bind(self, simulator: Simulator, controller: int) -> Callable[[str], str]:
         return _Bridge(self.choose, simulator, controller).explain

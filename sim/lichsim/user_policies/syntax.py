@@ -1,4 +1,4 @@
-"""What a function says, in a form that is the same in every version of Python, as its bytecode is not."""
+"""Describes a function by its syntax, which is the same in every version of Python, unlike its bytecode."""
 
 import ast
 import functools
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+# These fields of the syntax tree do not change what a function does.
 _NOT_BEHAVIOUR = ("annotation", "returns", "type_comment", "kind")
 
 
@@ -47,6 +48,7 @@ def _functions_in(text: str) -> tuple[list[Function], list[list[types.CodeType]]
 
 
 def _compiled(statements: list[ast.stmt]) -> list[types.CodeType]:
+    """Compile some statements, and return the code of every function and class in them."""
     module = compile(ast.Module(statements, []), "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
     return list(_nested_in(module))
 

@@ -1,3 +1,5 @@
+"""Random streams give the same numbers in Python as in compiled code, and one draw does not shift the others."""
+
 import numba
 from hypothesis import given
 from hypothesis import strategies as st

@@ -9,10 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import pytest
-from numba.core import types
+from numba import types
 
-from lichsim.compiler import cache
+from lichsim.compiler import cache, jit
 from lichsim.compiler.jit import compile_entry
+from lichsim.compiler.stock import StockBackend
+from lichsim.compiler.switch import USES_STOCK_NUMBA
 from tests.support import ROOT, python
 
 CODE = bytes(range(256))
@@ -23,6 +25,12 @@ def root(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "_roots", lambda: iter([tmp_path / "first", tmp_path / "second"]))
     cache._say_once.cache_clear()
     return tmp_path / "first"
+
+
+@pytest.fixture(params=["as installed", "stock"])
+def either_backend(request, monkeypatch):
+    if request.param == "stock":
+        monkeypatch.setattr(jit, "backend", StockBackend())
 
 
 def doubled(number):
@@ -80,7 +88,7 @@ def test_no_changed_byte_and_no_shorter_file_is_loaded(root):
             assert cache.load("key") is None
 
 
-def test_damaged_code_is_compiled_again_with_one_note_and_later_runs_are_normal(root, caplog):
+def test_damaged_code_is_compiled_again_with_one_note_and_later_runs_are_normal(root, caplog, either_backend):
     assert [was_compiled(name) for name in ("one", "two", "one", "two")] == [True, True, False, False]
     short, garbled = files_in(root)
     short.write_bytes(short.read_bytes()[:-100])
@@ -89,6 +97,7 @@ def test_damaged_code_is_compiled_again_with_one_note_and_later_runs_are_normal(
     assert caplog.messages == [f"Some code in the compile cache, {root}, is damaged. It is compiled again."]
 
 
+@pytest.mark.skipif(USES_STOCK_NUMBA, reason="numba fails to write its own files first, and says nothing.")
 def test_a_full_disk_costs_only_the_compiling_and_is_said_once(root, caplog):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
@@ -100,6 +109,17 @@ def test_a_full_disk_costs_only_the_compiling_and_is_said_once(root, caplog):
     assert [was_compiled(), was_compiled()] == [True, False]
     (message,) = caplog.messages
     assert f"cannot be saved in {root}: File too large" in message
+
+
+def test_stock_numba_still_compiles_when_no_temporary_file_can_be_written(monkeypatch):
+    monkeypatch.setattr(jit, "backend", StockBackend())
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        compiled = [was_compiled(), was_compiled()]
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [*compiled, was_compiled(), was_compiled()] == [True, True, True, False]
 
 
 def test_a_read_only_cache_is_used_and_what_it_lacks_is_kept_elsewhere(root, monkeypatch, caplog):
@@ -115,7 +135,7 @@ def test_a_read_only_cache_is_used_and_what_it_lacks_is_kept_elsewhere(root, mon
     assert f"kept in {root.with_name('second')} instead" in message
 
 
-def test_code_for_one_cpu_is_not_loaded_on_another(monkeypatch):
+def test_code_for_one_cpu_is_not_loaded_on_another(monkeypatch, either_backend):
     assert [was_compiled(), was_compiled()] == [True, False]
     monkeypatch.setattr(numba.config, "CPU_NAME", "another")
     assert was_compiled()
@@ -149,8 +169,8 @@ def conditional_moves():
     return len(re.findall("cmov", compiled.inspect_asm(compiled.signatures[0])))
 
 before = conditional_moves()
-from lichsim.core.jit import compile_entry
-from lichsim.core.linking import _keeping_conditional_moves
+from lichsim.compiler.jit import compile_entry
+from lichsim.compiler.linking import _keeping_conditional_moves
 compile_entry(search, SIGNATURE, name="ours", source_hash=None)
 after = conditional_moves()
 with _keeping_conditional_moves():
@@ -158,6 +178,7 @@ with _keeping_conditional_moves():
 """
 
 
+@pytest.mark.skipif(USES_STOCK_NUMBA, reason="Only our subclasses of numba set an option of LLVM's.")
 def test_compiling_our_code_does_not_change_how_a_users_own_compiles():
     finished = python("-c", USERS_CODE, cwd=ROOT, NUMBA_BOUNDSCHECK=0)
     before, after, with_our_option = finished.stdout.split()
