@@ -82,7 +82,7 @@ print(compiled(1), entry(1), "lichsim.compiler.custom" in sys.modules)
 
 def test_an_untested_numba_is_said_once_and_an_edited_callee_is_compiled_again(tmp_path):
     def run(step):
-        callee = f"from lichsim.compiler.jit import jit\n@jit\ndef callee(number):\n    return number + {step}"
+        callee = f"from lichsim.compiler.jit import jit\n@jit\ndef callee(n, step={step}):\n    return n + step"
         (tmp_path / "callee.py").write_text(callee)
         settings = {"LICHSIM_CACHE_DIR": tmp_path / "cache", "LICHSIM_STOCK_NUMBA": "", "PYTHONDONTWRITEBYTECODE": 1}
         finished = python("-c", SMALL_PROGRAM, cwd=tmp_path, **settings)

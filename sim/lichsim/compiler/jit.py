@@ -28,7 +28,7 @@ def jit(function: F) -> F:
     """Decorate a function so that it is compiled into each compiled caller. Called from Python, it runs as Python.
 
     The function takes records, arrays and numbers by position. It must not allocate, so it makes no lists or arrays,
-    and it must not use a negative index.
+    and it must not use a negative index or call itself.
     """
     return _inner(function, _INNER_OPTIONS)
 

@@ -67,7 +67,7 @@ class _InnerFunction:
     """A function that runs as Python when Python calls it, and that numba knows as an intrinsic.
 
     The intrinsic widens the whole numbers among its arguments, and then calls the compiled function. So the types in a
-    game's code are the same as with our own dispatcher, and whatever compiles with that compiles here.
+    game's code are the same as with our own dispatcher.
     """
 
     def __init__(self, function: Function, options: Options) -> None:
@@ -85,14 +85,23 @@ class _InnerFunction:
         parameters = inspect.signature(self.py_func)
 
         def signature_for(*args: Any, **kwargs: Any) -> Any:
-            keywords = {name: widened(kwargs[name]) for name in kwargs}
-            return context.resolve_function_type(numba.typeof(self._dispatcher), tuple(map(widened, args)), keywords)
+            given = parameters.bind(*args, **kwargs).args
+            compiled = self._compile_for(context, given)
+            return compiled.return_type(*compiled.args[: len(given)])
 
         vars(signature_for)["__signature__"] = parameters
         return signature_for
 
     def _emit_call(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return context.get_function(numba.typeof(self._dispatcher), signature)(builder, args)
+        compiled = self._compile_for(context.typing_context, signature.args)
+        # An argument that is left out has its default in its type, so any value will do.
+        left_out = map(context.get_constant_null, compiled.args[len(args) :])
+        return context.get_function(numba.typeof(self._dispatcher), compiled)(builder, [*args, *left_out])
+
+    def _compile_for(self, typing_context: Any, argument_types: Any) -> Any:
+        """Compile the function for these arguments, unless that was done before, and return its whole signature."""
+        widened_types = tuple(map(widened, argument_types))
+        return typing_context.resolve_function_type(numba.typeof(self._dispatcher), widened_types, {})
 
     def __call__(self, *args: Any) -> Any:
         return self.py_func(*args)
