@@ -20,6 +20,7 @@ def test_the_public_api():
         "balance",
         "board",
         "load",
+        "make",
         "policy",
         "random_below",
         "replay",

@@ -1,4 +1,4 @@
-"""Monte Carlo balance toolkit for tabletop games. These names are the public API; everything else is private."""
+"""lichsim is a Monte Carlo balance toolkit for tabletop games. The names in `__all__` are its public API."""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from lichsim.errors import InputError, RunError
     from lichsim.user_policies.decorator import policy
     from lichsim.workflows.balance import balance
+    from lichsim.workflows.make import make
     from lichsim.workflows.replay import board, replay
     from lichsim.workflows.run import run
     from lichsim.workflows.sensitivity import sensitivity
@@ -21,6 +22,7 @@ __all__ = [
     "balance",
     "board",
     "load",
+    "make",
     "policy",
     "random_below",
     "replay",
@@ -29,14 +31,15 @@ __all__ = [
     "tune",
 ]
 
-# Imported on first use, so that `lichsim --help` need not wait for numba and pandas.
-_HOMES = {
+# The module of each public name. It is imported on first use, so that the command line starts without numba and pandas.
+_MODULES = {
     "InputError": "errors",
     "RunError": "errors",
     "Results": "analysis.results",
     "balance": "workflows.balance",
     "board": "workflows.replay",
     "load": "analysis.results",
+    "make": "workflows.make",
     "policy": "user_policies.decorator",
     "random_below": "engine.rng",
     "replay": "workflows.replay",
@@ -47,11 +50,12 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    """Import and return a public name when it is asked for."""
     if name == "__version__":
         return importlib.import_module("importlib.metadata").version(__name__)
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:

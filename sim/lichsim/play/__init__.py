@@ -1,1 +1,1 @@
-"""Playing the games of one scenario, either in compiled batches or step by step."""
+"""Plays the games of one scenario, either in compiled batches (`simulator`) or step by step (`state`)."""

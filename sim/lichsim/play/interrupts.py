@@ -1,4 +1,4 @@
-"""Runs work in another thread, so that this one can still hear Ctrl-C or give up waiting."""
+"""Runs work in another thread, so that the calling thread can still handle Ctrl-C or give up waiting."""
 
 import signal
 import threading
@@ -10,6 +10,7 @@ from lichsim.api.policies import Policy
 from lichsim.compiler.jit import JIT_IS_OFF
 
 T = TypeVar("T")
+# How long to wait for interrupted games to end. After that, their thread is left to end by itself.
 _SECONDS_TO_STOP = 0.3
 
 
@@ -28,9 +29,14 @@ def in_background(call: Callable[[], T]) -> Future[T]:
 
 
 def run_interruptibly(play: Callable[[], object], stop: Callable[[], None], policies: Iterable[Policy]) -> None:
-    """Call `play`, and on Ctrl-C call `stop` to end it. Compiled code cannot hear Ctrl-C, so it gets its own thread."""
-    hears = threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT))
-    if JIT_IS_OFF or not hears or any(policy.runs_python for policy in policies):
+    """Call `play`, and on Ctrl-C call `stop` to end it.
+
+    Python handles Ctrl-C only between its own instructions, so compiled games are played in another thread while this
+    one waits. That is not needed if the rules or one of the `policies` run as Python.
+    """
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    handles_ctrl_c = is_main_thread and callable(signal.getsignal(signal.SIGINT))
+    if JIT_IS_OFF or not handles_ctrl_c or any(policy.runs_python for policy in policies):
         play()
         return
     outcome = in_background(play)

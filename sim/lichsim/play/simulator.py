@@ -1,4 +1,4 @@
-"""The Python front of the play loop: it compiles, allocates, and turns faults into messages."""
+"""Plays batches of games: compiles the play loop, allocates its records, and turns its faults into messages."""
 
 import zlib
 from collections.abc import Callable, Sequence
@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from lichsim.api.game import Game
 from lichsim.api.policies import Policy
 from lichsim.api.scenarios import Scenario
-from lichsim.compiler.jit import JIT_IS_OFF
 from lichsim.constants import MAX_SEATS
 from lichsim.engine.context import MAX_ACTIONS
 from lichsim.engine.entry_points import announce, argument, array_argument, compile_loop
@@ -18,10 +17,12 @@ from lichsim.engine.log import Entry, entries_in, start_recording
 from lichsim.engine.loop import ALWAYS, Job
 from lichsim.engine.records import aligned_zeros, allocate, dtype_of
 from lichsim.errors import RunError
+from lichsim.play.direct_calls import without_dispatcher
 from lichsim.play.interrupts import run_interruptibly
 
 
 def _policy_slots(game: Game) -> int:
+    """Return how many policies the game's play loop takes. One loop serves any number of players."""
     return MAX_SEATS if game.info.competitive else 1
 
 
@@ -36,7 +37,11 @@ def play_loop_of(game: Game, meanwhile: Callable[[], None] = lambda: None) -> Ca
 
 
 class Simulator:
-    """One table, ready to play any of its games. A team has one policy; rivals have one each."""
+    """Plays any game of one scenario with the given policies.
+
+    A co-operative team has one policy, and rivals have one each. A policy's place in `policies` is called its
+    controller. `mistakes` is the chance that a decision is replaced by a worse one.
+    """
 
     def __init__(
         self, game: Game, content: Any, scenario: Scenario, policies: Sequence[Policy], mistakes: float = 0.0
@@ -44,6 +49,7 @@ class Simulator:
         self.game, self.content = game, content
         self.engine = engine = game.engine
         self.policies = policies
+        # The `shown_` records are the copies that a policy gets if cards are hidden or the policy is not trusted.
         self.state, self.shown_state = allocate(engine.state), allocate(engine.state)
         self.chance = allocate(engine.chance)
         self.legal, self.shown_legal = np.zeros((2, MAX_ACTIONS), dtype_of(engine.action))
@@ -52,41 +58,42 @@ class Simulator:
         self.contexts["competitive"] = game.info.competitive
         self.job = allocate(Job)
         self.job.max_steps = engine.max_steps
-        self._is_guarded = not all(policy.trusted for policy in policies)
-        self.job.shield = engine.determinize is not None or self._is_guarded
+        self._has_untrusted_policy = not all(policy.trusted for policy in policies)
+        self.job.shield = engine.determinize is not None or self._has_untrusted_policy
         for seat in range(len(policies)):
             self.job.controller[seat] = seat
-        loop: Any = play_loop_of(game)
-        # Past numba's dispatcher, which takes longer to work out the arguments' types than a game takes to play.
-        self._loop: Callable[..., bool] = loop if JIT_IS_OFF else loop.overloads[loop.signatures[0]].entry_point
+        self._loop = without_dispatcher(play_loop_of(game))
         compiled = [policy.compile(game) for policy in policies]
+        # The loop takes a fixed number of policies, so the first one also fills the slots that no seat uses.
         self._choosers = tuple(compiled + compiled[:1] * (_policy_slots(game) - len(compiled)))
         self._set_scenario(scenario)
         self.move_to(scenario, mistakes)
 
     def _set_scenario(self, scenario: Scenario) -> None:
+        """Build the rules of a scenario, and prepare each policy for it."""
         self.scenario, self.rules = scenario, self.game.build_rules(self.content, scenario)
         for controller, policy in enumerate(self.policies):
             self.set_parameters(controller, policy.parameters(self.content, scenario))
         self._explainers = [policy.bind(self, controller) for controller, policy in enumerate(self.policies)]
 
     def move_to(self, scenario: Scenario, mistakes: float) -> None:
-        """Cheaper than a new simulator, which takes megabytes."""
+        """Switch to another scenario or chance of mistakes, which saves allocating megabytes for a new simulator."""
         if scenario != self.scenario:
             self._set_scenario(scenario)
         self.job.mistake_chance = round(mistakes * ALWAYS)
 
     def set_parameters(self, controller: int, parameters: ArrayLike) -> None:
+        """Give one policy the numbers, such as weights, that it reads from `context.parameters`."""
         self.contexts["parameters"]["values"][controller, : np.size(parameters)] = parameters
 
     def play(self, seed: int, first_index: int, games: int) -> np.ndarray[Any, Any]:
-        """The rows of `games` consecutive games."""
+        """Play `games` consecutive games, and return a row for each. Raises RunError if a policy misbehaves."""
         rows = np.empty(games, dtype_of(self.engine.row))
         run_interruptibly(lambda: self.play_into(rows, seed, first_index), self.stop, self.policies)
         return rows
 
     def play_into(self, rows: np.ndarray[Any, Any], seed: int, first_index: int) -> None:
-        """Call it through `run_interruptibly`."""
+        """Play one game for each of `rows`, and fill them in. Call this through `run_interruptibly`, for Ctrl-C."""
         engine, job = self.engine, self.job
         job.seed, job.first_index = seed, first_index
         checksum = self._checksum()
@@ -109,14 +116,15 @@ class Simulator:
             raise RunError(f"policy {names} wrote to the rules. A policy may write only to its context.")
 
     def _checksum(self) -> int:
-        return zlib.crc32(self.rules.raw.view("u1").data) if self._is_guarded else 0
+        """Return a checksum of the rules, or 0 if every policy is trusted not to write to them."""
+        return zlib.crc32(self.rules.raw.view("u1").data) if self._has_untrusted_policy else 0
 
     def stop(self) -> None:
-        """From another thread. Its rows are then worthless, as are any later ones."""
+        """End the batch that another thread is playing. Its rows, and those of later batches, must be discarded."""
         self.job.max_steps = 0
 
     def record(self, seed: int, index: int) -> tuple[np.ndarray[Any, Any], list[Entry]]:
-        """The row and the log of one game."""
+        """Play one game, and return an array that holds its row, and the log of its events."""
         buffer = start_recording(self.chance.log)
         try:
             rows = self.play(seed, index, 1)
@@ -125,7 +133,7 @@ class Simulator:
         return rows, entries_in(buffer)
 
     def pause(self, seed: int, index: int, steps: int) -> None:
-        """Leave `state` as it is after so many steps of one game."""
+        """Play the first `steps` actions of one game, and leave `state` in the position that they lead to."""
         self.job.max_steps = steps
         try:
             self.play(seed, index, 1)
@@ -134,10 +142,11 @@ class Simulator:
 
     @property
     def game_index(self) -> int:
-        """Of the game under way."""
+        """The index of the game that is being played."""
         return self.job.first_index + self.job.games_done
 
     def _fault(self, what: str) -> RunError:
+        """Return an error that says what went wrong, and for which policy, game and turn."""
         controller = self.job.controller[self.state.seat]
         where = f"policy '{self.policies[controller].name}', game {self.game_index}, turn {self.state.turn}"
         return RunError(f"{where}: {self._explainers[controller](what)}")

@@ -1,0 +1,101 @@
+"""Prepares one scenario of a game for Python code to step through."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lichsim.api.diagnostics import Severity
+from lichsim.api.game import Game
+from lichsim.api.options import option_names, options_of
+from lichsim.api.queries import assumptions_behind, notice_on
+from lichsim.content.names import fold
+from lichsim.errors import InputError
+from lichsim.execution.runner import say_doubts
+from lichsim.experiment.experiment import Experiment, game_named_in, read_experiment
+from lichsim.experiment.settings import Settings
+from lichsim.play.state import PlayableGame
+from lichsim.play.stepper import Stepper
+from lichsim.text import call, setting
+
+# The settings of a run that say what is played. The rest say who plays it, how often, or where the results go.
+_SETTINGS_TAKEN = ("game", "content", "set")
+
+
+def make(name: str | None = None, **options: Any) -> PlayableGame:
+    """Return a game that Python code can play one decision at a time, starting with its `new_game`.
+
+    If the options name no lineup, the first one that `run` would play is taken. `repr` of the result says which.
+
+    Args:
+        name: The game, or None for the default one.
+        **options: The game's own options, such as `heroes` and `difficulty`, and `content` and `set` to change its
+            components. They are written as for `run`.
+
+    Raises:
+        InputError: The game or an option is unknown, a value is refused, the options ask for several scenarios, or
+            one of them makes sense only for a run.
+    """
+    keys = {key: value for key, value in options.items() if value is not None}
+    if name is not None:
+        if "game" in map(fold, keys):
+            raise InputError(f"the game is named twice, first and as {setting('game')}. Keep one.")
+        keys["game"] = name
+    game = game_named_in(keys)
+    _refuse_run_settings(game, keys)
+    # No policy plays here. Naming one that every game has saves loading the weights of the default one.
+    experiment = read_experiment(None, keys | {"policy": "random"})
+    _refuse_several_scenarios(experiment)
+    content, scenario = experiment.content, experiment.scenarios()[0]
+    notice = notice_on(game, content)
+    cautions = [caution.text for caution in experiment.diagnostics(Severity.CAUTION)]
+    say_doubts(
+        assumptions_behind(game, content, [scenario]),
+        [notice, *cautions] if notice else cautions,
+        experiment.diagnostics(Severity.HAZARD),
+    )
+    return PlayableGame(Stepper(game, content, scenario))
+
+
+def _refuse_run_settings(game: Game, keys: Mapping[str, Any]) -> None:
+    """Raise an InputError for a key that `run` takes, and that would have no effect here."""
+    options = options_of(game.options_model)
+    for_runs = {fold(key) for key in Settings.model_fields if key not in _SETTINGS_TAKEN}
+    for_runs |= {key for key, field in option_names(game.options_model).items() if options[field].adds_variants}
+    for key in keys:
+        if fold(key) == "seed":
+            raise InputError(f"{setting(key)} belongs to each game that is started. Give it to new_game() instead.")
+        if fold(key) in for_runs:
+            raise InputError(
+                f"{setting(key)} is only for {call('run')}. Leave it out: {call('make')} takes the game's own "
+                f"options, {setting('content')} and {setting('set')}."
+            )
+
+
+def _refuse_several_scenarios(experiment: Experiment) -> None:
+    """Raise an InputError if an option that was given is the reason why there is more than one scenario."""
+    if len(experiment.scenarios()) == 1:
+        return
+    for key in type(experiment.options).model_fields:
+        if key in experiment.options.model_fields_set and _asks_for_several(experiment, key):
+            raise InputError(
+                f"{setting(key)} asks for several scenarios, and {call('make')} prepares one. Narrow it down to one, "
+                "and make another game for each of the others."
+            )
+
+
+def _asks_for_several(experiment: Experiment, key: str) -> bool:
+    """Return whether an option says "all", or is a list whose first items alone would give fewer scenarios."""
+    game, options, scenarios = experiment.game, experiment.options, experiment.scenarios()
+    if key in game.info.axes:
+        return len({scenario.axes[key] for scenario in scenarios}) > 1
+    value = getattr(options, key)
+    items = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(item, str) and fold(item) == "all" for item in items):
+        return True
+    for length in range(1, len(items)):
+        try:
+            fewer = game.scenarios(experiment.content, options.model_copy(update={key: items[:length]}))
+        except InputError:
+            continue  # The items belong together, as the cards of one set-up do.
+        if len(fewer) < len(scenarios):
+            return True
+    return False
