@@ -1,7 +1,8 @@
 """Measures stepping from Python: `python benchmarks/stepping.py [GAME ...]`, with NUMBA_BOUNDSCHECK unset.
 
 Times are CPU time, and each is the best of several rounds. A step is `legal_actions`, `random.choice` and `apply`,
-and its time includes starting new games. The clones are of positions from all stages of a game.
+and its time includes starting new games. A clone shares its original's memory until one of them changes, so a clone
+is also timed with its first step. It is then either dropped, as in a rollout, or kept, as in a tree of states.
 """
 
 import gc
@@ -10,6 +11,7 @@ import random
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 
 import psutil
 
@@ -60,45 +62,55 @@ def sample_positions(game: PlayableGame) -> list[State]:
     return positions
 
 
-def clone_and_drop(positions: list[State]) -> int:
-    """Clone as a search does, dropping each clone before the next is made. Return how many were made."""
+def stepped_clone(state: State) -> State:
+    """Return a clone that has taken one step, and so has memory of its own."""
+    clone = state.clone()
+    clone.apply(0)
+    return clone
+
+
+def repeat(work: Callable[[State], object], positions: list[State]) -> int:
+    """Call `work` many times for each position, dropping each result at once. Return how many calls were made."""
     for state in positions:
         for _ in range(50):
-            state.clone()
+            work(state)
     return 50 * len(positions)
 
 
 def clone_and_keep(positions: list[State]) -> tuple[float, float]:
-    """Return the microseconds and the kilobytes that each of many clones takes if all of them are kept."""
+    """Return the microseconds and the kilobytes that each of many stepped clones takes if all of them are kept."""
     gc.collect()
     memory, start = psutil.Process().memory_info().rss, time.process_time()
-    kept = [state.clone() for state in positions for _ in range(KEPT_CLONES // len(positions))]
+    kept = [stepped_clone(state) for state in positions for _ in range(KEPT_CLONES // len(positions))]
     seconds = time.process_time() - start
     return seconds / len(kept) * 1e6, (psutil.Process().memory_info().rss - memory) / len(kept) / 1000
 
 
 def measure(name: str) -> str:
     """Return one game's line of the table."""
+    logging.getLogger("lichsim").setLevel(logging.ERROR)
     game = lichsim.make(name)
     positions = sample_positions(game)
     step = microseconds(lambda: play_at_random(game, STEPS))
     step_in_words = microseconds(lambda: play_at_random(game, STEPS // 20, in_words=True))
-    clone = microseconds(lambda: clone_and_drop(positions))
+    clone = microseconds(lambda: repeat(State.clone, positions))
+    clone_and_step = microseconds(lambda: repeat(stepped_clone, positions))
     kept_time, kept_size = clone_and_keep(positions)
-    resample = microseconds(lambda: len([state.resample(seed) for state in positions for seed in range(10)]))
+    resample = microseconds(lambda: repeat(lambda state: state.clone().resample(1), positions))
     return (
         f"| `{name}` | {round(1e6 / step, -3):,.0f} | {round(1e6 / step_in_words, -2):,.0f} | {clone:.1f} "
-        f"| {kept_time:.1f} | {kept_size:.0f} | {resample:.1f} |"
+        f"| {clone_and_step:.1f} | {resample:.1f} | {kept_time:.0f} µs, {kept_size:.0f} kB |"
     )
 
 
 def main(*names: str) -> None:
     """Print the table for the games named, or for all of them."""
-    logging.getLogger("lichsim").setLevel(logging.ERROR)
-    print("| Game | Steps a second | With words | `clone`, µs | Kept clone, µs | Kept clone, kB | `resample`, µs |")
+    print("| Game | Steps a second | With words | `clone`, µs | With `apply` | With `resample` | Stepped, kept |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name in names or game_names():
-        print(measure(name), flush=True)
+        # In a fresh process, no game can reuse the memory that an earlier one freed.
+        with ProcessPoolExecutor(1) as process:
+            print(process.submit(measure, name).result(), flush=True)
 
 
 if __name__ == "__main__":

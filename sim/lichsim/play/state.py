@@ -94,14 +94,17 @@ class State:
     def __init__(self, position: Position, memory: Memory) -> None:
         self._position = position
         self._memory = memory
+        memory.users += 1
         # What views give as `memory`, by seat. A team shares the entry of seat 0, as it shares one policy.
         self._notes: dict[int, dict[Any, Any]] = {}
 
     def __del__(self) -> None:
-        position = self._position
-        if position.holder is self._memory:
-            position.holder = None
-        position.stepper.recycle(self._memory)
+        position, memory = self._position, self._memory
+        memory.users -= 1
+        if not memory.users:
+            if position.holder is memory:
+                position.holder = None
+            position.stepper.recycle(memory)
 
     @property
     def game(self) -> PlayableGame:
@@ -168,8 +171,7 @@ class State:
 
     def clone(self) -> State:
         """Return an independent copy, with the same history, the same hidden cards and the same luck to come."""
-        position = self._position
-        clone = State(position, position.stepper.copy_of(self._memory))
+        clone = State(self._position, self._memory)  # `_advance` copies the memory when either of them first changes.
         if self._notes:
             clone._notes = {seat: copy.deepcopy(notes) for seat, notes in self._notes.items() if notes}
         return clone
@@ -241,7 +243,11 @@ class State:
         """Carry out APPLY or RESAMPLE, and move to the position that results."""
         position, memory = self._position, self._memory
         stepper = position.stepper
-        if position.holder is memory:
+        if memory.users > 1:
+            shared, memory = memory, stepper.copy_of(memory)
+            memory.users, self._memory = 1, memory
+            shared.users -= 1
+        elif position.holder is memory:
             position.holder = None
         try:
             self._position = Position(stepper, position, command, number, 0, stepper.run(memory, command, number, 0))

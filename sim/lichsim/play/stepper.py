@@ -10,7 +10,6 @@ from __future__ import annotations
 import ctypes
 import functools
 import mmap
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -32,13 +31,15 @@ _MOST_SPARES = 1024
 class Memory:
     """The bytes of one `Slot`, zeroed at first."""
 
-    __slots__ = ("address", "buffer")
+    __slots__ = ("address", "buffer", "users")
 
     def __init__(self, size: int) -> None:
         kind = ctypes.c_char * size
         is_large = size >= _LARGE_SLOT
         self.buffer = kind.from_buffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY)) if is_large else kind()
         self.address = ctypes.addressof(self.buffer)
+        # How many states use it. A state and its clones share one memory until one of them changes.
+        self.users = 0
 
 
 class Descriptions(NamedTuple):
@@ -126,6 +127,10 @@ class Stepper:
         # The last position that was brought back stays in memory, so that reading a history replays each step once.
         self._recall_memory = Memory(self._slot_size)
         self._recalled: Position | None = None
+        # Actions are always described from the same record, because its fields are slow to read for the first time.
+        self._shown_memory = Memory(self._slot_size)
+        self._shown = self._slot_in(self._shown_memory)
+        self._shown_legal = self._shown.raw["legal"][0]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _stepper_by_name, (self.game.info.name, self.content, self.scenario)
@@ -188,25 +193,24 @@ class Stepper:
         self._recalled, position.holder = position, memory
         return memory
 
-    def _shown(self, position: Position) -> Slot:
-        """Return what the player to move may know. It gets memory of its own, since a view can be kept for ever."""
-        memory = Memory(self._slot_size)
-        self._step(SHOW, memory.address, self._holder_of(position).address, 0, 0)
+    def _slot_in(self, memory: Memory) -> Slot:
         return self._slot_type(np.frombuffer(memory.buffer, dtype_of(self._slot_type)))
 
     def view(self, position: Position, notes: dict[Any, Any]) -> View:
         """Return a position as a plain policy sees it, with `notes` as its `memory`."""
-        shown = self._shown(position)
+        memory = Memory(self._slot_size)  # A view can be kept for ever, so it needs memory of its own.
+        self._step(SHOW, memory.address, self._holder_of(position).address, 0, 0)
+        shown = self._slot_in(memory)
         return self._viewer.view(shown.state, shown.key, notes)
 
     def describe(self, position: Position) -> Descriptions:
         """Return the legal actions of a position as a plain policy gets them."""
-        shown = self._shown(position)
-        moves = self._viewer.actions(shown.state, shown.raw["legal"][0, : shown.count])
-        keys, seen = [], Counter[str]()
+        self._step(SHOW, self._shown_memory.address, self._holder_of(position).address, 0, 0)
+        moves = self._viewer.actions(self._shown.state, self._shown_legal[: position.status[0]].copy())
+        keys, copies = [], dict[str, int]()
         for words in map(str, moves):
-            keys.append((words, seen[words]))
-            seen[words] += 1
+            copies[words] = copies.get(words, -1) + 1
+            keys.append((words, copies[words]))
         return Descriptions(moves, keys)
 
 
