@@ -194,7 +194,7 @@ class Stepper:
         return memory
 
     def _slot_in(self, memory: Memory) -> Slot:
-        return self._slot_type(np.frombuffer(memory.buffer, dtype_of(self._slot_type)))
+        return self._slot_type(np.frombuffer(memoryview(memory.buffer), dtype_of(self._slot_type)))
 
     def view(self, position: Position, notes: dict[Any, Any]) -> View:
         """Return a position as a plain policy sees it, with `notes` as its `memory`."""
