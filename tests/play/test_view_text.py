@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import pytest
 
 from lichsim.api.view import View
+from lichsim.engine.interface import BaseState
+from lichsim.engine.records import Int8, allocate
 from lichsim.play.view_text import view_in_words
 
 
@@ -64,3 +66,18 @@ def test_a_field_may_lack_a_value_only_once_the_game_is_over():
     assert view_in_words(Asking(None, 0, {}, score=3), is_over=True) == ["score: 3"]
     with pytest.raises(IndexError):
         view_in_words(Asking(None, 0, {}), is_over=False)
+
+
+def test_the_fields_of_the_state_are_written_only_if_the_view_offers_them():
+    class State(BaseState):
+        score: Int8
+        secret: Int8
+
+    class Open(View):
+        def __getattr__(self, name):
+            if name == "secret":
+                raise AttributeError(name)
+            return getattr(self._state, name)
+
+    assert view_in_words(Open(allocate(State), 0, {}), is_over=False) == ["score: 0"]
+    assert view_in_words(View(allocate(State), 0, {}), is_over=False) == []

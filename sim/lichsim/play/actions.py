@@ -3,6 +3,7 @@
 import functools
 from typing import Any, Self
 
+from lichsim.engine.records import Record, dtype_of
 from lichsim.play.stepper import Position
 
 
@@ -35,11 +36,14 @@ class Action:
         try:
             return getattr(self._move(), name)
         except AttributeError:
-            names = ", ".join(public for public in dir(self._move()) if not public.startswith("_"))
+            names = ", ".join(dir(self))
             raise AttributeError(f"this game's actions have no '{name}'. They have: {names}.") from None
 
     def __dir__(self) -> list[str]:
-        return [name for name in dir(self._move()) if not name.startswith("_")]
+        # The viewer's object may offer the action record's fields and properties by `__getattr__`, which `dir` misses.
+        move, record = self._move(), self._position.stepper.game.engine.action
+        names = {*dir(move), *(dtype_of(record).names or ()), *(set(dir(record)) - set(dir(Record)))}
+        return [name for name in names if not name.startswith("_") and hasattr(move, name)]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Action):

@@ -4,6 +4,7 @@ It must take the same steps as the play loop in `engine/loop.py`, so that a step
 """
 
 import functools
+import types
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -138,25 +139,33 @@ def _run_command(rules: Any, max_steps: int, command: int, slot: Slot, other: Sl
         _run_to_decision(slot, rules, max_steps, NONE if command == START else number)
 
 
+# These turn an address into a record. `kernel_for` defines them for each engine, in a copy of this module's globals.
+_rules_at: Any = None
+_slot_at: Any = None
+
+
+def _step(
+    rules_address: int, max_steps: int, command: int, slot_address: int, other_address: int, number: int, index: int
+) -> Status:
+    """Carry out a command on the records at these addresses, and return where the game then stands."""
+    slot = _slot_at(slot_address)
+    _run_command(_rules_at(rules_address), max_steps, command, slot, _slot_at(other_address), number, index)
+    return slot.count, slot.state.seat, slot.state.outcome, slot.chance.tally.winner
+
+
 _kernels: dict[Engine, Callable[..., Status]] = {}
 
 
 def kernel_for(engine: Engine, title: str) -> Callable[..., Status]:
-    """Return the engine's stepping function, compiling it if it is not in the cache. `title` names the game meanwhile.
+    """Return `_step` for one engine, from the cache or freshly compiled. `title` names the game in the log.
 
     The function takes its records by address. Nothing checks those, so the caller must keep that memory alive.
     """
     if engine in _kernels:
         return _kernels[engine]
-    rules_at, slot_at = address_reader(engine.rules), address_reader(slot_for(engine))
-
-    def step(
-        rules_address: int, max_steps: int, command: int, slot_address: int, other_address: int, number: int, index: int
-    ) -> Status:
-        slot = slot_at(slot_address)
-        _run_command(rules_at(rules_address), max_steps, command, slot, slot_at(other_address), number, index)
-        return slot.count, slot.state.seat, slot.state.outcome, slot.chance.tally.winner
-
+    readers = {"_rules_at": address_reader(engine.rules), "_slot_at": address_reader(slot_for(engine))}
+    # A closure would be simpler, but numba's own cache has to pickle a closure's variables, and these cannot be.
+    step = types.FunctionType(_step.__code__, _step.__globals__ | readers)
     entry = compile_entry(
         step,
         _SIGNATURE,

@@ -10,8 +10,8 @@ from typing import Any
 from lichsim.api.view import View
 
 _WIDTH = 100
-# These belong to the policy, or stand in the heading.
-_LEFT_OUT = ("memory", "random", "turn")
+# These belong to the policy, never change during a game, or stand in the state's heading.
+_LEFT_OUT = ("memory", "random", "content", "scenario", "turn", "seat", "outcome")
 
 
 def view_in_words(view: View, is_over: bool) -> list[str]:
@@ -38,7 +38,9 @@ def _fields_of(view: View, is_over: bool) -> Iterator[tuple[str, Any]]:
         for name, member in vars(kind).items()
         if isinstance(member, property | functools.cached_property)
     ]
-    for name in dict.fromkeys([*properties, *vars(view)]):
+    # A view can also offer the fields of its state through `__getattr__`.
+    state_fields = view._state.raw.dtype.names if hasattr(type(view), "__getattr__") else ()
+    for name in dict.fromkeys([*properties, *vars(view), *(name for name in state_fields if hasattr(view, name))]):
         if name.startswith("_") or name in _LEFT_OUT:
             continue
         try:
