@@ -1,14 +1,13 @@
-"""A deliberately plain policy, to show the interface."""
+"""The default policy of Tricks. It is kept simple, to show how a game registers a policy of its own."""
 
 from collections.abc import Sequence
 
-from lichsim.api.policies import register
-from lichsim.engine.context import Context
-from lichsim.games.tricks.engine import Action, Rules, State
+from lichsim import api
+from lichsim.games.tricks.game import Action, Rules, State
 
 
-@register("heuristic", game="tricks", trusted=True)
-def heuristic(state: State, rules: Rules, legal: Sequence[Action], count: int, context: Context) -> int:
+@api.register("heuristic", game="tricks", trusted=True)
+def heuristic(state: State, rules: Rules, legal: Sequence[Action], count: int, context: api.Context) -> int:
     """Beats the best card on the table as cheaply as it can, and otherwise plays its lowest."""
     for index in range(count):
         if legal[index].card > state.best_card:

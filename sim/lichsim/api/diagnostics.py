@@ -5,22 +5,22 @@ from enum import Enum, auto
 
 
 class Severity(Enum):
-    """What follows from a diagnostic."""
+    """Says how much a diagnostic matters, and so where it is shown."""
 
     ERROR = auto()
     """The content is refused."""
     HAZARD = auto()
     """Some games may never finish. `check` fails, and a run says so before it plays."""
     NOTICE = auto()
-    """Every table, figure and replay repeats it, such as that the components are made up."""
+    """Every table, figure and replay repeats the message, such as that the components are made up."""
     CAUTION = auto()
-    """A run and its report say it once."""
+    """A run and its report give the message once."""
     ASSUMPTION = auto()
     """The results rest on a value that has no source. The message is a short name for that value."""
     DEFAULT = auto()
     """An entry leaves out keys that affect play. The message lists the values taken, and `check` says it."""
     INFO = auto()
-    """A line of `check`'s answer that asks for nothing."""
+    """The message is a line of `check`'s answer that asks for nothing."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,9 @@ class Diagnostic:
 
     severity: Severity
     key: str
-    """The dotted path of the value that it is about, such as `heroes.jaina.health`, or empty."""
+    """The dotted path of the value in question, such as `heroes.jaina.health`, or empty."""
     message: str
+    """What is wrong or worth knowing."""
     fix: str = ""
     """What to write instead, as whole sentences."""
 
@@ -41,7 +42,7 @@ class Diagnostic:
 
     @property
     def is_failure(self) -> bool:
-        """Whether it makes `check` fail."""
+        """True if this diagnostic makes `check` fail."""
         return self.severity in (Severity.ERROR, Severity.HAZARD)
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""Which of a content's values are assumed or in doubt, and their other readings."""
+"""Lists the values of a game's content that are assumed or in doubt, and the other ways to read them."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
@@ -7,13 +7,13 @@ from lichsim.api.protocols import Alternative, Listing
 from lichsim.content.provenance import ASSUMED, standings
 
 Label = Callable[[Any, str], str]
-"""The content and a dotted path give a short name."""
+"""`label(content, path)` returns a short name for the value at a dotted path."""
 InPlay = Mapping[str, Collection[str]]
-"""For the tables of which a run meets only some entries, those entries."""
+"""Maps a table of the content to those of its entries that a run meets. A table that is left out is met whole."""
 
 
 def doubtful(content: Any, in_play: InPlay) -> dict[str, str]:
-    """The standing of each value in play that is assumed or in doubt."""
+    """Return the standing of each value in play that is assumed or in doubt, by its dotted path."""
     found = {}
     every: dict[str, str] = dict.fromkeys(content.doubts, "") | dict(standings(content))
     for path, standing in every.items():
@@ -24,19 +24,23 @@ def doubtful(content: Any, in_play: InPlay) -> dict[str, str]:
 
 
 def assumed(content: Any, in_play: InPlay, label: Label) -> list[str]:
+    """Return a short name for each value in play that has no source, in the content's order."""
     paths = {path for path, standing in doubtful(content, in_play).items() if standing == ASSUMED}
     return [label(content, path) for path, _ in standings(content) if path in paths]
 
 
 def single_readings(content: Any, in_play: InPlay, label: Label) -> list[Alternative]:
-    return [
-        Alternative(path, label(content, path), *((doubt.otherwise, [doubt.changes]) if doubt else ("", [])))
-        for path in doubtful(content, in_play)
-        for doubt in [content.doubts.get(path)]
-    ]
+    """Return an alternative for each doubtful value in play. It has no changes if no other reading is known."""
+    alternatives = []
+    for path in doubtful(content, in_play):
+        doubt = content.doubts.get(path)
+        otherwise, changes = (doubt.otherwise, [doubt.changes]) if doubt else ("", [])
+        alternatives.append(Alternative(path, label(content, path), otherwise, changes))
+    return alternatives
 
 
 def listing_of_doubts(content: Any, label: Label) -> Listing:
+    """Return the rows of `lichsim show assumptions`: one for each value that is assumed or in doubt."""
     return [
         {
             "value": label(content, path),

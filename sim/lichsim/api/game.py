@@ -2,17 +2,19 @@
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from pydantic import BaseModel
 
+from lichsim.api.defaults import NoOptions, lettered_scenarios, rules_by_name, with_defaults_written
 from lichsim.api.diagnostics import Diagnostic, Severity
 from lichsim.api.metadata import GameMetadata
 from lichsim.api.picture import Picture
 from lichsim.api.protocols import Catalog, Checker, Entrants, Importer, Tunables
+from lichsim.api.record_view import RecordViewer
 from lichsim.api.scenarios import Scenario
 from lichsim.api.view import Viewer
 from lichsim.content.overlay import Layer, overlaid
@@ -26,11 +28,13 @@ class GameInfo:
     """The plain facts about a game."""
 
     name: str
-    """What users type to choose it. It must equal the name of its entry point."""
+    """What users type to choose the game. It must equal the name of the game's entry point."""
     title: str
+    """The name that reports and replays print."""
     rules_version: int
-    """Raise it whenever the same content, seed and choices would give a different game."""
+    """A number to raise whenever the same content, seed and choices would give a different game."""
     competitive: bool
+    """True if each seat plays for itself with its own policy, and False if all win or lose together."""
     axes: tuple[str, ...] = ()
     """Options that tell scenarios apart besides the lineup and the players, such as `difficulty`."""
     default_policy: str = "random"
@@ -47,10 +51,13 @@ class GameInfo:
 
 @dataclass(frozen=True)
 class ResultSpec:
-    """What a game adds to its results."""
+    """Says which columns a game adds to its results, and what they mean."""
 
     columns: Callable[[Any, np.ndarray[Any, Any]], dict[str, pa.Array]]
-    """`columns(content, rows)` returns the game's own columns. Their names and types may depend only on the content."""
+    """`columns(content, rows)` returns the game's own columns. Their names and types may depend only on the content.
+
+    `tally_columns` is enough for most games.
+    """
     metadata: Callable[[Any], GameMetadata]
     """`metadata(content)` tells the analysis what those columns mean."""
 
@@ -61,8 +68,8 @@ class Presenter:
 
     narrate: Callable[[Any, Scenario, Sequence[Entry]], Iterable[str]]
     """`narrate(content, scenario, log)` tells a recorded game line by line. Each turn starts with "Turn N"."""
-    viewer: Callable[[Any, Scenario], Viewer]
-    """`viewer(content, scenario)` shows positions and actions to plain Python code."""
+    viewer: Callable[[Any, Scenario], Viewer] = RecordViewer
+    """`viewer(content, scenario)` shows positions and actions to plain Python code. The default shows their fields."""
     picture: Callable[[Any, Scenario, Any], Picture] | None = None
     """`picture(content, scenario, state)` describes the board for drawing, if the game has one."""
 
@@ -71,39 +78,70 @@ def _default_options(content: Any) -> list[dict[str, Any]]:
     return [{}]
 
 
+_DEFAULT: Any = object()
+"""Stands for a part that `Game` makes from its other parts."""
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
-    """Everything that lichsim needs to play a game. Name it in a `lichsim.games` entry point."""
+    """Everything that lichsim needs to play a game. Name it in a `lichsim.games` entry point.
+
+    `info`, `engine`, `default_content`, `results` and `presenter` are required. The other fields have defaults.
+    """
 
     info: GameInfo
+    """The game's name and other plain facts."""
     engine: Engine
     """The compiled rules, and the records that they work on."""
-    options_model: type[BaseModel]
+    _: KW_ONLY
+    options_model: type[BaseModel] = NoOptions
     """The game's own settings, such as its lineups. Flags and experiment keys are made from its fields."""
     default_content: Callable[[], BaseModel]
-    """Returns the components as they come in the box."""
-    scenarios: Callable[[Any, Any], list[Scenario]]
-    """`scenarios(content, options)` lists who sits down to what, in an order that the options' order cannot change."""
-    build_rules: Callable[[Any, Scenario], Record]
-    """`build_rules(content, scenario)` fills the engine's rules record."""
+    """Returns the components as they come in the box. If every field has a default, give the model's class."""
+    scenarios: Callable[[Any, Any], list[Scenario]] = _DEFAULT
+    """`scenarios(content, options)` lists who sits down to what, in an order that the options' order cannot change.
+
+    By default there is one scenario for each number in the option `players`, with seats called a, b, c and so on.
+    Without that option, a competitive game has two players and any other has one. All other options become settings.
+    """
+    build_rules: Callable[[Any, Scenario], Record] = _DEFAULT
+    """`build_rules(content, scenario)` returns the engine's rules record, filled in.
+
+    By default each field is copied from the content or the setting of the same name. A field called `players` gets the
+    number of players, and one called `random_seating` is true unless the option `seating` is "fixed".
+    """
     results: ResultSpec
+    """The game's own columns, and what they mean."""
     presenter: Presenter
+    """The narration, views and picture of a game."""
 
     checker: Checker | None = None
+    """Finds faults in content, and says it back in words."""
     importer: Importer | None = None
+    """Reads content from files that are not TOML."""
     entrants: Entrants | None = None
+    """Handles what players bring, such as decks. This part is not yet public, and may change."""
     tunables: Tunables | None = None
+    """Says what a study may change. Without it, a study may change every whole number, including defaults."""
     catalog: Catalog | None = None
+    """Lists the game's components for `show`."""
     sample_options: Callable[[Any], list[dict[str, Any]]] = _default_options
     """`sample_options(content)` gives the options of a few scenarios that differ widely, for trying out a policy."""
 
     def __post_init__(self) -> None:
+        if self.scenarios is _DEFAULT:
+            usual_players = 2 if self.info.competitive else 1
+            object.__setattr__(self, "scenarios", functools.partial(lettered_scenarios, usual_players))
+        if self.build_rules is _DEFAULT:
+            object.__setattr__(self, "build_rules", functools.partial(rules_by_name, self.engine.rules))
         _first_game_of.setdefault(self.engine, self)
 
     @functools.cached_property
     def boxed_content(self) -> Any:
         """The components as they come in the box, loaded once."""
-        return self.default_content()
+        content = self.default_content()
+        # A game that picks its own knobs may care which values its content leaves out.
+        return content if self.tunables and content.model_fields_set else with_defaults_written(content)
 
     @property
     def content_model(self) -> type[BaseModel]:

@@ -1,4 +1,4 @@
-"""Which lineups and difficulties an experiment on a co-operative game asks for."""
+"""Works out which lineups and difficulties the options of a game ask for."""
 
 import itertools
 import math
@@ -15,10 +15,11 @@ from lichsim.errors import InputError
 
 DEFAULT_PLAYERS = 3
 Names = Mapping[str, Iterable[str]]
+"""Maps each key to the other names that users may type for it."""
 
 
 def _split_lineups(value: Any) -> Any:
-    """A list of single names is one lineup. Any other list holds one lineup an item."""
+    """Return a list of lineups. A list of single names is one lineup; in any other list, each item is one."""
     items = list(value) if isinstance(value, list | tuple) else [value]
     lineups = [
         split_list([name.replace("+", ",") if isinstance(name, str) else name for name in split_list(item)])
@@ -32,6 +33,7 @@ def _split_lineups(value: Any) -> Any:
 Seating = Annotated[
     str, Word("random", "fixed"), Option("KIND", "The order of play: random (default), or fixed in the order named.")
 ]
+"""The type of an option `seating`, which is "random" or "fixed"."""
 PLAYERS = Option("N,...", "Numbers of players. With no lineup named, every lineup of each size plays.")
 DIFFICULTY = Option("NAME,...", "Difficulties, or all. The topic `difficulties` of `show` lists them.")
 _LINEUP = Option("A,B,...", "One lineup. Give it again for more.", aliases=("roles", "characters"))
@@ -46,38 +48,59 @@ class TeamOptions(Model):
 
 
 class Sizes(NamedTuple):
+    """The sizes that a game's lineups can have, and the words for their members."""
+
     by_players: Mapping[int, int]
-    """How large a lineup each number of players takes."""
+    """Maps each number of players to the size of its lineup."""
     one: str
-    """What a member of a lineup is called, and next, several."""
+    """The word for one member of a lineup, such as "hero"."""
     many: str
+    """The word for several members, such as "heroes"."""
 
     @property
     def span(self) -> str:
+        """The smallest and largest sizes in words, such as "2 to 5"."""
         return f"{min(self.by_players.values())} to {max(self.by_players.values())}"
 
 
 def lineups_of(options: TeamOptions, names: Names, sizes: Sizes, cells_each: int) -> list[tuple[int, tuple[str, ...]]]:
-    """Each with its number of players, in an order that does not depend on how they were written."""
-    size_for, many, solo = sizes.by_players, sizes.many, sizes.by_players.get(1)
+    """Return the lineups that the options ask for, each after its number of players, in a fixed order.
+
+    `cells_each` is the number of cells that one lineup makes. Raises InputError if a name is unknown, if a lineup and
+    the number of players do not fit each other, or if there would be too many cells.
+    """
+    size_for = sizes.by_players
     for players in options.players:
         if players not in size_for:
+            solo = ", or 1 for solo play" if 1 in size_for else ""
+            raise InputError(f"players: this game is not for {players} players. Choose {sizes.span}{solo}.")
+    if options.heroes:
+        check_cell_count(cells_each * len(options.heroes))
+        lineups = [tuple(match_each(lineup, names, sizes.one)) for lineup in options.heroes]
+        wanted = [(players, lineup) for lineup in lineups for players in options.players or [len(lineup)]]
+    else:
+        counts = set(options.players or [DEFAULT_PLAYERS])
+        check_cell_count(cells_each * sum(math.comb(len(names), size_for[players]) for players in counts))
+        if (least := min(size_for[players] for players in counts)) > len(names):
             raise InputError(
-                f"players: {players} will not do. Choose {sizes.span}{', or 1 for solo play' * bool(solo)}."
+                f"players: a lineup of {least} needs more than these {len(names)} {sizes.many}. Give fewer."
             )
-    counts = set(options.players or [DEFAULT_PLAYERS])
-    check_cell_count(cells_each * (len(options.heroes) or sum(math.comb(len(names), size_for[own]) for own in counts)))
-    if not options.heroes and (least := min(map(size_for.__getitem__, counts))) > len(names):
-        raise InputError(f"players: a lineup of {least} needs more than these {len(names)} {many}. Give fewer.")
-    lineups = [tuple(match_each(lineup, names, sizes.one)) for lineup in options.heroes]
-    wanted = [(players, lineup) for lineup in lineups for players in options.players or [len(lineup)]] or [
-        (players, lineup) for players in counts for lineup in itertools.combinations(names, size_for[players])
-    ]
+        wanted = [
+            (players, lineup) for players in counts for lineup in itertools.combinations(names, size_for[players])
+        ]
+    keeps_order = options.seating == "fixed"
+    fitting = _fitting(wanted, sizes)
+    return sorted({(players, lineup if keeps_order else tuple(sorted(lineup))) for players, lineup in fitting})
+
+
+def _fitting(wanted: list[tuple[int, tuple[str, ...]]], sizes: Sizes) -> list[tuple[int, tuple[str, ...]]]:
+    """Return the pairs whose lineup has the right size. Raises InputError if a lineup or a number fits nothing."""
+    size_for, many = sizes.by_players, sizes.many
     for _, lineup in wanted:
         if len(lineup) not in size_for.values():
+            solo = f"; solo play takes {size_for[1]} {many} and players = 1" if 1 in size_for else ""
             raise InputError(
-                f"{many}: a lineup has {sizes.span} {many}, not {len(lineup)}. Separate them with commas"
-                f"{f'; solo play takes {solo} {many} and players = 1' * bool(solo)}."
+                f"{many}: a lineup has {sizes.span} {many}, not {len(lineup)}. Separate them with commas{solo}."
             )
     fitting = [(players, lineup) for players, lineup in wanted if size_for[players] == len(lineup)]
     seated, counts = {lineup for _, lineup in fitting}, {players for players, _ in fitting}
@@ -87,10 +110,11 @@ def lineups_of(options: TeamOptions, names: Names, sizes: Sizes, cells_each: int
                 f"players = {players} needs {size_for[players]} {many}, but {', '.join(lineup)} are "
                 f"{len(lineup)}. Change the lineup, or give players = {len(lineup)}."
             )
-    return sorted({(players, own if options.seating == "fixed" else tuple(sorted(own))) for players, own in fitting})
+    return fitting
 
 
 def difficulties_of(asked: Sequence[str], names: Names) -> list[str]:
+    """Return the keys of the difficulties asked for, in the content's order. Raises InputError for an unknown one."""
     if not asked:
         raise InputError(f"difficulty: none is given. Choose from: {', '.join(names)}, all.")
     chosen = {match(name, {**names, "all": ()}, "difficulty") for name in asked}

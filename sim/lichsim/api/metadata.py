@@ -1,33 +1,49 @@
-"""What analysis knows of a game. It is stored with the results, so a folder explains itself."""
+"""What the analysis knows of a game. This is stored with the results, so that a folder explains itself."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
 
 class Piece(BaseModel):
-    """A hero, a quest or a reward."""
+    """A component that reports can name, such as a hero, a quest or a reward."""
 
     name: str
+    """The name that reports print."""
     assumed: bool = False
-    """Some of what it does has no source."""
+    """True means that some of what the component does has no source."""
 
 
 class Tension(BaseModel):
-    """The track that shows, turn by turn, how near defeat is."""
+    """The number that shows, turn by turn, how near defeat is. Reports draw it to show how close the games are."""
 
     column: str
+    """The column that holds a list for each game, with one value for each turn."""
     name: str
+    """What reports call the number."""
     low: int
+    """The lowest value that the column can hold."""
     high: int
+    """The highest value that the column can hold."""
     toward_defeat: Literal[1, -1]
+    """The direction of defeat: 1 if higher values are worse, and -1 if lower ones are."""
     narrow: int
     """A win that ends here, or nearer to defeat, is narrow."""
     behind: int
     """A win that was here, or nearer to defeat, at its middle turn is a comeback."""
     rival_column: str | None = None
     """In a competitive game `column` follows the entrant listed first, and this the best placed of its opponents."""
+
+    @classmethod
+    def of_lead(cls, most: int, narrow: int) -> Self:
+        """Return the tension of a competitive game whose column `lead_by_turn` holds the first entrant's lead.
+
+        Args:
+            most: The largest lead that either side can have.
+            narrow: The largest final lead that still counts as a narrow win.
+        """
+        return cls(column="lead_by_turn", name="lead", low=-most, high=most, toward_defeat=-1, narrow=narrow, behind=-1)
 
 
 class Track(BaseModel):
@@ -43,7 +59,7 @@ class Blank(BaseModel):
 
     entrant: str
     card: str
-    """Its key."""
+    """The card's key in the content."""
     name: str
     copies: int
 
@@ -54,57 +70,63 @@ class CountedAbility(BaseModel):
     name: str
     column: str
     path: list[str]
-    """The keys that lead to it in the content."""
+    """The keys that lead to the ability in the content."""
     hero: str | None = None
-    """Who must be in the lineup for it to be used."""
+    """The hero who must be in the lineup for the ability to be used."""
 
 
 class GameMetadata(BaseModel):
+    """Tells the analysis what a game's columns mean. Only `tension` is required; other fields add to the report."""
+
     title: str = ""
-    """Filled in from `GameInfo`."""
+    """The game's title, which lichsim fills in from `GameInfo`."""
     tension: Tension
+    """The number that shows how near defeat is."""
     heroes: dict[str, Piece] = {}
-    """What lineups are made of. Empty if they only number the seats."""
+    """The heroes that lineups are made of, by key. Leave it empty if a lineup only names the seats."""
     laid_out: dict[str, dict[str, Piece]] = {}
-    """Columns that list what set-up drew by luck, and all that each can hold."""
+    """Maps each column that lists what set-up drew at random to all the components that it can hold."""
     causes: dict[str, str] = {}
-    """Columns that add up to the final tension, and what each is called."""
+    """Maps each of the columns that add up to the final tension to what reports call it."""
     other_names: dict[str, list[str]] = {}
-    """What else a hero or a difficulty answers to."""
+    """Maps the key of a hero or a difficulty to the other names that users may type for it."""
     difficulties: list[str] = []
     """Every difficulty of the content, from the easiest to the hardest."""
     abilities: list[CountedAbility] = []
+    """The abilities whose uses have a column."""
     ending_column: str | None = None
-    """If there are several ways to lose, it names each game's."""
+    """The column that names how each game ended, if there are several ways to lose."""
     progress_column: str | None = None
-    """The higher it is, the nearer a lost game came to being won."""
+    """A column whose value is higher the nearer a lost game came to being won."""
     entrant: str = "entrant"
     """What one of those who compete is called, such as a deck."""
     shares_deals: bool = False
-    """Unless seating is fixed, N players play each deal N times in a row, moving round the seats."""
+    """True means that, unless seating is fixed, N players play each deal N times in a row, moving round the seats."""
     blank: Blank | None = None
-    """Set in the guide of a variant that blanks exactly one card."""
+    """The blanked card, in the metadata of a variant that blanks exactly one."""
     race: list[Track] = []
-    """Where turns go round the seats. The first track says who leads."""
+    """The tracks of a race in which turns go round the seats. The first track says who leads."""
     notice: str | None = None
     """A sentence that every output carries, such as that the content is made up."""
 
 
-def joined(guides: Sequence[GameMetadata]) -> GameMetadata:
-    """One that covers several variants of a game. Where they differ, the first counts."""
-    first = guides[0]
+def joined(variants: Sequence[GameMetadata]) -> GameMetadata:
+    """Return metadata that covers several variants of a game. Where they differ, the first one counts."""
+    first = variants[0]
 
     def union(tables: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        # The first pass sets the order of the keys, and the second lets the earliest table's value win.
         return {key: value for table in (*tables, *reversed(tables)) for key, value in table.items()}
 
-    reach = {"low": min(own.tension.low for own in guides), "high": max(own.tension.high for own in guides)}
+    tensions = [variant.tension for variant in variants]
+    reach = {"low": min(tension.low for tension in tensions), "high": max(tension.high for tension in tensions)}
     return first.model_copy(
         update={
             "tension": first.tension.model_copy(update=reach),
-            "race": max((guide.race for guide in guides), key=lambda tracks: [track.high for track in tracks]),
-            "notice": next(filter(None, (guide.notice for guide in guides)), None),
-            "heroes": union([guide.heroes for guide in guides]),
-            "laid_out": {column: union([guide.laid_out[column] for guide in guides]) for column in first.laid_out},
-            "other_names": union([guide.other_names for guide in guides]),
+            "race": max((variant.race for variant in variants), key=lambda tracks: [track.high for track in tracks]),
+            "notice": next(filter(None, (variant.notice for variant in variants)), None),
+            "heroes": union([variant.heroes for variant in variants]),
+            "laid_out": {name: union([variant.laid_out[name] for variant in variants]) for name in first.laid_out},
+            "other_names": union([variant.other_names for variant in variants]),
         }
     )

@@ -1,4 +1,4 @@
-"""How a game describes its options, so that a front end can offer them."""
+"""Describes a game's options, so that a front end such as the command line can offer them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -18,12 +18,13 @@ class Option:
     placeholder: str
     """What stands for the value in the help, such as `NAME,...`. It is empty for a switch, which takes no value."""
     help: str
+    """A sentence that says what the option does."""
     aliases: tuple[str, ...] = ()
-    """Other names under which it can be given."""
+    """Other names under which the option can be given."""
     adds_variants: bool = False
-    """It asks for variants of the content, so only `run` takes it."""
+    """True means that the option asks for variants of the content, so only `run` takes it."""
     affects_check: bool = False
-    """It changes what `check` accepts, so `check` takes it too."""
+    """True means that the option changes what `check` accepts, so `check` takes it too."""
 
 
 def options_of(model: type[BaseModel]) -> dict[str, Option]:

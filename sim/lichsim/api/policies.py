@@ -17,6 +17,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lichsim.api.compile_errors import explained_compile_errors
 from lichsim.api.game import Game
 from lichsim.api.registry import game_names
 from lichsim.api.scenarios import Scenario
@@ -37,7 +38,7 @@ Choose = TypeVar("Choose", bound=Callable[..., int])
 
 @dataclass(frozen=True)
 class PolicyRequest:
-    """How a policy was asked for."""
+    """Says for which game a policy was asked for, and with what argument."""
 
     game: Game
     argument: str = ""
@@ -47,12 +48,14 @@ class PolicyRequest:
 
     @property
     def path(self) -> Path:
+        """The argument, read as the path of a file."""
         return locate(self.argument, self.folder)
 
 
 def locate(written: str, folder: Path) -> Path:
-    """A path from an experiment file starts from that file's folder or, failing that, from the current one."""
+    """Return a written path as it starts from `folder` if something is there, or else from the current folder."""
     path = Path(written).expanduser()
+    # Unlike Path.exists, os.path.exists does not raise for a name that is too long or a folder that is locked.
     return folder / path if os.path.exists(folder / path) else path  # noqa: PTH110
 
 
@@ -68,44 +71,52 @@ def _no_argument(policy: Policy, request: PolicyRequest) -> Policy:
 
 @dataclass(frozen=True)
 class Policy:
+    """A way to choose actions, which is compiled for each game that it plays."""
+
     runs_python: ClassVar[bool] = False
+    """True in a subclass whose decisions call back into Python."""
     name: str
     choose: Callable[..., int]
     """`choose(state, rules, legal, count, context)`, undecorated, returns an index into `legal`."""
     game: str | None = None
-    """None if it plays any game."""
+    """The name of the game that the policy plays, or None if it plays any."""
     parameters: Callable[[Any, Scenario], ArrayLike] = _no_parameters
-    """What it finds in `context.parameters.values`, given the content and the table."""
+    """`parameters(content, scenario)` returns the numbers that `choose` finds in `context.parameters.values`."""
     trusted: bool = False
-    """Known to write only to its context. Any other policy gets copies and bounds checks."""
+    """True promises that the policy writes only to its context. Any other policy gets copies and bounds checks."""
     configure: Callable[[Policy, PolicyRequest], Policy] = _no_argument
+    """`configure(policy, request)` returns the policy as the request's argument sets it up."""
     origin: Path | None = None
-    """The file of its weights, if a user gave one."""
+    """The file of the policy's weights, if a user gave one."""
     budget: int = 0
+    """The number of positions that a search may examine for one decision."""
     calls: Policy | None = None
     """Another policy whose code is compiled into this one."""
     trainer: Callable[[], Trainer] | None = None
+    """Returns the trainer of a policy that has weights. It is a function so that its imports can wait."""
     judge: Callable[..., int] | None = None
     """Lets a search that this policy guides cut its lines short. `judge(line, rules, start, context)`, undecorated, is
     asked as each turn begins. It returns the line's worth to `start.seat` as a share of CERTAIN_WIN, or NONE to go on.
     """
 
     def with_argument(self, argument: object, **changes: Any) -> Policy:
+        """Return a copy called `name:argument`, with some fields changed."""
         return dataclasses.replace(self, name=f"{self.name}:{argument}", **changes)
 
     @property
     def description(self) -> str:
+        """The first line of the docstring of `choose`, which `lichsim show policies` prints."""
         return (inspect.getdoc(self.choose) or "").partition("\n")[0]
 
     @functools.cached_property
     def source_hash(self) -> str:
-        """A hash of the code that is compiled into it."""
-        own = code_hash(*filter(None, [self.choose, self.judge]))
-        return own + (self.calls.source_hash if self.calls else "")
+        """A hash of the code that is compiled into the policy."""
+        direct = code_hash(*filter(None, [self.choose, self.judge]))
+        return direct + (self.calls.source_hash if self.calls else "")
 
     @property
     def knows_only_the_box(self) -> bool:
-        """It plays by shipped weights, which were trained on the boxed game."""
+        """True if the policy plays by shipped weights, which were trained on the boxed game."""
         return self.origin is None and (self.trainer is not None or bool(self.calls and self.calls.knows_only_the_box))
 
     def fingerprint(self, scenarios: Iterable[tuple[Any, Scenario]]) -> str:
@@ -115,18 +126,20 @@ class Policy:
         return f"{self.source_hash}-{hashlib.sha256(b''.join(sorted(distinct))).hexdigest()[:16]}"
 
     def compile(self, game: Game) -> Callable[..., int]:
-        return compile_chooser(game.engine, self.name, self.choose, self.source_hash, checked=not self.trusted)
+        """Return `choose`, compiled for a game. Raises InputError if numba cannot compile it."""
+        with explained_compile_errors(f"the policy '{self.name}'"):
+            return compile_chooser(game.engine, self.name, self.choose, self.source_hash, checked=not self.trusted)
 
     def bind(self, simulator: Any, controller: int) -> Callable[[str], str]:
-        """Get ready to play at a table. Returns a function that adds, to a fault, where in its code that lay."""
-        return lambda what: what
+        """Prepare to play in a simulator, and return a function that adds the policy's line to an error message."""
+        return lambda message: message
 
 
 _registry: dict[tuple[str | None, str], Policy] = {}
 
 
 def add_policy(policy: Policy) -> None:
-    """It replaces any of its name that plays one of the same games."""
+    """Register a policy. It replaces any policy of the same name that plays one of the same games."""
     for game, name in list(_registry):
         if name == policy.name and None in (game, policy.game):
             del _registry[game, name]
@@ -134,10 +147,23 @@ def add_policy(policy: Policy) -> None:
 
 
 def register(name: str, **details: Any) -> Callable[[Choose], Choose]:
-    """Let a `choose` function be asked for by name. `details` are the other fields of `Policy`."""
+    """Return a decorator that makes a function one of a game's own compiled policies.
+
+    The function is `choose(state, rules, legal, count, context)`. It returns an index into `legal`, below `count`. The
+    first line of its docstring describes it in `lichsim show policies`. Register it in the module that defines the
+    game, or in one that this module imports.
+
+    Args:
+        name: What users type to choose the policy. It replaces an earlier policy of that name for the same game.
+        **details: `game` is the name of the game that it plays; without it, the policy is offered for every game.
+            `trusted=True` promises that it writes only to its context, which saves copies and bounds checks.
+
+    Returns:
+        A decorator, which returns the function unchanged.
+    """
 
     def decorate(choose: Choose) -> Choose:
-        add_policy(Policy(name, choose, **details))
+        add_policy(Policy(name, getattr(choose, "py_func", choose), **details))
         return choose
 
     return decorate
@@ -169,7 +195,7 @@ def _available_to(game: Game) -> dict[str, Policy]:
 
 
 def registered(game: str | None = None) -> list[Policy]:
-    """Those that play a game, or all of them."""
+    """Return the policies registered so far for the game of this name, or with None, for any game."""
     return [policy for policy in _registry.values() if game is None or policy.game in (None, game)]
 
 
@@ -179,7 +205,7 @@ def policies_for(game: Game) -> dict[str, Policy]:
 
 
 def find_policy(written: str, game: Game, folder: Path = Path()) -> Policy:
-    """By `name` or `name:argument`."""
+    """Return the policy written as `name` or `name:argument`. Raises InputError if either part is wrong."""
     known = _available_to(game)
     name, colon, argument = written.partition(":")
     if colon and not argument.strip():

@@ -1,6 +1,6 @@
 """The optional parts of the game contract. A game has each of them whole, or lacks it.
 
-Any object with the right functions will do, and so will a module.
+A part can be any object that has the right functions, including a module.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,18 +20,20 @@ class Alternative(NamedTuple):
     """Another way to read one or more values that are in doubt."""
 
     key: str
+    """The dotted path of the value, or another short name that is unique among the alternatives."""
     value: str
     """What is in doubt, in words."""
     otherwise: str
     """The other reading, in words."""
     changes: Sequence[Mapping[str, Any]]
-    """The other reading, as changes to the content. Empty if none is known."""
+    """The other reading, as changes to the content. The list is empty if no other reading is known."""
 
 
 class ImportedContent(NamedTuple):
     """The content in the files that a game's options name, such as deck lists."""
 
     layers: Sequence[Layer] = ()
+    """The changes that the files make to the content."""
     keys: Mapping[str, Any] = {}
     """Options that replace the written ones, with their paths made to start from the current folder."""
 
@@ -40,6 +42,7 @@ class OptionVariant(NamedTuple):
     """A variant of the content that a game's options ask for."""
 
     changes: Mapping[str, Any]
+    """The values that differ from the content, nested as in a content file."""
     entrant: str
     """The variant is played only in the scenarios that include this entrant."""
 
@@ -50,7 +53,10 @@ class Checker(Protocol):
     def diagnose(self, content: Any, scenarios: Sequence[Scenario]) -> Iterable[Diagnostic]:
         """Yield every remark on the content, with the errors first. After an error, nothing more is asked for.
 
-        Assumptions are those that `scenarios` rest on. It is empty when only the content is in question.
+        Args:
+            content: Content that its model has accepted. A study asks about hundreds of versions, so be quick.
+            scenarios: The scenarios to be played, which decide the assumptions that matter. The list is empty when
+                only the content is in question.
         """
 
     def explain(self, content: Any) -> Mapping[str, str]:
@@ -64,7 +70,15 @@ class Importer(Protocol):
         """Return whether the file looks like this game's content, for when no game is named."""
 
     def read(self, path: Path, source: str) -> Layer:
-        """Return the file's changes to the content. `source` is what messages call the file."""
+        """Return the file's changes to the content.
+
+        Args:
+            path: The file to read.
+            source: What messages call the file.
+
+        Raises:
+            InputError: If the file cannot be understood.
+        """
 
 
 class Entrants(Protocol):
@@ -102,7 +116,7 @@ class Catalog(Protocol):
     """Lists a game's components for `show`."""
 
     def topics(self, as_csv: bool) -> Mapping[str, Callable[[Any], Listing]]:
-        """Return, for each topic, a function that lists it for some content.
+        """Return, for each topic, a function that takes content and returns rows, as a list of dictionaries.
 
         With `as_csv`, a topic can take the form that the game's `Importer` reads back.
         """

@@ -1,4 +1,4 @@
-"""Asks a game the questions that its optional parts answer, with the usual answer for a game that lacks the part."""
+"""Asks a game's optional parts their questions, and gives the default answer where the game lacks the part."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any

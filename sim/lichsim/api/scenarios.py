@@ -9,15 +9,16 @@ from lichsim.errors import InputError
 
 @dataclass(frozen=True)
 class Scenario:
-    """Who plays, and under which set-up. With a policy, it makes one cell of an experiment."""
+    """Says who plays, and under which set-up. A scenario and a policy make one cell of an experiment."""
 
     lineup: tuple[str, ...]
     """The heroes of a team, or the entrants of a competitive game. Seats are numbered by their place here."""
     players: int
+    """The number of people who play. It can be less than the lineup's length, as when one plays several heroes."""
     axes: dict[str, str] = field(default_factory=dict)
     """A value for each of `GameInfo.axes`, such as the difficulty."""
     settings: dict[str, Any] = field(default_factory=dict)
-    """Whatever else shapes the rules record, as JSON values. It must be the same for every scenario of a run."""
+    """Any other JSON values that shape the rules record. They must be the same for every scenario of a run."""
 
 
 def check_cell_count(cells: int) -> None:

@@ -67,7 +67,7 @@ def test_roles_is_another_word_for_heroes(cli):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"players": 5}, "players: 5 will not do. Choose 2 to 4."),
+        ({"players": 5}, "players: this game is not for 5 players. Choose 2 to 4."),
         ({"roles": "medic"}, "a lineup has 2 to 4 roles, not 1"),
         ({"roles": "medic,sientist"}, "unknown role 'sientist'. Did you mean 'scientist'"),
         ({"set": "numbers.cubes=5"}, "numbers.cubes: it is too small"),

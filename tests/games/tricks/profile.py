@@ -1,6 +1,6 @@
 import numpy as np
 
-from lichsim.games.tricks.engine import Event
+from lichsim.games.tricks.game import Event
 
 BUDGET_IN_PYTHON = 400
 TABLES = [{"players": 2}, {"players": 4}, {"players": 3, "seating": "fixed"}]

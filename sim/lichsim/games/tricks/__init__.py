@@ -1,1 +1,1 @@
-"""Tricks: the smallest game that uses the whole contract. Copy it to start a new one."""
+"""Tricks, a small card game that shows how to write a game with hidden hands."""

@@ -1,0 +1,6 @@
+from lichsim.testing import GameContract
+
+
+class TestPig(GameContract):
+    game = "pig"
+    scenarios = [{}, {"safe_start": True}]
