@@ -6,7 +6,7 @@ from lichsim.api.policies import Policy
 from lichsim.games.lich_king.game import GAME
 from lichsim.games.tricks.game import GAME as TRICKS
 from lichsim.games.tricks.game import Event
-from tests.contract import misbehaving
+from lichsim.testing import misbehaving
 from tests.support import play, simulator_for
 
 

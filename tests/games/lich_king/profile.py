@@ -1,3 +1,5 @@
+"""What the contract suite needs to know of Wrath of the Lich King. `lichsim.testing.profile` describes each name."""
+
 from collections import Counter
 
 import numpy as np
@@ -7,7 +9,7 @@ from lichsim.games.lich_king.engine.codes import Event
 from lichsim.games.lich_king.engine.dice import roll_dice
 
 BUDGET_IN_PYTHON = 400
-TABLES = [
+SCENARIOS = [
     {"heroes": "tirion,jaina,sylvanas", "difficulty": "beginner"},
     {"heroes": "muradin,thrall,liadrin,varian,tirion", "difficulty": "normal"},
     {"heroes": "liadrin,thrall,sylvanas", "players": 1, "difficulty": "beginner"},
@@ -16,6 +18,7 @@ TABLES = [
 
 
 def members(mask):
+    """Return the numbers of the bits that are set."""
     return [bit for bit in range(62) if mask >> bit & 1]
 
 
@@ -55,7 +58,7 @@ def _check_derived_fields(state, rules, row):
 
 
 def hide_otherwise(state, rules, rng):
-    """Hands lie open, and the state holds no deck order and no face-down reward."""
+    """Change nothing, because hands lie open and the state holds no deck order and no face-down reward."""
 
 
 def first_luck(stepper):
@@ -73,7 +76,7 @@ def first_luck(stepper):
     }
 
 
-def table_that_uses(path):
+def options_that_use(path):
     table, key = path[0], path[1] if len(path) > 1 else None
     options = {"heroes": ["tirion", "jaina", "sylvanas"], "difficulty": "beginner"}
     if table in ("format", "doubts") or "position" in path:

@@ -1,3 +1,5 @@
+"""What the contract suite needs to know of Pandemic. `lichsim.testing.profile` describes each name."""
+
 from collections import Counter
 
 import numpy as np
@@ -5,7 +7,7 @@ import numpy as np
 from lichsim.games.pandemic.engine.codes import Event, Step
 
 BUDGET_IN_PYTHON = 10
-TABLES = [
+SCENARIOS = [
     {"heroes": "medic,scientist,researcher", "difficulty": "introductory"},
     {"heroes": "dispatcher,contingency-planner,quarantine-specialist,operations-expert", "difficulty": "standard"},
     {"heroes": "operations-expert,medic", "difficulty": "heroic", "seating": "fixed"},
@@ -13,6 +15,7 @@ TABLES = [
 
 
 def members(mask):
+    """Return the numbers of the bits that are set."""
     return [bit for bit in range(62) if mask >> bit & 1]
 
 
@@ -34,7 +37,7 @@ def pieces(stepper):
         assert piles["ordinary"].sum() == board.deck.bit_count() == piles["cards_left"] - piles["specials"].sum()
         assert board.ending or piles["specials"].sum() + board.epidemics + steps.count(Step.EPIDEMIC) == rules.epidemics
     deck = board.infections
-    seen = board.choices * (Step.FORECAST in steps)
+    seen = board.choices if Step.FORECAST in steps else 0
     infections = [*deck.layers[: deck.layer_count], board.infection_discards, board.infections_removed, seen]
     held = [board.deck, board.discards, board.removed, *board.hands, *board.stored]
     cards = Counter(card for pile in held for card in members(pile))
@@ -48,13 +51,13 @@ def pieces(stepper):
 
 
 def hide_otherwise(state, rules, rng):
-    """Hands lie open, and the state holds no deck order."""
+    """Change nothing, because hands lie open and the state holds no deck order."""
 
 
 def first_luck(stepper):
     while stepper.state.turn == 0:
         stepper.apply(stepper.actions()[0])
-    cards = [*range(48), *members(stepper.rules.event_cards * (not stepper.rules.is_campaign))]
+    cards = [*range(48), *members(0 if stepper.rules.is_campaign else stepper.rules.event_cards)]
     return {
         "infection card": (stepper.events(Event.INFECTION_CARD)[0][0], dict.fromkeys(range(48), 1 / 48)),
         "ninth infection card": (stepper.events(Event.INFECTION_CARD)[8][0], dict.fromkeys(range(48), 1 / 48)),
@@ -63,7 +66,7 @@ def first_luck(stepper):
     }
 
 
-def table_that_uses(path):
+def options_that_use(path):
     table, key = path[0], path[1] if len(path) > 1 else None
     options = {"heroes": ["medic", "scientist", "researcher"]}
     if table in ("format", "doubts") or "population" in path:

@@ -1,9 +1,11 @@
+"""What the contract suite needs to know of Tricks. `lichsim.testing.profile` describes each name."""
+
 import numpy as np
 
 from lichsim.games.tricks.game import Event
 
 BUDGET_IN_PYTHON = 400
-TABLES = [{"players": 2}, {"players": 4}, {"players": 3, "seating": "fixed"}]
+SCENARIOS = [{"players": 2}, {"players": 4}, {"players": 3, "seating": "fixed"}]
 
 
 def pieces(stepper):
@@ -32,7 +34,3 @@ def first_luck(stepper):
         "first card": (stepper.events(Event.DEAL)[0][1], dict.fromkeys(range(10), 1 / 10)),
         "leader": (stepper.state.seat, {0: 0.5, 1: 0.5}),
     }
-
-
-def table_that_uses(path):
-    return TABLES[0]

@@ -1,3 +1,5 @@
+"""The rules of Tricks, and what it shows of hidden hands and of seats with their own policies."""
+
 import random
 
 import pytest
@@ -9,12 +11,12 @@ from lichsim.engine import interface
 from lichsim.engine.records import NONE, allocate
 from lichsim.engine.rng import Stream
 from lichsim.games.tricks.game import GAME, Content
+from lichsim.testing import Stepper, first_scenario, play
 from tests.games.tricks.profile import hide_otherwise
-from tests.support import Stepper, first_scenario, play
 
 
 def play_out(*hands_in_order_of_play):
-    """Each seat plays its cards in the order given."""
+    """Play each seat's cards in the order given. Return the outcome, the winner, and who played each card."""
     hands = [list(hand) for hand in hands_in_order_of_play]
     content = Content(ranks=10, copies=3, hand=len(hands[0]))
     game = Stepper(GAME, first_scenario(GAME, players=len(hands), seating="fixed"), content)
@@ -59,11 +61,11 @@ def test_a_policys_copy_keeps_what_its_seat_has_seen_and_nothing_else():
 
 
 def peek(state, rules, legal, count, context):
-    """Plays its highest card if it believes that the rival holds the top rank."""
+    """Play the highest card if the rival seems to hold the top rank."""
     return count - 1 if state.hands[1 - state.seat, rules.ranks - 1] else 0
 
 
-def test_the_loop_redeals_before_every_decision():
+def test_the_loop_deals_hidden_cards_again_before_every_decision():
     compiled = play(GAME, Policy("peek", peek), 30)
     for index in range(30):
         game = Stepper(GAME, first_scenario(GAME), index=index)
@@ -81,6 +83,19 @@ def test_each_entrant_plays_its_own_policy_and_won_speaks_of_the_first():
         ("a+b", "heuristic+random"),
         ("b+a", "random+heuristic"),
     }
+
+
+def test_the_view_shows_the_hand_and_the_rank_to_beat_and_no_other_hand():
+    game = Stepper(GAME, first_scenario(GAME))
+    viewer = GAME.presenter.viewer(game.content, game.scenario)
+    view = viewer.view(game.state, 0, {})
+    assert (view.hand, view.rank_to_beat, view.turn) == ((2, 3, 4, 6, 8, 8), None, 1)
+    assert not hasattr(view, "hands")
+    actions = viewer.actions(game.state, game.legal_array[: len(game.actions())])
+    assert [action.rank for action in actions] == [2, 3, 4, 6, 8]
+    assert (str(actions[0]), repr(actions[-1])) == ("play 2", "play 8")
+    game.apply(game.actions()[1])
+    assert viewer.view(game.state, 0, {}).rank_to_beat == 3
 
 
 def test_a_mirror_match_is_even():

@@ -1,10 +1,12 @@
+"""What the contract suite needs to know of the adventure game. `lichsim.testing.profile` describes each name."""
+
 from collections import Counter
 
 from lichsim.games.wow_adventure.engine.codes import DISCOVERIES, FIRST_ABILITY, LEVELS, SPAN, Event
 
 BUDGET_IN_PYTHON = 10
 MAY_STALL = ("idle", "random", "last")
-TABLES = [
+SCENARIOS = [
     {"heroes": "warrior,mage"},
     {"players": 4},
     {"heroes": "warlock,hunter,mage", "seating": "fixed"},
@@ -12,26 +14,27 @@ TABLES = [
 
 
 def members(mask, first=0):
+    """Return the cards in one deck's mask. Its lowest bit stands for card number `first`."""
     return [first + place for place in range(SPAN) if mask >> place & 1]
 
 
 def pieces(stepper):
-    """Every card and token is in exactly one place."""
+    """Count the cards and tokens in every place where they can be."""
     state, rules = stepper.state, stepper.rules
     players = state.players[: rules.players]
-    cards = [*(own.card for own in state.markers[: state.marker_count]), *state.event_at, state.global_event]
+    cards = [*(marker.card for marker in state.markers[: state.marker_count]), *state.event_at, state.global_event]
     for level, deck in enumerate(state.decks):
         cards += [level * SPAN + deck.queue[(deck.head + place) % SPAN] for place in range(deck.queued)]
         for pile in (deck.shuffled, deck.loose, deck.logged, *(player.owned[level] for player in players)):
             cards += members(pile, level * SPAN)
-    cards += [own.card for own in state.attachments[: state.attachment_count]]
+    cards += [attachment.card for attachment in state.attachments[: state.attachment_count]]
     for seat, player in enumerate(players):
         assert all(card < 0 or player.owned[card // SPAN] >> card % SPAN & 1 for card in player.worn)
         assert player.level < LEVELS
         assert state.turn == 0 or rules.spaces[player.space].level <= player.level
         for pile in (player.hand, player.deck, player.discards, player.resolving):
             cards += members(pile, FIRST_ABILITY + seat * SPAN)
-    tokens = Counter(own.kind for own in state.tokens[: state.token_count])
+    tokens = Counter(token.kind for token in state.tokens[: state.token_count])
     for counts in (state.pile.counts, state.box.counts, state.found, *(player.tokens for player in players)):
         tokens.update({kind: counts[kind] for kind in range(DISCOVERIES)})
     assert sum(state.fierce_at) <= state.marker_count <= rules.enemy_markers
@@ -66,8 +69,8 @@ def first_luck(stepper):
     }
 
 
-def table_that_uses(path):
-    """Of the hundreds of cards, one of each table stands for the rest."""
+def options_that_use(path):
+    """Return options for the game's own numbers, and for one card of each kind, since there are hundreds of cards."""
     sample = ("barn-spider", "yew-bow", "heavy-swing", "bandit-chief", "vermin", "harbour-charter")
     is_sampled = path[1:2] in [(key,) for key in sample] or (path[:2] == ("characters", "mage") and path[-1] == 0)
-    return TABLES[1] if path[0] in ("numbers", "die", "discoveries") or is_sampled else None
+    return SCENARIOS[1] if path[0] in ("numbers", "die", "discoveries") or is_sampled else None

@@ -1,3 +1,5 @@
+"""What the contract suite needs to know of the trading card game. `lichsim.testing.profile` describes each name."""
+
 from collections import Counter
 
 import numpy as np
@@ -7,7 +9,7 @@ from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.piles import add
 
 BUDGET_IN_PYTHON = 10
-TABLES = [
+SCENARIOS = [
     {"deck": ["elendril", "mage"]},
     {"deck": ["rogue", "grennan", "druid"], "players": 3},
     {"deck": ["hunter", "priest", "warlock", "elendril"], "teams": "2v2", "seating": "fixed"},
@@ -16,7 +18,7 @@ _REAL_ZONES = [zone for zone in Zone if zone < Zone.TOP and not SEEN <= zone < 2
 
 
 def pieces(stepper):
-    """Every card of every deck is somewhere."""
+    """Count each deck's cards in every place where they can be."""
     state, players = stepper.state, stepper.rules.players
     records = state.raw["players"][0, :players]
     piles, cards = records["piles"], np.zeros(FIRST_EXTRA, int)
@@ -28,11 +30,12 @@ def pieces(stepper):
     assert ((records["ready"] >= 0) & (records["ready"] <= records["resources"])).all()
     assert sum(player.pieces for player in state.players[:players]) == state.in_play
     cards[: players * SPAN] = copies[:, _REAL_ZONES].sum(axis=1).ravel()
-    links = [*state.chain[: state.chain_length], *[state.link] * (state.work.phase != Phase.IDLE)]
+    resolving = [] if state.work.phase == Phase.IDLE else [state.link]
+    links = [*state.chain[: state.chain_length], *resolving]
     loose = [
         *(link.card for link in links if link.is_card and link.power >= 0),
         *(state.pieces[slot].card for slot in members(state.in_play) if slot >= players),
-        *(seat * SPAN + kind for seat, own in enumerate(records) for kind in own["top"][: own["top_count"]].tolist()),
+        *(seat * SPAN + kind for seat, row in enumerate(records) for kind in row["top"][: row["top_count"]].tolist()),
     ]
     np.add.at(cards, [card for card in loose if card < FIRST_EXTRA], 1)
     assert state.marks[Mark.HERO] < 1 << players
@@ -65,9 +68,9 @@ def first_luck(stepper):
     }
 
 
-def table_that_uses(path):
-    """The cards have too many numbers for this, so a few stand for them here. Each card has a test in cards/."""
+def options_that_use(path):
+    """Return options for the game's own numbers and a few cards. Every card has its own test in cards/."""
     is_deck_rule = path[-1] in ("deck_size", "sealed_deck_size", "copies", "side_deck")
     is_sampled = path[1:2] in [(key,) for key in ("elendril", "pet", "krol-blade", "parvink", "fireball")]
     is_unused = path[:3] == ("heroes", "elendril", "powers") or path[0] == "decks"
-    return TABLES[0] if (path[0] == "numbers" and not is_deck_rule) or (is_sampled and not is_unused) else None
+    return SCENARIOS[0] if (path[0] == "numbers" and not is_deck_rule) or (is_sampled and not is_unused) else None
