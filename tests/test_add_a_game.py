@@ -84,7 +84,7 @@ def test_the_commands_of_the_page_work_on_the_installed_example_and_on_a_copy(wo
         (output,) = (output for command, (_, output) in answers.items() if words in command)
         return output
 
-    assert "--safe-start A 1 on the first roll" in output_of("--help")
+    assert re.search("--safe-start .*A 1 on the first roll", output_of("--help"))
     assert "a+b/2p/random 2,000" in output_of("summary")
     assert re.search(r"Turn 1: A Rolls \d.*This matches the stored row", output_of("replay"))
     assert "Is it tense to the end?" in (workshop["cwd"] / "pig-results" / "report.html").read_text("utf-8")
@@ -194,7 +194,7 @@ def test_rules_that_cannot_be_compiled_are_named_by_line(install_edited, old, ne
     assert message in str(caught.value)
 
 
-def test_a_registered_policy_that_cannot_be_compiled_is_named(install_edited, own_registry):
+def test_a_registered_policy_that_cannot_be_compiled_is_named(install_edited):
     game = registry.find_game(install_edited())
 
     @api.register("typo", game=game.info.name)

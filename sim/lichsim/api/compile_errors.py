@@ -15,6 +15,7 @@ from lichsim.errors import InputError
 _LIBRARY_FOLDERS = (Path(numba.__file__).parent, Path(__file__).parents[1] / "engine")
 """An error passes through the code in these folders, but its cause lies in the game's."""
 _PLACE = re.compile(r'File "(.+)", line (\d+)')
+_PLACE_WHILE_LOWERING = re.compile(r'During: lowering ".*" at (.+) \((\d+)\)')
 _COLOUR = re.compile(r"\x1b\[\d+m")
 _RECORD_TYPE = re.compile(r"Record\(.*;(True|False)\)")
 _LIMITS = "Compiled code can use only numbers, records and other compiled functions, and cannot make lists or arrays."
@@ -26,7 +27,7 @@ def explained_compile_errors(what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        explanation = _from_frames(error) if not isinstance(error, NumbaError) else _from_message(str(error))
+        explanation = _from_message(str(error)) if isinstance(error, NumbaError) else _from_frames(error)
         if explanation is None:
             raise
         raise InputError(f"numba cannot compile {what}: {explanation}") from error
@@ -48,14 +49,14 @@ def _from_frames(error: Exception) -> str | None:
             fields = list(owner.fields)
     if place and fields and isinstance(error, KeyError):
         return f"{place}: there is no field {error}. {advice(str(error), fields)}"
-    return place and f"{place}: {type(error).__name__}: {error}"
+    return f"{place}: {type(error).__name__}: {error}" if place else None
 
 
 def _from_message(message: str) -> str | None:
     """Explain one of numba's own errors. Return None if it names no line of a game."""
     lines = [line.strip() for line in _COLOUR.sub("", message).splitlines() if line.strip()]
     for number, line in enumerate(lines):
-        if (found := _PLACE.match(line)) and _is_games_own(found[1]):
+        if (found := _PLACE.match(line) or _PLACE_WHILE_LOWERING.match(line)) and _is_games_own(found[1]):
             return f"{Path(found[1]).resolve()}, line {found[2]}: {_cause_in(lines[:number])}"
     return None
 
@@ -66,6 +67,8 @@ def _cause_in(lines: list[str]) -> str:
     cause = lines[start] if start < len(lines) else "numba gives no reason"
     if plain := re.match(r"Untyped global name '(\w+)'.*'function'", cause):
         return f"the function {plain[1]} is not compiled. Put @api.jit above it."
+    if cause.startswith("NRT required"):
+        cause = "this line needs new memory"
     if attempt := next((line.removeprefix(">>> ") for line in lines[start:] if line.startswith(">>> ")), None):
         cause = f"there is no compiled form of {attempt}"
     return f"{_RECORD_TYPE.sub('record', cause)[:300].rstrip('.:')}. {_LIMITS}"
