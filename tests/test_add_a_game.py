@@ -218,6 +218,7 @@ def test_the_default_viewer_shows_the_records_by_name(install_edited):
     viewer = game.presenter.viewer(stepper.content, stepper.scenario)
     view = viewer.view(stepper.state, 0, {})
     assert (view.pot, view.scores, view.seat, view.turn, view.content.goal) == (7, (0, 3), 0, 1, 50)
+    assert str(view) == "scores: (0, 3)\npot: 7"
     with pytest.raises(AttributeError, match=r"the view has no 'pott'\. Did you mean 'pot'"):
         _ = view.pott
     hold, roll = viewer.actions(stepper.state, stepper.legal_array[: len(stepper.actions())])

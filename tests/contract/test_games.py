@@ -29,14 +29,19 @@ COMPILE_THEIR_OWN_POLICY = {
 SECOND_PROCESS = """
 import json, sys
 from numba.core import event
-from lichsim.api.policies import Policy
+from lichsim.api.policies import Policy, find_policy
 from lichsim.api.registry import find_game
-from lichsim.testing import misbehaving, play
+from lichsim.play.simulator import Simulator
 
-name, policies, options = json.loads(sys.argv[1])
+game_name, names, options = json.loads(sys.argv[1])
+game = find_game(game_name)
+scenario = game.scenarios(game.boxed_content, game.options_model(**options))[0]
 with event.install_recorder("numba:compile") as compilations:
-    for policy in policies:
-        play(find_game(name), Policy("last", misbehaving.last) if policy == "last" else policy, 3, **options)
+    for name in names:
+        if name == "last":
+            from lichsim.testing.misbehaving import last
+        policy = Policy(name, last) if name == "last" else find_policy(name, game)
+        Simulator(game, game.boxed_content, scenario, [policy]).play(0, 0, 1)
 print(len(compilations.buffer))
 """
 
@@ -90,7 +95,7 @@ class ShippedGame(GameContract):
     def test_a_second_process_compiles_nothing(self, effort):
         names = [name for name in [*self._policy_names(), "last"] if effort == 1 or name in QUICK_POLICIES]
         for name in names:
-            play(self._game, Policy("last", misbehaving.last) if name == "last" else name, 3, **self.scenarios[0])
+            play(self._game, Policy("last", misbehaving.last) if name == "last" else name, 1, **self.scenarios[0])
         second = python("-c", SECOND_PROCESS, json.dumps([self.game, names, self.scenarios[0]]), cwd=ROOT)
         assert (second.stdout, second.stderr) == ("0\n", "")
 

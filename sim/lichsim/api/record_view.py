@@ -11,7 +11,7 @@ import numpy as np
 from lichsim.api.scenarios import Scenario
 from lichsim.api.view import View
 from lichsim.content.names import advice
-from lichsim.engine.interface import engine_of
+from lichsim.engine.interface import BaseState, engine_of
 from lichsim.engine.records import Record, dtype_of
 
 
@@ -26,6 +26,23 @@ def _plain(value: Any) -> Any:
 
 class RecordView(View):
     """A position whose attributes are the fields of the game's state."""
+
+    _content: Any
+    _scenario: Scenario
+
+    @property
+    def content(self) -> Any:
+        """The content that is being played."""
+        return self._content
+
+    @property
+    def scenario(self) -> Scenario:
+        """The scenario that is being played."""
+        return self._scenario
+
+    def __str__(self) -> str:
+        state, shared = self._state.raw[0], dtype_of(BaseState).names or ()
+        return "\n".join(f"{name}: {_plain(state[name])}" for name in state.dtype.names if name not in shared)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -86,7 +103,7 @@ class RecordViewer:
 
     def view(self, state: Any, key: int, memory: dict[Any, Any]) -> View:
         """Return the view of a position, as `Viewer.view` describes."""
-        return self.view_class(state, key, memory, content=self.content, scenario=self.scenario)
+        return self.view_class(state, key, memory, _content=self.content, _scenario=self.scenario)
 
     def actions(self, state: Any, legal: np.ndarray[Any, Any]) -> Sequence[Any]:
         """Return an object for each legal action, as `Viewer.actions` describes."""

@@ -14,7 +14,6 @@ import numba
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import chisquare
 
 from lichsim.api.game import Game
 from lichsim.api.policies import Policy, find_policy, policies_for
@@ -234,6 +233,8 @@ class GameContract(GameProfile):
         """Each value comes up as often as its chance says, by a chi-squared test."""
         if self.first_luck is None:
             pytest.skip("the class has no first_luck hook")
+        from scipy.stats import chisquare  # This takes most of a second to import, and only this check needs it.
+
         stepper, games = self._stepper(self._options[0]), math.ceil(900 * effort)
         seen: dict[str, Counter[Any]] = defaultdict(Counter)
         chances: dict[str, Mapping[Any, float]] = {}
