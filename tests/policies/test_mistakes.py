@@ -6,9 +6,9 @@ import pytest
 import lichsim
 from lichsim.api.policies import Policy
 from lichsim.games.lich_king.game import GAME
-from lichsim.games.tricks.engine import Event
 from lichsim.games.tricks.game import GAME as TRICKS
-from tests.contract import misbehaving
+from lichsim.games.tricks.game import Event
+from lichsim.testing import misbehaving
 from tests.support import play, simulator_for
 
 
