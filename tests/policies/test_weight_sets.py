@@ -8,7 +8,6 @@ from lichsim.content.overlay import Layer
 from lichsim.games.lich_king.game import GAME
 from lichsim_policies.lich_king.heuristic.weights import SETS
 from lichsim_policies.weight_sets import shipped_sets
-from tests.games.lich_king.scene import load_content
 from tests.support import play
 
 DIFFICULTIES = list(GAME.boxed_content.difficulties)
