@@ -19,7 +19,7 @@ SECTIONS = {
     "lichsim.testing": "For testing a game that you have added.",
 }
 RETURNED_CLASSES = {
-    "lichsim": ["lichsim.workflows.studies.study.Study"],
+    "lichsim": ["lichsim.workflows.studies.study.Study", "lichsim.play.state.PlayableGame", "lichsim.play.state.State"],
 }
 """Classes that public functions return, and that have no public name of their own."""
 _LISTS = {"parameters": "Arguments", "raises": "Raises", "returns": "Returns", "yields": "Yields"}

@@ -5,6 +5,7 @@ from enum import IntEnum
 DEFAULT_GAME = "lich-king"
 """The game that is played when none is named."""
 MAX_SEATS = 8
+"""A game can have at most this many seats."""
 MAX_CELLS = 100_000
 SEPARATOR = "+"
 """Joins several names into one text, as in the lineup `jaina+thrall`."""

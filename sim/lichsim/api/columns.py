@@ -31,7 +31,7 @@ def tally_columns(content: Any, rows: Array) -> dict[str, pa.Array]:
         TypeError: If a field is a record or has several dimensions. Such a tally needs a function of its own.
     """
     columns = {}
-    for name in rows["tally"].dtype.names:
+    for name in rows["tally"].dtype.names or ():
         if name in _SHARED_TALLY_FIELDS:
             continue
         values = rows["tally"][name]

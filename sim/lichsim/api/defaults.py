@@ -63,7 +63,7 @@ def rules_by_name(record_class: type[Record], content: BaseModel, scenario: Scen
 def _store(record: Record, name: str, value: Any) -> bool:
     """Write a number, or the start of an array, to a field. Return whether the field now holds exactly that value."""
     try:
-        place = (0, *map(slice, np.shape(value)))
+        place: tuple[Any, ...] = (0, *map(slice, np.shape(value)))
         record.raw[name][place] = value
     except (IndexError, OverflowError, TypeError, ValueError):
         return False

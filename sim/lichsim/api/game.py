@@ -1,6 +1,7 @@
 """The game contract: all that the rest of lichsim knows of a game."""
 
 import functools
+import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -155,7 +156,7 @@ class Game:
 
     def _errors_in(self, content: Any) -> Iterable[str]:
         found = self.checker.diagnose(content, ()) if self.checker else ()
-        return (str(diagnostic) for diagnostic in found if diagnostic.severity is Severity.ERROR)
+        return map(str, itertools.takewhile(lambda diagnostic: diagnostic.severity is Severity.ERROR, found))
 
     def diagnostics(self, content: Any, severity: Severity, scenarios: Sequence[Scenario] = ()) -> list[Diagnostic]:
         """Return the game's remarks of one severity on some content that it has accepted."""

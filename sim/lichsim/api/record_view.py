@@ -1,7 +1,7 @@
 """The viewer that a game gets unless it has its own: it shows the fields of the game's records by name."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
@@ -80,7 +80,7 @@ class RecordAction:
         return ", ".join(f"{name}={getattr(self, name)}" for name in record.raw.dtype.names or ())
 
 
-_action_from = functools.lru_cache(maxsize=4096)(RecordAction)
+_action_from: Callable[[type[Record], bytes], RecordAction] = functools.lru_cache(maxsize=4096)(RecordAction)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,9 @@
 """Finds the values that a user's entries leave out, so that no default is taken without being said."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from pydantic import BaseModel
-
-from lichsim.content.writing import toml_value
 
 Defaults = dict[tuple[str, ...], dict[str, Any]]
 """For the path of each entry that leaves something out, the default of each key that it leaves out."""
@@ -31,12 +29,6 @@ def defaults_taken(
             if taken := {key: getattr(entry, key) for key in left_out(table, entry) if key not in in_the_box}:
                 found[table, name] = taken
     return found
-
-
-def defaults_in_words(taken: Mapping[str, Any]) -> str:
-    """Return the sentence that says one entry's defaults back, or nothing if it has none."""
-    values = ", ".join(f"{key} = {toml_value(value)}" for key, value in taken.items())
-    return f"Not given, so taken as: {values}." if taken else ""
 
 
 def cautions_about_numbers(defaults: Defaults) -> Iterator[str]:

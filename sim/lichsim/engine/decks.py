@@ -17,6 +17,7 @@ SURE = 64
 MAX_PILES = 12
 MAX_LAYERS = MAX_PILES + 2
 MAX_CARD_TYPES = 16
+"""A bag can hold this many different kinds of card."""
 SPECIAL_KINDS = 2
 FIRST_SPECIAL = MAX_CARD_TYPES
 """`draw_from_piles` numbers the kinds of special card from here, after the types of ordinary card."""

@@ -23,10 +23,15 @@ import numba
 import numpy as np
 
 Flag = Annotated[bool, np.bool_]
+"""The type of a record's field that is true or false."""
 Int8 = Annotated[int, np.int8]
+"""The type of a record's field that holds a whole number from -128 to 127."""
 Int16 = Annotated[int, np.int16]
+"""The type of a record's field that holds a whole number from -32,768 to 32,767."""
 Int32 = Annotated[int, np.int32]
+"""The type of a record's field that holds a whole number of 32 bits, with a sign."""
 Int64 = Annotated[int, np.int64]
+"""The type of a record's field that holds a whole number of 64 bits, with a sign."""
 Mask = Int64
 """A set of up to 62 things, with one bit for each. It is signed, so that it behaves the same in Python."""
 

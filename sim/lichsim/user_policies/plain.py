@@ -101,6 +101,9 @@ def _index_of(choice: Any, actions: Sequence[Any]) -> int:
     """Return the index of a policy's choice, which can be an action or an index, or NONE if it is not legal."""
     if isinstance(choice, numbers.Integral) and not isinstance(choice, bool):
         return int(choice) if 0 <= int(choice) < len(actions) else NONE
+    for index, action in enumerate(actions):
+        if action is choice:  # Two actions can be equal, as when two cards have one name.
+            return index
     return actions.index(choice) if type(choice) is type(actions[0]) and choice in actions else NONE
 
 
