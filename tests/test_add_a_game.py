@@ -2,6 +2,7 @@
 
 import dataclasses
 import importlib
+import itertools
 import json
 import os
 import re
@@ -74,9 +75,12 @@ def workshop(tmp_path_factory):
 
 def test_the_commands_of_the_page_work_on_the_installed_example_and_on_a_copy(workshop):
     commands = [HELP, *(command for command in COMMANDS if command.startswith("lichsim "))]
-    done = python("-c", RUN_COMMANDS, *commands, **workshop)
-    assert done.returncode == 0, done.stderr
-    answers = json.loads(done.stdout)
+    answers = {}
+    # One process cannot compile both, since the copy's state has the same fields as the example's.
+    for _, of_one_game in itertools.groupby(commands, lambda command: "hog" in command):
+        done = python("-c", RUN_COMMANDS, *of_one_game, **workshop)
+        assert done.returncode == 0, done.stderr
+        answers |= json.loads(done.stdout)
     assert {command: output for command, (code, output) in answers.items() if code} == {}
     assert list(answers) == commands
 
@@ -132,9 +136,13 @@ def install_edited(tmp_path, monkeypatch, request):
     """Return a function that installs an edited copy of the example in this process, and returns the game's name."""
     module = re.sub(r"\W", "_", request.node.name).lower()
 
-    def install_copy(old="", new="", entry_point="{name} = {name}:GAME"):
+    def install_copy(old="", new="", entry_point="{name} = {name}:GAME", compiles=False):
         assert old in SOURCE
-        (tmp_path / f"{module}.py").write_text(SOURCE.replace(old, new).replace('"pig"', f'"{module}"'))
+        source = SOURCE.replace(old, new).replace('"pig"', f'"{module}"')
+        if compiles:
+            # numba tells states apart only by their fields.
+            source = source.replace("    pot: api.Int16\n", f"    pot: api.Int16\n    {module}: api.Int8\n")
+        (tmp_path / f"{module}.py").write_text(source)
         (details := tmp_path / f"{module}-1.dist-info").mkdir()
         (details / "METADATA").write_text(f"Name: {module}\nVersion: 1\n")
         (details / "entry_points.txt").write_text(f"[lichsim.games]\n{entry_point.format(name=module)}\n")
@@ -186,7 +194,7 @@ def test_an_unknown_game_is_told_of_the_entry_point():
     ids=["no jit", "object", "list", "misspelt field"],
 )
 def test_rules_that_cannot_be_compiled_are_named_by_line(install_edited, old, new, message):
-    name = install_edited(old, new)
+    name = install_edited(old, new, compiles=True)
     game = registry.find_game(name)
     with pytest.raises(lichsim.InputError) as caught, explained_compile_errors("the rules of Pig"):
         play_loop_of(game)
@@ -195,7 +203,7 @@ def test_rules_that_cannot_be_compiled_are_named_by_line(install_edited, old, ne
 
 
 def test_a_registered_policy_that_cannot_be_compiled_is_named(install_edited):
-    game = registry.find_game(install_edited())
+    game = registry.find_game(install_edited(compiles=True))
 
     @api.register("typo", game=game.info.name)
     def typo(state, rules, legal, count, context):

@@ -61,7 +61,7 @@ def test_the_wheel_holds_every_source_content_and_weight_file(wheel):
         for file in root.rglob("*")
         if file.suffix in (".py", ".toml", ".npz", ".html", ".css", ".js")
     }
-    assert {"lichsim/games/lich_king/content.toml", "lichsim_policies/lich_king/expert/weights.npz"} <= sources
+    assert {"lichsim/games/lich_king/content/content.toml", "lichsim_policies/lich_king/expert/weights.npz"} <= sources
     assert sources <= set(zipfile.ZipFile(wheel).namelist())
 
 

@@ -1,5 +1,6 @@
 """The result folder: its shape, and that nothing in it is overwritten or mixed."""
 
+import dataclasses
 import json
 import shutil
 from pathlib import Path
@@ -101,7 +102,8 @@ def test_other_rules_and_an_edited_policy_are_refused_by_name(folder, tmp_path, 
     policy.write_text(policy.read_text().replace("0", "1"))
     with pytest.raises(lichsim.InputError, match=r"version of a policy \(mine has changed\)"):
         lichsim.run(**own)
-    monkeypatch.setattr(find_game("tricks"), "rules_version", 2)
+    game = find_game("tricks")
+    monkeypatch.setitem(vars(game), "info", dataclasses.replace(game.info, rules_version=2))
     with pytest.raises(lichsim.InputError, match=r"another rules version \(1 there, 2 here\)"):
         lichsim.run(**REQUEST, out=folder)
 

@@ -160,7 +160,7 @@ def test_replay_needs_the_file_again_and_notices_an_edit(tmp_path, cli):
     assert "This matches the stored row" in cli("replay", "run", "--policy", "mine.py")[1]
     write(tmp_path, PLAIN_LAST.replace("-1", "0"))
     assert "The policy mine has changed" in cli("replay", "run", "--policy", "mine.py")[2]
-    assert "another policies' code" in cli(*run)[2]
+    assert "another version of a policy" in cli(*run)[2]
 
 
 def test_a_manifest_never_gets_a_file_run(tmp_path):

@@ -146,6 +146,6 @@ def test_a_free_for_all_does_not_favour_a_place_in_the_list():
 
 def test_decks_and_blanks_are_no_changed_content(caplog):
     lichsim.run(game="wow-tcg", deck="mage", blank="fireball", games=2, jobs=1)
-    assert "under-play" not in caplog.text
+    assert "not get the most out of" not in caplog.text
     lichsim.run(game="wow-tcg", deck="mage", set="cards.fireball.cost=1", games=2, jobs=1)
-    assert "under-play" in caplog.text
+    assert "not get the most out of" in caplog.text

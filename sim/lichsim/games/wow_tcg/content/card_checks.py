@@ -23,7 +23,7 @@ from lichsim.games.wow_tcg.content.piece_types import (
 from lichsim.games.wow_tcg.content.row_checks import RowCheck, checks_of, is_only_printed, phrase_for, why_unmeasurable
 from lichsim.games.wow_tcg.content.schema import Card, Gift
 from lichsim.games.wow_tcg.content.vocabulary import MARKS, Power
-from lichsim.games.wow_tcg.engine.codes import Mark, Ref, Side, Verb, When, Zone
+from lichsim.games.wow_tcg.engine.codes import MAX_X, Mark, Ref, Side, Verb, When, Zone
 
 _NUMBERS = {
     "ally": ("cost", "atk", "health"),
@@ -137,7 +137,7 @@ class CardCheck:
                 yield card_error(f"{path}.effects.{index}", reason, {"do": "exhaust"})
         if power.goes_to and (self.kind == "hero" or (event is When.PLAY and self.stays)):
             yield card_error(path, "this card is meant to stay in play.", {"goes_to": None})
-        if "most_x" in power.model_fields_set and not power.has_x:
+        if power.most_x < MAX_X and not power.has_x:
             yield card_error(path, "most_x limits x, but nothing sets x.", {"pay_x": True})
 
     def _hosts(self) -> Types:

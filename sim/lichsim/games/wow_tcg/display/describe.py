@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lichsim.games.wow_tcg.content.schema import Card, Gift, Hero, Token
 from lichsim.games.wow_tcg.content.vocabulary import Effect, Power
-from lichsim.games.wow_tcg.engine.codes import Verb, When
+from lichsim.games.wow_tcg.engine.codes import MAX_X, Verb, When
 
 _SAYINGS = {
     Verb.DAMAGE: "deal {amount} {type} damage to {on}",
@@ -131,7 +131,7 @@ def power_in_words(power: Power) -> str:
         power.may and "optional",
         power.free and "for no resources",
         price and f"pay {price}",
-        "most_x" in power.model_fields_set and f"x up to {power.most_x}",
+        power.most_x < MAX_X and f"x up to {power.most_x}",
         power.activate and "activate",
         power.flip and "flip",
         *map(effect_in_words, power.costs),
