@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 # uv installs no bytecode, and without any, every start takes seconds longer.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-full lint docs bench playthroughs lab publish
+.PHONY: install demo test test-full lint docs bench levels playthroughs lab publish
 
 install: .venv/.runtime
 	$(SYNC) --no-dev --compile-bytecode
@@ -46,6 +46,9 @@ bench: .venv/.development
 	$(BIN)/python benchmarks/claims.py
 	$(BIN)/python benchmarks/tuning.py
 	$(BIN)/python benchmarks/streaming.py
+
+levels: .venv/.development
+	$(BIN)/python tools/fit_skill_levels.py
 
 playthroughs: .venv/.development
 	$(BIN)/python -m tests.contract.playthroughs

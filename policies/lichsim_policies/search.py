@@ -1,4 +1,4 @@
-"""Search, for any game: try the likeliest moves in imagined games, with the game's default policy as the guide.
+"""Search, for any game: try the likeliest moves in imagined games, with the game's strongest policy as the guide.
 
 A line is one imagined game. It starts with a candidate move, and the guide plays every seat from there. How far a line
 runs, and what it is worth, depends on the guide:
@@ -66,9 +66,9 @@ notes_in = viewer(Notes)
 
 
 def _guide_of(state_type: Any) -> Policy:
-    """Return the default policy of the game that a state belongs to. Games that share an engine share its code."""
+    """Return the strongest policy of the game that a state belongs to. Games that share an engine share its code."""
     game = game_of(engine_of(state_type))
-    return find_policy(game.info.default_policy, game)
+    return find_policy(game.info.strongest, game)
 
 
 def ask_guide(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
@@ -191,20 +191,20 @@ def _configure(policy: Policy, request: PolicyRequest) -> Policy:
         raise InputError(f"{error} {fix}") from None
     if not 1 <= budget <= MAX_BUDGET:
         raise InputError(f"search: {shown(budget)} is out of range. {fix}")
-    guide = find_policy(request.game.info.default_policy, request.game)
+    guide = find_policy(request.game.info.strongest, request.game)
     first_game = game_of(request.game.engine)
-    compiled_guide = find_policy(first_game.info.default_policy, first_game)
+    compiled_guide = find_policy(first_game.info.strongest, first_game)
     if (guide.choose, guide.judge) != (compiled_guide.choose, compiled_guide.judge):
         raise InputError(
             f"search: {request.game.info.name} shares its engine with {first_game.info.name}, but not the code of its "
-            "default policy, which search is compiled with. Give both games the same default policy."
+            "strongest policy, which search is compiled with. Give both games the same strongest policy."
         )
     return policy.with_argument(budget, budget=budget, parameters=guide.parameters, calls=guide)
 
 
 @register("search", configure=_configure, trusted=True)
 def search(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
-    """Plays the default policy's closest choices out, for about `search:N` positions a decision (400)."""
+    """Plays the strongest policy's closest choices out, for about `search:N` positions a decision (400)."""
     notes, favourite = notes_in(context.search_scratch), ask_guide(state, rules, legal, count, context)
     if context.spends_budget:
         return favourite

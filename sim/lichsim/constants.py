@@ -20,3 +20,9 @@ class Outcome(IntEnum):
     DRAW = 3
     CAPPED = 4
     """The game was stopped because it ran too long. This never counts as a loss."""
+
+
+SKILL_POLICY, TOP_SKILL = "skill", 100
+"""The policy `skill:N` has a skill from 0 to the top one, at which it is the game's strongest policy."""
+NAMED_LEVELS = {"novice": 0.3, "casual": 0.5, "regular": 0.7}
+"""The skills that have names, each with the share of games that it wins at the usual difficulty, over all trios."""

@@ -29,6 +29,11 @@ def some_of(names: Sequence[str], most: int) -> str:
     return listed(names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most} more"])
 
 
+def capitalized(text: str) -> str:
+    """Return a text with a capital first letter. Unlike `str.capitalize`, this leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
 def without_controls(text: str) -> str:
     """Spell out the characters that a terminal would obey, or that XML forbids. Line breaks stay."""
     return re.sub(

@@ -15,6 +15,7 @@ from lichsim_policies.pandemic.pawns import WINNING
 from lichsim_policies.pandemic.planning import NOT_CONSIDERED, plan
 from lichsim_policies.pandemic.records import DeckOutlook, outlook_in
 from lichsim_policies.pandemic.weights import Weights, weights_in
+from lichsim_policies.skill.lapses import best_scored
 
 
 @jit
@@ -120,7 +121,4 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
             context.scores[index] = campaign_score(state, rules, weights_in(context.parameters), legal[index])
     else:
         _score_in_play(state, rules, legal, count, context, width)
-    best = 0
-    for index in range(count):
-        best = index if context.scores[index] > context.scores[best] else best
-    return best
+    return best_scored(context, count)

@@ -1,6 +1,7 @@
 """Registers the heuristic and the expert as policies of both games."""
 
 import functools
+from collections.abc import Callable
 from pathlib import Path
 
 from lichsim.api.policies import Policy, add_policy
@@ -39,15 +40,18 @@ def _trainer(sets: WeightSets) -> Trainer:
     return trainer_for(sets)
 
 
-def _register(game: str) -> None:
-    """Add both policies to a game, each with its own file of weights."""
-    for function in (heuristic, expert):
-        name = function.__name__
-        shipped = Path(__file__).with_name(f"{game}-{name}.toml")
-        sets = WeightSets(game, name, WEIGHT_NAMES, parameters_from, "epidemics", shipped)
-        trainer = functools.partial(_trainer, sets)
-        add_policy(Policy(name, function, game, trusted=True, configure=sets.configure, trainer=trainer))
+def _register(game: str, function: Callable[..., int]) -> WeightSets:
+    """Add a policy to a game, with its own file of weights, and return the description of those."""
+    name = function.__name__
+    shipped = Path(__file__).with_name(f"{game}-{name}.toml")
+    sets = WeightSets(game, name, WEIGHT_NAMES, parameters_from, "epidemics", shipped)
+    trainer = functools.partial(_trainer, sets)
+    add_policy(Policy(name, function, game, trusted=True, configure=sets.configure, trainer=trainer))
+    return sets
 
 
-_register(GAME.info.name)
-_register(LEGACY.info.name)
+WEIGHT_SETS = {
+    (game.info.name, function.__name__): _register(game.info.name, function)
+    for game in (GAME, LEGACY)
+    for function in (heuristic, expert)
+}

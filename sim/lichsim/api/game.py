@@ -39,15 +39,24 @@ class GameInfo:
     axes: tuple[str, ...] = ()
     """Options that tell scenarios apart besides the lineup and the players, such as `difficulty`."""
     default_policy: str = "random"
-    """The policy that plays unless another is named. It also guides `search`."""
-    second_opinion: str | None = None
-    """A policy of another skill, which studies play beside the default one."""
+    """The policy that plays unless another is named."""
+    strongest_policy: str | None = None
+    """The policy that guides `search` and that `train` trains, if that is not the default one."""
+    weaker_policy: str | None = None
+    """A policy that is weaker than the default one. Studies play it, and the strongest, beside the default one."""
     hero_table: str = "heroes"
     """The table of the content that lineups are made from."""
     entrant_table: str | None = None
     """A table of the content that holds only what players bring, so that changing it does not change the game."""
     games_a_row: int = 1
     """About how many games make one row of results, if a row is a campaign. Studies play that many times fewer rows."""
+    bgg_id: int | None = None
+    """The game's number on BoardGameGeek, by which `calibrate` finds its plays in a log."""
+
+    @property
+    def strongest(self) -> str:
+        """The name of the strongest policy, which may be the default one."""
+        return self.strongest_policy or self.default_policy
 
 
 @dataclass(frozen=True)
@@ -173,5 +182,5 @@ _first_game_of: dict[Engine, Game] = {}
 
 
 def game_of(engine: Engine) -> Game:
-    """Return the game that runs on an engine. If several share it, they must share a default policy too."""
+    """Return the game that runs on an engine. If several share it, they must share their strongest policy too."""
     return _first_game_of[engine]

@@ -12,6 +12,7 @@ from lichsim.api.scenarios import check_cell_count
 from lichsim.content.names import match, match_each
 from lichsim.content.validation import Listed, Model, Whole, Word, split_list
 from lichsim.errors import InputError
+from lichsim.text import setting
 
 DEFAULT_PLAYERS = 3
 Names = Mapping[str, Iterable[str]]
@@ -36,7 +37,11 @@ Seating = Annotated[
 """The type of an option `seating`, which is "random" or "fixed"."""
 PLAYERS = Option("N,...", "Numbers of players. With no lineup named, every lineup of each size plays.")
 DIFFICULTY = Option("NAME,...", "Difficulties, or all. The topic `difficulties` of `show` lists them.")
-_LINEUP = Option("A,B,...", "One lineup. Give it again for more.", aliases=("roles", "characters"))
+_LINEUP = Option(
+    "A,B,...",
+    "One lineup. Give it again for more. With more players than names, the open seats are filled in every way.",
+    aliases=("roles", "characters"),
+)
 
 
 class TeamOptions(Model):
@@ -78,6 +83,7 @@ def lineups_of(options: TeamOptions, names: Names, sizes: Sizes, cells_each: int
         check_cell_count(cells_each * len(options.heroes))
         lineups = [tuple(match_each(lineup, names, sizes.one)) for lineup in options.heroes]
         wanted = [(players, lineup) for lineup in lineups for players in options.players or [len(lineup)]]
+        wanted = _with_open_seats_filled(wanted, names, sizes, cells_each) if options.players else wanted
     else:
         counts = set(options.players or [DEFAULT_PLAYERS])
         check_cell_count(cells_each * sum(math.comb(len(names), size_for[players]) for players in counts))
@@ -93,14 +99,37 @@ def lineups_of(options: TeamOptions, names: Names, sizes: Sizes, cells_each: int
     return sorted({(players, lineup if keeps_order else tuple(sorted(lineup))) for players, lineup in fitting})
 
 
+def _with_open_seats_filled(
+    wanted: list[tuple[int, tuple[str, ...]]], names: Names, sizes: Sizes, cells_each: int
+) -> list[tuple[int, tuple[str, ...]]]:
+    """Replace each lineup that is too short for its number of players by every lineup that starts with it.
+
+    A pair is left alone if its lineup and its number each fit something else that was asked for, since a duo and a trio
+    given with 2 and 3 players mean just those two tables.
+    """
+    exact = [(players, lineup) for players, lineup in wanted if sizes.by_players[players] == len(lineup)]
+    counts, seated = {players for players, _ in exact}, {lineup for _, lineup in exact}
+    filled: list[tuple[int, tuple[str, ...]]] = []
+    for players, lineup in wanted:
+        others, open_seats = [name for name in names if name not in lineup], sizes.by_players[players] - len(lineup)
+        if not lineup or not 0 < open_seats <= len(others) or (players in counts and lineup in seated):
+            filled.append((players, lineup))
+            continue
+        check_cell_count(cells_each * (len(filled) + math.comb(len(others), open_seats)))
+        filled += [(players, (*lineup, *rest)) for rest in itertools.combinations(others, open_seats)]
+    return filled
+
+
 def _fitting(wanted: list[tuple[int, tuple[str, ...]]], sizes: Sizes) -> list[tuple[int, tuple[str, ...]]]:
     """Return the pairs whose lineup has the right size. Raises InputError if a lineup or a number fits nothing."""
     size_for, many = sizes.by_players, sizes.many
     for _, lineup in wanted:
         if len(lineup) not in size_for.values():
             solo = f"; solo play takes {size_for[1]} {many} and players = 1" if 1 in size_for else ""
+            partners = f" To try every partner, add {setting('players', DEFAULT_PLAYERS)}." * (len(lineup) == 1)
             raise InputError(
                 f"{many}: a lineup has {sizes.span} {many}, not {len(lineup)}. Separate them with commas{solo}."
+                f"{partners}"
             )
     fitting = [(players, lineup) for players, lineup in wanted if size_for[players] == len(lineup)]
     seated, counts = {lineup for _, lineup in fitting}, {players for players, _ in fitting}

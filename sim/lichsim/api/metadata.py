@@ -75,6 +75,22 @@ class CountedAbility(BaseModel):
     """The hero who must be in the lineup for the ability to be used."""
 
 
+class DifficultyCards(BaseModel):
+    """The cards whose number sets the difficulty."""
+
+    words: list[str]
+    """How the words that people write for them begin, in lower case, such as "epi" for epidemics."""
+    counts: dict[str, int]
+    """Their number at each difficulty."""
+
+
+class CampaignRecord(BaseModel):
+    """The columns that hold how many games a campaign took, and how many of those were won."""
+
+    played: str
+    won: str
+
+
 class GameMetadata(BaseModel):
     """Tells the analysis what a game's columns mean. Only `tension` is required; other fields add to the report."""
 
@@ -94,6 +110,10 @@ class GameMetadata(BaseModel):
     """Every difficulty of the content, from the easiest to the hardest."""
     abilities: list[CountedAbility] = []
     """The abilities whose uses have a column."""
+    difficulty_cards: DifficultyCards | None = None
+    """The cards whose number people give in place of a difficulty's name, as in "5 epidemics"."""
+    campaign: CampaignRecord | None = None
+    """The columns that count a campaign's games, if one row is a campaign."""
     ending_column: str | None = None
     """The column that names how each game ended, if there are several ways to lose."""
     progress_column: str | None = None

@@ -98,6 +98,10 @@ class Policy:
     """Lets a search that this policy guides cut its lines short. `judge(line, rules, start, context)`, undecorated, is
     asked as each turn begins. It returns the line's worth to `start.seat` as a share of CERTAIN_WIN, or NONE to go on.
     """
+    skill: int | None = None
+    """The policy's place on the game's skill dial, from 0 to 100, if it was set up by the dial."""
+    summary: str = ""
+    """What the policy does, if the docstring of `choose` does not say it."""
 
     def with_argument(self, argument: object, **changes: Any) -> Policy:
         """Return a copy called `name:argument`, with some fields changed."""
@@ -105,8 +109,8 @@ class Policy:
 
     @property
     def description(self) -> str:
-        """The first line of the docstring of `choose`, which `lichsim show policies` prints."""
-        return (inspect.getdoc(self.choose) or "").partition("\n")[0]
+        """What `lichsim show policies` prints: the summary, or else the first line of the docstring of `choose`."""
+        return self.summary or (inspect.getdoc(self.choose) or "").partition("\n")[0]
 
     @functools.cached_property
     def source_hash(self) -> str:
@@ -117,6 +121,8 @@ class Policy:
     @property
     def knows_only_the_box(self) -> bool:
         """True if the policy plays by shipped weights, which were trained on the boxed game."""
+        if self.skill is not None:
+            return True
         return self.origin is None and (self.trainer is not None or bool(self.calls and self.calls.knows_only_the_box))
 
     def fingerprint(self, scenarios: Iterable[tuple[Any, Scenario]]) -> str:

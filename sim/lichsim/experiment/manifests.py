@@ -44,6 +44,11 @@ def fingerprint_in(policy: Policy, contents: Mapping[str, Any], scenarios: Itera
     return policy.fingerprint(chosen.values())
 
 
+def skills_of(cells: Iterable[Cell]) -> dict[str, int]:
+    """Return the place on the skill dial of each of the cells' policies that has one."""
+    return {policy.name: policy.skill for cell in cells for policy in cell.policies if policy.skill is not None}
+
+
 def underplay_caution(game: Game, contents: Iterable[Any], cells: Sequence[Cell]) -> list[str]:
     """Return a caution if a policy that was trained on the box plays changed content, or else nothing."""
     policies = {policy.name: policy for cell in cells for policy in cell.policies}
@@ -58,9 +63,9 @@ def underplay_caution(game: Game, contents: Iterable[Any], cells: Sequence[Cell]
     has_one_skill = len({(cell.policy, cell.mistakes) for cell in cells}) == 1
     second_skill = f"{setting('policy', ['A', 'B'])} or {setting('mistakes', [0, 0.1])}"
     advice = f" Check it at a second skill level, with {second_skill}." if has_one_skill else ""
-    verb = "was" if len(trained) == 1 else "were"
     known = "the shipped content" if notice_on(game, game.boxed_content) else "the boxed game"
-    return [f"{listed(trained)} {verb} trained on {known}, and may not get the most out of changed content.{advice}"]
+    who = f"The bot {trained[0]} was" if len(trained) == 1 else f"The bots {listed(trained)} were"
+    return [f"{who} trained on {known}, and may not get the most out of changed content.{advice}"]
 
 
 def _source_hash(game: Game) -> str:
@@ -99,6 +104,7 @@ def manifest_of(experiment: Experiment) -> Manifest:
         engine_hash=game.engine.source_hash,
         source_hash=_source_hash(game),
         policy_hashes={name: fingerprint_in(policies[name], experiment.contents, seated) for name in sorted(policies)},
+        skills=skills_of(cells),
         seed=settings.seed,
         games=settings.most_games,
         precision=settings.precision,

@@ -8,7 +8,8 @@ from typing import Any
 
 from lichsim.api.game import Game
 from lichsim.api.policies import Policy, find_policy, locate
-from lichsim.content.names import match
+from lichsim.constants import SKILL_POLICY
+from lichsim.content.names import fold, match
 from lichsim.content.validation import split_list
 from lichsim.errors import InputError
 from lichsim.text import setting
@@ -31,15 +32,19 @@ class PolicyResolver:
         items = asked if isinstance(asked, list | tuple) else [asked]
         if any(isinstance(item, str) and not item.strip(" ,") for item in items):
             raise InputError("policy: it is empty. Name one, or leave it out for the default.")
-        is_file = [isinstance(item, str) and os.path.isfile(locate(item, self.folder)) for item in items]  # noqa: PTH113
+        files = [item.removeprefix(f"{SKILL_POLICY}:") if isinstance(item, str) else "" for item in items]
+        is_file = [os.path.isfile(locate(file, self.folder)) for file in files]  # noqa: PTH113
         return [
             each for item, whole in zip(items, is_file, strict=True) for each in ([item] if whole else split_list(item))
         ]
 
     def every(self, asked: Any) -> list[Policy]:
-        """Return each policy that is asked for once, sorted by name. A file stands for all the policies in it."""
+        """Return each policy that is asked for once. A file stands for all the policies in it.
+
+        Levels of the skill dial come first, from weak to strong, and then the others by name.
+        """
         policies = distinct(policy for item in self.listed(asked) for policy in self._find(item))
-        return [policies[name] for name in sorted(policies)]
+        return sorted(policies.values(), key=lambda policy: (policy.skill is None, policy.skill or 0, policy.name))
 
     def one(self, asked: Asked) -> Policy:
         """Return the one policy that a request names. Raises InputError if it is a file with several."""
@@ -61,10 +66,24 @@ class PolicyResolver:
                 raise InputError(f"the policy '{name}' plays {game}. Give {setting('game', game)}.")
         return self._found[key]
 
+    def _profile_in(self, text: str) -> Path | None:
+        """Return the path in a text of the form `skill:FILE`, or None for any other text."""
+        name, _, argument = (part.strip() for part in text.partition(":"))
+        if fold(name) != SKILL_POLICY or not argument or re.fullmatch(r"[-+\d.e %]+", argument):
+            return None
+        path = locate(argument, self.folder)
+        return path if path.suffix or os.path.isfile(path) else None  # noqa: PTH113
+
     def _resolve(self, asked: Asked) -> list[Policy]:
         if callable(asked):
             return [policy_from(asked)]
         text = os.fspath(asked)
+        if profile := self._profile_in(text):
+            from lichsim.experiment.groups.profiles import (
+                policy_of_profile,
+            )  # Imports scipy, which most runs never need.
+
+            return [policy_of_profile(profile, self.game)]
         return policies_asked_of(text, self.folder) or [as_of_now(find_policy(text, self.game, self.folder))]
 
 

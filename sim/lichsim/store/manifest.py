@@ -74,6 +74,8 @@ class Manifest(BaseModel):
     source_hash: str = ""
     """A hash of all the game's source files. It is no part of the run's identity, and only says when to play probes."""
     policy_hashes: dict[str, str]
+    skills: dict[str, int] = {}
+    """The place on the skill dial of each policy that has one, by name."""
     seed: int
     games: int
     """The number of games in each cell. With a precision, it is the most that a cell may have."""

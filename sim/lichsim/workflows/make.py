@@ -88,6 +88,8 @@ def _asks_for_several(experiment: Experiment, key: str) -> bool:
     if key in game.info.axes:
         return len({scenario.axes[key] for scenario in scenarios}) > 1
     value = getattr(options, key)
+    if key == "heroes" and len({scenario.lineup for scenario in scenarios}) > len(value) > 0:
+        return True  # The lineup leaves a seat open.
     items = value if isinstance(value, list | tuple) else [value]
     if any(isinstance(item, str) and fold(item) == "all" for item in items):
         return True

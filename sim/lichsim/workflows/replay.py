@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import bisect
+import dataclasses
 import logging
 import os
 from typing import TYPE_CHECKING, Any
 
 from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.players import Skills, played_by
 from lichsim.analysis.results import Results, load
 from lichsim.analysis.selection import cells_fitting
 from lichsim.api.diagnostics import Severity
@@ -16,6 +18,7 @@ from lichsim.api.policies import Policy, find_policy
 from lichsim.api.queries import notice_on
 from lichsim.api.registry import find_game
 from lichsim.api.scenarios import Scenario
+from lichsim.constants import SKILL_POLICY
 from lichsim.content.numerals import whole_number
 from lichsim.content.validation import validate
 from lichsim.engine.log import MAX_ENTRIES
@@ -109,7 +112,7 @@ class Replay:
         for error in game.diagnostics(self.content, Severity.ERROR):
             raise InputError(f"these games cannot be replayed, since their content is now refused: {error}")
         given = {item.name: item for item in PolicyResolver(game).every(policy or [])}
-        policies = {name: given.get(name) or _stored_policy(name, game) for name in entry.policies}
+        policies = {name: given.get(name) or _stored_policy(name, game, manifest.skills) for name in entry.policies}
         self.cell = Cell(
             _scenario_of(entry),
             tuple(policies[name] for name in entry.policies),
@@ -123,6 +126,8 @@ class Replay:
         (fresh,) = table_of(game, self.content, self.cell, self.index, rows).to_pylist()
         self._check(fresh, policies)
         self.heading = f"{game.info.title}: cell {entry.key}, seed {self.seed}, game {self.index}"
+        if manifest.skills.keys() & policies.keys():
+            self.heading += f"\n{played_by(policies, manifest.skills)[:-1]}"
         self.heading += "".join(f"\n{notice}" for notice in [notice_on(game, self.content)] if notice)
 
     def _check(self, fresh: dict[str, Any], policies: dict[str, Policy]) -> None:
@@ -211,8 +216,11 @@ def _choose_game(dataset: Dataset, cell: str | None, index: int | None, pick: st
     return found[0], index or 0
 
 
-def _stored_policy(name: str, game: Game) -> Policy:
+def _stored_policy(name: str, game: Game, skills: Skills) -> Policy:
     """Return the policy that is registered under a stored name. A manifest must never get a file run."""
+    if name in skills:
+        # A profile may be gone, and a named level may have moved, but the skill that played is stored.
+        return dataclasses.replace(find_policy(f"{SKILL_POLICY}:{skills[name]}", game), name=name)
     try:
         found = as_of_now(find_policy(name, game))
     except InputError:

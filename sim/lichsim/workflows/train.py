@@ -90,7 +90,7 @@ def train(flags: Mapping[str, Any], report: Callable[[int, int, str], None]) -> 
     """Train a policy, and return the name under which the new weights play, and whether they equal the shipped ones."""
     settings = validate(_Settings, {key: value for key, value in flags.items() if value is not None})
     game = find_game(settings.game)
-    policy = find_policy(settings.policy or game.info.default_policy, game)
+    policy = find_policy(settings.policy or game.info.strongest, game)
     name, _, argument = policy.name.partition(":")
     if policy.trainer is None:
         trainable = ", ".join(key for key, other in policies_for(game).items() if other.trainer) or "none"

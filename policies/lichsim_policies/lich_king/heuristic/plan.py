@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from lichsim.engine.primitives import viewer
-from lichsim.engine.records import Flag, Int32, Int64, Ints, Mask, Record
+from lichsim.engine.records import Flag, Int16, Int32, Int64, Ints, Mask, Record
 from lichsim.games.lich_king.engine.codes import MAX_HEROES
 
 MAX_GOALS = 24
@@ -15,8 +15,8 @@ MAX_GOALS = 24
 class Goal(Record):
     """Holds a space that is worth going to."""
 
-    space: Int32
-    by_air: Int32
+    space: Int16
+    by_air: Int16
     """The actions that it takes to get there from anywhere, by way of a stronghold."""
     worth: Int32
     """The worth of a quest or, for enemies, that of the best quest to go on to from their space."""

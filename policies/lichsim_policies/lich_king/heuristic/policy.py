@@ -53,6 +53,14 @@ def _trainer() -> Trainer:
 def heuristic(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
     """Readable rules with tuned weights: gathers the heroes at a quest, and detours for danger and rest."""
     weights, plan = weights_in(context.parameters), plan_in(context.scratch)
+    return choose_by_rules(state, rules, weights, plan, legal, count, context)
+
+
+@jit
+def choose_by_rules(
+    state: State, rules: Rules, weights: Weights, plan: Plan, legal: Legal, count: int, context: Context
+) -> int:
+    """Score every legal action, and return the index of the best."""
     step = top(state).step
     size_up(state, rules, weights, plan)
     if step in (Step.ACTIONS, Step.EFFECT_CHOICE, Step.HAND_LIMIT, Step.TRIGGERED):

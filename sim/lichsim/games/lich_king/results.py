@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from lichsim.api.columns import joined_names, list_column
-from lichsim.api.metadata import CountedAbility, GameMetadata, Piece, Tension
+from lichsim.api.metadata import CountedAbility, DifficultyCards, GameMetadata, Piece, Tension
 from lichsim.content.provenance import standings
 from lichsim.games.lich_king.content.schema import Bearer, Content
 from lichsim.games.lich_king.engine.codes import Cause, Kind, Source
@@ -79,6 +79,10 @@ def metadata(content: Content) -> GameMetadata:
         other_names={key: [hero.name] for key, hero in content.heroes.items()}
         | {key: list(difficulty.also_called) for key, difficulty in content.difficulties.items()},
         difficulties=sorted(content.difficulties, key=lambda key: content.difficulties[key].piles),
+        difficulty_cards=DifficultyCards(
+            words=["scourge rise", "rises", "pile"],
+            counts={key: difficulty.piles for key, difficulty in content.difficulties.items()},
+        ),
         abilities=[
             CountedAbility(
                 name=placed.name if placed.source != Source.HERO else placed.ability.name or placed.key,

@@ -20,9 +20,11 @@ GAME = Game(
         rules_version=1,
         competitive=False,
         axes=("difficulty",),
-        default_policy="expert",
-        second_opinion="heuristic",
+        default_policy="regular",
+        strongest_policy="expert",
+        weaker_policy="novice",
         hero_table="roles",
+        bgg_id=30549,
     ),
     engine=ENGINE,
     options_model=options.Options,
@@ -39,7 +41,14 @@ GAME = Game(
 
 LEGACY = replace(
     GAME,
-    info=replace(GAME.info, name="pandemic-legacy", title="Pandemic Legacy: Season 1", rules_version=1, games_a_row=16),
+    info=replace(
+        GAME.info,
+        name="pandemic-legacy",
+        title="Pandemic Legacy: Season 1",
+        rules_version=1,
+        games_a_row=16,
+        bgg_id=161936,
+    ),
     default_content=boxed_legacy_content,
     catalog=catalog.LegacyCatalog(),
 )

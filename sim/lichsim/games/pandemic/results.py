@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from lichsim.api.columns import list_column, named
-from lichsim.api.metadata import CountedAbility, GameMetadata, Piece, Tension
+from lichsim.api.metadata import CampaignRecord, CountedAbility, DifficultyCards, GameMetadata, Piece, Tension
 from lichsim.constants import Outcome
 from lichsim.content.provenance import ASSUMED, standings
 from lichsim.games.pandemic.content.columns import event_column, power_column
@@ -145,6 +145,10 @@ def metadata(content: Content) -> GameMetadata:
         other_names={key: [role.name] for key, role in content.roles.items()}
         | {key: list(difficulty.also_called) for key, difficulty in content.difficulties.items()},
         difficulties=sorted(content.difficulties, key=lambda key: content.difficulties[key].epidemics),
+        difficulty_cards=DifficultyCards(
+            words=["epi"], counts={key: difficulty.epidemics for key, difficulty in content.difficulties.items()}
+        ),
+        campaign=CampaignRecord(played="games_played", won="games_won") if isinstance(content, LegacyContent) else None,
         abilities=_counted_abilities(content),
         ending_column="ending",
         progress_column="games_won" if isinstance(content, LegacyContent) else "cures",

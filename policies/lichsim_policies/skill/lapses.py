@@ -1,0 +1,60 @@
+"""The lapses of weaker play, as compiled code draws them.
+
+A lapse lasts a whole turn. A player who has forgotten an ability does not remember it for the next action, and one who
+overrates a space goes on doing so. That keeps a turn coherent, where a fresh draw at each decision would zigzag.
+"""
+
+from lichsim.compiler.jit import jit
+from lichsim.engine.context import Context
+from lichsim.engine.records import Int32, Record
+from lichsim.engine.rng import derive
+
+ALWAYS = 1024
+"""The chances in `Lapses` are out of this number."""
+FORGOTTEN = 1 << 19
+"""This much is taken off the score of a forgotten action, which puts it below any other that is worth taking."""
+_LOOKING_AHEAD, _FORGETTING, _MISJUDGING = range(3)
+
+
+class Lapses(Record):
+    """Says how far a level falls short of the expert, apart from its habits."""
+
+    looks_ahead: Int32
+    """The chance that a turn is played with the expert's look-ahead, and not by rules of thumb."""
+    forgets: Int32
+    """The chance that an ability or a special card is forgotten for a turn."""
+    misjudges: Int32
+    """The most points by which an action that costs no card can be overrated."""
+
+
+@jit
+def _drawn(context: Context, turn: int, lapse: int, subject: int) -> int:
+    """Return a random number below ALWAYS, which is the same whenever it is asked for in this turn of this game."""
+    return derive(derive(context.stream.key, 4 * turn + lapse), subject) % ALWAYS
+
+
+@jit
+def is_looking_ahead(lapses: Lapses, context: Context, turn: int) -> bool:
+    """Return whether this turn is played with the expert's look-ahead."""
+    return _drawn(context, turn, _LOOKING_AHEAD, 0) < lapses.looks_ahead
+
+
+@jit
+def is_forgotten(lapses: Lapses, context: Context, turn: int, ability: int) -> bool:
+    """Return whether an ability is forgotten in this turn. Every ability, boxed or homebrew, has the same chance."""
+    return _drawn(context, turn, _FORGETTING, ability) < lapses.forgets
+
+
+@jit
+def overrating(lapses: Lapses, context: Context, turn: int, action: int) -> int:
+    """Return the points by which an action is overrated in this turn. `action` is any number that stands for it."""
+    return _drawn(context, turn, _MISJUDGING, action) * lapses.misjudges // ALWAYS
+
+
+@jit
+def best_scored(context: Context, count: int) -> int:
+    """Return the index of the first action with the highest score."""
+    best = 0
+    for index in range(count):
+        best = index if context.scores[index] > context.scores[best] else best
+    return best
