@@ -12,7 +12,7 @@ install: .venv/.runtime
 	$(SYNC) --no-dev --compile-bytecode
 
 demo: .venv/.runtime
-	$(BIN)/lichsim run --players 3 --difficulty all --policy heuristic --games 7500 --out results/lineups
+	$(BIN)/lichsim run --players 3 --difficulty all --games 7500 --out results/lineups
 
 test: .venv/.development
 	$(PYTEST) -m "not slow"

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from lichsim.errors import InputError, RunError
     from lichsim.user_policies.decorator import policy
     from lichsim.workflows.balance import balance
+    from lichsim.workflows.calibrate import calibrate
     from lichsim.workflows.make import make
     from lichsim.workflows.replay import board, replay
     from lichsim.workflows.run import run
@@ -21,6 +22,7 @@ __all__ = [
     "RunError",
     "balance",
     "board",
+    "calibrate",
     "load",
     "make",
     "policy",
@@ -38,6 +40,7 @@ _MODULES = {
     "Results": "analysis.results",
     "balance": "workflows.balance",
     "board": "workflows.replay",
+    "calibrate": "workflows.calibrate",
     "load": "analysis.results",
     "make": "workflows.make",
     "policy": "user_policies.decorator",

@@ -12,15 +12,14 @@ from lichsim.analysis.words import (
     percent,
     points,
     ranks_in_words,
-    signed,
 )
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _SHARES = ("win_rate", "baseline_rate", "rival_rate", "rate_with", "rate_without", "playing", "even_share")
-_POINTS = ("effect", "difference", "worth", "worth_per_copy")
-_UNITS = dict.fromkeys(_POINTS, " (points)") | {"synergy": " (log-odds)"}
+_POINTS = ("effect", "difference", "worth", "worth_per_copy", "synergy")
+_UNITS = dict.fromkeys(_POINTS, " (points)")
 _FOLDED_IN = ("ci_high", "worst_rank", "assumed", "rival_assumed", "component", "step", "alternative")
 _MARKED_BY = {"name": "assumed", "rival": "rival_assumed"}
 _COUNTS = ("games", "wins", "draws", "capped", "count", "flipped_to_win", "flipped_to_loss")
@@ -43,6 +42,12 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     return [{str(name): value for name, value in row.items()} for row in rows]
 
 
+def synergy_in_points(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a synergy table with its differences in win rate in place of its log-odds, which few can read."""
+    in_points = {"synergy": table["gain"], "ci_low": table["gain_low"], "ci_high": table["gain_high"]}
+    return table.assign(**in_points).drop(columns=["gain", "gain_low", "gain_high"])
+
+
 def _style_of(name: str) -> Style:
     if name in _SHARES or name.startswith("share"):
         return percent
@@ -52,8 +57,6 @@ def _style_of(name: str) -> Style:
         return lambda value, extra_digits: f"{value:.{_DECIMALS[name] + extra_digits}f}"
     if name in _COUNTS:
         return lambda value, _: f"{value:,}"
-    if name == "synergy":
-        return signed
     return lambda value, _: ("no", "yes")[value] if isinstance(value, bool) else str(value)
 
 
@@ -61,6 +64,8 @@ def _hidden(table: pd.DataFrame) -> set[str]:
     """Return the columns that are not shown, because they are empty or another column says the same."""
     names = list(table.columns)
     hidden = {*_FOLDED_IN, *(name for name in _SHOWN_IF_ANY if name in names and not table[name].any())}
+    if "house_rules" in names:
+        hidden |= {"house_rules", "target"}
     if "name" in names:
         hidden |= {"hero", "card"}
     if "alternative" in names:
@@ -74,6 +79,7 @@ def _hidden(table: pd.DataFrame) -> set[str]:
 
 def columns_of(table: pd.DataFrame) -> list[Column]:
     """Return the columns to show of a table, with their headings and their values in words."""
+    table = synergy_in_points(table) if "synergy" in table else table
     rows, hidden, columns = records(table), _hidden(table) if len(table) else set(), []
     style = _style_of("")
     for name in (name for name in table.columns if name not in hidden):

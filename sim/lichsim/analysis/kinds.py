@@ -39,6 +39,8 @@ class Kind:
     finding: str
     """The function under `findings/` that says some rows of the `Answer` in sentences."""
 
+    opening_figure: str | None = None
+    """A simpler figure of the same answer, with which the report opens the section in a team game."""
     method: str = ""
     """How its numbers are worked out, for the report's methods, if the figure's notes do not say enough."""
     is_offered: Callable[[Dataset], bool] = _always
@@ -137,6 +139,7 @@ _TENSION = Kind(
     table="builders.tension",
     figure="turns.tension",
     finding="turns.tension",
+    opening_figure="turns.tension_at_a_glance",
     is_offered=lambda dataset: not dataset.metadata.tension.rival_column,
     is_in_report=_is_no_race,
     game_names=lambda dataset: [dataset.metadata.tension.name],
@@ -267,9 +270,8 @@ KINDS = (
         figure="forests.synergy",
         finding="lineups.synergy",
         method=(
-            "A pair's synergy is what it adds to the log-odds of winning, beyond a term for each hero, and its table "
-            "gives that. The finding and the figure give it in points: the win rate of the lineups with the pair, "
-            "less what it would be without that synergy."
+            "A pair's synergy is what it adds to the log-odds of winning, beyond a term for each hero. It is shown in "
+            "points: the win rate of the lineups with the pair, less what it would be without that synergy."
         ),
         is_in_report=_has_several_lineups,
         is_about_differences=True,
@@ -308,6 +310,7 @@ KINDS = (
         table="builders.tension_of_both_sides",
         figure="turns.both_sides",
         finding="turns.both_sides",
+        opening_figure=None,
         is_offered=lambda dataset: bool(dataset.metadata.tension.rival_column),
     ),
     Kind(

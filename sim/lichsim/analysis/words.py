@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from lichsim.analysis.players import who
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -33,14 +35,14 @@ def percent(share: float, extra_digits: int = 0) -> str:
     return f"{100 * share:.{_digits_for(100 * share, 1 + extra_digits, 0, 100)}f}%"
 
 
+def whole_percent(share: float) -> str:
+    """Write a rough share as a whole percentage. One that is only near 0 or 100% does not read as either."""
+    return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
 def points(share: float, extra_digits: int = 0) -> str:
     """Write a difference between two shares in percentage points, with its sign, such as "+4.2"."""
     return _with_sign(100 * share, _digits_for(100 * share, 1 + extra_digits, 0))
-
-
-def signed(value: float, extra_digits: int = 0) -> str:
-    """Write a number with its sign and two decimals, such as "+0.31"."""
-    return _with_sign(value, 2 + extra_digits)
 
 
 def _with_sign(value: float, digits: int) -> str:
@@ -97,11 +99,11 @@ def group_in_words(key: Mapping[str, Any]) -> str:
 
 
 def setting_in_words(key: Mapping[str, Any]) -> str:
-    """Write a group's values for a reader who does not know the policies, such as "expert bot, 3 players"."""
-    labels = {"policy": "{} bot", "variant": "variant {}"}
+    """Write a group's values for a reader who does not know the policies, such as "the expert bot, 3 players"."""
+    labels: dict[str, Callable[[Any], str]] = {"policy": who, "variant": "variant {}".format}
     return group_in_words(
         {
-            column: labels[column].format(value) if column in labels else value
+            column: labels[column](value) if column in labels else value
             for column, value in key.items()
             if not goes_unsaid(column, value)
         }

@@ -80,7 +80,7 @@ class RecordAction:
         return ", ".join(f"{name}={getattr(self, name)}" for name in record.raw.dtype.names or ())
 
 
-_action_from: Callable[[type[Record], bytes], RecordAction] = functools.lru_cache(maxsize=4096)(RecordAction)
+_action_from: Callable[..., RecordAction] = functools.lru_cache(maxsize=4096)(RecordAction)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import typer
 
 import lichsim
 from lichsim.analysis.kinds import kinds_in_words
+from lichsim.analysis.players import played_by
 from lichsim.cli.flags import Folder, FormatFlag, Texts, flag
 from lichsim.cli.output import Format, note, print_table, prints_as_notes
 from lichsim.content.names import fold
@@ -29,8 +30,8 @@ class FigureFormat(StrEnum):
     PDF = "pdf"
 
 
-def _load(folder: Path, where: Texts) -> "lichsim.Results":
-    """Open a result folder, keeping only the cells that the --where flags choose."""
+def _load(folder: Path, where: Texts, says_who: bool = False) -> "lichsim.Results":
+    """Open a result folder, keeping only the cells that the --where flags choose. A table needs `says_who`."""
     conditions: dict[str, list[str]] = {}
     for condition in where or []:
         column, equals, value = condition.partition("=")
@@ -38,7 +39,10 @@ def _load(folder: Path, where: Texts) -> "lichsim.Results":
             raise InputError(f"--where {condition} names no column. Write COLUMN=VALUE, as in players=3.")
         conditions.setdefault(fold(column), []).append(value)
     results = lichsim.load(folder)
-    return results.where(**conditions) if conditions else results
+    results = results.where(**conditions) if conditions else results
+    if says_who:
+        note(played_by(results._dataset.cells["policy"], results._dataset.manifest.skills))
+    return results
 
 
 @app.command(rich_help_panel=PANEL)
@@ -49,13 +53,13 @@ def summary(
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
     """Print win rates, with 95% intervals."""
-    print_table(_load(folder, where).summary(by), output_format)
+    print_table(_load(folder, where, says_who=True).summary(by), output_format)
 
 
 @app.command(rich_help_panel=PANEL)
 def heroes(folder: Folder, by: By = None, where: Where = None, output_format: FormatFlag = Format.TABLE) -> None:
     """Print what each hero adds to the win rate. `plot DIR heroes` and `plot DIR synergy` draw it."""
-    print_table(_load(folder, where).heroes(by), output_format)
+    print_table(_load(folder, where, says_who=True).heroes(by), output_format)
 
 
 @app.command(rich_help_panel=PANEL)
@@ -76,9 +80,9 @@ def compare(
     """Print how the win rate differs from a baseline's, and whether the game is easier, harder or the same."""
     if other is not None and baseline is not None:
         raise InputError("with two folders, the first is the baseline. Leave out --baseline.")
-    results = _load(other or folder, where)
+    results = _load(other or folder, where, says_who=True)
     options: dict[str, Any] = {"by": by, "within": within, "margin": margin}
-    options["baseline"] = baseline if other is None else _load(folder, where)
+    options["baseline"] = baseline if other is None else _load(folder, where, says_who=True)
     if plot is not None:
         results.plot("compare", plot, **options)
     print_table(results.compare(flipped=flipped, **options), output_format)
@@ -89,7 +93,7 @@ def table(
     folder: Folder, kind: Kind, by: By = None, where: Where = None, output_format: FormatFlag = Format.TABLE
 ) -> None:
     """Print the numbers behind a figure, such as the ranking of lineups."""
-    print_table(_load(folder, where).table(kind, by), output_format)
+    print_table(_load(folder, where, says_who=True).table(kind, by), output_format)
 
 
 @app.command(rich_help_panel=PANEL)

@@ -11,7 +11,7 @@ from lichsim.cli import answers, flags, studies
 from lichsim.cli.flags import HOW, WHAT, FormatFlag, Texts, flag
 from lichsim.cli.game_flags import CheckWithGameFlags, WithGameFlags, given_game_flags
 from lichsim.cli.interrupts import RESUME, stoppable
-from lichsim.cli.output import Format, note, print_table, prints_as_notes
+from lichsim.cli.output import Format, note, prints_as_notes
 from lichsim.cli.progress import progress_bar
 from lichsim.constants import DEFAULT_GAME
 from lichsim.errors import InputError
@@ -51,7 +51,10 @@ def run(
     file: flags.ExperimentFile = None,
     game: flags.Game = None,
     policy: Annotated[
-        Texts, flag("NAME|FILE.py,...", "Policies to play each cell with. Default: the game's own.", WHAT)
+        Texts,
+        flag(
+            "NAME|FILE.py,...", "Who plays, such as novice, skill:60 or expert. Default in a team game: regular.", WHAT
+        ),
     ] = None,
     mistakes: flags.Mistakes = None,
     seat_policy: flags.SeatPolicy = None,
@@ -76,10 +79,9 @@ def run(
     out: flags.Out = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
-    """Play games, store them, and print each cell's win rate."""
+    """Play games, store them, and say how often they are won."""
     keys = flags.experiment_keys(locals())
     with stoppable(RESUME), prints_as_notes():
-        from lichsim.api.queries import sides_in
         from lichsim.experiment.experiment import read_experiment
 
         experiment = read_experiment(file, keys)
@@ -87,16 +89,9 @@ def run(
 
         with progress_bar() as progress:
             results = run_experiment(experiment, Path("results"), progress)
-        summary = results.summary()
-    print_table(summary, output_format)
-    note(f"Results are in {results.folder}")
-    if experiment.game.info.competitive:
-        word, folder = experiment.game.metadata(experiment.content).entrant, shlex.quote(str(results.folder))
-        scenarios = experiment.scenarios()
-        team = "'s team" * any(len(set(sides_in(experiment.game, own))) < len(own.lineup) for own in scenarios)
-        note(f"A row gives the wins of its first {word}{team}. For all of them: lichsim table {folder} {word}s")
-    if len(experiment.variants) > 1:
-        note(f"Compare the variants with: lichsim compare {shlex.quote(str(results.folder))} --by variant")
+    from lichsim.cli.run_ending import print_run_ending
+
+    print_run_ending(results, experiment, output_format)
 
 
 @app.command()

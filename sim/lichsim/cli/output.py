@@ -35,6 +35,11 @@ def note(text: str) -> None:
     print(without_controls(for_shell(text)), file=sys.stderr, flush=True)
 
 
+def print_sentences(sentences: Iterable[str]) -> None:
+    """Print sentences of an answer on stdout, one a line, with the settings that they name written as flags."""
+    print(*(without_controls(for_shell(sentence)) for sentence in sentences), sep="\n", flush=True)
+
+
 @contextlib.contextmanager
 def prints_as_notes() -> Iterator[TextIO]:
     """Send what users' policies print to stderr, so that it cannot spoil a table. Yields the real stdout."""

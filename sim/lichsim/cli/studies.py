@@ -1,4 +1,4 @@
-"""The commands that play games in order to answer a designer's question."""
+"""The commands that play games in order to answer a player's or a designer's question."""
 
 import shlex
 from collections.abc import Callable
@@ -11,17 +11,17 @@ from lichsim.cli import flags
 from lichsim.cli.flags import HOW, FormatFlag, Texts, flag
 from lichsim.cli.game_flags import StudyWithGameFlags
 from lichsim.cli.interrupts import RESUME, stoppable
-from lichsim.cli.output import Format, note, print_table, prints_as_notes
+from lichsim.cli.output import Format, note, print_sentences, print_table, prints_as_notes
 from lichsim.cli.progress import progress_bar
-from lichsim.text import for_shell, without_controls
 
 if TYPE_CHECKING:
     from lichsim.workflows.studies.study import Study
 
 app = typer.Typer()
-PANEL, OWN = "Design", "What to ask"
+PANEL, OWN, UNSAID = "Design", "What to ask", "For the plays that do not say"
 Skills = Annotated[
-    Texts, flag("NAME|FILE.py,...", "Skill levels; the first leads. Default: expert,heuristic.", flags.WHAT)
+    Texts,
+    flag("NAME|FILE.py,...", "Who plays; the first leads. Default in a team game: regular,novice,expert.", flags.WHAT),
 ]
 Games = Annotated[str | None, flag("N", "Games for each cell. Default: a few thousand for each row.", HOW)]
 Plot = Annotated[str | None, flag("FILE", "Draw it here, as .png, .svg or .pdf.", HOW)]
@@ -42,7 +42,7 @@ def _answer(
     # The findings end with the notice, so a printed table needs none.
     print_table(study.table, output_format, output_format is not Format.TABLE)
     if output_format is Format.TABLE:
-        print("", *(without_controls(for_shell(finding)) for finding in study.findings), sep="\n", flush=True)
+        print_sentences(["", *study.findings])
     else:
         note("\n".join(study.findings))
     folder = study.results.folder if study.results else None
@@ -52,6 +52,40 @@ def _answer(
     if folder:
         note(f"Results are in {folder}")
     return study
+
+
+@app.command()
+def calibrate(
+    file: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[LOG]...", help="Your plays: from BG Stats or BoardGameGeek, a sheet, or a profile."),
+    ] = None,
+    record: Annotated[Texts, flag("LEVEL=WON/PLAYED", "Your record, as in normal=4/9. Repeat it.", OWN)] = None,
+    game: flags.Game = None,
+    content: flags.Content = None,
+    values: flags.Values = None,
+    players: Annotated[str | None, flag("N", "The number of players. Default: 3.", UNSAID)] = None,
+    heroes: Annotated[Texts, flag("A,B,...", "Default: any.", UNSAID, "--heroes", "--roles", "--characters")] = None,
+    difficulty: Annotated[str | None, flag("NAME", "Default: normal.", UNSAID)] = None,
+    seed: flags.Seed = None,
+    jobs: flags.Jobs = None,
+    out: Annotated[
+        str | None, flag("GROUP.toml", "Keep the record as a profile, for --policy skill:FILE.", HOW)
+    ] = None,
+    plot: Plot = None,
+    output_format: FormatFlag = Format.TABLE,
+) -> None:
+    """How hard will it be for us? Fit a skill to your group's record, and predict every difficulty."""
+    arguments = dict(locals())
+    from lichsim.workflows.calibrate import study_calibration
+
+    study = _answer(
+        lambda logs, keys, progress, _: study_calibration(logs, keys, progress), file, Path(), arguments, ""
+    )
+    if study._file is None:
+        note("To play as your group in other commands, keep its record with --out group.toml.")
+    else:
+        note(f"Play as your group with: --policy {shlex.quote(f'skill:{study._file}')}")
 
 
 @app.command(cls=StudyWithGameFlags, rich_help_panel=PANEL)
@@ -114,8 +148,11 @@ def sensitivity(
 @app.command(cls=StudyWithGameFlags, rich_help_panel=PANEL)
 def tune(
     context: typer.Context,
-    target: Annotated[str, flag("RATE", "The win rate to reach, such as 0.6 or 60%; or even, for rivals.", OWN)],
     file: flags.ExperimentFile = None,
+    target: Annotated[
+        str | None, flag("RATE", "The win rate to reach, such as 0.6 or 60%; or even, for rivals.", OWN)
+    ] = None,
+    match: Annotated[str | None, flag("DIFFICULTY", "Instead, be as hard as this is in the box.", OWN)] = None,
     tolerance: Annotated[str | None, flag("T", "How near is near enough. Default: 0.02.", OWN)] = None,
     knobs: Annotated[Texts, flag("KEY[=A..B],...", f"What may change, {KNOBS}", OWN)] = None,
     steps: Annotated[str | None, flag("N", "The most that a knob with no range moves. Default: 3.", OWN)] = None,
@@ -133,7 +170,7 @@ def tune(
     plot: Plot = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
-    """What should I change? Find the smallest edits that reach a win rate, and write them as content."""
+    """What should I change? Find the smallest house rules that reach a win rate, or match a difficulty."""
     arguments = dict(locals())
     from lichsim.workflows.tune import study_tuning
 

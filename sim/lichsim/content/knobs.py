@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from lichsim.content.paths import KeyPath, dotted
+from lichsim.text import counted
 
 
 def is_numeric(value: Any) -> bool:
@@ -39,6 +40,8 @@ class Knob:
     """Given a number of steps, returns the other values that must change with it. Changes to one number add up."""
     meaning: str = ""
     """A sentence for the findings, if the name does not say all that a step does."""
+    wording: Callable[[Any, Any], str] | None = None
+    """Given the old and the new value, returns the change as a rule that could be read out at the table."""
 
     @property
     def name(self) -> str:
@@ -47,6 +50,31 @@ class Knob:
     def at(self, steps: int) -> Any:
         """Return its value after a number of steps, which is negative for down."""
         return self.turn(self.value, steps)
+
+    def as_house_rule(self, steps: int) -> str:
+        """Return a sentence that tells the players what to do differently after a number of steps."""
+        if self.wording:
+            return self.wording(self.value, self.at(steps))
+        subject = ", ".join(self.path).replace("_", " ")
+        return f"Play with {in_words(self.at(steps))} instead of {in_words(self.value)} for: {subject}."
+
+
+def in_words(value: Any) -> str:
+    """Write a knob's value for a sentence. A list reads as a track does, such as "2-2-3"."""
+    return "-".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def worded(template: str, thing: str = "") -> Callable[[Any, Any], str]:
+    """Return a `Knob.wording` that puts the new value for the `{}` of a template, and then names the old one.
+
+    With a `thing`, the value is a count of such things, as in "3 actions".
+    """
+
+    def wording(old: Any, new: Any) -> str:
+        before, _, after = template.rpartition("{}")
+        return f"{before}{counted(new, thing) if thing else in_words(new)}{after}, instead of {in_words(old)}."
+
+    return wording
 
 
 def every_number(content: BaseModel) -> list[Knob]:

@@ -32,15 +32,15 @@ _TYPED_NUMBER = re.compile(
 """Matches a value that TOML would refuse, but that people write for a number or a list of numbers."""
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MAX_FILE_BYTES) -> str:
     """Return the text of a UTF-8, UTF-16 or Windows-1252 file, with Unix line ends."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(most_bytes + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}. Check the path.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB. Is it the right file?")
+    if len(data) > most_bytes:
+        raise InputError(f"{path} is larger than {most_bytes >> 20} MB. Is it the right file?")
     # With no sample to judge, the library takes the first encoding that fits. Given a sample, it rejects or misreads
     # valid files that are short or full of symbols.
     decoded = charset_normalizer.from_bytes(

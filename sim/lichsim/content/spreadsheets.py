@@ -15,6 +15,10 @@ _MOST_ROWS = 5000
 _FAILED_FORMULA = re.compile(r"#[^\W\d][\w/]+[!?]|#N/[AD]|#NV|(Err|Fehler|Błąd):\d{3}")
 
 
+class NoHeadingsError(InputError):
+    """No row of a file holds the headings that were looked for."""
+
+
 class Row(NamedTuple):
     """The cells of one row, and the line of the file on which it starts."""
 
@@ -84,7 +88,7 @@ def _headed(path: Path, text: str, are_headings: Callable[[Sequence[str]], bool]
         if place is not None:
             found[separator] = Sheet(rows[place].cells, rows[place + 1 :], rows[:place])
     if not found:
-        raise InputError(
+        raise NoHeadingsError(
             f"{path} is neither TOML nor a CSV with a row of headings, such as: name, level, attack. "
             "The headings are in English, and one must be name."
         )

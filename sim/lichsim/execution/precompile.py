@@ -8,6 +8,7 @@ import sys
 from lichsim.api.game import Game
 from lichsim.api.policies import Policy, find_policy
 from lichsim.api.registry import find_game
+from lichsim.constants import SKILL_POLICY
 from lichsim.engine.entry_points import announce
 from lichsim.execution.workers import follow_parent
 from lichsim.play.simulator import play_loop_of
@@ -18,13 +19,18 @@ def compile_side_by_side(game: Game, policies: list[Policy]) -> None:
 
     If the helper fails, no harm is done: the policy is compiled later, in this process.
     """
-    shipped = sorted((policy for policy in policies if policy.trainer or policy.calls), key=lambda own: own.name)
+    # The helper finds the policy by a name that needs no file.
+    shipped = [
+        policy.name.partition(":")[0] if policy.skill is None else f"{SKILL_POLICY}:{policy.skill}"
+        for policy in sorted(policies, key=lambda own: own.name)
+        if policy.trainer or policy.calls or policy.skill is not None
+    ]
     helpers: list[subprocess.Popen[bytes]] = []
 
     def start_helper() -> None:
         if shipped:
-            name = shipped[0].name.partition(":")[0]
-            announce(f"the {name} policy")()
+            name = shipped[0]
+            announce(f"the {name.partition(':')[0]} policy")()
             command = [sys.executable, "-P", "-m", __name__, str(os.getpid()), game.info.name, name]
             with contextlib.suppress(OSError):
                 helpers.append(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))

@@ -29,23 +29,32 @@ logger = logging.getLogger("lichsim")
 EVEN = "even"
 
 
+def _target(value: Any) -> float:
+    return 0 if fold(str(value)) == EVEN else share(value, 0.01, 0.99)
+
+
 class _Keys(Model):
     """The settings that only `tune` has."""
 
-    target: Annotated[float, BeforeValidator(lambda value: 0 if fold(str(value)) == EVEN else share(value, 0.01, 0.99))]
+    target: Annotated[float | None, BeforeValidator(_target)] = None
     """The win rate to reach, or 0 to give every entrant an even share."""
+    match: str | None = None
+    """The difficulty whose win rate in the boxed game is the target."""
     tolerance: Annotated[float, BeforeValidator(lambda value: share(value, 0.002, 0.25))] = 0.02
     knobs: Annotated[list[str], Listed] = []
     steps: Annotated[Whole, Field(ge=1, le=MOST_STEPS)] = 3
     budget: Annotated[Whole, Field(ge=100, le=10**10)] = 120_000
 
 
-def tune(experiment: File = None, *, target: float | str, **settings: Any) -> Study:
+def tune(
+    experiment: File = None, *, target: float | str | None = None, match: str | None = None, **settings: Any
+) -> Study:
     """Search for the smallest edit that brings the win rate to a target.
 
     Args:
         experiment: An experiment file that says what to play.
         target: The win rate to reach, such as 0.6. In a competitive game, "even" asks for equal win rates for all.
+        match: Instead of `target`, a difficulty. The target is then the same table's win rate there, in the boxed game.
         **settings: What to play, as for `run`. Besides, `knobs` says what may change and `steps` how far, `tolerance`
             how near the target is near enough, and `budget` the most games to play. `out` is a new file for the edit.
 
@@ -55,7 +64,7 @@ def tune(experiment: File = None, *, target: float | str, **settings: Any) -> St
     Raises:
         InputError: A setting is wrong, or the file `out` exists already.
     """
-    return study_tuning(experiment, {"target": target, **settings}, progress_notes())
+    return study_tuning(experiment, {"target": target, "match": match, **settings}, progress_notes())
 
 
 def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_folder: Path | None = None) -> Study:
@@ -63,6 +72,11 @@ def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_
     if flags.get("games") is not None:
         raise InputError(
             f"games: tune decides how many games each edit gets. Limit the total with {setting('budget')}."
+        )
+    if (flags.get("target") is None) == (flags.get("match") is None):
+        raise InputError(
+            f"tune needs one aim. Give either a win rate, as in {setting('target', 0.6)}, "
+            f"or a difficulty to be as hard as, as in {setting('match', 'heroic')}."
         )
     request = read_request("tune", _Keys, file, flags, progress, every_level=False)
     experiment, keys = request.experiment, request.study_settings
@@ -74,7 +88,7 @@ def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_
             out if is_named else next(path for path in numbered(out) if not os.path.lexists(path)), ".toml", "the edits"
         )
     with Dispatcher.of(experiment) as dispatcher:
-        tuner, game = (RateTuner if keys.target else Equalizer)(request, dispatcher), experiment.game
+        tuner, game = (Equalizer if keys.target == 0 else RateTuner)(request, dispatcher), experiment.game
         say_doubts(
             assumptions_behind(game, experiment.content, experiment.scenarios()),
             [],

@@ -15,6 +15,14 @@ def drawing_of(answer: Answer) -> Drawing:
     return drawing
 
 
+def opening_drawing_of(answer: Answer) -> Drawing | None:
+    """Return how the simpler figure that opens a team game's section is drawn, if the answer has one."""
+    if answer.kind.opening_figure is None or answer.dataset.is_competitive:
+        return None
+    drawing: Drawing = function_named(__name__, answer.kind.opening_figure)(answer)
+    return drawing
+
+
 def draw(answer: Answer) -> Chart:
     """Return a figure of the whole answer."""
     return chart_of(answer, drawing_of(answer), answer.table)

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from lichsim.analysis.dataset import PLAYER_COLUMNS
+from lichsim.analysis.display import synergy_in_points
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import BARS, heatmap
 from lichsim.analysis.figures.style import BLUE, GREY, PALE, label, points_formatter
 from lichsim.analysis.tables.answer import Answer
-from lichsim.analysis.tables.lineups import synergy_in_points
 from lichsim.analysis.words import ASSUMED_MARK, marked, ranks_in_words, value_in_words
 from lichsim.text import listed
 
@@ -142,7 +142,7 @@ def components(answer: Answer) -> Drawing:
 
 def synergy(answer: Answer) -> Drawing:
     """Draw a heat map of what each pair of heroes adds, in points of win rate."""
-    table = synergy_in_points(answer, answer.table)
+    table = synergy_in_points(answer.table)
     known = {*table["hero"], *table["partner"]}
     keys = [hero for hero in answer.dataset.metadata.heroes if hero in known]
     names = [marked(label(hero, 20), answer.dataset.metadata.heroes[hero].assumed) for hero in keys]

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 
 from lichsim.analysis.dataset import PLAYER_COLUMNS
 from lichsim.analysis.figures.style import COLOURS, MARKERS, Chart, label, points_formatter, styled, wrapped
+from lichsim.analysis.players import played_by
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.words import group_in_words, range_in_words
 from lichsim.constants import Outcome
@@ -60,6 +61,12 @@ class Drawing:
     inside: Sequence[str] = field(default_factory=list)
     """The columns that one panel shows together."""
     shares_x: bool = True
+    marks: str | None = None
+    """The column whose values the marks of a panel stand for, if that is not simply one mark for each row."""
+
+    def has_one_mark(self, rows: pd.DataFrame) -> bool:
+        """Return whether a panel would show a single dot or pair of dots, which a sentence says better."""
+        return (rows[self.marks].nunique() if self.marks else len(rows)) < 2
 
 
 def panels_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> list[tuple[dict[str, Any], pd.DataFrame]]:
@@ -95,6 +102,12 @@ def _pooling_note(answer: Answer) -> list[str]:
     pools = answer.caveats.sides or [pool for _, pool in groups]
     varying = [name for name in pooled if any(pool[name].nunique() > 1 for pool in pools)]
     return [f"Games that differ in {listed(varying)} are pooled, and each set-up counts equally."] if varying else []
+
+
+def _players(answer: Answer, table: pd.DataFrame) -> list[str]:
+    """Return a note on who played, if a heading's name of a policy would not tell the reader."""
+    skills, policies = answer.dataset.manifest.skills, table.get("policy", answer.dataset.cells["policy"])
+    return [played_by(policies, skills)] if skills.keys() & set(policies) else []
 
 
 def _warnings(answer: Answer) -> Iterator[str]:
@@ -138,5 +151,9 @@ def chart_of(answer: Answer, drawing: Drawing, table: pd.DataFrame) -> Chart:
                 (len(line) for tick in axes.get_yticklabels() for line in tick.get_text().split("\n")), default=0
             )
             axes.set_title(_heading(answer, key, rows, max(2, width - 0.7 - longest / 13)))
-        chart.frame(drawing.title, legend, [*drawing.notes, *_pooling_note(answer), *_warnings(answer)])
+        chart.frame(
+            drawing.title,
+            legend,
+            [*drawing.notes, *_pooling_note(answer), *_players(answer, table), *_warnings(answer)],
+        )
     return chart

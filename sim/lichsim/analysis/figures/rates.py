@@ -75,7 +75,14 @@ def finishes(answer: Answer) -> Drawing:
             _rate_line(panel, rows, "share", name, {"color": colour, "marker": marker})
         panel.axes.set_ylabel("Share of wins")
 
-    return Drawing("Narrow wins and comebacks", draw, (5.2, 3.4), [finishes_in_words(answer), BARS], [answer.subject])
+    return Drawing(
+        "Narrow wins and comebacks",
+        draw,
+        (5.2, 3.4),
+        [finishes_in_words(answer), BARS],
+        [answer.subject],
+        marks=answer.subject,
+    )
 
 
 def rate_in_a_square(row: Mapping[Any, Any], mark: str = "") -> str:

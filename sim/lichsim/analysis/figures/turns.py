@@ -1,6 +1,7 @@
 """Draws how games go, turn by turn, and how they end."""
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
@@ -8,10 +9,12 @@ from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import levels_of
 from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, INK, VERMILION, label
 from lichsim.analysis.tables.answer import Answer
-from lichsim.analysis.words import value_in_words
+from lichsim.analysis.words import value_in_words, whole_percent
 
 _STILL_PLAYING = 0.002
 """The axis of turns ends when a smaller share of the games than this is still going."""
+_FEW_PLAYING = 0.03
+"""The same for averages, which hardly move after that."""
 _HATCHES = ("", "//", "..", "\\\\", "xx", "--")
 
 
@@ -63,6 +66,40 @@ def tension(answer: Answer) -> Drawing:
         "A finished game keeps its last value.",
     ]
     return Drawing(f"{track.name.capitalize()} by turn", draw, (4.6, 3.3), notes)
+
+
+def tension_at_a_glance(answer: Answer) -> Drawing:
+    """Draw the average tension after each turn, with one line for each difficulty, named at its end."""
+    track, levels = answer.dataset.metadata.tension, levels_of(answer, answer.subject)
+
+    def draw(panel: Panel) -> None:
+        axes, table = panel.axes, panel.table[panel.table["outcome"] == "all"]
+        last, ends = max(2, 1 + int(table["turn"].where(table["playing"] > _FEW_PLAYING, 0).max())), []
+        for level, rows in table.groupby(answer.subject, sort=False):
+            colour = colormaps["plasma"](0.7 * (len(levels) - 1 - levels.index(level)) / max(1, len(levels) - 1))
+            curve = _through(last, rows["mean"])[1:-1]
+            axes.plot(range(1, last + 1), curve, color=colour, lw=2.6)
+            cells = answer.cells_behind(rows)
+            won = whole_percent(answer.dataset.rate_bounds(cells)[0])
+            ends.append((curve[-1], f"{label(value_in_words(answer.subject, level), 20)}: {won} won", colour))
+        span, height = track.high - track.low, -np.inf
+        for value, name, colour in sorted(ends):
+            height = max(value, height + 0.07 * span)  # Names are nudged apart where lines end together.
+            axes.annotate(
+                name, (last, height), (6, 0), textcoords="offset points", va="center", c=colour, weight="bold"
+            )
+        limit = track.high if track.toward_defeat > 0 else track.low
+        if answer.dataset.metadata.campaign is None:
+            axes.axhline(limit, color=GREY, linestyle="--", lw=1)
+            axes.annotate("defeat", (1, limit), (2, 3), textcoords="offset points", color=GREY)
+            axes.set_ylim(track.low, track.high + 0.08 * span)
+        axes.set(xlim=(1, last), xlabel="Turn", ylabel=f"Average {track.name}")
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.grid(axis="y")
+
+    notes = ["Each line is the average of all games. A finished game keeps its last value."]
+    return Drawing(f"Average {track.name}, turn by turn", draw, (7.6, 3.8), notes, [answer.subject])
 
 
 def both_sides(answer: Answer) -> Drawing:

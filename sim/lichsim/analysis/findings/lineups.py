@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from lichsim.analysis.display import synergy_in_points
 from lichsim.analysis.findings.rows import Row, clearly, finished, what_could_be_hidden, win_rate
 from lichsim.analysis.tables.answer import Answer
-from lichsim.analysis.tables.lineups import synergy_in_points
 from lichsim.analysis.words import marked, percent, points_of
 from lichsim.text import some_of
 
@@ -71,7 +71,7 @@ def synergy(answer: Answer, rows: list[Row]) -> str:
             "No pair of heroes does clearly better or worse together than their separate strengths predict. "
             f"{what_could_be_hidden(answer, rows)}"
         )
-    in_points = synergy_in_points(answer, pd.DataFrame(clear)).to_dict("records")
+    in_points = synergy_in_points(pd.DataFrame(clear)).to_dict("records")
     top = max(in_points, key=lambda row: abs(row["synergy"]))
     pieces = answer.dataset.metadata.heroes
     pair = " and ".join(marked(pieces[key].name, pieces[key].assumed) for key in (top["hero"], top["partner"]))

@@ -15,19 +15,20 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from lichsim.analysis.caveats.lopsided import unevenness
 from lichsim.analysis.caveats.notes import capped_notes_on
-from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset, UnanswerableError
+from lichsim.analysis.dataset import Dataset, UnanswerableError
 from lichsim.analysis.display import Column, columns_of
-from lichsim.analysis.figures import drawing_of
-from lichsim.analysis.figures.panels import chart_of, panels_of
+from lichsim.analysis.figures import drawing_of, opening_drawing_of
+from lichsim.analysis.figures.panels import Drawing, chart_of, panels_of
 from lichsim.analysis.files import figure_bytes
 from lichsim.analysis.findings import Finding, findings
 from lichsim.analysis.kinds import KINDS
+from lichsim.analysis.open_seats import OpenSeats
+from lichsim.analysis.overview import first_variant, lead_group, misfit, win_rates_in_words
+from lichsim.analysis.players import played_by
 from lichsim.analysis.repeat import EXPERIMENT_FILE
 from lichsim.analysis.report.command import commands_to_repeat
 from lichsim.analysis.sides import mixes_entrants
-from lichsim.analysis.statistics.claims import lopsided
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.cards import blanks_in, without_blanks
 from lichsim.analysis.tables.questions import Questions
@@ -38,6 +39,12 @@ from lichsim.text import call, counted, for_shell, selection, without_controls
 MOST_FIGURES, MOST_ROWS, MOST_VARIANTS = 12, 1500, 3
 _WIDE_INCHES = 7.5
 """A wider figure would be too small to read beside another."""
+_THINGS_TO_KNOW = 4
+_MOST_TELLING = (
+    *("variant", "entrants", "cards", "heroes", "causes", "lineups", "seats", "matchups", "length", "leaders"),
+    *("tension", "endings", "finishes"),
+)
+"""The kinds whose findings can follow the win rates at the top of the page, starting with what people most ask."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +62,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Picture:
-    """One panel of a figure, as base64 SVG, with the findings that go under it."""
+    """One panel of a figure, as base64 SVG, with the findings that go under it. Either can be empty."""
 
     title: str
     svg: str
@@ -67,6 +74,7 @@ class Picture:
 class Section:
     """All that the page shows for one question."""
 
+    kind: str
     question: str
     finding: Finding
     caveats: list[str]
@@ -77,20 +85,24 @@ class Section:
     method: str
 
 
+@dataclass(frozen=True)
+class Point:
+    """One of the things to know, with the number of the section that says more."""
+
+    section: int
+    sentence: str
+    setting: str = ""
+
+
 def _has_many_variants(dataset: Dataset) -> bool:
     return bool(dataset.cells["variant"].nunique() > MOST_VARIANTS)
-
-
-def _first_variant(dataset: Dataset) -> Dataset:
-    variants = dataset.cells["variant"]
-    return Dataset(dataset.manifest, dataset.parts, variants.index[variants == variants.iloc[0]].tolist())
 
 
 def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]]]:
     """Yield the heading of each section, and a function that answers it."""
     dataset = questions.dataset
     # With many variants, the questions that are not about variants would give too many figures.
-    of_one_variant = Questions(_first_variant(dataset)) if _has_many_variants(dataset) else questions
+    of_one_variant = Questions(first_variant(dataset)) if _has_many_variants(dataset) else questions
     # A win rate counts the wins of a cell's first entrant, so different first entrants get their own rows.
     entrants_apart = ["lineup"] if mixes_entrants(dataset, []) else []
     for kind in KINDS:
@@ -102,56 +114,50 @@ def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]
                 yield heading, partial(asked.answer, kind, name, by)
 
 
-def _lead(questions: Questions) -> dict[str, Any]:
-    """Return the column values of the group that the headline findings are about.
-
-    That is the middle player count, and the most even difficulty of the best player for whom a difference can show.
-    """
-    dataset = _first_variant(questions.dataset)
-    lead = {"players": dataset.cells["players"].sort_values().iloc[len(dataset.cells) // 2]}
-    if dataset.is_competitive:
-        # No policy is the best where all seats play it.
-        return {name: dataset.cells[name].iloc[0] for name in PLAYER_COLUMNS} | lead
-    candidates = []
-    for player, cells in dataset.groups(PLAYER_COLUMNS):
-        levels = [
-            (level, unevenness(*dataset.rate_bounds(level_cells)))
-            for level, level_cells in dataset.groups(dataset.axes, cells)
-        ]
-        level, distance = min(levels, key=lambda found: found[1])
-        candidates.append(((not lopsided(0.5 + distance), sum(dataset.rate_bounds(cells))), player | lead | level))
-    return max(candidates, key=lambda candidate: candidate[0])[1]
+def _picture(answer: Answer, drawing: Drawing, rows: pd.DataFrame, said: list[Finding]) -> Picture:
+    """Draw one panel. One that would show a single dot gets only its findings."""
+    svg = b"" if drawing.has_one_mark(rows) else figure_bytes(chart_of(answer, drawing, rows), "svg")
+    return Picture(drawing.title, base64.b64encode(svg).decode(), said, drawing.inches[0] > _WIDE_INCHES)
 
 
 def _section(question: str, answer: Answer, lead: dict[str, Any]) -> Section:
     """Build a question's section, with the groups nearest to `lead`. Raises UnanswerableError if it has no finding."""
-
-    def misfit(key: dict[str, Any]) -> list[bool]:
-        return [name in key and key[name] != value for name, value in lead.items()]
-
     drawing = drawing_of(answer)
     panels = panels_of(answer, drawing, answer.table)
-    nearest = sorted(range(len(panels)), key=lambda number: misfit(panels[number][0]))[:MOST_FIGURES]
+    nearest = sorted(range(len(panels)), key=lambda number: misfit(panels[number][0], lead))[:MOST_FIGURES]
     by_panel = {number: findings(answer, panels[number][1]) for number in sorted(nearest)}
     headline = min(
-        itertools.chain(*by_panel.values()), key=lambda finding: (not finding.is_answer, misfit(finding.key))
+        itertools.chain(*by_panel.values()), key=lambda finding: (not finding.is_answer, misfit(finding.key, lead))
     )
     if not headline.is_answer:
         raise UnanswerableError(f"{headline.sentence} ({headline.setting})" if headline.setting else headline.sentence)
     pictures = [
-        Picture(
-            drawing.title,
-            base64.b64encode(figure_bytes(chart_of(answer, drawing, panels[number][1]), "svg")).decode(),
-            panel_findings,
-            drawing.inches[0] > _WIDE_INCHES,
-        )
-        for number, panel_findings in by_panel.items()
-        if any(finding.is_answer for finding in panel_findings)
+        _picture(answer, drawing, panels[number][1], said)
+        for number, said in by_panel.items()
+        if any(finding.is_answer for finding in said)
     ]
     left_out = len(panels) - len(pictures)
-    return Section(
-        question, headline, answer.caveats.sentences, pictures, left_out, Table.of(answer.table), answer.kind.method
-    )
+    if opening := opening_drawing_of(answer):
+        _, rows = min(panels_of(answer, opening, answer.table), key=lambda panel: misfit(panel[0], lead))
+        pictures.insert(0, _picture(answer, opening, rows, []))
+    kind, caveats = answer.kind, answer.caveats.sentences
+    return Section(kind.name, question, headline, caveats, pictures, left_out, Table.of(answer.table), kind.method)
+
+
+def _things_to_know(questions: Questions, sections: list[Section], lead: dict[str, Any]) -> list[Point]:
+    """Return the few findings with which the page opens."""
+    dataset, points = questions.dataset, []
+    numbers = {section.kind: number for number, section in reversed(list(enumerate(sections, 1)))}
+    if "difficulty" in numbers:
+        points.append(Point(numbers["difficulty"], " ".join(win_rates_in_words(dataset))))
+    if "lineups" in numbers and (open_seats := OpenSeats.of(dataset)):
+        said = open_seats.findings(questions.ask("lineups"), lead)[:1]
+        points += [Point(numbers["lineups"], sentence) for sentence in said]
+        numbers = {kind: number for kind, number in numbers.items() if kind not in ("lineups", "heroes")}
+    for kind in (kind for kind in _MOST_TELLING if kind in numbers):
+        section = sections[numbers[kind] - 1]
+        points.append(Point(numbers[kind], section.finding.sentence, section.finding.setting))
+    return points[:_THINGS_TO_KNOW]
 
 
 def _new_caveats(sections: list[Section], shown: list[str]) -> list[list[str]]:
@@ -200,7 +206,7 @@ def _asset(name: str) -> str:
 
 def render(questions: Questions) -> str:
     """Return the report's HTML."""
-    dataset, lead = questions.with_blanks, _lead(questions)
+    dataset, lead = questions.with_blanks, lead_group(questions.dataset)
     sections, unanswered = [], []
     for question, ask in _questions(questions):
         try:
@@ -219,6 +225,8 @@ def render(questions: Questions) -> str:
         scope=list(_scope(dataset)),
         capped=capped,
         sections=sections,
+        points=_things_to_know(questions, sections, lead),
+        players=played_by(dataset.cells["policy"], dataset.manifest.skills),
         new_caveats=_new_caveats(sections, capped),
         unanswered=unanswered,
         cells=Table.of(summarise(dataset, dataset.manifest.cell_columns)),

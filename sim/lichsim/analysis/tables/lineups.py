@@ -15,9 +15,7 @@ from lichsim.analysis.statistics.claims import Reason, clear_columns, p_above, p
 from lichsim.analysis.statistics.contrasts import Contrasts, capped_in, contrast, counts_of, finished_rates
 from lichsim.analysis.statistics.estimates import Estimate
 from lichsim.analysis.statistics.intervals import Array
-from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.summary import summarise
-from lichsim.constants import Outcome
 from lichsim.text import setting
 
 
@@ -166,7 +164,7 @@ def pair_synergy(dataset: Dataset, by: Sequence[str], caveats: Caveats) -> pd.Da
     That is the pair's coefficient when it alone joins a least-squares fit of those terms. Difficulties are fitted apart
     and averaged by how much they tell, so that one where nearly all games are won adds little noise.
     """
-    rows, synergies, withheld = [], [], []
+    rows, synergies, gains, withheld = [], [], [], []
     for field in _fields(dataset, by, caveats):
         additive = np.column_stack(list(field.has.values())).astype(float)
         unexplained = np.eye(len(additive)) - additive @ np.linalg.pinv(additive)
@@ -194,30 +192,24 @@ def pair_synergy(dataset: Dataset, by: Sequence[str], caveats: Caveats) -> pd.Da
             withheld.append(Reason.UNUSED if field.unused.keys() & {one, other} else None)
             rows.append({**field.key, "hero": one, "partner": other, **numbers})
             synergies.append(synergy)
+            gains.append(_gain(wins[together], (games - capped)[together], (synergy.value, low, high)))
     if not rows:
         raise UnanswerableError(
             "synergy needs more lineups of one size than heroes, with both wins and losses. "
             f"Play all the lineups of one size, as with {setting('players', 3)}."
         )
-    return plain(rows).assign(**clear_columns(synergies, withheld))
+    table = plain(rows).assign(**clear_columns(synergies, withheld))
+    return table.assign(**dict(zip(("gain", "gain_low", "gain_high"), np.transpose(gains), strict=True)))
 
 
-def synergy_in_points(answer: Answer, rows: pd.DataFrame) -> pd.DataFrame:
-    """Return some rows of a synergy table, with `synergy` and its interval as differences in win rate.
+def _gain(wins: Array, finished: Array, log_odds: Sequence[float]) -> Array:
+    """Return a pair's synergy and its interval as differences in win rate, given the cells that hold the pair.
 
-    Each is the mean win rate of the cells that hold the pair, less what it would be with the synergy taken out of
-    their log-odds. That keeps the sign, so an interval leaves out 0 exactly when the table's does.
+    Each is the mean win rate of those cells, less what it would be with the synergy taken out of their log-odds. That
+    keeps the sign, so this interval leaves out 0 exactly when the other does.
     """
-    dataset, columns, converted = answer.dataset, ["synergy", "ci_low", "ci_high"], rows.copy()
-    for _, group in rows.groupby(answer.groups, sort=False):
-        cells = answer.cells_behind(group).index
-        counts = dataset.outcome_counts[cells]
-        rates = (counts[:, Outcome.WIN] + 0.5) / (counts.sum(axis=1) - counts[:, Outcome.CAPPED] + 1)
-        for place, hero, partner in zip(group.index, group["hero"], group["partner"], strict=True):
-            together = rates[[{hero, partner} <= set(dataset.manifest.cells[cell].lineup) for cell in cells], None]
-            log_odds = rows.loc[place, columns].to_numpy(float)
-            converted.loc[place, columns] = (together - expit(logit(together) - log_odds)).mean(axis=0)
-    return converted
+    rates = ((wins + 0.5) / (finished + 1))[:, None]
+    return np.asarray((rates - expit(logit(rates) - log_odds)).mean(axis=0))
 
 
 def _sums_of_log_odds(series: list[Array], weights: Array) -> Iterator[Estimate]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lichsim.analysis.caveats.notes import capped_notes_on
-from lichsim.analysis.caveats.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
+from lichsim.analysis.caveats.skills import SKILL_COLUMNS, across_skills_in_words, disagreement, skill_on_level
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.sides import whose_wins
 from lichsim.analysis.statistics.claims import holm, p_above, p_below
@@ -193,7 +193,7 @@ def judge_alternatives(
                 skill_on_level(rows.iloc[0].to_dict(), dataset.axes), rows[rows["variant"].isin(singles)], len(table)
             )
         )
-    findings += disagreement_in_words(list(table.loc[table["disagree"], "value"]))
+    findings += across_skills_in_words(table, "value")
     return table, [
         *findings,
         *whose_wins(dataset, []),

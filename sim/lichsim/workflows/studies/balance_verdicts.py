@@ -8,7 +8,13 @@ import pandas as pd
 
 from lichsim.analysis.caveats.abilities import Side, Usage, usage_of
 from lichsim.analysis.caveats.notes import WHY_NO_VERDICT, capped_notes_on
-from lichsim.analysis.caveats.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
+from lichsim.analysis.caveats.skills import (
+    SKILL_COLUMNS,
+    disagreement,
+    disagreement_in_words,
+    skill_in_words,
+    skill_on_level,
+)
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.statistics.claims import MARGIN, Reason, is_within_range, lopsided
 from lichsim.analysis.tables.differences import Comparison, judged, notes_on
@@ -40,10 +46,13 @@ def judge_heroes(dataset: Dataset, trial: Trial) -> tuple[pd.DataFrame, list[str
     table = judged(comparisons, MARGIN, "stronger", "weaker").rename(columns={"baseline_rate": "rival_rate"})
     table["disagree"] = disagreement(table, ["hero", "rival", *(dataset.axes if trial.shares_a_level else [])])
     groups = table.groupby(["hero", *SKILL_COLUMNS, *dataset.axes], sort=False)
+    verdicts = [(rows.iloc[0], *_finding(rows, comparisons, dataset.axes)) for _, rows in groups]
+    disputed = [f"{row.name} against {row.rival}" for row in table[table["disagree"]].itertuples()]
     findings = [
-        *(_finding(rows, comparisons, dataset.axes) for _, rows in groups),
+        *(sentences for _, _, sentences in verdicts),
+        *_across_skills(verdicts),
         *_uses(dataset, trial),
-        *disagreement_in_words([f"{row.name} against {row.rival}" for row in table[table["disagree"]].itertuples()]),
+        *disagreement_in_words(disputed),
         *capped_notes_on(dataset),
         *notes_on(dataset, comparisons, table),
     ]
@@ -87,20 +96,24 @@ def _ordinal(number: int) -> str:
     return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
-def _finding(rows: pd.DataFrame, comparisons: Sequence[Comparison], axes: Sequence[str]) -> str:
-    """Give one skill level's verdict on one hero. The index of `rows` gives their places in `comparisons`."""
+def _finding(rows: pd.DataFrame, comparisons: Sequence[Comparison], axes: Sequence[str]) -> tuple[str | None, str]:
+    """Give one skill level's verdict on one hero, if there is one, and the sentences that say it.
+
+    The index of `rows` gives their places in `comparisons`.
+    """
     first = rows.iloc[0]
     name, who = first["name"], skill_on_level(first.to_dict(), axes)
     if (rows["reason"] == Reason.FEW_GAMES).any():
-        return f"{name} gets no verdict from {who}, since there are too few games."
+        return None, f"{name} gets no verdict from {who}, since there are too few games."
     if unused := comparisons[rows.index[0]].evidence.unused:
-        return f"{name} gets no verdict from {who}, since this bot never, or almost never, used {listed(unused)}."
+        return None, f"{name} gets no verdict from {who}, since this bot never, or almost never, used {listed(unused)}."
     best, worst = 1 + (rows["verdict"] == "weaker").sum(), 1 + (rows["verdict"] != "stronger").sum()
     ranks = _ordinal(best) if best == worst else f"somewhere from {_ordinal(best)} to {_ordinal(worst)}"
-    return f"{_verdict(name, rows, comparisons)} Played by {who}, {name} ranks {ranks} of {len(rows) + 1}."
+    verdict, sentence = _verdict(name, rows, comparisons)
+    return verdict, f"{sentence} Played by {who}, {name} ranks {ranks} of {len(rows) + 1}."
 
 
-def _verdict(name: str, rows: pd.DataFrame, comparisons: Sequence[Comparison]) -> str:
+def _verdict(name: str, rows: pd.DataFrame, comparisons: Sequence[Comparison]) -> tuple[str | None, str]:
     """Say whether a hero is within the range of the rivals, whose `rows` go from the strongest to the weakest.
 
     A rival that the user changed does not stretch that range, unless all of them are changed.
@@ -112,18 +125,41 @@ def _verdict(name: str, rows: pd.DataFrame, comparisons: Sequence[Comparison]) -
     strongest, weakest = boxed.iloc[0].to_dict(), boxed.iloc[-1].to_dict()
     if (boxed["verdict"] == "stronger").all():
         gap = points_of(strongest, "difference")
-        return f"{name} is too strong, and wins {gap} more than even {strongest['rival']}."
+        return "too strong", f"{name} is too strong, and wins {gap} more than even {strongest['rival']}."
     if (boxed["verdict"] == "weaker").all():
-        return f"{name} is too weak, and wins {points_of(weakest, 'difference')} less than even {weakest['rival']}."
+        gap = points_of(weakest, "difference")
+        return "too weak", f"{name} is too weak, and wins {gap} less than even {weakest['rival']}."
     if extreme := lopsided(boxed["rival_rate"].mean()):
-        return f"{name} gets no verdict, since {WHY_NO_VERDICT[extreme]}."
+        return None, f"{name} gets no verdict, since {WHY_NO_VERDICT[extreme]}."
     if is_within_range([comparisons[place].evidence.difference for place in boxed.index], len(comparisons)):
-        return f"{name} is balanced: no more than {100 * MARGIN:g} points outside the range of {others}."
+        return "balanced", f"{name} is balanced: no more than {100 * MARGIN:g} points outside the range of {others}."
     if (boxed["reason"] == Reason.CAPPED).any():
-        return f"{name} gets no verdict, since {WHY_NO_VERDICT[Reason.CAPPED]}."
-    return (
+        return None, f"{name} gets no verdict, since {WHY_NO_VERDICT[Reason.CAPPED]}."
+    return None, (
         f"These games cannot tell whether {name} is within the range of {others}. Play more, with {setting('games')}."
     )
+
+
+def _across_skills(verdicts: Sequence[tuple["pd.Series[Any]", str | None, str]]) -> Iterator[str]:
+    """Yield a sentence for each hero, on whether the verdict is the same for weaker and stronger play."""
+    by_hero: dict[str, dict[str, set[str | None]]] = {}
+    for row, verdict, _ in verdicts:
+        by_hero.setdefault(row["name"], {}).setdefault(skill_in_words(row.to_dict()), set()).add(verdict)
+    for name, by_skill in by_hero.items():
+        given = {verdict for own in by_skill.values() for verdict in own if verdict}
+        silent = [skill for skill, own in by_skill.items() if not any(own)]
+        if len(by_skill) < 2 or not given:
+            continue
+        if len(given) > 1:
+            where = [
+                f"{verdict} for {listed([skill for skill, own in by_skill.items() if verdict in own])}"
+                for verdict in sorted(given)
+            ]
+            yield f"The verdict on {name} depends on who plays, or where: {'; '.join(where)}."
+        elif silent:
+            yield f"No skill level contradicts that {name} is {given.pop()}, but it is not shown for {listed(silent)}."
+        else:
+            yield f"That holds for weaker and stronger play: {name} is {given.pop()} at every skill level tried."
 
 
 def _uses(dataset: Dataset, trial: Trial) -> Iterator[str]:

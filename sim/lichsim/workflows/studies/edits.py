@@ -65,3 +65,7 @@ class Edits:
             if step
         ]
         return "; ".join(changes) or UNCHANGED
+
+    def house_rules(self, edit: Edit) -> list[str]:
+        """Return a sentence for each change in an edit, which could be read out at the table."""
+        return [knob.as_house_rule(steps) for knob, steps in zip(self.knobs, edit, strict=True) if steps]

@@ -185,12 +185,13 @@ def balance_chart(table: pd.DataFrame) -> Chart:
 
 
 def tuning_chart(
-    table: pd.DataFrame, target: float, tolerance: float, title: str = "Win rate with each of the best edits"
+    table: pd.DataFrame, target: Any, tolerance: float, title: str = "Win rate with each of the best edits"
 ) -> Chart:
-    """Draw the win rate with each confirmed edit, against the target."""
+    """Draw the win rate with each confirmed edit, against the target, which is one number or one for each row."""
 
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
-        axes.axvspan(target - tolerance, target + tolerance, color=PALE, zorder=0)
+        aim = rows["target"].iloc[0]
+        axes.axvspan(aim - tolerance, aim + tolerance, color=PALE, zorder=0)
         legend["the target"] = Patch(color=PALE)
         dots_with_bars(axes, rows, "win_rate", rows["place"], color=BLUE, marker="o")
         axes.xaxis.set_major_formatter(lambda value, _: f"{round(100 * value, 6) + 0:g}%")
@@ -200,5 +201,23 @@ def tuning_chart(
         "These are new games, which the search never saw.",
         "Each bar shows where the true value probably lies (a 95% interval).",
     ]
-    table = table[[*SKILL_COLUMNS, "edits", "capped", "win_rate", "ci_low", "ci_high"]]
+    table = table[[*SKILL_COLUMNS, "edits", "capped", "win_rate", "ci_low", "ci_high"]].assign(target=target)
     return _chart(table, "edits", lambda rows: [label(edit, 80) for edit in rows["edits"]], draw, title, notes)
+
+
+def calibration_chart(table: pd.DataFrame, skill: str) -> Chart:
+    """Draw a group's predicted win rate at each difficulty, beside its own record. `skill` says who played."""
+    with styled():
+        chart = Chart(figsize=(6.4, 1.1 + 0.4 * len(table)), layout="constrained")
+        axes, places = chart.add_subplot(), range(len(table))
+        legend: Legend = {"predicted": dots_with_bars(axes, table, "win_rate", places, color=BLUE, marker="o")}
+        own_rates = table["won"] / table["played"].where(table["played"] > 0)
+        (legend["your record"],) = axes.plot(own_rates, places, "x", color=ORANGE, markersize=8)
+        names = [f"{label(row.difficulty)} ({row.won} of {row.played})" for row in table.itertuples()]
+        axes.set_yticks(places, names)
+        axes.set(xlim=(-0.02, 1.02), ylim=(len(table) - 0.5, -0.5), xlabel="Win rate")
+        axes.xaxis.set_major_formatter(lambda value, _: f"{value:.0%}")
+        axes.grid(axis="x")
+        notes = ["Each bar shows where your true win rate probably lies (a 95% range).", skill]
+        chart.frame("How often your group should win", legend, notes)
+    return chart

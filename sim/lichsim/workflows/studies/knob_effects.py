@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lichsim.analysis.caveats.notes import capped_notes_on
-from lichsim.analysis.caveats.skills import SKILL_COLUMNS, disagreement, disagreement_in_words, skill_on_level
+from lichsim.analysis.caveats.skills import SKILL_COLUMNS, across_skills_in_words, disagreement, skill_on_level
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.sides import whose_wins
 from lichsim.analysis.statistics.claims import p_above, p_below, possible_ranks
@@ -53,7 +53,7 @@ def judge_steps(
     table["disagree"] = disagreement(table, ["knob", "step", *(dataset.axes if shares_a_level else [])])
     findings = [
         *(_finding(rows, dataset.axes, len(table)) for _, rows in table.groupby(columns, sort=False)),
-        *disagreement_in_words(list(table.loc[table["disagree"], "knob"])),
+        *across_skills_in_words(table, "knob"),
         *whose_wins(dataset, []),
         *capped_notes_on(dataset),
         *notes_on(dataset, comparisons, table),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lichsim.analysis.caveats.notes import WHY_NO_VERDICT
 from lichsim.analysis.caveats.skills import disagreement, disagreement_in_words
 from lichsim.analysis.precision import games_needed
 from lichsim.analysis.statistics.claims import clear_of_zero, has_enough_games, is_on_target, lopsided
@@ -15,6 +16,7 @@ from lichsim.analysis.statistics.intervals import cautious_variance
 from lichsim.analysis.words import percent, with_interval
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.text import listed, setting
+from lichsim.workflows.studies.boxed_match import BoxedMatch
 from lichsim.workflows.studies.request import Request, Skill, levels_of
 from lichsim.workflows.studies.tuner import Tuner
 from lichsim.workflows.studies.tuning_search import SHORTLIST, Edit, Search, size_of
@@ -22,6 +24,8 @@ from lichsim.workflows.studies.win_rate_sampler import WinRateSampler
 
 _FIRST_LOOK = 400
 _MOST_ROWS = SHORTLIST + 2
+_NEAREST_TO_CERTAIN = 0.001
+"""The search works in log-odds, so its target keeps this far from 0 and 1."""
 
 
 class RateTuner(Tuner):
@@ -29,12 +33,21 @@ class RateTuner(Tuner):
 
     def __init__(self, request: Request[Any], dispatcher: Dispatcher) -> None:
         keys = request.study_settings
-        super().__init__(request, dispatcher, games_needed(keys.target, keys.tolerance / 2), _MOST_ROWS)
+        self.match = None if keys.match is None else BoxedMatch(request, keys.match)
+        wanted = games_needed(keys.target or 0.5, keys.tolerance / 2)
+        super().__init__(request, dispatcher, wanted, _MOST_ROWS + bool(self.match))
         batch = max(10, min(_FIRST_LOOK, keys.budget // 100))
         self.search = Search(self.edits.reach, self.edits.is_playable, self._play, keys.target, keys.tolerance, batch)
         self.is_hopeful = True
         self.rates: dict[tuple[Skill, Edit], Rate] = {}
         """The win rates that the table shows, by skill level and edit."""
+        self.matched: dict[Skill, Rate] = {}
+        """Each skill level's win rate at the boxed difficulty that is to be matched."""
+
+    def _measure_match(self, match: BoxedMatch, skill: Skill, games: int) -> Rate:
+        boxed = self.request.experiment.game.boxed_content
+        (self.matched[skill],) = self.confirming.play([(boxed, match.cells(skill), games)])
+        return self.matched[skill]
 
     def _play(
         self, batches: Sequence[tuple[Edit, int]], sampler: WinRateSampler | None = None, skill: int = 0
@@ -50,14 +63,20 @@ class RateTuner(Tuner):
         """Search with the first skill level, and then let the others play the shortlist."""
         search, (lead, *others) = self.search, self.request.skills
         confirm = functools.partial(self._play, sampler=self.confirming)
-        self.is_hopeful = search.run(self.search_budget, self.enough, confirm)
+        if self.match:
+            # An error in the target would be an error in every verdict, so it gets twice the games of an edit.
+            rate = self._measure_match(self.match, lead, 2 * self.enough).value
+            search.target = float(np.clip(rate, _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))
+        self.is_hopeful = search.run(self.search_budget - self.games, self.enough, confirm)
         ranked = [search.unchanged, *search.hits(), *sorted(search.confirmed, key=search.miss)]
         edits = list(dict.fromkeys(ranked))[:_MOST_ROWS]
         self.rates = {(lead, edit): search.confirmed[edit] for edit in edits}
-        if games := self.games_for_other_skills(len(edits)):
+        if games := self.games_for_other_skills(len(edits) + bool(self.match)):
             for number, skill in enumerate(others, 1):
                 rates = confirm([(edit, games) for edit in edits], skill=number)
                 self.rates |= {(skill, edit): rate for edit, rate in zip(edits, rates, strict=True)}
+                if self.match:
+                    self._measure_match(self.match, skill, games)
 
     @property
     def winner(self) -> Edit | None:
@@ -74,11 +93,19 @@ class RateTuner(Tuner):
                 "games": rate.games,
                 "capped": rate.capped,
                 **rate.columns(),
-                "on_target": is_on_target(rate, self.keys.target, self.keys.tolerance),
+                "on_target": is_on_target(rate, self._target_of(skill), self.keys.tolerance),
             }
             for (skill, edit), rate in self.rates.items()
         )
-        return table.assign(disagree=disagreement(self._effects().assign(**table[["edits"]]), ["edits"]))
+        return table.assign(
+            disagree=disagreement(self._effects().assign(**table[["edits"]]), ["edits"]),
+            house_rules=[" ".join(self.edits.house_rules(edit)) for _, edit in self.rates],
+            target=[self._target_of(skill) for skill, _ in self.rates],
+        )
+
+    def _target_of(self, skill: Skill) -> float:
+        """Return a skill level's target. A difficulty that is to be matched is as hard as each level finds it."""
+        return self.matched[skill].value if skill in self.matched else self.search.target
 
     def _effects(self) -> pd.DataFrame:
         """Return each row's difference from the unchanged game, whose games are independent of its own."""
@@ -91,35 +118,75 @@ class RateTuner(Tuner):
         )
 
     def findings(self, table: pd.DataFrame) -> Iterator[str]:
-        """Yield the findings: the unchanged game first, and then the winner or why there is none."""
+        """Yield the findings: the unchanged game, the winner or why there is none, and then the other skill levels."""
         search, (lead, *others) = self.search, self.request.skills
         levels = listed([" ".join(level) for level in levels_of(self.request.cells_of(lead))])
         best = min(search.confirmed, key=search.miss) if self.winner is None else self.winner
         base = _in_words(search.confirmed[search.unchanged])
         where = f" on {levels}" if levels else ""
-        yield f"As the game stands, {lead} wins {base}{where}."
+        goal = f" On {self._boxed} it wins {_in_words(self.matched[lead])}." if self.match else ""
+        yield f"As the game stands, {lead} wins {base}{where}.{goal}"
         yield from self._why_no_winner(best) if self.winner is None else self._winner_in_words(best)
-        for skill in (skill for skill in others if any(best) and (skill, best) in self.rates):
-            before, after = (_in_words(self.rates[skill, edit]) for edit in (search.unchanged, best))
-            yield f"With that edit, {skill} goes from {before} to {after}."
+        if self.match and (extreme := lopsided(search.target)):
+            yield f"On {self._boxed} {WHY_NO_VERDICT[extreme]}, so unlike rules can match its win rate."
+        yield from self._for_other_skills(
+            best, [skill for skill in others if any(best) and (skill, best) in self.rates]
+        )
         yield from disagreement_in_words(list(table.loc[table["disagree"], "edits"]))
         yield from self.closing_words(len(search.counts) - 1, search.confirmed)
 
     @property
+    def _boxed(self) -> str:
+        return f"the box's {self.match.difficulty}" if self.match else ""
+
+    @property
     def _goal(self) -> str:
-        return f"within {100 * self.keys.tolerance:g} points of {100 * self.keys.target:g}%"
+        return f"within {100 * self.keys.tolerance:g} points of {self._boxed or f'{100 * self.search.target:g}%'}"
 
     def _winner_in_words(self, winner: Edit) -> Iterator[str]:
-        rate = self.search.confirmed[winner]
-        is_sure = self.is_confirmed([rate], self.keys.target)
+        rate, others = self.search.confirmed[winner], self.search.hits()[1:]
+        is_sure = self.is_confirmed([rate], self.search.target)
         if any(winner):
             yield (
-                f"The smallest edit found that {'brings' if is_sure else 'may bring'} the win rate {self._goal} is: "
-                f"{self.edits.in_words(winner)}. With it, the bot wins {_in_words(rate)} of new games."
+                f"The smallest change found that {'brings' if is_sure else 'may bring'} the win rate {self._goal} is: "
+                f"{self._read_out(winner)} With it, {self.request.skills[0]} wins {_in_words(rate)} of new games."
             )
         else:
             yield f"That is already {self._goal}. Nothing needs to change." if is_sure else f"That may be {self._goal}."
-        yield from self.doubts([rate], self.keys.target)
+        yield from self.doubts([rate], self.search.target)
+        for edit in others:
+            yield f"Or instead: {self._read_out(edit)} That wins {_in_words(self.search.confirmed[edit])}."
+
+    def _read_out(self, edit: Edit) -> str:
+        return f'"{" ".join(self.edits.house_rules(edit))}"'
+
+    def _for_other_skills(self, edit: Edit, skills: Sequence[Skill]) -> Iterator[str]:
+        """Yield what an edit does for each other skill level, and whether it does for them what it was tuned to do."""
+        lead, unchanged = self.request.skills[0], self.search.unchanged
+        for skill in skills:
+            before, after = (_in_words(self.rates[skill, own]) for own in (unchanged, edit))
+            goal = f" On {self._boxed} it wins {_in_words(self.matched[skill])}." if self.match else ""
+            yield f"With that change, {skill} goes from {before} to {after}.{goal}"
+        if not skills or self.winner is None:
+            return
+        baselines = self.matched if self.match else {skill: self.rates[skill, unchanged] for skill in skills}
+        gaps = [_gap(self.rates[skill, edit], baselines[skill]) for skill in skills]
+        words = {
+            skill: ("easier" if gap.value > 0 else "harder") if is_clear else ""
+            for skill, gap, is_clear in zip(skills, gaps, clear_of_zero(gaps), strict=True)
+        }
+        if self.match and (unlike := [f"{word} for {skill}" for skill, word in words.items() if word]):
+            yield f"The match depends on who plays. Against {self._boxed}, this is clearly {listed(unlike)}."
+        elif self.match:
+            yield "The match holds for the other skill levels too, as far as these games can tell."
+        else:
+            aim = "easier" if self.rates[lead, edit].value > self.rates[lead, unchanged].value else "harder"
+            unlike = [str(skill) for skill, word in words.items() if word != aim]
+            yield (
+                f"It does not clearly make the game {aim} for {listed(unlike)}."
+                if unlike
+                else f"It makes the game {aim} for the other skill levels too."
+            )
 
     def _why_no_winner(self, nearest: Edit) -> Iterator[str]:
         search, keys, rate = self.search, self.keys, self.search.confirmed[nearest]
@@ -135,17 +202,17 @@ class RateTuner(Tuner):
             yield f"The nearest is: {found}."
         else:
             rates = [wins / games for wins, games in search.counts.values() if games >= search.batch]
-            low, high = min(rates, default=keys.target), max(rates, default=keys.target)
+            low, high = min(rates, default=search.target), max(rates, default=search.target)
             why = (
                 f"These steps jump over the target, so allow finer knobs or a wider {setting('tolerance')}"
-                if low < keys.target - keys.tolerance and keys.target + keys.tolerance < high
+                if low < search.target - keys.tolerance and search.target + keys.tolerance < high
                 else f"Allow more {setting('knobs')}, more {setting('steps')} or wider ranges"
             )
             yield f"A win rate {self._goal} is out of reach. The nearest found is: {found}. {why}."
 
     def drawing(self, table: pd.DataFrame) -> Callable[[], Any]:
         """Return a function that draws the table."""
-        return functools.partial(_draw, table, self.keys.target, self.keys.tolerance)
+        return functools.partial(_draw, table, self.keys.tolerance)
 
 
 def _gap(rate: Rate, base: Rate) -> Estimate:
@@ -161,7 +228,7 @@ def _in_words(rate: Rate) -> str:
     return with_interval(rate.columns(), "win_rate", percent)
 
 
-def _draw(table: pd.DataFrame, target: float, tolerance: float) -> Any:
+def _draw(table: pd.DataFrame, tolerance: float) -> Any:
     from lichsim.workflows.studies.figures import tuning_chart
 
-    return tuning_chart(table, target, tolerance)
+    return tuning_chart(table, table["target"], tolerance)

@@ -12,18 +12,22 @@ import pandas as pd
 
 from lichsim.analysis.caveats.skills import skill_in_words
 from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.players import played_by
 from lichsim.analysis.results import Results
 from lichsim.analysis.words import noticed
+from lichsim.api.game import Game
 from lichsim.api.options import options_of
+from lichsim.api.policies import find_policy
 from lichsim.api.queries import notice_on
 from lichsim.api.scenarios import check_cell_count
+from lichsim.constants import TOP_SKILL
 from lichsim.content.names import fold
 from lichsim.content.validation import M, validate
 from lichsim.errors import InputError
 from lichsim.execution.runner import Progress, run_experiment
 from lichsim.experiment.cells import Cell
 from lichsim.experiment.experiment import Experiment, File, game_named_in, merged_keys, read_experiment
-from lichsim.experiment.manifests import underplay_caution
+from lichsim.experiment.manifests import skills_of, underplay_caution
 from lichsim.experiment.variants import Variant
 
 
@@ -76,7 +80,8 @@ def read_request(
 ) -> Request[M]:
     """Read a study's settings, and raise InputError if they are wrong. `model` holds the study's own settings.
 
-    Unless the user names them, both of the game's usual policies play, and with `every_level` all its difficulties.
+    Unless the user names them, a weaker and a stronger policy play beside the default one, and with `every_level`
+    every difficulty is played.
     """
     study_keys = {fold(key) for key in model.model_fields}
     study_settings = validate(
@@ -90,8 +95,8 @@ def read_request(
         if key in written:
             source = f"{file}: " if key in map(fold, kept) else ""
             raise InputError(f"{source}{key}: {command} does not take this. Leave it out.")
-    if not written.keys() & {"policy", "seatpolicy", "mistakes"} and game.info.second_opinion:
-        given["policy"] = written["policy"] = [game.info.default_policy, game.info.second_opinion]
+    if not written.keys() & {"policy", "seatpolicy", "mistakes"} and len(usual := _usual_policies(game)) > 1:
+        given["policy"] = written["policy"] = usual
     names_a_level = (
         not game.info.axes or fold(game.info.axes[0]) in written or isinstance(written.get("policy"), Mapping)
     )
@@ -104,15 +109,25 @@ def read_request(
     )
 
 
+def _usual_policies(game: Game) -> list[str]:
+    """Return the default policy, and then a weaker and a stronger one, as far as the game has them."""
+    info = game.info
+    stronger = None if find_policy(info.default_policy, game).skill == TOP_SKILL else info.strongest
+    return list(dict.fromkeys(filter(None, [info.default_policy, info.weaker_policy, stronger])))
+
+
 def _in_written_order(experiment: Experiment, asked: Any) -> list[Skill]:
     """Return the skill levels with the one that the user named first in front. Cells are sorted by name."""
     first = asked[0] if isinstance(asked, list | tuple) and asked else asked
-    first = fold(Path(str(getattr(first, "__name__", first)).split(",")[0]).stem)
+    first = str(getattr(first, "__name__", first)).split(",")[0]
+    # A policy is named after its file, without the folder.
+    name, _, argument = first.partition(":")
+    in_full, first = fold(name + Path(argument).name), fold(Path(first).stem)
     rates = experiment.settings.mistakes
 
-    def place(skill: Skill) -> tuple[bool, int]:
+    def place(skill: Skill) -> tuple[bool, bool, int]:
         name = fold(skill.policy)
-        return not (name.startswith(first) or first.startswith(name)), rates.index(skill.mistakes)
+        return name != in_full, not (name.startswith(first) or first.startswith(name)), rates.index(skill.mistakes)
 
     return sorted(dict.fromkeys(map(Skill.of, experiment.cells)), key=place)
 
@@ -169,10 +184,11 @@ def cells_by(dataset: Dataset, columns: list[str]) -> dict[tuple[Any, ...], list
 
 
 def closing_words(request: Request[Any], contents: Iterable[Any]) -> list[str]:
-    """Return the warnings that end every study: that the bots may under-play these contents, and any notice."""
+    """Return the sentences that end every study: who played, that they may under-play the contents, and any notice."""
     experiment = request.experiment
     notice = filter(None, [notice_on(experiment.game, experiment.content)])
-    return [*underplay_caution(experiment.game, contents, experiment.cells), *notice]
+    players = played_by((skill.policy for skill in request.skills), skills_of(experiment.cells))
+    return [players, *underplay_caution(experiment.game, contents, experiment.cells), *notice]
 
 
 def with_notice(table: pd.DataFrame, request: Request[Any]) -> pd.DataFrame:

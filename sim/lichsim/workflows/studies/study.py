@@ -23,9 +23,9 @@ class Study:
     findings: list[str]
     _draw: Callable[[], Figure]
     results: Results | None = None
-    """The games that were played. It is None after `tune`, which keeps none."""
+    """The games that were played. It is None after `tune` and `calibrate`, which keep none."""
     content: str | None = None
-    """After `tune`, the winning edit as the text of a content file. It is None if the target was not reached."""
+    """After `tune`, the winning edit as the text of a content file, if there is one. After `calibrate`, the profile."""
     _file: Path | None = field(default=None)
 
     def __repr__(self) -> str:

@@ -6,6 +6,7 @@ from lichsim.api import doubts
 from lichsim.api.protocols import Alternative
 from lichsim.api.scenarios import Scenario
 from lichsim.content.knobs import Knob, is_numeric
+from lichsim.games.lich_king.content import house_rules
 from lichsim.games.lich_king.content.assumptions import in_play, label
 from lichsim.games.lich_king.content.schema import Content, PlacedAbility
 from lichsim.games.lich_king.content.vocabulary import SWITCHES
@@ -31,14 +32,20 @@ def _resized_stronghold_piles(piles: list[int], steps: int) -> list[int]:
 def _ability_knobs(placed: PlacedAbility) -> Iterator[Knob]:
     """Yield an ability's cost, its effects' amounts, and any other number that its effects spell out."""
     if placed.ability.cost.health:
-        yield Knob((*placed.keys, "cost", "health"), placed.ability.cost.health, is_main=False)
+        yield Knob(
+            (*placed.keys, "cost", "health"),
+            placed.ability.cost.health,
+            is_main=False,
+            wording=house_rules.ability_cost(placed),
+        )
     for index, effect in enumerate(placed.ability.effects):
         # An `Op` can equal a `Stat` as a number, so the codes are compared by identity.
         if any(effect.code is switch for switch in SWITCHES):
             continue
         for key in effect.taken_keys:
             if is_numeric(value := getattr(effect, key)) and (key == "amount" or key in effect.model_fields_set):
-                yield Knob((*placed.keys, "effects", str(index), key), value, is_main=False)
+                wording = house_rules.ability_number(placed, effect.do, key)
+                yield Knob((*placed.keys, "effects", str(index), key), value, is_main=False, wording=wording)
 
 
 def knobs(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Knob]:
@@ -46,22 +53,28 @@ def knobs(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Knob]:
     playing = in_play(content, scenarios)
     for key, value in content.numbers.model_dump(mode="json").items():
         if is_numeric(value):
-            yield Knob(("numbers", key), value)
-    yield Knob(("dice", "count"), content.dice.count)
+            yield Knob(("numbers", key), value, wording=house_rules.NUMBERS[key])
+    yield Knob(("dice", "count"), content.dice.count, wording=house_rules.DICE)
     for key, card in content.cards.items():
-        yield Knob(("cards", key, "count"), card.count)
-        yield Knob(("cards", key, "value"), card.value, is_main=False)
+        yield Knob(("cards", key, "count"), card.count, wording=house_rules.card_copies(card.name))
+        yield Knob(("cards", key, "value"), card.value, is_main=False, wording=house_rules.card_value(card.name))
     for key in dict.fromkeys(scenario.axes["difficulty"] for scenario in scenarios):
         difficulty = content.difficulties[key]
-        yield Knob(("difficulties", key, "piles"), difficulty.piles)
+        yield Knob(("difficulties", key, "piles"), difficulty.piles, wording=house_rules.PILES)
         yield Knob(
-            ("difficulties", key, "stronghold_piles"), list(difficulty.stronghold_piles), turn=_resized_stronghold_piles
+            ("difficulties", key, "stronghold_piles"),
+            list(difficulty.stronghold_piles),
+            turn=_resized_stronghold_piles,
+            wording=house_rules.stronghold_piles,
         )
     for key in playing["heroes"]:
-        yield Knob(("heroes", key, "health"), content.heroes[key].health)
+        hero = content.heroes[key]
+        yield Knob(("heroes", key, "health"), hero.health, wording=house_rules.hero_health(hero.name))
     for key in playing["quests"]:
-        yield Knob(("quests", key, "damage"), content.quests[key].damage)
-        yield Knob(("quests", key, "track"), content.quests[key].track, is_main=False, turn=_resized_track)
+        quest = content.quests[key]
+        yield Knob(("quests", key, "damage"), quest.damage, wording=house_rules.quest_damage(quest.name))
+        wording = house_rules.quest_track(quest.name)
+        yield Knob(("quests", key, "track"), quest.track, is_main=False, turn=_resized_track, wording=wording)
     for placed in content.abilities:
         if placed.bearer_key in playing[placed.keys[0]]:
             yield from _ability_knobs(placed)

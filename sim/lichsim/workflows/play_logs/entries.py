@@ -1,0 +1,27 @@
+"""One play as a log has it, before any of its words are interpreted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One play, or several that were logged together."""
+
+    is_this_game: bool
+    won: bool | None
+    """None means that the log gives no result."""
+    bgg_id: int | None = None
+    """The game's number on BoardGameGeek, if the log has it."""
+    players: int | None = None
+    roles: Sequence[str] = ()
+    """What was written for the heroes. One text may name several."""
+    difficulty: str = ""
+    """The text of a field that is meant for the difficulty."""
+    remarks: Sequence[str] = ()
+    """Free texts that may mention the difficulty, with the most trusted first."""
+    times: int = 1
+    left_out: str = ""
+    """Why the play does not count, if the log itself says so."""
+    identity: str = ""
+    """The play's own id, by which it is counted once though two files hold it."""
