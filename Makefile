@@ -38,6 +38,8 @@ bench: .venv/.development
 	$(BIN)/python benchmarks/stepping.py
 	$(BIN)/python benchmarks/runs.py
 	$(BIN)/python benchmarks/ladder.py
+	$(BIN)/python benchmarks/skill.py
+	$(BIN)/python benchmarks/calibration.py
 	$(BIN)/python benchmarks/pandemic.py
 	$(BIN)/python benchmarks/wow_tcg.py
 	$(BIN)/python benchmarks/wow_adventure.py

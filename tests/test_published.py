@@ -47,7 +47,7 @@ def test_a_notebook_runs_and_is_committed_with_all_its_figures(path, folder):
     parameters.source = f"FOLDER = {str(folder)!r}\nGAMES = 6"
     nbclient.execute(notebook, cwd=path.parent, timeout=600)
     assert figures_in(notebook) == figures_in(committed) >= 3
-    assert "FOLDER" not in committed_parameters or len(lichsim.load(folder).summary()) == (112 + 35) * 4 * 2
+    assert "FOLDER" not in committed_parameters or len(lichsim.load(folder).summary()) == (112 + 35) * 4 * 4
 
 
 @pytest.mark.slow
@@ -62,11 +62,11 @@ def test_the_published_files_are_those_that_the_script_writes(tmp_path):
 def test_the_published_study_is_small_and_todays_engine_still_plays_it():
     assert sum(path.stat().st_size for path in PUBLISHED.rglob("*")) < 3_000_000
     published = pd.read_csv(PUBLISHED / "cells.csv", index_col="cell")["wins"]
-    played = lichsim.run(heroes="jaina,thrall", difficulty="mythic", policy="expert,heuristic", games=1000).summary()
+    played = lichsim.run(heroes="jaina,thrall", difficulty="mythic", policy="novice,regular,expert", games=1000).summary()
     assert played["wins"].tolist() == published[played["cell"]].tolist(), "Run `make publish`, and update the README."
 
 
 def test_the_readme_gives_the_published_win_rates():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    for policy, rows in pd.read_csv(PUBLISHED / "difficulty.csv").groupby("policy"):
+    for policy, rows in pd.read_csv(PUBLISHED / "trios.csv").groupby("policy"):
         assert f"| `{policy}` | {' | '.join(f'{rate:.1%}' for rate in rows['win_rate'])} |" in readme

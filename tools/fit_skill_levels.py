@@ -15,7 +15,8 @@ from lichsim.constants import NAMED_LEVELS, TOP_SKILL
 from lichsim.content.reading import read_toml
 from lichsim_policies.skill.dial import LEVELS_FILE
 
-GAMES = 28_000
+GAMES, SLOW_ABOVE = 28_000, 80
+"""The games for each skill that is tried, and the skill above which play is slow and gets a quarter of them."""
 SEED = 1 << 39
 """No published figure uses this seed, so the figures check the fit on other games."""
 HEADING = "# The skill of each named level. `make levels` refits them; run it after any change to a policy or a rule."
@@ -25,7 +26,7 @@ HEADING = "# The skill of each named level. `make levels` refits them; run it af
 def win_rate(name, skill):
     game = find_game(name)
     trios = len(game.scenarios(game.boxed_content, game.options_model()))
-    rows = GAMES // trios // game.info.games_a_row // (4 if skill == TOP_SKILL else 1)
+    rows = GAMES // trios // game.info.games_a_row // (4 if skill > SLOW_ABOVE else 1)
     games = lichsim.run(game=name, policy=f"skill:{skill}", games=rows, seed=SEED).games
     campaign = game.metadata(game.boxed_content).campaign
     return games[campaign.won].sum() / games[campaign.played].sum() if campaign else games["won"].mean()

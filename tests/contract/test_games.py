@@ -18,7 +18,7 @@ from tests.contract.shipped import NAMES, profile_of
 from tests.support import ROOT, python
 
 SMALL_EFFORT = 0.1
-QUICK_POLICIES = ("random", "heuristic", "expert")
+QUICK_POLICIES = ("random", "heuristic", "expert", "novice")
 COMPILE_THEIR_OWN_POLICY = {
     "test_games_end_under_a_policy_that_never_passes",
     "test_a_policy_that_burns_random_numbers_meets_the_same_luck",
