@@ -10,8 +10,7 @@ import lichsim
 from lichsim.api.policies import find_policy
 from lichsim.api.registry import find_game
 from lichsim.constants import NAMED_LEVELS, Outcome
-from lichsim.experiment.groups.curves import wins_and_games
-from lichsim.play.simulator import Simulator
+from lichsim.experiment.groups.curves import play_every_trio, wins_and_games
 
 GAMES = {"lich-king": (10_500, 60), "pandemic": (5250, 80), "pandemic-legacy": (10_500, 80)}
 """Each game's games for one level and difficulty, and the skill above which levels are slow and get a third."""
@@ -23,14 +22,7 @@ def win_rates(game, policy):
     """Yield a policy's win rate at each difficulty. A campaign has two: that of its games, and its own."""
     content, (games, slow_above) = game.boxed_content, GAMES[game.info.name]
     for level in game.metadata(content).difficulties:
-        trios = game.scenarios(content, game.options_model(difficulty=level))
-        count = games // len(trios) // game.info.games_a_row // (3 if policy.skill > slow_above else 1)
-        simulator, played = Simulator(game, content, trios[0], [policy]), []
-        # Each trio gets deals of its own, since a few that all of them shared would tell far less.
-        for place, trio in enumerate(trios):
-            simulator.move_to(trio, 0)
-            played.append(simulator.play(0, place * count, count))
-        rows = np.concatenate(played)
+        rows = play_every_trio(game, policy, games // (3 if policy.skill > slow_above else 1), 0, difficulty=level)
         yield np.divide(*wins_and_games(game, content, rows))
         if game.metadata(content).campaign:
             yield np.mean(rows["outcome"] == Outcome.WIN)

@@ -62,7 +62,9 @@ def test_the_published_files_are_those_that_the_script_writes(tmp_path):
 def test_the_published_study_is_small_and_todays_engine_still_plays_it():
     assert sum(path.stat().st_size for path in PUBLISHED.rglob("*")) < 3_000_000
     published = pd.read_csv(PUBLISHED / "cells.csv", index_col="cell")["wins"]
-    played = lichsim.run(heroes="jaina,thrall", difficulty="mythic", policy="novice,regular,expert", games=1000).summary()
+    played = lichsim.run(
+        heroes="jaina,thrall", difficulty="mythic", policy="novice,regular,expert", games=1000
+    ).summary()
     assert played["wins"].tolist() == published[played["cell"]].tolist(), "Run `make publish`, and update the README."
 
 

@@ -6,13 +6,13 @@ difficulty. In a campaign, that is the share of its games that are won.
 
 import bisect
 import functools
-import logging
 import sys
 
-import lichsim
+from lichsim.api.policies import find_policy
 from lichsim.api.registry import find_game
 from lichsim.constants import NAMED_LEVELS, TOP_SKILL
 from lichsim.content.reading import read_toml
+from lichsim.experiment.groups.curves import play_every_trio, wins_and_games
 from lichsim_policies.skill.dial import LEVELS_FILE
 
 GAMES, SLOW_ABOVE = 28_000, 80
@@ -25,11 +25,10 @@ HEADING = "# The skill of each named level. `make levels` refits them; run it af
 @functools.cache
 def win_rate(name, skill):
     game = find_game(name)
-    trios = len(game.scenarios(game.boxed_content, game.options_model()))
-    rows = GAMES // trios // game.info.games_a_row // (4 if skill > SLOW_ABOVE else 1)
-    games = lichsim.run(game=name, policy=f"skill:{skill}", games=rows, seed=SEED).games
-    campaign = game.metadata(game.boxed_content).campaign
-    return games[campaign.won].sum() / games[campaign.played].sum() if campaign else games["won"].mean()
+    games = GAMES // (4 if skill > SLOW_ABOVE else 1)
+    rows = play_every_trio(game, find_policy(f"skill:{skill}", game), games, SEED)
+    won, played = wins_and_games(game, game.boxed_content, rows)
+    return won / played
 
 
 def nearest_skill(name, target):
@@ -42,7 +41,6 @@ def nearest_skill(name, target):
 
 
 def main():
-    logging.getLogger("lichsim").setLevel(logging.ERROR)
     levels, lines = read_toml(LEVELS_FILE), [HEADING]
     for name in sys.argv[1:] or list(levels):
         levels[name] = {level: nearest_skill(name, target) for level, target in NAMED_LEVELS.items()}

@@ -12,9 +12,9 @@ from lichsim.api.registry import find_game
 from lichsim.constants import NAMED_LEVELS
 from lichsim.content.overlay import Layer
 from lichsim.experiment.content_files import as_data
-from lichsim.experiment.groups.curves import wins_and_games
-from lichsim.play.simulator import Simulator
-from tests.support import play
+from lichsim.experiment.groups.curves import play_every_trio, wins_and_games
+from lichsim.games.lich_king.engine.codes import Kind
+from tests.support import Stepper, first_scenario, play
 
 TEAM_GAMES = ["lich-king", "pandemic", "pandemic-legacy"]
 LICH_KING = find_game("lich-king")
@@ -22,16 +22,9 @@ slow = pytest.mark.slow
 
 
 def win_rate(name, policy, games, **options):
-    """Return the share of games won over all trios, each of which gets deals of its own."""
     game = find_game(name)
-    content, rows = game.boxed_content, []
-    trios = game.scenarios(content, game.options_model(**options))
-    simulator, count = Simulator(game, content, trios[0], [find_policy(policy, game)]), games // len(trios)
-    count //= game.info.games_a_row
-    for place, trio in enumerate(trios):
-        simulator.move_to(trio, 0)
-        rows.append(simulator.play(3, place * count, count))
-    return np.divide(*wins_and_games(game, content, np.concatenate(rows)))
+    rows = play_every_trio(game, find_policy(policy, game), games, 3, **options)
+    return np.divide(*wins_and_games(game, game.boxed_content, rows))
 
 
 @pytest.mark.parametrize("name", TEAM_GAMES)
@@ -79,11 +72,7 @@ def test_the_win_rate_rises_with_skill(name, difficulty, skills):
     assert all(0 < later - earlier < 0.35 for earlier, later in itertools.pairwise(rates)), rates
 
 
-def test_a_novice_throws_no_more_cards_away_than_the_heuristic():
-    """Every action that costs a card must seem worth it without any lapse, so lapses can only spend fewer."""
-    from lichsim.games.lich_king.engine.codes import Kind
-    from tests.support import Stepper, first_scenario
-
+def test_no_lapse_makes_a_card_look_worth_spending():
     weakest, spent = find_policy("skill:0", LICH_KING), 0
     for index in range(4):
         stepper = Stepper(LICH_KING, first_scenario(LICH_KING), index=index)

@@ -39,6 +39,8 @@ class Kind:
     finding: str
     """The function under `findings/` that says some rows of the `Answer` in sentences."""
 
+    brief: str | None = None
+    """A shorter finding, for the end of a run and the top of the report, if the whole one is long."""
     opening_figure: str | None = None
     """A simpler figure of the same answer, with which the report opens the section in a team game."""
     method: str = ""
@@ -256,6 +258,7 @@ KINDS = (
         table="builders.heroes",
         figure="forests.heroes",
         finding="lineups.heroes",
+        brief="lineups.strongest_and_weakest",
         method=(
             "A hero's effect is the win rate of the lineups with that hero, less that of the lineups without. "
             "The hero takes another's seat, so an effect of 0 means average, not useless."
@@ -338,6 +341,7 @@ KINDS = (
         table="builders.causes",
         figure="turns.causes",
         finding="turns.causes",
+        brief="turns.main_causes",
         is_in_report=lambda dataset: bool(dataset.metadata.causes),
         rests_on=Outcome.LOSS,
         spans_subject=True,

@@ -97,15 +97,20 @@ def win_rates_in_words(dataset: Dataset) -> list[str]:
     return sentences
 
 
+def brief_finding(answer: Answer, lead: dict[str, Any]) -> Finding:
+    """Return an answer's short finding for the group nearest to the lead group that has one."""
+    found = findings(answer, answer.table, is_brief=True)
+    return min(found, key=lambda finding: (not finding.is_answer, misfit(finding.key, lead)))
+
+
 def _headline(questions: Questions, name: str, lead: dict[str, Any]) -> Iterator[str]:
-    """Yield the finding on one kind of question for the lead group, if these games allow one."""
+    """Yield the short finding on one kind of question, if these games allow one."""
     kind, dataset = next(kind for kind in KINDS if kind.name == name), questions.dataset
     if kind.is_in_report(dataset):
         with contextlib.suppress(UnanswerableError):
             answer = questions.answer(kind, kind.names_in(dataset)[0], [])
-            best = min(findings(answer, answer.table), key=lambda own: (not own.is_answer, misfit(own.key, lead)))
-            if best.is_answer:
-                yield _with_setting(best, answer)
+            if (finding := brief_finding(answer, lead)).is_answer:
+                yield _with_setting(finding, answer)
 
 
 def _with_setting(finding: Finding, answer: Answer) -> str:

@@ -104,6 +104,8 @@ class GameMetadata(BaseModel):
     """Maps each column that lists what set-up drew at random to all the components that it can hold."""
     causes: dict[str, str] = {}
     """Maps each of the columns that add up to the final tension to what reports call it."""
+    cause_phrases: dict[str, str] = {}
+    """Maps the name of a cause to the words that follow "from" in a sentence, where the name would not do."""
     other_names: dict[str, list[str]] = {}
     """Maps the key of a hero or a difficulty to the other names that users may type for it."""
     difficulties: list[str] = []

@@ -31,14 +31,15 @@ class Finding(NamedTuple):
         return setting_in_words(self.key)
 
 
-def findings(answer: Answer, rows: pd.DataFrame) -> list[Finding]:
+def findings(answer: Answer, rows: pd.DataFrame, is_brief: bool = False) -> list[Finding]:
     """Return a finding for each group in some rows of an answer's table."""
+    function = (is_brief and answer.kind.brief) or answer.kind.finding
     spanned = {answer.kind.compares, answer.subject if answer.kind.spans_subject else None}
     by = [name for name in answer.groups if name not in spanned]
     found = []
     for values, group in rows.groupby(by, sort=False) if by else [((), rows)]:
         try:
-            sentence, is_answer = _sentence(answer, list(group.to_dict("records"))), True
+            sentence, is_answer = _sentence(answer, function, list(group.to_dict("records"))), True
         except NoFindingError as reason:
             sentence, is_answer = str(reason), False
         if group["capped"].any():
@@ -47,10 +48,10 @@ def findings(answer: Answer, rows: pd.DataFrame) -> list[Finding]:
     return found
 
 
-def _sentence(answer: Answer, rows: list[Row]) -> str:
+def _sentence(answer: Answer, function: str, rows: list[Row]) -> str:
     if not answer.kind.holds_for_few_games and not rests_on_enough(answer, rows):
         raise NoFindingError("There are too few games for a finding.")
-    return str(function_named(__name__, answer.kind.finding)(answer, rows))
+    return str(function_named(__name__, function)(answer, rows))
 
 
 def _capped_sentence(answer: Answer, rows: pd.DataFrame) -> str:

@@ -38,6 +38,18 @@ def heroes(answer: Answer, rows: list[Row]) -> str:
     return _effects(answer, rows, "heroes")
 
 
+def strongest_and_weakest(answer: Answer, rows: list[Row]) -> str:
+    """Name only the hero who measured highest and the one who measured lowest, of those who clearly stand out."""
+    helping, hurting = clearly(rows, "effect")
+    sentences = [
+        f"The {end} hero measured is {marked(row['name'], row['assumed'])}: "
+        f"teams win {points_of(row, 'effect')} {direction} than with an average one."
+        for end, direction, chosen in (("strongest", "more", helping), ("weakest", "less", hurting))
+        for row in chosen[:1]
+    ]
+    return " ".join(sentences) or heroes(answer, rows)
+
+
 def components(answer: Answer, rows: list[Row]) -> str:
     """Name the components with which games are clearly won more, or less, than with another in its place."""
     return _effects(answer, rows, answer.subject)

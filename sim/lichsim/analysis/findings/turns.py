@@ -1,5 +1,6 @@
 """Findings on how games go and end: the tension, narrow wins, the last turn, and the causes of defeat."""
 
+from collections import Counter
 from typing import Any
 
 from lichsim.analysis.findings.rows import NoFindingError, Row, level_in_words, rests_on_enough
@@ -109,6 +110,20 @@ def causes(answer: Answer, rows: list[Row]) -> str:
     sources = f"In lost games, the largest sources of {name} are {'; '.join(map(largest_causes, levels))}."
     column = answer.dataset.metadata.ending_column
     return f"{_ways_to_lose(answer, levels[0][0], column)} {sources}" if column else sources
+
+
+def main_causes(answer: Answer, rows: list[Row]) -> str:
+    """Say how lost games end or, if there is one way only, name the largest causes over all difficulties together."""
+    metadata, lost = answer.dataset.metadata, [row for row in rows if row["outcome"] == "loss"]
+    if not lost or not rests_on_enough(answer, lost, Outcome.LOSS):
+        raise NoFindingError("There are too few lost games to say why games are lost.")
+    if metadata.ending_column:
+        return _ways_to_lose(answer, lost[0], metadata.ending_column)
+    totals = Counter[str]()
+    for row in lost:
+        totals[metadata.cause_phrases.get(row["cause"], row["cause"])] += row["mean"] * row["games"]
+    shares = [f"{total / totals.total():.0%} from {cause}" for cause, total in totals.most_common(2) if total]
+    return f"In lost games, {metadata.tension.name} comes {listed(shares)}." if shares else causes(answer, rows)
 
 
 def _ways_to_lose(answer: Answer, row: Row, ending_column: str) -> str:

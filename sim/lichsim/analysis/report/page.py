@@ -24,7 +24,7 @@ from lichsim.analysis.files import figure_bytes
 from lichsim.analysis.findings import Finding, findings
 from lichsim.analysis.kinds import KINDS
 from lichsim.analysis.open_seats import OpenSeats
-from lichsim.analysis.overview import first_variant, lead_group, misfit, win_rates_in_words
+from lichsim.analysis.overview import brief_finding, first_variant, lead_group, misfit, win_rates_in_words
 from lichsim.analysis.players import played_by
 from lichsim.analysis.repeat import EXPERIMENT_FILE
 from lichsim.analysis.report.command import commands_to_repeat
@@ -77,6 +77,7 @@ class Section:
     kind: str
     question: str
     finding: Finding
+    brief: Finding
     caveats: list[str]
     pictures: list[Picture]
     left_out: int
@@ -141,7 +142,10 @@ def _section(question: str, answer: Answer, lead: dict[str, Any]) -> Section:
         _, rows = min(panels_of(answer, opening, answer.table), key=lambda panel: misfit(panel[0], lead))
         pictures.insert(0, _picture(answer, opening, rows, []))
     kind, caveats = answer.kind, answer.caveats.sentences
-    return Section(kind.name, question, headline, caveats, pictures, left_out, Table.of(answer.table), kind.method)
+    brief = brief_finding(answer, lead) if kind.brief else headline
+    return Section(
+        kind.name, question, headline, brief, caveats, pictures, left_out, Table.of(answer.table), kind.method
+    )
 
 
 def _things_to_know(questions: Questions, sections: list[Section], lead: dict[str, Any]) -> list[Point]:
@@ -156,7 +160,7 @@ def _things_to_know(questions: Questions, sections: list[Section], lead: dict[st
         numbers = {kind: number for kind, number in numbers.items() if kind not in ("lineups", "heroes")}
     for kind in (kind for kind in _MOST_TELLING if kind in numbers):
         section = sections[numbers[kind] - 1]
-        points.append(Point(numbers[kind], section.finding.sentence, section.finding.setting))
+        points.append(Point(numbers[kind], section.brief.sentence, section.brief.setting))
     return points[:_THINGS_TO_KNOW]
 
 

@@ -65,14 +65,32 @@ def wins_and_games(game: Game, content: Any, rows: Array) -> tuple[int, int]:
     return int(np.sum(rows["outcome"] == Outcome.WIN)), int(np.sum(rows["outcome"] != Outcome.CAPPED))
 
 
-def _play(record: Record, simulator: Simulator, sample: Sequence[tuple[Scenario, float]], rows: int) -> tuple[int, int]:
-    """Play about `rows` rows of a sample of scenarios, and return the games won and the games finished."""
+def play_in_turn(simulator: Simulator, counts: Iterable[tuple[Scenario, int]], seed: int) -> Array:
+    """Play so many rows of each scenario, and return them all.
+
+    Each scenario gets deals of its own, since a few that all of them shared would tell far less of their mean.
+    """
     played, first = [], 0
-    for place, count in _spread(dict(enumerate(share for _, share in sample)), rows).items():
-        simulator.move_to(sample[place][0], 0)
-        played.append(simulator.play(record.seed, first, count))
+    for scenario, count in counts:
+        simulator.move_to(scenario, 0)
+        played.append(simulator.play(seed, first, count))
         first += count
-    return wins_and_games(record.game, record.content, np.concatenate(played))
+    return np.concatenate(played)
+
+
+def play_every_trio(game: Game, policy: Policy, games: int, seed: int, **options: Any) -> Array:
+    """Return the rows of about so many boxed games, spread over all the scenarios that the options ask for."""
+    scenarios = game.scenarios(game.boxed_content, game.options_model(**options))
+    count = math.ceil(games / len(scenarios) / game.info.games_a_row)
+    simulator = Simulator(game, game.boxed_content, scenarios[0], [policy])
+    return play_in_turn(simulator, ((scenario, count) for scenario in scenarios), seed)
+
+
+def _play(record: Record, simulator: Simulator, sample: Sequence[tuple[Scenario, float]], rows: int) -> tuple[int, int]:
+    """Play `rows` rows of a sample of scenarios, and return the games won and the games finished."""
+    counts = _spread(dict(enumerate(share for _, share in sample)), rows)
+    played = play_in_turn(simulator, ((sample[place][0], count) for place, count in counts.items()), record.seed)
+    return wins_and_games(record.game, record.content, played)
 
 
 def policies_measured(game: Game) -> list[Policy]:

@@ -21,6 +21,14 @@ _COUNTED_ACTIONS = {
     "cards_played": Kind.PLAY_CARD,
 }
 """The kind of action that each of these columns counts."""
+_CAUSE_PHRASES = {
+    "overrun": "overruns",
+    "no abomination": "running out of abominations",
+    "no ghoul": "running out of ghouls",
+    "hero defeat": "defeated heroes",
+    "empty deck": "an empty hero deck",
+    "effect": "abilities and quests",
+}
 
 
 def _cause_column(cause: Cause) -> str:
@@ -76,6 +84,7 @@ def metadata(content: Content) -> GameMetadata:
         heroes=_pieces(content.heroes, content.heroes),
         laid_out={"quests": _pieces(content.quests, quests), "rewards": _pieces(content.rewards, content.rewards)},
         causes={_cause_column(cause): cause.name.lower().replace("_", " ") for cause in Cause},
+        cause_phrases=_CAUSE_PHRASES,
         other_names={key: [hero.name] for key, hero in content.heroes.items()}
         | {key: list(difficulty.also_called) for key, difficulty in content.difficulties.items()},
         difficulties=sorted(content.difficulties, key=lambda key: content.difficulties[key].piles),

@@ -9,6 +9,7 @@ from lichsim.content.validation import validate
 from lichsim.errors import InputError
 from lichsim.experiment.cells import Cell
 from lichsim.text import setting
+from lichsim.workflows.studies.knobs import allowed_knobs
 from lichsim.workflows.studies.request import Request, Skill
 
 
@@ -43,6 +44,12 @@ class BoxedMatch:
             ]
         except InputError as error:
             raise InputError(f"match: the boxed game cannot be set up like this table. {error}") from None
+
+    def usual_knobs(self) -> list[str]:
+        """Return the usual knobs without the difficulty's own, which would only turn it into the other difficulty."""
+        experiment = self.request.experiment
+        levels = {level for scenario in experiment.scenarios() for level in scenario.axes.values()}
+        return [name for name, (knob, _) in allowed_knobs(experiment, []).items() if levels.isdisjoint(knob.path)]
 
     def cells(self, skill: Skill) -> list[Cell]:
         """Return the cells in which one skill level plays it."""

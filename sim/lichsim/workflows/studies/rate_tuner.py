@@ -35,7 +35,8 @@ class RateTuner(Tuner):
         keys = request.study_settings
         self.match = None if keys.match is None else BoxedMatch(request, keys.match)
         wanted = games_needed(keys.target or 0.5, keys.tolerance / 2)
-        super().__init__(request, dispatcher, wanted, _MOST_ROWS + bool(self.match))
+        knobs = self.match.usual_knobs() if self.match else []
+        super().__init__(request, dispatcher, wanted, _MOST_ROWS + bool(self.match), knobs)
         batch = max(10, min(_FIRST_LOOK, keys.budget // 100))
         self.search = Search(self.edits.reach, self.edits.is_playable, self._play, keys.target, keys.tolerance, batch)
         self.is_hopeful = True
@@ -132,6 +133,8 @@ class RateTuner(Tuner):
         yield from self._for_other_skills(
             best, [skill for skill in others if any(best) and (skill, best) in self.rates]
         )
+        for edit in search.hits()[1:]:
+            yield f"Or instead: {self._read_out(edit)} With it, {lead} wins {_in_words(search.confirmed[edit])}."
         yield from disagreement_in_words(list(table.loc[table["disagree"], "edits"]))
         yield from self.closing_words(len(search.counts) - 1, search.confirmed)
 
@@ -144,7 +147,7 @@ class RateTuner(Tuner):
         return f"within {100 * self.keys.tolerance:g} points of {self._boxed or f'{100 * self.search.target:g}%'}"
 
     def _winner_in_words(self, winner: Edit) -> Iterator[str]:
-        rate, others = self.search.confirmed[winner], self.search.hits()[1:]
+        rate = self.search.confirmed[winner]
         is_sure = self.is_confirmed([rate], self.search.target)
         if any(winner):
             yield (
@@ -154,8 +157,6 @@ class RateTuner(Tuner):
         else:
             yield f"That is already {self._goal}. Nothing needs to change." if is_sure else f"That may be {self._goal}."
         yield from self.doubts([rate], self.search.target)
-        for edit in others:
-            yield f"Or instead: {self._read_out(edit)} That wins {_in_words(self.search.confirmed[edit])}."
 
     def _read_out(self, edit: Edit) -> str:
         return f'"{" ".join(self.edits.house_rules(edit))}"'

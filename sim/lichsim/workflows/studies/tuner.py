@@ -21,10 +21,15 @@ _CONFIRMATIONS = 6
 class Tuner:
     """The edits, samplers and budget of a search. `RateTuner` and `Equalizer` add the search itself."""
 
-    def __init__(self, request: Request[Any], dispatcher: Dispatcher, wanted: int, rows: int) -> None:
-        """Share out the budget. `wanted` games confirm an edit precisely, and the table shows at most `rows` edits."""
+    def __init__(
+        self, request: Request[Any], dispatcher: Dispatcher, wanted: int, rows: int, knobs: Sequence[str] = ()
+    ) -> None:
+        """Share out the budget. `wanted` games confirm an edit precisely, and the table shows at most `rows` edits.
+
+        `knobs` stands in for the usual ones, if the user named none.
+        """
         self.request, self.keys, experiment = request, request.study_settings, request.experiment
-        self.edits, seed = Edits(experiment, self.keys.knobs, self.keys.steps), experiment.settings.seed
+        self.edits, seed = Edits(experiment, self.keys.knobs or knobs, self.keys.steps), experiment.settings.seed
         self.searching, self.confirming = (
             WinRateSampler(experiment, stream_seed, dispatcher) for stream_seed in (seed, (seed + 1) % (1 << 63))
         )

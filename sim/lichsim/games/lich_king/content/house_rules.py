@@ -10,12 +10,16 @@ from lichsim.text import counted, listed
 Wording = Callable[[Any, Any], str]
 
 
+def piles(old: int, new: int) -> str:
+    return f"Split the hero deck into {counted(new, 'pile')} instead of {old}, each with one The Scourge Rises card."
+
+
 def stronghold_piles(old: list[int], new: list[int]) -> str:
     if not new:
         return "Leave every Stronghold card out of the hero deck."
-    piles = f"pile{'s' * (len(new) > 1)} {listed(list(map(str, new)))}"
+    where = f"pile{'s' * (len(new) > 1)} {listed(list(map(str, new)))}"
     cards = counted(len(new), "Stronghold card")
-    return f"Shuffle {cards} into the hero deck, instead of {len(old)}: in {piles} from the top."
+    return f"Shuffle {cards} into the hero deck, instead of {len(old)}: in {where} from the top."
 
 
 NUMBERS: dict[str, Wording] = {
@@ -40,7 +44,6 @@ NUMBERS: dict[str, Wording] = {
     "quest_cards": worded("Each hero may contribute {} to a quest action", "card"),
 }
 DICE = worded("The number of dice in every roll is {}")
-PILES = worded("Split the hero deck into {}, each with one The Scourge Rises card", "pile")
 
 
 def card_copies(name: str) -> Wording:

@@ -60,7 +60,7 @@ def knobs(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Knob]:
         yield Knob(("cards", key, "value"), card.value, is_main=False, wording=house_rules.card_value(card.name))
     for key in dict.fromkeys(scenario.axes["difficulty"] for scenario in scenarios):
         difficulty = content.difficulties[key]
-        yield Knob(("difficulties", key, "piles"), difficulty.piles, wording=house_rules.PILES)
+        yield Knob(("difficulties", key, "piles"), difficulty.piles, wording=house_rules.piles)
         yield Knob(
             ("difficulties", key, "stronghold_piles"),
             list(difficulty.stronghold_piles),
