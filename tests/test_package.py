@@ -19,6 +19,7 @@ def test_the_public_api():
         "RunError",
         "balance",
         "board",
+        "calibrate",
         "load",
         "make",
         "policy",

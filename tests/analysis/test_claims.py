@@ -144,7 +144,7 @@ def test_the_advice_points_to_games_that_were_already_played(caplog):
 def test_a_lopsided_pool_names_only_the_difficulties_that_are(caplog):
     rates = {"easy": [1] * 60, "normal": [1] * 60, "hard": [1] * 48 + [0] * 12}
     planted([cell(won, duo, level) for level, won in rates.items() for duo in ("ab", "ac")]).table("lineups")
-    assert "won with p on easy and p on normal, so" in caplog.text
+    assert "won with the p bot on easy and the p bot on normal, so" in caplog.text
     assert "--where difficulty=hard" in for_shell(caplog.text)
 
 
@@ -275,7 +275,7 @@ def test_every_table_and_figure_counts_the_capped_games(endless, kind):
 def test_the_report_counts_the_capped_games_and_gives_no_verdict(endless, tmp_path):
     page = html.unescape(endless.report(tmp_path / "report.html").read_text(encoding="utf-8"))
     assert "no verdict on endless, since the capped games could overturn it" in page
-    captions = re.findall(r"<p>([^<]*)<span[^>]*>\(heuristic bot, variant endless", page)
+    captions = re.findall(r"<p>([^<]*)<span[^>]*>\(the heuristic bot, variant endless", page)
     assert captions
     assert all("of 80 games were capped" in caption for caption in captions)
 

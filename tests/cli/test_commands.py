@@ -39,7 +39,7 @@ def test_the_table_shows_whole_keys_that_replay_accepts(cli, tmp_path):
         "run", "--heroes", "thrall,jaina,sylvanas,muradin,liadrin", "--heroes", "tirion,varian", "--games", 5
     )
     (folder,) = (tmp_path / "results").iterdir()
-    rows = out.splitlines()[2:]
+    rows = [line for line in out.splitlines() if re.match(r"\S+/\dp/", line)]
     assert len(rows) == 2
     for row in rows:
         assert re.search(r"\d+\.\d% to \d+\.\d%$", row)
@@ -81,7 +81,7 @@ def test_the_example_game_uses_the_same_commands(cli):
 
 @pytest.mark.parametrize(
     ("topic", "rows"),
-    [("heroes", 7), ("quests", 10), ("rewards", 9), ("policies", 5), ("assumptions", 15), ("games", len(game_names()))],
+    [("heroes", 7), ("quests", 10), ("rewards", 9), ("policies", 9), ("assumptions", 15), ("games", len(game_names()))],
 )
 def test_show_lists_each_topic(cli, topic, rows):
     listing = json.loads(cli("show", topic, "--format", "json")[1])
@@ -100,8 +100,8 @@ def test_show_lists_each_topic(cli, topic, rows):
         ("run --heroes thrall --heroes jaina", "2 to 5 heroes, not 1"),
         ("run --heroes t,jaina", "could be more than one hero"),
         ("run --heroes ''", "2 to 5 heroes, not 0"),
-        ("run --heroes thrall,jaina --players 1", "players = 1 needs 3 heroes"),
-        ("run --heroes thrall,jaina --players 3", "players = 3 needs 3 heroes"),
+        ("run --heroes thrall,jaina,varian,tirion --players 1", "players = 1 needs 3 heroes"),
+        ("run --heroes thrall,jaina,varian,tirion --players 3", "players = 3 needs 3 heroes"),
         ("run --players 6", "Choose 2 to 5, or 1 for solo"),
         ("run --players two", "players: 'two' is not a whole number"),
         ("run --games 0", "games: .* nearest valid value is 1"),

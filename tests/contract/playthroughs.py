@@ -16,7 +16,7 @@ def path_of(name):
 
 def playthrough_of(name):
     """Return the narration of a game's first game. The end of a long one is replaced by its hash."""
-    results = lichsim.run(game=name, games=1, **profile_of(name).SCENARIOS[0])
+    results = lichsim.run(game=name, policy=find_game(name).info.strongest, games=1, **profile_of(name).SCENARIOS[0])
     story = lichsim.replay(results).splitlines()
     if len(story) > MOST_LINES:
         rest = hashlib.sha256("\n".join(story[MOST_LINES:]).encode()).hexdigest()[:16]

@@ -41,7 +41,7 @@ def test_flags_override_the_file(tmp_path):
     file = tmp_path / "my experiment.toml"
     file.write_text(CLEAN, encoding="utf-8")
     experiment = read_experiment(file, {"difficulty": "heroic", "games": "5", "seed": None})
-    assert [cell.key for cell in experiment.cells] == ["jaina+thrall/2p/heroic/expert"]
+    assert [cell.key for cell in experiment.cells] == ["jaina+thrall/2p/heroic/regular"]
     assert (experiment.settings.games, experiment.settings.seed) == (5, 7)
 
 
@@ -110,7 +110,7 @@ def test_each_difficulty_can_have_its_own_policy(tmp_path):
 
 def test_an_array_of_chances_is_a_sweep():
     keys = keys_of(heroes="thrall,jaina", mistakes=np.arange(4) * 0.1)
-    assert [key.rpartition("/")[2] for key in keys] == ["expert", "mistakes=0.1", "mistakes=0.2", "mistakes=0.3"]
+    assert [key.rpartition("/")[2] for key in keys] == ["regular", "mistakes=0.1", "mistakes=0.2", "mistakes=0.3"]
 
 
 def test_content_files_are_laid_over_the_box_in_order(tmp_path):

@@ -36,10 +36,6 @@ def look(game, context):
     return value, dict(zip(TOPS, cache.applied.values, strict=False))
 
 
-def test_it_is_the_default_policy():
-    assert set(lichsim.run(heroes="thrall,jaina", games=1).games["policy"]) == {"expert"}
-
-
 def test_it_finishes_the_last_quest_with_its_last_action():
     scene = Scene()
     scene.open_citadel()

@@ -113,7 +113,7 @@ def test_the_hash_of_search_covers_its_guide_and_the_guides_judge(own_registry):
 
 def test_search_refuses_a_game_that_shares_an_engine_but_not_its_guide():
     twin = dataclasses.replace(TRICKS, info=dataclasses.replace(TRICKS.info, default_policy="random"))
-    with pytest.raises(lichsim.InputError, match="Give both games the same default policy"):
+    with pytest.raises(lichsim.InputError, match="Give both games the same strongest policy"):
         find_policy("search", twin)
 
 

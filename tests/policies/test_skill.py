@@ -79,9 +79,8 @@ def test_no_lapse_makes_a_card_look_worth_spending():
         context, sober = stepper.context_for(weakest), stepper.context_for(weakest)
         sober.parameters.values[1] = sober.parameters.values[2] = 0  # No forgetting and no misjudging.
         while not stepper.state.outcome:
-            choice = stepper.ask(weakest, context) if len(stepper.actions()) > 1 else 0
+            choice, _ = (stepper.ask(weakest, own) if len(stepper.actions()) > 1 else 0 for own in (context, sober))
             if len(stepper.actions()) > 1 and stepper.legal_array[choice]["kind"] == Kind.PLAY_CARD:
-                stepper.ask(weakest, sober)
                 assert context.scores[choice] == sober.scores[choice] > 0
                 spent += 1
             stepper.apply(stepper.actions()[choice])

@@ -8,14 +8,14 @@ import pytest
 from lichsim.api.registry import find_game
 from lichsim.errors import InputError
 from lichsim.experiment.groups.record import Table, merged
-from lichsim.workflows.play_logs.counting import Tally
+from lichsim.workflows.play_logs.counting import PlayCollector
 
 SAMPLES = Path(__file__).with_name("play_logs")
 
 
 def tally_of(*paths, game="lich-king"):
     game = find_game(game)
-    tally = Tally(game, game.boxed_content, Table(3), game.options_model().difficulty[0])
+    tally = PlayCollector(game, game.boxed_content, Table(3), game.options_model().difficulty[0])
     tally.add_logs(paths)
     return tally
 
@@ -59,8 +59,9 @@ def test_the_bg_stats_sample():
         ("normal", 2, "sylvanas+tirion", 0, 1),
         ("normal", 3, "jaina+thrall+varian", 1, 1),
     ]
-    assert list(tally.account([])) == [
-        "Left out: 1 play marked as ignored; 1 play with no players, and so no result; 1 play of another game."
+    assert list(tally.explanations([])) == [
+        "Left out: 1 play marked as ignored; 1 play with no players, and so no result; 1 play of another game.",
+        "For 1 play, the difficulty was read from the comment.",
     ]
 
 
@@ -77,7 +78,7 @@ def test_the_sheet_sample():
         ("normal", 3, "", 1, 1),
         ("normal", 3, "jaina+thrall+varian", 0, 1),
     ]
-    assert "1 play gave no heroes, and counted as played with any heroes." in " ".join(tally.account([]))
+    assert "Assumed for 1 play with no heroes given: any." in " ".join(tally.explanations([]))
 
 
 @pytest.mark.parametrize("name", ["bgstats.json", "bgg.xml", "sheet.csv"])
@@ -102,6 +103,13 @@ def test_a_play_that_two_files_hold_counts_once(tmp_path):
         ("lich-king", {"board": "Heroic", "comments": "harder than normal"}, "heroic"),
         ("lich-king", {"comments": "7 Scourge Rises cards"}, "heroic"),
         ("lich-king", {"comments": "abnormally long, heroically fought"}, "normal"),
+        ("lich-king", {"comments": "Next time we try heroic"}, "normal"),
+        ("lich-king", {"comments": "Heroic effort by Jaina. Taught a beginner."}, "normal"),
+        ("lich-king", {"comments": "First try at heroic, next time mythic"}, "heroic"),
+        ("lich-king", {"board": "Heroc"}, "heroic"),
+        ("lich-king", {"board": "7"}, "heroic"),
+        ("pandemic", {"comments": "6 epidemics, standard rules"}, "heroic"),
+        ("pandemic", {"comments": "lost after just 4 epidemics"}, "standard"),
         ("pandemic", {"comments": "4 epidemics"}, "introductory"),
         ("pandemic", {"board": "Six Epidemic cards"}, "heroic"),
         ("pandemic", {"board": "Epidemics: 6"}, "heroic"),
@@ -121,6 +129,8 @@ def test_the_difficulty_is_found_in_free_text(bg_stats, game, play, difficulty):
         ("lich-king", ["Thrall", "", ""], (3, "thrall")),
         ("lich-king", ["Red", "Blue"], (2, "")),
         ("lich-king", [""], (1, "")),
+        ("lich-king", ["Thrall"], (3, "thrall")),
+        ("lich-king", ["Thrall (first game, ever), Jaina, n/a"], (2, "jaina+thrall")),
         ("lich-king", ["Thrall\uff0fJaina"], (2, "jaina+thrall")),
         ("lich-king", ["Thrall\uff0fJaina", "Varian\uff0fTirion"], (4, "jaina+thrall+tirion+varian")),
         ("pandemic", ["Medic\uff0fScientist\uff0fQuarantine"], (3, "medic+quarantine-specialist+scientist")),
@@ -160,7 +170,10 @@ def test_a_play_that_cannot_be_placed_is_left_out_with_its_reason(bg_stats, play
         "Date;Win/Loss\n1;Victory!\n2;Lost on turn 9\n3;win\n4;abandoned",
         "date,won,lost\n1,x,\n2,,x\n3,x,",
         "Game,Outcome\nWotLK,won\nLich King,lost\nWrath of the Lich King,won\nPandemic,won",
-        "Game,Result\n1,won\n2,lost\n3,won",
+        "difficulty,played,won\nnormal,3,2\nTotal,3,2",
+        "[My log]\ndate,mode,difficulty,result\n1,coop,-,Narrow win\n2,coop,?,Defeated\n3,coop,normal,We won",
+        "date,won\n1,x\n2,\n3,x\nGreat fun,",
+        "Game,Result\n1st,won\n2,lost\n3,won",
     ],
 )
 def test_sheets_as_people_type_them(sheet, text):
@@ -188,9 +201,9 @@ def test_a_log_with_no_winner_is_refused(name, old, new, tmp_path):
     [
         ("", "is empty"),
         ('{"plays": [', "not valid JSON"),
-        ("[1, 2]", "not an export of BG Stats"),
+        ('{"a": 1}', "not an export of BG Stats"),
         ('{"games": [], "plays": [{"gameRefId": []}]}', r"plays\.0\.gameRefId"),
-        pytest.param("[" * 100_000, "not valid JSON", id="deep"),
+        pytest.param('{"a":' * 100_000, "not valid JSON", id="deep"),
         ("<plays><play>", "not valid XML"),
         ("<items/>", "not BoardGameGeek's XML of plays"),
         ('<!DOCTYPE plays [<!ENTITY a "b">]><plays/>', "other XML"),
@@ -204,3 +217,22 @@ def test_a_file_that_is_no_log_is_refused_by_name(text, message, tmp_path):
     with pytest.raises(InputError, match=message) as refusal:
         tally_of(tmp_path / "my.log")
     assert "my.log" in str(refusal.value)
+
+
+@pytest.mark.parametrize("result", ["Lich King won", "no win", "Defeated the Lich King", "outbreaks", "x", "5"])
+def test_an_unclear_result_is_refused_with_its_line_and_never_guessed(sheet, result):
+    with pytest.raises(InputError, match=r"line 3: .* is neither a win nor a loss"):
+        sheet(f"date,result\n1,won\n2,{result} ")
+
+
+def test_heroes_are_found_under_their_players_names(sheet):
+    assert plays_of(sheet("Ada,Bo,Result\nThrall,Jaina,won")) == [("normal", 2, "jaina+thrall", 1, 1)]
+
+
+def test_what_may_have_been_misread_is_said(bg_stats):
+    scores = [{"role": "Thrall"}, {"role": "Jaina"}, {"winner": True}]
+    collector = bg_stats({"playerScores": scores, "board": "Difficile"})
+    assert plays_of(collector) == [("normal", 2, "jaina+thrall", 0, 1)]
+    said = " ".join(collector.explanations([]))
+    assert "Only plays of other games are marked as won" in said
+    assert "name no known difficulty: 'Difficile'" in said

@@ -6,8 +6,10 @@ import re
 import pytest
 
 import lichsim
-from lichsim.api.queries import knobs_in
 from lichsim.api.registry import find_game
+from lichsim.experiment.experiment import read_experiment
+from lichsim.workflows.studies.edits import Edits
+from lichsim.workflows.studies.tuning_search import one_step_on
 
 LICH_KING = find_game("lich-king")
 
@@ -117,7 +119,7 @@ def test_tune_matches_the_boxed_difficulty_and_reads_out_the_rule(tmp_path):
 
 
 def test_the_match_is_with_the_box_and_not_with_the_tables_own_content():
-    guest = {"heroes.guest": {"name": "Guest", "health": 7, "start": "dalaran"}, "numbers.despair_limit": 4}
+    guest = {"heroes.guest": {"name": "Guest", "health": 7, "starts_at": "dalaran"}, "numbers.despair_limit": 4}
     study = lichsim.tune(
         match="normal",
         heroes="guest,jaina,thrall",
@@ -148,15 +150,14 @@ def test_tune_refuses_an_aim_that_it_cannot_have(settings, message):
 
 @pytest.mark.parametrize("name", ["lich-king", "pandemic", "pandemic-legacy"])
 def test_every_knob_of_a_team_game_reads_as_a_rule(name):
-    game = find_game(name)
-    knobs = knobs_in(game, game.boxed_content, game.scenarios(game.boxed_content, game.options_model(difficulty="all")))
-    rules = [knob.as_house_rule(steps) for knob in knobs for steps in (-1, 1)]
-    assert all(knob.wording for knob in knobs)
-    assert [rule for rule in rules if not re.fullmatch(r"[A-Z][^_{}\[\]]+\.", rule)] == []
+    edits = Edits(read_experiment(None, {"game": name}), ["all"], 1)
+    rules = [rule for edit in one_step_on((0,) * len(edits.knobs), edits.reach) for rule in edits.house_rules(edit)]
+    assert len(rules) > len(edits.knobs)
+    assert [rule for rule in rules if not re.fullmatch(r"(?!Set )[A-Z][^_{}\[\]]+\.", rule)] == []
 
 
 def test_a_study_plays_weaker_and_stronger_too_and_says_whether_it_holds():
     study = lichsim.sensitivity(heroes="jaina,thrall", knobs="actions", difficulty="heroic", games=100)
     assert study.table["policy"].unique().tolist() == ["regular", "novice", "expert"]
-    assert re.search("holds for weaker and stronger play|depends on who plays", str(study))
+    assert re.search("holds across skill levels|depends on who plays", str(study))
     assert re.search(r"Played by a regular team \(.*\), a novice team \(.*\) and the expert bot\.", str(study))

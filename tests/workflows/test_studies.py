@@ -181,7 +181,9 @@ def test_assumptions_finds_a_planted_doubt_that_overturns_conclusions(tmp_path):
     assert list(table.loc["numbers.strongholds"][:3]) == ["holds", "holds", "jaina"]
     assert list(table.loc["heroes.jaina.abilities.rush", ["best", "worst_hero"]]) == ["changes", "jaina"]
     assert list(table.loc["difficulties.normal.piles"][:2]) == ["changes", "holds"]
-    assert "is jaina when heuristic plays. That holds under 2 of 4 other readings. It changes with " in repr(study)
+    assert "is jaina when the heuristic bot plays. That holds under 2 of 4 other readings. It changes with " in repr(
+        study
+    )
     assert "No other reading is known of" in repr(study)
     assert len(study.plot().axes[0].get_yticklabels()) == 4
 
@@ -264,7 +266,11 @@ def test_tune_recovers_a_planted_change_and_writes_it(cli, tmp_path, knobs, tole
     flags = ["--heroes", "jaina,thrall", "--difficulty", "heroic", "--policy", "heuristic,idle", "--jobs", 1]
     flags += ["--set", "numbers.abomination_damage=2", "--set", "heroes.jaina.name=J", "--tolerance", tolerance]
     code, out, _ = cli("tune", "--target", boxed, "--knobs", knobs, *flags, "--plot", "tuned.svg")
-    assert (code, "is: numbers.abomination_damage 2 to 1. With it" in out, "With that edit, idle" in out) == (
+    assert (
+        code,
+        'is: "Each abomination deals 1 damage when it strikes a hero, instead of 2." With it' in out,
+        "With that change, the idle bot" in out,
+    ) == (
         0,
         True,
         True,

@@ -71,7 +71,7 @@ rules_of_thumb_in, both_players_in, both_notes_in = viewer(RulesOfThumb), viewer
 
 @jit
 def _with_lapses(state: State, rules: Rules, lapses: Lapses, context: Context, action: Action, score: int) -> int:
-    """Return an action's score as a weaker player sees it. No lapse speaks for spending a card, or for passing."""
+    """Return an action's score as a weaker player sees it. A card or a pass is never overrated."""
     step, kind = top(state).step, action.kind
     if kind == Kind.USE_ABILITY:
         # A reward that would otherwise be discarded is not overlooked.

@@ -6,7 +6,7 @@ from typing import Any
 from lichsim.api.scenarios import Scenario
 from lichsim.compiler.jit import jit
 from lichsim.engine.context import Context
-from lichsim.engine.primitives import viewer
+from lichsim.engine.primitives import has, viewer
 from lichsim.engine.records import Record
 from lichsim.games.pandemic.engine.codes import Kind, Step
 from lichsim.games.pandemic.engine.rules import Rules
@@ -68,11 +68,13 @@ def _power_used(state: State, action: Action) -> int:
 
 @jit
 def _with_lapses(state: State, lapses: Lapses, context: Context, action: Action, score: int) -> int:
-    """Return an action's score as a weaker player sees it. No lapse speaks for spending a card, or for passing."""
+    """Return an action's score as a weaker player sees it. A card or a pass is never overrated."""
     kind, power = action.kind, _power_used(state, action)
     if power != _NO_POWER and is_forgotten(lapses, context, state.turn, power):
         return score - FORGOTTEN
-    if kind == Kind.DRIVE or kind == Kind.SHUTTLE_FLIGHT or kind == Kind.DISPATCH or kind == Kind.TREAT:
+    is_a_step = kind == Kind.DRIVE or kind == Kind.SHUTTLE_FLIGHT or kind == Kind.DISPATCH
+    # Entering a collapsing city costs cards.
+    if kind == Kind.TREAT or (is_a_step and not has(state.campaign.collapsing, action.city)):
         return score + overrating(lapses, context, state.turn, kind + 32 * action.city)
     return score
 

@@ -116,7 +116,8 @@ def _headline(questions: Questions, name: str, lead: dict[str, Any]) -> Iterator
 def _with_setting(finding: Finding, answer: Answer) -> str:
     """Return a finding's sentence, with the group that it is about if the answer has several."""
     is_alone = answer.table.groupby(list(finding.key)).ngroups == 1
-    return finding.sentence if is_alone else f"{finding.sentence} ({finding.setting})"
+    setting = finding.pooled if is_alone else finding.setting
+    return f"{finding.sentence} ({setting})" if setting else finding.sentence
 
 
 def _small_table(questions: Questions) -> tuple[pd.DataFrame, bool]:

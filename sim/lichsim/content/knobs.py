@@ -51,28 +51,26 @@ class Knob:
         """Return its value after a number of steps, which is negative for down."""
         return self.turn(self.value, steps)
 
-    def as_house_rule(self, steps: int) -> str:
-        """Return a sentence that tells the players what to do differently after a number of steps."""
-        if self.wording:
-            return self.wording(self.value, self.at(steps))
-        subject = ", ".join(self.path).replace("_", " ")
-        return f"Play with {in_words(self.at(steps))} instead of {in_words(self.value)} for: {subject}."
+
+def each_changed(template: str, thing: str) -> Callable[[Any, Any], str]:
+    """Return a `Knob.wording` for a list whose items all move alike. The `{}` gets words such as "1 more card"."""
+
+    def wording(old: Any, new: Any) -> str:
+        change = new[0] - old[0]
+        return template.format(counted(abs(change), f"{'more' if change > 0 else 'fewer'} {thing}"))
+
+    return wording
 
 
-def in_words(value: Any) -> str:
-    """Write a knob's value for a sentence. A list reads as a track does, such as "2-2-3"."""
-    return "-".join(map(str, value)) if isinstance(value, list) else str(value)
-
-
-def worded(template: str, thing: str = "") -> Callable[[Any, Any], str]:
+def worded(template: str, thing: str = "", then: str = "") -> Callable[[Any, Any], str]:
     """Return a `Knob.wording` that puts the new value for the `{}` of a template, and then names the old one.
 
-    With a `thing`, the value is a count of such things, as in "3 actions".
+    With a `thing`, the value is a count of such things, as in "3 actions". `then` is a further sentence.
     """
 
     def wording(old: Any, new: Any) -> str:
         before, _, after = template.rpartition("{}")
-        return f"{before}{counted(new, thing) if thing else in_words(new)}{after}, instead of {in_words(old)}."
+        return f"{before}{counted(new, thing) if thing else new}{after}, instead of {old}. {then}".strip()
 
     return wording
 

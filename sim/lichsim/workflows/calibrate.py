@@ -2,7 +2,9 @@
 
 import functools
 import logging
+import math
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -30,7 +32,7 @@ from lichsim.experiment.layers import read_content
 from lichsim.experiment.settings import SharedSettings
 from lichsim.store.new_files import write_new
 from lichsim.text import counted, listed, setting
-from lichsim.workflows.play_logs.counting import Tally
+from lichsim.workflows.play_logs.counting import PlayCollector
 from lichsim.workflows.studies.study import Study
 from lichsim.workflows.train import check_new_file
 
@@ -78,7 +80,8 @@ def study_calibration(logs: Logs, flags: Mapping[str, Any], progress: Progress) 
     """Do the work of `calibrate`, reporting progress."""
     settings = validate(_Settings, {key: value for key, value in flags.items() if value is not None})
     files = [logs] if isinstance(logs, str | os.PathLike) else logs or []
-    record, account = _read_record(list(dict.fromkeys(Path(file).expanduser() for file in files)), settings)
+    paths = [Path(file).expanduser() for file in files]
+    record, account = _read_record(list({path.resolve(): path for path in paths}.values()), settings)
     game, content = record.game, record.content
     if settings.out:
         check_new_file(settings.out, ".toml", "a group's plays")
@@ -91,7 +94,7 @@ def study_calibration(logs: Logs, flags: Mapping[str, Any], progress: Progress) 
     table = noticed(_table(record, found), notice_on(game, content))
     findings = [*_findings(record, found), *account, *filter(None, [notice_on(game, content)])]
     heading = [
-        "A group's record, from `lichsim calibrate`. Play as this group with --policy skill:FILE.",
+        "A group's record, from `lichsim calibrate`. The policy skill:FILE plays as this group.",
         "Add to the plays as you go. The skill is fitted again whenever they, or the bots, have changed.",
     ]
     text, written = profile_text(record, heading), None
@@ -125,20 +128,25 @@ def _read_record(files: list[Path], settings: _Settings) -> tuple[Record, list[s
         content = profiles[0].content
     if any(profile.game is not game or plays_as(profile.content) != plays_as(content) for profile in profiles):
         raise InputError("a profile holds plays of another game, or with other content. One fit cannot cover both.")
-    tally = Tally(game, content, *_usual_table(game, content, settings))
+    collector = PlayCollector(game, content, *_usual_table(game, content, settings))
     if logs:
-        tally.add_logs(logs)
+        collector.add_logs(logs)
     for text in settings.record:
-        tally.add_typed(text)
-    plays = merged([*tally.plays, *(entry for profile in profiles for entry in profile.plays)])
+        collector.add_typed(text)
+    plays = merged([*collector.plays, *(entry for profile in profiles for entry in profile.plays)])
     if not plays:
         raise InputError("record: it holds no plays. Give at least one, as in normal=1/1.")
     given = [key for key in ("difficulty", "players", "heroes") if key in settings.model_fields_set]
-    account = list(tally.account(given))
+    account = list(collector.explanations(given))
     account += [
-        f"Every play gives its own {key}, so {setting(key)} was not used." for key in given if not tally.lacking[key]
+        f"Every play gives its own {key}, so {setting(key)} was not used."
+        for key in given
+        if not collector.lacking[key]
     ]
-    return Record(game, content, plays, settings.seed), account
+    if profiles and logs:
+        account.append("The log's plays were added to the profile's. Any that are in both count twice.")
+    seed = profiles[0].seed if profiles and "seed" not in settings.model_fields_set else settings.seed
+    return Record(game, content, plays, seed), account
 
 
 def _table(record: Record, found: Fit) -> pd.DataFrame:
@@ -152,9 +160,9 @@ def _table(record: Record, found: Fit) -> pd.DataFrame:
 def _rate_in_words(rate: Range) -> str:
     """Write a predicted win rate with its range. A range that is open at one end gets no best guess."""
     if rate.high == 1:
-        return f"at least {whole_percent(rate.low)}"
+        return f"at least {math.floor(100 * rate.low)}%"
     if rate.low == 0:
-        return f"at most {whole_percent(rate.high)}"
+        return f"at most {math.ceil(100 * rate.high)}%"
     return f"{whole_percent(rate.value)} ({whole_percent(rate.low)} to {whole_percent(rate.high)})"
 
 
@@ -188,6 +196,12 @@ def _findings(record: Record, found: Fit) -> Iterator[str]:
     by_level = {level: totals(record.on(level)) for level in record.difficulties if record.on(level)}
     counts = [f"{level} {wins:,} of {plays:,}" for level, (wins, plays) in by_level.items()]
     yield f"Counted: {counted(played, 'play')} of {record.game.info.title}. You won: {', '.join(counts)}."
+    sizes = Counter[int]()
+    for entry in record.plays:
+        sizes[entry.players] += entry.played
+    tables = [f"{count:,} {'solo' if size == 1 else f'with {size} players'}" for size, count in sorted(sizes.items())]
+    known = sum(entry.played for entry in record.plays if entry.heroes)
+    yield f"By table, that is {listed(tables)}. The heroes are known for {known or 'none'}."
 
 
 def _draw(table: pd.DataFrame, skill: str) -> Any:

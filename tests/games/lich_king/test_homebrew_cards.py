@@ -93,9 +93,11 @@ def test_a_second_wind_after_a_defeat_waits_for_the_next_turn():
 def test_the_policies_spend_a_second_wind(policy):
     def actions_a_turn(content):
         games = play(GAME, policy, 30, content, heroes="jaina,tirion")
-        return games[["moves", "flight_paths", "fights", "quest_actions", "rests"]].sum().sum() / games["turns"].sum()
+        actions = ["moves", "flight_paths", "fights", "quest_actions", "rests"]
+        return games[[*actions, "uses_jaina_teleport", "uses_tirion_press_forward"]].sum().sum() / games["turns"].sum()
 
-    assert actions_a_turn(checked(SECOND_WIND)) > actions_a_turn(GAME.boxed_content) + 1.5
+    # Four more actions in every other turn would make six a turn, if no game ended in the middle of one.
+    assert actions_a_turn(GAME.boxed_content) < 4.3 < 5 < actions_a_turn(checked(SECOND_WIND))
 
 
 def test_a_bomb_hurts_the_heroes_where_it_lands():

@@ -67,6 +67,6 @@ def across_skills_in_words(table: pd.DataFrame, column: str) -> list[str]:
     if table["disagree"].any() or len(skills) < 2:
         return disagreement_in_words(list(table.loc[table["disagree"], column]))
     return [
-        "As far as these games can tell, the answer holds for weaker and stronger play: "
+        "As far as these games can tell, the answer holds across skill levels: "
         f"{listed(list(map(skill_in_words, skills)))} never clearly disagree."
     ]

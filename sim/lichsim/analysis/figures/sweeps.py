@@ -1,5 +1,6 @@
 """Draws how the win rate responds to a swept value."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import matplotlib
@@ -7,16 +8,21 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from lichsim.analysis.caveats.skills import SKILL_COLUMNS, skill_in_words
+from lichsim.analysis.caveats.skills import SKILL_COLUMNS
 from lichsim.analysis.figures import forests
 from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import BARS
 from lichsim.analysis.figures.style import COLOURS, GREY, MARKERS, label
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.sweeps import swept_keys, swept_value
+from lichsim.analysis.words import group_in_words
 from lichsim.store.manifest import BASE_VARIANT
 
 _MOST_COLOURS, _MOST_IN_A_LEGEND = len(COLOURS) - 1, 24
+
+
+def _skill_label(row: Mapping[Any, Any]) -> str:
+    return group_in_words({name: row[name] for name in SKILL_COLUMNS if name in row})
 
 
 def _curves(answer: Answer, column: str, title: str, heading: str, notes: list[str]) -> Drawing:
@@ -31,7 +37,7 @@ def _curves(answer: Answer, column: str, title: str, heading: str, notes: list[s
         return manifest.variants[variant].family, *(swept_value(manifest, variant, key) for key in others)
 
     lines = sorted(set(map(line_of, manifest.variants)), key=lambda line: [_in_order(value) for value in line])
-    skills = list(dict.fromkeys(map(skill_in_words, table.to_dict("records"))))
+    skills = list(dict.fromkeys(map(_skill_label, table.to_dict("records"))))
     together = [name for name in SKILL_COLUMNS if name in table and len(lines) * len(skills) <= _MOST_COLOURS]
     count = len(lines) * (len(skills) if together else 1)
 
@@ -45,7 +51,7 @@ def _curves(answer: Answer, column: str, title: str, heading: str, notes: list[s
         curves: dict[tuple[int, int], list[Any]] = {}
         for row in rows.to_dict("records"):
             place = places[row["variant"]] if is_numeric else ticks.index(places[row["variant"]])
-            key = skills.index(skill_in_words(row)) if together else 0, lines.index(line_of(row["variant"]))
+            key = skills.index(_skill_label(row)) if together else 0, lines.index(line_of(row["variant"]))
             curves.setdefault(key, []).append((place, row[column], row["ci_low"], row["ci_high"]))
         for (skill, line), points in sorted(curves.items()):
             number, (family, *values) = skill * len(lines) + line, lines[line]

@@ -24,11 +24,13 @@ class Finding(NamedTuple):
     sentence: str
     is_answer: bool
     """False if the sentence only says why there is no finding."""
+    pooled: str = ""
+    """Words that say which unlike games the finding averages over, if a reader could miss that."""
 
     @property
     def setting(self) -> str:
-        """Which games the finding is about, as in "heuristic bot, 3 players"."""
-        return setting_in_words(self.key)
+        """Which games the finding is about, as in "a regular team, 3 players"."""
+        return ", ".join(filter(None, [setting_in_words(self.key), self.pooled]))
 
 
 def findings(answer: Answer, rows: pd.DataFrame, is_brief: bool = False) -> list[Finding]:
@@ -36,7 +38,8 @@ def findings(answer: Answer, rows: pd.DataFrame, is_brief: bool = False) -> list
     function = (is_brief and answer.kind.brief) or answer.kind.finding
     spanned = {answer.kind.compares, answer.subject if answer.kind.spans_subject else None}
     by = [name for name in answer.groups if name not in spanned]
-    found = []
+    pools_levels = any(answer.dataset.varies(axis) and axis not in answer.groups for axis in answer.dataset.axes)
+    found, pooled = [], "averaged over the difficulties" * (pools_levels and answer.subject not in answer.dataset.axes)
     for values, group in rows.groupby(by, sort=False) if by else [((), rows)]:
         try:
             sentence, is_answer = _sentence(answer, function, list(group.to_dict("records"))), True
@@ -44,7 +47,7 @@ def findings(answer: Answer, rows: pd.DataFrame, is_brief: bool = False) -> list
             sentence, is_answer = str(reason), False
         if group["capped"].any():
             sentence += f" {_capped_sentence(answer, group)}"
-        found.append(Finding(dict(zip(by, values, strict=True)), sentence, is_answer))
+        found.append(Finding(dict(zip(by, values, strict=True)), sentence, is_answer, pooled))
     return found
 
 

@@ -25,7 +25,7 @@ def ranking(answer: Answer, rows: list[Row]) -> str:
         top = f"The best of {count} lineups is {best['lineup']}, which wins {win_rate(best)}."
     else:
         top = (
-            f"No single lineup is clearly the best: any of {tied_for_best} of the {count} could be. "
+            f"No single lineup is clearly the best: {tied_for_best} of the {count} are tied for it. "
             f"The highest win rate measured is {win_rate(best)}, by {best['lineup']}."
         )
     if tied_for_worst == 1:

@@ -61,7 +61,7 @@ def wins_and_games(game: Game, content: Any, rows: Array) -> tuple[int, int]:
     """Return the games won and the games finished in some rows. A campaign counts as its games, as people log them."""
     if campaign := game.metadata(content).campaign:
         columns = game.results.columns(content, rows)
-        return int(np.sum(columns[campaign.won])), int(np.sum(columns[campaign.played]))
+        return int(np.asarray(columns[campaign.won]).sum()), int(np.asarray(columns[campaign.played]).sum())
     return int(np.sum(rows["outcome"] == Outcome.WIN)), int(np.sum(rows["outcome"] != Outcome.CAPPED))
 
 

@@ -1,8 +1,12 @@
 """Finds the skills that could have given a record, and the win rates that follow from them.
 
-A group is taken to play as one skill on the dial does, but not exactly: it may feel the steps between difficulties
-more or less than the bots, and each difficulty may suit it a little better or worse. Every range allows for that, as
-well as for the luck in the record. The posterior is worked out on a grid, with Jeffreys' prior on the skill.
+A group is taken to play as one skill on the dial does, but not exactly. At each difficulty,
+
+    the group's log-odds = the bots' log-odds at its skill + gap * ease + noise
+
+where `ease` is how much easier the bots find that difficulty than those that the group played. `gap` is one normal
+number for the group, which may feel the steps between difficulties more or less than the bots do. `noise` is a normal
+number for each difficulty. The posterior is worked out on a grid, with Jeffreys' prior on the skill.
 """
 
 from collections.abc import Callable
@@ -20,13 +24,12 @@ _GRID = np.arange(-100, TOP_SKILL + 100.1, 0.5)
 """The skills that are tried. People can be weaker or stronger than any bot, so these reach past the dial."""
 _RISE_PAST_THE_DIAL = 0.06
 """Past either end of the dial, each point of skill adds this to the log-odds."""
-_STRETCH, _QUIRK = 0.2, 0.2
-"""How a group departs from the bots: the spread of its gaps between difficulties, as a share of theirs, and that of its
-log-odds at any one difficulty."""
-_NODES = np.linspace(-3, 3, 25)
-_LOG_NODE_WEIGHTS = -(_NODES**2) / 2
+_GAP_SPREAD, _NOISE_SPREAD = 0.25, 0.25
+"""The standard deviations of `gap` and `noise`."""
+_NORMAL_GRID = np.linspace(-3, 3, 25)
+_LOG_NORMAL_WEIGHTS = -(_NORMAL_GRID**2) / 2
 _MOST_WEIGHT = 400
-"""A difficulty's plays count as at most this many. Groups change over the years, so more would only feign precision."""
+"""A difficulty's plays count as at most this many. Groups change over the years, so more would overstate the precision."""
 
 
 class Range(NamedTuple):
@@ -90,17 +93,19 @@ def fit(record: Record, curves: Curves) -> Fit:
     as_played, as_usual = map(_on_the_grid, curves)
     ease = curves.as_usual.mean(axis=1)
     ease -= np.average(ease, weights=played * weight)
-    # The axes are the difficulty, the skill, the stretch and the quirk.
-    departure = (_STRETCH * ease[:, None, None] * _NODES[::2, None] + _QUIRK * _NODES)[:, None]
+    # The axes are the difficulty, the skill, the gap and the noise.
+    departure = (_GAP_SPREAD * ease[:, None, None] * _NORMAL_GRID[::2, None] + _NOISE_SPREAD * _NORMAL_GRID)[:, None]
     odds = as_played[:, :, None, None] + departure
     wins, losses = (np.reshape(count * weight, (-1, 1, 1, 1)) for count in (won, played - won))
-    by_quirk = wins * log_expit(odds) + losses * log_expit(-odds) + _LOG_NODE_WEIGHTS
-    by_level = logsumexp(by_quirk, axis=3, keepdims=True)
+    by_noise = wins * log_expit(odds) + losses * log_expit(-odds) + _LOG_NORMAL_WEIGHTS
+    by_level = logsumexp(by_noise, axis=3, keepdims=True)
+    # Jeffreys' prior is the root of the Fisher information.
     information = (played * weight) @ (expit(as_played) * expit(-as_played) * np.gradient(as_played, axis=1) ** 2)
-    joint = by_level.sum(axis=0) + np.log(information)[:, None, None] / 2 + _LOG_NODE_WEIGHTS[::2, None]
+    joint = by_level.sum(axis=0) + np.log(information)[:, None, None] / 2 + _LOG_NORMAL_WEIGHTS[::2, None]
     skill = _range_of(_GRID, logsumexp(joint, axis=(1, 2)))
+    # Each difficulty's own noise was summed out of `joint`, and is put back for its rate.
     rates = [
-        _range_of(expit(as_usual[level, :, None, None] + departure[level]), joint - by_level[level] + by_quirk[level])
+        _range_of(expit(as_usual[level, :, None, None] + departure[level]), joint - by_level[level] + by_noise[level])
         for level in range(len(played))
     ]
     if won.sum() == played.sum():

@@ -23,20 +23,23 @@ _TYPED_RECORD = re.compile(r"(?:(?P<level>[^=:]+)[=:])?\s*(?P<won>\d+)\s*(?:/|(?
 _MOST_NAMED = 6
 
 
-class Tally:
-    """Collects a group's plays. `usual` and `difficulty` stand in for whatever a play does not say."""
+class PlayCollector:
+    """Collects a group's plays. `default_table` and `difficulty` stand in for whatever a play does not say."""
 
-    def __init__(self, game: Game, content: Any, usual: Table, difficulty: str) -> None:
-        self.game, self.content, self.usual, self.difficulty = game, content, usual, difficulty
+    def __init__(self, game: Game, content: Any, default_table: Table, difficulty: str) -> None:
+        self.game, self.content, self.default_table, self.difficulty = game, content, default_table, difficulty
         self.metadata = game.metadata(content)
         self.plays: list[Plays] = []
         self.left_out = Counter[str]()
         self.lacking = Counter[str]()
         """How many counted plays did not give their `difficulty`, their `players` or any of their `heroes`."""
         self._unknown_names: dict[str, None] = {}
+        self._unknown_boards: dict[str, None] = {}
+        self._from_comments = 0
+        self._lacks_winners = False
         self._seen: set[str] = set()
         self._heroes_named = functools.cache(lambda text: list(heroes_named(text, self.metadata)))
-        self._is_seated = functools.cache(self._can_seat)
+        self._can_seat = functools.cache(self._has_scenarios)
 
     def add_typed(self, text: str) -> None:
         """Add a record such as "normal=4/9". Raises InputError if it is not one."""
@@ -52,7 +55,7 @@ class Tally:
             )
         if played:
             try:
-                self._add(level, self.usual, played, won, ["players", "heroes"])
+                self._add(level, self.default_table, played, won, ["players", "heroes"])
             except InputError as error:
                 raise InputError(f"record: {error}") from None
 
@@ -74,6 +77,7 @@ class Tally:
                 f"no play in {files} is marked as won. A log whose winners are never marked looks just like a run of "
                 f"losses, so nothing can be fitted. Mark the wins or, if you did lose every game, {instead}"
             )
+        self._lacks_winners = not any(entry.won for entry in entries if entry.is_this_game)
         if not self.plays:
             raise InputError(f"no play in {files} can be counted. {self._left_out_in_words()} You can {instead}")
 
@@ -85,39 +89,57 @@ class Tally:
             return "already in an earlier file"
         if entry.left_out or entry.won is None:
             return entry.left_out or "with no result"
-        mentions = (difficulties_mentioned(remark, self.metadata) for remark in entry.remarks)
-        levels = difficulties_in_field(entry.difficulty, self.metadata) if entry.difficulty else set()
-        levels = levels or next(filter(None, mentions), set())
+        levels, is_from_comment = self._difficulties_of(entry)
         if len(levels) > 1:
             return f"whose difficulty could be {' or '.join(sorted(levels))}"
         level = next(iter(levels), None)
         if level and level not in self.metadata.difficulties:
             return f"at a difficulty that the game lacks ({shown(level)})"
         named = [pair for role in entry.roles for pair in self._heroes_named(role)]
-        table = self._table_of(entry.players, named)
+        named = named or [(name, key) for text in entry.other_texts for name, key in self._heroes_named(text) if key]
+        heroes = tuple(sorted({key for _, key in named if key}))
+        players = self._players_at(entry.players, len(named))
+        tables = [
+            Table(players or self.default_table.players, own) for own in (heroes or self.default_table.heroes, heroes)
+        ]
+        table = next(filter(self._can_seat, tables), None)
         if table is None:
             return "with more players or heroes than the game seats"
         self._unknown_names |= {name: None for name, key in named if key is None}
-        lacks = {"players": not (entry.players or named), "heroes": not any(key for _, key in named)}
-        self._add(level, table, entry.times, entry.times * entry.won, [key for key in lacks if lacks[key]])
+        if entry.board and level is None:
+            self._unknown_boards[entry.board] = None
+        self._from_comments += entry.times * is_from_comment
+        lacks = ["players"] * (players is None) + ["heroes"] * (not heroes)
+        self._add(level, table, entry.times, entry.times * entry.won, lacks)
         return ""
 
-    def _table_of(self, players: int | None, named: Sequence[tuple[str, str | None]]) -> Table | None:
-        """Return the table of a play, or None if the game cannot seat it."""
-        heroes, seats = tuple(sorted({key for _, key in named if key})), len(named)
-        # Someone who plays two hands counts as two players, unless the game has a solo mode for that many heroes.
-        counts = [players, seats] if players != 1 or seats != 2 else [seats]
-        for count in (count for count in counts if count and (count >= seats or count == 1)):
-            if not heroes and self._is_seated(Table(count, self.usual.heroes)):
-                return Table(count, self.usual.heroes)
-            if self._is_seated(Table(count, heroes)):
-                return Table(count, heroes)
-        # People often log only themselves.
-        if max(players or 0, seats) <= 1:
-            return Table(self.usual.players, heroes or self.usual.heroes)
-        return None
+    def _difficulties_of(self, entry: Entry) -> tuple[set[str], bool]:
+        """Return what a play says of its difficulty, and whether that was found in its comment."""
+        if entry.difficulty:
+            return difficulties_in_field(entry.difficulty, self.metadata), False
+        # A board that is not understood may be no difficulty at all, unlike a field that is meant for one.
+        levels = difficulties_in_field(entry.board, self.metadata)
+        if levels != {entry.board} or entry.board in self.metadata.difficulties:
+            return levels, False
+        levels = difficulties_mentioned(entry.comment, self.metadata)
+        return levels, bool(levels)
 
-    def _can_seat(self, table: Table) -> bool:
+    def _players_at(self, listed_players: int | None, roles: int) -> int | None:
+        """Return a play's number of players, given those that it lists and its number of roles, or None if unknown."""
+        if listed_players == 1 and self._solo_heroes and roles in (0, self._solo_heroes):
+            return 1
+        # Someone who plays two hands counts as two. A lone name with one role is someone who logs only themselves.
+        seats = max(listed_players or 0, roles)
+        return seats if seats > 1 else None
+
+    @functools.cached_property
+    def _solo_heroes(self) -> int:
+        """The number of heroes in the game's solo mode, or 0 if it has none."""
+        if not self._can_seat(Table(1)):
+            return 0
+        return len(scenarios_at(self.game, self.content, Table(1), self.difficulty)[0].lineup)
+
+    def _has_scenarios(self, table: Table) -> bool:
         try:
             return bool(scenarios_at(self.game, self.content, table, self.difficulty))
         except InputError:
@@ -133,23 +155,30 @@ class Tally:
         more = sum(count for _, count in self.left_out.most_common()[2 * _MOST_NAMED :])
         return f"Left out: {'; '.join(reasons[: 2 * _MOST_NAMED] + [f'{more:,} more'] * bool(more))}."
 
-    def account(self, chosen: Collection[str]) -> Iterator[str]:
+    def explanations(self, chosen: Collection[str]) -> Iterator[str]:
         """Yield the sentences that say what was left out and what was assumed. The user set the `chosen` keys."""
         if self.left_out:
             yield self._left_out_in_words()
-        names = listed([self.metadata.heroes[key].name for key in self.usual.heroes])
+        if self._lacks_winners:
+            yield "Only plays of other games are marked as won. If you never mark a team's wins, this fit is wrong."
+        names = listed([self.metadata.heroes[key].name for key in self.default_table.heroes])
         assumed = {
-            "difficulty": ("no difficulty", f"on {self.difficulty}"),
-            "players": ("no number of players", f"with {counted(self.usual.players, 'player')}"),
-            "heroes": ("no heroes", f"with {names or 'any heroes'}"),
+            "difficulty": ("difficulty", self.difficulty),
+            "players": ("number of players", str(self.default_table.players)),
+            "heroes": ("heroes", names or "any"),
         }
         for key, (lack, value) in assumed.items():
             if count := self.lacking[key]:
                 hint = "" if key in chosen else f" To change that, give {setting(key)}."
-                yield f"{counted(count, 'play')} gave {lack}, and counted as played {value}.{hint}"
+                yield f"Assumed for {counted(count, 'play')} with no {lack} given: {value}.{hint}"
+        if self._from_comments:
+            yield f"For {counted(self._from_comments, 'play')}, the difficulty was read from the comment."
+        if self._unknown_boards:
+            boards = some_of(list(map(shown, self._unknown_boards)), _MOST_NAMED)
+            yield f"These texts name no known difficulty: {boards}."
         if self._unknown_names:
             unknown = some_of(list(map(shown, self._unknown_names)), _MOST_NAMED)
-            yield f"These are no heroes of the game, so their seats were taken to hold any hero: {unknown}."
+            yield f"These names were not recognised, and stand for any hero: {unknown}."
 
 
 def _other_games(entries: Sequence[Entry]) -> str:

@@ -16,10 +16,13 @@ class Entry:
     players: int | None = None
     roles: Sequence[str] = ()
     """What was written for the heroes. One text may name several."""
+    other_texts: Sequence[str] = ()
+    """Texts that are not meant for the heroes, but are searched for their names if there are no `roles`."""
     difficulty: str = ""
     """The text of a field that is meant for the difficulty."""
-    remarks: Sequence[str] = ()
-    """Free texts that may mention the difficulty, with the most trusted first."""
+    board: str = ""
+    """The text of a field that often holds the difficulty, but may hold something else."""
+    comment: str = ""
     times: int = 1
     left_out: str = ""
     """Why the play does not count, if the log itself says so."""

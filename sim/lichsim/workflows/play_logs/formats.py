@@ -48,6 +48,10 @@ def _seated(players: Sequence[_Player], info: GameInfo) -> tuple[bool | None, in
         )
 
     team = [player for player in players if not (is_the_game(player.name) or is_the_game(player.role))]
+    # A lone winner with no role, beside losers who all have one, is the game under some other name.
+    losers = [player for player in team if not player.won]
+    if len(losers) == len(team) - 1 > 1 and all(bool(player.role) != player.won for player in team):
+        team = losers
     if not team:
         return None, None, []
     return any(player.won for player in team), len(team), [player.role for player in team if player.role]
@@ -108,7 +112,8 @@ def _entries_in_bg_stats(text: str, info: GameInfo) -> Iterator[Entry]:
             game.bgg_id,
             count,
             roles,
-            remarks=[play.board or "", play.comments or ""],
+            board=play.board or "",
+            comment=play.comments or "",
             left_out=_first_reason(
                 {"marked as ignored": play.ignored, "with an expansion": play.expansion_plays, _NO_PLAYERS: not count}
             ),
@@ -153,7 +158,7 @@ def _entries_in_bgg(text: str, info: GameInfo, path: Path) -> Iterator[Entry]:
             facts.objectid,
             count,
             roles,
-            remarks=[play.findtext("comments") or ""],
+            comment=play.findtext("comments") or "",
             times=max(1, facts.quantity),
             left_out=_first_reason(marks | {_NO_PLAYERS: not count}),
             identity=facts.id,
@@ -167,7 +172,7 @@ def entries_in(path: Path, info: GameInfo) -> list[Entry]:
     text = read_text(path, MAX_LOG_BYTES).strip()
     if not text:
         raise InputError(f"{path} is empty. Give a log that has plays in it.")
-    if not text.startswith(("{", "[", "<")):
+    if not text.startswith(("{", "<")) and path.suffix.lower() != ".json":
         return list(entries_in_sheet(path, info))
     try:
         return list(_entries_in_bgg(text, info, path) if text[0] == "<" else _entries_in_bg_stats(text, info))

@@ -11,8 +11,11 @@ from lichsim.content.names import exactly, fold
 
 _SEPARATORS = re.compile(r"[,;/+&|\n]| and ", re.IGNORECASE)
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_COUNTING_DURING_PLAY = r"(?<!after )(?<!drew )(?<!only )(?<!first )(?<!last )(?<!got )(?<!had )(?<!saw )"
-"""Keeps "lost after 4 epidemics" from being read as the number in the deck."""
+_NOT_OF_THIS_PLAY = re.compile(
+    r"\b(next|not|never|than|should|will|maybe|almost|like|ready|taught|after|before|drew|survived|saw)\b.*"
+    r"|\w+ (effort|attempt|stand|move|play by|rules?|luck|mistakes?|in a row)\b"
+)
+"""Matches the part of a clause that tells of the game or of plans, as "after 4 epidemics" or "next time heroic" do."""
 _LONGEST_TEXT = 2000
 
 
@@ -21,7 +24,7 @@ def _words(text: str) -> list[str]:
 
 
 def names_the_game(text: str, info: GameInfo) -> bool:
-    """Return whether a title that comes with no id is this game's. "Pandemic: Iberia" is not Pandemic."""
+    """Return whether a title that comes with no id is this game's. A sequel's longer title is not."""
     title, name = fold(info.title), fold(info.name)
     initials = "".join(word[0] for word in _words(info.title))
     # A name of one word is too often a part of other titles.
@@ -29,10 +32,17 @@ def names_the_game(text: str, info: GameInfo) -> bool:
     return fold(text) in (title, name, initials) or (is_telling and name in fold(text))
 
 
+def is_placeholder(text: str) -> bool:
+    """Return whether a text only fills a gap, as a dash does."""
+    return text.strip(" -?.\u2013\u2014").lower() in ("", "n/a", "na", "none", "unknown")
+
+
 def separate_names(text: str) -> list[str]:
     """Split a text that may name several people or heroes. BG Stats joins them with a full-width slash."""
-    parts = _SEPARATORS.split(unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]))
-    return [part.strip() for part in parts if fold(part)]
+    text = re.sub(r"\bn/a\b", "", unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]), flags=re.IGNORECASE)
+    # What stands in brackets belongs to the name before it.
+    text = re.sub(r"\([^()]*\)", lambda aside: _SEPARATORS.sub(" ", aside[0]), text)
+    return [part.strip() for part in _SEPARATORS.split(text) if fold(part) and not is_placeholder(part)]
 
 
 def _only(keys: Iterable[str]) -> str | None:
@@ -78,7 +88,8 @@ def difficulties_mentioned(text: str, metadata: GameMetadata) -> set[str]:
 
     A count that no difficulty has is returned as it was understood, so the result can hold texts that are no keys.
     """
-    words = " ".join(["", *_words(text), ""])
+    clauses = (" ".join(_words(clause)) for clause in re.split(r"[.,;!?()\n]", text[:_LONGEST_TEXT]))
+    words = " ".join(["", *" ".join(_NOT_OF_THIS_PLAY.sub("", clause) for clause in clauses).split(), ""])
     named = {
         key
         for key in metadata.difficulties
@@ -88,11 +99,11 @@ def difficulties_mentioned(text: str, metadata: GameMetadata) -> set[str]:
     if named or not metadata.difficulty_cards:
         return named
     number, cards = rf"(\d{{1,2}}|{'|'.join(_NUMBER_WORDS)})", "|".join(metadata.difficulty_cards.words)
-    counts = re.findall(rf"{_COUNTING_DURING_PLAY}\b{number}(?:x | x | |)(?:{cards})", words)
+    counts = re.findall(rf"\b{number}(?:x | x | |)(?:{cards})", words)
     counts = counts or re.findall(rf"^ (?:{cards})\w* (?:cards )?{number}\b", words)
     fewest = min(metadata.difficulty_cards.counts.values())
     found = {_by_count(count, metadata) for count in counts}
-    # "2 epidemics in a row" tells of the game, and not of its set-up.
+    # So few cards can only be some that were drawn.
     return found - {f"{count} cards" for count in range(fewest)}
 
 

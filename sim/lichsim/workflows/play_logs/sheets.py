@@ -2,36 +2,44 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lichsim.api.game import GameInfo
 from lichsim.content.names import fold
+from lichsim.content.numerals import shown
 from lichsim.content.spreadsheets import NoHeadingsError, read_sheet
 from lichsim.errors import InputError
 from lichsim.workflows.play_logs.entries import Entry
-from lichsim.workflows.play_logs.free_text import names_the_game, separate_names
+from lichsim.workflows.play_logs.free_text import is_placeholder, names_the_game, separate_names
 
 logger = logging.getLogger("lichsim")
 _COLUMNS = {
     "result": r"results?|outcome|w(in|on)?(or)?l(oss|ost|ose)?|winlose",
-    "won": r"(didwe|we)?(won|win)|victory|success",
-    "lost": r"(we)?lost|loss|defeat",
+    "won": r"(didwe|we)?(won|win)|wins|victory|success",
+    "lost": r"(we)?lost|loss(es)?|defeat",
+    "played": r"(games)?played|plays|games",
     "heroes": r"(player\d)?(hero(es)?|roles?|characters?|class(es)?|team|lineup|party)(played|used|\d)?",
     "players": r"(no|num|number)?(of)?players|playercount",
     "player": r"player\d",
-    "difficulty": r"difficulty(level)?|diff|level|mode",
+    "difficulty": r"difficulty(level)?|diff|level",
     "cards": r"(no|num|number)?(of)?(epidemics?|scourgerises|piles)(cards)?",
+    "mode": r"mode|board|variant",
     "game": r"game(name|title)?|title",
-    "remarks": r"notes?|comments?|remarks?",
+    "comment": r"notes?|comments?|remarks?",
 }
 """For each kind of column, the headings that it goes by, as `fold` spells them."""
 _RESULTS = ("result", "won", "lost")
 _YES, _NO = {"y", "yes", "true", "1", "x", "✓", "✔", "✅"}, {"n", "no", "false", "0", "✗", "✘", "❌"}
-_WON, _LOST = (
-    {"w", "win", "won", "victory", "success"},
-    {"l", "loss", "lost", "lose", "defeat", "defeated", "fail", "failed"},
+_VERDICT = re.compile(
+    r"(we )?((a )?(very )?(narrow|close|easy|epic|big|bad|quick)(ly)? |barely |just |easily )?"
+    r"((?P<won>w|win|won|victory|success)|l|loss|lost|lose|defeat|defeated(?! the)|fail|failed|failure)\b(?!/)"
 )
+"""Matches the start of a result. Only its start counts, since "the Scourge won" and "no win" are no wins."""
+_UNFINISHED = {"abandoned", "unfinished", "incomplete", "aborted", "dnf", "draw", "tie", "tbd"}
+Cells = dict[str | None, list[str]]
+"""The filled cells of one row, by their kind of column."""
 
 
 def _kind_of(heading: str) -> str | None:
@@ -45,26 +53,50 @@ def _are_headings(cells: Sequence[str]) -> bool:
     return "result" in kinds or (others and any(kind in _RESULTS for kind in kinds))
 
 
-def _result(text: str, kind: str) -> bool | None:
-    """Return whether a cell in a kind of column says that the play was won, or None if it says neither."""
-    mark, words = text.lower().strip(" .!\ufe0f"), set(re.findall(r"\w+", text.lower()))
-    # Under "result", an x may as well mean a loss as a win.
-    if mark in _YES | _NO and (kind, mark) != ("result", "x"):
-        return (mark in _YES) != (kind == "lost")
-    if bool(words & _WON) == bool(words & _LOST) or words & {"not", "almost", "nearly", "didn"}:
+def _result(cells: Cells) -> bool | None:
+    """Return whether a row's play was won, or None if it has no result. Raises InputError if that is unclear."""
+    said, written = set(), [(kind, text) for kind in _RESULTS for text in cells[kind] if fold(text) not in _UNFINISHED]
+    for kind, text in written:
+        mark = text.lower().strip(" .!\ufe0f")
+        # Under "result", an x may as well mean a loss as a win.
+        if mark in _YES | _NO and (kind, mark) != ("result", "x"):
+            said.add((mark in _YES) != (kind == "lost"))
+        elif verdict := _VERDICT.match(mark):
+            said.add(bool(verdict["won"]))
+        else:
+            raise InputError(
+                f"{shown(text)} is neither a win nor a loss. Start it with won or lost, or leave it empty."
+            )
+    if len(said) > 1:
+        raise InputError("the play is both won and lost. Keep one.")
+    return next(iter(said), None)
+
+
+def _totals(cells: Cells) -> dict[bool | None, int] | None:
+    """Return the wins and the losses of a row that counts several plays, or None if it is not such a row."""
+    counts = {
+        kind: int(text) for kind in ("won", "lost", "played") for text in cells[kind] if re.fullmatch(r"\d{1,6}", text)
+    }
+    if "won" not in counts or len(counts) == 1:
         return None
-    return bool(words & _WON)
+    losses = counts["lost"] if "lost" in counts else counts["played"] - counts["won"]
+    if losses < 0:
+        raise InputError("there are more wins than plays. Correct one of them.")
+    return {True: counts["won"], False: losses}
 
 
 def _player_count(texts: Sequence[str]) -> int | None:
     """Return the number of players, from a cell that holds it or from cells that hold their names."""
-    if found := re.fullmatch(r"(\d{1,3})(\.0+)? ?(p|players?)?", " ".join(texts).lower()):
+    text = " ".join(texts).lower()
+    if found := re.fullmatch(r"(\d{1,3})(\.0+)? ?(p|players?)?", text):
         return int(found[1])
-    return len([name for text in texts for name in separate_names(text)]) or None
+    names = [name for text in texts for name in separate_names(text)]
+    # Words with only spaces between them could be one name or several.
+    return None if len(names) == 1 and " " in text else len(names) or None
 
 
-def entries_in_sheet(path: Path, info: GameInfo) -> Iterator[Entry]:
-    """Yield a play for each row of a sheet. Raises InputError if no column holds the results."""
+def _read_rows(path: Path) -> tuple[set[str | None], list[tuple[int, Cells]]]:
+    """Return a sheet's kinds of column, and each of its rows with its line, leaving out totals and footnotes."""
     try:
         sheet = read_sheet(path, _are_headings)
     except NoHeadingsError:
@@ -72,24 +104,43 @@ def entries_in_sheet(path: Path, info: GameInfo) -> Iterator[Entry]:
             f"{path} is not an export of BG Stats or BoardGameGeek, nor a sheet with a column called result. "
             "A sheet has one play a row, under English headings such as: date, heroes, players, difficulty, result."
         ) from None
-    kinds = list(map(_kind_of, sheet.headings))
-    plays = [[(kind, cell) for kind, cell in zip(kinds, row.cells, strict=False) if cell] for row in sheet.rows]
-    results = [{_result(cell, kind) for kind, cell in cells if kind in _RESULTS} for cells in plays]
+    kinds, rows = list(map(_kind_of, sheet.headings)), []
+    for row in sheet.rows:
+        cells: Cells = defaultdict(list)
+        for kind, cell in zip(kinds, row.cells, strict=False):
+            cells[kind] += [cell] * (not is_placeholder(cell))
+        is_a_note = not any(row.cells[1:]) and kinds[0] not in _RESULTS and not row.cells[0][:1].isdecimal()
+        if not is_a_note and not re.match(r"(total|sum|average|win ?rate)s?\b", next(filter(None, row.cells)), re.I):
+            rows.append((row.line, cells))
+    return set(kinds), rows
+
+
+def entries_in_sheet(path: Path, info: GameInfo) -> Iterator[Entry]:
+    """Yield the plays in each row of a sheet. Raises InputError, with the line, if a result cannot be read."""
+    kinds, rows = _read_rows(path)
     # In a lone column of ticks, the plays without one are the losses.
-    ticks = {cell.lower() for cells in plays for kind, cell in cells if kind in _RESULTS}
-    if are_ticks := ({*kinds} & {*_RESULTS} == {"won"} and bool(ticks) and ticks <= _YES and set() in results):
+    marks = {next(iter(cells["won"]), "").lower() for _, cells in rows}
+    if are_ticks := (kinds & {*_RESULTS} == {"won"} and {""} < marks <= _YES | {""}):
         logger.warning("%s ticks only its wins, so the plays with no tick count as lost.", path)
-    for row, cells, said in zip(sheet.rows, plays, results, strict=True):
-        texts = {kind: [cell for own, cell in cells if own == kind] for kind in _COLUMNS}
-        won = next(iter(said)) if len(said) == 1 else False if are_ticks else None
+    for line, cells in rows:
         # A column called "game" may only number the plays.
-        titles = [text for text in texts["game"] if not re.fullmatch(r"(game )?#?\d+\.?", text.lower())]
-        yield Entry(
-            all(names_the_game(title, info) for title in titles),
-            won,
-            players=_player_count(texts["players"] or texts["player"]),
-            roles=texts["heroes"],
-            difficulty=next(iter(texts["difficulty"] + texts["cards"]), ""),
-            remarks=texts["remarks"],
-            left_out=f"whose result, in line {row.line}, is neither a win nor a loss" if said and won is None else "",
-        )
+        titles = [text for text in cells["game"] if not re.match(r"(game )?#?\d", text.lower())]
+        is_this_game = all(names_the_game(title, info) for title in titles)
+        try:
+            results = _totals(cells) or {bool(cells["won"]) if are_ticks else _result(cells): 1}
+        except InputError as error:
+            if is_this_game:
+                raise InputError(f"{path}, line {line}: {error}") from None
+            results = {None: 1}
+        for won, times in ((won, times) for won, times in results.items() if times):
+            yield Entry(
+                is_this_game,
+                won,
+                players=_player_count(cells["players"] or cells["player"]),
+                roles=cells["heroes"],
+                other_texts=[*cells["players"], *cells["player"], *cells[None]],
+                difficulty=next(iter(cells["difficulty"] + cells["cards"]), ""),
+                board=" ".join(cells["mode"]),
+                comment=". ".join(cells["comment"]),
+                times=times,
+            )

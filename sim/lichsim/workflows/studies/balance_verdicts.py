@@ -159,7 +159,7 @@ def _across_skills(verdicts: Sequence[tuple["pd.Series[Any]", str | None, str]])
         elif silent:
             yield f"No skill level contradicts that {name} is {given.pop()}, but it is not shown for {listed(silent)}."
         else:
-            yield f"That holds for weaker and stronger play: {name} is {given.pop()} at every skill level tried."
+            yield f"That holds across skill levels: {name} is {given.pop()} for {listed(list(by_skill))}."
 
 
 def _uses(dataset: Dataset, trial: Trial) -> Iterator[str]:

@@ -4,7 +4,9 @@ import itertools
 from collections.abc import Sequence
 from typing import Any
 
+from lichsim.api.queries import explanations
 from lichsim.content.knobs import Knob
+from lichsim.content.paths import dotted, value_at
 from lichsim.errors import InputError
 from lichsim.experiment.experiment import Experiment
 from lichsim.workflows.studies.knobs import allowed_knobs, moved, value_in_words
@@ -68,4 +70,20 @@ class Edits:
 
     def house_rules(self, edit: Edit) -> list[str]:
         """Return a sentence for each change in an edit, which could be read out at the table."""
-        return [knob.as_house_rule(steps) for knob, steps in zip(self.knobs, edit, strict=True) if steps]
+        moves = [(knob, steps) for knob, steps in zip(self.knobs, edit, strict=True) if steps]
+        return list(dict.fromkeys(self._house_rule(knob, steps, edit) for knob, steps in moves))
+
+    def _house_rule(self, knob: Knob, steps: int, edit: Edit) -> str:
+        """Word one change. For a number on a card, which has no wording of its own, say how the card now reads."""
+        if knob.wording:
+            return knob.wording(knob.value, knob.at(steps))
+        game, content = self.experiment.game, self.experiment.content
+        owner = value_at(content.model_dump(mode="json"), knob.path[:2])
+        name = owner.get("name") if isinstance(owner, dict) else None
+        before, after = explanations(game, content), explanations(game, self.content_of(edit))
+        for length in range(len(knob.path) - 1, 1, -1):
+            if before.get(path := dotted(knob.path[:length])) != after.get(path):
+                return f"{name or knob.path[1]} now reads: {after[path]}"
+        what = " ".join(knob.path[2:] if name else knob.path).replace("_", " ")
+        values = f"{value_in_words(knob.at(steps))}, instead of {value_in_words(knob.value)}"
+        return f"For {name}, the number of {what} is {values}." if name else f"Set {what} to {values}."

@@ -156,7 +156,13 @@ class RateTuner(Tuner):
             )
         else:
             yield f"That is already {self._goal}. Nothing needs to change." if is_sure else f"That may be {self._goal}."
-        yield from self.doubts([rate], self.search.target)
+        # A target that was itself measured adds its own doubt.
+        lead = self.request.skills[0]
+        is_near_the_edge = (
+            lead in self.matched and max(map(abs, _gap(rate, self.matched[lead]).interval())) > self.keys.tolerance
+        )
+        doubts = self.doubts([rate], self.search.target)
+        yield from doubts or [f"The true gap from {self._boxed} may be just over the tolerance."] * is_near_the_edge
 
     def _read_out(self, edit: Edit) -> str:
         return f'"{" ".join(self.edits.house_rules(edit))}"'

@@ -32,20 +32,14 @@ def _resized_stronghold_piles(piles: list[int], steps: int) -> list[int]:
 def _ability_knobs(placed: PlacedAbility) -> Iterator[Knob]:
     """Yield an ability's cost, its effects' amounts, and any other number that its effects spell out."""
     if placed.ability.cost.health:
-        yield Knob(
-            (*placed.keys, "cost", "health"),
-            placed.ability.cost.health,
-            is_main=False,
-            wording=house_rules.ability_cost(placed),
-        )
+        yield Knob((*placed.keys, "cost", "health"), placed.ability.cost.health, is_main=False)
     for index, effect in enumerate(placed.ability.effects):
         # An `Op` can equal a `Stat` as a number, so the codes are compared by identity.
         if any(effect.code is switch for switch in SWITCHES):
             continue
         for key in effect.taken_keys:
             if is_numeric(value := getattr(effect, key)) and (key == "amount" or key in effect.model_fields_set):
-                wording = house_rules.ability_number(placed, effect.do, key)
-                yield Knob((*placed.keys, "effects", str(index), key), value, is_main=False, wording=wording)
+                yield Knob((*placed.keys, "effects", str(index), key), value, is_main=False)
 
 
 def knobs(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Knob]:

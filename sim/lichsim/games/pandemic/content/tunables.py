@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from lichsim.api import doubts
 from lichsim.api.protocols import Alternative
 from lichsim.api.scenarios import Scenario
-from lichsim.content.knobs import Knob, is_numeric, worded
+from lichsim.content.knobs import Knob, each_changed, is_numeric, worded
 from lichsim.content.paths import value_at
 from lichsim.games.pandemic.content.assumptions import in_play, label
 from lichsim.games.pandemic.content.schema import Content
@@ -14,18 +14,20 @@ _HOUSE_RULES = {
     "actions": worded("Each player takes {} a turn", "action"),
     "draws": worded("Draw {} each turn", "player card"),
     "hand_limit": worded("The hand limit is {}", "card"),
-    "starting_hands": worded("For 2 to 4 players, the starting hands have {} cards"),
+    "starting_hands": each_changed("Deal each player {} at set-up.", "card"),
     "cure_cards": worded("A cure takes {} of its colour", "card"),
     "cubes": worded("Play with {} of each disease", "cube"),
-    "cubes_per_city": worded("A city holds {} of a disease before it has an outbreak", "cube"),
+    "cubes_per_city": worded(
+        "A city holds {} of a disease before it has an outbreak", "cube", "An epidemic places as many."
+    ),
     "stations": worded("Play with {}", "research station"),
     "outbreak_limit": worded("You lose at {}", "outbreak"),
-    "infection_rates": worded("The infection rate track reads {}"),
-    "starting_cubes": worded("The cities drawn at set-up get {} cubes"),
+    "infection_rates": each_changed("Each turn, draw {} than the infection rate shows.", "infection card"),
+    "starting_cubes": each_changed("At set-up, draw the usual infection cards, but put {} on each city.", "cube"),
     "epidemics": worded("Shuffle {} into the player deck", "Epidemic card"),
     "tries": worded("You get {} at each month", "attempt"),
     "first_funding": worded("The campaign starts with a funding of {}"),
-    "funding_step": worded("After each game, funding moves by {}"),
+    "funding_step": worded("Funding falls after a win, and rises after a loss, by {}"),
     "most_funding": worded("Funding never rises above {}"),
     "upgrades": worded("Choose {} after each game", "upgrade"),
     "riot_level": worded("A city riots from panic level {}"),
@@ -51,9 +53,7 @@ def knobs(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Knob]:
         for key in playing.get(table, written.get(table, ())):
             for name, value in value_at(written, [table, key]).items():
                 if is_numeric(value):
-                    owner = every_value[table][key].get("name") or key
-                    wording = worded(f"For {owner}, '{name.replace('_', ' ')}' is {{}}")
-                    yield Knob((table, key, name), value, is_main=False, wording=wording)
+                    yield Knob((table, key, name), value, is_main=False)
 
 
 def alternatives(content: Content, scenarios: Sequence[Scenario]) -> list[Alternative]:
