@@ -8,7 +8,7 @@ from pathlib import Path
 
 import lichsim
 
-GAMES = 300
+GAMES = 200
 
 if __name__ == "__main__":
     run_folder, folder = map(Path, sys.argv[1:])

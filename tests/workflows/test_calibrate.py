@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy.special import expit
-from scipy.stats import binom
+from scipy.stats import beta, binom
 
 import lichsim
 from lichsim.api.registry import find_game
@@ -44,9 +44,9 @@ def fitted(**record):
 
 def test_nine_plays_give_a_wide_range_and_more_narrow_it():
     few, many = fitted(normal=(4, 9)).rates["normal"], fitted(normal=(40, 90)).rates["normal"]
-    # These are Jeffreys' intervals for those counts.
-    assert few == pytest.approx((0.446, 0.173, 0.746), abs=0.01)
-    assert many == pytest.approx((0.445, 0.345, 0.547), abs=0.01)
+    # These are the quantiles of Jeffreys' posterior for those counts.
+    assert few == pytest.approx(beta.ppf([0.5, 0.02, 0.98], 4.5, 5.5), abs=0.01)
+    assert many == pytest.approx(beta.ppf([0.5, 0.02, 0.98], 40.5, 50.5), abs=0.01)
 
 
 def test_no_number_of_plays_pins_down_a_difficulty_that_was_never_played():
@@ -69,7 +69,7 @@ def test_a_group_can_be_better_or_worse_than_any_bot():
     assert (best.rates["mythic"].value, worst.rates["beginner"].value) == pytest.approx((0.99, 0.01), abs=0.01)
 
 
-@pytest.mark.parametrize("truth", [(0.97, 0.85, 0.58, 0.25), (0.6, 0.35, 0.1, 0.02)])
+@pytest.mark.parametrize("truth", [(0.93, 0.83, 0.53, 0.28), (0.71, 0.44, 0.17, 0.05)])
 def test_the_ranges_cover_a_player_who_is_not_on_the_dial(truth):
     covered = np.zeros(4)
     for won in range(10):

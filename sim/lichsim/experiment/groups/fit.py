@@ -28,8 +28,10 @@ _GAP_SPREAD, _NOISE_SPREAD = 0.25, 0.25
 """The standard deviations of `gap` and `noise`."""
 _NORMAL_GRID = np.linspace(-3, 3, 25)
 _LOG_NORMAL_WEIGHTS = -(_NORMAL_GRID**2) / 2
+_TAIL = 0.02
+"""The posterior's share beyond each end of a range. With few plays, 2.5% would miss some true rates too often."""
 _MOST_WEIGHT = 400
-"""A difficulty's plays count as at most this many. Groups change over the years, so more would overstate the precision."""
+"""A difficulty's plays count as at most this many. Groups change, so more would overstate the precision."""
 
 
 class Range(NamedTuple):
@@ -83,7 +85,9 @@ def _on_the_grid(curves: Array) -> Array:
 def _range_of(values: Array, log_weights: Array) -> Range:
     order = np.argsort(values, axis=None, kind="stable")
     weights = np.cumsum(np.exp(log_weights - log_weights.max()).ravel()[order])
-    return Range(*values.ravel()[order[np.searchsorted(weights, np.array([0.5, 0.025, 0.975]) * weights[-1])]].tolist())
+    return Range(
+        *values.ravel()[order[np.searchsorted(weights, np.array([0.5, _TAIL, 1 - _TAIL]) * weights[-1])]].tolist()
+    )
 
 
 def fit(record: Record, curves: Curves) -> Fit:
