@@ -18,6 +18,7 @@ from lichsim.analysis.tables.questions import Questions
 from lichsim.analysis.tables.summary import summarise
 from lichsim.analysis.words import percent, with_interval
 from lichsim.constants import NAMED_LEVELS
+from lichsim.store.manifest import BASE_VARIANT
 from lichsim.text import capitalized, counted, listed
 
 MOST_ROWS = 16
@@ -76,7 +77,7 @@ def win_rates_in_words(dataset: Dataset) -> list[str]:
     players = summarise(base, ["policy", "mistakes", *base.axes]).groupby(["policy", "mistakes"], sort=False)
     lineups, campaign = base.cells["lineup"].nunique(), base.metadata.campaign
     scope = [f"Over {counted(lineups, 'lineup')}"] * (lineups > 1)
-    scope += [f"with the variant {variant}"] * dataset.varies("variant")
+    scope += ["before any variant" if variant == BASE_VARIANT else f"with {variant}"] * dataset.varies("variant")
     sentences = []
     for (policy, mistakes), table in list(players)[:_MOST_PLAYERS]:
         rows = table.to_dict("records")
@@ -142,7 +143,9 @@ def overview(questions: Questions) -> Overview:
         with contextlib.suppress(UnanswerableError):
             answer = questions.ask("lineups")
             table = open_seats.table(answer)
-            return Overview(open_seats.findings(answer, lead), table.head(2 * MOST_ROWS), False)
+            groups = answer.table.groupby(answer.groups, sort=False)
+            best_of_each = table[groups.cumcount() < max(1, MOST_ROWS // groups.ngroups)]
+            return Overview(open_seats.findings(answer, lead), best_of_each.head(MOST_ROWS), False)
     about_lineups = [*_headline(questions, "heroes", lead)] if dataset.cells["lineup"].nunique() > MOST_ROWS else []
     about_lineups = about_lineups or [*_headline(questions, "lineups", lead)]
     return Overview([*win_rates_in_words(dataset), *about_lineups], *_small_table(questions))

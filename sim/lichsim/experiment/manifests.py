@@ -64,7 +64,7 @@ def underplay_caution(game: Game, contents: Iterable[Any], cells: Sequence[Cell]
     second_skill = f"{setting('policy', ['A', 'B'])} or {setting('mistakes', [0, 0.1])}"
     advice = f" Check it at a second skill level, with {second_skill}." if has_one_skill else ""
     known = "the shipped content" if notice_on(game, game.boxed_content) else "the boxed game"
-    who = f"The bot {trained[0]} was" if len(trained) == 1 else f"The bots {listed(trained)} were"
+    who = f"The {listed(trained)} {'bot was' if len(trained) == 1 else 'bots were'}"
     return [f"{who} trained on {known}, and may not get the most out of changed content.{advice}"]
 
 

@@ -199,9 +199,9 @@ def _findings(record: Record, found: Fit) -> Iterator[str]:
     sizes = Counter[int]()
     for entry in record.plays:
         sizes[entry.players] += entry.played
-    tables = [f"{count:,} {'solo' if size == 1 else f'with {size} players'}" for size, count in sorted(sizes.items())]
+    tables = [f"{count:,} had {counted(size, 'player')}" for size, count in sorted(sizes.items())]
     known = sum(entry.played for entry in record.plays if entry.heroes)
-    yield f"By table, that is {listed(tables)}. The heroes are known for {known or 'none'}."
+    yield f"Of those, {listed(tables)}." + f" The fit uses the heroes of {known:,}." * bool(known)
 
 
 def _draw(table: pd.DataFrame, skill: str) -> Any:

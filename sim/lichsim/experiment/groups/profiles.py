@@ -126,9 +126,9 @@ def remember(record: Record, found: Fit) -> None:
 def off_the_dial(skill: float) -> list[str]:
     """Return a warning if a group plays better or worse than any bot, or else nothing."""
     if round(skill) > TOP_SKILL:
-        return ["The record is better than the strongest bot's, so games played with this profile will look too hard."]
+        return ["The best guess is above the strongest bot's skill, so games with this profile may look too hard."]
     if round(skill) < 0:
-        return ["The record is worse than the weakest bot's, so games played with this profile will look too easy."]
+        return ["The best guess is below the weakest bot's skill, so games with this profile may look too easy."]
     return []
 
 

@@ -169,8 +169,11 @@ class PlayCollector:
         }
         for key, (lack, value) in assumed.items():
             if count := self.lacking[key]:
-                hint = "" if key in chosen else f" To change that, give {setting(key)}."
-                yield f"Assumed for {counted(count, 'play')} with no {lack} given: {value}.{hint}"
+                plays = counted(count, "play")
+                if key in chosen:
+                    yield f"Your {setting(key)} was used for {plays}: {value}."
+                else:
+                    yield f"Assumed for {plays} with no {lack} given: {value}. To change that, give {setting(key)}."
         if self._from_comments:
             yield f"For {counted(self._from_comments, 'play')}, the difficulty was read from the comment."
         if self._unknown_boards:
