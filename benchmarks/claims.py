@@ -7,6 +7,7 @@ code that the commands use. The last rows play real games among components that 
 import functools
 import itertools
 import logging
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -37,7 +38,7 @@ about what changing one hero saves in real games (see pairing.py).
 """
 HEROES, REWARDS = list("abcdefg"), list("rstuvwxyz")
 TRIOS = list(itertools.combinations(HEROES, 3))
-SKILLS = [Skill("expert", 0), Skill("heuristic", 0)]
+SKILLS = [Skill("expert", 0), Skill("regular", 0), Skill("novice", 0)]
 METADATA = GameMetadata(
     title="Made up",
     tension=Tension(column="track", name="despair", low=0, high=7, toward_defeat=1, narrow=6, behind=4),
@@ -271,10 +272,10 @@ FAMILIES = [
     Family("17 cards, against one deck", cards, "a card"),
     Family("`compare`: 9 variants at 35 trios", variants, "a variant", SLOW_RUNS),
     Family("`compare`: 1 variant at one table", with_settings(variants, count=1, tables=1), "the variant"),
-    Family("`balance`: 7 rivals, 2 skills", balance, "the hero, called too strong"),
-    Family("`sensitivity`: 90 steps, 2 skills", of_study(sensitivity_claims, "verdicts"), "a step", SLOW_RUNS),
+    Family("`balance`: 7 rivals, 3 skills", balance, "the hero, called too strong"),
+    Family("`sensitivity`: 90 steps, 3 skills", of_study(sensitivity_claims, "verdicts"), "a step", SLOW_RUNS),
     Family("`sensitivity`: ranks of 45 knobs", of_study(sensitivity_claims, "ranks"), None, SLOW_RUNS),
-    Family("`--assumptions`: 17 readings, 2 skills", of_study(assumption_claims, "verdicts"), "a reading", SLOW_RUNS),
+    Family("`--assumptions`: 17 readings, 3 skills", of_study(assumption_claims, "verdicts"), "a reading", SLOW_RUNS),
     Family("`--assumptions`: best and worst hero", of_study(assumption_claims, "ranks"), None, SLOW_RUNS),
     Family("Real games: 9 blank rewards", blank_rewards, None, SLOW_RUNS),
     Family("Real games: equal players of `tricks`", equal_players, None, SLOW_RUNS),
@@ -289,7 +290,8 @@ def share_of_runs(family: Family, effect: float, runs: int) -> float:
 if __name__ == "__main__":
     logging.getLogger("lichsim").setLevel(logging.ERROR)
     print("| Family | Runs | With a false claim | 5 points are planted on | Found |\n|---|--:|--:|---|--:|")
-    for family in FAMILIES:
+    # Words on the command line choose the families whose names hold them.
+    for family in (own for own in FAMILIES if all(word in own.name for word in sys.argv[1:])):
         false = share_of_runs(family, 0, family.runs)
         found = f"{share_of_runs(family, EFFECT, PLANTED_RUNS):.0%}" if family.planted else ""
         print(f"| {family.name} | {family.runs:,} | {false:.1%} | {family.planted or ''} | {found} |", flush=True)

@@ -8,7 +8,7 @@ import tempfile
 import time
 
 SMALL_RUN = ("run", "--heroes", "thrall,jaina", "--games", "10")
-MAIN_JOB = ("run", "--players", "3", "--difficulty", "all", "--policy", "heuristic", "--games", "7500")
+MAIN_JOB = ("run", "--players", "3", "--difficulty", "all", "--games", "7500")
 
 
 def seconds(arguments: tuple[str, ...], cache: str) -> float:
@@ -30,10 +30,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         for label, arguments, cache, repeats in (
             ("`lichsim --help`", ("--help",), one, 7),
-            ("First run, which compiles the rules and `expert`", SMALL_RUN, one, 1),
+            ("First run, which compiles the rules and `regular`", SMALL_RUN, one, 1),
             ("Warm run of 10 games", SMALL_RUN, one, 7),
-            ("First run, which compiles the rules and `heuristic`", (*SMALL_RUN, "--policy", "heuristic"), other, 1),
-            ("Warm run of 1.05 million `heuristic` games into parquet, on all cores", MAIN_JOB, other, 1),
+            ("First run, which compiles the rules and `expert`", (*SMALL_RUN, "--policy", "expert"), other, 1),
+            ("Warm run of 1.05 million `regular` games into parquet, on all cores", MAIN_JOB, one, 1),
         ):
             print(f"| {label} | {statistics.median(seconds(arguments, cache) for _ in range(repeats)):.1f} |")
 

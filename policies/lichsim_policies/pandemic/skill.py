@@ -33,7 +33,7 @@ HABITS = {
 }
 CAMPAIGN_HABITS = HABITS | {
     # Funding and upgrades carry a weak team, so a campaign's dial has to reach further down.
-    "full_city": 12,
+    "full_city": 11,
     # Nobody looks after the supply, the network of stations, or an eradication for its mutation.
     **dict.fromkeys(("scarce_cube", "coverage", "near_station", "mopping_up", "eradication"), 0),
     **dict.fromkeys(("keep_an_action", "keep_a_cube"), 1000),
