@@ -144,7 +144,7 @@ def test_the_advice_points_to_games_that_were_already_played(caplog):
 def test_a_lopsided_pool_names_only_the_difficulties_that_are(caplog):
     rates = {"easy": [1] * 60, "normal": [1] * 60, "hard": [1] * 48 + [0] * 12}
     planted([cell(won, duo, level) for level, won in rates.items() for duo in ("ab", "ac")]).table("lineups")
-    assert "won with the p bot on easy and the p bot on normal, so" in caplog.text
+    assert "won with the p bot on easy and normal, so" in caplog.text
     assert "--where difficulty=hard" in for_shell(caplog.text)
 
 

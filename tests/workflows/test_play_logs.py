@@ -106,6 +106,12 @@ def test_a_play_that_two_files_hold_counts_once(tmp_path):
         ("lich-king", {"comments": "Next time we try heroic"}, "normal"),
         ("lich-king", {"comments": "Heroic effort by Jaina. Taught a beginner."}, "normal"),
         ("lich-king", {"comments": "First try at heroic, next time mythic"}, "heroic"),
+        *(
+            ("lich-king", {"comments": comment}, "heroic")
+            for comment in ("almost won on heroic", "did not win on heroic", "first heroic attempt", "A heroic game")
+        ),
+        ("lich-king", {"comments": "Taught Sam on beginner"}, "beginner"),
+        ("lich-king", {"comments": "Not heroic yet"}, "normal"),
         ("lich-king", {"board": "Heroc"}, "heroic"),
         ("lich-king", {"board": "7"}, "heroic"),
         ("pandemic", {"comments": "6 epidemics, standard rules"}, "heroic"),
@@ -127,6 +133,7 @@ def test_the_difficulty_is_found_in_free_text(bg_stats, game, play, difficulty):
     [
         ("lich-king", ["Sylvannas", "lady liadrin"], (2, "liadrin+sylvanas")),
         ("lich-king", ["Thrall", "", ""], (3, "thrall")),
+        ("lich-king", ["Red/Thrall", "Blue/Jaina"], (2, "jaina+thrall")),
         ("lich-king", ["Red", "Blue"], (2, "")),
         ("lich-king", [""], (1, "")),
         ("lich-king", ["Thrall"], (3, "thrall")),
@@ -153,6 +160,7 @@ def test_a_player_who_stands_for_the_game_is_no_member_of_the_team(bg_stats):
         (seated("", "", expansionPlays=[{"gameRefId": 3}]), "with an expansion"),
         (seated("", "", comments="7 epidemics"), "at a difficulty that the game lacks ('7 cards')"),
         (seated("", "", comments="normal or heroic?"), "whose difficulty could be heroic or standard"),
+        ({"playerScores": [{"role": "Medic"}, {"role": "Scientist"}, {"winner": True}]}, "with no clear result"),
         (seated(*[""] * 5), "with more players or heroes than the game seats"),
     ],
 )
@@ -172,6 +180,8 @@ def test_a_play_that_cannot_be_placed_is_left_out_with_its_reason(bg_stats, play
         "Game,Outcome\nWotLK,won\nLich King,lost\nWrath of the Lich King,won\nPandemic,won",
         "difficulty,played,won\nnormal,3,2\nTotal,3,2",
         "[My log]\ndate,mode,difficulty,result\n1,coop,-,Narrow win\n2,coop,?,Defeated\n3,coop,normal,We won",
+        "games,when,won\n7 Wonders,1,yes\nWotLK,2,yes\nWotLK,3,no\nWotLK,4,yes",
+        "difficulty,wins,losses\nnormal,2,\nnormal,,1",
         "date,won\n1,x\n2,\n3,x\nGreat fun,",
         "Game,Result\n1st,won\n2,lost\n3,won",
     ],
@@ -219,7 +229,9 @@ def test_a_file_that_is_no_log_is_refused_by_name(text, message, tmp_path):
     assert "my.log" in str(refusal.value)
 
 
-@pytest.mark.parametrize("result", ["Lich King won", "no win", "Defeated the Lich King", "outbreaks", "x", "5"])
+@pytest.mark.parametrize(
+    "result", ["Lich King won", "no win", "Defeated the Lich King", "Defeated Arthas", "outbreaks", "x", "5"]
+)
 def test_an_unclear_result_is_refused_with_its_line_and_never_guessed(sheet, result):
     with pytest.raises(InputError, match=r"line 3: .* is neither a win nor a loss"):
         sheet(f"date,result\n1,won\n2,{result} ")
@@ -230,8 +242,7 @@ def test_heroes_are_found_under_their_players_names(sheet):
 
 
 def test_what_may_have_been_misread_is_said(bg_stats):
-    scores = [{"role": "Thrall"}, {"role": "Jaina"}, {"winner": True}]
-    collector = bg_stats({"playerScores": scores, "board": "Difficile"})
+    collector = bg_stats(seated("Thrall", "Jaina", winner=False, board="Difficile"))
     assert plays_of(collector) == [("normal", 2, "jaina+thrall", 0, 1)]
     said = " ".join(collector.explanations([]))
     assert "Only plays of other games are marked as won" in said

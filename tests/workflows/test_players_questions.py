@@ -6,6 +6,7 @@ import re
 import pytest
 
 import lichsim
+from lichsim.analysis.report.command import reproduction
 from lichsim.api.registry import find_game
 from lichsim.experiment.experiment import read_experiment
 from lichsim.workflows.studies.edits import Edits
@@ -161,3 +162,16 @@ def test_a_study_plays_weaker_and_stronger_too_and_says_whether_it_holds():
     assert study.table["policy"].unique().tolist() == ["regular", "novice", "expert"]
     assert re.search("holds across skill levels|depends on who plays", str(study))
     assert re.search(r"Played by a regular team \(.*\), a novice team \(.*\) and the expert bot\.", str(study))
+
+
+def test_a_folder_from_when_expert_was_the_default_is_reproduced_with_expert():
+    results = lichsim.run(heroes="jaina,thrall", policy="expert", games=1)
+    manifest = results._dataset.manifest
+    del manifest.experiment["policy"]
+    assert "--policy expert" in reproduction(manifest)[0]
+
+
+def test_a_comparison_of_runs_says_when_their_players_differ(caplog):
+    regular, novice = (lichsim.run(heroes="jaina,thrall", policy=name, games=40) for name in ("regular", "novice"))
+    regular.compare(novice)
+    assert "the difference is partly one of skill" in caplog.text

@@ -151,9 +151,9 @@ class Cluster:
             if isinstance(own, UserPolicy)
             for name, source in modules_behind(own.choose, with_loaded=own.rebuild is None).items()
         }
-        modules = {
-            own.choose.__module__ for policy in played if policy.trusted for own in (policy, policy.calls) if own
-        }
+        trusted = (own for policy in played if policy.trusted for own in (policy, policy.calls) if own)
+        # A policy's code can be anywhere in its package.
+        modules = {policy.choose.__module__.partition(".")[0] for policy in trusted}
         self.installation = Installation(experiment.game.info.name, tuple(sorted(modules)))
         self.threads = self._check_workers()
 

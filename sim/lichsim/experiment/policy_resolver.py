@@ -69,7 +69,12 @@ class PolicyResolver:
     def _profile_in(self, text: str) -> Path | None:
         """Return the path in a text of the form `skill:FILE`, or None for any other text."""
         name, _, argument = (part.strip() for part in text.partition(":"))
-        if fold(name) != SKILL_POLICY or not argument or re.fullmatch(r"[-+\d.e %]+", argument):
+        if (
+            len(fold(name)) < 2
+            or not SKILL_POLICY.startswith(fold(name))
+            or not argument
+            or re.fullmatch(r"[-+\d.e %]+", argument)
+        ):
             return None
         path = locate(argument, self.folder)
         return path if path.suffix or os.path.isfile(path) else None  # noqa: PTH113

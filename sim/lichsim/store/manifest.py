@@ -96,6 +96,14 @@ class Manifest(BaseModel):
         """Return the whole content of one variant, as plain data."""
         return self.content | (self.variants[variant].content if variant in self.variants else {})
 
+    def settings_to_repeat(self) -> dict[str, Any]:
+        """Return the settings that play these games again, even if the game's default policy has changed since."""
+        names_a_policy = bool(self.experiment.keys() & {"policy", "seat_policy"})
+        # Only the team games' defaults have changed, and a run under today's has a skill.
+        if names_a_policy or self.skills or "winner" in self.columns:
+            return self.experiment
+        return self.experiment | {"policy": list(self.policy_hashes)}
+
     def _identity(self) -> dict[str, Any]:
         """Return all that decides the row of a given cell and game index, under names that messages can use."""
         # A part's label holds a hash of this, so what the first format lacks is left out when it is not used.

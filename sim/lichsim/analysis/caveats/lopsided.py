@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from lichsim.analysis.caveats.skills import SKILL_COLUMNS, skill_on_level
+from lichsim.analysis.caveats.skills import SKILL_COLUMNS, skill_in_words
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.repeat import repeat_call
 from lichsim.analysis.statistics.claims import Reason, lopsided
@@ -14,6 +14,7 @@ from lichsim.text import listed, selection, setting, some_of
 
 _MOST_NAMED = 2
 _SOME_MISTAKES = 0.2
+_STRONGER_THAN_THE_DEFAULT = ("heuristic", "expert", "search")
 _HOPELESS = 0.005
 """A policy that wins less than this will seldom do better on an easier difficulty."""
 
@@ -38,7 +39,12 @@ def lopsided_notes(
             parts = dataset.groups([*SKILL_COLUMNS, *dataset.axes], cells)
             keys = [key for key, part in parts if lopsided(*dataset.rate_bounds(part)) == reason]
             keys = keys or [key for key, _ in parts]
-            who = some_of([skill_on_level(key, dataset.axes) for key in keys], _MOST_NAMED)
+            levels: dict[str, list[str]] = {}
+            for key in keys:
+                levels.setdefault(skill_in_words(key), []).extend(key[axis] for axis in dataset.axes)
+            who = some_of(
+                [" on ".join(filter(None, [skill, listed(own)])) for skill, own in levels.items()], _MOST_NAMED
+            )
             advice = _advice(dataset, cells, reason, compared)
             yield f"Nearly every game is {outcome} with {who}, so a difference has no room to show there. {advice}"
 
@@ -57,7 +63,7 @@ def _advice(dataset: Dataset, cells: pd.DataFrame, reason: Reason, compared: Col
     changes = (_harder if reason == Reason.CEILING else _easier)(dataset, cells, movable)
     if not changes:
         return f"It would show with a {'weaker' if reason == Reason.CEILING else 'stronger'} policy."
-    command, needs_a_file = repeat_call(dataset.manifest.command, dataset.manifest.experiment | changes)
+    command, needs_a_file = repeat_call(dataset.manifest.command, dataset.manifest.settings_to_repeat() | changes)
     if not needs_a_file and "folder" not in compared:
         return f"To see it, run: {command}"
     words = [
@@ -120,7 +126,8 @@ def _easier(dataset: Dataset, cells: pd.DataFrame, movable: list[str]) -> dict[s
         return {"mistakes": 0}
     levels, axes = dataset.metadata.difficulties, [name for name in dataset.axes[:1] if name in movable]
     is_named = "policy" in movable and "policy" in dataset.manifest.experiment
-    if is_named and dataset.rate_bounds(cells)[1] < _HOPELESS:
+    is_strong = any(policy.partition(":")[0] in _STRONGER_THAN_THE_DEFAULT for policy in cells["policy"])
+    if is_named and not is_strong and dataset.rate_bounds(cells)[1] < _HOPELESS:
         return {"policy": None, **dict.fromkeys(axes, "all")}
     for axis in axes:
         places = [levels.index(level) for level in cells[axis].unique() if level in levels]

@@ -10,10 +10,9 @@ from matplotlib.axes import Axes
 
 from lichsim.analysis.dataset import PLAYER_COLUMNS
 from lichsim.analysis.figures.style import COLOURS, MARKERS, Chart, label, points_formatter, styled, wrapped
-from lichsim.analysis.players import played_by
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.words import group_in_words, range_in_words
-from lichsim.constants import Outcome
+from lichsim.constants import TOP_SKILL, Outcome
 from lichsim.errors import InputError
 from lichsim.text import counted, listed, selection
 
@@ -107,7 +106,8 @@ def _pooling_note(answer: Answer) -> list[str]:
 def _players(answer: Answer, table: pd.DataFrame) -> list[str]:
     """Return a note on who played, if a heading's name of a policy would not tell the reader."""
     skills, policies = answer.dataset.manifest.skills, table.get("policy", answer.dataset.cells["policy"])
-    return [played_by(policies, skills)] if skills.keys() & set(policies) else []
+    levels = [f"{skills[name]} for {label(name)}" for name in dict.fromkeys(policies) if name in skills]
+    return [f"Played by bots. Their skill, out of {TOP_SKILL}, is {listed(levels)}."] if levels else []
 
 
 def _warnings(answer: Answer) -> Iterator[str]:

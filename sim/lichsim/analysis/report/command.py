@@ -10,7 +10,7 @@ _NEW_FOLDER = "results/again"
 
 def reproduction(manifest: Manifest, out: str | None = None) -> tuple[str, str | None]:
     """Return the shell command that plays a run again, and the text of the experiment file that it reads, if any."""
-    command, experiment_file = repeat_call(manifest.command, manifest.experiment | {"out": out})
+    command, experiment_file = repeat_call(manifest.command, manifest.settings_to_repeat() | {"out": out})
     return for_shell(command), experiment_file
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 from lichsim.analysis.caveats.abilities import Side
 from lichsim.analysis.caveats.notes import Caveats
 from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset, UnanswerableError
+from lichsim.analysis.players import who
 from lichsim.analysis.selection import match_value
 from lichsim.analysis.sides import deal_size
 from lichsim.analysis.statistics.intervals import Array
@@ -18,6 +19,7 @@ from lichsim.analysis.statistics.series import ABSENT, only
 from lichsim.analysis.tables.setup_effects import split_within_cells
 from lichsim.analysis.words import group_in_words
 from lichsim.errors import InputError
+from lichsim.text import listed
 
 FOLDER = "folder"
 _MOST_VALUES = 1000
@@ -180,6 +182,12 @@ def across_folders(
         )
     if dataset.manifest.cells[0].settings.get("teams") != base.manifest.cells[0].settings.get("teams"):
         caveats.add("The two runs have different teams, so a win does not mean the same in both.")
+    ours, theirs_played = (list(run.cells["policy"].unique()) for run in (dataset, base))
+    if not set(ours) & set(theirs_played):
+        caveats.add(
+            f"{names[0]} was played by {listed(list(map(who, ours)))}, and {names[1]} by "
+            f"{listed(list(map(who, theirs_played)))}. So the difference is partly one of skill."
+        )
     for key, side, theirs, player in _opposite(Side(dataset, dataset.cells), Side(base, base.cells), within):
         matches = _match_cells(side, theirs, [], caveats)
         is_one_run = dataset.manifest.plays_like(base.manifest) and all(

@@ -88,7 +88,7 @@ class PlayCollector:
         if entry.identity in self._seen:
             return "already in an earlier file"
         if entry.left_out or entry.won is None:
-            return entry.left_out or "with no result"
+            return entry.left_out or "with no clear result"
         levels, is_from_comment = self._difficulties_of(entry)
         if len(levels) > 1:
             return f"whose difficulty could be {' or '.join(sorted(levels))}"
@@ -98,7 +98,8 @@ class PlayCollector:
         named = [pair for role in entry.roles for pair in self._heroes_named(role)]
         named = named or [(name, key) for text in entry.other_texts for name, key in self._heroes_named(text) if key]
         heroes = tuple(sorted({key for _, key in named if key}))
-        players = self._players_at(entry.players, len(named))
+        # Where the players are listed, a name that is no hero's may be a pawn's colour, and is no further seat.
+        players = self._players_at(entry.players, len(heroes) if entry.players else len(named))
         tables = [
             Table(players or self.default_table.players, own) for own in (heroes or self.default_table.heroes, heroes)
         ]

@@ -40,7 +40,7 @@ class _Player(NamedTuple):
 
 
 def _seated(players: Sequence[_Player], info: GameInfo) -> tuple[bool | None, int | None, list[str]]:
-    """Return the team's result, the number of its players, and their roles. A play with no players has no result."""
+    """Return the team's result, the number of its players, and their roles. The result is None if it is unclear."""
 
     def is_the_game(text: str) -> bool:
         return fold(text) in _THE_GAME_ITSELF or (
@@ -48,12 +48,11 @@ def _seated(players: Sequence[_Player], info: GameInfo) -> tuple[bool | None, in
         )
 
     team = [player for player in players if not (is_the_game(player.name) or is_the_game(player.role))]
-    # A lone winner with no role, beside losers who all have one, is the game under some other name.
-    losers = [player for player in team if not player.won]
-    if len(losers) == len(team) - 1 > 1 and all(bool(player.role) != player.won for player in team):
-        team = losers
     if not team:
         return None, None, []
+    # A winner with no role, beside losers who all have one, may be the log's owner, or the game under another name.
+    if all(bool(player.role) != player.won for player in team) and len({player.won for player in team}) > 1:
+        return None, len(team), []
     return any(player.won for player in team), len(team), [player.role for player in team if player.role]
 
 

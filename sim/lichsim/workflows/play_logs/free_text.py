@@ -12,10 +12,12 @@ from lichsim.content.names import exactly, fold
 _SEPARATORS = re.compile(r"[,;/+&|\n]| and ", re.IGNORECASE)
 _NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _NOT_OF_THIS_PLAY = re.compile(
-    r"\b(next|not|never|than|should|will|maybe|almost|like|ready|taught|after|before|drew|survived|saw)\b.*"
-    r"|\w+ (effort|attempt|stand|move|play by|rules?|luck|mistakes?|in a row)\b"
+    r"\b(next (time|week|game|up)|should|will|maybe|ready for|tempted)\b.*"
+    r"|\b(not|never|than|almost|like|a|after|before|drew|survived|saw)( (just|only|yet|quite|the))? \w+"
+    r"(?<! on)(?<! at)\b(?! (game|difficulty|level|mode|win|loss|run))"
+    r"|\w+ (effort|stand|move|luck|mistakes?|sacrifice)\b|\bstandard rules\b|\w+ \w+ in a row"
 )
-"""Matches the part of a clause that tells of the game or of plans, as "after 4 epidemics" or "next time heroic" do."""
+"""Matches the words that tell of the game or of plans, as "after 4 epidemics" or "next time heroic" do."""
 _LONGEST_TEXT = 2000
 
 

@@ -19,8 +19,9 @@ _COLUMNS = {
     "result": r"results?|outcome|w(in|on)?(or)?l(oss|ost|ose)?|winlose",
     "won": r"(didwe|we)?(won|win)|wins|victory|success",
     "lost": r"(we)?lost|loss(es)?|defeat",
-    "played": r"(games)?played|plays|games",
-    "heroes": r"(player\d)?(hero(es)?|roles?|characters?|class(es)?|team|lineup|party)(played|used|\d)?",
+    "played": r"(games)?played|plays",
+    "games": r"games",
+    "heroes": r"(player\d)?(hero(es)?|roles?|characters?|class(es)?|lineup)(played|used|\d)?",
     "players": r"(no|num|number)?(of)?players|playercount",
     "player": r"player\d",
     "difficulty": r"difficulty(level)?|diff|level",
@@ -34,7 +35,8 @@ _RESULTS = ("result", "won", "lost")
 _YES, _NO = {"y", "yes", "true", "1", "x", "✓", "✔", "✅"}, {"n", "no", "false", "0", "✗", "✘", "❌"}
 _VERDICT = re.compile(
     r"(we )?((a )?(very )?(narrow|close|easy|epic|big|bad|quick)(ly)? |barely |just |easily )?"
-    r"((?P<won>w|win|won|victory|success)|l|loss|lost|lose|defeat|defeated(?! the)|fail|failed|failure)\b(?!/)"
+    r"((?P<won>w|win|won|victory|success)|l|loss|lost|lose|defeat|fail|failed|failure"
+    r"|defeated(?! (?!by|on|in|at|after|again)\w))\b(?!/)"
 )
 """Matches the start of a result. Only its start counts, since "the Scourge won" and "no win" are no wins."""
 _UNFINISHED = {"abandoned", "unfinished", "incomplete", "aborted", "dnf", "draw", "tie", "tbd"}
@@ -49,7 +51,9 @@ def _kind_of(heading: str) -> str | None:
 def _are_headings(cells: Sequence[str]) -> bool:
     """Return whether a row has the heading of the results, and is not a play whose result is "won" or "lost"."""
     kinds = [_kind_of(cell) for cell in cells if cell]
-    others = any(kind not in (*_RESULTS, "player", None) for kind in kinds) or "date" in map(fold, cells)
+    others = any(kind not in (*_RESULTS, "player", None) for kind in kinds) or any(
+        re.match("date|when|day", fold(cell)) for cell in cells
+    )
     return "result" in kinds or (others and any(kind in _RESULTS for kind in kinds))
 
 
@@ -72,14 +76,17 @@ def _result(cells: Cells) -> bool | None:
     return next(iter(said), None)
 
 
-def _totals(cells: Cells) -> dict[bool | None, int] | None:
+def _totals(cells: Cells, has_both_columns: bool) -> dict[bool | None, int] | None:
     """Return the wins and the losses of a row that counts several plays, or None if it is not such a row."""
-    counts = {
-        kind: int(text) for kind in ("won", "lost", "played") for text in cells[kind] if re.fullmatch(r"\d{1,6}", text)
-    }
-    if "won" not in counts or len(counts) == 1:
+    numbers = [(kind, text) for kind in ("won", "lost", "played", "games") for text in cells[kind]]
+    counts = {kind: int(text) for kind, text in numbers if re.fullmatch(r"\d{1,6}", text)}
+    played = counts.get("played", counts.get("games"))
+    # With a column for each, an empty cell is a count of 0.
+    if has_both_columns and counts.keys() & {"won", "lost"}:
+        return {True: counts.get("won", 0), False: counts.get("lost", 0)}
+    if played is None or "won" not in counts:
         return None
-    losses = counts["lost"] if "lost" in counts else counts["played"] - counts["won"]
+    losses = played - counts["won"]
     if losses < 0:
         raise InputError("there are more wins than plays. Correct one of them.")
     return {True: counts["won"], False: losses}
@@ -124,10 +131,16 @@ def entries_in_sheet(path: Path, info: GameInfo) -> Iterator[Entry]:
         logger.warning("%s ticks only its wins, so the plays with no tick count as lost.", path)
     for line, cells in rows:
         # A column called "game" may only number the plays.
-        titles = [text for text in cells["game"] if not re.match(r"(game )?#?\d", text.lower())]
+        titles = [
+            text
+            for text in cells["game"] + cells["games"]
+            if not re.fullmatch(r"(game )?#?\d+(st|nd|rd|th|\.)?", text.lower())
+        ]
         is_this_game = all(names_the_game(title, info) for title in titles)
         try:
-            results = _totals(cells) or {bool(cells["won"]) if are_ticks else _result(cells): 1}
+            results = _totals(cells, {"won", "lost"} <= kinds) or {
+                bool(cells["won"]) if are_ticks else _result(cells): 1
+            }
         except InputError as error:
             if is_this_game:
                 raise InputError(f"{path}, line {line}: {error}") from None

@@ -118,6 +118,7 @@ def _usual_policies(game: Game) -> list[str]:
 
 def _in_written_order(experiment: Experiment, asked: Any) -> list[Skill]:
     """Return the skill levels with the one that the user named first in front. Cells are sorted by name."""
+    asked = next(iter(asked.values()), None) if isinstance(asked, Mapping) else asked
     first = asked[0] if isinstance(asked, list | tuple) and asked else asked
     first = str(getattr(first, "__name__", first)).split(",")[0]
     # A policy is named after its file, without the folder.
