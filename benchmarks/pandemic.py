@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from lichsim.analysis.intervals import wilson
 
+from lichsim.analysis.statistics.intervals import wilson
 from lichsim.constants import Outcome
 from lichsim.experiment.experiment import read_experiment
 

@@ -7,8 +7,8 @@ import itertools
 import time
 
 import numpy as np
-from lichsim.analysis.intervals import wilson
 
+from lichsim.analysis.statistics.intervals import wilson
 from lichsim.api.policies import find_policy
 from lichsim.api.registry import find_game
 from lichsim.api.scenarios import Scenario

@@ -6,8 +6,8 @@ The times leave out compiling and writing result files.
 import time
 
 import numpy as np
-from lichsim.analysis.intervals import wilson
 
+from lichsim.analysis.statistics.intervals import wilson
 from lichsim.api.registry import find_game
 from lichsim.constants import Outcome
 from lichsim.experiment.experiment import read_experiment

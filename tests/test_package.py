@@ -1,5 +1,6 @@
 """The package as it is installed."""
 
+import ast
 import json
 import subprocess
 import sys
@@ -86,3 +87,12 @@ def test_a_fresh_install_runs_from_another_folder(wheel, source, tmp_path):
         "json",
     ]
     assert len(json.loads(call(scripts / "lichsim", *main_job, cwd=tmp_path))) == 140
+
+
+def test_every_script_imports_only_names_that_exist():
+    """No test runs the benchmarks, so a module that has moved would go unnoticed."""
+    scripts = [file for folder in ("benchmarks", "tools", "experiments") for file in (ROOT / folder).glob("*.py")]
+    nodes = [node for file in scripts for node in ast.walk(ast.parse(file.read_bytes()))]
+    imports = {ast.unparse(node) for node in nodes if isinstance(node, ast.ImportFrom) and "lichsim" in node.module}
+    assert len(imports) > 20
+    exec("\n".join(imports), {})

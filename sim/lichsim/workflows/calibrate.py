@@ -201,6 +201,8 @@ def _findings(record: Record, found: Fit) -> Iterator[str]:
         sizes[entry.players] += entry.played
     tables = [f"{count:,} had {counted(size, 'player')}" for size, count in sorted(sizes.items())]
     known = sum(entry.played for entry in record.plays if entry.heroes)
+    if len(sizes) == 1:
+        tables = [f"all had {counted(next(iter(sizes)), 'player')}"]
     yield f"Of those, {listed(tables)}." + f" The fit uses the heroes of {known:,}." * bool(known)
 
 
