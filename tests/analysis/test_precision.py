@@ -79,7 +79,7 @@ def test_neither_workers_nor_interruptions_change_the_rows(results, tmp_path, mo
 
 def test_games_caps_a_precise_run_and_says_so(caplog):
     assert set(lichsim.run(**REQUEST, games=150).summary()["games"]) == {150}
-    assert "4 of these cells reached 150 games before that precision" in caplog.text
+    assert "4 of these cells reached the limit of 150 games before that precision" in caplog.text
 
 
 def test_a_flag_for_precision_overrides_a_files_games(tmp_path, results):

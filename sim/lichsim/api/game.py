@@ -109,7 +109,7 @@ class Game:
     default_content: Callable[[], BaseModel]
     """Returns the components as they come in the box. If every field has a default, give the model's class."""
     scenarios: Callable[[Any, Any], list[Scenario]] = _DEFAULT
-    """`scenarios(content, options)` lists who sits down to what, in an order that the options' order cannot change.
+    """`scenarios(content, options)` lists each combination of lineup and settings to play, in a fixed order.
 
     By default there is one scenario for each number in the option `players`, with seats called a, b, c and so on.
     Without that option, a competitive game has two players and any other has one. All other options become settings.
@@ -126,7 +126,7 @@ class Game:
     """The narration, views and picture of a game."""
 
     checker: Checker | None = None
-    """Finds faults in content, and says it back in words."""
+    """Finds faults in content, and describes it in words."""
     importer: Importer | None = None
     """Reads content from files that are not TOML."""
     entrants: Entrants | None = None
@@ -150,7 +150,7 @@ class Game:
     def boxed_content(self) -> Any:
         """The components as they come in the box, loaded once."""
         content = self.default_content()
-        # A game that picks its own knobs may care which values its content leaves out.
+        # Only written values become knobs, so defaults are written out, unless the game picks its own knobs.
         return content if self.tunables and content.model_fields_set else with_defaults_written(content)
 
     @property

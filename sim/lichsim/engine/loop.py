@@ -39,6 +39,7 @@ class Job(Record):
     mistake_chance: Int32
     """The chance, out of ALWAYS, that a policy's choice is replaced by a worse one."""
     mistakes: Stream
+    """The random numbers that decide when a mistake is made."""
     games_done: Int64
     illegal_choice: Int64
     """What a policy returned, if the loop stopped because that was not a listed action."""
@@ -71,7 +72,11 @@ def play_games(
     contexts: Sequence[Context],
     rows: Sequence[Any],
 ) -> bool:
-    """Play one game for each row. Stop and return False if a policy picks an action that is not listed."""
+    """Play one game for each row. Stop and return False if a policy picks an action that is not listed.
+
+    `rules`, `state` and `chance` are the game's three records, and `legal` has room for its actions. With `job.shield`,
+    a policy gets the copies `shown_state` and `shown_legal` instead. Each of `policies` has its own item of `contexts`.
+    """
     for game in range(len(rows)):
         job.games_done = game
         key = game_key(job.seed, job.first_index + game)

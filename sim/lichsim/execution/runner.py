@@ -51,6 +51,7 @@ def run_experiment(
     with contextlib.ExitStack() as held:
         dispatcher = held.enter_context(Dispatcher.of(experiment))
         manifest, out = manifest_of(experiment), experiment.settings.out
+        # A folder that holds the same games keeps its own manifest, so that its stored parts stay valid.
         manifest_in = functools.partial(continuing, wanted=manifest, experiment=experiment, dispatcher=dispatcher)
         if out is not None:
             manifest = manifest_in(out)
@@ -68,6 +69,7 @@ def run_experiment(
             manifest = writer.manifest
         parts, run_id = writer.parts if writer else [], manifest.run_id()
         keep = writer.add if writer else parts.append
+        # A run with a precision plays in rounds, and asks after each for the games that are still needed.
         for number, wanted in enumerate(rounds(manifest, parts)):
             if writer:
                 writer.use_spare_games(wanted)
@@ -86,7 +88,9 @@ def run_experiment(
             writer.finish(wanted)
     dataset = Dataset(manifest, parts)
     if manifest.precision and (short := np.count_nonzero(~dataset.is_precise())):
-        logger.warning("%s of these cells reached %s games before that precision.", short, f"{manifest.games:,}")
+        logger.warning(
+            "%s of these cells reached the limit of %s games before that precision.", short, f"{manifest.games:,}"
+        )
     return Results(dataset, writer.folder if writer else None)
 
 

@@ -121,7 +121,8 @@ def main_causes(answer: Answer, rows: list[Row]) -> str:
         return _ways_to_lose(answer, lost[0], metadata.ending_column)
     totals = Counter[str]()
     for row in lost:
-        totals[metadata.cause_phrases.get(row["cause"], row["cause"])] += row["mean"] * row["games"]
+        cause = str(row["cause"])
+        totals[metadata.cause_phrases.get(cause, cause)] += row["mean"] * row["games"]
     shares = [f"{total / totals.total():.0%} from {cause}" for cause, total in totals.most_common(2) if total]
     return f"In lost games, {metadata.tension.name} comes {listed(shares)}." if shares else causes(answer, rows)
 
