@@ -19,7 +19,7 @@ from lichsim.compiler import code_hash
 from tests.support import play
 
 hashed, describe = set(), code_hash._Walk._function
-code_hash._Walk._function = lambda walk, function: hashed.add(function.__code__) or describe(walk, function)
+code_hash._Walk._function = lambda walk, own, *rest: hashed.add(own.__code__) or describe(walk, own, *rest)
 game = find_game(sys.argv[1])
 with event.install_recorder("numba:compile") as seen:
     play(game, policies_for(game)["search"], 1)

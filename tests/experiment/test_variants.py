@@ -73,7 +73,7 @@ def test_compare_pairs_each_variant_with_the_base(results, caplog):
     table = results.where(mistakes=0).compare("variant").set_index("variant")
     assert (set(table["baseline"]), len(table), table["flipped_to_win"].notna().all()) == ({"base"}, 5, True)
     assert list(table.loc[["numbers.despair_limit=4", "sharp jaina"], "verdict"]) == ["harder", "easier"]
-    assert "heuristic was trained on the boxed game" in caplog.text
+    assert "heuristic bot was trained on the boxed game" in caplog.text
 
 
 def test_the_sweep_table_runs_along_the_swept_value(results):

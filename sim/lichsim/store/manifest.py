@@ -17,6 +17,8 @@ FIRST_FORMAT, FORMAT = 1, 2
 """Format 2 adds variants, and cells with random numbers of their own. A run with neither is stored in format 1."""
 BASE_VARIANT = "base"
 MANIFEST_NAME = "manifest.json"
+_FORMER_DEFAULT = "expert"
+"""Stored folders that name no policy may have been played by this one, which is no team game's default now."""
 _IN_WORDS = {"policies' code or weights": "version of a policy", "engine's code": "version of the rules' code"}
 """Plainer names for parts of a run's identity. The keys are hashed into every stored part, so they cannot change."""
 
@@ -99,10 +101,9 @@ class Manifest(BaseModel):
     def settings_to_repeat(self) -> dict[str, Any]:
         """Return the settings that play these games again, even if the game's default policy has changed since."""
         names_a_policy = bool(self.experiment.keys() & {"policy", "seat_policy"})
-        # Only the team games' defaults have changed, and a run under today's has a skill.
-        if names_a_policy or self.skills or "winner" in self.columns:
+        if names_a_policy or list(self.policy_hashes) != [_FORMER_DEFAULT]:
             return self.experiment
-        return self.experiment | {"policy": list(self.policy_hashes)}
+        return self.experiment | {"policy": [_FORMER_DEFAULT]}
 
     def _identity(self) -> dict[str, Any]:
         """Return all that decides the row of a given cell and game index, under names that messages can use."""

@@ -117,6 +117,8 @@ class Trial(Scene):
 
     def _host(self):
         slots = [self.slot("ally", 0), self.slot("ally", 1) or 1, 0, self.slot("armor", 0)]
+        if self.table_name == "cards" and not (self.subject and self.subject.ref is Ref.HOST):
+            slots.pop()  # Only a power that acts on its host is ever mended to attach to armor.
         if self.power.doer == "host" and self.power.event is When.STRIKE:
             return self.slot("weapon", 0)
         if self.power.doer == "host":
