@@ -167,16 +167,11 @@ def _rate_in_words(rate: Range) -> str:
 
 
 def _skill_in_words(game: Game, skill: Range) -> str:
-    """Say where on the dial a group is, and which named level is nearest."""
+    """Say where on the dial a group is, and where the named levels are."""
     value, low, high = (on_the_dial(min(max(own, -1), TOP_SKILL + 1)) for own in skill)
-    levels = {f"a {name} team": find_policy(name, game).skill or 0 for name in NAMED_LEVELS}
-    levels["the expert bot"] = TOP_SKILL
-    nearest = min(levels, key=lambda name: abs(levels[name] - value))
+    levels = listed([f"{name} is {find_policy(name, game).skill}" for name in NAMED_LEVELS])
     span = f", and anywhere from {low} to {high} fits" if low < high else ""
-    return (
-        f"Your group plays like bots at skill {value} of {TOP_SKILL}{span}. "
-        f"The nearest named level is {nearest}, at {levels[nearest]}."
-    )
+    return f"Your group plays like bots at skill {value} of {TOP_SKILL}{span}. On that scale, {levels}."
 
 
 def _findings(record: Record, found: Fit) -> Iterator[str]:
