@@ -22,6 +22,8 @@ def own_registry(monkeypatch):
     """Policies that the test registers are forgotten after it."""
     from lichsim.api import policies
 
+    # A module registers its policies only once, so that must not happen into the copy.
+    policies.import_built_in_policies(None)
     policies.import_installed_policies()
     monkeypatch.setattr(policies, "_registry", dict(policies._registry))
 
