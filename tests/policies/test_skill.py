@@ -50,10 +50,12 @@ def test_a_named_level_wins_its_share_on_normal(name, level):
     assert (miss if is_at_the_top else abs(miss)) < 0.03, "Run `make levels`."
 
 
-@pytest.mark.parametrize("name", TEAM_GAMES)
-def test_skill_0_wins_under_a_tenth_but_is_not_hopeless(name):
-    # A campaign's games go alike, so these few campaigns are good to only 1.5 points, and its true rate is near 10%.
-    assert 0.02 < win_rate(name, "skill:0", 2800) < 0.1 + 0.015 * (name == "pandemic-legacy")
+# A campaign's games go alike, so Legacy needs far more of them.
+@pytest.mark.parametrize(
+    ("name", "games"), [("lich-king", 2800), ("pandemic", 2800), pytest.param("pandemic-legacy", 56_000, marks=slow)]
+)
+def test_skill_0_wins_under_a_tenth_but_is_not_hopeless(name, games):
+    assert 0.02 < win_rate(name, "skill:0", games) < 0.1
 
 
 @pytest.mark.parametrize(
