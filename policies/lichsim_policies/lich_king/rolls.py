@@ -1,9 +1,13 @@
-"""Lists the distinct results of a roll, and how many ways there are to roll each."""
+"""Lists the distinct results of a roll, and how many ways there are to roll each, and judges rerolls."""
 
 import itertools
 from collections import Counter
 
+from lichsim.compiler.jit import jit_out_of_line
 from lichsim.games.lich_king.content.schema import Dice
+from lichsim.games.lich_king.engine.codes import Activity
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.state import State
 
 Result = tuple[int, int]
 """A roll's successes and blocks."""
@@ -22,3 +26,19 @@ def distinct_rolls(dice: Dice, count_blocks: bool = True) -> list[tuple[Result, 
             ways[result] += count
             faces.setdefault(result, (*shown[earlier], number))
     return [(result, count, faces[result]) for result, count in sorted(ways.items())]
+
+
+@jit_out_of_line
+def reroll_gain(state: State, rules: Rules, die: int) -> int:
+    """Return a score that is positive if a die, or for NONE all dice, show less than the average.
+
+    A success counts as two blocks.
+    """
+    attempt, block, average = state.attempt, int(state.attempt.activity != Activity.REST), 0
+    for face in range(rules.faces):
+        average += 2 * rules.face_successes[face] + block * rules.face_blocks[face]
+    gain = 0
+    for rolled in range(attempt.dice_rolled):
+        shown = 2 * rules.face_successes[attempt.faces[rolled]] + block * rules.face_blocks[attempt.faces[rolled]]
+        gain += (average - rules.faces * shown) * (die < 0 or die == rolled)
+    return gain

@@ -133,7 +133,7 @@ class Dataset:
     @functools.cached_property
     def won(self) -> ByCell:
         """A series for each cell, which holds 1 for a win, 0 for a loss or a draw, UNFINISHED or ABSENT."""
-        return {cell: _WON_BY_OUTCOME[codes] for cell, codes in self.outcomes.items()}
+        return {cell: wins_in(codes) for cell, codes in self.outcomes.items()}
 
     def count(self, cells: pd.DataFrame, outcome: Outcome) -> int:
         """Return how many games of these cells ended that way. A cell that is listed as two views counts once."""
@@ -198,7 +198,7 @@ class Dataset:
         """Return a clause that says what is missing if the run was cut short, or None if it is complete."""
         manifest, games = self.manifest, self.cells["games"]
         if manifest.precision is None:
-            planned = manifest.games * len(self.chosen)
+            planned = sum(games for cell, games in enumerate(manifest.planned_games()) if cell in self.chosen)
             return f"it holds {games.sum():,} of {planned:,} games" if games.sum() < planned else None
         done = np.count_nonzero((games == manifest.games) | self.is_precise())
         return f"{done:,} of {len(self.chosen):,} cells are finished" if done < len(self.chosen) else None
@@ -217,7 +217,7 @@ class Dataset:
                 if span.cell == cell and span.first <= index < span.first + span.games:
                     return dict(part.read(None).slice(start + index - span.first, 1).to_pylist()[0])
                 start += span.games
-        most = self.manifest.games if self.manifest.precision is None else len(self.outcomes.get(cell, ()))
+        most = len(self.outcomes.get(cell, ())) if self.manifest.precision else self.manifest.planned_games()[cell]
         if 0 <= index < most or not most:
             key = self.manifest.cells[cell].key
             raise InputError(f"game {index} of {key} has not been played yet. Run the experiment again to finish it.")
@@ -230,6 +230,11 @@ def outcome_codes(table: pa.Table) -> Array:
     if isinstance(column, pa.DictionaryArray):
         return np.asarray(np.asarray(pc.index_in(column.dictionary, _OUTCOME_NAMES))[np.asarray(column.indices)])
     return np.asarray(pc.index_in(column, _OUTCOME_NAMES))
+
+
+def wins_in(codes: Array) -> Array:
+    """Return a series of outcomes as one that holds 1 for a win, 0 for a loss or a draw, UNFINISHED or ABSENT."""
+    return np.asarray(_WON_BY_OUTCOME[codes])
 
 
 def plain(table: pd.DataFrame | Sequence[Mapping[str, Any]]) -> pd.DataFrame:

@@ -135,6 +135,11 @@ class Game:
     """Says what a study may change. Without it, a study may change every whole number, including defaults."""
     catalog: Catalog | None = None
     """Lists the game's components for `show`."""
+    deal: Callable[[Any, Scenario, str, str, Sequence[str]], Scenario] | None = None
+    """`deal(content, scenario, table, key, others)` lets `balance` judge cards. It is not yet public, and may change.
+
+    It returns the scenario with that entry of the table always dealt, and the rest drawn from `others`.
+    """
     sample_options: Callable[[Any], list[dict[str, Any]]] = _default_options
     """`sample_options(content)` gives the options of a few scenarios that differ widely, for trying out a policy."""
 

@@ -73,6 +73,8 @@ class CountedAbility(BaseModel):
     """The keys that lead to the ability in the content."""
     hero: str | None = None
     """The hero who must be in the lineup for the ability to be used."""
+    is_chosen: bool = False
+    """True means that a player decides, turn by turn, whether to use it."""
 
 
 class DifficultyCards(BaseModel):

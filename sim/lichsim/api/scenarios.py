@@ -6,6 +6,8 @@ from typing import Any
 from lichsim.constants import MAX_CELLS
 from lichsim.errors import InputError
 
+TOO_MANY_CELLS = f"cells or more, and the most is {MAX_CELLS:,}"
+
 
 @dataclass(frozen=True)
 class Scenario:
@@ -18,13 +20,12 @@ class Scenario:
     axes: dict[str, str] = field(default_factory=dict)
     """A value for each of `GameInfo.axes`, such as the difficulty."""
     settings: dict[str, Any] = field(default_factory=dict)
-    """Any other JSON values that shape the rules record. They must be the same for every scenario of a run."""
+    """Any other JSON values that shape the rules record. They must be the same for every scenario of a variant."""
 
 
 def check_cell_count(cells: int) -> None:
     """Raise an InputError if an experiment with this many cells would be too large."""
     if cells > MAX_CELLS:
         raise InputError(
-            f"that would be {cells:,} cells or more, and the most is {MAX_CELLS:,}. "
-            "Name fewer lineups, difficulties, policies or variants."
+            f"that would be {cells:,} {TOO_MANY_CELLS}. Name fewer lineups, difficulties, policies or variants."
         )

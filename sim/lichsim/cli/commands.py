@@ -64,9 +64,7 @@ def run(
         Texts,
         flag("[NAME=]FILE", "Content to play as well, on the same seeds. Repeat it.", WHAT, "--variants", "--variant"),
     ] = None,
-    sweep: Annotated[
-        Texts, flag("KEY=A,B,...", "Play each of these values, or A..B. Repeat it for a grid.", WHAT)
-    ] = None,
+    sweep: flags.Sweep = None,
     games: Annotated[
         str | None, flag("N", "Games for each cell; with --precision, the most. Default: 1000.", HOW)
     ] = None,

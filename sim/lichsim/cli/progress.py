@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from lichsim.cli.output import note
 from lichsim.text import without_controls
@@ -10,35 +10,41 @@ from lichsim.text import without_controls
 SECONDS_BETWEEN_LINES = 30
 
 
-@contextlib.contextmanager
-def progress_bar() -> Iterator[Callable[..., None]]:
-    """Yield a function that takes the games done, the games in all, and optionally a status, and shows them.
+class ProgressBar:
+    """Shows the games done, the games in all, and optionally a status. A log file gets a line now and then."""
 
-    A log file cannot show a bar, so it gets a line now and then.
-    """
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
+    def __init__(self) -> None:
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn, TimeRemainingColumn
 
-    counts, statuses = (
-        TextColumn("{task.completed:,}/{task.total:,} games"),
-        TextColumn("{task.description}", markup=False),
-    )
-    columns = (BarColumn(), counts, TimeElapsedColumn(), TimeRemainingColumn(), statuses)
-    bar = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
-    last_line = time.monotonic()
+        counts = TextColumn("{task.completed:,}/{task.total:,} games")
+        statuses = TextColumn("{task.description}", markup=False)
+        columns = (BarColumn(), counts, TimeElapsedColumn(), TimeRemainingColumn(), statuses)
+        self._bar = Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
+        self._last_line = time.monotonic()
 
-    def report(done: int, total: int, status: str = "") -> None:
-        nonlocal last_line
+    def __call__(self, done: int, total: int, status: str = "") -> None:
+        bar = self._bar
         if not bar.task_ids:
             bar.start()
             bar.add_task("", total=total, completed=done)
         bar.update(bar.task_ids[0], completed=done, total=total, description=without_controls(status))
-        if not bar.console.is_terminal and time.monotonic() > last_line + SECONDS_BETWEEN_LINES:
-            last_line = time.monotonic()
+        if not bar.console.is_terminal and time.monotonic() > self._last_line + SECONDS_BETWEEN_LINES:
+            self._last_line = time.monotonic()
             note(f"{done:,}/{total:,} games {status}".rstrip())
 
+    def pause(self) -> None:
+        """Leave the bar as it is, so that other text can follow it. The next call starts a new one."""
+        if self._bar.task_ids:
+            self._bar.stop()
+            self._bar.remove_task(self._bar.task_ids[0])
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[ProgressBar]:
+    """Yield a progress bar, and end it afterwards."""
+    bar = ProgressBar()
     try:
-        yield report
+        yield bar
     finally:
-        if bar.task_ids:
-            bar.stop()
+        bar.pause()

@@ -1,5 +1,6 @@
 """The commands that play games in order to answer a player's or a designer's question."""
 
+import contextlib
 import shlex
 from collections.abc import Callable
 from pathlib import Path
@@ -29,22 +30,45 @@ KNOBS = "such as numbers.actions, heroes.*.health or all. See `show knobs`."
 
 
 def _answer(
-    study_with: Callable[..., "Study"], file: Any, parent: Path, arguments: dict[str, Any], name: str
+    study_with: Callable[..., "Study"],
+    file: Any,
+    parent: Path,
+    arguments: dict[str, Any],
+    name: str,
+    words_first: bool = False,
 ) -> "Study":
-    """Run a study with all of a command's `arguments`, print its table and findings, and save its figure as `name`."""
+    """Run a study with all of a command's `arguments`, print its table and findings, and save its figure as `name`.
+
+    With `words_first`, the findings come before the table, and the study may announce the first of them early.
+    """
     from lichsim.analysis.files import check_figure_file
 
     plot, output_format = arguments["plot"], arguments["output_format"]
     if plot is not None:
         check_figure_file(plot)
-    with stoppable(RESUME if name else ""), prints_as_notes(), progress_bar() as progress:
-        study = study_with(file, flags.experiment_keys(arguments), progress, parent)
+    said: list[str] = []
+
+    def say(sentences: list[str]) -> None:
+        said.extend(sentences)
+        if output_format is Format.TABLE:
+            print_sentences(sentences)
+        else:
+            note("\n".join(filter(None, sentences)))
+
+    with stoppable(RESUME if name else ""), prints_as_notes() as stdout, progress_bar() as progress:
+
+        def announce(sentences: list[str]) -> None:
+            progress.pause()
+            with contextlib.redirect_stdout(stdout):
+                say(sentences)
+
+        study = study_with(file, flags.experiment_keys(arguments), progress, parent, *[announce] * words_first)
+    if words_first:
+        say(["", *study.findings[len(said) :], ""])
     # The findings end with the notice, so a printed table needs none.
     print_table(study.table, output_format, output_format is not Format.TABLE)
-    if output_format is Format.TABLE:
-        print_sentences(["", *study.findings])
-    else:
-        note("\n".join(study.findings))
+    if not words_first:
+        say(["", *study.findings])
     folder = study.results.folder if study.results else None
     if figure := plot or (folder and folder / f"{name}.png"):
         study.plot(figure)
@@ -91,28 +115,38 @@ def calibrate(
 @app.command(cls=StudyWithGameFlags, rich_help_panel=PANEL)
 def balance(
     context: typer.Context,
-    file: Annotated[Path | None, typer.Argument(metavar="FILE.toml", help="Content with your hero in it.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE.toml", help="Content with your design in it.")] = None,
     hero: Annotated[
         Texts, flag("NAME,...", "Default: each new hero, or else each changed one.", OWN, "--hero", "--role")
     ] = None,
+    quest: Annotated[
+        Texts, flag("NAME,...", "Judge quests instead. That is the default if no hero is new.", OWN)
+    ] = None,
+    reward: Annotated[Texts, flag("NAME,...", "Judge rewards instead.", OWN)] = None,
     game: flags.Game = None,
     policy: Skills = None,
     mistakes: flags.Mistakes = None,
     content: flags.Content = None,
     values: flags.Values = None,
-    games: Games = None,
+    sweep: flags.Sweep = None,
+    games: Annotated[str | None, flag("N", "Games for each cell. Default: until the verdict is clear.", HOW)] = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
     scheduler: flags.Scheduler = None,
-    out: flags.Out = None,
+    out: Annotated[
+        str | None, flag("DIR|PAGE.html", "For the games, a page to post, and the fix. Default: one in results/.", HOW)
+    ] = None,
     plot: Plot = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
-    """Is my hero balanced? Put it in each boxed hero's seat, and say where it ranks."""
+    """Is my hero, quest or reward balanced? Rank it among the boxed ones, and find the smallest fix."""
     arguments = dict(locals())
     from lichsim.workflows.balance import study_balance
 
-    _answer(study_balance, file, Path("results"), arguments, "balance")
+    study = _answer(study_balance, file, Path("results"), arguments, "balance", words_first=True)
+    note(f"A page to post is in {study._page}")
+    if study._file:
+        note(f"The fix is in {study._file}")
 
 
 @app.command(cls=StudyWithGameFlags, rich_help_panel=PANEL)

@@ -184,3 +184,14 @@ def draw_from_piles(deck: PiledDeck, placement: Stream, contents: Stream) -> int
     """
     special = reach_into_piles(deck, placement)
     return draw_from_bag(deck.bag, contents) if special == NONE else FIRST_SPECIAL + special
+
+
+@jit
+def draw_from_bottom(deck: PiledDeck, placement: Stream, contents: Stream) -> int:
+    """Do as `draw_from_piles` does, but take the bottom card."""
+    top_pile = deck.top_pile + 0
+    while deck.top_pile + 1 < MAX_PILES and pile_size(deck, deck.top_pile + 1):
+        deck.top_pile += 1
+    card = draw_from_piles(deck, placement, contents)
+    deck.top_pile = top_pile
+    return card

@@ -192,6 +192,7 @@ def determinize(state: Any, rules: Any, stream: Stream) -> None:
 
 def _do_nothing(state: Any, rules: Any, chance_or_stream: Any) -> None:
     """Stand in for `finish` or `determinize` in a game that leaves it out."""
+    return  # numba cannot give line numbers, for profiling, to a function that is only a docstring.
 
 
 def _clear_tally(state: Any, rules: Any, chance: Any, key: int) -> None:

@@ -4,6 +4,7 @@ import contextlib
 import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def rounds(manifest: Manifest, parts: list[Part]) -> Iterator[list[int]]:
     """
     most, precision = manifest.games, manifest.precision
     if precision is None:
-        yield [most] * len(manifest.cells)
+        yield manifest.planned_games()
         return
     had, wanted = [0] * len(manifest.cells), [next_look(0, 0, precision, most)] * len(manifest.cells)
     while wanted != had:
@@ -51,6 +52,8 @@ def _loss(folder: Path, stored: Manifest, wanted: Manifest) -> str | None:
     """Say how the run `wanted` could leave out games that the folder holds, or return None if it keeps them all."""
     if stored.precision != wanted.precision:
         return f"another precision ({stored.precision or 'none'} there, {wanted.precision or 'none'} here)"
+    if wanted.games_by_cell:
+        return None if stored.games_by_cell else f"a set number of games ({stored.games:,} a cell)"
     if wanted.games < stored.games:
         held = max((span.end for part in _undamaged_parts(folder, stored) for span in part.spans), default=0)
         if held > wanted.games:
@@ -105,12 +108,18 @@ def _default_folders(manifest: Manifest, parent: Path) -> Iterator[Path]:
     yield from filter(_is_unused, numbered(parent / name))
 
 
+def _extent(manifest: Manifest) -> tuple[Any, ...]:
+    return manifest.games, manifest.precision, manifest.games_by_cell
+
+
 def _writer_for(folder: Path, manifest: Manifest) -> Writer:
     """Return a writer for a locked folder, ready to resume, extend or replace the run that is there."""
     check_folder(folder, manifest)
-    writer = Writer(folder, manifest)
     stored = read_manifest(folder) if (folder / MANIFEST_NAME).exists() else manifest
-    if (stored.games, stored.precision) != (manifest.games, manifest.precision):
+    if manifest.games_by_cell and stored.games_by_cell:
+        manifest = manifest.with_plan(stored.games_by_cell)  # A study goes on from the round that it had reached.
+    writer = Writer(folder, manifest)
+    if _extent(stored) != _extent(manifest):
         if _is_finished(stored, writer.parts):
             writer.extend()
         else:

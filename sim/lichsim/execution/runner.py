@@ -4,8 +4,9 @@ import contextlib
 import functools
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -40,8 +41,22 @@ def progress_notes() -> Progress:
     return report
 
 
+class Rounds(Protocol):
+    """Decides how many games each cell gets, for a study that plays until its answer is clear."""
+
+    def first(self) -> list[int]:
+        """Return the games of each cell in the first round."""
+
+    def after(self, dataset: Dataset) -> list[int]:
+        """Return the games that each cell should have in all, given those so far. Asking for no more ends the run."""
+
+
 def run_experiment(
-    experiment: Experiment, default_parent: Path | None = None, progress: Progress = lambda done, total: None
+    experiment: Experiment,
+    default_parent: Path | None = None,
+    progress: Progress = lambda done, total: None,
+    dispatcher: Dispatcher | None = None,
+    study_rounds: Rounds | None = None,
 ) -> Results:
     """Play the games that the result folder still lacks, and return all the results.
 
@@ -49,8 +64,10 @@ def run_experiment(
     written.
     """
     with contextlib.ExitStack() as held:
-        dispatcher = held.enter_context(Dispatcher.of(experiment))
+        dispatcher = dispatcher or held.enter_context(Dispatcher.of(experiment))
         manifest, out = manifest_of(experiment), experiment.settings.out
+        if study_rounds:
+            manifest = manifest.with_plan(study_rounds.first())
         # A folder that holds the same games keeps its own manifest, so that its stored parts stay valid.
         manifest_in = functools.partial(continuing, wanted=manifest, experiment=experiment, dispatcher=dispatcher)
         if out is not None:
@@ -66,11 +83,21 @@ def run_experiment(
             writer = held.enter_context(named_folder(out, manifest))
         elif default_parent is not None:
             writer = held.enter_context(default_folder(default_parent, manifest, manifest_in))
-            manifest = writer.manifest
+        manifest = writer.manifest if writer else manifest
         parts, run_id = writer.parts if writer else [], manifest.run_id()
         keep = writer.add if writer else parts.append
-        # A run with a precision plays in rounds, and asks after each for the games that are still needed.
-        for number, wanted in enumerate(rounds(manifest, parts)):
+
+        def plans() -> Iterator[list[int]]:
+            """Yield the games that each cell needs, round by round. A study or a precision may take several rounds."""
+            nonlocal manifest
+            yield from rounds(manifest, parts)
+            while study_rounds and (more := study_rounds.after(Dataset(manifest, parts))) != manifest.games_by_cell:
+                manifest = manifest.with_plan(more)
+                if writer:
+                    writer.ask_for_more(manifest)
+                yield more
+
+        for number, wanted in enumerate(plans()):
             if writer:
                 writer.use_spare_games(wanted)
             done = sum(map(_games_in, parts))

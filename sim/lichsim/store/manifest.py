@@ -82,6 +82,8 @@ class Manifest(BaseModel):
     games: int
     """The number of games in each cell. With a precision, it is the most that a cell may have."""
     precision: float | None
+    games_by_cell: list[int] = []
+    """If a study plays until its answer is clear, the games that it has asked of each cell. `games` is the most."""
     command: str = "run"
     experiment: dict[str, Any]
     assumptions: list[str]
@@ -97,6 +99,14 @@ class Manifest(BaseModel):
     def content_of(self, variant: str) -> dict[str, Any]:
         """Return the whole content of one variant, as plain data."""
         return self.content | (self.variants[variant].content if variant in self.variants else {})
+
+    def planned_games(self) -> list[int]:
+        """Return the number of games that each cell should have, in a run with no precision."""
+        return self.games_by_cell or [self.games] * len(self.cells)
+
+    def with_plan(self, games_by_cell: list[int]) -> "Manifest":
+        """Return the manifest of the same run, with a number of games for each cell."""
+        return self.model_copy(update={"games_by_cell": games_by_cell, "games": max(games_by_cell)})
 
     def settings_to_repeat(self) -> dict[str, Any]:
         """Return the settings that play these games again, even if the game's default policy has changed since."""

@@ -111,6 +111,11 @@ class Writer:
         self.parts[:] = kept
         self._write_manifest()
 
+    def ask_for_more(self, manifest: Manifest) -> None:
+        """Store a study's plan for its next round, so that a folder which is left in mid-round reads as unfinished."""
+        self.manifest = manifest
+        self._write_manifest()
+
     def add(self, part: Part) -> None:
         """Store a part that is in memory, or take in a spare one."""
         # A run that fails before its first part leaves no manifest, so the mended run can use the same folder.

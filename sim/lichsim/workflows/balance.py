@@ -1,60 +1,142 @@
-"""Judges whether a hero is balanced, by putting it in each boxed hero's seat beside the same partners."""
+"""Judges whether a hero, a quest or a reward is balanced, and finds the smallest fix if it is not."""
 
 import dataclasses
 import functools
 import itertools
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import pandas as pd
-
-from lichsim.api.scenarios import check_cell_count
-from lichsim.content.names import match_each
-from lichsim.content.paths import value_at
-from lichsim.content.provenance import plays_as
+from lichsim.analysis.caveats.notes import capped_notes_on
+from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.files import check_file, write_file
+from lichsim.api.scenarios import TOO_MANY_CELLS
 from lichsim.content.reading import read_toml
-from lichsim.content.validation import Listed, Model
+from lichsim.content.validation import validate
 from lichsim.errors import InputError
-from lichsim.execution.runner import Progress, progress_notes
-from lichsim.experiment.experiment import File, game_named_in, is_experiment
-from lichsim.text import call, setting
-from lichsim.workflows.studies.balance_verdicts import Trial, judge_heroes
-from lichsim.workflows.studies.pilot import even_settings
-from lichsim.workflows.studies.request import Request, Skill, closing_words, play, read_request, with_notice
+from lichsim.execution.dispatch import Dispatcher
+from lichsim.execution.runner import Progress, progress_notes, run_experiment
+from lichsim.experiment.content_files import content_file
+from lichsim.experiment.experiment import File, game_named_in, is_experiment, merged_keys
+from lichsim.store.new_files import numbered, write_new
+from lichsim.text import call
+from lichsim.workflows.balancing.card import card_text
+from lichsim.workflows.balancing.details import details
+from lichsim.workflows.balancing.entries import Keys, enter
+from lichsim.workflows.balancing.fixes import Fix, find_fix
+from lichsim.workflows.balancing.rounds import UntilClear
+from lichsim.workflows.balancing.side_games import SideGames
+from lichsim.workflows.balancing.trial import Contender, Setting, Trial
+from lichsim.workflows.balancing.verdicts import judge_designs
+from lichsim.workflows.studies.knobs import moved
+from lichsim.workflows.studies.request import Request, closing_words, read_request, with_notice
 from lichsim.workflows.studies.study import Study
 
-USUAL_GAMES = 3000
-"""The number of games on each side of each comparison, unless the user chooses."""
-
-
-class _Keys(Model):
-    """The settings that only `balance` has."""
-
-    hero: Annotated[list[str], Listed] = []
+_PAGE_SUFFIXES = (".html", ".htm")
 
 
 def balance(file: File = None, **settings: Any) -> Study:
-    """Compare each new or changed hero with the boxed ones, and rank it.
+    """Rank each new or changed hero, quest or reward among the boxed ones, and fix any that is outside their range.
 
     Args:
-        file: A content file that holds the hero, or an experiment file.
-        **settings: What to play, as for `run`, such as `players` and `policy`. `hero` names the heroes to judge.
+        file: A content file that holds the design, or an experiment file.
+        **settings: What to play, as for `run`, such as `players`, `policy` and `sweep`. `hero`, `quest` or `reward`
+            names the designs to judge. `out` is a folder for the games, the page and the fix, or an .html file.
 
     Returns:
-        A `Study`, whose table has a row for each hero against each rival.
+        A `Study`. Its table has a row for each design against each rival, and its `content` is the text of the fixed
+        content file, if there is a fix.
 
     Raises:
-        InputError: A setting is wrong, no hero is new or changed, or the game is competitive.
+        InputError: A setting is wrong, no design is new or changed, or the game is competitive.
     """
     return study_balance(file, settings, progress_notes())
 
 
-def study_balance(file: File, flags: dict[str, Any], progress: Progress, default_parent: Path | None = None) -> Study:
-    """Do the work of `balance`, reporting progress. Without `out`, any result folder goes in `default_parent`."""
+def study_balance(
+    file: File,
+    flags: dict[str, Any],
+    progress: Progress,
+    default_parent: Path | None = None,
+    announce: Callable[[list[str]], None] = lambda verdicts: None,
+) -> Study:
+    """Do the work of `balance`, reporting progress. Without `out`, any result folder goes in `default_parent`.
+
+    `announce` gets the verdicts, which are the first findings, as soon as they are known.
+    """
+    page = None
+    if Path(str(flags.get("out"))).suffix.lower() in _PAGE_SUFFIXES and not os.path.isdir(flags["out"]):  # noqa: PTH112
+        page, flags = check_file(flags["out"], _PAGE_SUFFIXES), flags | {"out": None}
+    request = _read(file, flags, progress, default_parent)
+    with Dispatcher.of(request.experiment) as dispatcher:
+        trial, experiment, choices = enter(request, dispatcher)
+        rounds = None if experiment.settings.games else UntilClear(experiment, trial)
+        results = run_experiment(experiment, default_parent, progress, dispatcher, rounds)
+        dataset, kind = results._dataset, trial.kind
+        judgement = judge_designs(dataset, trial)
+        keys = list(dict.fromkeys(design.key for design in trial.designs))
+        verdicts = {key: list(judgement.in_words(trial, key)) for key in keys}
+        announce([sentence for key in keys for sentence in verdicts[key]])
+        games = SideGames(experiment, trial, dispatcher, progress)
+        in_play = {key: details(dataset, games, key) for key in keys}
+        directions = {kind.above: 1, kind.below: -1}
+        words = {key: judgement.verdicts[Contender(key)][trial.lead].word or "" for key in keys}
+        fixes = {key: find_fix(games, key, directions[word]) for key, word in words.items() if word in directions}
+
+    game, moves = experiment.game, {name: move for fix in fixes.values() for name, move in fix.moves.items()}
+    fixed = moved(experiment, moves)
+    heading = ["From `lichsim balance`. It holds all that differs from the boxed game."]
+    text = content_file(game, fixed, [*heading, *(fix.findings[0] for fix in fixes.values())]) if moves else None
+    closing = closing_words(request, [experiment.content])
+    fix_findings = {key: fixes[key].findings if key in fixes else [] for key in keys}
+    findings = [
+        *(sentence for key in keys for sentence in verdicts[key]),
+        *(sentence for key in keys for sentence in (*fix_findings[key], *in_play[key])),
+        *judgement.notes,
+        *choices,
+        *closing,
+    ]
+    draw = functools.partial(_draw, dataset, trial, fixes)
+    fixed_file = page.with_name(f"{page.stem}-fixed.toml") if page else results.folder and results.folder / "fixed.toml"
+    if page := page or (results.folder and results.folder / "balance.html"):
+        from lichsim.workflows.balancing.page import Section, render
+
+        sections = [
+            Section(
+                trial.pieces[key].name,
+                card_text(game, experiment.content, (kind.table, key)),
+                verdicts[key],
+                in_play[key],
+                fix_findings[key],
+                card_text(game, fixed, (kind.table, key)) if key in fixes and fixes[key].moves else [],
+            )
+            for key in keys
+        ]
+        write_file(page, render(dataset, sections, draw([trial.lead]), [*capped_notes_on(dataset), *closing]).encode())
+    written = _write_once(fixed_file, text) if text and fixed_file else None
+    table = with_notice(judgement.table, request)
+    return Study(table, findings, functools.partial(draw, list(trial.cells)), results, text, written, page)
+
+
+def _read(file: File, flags: dict[str, Any], progress: Progress, default_parent: Path | None) -> Request[Keys]:
+    """Read the request, whose file may hold content or an experiment."""
     if file is not None and not is_experiment(read_toml(Path(file).expanduser()), game_named_in(flags)):
         others = flags.get("content") or []
         file, flags = None, flags | {"content": [*(others if isinstance(others, list | tuple) else [others]), file]}
-    request = read_request("balance", _Keys, file, flags, progress, default_parent)
+    read = functools.partial(
+        read_request, "balance", Keys, file, progress=progress, default_parent=default_parent, takes_a_sweep=True
+    )
+    try:
+        request = read(flags)
+    except InputError as error:
+        # A large collection of heroes has too many lineups to list. The study chooses its own, so any one will do.
+        if TOO_MANY_CELLS not in str(error) or not (lineup := _any_lineup(file, flags)):
+            raise
+        request = read(flags | {"heroes": lineup})
+        request = dataclasses.replace(
+            request, experiment=dataclasses.replace(request.experiment, study={"heroes": None})
+        )
     experiment = request.experiment
     if experiment.game.info.competitive:
         word = experiment.game.metadata(experiment.content).entrant
@@ -62,67 +144,28 @@ def study_balance(file: File, flags: dict[str, Any], progress: Progress, default
             f"balance ranks the members of a team, and here each {word} plays for itself. "
             f"Use `lichsim run` and then `lichsim table DIR {word}s`, or {call('tune', target='even')}."
         )
-    if getattr(experiment.options, "heroes", None):
-        raise InputError(
-            "heroes: balance chooses the lineups itself. "
-            f"Name your hero with {setting('hero')}, and the size of a lineup with {setting('players')}."
-        )
-    heroes, boxed = _contenders(request)
-    sizes = {(len(cell.scenario.lineup), cell.scenario.players) for cell in experiment.cells}
-    if len(sizes) > 1:
-        raise InputError("players: heroes are ranked within one player count. Give one.")
-    ((size, _),) = sizes
-    if len(boxed) < size:
-        raise InputError(
-            f"players: lineups of {size} need as many other heroes of the box, and there are {len(boxed)}."
-        )
-    teams = list(itertools.combinations(boxed, size - 1))
-    kinds = {(Skill.of(cell), *cell.scenario.axes.values()): cell for cell in experiment.cells}
-    check_cell_count(len(kinds) * len(teams) * (len(heroes) + len(boxed)))
-    cells = [
-        dataclasses.replace(cell, scenario=dataclasses.replace(cell.scenario, lineup=(hero, *partners)))
-        for cell in kinds.values()
-        for hero in (*heroes, *boxed)
-        for partners in teams
-        if hero not in partners
-    ]
-    # The difficulty is chosen by the boxed heroes alone, so that it does not move with the hero on trial.
-    even = even_settings(request, [cell for cell in cells if cell.scenario.lineup[0] in boxed])
-    pooled = sum(boxed[0] not in team for team in teams)
-    results = play(request, experiment.variants, even.applied_to(cells), USUAL_GAMES, pooled, 1)
-    trial = Trial(heroes, boxed, _changed_heroes(request), even.skills(request.skills), request.names_a_level)
-    table, findings = judge_heroes(results._dataset, trial)
-    findings += [*even.notes, *closing_words(request, [experiment.content])]
-    return Study(with_notice(table, request), findings, functools.partial(_draw, table), results)
+    return request
 
 
-def _changed_heroes(request: Request[_Keys]) -> list[str]:
-    """Return the keys of the heroes who are new, or who play differently from the box's."""
-    game, content = request.experiment.game, request.experiment.content
-    old, new = plays_as(game.boxed_content), plays_as(content)
-    paths = {key: [game.info.hero_table, key] for key in game.metadata(content).heroes}
-    return [key for key, path in paths.items() if value_at(old, path) != value_at(new, path)]
+def _any_lineup(file: File, flags: dict[str, Any]) -> list[str] | None:
+    """Return a lineup of boxed heroes for the number of players that is asked for, unless the user named heroes."""
+    kept, given = merged_keys(file, flags)
+    game, written = game_named_in(kept | given), kept | given
+    if written.get("heroes") or "heroes" not in game.options_model.model_fields:
+        return None
+    options = validate(game.options_model, {key: written[key] for key in ("players",) if key in written})
+    return list(game.scenarios(game.boxed_content, options)[0].lineup)
 
 
-def _contenders(request: Request[_Keys]) -> tuple[list[str], list[str]]:
-    """Return the heroes on trial, and the boxed ones that they are held against."""
-    game, content = request.experiment.game, request.experiment.content
-    metadata, boxed = game.metadata(content), game.metadata(game.boxed_content).heroes
-    changed = _changed_heroes(request)
-    names = {key: [piece.name] for key, piece in metadata.heroes.items()}
-    heroes = (
-        match_each(request.study_settings.hero, names, "hero")
-        or [key for key in changed if key not in boxed]
-        or changed
-    )
-    if not heroes:
-        raise InputError(
-            f"no hero is new or changed. Give a content file that has one, or name one with {setting('hero')}."
-        )
-    return heroes, [key for key in metadata.heroes if key in boxed and key not in heroes]
+def _write_once(path: Path, text: str) -> Path:
+    """Write a new file, unless an earlier run wrote the same one. A file that the user has edited is left alone."""
+    for name in itertools.takewhile(Path.is_file, numbered(path)):
+        if name.read_bytes() == text.encode():
+            return name
+    return write_new(path, text.encode())
 
 
-def _draw(table: pd.DataFrame) -> Any:
-    from lichsim.workflows.studies.figures import balance_chart
+def _draw(dataset: Dataset, trial: Trial, fixes: Mapping[str, Fix], settings: Sequence[Setting]) -> Any:
+    from lichsim.workflows.balancing.chart import balance_chart
 
-    return balance_chart(table)
+    return balance_chart(dataset, trial, {key: fix.gaps for key, fix in fixes.items()}, settings)

@@ -5,19 +5,31 @@ dictionaries here, so a word that has no entry fails its tests. A `Trial` suppli
 engine to them.
 """
 
+import copy
+import dataclasses
 from collections import Counter
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 
 HEROES = ("ann", "bob", "cat")
 MOST_HEALTH, MOST_GHOULS, STRONGHOLDS, ABOMINATION_HEALTH, ABOMINATIONS = 40, 3, 3, 3, 12
 REGIONS = {"red": ("keep", "mill", "ford", "marsh"), "blue": ("tower", "grove", "cave")}
 SPACES = (*REGIONS["red"], *REGIONS["blue"])
 ROADS = ("keep mill", "keep ford", "keep tower", "mill ford", "ford marsh", "tower grove", "grove cave")
+QUEST_DAMAGE, TRACK, HAND_LIMIT, SCOURGE_RATE = 2, 30, 7, 2
 QUESTS = {"siege": "keep", "vigil": "tower", "ruin": "marsh"}
 NAMED_SPACE, START = "mill", "cave"
 CARDS = ("fight-1", "fight-2", "defend", "travel-2", "travel-4", "heal")
 FACES = ((1, 0), (1, 0), (1, 0), (2, 0), (0, 1), (1, 1))
 """The successes and blocks of each face of the boxed die."""
+
+
+class UnpredictableError(Exception):
+    """What follows rests on a shuffle, or on rules that other tests cover, such as completing a quest."""
+
+
+def icon_of(card):
+    return card.partition("-")[0]
 
 
 def neighbours(space):
@@ -56,23 +68,71 @@ class World:
     abominations: Counter
     strongholds: set
     scourge_discards: set
+    progress: dict
     despair: int = 0
     defeats: int = 0
+    has_lich_king: bool = False
+    """The Lich King is in the blue region. He deals no damage in these tests."""
+    scourge_deck: list = field(default_factory=list)
+    """The deck from the top down, as sets of cards whose order is unknown."""
+    scourge_seen: set = field(default_factory=set)
+    hero_cards: tuple = (0, 40, 0)
+    """The numbers of hero cards that are seen on top, unseen, and seen at the bottom. All are Fight 1."""
+    lasting: Counter = field(default_factory=Counter)
+    """The amount that each hero has of each of the ability's standing effects."""
+    incoming: Counter = field(default_factory=Counter)
+    """The damage that is on its way to each hero."""
+    reward_in_hand: str | None = None
+    """The hero who holds the spent reward `rock`, once it has been recovered."""
+
+    def having(self, feature):
+        return {
+            "ghoul": {space for space in SPACES if self.ghouls[space]},
+            "abomination": {space for space in SPACES if self.abominations[space]},
+            "enemy": {space for space in SPACES if self.enemies(space)},
+            "hero": set(self.position.values()),
+            "stronghold": self.strongholds,
+            "quest": {QUESTS["siege"], QUESTS["vigil"]},
+            "lich_king": set(REGIONS["blue"]) if self.has_lich_king else set(),
+        }[feature]
+
+    def held(self, hero, icons=()):
+        """Return the cards of a hero that have one of the icons, or any icon."""
+        return [card for card in self.hands[hero].elements() if not icons or icon_of(card) in icons]
+
+    def quest_on(self, space):
+        return next((quest for quest in self.progress if QUESTS[quest] == space and self.progress[quest] < TRACK), None)
+
+    def advance(self, quest, spaces):
+        if self.progress[quest] + spaces >= TRACK:
+            raise UnpredictableError
+        self.progress[quest] = max(0, self.progress[quest] + spaces)
+
+    def contributed(self, space):
+        """Return how far the cards of the heroes on a quest's space take it. Its whole track is Travel."""
+        return sum(bool(self.held(hero, ["travel"])) for hero in HEROES if self.position[hero] == space)
+
+    def keep_to_limit(self):
+        if any(hand.total() >= HAND_LIMIT for hand in self.hands.values()):
+            raise UnpredictableError
 
     def enemies(self, space):
         return self.ghouls[space] + self.abominations[space]
 
     def fight(self, hero, space, successes, blocks):
-        """Resolve a fight. Successes go to the ghouls first, and the survivors strike back."""
+        """Resolve a fight, and return how many enemies fell. Ghouls are hit first, and survivors strike back."""
+        before = self.enemies(space)
         slain = min(self.abominations[space], max(0, successes - self.ghouls[space]) // ABOMINATION_HEALTH)
         self.abominations[space] -= slain
         self.ghouls[space] -= min(self.ghouls[space], successes - slain * ABOMINATION_HEALTH)
         self.hurt(hero, self.enemies(space) - blocks)
+        return before - self.enemies(space)
 
     def hurt(self, hero, damage):
         if 0 < self.health[hero] <= damage:
             self.position[hero], self.health[hero], self.despair = START, MOST_HEALTH, self.despair + 2
             self.defeats += 1
+            self.reward_in_hand = None if self.reward_in_hand == hero else self.reward_in_hand
             for card in sorted(self.hands[hero].elements(), key=CARDS.index):
                 self.discard(hero, card)
         elif self.health[hero]:
@@ -105,6 +165,10 @@ class Turn:
     """The ghoul or the defeat of the event is still to come."""
     quests: set = field(default_factory=lambda: {"siege", "vigil"})
     completed: str | None = None
+    is_acting: bool = True
+    is_over: bool = False
+    has_spent_other: bool = False
+    """Another ability has reached its limit for this turn."""
 
 
 @dataclass
@@ -116,301 +180,69 @@ class Event:
     successes: int = 0
     blocks: int = 0
     cards_played: int = 0
+    enemies_removed: int = 0
+    points: int = 0
+    kind: str = ""
+    """The action, the source of the damage, or the icon of the card."""
 
 
-def applies(ability, source, world, event):
-    """Return whether the ability's own `who`, `where` and `only_if` let it apply to an event or a roll."""
-    when, condition = ability["when"], ability.get("only_if", {})
-    user = event.hero if source == "quests" else "ann"
-    is_of_the_turn = when in ("turn_start", "after_action_step") or (when == "always" and not ability.get("during"))
-    where = ability.get("where", "here" if source == "quests" and not is_of_the_turn else "anywhere")
-    whose = {"self": event.hero == user, "others": event.hero != user, "all": True}
-    loner = user if when == "would_spawn" else event.hero
-    conditions = {
-        "alone": lambda wanted: not wanted or all(world.position[h] != event.space for h in HEROES if h != loner),
-        "enemies": lambda least: world.enemies(event.space) >= least,
-        "cards_played": lambda least: event.cards_played >= least,
-    }
-    return (
-        whose[ability.get("who", "all" if when == "would_spawn" else "self")]
-        and event.space in PLACES[where](QUESTS["siege"] if source == "quests" else world.position[user])
-        and all(conditions[key](value) for key, value in condition.items())
+CONDITIONS = {
+    "alone": lambda wanted, at: not wanted or all(at.world.position[h] != at.space for h in HEROES if h != at.hero),
+    "enemies": lambda least, at: at.world.enemies(at.space) >= least,
+    "ghouls": lambda least, at: at.world.ghouls[at.space] >= least,
+    "abominations": lambda least, at: at.world.abominations[at.space] >= least,
+    "on": lambda words, at: any(
+        at.space == word if word in SPACES else at.space in at.world.having(word) for word in words
+    ),
+    "heroes": lambda heroes, at: at.hero in heroes,
+    "health_at_most": lambda most, at: at.world.health[at.user] <= most,
+    "their_health_at_most": lambda most, at: at.world.health[at.hero] <= most,
+    "cards_held": lambda least, at: len(at.world.held(at.user)) >= least,
+    "own_actions": lambda wanted, at: not wanted or (at.turn.current == at.user and at.turn.is_acting),
+    "despair": lambda least, at: at.world.despair >= least,
+    **{
+        key: lambda least, at, key=key: getattr(at.counts, key) >= least
+        for key in ("cards_played", "successes", "blocks", "enemies_removed")
+    },
+}
+
+
+def is_met(owner, trial, user, hero, space, counts):
+    """Return whether the `only_if` of an ability or an effect holds, and its `unless` does not."""
+    at = SimpleNamespace(world=trial.world, turn=trial.turn, user=user, hero=hero, space=space, counts=counts)
+    only_if, unless = (
+        [CONDITIONS[name](value, at) for name, value in owner.get(key, {}).items()] for key in ("only_if", "unless")
     )
+    return all(only_if) and not (unless and all(unless))
 
 
-WHO = {
-    "self": lambda use: {use.user},
-    "that_hero": lambda use: {use.that_hero} - {None},
-    "current": lambda use: {use.turn.current},
-    "one": lambda use: set(HEROES),
-    "all": lambda use: set(HEROES),
-    "another": lambda use: set(HEROES) - {use.user},
-    "others": lambda use: set(HEROES) - {use.user},
-}
-AROUND = {
-    "self": lambda use: QUESTS["siege"] if use.source == "quests" else use.world.position[use.user],
-    "that_hero": lambda use: use.world.position.get(use.that_hero),
-    "there": lambda use: use.there if use.has_space else use.world.position.get(use.that_hero),
-}
-PER = {
-    "once": lambda use, space: 1,
-    "success": lambda use, space: use.roll[0],
-    "block": lambda use, space: use.roll[1],
-    "enemy": lambda use, space: use.world.enemies(space),
-    "card_played": lambda use, space: use.event.cards_played,
-}
-_ON_HEROES = ("move", "place", "choose_hero", "heal", "hurt")
+def rolls_of(ability):
+    """Return the rolls that a standing ability applies to."""
+    return [roll for effect in ability["effects"] for roll in effect.get("during", ability.get("during", []))]
 
 
-class Use:
-    """Carries out one use of an ability that is not a standing effect. The method `do_NAME` is the effect NAME."""
-
-    def __init__(self, ability, source, trial, event):
-        self.ability, self.source, self.trial, self.event = ability, source, trial, event
-        self.world, self.turn = trial.world, trial.turn
-        self.user = event.hero if source == "quests" else "ann"
-        self.that_hero, self.there, self.roll = event.hero, event.space, (event.successes, event.blocks)
-        self.has_space = ability["when"] not in ("action", "free_action", "any_time", "action_step", "receipt")
-        self.is_paid = self.is_counted = self.was_asked = False
-
-    def pay(self):
-        if not self.is_paid:
-            self.world.health[self.user] -= self.ability.get("cost", {}).get("health", 0)
-            self.turn.actions -= self.ability["when"] == "action"
-        self.is_paid = True
-
-    def act(self):
-        self.pay()
-        self.is_counted = True
-
-    def carry_out(self, effect):
-        self.effect, does = effect, effect["do"]
-        around, self.who = effect.get("around", "self"), effect.get("who", "one" if does == "choose_hero" else "self")
-        is_everywhere = does in (*_ON_HEROES, "stronghold") and around == "self"
-        self.where = effect.get(
-            "where", "connected" if does == "pull_ghouls" else "anywhere" if is_everywhere else "here"
-        )
-        is_named = self.where == NAMED_SPACE and does != "pull_ghouls"
-        self.origin = NAMED_SPACE if is_named else AROUND[around](self)
-        self.spaces, self.heroes, self.amount = set(), set(), 0
-        if self.origin:
-            self.spaces, self.heroes = PLACES[self.where](self.origin), WHO[self.who](self)
-            self.amount = effect.get("amount", 1) * PER[effect.get("per", "once")](self, self.origin)
-        if does in _ON_HEROES:
-            self.heroes = {hero for hero in self.heroes if self.world.position[hero] in self.spaces}
-        self.chosen_hero = self.chosen_space = None
-        chooses_space = getattr(self, f"do_{does}")()
-        if self.who in ("one", "another") or does == "choose_hero":
-            self.that_hero = self.chosen_hero
-        elif self.who == "current" and self.ability["when"] in ("any_time", "action_step"):
-            self.that_hero = self.turn.current
-        if chooses_space:
-            self.there, self.has_space = self.chosen_space, True
-
-    def choices(self, times, options, may_stop=False):
-        """Yield (hero, target) for up to `times` choices. After the first, a series can always stop."""
-        for made in range(times if self.amount else 0):
-            names = {f"choose {hero} {target}" if hero else f"hit_abomination {target}" for hero, target in options()}
-            if not names:
-                return
-            self.was_asked = True
-            words = self.trial.choose(names | ({"pass"} if made or may_stop or self.effect.get("optional") else set()))
-            if words == "pass":
-                return
-            *_, hero, self.chosen_space = words.split()
-            self.chosen_hero = hero if hero in HEROES else None
-            yield self.chosen_hero, self.chosen_space
-
-    def space_choices(self, times, spaces, may_stop=False):
-        for _, space in self.choices(times, lambda: [(self.user, candidate) for candidate in spaces()], may_stop):
-            self.act()
-            yield space
-
-    def hero_choice(self):
-        return [hero for hero, _ in self.choices(1, lambda: [(h, self.world.position[h]) for h in self.heroes])]
-
-    def with_ghouls(self, spaces):
-        return {space for space in spaces if self.world.ghouls[space]}
-
-    def _go(self, destinations):
-        position = self.world.position
-        for hero, space in self.choices(
-            self.effect.get("times", 1), lambda: [(h, s) for h in self.heroes for s in destinations(position[h])]
-        ):
-            if space != position[hero]:
-                self.act()
-                position[hero] = space
-        return True
-
-    def do_move(self):
-        return self._go(lambda start: within(self.amount, {start}) - {start})
-
-    def do_place(self):
-        return self._go(lambda start: SPACES)
-
-    def do_fight(self):
-        world, self.roll = self.world, (0, 0)
-        options = [(h, s) for h in self.heroes for s in PLACES[self.where](world.position[h]) if world.enemies(s)]
-        for hero, space in self.choices(1, lambda: options):
-            self.act()
-            self.roll = self.trial.roll(2)
-            world.fight(hero, space, self.roll[0], 99 if self.effect.get("unharmed") else self.roll[1])
-        return True
-
-    def do_choose_hero(self):
-        self.hero_choice()
-
-    def do_take_discards(self):
-        pile, start = self.world.discards, -1 if self.effect.get("from_top") else 0
-        for hero, card in self.choices(
-            self.amount, lambda: [(h, discarded) for h in self.heroes for discarded in pile[start:]]
-        ):
-            self.act()
-            del pile[max(place for place, discarded in enumerate(pile) if discarded == card)]
-            self.world.hands[hero][card] += 1
-
-    def _remove(self, space):
-        self.world.ghouls[space] -= min(self.amount, self.world.ghouls[space])
-
-    def do_remove_ghouls(self):
-        if self.where == "group":
-            return self._remove_from_group()
-        if "spaces" not in self.effect:
-            for space in self.with_ghouls(self.spaces) if self.amount else ():
-                self.act()
-                self._remove(space)
-            return False
-        for space in self.space_choices(self.effect["spaces"], lambda: self.with_ghouls(self.spaces)):
-            self.spaces = self.spaces - {space}
-            self._remove(space)
-        return True
-
-    def _remove_from_group(self):
-        most, group, has_removed = self.effect["spaces"], set(), False
-
-        def links():
-            """A space can join if the group could still grow from it to one with ghouls."""
-            frontier = within(1, group) - group if group else {self.origin}
-            return {
-                candidate
-                for candidate in frontier
-                if self.with_ghouls(within(most - len(group) - 1, {candidate}) - group)
-            }
-
-        if self.amount and not self.effect.get("optional"):
-            group, self.chosen_space, has_removed = {self.origin}, self.origin, bool(self.world.ghouls[self.origin])
-            if has_removed:
-                self.act()
-                self._remove(self.origin)
-        for space in self.space_choices(most - len(group), links, has_removed):
-            group.add(space)
-            self._remove(space)
-        return True
-
-    def do_damage_enemies(self):
-        world, left, hit = self.world, self.amount, set()
-
-        def options():
-            spaces = region(min(hit)) if hit and self.where == "any_region" else self.spaces
-            spaces = hit if len(hit) == self.effect.get("spaces") else spaces
-            ghouls = [(self.user, space) for space in self.with_ghouls(spaces) if left]
-            return ghouls + [(None, space) for space in spaces if world.abominations[space] and left >= 3]
-
-        for hero, space in self.choices(self.amount, options):
-            self.act()
-            hit.add(space)
-            (world.ghouls if hero else world.abominations)[space] -= 1
-            left -= 1 if hero else ABOMINATION_HEALTH
-        return True
-
-    def do_pull_ghouls(self):
-        ghouls, to = self.world.ghouls, self.origin
-        for space in self.space_choices(
-            self.amount, lambda: self.with_ghouls(self.spaces) - {to} if ghouls[to] < MOST_GHOULS else ()
-        ):
-            ghouls[space] -= 1
-            ghouls[to] += 1
-        return True
-
-    def do_cleanse(self):
-        for space in self.space_choices(self.effect.get("times", 1), lambda: self.world.scourge_discards):
-            self.world.scourge_discards.remove(space)
-            self.world.ghouls[space] = 0
-        return True
-
-    def do_stronghold(self):
-        built = self.world.strongholds
-        taken = built | {QUESTS[quest] for quest in self.turn.quests - {self.turn.completed, "ruin"}}
-        for space in self.space_choices(1, lambda: self.spaces - taken if len(built) < STRONGHOLDS else ()):
-            built.add(space)
-        return True
-
-    def _patients(self, unless_health):
-        heroes = self.hero_choice() if self.who in ("one", "another") else self.heroes
-        if not self.amount or all(self.world.health[hero] == unless_health for hero in heroes):
-            return []
-        self.act()
-        return heroes
-
-    def do_heal(self):
-        for hero in self._patients(MOST_HEALTH):
-            self.turn.is_threatened &= self.world.health[hero] > 0
-            self.world.heal(hero, self.amount)
-
-    def do_hurt(self):
-        for hero in self._patients(0):
-            self.world.hurt(hero, self.amount)
-
-    def _each_figure(self):
-        for space in sorted([*self.spaces] * self.amount, key=SPACES.index):
-            self.act()
-            yield space
-
-    def do_spawn(self):
-        for space in self._each_figure():
-            if self.world.ghouls[space] < MOST_GHOULS:
-                self.world.ghouls[space] += 1
-            else:
-                self.world.despair += 1
-                self.world.add_abomination(space)
-
-    def do_spawn_abomination(self):
-        for space in self._each_figure():
-            self.world.add_abomination(space)
-
-    def do_despair(self):
-        if self.amount:
-            self.act()
-            self.world.despair += self.amount
-
-    def do_roll(self):
-        self.act()
-        self.roll = self.trial.roll(self.amount)
-
-    def do_extra_actions(self):
-        if self.amount:
-            self.act()
-        if self.turn.has_drawn or self.world.health[self.turn.current] == 0:
-            self.turn.actions_next_turn += self.amount
-        else:
-            self.turn.actions += self.amount
-
-    def do_skip_spawning(self):
-        if self.turn.scourge_cards:
-            self.act()
-            self.turn.scourge_cards = 0
-
-    def do_skip_abominations(self):
-        if self.turn.abominations_move:
-            self.act()
-            self.turn.abominations_move = False
-
-    def do_prevent(self):
-        if self.turn.is_threatened:
-            self.act()
-            self.turn.is_threatened = False
-            self.world.health[self.event.hero] = max(1, self.world.health[self.event.hero])
-
-    def do_replace_quest(self):
-        self.act()
-        self.turn.quests.add(self.effect["quest"])
+def applies(ability, trial, event):
+    """Return whether the ability's own keys let it apply to an event, a roll or an action."""
+    when, is_quest = ability["when"], trial.source == "quests"
+    user = event.hero if is_quest else "ann"
+    is_of_the_scourge = when in ("would_spawn", "scourge_rises")
+    bans_here = any(own["do"].startswith("forbid_") and own["do"] != "forbid_rest" for own in ability["effects"])
+    is_of_the_turn = when in ("turn_start", "after_action_step", "turn_end", "scourge_rises") or (
+        when == "always" and not rolls_of(ability) and not bans_here
+    )
+    where = ability.get("where", "here" if ability.get("around") or (is_quest and not is_of_the_turn) else "anywhere")
+    origin = ability.get("around") or (QUESTS["siege"] if is_quest else trial.world.position[user])
+    if when == "leave" and user == event.hero and not is_quest and not ability.get("around"):
+        origin = event.space
+    whose = {"self": event.hero == user, "others": event.hero != user, "all": True}
+    kinds = ability.get("icon") or (ability.get("during") if when in ("would_take_damage", "damage_taken") else None)
+    before = trial
+    if when == "leave":
+        before = copy.copy(trial)
+        before.world = dataclasses.replace(trial.world, position=trial.world.position | {event.hero: event.space})
+    return (
+        whose[ability.get("who", "all" if is_of_the_scourge else "self")]
+        and event.space in PLACES[where](origin)
+        and (not kinds or event.kind in kinds)
+        and is_met(ability, before, user, user if is_of_the_scourge else event.hero, event.space, event)
+    )

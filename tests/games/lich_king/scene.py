@@ -1,10 +1,12 @@
 """Stages a position, to test one rule at a time in the game's own words."""
 
+import itertools
+
 from lichsim.content.overlay import Layer
-from lichsim.engine.decks import add_to_bag
+from lichsim.engine.decks import FIRST_SPECIAL, add_to_bag
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine import board, cards, stack
-from lichsim.games.lich_king.engine.codes import Cause, Kind, Special, Step
+from lichsim.games.lich_king.engine.codes import Cause, Kind, Op, Special, Step
 from lichsim.games.lich_king.game import GAME
 from tests.games.lich_king.profile import members
 from tests.support import Stepper, first_scenario
@@ -159,15 +161,34 @@ class Scene(Stepper):
         if kind in (Kind.PLAY_CARD, Kind.DISCARD, Kind.CONTRIBUTE):
             words = [words[0].removesuffix("_card"), self.card_keys[action.item], self.hero_keys[action.hero]]
         elif kind == Kind.CHOOSE:
-            target = self.card_keys[action.item] if action.space == NONE else self.space_keys[action.space]
-            words += [self.hero_keys[action.hero], target]
-        elif kind in (Kind.MOVE, Kind.FLIGHT_PATH, Kind.HIT_ABOMINATION):
+            is_reward = action.space == NONE and self.rules.effects[stack.top(self.state).row].op == Op.RECOVER_REWARD
+            items = list(self.content.rewards) if is_reward else self.card_keys
+            words += [
+                self.hero_keys[action.hero],
+                items[action.item] if action.space == NONE else self.space_keys[action.space],
+            ]
+        elif kind == Kind.CHOOSE_OPTION:
+            return f"option {self._place_in_ability(action.item)}"
+        elif kind in (Kind.TAKE_CARD, Kind.BURY_CARD, Kind.PUT_BACK):
+            words.append(self.hero_card(action.item) if action.space == NONE else self.space_keys[action.space])
+        elif kind in (Kind.MOVE, Kind.FLIGHT_PATH, Kind.HIT_ABOMINATION, Kind.PICK_ABOMINATION):
             words.append(self.space_keys[action.space])
         elif kind in (Kind.STRIKE, Kind.REROLL):
             words.append(str(action.item))
         return " ".join(words)
 
+    def _place_in_ability(self, row):
+        """Return the place of an effect's row among the effects that its ability was written with."""
+        last = next(own for own in itertools.count(row) if self.rules.effects[own].is_last)
+        return len(self.content.abilities[self.rules.effects[row].ability].ability.effects) - 1 - (last - row)
+
     # Looking
+
+    def hero_card(self, number):
+        return self.card_keys[number] if number < FIRST_SPECIAL else Special(number - FIRST_SPECIAL).name.lower()
+
+    def view(self):
+        return GAME.presenter.viewer(self.content, self.table).view(self.state, 0, {})
 
     @property
     def step(self):

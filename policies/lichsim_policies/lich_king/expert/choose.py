@@ -1,8 +1,9 @@
 """Scores each legal action by the worth of the position that it leads to."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
-from lichsim.engine.context import Context
+from lichsim.engine.context import CERTAIN_WIN, Context
 from lichsim.engine.primitives import copy_record, has
+from lichsim.engine.records import NONE
 from lichsim.engine.rng import next_key
 from lichsim.games.lich_king.engine.codes import Icon, Kind, Op, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
@@ -16,14 +17,23 @@ from lichsim_policies.lich_king.expert.lookahead import (
     expected_worth,
     full_worth,
     is_choosing,
+    is_preparing,
     rolled_worth,
 )
 from lichsim_policies.lich_king.expert.memory import EvaluationCache, cache_in, parameters_in
-from lichsim_policies.lich_king.expert.obvious_abilities import is_free_gain, only_harms
 from lichsim_policies.lich_king.expert.skipped_steps import skipped_steps_worth
+from lichsim_policies.lich_king.foresight import arrangement_score
+from lichsim_policies.lich_king.obvious_abilities import is_free_gain, only_harms
+from lichsim_policies.lich_king.preparations import deferred_worth, lasting_worth, preparation_for, upcoming_rolls
 
 NOT_CONSIDERED = -1
 """An action that the expert rules out gets this score, which is below any real one."""
+POINTS_A_LOGIT = 2000
+"""This many of the heuristic's points, about eight actions, move the odds of winning by a factor of e."""
+SAMPLES = 6
+"""An action whose luck the look-ahead cannot list is tried this many times."""
+_GAMBLES = 1 << Op.ROLL | 1 << Op.DRAW | 1 << Op.REVEAL_SCOURGE
+_DEFERRED = 1 << Op.LOOK | 1 << Op.GRANT | 1 << Op.REFRESH
 
 
 @jit
@@ -70,15 +80,58 @@ def _could_repeat_for_ever(state: State, rules: Rules, action: Action) -> bool:
     if action.kind != Kind.USE_ABILITY or top(state).step != Step.ACTIONS:
         return False
     ability = rules.abilities[action.item]
-    return not (ability.takes_action or ability.leaves_game or ability.limit_bit != 0)
+    return not (ability.actions > 0 or ability.leaves_game or ability.limit_bits != 0)
+
+
+@jit
+def _imagine(state: State, rules: Rules, context: Context) -> None:
+    """Draw new luck for the look-ahead. It never looks at a deck, since the cards that it saw would be made up."""
+    sample_chance(state, rules, context.chance, next_key(context.stream))
+    context.chance.skips_looks = True
+
+
+@jit
+def _ops_of(state: State, rules: Rules, action: Action) -> int:
+    """Return a mask of the `Op`s of the ability that an action uses, or whose option or hero it picks."""
+    if action.kind == Kind.USE_ABILITY:
+        return rules.abilities[action.item].ops
+    is_steering = is_preparing(state, rules) or is_choosing(state, rules, Op.GRANT)
+    return rules.abilities[rules.effects[top(state).row].ability].ops if is_steering and action.kind != Kind.PASS else 0
+
+
+@jit_out_of_line
+def _deferred_points(state: State, rules: Rules, action: Action) -> int:
+    """Return what the heuristic would give for those of an action's effects that the network cannot see."""
+    frame = top(state)
+    if frame.step == Step.ACTIONS:
+        row = rules.abilities[action.item].first_effect
+        return deferred_worth(state, rules, row, action.hero, action.hero, state.position[action.hero], 0)
+    if action.kind == Kind.USE_ABILITY:
+        hero, space = (
+            (frame.hero, frame.space) if frame.step == Step.TRIGGERED else (action.hero, state.position[action.hero])
+        )
+        return deferred_worth(state, rules, rules.abilities[action.item].first_effect, action.hero, hero, space, NONE)
+    if action.kind == Kind.CHOOSE_OPTION:
+        return deferred_worth(state, rules, action.item, frame.owner, frame.hero, frame.space, NONE)
+    effect = rules.effects[frame.row]
+    if effect.op == Op.GRANT:
+        rolls = upcoming_rolls(state, rules, action.hero)
+        return lasting_worth(state, rules, effect, action.hero, frame.amount, rolls, state.actions_left)
+    return (
+        0
+        if effect.is_last
+        else deferred_worth(state, rules, frame.row + 1, frame.owner, action.hero, action.space, NONE)
+    )
 
 
 @jit
 def _worth_of(state: State, rules: Rules, context: Context, action: Action) -> int:
-    """Return the worth of taking an action. A reroll is averaged over the die's faces."""
+    """Return the worth of taking an action. A reroll is averaged over the die's faces, and other luck over samples."""
     after, chance, step = context.spares[AFTER_ACTION].state, context.chance, top(state).step
-    total, faces = 0, rules.faces + 0 if action.kind == Kind.REROLL else 1
-    for face in range(faces):
+    ops = _ops_of(state, rules, action)
+    is_sampled = action.kind == Kind.REROLL_ALL or ops & _GAMBLES != 0
+    total, tries = 0, rules.faces + 0 if action.kind == Kind.REROLL else SAMPLES if is_sampled else 1
+    for face in range(tries):
         copy_record(after, state)
         chance.loaded_count, chance.loaded_faces[0] = action.kind == Kind.REROLL, face
         take(after, rules, chance, action)
@@ -87,14 +140,44 @@ def _worth_of(state: State, rules: Rules, context: Context, action: Action) -> i
         elif (
             action.kind == Kind.USE_ABILITY
             or action.kind == Kind.PLAY_CARD
-            or is_choosing(state, rules, Op.CHOOSE_HERO)
+            or is_preparing(state, rules)
+            or is_choosing(state, rules, Op.MOVE_ENEMIES)
         ):
             total += full_worth(after, rules, context)
         else:
             total += expected_worth(after, rules, context)
+    worth = total // tries
     if action.kind == Kind.USE_ABILITY and parameters_in(context.parameters).static.skips_early:
-        total += skipped_steps_worth(state, rules, context, action.item)
-    return total // faces
+        worth += skipped_steps_worth(state, rules, context, action.item)
+    if ops & _DEFERRED:
+        slope = max(0, worth * (CERTAIN_WIN - worth) // CERTAIN_WIN)
+        worth += (
+            slope * max(-POINTS_A_LOGIT, min(_deferred_points(state, rules, action), POINTS_A_LOGIT)) // POINTS_A_LOGIT
+        )
+    return worth
+
+
+@jit
+def _overrule(context: Context, best: int, index: int) -> int:
+    """Return `index`, and score it above `best`. A search that this policy guides must not undo the choice."""
+    context.scores[index] = max(0, context.scores[best]) + 1
+    context.scores[best] = NOT_CONSIDERED
+    return index
+
+
+@jit_out_of_line
+def _arrange(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Choose among the cards that are being looked at by rule, since the network knows nothing of their order."""
+    best = 0
+    for index in range(count):
+        context.scores[index] = NOT_CONSIDERED
+        best = (
+            index
+            if arrangement_score(state, rules, legal[index]) > arrangement_score(state, rules, legal[best])
+            else best
+        )
+    context.scores[best] = 0
+    return best
 
 
 @jit
@@ -103,12 +186,9 @@ def _free_gain_instead(state: State, rules: Rules, legal: Legal, count: int, con
     is_passing = legal[best].kind == Kind.PASS
     for index in range(count if is_passing or state.actions_left == 1 else 0):
         if legal[index].kind == Kind.USE_ABILITY and index != best:
-            is_last_chance = is_passing or rules.abilities[legal[index].item].takes_action
+            is_last_chance = is_passing or rules.abilities[legal[index].item].actions > 0
             if is_last_chance and is_free_gain(state, rules, legal[index]):
-                # A search that this policy guides goes by the scores, and must not undo the choice.
-                context.scores[index] = context.scores[best] + 1
-                context.scores[best] = NOT_CONSIDERED
-                return index
+                return _overrule(context, best, index)
     return best
 
 
@@ -120,6 +200,8 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
     context.gain = context.effort = cache.effort = 0
     if is_action_step and cache.turn_asked != state.turn:
         cache.turn_asked, cache.actions_at_start = state.turn, state.actions_left
+    if top(state).step == Step.ARRANGE:
+        return _arrange(state, rules, legal, count, context)
     considered = best = 0
     for index in range(count):
         is_considered = _is_worth_considering(state, rules, cache, legal[index])
@@ -128,7 +210,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
         best = index if is_considered else best
     if considered == 0 or (considered == 1 and best == 0):
         return best
-    sample_chance(state, rules, context.chance, next_key(context.stream))
+    _imagine(state, rules, context)
     begin_looking(state, cache)
     present = evaluate(state, rules, parameters_in(context.parameters), cache) if is_action_step else 0
     best, best_score = 0, NOT_CONSIDERED
@@ -142,6 +224,9 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
             if score > best_score or (score == best_score and best == 0 and top(state).step == Step.EFFECT_CHOICE):
                 best, best_score = index, score
     best = _free_gain_instead(state, rules, legal, count, context, best)
+    preparation = preparation_for(state, rules, legal, count, best)
+    if preparation != NONE and preparation != best:
+        best = _overrule(context, best, preparation)
     context.gain = best_score - present if is_action_step and best_score != NOT_CONSIDERED else 0
     context.effort = cache.effort
     return best

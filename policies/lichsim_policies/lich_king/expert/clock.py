@@ -1,13 +1,16 @@
 """Counts cards, to describe where the turn stands and which Scourge cards are likely to come."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
-from lichsim.engine.decks import MAX_PILES, SURE, share_drawn, special_chance
+from lichsim.engine.decks import MAX_PILES, SURE, share_drawn
 from lichsim.engine.primitives import count_bits
-from lichsim.games.lich_king.engine.codes import Special, Step
+from lichsim.engine.rng import derive
+from lichsim.games.lich_king.engine.codes import Op, Special, Step
 from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.seen_cards import hero_cards_left
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.features import Features
 from lichsim_policies.lich_king.expert.memory import EvaluationCache
+from lichsim_policies.lich_king.foresight import known_scourge_cards, rise_chance
 
 LIKELY = 20
 """A Scourge card counts as likely to come soon if its chance is at least this many 64ths."""
@@ -20,7 +23,7 @@ TURNS_AHEAD = 3
 @jit
 def _rise_chance(state: State, rules: Rules, draws: int) -> int:
     """Return the chance, in 64ths, that The Scourge Rises comes in the next `draws` hero draws."""
-    return special_chance(state.hero_deck, Special.SCOURGE_RISES, draws * rules.hero_draws)
+    return rise_chance(state, draws * rules.hero_draws)
 
 
 @jit_out_of_line
@@ -52,6 +55,11 @@ def _count_cards(
     rate = rules.scourge_rates[state.rises]
     next_draw, two_draws = _rise_chance(state, rules, 1), _rise_chance(state, rules, 2)
     cards = features.scourge_cards_to_come + 0 if is_drawn else rate + 0
+    known = known_scourge_cards(state, cards if cards else rate + 0) if state.scourge_seen else 0
+    if known:
+        # The cards that are known to come next are shown as the top layer, and the real one as the layer under it.
+        cache.parts[DEEP] = (cache.parts[DEEP] | cache.parts[UNDER]) & ~known
+        cache.parts[UNDER], cache.parts[TOP] = cache.parts[TOP] & ~known, known
     later = cards + (TURNS_AHEAD - 1) * rate
     cache.likely_soon = 0
     for part in range(4):
@@ -59,7 +67,7 @@ def _count_cards(
         rise = SURE if is_rising else two_draws
         cache.chance_soon[part] = _card_chance(cache, part, later, rise, later - rate * (not is_rising) // 2)
         cache.likely_soon |= cache.parts[part] if cache.chance_soon[part] >= LIKELY else 0
-    clock.draws_left = min(heroes.cards_left // rules.hero_draws, 99)
+    clock.draws_left = min(hero_cards_left(state) // rules.hero_draws, 99)
     clock.rises_done, clock.rises_left, clock.rate = state.rises, rules.piles - state.rises, rate
     clock.rise_next_draw, clock.rise_in_two_draws = (next_draw + 4) // 8, (two_draws + 4) // 8
     clock.rise_in_four_draws = (_rise_chance(state, rules, 4) + 4) // 8
@@ -100,6 +108,8 @@ def describe_clock(
     features.quiet_night = state.skip_spawning & shows_skips
     is_rising = rises + recycling > 0
     decks_key = state.scourge_discards ^ (2 * (2 * cards + is_drawn) + is_rising) << 52
+    if rules.ops & (1 << Op.DRAW | 1 << Op.SHUFFLE_SCOURGE):
+        decks_key ^= derive(state.scourge_seen, 64 * hero_cards_left(state) + state.scourge_deck.layer_count)
     if decks_key != cache.decks_key:
         cache.decks_key = decks_key
         _count_cards(state, rules, cache, features, is_drawn, is_rising)

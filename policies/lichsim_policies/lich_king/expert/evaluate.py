@@ -6,6 +6,7 @@ from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.primitives import lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.seen_cards import hero_cards_left
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.features import BLOCK
 from lichsim_policies.lich_king.expert.memory import (
@@ -40,7 +41,7 @@ _STEP = _ONE_LOGIT // STEPS_A_LOGIT
 @jit
 def _winning_now(state: State) -> int:
     """Return what a win would be worth with the hero deck as it stands."""
-    return WIN + A_CARD_TO_SPARE * min(state.hero_deck.cards_left, MOST_CARDS_TO_SPARE)
+    return WIN + A_CARD_TO_SPARE * min(hero_cards_left(state), MOST_CARDS_TO_SPARE)
 
 
 @jit_out_of_line

@@ -6,10 +6,11 @@ In the real game each of those decisions gets a look-ahead of its own.
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
 from lichsim.engine.primitives import has
+from lichsim.games.lich_king.engine.abominations import distance_to_heroes
 from lichsim.games.lich_king.engine.cards import helpers
 from lichsim.games.lich_king.engine.codes import Icon, Kind, Op, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
-from lichsim.games.lich_king.engine.stack import Legal, pop, top
+from lichsim.games.lich_king.engine.stack import Legal, impending, pop, top
 from lichsim.games.lich_king.engine.state import Action, Chance, State
 from lichsim.games.lich_king.engine.state_machine import (
     MAX_STEPS_BETWEEN_DECISIONS,
@@ -19,7 +20,7 @@ from lichsim.games.lich_king.engine.state_machine import (
     run_step,
 )
 from lichsim.games.lich_king.engine.turn import scourge_rate
-from lichsim_policies.lich_king.expert.obvious_abilities import only_harms
+from lichsim_policies.lich_king.obvious_abilities import only_harms, only_harms_from
 
 MOST_QUICK_DECISIONS = 200
 
@@ -46,7 +47,8 @@ def _awaits_chance(state: State, rules: Rules, chance: Chance) -> bool:
         return not state.skip_spawning
     if frame.step == Step.SPAWN_STEP:
         return not state.skip_spawning and frame.amount < scourge_rate(state, rules)
-    return frame.step == Step.DRAW or frame.step == Step.RISE
+    # A card that an effect has drawn is already an imagined one, so what it brings is played out.
+    return frame.step == Step.DRAW or (frame.step == Step.RISE and state.stack[0].step == Step.SPAWN_STEP)
 
 
 @jit_out_of_line
@@ -97,6 +99,24 @@ def successes_wanted(state: State, rules: Rules, with_cards: bool) -> int:
     return _fight_goal(state, rules, without_cards + _card_points(state, rules)) - without_cards if with_cards else 0
 
 
+@jit_out_of_line
+def _quick_choice_score(state: State, rules: Rules, action: Action) -> int:
+    """Do as `_quick_score` does, for the choices within an ability. A series of targets stops as soon as it may."""
+    frame = top(state)
+    op = rules.effects[frame.row].op
+    if frame.step == Step.OPTION:
+        return -1 if only_harms_from(rules, action.item) or rules.effects[action.item].op == Op.HURT else 1
+    if op == Op.SPAWN or (frame.step == Step.DESTINATION and frame.amount == 0):
+        return -1 - state.ghouls[action.space]
+    if op == Op.SPAWN_ABOMINATION or frame.step == Step.DESTINATION:
+        return distance_to_heroes(state, rules, action.space)
+    if op == Op.HURT or op == Op.REDIRECT:
+        return state.health[action.hero] - (state.health[impending(state).owner] if op == Op.REDIRECT else 0)
+    if op == Op.HEAL or op == Op.REST:
+        return rules.max_health[action.hero] - state.health[action.hero]
+    return 1 if op == Op.FIGHT or op == Op.QUEST or op == Op.ADVANCE_QUEST else -1
+
+
 @jit
 def _quick_score(state: State, rules: Rules, action: Action, wanted: int) -> int:
     """Score an action by rule of thumb. A pass scores 0, and `wanted` comes from `successes_wanted`."""
@@ -124,11 +144,36 @@ def _quick_score(state: State, rules: Rules, action: Action, wanted: int) -> int
         return state.health[action.hero] - state.wounds[action.hero]
     if step == Step.TRIGGERED:
         averts_overrun = frame.amount == Trigger.WOULD_SPAWN and has(state.full_spaces, frame.space)
-        is_worth_it = averts_overrun or rules.abilities[frame.row].health_cost == 0
+        ability = rules.abilities[frame.row]
+        averts_defeat = frame.amount > Trigger.WOULD_SPAWN and impending(state).amount >= state.health[frame.hero]
+        is_worth_it = averts_overrun or averts_defeat or ability.health_cost + ability.card_cost == 0
         return 1 if is_worth_it and not only_harms(rules, frame.row) else -1
-    if step == Step.EFFECT_CHOICE:
-        return 1 if rules.effects[frame.row].op == Op.FIGHT else -1
+    if step > Step.DISCARD:
+        return _quick_choice_score(state, rules, action)
     return 1 if kind == Kind.CONTRIBUTE else -1
+
+
+@jit
+def decide_quickly(state: State, rules: Rules, chance: Chance, legal: Legal, with_cards: bool) -> None:
+    """Make the decision that the game waits for by rule of thumb. `with_cards` allows Fight cards."""
+    count, best = list_legal(state, rules, legal), 0
+    if count > 1:
+        wanted = successes_wanted(state, rules, with_cards) if top(state).step == Step.FIGHT else 0
+        best_score = -1000
+        for index in range(count):
+            score = _quick_score(state, rules, legal[index], wanted)
+            best, best_score = index if score > best_score else best, max(score, best_score)
+    take(state, rules, chance, legal[best])
+
+
+@jit_out_of_line
+def advance_past_discards(state: State, rules: Rules, chance: Chance, legal: Legal) -> bool:
+    """Do as `advance` does, but choose by rule of thumb any cards that must be discarded on the way."""
+    while advance(state, rules, chance, False):
+        if top(state).step != Step.DISCARD:
+            return True
+        decide_quickly(state, rules, chance, legal, False)
+    return False
 
 
 @jit_out_of_line
@@ -143,11 +188,4 @@ def fast_forward(state: State, rules: Rules, chance: Chance, legal: Legal, with_
         if step == Step.REWARD_WINDOW:
             pop(state)
             continue
-        count, best = list_legal(state, rules, legal), 0
-        if count > 1:
-            wanted = successes_wanted(state, rules, with_cards) if step == Step.FIGHT else 0
-            best_score = -1000
-            for index in range(count):
-                score = _quick_score(state, rules, legal[index], wanted)
-                best, best_score = index if score > best_score else best, max(score, best_score)
-        take(state, rules, chance, legal[best])
+        decide_quickly(state, rules, chance, legal, with_cards)

@@ -1,7 +1,8 @@
 """Finds the worth of a position that still has choices or dice ahead.
 
-Compiled code cannot recurse, so each depth is a function with a spare state of its own: a hero to choose, then targets
-to choose, then a roll, then whether to spend Fight cards. Each function changes the state that it is given.
+Compiled code cannot recurse, so each depth is a function with a spare state of its own: a hero or an option to choose,
+then targets to choose, then a roll, then whether to spend Fight cards. Each function changes the state that it is
+given.
 """
 
 from lichsim.compiler.jit import jit, jit_out_of_line
@@ -15,7 +16,14 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.evaluate import evaluate
-from lichsim_policies.lich_king.expert.fast_forward import advance, fast_forward, list_legal, successes_wanted, take
+from lichsim_policies.lich_king.expert.fast_forward import (
+    advance,
+    advance_past_discards,
+    fast_forward,
+    list_legal,
+    successes_wanted,
+    take,
+)
 from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, EvaluationCache, StaticFeatures, cache_in, parameters_in
 from lichsim_policies.lich_king.expert.quests import quest_in, rank_quests, region_in
 
@@ -137,13 +145,21 @@ def is_choosing(state: State, rules: Rules, op: int) -> bool:
     return frame.step == Step.EFFECT_CHOICE and rules.effects[frame.row].op == op
 
 
+@jit
+def is_preparing(state: State, rules: Rules) -> bool:
+    """Return whether the next decision changes nothing itself, and only steers the effects after it."""
+    is_choice = is_choosing(state, rules, Op.CHOOSE_HERO) or is_choosing(state, rules, Op.CHOOSE_SPACE)
+    return is_choice or top(state).step == Step.OPTION
+
+
 @jit_out_of_line
 def _targeted_worth(state: State, rules: Rules, context: Context) -> int:
     """Return the worth of a position after choosing one target after another, each as if it were the last."""
     chance, spare, cache = context.chance, context.spares[AFTER_TARGET], cache_in(context.scratch)
     best_worth = NONE
     for _ in range(MOST_TARGETS):
-        if not advance(state, rules, chance, False) or top(state).step not in (Step.TRAVEL, Step.EFFECT_CHOICE):
+        is_deciding = advance_past_discards(state, rules, chance, spare.legal)
+        if not is_deciding or top(state).step not in (Step.TRAVEL, Step.EFFECT_CHOICE, Step.DESTINATION, Step.OPTION):
             break
         count = list_legal(state, rules, spare.legal)
         is_journey = (
@@ -175,7 +191,7 @@ def _targeted_worth(state: State, rules: Rules, context: Context) -> int:
 def full_worth(state: State, rules: Rules, context: Context) -> int:
     """Return the worth of a position, with the best of every choice that the action just taken still asks for."""
     chance, spare = context.chance, context.spares[AFTER_HERO]
-    if not (advance(state, rules, chance, False) and is_choosing(state, rules, Op.CHOOSE_HERO)):
+    if not (advance_past_discards(state, rules, chance, spare.legal) and is_preparing(state, rules)):
         return _targeted_worth(state, rules, context)
     best = 0
     for index in range(list_legal(state, rules, spare.legal)):

@@ -5,11 +5,13 @@ from lichsim.engine.board import UNREACHABLE
 from lichsim.engine.primitives import clear_record, copy_record, count_bits, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import lich_king_damage
-from lichsim.games.lich_king.engine.codes import Icon
+from lichsim.games.lich_king.engine.codes import Activity, Icon, Stat
 from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.standing import has_modifiers
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.features import QUESTS_SEEN, Features
 from lichsim_policies.lich_king.expert.memory import EvaluationCache, StaticFeatures
+from lichsim_policies.lich_king.preparations import is_barred
 
 FAR = 7
 """A quest this many actions away, or more, has a nearness of 0."""
@@ -18,6 +20,7 @@ TRACK_SPACES_AN_ACTION = 3
 TRACKS_MATCHED = 2
 """Hands are compared with the tracks of only this many quests."""
 _REGION_BITS = 3
+_BARRED = 1 << 10
 _CLOSED = 1 << 16
 _NO_QUEST = 1 << 20
 
@@ -45,6 +48,8 @@ def rank_quests(state: State, rules: Rules, cache: EvaluationCache) -> tuple[int
         work = quest.length - state.progress[region]
         for hero in range(rules.hero_count):
             work += TRACK_SPACES_AN_ACTION * min(by_air, rules.distance[is_citadel, quest.space, state.position[hero]])
+        if has_modifiers(state, rules, Activity.GENERAL, Stat.FORBID_QUEST) and is_barred(state, rules, quest.space):
+            work += _BARRED
         key = (work << _REGION_BITS | region) + _CLOSED * (is_citadel - state.citadel_open)
         first, key = min(first, key), max(first, key)
         second, key = min(second, key), max(second, key)

@@ -11,7 +11,8 @@ from lichsim.api.scenarios import Scenario
 from lichsim.content.memo import once_a_content
 from lichsim.engine.records import Record, allocate, dtype_of
 from lichsim.games.lich_king.content.schema import Bearer, Content, Dice, Reward
-from lichsim.games.lich_king.content.vocabulary import TAKEN, Ability, Effect
+from lichsim.games.lich_king.content.vocabulary import Ability, Effect
+from lichsim.games.lich_king.content.words import COUNTS, LIMITS, TAKEN
 from lichsim.games.lich_king.engine.codes import Op, Source, Stat
 from lichsim_policies.lich_king.expert.features import REWARD_KINDS
 from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, MAX_ROLLS, Rolls, StaticFeatures
@@ -39,15 +40,15 @@ Traits = Iterator[tuple[str, int]]
 
 def _standing_traits(ability: Ability, effect: Effect) -> Traits:
     """Yield what a standing effect adds to each trait."""
-    code, amount = effect.code, effect.number
+    code, amount, rolls = effect.word.code, effect.number, ability.rolls_of(effect)
     halves = {Stat.ADD_SUCCESSES: 2 * amount, Stat.CANCEL_SUCCESSES: -2 * amount, Stat.BLOCKS_AS_SUCCESSES: 1}
-    halves[Stat.REROLL] = 1
+    halves |= {Stat.REROLL: 1, Stat.REROLL_ALL: 1, Stat.ADD_DICE: 2 * amount, Stat.ADD_PROGRESS: 2 * amount}
     blocks = {Stat.ADD_BLOCKS: amount, Stat.ADD_DAMAGE: -amount}
     assert isinstance(code, Stat)
-    for activity in set(ability.during) - {"rest"}:
+    for activity in set(rolls) - {"rest"}:
         yield f"{activity}_successes", halves.get(code, 0)
         yield f"{activity}_blocks", blocks.get(code, 0)
-    yield "healing", amount * ("rest" in ability.during and code in (Stat.ADD_SUCCESSES, Stat.ADD_HEALING))
+    yield "healing", amount * ("rest" in rolls and code in (Stat.ADD_SUCCESSES, Stat.ADD_HEALING))
     yield "quest_cards", amount * (code is Stat.ADD_QUEST_CARDS)
     yield "helps_from_afar", code is Stat.CONTRIBUTE_FROM_AFAR
     yield "extra_actions", amount * (code is Stat.ADD_ACTIONS)
@@ -55,7 +56,7 @@ def _standing_traits(ability: Ability, effect: Effect) -> Traits:
 
 def _active_traits(ability: Ability, effect: Effect) -> Traits:
     """Yield what an effect that is not a standing one adds to each trait."""
-    code, takes_action = effect.code, ability.when == "action"
+    code, takes_action = effect.op, ability.when == "action"
     if code in _MOVES:
         steps = _MOST if code is Op.PLACE else effect.number * effect.times + (not takes_action)
         yield "own_move", steps * (effect.subject != "another")
@@ -79,7 +80,7 @@ def _traits_of(bearer: Bearer) -> Counter[str]:
     """Return the sum of the traits of a hero's or a quest's abilities. Most once-a-game ones are left out."""
     traits = Counter[str]()
     for ability, effect in _effects_of(bearer):
-        if ability.limit != "once_a_game" or effect.do == "prevent":
+        if LIMITS[ability.limit].period != "game" or effect.do == "prevent":
             for name, amount in (_standing_traits if ability.when == "always" else _active_traits)(ability, effect):
                 traits[name] += amount
     return traits
@@ -96,16 +97,19 @@ def _reward_kind(reward: Reward) -> int:
         if effect.do == "skip_spawning" and ability.when != "any_time":
             # The network prizes that kind for being playable after the draw, and would keep this one for ever.
             continue
-        if isinstance(effect.code, Op) and effect.code in _REWARD_KIND:
-            is_light = effect.code is Op.DAMAGE_ENEMIES and effect.number < 5
-            return _REWARD_KIND[Op.REMOVE_GHOULS if is_light else effect.code]
+        if effect.op in _REWARD_KIND:
+            is_light = effect.op is Op.DAMAGE_ENEMIES and effect.number < 5
+            return _REWARD_KIND[Op.REMOVE_GHOULS if is_light else effect.op]
     return REWARD_KINDS - 1
 
 
 def _counts_symbols(ability: Ability) -> bool:
-    """Return whether an ability counts the successes or blocks of a roll that it did not make itself."""
-    before_roll = itertools.takewhile(lambda effect: effect.code is not Op.ROLL, ability.effects)
-    return any(effect.per in ("success", "block") for effect in before_roll)
+    """Return whether an ability counts or tests the numbers of a roll that it did not make itself."""
+    before_roll = list(itertools.takewhile(lambda effect: effect.do != "roll", ability.effects))
+    tested = {*ability.conditions, *(key for effect in before_roll for key in effect.conditions)}
+    return bool(tested & {"successes", "blocks"}) or any(
+        COUNTS[own.per].needs in ("roll", "rest") for own in before_roll
+    )
 
 
 def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool) -> None:
@@ -132,11 +136,15 @@ def _sort_limited_abilities(static: StaticFeatures, content: Content, scenario: 
         for placed in content.abilities
         if placed.source is not Source.HERO or placed.bearer_key in scenario.lineup
     ]
-    for bit, ability in enumerate(placed.ability for placed in in_play if placed.ability.limit != "none"):
-        if ability.limit == "once_a_turn" and ability.when in TAKEN:
-            moves = ability.effects[0].code in _MOVES
+    bit = 0
+    for ability in (placed.ability for placed in in_play):
+        limit = LIMITS[ability.limit]
+        bit += limit.uses
+        if limit.period == "turn" and ability.when in TAKEN:
+            moves = ability.effects[0].op in _MOVES
             field = "free_actions" if ability.when == "free_action" else "moves" if moves else "strikes"
-            setattr(static, field, getattr(static, field) | 1 << bit)
+            # An ability's last bit is the last to be spent.
+            setattr(static, field, getattr(static, field) | 1 << bit - 1)
 
 
 def static_features_for(content: Content, scenario: Scenario) -> StaticFeatures:

@@ -4,11 +4,11 @@ from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.board import UNREACHABLE
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
-from lichsim.engine.rng import derive
 from lichsim.games.lich_king.engine.actions import may_rest
 from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
-from lichsim.games.lich_king.engine.codes import ICONS, Activity, Icon
+from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES, Activity, Icon, Stat
 from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.standing import has_modifiers
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.heuristic.odds import (
     HOPELESS,
@@ -19,7 +19,10 @@ from lichsim_policies.lich_king.heuristic.odds import (
 from lichsim_policies.lich_king.heuristic.plan import MAX_GOALS, Goal, Plan
 from lichsim_policies.lich_king.heuristic.weights import Weights
 from lichsim_policies.lich_king.heuristic.worth import card_points, damage_cost, healing_worth, removal_worth
+from lichsim_policies.lich_king.preparations import is_barred
 
+BARRED = 5000
+"""A quest that must wait for another is worth this much less as a goal."""
 NEAR = 4
 """An ally counts as near a quest if fewer than this many actions away."""
 SOON = 4
@@ -86,6 +89,8 @@ def _choose_quest_goals(state: State, rules: Rules, weights: Weights, plan: Plan
         goal.space, goal.by_air = quest.space, _by_air(state, rules, quest.space, state.citadel_open)
         goal.worth = -weights.track_left * (quest.length - state.progress[region])
         goal.worth -= weights.quest_damage * _quest_damage(state, rules, quest.space)
+        if has_modifiers(state, rules, Activity.GENERAL, Stat.FORBID_QUEST) and is_barred(state, rules, quest.space):
+            goal.worth -= BARRED
         contributors = 0
         for ally in range(rules.hero_count):
             distance = _actions_to(state, rules, goal, state.position[ally], 0)
@@ -144,11 +149,10 @@ def update_goals(state: State, rules: Rules, weights: Weights, plan: Plan) -> No
     """Choose goals when a turn starts, a quest falls or an ally moves. In between, only weigh them again."""
     hero = state.current
     goals_key = 2 * state.turn + state.acting
-    for ally in range(rules.hero_count):
+    for ally in range(MAX_HEROES):
         goals_key = goals_key << 6 | state.position[ally] * (ally != hero)
-    goals_key = derive(state.active_quests, goals_key)
-    if goals_key != plan.goals_key:
-        plan.goals_key, plan.health_seen = goals_key, NONE
+    if (goals_key ^ plan.goals_key) | (state.active_quests ^ plan.goal_quests):
+        plan.goals_key, plan.goal_quests, plan.health_seen = goals_key, state.active_quests, NONE
         _choose_quest_goals(state, rules, weights, plan)
         for anyone in range(rules.hero_count):
             plan.pull[anyone] = _quest_pull(state, rules, weights, plan, state.position[anyone], 0)
@@ -185,6 +189,9 @@ def step_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: 
     # Off a quest, a hurt hero rests on the spot.
     if has(state.quest_spaces, state.position[hero]) and state.health[hero] + 1 < rules.max_health[hero]:
         best = max(best, _rest_stop(state, rules, weights, plan, space, actions))
+    if has(plan.hurting_spaces, space) and state.health[hero] <= plan.entry_damage + 1:
+        # A hero has to cross such a space to get on, so only the threat of a defeat counts.
+        best -= damage_cost(state, rules, weights, hero, plan.entry_damage, 0)
     return best - plan.pull[hero]
 
 

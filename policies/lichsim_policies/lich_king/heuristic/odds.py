@@ -2,11 +2,13 @@
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
-from lichsim.games.lich_king.engine.abilities import standing
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
-from lichsim.games.lich_king.engine.codes import STATS, Activity, Icon, Stat
+from lichsim.games.lich_king.engine.codes import STATS, Activity, Icon, Per, Stat
 from lichsim.games.lich_king.engine.contributions import allowances_for, furthest_advance
+from lichsim.games.lich_king.engine.health import room_to_heal
 from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.standing import counts_the_roll, standing, user_of
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.heuristic.plan import Plan
 from lichsim_policies.lich_king.heuristic.weights import CERTAIN, Weights
@@ -27,29 +29,39 @@ UNHARMED = -1000
 
 
 @jit_out_of_line
-def _standing(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
-    return standing(state, rules, activity, stat, hero, space)
+def _for_a_usual_roll(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
+    """Return the sum of the standing effects that count the roll, if each die shows a success and one a block."""
+    group, total = activity * STATS + stat, 0
+    for index in range(rules.first_modifier[group], rules.first_modifier[group + 1]):
+        modifier = rules.modifiers[index]
+        if counts_the_roll(modifier) and user_of(state, rules, modifier, hero, space) != NONE:
+            per = modifier.multiplier.per
+            total += modifier.amount * (
+                (rules.dice * (per != Per.BLOCK) + (per != Per.SUCCESS)) // modifier.multiplier.every
+            )
+    return total
 
 
 @jit
 def bonus(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
-    """Return the sum of the standing effects on one stat. This is quick in the usual case that it has none."""
-    group = activity * STATS + stat
-    is_unused = rules.first_modifier[group] == rules.first_modifier[group + 1]
-    return 0 if is_unused else _standing(state, rules, activity, stat, hero, space)
+    """Return what the standing effects on one stat usually add up to."""
+    total = standing(state, rules, activity, stat, hero, space)
+    return total + _for_a_usual_roll(state, rules, activity, stat, hero, space) if rules.counts_rolls else total
 
 
 @jit
 def extra_successes(state: State, rules: Rules, activity: int, hero: int, space: int) -> int:
-    """Return the successes that standing effects add to a roll, less those that they cancel."""
+    """Return the successes that standing effects usually add to a roll, less those that they cancel."""
     added = bonus(state, rules, activity, Stat.ADD_SUCCESSES, hero, space)
-    return added - bonus(state, rules, activity, Stat.CANCEL_SUCCESSES, hero, space)
+    added += standing(state, rules, activity, Stat.ADD_DICE, hero, space)
+    return added - min(rules.dice, standing(state, rules, activity, Stat.CANCEL_SUCCESSES, hero, space))
 
 
 @jit
 def extra_damage(state: State, rules: Rules, activity: int, hero: int, space: int) -> int:
     """Return the damage that the Lich King and standing effects add to a fight or a quest action."""
     damage = lich_king_damage(state, rules, space) + bonus(state, rules, activity, Stat.ADD_DAMAGE, hero, space)
+    damage -= standing(state, rules, Activity.GENERAL, Stat.IGNORE_DAMAGE, hero, space)
     return damage - bonus(state, rules, activity, Stat.ADD_BLOCKS, hero, space)
 
 
@@ -99,11 +111,13 @@ def best_strike(
 
 
 @jit_out_of_line
-def fight_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool) -> int:
-    """Return the worth of a fight by `hero` on `space`."""
+def fight_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool, added: int
+) -> int:
+    """Return the worth of a fight by `hero` on `space`, with `added` successes besides those of standing effects."""
     face_enemies(state, rules, weights, plan, hero, space)
-    added = extra_successes(state, rules, Activity.FIGHT, hero, space)
-    convertible = bonus(state, rules, Activity.FIGHT, Stat.BLOCKS_AS_SUCCESSES, hero, space)
+    added += extra_successes(state, rules, Activity.FIGHT, hero, space)
+    convertible = standing(state, rules, Activity.FIGHT, Stat.BLOCKS_AS_SUCCESSES, hero, space)
     damage = UNHARMED if unharmed else extra_damage(state, rules, Activity.FIGHT, hero, space)
     if enemies_on(state, space) == plan.fight.ghouls == 1 and state.health[hero] > 1 + damage:
         # A lone ghoul falls to almost any roll.
@@ -125,17 +139,22 @@ def advance_worth(state: State, weights: Weights) -> int:
 
 
 @jit_out_of_line
-def quest_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int) -> int:
-    """Return the worth of a quest action by `hero` on `space`."""
+def quest_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, space: int, unharmed: bool, added: int
+) -> int:
+    """Return the worth of a quest action by `hero` on `space`. The other arguments are as for `fight_worth`."""
     region = rules.region[space]
     quest = rules.quests[state.quest[region]]
     left = quest.length - state.progress[region]
-    added = extra_successes(state, rules, Activity.QUEST, hero, space)
+    added += extra_successes(state, rules, Activity.QUEST, hero, space)
     # Cards take every roll about as much further as they take a sample one.
     sample = weights.usual_successes if left > weights.usual_successes else 0
     by_cards = furthest_advance(state, rules, region, sample, allowances_for(state, rules, hero, space)) - sample
-    damage = quest.damage + extra_damage(state, rules, Activity.QUEST, hero, space)
-    cancelled = bonus(state, rules, Activity.QUEST, Stat.CANCEL_BLOCKS, hero, space)
+    by_cards += bonus(state, rules, Activity.QUEST, Stat.ADD_PROGRESS, hero, space)
+    damage = UNHARMED if unharmed else quest.damage + extra_damage(state, rules, Activity.QUEST, hero, space)
+    harm = plan.extra_quest_damage[region]
+    damage = max(0, damage) + harm if harm else damage
+    cancelled = standing(state, rules, Activity.QUEST, Stat.CANCEL_BLOCKS, hero, space)
     defence = card_points(state, rules, hero, Icon.DEFEND) if damage >= state.health[hero] else 0
     total = 0
     for index in range(weights.roll_count):
@@ -163,7 +182,7 @@ def usual_healing(state: State, rules: Rules, weights: Weights, hero: int, space
 @jit
 def rest_worth(state: State, rules: Rules, weights: Weights, hero: int, card_healing: int) -> int:
     """Return the worth of a rest with an average roll. Healing that a good roll would waste counts against it."""
-    missing = rules.max_health[hero] - state.health[hero]
+    missing = room_to_heal(state, rules, hero)
     if missing == 0:
         return HOPELESS
     healing = usual_healing(state, rules, weights, hero, state.position[hero]) + card_healing

@@ -6,8 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from lichsim.engine.primitives import viewer
-from lichsim.engine.records import Flag, Int16, Int32, Int64, Ints, Mask, Record
-from lichsim.games.lich_king.engine.codes import MAX_HEROES
+from lichsim.engine.records import Flag, Int8, Int16, Int32, Int64, Ints, Mask, Record
+from lichsim.games.lich_king.engine.codes import MAX_HEROES, MAX_SLOTS
+from lichsim.games.lich_king.engine.state import Counts
 
 MAX_GOALS = 24
 
@@ -15,15 +16,15 @@ MAX_GOALS = 24
 class Goal(Record):
     """Holds a space that is worth going to."""
 
-    space: Int16
-    by_air: Int16
+    space: Int8
+    by_air: Int8
     """The actions that it takes to get there from anywhere, by way of a stronghold."""
+    seen: Int16
+    """The number that `in_time` was worked out from: a quest's usual advance, or the enemies on a space."""
     worth: Int32
     """The worth of a quest or, for enemies, that of the best quest to go on to from their space."""
     in_time: Int32
     """The extra worth of arriving with an action to spare."""
-    seen: Int32
-    """The number that `in_time` was worked out from: a quest's usual advance, or the enemies on a space."""
 
 
 class Fight(Record):
@@ -41,10 +42,10 @@ class Use(Record):
     """Holds the use of an ability that is being weighed."""
 
     user: Int32
-    successes: Int32
-    """An effect's `per` would count `successes`, `blocks` or `cards_played`."""
-    blocks: Int32
-    cards_played: Int32
+    counts: Counts
+    """What the ability has to count so far."""
+    expected: Counts
+    """What a later effect is expected to have to count, as the effects are weighed one by one."""
     takes_action: Flag
     is_card: Flag
     is_any_time: Flag
@@ -54,12 +55,19 @@ class Use(Record):
 class Plan(Record):
     """Holds the heuristic's reading of the position, and its goals."""
 
-    scourge_seen: Int64
-    """When this key changes, the Scourge deck's layers and the exposures need working out again."""
+    discards_seen: Mask
+    """When these, `hero_cards_seen` or `quests_seen` change, the deck's layers and the exposures are redone."""
+    hero_cards_seen: Int16
+    quests_seen: Mask
     top_layer: Mask
     buried: Mask
     """The Scourge cards that have been seen, but lie under the top layer."""
     spawning_quests: Mask
+    hurting_spaces: Mask
+    """The spaces on which a quest deals up to `entry_damage` to a hero who enters."""
+    entry_damage: Int8
+    extra_quest_damage: Annotated[Ints, np.int8, MAX_SLOTS]
+    """The damage that each region's quest usually deals by its effects, before or after a quest action."""
     exposure_on_top: Int32
     exposure_discarded: Int32
 
@@ -68,7 +76,8 @@ class Plan(Record):
     abomination_worth: Int32
 
     goals_key: Int64
-    """When this key changes, the goals need choosing again."""
+    """When this key or `goal_quests` changes, the goals need choosing again."""
+    goal_quests: Mask
     health_seen: Int32
     needed_icons: Int32
     """A mask of the icons that come soon on the best quest for the current hero."""

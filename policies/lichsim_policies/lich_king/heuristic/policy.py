@@ -4,19 +4,25 @@ from lichsim.api.policies import register
 from lichsim.api.training import Trainer
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import Context
+from lichsim.engine.primitives import has
+from lichsim.engine.records import NONE
+from lichsim.games.lich_king.engine.abilities import card_value, is_spent
 from lichsim.games.lich_king.engine.board import lich_king_damage
-from lichsim.games.lich_king.engine.codes import Activity, Icon, Kind, Op, Per, Source, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.codes import Icon, Kind, Op, Per, Source, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
+from lichsim.games.lich_king.engine.standing import ability_user
 from lichsim.games.lich_king.engine.state import Action, State
+from lichsim.games.lich_king.engine.targets import aim_of, chooses_items
+from lichsim_policies.lich_king.foresight import arrangement_score
 from lichsim_policies.lich_king.heuristic.abilities import (
     ability_worth,
     begin_use,
-    choice_worth,
     chosen_hero_worth,
-    gives_action_back,
     sequel_worth,
+    worth_from,
 )
+from lichsim_policies.lich_king.heuristic.effects import choice_worth, enemy_move_worth, push_worth
 from lichsim_policies.lich_king.heuristic.goals import (
     arrival_worth,
     journey_worth,
@@ -38,6 +44,9 @@ from lichsim_policies.lich_king.heuristic.odds import (
 from lichsim_policies.lich_king.heuristic.plan import Plan, plan_in
 from lichsim_policies.lich_king.heuristic.weights import SETS, Weights, weights_in
 from lichsim_policies.lich_king.heuristic.worth import card_points, card_worth, damage_cost, healing_worth, size_up
+from lichsim_policies.lich_king.obvious_abilities import only_harms
+from lichsim_policies.lich_king.preparations import preparation_for
+from lichsim_policies.lich_king.rolls import reroll_gain
 
 _BEFORE_OTHER_ACTIONS = 2000
 
@@ -62,8 +71,9 @@ def choose_by_rules(
 ) -> int:
     """Score every legal action, and return the index of the best."""
     step = top(state).step
-    size_up(state, rules, weights, plan)
-    if step in (Step.ACTIONS, Step.EFFECT_CHOICE, Step.HAND_LIMIT, Step.TRIGGERED):
+    if step != Step.ABOMINATION_MOVE and step != Step.ABOMINATION_STRIKE:
+        size_up(state, rules, weights, plan)
+    if step in (Step.ACTIONS, Step.EFFECT_CHOICE, Step.HAND_LIMIT, Step.TRIGGERED, Step.OPTION):
         update_goals(state, rules, weights, plan)
     elif step == Step.FIGHT:
         face_enemies(state, rules, weights, plan, state.attempt.hero, state.attempt.space)
@@ -76,7 +86,11 @@ def choose_by_rules(
         context.scores[index] = score
         best, best_score = index if score > best_score else best, max(score, best_score)
     context.has_scores = True
-    return best
+    preparation = preparation_for(state, rules, legal, count, best)
+    if preparation == NONE:
+        return best
+    context.scores[preparation] = best_score + _BEFORE_OTHER_ACTIONS
+    return preparation
 
 
 @jit
@@ -88,23 +102,25 @@ def _score_action(state: State, rules: Rules, weights: Weights, plan: Plan, acti
     if kind == Kind.MOVE or kind == Kind.FLIGHT_PATH:
         return step_worth(state, rules, weights, plan, action.space, state.actions_left - 1)
     if kind == Kind.FIGHT:
-        return fight_worth(state, rules, weights, plan, hero, action.space, False)
+        return fight_worth(state, rules, weights, plan, hero, action.space, False, 0)
     if kind == Kind.QUEST:
-        return quest_worth(state, rules, weights, plan, hero, action.space)
+        return quest_worth(state, rules, weights, plan, hero, action.space, False, 0)
     if kind == Kind.REST:
         return rest_worth(state, rules, weights, hero, 0) + weights.rest_action
     if kind == Kind.USE_ABILITY:
         worth = ability_worth(state, rules, weights, plan, action.item, action.hero)
-        if rules.abilities[action.item].takes_action:
+        ability = rules.abilities[action.item]
+        if ability.actions:
             # An action that gives itself back stands in the way of no other, so it comes before them.
-            return worth + _BEFORE_OTHER_ACTIONS * gives_action_back(rules, action.item) if worth > 0 else HOPELESS
+            return worth + _BEFORE_OTHER_ACTIONS * has(ability.ops, Op.EXTRA_ACTIONS) if worth > 0 else HOPELESS
     else:
-        value = rules.card_value[action.item]
+        value = card_value(state, rules, hero, action.item)
         if rules.card_icon[action.item] == Icon.TRAVEL:
             worth = journey_worth(state, rules, weights, plan, action.hero, value, False)
         else:
             worth = rest_worth(state, rules, weights, action.hero, value)
         worth -= card_worth(state, rules, weights, plan, hero, action.item, 1)
+        worth += _gain_for_playing(state, rules, weights, hero, action.item) * (worth > -weights.ghoul)
     # What costs no action is taken whenever it gains anything, and early.
     return worth + weights.free_action_first if worth > 0 else HOPELESS
 
@@ -131,15 +147,46 @@ def _score_answer(state: State, rules: Rules, weights: Weights, plan: Plan, acti
     if step == Step.STRONGHOLD:
         return stronghold_worth(state, rules, weights, action.space)
     if step == Step.REROLL:
-        return _score_reroll(state, rules, action.item)
+        return reroll_gain(state, rules, action.item)
+    if step > Step.DISCARD:
+        return _score_ability_step(state, rules, weights, plan, action)
     gain = advance_worth(state, weights) if kind == Kind.CONTRIBUTE else 0
     return gain - card_worth(state, rules, weights, plan, action.hero, action.item, 1)
 
 
 @jit_out_of_line
+def _score_ability_step(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
+    """Return the score of an option, of a card that is being looked at, or of where an enemy is moved to."""
+    frame = top(state)
+    if frame.step == Step.ARRANGE:
+        return arrangement_score(state, rules, action)
+    if frame.step == Step.DESTINATION:
+        return enemy_move_worth(state, rules, weights, plan, frame.space, action.space, frame.amount == 0)
+    begin_use(state, rules, plan, rules.effects[frame.row].ability, frame.owner)
+    return worth_from(state, rules, weights, plan, action.item, frame.hero, frame.space)
+
+
+@jit
+def _gain_for_playing(state: State, rules: Rules, weights: Weights, hero: int, card: int) -> int:
+    """Return roughly what the abilities that answer the playing of a card gain, or cost."""
+    gain = 0
+    for index in range(rules.first_listener[Trigger.CARD_PLAYED], rules.first_listener[Trigger.CARD_PLAYED + 1]):
+        ability = rules.abilities[rules.listeners[index]]
+        user = ability_user(state, rules, ability, ability.who, hero, state.position[hero])
+        if has(ability.kinds, rules.card_icon[card]) and user != NONE and not is_spent(state, ability):
+            gain += (
+                -weights.ghoul * (not ability.optional)
+                if only_harms(rules, rules.listeners[index])
+                else weights.ghoul // 2
+            )
+    return gain
+
+
+@jit_out_of_line
 def _price_of_card(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
-    """Return the worth of keeping a card, less any healing that an ability gives for playing it."""
+    """Return the worth of keeping a card, less what abilities give for playing it."""
     price = card_worth(state, rules, weights, plan, action.hero, action.item, 1)
+    price -= _gain_for_playing(state, rules, weights, action.hero, action.item)
     attempt = state.attempt
     if state.acting and action.hero == attempt.hero:
         trigger = Trigger.AFTER_FIGHT + attempt.activity
@@ -147,7 +194,7 @@ def _price_of_card(state: State, rules: Rules, weights: Weights, plan: Plan, act
             ability = rules.abilities[rules.listeners[index]]
             effect = rules.effects[ability.first_effect]
             is_own = ability.source == Source.HERO and ability.bearer == action.hero
-            if is_own and effect.op == Op.HEAL and effect.per == Per.CARD_PLAYED:
+            if is_own and effect.op == Op.HEAL and effect.multiplier.per == Per.CARD_PLAYED:
                 price -= healing_worth(state, rules, weights, action.hero, effect.amount)
     return price
 
@@ -164,14 +211,17 @@ def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, actio
     if action.kind == Kind.CONVERT_BLOCK:
         gained, price, damage = 1, 0, damage + 1
     else:
-        gained, price = rules.card_value[action.item] + 0, _price_of_card(state, rules, weights, plan, action)
+        gained, price = (
+            card_value(state, rules, action.hero, action.item),
+            _price_of_card(state, rules, weights, plan, action),
+        )
     return best_strike(state, rules, weights, plan, attempt.successes + gained, spare - gained, damage) - price
 
 
 @jit
 def _score_defence(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
     """Return the cost of the damage that a Defend card stops, less the card's price."""
-    victim, prevented = top(state).owner, rules.card_value[action.item]
+    victim, prevented = top(state).owner, card_value(state, rules, action.hero, action.item)
     wounds, defence = state.wounds[victim], card_points(state, rules, victim, Icon.DEFEND)
     saved = damage_cost(state, rules, weights, victim, wounds, 0)
     saved -= damage_cost(state, rules, weights, victim, wounds - prevented, defence - prevented)
@@ -186,12 +236,12 @@ def _score_choice(state: State, rules: Rules, weights: Weights, plan: Plan, acti
     begin_use(state, rules, plan, effect.ability, frame.owner)
     if effect.op == Op.CHOOSE_HERO:
         return chosen_hero_worth(state, rules, weights, plan, action.hero)
-    target = action.item + 0 if effect.op == Op.TAKE_DISCARDS else action.space + 0
+    target = action.item + 0 if chooses_items(effect.op) else action.space + 0
     worth = plan.abomination_worth + 0
-    if action.kind != Kind.HIT_ABOMINATION:
-        worth = choice_worth(
-            state, rules, weights, plan, effect, action.hero, target, frame.origin, frame.amount, frame.choices_left
-        )
+    if action.kind == Kind.PICK_ABOMINATION:
+        worth = push_worth(state, rules, weights, plan, effect, frame.goal, target, False)
+    elif action.kind == Kind.CHOOSE:
+        worth = choice_worth(state, rules, weights, plan, effect, aim_of(frame), action.hero, target)
     return worth + sequel_worth(state, rules, weights, plan, action.hero, target)
 
 
@@ -205,14 +255,3 @@ def _score_abomination(state: State, rules: Rules, weights: Weights, action: Act
             change = before - damage_cost(state, rules, weights, hero, state.wounds[hero] + rules.abomination_damage, 0)
             score, is_met = max(score, change) if is_met else change, True
     return score
-
-
-@jit
-def _score_reroll(state: State, rules: Rules, die: int) -> int:
-    """Return a score that is positive if a die shows a face below the average. A success counts as two blocks."""
-    block = int(state.attempt.activity != Activity.REST)
-    total = 0
-    for face in range(rules.faces):
-        total += 2 * rules.face_successes[face] + block * rules.face_blocks[face]
-    shown = state.attempt.faces[die]
-    return total - rules.faces * (2 * rules.face_successes[shown] + block * rules.face_blocks[shown])

@@ -4,10 +4,10 @@ from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has, lowest_bit
 from lichsim.games.lich_king.engine.abominations import distance_to_heroes
 from lichsim.games.lich_king.engine.codes import Step
-from lichsim.games.lich_king.engine.effects import impending
 from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import impending
 from lichsim.games.lich_king.engine.state import State
-from lichsim.games.lich_king.engine.turn import scourge_cards_to_come
+from lichsim_policies.lich_king.foresight import known_scourge_cards
 from lichsim_policies.lich_king.heuristic.plan import Plan
 from lichsim_policies.lich_king.heuristic.weights import Weights
 from lichsim_policies.lich_king.heuristic.worth import LOSING_THE_GAME, damage_cost, defeat_cost, removal_worth
@@ -15,7 +15,8 @@ from lichsim_policies.lich_king.heuristic.worth import LOSING_THE_GAME, damage_c
 
 @jit
 def despair_cost(state: State, rules: Rules, weights: Weights, despair: int) -> int:
-    """Return the cost of raising despair by so much, which may be that of losing the game."""
+    """Return the cost of raising despair by so much, which may be that of losing the game. Lowering it is a gain."""
+    despair = max(despair, -state.despair)
     return LOSING_THE_GAME if state.despair + despair >= rules.despair_limit else weights.overrun * despair
 
 
@@ -41,9 +42,12 @@ def abominations_cost(state: State, rules: Rules, weights: Weights, plan: Plan, 
 
 
 @jit
-def prevention_worth(state: State, rules: Rules, weights: Weights, plan: Plan) -> int:
-    """Return the worth of stopping the ghoul or the defeat that is about to happen."""
+def prevention_worth(state: State, rules: Rules, weights: Weights, plan: Plan, amount: int) -> int:
+    """Return the worth of stopping the ghoul, the defeat, or up to `amount` of the damage that is about to happen."""
     threat = impending(state)
+    if threat.step == Step.DAMAGE:
+        left = damage_cost(state, rules, weights, threat.owner, threat.amount - amount, 0)
+        return damage_cost(state, rules, weights, threat.owner, threat.amount, 0) - left
     if threat.step == Step.DEFEAT:
         return defeat_cost(state, rules, weights)
     return ghouls_cost(state, rules, weights, plan, 1 << threat.space, 1)
@@ -58,16 +62,20 @@ def overruns_ahead_cost(state: State, rules: Rules, weights: Weights) -> int:
     layer = deck.layers[deck.layer_count - 1]
     cards = rules.scourge_rates[state.rises] - state.stack[0].amount + 1
     cost = despair_cost(state, rules, weights, 1 + (state.abomination_supply == 0))
+    known = known_scourge_cards(state, cards)
+    layer = known if count_bits(known) >= max(1, cards) else layer
     return cost * count_bits(layer & state.full_spaces) * min(cards, count_bits(layer)) // count_bits(layer)
 
 
-@jit
-def spawning_step_cost(state: State, rules: Rules, weights: Weights, plan: Plan) -> int:
-    """Return the expected cost of the Scourge cards that this turn still has to reveal."""
-    deck = state.scourge_deck
-    layer = deck.layers[deck.layer_count - 1] if deck.layer_count else state.scourge_discards
-    cards = scourge_cards_to_come(state, rules)
-    return ghouls_cost(state, rules, weights, plan, layer, 1) * cards // max(1, count_bits(layer))
+@jit_out_of_line
+def scourge_cards_cost(state: State, rules: Rules, weights: Weights, plan: Plan, cards: int) -> int:
+    """Return the expected cost of revealing so many Scourge cards."""
+    deck, known = state.scourge_deck, known_scourge_cards(state, cards)
+    layer = deck.layers[deck.layer_count - 1] & ~known if deck.layer_count else state.scourge_discards
+    by_chance = (
+        ghouls_cost(state, rules, weights, plan, layer, 1) * (cards - count_bits(known)) // max(1, count_bits(layer))
+    )
+    return ghouls_cost(state, rules, weights, plan, known, 1) + by_chance
 
 
 @jit_out_of_line

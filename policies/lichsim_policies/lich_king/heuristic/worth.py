@@ -1,12 +1,14 @@
 """Finds the worth of health, cards and enemies."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
-from lichsim.engine.decks import pile_size
+from lichsim.engine.decks import SURE, pile_size
 from lichsim.engine.primitives import count_bits, has, lowest_bit
-from lichsim.engine.rng import derive
-from lichsim.games.lich_king.engine.codes import Icon, Op, Source, Special, Trigger
-from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.board import heroes_in
+from lichsim.games.lich_king.engine.codes import ALL, Deck, Icon, Op, Per, Source, Special, Trigger, Who
+from lichsim.games.lich_king.engine.health import room_to_heal
+from lichsim.games.lich_king.engine.rules import AbilityRow, Rules
 from lichsim.games.lich_king.engine.state import State
+from lichsim_policies.lich_king.foresight import known_scourge_cards, rise_chance
 from lichsim_policies.lich_king.heuristic.plan import Plan
 from lichsim_policies.lich_king.heuristic.weights import Weights
 
@@ -18,7 +20,7 @@ FEW_GHOULS_LEFT = 8
 def healing_worth(state: State, rules: Rules, weights: Weights, hero: int, amount: int) -> int:
     """Return the worth of healing a hero by `amount`."""
     health = state.health[hero]
-    return weights.health_worth[min(health + amount, rules.max_health[hero])] - weights.health_worth[health]
+    return weights.health_worth[health + min(amount, room_to_heal(state, rules, hero))] - weights.health_worth[health]
 
 
 @jit
@@ -39,14 +41,13 @@ def damage_cost(state: State, rules: Rules, weights: Weights, hero: int, damage:
 @jit_out_of_line
 def card_points(state: State, rules: Rules, hero: int, icon: int) -> int:
     """Return the total value of the cards with this icon that could be played for `hero`."""
-    points = 0
-    cards = rules.cards_with_icon[icon]
+    points, cards = 0, rules.cards_with_icon[icon]
+    helpers = -1 if rules.solo else heroes_in(state, rules, 1 << state.position[hero])
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
         for other in range(rules.hero_count):
-            can_help = rules.solo | (state.position[other] == state.position[hero])
-            points += state.cards[other, card] * rules.card_value[card] * can_help
+            points += state.cards[other, card] * rules.card_value[card] * (helpers >> other & 1)
     return points
 
 
@@ -65,6 +66,19 @@ def card_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: i
     if state.icons[hand, icon] == held:
         worth += weights.last_of_its_icon + weights.icon_needed_soon * has(plan.needed_icons, icon)
     return worth
+
+
+@jit_out_of_line
+def discard_cost(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, cards: int, icons: int) -> int:
+    """Return the cost of discarding up to `cards` cards with one of `icons`, if all are as cheap as the cheapest."""
+    cheapest, held = LOSING_THE_GAME, 0
+    for card in range(rules.card_types):
+        copies = state.cards[rules.hand_of[hero], card] * has(icons, rules.card_icon[card])
+        cheapest = min(cheapest, card_worth(state, rules, weights, plan, hero, card, 1)) if copies else cheapest
+        held += copies
+    cards = min(cards, held)
+    # Each further card is more likely to be the last of its icon.
+    return cheapest * cards + weights.last_of_its_icon * max(0, cards - 1) // 2
 
 
 @jit
@@ -113,10 +127,46 @@ def _spawning_quests(state: State, rules: Rules) -> int:
     return spaces
 
 
+@jit_out_of_line
+def _usual_harm(rules: Rules, ability: AbilityRow) -> int:
+    """Return about how much damage an ability that is forced on a hero deals that hero."""
+    row, damage, dice = ability.first_effect + 0, 0, rules.dice + 0
+    while not ability.optional and ability.source == Source.QUEST and rules.effects[row].op != Op.EITHER:
+        effect = rules.effects[row]
+        dice = effect.amount + 0 if effect.op == Op.ROLL else dice
+        if effect.op == Op.HURT and effect.who != Who.OTHERS and effect.who != Who.ANOTHER:
+            damage += effect.amount * (dice if effect.multiplier.per in (Per.SUCCESS, Per.SYMBOL) else 1)
+        if effect.is_last:
+            break
+        row += 1
+    return min(damage, ALL)
+
+
+@jit_out_of_line
+def _note_harmful_quests(state: State, rules: Rules, plan: Plan) -> None:
+    """Note in the plan the damage that the active quests deal by their effects."""
+    plan.hurting_spaces = plan.entry_damage = 0
+    for region in range(rules.region_count + 1):
+        plan.extra_quest_damage[region] = 0
+    for trigger in (Trigger.ENTER, Trigger.BEFORE_ACTION, Trigger.AFTER_QUEST):
+        for index in range(rules.first_listener[trigger], rules.first_listener[trigger + 1]):
+            ability = rules.abilities[rules.listeners[index]]
+            damage = _usual_harm(rules, ability)
+            if damage == 0 or not has(state.active_quests, ability.bearer):
+                continue
+            if trigger == Trigger.ENTER:
+                plan.hurting_spaces |= rules.places[state.citadel_open, ability.where, ability.anchor]
+                plan.entry_damage = max(plan.entry_damage, damage)
+            else:
+                plan.extra_quest_damage[rules.region[rules.quests[ability.bearer].space]] = damage
+
+
 @jit
 def _rise_percent(state: State, rules: Rules) -> int:
     """Return roughly the chance, in percent, that the next hero draw holds The Scourge Rises."""
     deck = state.hero_deck
+    if state.seen[Deck.HERO].count:
+        return 100 * rise_chance(state, rules.hero_draws) // SURE
     if deck.cards_left == 0 or deck.specials[deck.top_pile, Special.SCOURGE_RISES] == 0:
         return 0
     return min(100, 100 * rules.hero_draws // pile_size(deck, deck.top_pile))
@@ -130,19 +180,29 @@ def _count_scourge_cards(state: State, rules: Rules, weights: Weights, plan: Pla
     plan.buried = 0
     for layer in range(1, deck.layer_count - 1):
         plan.buried |= deck.layers[layer]
+    known = known_scourge_cards(state, 2 * rules.scourge_rates[state.rises]) if state.scourge_seen else 0
+    if known:
+        # The cards that are known to come in the next two turns take the place of the top layer, if they fill those.
+        is_whole = count_bits(known) >= rules.scourge_rates[state.rises]
+        plan.buried = (plan.buried | plan.top_layer * is_whole) & ~known
+        plan.top_layer = known | plan.top_layer * (not is_whole)
     drawn_soon = min(100, 200 * rules.scourge_rates[state.rises] // max(1, count_bits(plan.top_layer)))
     plan.exposure_on_top = weights.exposure_buried_percent + weights.exposure_on_top_percent * drawn_soon // 100
     before_rise = weights.exposure_before_rise_percent * _rise_percent(state, rules) // 100
     plan.exposure_discarded = weights.exposure_discarded_percent + before_rise
     plan.spawning_quests = _spawning_quests(state, rules)
+    if has(rules.ops, Op.HURT):
+        _note_harmful_quests(state, rules, plan)
 
 
 @jit
 def size_up(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
     """Fill in the parts of the plan that the other functions of this module read."""
-    seen = derive(state.scourge_discards, state.hero_deck.cards_left) ^ state.active_quests
-    if seen != plan.scourge_seen:
-        plan.scourge_seen = seen
+    changes = (state.scourge_discards ^ plan.discards_seen) | (state.active_quests ^ plan.quests_seen)
+    changes |= state.hero_deck.cards_left ^ plan.hero_cards_seen
+    if changes | rules.ops & (1 << Op.LOOK | 1 << Op.SHUFFLE_SCOURGE):
+        plan.discards_seen, plan.quests_seen = state.scourge_discards, state.active_quests
+        plan.hero_cards_seen = state.hero_deck.cards_left
         _count_scourge_cards(state, rules, weights, plan)
     plan.danger_percent = 100 - min(90, weights.calm_at_citadel_percent) * state.citadel_open
     plan.ghoul_worth = weights.ghoul + (weights.scarce_ghoul * max(0, FEW_GHOULS_LEFT - state.ghoul_supply) >> 2)

@@ -2,17 +2,13 @@
 
 import base64
 import hashlib
-import html
 import itertools
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
-from importlib.resources import files
 from typing import Any
 
-import jinja2
 import pandas as pd
 
 from lichsim.analysis.caveats.notes import capped_notes_on
@@ -28,13 +24,14 @@ from lichsim.analysis.overview import brief_finding, first_variant, lead_group, 
 from lichsim.analysis.players import played_by
 from lichsim.analysis.repeat import EXPERIMENT_FILE
 from lichsim.analysis.report.command import commands_to_repeat
+from lichsim.analysis.report.templates import asset, filled_in
 from lichsim.analysis.sides import mixes_entrants
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.cards import blanks_in, without_blanks
 from lichsim.analysis.tables.questions import Questions
 from lichsim.analysis.tables.summary import summarise
 from lichsim.analysis.words import ASSUMED_MARK
-from lichsim.text import call, counted, for_shell, selection, without_controls
+from lichsim.text import call, counted, selection
 
 MOST_FIGURES, MOST_ROWS, MOST_VARIANTS = 12, 1500, 3
 _WIDE_INCHES = 7.5
@@ -194,20 +191,6 @@ def _scope(dataset: Dataset) -> Iterator[str]:
         yield f"The run is partial: {lack}."
 
 
-def _as_html(sentence: str) -> str:
-    """Escape a sentence, and set the commands and settings that it names as code, the way they are typed in a shell."""
-    pieces = re.split(r"(`[^`\n]+`)", sentence)
-    # Splitting on a group puts the quoted code at the odd places.
-    return "".join(
-        f"<code>{html.escape(for_shell(piece).strip('`'))}</code>" if place % 2 else html.escape(piece)
-        for place, piece in enumerate(pieces)
-    )
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
-
-
 def render(questions: Questions) -> str:
     """Return the report's HTML."""
     dataset, lead = questions.with_blanks, lead_group(questions.dataset)
@@ -219,12 +202,9 @@ def render(questions: Questions) -> str:
             unanswered.append((question, str(reason)))
     capped = capped_notes_on(dataset)
     commands, experiment = commands_to_repeat(dataset)
-    script = _asset("sort.js")
-    templates = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
-    )
-    templates.filters["as_html"] = _as_html
-    page = templates.from_string(_asset("page.html")).render(
+    script = asset("sort.js")
+    return filled_in(
+        asset("page.html"),
         manifest=dataset.manifest,
         scope=list(_scope(dataset)),
         capped=capped,
@@ -243,8 +223,6 @@ def render(questions: Questions) -> str:
         experiment_file=EXPERIMENT_FILE,
         assumed_mark=ASSUMED_MARK,
         version=version("lichsim"),
-        style=_asset("page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    return without_controls(page)

@@ -1,6 +1,8 @@
 """Defines the game's own options, and lists the scenarios that they ask for."""
 
+import dataclasses
 import itertools
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from lichsim.api.lineups import DIFFICULTY, Sizes, TeamOptions, difficulties_of, lineups_of
@@ -56,6 +58,26 @@ def sample_options(content: Content) -> list[dict[str, Any]]:
         for players in (3, 1, 2, 4, 5)
         if _SIZES.by_players[players] <= len(content.heroes)
     ]
+
+
+def deal(content: Content, scenario: Scenario, table: str, key: str, others: Sequence[str]) -> Scenario:
+    """Return the scenario with one quest or reward always dealt, and the rest drawn from `others`.
+
+    Quests that the scenario fixes in other regions stay fixed.
+    """
+    if table == "rewards":
+        pool = {key, *(scenario.settings["rewards"] or others)}
+        pool |= set(content.rewards) if len(pool) < len(content.regions) else set()
+        return dataclasses.replace(
+            scenario, settings={**scenario.settings, "rewards": sorted(pool), "sure_reward": key}
+        )
+    quests = [key]
+    for region in (region for region in content.regions if region != content.region_of(key)):
+        fixed, drawn = (
+            [own for own in keys if content.region_of(own) == region] for keys in (scenario.settings["quests"], others)
+        )
+        quests += fixed or drawn
+    return dataclasses.replace(scenario, settings={**scenario.settings, "quests": quests})
 
 
 def _fixed_quests(content: Content, options: Options) -> list[str]:

@@ -10,6 +10,7 @@ from lichsim.api.columns import joined_names, list_column
 from lichsim.api.metadata import CountedAbility, DifficultyCards, GameMetadata, Piece, Tension
 from lichsim.content.provenance import standings
 from lichsim.games.lich_king.content.schema import Bearer, Content
+from lichsim.games.lich_king.content.words import TAKEN
 from lichsim.games.lich_king.engine.codes import Cause, Kind, Source
 
 _COUNTED_ACTIONS = {
@@ -98,6 +99,7 @@ def metadata(content: Content) -> GameMetadata:
                 column=placed.column,
                 path=list(placed.keys),
                 hero=placed.bearer_key if placed.source == Source.HERO else None,
+                is_chosen=placed.ability.when in TAKEN or placed.ability.optional,
             )
             for placed in content.abilities
             if placed.column

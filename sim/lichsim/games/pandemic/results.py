@@ -43,7 +43,11 @@ def _counted_abilities(content: Content) -> list[CountedAbility]:
     """Return the roles' powers and the events, each with the column that counts its uses."""
     powers = [
         CountedAbility(
-            name=_POWER_NAMES[power], column=power_column(key, power), path=["roles", key, power.name.lower()], hero=key
+            name=_POWER_NAMES[power],
+            column=power_column(key, power),
+            path=["roles", key, power.name.lower()],
+            hero=key,
+            is_chosen=True,
         )
         for key, role in content.roles.items()
         for power in role.powers

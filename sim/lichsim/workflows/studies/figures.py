@@ -12,7 +12,7 @@ from lichsim.analysis.caveats.notes import WHY_NO_VERDICT
 from lichsim.analysis.caveats.skills import SKILL_COLUMNS
 from lichsim.analysis.figures.forests import dots_with_bars
 from lichsim.analysis.figures.style import BLUE, GREY, INK, ORANGE, PALE, Chart, label, points_formatter, styled
-from lichsim.analysis.words import ASSUMED_MARK, NOTICE, group_in_words, marked, percent, ranks_in_words
+from lichsim.analysis.words import NOTICE, group_in_words, percent, ranks_in_words
 from lichsim.errors import InputError
 from lichsim.text import listed
 
@@ -159,29 +159,6 @@ def assumptions_chart(table: pd.DataFrame) -> Chart:
     notes = [_PAIRED]
     title = "How another reading of each doubtful value changes the win rate"
     return _chart(table, "variant", lambda rows: _flagged(rows, list(map(label, rows["value"]))), draw, title, notes)
-
-
-def balance_chart(table: pd.DataFrame) -> Chart:
-    """Draw each hero on trial against each rival."""
-
-    def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
-        axes.axvline(0, color=GREY, linewidth=1)
-        dots_with_bars(axes, rows, "difference", rows["place"], color=BLUE, marker="o")
-        verdicts = [reason or verdict for verdict, reason in zip(rows["verdict"], rows["reason"], strict=True)]
-        _aside(axes, list(rows["place"]), verdicts, "Verdict")
-        axes.set_title(f"{label(rows['name'].iloc[0], 36)}\n{axes.get_title('left').rpartition(', ')[0]}")
-
-    def names(rows: pd.DataFrame) -> list[str]:
-        return _flagged(rows, list(map(marked, map(label, rows["rival"]), rows["rival_assumed"])))
-
-    notes = [
-        "Right of 0, the team wins more with this hero than with that one, beside the same partners and on the same "
-        f"seeds. Each side has {table['games'].iloc[0]:,} games.",
-        "Each bar shows where the true value probably lies (a 95% interval).",
-    ]
-    if table["rival_assumed"].any():
-        notes.append(f"{ASSUMED_MARK} Rests on assumed abilities.")
-    return _chart(table, "name", names, draw, "Your hero compared with each boxed hero", notes)
 
 
 def tuning_chart(

@@ -1,5 +1,6 @@
 """Moves a study to where it can answer: the difficulty, and if need be the mistakes, that make games most even."""
 
+import contextlib
 import dataclasses
 import math
 from collections.abc import Sequence
@@ -48,7 +49,7 @@ class EvenSettings(NamedTuple):
         return [skill._replace(mistakes=self.by_skill[skill].mistakes) if self.by_skill else skill for skill in asked]
 
 
-def even_settings(request: Request[Any], cells: Sequence[Cell]) -> EvenSettings:
+def even_settings(request: Request[Any], cells: Sequence[Cell], dispatcher: Dispatcher | None = None) -> EvenSettings:
     """Find by pilot games where each skill wins nearest to half the time, since a change shows most there."""
     experiment = request.experiment
     if request.names_a_level:
@@ -57,9 +58,9 @@ def even_settings(request: Request[Any], cells: Sequence[Cell]) -> EvenSettings:
     rows = min(rows, 10 * (experiment.settings.games or rows))
     # No cell of the study has this seed, so a policy that learns or logs meets no game twice.
     seed = experiment.settings.seed ^ 1 << 19
-    with Dispatcher.of(experiment) as dispatcher:
+    with contextlib.nullcontext(dispatcher) if dispatcher else Dispatcher.of(experiment) as playing:
         chosen = {
-            skill: _pilot(request, WinRateSampler(experiment, seed, dispatcher), skill, cells, rows)
+            skill: _pilot(request, WinRateSampler(experiment, seed, playing), skill, cells, rows)
             for skill in request.skills
         }
     choices = [

@@ -77,6 +77,7 @@ def read_request(
     progress: Progress,
     default_parent: Path | None = None,
     every_level: bool = True,
+    takes_a_sweep: bool = False,
 ) -> Request[M]:
     """Read a study's settings, and raise InputError if they are wrong. `model` holds the study's own settings.
 
@@ -91,7 +92,7 @@ def read_request(
     written = {fold(key): value for key, value in (kept | given).items()}
     game = game_named_in(written)
     with_variants = [fold(name) for name, option in options_of(game.options_model).items() if option.adds_variants]
-    for key in ("variants", "sweep", *with_variants, "precision"):
+    for key in ("variants", *["sweep"] * (not takes_a_sweep), *with_variants, "precision"):
         if key in written:
             source = f"{file}: " if key in map(fold, kept) else ""
             raise InputError(f"{source}{key}: {command} does not take this. Leave it out.")
@@ -141,15 +142,8 @@ def levels_of(cells: Iterable[Cell]) -> dict[tuple[str, ...], list[Cell]]:
     return levels
 
 
-def play(
-    request: Request[Any],
-    variants: list[Variant],
-    cells: list[Cell],
-    usual_games: int,
-    pooled: int,
-    open_seats: int = 0,
-) -> Results:
-    """Play a study's cells. Unless the user gave `games`, each set of `pooled` cells gets about `usual_games` in all.
+def planned(request: Request[Any], variants: list[Variant], cells: list[Cell], open_seats: int = 0) -> Experiment:
+    """Return the experiment that plays a study's cells.
 
     Each lineup, less its first `open_seats`, has luck of its own: 35 lineups on the same 60 deals tell far less than on
     2,100 deals.
@@ -162,21 +156,20 @@ def play(
         )
         for cell in cells
     ]
-    experiment, study_settings = (
-        request.experiment,
-        request.study_settings.model_dump(mode="json", exclude_defaults=True),
-    )
-    games = experiment.settings.games or max(math.ceil(usual_games / experiment.game.info.games_a_row / pooled), 20)
+    experiment = request.experiment
+    study_settings = request.study_settings.model_dump(mode="json", exclude_defaults=True)
     # A difficulty that the user left to the study is not recorded, so that the same command chooses it again.
     unasked = {} if request.names_a_level else {experiment.game.info.axes[0]: None}
-    planned = dataclasses.replace(
-        experiment,
-        variants=variants,
-        cells=cells,
-        settings=experiment.settings.model_copy(update={"games": games}),
-        study={"command": request.command, **study_settings, **unasked},
-    )
-    return run_experiment(planned, request.default_parent, request.progress)
+    study = {**experiment.study, "command": request.command, **study_settings, **unasked}
+    return dataclasses.replace(experiment, variants=variants, cells=cells, study=study)
+
+
+def play(request: Request[Any], variants: list[Variant], cells: list[Cell], usual_games: int, pooled: int) -> Results:
+    """Play a study's cells. Unless the user gave `games`, each set of `pooled` cells shares about `usual_games`."""
+    experiment = planned(request, variants, cells)
+    games = experiment.settings.games or max(math.ceil(usual_games / experiment.game.info.games_a_row / pooled), 20)
+    experiment = dataclasses.replace(experiment, settings=experiment.settings.model_copy(update={"games": games}))
+    return run_experiment(experiment, request.default_parent, request.progress)
 
 
 def cells_by(dataset: Dataset, columns: list[str]) -> dict[tuple[Any, ...], list[int]]:

@@ -25,8 +25,9 @@ class Study:
     results: Results | None = None
     """The games that were played. It is None after `tune` and `calibrate`, which keep none."""
     content: str | None = None
-    """After `tune`, the winning edit as the text of a content file, if there is one. After `calibrate`, the profile."""
+    """The winner of `tune` or the fix of `balance`, if any, as a content file. After `calibrate`, the profile."""
     _file: Path | None = field(default=None)
+    _page: Path | None = field(default=None)
 
     def __repr__(self) -> str:
         return "\n".join(self.findings)

@@ -27,10 +27,10 @@ def label(content: Content, path: str) -> str:
 def in_play(content: Content, scenarios: Sequence[Scenario]) -> dict[str, list[str]]:
     """Return the keys of the heroes, quests and rewards that can turn up in these scenarios, by table."""
     settings, seated = scenarios[0].settings, {hero for scenario in scenarios for hero in scenario.lineup}
-    fixed = {content.region_of(key): key for key in settings["quests"]}
+    named = dict.fromkeys(key for scenario in scenarios for key in scenario.settings["quests"])
     quests: list[str] = []
     for region in [*content.regions, None]:
-        quests += [fixed[region]] if region in fixed else content.opening_quests(region)
+        quests += [key for key in named if content.region_of(key) == region] or content.opening_quests(region)
     # The list grows as it is walked, so a follow-up's own follow-ups are found too.
     for key in quests:
         quests += [follow_up for follow_up in content.follow_ups(key) if follow_up not in quests]

@@ -6,7 +6,12 @@ from typing import Any
 from lichsim.api.diagnostics import Diagnostic, Severity
 from lichsim.content.writing import toml_value
 from lichsim.games.lich_king.content.schema import Content, PlacedAbility, boxed_content
-from lichsim.games.lich_king.content.vocabulary import EVENTS, Effect
+from lichsim.games.lich_king.content.unplayable import keys_taken
+from lichsim.games.lich_king.content.vocabulary import Ability, Effect
+from lichsim.games.lich_king.content.words import EVENTS
+
+_WORTH_TELLING = ("amount", "per", "who", "where", "around", "to", "times", "optional", "unharmed", "from_top", "deck")
+"""The keys whose defaults an author may not expect. Any other key does nothing unless it is given."""
 
 
 def _ability_defaults(placed: PlacedAbility) -> dict[str, Any]:
@@ -28,11 +33,12 @@ def _ability_defaults(placed: PlacedAbility) -> dict[str, Any]:
     return {key: value for key, value in values.items() if key not in ability.model_fields_set and value is not None}
 
 
-def _effect_defaults(effect: Effect) -> dict[str, Any]:
+def _effect_defaults(ability: Ability, effect: Effect) -> dict[str, Any]:
     """Return the value of each key that an effect takes but leaves out."""
     values = effect.model_dump() | {"who": effect.subject, "where": effect.place}
-    left_out = (key for key in effect.taken_keys if key not in effect.model_fields_set)
-    return {key: values[key] for key in left_out if values[key] is not None}
+    values |= {"to": effect.destination, "deck": effect.source}
+    left_out = (key for key in keys_taken(ability, effect) if key not in effect.model_fields_set)
+    return {key: values[key] for key in left_out if key in _WORTH_TELLING and values[key] is not None}
 
 
 def defaults(content: Content) -> Iterator[Diagnostic]:
@@ -43,7 +49,7 @@ def defaults(content: Content) -> Iterator[Diagnostic]:
             continue
         by_path = {placed.path: _ability_defaults(placed)}
         for index, effect in enumerate(placed.ability.effects):
-            by_path[f"{placed.path}.effects.{index}"] = _effect_defaults(effect)
+            by_path[f"{placed.path}.effects.{index}"] = _effect_defaults(placed.ability, effect)
         for path, values in by_path.items():
             if values:
                 message = ", ".join(f"{key} = {toml_value(value)}" for key, value in values.items())

@@ -13,12 +13,13 @@ from lichsim.content.names import advice, fold
 from lichsim.engine.board import UNREACHABLE, distances
 from lichsim.games.lich_king.content.ability_checks import idle_abilities, unplayable_abilities
 from lichsim.games.lich_king.content.schema import Content
-from lichsim.games.lich_king.content.vocabulary import PLACES, Ability
+from lichsim.games.lich_king.content.vocabulary import DESTINATIONS, Ability, Condition, Effect
+from lichsim.games.lich_king.content.words import FEATURES, LIMITS, ORIGINS, PLACES, SHAPES
 from lichsim.games.lich_king.engine import codes
 from lichsim.games.lich_king.engine.codes import Source
 
 _FARTHEST_POSITION = 1_000_000
-_RESERVED_KEYS = {"difficulties": ("all", "default"), "spaces": (*PLACES, "any_region", "group")}
+_RESERVED_KEYS = {"difficulties": ("all", "default"), "spaces": (*PLACES, *SHAPES)}
 
 
 @once_a_content
@@ -60,8 +61,14 @@ def _unusable_names(content: Content) -> Iterator[Diagnostic]:
             yield _error(f"spaces.{key}.name", f"another space is called {space.name!r} too.", "Rename one.")
 
 
+def _conditions_of(ability: Ability) -> list[Condition]:
+    """Return each `only_if` and `unless` of an ability and its effects that asks for anything."""
+    owners: list[Ability | Effect] = [ability, *ability.effects]
+    return [own for owner in owners for own in (owner.only_if, owner.unless) if own and own.parts]
+
+
 def _broken_references(content: Content) -> Iterator[Diagnostic]:
-    """Yield the references to a space, quest or reward that does not exist."""
+    """Yield the references to a space, hero, quest or reward that does not exist."""
     spaces, places = list(content.spaces), [*PLACES, *content.spaces]
     references: list[tuple[str, str | None, list[str]]] = []
     for key, space in content.spaces.items():
@@ -71,10 +78,17 @@ def _broken_references(content: Content) -> Iterator[Diagnostic]:
     references += [("first_game.quests", key, list(content.quests)) for key in content.first_game.quests]
     references += [("first_game.rewards", key, list(content.rewards)) for key in content.first_game.rewards]
     for placed in content.abilities:
-        references.append((f"{placed.path}.where", placed.ability.where, places))
-        for effect in placed.ability.effects:
-            references.append((f"{placed.path}.effects.where", effect.where, [*places, "any_region", "group"]))
-            references.append((f"{placed.path}.effects.quest", effect.quest, list(content.quests)))
+        path, ability = placed.path, placed.ability
+        references += [(f"{path}.where", ability.where, places), (f"{path}.around", ability.around, spaces)]
+        for effect in ability.effects:
+            references.append((f"{path}.effects.where", effect.where, [*places, *SHAPES]))
+            references.append((f"{path}.effects.around", effect.around, [*ORIGINS, *spaces]))
+            references.append((f"{path}.effects.to", effect.to, [*DESTINATIONS, *spaces]))
+            references.append((f"{path}.effects.quest", effect.quest, list(content.quests)))
+            references += [(f"{path}.effects.heroes", hero, list(content.heroes)) for hero in effect.heroes]
+        for condition in _conditions_of(ability):
+            references += [(f"{path}.only_if.heroes", hero, list(content.heroes)) for hero in condition.heroes]
+            references += [(f"{path}.only_if.on", word, [*FEATURES, *spaces]) for word in condition.on]
     for path, value, known in references:
         if value is not None and value not in known:
             yield _error(path, f"unknown name {value!r}.", advice(value, known))
@@ -181,14 +195,25 @@ def _supply_errors(content: Content) -> Iterator[Diagnostic]:
             )
 
 
+def _rows_needed(ability: Ability) -> int:
+    """Return at least as many rows as an ability takes in any table of effects. Its options may take one more."""
+    rows = sum(max(1, len(ability.rolls_of(effect))) for effect in ability.effects)
+    return rows + any(effect.do == "or" for effect in ability.effects)
+
+
 def _size_errors(content: Content) -> Iterator[Diagnostic]:
     """Yield what would not fit in the rules record, which holds every quest and reward but only one lineup."""
     if len(content.abilities) > codes.MAX_ABILITIES:
         message = f"heroes, quests and rewards have {len(content.abilities)} abilities."
         yield _error("", message, f"The most is {codes.MAX_ABILITIES}. Remove some.")
     limits: dict[str, tuple[int, Callable[[Ability], int]]] = {
-        "effects": (codes.MAX_EFFECTS, lambda ability: len(ability.effects) * max(1, len(ability.during))),
-        "abilities with a limit": (codes.MAX_LIMITED_ABILITIES, lambda ability: ability.limit != "none"),
+        "effects": (codes.MAX_EFFECTS, _rows_needed),
+        "abilities with a limit": (codes.MAX_LIMITED_ABILITIES, lambda ability: LIMITS[ability.limit].uses),
+        "conditions": (codes.MAX_CONDITIONS - 1, lambda ability: len(_conditions_of(ability))),
+        "effects with a duration": (
+            codes.MAX_LASTING,
+            lambda ability: sum(effect.is_standing for effect in ability.effects) if ability.duration else 0,
+        ),
     }
     for what, (most, size_of) in limits.items():
         by_hero, of_quests_and_rewards = Counter[str](), 0

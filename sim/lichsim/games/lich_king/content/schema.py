@@ -18,11 +18,12 @@ from lichsim.content.shapes import Names
 from lichsim.content.validation import Model, Whole, Word, validate
 from lichsim.engine.board import MAX_SPACES
 from lichsim.engine.decks import MAX_CARD_TYPES, MAX_PILES
-from lichsim.games.lich_king.content.vocabulary import PLAYED, Ability, Count, Effect
+from lichsim.games.lich_king.content.effect_words import BANS
+from lichsim.games.lich_king.content.vocabulary import Ability, Count, Effect, Number
+from lichsim.games.lich_king.content.words import OF_THE_SCOURGE, OF_THE_TURN, PLAYED
 from lichsim.games.lich_king.engine import codes
-from lichsim.games.lich_king.engine.codes import ALL, Source
+from lichsim.games.lich_king.engine.codes import Source
 
-Number = Annotated[Whole, Field(ge=0, lt=ALL)]
 Few = Annotated[Whole, Field(ge=0, le=12)]
 SpaceKey = Annotated[str, Names("spaces")]
 SOLO_HEROES = 3
@@ -190,7 +191,7 @@ class PlacedAbility:
 
         A standing effect on no roll, such as a larger hand limit, is always in force. It has no column, and gives None.
         """
-        if self.ability.when == "always" and not self.ability.during:
+        if self.ability.when == "always" and not self.ability.rolls:
             return None
         is_sole = self.source is not Source.HERO and len(self.bearer.abilities) == 1
         name = self.bearer_key if is_sole else f"{self.bearer_key}_{self.key}"
@@ -199,7 +200,7 @@ class PlacedAbility:
     @property
     def who(self) -> str:
         """Return whose rolls or events the ability concerns, with the default filled in."""
-        concerns_no_hero = self.source is Source.QUEST or self.ability.when == "would_spawn"
+        concerns_no_hero = self.source is Source.QUEST or self.ability.when in OF_THE_SCOURGE
         return "all" if concerns_no_hero else self.ability.who or "self"
 
     def who_for(self, effect: Effect) -> str:
@@ -209,7 +210,7 @@ class PlacedAbility:
     @property
     def binds_all_contributors(self) -> bool:
         """Return whether `add_quest_cards` holds for every hero who contributes, and not only the one who acts."""
-        return self.source is Source.QUEST and self.ability.who != "self"
+        return self.source is Source.QUEST and self.ability.who != "self" and self.ability.when == "always"
 
     @property
     def where(self) -> str:
@@ -218,10 +219,16 @@ class PlacedAbility:
         The default for a quest is its own space, unless the ability concerns the turn as a whole.
         """
         ability = self.ability
-        concerns_the_turn = ability.when in ("turn_start", "after_action_step") or (
-            ability.when == "always" and not ability.during
+        concerns_the_turn = ability.when in OF_THE_TURN or (
+            ability.when == "always" and not ability.rolls and not any(map(_bans_on_the_spot, ability.effects))
         )
-        return ability.where or ("here" if self.source is Source.QUEST and not concerns_the_turn else "anywhere")
+        is_local = (self.source is Source.QUEST and not concerns_the_turn) or ability.around is not None
+        return ability.where or ("here" if is_local else "anywhere")
+
+
+def _bans_on_the_spot(effect: Effect) -> bool:
+    """Return whether an effect is a ban that a quest could mean for its own space, where nobody can rest anyway."""
+    return effect.do in BANS and effect.do != "forbid_rest"
 
 
 class Content(Model):

@@ -1,5 +1,6 @@
 """Says which values a study can move, and which have another reading. This module is the game's `Tunables`."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
 from lichsim.api import doubts
@@ -8,8 +9,10 @@ from lichsim.api.scenarios import Scenario
 from lichsim.content.knobs import Knob, is_numeric
 from lichsim.games.lich_king.content import house_rules
 from lichsim.games.lich_king.content.assumptions import in_play, label
+from lichsim.games.lich_king.content.effect_words import SWITCHES
 from lichsim.games.lich_king.content.schema import Content, PlacedAbility
-from lichsim.games.lich_king.content.vocabulary import SWITCHES
+from lichsim.games.lich_king.content.words import LIMITS, PLAYED
+from lichsim.games.lich_king.engine.codes import ALL
 
 
 def _resized_track(track: str, steps: int) -> str:
@@ -29,17 +32,41 @@ def _resized_stronghold_piles(piles: list[int], steps: int) -> list[int]:
     return sorted([*piles, *without_one[:steps]])
 
 
+def _other_limit(placed: PlacedAbility, limit: str, steps: int) -> str:
+    """Return the limit that is so many steps looser, or tighter. Past either end it is empty, which the schema refuses.
+
+    In a hero's own turn, once a round is the same as once a turn.
+    """
+    same = {"once_a_chain": "none"} | ({"once_a_round": "once_a_turn"} if placed.who == "self" else {})
+    ladder = [word for word in LIMITS if word not in same]
+    place = ladder.index(same.get(limit, limit)) + steps
+    return ladder[place] if 0 <= place < len(ladder) else ""
+
+
+def _less_than_all(amount: str, steps: int) -> int:
+    """Return what "all" becomes when it is lowered: 3, which is a full stack of ghouls, and then less."""
+    return max(0, 4 + steps) if steps < 0 else ALL
+
+
 def _ability_knobs(placed: PlacedAbility) -> Iterator[Knob]:
-    """Yield an ability's cost, its effects' amounts, and any other number that its effects spell out."""
-    if placed.ability.cost.health:
-        yield Knob((*placed.keys, "cost", "health"), placed.ability.cost.health, is_main=False)
-    for index, effect in enumerate(placed.ability.effects):
-        # An `Op` can equal a `Stat` as a number, so the codes are compared by identity.
-        if any(effect.code is switch for switch in SWITCHES):
-            continue
-        for key in effect.taken_keys:
-            if is_numeric(value := getattr(effect, key)) and (key == "amount" or key in effect.model_fields_set):
-                yield Knob((*placed.keys, "effects", str(index), key), value, is_main=False)
+    """Yield an ability's limit, its effects' amounts, and any other number that it spells out."""
+    ability = placed.ability
+    if ability.when not in ("always", "receipt", "quest_completed", *PLAYED) and ability.standing == "homebrew":
+        yield Knob((*placed.keys, "limit"), ability.limit, is_main=False, turn=functools.partial(_other_limit, placed))
+    for table in ("cost", "only_if", "unless"):
+        written = own.model_dump(exclude_defaults=True) if (own := getattr(ability, table)) else {}
+        yield from (
+            Knob((*placed.keys, table, key), value, is_main=False)
+            for key, value in written.items()
+            if is_numeric(value)
+        )
+    for index, effect in enumerate(ability.effects):
+        for key in () if effect.do in SWITCHES else effect.taken_keys:
+            path, value = (*placed.keys, "effects", str(index), key), getattr(effect, key)
+            if is_numeric(value) and (key == "amount" or key in effect.model_fields_set):
+                yield Knob(path, value, is_main=False)
+            elif key == "amount" and ability.standing == "homebrew":
+                yield Knob(path, value, is_main=False, turn=_less_than_all)
 
 
 def knobs(content: Content, scenarios: Sequence[Scenario]) -> Iterator[Knob]:

@@ -1,10 +1,12 @@
-"""Defines the words that abilities are written in.
+"""Defines the models that abilities are read into. Their words are defined in `words.py` and `effect_words.py`.
 
-Every hero ability, quest effect and reward has one shape: a trigger, a condition, a cost, a limit, and effects.
+Every hero ability, quest effect and reward has one shape: a trigger, a condition, a cost, a limit, a duration, and
+effects. The docstring of each field goes into the JSON Schema and the reference page.
 """
 
 import difflib
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, ValidationError, WrapValidator
@@ -13,82 +15,28 @@ from lichsim.content.names import fold
 from lichsim.content.provenance import Sourced
 from lichsim.content.shapes import Names
 from lichsim.content.validation import Listed, Model, Whole, Word
-from lichsim.games.lich_king.engine.codes import ALL, Op, Stat
-
-ACTIVITIES = ("fight", "quest", "rest")
-"""The actions that dice are rolled for."""
-PLAYED = ("any_time", "action_step")
-"""The triggers of a reward that is played from the hand."""
-TAKEN = ("action", "free_action")
-"""The triggers of an ability that a hero chooses to use in their own action step."""
-PREVENTABLE = ("would_spawn", "would_be_defeated")
-"""The events that a `prevent` effect can stop."""
-EVENTS = (
-    "receipt",
-    "turn_start",
-    "after_action",
-    "after_action_step",
-    "quest_completed",
-    "enter",
-    *PREVENTABLE,
+from lichsim.games.lich_king.content.effect_words import EFFECTS, EffectWord
+from lichsim.games.lich_king.content.words import (
+    ACTIVITIES,
+    CHOSEN_SUBJECTS,
+    COUNTS,
+    DURATIONS,
+    EVENTS,
+    FEATURES,
+    ICONS,
+    LIMITS,
+    MANY_SUBJECTS,
+    ORIGINS,
+    PLACES,
+    PLAYED,
+    SHAPES,
+    SUBJECTS,
+    TRIGGERS,
 )
-"""The triggers that fire when something happens in the game."""
-TRIGGERS = ("always", *TAKEN, *PLAYED, *EVENTS)
-PLACES = ("here", "connected", "nearby", "region", "anywhere")
-"""The words for a set of spaces that is measured from a hero or a quest."""
-SINGLE_SUBJECTS = ("self", "that_hero", "current")
-CHOSEN_SUBJECTS = ("one", "another")
-MANY_SUBJECTS = ("others", "all")
-SUBJECTS = (*SINGLE_SUBJECTS, *CHOSEN_SUBJECTS, *MANY_SUBJECTS)
-"""The words for the heroes that an effect acts on."""
+from lichsim.games.lich_king.engine.codes import ALL, MAX_CARDS_AT_ONCE, Op, Stat
 
-STANDING_EFFECTS = {
-    Stat.ADD_SUCCESSES: ACTIVITIES,
-    Stat.ADD_BLOCKS: ("fight", "quest"),
-    Stat.CANCEL_SUCCESSES: ACTIVITIES,
-    Stat.CANCEL_BLOCKS: ("fight", "quest"),
-    Stat.BLOCKS_AS_SUCCESSES: ("fight",),
-    Stat.REROLL: ACTIVITIES,
-    Stat.ADD_DAMAGE: ("fight", "quest"),
-    Stat.ADD_HEALING: ("rest",),
-    Stat.ADD_QUEST_CARDS: ("quest",),
-    Stat.CONTRIBUTE_FROM_AFAR: ("quest",),
-    Stat.DISCARD_CONTRIBUTIONS: ("quest",),
-    Stat.FORBID_REST: (),
-    Stat.ADD_HAND_LIMIT: (),
-    Stat.ADD_ACTIONS: (),
-    Stat.ADD_SCOURGE_CARDS: (),
-}
-"""The rolls that each standing effect can apply to."""
-SWITCHES = (Stat.FORBID_REST, Stat.CONTRIBUTE_FROM_AFAR, Stat.DISCARD_CONTRIBUTIONS)
-"""The standing effects whose amount only turns them on or off."""
-
-_AMOUNT = ("amount", "per")
-_AREA = ("where", "around")
-EFFECT_KEYS = {
-    Op.MOVE: ("who", *_AREA, "amount", "times", "optional"),
-    Op.PLACE: ("who", *_AREA, "optional"),
-    Op.FIGHT: ("who", "where", "unharmed", "optional"),
-    Op.CHOOSE_HERO: ("who", *_AREA),
-    Op.TAKE_DISCARDS: ("who", *_AMOUNT, "from_top", "optional"),
-    Op.REMOVE_GHOULS: (*_AREA, *_AMOUNT, "spaces", "optional"),
-    Op.DAMAGE_ENEMIES: (*_AREA, *_AMOUNT, "spaces", "optional"),
-    Op.PULL_GHOULS: (*_AREA, *_AMOUNT, "optional"),
-    Op.CLEANSE: ("times", "optional"),
-    Op.STRONGHOLD: (*_AREA, "optional"),
-    Op.HEAL: ("who", *_AREA, *_AMOUNT),
-    Op.HURT: ("who", *_AREA, *_AMOUNT),
-    Op.SPAWN: (*_AREA, *_AMOUNT),
-    Op.SPAWN_ABOMINATION: (*_AREA, *_AMOUNT),
-    Op.DESPAIR: _AMOUNT,
-    Op.ROLL: ("amount",),
-    Op.EXTRA_ACTIONS: _AMOUNT,
-    Op.SKIP_SPAWNING: (),
-    Op.SKIP_ABOMINATIONS: (),
-    Op.PREVENT: (),
-    Op.REPLACE_QUEST: ("quest",),
-}
-"""The keys that each effect takes, besides `do`."""
+DESTINATIONS = (*PLACES, *ORIGINS, "start", *FEATURES)
+"""The words that `to` takes."""
 
 Count = Annotated[Whole, Field(ge=1, lt=ALL)]
 Signed = Annotated[Whole, Field(gt=-ALL, lt=ALL)]
@@ -104,10 +52,11 @@ def _number_or_all(value: Any, handler: Any) -> Any:
         raise ValueError(f'{value!r} is no amount. Give a whole number up to {ALL - 1}, or "all".{nearest}') from None
 
 
-def _refusing_other_words(*words: str) -> BeforeValidator:
-    """Return a validator that refuses any other word, and suggests one of `words` only for a likely typo.
+def _refusing_other_words(words: Mapping[str, Any]) -> BeforeValidator:
+    """Return a validator that refuses any other word, and names the nearest one.
 
-    Words that merely look alike, such as turn_end and turn_start, mean different things, so a looser hint misleads.
+    Words that merely look alike, such as turn_end and turn_start, mean different things. So only a likely typo gets
+    "Did you mean".
     """
     spellings = {fold(word): word for word in words}
 
@@ -116,39 +65,144 @@ def _refusing_other_words(*words: str) -> BeforeValidator:
             return text
         typos = difflib.get_close_matches(written, spellings, n=1, cutoff=0.85)
         typos += [spelling for spelling in spellings if sorted(spelling) == sorted(written)]
-        hint = f"Did you mean '{spellings[typos[0]]}'? " if typos else ""
-        raise ValueError(f"unknown word {text!r}. {hint}Choose from: {', '.join(words)}.")
+        hints = [f"Did you mean '{spellings[typo]}'? " for typo in typos]
+        hints += [
+            f"The nearest word is '{spellings[near]}'. " for near in difflib.get_close_matches(written, spellings)
+        ]
+        raise ValueError(f"unknown word {text!r}. {''.join(hints[:1])}Choose from: {', '.join(words)}.")
 
     return BeforeValidator(check)
 
 
-_DOES = tuple(code.name.lower() for code in (*Op, *Stat))
+Number = Annotated[Whole, Field(ge=0, lt=ALL)]
+_Cards = Annotated[Whole, Field(ge=0, le=MAX_CARDS_AT_ONCE)]
+_Icons = Annotated[tuple[Annotated[str, Word(*ICONS)], ...], Listed]
+_Heroes = Annotated[tuple[Annotated[str, Names("heroes")], ...], Listed]
+
+
+class Condition(Model):
+    """What must hold for an ability or an effect to apply. Every key that is given must hold."""
+
+    health_at_most: Number | None = None
+    """The hero who has the ability has this much health, or less."""
+    their_health_at_most: Number | None = None
+    """The hero whom it concerns has this much health, or less."""
+    heroes: _Heroes = ()
+    """The hero whom it concerns is one of these."""
+    alone: bool = False
+    """If true, no other hero is on the space."""
+    enemies: Number = 0
+    """At least this many enemies are on the space."""
+    ghouls: Number = 0
+    """At least this many ghouls are on the space."""
+    abominations: Number = 0
+    """At least this many abominations are on the space."""
+    on: Annotated[tuple[Annotated[str, Names("spaces", tuple(FEATURES))], ...], Listed] = ()
+    """The space is one of these spaces, or has one of these features."""
+    cards_held: Number = 0
+    """The hero who has the ability holds at least this many hero cards."""
+    own_actions: bool = False
+    """If true, the hero who has the ability is in their own action step."""
+    despair: Number = 0
+    """Despair is at least this."""
+    cards_played: Number = 0
+    """The hero played at least this many cards in the action."""
+    successes: Number = 0
+    """The roll had at least this many successes."""
+    blocks: Number = 0
+    """The roll had at least this many blocks."""
+    enemies_removed: Number = 0
+    """The fight, or the earlier effects, removed at least this many enemies."""
+
+    @property
+    def parts(self) -> dict[str, Any]:
+        """Return the keys that ask for something, with their values."""
+        fields = type(self).model_fields
+        given = (key for key in fields if key in self.model_fields_set)
+        return {key: getattr(self, key) for key in given if getattr(self, key) != fields[key].default}
 
 
 class Effect(Model):
     """One thing that an ability does."""
 
-    do: Annotated[str, Word(*_DOES), _refusing_other_words(*_DOES)]
+    do: Annotated[str, Word(*EFFECTS), _refusing_other_words(EFFECTS)]
+    """What the effect does."""
     amount: Annotated[Signed | Literal["all"], WrapValidator(_number_or_all)] = 1
-    per: Annotated[str, Word("once", "success", "block", "enemy", "card_played")] = "once"
+    """A number, or "all". The default is 1, and 0 turns the effect off. Those that add can take a negative one."""
+    per: Annotated[str, Word(*COUNTS)] = "once"
     """What the amount is multiplied by."""
-    who: Annotated[str, Word(*SUBJECTS), _refusing_other_words(*SUBJECTS)] | None = None
-    where: Annotated[str, Names("spaces", (*PLACES, "any_region", "group"))] | None = None
-    """Where the effect lands or, for an effect on heroes, where they must be: a place, or a space's key."""
-    around: Annotated[str, Word("self", "that_hero", "there")] = "self"
-    """The hero or space that `where` is measured from."""
+    every: Count = 1
+    """What `per` counts is first divided by this, and rounded down."""
+    who: Annotated[str, Word(*SUBJECTS), _refusing_other_words(SUBJECTS)] | None = None
+    """The heroes that it acts on. The default is `self`, or a choice where that would make no sense."""
+    heroes: _Heroes = ()
+    """Narrows `who` to these heroes."""
+    where: Annotated[str, Names("spaces", (*PLACES, *SHAPES))] | None = None
+    """A place or a space: where the effect lands or, for an effect on heroes, where they must be when it starts."""
+    around: Annotated[str, Names("spaces", tuple(ORIGINS))] = "self"
+    """What `where` is measured from: `self` (the default), `that_hero`, `there`, or a space."""
+    having: Annotated[str, Word(*FEATURES)] | None = None
+    """Narrows `where` to the spaces with this feature."""
+    other: bool = False
+    """If true, `where` leaves out the space that it is measured from."""
+    to: Annotated[str, Names("spaces", DESTINATIONS)] | None = None
+    """Where a piece may be moved to: a space, a feature, `start`, a word for `around`, or a place."""
     times: Count = 1
+    """The most times that the choice can be made."""
     spaces: Count | None = None
     """The most spaces that can be chosen."""
+    split: bool = False
+    """If true, the amount is shared among the spaces."""
     optional: bool = False
+    """If true, it can be declined. A series of choices can stop after the first anyway, unless it only harms."""
+    bonus: Annotated[Whole, Field(gt=-ALL, lt=ALL)] = 0
+    """Extra successes, or for a rest extra healing."""
     unharmed: bool = False
+    """If true, the hero takes no damage in it."""
+    icon: _Icons = ()
+    """Only cards with one of these icons count."""
     from_top: bool = False
+    """If true, only the top card of the discard pile can be taken each time."""
+    deck: Annotated[str, Word("scourge", "hero", "discards")] | None = None
+    """The cards meant. `look` takes `scourge` (its default) or `hero`."""
+    from_bottom: bool = False
+    """If true, the bottom cards are looked at."""
+    take: _Cards = 0
+    """This many of the hero cards looked at go into the hand."""
+    bury: _Cards = 0
+    """This many of the cards looked at go to the bottom of the deck."""
+    reorder: bool = False
+    """If true, the cards that are left go back in any order."""
     quest: Annotated[str, Names("quests")] | None = None
+    """The quest that takes this one's place."""
+    during: Annotated[tuple[Annotated[str, Word(*ACTIVITIES)], ...], Listed] = ()
+    """The rolls that a standing effect applies to, if not those of the ability's `during`."""
+    only_if: Condition | None = None
+    """The effect is skipped unless this holds when its turn comes."""
+    unless: Condition | None = None
+    """The effect is skipped if this holds."""
 
     @property
-    def code(self) -> Op | Stat:
-        """Return the engine's code for `do`, which is a `Stat` for a standing effect and an `Op` for any other."""
-        return Op[self.do.upper()] if self.do.upper() in Op.__members__ else Stat[self.do.upper()]
+    def word(self) -> EffectWord:
+        """Return the definition of `do`."""
+        return EFFECTS[self.do]
+
+    @property
+    def is_standing(self) -> bool:
+        """Return whether the effect holds over time, and is not carried out at one moment."""
+        return isinstance(self.word.code, Stat)
+
+    @property
+    def op(self) -> Op:
+        """Return what the engine does for the effect. A standing one is granted, if its ability has a duration."""
+        code = self.word.code
+        return (
+            Op.GRANT
+            if isinstance(code, Stat)
+            else Op.DAMAGE_ENEMIES
+            if code is Op.REMOVE_GHOULS and self.split
+            else code
+        )
 
     @property
     def number(self) -> int:
@@ -158,56 +212,79 @@ class Effect(Model):
     @property
     def subject(self) -> str:
         """Return `who`, or the default for this kind of effect."""
-        return self.who or ("one" if self.code is Op.CHOOSE_HERO else "self")
+        defaults = {"choose_hero": "one", "redirect": "one", "give_cards": "another", "take_cards": "another"}
+        return self.who or defaults.get(self.do, "self")
+
+    @property
+    def source(self) -> str:
+        """Return `deck`, or the default for this kind of effect."""
+        return self.deck or ("scourge" if self.do == "look" else "discards")
 
     @property
     def taken_keys(self) -> tuple[str, ...]:
         """Return the keys that this kind of effect takes, besides `do`."""
-        code = self.code
-        return EFFECT_KEYS[code] if isinstance(code, Op) else ("amount",)
+        word = self.word
+        counts_cards = self.per == "card_held" and "per" in word.keys and "icon" not in word.keys
+        conditions = () if self.do == "or" else ("only_if", "unless")
+        return (*word.keys, *["icon"] * counts_cards, *["during"] * bool(word.rolls), *conditions)
 
     @property
     def picks_heroes_by_place(self) -> bool:
         """Return whether `where` says where the effect's heroes must be, rather than where the effect lands."""
-        return {"who", "around"} <= set(self.taken_keys)
+        return "who" in self.word.keys and "around" in self.word.keys
 
     @property
     def place(self) -> str:
         """Return `where`, or the default for this kind of effect."""
-        if self.code is Op.PULL_GHOULS:
+        if self.where or self.do == "pull_ghouls":
             return self.where or "connected"
-        reaches_everywhere = self.picks_heroes_by_place or self.code is Op.STRONGHOLD
-        return self.where or ("anywhere" if reaches_everywhere and self.around == "self" else "here")
+        if self.having or self.other or (self.to and self.picks_heroes_by_place):
+            return "anywhere"
+        is_free = self.picks_heroes_by_place or self.do in ("stronghold", "remove_stronghold", "choose_space")
+        return "anywhere" if is_free and self.around == "self" else "here"
+
+    @property
+    def destination(self) -> str | None:
+        """Return `to`, or the default for this kind of effect. None restricts nothing."""
+        return self.to or ("connected" if self.op is Op.MOVE_ENEMIES else None)
+
+    @property
+    def repeats_the_rest(self) -> bool:
+        """Return whether the effects after this one are carried out for each of several heroes."""
+        return self.do == "choose_hero" and (self.subject in MANY_SUBJECTS or self.times > 1)
 
     @property
     def asks(self) -> bool:
         """Return whether a player chooses the effect's targets."""
-        code = self.code
-        if code is Op.REMOVE_GHOULS:
-            return self.spaces is not None
-        return isinstance(code, Op) and (code <= Op.STRONGHOLD or self.subject in CHOSEN_SUBJECTS)
+        op = self.op
+        if op in (Op.REMOVE_GHOULS, Op.SPAWN, Op.SPAWN_ABOMINATION):
+            return self.spaces is not None or self.split
+        if op is Op.CHOOSE_HERO:
+            return self.subject not in MANY_SUBJECTS
+        return op <= Op.REDIRECT or (op <= Op.GRANT and self.subject in CHOSEN_SUBJECTS)
 
     @property
     def names_space(self) -> bool:
         """Return whether the effect chooses a space, which is then `there` for the effects after it."""
-        return self.asks and self.do not in ("choose_hero", "take_discards", "heal", "hurt")
+        return self.asks and (self.op <= Op.FIGHT or "who" not in self.word.keys)
 
-
-class Condition(Model):
-    """What must hold for an ability to apply."""
-
-    alone: bool = False
-    """If true, no other hero may be on the space."""
-    enemies: Annotated[Whole, Field(ge=0, lt=ALL)] = 0
-    """At least this many enemies must be on the space."""
-    cards_played: Annotated[Whole, Field(ge=0, lt=ALL)] = 0
-    """The hero must have played at least this many cards in the action."""
+    @property
+    def conditions(self) -> dict[str, Any]:
+        """Return the parts of `only_if` and `unless` together."""
+        return {key: value for own in (self.only_if, self.unless) if own for key, value in own.parts.items()}
 
 
 class Cost(Model):
-    """What a hero pays to use an ability."""
+    """What a hero pays to use an ability. An ability that cannot be paid for is not used."""
 
-    health: Annotated[Whole, Field(ge=0, lt=ALL)] = 0
+    health: Number = 0
+    """Health. It cannot be defended, and cannot take the last point."""
+    cards: Number = 0
+    """Hero cards to discard, of the player's choice. They are paid first."""
+    icon: _Icons = ()
+    """Those cards must have one of these icons."""
+    actions: Count = 1
+    """The number of actions that an `action` takes."""
 
 
 class Ability(Sourced):
@@ -215,26 +292,60 @@ class Ability(Sourced):
 
     name: str | None = None
     """The ability's name. Without one, it goes by the name of its quest or reward."""
-    when: Annotated[str, Word(*TRIGGERS), _refusing_other_words(*TRIGGERS)]
+    when: Annotated[str, Word(*TRIGGERS), _refusing_other_words(TRIGGERS)]
     """The trigger, which says when the ability applies."""
-    during: Annotated[tuple[Annotated[str, Word(*ACTIVITIES)], ...], Listed] = ()
-    """The kinds of roll that the ability applies to, or that it follows."""
+    during: Annotated[tuple[Annotated[str, Word(*ACTIVITIES, "abominations")], ...], Listed] = ()
+    """The actions that its trigger means, or the sources of the damage, or else the rolls of its standing effects."""
+    icon: _Icons = ()
+    """With `card_played`, the icons of the cards that trigger it. The default is all."""
     mid_rise: bool = False
     """If true, an any-time reward may also be played between steps 2 and 3 of The Scourge Rises."""
     who: Annotated[str, Word("self", "others", "all")] | None = None
-    """The heroes whose rolls or events the ability concerns."""
-    where: Annotated[str, Names("spaces", PLACES)] | None = None
-    """Where those rolls or events must happen: a place, or a space's key."""
+    """Whose rolls or events it concerns, or who may take the action. The default is `self`, or for a quest `all`."""
+    where: Annotated[str, Names("spaces", tuple(PLACES))] | None = None
+    """The place or space in which that must happen. The default is anywhere, or for a quest mostly its own space."""
+    around: Annotated[str, Names("spaces")] | None = None
+    """A space to measure `where` from, in place of that of the hero or the quest."""
     only_if: Condition = Condition()
+    """What must hold for it to apply."""
+    unless: Condition | None = None
+    """What must not hold."""
     cost: Cost = Cost()
-    limit: Annotated[str, Word("none", "once_a_turn", "once_a_game", "once_a_chain")] = "none"
+    """What its user pays."""
+    limit: Annotated[str, Word(*LIMITS)] = "none"
+    """How often it can be used."""
+    duration: Annotated[str, Word(*DURATIONS)] | None = None
+    """How long the standing effects among its effects hold, once it is used."""
     optional: bool = False
+    """If true, an event asks before it triggers the ability."""
     effects: Annotated[tuple[Effect, ...], Field(min_length=1)]
+    """What it does, in order."""
 
     def names_hero(self, effect: Effect) -> bool:
         """Return whether the hero of one of its effects is `that_hero` for the effects after it."""
-        is_named = effect.subject in CHOSEN_SUBJECTS or (effect.subject == "current" and self.when in PLAYED)
-        return is_named or effect.code is Op.CHOOSE_HERO
+        is_chosen = effect.subject in CHOSEN_SUBJECTS and effect.asks
+        return is_chosen or (effect.subject == "current" and self.when in PLAYED) or effect.do == "choose_hero"
+
+    @property
+    def lends_during(self) -> bool:
+        """Return whether `during` is there for the standing effects, because the trigger has no use for it."""
+        return self.when == "always" or not TRIGGERS[self.when].during
+
+    def rolls_of(self, effect: Effect) -> tuple[str, ...]:
+        """Return the rolls that one of its standing effects applies to."""
+        return effect.during or (self.during if self.lends_during and effect.word.rolls else ())
+
+    @property
+    def rolls(self) -> tuple[str, ...]:
+        """Return the kinds of roll that the ability itself applies to, comes before or follows."""
+        if self.when == "always":
+            return tuple(dict.fromkeys(roll for effect in self.effects for roll in self.rolls_of(effect)))
+        return self.during if self.when in ("before_action", "after_action") else ()
+
+    @property
+    def conditions(self) -> dict[str, Any]:
+        """Return the parts of `only_if` and `unless` together."""
+        return self.only_if.parts | (self.unless.parts if self.unless else {})
 
     @property
     def has_event(self) -> bool:
@@ -248,11 +359,20 @@ class Ability(Sourced):
         Until a hero is named, `that_hero` means `self`. Until a space is chosen, `there` means that hero's space.
         """
         played = []
-        has_hero = has_space = self.has_event
+        has_hero, has_space = before_options = self.has_event, self.has_event
         for effect in self.effects:
+            if effect.do == "either":
+                before_options = has_hero, has_space
+            elif effect.do == "or":
+                has_hero, has_space = before_options
             that_hero = "that_hero" if has_hero else "self"
             meanings = {"that_hero": that_hero, "there": "there" if has_space else that_hero}
-            words = {key: meanings[word] for key in ("who", "around") if (word := getattr(effect, key)) in meanings}
+            words = {
+                key: meanings[word] for key in ("who", "around", "to") if (word := getattr(effect, key)) in meanings
+            }
+            if words.get("around") == "self" and effect.destination in PLACES:
+                # With `around` left at `self`, a destination would be measured from the piece, and not from the hero.
+                del words["around"]
             played.append(effect.model_copy(update=words | {"where": effect.place}) if words else effect)
             has_hero |= self.names_hero(effect)
             has_space |= effect.names_space

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from lichsim.api.scenarios import Scenario
-from lichsim.engine.decks import FIRST_SPECIAL
 from lichsim.engine.log import Entry
 from lichsim.games.lich_king.content.schema import Content, PlacedAbility
-from lichsim.games.lich_king.content.vocabulary import PLAYED
-from lichsim.games.lich_king.engine.codes import Activity, Cause, Event, Source, Special
+from lichsim.games.lich_king.content.words import PLAYED
+from lichsim.games.lich_king.display.moves import card_names
+from lichsim.games.lich_king.engine.codes import Activity, Cause, Deck, Event, Source
 
 _CAUSES = {
     Cause.OVERRUN: "an overrun",
@@ -17,7 +17,6 @@ _CAUSES = {
     Cause.EMPTY_DECK: "an empty hero deck",
     Cause.EFFECT: "an effect",
 }
-_SPECIALS = {Special.SCOURGE_RISES: "The Scourge Rises", Special.STRONGHOLD: "a Stronghold card"}
 _VERBS = {Activity.FIGHT: "fights", Activity.QUEST: "quests", Activity.REST: "rests"}
 
 # Each event has a depth of indentation and a sentence. A log entry holds three numbers: {n1} is the first of them,
@@ -52,6 +51,15 @@ _SENTENCES = {
     Event.ABOMINATION: (2, "An abomination appears on {space1}."),
     Event.SKIP_SPAWNING: (2, "The spawning step reveals no more Scourge cards this turn."),
     Event.SKIP_ABOMINATIONS: (2, "The abominations will not activate this turn."),
+    Event.DAMAGE_STOPPED: (2, "{n2} damage to {hero1} is prevented."),
+    Event.REDIRECT: (2, "{hero2} takes {n3} damage in place of {hero1}."),
+    Event.GIVE_CARD: (2, "{hero1} hands {card3} to {hero2}."),
+    Event.TAKE_SEEN: (2, "{hero1} takes {card2}."),
+    Event.SHUFFLE: (2, "The Scourge deck is shuffled."),
+    Event.GRANT: (2, "{ability2} now holds for {hero1}."),
+    Event.REFRESH: (2, "Abilities that were used this turn can be used again."),
+    Event.STRONGHOLD_LOST: (2, "The stronghold on {space1} is removed."),
+    Event.DESPAIR_FALLS: (2, "Despair falls by {n1}, to {n2}."),
 }
 
 
@@ -84,17 +92,17 @@ class _Narrator:
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.content = content
         self.quests = list(content.quests.values())
-        cards = dict(enumerate(card.name for card in content.cards.values()))
         self.names = {
             "hero": dict(enumerate(content.heroes[key].name for key in scenario.lineup)),
             "space": dict(enumerate(space.name for space in content.spaces.values())),
-            "card": cards | {FIRST_SPECIAL + special: name for special, name in _SPECIALS.items()},
+            "card": card_names(content),
             "quest": dict(enumerate(quest.name for quest in self.quests)),
             "reward": dict(enumerate(reward.name for reward in content.rewards.values())),
             "region": dict(enumerate(content.regions)),
             "ability": dict(enumerate(map(_ability_title, content.abilities))),
         }
         self.dice: list[str] = []
+        self.seen: list[str] = []
         self.rolled_successes = 0
         self.tells_each_card = False
         """True while the cards of a quest action are contributed one by one, so that each has a line of its own."""
@@ -115,6 +123,21 @@ class _Narrator:
     def _face(self, number: int) -> str:
         face = self.content.dice.faces[number]
         return f"[{_symbols(face.successes, face.blocks)}]"
+
+    def _arranging(self, event: Event, where: int, card: int, number: int) -> str:
+        """Return the sentence for a card that is looked at or moved. Those looked at are told in one sentence."""
+        from_bottom, deck = divmod(where, 2)
+        name = self.names["space" if deck == Deck.SCOURGE else "card"][card].replace("{", "{{").replace("}", "}}")
+        if event is Event.BURY:
+            return f"{name} goes to the bottom of the deck."
+        if event is Event.PUT_BACK:
+            return f"{name} is put back as number {number} of those cards."
+        self.seen.append(name)
+        if number:
+            return ""
+        names, self.seen = ", ".join(self.seen), []
+        end, deck_name = "bottom" if from_bottom else "top", "Scourge" if deck == Deck.SCOURGE else "hero"
+        return f"At the {end} of the {deck_name} deck, from the top down: {names}."
 
     def _compose(self, event: Event, first: int, second: int, third: int) -> tuple[int, str]:
         """Return the depth and the sentence of an event whose wording depends on its numbers."""
@@ -141,6 +164,16 @@ class _Narrator:
                 dice = " ".join(self.dice)
                 self.dice.remove(self._face(second))
                 return 2, f"Dice: {dice}. {{hero1}} rerolls {self._face(second)}."
+            case Event.REROLL_ALL:
+                dice, self.dice = " ".join(self.dice), []
+                return 2, f"Dice: {dice}. {{hero1}} rerolls them all."
+            case Event.SEEN | Event.BURY | Event.PUT_BACK:
+                return 2, self._arranging(event, first, second, third)
+            case Event.ENEMY_MOVE:
+                return 2, f"{'An abomination' if third else 'A ghoul'} is moved from {{space1}} to {{space2}}."
+            case Event.SHIFT:
+                way, length = "forward" if second > 0 else "back", len(self.quests[first].track)
+                return 2, f"The marker of {{quest1}} goes {way} {abs(second)}, to {third} of {length}."
             case Event.SYMBOLS:
                 dice, self.dice, self.rolled_successes = " ".join(self.dice), [], first
                 blocks = 0 if third == Activity.REST else second

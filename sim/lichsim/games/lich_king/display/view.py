@@ -12,14 +12,17 @@ import numpy as np
 from lichsim.api.scenarios import Scenario
 from lichsim.api.view import View
 from lichsim.content.names import match
-from lichsim.engine.decks import pile_size
+from lichsim.engine.decks import FIRST_SPECIAL, pile_size
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.build import build_rules
 from lichsim.games.lich_king.content.schema import Content
-from lichsim.games.lich_king.display.moves import Move, ability_name, describe_move
+from lichsim.games.lich_king.display.describe import effects_in_words
+from lichsim.games.lich_king.display.moves import Move, ability_name, card_names, describe_move
+from lichsim.games.lich_king.engine.abilities import is_spent
 from lichsim.games.lich_king.engine.cards import rewards_of
-from lichsim.games.lich_king.engine.codes import Activity, Kind, Op, Special, Step
+from lichsim.games.lich_king.engine.codes import Activity, Deck, Kind, Op, Special, Step
 from lichsim.games.lich_king.engine.rewards import hand_limit
+from lichsim.games.lich_king.engine.seen_cards import hero_cards_in_view, hero_cards_left
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
 from lichsim.games.lich_king.engine.turn import scourge_cards_to_come, scourge_rate
@@ -47,6 +50,8 @@ class Hero:
     """The damage on its way to the hero, unless Defend cards stop it."""
     saved_actions: int
     """Extra actions that wait for the hero's next turn."""
+    lasting_effects: tuple[str, ...]
+    """The abilities with a duration that hold for the hero now."""
 
 
 @dataclass(frozen=True)
@@ -107,8 +112,32 @@ class LichKingViewer:
         keys: list[tuple[Any, ...]] = [(step, op, *action) for action in legal.tolist()]
         for key in keys:
             if key not in self._moves:
-                self._moves[key] = describe_move(self.content, self.heroes, step, op, Kind(key[2]), *key[3:])
+                kind, hero, space, item = key[2:]
+                option = self._option_in_words(item) if kind == Kind.CHOOSE_OPTION else ""
+                self._moves[key] = describe_move(
+                    self.content, self.heroes, step, op, Kind(kind), hero, space, item, option
+                )
         return tuple(self._moves[key] for key in keys)
+
+    def _option_in_words(self, row: int) -> str:
+        """Return the words for the option whose first effect has the index `row`. Its number tells it from a twin."""
+        number = self.rules.effects[row].ability
+        placed, last = self.content.abilities[number], row
+        while not self.rules.effects[last].is_last:
+            last += 1
+        words = [effect.do for effect in placed.ability.effects]
+        start = len(words) - 1 - (last - row)
+        end = next((place for place in range(start, len(words)) if words[place] in ("either", "or")), None)
+        return f"option {1 + words[:start].count('or')}: {effects_in_words(self.content, placed, start, end)}"
+
+    def lasting_effects(self, state: State, hero: int) -> tuple[str, ...]:
+        """Return the names of the abilities with a duration that hold for a hero."""
+        if not state.lasting_slots:
+            return ()
+        grants = self.rules.raw["effects"][0]
+        grants = grants[(grants["op"] == Op.GRANT) & (grants["slot"] != NONE)]
+        abilities = (own["ability"] for own in grants if state.lasting[int(own["slot"]), hero])
+        return tuple(ability_name(self.content.abilities[number]) for number in dict.fromkeys(abilities))
 
     def spent_abilities(self, state: State, table: str, keys: Sequence[str]) -> tuple[str, ...]:
         """Return the names of the spent abilities of the entries `keys` of a content table, such as `heroes`."""
@@ -116,7 +145,7 @@ class LichKingViewer:
             ability_name(placed)
             for number, placed in enumerate(self.content.abilities if state.spent else ())
             if placed.keys[0] == table and placed.bearer_key in keys
-            if state.spent & self.rules.abilities[number].limit_bit
+            if is_spent(state, self.rules.abilities[number])
         )
 
     def spaces_in(self, mask: int) -> tuple[str, ...]:
@@ -168,6 +197,7 @@ class LichKingView(View):
             starts_at=viewer.spaces[viewer.rules.start_space[number]],
             damage=state.wounds[number],
             saved_actions=state.saved_actions[number],
+            lasting_effects=viewer.lasting_effects(state, number),
         )
 
     @functools.cached_property
@@ -224,7 +254,7 @@ class LichKingView(View):
     def ability(self) -> str | None:
         """Return the name of the ability that is on offer or whose targets are being chosen, or None."""
         frame, viewer = top(self._state), self._viewer
-        if frame.step not in (Step.TRIGGERED, Step.EFFECT_CHOICE):
+        if frame.step not in (Step.TRIGGERED, Step.EFFECT_CHOICE, Step.DESTINATION, Step.ARRANGE, Step.OPTION):
             return None
         row = frame.row if frame.step == Step.TRIGGERED else viewer.rules.effects[frame.row].ability
         return ability_name(viewer.content.abilities[row])
@@ -233,13 +263,13 @@ class LichKingView(View):
     def choices_left(self) -> int:
         """Return how many more targets, cards or points of damage the effect under way may take."""
         frame = top(self._state)
-        return frame.choices_left if frame.step == Step.EFFECT_CHOICE else 0
+        return {Step.EFFECT_CHOICE: frame.choices_left, Step.DISCARD: frame.amount}.get(Step(frame.step), 0)
 
     @property
     def event_space(self) -> str | None:
-        """Return the space of the event that offers an ability, or of the abomination being played, or None."""
+        """Return the space of the event that offers an ability, or of the enemy being moved or played, or None."""
         frame = top(self._state)
-        has_space = frame.step in (Step.TRIGGERED, Step.ABOMINATION_MOVE, Step.ABOMINATION_STRIKE)
+        has_space = frame.step in (Step.TRIGGERED, Step.ABOMINATION_MOVE, Step.ABOMINATION_STRIKE, Step.DESTINATION)
         return self._viewer.spaces[frame.space] if has_space else None
 
     @property
@@ -256,7 +286,9 @@ class LichKingView(View):
     @property
     def damage(self) -> int:
         """Return the damage that `hero` is about to take, unless Defend cards stop it."""
-        return self._state.wounds[self._state.seat]
+        state = self._state
+        waiting = (frame for frame in state.stack[: state.depth] if frame.step == Step.DAMAGE)
+        return state.wounds[state.seat] + sum(frame.amount for frame in waiting if frame.owner == state.seat)
 
     def _counts(self, field: str) -> Mapping[str, int]:
         counts = zip(self._viewer.spaces, self._state.raw[field][0].tolist(), strict=False)
@@ -338,9 +370,32 @@ class LichKingView(View):
 
     @property
     def scourge_deck(self) -> tuple[tuple[str, ...], ...]:
-        """Return the Scourge deck's layers from the top down. The order within a layer is not known."""
-        deck = self._state.scourge_deck
-        return tuple(self._viewer.spaces_in(deck.layers[layer]) for layer in reversed(range(deck.layer_count)))
+        """Return the Scourge deck's layers from the top down. The order within a layer is not known.
+
+        A card that has been looked at is a layer of its own.
+        """
+        state, layers = self._state, []
+        seen = self._seen(Deck.SCOURGE)
+        for layer in (state.scourge_deck.layers[number] for number in reversed(range(state.scourge_deck.layer_count))):
+            known = [1 << card for card in seen if layer >> card & 1]
+            layers += [card for card in known if not card & state.scourge_sunk]
+            layers += [layer & ~state.scourge_seen, *(card for card in known if card & state.scourge_sunk)]
+        return tuple(self._viewer.spaces_in(layer) for layer in layers if layer)
+
+    def _seen(self, deck: Deck) -> list[int]:
+        seen = self._state.seen[deck]
+        return [seen.cards[place] for place in range(seen.count)]
+
+    def _seen_hero_cards(self) -> tuple[list[int], list[int]]:
+        """Return the seen cards at the top of the hero deck and those at its bottom, each from the top down."""
+        seen, on_top = self._seen(Deck.HERO), hero_cards_in_view(self._state, False)
+        return seen[:on_top], seen[on_top:]
+
+    @property
+    def seen_hero_cards(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Return the known cards on top of the hero deck, and those at its bottom, from the top down."""
+        names, (on_top, at_bottom) = card_names(self._viewer.content), self._seen_hero_cards()
+        return tuple(names[card] for card in on_top), tuple(names[card] for card in at_bottom)
 
     @property
     def scourge_discards(self) -> tuple[str, ...]:
@@ -360,24 +415,32 @@ class LichKingView(View):
 
     @property
     def hero_deck(self) -> tuple[Pile, ...]:
-        """Return the hero deck's remaining piles from the top down. The order within a pile is not known."""
+        """Return the hero deck's remaining piles from the top down. The order within a pile is not known.
+
+        A card that has been looked at is a pile of its own.
+        """
         deck = self._state.hero_deck
-        return tuple(
+        unseen = (
             Pile(size, deck.specials[pile, Special.SCOURGE_RISES], deck.specials[pile, Special.STRONGHOLD])
             for pile in range(self._viewer.rules.piles)
             if (size := pile_size(deck, pile))
         )
+        on_top, at_bottom = (
+            [Pile(1, *(int(card == FIRST_SPECIAL + special) for special in Special)) for card in cards]
+            for cards in self._seen_hero_cards()
+        )
+        return (*on_top, *unseen, *at_bottom)
 
     @property
     def undrawn_cards(self) -> Mapping[str, int]:
         """Return how many of each ordinary hero card the deck still holds, as anyone who counts cards knows."""
-        counts = self._state.hero_deck.bag.counts
-        return MappingProxyType({name: counts[card] for card, name in enumerate(self._viewer.cards)})
+        counts, seen = self._state.hero_deck.bag.counts, self._seen(Deck.HERO)
+        return MappingProxyType({name: counts[card] + seen.count(card) for card, name in enumerate(self._viewer.cards)})
 
     @property
     def hero_cards_left(self) -> int:
         """Return how many cards the hero deck still holds, the special ones included."""
-        return self._state.hero_deck.cards_left
+        return hero_cards_left(self._state)
 
     def region(self, space: str) -> str | None:
         """Return the region of the space with this name, or None for the citadel.

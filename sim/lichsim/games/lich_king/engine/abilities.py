@@ -1,61 +1,18 @@
-"""Decides when an ability applies, adds up standing effects, and starts abilities."""
+"""Triggers abilities, starts them, and pays for them."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
-from lichsim.engine.primitives import has
+from lichsim.engine.primitives import copy_record, has
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_in
-from lichsim.games.lich_king.engine.cards import remove_reward
-from lichsim.games.lich_king.engine.codes import ALL, STATS, Event, Owed, Source, Step, Who
-from lichsim.games.lich_king.engine.rules import AbilityRow, Modifier, Rules
-from lichsim.games.lich_king.engine.stack import push
-from lichsim.games.lich_king.engine.state import Chance, Frame, State
+from lichsim.games.lich_king.engine.cards import count_held, discard, remove_reward
+from lichsim.games.lich_king.engine.codes import ALL, MAX_MOVE, NO_QUEST_NEEDED, Event, Owed, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.rules import AbilityRow, Rules
+from lichsim.games.lich_king.engine.stack import impending, push
+from lichsim.games.lich_king.engine.standing import ability_user, spend_actions, standing_for_card
+from lichsim.games.lich_king.engine.state import Chance, Counts, Frame, State
 
 MOST_USES = (1 << 15) - 1
 """A count of uses stops here, at the most that its 16-bit field holds."""
-
-
-@jit
-def meets_condition(state: State, rules: Rules, ability: AbilityRow, hero: int, space: int) -> bool:
-    """Return whether an ability's `only_if` holds for `hero` on `space`."""
-    if ability.needs_alone and heroes_in(state, rules, 1 << space) & ~(1 << hero):
-        return False
-    enough_cards = state.attempt.cards_played >= ability.needs_cards_played
-    return enough_cards and enemies_on(state, space) >= ability.needs_enemies
-
-
-@jit
-def _user_of(state: State, rules: Rules, ability: AbilityRow, who: int, hero: int, space: int) -> int:
-    """Return who has the ability if it applies to what `hero` does on `space`, and NONE if it does not apply."""
-    user = ability.bearer + 0
-    if ability.source == Source.QUEST:
-        user = hero if has(state.active_quests, ability.bearer) else NONE
-    elif ability.source == Source.REWARD:
-        user = state.reward_holder[ability.bearer] + 0
-    if user == NONE or who == (Who.OTHERS if user == hero else Who.SELF):
-        return NONE
-    origin = state.position[user] if ability.anchor == NONE else ability.anchor
-    if not has(area(state, rules, ability.where, origin), space):
-        return NONE
-    return user if meets_condition(state, rules, ability, user if ability.answers_ghouls else hero, space) else NONE
-
-
-@jit
-def user_of(state: State, rules: Rules, modifier: Modifier, hero: int, space: int) -> int:
-    """Return who has the standing effect if it applies to `hero` on `space`, and NONE if it does not apply."""
-    return _user_of(state, rules, rules.abilities[modifier.ability], modifier.who, hero, space)
-
-
-@jit
-def standing(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
-    """Return the sum of the standing effects on one stat of one activity, for `hero` on `space`."""
-    group = activity * STATS + stat
-    total = 0
-    for index in range(rules.first_modifier[group], rules.first_modifier[group + 1]):
-        modifier = rules.modifiers[index]
-        if user_of(state, rules, modifier, hero, space) != NONE:
-            total += modifier.amount
-    return total
 
 
 @jit
@@ -65,53 +22,128 @@ def count_use(chance: Chance, ability: int) -> None:
 
 
 @jit
-def is_ready(state: State, ability: AbilityRow, user: int) -> bool:
+def is_spent(state: State, ability: AbilityRow) -> bool:
+    """Return whether an ability has reached its limit."""
+    return (ability.limit_bits != 0) & (ability.limit_bits & ~state.spent == 0)
+
+
+@jit
+def is_ready(state: State, rules: Rules, ability: AbilityRow, user: int) -> bool:
     """Return whether an ability is within its limit and `user` can pay for it. A cost never takes the last health."""
     can_pay = (ability.health_cost == 0) | (state.health[user] > ability.health_cost)
-    return (state.spent & ability.limit_bit == 0) & can_pay
+    if ability.card_cost:
+        can_pay &= count_held(state, rules, user, ability.cost_icons) >= ability.card_cost
+    return can_pay & (not is_spent(state, ability))
 
 
 @jit
 def has_listeners(rules: Rules, trigger: int) -> bool:
     """Return whether any ability in the scenario has this trigger."""
-    return rules.first_listener[trigger + 1] > rules.first_listener[trigger]
+    return rules.listener_quests[trigger] != 0
 
 
 @jit
-def keep_roll(state: State, frame: Frame) -> None:
-    """Note the latest roll in an ability's frame, for its effects that count successes or blocks."""
-    frame.successes = min(state.attempt.successes, ALL)
-    frame.blocks = min(state.attempt.blocks, ALL)
+def keep_roll(state: State, counts: Counts) -> None:
+    """Note the latest roll, for the effects and conditions that count successes or blocks."""
+    counts.successes = min(state.attempt.successes, ALL)
+    counts.blocks = min(state.attempt.blocks, ALL)
 
 
-@jit
-def fire(state: State, rules: Rules, trigger: int, hero: int, space: int) -> None:
-    """Put the abilities that an event triggers on the stack, so that they resolve in the order of the content."""
+@jit_out_of_line
+def _push_listeners(state: State, rules: Rules, trigger: int, hero: int, space: int, kind: int) -> None:
     index = rules.first_listener[trigger + 1] + 0
     while index > rules.first_listener[trigger]:
         index -= 1
         ability = rules.abilities[rules.listeners[index]]
-        user = _user_of(state, rules, ability, ability.who, hero, space)
+        user = ability_user(state, rules, ability, ability.who, hero, space) if has(ability.kinds, kind) else NONE
         if user != NONE:
             frame = push(state, Step.TRIGGERED, user, space, trigger)
             frame.hero = hero
             frame.row = rules.listeners[index]
-            frame.cards_played = state.attempt.cards_played
-            keep_roll(state, frame)
+            copy_record(frame.counts, state.counts)
+
+
+@jit
+def fire(state: State, rules: Rules, trigger: int, hero: int, space: int, kind: int) -> None:
+    """Put the abilities that an event triggers on the stack, so that they resolve in the order of the content.
+
+    `kind` is the event's `Activity`, `Harm` or `Icon`, or 0 if it has none. Its numbers must be in `state.counts`.
+    """
+    if rules.listener_quests[trigger] & (state.active_quests | NO_QUEST_NEEDED):
+        _push_listeners(state, rules, trigger, hero, space, kind)
+
+
+@jit
+def fire_later(state: State, rules: Rules, trigger: int, hero: int, concerned: int, space: int, kind: int) -> None:
+    """Fire a trigger once all that is pushed after this has resolved.
+
+    If `space` is NONE, the event takes place wherever the hero `concerned` stands by then.
+    """
+    if has_listeners(rules, trigger):
+        frame = push(state, Step.ANNOUNCE, hero, space, trigger)
+        frame.hero, frame.choices_left = concerned, kind
+
+
+@jit
+def card_value(state: State, rules: Rules, hero: int, card: int) -> int:
+    """Return what a card is worth when `hero` plays it, with any standing effects."""
+    return max(
+        0, min(rules.card_value[card] + standing_for_card(state, rules, Stat.ADD_CARD_VALUE, hero, card), MAX_MOVE)
+    )
+
+
+@jit
+def play_card(state: State, rules: Rules, chance: Chance, hero: int, card: int) -> int:
+    """Play a card from a hero's hand, and return the card's value."""
+    value = card_value(state, rules, hero, card)
+    discard(state, rules, chance, hero, card, Event.PLAY)
+    if hero == state.attempt.hero:
+        state.attempt.cards_played += 1
+    return value
+
+
+@jit
+def ask_to_discard(state: State, decider: int, heroes: int, cards: int, icons: int) -> None:
+    """Have the mask `heroes` discard so many cards between them, each with one of `icons`, as far as they can."""
+    frame = push(state, Step.DISCARD, decider, NONE, cards)
+    frame.heroes, frame.choices_left = heroes, icons
+
+
+@jit
+def _is_under_way(state: State, rules: Rules, row: int) -> bool:
+    """Return whether a use of the ability at `row` has begun and is not over."""
+    for depth in range(state.depth):
+        frame = state.stack[depth]
+        if frame.step == Step.EFFECT_CHOICE and rules.effects[frame.row].ability == row:
+            return True
+    return False
+
+
+@jit_out_of_line
+def still_triggers(state: State, rules: Rules, frame: Frame) -> bool:
+    """Return whether a waiting ability can still be used, since those before it may have changed the game."""
+    ability = rules.abilities[frame.row]
+    if frame.amount >= Trigger.WOULD_SPAWN and impending(state).amount == 0:
+        return False
+    if ability.once_a_chain and _is_under_way(state, rules, frame.row):
+        return False
+    return is_ready(state, rules, ability, frame.owner)
 
 
 @jit
 def _pay_for(state: State, rules: Rules, chance: Chance, row: int, user: int) -> None:
-    """Spend what the ability at `row` costs: its limit, and any action, card or health."""
+    """Spend what the ability at `row` costs besides actions: a use within its limit, and any cards or health."""
     ability = rules.abilities[row]
     note(chance.log, Event.ABILITY, user, row, 0)
-    state.spent |= ability.limit_bit
-    state.actions_left -= ability.takes_action
+    unspent = ability.limit_bits & ~state.spent
+    state.spent |= unspent & -unspent
     if ability.leaves_game:
         remove_reward(state, rules, ability.bearer)
     if ability.health_cost:
         state.health[user] -= ability.health_cost
         note(chance.log, Event.WOUND, user, ability.health_cost, state.health[user])
+    if ability.card_cost:
+        ask_to_discard(state, user, 1 << user, ability.card_cost, ability.cost_icons)
 
 
 @jit_out_of_line
@@ -124,10 +156,14 @@ def use_ability(
     something.
     """
     ability = rules.abilities[row]
-    # A triggered ability takes the place of its TRIGGERED frame, and so keeps the roll that is noted there.
+    if ability.actions:
+        spend_actions(state, rules, ability.actions)
+    # A triggered ability takes the place of its TRIGGERED frame, and so keeps the counts that are noted there.
     frame = push(state, Step.EFFECT, user, space, 0)
     frame.hero = hero
     frame.row = ability.first_effect
+    frame.waiting = 0
+    frame.counts.enemies_removed *= ability.follows_action
     frame.owed = Owed.PRICE_AND_COUNT
     if is_chosen or ability.counts_at_once:
         _pay_for(state, rules, chance, row, user)

@@ -1,21 +1,22 @@
 """Runs the abomination step, in which each abomination moves toward the nearest hero and may strike."""
 
-from lichsim.compiler.jit import jit
+from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.board import UNREACHABLE
 from lichsim.engine.log import note
-from lichsim.engine.primitives import lowest_bit
+from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import add_abominations, area, heroes_in
-from lichsim.games.lich_king.engine.codes import Event, Kind, Place, Step
+from lichsim.games.lich_king.engine.codes import Activity, Event, Kind, Place, Stat, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, pop, push, top
+from lichsim.games.lich_king.engine.standing import has_modifiers, standing_here
 from lichsim.games.lich_king.engine.state import Chance, State
 
 
 @jit
 def activate_abominations(state: State) -> None:
     """Put a move on the stack for each abomination. Their damage lands together, once all have moved."""
-    push(state, Step.WOUNDS, state.current, NONE, 0)
+    push(state, Step.ABOMINATION_WOUNDS, state.current, NONE, 0)
     spaces = state.abomination_spaces
     while spaces:
         space = lowest_bit(spaces)
@@ -24,23 +25,51 @@ def activate_abominations(state: State) -> None:
             push(state, Step.ABOMINATION_MOVE, state.current, space, 0)
 
 
+@jit_out_of_line
+def _greatest_threats(state: State, rules: Rules, heroes: int) -> int:
+    prey = most = 0
+    for hero in range(rules.hero_count):
+        threat = standing_here(state, rules, Stat.ADD_THREAT, hero)
+        if has(heroes, hero) and (prey == 0 or threat >= most):
+            prey, most = 1 << hero | (prey if threat == most else 0), threat
+    return prey
+
+
+@jit
+def _prey_among(state: State, rules: Rules, heroes: int) -> int:
+    """Return those of the mask `heroes` whom abominations go for: all of them, unless some have more threat."""
+    return (
+        _greatest_threats(state, rules, heroes)
+        if has_modifiers(state, rules, Activity.GENERAL, Stat.ADD_THREAT)
+        else heroes
+    )
+
+
+@jit
+def _pursuit(state: State, rules: Rules, space: int) -> tuple[int, int]:
+    """Return the steps from `space` to the nearest heroes whom abominations go for, and the spaces nearer to those."""
+    nearest, closer, prey = UNREACHABLE, 0, _prey_among(state, rules, (1 << rules.hero_count) - 1)
+    while prey:
+        goal = state.position[lowest_bit(prey)]
+        prey &= prey - 1
+        distance = rules.distance[state.citadel_open, space, goal]
+        spaces = rules.within[state.citadel_open, max(0, distance - 1), goal]
+        # A negated truth value is all ones or all zeros, which selects without a branch.
+        closer = closer & -int(distance >= nearest) | spaces & -int(distance <= nearest)
+        nearest = min(nearest, distance)
+    return nearest, closer
+
+
 @jit
 def distance_to_heroes(state: State, rules: Rules, space: int) -> int:
-    """Return the number of steps from `space` to the nearest hero."""
-    nearest = UNREACHABLE
-    for hero in range(rules.hero_count):
-        nearest = min(nearest, rules.distance[state.citadel_open, space, state.position[hero]])
-    return nearest
+    """Return the number of steps from `space` to the nearest hero whom abominations go for."""
+    return _pursuit(state, rules, space)[0]
 
 
 @jit
 def abomination_moves(state: State, rules: Rules, space: int) -> int:
     """Return a mask of where an abomination on `space` can go: one step along any shortest path to a nearest hero."""
-    distance = distance_to_heroes(state, rules, space)
-    closer = 0
-    for hero in range(rules.hero_count):
-        closer |= rules.within[state.citadel_open, max(0, distance - 1), state.position[hero]]
-    return closer & area(state, rules, Place.CONNECTED if distance else Place.HERE, space)
+    return _pursuit(state, rules, space)[1] & area(state, rules, Place.NEARBY, space)
 
 
 @jit
@@ -59,8 +88,8 @@ def move_abomination(state: State, rules: Rules, chance: Chance, destination: in
 @jit
 def list_victims(state: State, rules: Rules, legal: Legal, space: int) -> int:
     """List the heroes that an abomination on `space` can strike, and return their number."""
-    count = 0
-    for hero in range(rules.hero_count):
-        if state.position[hero] == space:
-            count = offer(legal, count, Kind.CHOOSE, hero, space, NONE)
+    count, victims = 0, _prey_among(state, rules, heroes_in(state, rules, 1 << space))
+    while victims:
+        count = offer(legal, count, Kind.CHOOSE, lowest_bit(victims), space, NONE)
+        victims &= victims - 1
     return count

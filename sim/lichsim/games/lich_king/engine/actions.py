@@ -1,15 +1,18 @@
 """Lists and carries out the actions of the action step."""
 
-from lichsim.compiler.jit import jit
+from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.engine.abilities import fire, is_ready, keep_roll, meets_condition, standing
+from lichsim.games.lich_king.engine.abilities import fire, fire_later, has_listeners, is_ready, play_card
+from lichsim.games.lich_king.engine.bans import is_banned
 from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_in
-from lichsim.games.lich_king.engine.cards import held, play_card
-from lichsim.games.lich_king.engine.codes import Activity, Event, Icon, Kind, Place, Source, Stat, Step, Trigger
-from lichsim.games.lich_king.engine.dice import begin_attempt
+from lichsim.games.lich_king.engine.cards import held
+from lichsim.games.lich_king.engine.codes import Activity, Event, Icon, Kind, Place, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.dice import announce_attempt, end_attempt
 from lichsim.games.lich_king.engine.health import heal
+from lichsim.games.lich_king.engine.quests import open_quests
+from lichsim.games.lich_king.engine.readiness import can_start
 from lichsim.games.lich_king.engine.rewards import offer_rewards
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import (
@@ -21,15 +24,14 @@ from lichsim.games.lich_king.engine.stack import (
     offer_spaces,
     push,
 )
-from lichsim.games.lich_king.engine.state import Action, Chance, State
-from lichsim.games.lich_king.engine.targets import can_start
+from lichsim.games.lich_king.engine.standing import ability_user, spend_actions
+from lichsim.games.lich_king.engine.state import Action, Chance, Frame, State
 
 
 @jit
 def may_rest(state: State, rules: Rules, hero: int, space: int) -> bool:
     """Return whether `hero` could take the Rest action on `space`."""
-    is_forbidden = standing(state, rules, Activity.GENERAL, Stat.FORBID_REST, hero, space) > 0
-    return not (has(state.quest_spaces, space) | is_forbidden)
+    return not (has(state.quest_spaces, space) | is_banned(state, rules, Stat.FORBID_REST, hero, space))
 
 
 @jit
@@ -37,12 +39,15 @@ def _offer_abilities(state: State, rules: Rules, legal: Legal, count: int) -> in
     """Add the actions and free actions that the current hero's abilities allow, and return the new count."""
     hero = state.current
     here = state.position[hero]
+    is_unhindered = not rules.bans_abilities
     for index in range(rules.first_activated[hero], rules.first_activated[hero + 1]):
         ability = rules.abilities[rules.activated[index]]
         if (
-            (state.actions_left >= ability.takes_action) & is_ready(state, ability, hero)
-            and (ability.source == Source.HERO or state.reward_holder[ability.bearer] == hero)
-            and meets_condition(state, rules, ability, hero, here)
+            (state.actions_left >= ability.actions) & is_ready(state, rules, ability, hero)
+            and (
+                (ability.is_always_there & is_unhindered)
+                or ability_user(state, rules, ability, ability.who, hero, here) != NONE
+            )
             and can_start(state, rules, rules.effects[ability.first_effect], hero)
         ):
             count = offer(legal, count, Kind.USE_ABILITY, hero, NONE, rules.activated[index])
@@ -76,11 +81,27 @@ def list_action_step(state: State, rules: Rules, legal: Legal) -> int:
 
 @jit
 def move_hero(state: State, rules: Rules, chance: Chance, hero: int, space: int, event: int) -> None:
-    """Put a hero on `space` and log it as `event`. A move of several spaces counts as entering only the last."""
-    if space != state.position[hero]:
+    """Put a hero on `space` and log it as `event`. A move of several spaces leaves the first and enters the last."""
+    start = state.position[hero] + 0
+    if space != start:
         note(chance.log, event, hero, space, 0)
         state.position[hero] = space
-        fire(state, rules, Trigger.ENTER, hero, space)
+        fire(state, rules, Trigger.ENTER, hero, space, 0)
+        if has_listeners(rules, Trigger.LEAVE):
+            # These resolve first, and see the hero where the move began.
+            state.position[hero] = start
+            fire(state, rules, Trigger.LEAVE, hero, start, 0)
+            state.position[hero] = space
+
+
+@jit_out_of_line
+def can_still_attempt(state: State, rules: Rules, frame: Frame) -> bool:
+    """Return whether the abilities that came before an attempt have left its hero in place, with something to do."""
+    if state.position[frame.owner] != frame.origin:
+        return False
+    if frame.amount == Activity.QUEST:
+        return has(open_quests(state, rules), frame.space)
+    return frame.amount == Activity.REST or enemies_on(state, frame.space) > 0
 
 
 @jit
@@ -91,7 +112,7 @@ def resolve_rest_roll(state: State, rules: Rules, chance: Chance) -> None:
     if has(state.strongholds, attempt.space):
         healing += rules.stronghold_healing
     heal(state, rules, chance, attempt.hero, healing)
-    keep_roll(state, push(state, Step.AFTER_ACTION, attempt.hero, attempt.space, Activity.REST))
+    end_attempt(state, 0, healing)
 
 
 @jit
@@ -104,23 +125,17 @@ def take_action(state: State, rules: Rules, chance: Chance, action: Action) -> N
         state.acting = False
     elif kind == Kind.PLAY_CARD:
         value = play_card(state, rules, chance, hero, action.item)
+        fire_later(state, rules, Trigger.CARD_PLAYED, hero, action.hero, NONE, rules.card_icon[action.item])
         if rules.card_icon[action.item] == Icon.TRAVEL:
             push(state, Step.TRAVEL, hero, NONE, value).hero = action.hero
         else:
-            begin_attempt(state, rules, chance, Activity.REST, action.hero, here)
-            state.attempt.bonus[Stat.ADD_HEALING] += value
-            state.attempt.cards_played = int(action.hero == hero)
-    else:
-        state.actions_left -= 1
-        if kind == Kind.MOVE or kind == Kind.FLIGHT_PATH:
-            move_hero(
-                state,
-                rules,
-                chance,
-                hero,
-                action.space,
-                Event.MOVE if kind == Kind.MOVE else Event.FLIGHT_PATH,
+            announce_attempt(
+                state, rules, chance, Activity.REST, action.hero, here, value, False, int(action.hero == hero)
             )
+    else:
+        spend_actions(state, rules, 1)
+        if kind == Kind.MOVE or kind == Kind.FLIGHT_PATH:
+            move_hero(state, rules, chance, hero, action.space, Event.MOVE if kind == Kind.MOVE else Event.FLIGHT_PATH)
         else:
             activity = Activity.FIGHT if kind == Kind.FIGHT else Activity.QUEST if kind == Kind.QUEST else Activity.REST
-            begin_attempt(state, rules, chance, activity, hero, here)
+            announce_attempt(state, rules, chance, activity, hero, here, 0, False, 0)

@@ -1,10 +1,10 @@
 """Handles the spaces, the figures on them, and despair."""
 
-from lichsim.compiler.jit import jit
+from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
 from lichsim.engine.log import note
 from lichsim.engine.primitives import count_bits, has
-from lichsim.games.lich_king.engine.codes import Cause, Event, Place
+from lichsim.games.lich_king.engine.codes import CAUSES, MAX_HEROES, Cause, Event, Feature, Place
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import Chance, State
 
@@ -16,25 +16,39 @@ def area(state: State, rules: Rules, place: int, origin: int) -> int:
 
 
 @jit
-def destinations(state: State, rules: Rules, hero: int, steps: int) -> int:
-    """Return a mask of the other spaces that a hero can reach in up to `steps` steps."""
-    here = state.position[hero]
-    return rules.within[state.citadel_open, steps, here] & ~(1 << here)
-
-
-@jit
 def heroes_in(state: State, rules: Rules, spaces: int) -> int:
     """Return a mask of the heroes who stand on any space of the mask `spaces`."""
     heroes = 0
-    for hero in range(rules.hero_count):
+    # A loop of fixed length is unrolled, which is quicker than one that stops at the number of heroes.
+    for hero in range(MAX_HEROES):
         heroes |= (spaces >> state.position[hero] & 1) << hero
-    return heroes
+    return heroes & (1 << rules.hero_count) - 1
 
 
 @jit
 def enemies_on(state: State, space: int) -> int:
     """Return the number of ghouls and abominations on a space."""
     return state.ghouls[space] + state.abominations[space]
+
+
+@jit_out_of_line
+def spaces_having(state: State, rules: Rules, feature: int) -> int:
+    """Return a mask of the spaces that have a `Feature`. The Lich King counts as on every space of his region."""
+    if feature == Feature.STRONGHOLD:
+        return state.strongholds
+    if feature == Feature.QUEST:
+        return state.quest_spaces
+    spaces = 0
+    if feature == Feature.HERO:
+        for hero in range(rules.hero_count):
+            spaces |= 1 << state.position[hero]
+    elif feature == Feature.LICH_KING:
+        for space in range(rules.space_count):
+            spaces |= int(rules.region[space] == state.lich_king) << space
+    else:
+        spaces |= 0 if feature == Feature.ABOMINATION else state.ghoul_spaces
+        spaces |= 0 if feature == Feature.GHOUL else state.abomination_spaces
+    return spaces
 
 
 @jit
@@ -78,12 +92,13 @@ def add_abominations(state: State, space: int, abominations: int) -> None:
 
 
 @jit
-def slay(state: State, rules: Rules, chance: Chance, space: int, ghouls: int, abominations: int) -> None:
-    """Remove up to `ghouls` ghouls and exactly `abominations` abominations."""
+def slay(state: State, rules: Rules, chance: Chance, space: int, ghouls: int, abominations: int) -> int:
+    """Remove up to `ghouls` ghouls and exactly `abominations` abominations, and return how many that makes."""
     ghouls = min(ghouls, state.ghouls[space])
     add_ghouls(state, rules, space, -ghouls)
     add_abominations(state, space, -abominations)
     note(chance.log, Event.SLAY, space, ghouls, abominations)
+    return ghouls + abominations
 
 
 @jit
@@ -97,6 +112,19 @@ def raise_despair(state: State, rules: Rules, chance: Chance, cause: int, amount
     note(chance.log, Event.DESPAIR, cause, amount, state.despair)
     if state.despair == rules.despair_limit:
         state.outcome = Outcome.LOSS
+
+
+@jit_out_of_line
+def lower_despair(state: State, chance: Chance, amount: int) -> None:
+    """Lower despair by `amount`. Each point comes off the largest cause, so that the causes still add up to it."""
+    amount, causes = min(amount, state.despair), chance.tally.despair_from
+    state.despair -= amount
+    note(chance.log, Event.DESPAIR_FALLS, amount, state.despair, 0)
+    for _ in range(amount):
+        largest = 0
+        for cause in range(CAUSES):
+            largest = cause if causes[cause] > causes[largest] else largest
+        causes[largest] -= 1
 
 
 @jit

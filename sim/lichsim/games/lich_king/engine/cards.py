@@ -1,10 +1,10 @@
 """Handles the hands, the rewards in them, and the hero discard pile."""
 
-from lichsim.compiler.jit import jit
+from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
-from lichsim.games.lich_king.engine.board import heroes_in
-from lichsim.games.lich_king.engine.codes import Event, Icon, Kind
+from lichsim.engine.records import NONE
+from lichsim.games.lich_king.engine.codes import ICONS, Event, Icon, Kind
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer_items
 from lichsim.games.lich_king.engine.state import Chance, State
@@ -26,6 +26,24 @@ def held(state: State, rules: Rules, hero: int, icon: int) -> int:
     return state.types_held[rules.hand_of[hero]] & rules.cards_with_icon[icon]
 
 
+@jit_out_of_line
+def held_of(state: State, rules: Rules, hero: int, icons: int) -> int:
+    """Return a mask of the types of card that the hero holds, among those with an icon in the mask `icons`."""
+    types = 0
+    for icon in range(ICONS):
+        types |= held(state, rules, hero, icon) if has(icons, icon) else 0
+    return types
+
+
+@jit_out_of_line
+def count_held(state: State, rules: Rules, hero: int, icons: int) -> int:
+    """Return how many cards with an icon in the mask `icons` the hero holds."""
+    cards = 0
+    for icon in range(ICONS):
+        cards += state.icons[rules.hand_of[hero], icon] * has(icons, icon)
+    return cards
+
+
 @jit
 def discard(state: State, rules: Rules, chance: Chance, hero: int, card: int, event: int) -> None:
     """Move a card from a hero's hand to the discard pile, and log it as `event`."""
@@ -39,23 +57,46 @@ def discard(state: State, rules: Rules, chance: Chance, hero: int, card: int, ev
 
 
 @jit
-def play_card(state: State, rules: Rules, chance: Chance, hero: int, card: int) -> int:
-    """Play a card from a hero's hand, and return the card's value."""
-    discard(state, rules, chance, hero, card, Event.PLAY)
-    if hero == state.attempt.hero:
-        state.attempt.cards_played += 1
-    return rules.card_value[card]
+def hand_over(state: State, rules: Rules, chance: Chance, giver: int, taker: int, card: int) -> None:
+    """Move a card from one hero's hand to another's."""
+    add_cards(state, rules, giver, card, -1)
+    add_cards(state, rules, taker, card, 1)
+    # A contributed card that changes hands in time escapes being discarded.
+    hand = rules.hand_of[giver]
+    state.attempt.doomed[hand, card] = min(state.attempt.doomed[hand, card], state.cards[hand, card])
+    note(chance.log, Event.GIVE_CARD, giver, taker, card)
+
+
+@jit_out_of_line
+def list_discards(state: State, rules: Rules, legal: Legal, heroes: int, icons: int) -> int:
+    """List the cards with one of `icons` that any of `heroes` could discard, and return their number."""
+    count = hands = 0
+    for hero in range(rules.hero_count):
+        if has(heroes, hero) and not has(hands, rules.hand_of[hero]):
+            count = offer_items(legal, count, Kind.DISCARD, hero, held_of(state, rules, hero, icons))
+            hands |= 1 << rules.hand_of[hero]
+    return count
+
+
+@jit_out_of_line
+def any_holds(state: State, rules: Rules, heroes: int, icons: int) -> bool:
+    """Return whether any of the mask `heroes` holds a card with one of `icons`."""
+    types = 0
+    for hero in range(rules.hero_count):
+        types |= held_of(state, rules, hero, icons) if has(heroes, hero) else 0
+    return types != 0
 
 
 @jit
 def helpers(state: State, rules: Rules, hero: int, icon: int) -> int:
     """Return a mask of the heroes who can play a card with this icon for `hero`."""
-    heroes = heroes_in(state, rules, 1 << state.position[hero])
+    here = state.position[hero]
     if rules.solo:
         # The shared hand is with the current hero, but Defend protects anyone.
-        heroes = int(icon == Icon.DEFEND or has(heroes, state.current)) << hero
+        return int((icon == Icon.DEFEND or state.position[state.current] == here) and state.icons[0, icon] > 0) << hero
+    heroes = 0
     for helper in range(rules.hero_count):
-        heroes &= ~(int(held(state, rules, helper, icon) == 0) << helper)
+        heroes |= int((state.position[helper] == here) & (state.icons[helper, icon] > 0)) << helper
     return heroes
 
 
@@ -96,6 +137,16 @@ def remove_reward(state: State, rules: Rules, reward: int) -> None:
     """Take a reward out of its holder's hand, and out of the game."""
     state.rewards_in_hand &= ~(1 << reward)
     state.hand_size[rules.hand_of[state.reward_holder[reward]]] -= 1
+
+
+@jit
+def recoverable_rewards(state: State, rules: Rules) -> int:
+    """Return a mask of the reward cards that have left the game, and have not come back once already."""
+    rewards = unchecked = rules.reward_cards & rules.reward_pool & ~state.rewards_in_hand & ~state.rewards_recovered
+    while unchecked:
+        rewards &= ~(int(state.reward_holder[lowest_bit(unchecked)] == NONE) << lowest_bit(unchecked))
+        unchecked &= unchecked - 1
+    return rewards
 
 
 @jit

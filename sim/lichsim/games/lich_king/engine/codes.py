@@ -13,12 +13,20 @@ MAX_ABILITIES = 512
 MAX_LIMITED_ABILITIES = 62
 MAX_EFFECTS = 512
 MAX_MODIFIERS = 512
+MAX_CONDITIONS = 513
+MAX_LASTING = 16
 MAX_HERO_CARDS = 120
+MAX_CARDS_AT_ONCE = 8
+"""An effect draws, or looks at, at most this many cards."""
+MAX_SEEN = 62
+"""The players can keep track of this many cards in one deck."""
 MAX_DICE = 6
 MAX_FACES = 20
 MAX_MOVE = 12
 MAX_TURNS = 200
 MAX_FRAMES = 40
+NO_QUEST_NEEDED = 1 << MAX_QUESTS
+"""In a mask of quests, this bit stands for all that does not depend on a quest being active."""
 ALL = 99
 """The number that stands for the amount "all". No health, stack or roll is larger."""
 
@@ -47,6 +55,23 @@ class Activity(Code):
     REST = auto()
     GENERAL = auto()
     """Standing effects that belong to no roll are filed under this activity."""
+
+
+class Harm(Code):
+    """Names the sources of damage."""
+
+    FIGHT = auto()
+    QUEST = auto()
+    ABOMINATIONS = auto()
+    EFFECT = auto()
+
+
+class Deck(Code):
+    """Names the piles of cards that an effect can use. The first two lie face down, and can be looked at."""
+
+    SCOURGE = auto()
+    HERO = auto()
+    DISCARDS = auto()
 
 
 class Cause(Code):
@@ -92,6 +117,17 @@ class Kind(Code):
     """`hero` contributes the card `item` to a quest."""
     SPEND_SUCCESS = auto()
     """One rolled success advances the quest, in an action whose cards are contributed one by one."""
+    REROLL_ALL = auto()
+    PICK_ABOMINATION = auto()
+    """An effect will move an abomination from `space`."""
+    CHOOSE_OPTION = auto()
+    """An ability goes on with the option whose first effect has the index `item`."""
+    TAKE_CARD = auto()
+    """`hero` takes the card `item` from among those being looked at."""
+    BURY_CARD = auto()
+    """A card that is being looked at goes under its deck. It is the hero card `item`, or the Scourge card `space`."""
+    PUT_BACK = auto()
+    """A card that is being looked at goes back above the others that are left. It is named as for BURY_CARD."""
 
 
 class Step(Code):
@@ -109,6 +145,10 @@ class Step(Code):
     ABOMINATION_MOVE = auto()
     ABOMINATION_STRIKE = auto()
     TRIGGERED = auto()
+    DISCARD = auto()
+    DESTINATION = auto()
+    ARRANGE = auto()
+    OPTION = auto()
     EFFECT_CHOICE = auto()
 
     BEGIN_TURN = auto()
@@ -132,6 +172,13 @@ class Step(Code):
     NEW_ABOMINATION = auto()
     EFFECT = auto()
     SPAWN_EACH = auto()
+    ABOMINATION_WOUNDS = auto()
+    DAMAGE = auto()
+    ANNOUNCE = auto()
+    ATTEMPT = auto()
+    RESUME_FIGHT = auto()
+    EXPIRE = auto()
+    EXTRA_SCOURGE_CARDS = auto()
 
 
 class Trigger(Code):
@@ -148,12 +195,20 @@ class Trigger(Code):
     AFTER_ACTION_STEP = auto()
     QUEST_COMPLETED = auto()
     ENTER = auto()
+    LEAVE = auto()
+    BEFORE_ACTION = auto()
+    CARD_PLAYED = auto()
+    DAMAGE_TAKEN = auto()
+    SCOURGE_RISES = auto()
+    TURN_END = auto()
+    # What the triggers from here on announce can still be prevented.
     WOULD_SPAWN = auto()
     WOULD_BE_DEFEATED = auto()
+    WOULD_TAKE_DAMAGE = auto()
 
 
 class Stat(Code):
-    """Names what a standing effect changes."""
+    """Names what a standing effect changes. Those before FORBID_REST belong to a roll."""
 
     ADD_SUCCESSES = auto()
     ADD_BLOCKS = auto()
@@ -161,41 +216,84 @@ class Stat(Code):
     CANCEL_BLOCKS = auto()
     BLOCKS_AS_SUCCESSES = auto()
     REROLL = auto()
+    REROLL_ALL = auto()
+    ADD_DICE = auto()
     ADD_DAMAGE = auto()
     ADD_HEALING = auto()
+    ADD_PROGRESS = auto()
     ADD_QUEST_CARDS = auto()
     CONTRIBUTE_FROM_AFAR = auto()
+    CONTRIBUTE_TOP_CARD = auto()
     DISCARD_CONTRIBUTIONS = auto()
+
     FORBID_REST = auto()
+    FORBID_MOVE = auto()
+    FORBID_FLIGHT = auto()
+    FORBID_FIGHT = auto()
+    FORBID_QUEST = auto()
+    FORBID_CARDS = auto()
+    FORBID_HELPING = auto()
+    FORBID_CONTRIBUTING = auto()
+    FORBID_ABILITIES = auto()
+    FORBID_HEALING = auto()
+    FORBID_ENTRY = auto()
     ADD_HAND_LIMIT = auto()
     ADD_ACTIONS = auto()
+    ADD_HERO_DRAWS = auto()
     ADD_SCOURGE_CARDS = auto()
+    ADD_CARD_VALUE = auto()
+    MATCH_ANY_ICON = auto()
+    IGNORE_DAMAGE = auto()
+    ADD_THREAT = auto()
 
 
 class Op(Code):
-    """Names what an effect does. Those up to STRONGHOLD can ask for choices, as do HEAL and HURT for a chosen hero."""
+    """Names what an effect does. Those up to REDIRECT always ask for choices, and some of the others can."""
 
     MOVE = auto()
     PLACE = auto()
     FIGHT = auto()
-    CHOOSE_HERO = auto()
+    REST = auto()
+    QUEST = auto()
+    CHOOSE_SPACE = auto()
     TAKE_DISCARDS = auto()
-    REMOVE_GHOULS = auto()
+    GIVE_CARDS = auto()
+    TAKE_CARDS = auto()
+    RECOVER_REWARD = auto()
     DAMAGE_ENEMIES = auto()
     PULL_GHOULS = auto()
+    MOVE_ENEMIES = auto()
     CLEANSE = auto()
     STRONGHOLD = auto()
+    REMOVE_STRONGHOLD = auto()
+    ADVANCE_QUEST = auto()
+    RETREAT_QUEST = auto()
+    REDIRECT = auto()
 
+    CHOOSE_HERO = auto()
+    REMOVE_GHOULS = auto()
     HEAL = auto()
     HURT = auto()
+    DRAW = auto()
+    GRANT = auto()
+    """A standing effect starts to hold for some heroes, for its duration."""
     SPAWN = auto()
     SPAWN_ABOMINATION = auto()
+
+    EITHER = auto()
+    OR = auto()
+    DISCARD = auto()
+    LOOK = auto()
+    REVEAL_SCOURGE = auto()
+    SHUFFLE_SCOURGE = auto()
     DESPAIR = auto()
     ROLL = auto()
     EXTRA_ACTIONS = auto()
+    REFRESH = auto()
     SKIP_SPAWNING = auto()
     SKIP_ABOMINATIONS = auto()
     PREVENT = auto()
+    REDUCE_DAMAGE = auto()
     REPLACE_QUEST = auto()
 
 
@@ -246,6 +344,22 @@ class Around(Code):
     SELF = auto()
     THAT_HERO = auto()
     THERE = auto()
+    PIECE = auto()
+    """A destination is measured from the space of whatever is moved."""
+    START = auto()
+    """A destination is measured from the starting space of the hero who is moved."""
+
+
+class Feature(Code):
+    """Names what a space can have on it."""
+
+    GHOUL = auto()
+    ABOMINATION = auto()
+    ENEMY = auto()
+    HERO = auto()
+    STRONGHOLD = auto()
+    QUEST = auto()
+    LICH_KING = auto()
 
 
 class Per(Code):
@@ -254,8 +368,19 @@ class Per(Code):
     ONCE = auto()
     SUCCESS = auto()
     BLOCK = auto()
-    ENEMY = auto()
+    SYMBOL = auto()
     CARD_PLAYED = auto()
+    ENEMY_REMOVED = auto()
+    DAMAGE = auto()
+    HEALING = auto()
+    # The rest are read from the position.
+    ENEMY = auto()
+    GHOUL = auto()
+    ABOMINATION = auto()
+    OTHER_HERO = auto()
+    MISSING_HEALTH = auto()
+    CARD_HELD = auto()
+    SCOURGE_RATE = auto()
 
 
 class Event(Code):
@@ -305,9 +430,28 @@ class Event(Code):
     EXTRA_ACTIONS = auto()
     SKIP_SPAWNING = auto()
     SKIP_ABOMINATIONS = auto()
+    REROLL_ALL = auto()
+    ENEMY_MOVE = auto()
+    SHIFT = auto()
+    DAMAGE_STOPPED = auto()
+    REDIRECT = auto()
+    GIVE_CARD = auto()
+    SEEN = auto()
+    TAKE_SEEN = auto()
+    BURY = auto()
+    PUT_BACK = auto()
+    SHUFFLE = auto()
+    GRANT = auto()
+    REFRESH = auto()
+    STRONGHOLD_LOST = auto()
+    DESPAIR_FALLS = auto()
 
 
 ICONS = len(Icon)
+ANY_ICON = (1 << ICONS) - 1
 STATS = len(Stat)
+ROLL_STATS = int(Stat.FORBID_REST)
+FEATURES = len(Feature)
+CAUSES = len(Cause)
 MAX_SLOTS = MAX_REGIONS + 1
 """There is a slot for one quest in each region, and one for the citadel's."""

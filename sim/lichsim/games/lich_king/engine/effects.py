@@ -1,132 +1,104 @@
-"""Carries out an ability's effects, one after another."""
+"""Runs an ability's effects one after another, and carries out those that need no choices."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.engine.abilities import is_ready, keep_roll, settle_use
-from lichsim.games.lich_king.engine.actions import move_hero
-from lichsim.games.lich_king.engine.board import (
-    add_ghouls,
-    area,
-    build_stronghold,
-    enemies_on,
-    raise_despair,
-    slay,
-    spawn_abomination,
-)
-from lichsim.games.lich_king.engine.cards import take_from_discards
-from lichsim.games.lich_king.engine.codes import (
-    ALL,
-    Activity,
-    Cause,
-    Event,
-    Kind,
-    Op,
-    Per,
-    Place,
-    Stat,
-    Step,
-    Trigger,
-    Who,
-)
-from lichsim.games.lich_king.engine.dice import begin_attempt, roll_dice
-from lichsim.games.lich_king.engine.health import deal_wounds, heal
-from lichsim.games.lich_king.engine.quests import discard_contributions
-from lichsim.games.lich_king.engine.rules import EffectRow, Rules
-from lichsim.games.lich_king.engine.stack import pop, push
-from lichsim.games.lich_king.engine.state import Action, Chance, Frame, State
-from lichsim.games.lich_king.engine.targets import origin_of, subjects
-from lichsim.games.lich_king.engine.turn import grant_actions, scourge_cards_to_come
-
-
-@jit
-def impending(state: State) -> Frame:
-    """Return the frame of the ghoul or defeat that the top ability answers. Its amount is 0 once it is prevented."""
-    depth = state.depth - 1
-    while depth and state.stack[depth].step != Step.GHOUL and state.stack[depth].step != Step.DEFEAT:
-        depth -= 1
-    return state.stack[depth]
+from lichsim.games.lich_king.engine.abilities import ask_to_discard, keep_roll, settle_use
+from lichsim.games.lich_king.engine.board import lower_despair, raise_despair, slay, spawn_abomination
+from lichsim.games.lich_king.engine.codes import ALL, Activity, Cause, Event, Harm, Op, Place, Step, Who
+from lichsim.games.lich_king.engine.dice import roll_dice
+from lichsim.games.lich_king.engine.health import heal, hurt
+from lichsim.games.lich_king.engine.looking import look
+from lichsim.games.lich_king.engine.readiness import changes_anything, open_to
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.seen_cards import shuffle_scourge_deck
+from lichsim.games.lich_king.engine.stack import impending, pop, push
+from lichsim.games.lich_king.engine.standing import grant
+from lichsim.games.lich_king.engine.state import Chance, Frame, State
+from lichsim.games.lich_king.engine.targets import aim, chooses_items, reach
+from lichsim.games.lich_king.engine.turn import draw_hero_cards, grant_actions
 
 
 @jit_out_of_line
-def still_triggers(state: State, rules: Rules, frame: Frame) -> bool:
-    """Return whether a waiting ability can still be used, since those before it may have changed the game."""
-    is_preventable = frame.amount == Trigger.WOULD_SPAWN or frame.amount == Trigger.WOULD_BE_DEFEATED
-    if is_preventable and impending(state).amount == 0:
-        return False
-    return is_ready(state, rules.abilities[frame.row], frame.owner)
+def remove_enemies(
+    state: State, rules: Rules, chance: Chance, frame: Frame, space: int, ghouls: int, abominations: int
+) -> None:
+    """Remove enemies from a space for the ability in `frame`, which keeps count of them."""
+    removed = slay(state, rules, chance, space, ghouls, abominations)
+    frame.counts.enemies_removed = min(frame.counts.enemies_removed + removed, ALL)
 
 
 @jit
-def amount_of(state: State, effect: EffectRow, origin: int, successes: int, blocks: int, cards_played: int) -> int:
-    """Return the effect's amount, multiplied by whatever its `per` counts."""
-    factor = 1
-    if effect.per == Per.SUCCESS:
-        factor = successes
-    elif effect.per == Per.BLOCK:
-        factor = blocks
-    elif effect.per == Per.ENEMY:
-        factor = enemies_on(state, origin)
-    elif effect.per == Per.CARD_PLAYED:
-        factor = cards_played
-    return min(effect.amount * factor, ALL)
-
-
-@jit
-def _open_to(state: State, rules: Rules, op: int, heroes: int) -> int:
-    """Return those of `heroes` whose health a `heal` or a `hurt` could change."""
-    for hero in range(rules.hero_count):
-        is_at_the_end = state.health[hero] == (rules.max_health[hero] + 0 if op == Op.HEAL else 0)
-        heroes &= ~(int(is_at_the_end) << hero)
-    return heroes
+def _heal(state: State, rules: Rules, chance: Chance, hero: int, amount: int) -> None:
+    is_falling = state.health[hero] == 0
+    heal(state, rules, chance, hero, amount)
+    # A hero who is healed before the defeat takes place is no longer defeated.
+    for depth in range(state.depth if is_falling else 0):
+        if state.stack[depth].step == Step.DEFEAT and state.stack[depth].owner == hero:
+            state.stack[depth].amount = 0
 
 
 @jit_out_of_line
-def changes_anything(state: State, rules: Rules, effect: EffectRow, heroes: int, origin: int) -> bool:
-    """Return whether an effect would change the game, once it has no choices left to ask for."""
+def act_on_heroes(state: State, rules: Rules, chance: Chance, frame: Frame, heroes: int) -> None:
+    """Carry out the `heal`, `hurt`, `draw`, `discard` or lasting effect in `frame`, for the mask `heroes`."""
+    effect, amount = rules.effects[frame.row], frame.amount
     op = effect.op
     if op == Op.HEAL or op == Op.HURT:
-        return _open_to(state, rules, op, heroes) != 0
-    if op == Op.REMOVE_GHOULS:
-        return area(state, rules, effect.where, origin) & state.ghoul_spaces != 0
-    if op == Op.SPAWN or op == Op.SPAWN_ABOMINATION:
-        return area(state, rules, effect.where, origin) != 0
-    if op == Op.SKIP_SPAWNING:
-        # Before the hero draw, a Scourge rate of 0 can still rise.
-        is_early = state.stack[0].step == Step.ACTIONS or state.stack[0].step == Step.DRAW
-        return scourge_cards_to_come(state, rules) > 0 or (is_early and not state.skip_spawning)
-    if op == Op.SKIP_ABOMINATIONS:
-        return not state.skip_abominations and state.stack[0].step != Step.END_TURN
-    return op != Op.PREVENT or impending(state).amount != 0
-
-
-@jit_out_of_line
-def _heal_or_hurt(state: State, rules: Rules, chance: Chance, op: int, heroes: int, amount: int) -> None:
-    """Heal or hurt each hero in the mask `heroes` by `amount`."""
-    heroes = _open_to(state, rules, op, heroes)
-    for hero in range(rules.hero_count):
-        if has(heroes, hero) and op == Op.HEAL:
-            is_falling = state.health[hero] == 0
-            heal(state, rules, chance, hero, amount)
-            # A hero who is healed before the defeat takes place is no longer defeated.
-            for depth in range(state.depth if is_falling else 0):
-                if state.stack[depth].step == Step.DEFEAT and state.stack[depth].owner == hero:
-                    state.stack[depth].amount = 0
-        elif has(heroes, hero):
-            state.wounds[hero] += amount
+        heroes = open_to(state, rules, op, heroes)
     if op == Op.HURT:
-        deal_wounds(state, rules, chance)
+        hurt(state, rules, chance, heroes, amount, Harm.EFFECT)
+    elif op == Op.GRANT:
+        grant(state, rules, chance, effect, frame.owner, heroes, amount)
+    elif op == Op.DISCARD and (effect.who == Who.ONE or effect.who == Who.ANOTHER):
+        ask_to_discard(state, frame.owner, heroes, amount, effect.multiplier.icons)
+    else:
+        for hero in range(rules.hero_count):
+            if has(heroes, hero) and op == Op.HEAL:
+                _heal(state, rules, chance, hero, amount)
+            elif has(heroes, hero) and op == Op.DRAW:
+                draw_hero_cards(state, rules, chance, hero, amount)
+            elif has(heroes, hero):
+                ask_to_discard(state, hero, 1 << hero, amount, effect.multiplier.icons)
 
 
 @jit
-def _prevent(state: State, chance: Chance) -> None:
-    """Stop the ghoul or the defeat that is about to happen. A hero who is saved keeps at least 1 health."""
+def _prevent(state: State, chance: Chance, amount: int) -> None:
+    """Stop the ghoul, the defeat or so much of the damage that is about to happen. A saved hero keeps 1 health."""
     threat = impending(state)
-    threat.amount = 0
+    amount = min(amount, threat.amount)
+    threat.amount -= amount
     if threat.step == Step.DEFEAT:
         state.health[threat.owner] = max(1, state.health[threat.owner])
-    note(chance.log, Event.PREVENTED, threat.owner, threat.space, 0)
+    if threat.step == Step.DAMAGE:
+        note(chance.log, Event.DAMAGE_STOPPED, threat.owner, amount, 0)
+    else:
+        note(chance.log, Event.PREVENTED, threat.owner, threat.space, 0)
+
+
+@jit_out_of_line
+def spawn_on(state: State, rules: Rules, chance: Chance, op: int, spaces: int, amount: int) -> None:
+    """Spawn `amount` ghouls, or for SPAWN_ABOMINATION abominations, on each space of a mask, from the lowest up."""
+    if op == Op.SPAWN:
+        # The spaces are settled now, and a frame has no room for a mask. So one frame takes each stretch of seven.
+        for first in range(56, -1, -7):
+            if spaces >> first & 127:
+                push(state, Step.SPAWN_EACH, state.current, first, amount).heroes = spaces >> first & 127
+        return
+    while spaces:
+        for _ in range(amount):
+            spawn_abomination(state, rules, chance, lowest_bit(spaces))
+        spaces &= spaces - 1
+
+
+@jit
+def spawn_on_next_space(state: State, frame: Frame) -> None:
+    """Spawn the ghouls of the next space of a SPAWN_EACH frame, whose `heroes` is a mask of spaces from `space` on."""
+    space, ghouls = frame.space + lowest_bit(frame.heroes), frame.amount + 0
+    frame.heroes &= frame.heroes - 1
+    if frame.heroes == 0:
+        pop(state)
+    push(state, Step.GHOULS, state.current, space, ghouls)
 
 
 @jit
@@ -134,28 +106,22 @@ def _carry_out(state: State, rules: Rules, chance: Chance, frame: Frame) -> None
     """Carry out an effect that needs no choices."""
     effect = rules.effects[frame.row]
     op, origin, amount = effect.op, frame.origin, frame.amount
-    if op == Op.SPAWN:
-        spawning = push(state, Step.SPAWN_EACH, frame.owner, origin, amount)
-        spawning.row = frame.row
-        spawning.choices_left = 0
-    elif op == Op.HEAL or op == Op.HURT:
-        _heal_or_hurt(state, rules, chance, op, frame.heroes, amount)
+    if Op.HEAL <= op <= Op.GRANT or op == Op.DISCARD:
+        act_on_heroes(state, rules, chance, frame, frame.heroes)
+    elif op == Op.SPAWN or op == Op.SPAWN_ABOMINATION:
+        spawn_on(state, rules, chance, op, reach(state, rules, effect, origin), amount)
     elif op == Op.REMOVE_GHOULS:
-        spaces = area(state, rules, effect.where, origin) & state.ghoul_spaces
+        spaces = reach(state, rules, effect, origin) & state.ghoul_spaces
         while spaces:
-            slay(state, rules, chance, lowest_bit(spaces), amount, 0)
+            remove_enemies(state, rules, chance, frame, lowest_bit(spaces), amount, 0)
             spaces &= spaces - 1
-    elif op == Op.SPAWN_ABOMINATION:
-        spaces = area(state, rules, effect.where, origin)
-        while spaces:
-            for _ in range(amount):
-                spawn_abomination(state, rules, chance, lowest_bit(spaces))
-            spaces &= spaces - 1
+    elif op == Op.DESPAIR and amount < 0:
+        lower_despair(state, chance, -amount)
     elif op == Op.DESPAIR:
         raise_despair(state, rules, chance, Cause.EFFECT, amount)
     elif op == Op.ROLL:
         roll_dice(state, rules, chance, amount)
-        keep_roll(state, frame)
+        keep_roll(state, frame.counts)
         note(chance.log, Event.SYMBOLS, state.attempt.successes, state.attempt.blocks, Activity.GENERAL)
     elif op == Op.EXTRA_ACTIONS:
         grant_actions(state, chance, amount)
@@ -165,118 +131,114 @@ def _carry_out(state: State, rules: Rules, chance: Chance, frame: Frame) -> None
     elif op == Op.SKIP_ABOMINATIONS:
         state.skip_abominations = True
         note(chance.log, Event.SKIP_ABOMINATIONS, 0, 0, 0)
-    elif op == Op.PREVENT:
-        _prevent(state, chance)
+    elif op == Op.PREVENT or op == Op.REDUCE_DAMAGE:
+        _prevent(state, chance, ALL if op == Op.PREVENT else amount + 0)
+    elif op == Op.LOOK:
+        look(state, rules, chance, frame.row, lowest_bit(frame.heroes), amount)
+    elif op == Op.REVEAL_SCOURGE:
+        push(state, Step.EXTRA_SCOURGE_CARDS, state.current, NONE, amount)
+    elif op == Op.SHUFFLE_SCOURGE:
+        shuffle_scourge_deck(state)
+        note(chance.log, Event.SHUFFLE, 0, 0, 0)
+    elif op == Op.REFRESH:
+        state.spent &= ~rules.refreshable
+        note(chance.log, Event.REFRESH, 0, 0, 0)
     else:
-        state.replacement = effect.quest
+        state.replacement[rules.region[rules.quests[effect.quest].space]] = effect.quest
+
+
+@jit_out_of_line
+def _next_hero(state: State, rules: Rules, frame: Frame) -> None:
+    """Give the effect in `frame`, which is for each of several heroes, to the next that waits, in the order of play."""
+    effect, hero = rules.effects[frame.row], state.current + 0
+    frame.step = Step.EFFECT_CHOICE
+    if effect.op == Op.CHOOSE_HERO and effect.asks:
+        frame.hero, frame.heroes, frame.choices_left, frame.may_stop = NONE, frame.waiting, 1, True
+        return
+    while not has(frame.waiting, hero):
+        hero = state.next_hero[hero] + 0
+    frame.waiting &= ~(1 << hero)
+    if effect.op == Op.CHOOSE_HERO:
+        frame.hero, frame.choices_left = hero, 0
+    else:
+        frame.heroes, frame.may_stop = 1 << hero, effect.optional
+        frame.choices_left = frame.amount if effect.pooled else effect.times
+
+
+@jit_out_of_line
+def end_effects(state: State, rules: Rules, frame: Frame) -> None:
+    """End the ability in `frame`, unless its effects have yet to be repeated for another hero."""
+    loop_row = rules.effects[frame.row].loop_row
+    if loop_row != NONE and frame.waiting and frame.repeats:
+        frame.row = loop_row
+        _next_hero(state, rules, frame)
+    else:
+        pop(state)
 
 
 @jit_out_of_line
 def start_effect(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Carry out an effect that needs no choices, or get ready for those of one that does."""
     effect = rules.effects[frame.row]
-    frame.origin = origin = origin_of(state, effect, frame.owner, frame.hero, frame.space)
-    frame.step = Step.EFFECT_CHOICE
-    frame.may_stop = effect.optional
-    frame.amount = frame.choices_left = 0
-    if origin != NONE:
-        frame.amount = amount_of(state, effect, origin, frame.successes, frame.blocks, frame.cards_played)
-        frame.heroes = subjects(state, rules, effect, frame.owner, frame.hero, origin)
+    op = effect.op
+    aimed = aim(state, rules, effect, frame.owner, frame.hero, frame.space, frame.counts)
+    if op == Op.EITHER and aimed.amount:
+        frame.step = Step.OPTION
+        return
+    if op == Op.EITHER or op == Op.OR:
+        end_effects(state, rules, frame)
+        return
+    frame.step, frame.may_stop = Step.EFFECT_CHOICE, effect.optional
+    frame.origin, frame.goal, frame.heroes = aimed.origin, aimed.goal, aimed.heroes
+    frame.amount, frame.choices_left = aimed.amount, aimed.choices_left
     if effect.names_hero:
-        frame.hero = state.current + 0 if effect.who == Who.CURRENT and effect.op != Op.CHOOSE_HERO else NONE
+        frame.hero = state.current + 0 if effect.who == Who.CURRENT and op != Op.CHOOSE_HERO else NONE
     if effect.names_space:
         frame.space = NONE
-    if effect.op == Op.ROLL or effect.op == Op.FIGHT:
-        frame.successes = frame.blocks = 0
-    if frame.amount == 0:
-        return
-    if effect.asks:
-        frame.choices_left = frame.amount if effect.pooled else effect.times
-        if effect.where == Place.GROUP and not effect.optional:
-            frame.choices_left -= 1
-            frame.space = origin
-            state.marked = 1 << origin
-            if state.ghouls[origin]:
-                frame.may_stop = True
-                settle_use(state, rules, chance, frame)
-                slay(state, rules, chance, origin, frame.amount, 0)
-    elif changes_anything(state, rules, effect, frame.heroes, origin):
+    if op == Op.ROLL or Op.FIGHT <= op <= Op.QUEST:
+        frame.counts.successes = frame.counts.blocks = 0
+    if aimed.amount == 0 or aimed.heroes == 0:
+        frame.choices_left = 0
+    elif effect.for_each and not (op == Op.CHOOSE_HERO and effect.asks):
+        frame.waiting = aimed.heroes
+        frame.repeats = 1
+        _next_hero(state, rules, frame)
+    elif effect.for_each:
+        frame.repeats, frame.choices_left = effect.times, 1
+    elif op == Op.REMOVE_GHOULS and effect.where == Place.GROUP and not effect.optional:
+        frame.space = aimed.origin
+        state.marked = 1 << aimed.origin
+        if state.ghouls[aimed.origin]:
+            frame.may_stop = True
+            settle_use(state, rules, chance, frame)
+            remove_enemies(state, rules, chance, frame, aimed.origin, aimed.amount, 0)
+    elif not effect.asks and changes_anything(state, rules, effect, aimed.heroes, aimed.origin, aimed.amount):
         settle_use(state, rules, chance, frame)
         _carry_out(state, rules, chance, frame)
 
 
-@jit
-def spawn_on_next_space(state: State, rules: Rules, frame: Frame) -> None:
-    """Spawn a `spawn` effect's ghouls on its next space. `choices_left` holds the first space not yet looked at."""
-    spaces = area(state, rules, rules.effects[frame.row].where, frame.space) >> frame.choices_left
-    if spaces == 0:
-        pop(state)
-        return
-    space = frame.choices_left + lowest_bit(spaces)
-    frame.choices_left = space + 1
-    push(state, Step.GHOULS, state.current, space, frame.amount)
-
-
 @jit_out_of_line
-def answer_choice(state: State, rules: Rules, chance: Chance, frame: Frame, action: Action) -> None:
-    """Apply the effect under way to the target that a player chose, or stop it on a pass."""
-    if action.kind == Kind.PASS:
-        frame.choices_left = 0
-        return
-    effect = rules.effects[frame.row]
-    op, hero, space = effect.op, action.hero, action.space
-    frame.may_stop = True
-    frame.choices_left -= rules.abomination_health if action.kind == Kind.HIT_ABOMINATION else 1
-    if effect.names_hero:
-        frame.hero = hero
-    if effect.names_space:
-        frame.space = space
-    if op == Op.CHOOSE_HERO or (op == Op.PLACE and space == state.position[hero]):
-        return
-    if op >= Op.HEAL and not changes_anything(state, rules, effect, 1 << hero, space):
-        return
-    settle_use(state, rules, chance, frame)
-    if op == Op.MOVE or op == Op.PLACE:
-        move_hero(state, rules, chance, hero, space, Event.MOVE)
-    elif op == Op.FIGHT:
-        if state.attempt.bonus[Stat.DISCARD_CONTRIBUTIONS]:
-            # The fight takes over the record of a quest action whose cards may still be owed.
-            discard_contributions(state, rules, chance)
-        begin_attempt(state, rules, chance, Activity.FIGHT, hero, space)
-        state.attempt.unharmed = effect.unharmed
-    elif op == Op.TAKE_DISCARDS:
-        take_from_discards(state, rules, chance, hero, action.item)
-    elif op == Op.REMOVE_GHOULS or op == Op.DAMAGE_ENEMIES:
-        state.marked |= 1 << space
-        abominations = int(action.kind == Kind.HIT_ABOMINATION)
-        slay(state, rules, chance, space, 1 - abominations if effect.pooled else frame.amount, abominations)
-    elif op == Op.PULL_GHOULS:
-        add_ghouls(state, rules, space, -1)
-        add_ghouls(state, rules, frame.origin, 1)
-        note(chance.log, Event.PULL, space, frame.origin, 0)
-    elif op == Op.CLEANSE:
-        state.scourge_discards &= ~(1 << space)
-        state.scourge_removed |= 1 << space
-        note(chance.log, Event.CLEANSE, space, 0, 0)
-        slay(state, rules, chance, space, ALL, 0)
-    elif op == Op.STRONGHOLD:
-        build_stronghold(state, chance, space)
-    else:
-        _heal_or_hurt(state, rules, chance, op, 1 << hero, frame.amount)
-
-
-@jit
-def next_effect(state: State, rules: Rules, frame: Frame) -> None:
+def next_effect(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Finish the effect under way, and go on to the ability's next one if there is any."""
-    effect = rules.effects[frame.row]
+    effect, marked = rules.effects[frame.row], state.marked
+    op = effect.op
     state.marked = 0
-    frame.step = Step.EFFECT
-    frame.row += 1
-    if effect.is_last:
+    if marked and (op == Op.SPAWN or op == Op.SPAWN_ABOMINATION):
+        # All the spaces are chosen before any figure is placed, since a ghoul can set off other abilities.
+        frame.choices_left = 0
+        spawn_on(state, rules, chance, op, marked, frame.amount)
+        return
+    if effect.for_each and op != Op.CHOOSE_HERO and frame.waiting:
+        _next_hero(state, rules, frame)
+        return
+    if effect.for_each and op == Op.CHOOSE_HERO and frame.hero == NONE:
         pop(state)
-    if effect.chain_bit != NONE:
-        state.spent &= ~(1 << effect.chain_bit)
-    if effect.op == Op.TAKE_DISCARDS:
+    elif effect.is_last:
+        end_effects(state, rules, frame)
+    else:
+        frame.step = Step.EFFECT
+        frame.row += 1
+    if chooses_items(op) or (op == Op.LOOK and effect.take):
         for hero in range(rules.hero_count):
             if hero == state.current or not rules.solo:
                 push(state, Step.HAND_LIMIT, hero, NONE, 0)

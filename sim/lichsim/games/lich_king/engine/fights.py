@@ -1,15 +1,16 @@
 """Runs a fight, from its roll to its damage."""
 
-from lichsim.compiler.jit import jit
+from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
 from lichsim.engine.records import NONE
+from lichsim.games.lich_king.engine.abilities import fire_later, has_listeners, keep_roll, play_card
 from lichsim.games.lich_king.engine.board import enemies_on, slay
-from lichsim.games.lich_king.engine.cards import offer_help, play_card
-from lichsim.games.lich_king.engine.codes import Event, Icon, Kind
+from lichsim.games.lich_king.engine.cards import offer_help
+from lichsim.games.lich_king.engine.codes import ALL, Activity, Event, Icon, Kind, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.dice import end_with_damage
 from lichsim.games.lich_king.engine.rules import Rules
-from lichsim.games.lich_king.engine.stack import Legal, offer, pop
-from lichsim.games.lich_king.engine.state import Action, Chance, State
+from lichsim.games.lich_king.engine.stack import Legal, offer, pop, push
+from lichsim.games.lich_king.engine.state import Action, Chance, Frame, State
 
 
 @jit
@@ -31,12 +32,35 @@ def list_fight(state: State, rules: Rules, legal: Legal) -> int:
     return offer_help(state, rules, legal, count, attempt.hero, Icon.FIGHT)
 
 
+@jit_out_of_line
+def _interrupt_fight(state: State, rules: Rules, player: int) -> None:
+    """Announce a Fight card. What answers it may roll dice or start another fight, so this one is kept in a frame."""
+    attempt = state.attempt
+    frame = push(state, Step.RESUME_FIGHT, attempt.hero, attempt.space, min(attempt.convertible, ALL))
+    keep_roll(state, frame.counts)
+    frame.counts.cards_played, frame.may_stop = attempt.cards_played, attempt.unharmed
+    frame.choices_left = max(-ALL, min(attempt.bonus[Stat.ADD_DAMAGE], ALL))
+    fire_later(state, rules, Trigger.CARD_PLAYED, player, attempt.hero, NONE, Icon.FIGHT)
+
+
+@jit
+def resume_fight(state: State, frame: Frame) -> None:
+    """Restore the fight that a RESUME_FIGHT frame has kept."""
+    attempt, counts = state.attempt, frame.counts
+    attempt.activity, attempt.hero, attempt.space = Activity.FIGHT, frame.owner, frame.space
+    attempt.successes, attempt.blocks, attempt.cards_played = counts.successes, counts.blocks, counts.cards_played
+    attempt.convertible, attempt.unharmed = frame.amount, frame.may_stop
+    attempt.bonus[Stat.ADD_DAMAGE] = frame.choices_left
+
+
 @jit
 def answer_fight(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     """Play a Fight card, convert a block, or strike and so end the fight."""
     attempt = state.attempt
     if action.kind == Kind.PLAY_CARD:
         attempt.successes += play_card(state, rules, chance, action.hero, action.item)
+        if has_listeners(rules, Trigger.CARD_PLAYED):
+            _interrupt_fight(state, rules, action.hero)
     elif action.kind == Kind.CONVERT_BLOCK:
         attempt.convertible -= 1
         attempt.blocks -= 1
@@ -45,5 +69,5 @@ def answer_fight(state: State, rules: Rules, chance: Chance, action: Action) -> 
     else:
         pop(state)
         for_ghouls = attempt.successes - action.item * rules.abomination_health
-        slay(state, rules, chance, attempt.space, for_ghouls, action.item)
-        end_with_damage(state, rules, chance, enemies_on(state, attempt.space))
+        removed = slay(state, rules, chance, attempt.space, for_ghouls, action.item)
+        end_with_damage(state, rules, chance, enemies_on(state, attempt.space), removed)

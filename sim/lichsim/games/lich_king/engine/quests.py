@@ -5,14 +5,15 @@ from lichsim.constants import Outcome
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.engine.abilities import fire, meets_condition
+from lichsim.games.lich_king.engine.abilities import fire
 from lichsim.games.lich_king.engine.cards import discard, take_reward
 from lichsim.games.lich_king.engine.codes import Event, Kind, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.conditions import meets_condition
 from lichsim.games.lich_king.engine.contributions import (
     BITS_PER_HAND,
     allowance_of,
-    allowances_for,
     furthest_advance,
+    matches_any_icon,
 )
 from lichsim.games.lich_king.engine.dice import end_with_damage
 from lichsim.games.lich_king.engine.rules import Rules
@@ -42,17 +43,38 @@ def advance_marker(state: State, chance: Chance, region: int, spaces: int) -> No
     note(chance.log, Event.ADVANCE, state.quest[region], spaces, state.progress[region])
 
 
+@jit_out_of_line
+def shift_marker(state: State, rules: Rules, chance: Chance, region: int, spaces: int) -> None:
+    """Move a quest's marker forward or, for a negative number, back, as far as its track goes."""
+    progress = state.progress[region]
+    spaces = max(rules.starting_progress, min(progress + spaces, rules.quests[state.quest[region]].length)) - progress
+    if spaces:
+        state.progress[region] += spaces
+        note(chance.log, Event.SHIFT, state.quest[region], spaces, state.progress[region])
+
+
+@jit
+def open_quests(state: State, rules: Rules) -> int:
+    """Return a mask of the spaces of the quests under way. One that is being completed no longer counts."""
+    spaces = 0
+    for region in range(rules.region_count + 1):
+        if state.quest[region] != NONE and not is_complete(state, rules, region):
+            spaces |= 1 << rules.quests[state.quest[region]].space
+    return spaces
+
+
 @jit
 def resolve_quest_roll(state: State, rules: Rules, chance: Chance) -> None:
     """Advance the marker as far as the roll and the cards allow, or ask for each card if cards are discarded."""
     attempt = state.attempt
-    attempt.allowances = allowances_for(state, rules, attempt.hero, attempt.space)
-    if attempt.bonus[Stat.DISCARD_CONTRIBUTIONS] > 0:
+    region = rules.region[attempt.space]
+    if attempt.bonus[Stat.ADD_PROGRESS]:
+        shift_marker(state, rules, chance, region, attempt.bonus[Stat.ADD_PROGRESS])
+    if attempt.bonus[Stat.DISCARD_CONTRIBUTIONS] > 0 and not is_complete(state, rules, region):
         # Cards now cost something, so the furthest advance is no longer the one right answer.
         top(state).step = Step.CONTRIBUTE
         attempt.unspent_successes = attempt.successes
         return
-    region = rules.region[attempt.space]
     advance_marker(state, chance, region, furthest_advance(state, rules, region, attempt.successes, attempt.allowances))
     end_quest_action(state, rules, chance)
 
@@ -65,7 +87,8 @@ def list_contributions(state: State, rules: Rules, legal: Legal) -> int:
     count = offer(legal, 0, Kind.SPEND_SUCCESS if attempt.unspent_successes else Kind.PASS, attempt.hero, NONE, NONE)
     fitting = rules.cards_with_icon[rules.quests[state.quest[region]].track[state.progress[region]]]
     for hand in range(rules.hero_count):
-        cards = state.types_held[hand] & fitting if allowance_of(attempt.allowances, hand) else 0
+        cards = state.types_held[hand] + 0 if allowance_of(attempt.allowances, hand) else 0
+        cards &= -1 if matches_any_icon(attempt.allowances, hand) else fitting
         while cards:
             card = lowest_bit(cards)
             cards &= cards - 1
@@ -91,20 +114,28 @@ def answer_contribution(state: State, rules: Rules, chance: Chance, action: Acti
         end_quest_action(state, rules, chance)
 
 
+@jit
+def check_completion(state: State, rules: Rules, chance: Chance, hero: int, space: int) -> None:
+    """If the quest on `space` is complete, put its completion by `hero` on the stack, or win if it is the last."""
+    region = rules.region[space]
+    if not is_complete(state, rules, region):
+        return
+    if space == rules.citadel:
+        chance.tally.quest_turns[region] = state.turn
+        note(chance.log, Event.QUEST_DONE, state.quest[region], 0, 0)
+        state.outcome = Outcome.WIN
+    else:
+        push(state, Step.COMPLETE_QUEST, hero, space, 0)
+
+
 @jit_out_of_line
 def end_quest_action(state: State, rules: Rules, chance: Chance) -> None:
     """Win the game if the citadel's quest is complete. Otherwise deal the quest's damage, before any completion."""
     pop(state)
     attempt = state.attempt
-    region = rules.region[attempt.space]
-    if is_complete(state, rules, region):
-        if attempt.space == rules.citadel:
-            chance.tally.quest_turns[region] = state.turn
-            note(chance.log, Event.QUEST_DONE, state.quest[region], 0, 0)
-            state.outcome = Outcome.WIN
-            return
-        push(state, Step.COMPLETE_QUEST, attempt.hero, attempt.space, 0)
-    end_with_damage(state, rules, chance, rules.quests[state.quest[region]].damage)
+    check_completion(state, rules, chance, attempt.hero, attempt.space)
+    if state.outcome != Outcome.WIN:
+        end_with_damage(state, rules, chance, rules.quests[state.quest[rules.region[attempt.space]]].damage, 0)
 
 
 @jit_out_of_line
@@ -125,15 +156,15 @@ def complete_quest(state: State, rules: Rules, chance: Chance) -> None:
     if frame.amount == 0:
         frame.amount = 1
         note(chance.log, Event.QUEST_DONE, state.quest[region], 0, 0)
-        state.replacement = NONE
-        fire(state, rules, Trigger.QUEST_COMPLETED, hero, space)
+        state.replacement[region] = NONE
+        fire(state, rules, Trigger.QUEST_COMPLETED, hero, space, 0)
         return
     pop(state)
     state.active_quests &= ~(1 << state.quest[region])
     state.quest_spaces &= ~(1 << space)
     state.quest[region] = NONE
-    if state.replacement != NONE:
-        lay_out_quest(state, rules, chance, region, state.replacement)
+    if state.replacement[region] != NONE:
+        lay_out_quest(state, rules, chance, region, state.replacement[region])
         return
     chance.tally.quest_turns[region] = state.turn
     give_reward(state, rules, chance, hero, chance.rewards[region])
@@ -155,5 +186,5 @@ def give_reward(state: State, rules: Rules, chance: Chance, hero: int, reward: i
             rules.first_listener[Trigger.RECEIPT + 1] - 1, rules.first_listener[Trigger.RECEIPT] - 1, -1
         ):
             ability = rules.abilities[rules.listeners[index]]
-            if ability.bearer == reward and meets_condition(state, rules, ability, hero, state.position[hero]):
+            if ability.bearer == reward and meets_condition(state, rules, ability, hero, hero, state.position[hero]):
                 push(state, Step.TRIGGERED, hero, state.position[hero], Trigger.RECEIPT).row = rules.listeners[index]

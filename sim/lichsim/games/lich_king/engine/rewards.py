@@ -3,11 +3,13 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.engine.abilities import is_ready, meets_condition, standing
+from lichsim.games.lich_king.engine.abilities import is_ready
 from lichsim.games.lich_king.engine.cards import rewards_of
-from lichsim.games.lich_king.engine.codes import Activity, Kind, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.codes import Kind, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.conditions import meets_condition
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, offer_items, push
+from lichsim.games.lich_king.engine.standing import standing_here
 from lichsim.games.lich_king.engine.state import State
 
 
@@ -27,7 +29,9 @@ def offer_rewards(state: State, rules: Rules, legal: Legal, count: int, trigger:
         ability = rules.abilities[rules.listeners[index]]
         if has(rewards, ability.bearer):
             user = state.current if rules.solo else state.reward_holder[ability.bearer]
-            if is_ready(state, ability, user) and meets_condition(state, rules, ability, user, state.position[user]):
+            if is_ready(state, rules, ability, user) and meets_condition(
+                state, rules, ability, user, user, state.position[user]
+            ):
                 count = offer(legal, count, Kind.USE_ABILITY, user, NONE, rules.listeners[index])
     return count
 
@@ -35,7 +39,7 @@ def offer_rewards(state: State, rules: Rules, legal: Legal, count: int, trigger:
 @jit
 def hand_limit(state: State, rules: Rules, hero: int) -> int:
     """Return how many cards a hero may hold, with any standing effects."""
-    return rules.hand_limit + standing(state, rules, Activity.GENERAL, Stat.ADD_HAND_LIMIT, hero, state.position[hero])
+    return rules.hand_limit + standing_here(state, rules, Stat.ADD_HAND_LIMIT, hero)
 
 
 @jit

@@ -1,16 +1,17 @@
 """Handles the Scourge deck, the spawning of ghouls, and The Scourge Rises."""
 
-from lichsim.compiler.jit import jit
-from lichsim.engine.decks import draw_from_layer, put_on_top
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.decks import put_on_top
 from lichsim.engine.log import note
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.engine.abilities import fire, has_listeners
+from lichsim.games.lich_king.engine.abilities import fire, fire_later, has_listeners
 from lichsim.games.lich_king.engine.board import spawn_ghoul
 from lichsim.games.lich_king.engine.codes import Event, Step, Trigger
 from lichsim.games.lich_king.engine.rewards import open_window
 from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.seen_cards import draw_from_scourge_deck
 from lichsim.games.lich_king.engine.stack import pop, push, top
-from lichsim.games.lich_king.engine.state import Chance, State
+from lichsim.games.lich_king.engine.state import Chance, Frame, State
 
 
 @jit
@@ -29,8 +30,7 @@ def draw_scourge_card(state: State, chance: Chance, from_bottom: bool) -> int:
         recycle(state, chance)
         if deck.layer_count == 0:
             return NONE
-    layer = 0 if from_bottom else deck.layer_count - 1
-    space = draw_from_layer(deck, layer, chance.scourge_bottom if from_bottom else chance.scourge)
+    space = draw_from_scourge_deck(state, chance, from_bottom)
     state.scourge_discards |= 1 << space
     note(chance.log, Event.SCOURGE_CARD, space, int(from_bottom), 0)
     return space
@@ -41,7 +41,7 @@ def threaten_ghoul(state: State, rules: Rules, chance: Chance, space: int) -> No
     """Spawn a ghoul, after any ability has had its chance to prevent it."""
     if has_listeners(rules, Trigger.WOULD_SPAWN):
         push(state, Step.GHOUL, state.current, space, 1)
-        fire(state, rules, Trigger.WOULD_SPAWN, state.current, space)
+        fire(state, rules, Trigger.WOULD_SPAWN, state.current, space, 0)
     else:
         spawn_ghoul(state, rules, chance, space)
 
@@ -66,6 +66,17 @@ def reveal_scourge_card(state: State, rules: Rules, chance: Chance) -> None:
         threaten_ghoul(state, rules, chance, space)
 
 
+@jit_out_of_line
+def reveal_extra_card(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
+    """Reveal the next of the Scourge cards that an effect calls for, and spawn its ghoul."""
+    frame.amount -= 1
+    if frame.amount == 0:
+        pop(state)
+    space = draw_scourge_card(state, chance, False)
+    if space != NONE:
+        threaten_ghoul(state, rules, chance, space)
+
+
 @jit
 def scourge_rises(state: State, rules: Rules, chance: Chance) -> None:
     """Resolve The Scourge Rises. The bottom card's space is filled with ghouls and gets an abomination."""
@@ -77,6 +88,7 @@ def scourge_rises(state: State, rules: Rules, chance: Chance) -> None:
     if not state.citadel_open:
         state.lich_king = rules.region[space]
         note(chance.log, Event.LICH_KING, state.lich_king, 0, 0)
+    fire_later(state, rules, Trigger.SCOURGE_RISES, state.current, state.current, space, 0)
     push(state, Step.RECYCLE, state.current, NONE, 0)
     open_window(state, rules, Trigger.MID_RISE)
     push(state, Step.NEW_ABOMINATION, state.current, space, 0)

@@ -5,7 +5,7 @@ from lichsim.engine.decks import add_to_bag, draw_from_bag, put_on_top, shuffle_
 from lichsim.engine.log import note
 from lichsim.engine.primitives import clear_record, has, lowest_bit
 from lichsim.engine.records import NONE
-from lichsim.engine.rng import open_stream, random_member, seek_turn
+from lichsim.engine.rng import open_stream, random_below, random_member, seek_turn
 from lichsim.games.lich_king.engine.board import add_ghouls, area, spawn_abomination
 from lichsim.games.lich_king.engine.cards import add_cards
 from lichsim.games.lich_king.engine.codes import MAX_REWARDS, Event, Place, Special, Step
@@ -29,10 +29,13 @@ def _lay_out_quests(state: State, rules: Rules, chance: Chance) -> None:
     state.quest[rules.region_count] = NONE
     chance.tally.quests[rules.region_count] = lowest_bit(rules.quest_pool[rules.region_count])
     seek_turn(chance.setup, _REWARDS)
-    pool = rules.reward_pool
+    pool, sure_region = rules.reward_pool, NONE
+    if rules.sure_reward != NONE:
+        pool, sure_region = pool & ~(1 << rules.sure_reward), random_below(chance.setup, rules.region_count)
     for region in range(rules.region_count):
-        chance.rewards[region] = chance.tally.rewards[region] = random_member(chance.setup, pool)
-        pool &= ~(1 << chance.rewards[region])
+        reward = rules.sure_reward + 0 if region == sure_region else random_member(chance.setup, pool)
+        chance.rewards[region] = chance.tally.rewards[region] = reward
+        pool &= ~(1 << reward)
     for reward in range(MAX_REWARDS):
         state.reward_holder[reward] = NONE
 
@@ -95,6 +98,7 @@ def _open_streams(chance: Chance, key: int, turn: int) -> None:
     """Clear the tally, and start each random stream of the game `key` at `turn`."""
     clear_record(chance.tally)
     chance.loaded_count = 0
+    chance.skips_looks = False
     streams = (
         chance.setup,
         chance.dice,

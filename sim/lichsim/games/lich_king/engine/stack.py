@@ -9,7 +9,7 @@ from lichsim.compiler.jit import jit
 from lichsim.constants import Outcome
 from lichsim.engine.primitives import lowest_bit
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.engine.codes import MAX_FRAMES, Kind
+from lichsim.games.lich_king.engine.codes import MAX_FRAMES, Kind, Step
 from lichsim.games.lich_king.engine.state import Action, Frame, State
 
 Legal = Sequence[Action]
@@ -44,6 +44,15 @@ def push(state: State, step: int, owner: int, space: int, amount: int) -> Frame:
 def pop(state: State) -> None:
     """Take the top frame off the stack. The next push overwrites it, so read its fields first."""
     state.depth -= 1
+
+
+@jit
+def impending(state: State) -> Frame:
+    """Return the frame of the ghoul, damage or defeat that the top ability answers. Its amount is 0 if prevented."""
+    depth = state.depth - 1
+    while depth and state.stack[depth].step not in (Step.GHOUL, Step.DEFEAT, Step.DAMAGE):
+        depth -= 1
+    return state.stack[depth]
 
 
 @jit

@@ -8,10 +8,10 @@ import numpy as np
 from lichsim.engine.board import MAX_SPACES
 from lichsim.engine.decks import MAX_CARD_TYPES, LayeredDeck, PiledDeck
 from lichsim.engine.interface import BaseChance, BaseState, BaseTally
-from lichsim.engine.records import Flag, Int8, Int16, Int64, Ints, Mask, Record
+from lichsim.engine.records import Flag, Int8, Int16, Int32, Int64, Ints, Mask, Record
 from lichsim.engine.rng import Stream
 from lichsim.games.lich_king.engine import codes
-from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES, MAX_SLOTS, STATS, Cause, Kind
+from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES, MAX_LASTING, MAX_SLOTS, ROLL_STATS, Cause, Kind
 
 
 class Action(Record):
@@ -21,6 +21,17 @@ class Action(Record):
     hero: Int8
     space: Int8
     item: Int16
+
+
+class Counts(Record):
+    """Holds the numbers of an event or of an ability's last roll, which effects can count and conditions can test."""
+
+    successes: Int8
+    blocks: Int8
+    cards_played: Int8
+    enemies_removed: Int8
+    points: Int8
+    """The damage of the event, or the healing of the rest."""
 
 
 class Frame(Record):
@@ -42,10 +53,14 @@ class Frame(Record):
     heroes: Int8
     """A mask of the heroes that the effect under way can reach."""
     owed: Int8
-    successes: Int8
-    """An effect's `per` counts `successes`, `blocks` or `cards_played`. Another ability may roll before it does."""
-    blocks: Int8
-    cards_played: Int8
+    goal: Int8
+    """The space that the destinations of the effect under way are measured from, or NONE for the piece's own."""
+    waiting: Int8
+    """A mask of the heroes who have yet to have their turn at an effect that is for each of them."""
+    repeats: Int8
+    """How many more of the `waiting` heroes a `choose_hero` may pick."""
+    counts: Counts
+    """Another ability may roll before this one's effects count the roll, so the frame has its own copy."""
     row: Int16
     """The index of the ability in a TRIGGERED frame, or of the effect in a frame that carries one out."""
 
@@ -64,13 +79,22 @@ class Attempt(Record):
     convertible: Int16
     """The number of blocks that may still be counted as successes."""
     cards_played: Int8
-    bonus: Annotated[Ints, np.int16, STATS]
+    bonus: Annotated[Ints, np.int16, ROLL_STATS]
     """The sum of the standing effects on this roll, for each `Stat`."""
     unspent_successes: Int16
     allowances: Int64
-    """The number of cards that each hand may still contribute, packed a byte a hand."""
+    """The number of cards that each hand may still contribute, packed as `contributions.py` describes."""
     doomed: Annotated[Ints, np.int8, MAX_HEROES, MAX_CARD_TYPES]
     """The contributed cards that the quest will discard, by hand and type."""
+
+
+class SeenCards(Record):
+    """Holds the cards of a deck that the players have looked at, in their order from the top down."""
+
+    cards: Annotated[Ints, np.int8, codes.MAX_SEEN]
+    count: Int8
+    on_top: Int8
+    """In the hero deck, this many of them lie above the unseen cards, and the rest lie below."""
 
 
 class State(BaseState):
@@ -105,6 +129,7 @@ class State(BaseState):
     icons: Annotated[Ints, np.int8, MAX_HEROES, ICONS]
     hand_size: Annotated[Ints, np.int16, MAX_HEROES]
     hero_deck: PiledDeck
+    """The cards of the hero deck that nobody has looked at. The others are in `seen`."""
     discards: Annotated[Ints, np.int8, codes.MAX_HERO_CARDS]
     discard_count: Int8
 
@@ -131,14 +156,30 @@ class State(BaseState):
     progress: Annotated[Ints, np.int8, MAX_SLOTS]
     active_quests: Mask
     quest_spaces: Mask
-    replacement: Int8
-    """The quest that takes the place of the one being completed, or NONE."""
+    replacement: Annotated[Ints, np.int8, MAX_SLOTS]
+    """The quest that takes the place of the one being completed in each region, or NONE."""
     citadel_open: Int8
     reward_holder: Annotated[Ints, np.int8, codes.MAX_REWARDS]
     """The hero who took each reward, or NONE."""
     rewards_in_hand: Mask
+    rewards_recovered: Mask
+
+    seen: Annotated[Sequence[SeenCards], 2]
+    """The cards that have been looked at, for each `Deck`."""
+    scourge_seen: Mask
+    """The Scourge cards in `seen`. Each stays in its layer, above the unseen ones unless it is in `scourge_sunk`."""
+    scourge_sunk: Mask
+    lasting: Annotated[Ints, np.int8, MAX_LASTING, MAX_HEROES]
+    """The amount of each effect with a duration that holds for each hero."""
+    lasting_owner: Annotated[Ints, np.int8, MAX_LASTING]
+    lasting_slots: Int32
+    """A mask of the rows of `lasting` that hold anything."""
+    expiring: Int32
+    """A mask of the rows that end for the current hero with the action under way."""
 
     attempt: Attempt
+    counts: Counts
+    """The numbers of the event that is being announced."""
     marked: Mask
     """The spaces that the effect under way has already reached."""
     depth: Int8
@@ -174,4 +215,6 @@ class Chance(BaseChance):
     loaded_faces: Annotated[Ints, np.int8, 2 * codes.MAX_DICE]
     """The faces that the next dice will show, last first, so that a look-ahead can try each roll."""
     loaded_count: Int8
+    skips_looks: Flag
+    """A look-ahead sets this so that looking at a deck does nothing, and it takes no imagined card for a real one."""
     tally: Tally

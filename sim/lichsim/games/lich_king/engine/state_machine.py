@@ -3,30 +3,52 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
 from lichsim.engine.interface import Engine
+from lichsim.engine.primitives import copy_record
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine import (
     abominations,
     actions,
+    bans,
     board,
     cards,
+    choices,
     dice,
     effects,
     fights,
     health,
+    looking,
     quests,
+    readiness,
     rewards,
     scourge,
     targets,
     turn,
 )
-from lichsim.games.lich_king.engine.abilities import fire, keep_roll, use_ability
-from lichsim.games.lich_king.engine.codes import Activity, Event, Icon, Kind, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.abilities import fire, fire_later, play_card, still_triggers, use_ability
+from lichsim.games.lich_king.engine.codes import ALL, Activity, Event, Harm, Icon, Kind, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.setup import lay_out, sample_chance
 from lichsim.games.lich_king.engine.stack import Legal, offer, offer_pass, offer_spaces, pop, top
+from lichsim.games.lich_king.engine.standing import end_lasting
 from lichsim.games.lich_king.engine.state import Action, Chance, Frame, State, Tally
 
 MAX_STEPS_BETWEEN_DECISIONS = 10_000
 """A game is capped after this many steps with no decision, which only abilities in a loop can cause."""
+
+
+@jit_out_of_line
+def _ability_awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
+    """Do as `awaits_decision` does, for the steps that belong to an ability."""
+    step = frame.step
+    if step == Step.EFFECT_CHOICE:
+        return targets.has_targets(state, rules, rules.effects[frame.row], targets.aim_of(frame))
+    if step == Step.TRIGGERED:
+        return rules.abilities[frame.row].optional and still_triggers(state, rules, frame)
+    if step == Step.DISCARD:
+        return frame.amount > 0 and cards.any_holds(state, rules, frame.heroes, frame.choices_left)
+    if step == Step.ARRANGE:
+        return looking.next_arrangement(state, rules, frame) != NONE
+    return step == Step.DESTINATION or readiness.open_option(state, rules, frame, frame.row + 1) != NONE
 
 
 @jit
@@ -44,14 +66,16 @@ def awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
     if step == Step.STRONGHOLD:
         return board.stronghold_sites(state, rules) != 0
     if step == Step.REROLL:
-        return state.attempt.bonus[Stat.REROLL] > 0
+        return dice.may_reroll(state)
     if step == Step.DEFEND:
         return state.wounds[frame.owner] > 0 and cards.helpers(state, rules, frame.owner, Icon.DEFEND) != 0
-    if step == Step.TRIGGERED:
-        return rules.abilities[frame.row].optional and effects.still_triggers(state, rules, frame)
-    if step == Step.EFFECT_CHOICE:
-        return targets.awaits_choice(state, rules, frame)
-    return True
+    if step == Step.TRAVEL:
+        return frame.amount > 0 and not (
+            rules.bans_actions and bans.destinations(state, rules, frame.hero, frame.amount) == 0
+        )
+    if step == Step.EFFECT_CHOICE and frame.choices_left <= 0:
+        return False
+    return step < Step.TRIGGERED or _ability_awaits_decision(state, rules, frame)
 
 
 @jit
@@ -60,25 +84,66 @@ def _run_turn_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> 
     step = frame.step
     if step == Step.SPAWN_STEP:
         turn.continue_spawning(state, rules, chance)
-    elif step == Step.BEGIN_TURN:
-        turn.begin_turn(state, rules, chance)
     elif step == Step.ACTIONS:
         turn.end_action_step(state, rules)
     elif step == Step.DRAW:
-        turn.draw_hero_cards(state, rules, chance)
+        turn.draw_step(state, rules, chance)
     elif step == Step.ABOMINATION_STEP:
         frame.step = Step.END_TURN
+        fire_later(state, rules, Trigger.TURN_END, state.current, state.current, NONE, 0)
         if state.abomination_spaces and not state.skip_abominations:
             abominations.activate_abominations(state)
     else:
-        turn.end_turn(state, chance)
+        if step == Step.END_TURN:
+            turn.end_turn(state, chance)
+        if state.outcome == Outcome.PLAYING:
+            turn.begin_turn(state, rules, chance)
+
+
+@jit
+def _after_action(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
+    """Announce the end of the attempt whose AFTER_ACTION frame has just left the stack."""
+    counts, hero, space, activity = state.counts, frame.owner, frame.space, frame.amount
+    copy_record(counts, frame.counts)
+    counts.cards_played = state.attempt.cards_played
+    # If an effect started the attempt, the effects after it count its roll.
+    starter = state.stack[state.depth - 1 - (top(state).step == Step.COMPLETE_QUEST)].counts
+    starter.successes, starter.blocks = counts.successes, counts.blocks
+    starter.enemies_removed = min(starter.enemies_removed + counts.enemies_removed, ALL)
+    if activity == Activity.REST:
+        starter.points = counts.points
+    if state.attempt.bonus[Stat.DISCARD_CONTRIBUTIONS]:
+        quests.discard_contributions(state, rules, chance)
+    fire(state, rules, Trigger.AFTER_FIGHT + activity, hero, space, 0)
+
+
+@jit_out_of_line
+def _run_homebrew_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
+    """Run one of the steps that no boxed component leads to."""
+    step, owner = frame.step, frame.owner
+    if step == Step.ATTEMPT and actions.can_still_attempt(state, rules, frame):
+        dice.begin_attempt(state, rules, chance, frame)
+    elif step == Step.EXTRA_SCOURGE_CARDS:
+        scourge.reveal_extra_card(state, rules, chance, frame)
+    else:
+        pop(state)
+        if step == Step.DAMAGE:
+            state.wounds[owner] += frame.amount
+        elif step == Step.ANNOUNCE:
+            space = state.position[frame.hero] if frame.space == NONE else frame.space
+            fire(state, rules, frame.amount, owner, space, frame.choices_left)
+        elif step == Step.RESUME_FIGHT:
+            fights.resume_fight(state, frame)
+        elif step == Step.EXPIRE:
+            end_lasting(state, rules, state.expiring, 1 << owner)
+            state.expiring = 0
 
 
 @jit
 def _run_last_time(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Take the top frame off the stack and run it. A frame whose decision has lapsed just leaves."""
     step, owner, space, amount = frame.step, frame.owner, frame.space, frame.amount
-    triggers = step == Step.TRIGGERED and effects.still_triggers(state, rules, frame)
+    triggers = step == Step.TRIGGERED and still_triggers(state, rules, frame)
     pop(state)
     if triggers:
         use_ability(state, rules, chance, frame.row, owner, frame.hero, space, False)
@@ -86,17 +151,14 @@ def _run_last_time(state: State, rules: Rules, chance: Chance, frame: Frame) -> 
         scourge.reveal_scourge_card(state, rules, chance)
     elif step == Step.GHOUL and amount:
         board.spawn_ghoul(state, rules, chance, space)
+    elif step == Step.ABOMINATION_WOUNDS:
+        health.hurt(state, rules, chance, 0, 0, Harm.ABOMINATIONS)
     elif step == Step.WOUNDS:
-        health.deal_wounds(state, rules, chance)
+        health.deal_wounds(state, rules, chance, amount)
     elif step == Step.SUFFER:
-        health.suffer(state, rules, chance)
+        health.suffer(state, rules, chance, amount)
     elif step == Step.AFTER_ACTION:
-        # An ability that answered the damage may have rolled since. What follows counts the action's own roll.
-        state.attempt.successes, state.attempt.blocks = frame.successes, frame.blocks
-        keep_roll(state, top(state))
-        if state.attempt.bonus[Stat.DISCARD_CONTRIBUTIONS]:
-            quests.discard_contributions(state, rules, chance)
-        fire(state, rules, Trigger.AFTER_FIGHT + amount, owner, space)
+        _after_action(state, rules, chance, frame)
     elif step == Step.REST:
         actions.resolve_rest_roll(state, rules, chance)
     elif step == Step.RISE:
@@ -110,21 +172,28 @@ def _run_last_time(state: State, rules: Rules, chance: Chance, frame: Frame) -> 
 
 
 @jit
+def _roll(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
+    """Roll an attempt's dice if they have not been, and settle the roll once no reroll is left."""
+    if frame.step == Step.ROLL:
+        dice.roll_dice(state, rules, chance, dice.dice_to_roll(state, rules))
+        frame.step = Step.REROLL
+    if not dice.may_reroll(state):
+        dice.settle_roll(state, rules, chance)
+        activity = state.attempt.activity
+        frame.step = (
+            Step.FIGHT if activity == Activity.FIGHT else Step.QUEST if activity == Activity.QUEST else Step.REST
+        )
+
+
+@jit
 def run_step(state: State, rules: Rules, chance: Chance) -> None:
     """Run the step on top of the stack, which must not await a decision."""
     frame = top(state)
     step = frame.step
     if state.depth == 1:
         _run_turn_step(state, rules, chance, frame)
-    elif step == Step.ROLL:
-        dice.roll_dice(state, rules, chance, rules.dice)
-        frame.step = Step.REROLL
-    elif step == Step.REROLL:
-        dice.settle_roll(state, chance)
-        activity = state.attempt.activity
-        frame.step = (
-            Step.FIGHT if activity == Activity.FIGHT else Step.QUEST if activity == Activity.QUEST else Step.REST
-        )
+    elif step == Step.ROLL or step == Step.REROLL:
+        _roll(state, rules, chance, frame)
     elif step == Step.QUEST:
         quests.resolve_quest_roll(state, rules, chance)
     elif step == Step.COMPLETE_QUEST:
@@ -134,9 +203,13 @@ def run_step(state: State, rules: Rules, chance: Chance) -> None:
     elif step == Step.EFFECT:
         effects.start_effect(state, rules, chance, frame)
     elif step == Step.EFFECT_CHOICE:
-        effects.next_effect(state, rules, frame)
+        effects.next_effect(state, rules, chance, frame)
     elif step == Step.SPAWN_EACH:
-        effects.spawn_on_next_space(state, rules, frame)
+        effects.spawn_on_next_space(state, frame)
+    elif step == Step.OPTION:
+        effects.end_effects(state, rules, frame)
+    elif step >= Step.DAMAGE:
+        _run_homebrew_step(state, rules, chance, frame)
     else:
         _run_last_time(state, rules, chance, frame)
 
@@ -155,8 +228,8 @@ def run_to_decision(state: State, rules: Rules, chance: Chance) -> None:
 
 
 @jit
-def list_actions(state: State, rules: Rules, legal: Legal) -> int:
-    """Write the legal actions into `legal`, and return their number."""
+def _list_step(state: State, rules: Rules, legal: Legal) -> int:
+    """List the actions of the step on top of the stack, forbidden ones included, and return their number."""
     frame = top(state)
     step, owner = frame.step, frame.owner
     if step == Step.ACTIONS:
@@ -167,7 +240,7 @@ def list_actions(state: State, rules: Rules, legal: Legal) -> int:
         return abominations.list_victims(state, rules, legal, frame.space)
     if step == Step.TRAVEL:
         return offer_spaces(
-            legal, 0, Kind.CHOOSE, frame.hero, board.destinations(state, rules, frame.hero, frame.amount)
+            legal, 0, Kind.CHOOSE, frame.hero, bans.destinations(state, rules, frame.hero, frame.amount)
         )
     if step == Step.EFFECT_CHOICE:
         return targets.list_choices(state, rules, legal, frame)
@@ -184,8 +257,23 @@ def list_actions(state: State, rules: Rules, legal: Legal) -> int:
     if step == Step.TRIGGERED:
         return offer(legal, offer_pass(legal), Kind.USE_ABILITY, owner, frame.space, frame.row)
     if step == Step.REROLL:
-        return dice.list_rerolls(state, rules, legal)
+        return dice.list_rerolls(state, legal)
+    if step == Step.DISCARD:
+        return cards.list_discards(state, rules, legal, frame.heroes, frame.choices_left)
+    if step == Step.DESTINATION:
+        return choices.list_destinations(state, rules, legal, frame)
+    if step == Step.ARRANGE:
+        return looking.list_arrangements(state, rules, legal, frame)
+    if step == Step.OPTION:
+        return readiness.list_options(state, rules, legal, frame)
     return quests.list_contributions(state, rules, legal)
+
+
+@jit
+def list_actions(state: State, rules: Rules, legal: Legal) -> int:
+    """Write the legal actions into `legal`, and return their number."""
+    count = _list_step(state, rules, legal)
+    return bans.drop_banned(state, rules, legal, count) if rules.bans_actions else count
 
 
 @jit
@@ -205,20 +293,28 @@ def answer(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     elif step == Step.ABOMINATION_MOVE:
         abominations.move_abomination(state, rules, chance, action.space)
     elif step == Step.EFFECT_CHOICE:
-        effects.answer_choice(state, rules, chance, frame, action)
+        choices.answer_choice(state, rules, chance, frame, action)
     elif step == Step.FIGHT:
         fights.answer_fight(state, rules, chance, action)
     elif step == Step.CONTRIBUTE:
         quests.answer_contribution(state, rules, chance, action)
-    elif step == Step.REROLL and kind == Kind.PASS:
-        state.attempt.bonus[Stat.REROLL] = 0
     elif step == Step.REROLL:
-        dice.reroll(state, rules, chance, action.item)
+        dice.answer_reroll(state, rules, chance, kind, action.item)
     elif kind == Kind.DISCARD:
+        frame.amount -= step == Step.DISCARD
         cards.discard(state, rules, chance, action.hero, action.item, Event.DISCARD)
     elif kind == Kind.PLAY_CARD:
-        prevented = cards.play_card(state, rules, chance, action.hero, action.item)
+        prevented = play_card(state, rules, chance, action.hero, action.item)
         state.wounds[frame.owner] = max(0, state.wounds[frame.owner] - prevented)
+        fire_later(state, rules, Trigger.CARD_PLAYED, action.hero, frame.owner, NONE, Icon.DEFEND)
+    elif step == Step.DESTINATION:
+        choices.move_enemy(state, rules, chance, action.space)
+    elif step == Step.ARRANGE:
+        looking.answer_arrangement(state, rules, chance, frame, action)
+    elif kind == Kind.CHOOSE_OPTION:
+        frame.step, frame.row = Step.EFFECT, action.item
+    elif step == Step.OPTION:
+        effects.end_effects(state, rules, frame)
     else:
         pop(state)
         if step == Step.ABOMINATION_STRIKE:

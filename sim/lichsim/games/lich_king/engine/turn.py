@@ -2,26 +2,37 @@
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
-from lichsim.engine.decks import FIRST_SPECIAL, draw_from_piles
+from lichsim.engine.decks import FIRST_SPECIAL
 from lichsim.engine.log import note
 from lichsim.engine.records import NONE
 from lichsim.engine.rng import seek_turn
-from lichsim.games.lich_king.engine.abilities import fire, standing
+from lichsim.games.lich_king.engine.abilities import fire
 from lichsim.games.lich_king.engine.board import raise_despair
 from lichsim.games.lich_king.engine.cards import add_cards
-from lichsim.games.lich_king.engine.codes import ALL, MAX_TURNS, Activity, Cause, Event, Special, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.codes import (
+    ALL,
+    MAX_CARDS_AT_ONCE,
+    MAX_TURNS,
+    Cause,
+    Event,
+    Special,
+    Stat,
+    Step,
+    Trigger,
+)
 from lichsim.games.lich_king.engine.rewards import is_over_hand_limit, open_window
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.scourge import reveal_scourge_card
+from lichsim.games.lich_king.engine.seen_cards import draw_hero_card, hero_cards_left
 from lichsim.games.lich_king.engine.stack import push, top
+from lichsim.games.lich_king.engine.standing import end_lasting_between_turns, standing_here
 from lichsim.games.lich_king.engine.state import Chance, State
 
 
 @jit
 def _turn_total(state: State, rules: Rules, base: int, stat: int) -> int:
     """Return `base` plus the standing effects on one stat of the current hero's turn."""
-    extra = standing(state, rules, Activity.GENERAL, stat, state.current, state.position[state.current])
-    return max(0, min(base + extra, ALL))
+    return max(0, min(base + standing_here(state, rules, stat, state.current), ALL))
 
 
 @jit
@@ -43,19 +54,22 @@ def begin_turn(state: State, rules: Rules, chance: Chance) -> None:
     ):
         seek_turn(stream, state.turn)
     hero = state.current
+    if state.lasting_slots:
+        end_lasting_between_turns(state, rules)
     state.acting = True
     state.has_stopped = state.has_fallen = False
     actions = _turn_total(state, rules, rules.actions, Stat.ADD_ACTIONS)
     state.actions_left = min(actions + state.saved_actions[hero], ALL)
     state.saved_actions[hero] = 0
-    state.spent &= rules.once_a_game
+    is_mid_round = rules.once_a_round != 0 and (state.turn - 1) % rules.hero_count != 0
+    state.spent &= rules.once_a_game | (rules.once_a_round if is_mid_round else 0)
     state.skip_spawning = False
     state.skip_abominations = False
     note(chance.log, Event.TURN, hero, state.position[hero], state.turn)
     frame = top(state)
     frame.step = Step.ACTIONS
     frame.owner = hero
-    fire(state, rules, Trigger.TURN_START, hero, state.position[hero])
+    fire(state, rules, Trigger.TURN_START, hero, state.position[hero], 0)
 
 
 @jit
@@ -65,7 +79,7 @@ def end_action_step(state: State, rules: Rules) -> None:
     open_window(state, rules, Trigger.ANY_TIME)
     if not state.has_stopped:
         state.has_stopped = True
-        fire(state, rules, Trigger.AFTER_ACTION_STEP, state.current, state.position[state.current])
+        fire(state, rules, Trigger.AFTER_ACTION_STEP, state.current, state.position[state.current], 0)
 
 
 @jit
@@ -103,21 +117,28 @@ def scourge_cards_to_come(state: State, rules: Rules) -> int:
 
 
 @jit
-def draw_hero_cards(state: State, rules: Rules, chance: Chance) -> None:
-    """Draw the turn's hero cards together, and put what follows on the stack.
-
-    The hand limit comes first, then each The Scourge Rises, then each Stronghold, and then the spawning step.
-    """
-    hero = state.current
+def draw_step(state: State, rules: Rules, chance: Chance) -> None:
+    """Draw the turn's hero cards, and go on to the spawning step. The deck is the clock, so one is always drawn."""
     frame = top(state)
     frame.step = Step.SPAWN_STEP
     frame.amount = 0
+    draw_hero_cards(
+        state, rules, chance, state.current, max(1, _turn_total(state, rules, rules.hero_draws, Stat.ADD_HERO_DRAWS))
+    )
+
+
+@jit
+def draw_hero_cards(state: State, rules: Rules, chance: Chance, hero: int, cards: int) -> None:
+    """Draw hero cards together, and put what follows on the stack.
+
+    The hand limit comes first, then each The Scourge Rises, and then each Stronghold.
+    """
     rises = 0
-    for _ in range(rules.hero_draws):
-        if state.hero_deck.cards_left == 0:
+    for _ in range(min(cards, MAX_CARDS_AT_ONCE)):
+        if hero_cards_left(state) == 0:
             raise_despair(state, rules, chance, Cause.EMPTY_DECK, 1)
             continue
-        card = draw_from_piles(state.hero_deck, chance.special_cards, chance.hero_cards)
+        card = draw_hero_card(state, chance)
         note(chance.log, Event.DRAW, hero, card, 0)
         if card == FIRST_SPECIAL + Special.SCOURGE_RISES:
             rises += 1

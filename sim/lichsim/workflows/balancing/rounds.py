@@ -1,0 +1,77 @@
+"""Plays a trial in rounds, and stops each skill level as soon as its verdicts are clear."""
+
+import math
+from collections.abc import Sequence
+
+from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.statistics.claims import RISK, Evidence, is_within_range, p_above, p_below
+from lichsim.experiment.experiment import Experiment
+from lichsim.workflows.balancing.trial import Setting, Trial, gap
+
+LEAD_GAMES, OTHER_GAMES = 8000, 4000
+"""The most games on each side of a comparison, for the skill level that leads and for any other."""
+SLOW_LEAD_GAMES, SLOW_OTHER_GAMES = 3000, 800
+"""The same for any policy but the game's default and its weaker one, since it may take ten times as long."""
+_ROUNDS = 3
+"""Each round doubles the games."""
+_FEWEST_A_CELL = 5
+_STRICTNESS = 10
+"""A verdict ends the games early only if it would stand at a tenth of the usual risk.
+
+So looking three times is hardly more likely to give a false verdict than looking once (Haybittle, 1971).
+"""
+
+
+def most_games_a_cell(experiment: Experiment, trial: Trial, setting: Setting) -> int:
+    """Return the games that each cell of a setting gets if no verdict is clear sooner."""
+    if experiment.settings.games:
+        return experiment.settings.games
+    info, leads = experiment.game.info, setting.skill == trial.lead.skill
+    if setting.skill.policy in (info.default_policy, info.weaker_policy):
+        games = LEAD_GAMES if leads else OTHER_GAMES
+    else:
+        games = SLOW_LEAD_GAMES if leads else SLOW_OTHER_GAMES
+    return max(math.ceil(games / info.games_a_row / trial.teams_a_rival), _FEWEST_A_CELL << (_ROUNDS - 1))
+
+
+def _is_clear(gaps: Sequence[Evidence], family_size: int) -> bool:
+    differences, strict = [evidence.difference for evidence in gaps], family_size * _STRICTNESS
+    is_outside = any(all(p(one) * strict <= RISK for one in differences) for p in (p_above, p_below))
+    return is_outside or is_within_range(differences, strict)
+
+
+class UntilClear:
+    """The `Rounds` of a trial. A round is decided by the games before it alone, so a stopped study can go on."""
+
+    def __init__(self, experiment: Experiment, trial: Trial) -> None:
+        self._trial, self._cell_count = trial, len(experiment.cells)
+        self._most = {setting: most_games_a_cell(experiment, trial, setting) for setting in trial.cells}
+
+    def _numbers(self, setting: Setting) -> list[int]:
+        return [cell for by_team in self._trial.cells[setting].values() for cell in by_team.values()]
+
+    def _by_cell(self, games: dict[Setting, int]) -> list[int]:
+        by_number = {cell: count for setting, count in games.items() for cell in self._numbers(setting)}
+        return [by_number[cell] for cell in range(self._cell_count)]
+
+    def first(self) -> list[int]:
+        """Return the games of each cell in the first round."""
+        return self._by_cell({setting: math.ceil(most / 2 ** (_ROUNDS - 1)) for setting, most in self._most.items()})
+
+    def after(self, dataset: Dataset) -> list[int]:
+        """Return the games that each cell should have, given those so far."""
+        games = {setting: dataset.manifest.games_by_cell[self._numbers(setting)[0]] for setting in self._most}
+        for setting, most in self._most.items():
+            if games[setting] < most and not self._is_settled(dataset, setting):
+                games[setting] = min(2 * games[setting], most)
+        return self._by_cell(games)
+
+    def _is_settled(self, dataset: Dataset, setting: Setting) -> bool:
+        trial = self._trial
+        family_size = len(trial.cells) * len(trial.designs) * len(trial.rivals)
+        for design in trial.designs:
+            rivals = (trial.wins(dataset, setting, trial.rival_of(design, key)) for key in trial.range_setters)
+            own = trial.wins(dataset, setting, design)
+            if not _is_clear([gap(own, wins) for wins in rivals], family_size):
+                return False
+        return True

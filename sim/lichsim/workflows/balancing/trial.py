@@ -1,0 +1,98 @@
+"""Says who is held against whom in `balance`, and measures the gaps between them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.statistics.claims import Evidence
+from lichsim.analysis.statistics.contrasts import difference, equally
+from lichsim.analysis.statistics.intervals import Array
+from lichsim.api.metadata import Piece
+from lichsim.store.manifest import BASE_VARIANT
+from lichsim.workflows.studies.request import Skill
+
+Team = tuple[str, ...]
+"""The heroes who play beside a contender. All contenders meet the same cards and dice beside the same team."""
+Wins = Mapping[Team, Array]
+"""A contender's results beside each team, as `Dataset.won` gives them. All are equally long."""
+
+
+class Kind(NamedTuple):
+    """A kind of design, and the words for it."""
+
+    word: str
+    table: str
+    """The table of the content that holds designs of this kind."""
+    is_hero: bool = False
+    above: str = "too strong"
+    """The verdict on a design with which more games are won than with any boxed one."""
+    below: str = "too weak"
+    best: str = "strongest"
+    worst: str = "weakest"
+
+
+class Contender(NamedTuple):
+    """A design or a rival, at one point of a sweep."""
+
+    key: str
+    point: str = BASE_VARIANT
+
+
+class Setting(NamedTuple):
+    """Who plays, and at what difficulty."""
+
+    skill: Skill
+    level: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The contenders of a study, and the cells in which each one plays."""
+
+    kind: Kind
+    designs: Sequence[Contender]
+    rivals: Sequence[str]
+    changed: Sequence[str]
+    """The keys of the contenders that differ from the box's."""
+    pieces: Mapping[str, Piece]
+    cells: Mapping[Setting, Mapping[Contender, Mapping[Team, int]]]
+    """The number of each cell. The first setting leads the findings."""
+    shares_a_level: bool
+    """True if all the skill levels play the same difficulties."""
+
+    @property
+    def lead(self) -> Setting:
+        return next(iter(self.cells))
+
+    @property
+    def range_setters(self) -> list[str]:
+        """The rivals that make the box's range. One that the user changed does not, unless all of them are changed."""
+        return [key for key in self.rivals if key not in self.changed] or list(self.rivals)
+
+    @property
+    def teams_a_rival(self) -> int:
+        """The number of teams on which a design and a rival are compared."""
+        return len(self.cells[self.lead][Contender(self.rivals[0])])
+
+    def name_of(self, contender: Contender) -> str:
+        """Return a contender's name, with its point of the sweep if that changes anything."""
+        name = self.pieces[contender.key].name
+        return name if contender.point == BASE_VARIANT else f"{name} with {contender.point}"
+
+    def rival_of(self, design: Contender, key: str) -> Contender:
+        """Return a rival as it meets a design. It plays a point of the sweep only if that point could affect it."""
+        return rival if (rival := Contender(key, design.point)) in self.cells[self.lead] else Contender(key)
+
+    def wins(self, dataset: Dataset, setting: Setting, contender: Contender) -> Wins:
+        """Return a contender's results in one setting."""
+        return {team: dataset.won[cell] for team, cell in self.cells[setting][contender].items()}
+
+
+def gap(one: Wins, other: Wins) -> Evidence:
+    """Return the first contender's win rate less the second's, beside the teams that both played with."""
+    teams = [team for team in one if team in other]
+    series, others = ([np.concatenate([wins[team] for team in teams])] for wins in (one, other))
+    return difference(series, others, equally(1), equally(1))
