@@ -62,6 +62,24 @@ def only_harms(rules: Rules, ability: int) -> bool:
     return only_harms_from(rules, rules.abilities[ability].first_effect)
 
 
+@jit
+def has_few_uses(rules: Rules, action: Action) -> bool:
+    """Return whether an action uses an ability that is limited for the whole game."""
+    return action.kind == Kind.USE_ABILITY and rules.abilities[action.item].limit_bits & rules.once_a_game != 0
+
+
+@jit_out_of_line
+def would_do_nothing(state: State, rules: Rules, action: Action) -> bool:
+    """Return whether none of the effects of the ability that an action uses could do anything now."""
+    frame, user, row = top(state), action.hero, rules.abilities[action.item].first_effect + 0
+    that_hero, there = (frame.hero, frame.space) if frame.step == Step.TRIGGERED else (user, state.position[user])
+    while not could_do(state, rules, rules.effects[row], user, that_hero, there, frame.counts):
+        if rules.effects[row].is_last:
+            return True
+        row += 1
+    return False
+
+
 @jit_out_of_line
 def is_free_gain(state: State, rules: Rules, action: Action) -> bool:
     """Return whether an action uses an ability that gains something now and uses up nothing that lasts."""
@@ -69,16 +87,22 @@ def is_free_gain(state: State, rules: Rules, action: Action) -> bool:
         return False
     ability, frame = rules.abilities[action.item], top(state)
     is_event = frame.step == Step.TRIGGERED
-    if is_scarce(rules, ability) or not (is_event or ability.limit_bits != 0):
+    # Lowering despair is worth as much now as later, so there is no reason to save it.
+    is_timeless = ability.ops == 1 << Op.DESPAIR and ability.health_cost + ability.card_cost == 0
+    if (is_scarce(rules, ability) and not is_timeless) or not (is_event or ability.limit_bits != 0):
         return False
     user = action.hero
     that_hero = frame.hero if is_event else user
     there = frame.space if is_event else state.position[user]
-    row, actions, gains = ability.first_effect + 0, -ability.actions, False
-    while _is_gain(rules.effects[row]) or has(_PREPARES, rules.effects[row].op):
+    row, actions, gains, is_harmless = ability.first_effect + 0, -ability.actions, False, True
+    before_options = actions, gains, is_harmless
+    while True:
         effect = rules.effects[row]
         aimed = aim(state, rules, effect, user, that_hero, there, frame.counts)
-        if effect.op == Op.EXTRA_ACTIONS:
+        is_harmless &= _is_gain(effect) or has(_PREPARES, effect.op)
+        if effect.op == Op.EITHER:
+            before_options = actions, gains, is_harmless
+        elif effect.op == Op.EXTRA_ACTIONS:
             actions += effect.amount
         elif effect.op == Op.HEAL or effect.op == Op.REST:
             gains |= open_to(state, rules, Op.HEAL, aimed.heroes) != 0
@@ -87,7 +111,9 @@ def is_free_gain(state: State, rules: Rules, action: Action) -> bool:
             gains |= is_event or not has(rules.ends_with_turn, effect.slot) or effect.rolls == 0
         elif _is_gain(effect):
             gains |= could_do(state, rules, effect, user, that_hero, there, frame.counts)
-        if effect.is_last:
-            return actions > 0 or (actions == 0 and gains)
+        if effect.is_last or effect.op == Op.OR:
+            is_gain = is_harmless and (actions > 0 or (actions == 0 and gains))
+            if is_gain or effect.is_last:
+                return is_gain
+            actions, gains, is_harmless = before_options
         row += 1
-    return False

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from lichsim.engine.decks import FIRST_SPECIAL
-from lichsim.games.lich_king.engine.codes import Event
+from lichsim.games.lich_king.engine.codes import Deck, Event
 from lichsim.games.lich_king.engine.dice import roll_dice
 
 BUDGET_IN_PYTHON = 400
@@ -29,13 +29,16 @@ def pieces(stepper):
     deck = state.scourge_deck
     piles = [*deck.layers[: deck.layer_count], state.scourge_discards, state.scourge_removed]
     discards = np.bincount(row["discards"][: state.discard_count], minlength=FIRST_SPECIAL)
+    seen = np.bincount(row["seen"][Deck.HERO]["cards"][: state.seen[Deck.HERO].count], minlength=FIRST_SPECIAL)
     specials_drawn = sum(card >= FIRST_SPECIAL for _, card, _ in stepper.events(Event.DRAW))
     return {
         "ghouls": row["ghouls"].sum() + state.ghoul_supply,
         "abominations": row["abominations"].sum() + state.abomination_supply,
         "scourge cards": Counter(card for pile in piles for card in members(pile)),
-        "hero cards": list(row["cards"].sum(axis=0) + row["hero_deck"]["bag"]["counts"] + discards),
-        "special cards": row["hero_deck"]["specials"].sum() + specials_drawn,
+        "hero cards": list(
+            row["cards"].sum(axis=0) + row["hero_deck"]["bag"]["counts"] + discards + seen[:FIRST_SPECIAL]
+        ),
+        "special cards": row["hero_deck"]["specials"].sum() + specials_drawn + seen[FIRST_SPECIAL:].sum(),
     }
 
 

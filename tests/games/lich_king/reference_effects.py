@@ -308,6 +308,8 @@ class Use:
         for hero, space in self.choices(1, lambda: options):
             self.act()
             self._check_nothing_is_redirected()
+            if self.ability["when"] == "after_action" and self.ability.get("limit", "").startswith(("twice", "three")):
+                raise UnpredictableError  # The action may trigger the ability again.
             successes, self.counts.blocks = self.trial.roll(2)
             self.was_rolled, bonus = True, self.effect.get("bonus", 0) * (self.effect["do"] != "rest")
             self.counts.successes = max(0, successes + bonus)

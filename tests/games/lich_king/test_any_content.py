@@ -14,23 +14,19 @@ from lichsim.content.validation import validate
 from lichsim.errors import InputError
 from lichsim.experiment.content_files import content_file
 from lichsim.games.lich_king.content.ability_checks import first_fault
+from lichsim.games.lich_king.content.effect_words import EFFECTS
 from lichsim.games.lich_king.content.schema import Bearer, PlacedAbility
-from lichsim.games.lich_king.content.vocabulary import (
-    ACTIVITIES,
-    EFFECT_KEYS,
-    EVENTS,
-    PLACES,
-    PLAYED,
-    STANDING_EFFECTS,
-    TAKEN,
-    Ability,
-)
-from lichsim.games.lich_king.engine.codes import Op, Source
+from lichsim.games.lich_king.content.vocabulary import Ability, Effect
+from lichsim.games.lich_king.content.words import ACTIVITIES, DURATIONS, EVENTS, PLAYED, TAKEN
+from lichsim.games.lich_king.engine.codes import Source
 from lichsim.games.lich_king.game import GAME
+from tests.games.lich_king.reference import NAMED_SPACE
+from tests.games.lich_king.test_vocabulary import ABILITY_VALUES, EFFECT_VALUES
 from tests.support import hazards_in, simulator_for
 
 BOXED = GAME.boxed_content
-SUBJECTS = ("self", "that_hero", "current", "one", "another", "others", "all")
+STANDING = [does for does in EFFECTS if Effect(do=does).is_standing]
+ACTIVE = [does for does in EFFECTS if does not in (*STANDING, "replace_quest")]
 
 
 class Designer(random.Random):
@@ -44,20 +40,27 @@ class Designer(random.Random):
     def some(self, chance, **makers):
         return {key: make() for key, make in makers.items() if self.random() < chance}
 
-    def effect(self, when, spaces):
-        if when == "always":
-            return {"do": self.choice(list(STANDING_EFFECTS)).name, "amount": self.choice([1, 1, 2, -1, -98, "all"])}
-        op = self.choice(list(Op)[:-1])
-        makers = {
-            "who": lambda: self.choice(SUBJECTS),
-            "where": lambda: self.choice([*PLACES, "any_region", "group", self.choice(spaces)]),
-            "around": lambda: self.choice(["self", "that_hero", "there"]),
-            "amount": lambda: self.choice([self.number(0, 12), self.number(0, 98), "all"]),
-            "per": lambda: self.choice(["success", "block", "enemy", "card_played"]),
-            **dict.fromkeys(("times", "spaces"), lambda: self.number(1, 98)),
-            **dict.fromkeys(("optional", "unharmed", "from_top"), lambda: True),
+    def value(self, choices, spaces):
+        """Return one of the values that test_vocabulary.py tries, with this content's names in place of its own."""
+        names = {NAMED_SPACE: self.choice(spaces), "ann": "jaina", "bob": "thrall"}
+
+        def renamed(value):
+            if isinstance(value, dict):
+                return {key: renamed(inner) for key, inner in value.items()}
+            return list(map(renamed, value)) if isinstance(value, list) else names.get(value, value)
+
+        return renamed(self.choice(choices))
+
+    def effect(self, words, spaces):
+        does = self.choice(words)
+        makers = {key: lambda key=key: self.value(EFFECT_VALUES[key], spaces) for key in Effect(do=does).taken_keys}
+        extremes = {
+            "amount": lambda: self.choice([self.number(0, 12), self.number(0, 98), "all", -1, -98]),
+            **dict.fromkeys(("times", "spaces", "bonus"), lambda: self.number(1, 98)),
         }
-        return {"do": op.name, **self.some(0.45, **{key: makers[key] for key in EFFECT_KEYS[op]})}
+        makers |= {key: make for key, make in extremes.items() if key in makers}
+        usual = {key: makers.pop(key) for key in ("who", "where", "amount") if key in makers}
+        return {"do": does, **self.some(0.45, **usual), **self.some(0.15, **makers)}
 
     def ability(self, content, source, key, is_card=False):
         spaces = list(content.spaces)
@@ -68,21 +71,15 @@ class Designer(random.Random):
             triggers.remove("quest_completed")
         when = self.choice(PLAYED if is_card else triggers)
         for _ in range(10_000):
-            ability = {"when": when, "effects": [self.effect(when, spaces) for _ in range(self.number(1, 4))]}
-            ability |= self.some(
-                0.4,
-                during=lambda: self.sample(ACTIVITIES, self.randint(1, 2)),
-                who=lambda: self.choice(["self", "others", "all"]),
-                where=lambda: self.choice([*PLACES, self.choice(spaces)]),
-                limit=lambda: self.choice(["once_a_turn", "once_a_game", "once_a_chain"]),
+            lasts = when != "always" and self.random() < 0.3
+            words = STANDING if when == "always" else STANDING + ACTIVE if lasts else [*ACTIVE, "or", "choose_hero"]
+            ability = {"when": when, "effects": [self.effect(words, spaces) for _ in range(self.number(1, 4))]}
+            makers = {key: lambda key=key: self.value(ABILITY_VALUES[key], spaces) for key in ABILITY_VALUES}
+            ability |= self.some(0.08, **makers) | self.some(
+                0.4, **{key: makers[key] for key in ("who", "where", "limit")}
             )
-            ability |= self.some(
-                0.15,
-                optional=lambda: True,
-                mid_rise=lambda: True,
-                cost=lambda: {"health": self.number(0, 98)},
-                only_if=lambda: self.some(0.4, alone=lambda: True, enemies=lambda: 1, cards_played=lambda: 1),
-            )
+            ability |= self.some(0.4, during=lambda: self.sample(ACTIVITIES, self.randint(1, 2)))
+            ability |= {"duration": self.choice(list(DURATIONS))} if lasts else {}
             try:
                 placed = PlacedAbility(source, key, Bearer(name=key), "new", validate(Ability, ability))
             except InputError:
@@ -187,6 +184,7 @@ def ability_of(table, key, when, *effects, **more):
             "may trigger itself, through .*extra, without end",
         ),
         (ability_of("heroes", "jaina", "free_action", {"do": "heal"}), "a turn never ends"),
+        (ability_of("heroes", "jaina", "turn_end", {"do": "despair", "amount": -2}), "a game never ends"),
         (ability_of("heroes", "jaina", "action", {"do": "extra_actions", "amount": 2}), "a turn never ends"),
         (ability_of("heroes", "jaina", "enter", {"do": "take_discards"}), "a turn never ends"),
         (ability_of("heroes", "jaina", "enter", {"do": "extra_actions"}, cost={"health": 1}), "a turn never ends"),
@@ -211,6 +209,8 @@ def test_check_finds_what_may_never_end(changes, hazard):
         ability_of("heroes", "jaina", "enter", {"do": "move", "who": "another"}),
         ability_of("quests", "ulduar", "would_spawn", {"do": "spawn", "where": "connected"}),
         ability_of("heroes", "jaina", "free_action", {"do": "damage_enemies"}),
+        ability_of("heroes", "jaina", "damage_taken", {"do": "hurt"}),
+        ability_of("heroes", "jaina", "free_action", {"do": "heal"}, cost={"cards": 1}),
         ability_of("heroes", "jaina", "free_action", {"do": "move"}, cost={"health": 1}),
     ],
 )

@@ -168,6 +168,10 @@ def every_case():
     for condition in CONDITIONS:
         effects = [{"do": "fight", "optional": True}, {"do": "despair", "only_if": condition}]
         cases.append(("heroes", {"when": "after_action", "during": ["quest"], "who": "all", "effects": effects}))
+    # In a quest's action, the quest's space and that of the hero who acts may differ.
+    for does, key in (("spawn", "around"), ("move_ghouls", "to")):
+        effects = [{"do": does, key: word} for word in ("that_hero", "there")]
+        cases += [("quests", {"when": "action", "where": "nearby", "effects": [effect]}) for effect in effects]
     # Each effect as an option, and as what is repeated for each hero.
     for does in (word for word in DOES if word not in ("either", "or")):
         lists = [
@@ -228,6 +232,19 @@ _played = set()
 """Many refusals lead to the same ability, which need only be played once."""
 
 
+def _needs_a_rare_position(ability):
+    """Return whether an ability with one effect can act in a real game, but not in the positions that are staged."""
+    effect = ability["effects"][0]
+    # Only another ability could have this hero act in a turn that is not their own.
+    is_out_of_turn = effect.get("who") == "current" and ("where" in effect or effect["do"].endswith("_cards"))
+    return (
+        is_out_of_turn
+        or (effect["do"], effect.get("to")) == ("move", "start")
+        or (effect["do"], ability["when"]) == ("remove_stronghold", "receipt")
+        or (effect["do"], effect.get("per")) == ("add_threat", "abomination")
+    )
+
+
 def check_that_it_acts(source, written, build=content_quickly_with):
     ability, content = accepted(source, written, build)
     does = written["effects"][0]["do"]
@@ -254,8 +271,7 @@ def check_that_it_acts(source, written, build=content_quickly_with):
             attempt(Trial(random.Random(seed), source, engine), ability)
         if has_acted and position:
             return
-    # Only another ability could have this hero act in a turn that is not their own.
-    is_covered_elsewhere |= does in ("give_cards", "take_cards") and ability["effects"][0].get("who") == "current"
+    is_covered_elsewhere |= _needs_a_rare_position(ability)
     # Several keys can rule each other out in more ways than `check` knows. `balance` then finds the ability unused.
     if is_simple and not is_covered_elsewhere and not (ability.keys() | ability["effects"][0].keys()) & _NARROWING_KEYS:
         pytest.fail(f"{ability} is accepted, and never acts.")

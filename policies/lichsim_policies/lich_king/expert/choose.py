@@ -22,8 +22,8 @@ from lichsim_policies.lich_king.expert.lookahead import (
 )
 from lichsim_policies.lich_king.expert.memory import EvaluationCache, cache_in, parameters_in
 from lichsim_policies.lich_king.expert.skipped_steps import skipped_steps_worth
-from lichsim_policies.lich_king.foresight import arrangement_score
-from lichsim_policies.lich_king.obvious_abilities import is_free_gain, only_harms
+from lichsim_policies.lich_king.foresight import AN_ACTION, arrangement_score
+from lichsim_policies.lich_king.obvious_abilities import has_few_uses, is_free_gain, only_harms, would_do_nothing
 from lichsim_policies.lich_king.preparations import deferred_worth, lasting_worth, preparation_for, upcoming_rolls
 
 NOT_CONSIDERED = -1
@@ -61,6 +61,8 @@ def _is_time_for(state: State, rules: Rules, cache: EvaluationCache, op: int) ->
 def _is_worth_considering(state: State, rules: Rules, cache: EvaluationCache, action: Action) -> bool:
     """Return whether an action deserves a look-ahead."""
     if action.kind == Kind.USE_ABILITY and only_harms(rules, action.item):
+        return False
+    if has_few_uses(rules, action) and would_do_nothing(state, rules, action):
         return False
     if action.kind == Kind.USE_ABILITY and rules.abilities[action.item].leaves_game:
         ability = rules.abilities[action.item]
@@ -149,11 +151,12 @@ def _worth_of(state: State, rules: Rules, context: Context, action: Action) -> i
     worth = total // tries
     if action.kind == Kind.USE_ABILITY and parameters_in(context.parameters).static.skips_early:
         worth += skipped_steps_worth(state, rules, context, action.item)
-    if ops & _DEFERRED:
+    points = _deferred_points(state, rules, action) if ops & _DEFERRED else 0
+    if has_few_uses(rules, action):
+        points -= AN_ACTION // (1 + 3 * state.citadel_open)  # The network does not see that a use is gone.
+    if points:
         slope = max(0, worth * (CERTAIN_WIN - worth) // CERTAIN_WIN)
-        worth += (
-            slope * max(-POINTS_A_LOGIT, min(_deferred_points(state, rules, action), POINTS_A_LOGIT)) // POINTS_A_LOGIT
-        )
+        worth += slope * max(-POINTS_A_LOGIT, min(points, POINTS_A_LOGIT)) // POINTS_A_LOGIT
     return worth
 
 

@@ -62,7 +62,7 @@ _LEAST = ("enemies", "ghouls", "abominations", "cards_held", "despair", "cards_p
 
 def effect_rows_of(placed: PlacedAbility) -> list[Effect]:
     """Return the effect that each row of an ability holds. Options that start at once get an `either` before them."""
-    effects = [] if placed.ability.when == "always" else placed.ability.played_effects
+    effects = [] if placed.ability.when == "always" else placed.played_effects
     first_marker = next((effect.do for effect in effects if effect.do in ("either", "or")), None)
     return [Effect(do="either"), *effects] if first_marker == "or" else effects
 

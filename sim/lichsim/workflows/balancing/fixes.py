@@ -10,8 +10,10 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import pandas as pd
+
 from lichsim.analysis.statistics.claims import Evidence, is_within_range
-from lichsim.analysis.words import points, size_in_points, with_interval
+from lichsim.analysis.words import size_in_points
 from lichsim.api.queries import knobs_in
 from lichsim.content.knobs import Knob
 from lichsim.content.paths import dotted, value_at
@@ -20,7 +22,7 @@ from lichsim.text import setting
 from lichsim.workflows.balancing.card import written_values
 from lichsim.workflows.balancing.side_games import SideGames, Stage
 from lichsim.workflows.balancing.trial import Contender, Wins, gap
-from lichsim.workflows.balancing.verdicts import who_plays
+from lichsim.workflows.balancing.verdicts import place_in_words, who_plays
 from lichsim.workflows.studies.edits import Edits
 from lichsim.workflows.studies.tuning_search import Edit
 
@@ -177,14 +179,11 @@ class _Search:
 
     def _in_words(self, edit: Edit, gaps: Sequence[Evidence]) -> list[str]:
         trial = self._games.trial
-        ordered = sorted(zip(trial.range_setters, gaps, strict=True), key=lambda pair: pair[1].difference.value)
-        best, worst = (
-            f"{with_interval(own.difference.columns('gap'), 'gap', points, ' points')} against {trial.pieces[key].name}"
-            for key, own in (ordered[0], ordered[-1])
-        )
+        rows = pd.DataFrame([evidence.difference.columns("difference") for evidence in gaps])
+        rows = rows.assign(rival=[trial.pieces[key].name for key in trial.range_setters]).sort_values("difference")
         return [
             f"The smallest fix found for {self._name}: {self._edits.in_words(edit)}.",
             *self._edits.house_rules(edit),
-            f"With that fix it is balanced, on {gaps[0].difference.games:,} fresh games a side by "
-            f"{who_plays(trial.lead)}: its win rate is {best}, and {worst}.",
+            f"With that fix it is balanced: {place_in_words(trial.kind, rows)}. That was confirmed on "
+            f"{gaps[0].difference.games:,} fresh games a side, played by {who_plays(trial.lead)}.",
         ]

@@ -4,16 +4,18 @@ import math
 from collections.abc import Sequence
 
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.statistics.claims import RISK, Evidence, is_within_range, p_above, p_below
+from lichsim.analysis.statistics.claims import MARGIN, RISK, Evidence, is_within_range, lopsided, p_above, p_below
 from lichsim.experiment.experiment import Experiment
 from lichsim.workflows.balancing.trial import Setting, Trial, gap
 
 LEAD_GAMES, OTHER_GAMES = 8000, 4000
-"""The most games on each side of a comparison, for the skill level that leads and for any other."""
+"""A full measurement: the games on each side of a comparison, for the skill level that leads and for any other."""
 SLOW_LEAD_GAMES, SLOW_OTHER_GAMES = 3000, 800
 """The same for any policy but the game's default and its weaker one, since it may take ten times as long."""
 _ROUNDS = 3
-"""Each round doubles the games."""
+"""A full measurement is reached in this many rounds, each of which doubles the games."""
+_OVERTIME = 4
+"""Near an end of the range, the leading skill level plays on to this many full measurements, if need be."""
 _FEWEST_A_CELL = 5
 _STRICTNESS = 10
 """A verdict ends the games early only if it would stand at a tenth of the usual risk.
@@ -22,8 +24,8 @@ So looking three times is hardly more likely to give a false verdict than lookin
 """
 
 
-def most_games_a_cell(experiment: Experiment, trial: Trial, setting: Setting) -> int:
-    """Return the games that each cell of a setting gets if no verdict is clear sooner."""
+def full_games_a_cell(experiment: Experiment, trial: Trial, setting: Setting) -> int:
+    """Return the games that each cell of a setting gets in a full measurement."""
     if experiment.settings.games:
         return experiment.settings.games
     info, leads = experiment.game.info, setting.skill == trial.lead.skill
@@ -34,10 +36,15 @@ def most_games_a_cell(experiment: Experiment, trial: Trial, setting: Setting) ->
     return max(math.ceil(games / info.games_a_row / trial.teams_a_rival), _FEWEST_A_CELL << (_ROUNDS - 1))
 
 
-def _is_clear(gaps: Sequence[Evidence], family_size: int) -> bool:
-    differences, strict = [evidence.difference for evidence in gaps], family_size * _STRICTNESS
-    is_outside = any(all(p(one) * strict <= RISK for one in differences) for p in (p_above, p_below))
-    return is_outside or is_within_range(differences, strict)
+def _is_settled(gaps: Sequence[Evidence], family_size: int) -> bool:
+    """Return whether these gaps give a verdict, or show that more of the same games would give none."""
+    differences = [evidence.difference for evidence in gaps]
+    return (
+        any(all(p(one) * family_size <= RISK for one in differences) for p in (p_above, p_below))
+        or is_within_range(differences, family_size)
+        or any(one.most - one.least > MARGIN for one in differences)
+        or lopsided(*(rate for evidence in gaps for rate in (evidence.rate, evidence.baseline_rate))) is not None
+    )
 
 
 class UntilClear:
@@ -45,7 +52,7 @@ class UntilClear:
 
     def __init__(self, experiment: Experiment, trial: Trial) -> None:
         self._trial, self._cell_count = trial, len(experiment.cells)
-        self._most = {setting: most_games_a_cell(experiment, trial, setting) for setting in trial.cells}
+        self._full = {setting: full_games_a_cell(experiment, trial, setting) for setting in trial.cells}
 
     def _numbers(self, setting: Setting) -> list[int]:
         return [cell for by_team in self._trial.cells[setting].values() for cell in by_team.values()]
@@ -56,22 +63,23 @@ class UntilClear:
 
     def first(self) -> list[int]:
         """Return the games of each cell in the first round."""
-        return self._by_cell({setting: math.ceil(most / 2 ** (_ROUNDS - 1)) for setting, most in self._most.items()})
+        return self._by_cell({setting: math.ceil(full / 2 ** (_ROUNDS - 1)) for setting, full in self._full.items()})
 
     def after(self, dataset: Dataset) -> list[int]:
         """Return the games that each cell should have, given those so far."""
-        games = {setting: dataset.manifest.games_by_cell[self._numbers(setting)[0]] for setting in self._most}
-        for setting, most in self._most.items():
-            if games[setting] < most and not self._is_settled(dataset, setting):
-                games[setting] = min(2 * games[setting], most)
+        games = {setting: dataset.manifest.games_by_cell[self._numbers(setting)[0]] for setting in self._full}
+        for setting, full in self._full.items():
+            had, most = games[setting], full * (_OVERTIME if setting == self._trial.lead else 1)
+            if had < most and not self._is_over(dataset, setting, _STRICTNESS if had < full else 1):
+                games[setting] = min(2 * had, full if had < full else most)
         return self._by_cell(games)
 
-    def _is_settled(self, dataset: Dataset, setting: Setting) -> bool:
+    def _is_over(self, dataset: Dataset, setting: Setting, strictness: int) -> bool:
         trial = self._trial
-        family_size = len(trial.cells) * len(trial.designs) * len(trial.rivals)
+        family_size = strictness * len(trial.cells) * len(trial.designs) * len(trial.rivals)
         for design in trial.designs:
             rivals = (trial.wins(dataset, setting, trial.rival_of(design, key)) for key in trial.range_setters)
             own = trial.wins(dataset, setting, design)
-            if not _is_clear([gap(own, wins) for wins in rivals], family_size):
+            if not _is_settled([gap(own, wins) for wins in rivals], family_size):
                 return False
         return True

@@ -15,7 +15,7 @@ from lichsim.experiment.experiment import Experiment
 from lichsim.experiment.variants import Variant
 from lichsim.store.manifest import BASE_VARIANT
 from lichsim.store.parts import Span
-from lichsim.workflows.balancing.rounds import most_games_a_cell
+from lichsim.workflows.balancing.rounds import full_games_a_cell
 from lichsim.workflows.balancing.trial import Contender, Team, Trial, Wins
 
 
@@ -33,8 +33,8 @@ class SideGames:
     def __init__(self, experiment: Experiment, trial: Trial, dispatcher: Dispatcher, progress: Progress) -> None:
         self.experiment, self.trial = experiment, trial
         self._dispatcher, self._progress = dispatcher, progress
-        self.games_a_cell = most_games_a_cell(experiment, trial, trial.lead)
-        """The size of a full measurement, which is as large as the trial's could be."""
+        self.games_a_cell = full_games_a_cell(experiment, trial, trial.lead)
+        """The size of a full measurement."""
         self._done = 0
 
     def cells_of(self, key: str) -> dict[Team, Cell]:

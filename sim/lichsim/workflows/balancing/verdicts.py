@@ -12,9 +12,9 @@ from lichsim.analysis.caveats.skills import disagreement, disagreement_in_words
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.statistics.claims import MARGIN, Reason, is_within_range, lopsided
 from lichsim.analysis.tables.differences import Comparison, judged, notes_on
-from lichsim.analysis.words import points, points_of, with_interval
+from lichsim.analysis.words import interval_in_words, points, points_of
 from lichsim.text import listed, setting
-from lichsim.workflows.balancing.trial import Contender, Setting, Trial
+from lichsim.workflows.balancing.trial import Contender, Kind, Setting, Trial
 from lichsim.workflows.studies.pairs import paired
 
 CHANGED = " (changed)"
@@ -124,7 +124,7 @@ def _finding(
         return Verdict(
             None,
             f"{name} gets no verdict from {who}, since this bot never, or almost never, used {listed(unused)}. "
-            f"Without that, {_ends(trial, _boxed(rows))}.",
+            f"Without that, {place_in_words(trial.kind, _boxed(rows))}.",
         )
     best, worst = 1 + (rows["direction"] == -1).sum(), 1 + (rows["direction"] != 1).sum()
     ranks = _ordinal(best) if best == worst else f"somewhere from {_ordinal(best)} to {_ordinal(worst)}"
@@ -138,38 +138,47 @@ def _boxed(rows: pd.DataFrame) -> pd.DataFrame:
     return rows if is_changed.all() else rows[~is_changed]
 
 
-def _ends(trial: Trial, boxed: pd.DataFrame) -> str:
-    """Return a clause that places a design against both ends of the box's range."""
-    best, worst = (
-        f"{with_interval(row, 'difference', points, ' points')} against the {end}, {row['rival']}"
-        for row, end in ((boxed.iloc[0].to_dict(), trial.kind.best), (boxed.iloc[-1].to_dict(), trial.kind.worst))
-    )
-    return f"its win rate is {best}, and {worst}"
+def _compared(kind: Kind, row: Mapping[Any, Any], rival: str, even: str = "") -> str:
+    """Return the words that follow "wins", such as "4.2 points (2.0 to 6.4) less than Thrall"."""
+    rival = even + (rival if kind.is_hero else f"with {rival}")
+    if row["ci_low"] <= 0 <= row["ci_high"]:
+        interval = interval_in_words(row["ci_low"], row["ci_high"], points)
+        return f"about as often as {rival} ({points(row['difference'])} points, {interval})"
+    return f"{points_of(row, 'difference')} {'more' if row['ci_low'] > 0 else 'less'} than {rival}"
+
+
+def _wins(kind: Kind) -> str:
+    return "it wins" if kind.is_hero else "with it the team wins"
+
+
+def place_in_words(kind: Kind, rows: pd.DataFrame) -> str:
+    """Return a clause that places a design against both ends of a range. `rows` go from the best rival to the worst."""
+    best, worst = rows.iloc[0].to_dict(), rows.iloc[-1].to_dict()
+    others = "other" if best["rival"].endswith(CHANGED) else "boxed"
+    above = _compared(kind, best, f"the {kind.best} {others} {kind.word}, {best['rival']}")
+    below = _compared(kind, worst, f"the {kind.worst}, {worst['rival']}")
+    return f"{_wins(kind)} {above}, and {below}"
 
 
 def _verdict(trial: Trial, name: str, rows: pd.DataFrame, comparisons: Sequence[Comparison]) -> Verdict:
     """Say whether a design is within the range of the rivals, whose `rows` go from the best to the worst."""
     kind, boxed = trial.kind, _boxed(rows)
-    others = f"the other {kind.table}" if boxed["rival"].iloc[0].endswith(CHANGED) else f"the boxed {kind.table}"
-    others += " that are unchanged" * (len(boxed) < len(rows))
-    for word, direction, end, more in ((kind.above, 1, 0, "more"), (kind.below, -1, -1, "less")):
+    for word, direction, end in ((kind.above, 1, 0), (kind.below, -1, -1)):
         if (boxed["direction"] == direction).all():
             row = boxed.iloc[end].to_dict()
-            wins = "wins" if kind.is_hero else "with it the team wins"
-            than = "even" if kind.is_hero else "even with"
-            return Verdict(
-                word, f"{name} is {word}, and {wins} {points_of(row, 'difference')} {more} than {than} {row['rival']}."
-            )
+            even = _compared(kind, row, f"{row['rival']}, the {kind.worst if end else kind.best} in the box", "even ")
+            return Verdict(word, f"{name} is {word}: {_wins(kind)} {even}.")
     if extreme := lopsided(boxed["rival_rate"].mean()):
         return Verdict(None, f"{name} gets no verdict, since {WHY_NO_VERDICT[extreme]}.")
     if is_within_range([comparisons[place].evidence.difference for place in boxed.index], len(comparisons)):
-        return Verdict(BALANCED, f"{name} is balanced. Among {others}, {_ends(trial, boxed)}.")
+        return Verdict(BALANCED, f"{name} is balanced: {place_in_words(kind, boxed)}.")
     if (boxed["reason"] == Reason.CAPPED).any():
         return Verdict(None, f"{name} gets no verdict, since {WHY_NO_VERDICT[Reason.CAPPED]}.")
+    more = setting("games", 4 * int(rows["games"].iloc[0]) // trial.teams_a_rival)
     return Verdict(
         None,
-        f"These games cannot tell whether {name} is within the range of {others}: {_ends(trial, boxed)}. "
-        f"Play more, with {setting('games')}.",
+        f"These games cannot tell whether {name} is within the box's range: {place_in_words(kind, boxed)}. "
+        f"Play more, as with {more}.",
     )
 
 

@@ -178,7 +178,7 @@ def _idle_effect(content: Content, placed: PlacedAbility, index: int) -> Iterato
 def _idle_subject(placed: PlacedAbility, index: int) -> str | None:
     """Return why an effect's `who` or `to` leaves it nothing to do, if it does."""
     ability = placed.ability
-    *earlier, effect = ability.played_effects[: index + 1]
+    *earlier, effect = placed.played_effects[: index + 1]
     same_as_self = {"self"}
     if _is_about_own_hero(placed) and ability.has_event and not any(map(ability.names_hero, earlier)):
         same_as_self.add("that_hero")
@@ -205,7 +205,7 @@ def _idle_subject(placed: PlacedAbility, index: int) -> str | None:
 def _unused_preparation(placed: PlacedAbility, index: int) -> Iterator[tuple[str, Correction]]:
     """Yield why a roll or a choice is for nothing, if no later effect uses it."""
     ability = placed.ability
-    effect, later = ability.effects[index], ability.played_effects[index + 1 :]
+    effect, later = ability.effects[index], placed.played_effects[index + 1 :]
     first = ability.effects[index + 1] if later and later[0].do != "choose_hero" else None
     if effect.do == "roll":
         counting = later[

@@ -203,6 +203,11 @@ class PlacedAbility:
         concerns_no_hero = self.source is Source.QUEST or self.ability.when in OF_THE_SCOURGE
         return "all" if concerns_no_hero else self.ability.who or "self"
 
+    @property
+    def played_effects(self) -> list[Effect]:
+        """Return the ability's effects, with the words for heroes and spaces as the engine takes them."""
+        return self.ability.effects_as_played(self.source is Source.QUEST)
+
     def who_for(self, effect: Effect) -> str:
         """Return whose rolls one standing effect concerns. Contributing from afar is only of use in others' rolls."""
         return "others" if effect.do == "contribute_from_afar" and self.source is not Source.QUEST else self.who

@@ -159,7 +159,7 @@ def _reaches_anything(content: Content, placed: PlacedAbility, effect: Effect, s
 def can_reach(content: Content, placed: PlacedAbility, index: int) -> bool:
     """Return whether the effect at `index` can ever find a hero, a ghoul to pull, a quest or a site, in its place."""
     ability = placed.ability
-    *earlier, effect = ability.played_effects[: index + 1]
+    *earlier, effect = placed.played_effects[: index + 1]
     if not (effect.picks_heroes_by_place or effect.to or effect.do in _NEED_A_SITE):
         return True
     is_users_event = placed.who == "self" and ability.has_event and not any(map(ability.names_hero, earlier))

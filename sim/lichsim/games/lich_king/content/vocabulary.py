@@ -352,11 +352,11 @@ class Ability(Sourced):
         """Return whether the trigger comes with a hero and a space, which `that_hero` and `there` then mean."""
         return self.when in EVENTS and self.when != "receipt"
 
-    @property
-    def played_effects(self) -> list[Effect]:
+    def effects_as_played(self, is_a_quests: bool) -> list[Effect]:
         """Return the effects, with `that_hero` and `there` replaced where no event or choice gives them a meaning.
 
         Until a hero is named, `that_hero` means `self`. Until a space is chosen, `there` means that hero's space.
+        In a quest's ability, `that_hero` stays as a word for a space, since `self` would mean the quest's.
         """
         played = []
         has_hero, has_space = before_options = self.has_event, self.has_event
@@ -365,11 +365,13 @@ class Ability(Sourced):
                 before_options = has_hero, has_space
             elif effect.do == "or":
                 has_hero, has_space = before_options
-            that_hero = "that_hero" if has_hero else "self"
+            that_hero = "that_hero" if has_hero or is_a_quests else "self"
             meanings = {"that_hero": that_hero, "there": "there" if has_space else that_hero}
             words = {
                 key: meanings[word] for key in ("who", "around", "to") if (word := getattr(effect, key)) in meanings
             }
+            if "who" in words and not has_hero:
+                words["who"] = "self"
             if words.get("around") == "self" and effect.destination in PLACES:
                 # With `around` left at `self`, a destination would be measured from the piece, and not from the hero.
                 del words["around"]

@@ -149,7 +149,7 @@ def effects_in_words(
 
     With `follows_verb`, the first is in the form that follows "may" or "to".
     """
-    effects, reader = placed.ability.played_effects, Voice.of(placed).user
+    effects, reader = placed.played_effects, Voice.of(placed).user
     markers = [effect.do for effect in effects[start:end] if effect.do in ("either", "or")]
     words, joint = "either " * (markers[:1] == ["or"]), ""
     for index, effect in itertools.islice(enumerate(effects), start, end):
@@ -169,7 +169,8 @@ def effects_in_words(
         words += joint + (clause.as_infinitive(reader) if follows_verb else clause.told(reader))
         # Options are all worded alike, but what comes after an effect is a clause of its own.
         follows_verb &= effects[index + 1 :][:1] != [] and effects[index + 1].do == "or"
-        joint = ", then "
+        # A new sentence ends the reach of an effect's own condition.
+        joint = ". Then " if clause.condition and not markers else ", then "
         if effect.repeats_the_rest:
             joint = ": " if effect.subject in MANY_SUBJECTS else ", and for each: "
     return words
