@@ -26,10 +26,12 @@ lint: .venv/.development
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 	$(BIN)/python tools/api_reference.py --check
+	$(BIN)/python tools/effects_reference.py --check
 	$(BIN)/python tools/check_links.py
 
 docs: .venv/.development
 	$(BIN)/python tools/api_reference.py
+	$(BIN)/python tools/effects_reference.py
 
 bench: .venv/.development
 	$(BIN)/python benchmarks/speed.py
@@ -47,6 +49,7 @@ bench: .venv/.development
 	$(BIN)/python benchmarks/pairing.py
 	$(BIN)/python benchmarks/claims.py
 	$(BIN)/python benchmarks/tuning.py
+	$(BIN)/python benchmarks/balancing.py
 	$(BIN)/python benchmarks/streaming.py
 
 levels: .venv/.development

@@ -21,12 +21,14 @@ from lichsim.analysis.results import Results
 from lichsim.api.metadata import Blank, GameMetadata, Piece, Tension
 from lichsim.api.protocols import Alternative
 from lichsim.constants import Outcome
+from lichsim.experiment.experiment import read_experiment
 from lichsim.store.manifest import BASE_VARIANT, CellEntry, Manifest, VariantEntry
 from lichsim.store.parts import Span
 from lichsim.workflows import sensitivity
-from lichsim.workflows.balance import USUAL_GAMES as BALANCE_GAMES
+from lichsim.workflows.balancing.rounds import UntilClear
+from lichsim.workflows.balancing.trial import Contender, Kind, Setting, Trial
+from lichsim.workflows.balancing.verdicts import judge_designs
 from lichsim.workflows.studies import assumptions
-from lichsim.workflows.studies.balance_verdicts import Trial, judge_heroes
 from lichsim.workflows.studies.knob_effects import judge_steps
 from lichsim.workflows.studies.request import Skill
 
@@ -170,19 +172,25 @@ def cards(rng: np.random.Generator, effect: float) -> bool:
 
 
 def balance(rng: np.random.Generator, effect: float) -> bool:
-    teams = list(itertools.combinations(HEROES, 2))
-    cells = [
-        entry([hero, *team], skill.policy, luck=luck)
-        for skill in SKILLS
-        for hero in ["mine", *HEROES]
-        for luck, team in enumerate(teams)
-        if hero not in team
-    ]
-    won = drawn(rng, cells, [0.5 + effect * (cell.lineup[0] == "mine") for cell in cells], BALANCE_GAMES // 15)
-    table, findings = judge_heroes(MadeUp(cells, won), Trial(["mine"], HEROES, [], SKILLS, True))
+    teams, cells, numbers = list(itertools.combinations(HEROES, 2)), [], {}
+    for policy, hero, (luck, team) in itertools.product(
+        ["regular", "novice", "expert"], ["mine", *HEROES], enumerate(teams)
+    ):
+        if hero not in team:
+            numbers.setdefault(Setting(Skill(policy, 0), ()), {}).setdefault(Contender(hero), {})[team] = len(cells)
+            cells.append(entry([hero, *team], policy, luck=luck))
+    trial = Trial(Kind("hero", "heroes", True), [Contender("mine")], HEROES, [], METADATA.heroes, numbers, True)
+    rounds = UntilClear(read_experiment(None, {"heroes": "jaina,thrall"}), trial)
+    won = drawn(rng, cells, [0.5 + effect * (cell.lineup[0] == "mine") for cell in cells], 20 * max(rounds.first()))
+    plan, more = None, rounds.first()
+    while more != plan:
+        plan = more
+        dataset = MadeUp(cells, [wins[:games] for wins, games in zip(won, plan, strict=True)], games_by_cell=plan)
+        more = rounds.after(dataset)
+    judgement = judge_designs(dataset, trial)
     if effect:
-        return "is too strong" in findings[0]
-    return bool(table["verdict"].isin(["stronger", "weaker"]).any())
+        return judgement.verdicts[Contender("mine")][trial.lead].word == "too strong"
+    return bool(judgement.table["verdict"].isin(["stronger", "weaker"]).any())
 
 
 def study(rng: np.random.Generator, names: Sequence[str], effect: float, games: int, lineups: Sequence[Any]) -> Dataset:

@@ -274,7 +274,7 @@ def test_the_schema_refuses_what_an_editor_should_mark(jaina):
 
 def test_the_published_schema_is_current():
     published = json.loads((ROOT / "docs" / "lich-king.schema.json").read_text(encoding="utf-8"))
-    assert published == schema_of_content(GAME), "Run `lichsim show schema > docs/lich-king.schema.json`."
+    assert published == schema_of_content(GAME), "Run `make docs`."
 
 
 def test_the_reference_page_has_every_key_and_every_word():

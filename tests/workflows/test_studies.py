@@ -315,7 +315,7 @@ def test_sensitivity_needs_only_the_game_contract():
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("balance", "no hero is new or changed"),
+        ("balance", "no hero, quest or reward is new or changed"),
         ("balance --hero jania", "Did you mean 'jaina'"),
         ("balance --hero jaina --players 2,3", "within one player count"),
         ("balance --game tricks", "each entrant plays for itself"),

@@ -29,7 +29,7 @@ def _models(hint: Any) -> Iterator[type[BaseModel]]:
         yield from _models(argument)
 
 
-def _descriptions(model: type[BaseModel]) -> Iterator[tuple[str, str]]:
+def field_descriptions(model: type[BaseModel]) -> Iterator[tuple[str, str]]:
     """Yield the name and the docstring of each field. pydantic could read them too, but would at every start."""
     for owner in (own for own in model.__mro__ if own.__module__.startswith("lichsim")):
         (source,) = ast.parse(textwrap.dedent(inspect.getsource(owner))).body
@@ -60,7 +60,7 @@ def schema_of_content(game: Game) -> dict[str, Any]:
     schema = game.content_model.model_json_schema()
     for model in set(_models(game.content_model)):
         own = schema.get("$defs", {}).get(model.__name__, schema)
-        for key, description in _descriptions(model):
+        for key, description in field_descriptions(model):
             own["properties"][key]["description"] = description
     heading = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -9,10 +9,9 @@ from lichsim.content.provenance import standings
 from lichsim.content.validation import validate
 from lichsim.errors import InputError
 from lichsim.games.lich_king.content.schema import Content
-from lichsim.games.lich_king.engine.codes import Op, Stat
 from lichsim.games.lich_king.game import GAME
 from tests.games.lich_king.scene import load_content
-from tests.support import ROOT, first_scenario, play
+from tests.support import first_scenario, play
 
 CONTENT = GAME.boxed_content
 
@@ -149,8 +148,3 @@ def test_only_the_defaults_of_a_users_abilities_are_said():
     found = {default.key: default.message for default in GAME.diagnostics(load_content(ability()), Severity.DEFAULT)}
     assert list(found) == ["heroes.jaina.abilities.new", "heroes.jaina.abilities.new.effects.0"]
     assert 'who = "self", where = "anywhere"' in found["heroes.jaina.abilities.new.effects.0"]
-
-
-def test_the_reference_page_lists_every_effect():
-    page = (ROOT / "docs" / "effects.md").read_text(encoding="utf-8")
-    assert [code.name for code in (*Op, *Stat) if f"`{code.name.lower()}`" not in page] == []

@@ -51,7 +51,7 @@ class UntilClear:
     """The `Rounds` of a trial. A round is decided by the games before it alone, so a stopped study can go on."""
 
     def __init__(self, experiment: Experiment, trial: Trial) -> None:
-        self._trial, self._cell_count = trial, len(experiment.cells)
+        self._trial = trial
         self._full = {setting: full_games_a_cell(experiment, trial, setting) for setting in trial.cells}
 
     def _numbers(self, setting: Setting) -> list[int]:
@@ -59,7 +59,7 @@ class UntilClear:
 
     def _by_cell(self, games: dict[Setting, int]) -> list[int]:
         by_number = {cell: count for setting, count in games.items() for cell in self._numbers(setting)}
-        return [by_number[cell] for cell in range(self._cell_count)]
+        return [by_number[cell] for cell in range(len(by_number))]
 
     def first(self) -> list[int]:
         """Return the games of each cell in the first round."""
