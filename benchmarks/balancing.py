@@ -56,9 +56,9 @@ def judged(file: Path, folder: Path) -> tuple[str, str, str, float, float]:
     command, start = [sys.executable, "-m", "lichsim", "balance", file, "--out", folder], time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         first, seconds = process.stdout.readline(), time.perf_counter() - start
-        fix = re.search(r"smallest fix found for [^:]*: (.*)\.", process.stdout.read())
+        fix = re.search(r"smallest fix found for \S+ is to change (.*)\.", process.stdout.read())
     verdict = re.match(r"\S+ is (too \w+|balanced)", first)
-    edits = re.sub(r"\w+\.[\w-]+\.(abilities\.\w\.)?(effects\.0\.)?", "", fix[1]) if fix else ""
+    edits = re.sub(r"\w+\.[\w-]+\.(abilities\.\w\.)?(effects\.0\.)?", "", fix[1]).replace(" from", "") if fix else ""
     difficulty = json.loads((folder / "manifest.json").read_text())["cells"][0]["axes"]["difficulty"]
     return verdict[1] if verdict else "none", edits, difficulty, seconds, time.perf_counter() - start
 

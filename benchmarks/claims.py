@@ -26,7 +26,7 @@ from lichsim.store.manifest import BASE_VARIANT, CellEntry, Manifest, VariantEnt
 from lichsim.store.parts import Span
 from lichsim.workflows import sensitivity
 from lichsim.workflows.balancing.rounds import UntilClear
-from lichsim.workflows.balancing.trial import Contender, Kind, Setting, Trial
+from lichsim.workflows.balancing.trial import Contender, Kind, PlayedBy, Team, Trial
 from lichsim.workflows.balancing.verdicts import judge_designs
 from lichsim.workflows.studies import assumptions
 from lichsim.workflows.studies.knob_effects import judge_steps
@@ -177,7 +177,9 @@ def balance(rng: np.random.Generator, effect: float) -> bool:
         ["regular", "novice", "expert"], ["mine", *HEROES], enumerate(teams)
     ):
         if hero not in team:
-            numbers.setdefault(Setting(Skill(policy, 0), ()), {}).setdefault(Contender(hero), {})[team] = len(cells)
+            numbers.setdefault(PlayedBy(Skill(policy, 0), ()), {}).setdefault(Contender(hero), {})[Team(team)] = len(
+                cells
+            )
             cells.append(entry([hero, *team], policy, luck=luck))
     trial = Trial(Kind("hero", "heroes", True), [Contender("mine")], HEROES, [], METADATA.heroes, numbers, True)
     rounds = UntilClear(read_experiment(None, {"heroes": "jaina,thrall"}), trial)

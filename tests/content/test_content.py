@@ -159,8 +159,14 @@ ISLAND = '[spaces.isle]\nname = "Isle"\nregion = "red"\nposition = [1, 50]\n'
             "heroes.jaina.abilities.a = {when = 'action', cost.health = 6, effects.do = 'heal'}",
             "a.cost: .* can never pay it.* write:\n +cost = { health = 3 }",
         ),
-        ("heroes.jaina.abilities.a = {when = 'turn_end', effects.do = 'heal'}", "'turn_end'. Choose from: always"),
-        ("heroes.jaina.abilities.a = {when = 'action', effects.do = 'move_abomination'}", "abomination'. Choose from"),
+        (
+            "heroes.jaina.abilities.a = {when = 'turn_over', effects.do = 'heal'}",
+            "The nearest word is 'turn_end'. Choose from: always",
+        ),
+        (
+            "heroes.jaina.abilities.a = {when = 'action', effects.do = 'move_abomination'}",
+            "Did you mean 'move_abominations'",
+        ),
         ("[[heroes]]\nname = 'A'", r"Write \[heroes.KEY\]"),
         ("difficulties.all = {piles = 4, stronghold_piles = []}", "difficulties.all: that word already has a meaning"),
         (ISLAND, 'spaces.isle: no path leads here .* such as "the-nexus"'),
@@ -299,7 +305,7 @@ def test_check_says_each_change_back(cli, tmp_path):
     assert code == 0
     for line in (
         "new     heroes.élise: Élise 李 has 7 health and starts at Valiance Keep.",
-        "Action, once a turn: remove all ghouls from one space next to this space (optional).",
+        "Action: You may remove all ghouls from a connected space. Limit once per turn.",
         "changed numbers.blank_first_space: from true to false",
         "yours   numbers.blank_first_space: no longer counts as assumed.",
         "removed heroes: varian",
@@ -310,12 +316,13 @@ def test_check_says_each_change_back(cli, tmp_path):
 @pytest.mark.parametrize(
     ("ability", "said"),
     [
-        ("only_if.alone = false, effects.do = 'heal'", "Action, alone or not: this hero heals 1."),
-        ("effects = {do = 'heal', who = 'that_hero'}", "Action: this hero heals 1."),
-        ("effects = {do = 'spawn', around = 'there'}", "Action: spawn 1 ghoul on this space."),
-        ("cost.health = 5, effects = {do = 'despair', amount = 'all'}", "for 5 health: despair rises by 99."),
-        ("effects = [{do = 'move'}, {do = 'spawn', around = 'there'}]", "spawn 1 ghoul on the space chosen last."),
-        ("effects = {do = 'heal', who = 'all', around = 'that_hero'}", "Action: every hero on this space heals 1."),
+        ("only_if.alone = false, effects.do = 'heal'", "Action: Heal 1."),
+        ("effects = {do = 'heal', who = 'that_hero'}", "Action: Heal 1."),
+        ("effects = {do = 'spawn', around = 'there'}", "Action: Spawn 1 ghoul on your space."),
+        ("cost.health = 5, effects = {do = 'despair', amount = 'all'}", "Pay 5 health to advance despair by 99."),
+        ("effects = [{do = 'move'}, {do = 'spawn', around = 'there'}]", "then spawn 1 ghoul on that space."),
+        ("effects = {do = 'heal', who = 'all', around = 'that_hero'}", "Action: Each hero on your space heals 1."),
+        ("effects = [{do = 'heal', only_if.alone = true}, {do = 'spawn'}]", "heal 1. Then spawn 1 ghoul"),
         ("effects.do = 'heal'", "this is added beside teleport"),
     ],
 )
@@ -326,7 +333,7 @@ def test_check_says_what_the_engine_will_really_do(cli, tmp_path, ability, said)
 
 def test_check_says_that_a_weakened_hero_cannot_pay_for_a_boxed_ability(cli, tmp_path):
     (tmp_path / "my.toml").write_text("heroes.liadrin.health = 1")
-    assert "for 1 health, which this hero can never pay" in cli("check", "my.toml")[1]
+    assert "This hero can never pay that." in cli("check", "my.toml")[1]
 
 
 def defaults_in(out):

@@ -36,7 +36,7 @@ def test_the_view_tells_a_staged_position_in_names():
     hand = ("Fight 1", "Fight 1", "Travel 2")
     assert dataclasses.astuple(view.hero) == (
         *("Jaina Proudmoore", "The Nexus", 4, 6, hand, ("One Quiet Night",)),
-        *((), (), 7, "Valiance Keep", 0, 0),
+        *((), (), 7, "Valiance Keep", 0, 0, ()),
     )
     assert [hero.name for hero in view.heroes] == ["Jaina Proudmoore", "Tirion Fordring"]
     assert (dict(view.ghouls), view.ghouls["Dalaran"], dict(view.abominations)) == (
@@ -150,6 +150,13 @@ def test_every_action_of_every_step_prints_itself_distinctly():
     # A run hashes all that its policy refers to, which for thousands of views takes long.
     kept.clear()
     lichsim.run(policy=wanderer, heroes="thrall,jaina", games=20, jobs=1)
+    effects = [{"do": "look", "deck": "hero", "amount": 4, "take": 1, "bury": 1, "reorder": True}, {"do": "or"}]
+    effects += [{"do": "move_abominations", "where": "anywhere"}]
+    abilities = {
+        "a": {"when": "turn_start", "effects": effects},
+        "b": {"when": "always", "during": "fight", "effects": {"do": "reroll_all"}},
+    }
+    lichsim.run(policy=wanderer, heroes="thrall,jaina", set={"heroes.jaina.abilities": abilities}, games=10, jobs=1)
     # Only rewards hit abominations, and a wanderer earns none.
     assert kinds >= {kind.name.lower() for kind in Kind} - {"hit_abomination"}
     assert all(view.turn == turn for view, turn in kept)

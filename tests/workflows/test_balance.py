@@ -8,6 +8,7 @@ import pytest
 
 import lichsim
 from lichsim.errors import InputError
+from lichsim.games.lich_king.game import GAME
 from lichsim.workflows.balancing import rounds
 
 QUICK = {"policy": "heuristic", "difficulty": "heroic", "jobs": 1, "players": 2}
@@ -32,7 +33,7 @@ def about(study, start):
 def test_a_hero_that_is_too_strong_gets_the_smallest_fix_and_the_fixed_file_is_balanced(file_of, tmp_path):
     study = lichsim.balance(file_of(HERO + "health = 7\n" + HASTE % 2), **QUICK, games=300, out=tmp_path / "run")
     assert study.findings[0].startswith("Aaron is too strong")
-    assert about(study, "The smallest fix").endswith("heroes.aaron.abilities.haste.effects.0.amount 2 to 1.")
+    assert about(study, "The smallest fix").endswith("heroes.aaron.abilities.haste.effects.0.amount from 2 to 1.")
     assert (tmp_path / "run" / "fixed.toml").read_text() == study.content
     again = lichsim.balance(tmp_path / "run" / "fixed.toml", **QUICK, games=300, seed=5)
     assert (again.findings[0].startswith("Aaron is balanced"), again.content) == (True, None)
@@ -88,9 +89,10 @@ def test_a_quest_or_a_reward_is_ranked_in_games_where_it_is_dealt(file_of, text,
     assert study.findings[0].startswith(f"Aaron is {verdict}")
     assert (len(study.table), set(study.table[column[:-1]])) == (9, {"aaron"})
     for variant, dealt in study.results.games.groupby("variant", observed=True)[column]:
+        key = found[1] if (found := re.match(r"(?:quest|reward)=([\w-]+)", variant)) else "aaron"
         sets = [set(names.split("+")) for names in dealt]
-        assert set.intersection(*sets) == {variant.partition("=")[2] or "aaron"}
-        assert ("aaron" in set.union(*sets)) == (variant == "base")
+        assert set.intersection(*sets) == {key}
+        assert ("aaron" in set.union(*sets)) == (key == "aaron")
 
 
 def test_a_sweep_gives_a_verdict_for_each_value_and_replays_the_rivals_only_if_it_affects_them(file_of):
@@ -110,7 +112,7 @@ def test_a_clear_verdict_stops_early_and_the_folder_is_complete_and_can_grow(fil
     assert lichsim.load(out)._dataset.shortfall() is None
     assert lichsim.balance(file, **QUICK, out=out).findings == first.findings
     assert set(lichsim.balance(file, **QUICK, out=out, games=60).table["games"]) == {360}
-    with pytest.raises(InputError, match="a set number of games"):
+    with pytest.raises(InputError, match="a run with `games=60`"):
         lichsim.balance(file, **QUICK, out=out)
 
 
@@ -149,11 +151,11 @@ def test_a_pandemic_role_gets_the_same_page(cli, file_of, tmp_path):
     flags = ["--game", "pandemic", "--policy", "heuristic", "--players", 2, "--difficulty", "heroic", "--games", 60]
     code, out, err = cli("balance", file, "--role", "hero", *flags, "--jobs", 1, "--out", "run", "--format", "json")
     assert (code, json.loads(out)[0]["hero"]) == (0, "hero")
-    page = html.unescape((tmp_path / "run" / "balance.html").read_text(encoding="utf-8"))
+    page = html.unescape((tmp_path / "run" / "report.html").read_text(encoding="utf-8"))
     for part in (
         "Hero is too strong",
         '"Treating removes every cube of the colour" is worth',
-        "roles.hero.actions 6 to",
+        "roles.hero.actions from 6 to",
     ):
         assert (part in page, part in err) == (True, True)
 
@@ -166,8 +168,48 @@ def test_a_file_with_more_heroes_than_lineups_can_be_listed_for_is_judged(file_o
 
 def test_a_file_with_several_kinds_says_how_to_judge_the_others(file_of):
     file = file_of(f"{HERO}health = 7\n[rewards.gem]\nname = 'Gem'")
-    assert "reward='gem'" in about(lichsim.balance(file, **QUICK, games=2), "To judge Gem").replace('"', "'")
+    assert "reward=['gem']" in about(lichsim.balance(file, **QUICK, games=2), "To judge Gem").replace('"', "'")
     with pytest.raises(InputError, match="one kind of design at a time"):
         lichsim.balance(file, hero="aaron", reward="gem")
     with pytest.raises(InputError, match="pandemic has no quests"):
         lichsim.balance(game="pandemic", quest="gem")
+
+
+def test_a_copy_of_a_boxed_reward_ties_with_it_and_never_meets_it_in_that_comparison():
+    boxed = GAME.boxed_content.rewards["borrowed-time"].model_dump(mode="json", exclude_unset=True)["abilities"]
+    study = lichsim.balance(set={"rewards.copy": {"name": "Copy", "abilities": boxed}}, **QUICK, games=200)
+    row = study.table.set_index("rival").loc["Borrowed Time"]
+    assert (row["ci_low"] < 0 < row["ci_high"], row["games"]) == (True, 14 * 200)
+    with pytest.raises(InputError, match="deals the rewards itself"):
+        lichsim.balance(reward="borrowed-time", setup="first-game")
+
+
+def test_of_several_difficulties_the_most_even_one_leads(file_of):
+    study = lichsim.balance(file_of(HERO + "health = 1"), **QUICK | {"difficulty": "beginner,heroic"}, games=30)
+    assert ("on heroic" in study.findings[0], "That holds throughout" in study.findings[1]) == (True, True)
+
+
+def test_a_hero_of_the_box_is_not_said_to_beat_the_strongest_in_the_box():
+    study = lichsim.balance(
+        set={
+            "numbers.actions": 3,
+            "heroes.thrall.abilities.more": {"when": "always", "effects": {"do": "add_actions", "amount": 4}},
+        },
+        **QUICK,
+        games=30,
+    )
+    assert "the strongest of the other heroes" in study.findings[0]
+
+
+def test_a_change_that_has_no_rivals_is_sent_to_run():
+    with pytest.raises(InputError, match="give it to `lichsim run`"):
+        lichsim.balance(set="quests.icecrown-citadel.damage=4")
+
+
+@pytest.mark.slow
+def test_the_report_of_a_balance_folder_leaves_its_page_alone(file_of, tmp_path):
+    study = lichsim.balance(
+        file_of(HERO + "health = 1"), **QUICK, games=2, out=tmp_path / "run", set="numbers.actions=5"
+    )
+    assert study.results.report().name == "full-report.html"
+    assert "changes to the box: numbers.actions" in (tmp_path / "run" / "report.html").read_text(encoding="utf-8")

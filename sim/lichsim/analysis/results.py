@@ -156,7 +156,8 @@ class Results:
         """Write every answer that these games allow into one HTML file, and return its path.
 
         Args:
-            out: The file to write. By default it is `report.html` in the result folder.
+            out: The file to write. By default it is `report.html` in the result folder. In that of `balance`,
+                whose own page has that name, it is `full-report.html`.
 
         Raises:
             InputError: The file cannot be written, or none is given and the results have no folder.
@@ -166,7 +167,8 @@ class Results:
 
         if out is None and self.folder is None:
             raise InputError("these results have no folder to write the report to. Give a file, such as 'report.html'.")
-        path = check_file(Path(self.folder or "", "report.html") if out is None else out, [".html", ".htm"])
+        name = "full-report.html" if self._dataset.manifest.command == "balance" else "report.html"
+        path = check_file(Path(self.folder or "", name) if out is None else out, [".html", ".htm"])
         write_file(path, render(self._questions).encode())
         return path
 

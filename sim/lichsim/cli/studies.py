@@ -120,7 +120,7 @@ def balance(
         Texts, flag("NAME,...", "Default: each new hero, or else each changed one.", OWN, "--hero", "--role")
     ] = None,
     quest: Annotated[
-        Texts, flag("NAME,...", "Judge quests instead. That is the default if no hero is new.", OWN)
+        Texts, flag("NAME,...", "Judge quests instead. The default if no hero is new or changed.", OWN)
     ] = None,
     reward: Annotated[Texts, flag("NAME,...", "Judge rewards instead.", OWN)] = None,
     game: flags.Game = None,

@@ -53,7 +53,7 @@ def _loss(folder: Path, stored: Manifest, wanted: Manifest) -> str | None:
     if stored.precision != wanted.precision:
         return f"another precision ({stored.precision or 'none'} there, {wanted.precision or 'none'} here)"
     if wanted.games_by_cell:
-        return None if stored.games_by_cell else f"a set number of games ({stored.games:,} a cell)"
+        return None if stored.games_by_cell else f"a run with {setting('games', stored.games)}"
     if wanted.games < stored.games:
         held = max((span.end for part in _undamaged_parts(folder, stored) for span in part.spans), default=0)
         if held > wanted.games:

@@ -17,23 +17,25 @@ from lichsim.content.validation import validate
 from lichsim.errors import InputError
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.execution.runner import Progress, progress_notes, run_experiment
-from lichsim.experiment.content_files import content_file
-from lichsim.experiment.experiment import File, game_named_in, is_experiment, merged_keys
+from lichsim.experiment.content_files import changes_to_the_box, content_file
+from lichsim.experiment.experiment import Experiment, File, game_named_in, is_experiment, merged_keys
 from lichsim.store.new_files import numbered, write_new
-from lichsim.text import call
+from lichsim.store.writer import check_writable
+from lichsim.text import call, some_of
 from lichsim.workflows.balancing.card import card_text
 from lichsim.workflows.balancing.details import details
-from lichsim.workflows.balancing.entries import Keys, enter
+from lichsim.workflows.balancing.entries import Keys, plan_trial
 from lichsim.workflows.balancing.fixes import Fix, find_fix
 from lichsim.workflows.balancing.rounds import UntilClear
 from lichsim.workflows.balancing.side_games import SideGames
-from lichsim.workflows.balancing.trial import Contender, Setting, Trial
+from lichsim.workflows.balancing.trial import Contender, PlayedBy, Trial
 from lichsim.workflows.balancing.verdicts import judge_designs
 from lichsim.workflows.studies.knobs import moved
 from lichsim.workflows.studies.request import Request, closing_words, read_request, with_notice
 from lichsim.workflows.studies.study import Study
 
 _PAGE_SUFFIXES = (".html", ".htm")
+_MOST_NAMED = 12
 
 
 def balance(file: File = None, **settings: Any) -> Study:
@@ -68,9 +70,10 @@ def study_balance(
     page = None
     if Path(str(flags.get("out"))).suffix.lower() in _PAGE_SUFFIXES and not os.path.isdir(flags["out"]):  # noqa: PTH112
         page, flags = check_file(flags["out"], _PAGE_SUFFIXES), flags | {"out": None}
+        check_writable(page.parent)
     request = _read(file, flags, progress, default_parent)
     with Dispatcher.of(request.experiment) as dispatcher:
-        trial, experiment, choices = enter(request, dispatcher)
+        trial, experiment, where_it_plays, passed_over = plan_trial(request, dispatcher)
         rounds = None if experiment.settings.games else UntilClear(experiment, trial)
         results = run_experiment(experiment, default_parent, progress, dispatcher, rounds)
         dataset, kind = results._dataset, trial.kind
@@ -94,12 +97,14 @@ def study_balance(
         *(sentence for key in keys for sentence in verdicts[key]),
         *(sentence for key in keys for sentence in (*fix_findings[key], *in_play[key])),
         *judgement.notes,
-        *choices,
+        *passed_over,
+        *where_it_plays,
         *closing,
     ]
     draw = functools.partial(_draw, dataset, trial, fixes)
     fixed_file = page.with_name(f"{page.stem}-fixed.toml") if page else results.folder and results.folder / "fixed.toml"
-    if page := page or (results.folder and results.folder / "balance.html"):
+    written = _write_once(fixed_file, text) if text and fixed_file else None
+    if page := page or (results.folder and results.folder / "report.html"):
         from lichsim.workflows.balancing.page import Section, render
 
         sections = [
@@ -113,8 +118,10 @@ def study_balance(
             )
             for key in keys
         ]
-        write_file(page, render(dataset, sections, draw([trial.lead]), [*capped_notes_on(dataset), *closing]).encode())
-    written = _write_once(fixed_file, text) if text and fixed_file else None
+        # A reader of the page has no use for the advice on settings that ends the first of these notes.
+        why_there = [note.partition(" To choose")[0] for note in where_it_plays]
+        notes = [*_house_rules(experiment, trial), *why_there, *capped_notes_on(dataset), *closing]
+        write_file(page, render(dataset, sections, draw([trial.lead]), notes).encode())
     table = with_notice(judgement.table, request)
     return Study(table, findings, functools.partial(draw, list(trial.cells)), results, text, written, page)
 
@@ -157,6 +164,18 @@ def _any_lineup(file: File, flags: dict[str, Any]) -> list[str] | None:
     return list(game.scenarios(game.boxed_content, options)[0].lineup)
 
 
+def _house_rules(experiment: Experiment, trial: Trial) -> list[str]:
+    """Return a sentence on the other changes to the box that held in a trial's games, if there were any."""
+    changes = changes_to_the_box(experiment.game, experiment.content)
+    names = [
+        f"{table}.{key}" if isinstance(values, dict) else str(key)
+        for table, values in changes.items()
+        if table not in (trial.kind.table, experiment.game.info.hero_table) and isinstance(values, dict | list)
+        for key in values
+    ]
+    return [f"The games also had these changes to the box: {some_of(names, _MOST_NAMED)}."] if names else []
+
+
 def _write_once(path: Path, text: str) -> Path:
     """Write a new file, unless an earlier run wrote the same one. A file that the user has edited is left alone."""
     for name in itertools.takewhile(Path.is_file, numbered(path)):
@@ -165,7 +184,7 @@ def _write_once(path: Path, text: str) -> Path:
     return write_new(path, text.encode())
 
 
-def _draw(dataset: Dataset, trial: Trial, fixes: Mapping[str, Fix], settings: Sequence[Setting]) -> Any:
+def _draw(dataset: Dataset, trial: Trial, fixes: Mapping[str, Fix], settings: Sequence[PlayedBy]) -> Any:
     from lichsim.workflows.balancing.chart import balance_chart
 
     return balance_chart(dataset, trial, {key: fix.gaps for key, fix in fixes.items()}, settings)

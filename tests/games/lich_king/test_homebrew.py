@@ -266,9 +266,12 @@ def test_a_reward_that_places_a_stronghold():
 def test_homebrew_is_said_back_in_plain_words():
     content = load_content(HOMEBREW)
     described = {placed.bearer_key: describe(content, placed) for placed in content.abilities}
-    assert described["gambler"] == "When this hero fights: may reroll 1 of the dice."
-    assert described["guardian"] == "When a hero would be defeated on this space, once a game: prevent it."
-    assert described["outer-wall"] == "When a hero completes a quest on this space: Inner Keep takes its place."
+    assert described["gambler"] == "You may reroll a die once when you fight."
+    assert described["guardian"] == "When a hero would be defeated on your space, prevent it. Limit once per game."
+    assert (
+        described["outer-wall"]
+        == "When a hero completes this quest, replace it with Inner Keep, which keeps its reward."
+    )
 
 
 def test_every_hero_who_takes_a_discard_meets_the_hand_limit():

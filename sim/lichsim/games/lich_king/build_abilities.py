@@ -53,7 +53,7 @@ _FLAGS = {
     "bans_actions": set(BANS) - {"forbid_rest", "forbid_healing", "forbid_contributing", "forbid_abilities"},
     "bans_abilities": {"forbid_abilities"},
     "bends_contributions": {"forbid_contributing", "match_any_icon", "contribute_top_card"},
-    "watches_damage": {"ignore_damage", "would_take_damage"},
+    "watches_damage": {"ignore_damage", "would_take_damage", "card_played"},
 }
 """Each of these flags of the rules is set if an ability in play has one of these effects or triggers."""
 _POOLED = (Op.TAKE_DISCARDS, Op.GIVE_CARDS, Op.TAKE_CARDS, Op.DAMAGE_ENEMIES, Op.PULL_GHOULS, Op.MOVE_ENEMIES)

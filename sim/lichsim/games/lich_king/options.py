@@ -61,23 +61,13 @@ def sample_options(content: Content) -> list[dict[str, Any]]:
 
 
 def deal(content: Content, scenario: Scenario, table: str, key: str, others: Sequence[str]) -> Scenario:
-    """Return the scenario with one quest or reward always dealt, and the rest drawn from `others`.
-
-    Quests that the scenario fixes in other regions stay fixed.
-    """
+    """Return the scenario with one quest or reward always dealt, and the rest drawn from `others` as far as they go."""
     if table == "rewards":
-        pool = {key, *(scenario.settings["rewards"] or others)}
-        pool |= set(content.rewards) if len(pool) < len(content.regions) else set()
-        return dataclasses.replace(
-            scenario, settings={**scenario.settings, "rewards": sorted(pool), "sure_reward": key}
-        )
-    quests = [key]
-    for region in (region for region in content.regions if region != content.region_of(key)):
-        fixed, drawn = (
-            [own for own in keys if content.region_of(own) == region] for keys in (scenario.settings["quests"], others)
-        )
-        quests += fixed or drawn
-    return dataclasses.replace(scenario, settings={**scenario.settings, "quests": quests})
+        pool = [key, *others] if len(others) >= len(content.regions) - 1 else list(content.rewards)
+        changes: dict[str, Any] = {"rewards": sorted(pool), "sure_reward": key}
+    else:
+        changes = {"quests": [key, *(own for own in others if content.region_of(own) != content.region_of(key))]}
+    return dataclasses.replace(scenario, settings=scenario.settings | changes)
 
 
 def _fixed_quests(content: Content, options: Options) -> list[str]:

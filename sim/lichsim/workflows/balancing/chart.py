@@ -18,14 +18,14 @@ from lichsim.analysis.statistics.intervals import Array
 from lichsim.analysis.statistics.series import ABSENT
 from lichsim.analysis.words import ASSUMED_MARK, marked
 from lichsim.text import capitalized
-from lichsim.workflows.balancing.trial import Contender, Setting, Trial, Wins
+from lichsim.workflows.balancing.trial import Contender, PlayedBy, Trial, Wins
 from lichsim.workflows.balancing.verdicts import CHANGED, who_plays
 
 _MOST_PANELS, _MOST_DESIGNS = 4, 50
 _LOOKS = {"on trial": (BLUE, "o"), "with the fix": (GREEN, "D"), "boxed": (GREY, "s")}
 
 
-def _places(dataset: Dataset, trial: Trial, where: Setting, design: Contender) -> Iterator[dict[str, float]]:
+def _places(dataset: Dataset, trial: Trial, where: PlayedBy, design: Contender) -> Iterator[dict[str, float]]:
     """Yield how far a design, and then each rival, is above the average of the rivals that make the range.
 
     A rival never partners itself, so its own win rate would count its partners too. Each is placed by its gap to the
@@ -46,7 +46,7 @@ def _places(dataset: Dataset, trial: Trial, where: Setting, design: Contender) -
     return (found.estimate(number).columns("place") for number in range(len(of_gaps)))
 
 
-def _rows(dataset: Dataset, trial: Trial, where: Setting, fixes: Mapping[str, Sequence[Evidence]]) -> pd.DataFrame:
+def _rows(dataset: Dataset, trial: Trial, where: PlayedBy, fixes: Mapping[str, Sequence[Evidence]]) -> pd.DataFrame:
     """Return a row for each mark of one panel."""
     rows: list[dict[str, Any]] = []
     for design in trial.designs[:_MOST_DESIGNS]:
@@ -65,7 +65,7 @@ def _rows(dataset: Dataset, trial: Trial, where: Setting, fixes: Mapping[str, Se
 
 
 def balance_chart(
-    dataset: Dataset, trial: Trial, fixes: Mapping[str, Sequence[Evidence]], settings: Sequence[Setting]
+    dataset: Dataset, trial: Trial, fixes: Mapping[str, Sequence[Evidence]], settings: Sequence[PlayedBy]
 ) -> Chart:
     """Draw a panel for each of these settings. `fixes` holds each fixed design's gaps to the rivals."""
     panels = {where: _rows(dataset, trial, where, fixes) for where in settings[:_MOST_PANELS]}
@@ -96,6 +96,8 @@ def balance_chart(
             *[f"{ASSUMED_MARK} Rests on assumed values."] * any(trial.pieces[key].assumed for key in trial.rivals),
             *[f"Only the first {_MOST_DESIGNS} designs are drawn."] * (len(trial.designs) > _MOST_DESIGNS),
             *[f"Only the first {_MOST_PANELS} panels are drawn."] * (len(settings) > _MOST_PANELS),
+            *["The boxed ones are drawn as they are without the sweep. Each design is placed among its own rivals."]
+            * any(trial.rival_of(design, trial.rivals[0]) != Contender(trial.rivals[0]) for design in trial.designs),
             *capped_notes_on(dataset),
             *filter(None, [dataset.metadata.notice]),
         ]

@@ -17,7 +17,7 @@ from lichsim.content.paths import dotted
 from lichsim.text import capitalized, listed
 from lichsim.workflows.balancing.card import Ability, abilities_of
 from lichsim.workflows.balancing.side_games import SideGames, Stage
-from lichsim.workflows.balancing.trial import Contender, Setting, Trial, Wins, gap
+from lichsim.workflows.balancing.trial import Contender, PlayedBy, Trial, Wins, gap
 from lichsim.workflows.balancing.verdicts import usages
 
 RARELY = 0.05
@@ -38,7 +38,7 @@ def details(dataset: Dataset, games: SideGames, key: str) -> list[str]:
     findings = [" ".join(_about(dataset, games, key, ability, worths.get(ability.path))) for ability in abilities]
     stored = games.trial.wins(dataset, games.trial.lead, Contender(key))
     both = {team: np.concatenate([wins, whole[team]]) for team, wins in stored.items()}
-    return [*findings, *_partners(dataset, games.trial.name_of(Contender(key)), both)]
+    return [*findings, *_partners(dataset, games.trial.name_of(Contender(key)), both, games.trial.kind.is_hero)]
 
 
 def _about(dataset: Dataset, games: SideGames, key: str, ability: Ability, worth: Evidence | None) -> Iterator[str]:
@@ -60,17 +60,18 @@ def _about(dataset: Dataset, games: SideGames, key: str, ability: Ability, worth
     elif all(usage.is_unused for usage in counted.values()):
         yield "It is never used, or almost never: either its moment does not come, or the bots see no gain in it."
     else:
-        yield f"It is used {listed([f'{rate:.2f} times a game by {skill}' for skill, rate in rates.items()])}."
+        uses = [f"{rate:.2f} times a {games.row_word} by {skill}" for skill, rate in rates.items()]
+        yield f"It is used {listed(uses)}."
         if min(rates.values()) < RARELY:
             yield "That is so seldom that its worth may not show."
         if _is_always_used(dataset, games, key, ability):
-            yield "It is always used, on nearly every turn, so it offers no real choice."
+            yield "It is always used, about once a turn or more, so it may offer no real choice."
     for hazard in games.experiment.game.diagnostics(games.experiment.content, Severity.HAZARD):
         if hazard.key == dotted(ability.path):
             yield f"It can loop: {hazard.text}"
 
 
-def _first_of_each_skill(trial: Trial) -> list[Setting]:
+def _first_of_each_skill(trial: Trial) -> list[PlayedBy]:
     """Return a setting for each skill level, since the user may have asked for several difficulties."""
     return [next(settings) for _, settings in itertools.groupby(trial.cells, lambda where: where.skill)]
 
@@ -85,18 +86,23 @@ def _is_always_used(dataset: Dataset, games: SideGames, key: str, ability: Abili
     return bool(counted.is_chosen and dataset.totals(counted.column)[cells].sum() >= ALWAYS * turns)
 
 
-def _partners(dataset: Dataset, name: str, wins: Wins) -> Iterator[str]:
+def _partners(dataset: Dataset, name: str, wins: Wins, is_hero: bool) -> Iterator[str]:
     """Yield a sentence on the heroes beside whom a design wins most and least, if it played beside several."""
 
     def beside(hero: str) -> list[Array]:
-        return [np.concatenate([own if hero in team else np.full_like(own, ABSENT) for team, own in wins.items()])]
+        return [
+            np.concatenate([own if hero in team.heroes else np.full_like(own, ABSENT) for team, own in wins.items()])
+        ]
 
-    heroes = dict.fromkeys(hero for team in wins for hero in team)
+    heroes = dict.fromkeys(hero for team in wins for hero in team.heroes)
     rates = {hero: float(finished_rates(beside(hero), equally(1))) for hero in heroes}
-    if len(wins) < 2 or any(map(math.isnan, rates.values())):
+    if len({team.heroes for team in wins}) < 2 or any(map(math.isnan, rates.values())):
         return
     worst, *_, best = sorted(rates, key=rates.__getitem__)
     spread = difference(beside(best), beside(worst), equally(1), equally(1)).difference
     ends = [f"{dataset.metadata.heroes[hero].name} ({whole_percent(rates[hero])} won)" for hero in (best, worst)]
     doubt = "" if is_clear_among(spread, math.comb(len(rates), 2)) else " A gap of that size may be chance."
-    yield f"The best partner for {name} is {ends[0]}, and the worst is {ends[1]}.{doubt}"
+    if is_hero:
+        yield f"The best partner for {name} is {ends[0]}, and the worst is {ends[1]}.{doubt}"
+    else:
+        yield f"With {name} dealt, the best hero to have is {ends[0]}, and the worst is {ends[1]}.{doubt}"

@@ -19,12 +19,12 @@ from lichsim.experiment.experiment import Experiment
 from lichsim.experiment.variants import Variant
 from lichsim.store.manifest import BASE_VARIANT
 from lichsim.text import listed, setting, some_of
-from lichsim.workflows.balancing.trial import Contender, Kind, Setting, Team, Trial
-from lichsim.workflows.studies.pilot import even_settings
+from lichsim.workflows.balancing.trial import Contender, Kind, PlayedBy, Team, Trial
+from lichsim.workflows.studies.pilot import even_settings, most_even_level
 from lichsim.workflows.studies.request import Request, Skill, planned
 
 _CARDS = (Kind("quest", "quests", False, "too easy", "too hard", "easiest", "hardest"), Kind("reward", "rewards"))
-_MOST_NAMED = 3
+_MOST_NAMED, _GROUPS = 3, 3
 
 
 class Keys(Model):
@@ -35,7 +35,18 @@ class Keys(Model):
     reward: Annotated[list[str], Listed] = []
 
 
-class _Field(NamedTuple):
+class Plan(NamedTuple):
+    """A trial that is ready to be played."""
+
+    trial: Trial
+    experiment: Experiment
+    where_it_plays: list[str]
+    """Notes on the difficulties that the study chose."""
+    passed_over: list[str]
+    """Notes on the content's designs of other kinds."""
+
+
+class _EntriesOfKind(NamedTuple):
     """All the content's entries of one kind."""
 
     kind: Kind
@@ -45,13 +56,14 @@ class _Field(NamedTuple):
     boxed: list[str]
     changed: list[str]
     """The entries that are new, or that play differently from the box's."""
+    size_of_box: int
 
     @property
     def usual_designs(self) -> list[str]:
         return [key for key in self.changed if key not in self.boxed] or self.changed
 
 
-def _fields(game: Game, content: Any) -> Iterator[_Field]:
+def _entries_by_kind(game: Game, content: Any) -> Iterator[_EntriesOfKind]:
     """Yield the heroes, and then each kind of card that the game can deal on request."""
     table = game.info.hero_table
     heroes = Kind("hero" if table == "heroes" else table.removesuffix("s"), table, is_hero=True)
@@ -65,38 +77,45 @@ def _fields(game: Game, content: Any) -> Iterator[_Field]:
         pieces = pieces_in(own, kind)
         changed = [key for key in pieces if value_at(old, [kind.table, key]) != value_at(new, [kind.table, key])]
         in_the_box = [key for key in pieces if key in pieces_in(boxed, kind)]
-        yield _Field(kind, "hero" if kind.is_hero else kind.word, pieces, in_the_box, changed)
+        yield _EntriesOfKind(
+            kind, "hero" if kind.is_hero else kind.word, pieces, in_the_box, changed, len(pieces_in(boxed, kind))
+        )
 
 
-def _chosen(request: Request[Keys]) -> tuple[_Field, list[str], list[str]]:
+def _chosen(request: Request[Keys]) -> tuple[_EntriesOfKind, list[str], list[str]]:
     """Return the kind that is on trial, the keys of its designs, and notes on what was passed over."""
     game = request.experiment.game
-    fields = {field.setting: field for field in _fields(game, request.experiment.content)}
+    kinds = {entries.setting: entries for entries in _entries_by_kind(game, request.experiment.content)}
     named = {name: texts for name, texts in request.study_settings.model_dump().items() if texts}
     if len(named) > 1:
         raise InputError(f"{listed(list(map(setting, named)))} are given together. Judge one kind of design at a time.")
     for name, texts in named.items():
-        if name not in fields:
+        if name not in kinds:
             raise InputError(f"{name}: {game.info.name} has no {name}s to judge.")
-        names = {key: [piece.name] for key, piece in fields[name].pieces.items()}
-        return fields[name], list(dict.fromkeys(match_each(texts, names, fields[name].kind.word))), []
-    if not any(field.changed for field in fields.values()):
-        words = [field.kind.word for field in fields.values()]
+        names = {key: [piece.name] for key, piece in kinds[name].pieces.items()}
+        return kinds[name], list(dict.fromkeys(match_each(texts, names, kinds[name].kind.word))), []
+    if not any(entries.changed for entries in kinds.values()):
+        words = [entries.kind.word for entries in kinds.values()]
         either = " or ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+        if plays_as(request.experiment.content) != plays_as(game.boxed_content):
+            raise InputError(
+                f"this content changes no {either} that has rivals in the box to be ranked among. To measure what it "
+                f"does change, give it to `lichsim run` as {setting('variants', 'FILE')}."
+            )
         raise InputError(
             f"no {either} is new or changed. Give a content file that has one, or name one with {setting('hero')}."
         )
-    first, *later = (field for field in fields.values() if field.changed)
+    first, *later = (entries for entries in kinds.values() if entries.changed)
     notes = [
-        f"To judge {some_of([field.pieces[key].name for key in field.usual_designs], _MOST_NAMED)} too, "
-        f"run this again with {setting(field.setting, field.usual_designs[0])}."
-        for field in later
+        f"To judge {some_of([entries.pieces[key].name for key in entries.usual_designs], _MOST_NAMED)} too, "
+        f"run this again with {setting(entries.setting, entries.usual_designs)}."
+        for entries in later
     ]
     return first, first.usual_designs, notes
 
 
-def _teams(experiment: Experiment, kind: Kind, rivals: list[str]) -> list[Team]:
-    """Return the teams beside which the contenders are compared. Unless the user names lineups, they are all boxed."""
+def _lineups(experiment: Experiment, kind: Kind, rivals: list[str]) -> list[tuple[str, ...]]:
+    """Return the heroes beside whom the contenders are compared. Unless the user names lineups, they are all boxed."""
     sizes = {(len(cell.scenario.lineup), cell.scenario.players) for cell in experiment.cells}
     if len(sizes) > 1:
         raise InputError(f"players: {kind.table} are ranked within one player count. Give one.")
@@ -109,72 +128,116 @@ def _teams(experiment: Experiment, kind: Kind, rivals: list[str]) -> list[Team]:
         )
     if names_lineups:
         return list(dict.fromkeys(cell.scenario.lineup for cell in experiment.cells))
-    heroes = rivals if kind.is_hero else next(_fields(experiment.game, experiment.content)).boxed
+    heroes = rivals if kind.is_hero else next(_entries_by_kind(experiment.game, experiment.content)).boxed
     if len(heroes) < size:
         raise InputError(
-            f"players: lineups of {size} need as many other heroes of the box, and there are {len(heroes)}."
+            f"players: lineups of {size} need as many boxed heroes that are not being judged, and there are "
+            f"{len(heroes)}. Judge fewer at a time, with {setting('hero')}."
         )
     return list(itertools.combinations(heroes, size - kind.is_hero))
 
 
-def _affects_rivals(point: Variant, kind: Kind, designs: Sequence[str]) -> bool:
-    """Return whether a point of the sweep may change games that none of the designs is in."""
-    own = tuple(f"{kind.table}.{key}." for key in designs)
-    return point.name == BASE_VARIANT or not all(path.startswith(own) for path in point.values)
+def _teams(experiment: Experiment, kind: Kind, rivals: list[str]) -> list[Team]:
+    """Return the teams beside which the contenders are compared.
 
-
-def enter(request: Request[Keys], dispatcher: Dispatcher) -> tuple[Trial, Experiment, list[str]]:
-    """Return the trial that a request asks for, the experiment that plays it, and notes on what was chosen."""
-    experiment, (field, designs, notes) = request.experiment, _chosen(request)
-    kind, rivals = field.kind, [key for key in field.boxed if key not in designs]
-    teams = _teams(experiment, kind, rivals)
+    A reward is never dealt beside itself. If the design were dealt beside any boxed reward, it would gain from the
+    very rival that it is held against. So the boxed ones are split into groups, and a rival sits out its own group.
+    """
+    lineups = _lineups(experiment, kind, rivals)
     if not rivals:
         raise InputError(f"no {kind.word} of the box is left to compare with.")
-    points = {point.name: point for point in experiment.variants}
-    contenders = [
-        Contender(key, name)
-        for name, point in points.items()
-        for key in (*designs, *rivals * _affects_rivals(point, kind, designs))
-    ]
-    patterns = {(Skill.of(cell), *cell.scenario.axes.values()): cell for cell in experiment.cells}.values()
-    check_cell_count(len(patterns) * len(teams) * len(contenders))
+    if not kind.is_hero and experiment.cells[0].scenario.settings.get(kind.table):
+        raise InputError(f"{kind.table}: balance deals the {kind.table} itself. Leave out the setting that fixes them.")
+    if kind.table != "rewards" or len(rivals) < 2 * _GROUPS:
+        return list(map(Team, lineups))
+    groups = [tuple(rivals[first::_GROUPS]) for first in range(_GROUPS)]
+    if len(lineups) < _GROUPS**2:
+        return [Team(lineup, group) for lineup in lineups for group in groups]
+    return list(map(Team, lineups, itertools.cycle(groups)))
 
-    def variant_of(contender: Contender) -> Variant:
-        """A lineup tells heroes' cells apart. Cells that differ only in a dealt card need variants of their own."""
-        point = points[contender.point]
-        if kind.is_hero or contender.key == designs[0]:
-            return point
-        label = f"{kind.word}={contender.key}"
-        return Variant(
-            label if point.name == BASE_VARIANT else f"{point.name}+{label}", point.content, label, point.values
-        )
 
-    def scenario_of(pattern: Scenario, contender: Contender, team: Team) -> Scenario:
-        if kind.is_hero or experiment.game.deal is None:
-            return dataclasses.replace(pattern, lineup=(contender.key, *team))
-        seated, others = dataclasses.replace(pattern, lineup=team), [key for key in rivals if key != contender.key]
-        return experiment.game.deal(points[contender.point].content, seated, kind.table, contender.key, others)
+def _keys_at(point: Variant, kind: Kind, designs: list[str], rivals: list[str]) -> list[str]:
+    """Return the contenders whose games a point of the sweep may change."""
+    owners = [next((key for key in designs if path.startswith(f"{kind.table}.{key}.")), None) for path in point.values]
+    if point.name == BASE_VARIANT or None in owners:
+        return [*designs, *rivals]
+    return [key for key in designs if key in owners]
 
-    def seats(patterns: Sequence[Cell], contenders: Sequence[Contender]) -> Iterator[tuple[Contender, Team, Cell]]:
-        for pattern, contender in itertools.product(patterns, contenders):
-            variant = variant_of(contender).name
-            for team in teams:
-                if not (kind.is_hero and contender.key in team):
-                    scenario = scenario_of(pattern.scenario, contender, team)
-                    yield contender, team, dataclasses.replace(pattern, scenario=scenario, variant=variant)
 
-    # The difficulty is chosen by the box alone, so that it does not move with the design on trial.
-    boxed_cells = [cell for _, _, cell in seats(list(patterns), list(map(Contender, rivals)))]
-    even = even_settings(request, boxed_cells, dispatcher)
-    skills = even.skills(request.skills)
-    seated = list(
-        seats(sorted(even.applied_to(list(patterns)), key=lambda cell: skills.index(Skill.of(cell))), contenders)
+class _Seat(NamedTuple):
+    """One contender beside one team, and the cell that plays that."""
+
+    contender: Contender
+    team: Team
+    cell: Cell
+    variant: Variant
+
+
+class _Layout:
+    """Makes the cells of a trial."""
+
+    def __init__(self, experiment: Experiment, kind: Kind, designs: list[str], rivals: list[str]) -> None:
+        self._deal, self._kind, self._first_design, self._rivals = experiment.game.deal, kind, designs[0], rivals
+        self._points = {point.name: point for point in experiment.variants}
+        self.teams = _teams(experiment, kind, rivals)
+        self._repeats_lineups = len({team.heroes for team in self.teams}) < len(self.teams)
+
+    def _variant(self, contender: Contender, team: Team) -> Variant:
+        """Return a cell's variant. Cells that differ only in the cards that are dealt are told apart by its name."""
+        point, kind = self._points[contender.point], self._kind
+        labels = [f"{kind.word}={contender.key}"] * (not kind.is_hero and contender.key != self._first_design)
+        if self._repeats_lineups and team.cards != self.teams[0].cards:
+            labels.append(f"beside={team.cards[0]}")
+        name = "+".join([point.name] * (point.name != BASE_VARIANT) + labels)
+        return Variant(name, point.content, "+".join(labels), point.values) if labels else point
+
+    def _scenario(self, pattern: Scenario, contender: Contender, team: Team) -> Scenario:
+        if self._kind.is_hero or self._deal is None:
+            return dataclasses.replace(pattern, lineup=(contender.key, *team.heroes))
+        others = team.cards or [key for key in self._rivals if key != contender.key]
+        seated = dataclasses.replace(pattern, lineup=team.heroes)
+        return self._deal(self._points[contender.point].content, seated, self._kind.table, contender.key, others)
+
+    def seats(self, patterns: Sequence[Cell], contenders: Sequence[Contender]) -> Iterator[_Seat]:
+        """Yield each contender beside each team, played as each of the `patterns` is. Each team has luck of its own."""
+        check_cell_count(len(patterns) * len(contenders) * len(self.teams))
+        for pattern, contender, (luck, team) in itertools.product(patterns, contenders, enumerate(self.teams)):
+            if contender.key not in (team.heroes if self._kind.is_hero else team.cards):
+                variant, scenario = self._variant(contender, team), self._scenario(pattern.scenario, contender, team)
+                cell = dataclasses.replace(pattern, scenario=scenario, variant=variant.name, luck=luck)
+                yield _Seat(contender, team, cell, variant)
+
+
+def _where(cell: Cell) -> PlayedBy:
+    return PlayedBy(Skill.of(cell), tuple(cell.scenario.axes.values()))
+
+
+def plan_trial(request: Request[Keys], dispatcher: Dispatcher) -> Plan:
+    """Return the trial that a request asks for, with the experiment that plays it."""
+    experiment, (entries, designs, passed_over) = request.experiment, _chosen(request)
+    kind, rivals = entries.kind, [key for key in entries.boxed if key not in designs]
+    layout, patterns = (
+        _Layout(experiment, kind, designs, rivals),
+        list({_where(c): c for c in experiment.cells}.values()),
     )
-    numbers: dict[Setting, dict[Contender, dict[Team, int]]] = {}
-    for number, (contender, team, cell) in enumerate(seated):
-        where = Setting(Skill.of(cell), tuple(cell.scenario.axes.values()))
-        numbers.setdefault(where, {}).setdefault(contender, {})[team] = number
-    on_trial = [Contender(key, name) for key in designs for name in points]
-    trial = Trial(kind, on_trial, rivals, field.changed, field.pieces, numbers, request.names_a_level)
-    variants = list({variant.name: variant for variant in map(variant_of, contenders)}.values())
-    return trial, planned(request, variants, [cell for _, _, cell in seated], kind.is_hero), [*notes, *even.notes]
+    # The difficulty is chosen by the box alone, so that it does not move with the design on trial.
+    boxed = [dataclasses.replace(seat.cell, luck=0) for seat in layout.seats(patterns, list(map(Contender, rivals)))]
+    even = even_settings(request, boxed, dispatcher)
+    skills, first_level = even.skills(request.skills), most_even_level(request, boxed, dispatcher)
+    patterns = sorted(
+        even.applied_to(patterns), key=lambda cell: (skills.index(Skill.of(cell)), _where(cell).level != first_level)
+    )
+    contenders = [
+        Contender(key, point.name) for point in experiment.variants for key in _keys_at(point, kind, designs, rivals)
+    ]
+    seats = list(layout.seats(patterns, contenders))
+    numbers: dict[PlayedBy, dict[Contender, dict[Team, int]]] = {}
+    for number, seat in enumerate(seats):
+        numbers.setdefault(_where(seat.cell), {}).setdefault(seat.contender, {})[seat.team] = number
+    on_trial = [contender for key in designs for contender in contenders if contender.key == key]
+    has_whole_box = sum(key not in entries.changed for key in rivals) == entries.size_of_box
+    trial = Trial(
+        kind, on_trial, rivals, entries.changed, entries.pieces, numbers, request.names_a_level, has_whole_box
+    )
+    variants = list({seat.variant.name: seat.variant for seat in seats}.values())
+    return Plan(trial, planned(request, variants, [seat.cell for seat in seats]), even.notes, passed_over)

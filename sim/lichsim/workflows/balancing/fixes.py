@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lichsim.analysis.statistics.claims import Evidence, is_within_range
+from lichsim.analysis.statistics.claims import Evidence, is_clear_among, is_within_range, lopsided
 from lichsim.analysis.words import size_in_points
 from lichsim.api.queries import knobs_in
 from lichsim.content.knobs import Knob
@@ -142,7 +142,8 @@ class _Search:
             self._try([helpful])
             if self._excess(helpful) > _NEAR:
                 gaps = self._measure([helpful], Stage.CONFIRMATION)[helpful]
-                if (excess := self._direction * _overshoot(gaps)) > _NEAR:
+                excess = self._direction * _overshoot(gaps)
+                if excess > 0 and all(is_clear_among(evidence.difference, 1) for evidence in gaps):
                     return self._none_exists(helpful, excess)
         kept = [self._start]
         while kept and len(self._tried) < _MOST_TRIED and self._confirmations < _MOST_CONFIRMED:
@@ -160,7 +161,9 @@ class _Search:
         return Fix([f"{sentence} The nearest was {self._edits.in_words(nearest)}.{advice}"])
 
     def _none_exists(self, helpful: Edit, excess: float) -> Fix:
-        best = f"Even with {self._edits.in_words(helpful)}," if any(helpful) else "None of them helps, and"
+        best = (
+            f"Even with {self._edits.in_words(helpful, ' moved from')}," if any(helpful) else "None of them helps, and"
+        )
         return Fix(
             [
                 f"No change to the numbers or limits of {self._name} is a fix. {best} it measures "
@@ -172,7 +175,8 @@ class _Search:
         """Return the first of these edits that measures within the range on fresh games, and is surely balanced."""
         self._confirmations += len(edits)
         for edit, gaps in self._measure(edits, Stage.CONFIRMATION).items() if edits else ():
-            if not _overshoot(gaps) and is_within_range([own.difference for own in gaps], self._confirmations):
+            is_balanced = is_within_range([own.difference for own in gaps], self._confirmations * len(gaps))
+            if is_balanced and not _overshoot(gaps) and not lopsided(*(own.baseline_rate for own in gaps)):
                 moves = {knob.name: (knob, steps) for knob, steps in zip(self._edits.knobs, edit, strict=True) if steps}
                 return Fix(self._in_words(edit, gaps), moves, gaps)
         return None
@@ -182,8 +186,8 @@ class _Search:
         rows = pd.DataFrame([evidence.difference.columns("difference") for evidence in gaps])
         rows = rows.assign(rival=[trial.pieces[key].name for key in trial.range_setters]).sort_values("difference")
         return [
-            f"The smallest fix found for {self._name}: {self._edits.in_words(edit)}.",
+            f"The smallest fix found for {self._name} is to change {self._edits.in_words(edit, ' from')}.",
             *self._edits.house_rules(edit),
-            f"With that fix it is balanced: {place_in_words(trial.kind, rows)}. That was confirmed on "
-            f"{gaps[0].difference.games:,} fresh games a side, played by {who_plays(trial.lead)}.",
+            f"With that fix it is balanced: {place_in_words(trial, rows)}. That was confirmed on "
+            f"{gaps[0].difference.games:,} fresh {self._games.row_word}s a side, played by {who_plays(trial.lead)}.",
         ]

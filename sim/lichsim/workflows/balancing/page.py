@@ -33,6 +33,8 @@ def render(dataset: Dataset, sections: Sequence[Section], chart: Figure, notes: 
         designs=sections,
         chart=base64.b64encode(figure_bytes(chart, "png")).decode(),
         games=int(dataset.cells["games"].sum()),
+        row_word="campaign" if dataset.metadata.campaign else "game",
+        players=dataset.manifest.cells[0].players,
         version=version("lichsim"),
         notes=notes,
         assumptions=dataset.manifest.assumptions,

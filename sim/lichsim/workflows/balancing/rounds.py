@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.statistics.claims import MARGIN, RISK, Evidence, is_within_range, lopsided, p_above, p_below
 from lichsim.experiment.experiment import Experiment
-from lichsim.workflows.balancing.trial import Setting, Trial, gap
+from lichsim.workflows.balancing.trial import PlayedBy, Trial, gap
 
 LEAD_GAMES, OTHER_GAMES = 8000, 4000
 """A full measurement: the games on each side of a comparison, for the skill level that leads and for any other."""
@@ -14,8 +14,11 @@ SLOW_LEAD_GAMES, SLOW_OTHER_GAMES = 3000, 800
 """The same for any policy but the game's default and its weaker one, since it may take ten times as long."""
 _ROUNDS = 3
 """A full measurement is reached in this many rounds, each of which doubles the games."""
-_OVERTIME = 4
-"""Near an end of the range, the leading skill level plays on to this many full measurements, if need be."""
+_MOST_FULL_MEASUREMENTS = 4
+"""Near an end of the range, the leading skill level plays on to this many full measurements, if need be.
+
+Those three looks need no stricter test. A verdict needs to allow for one skill level's rivals, and allows for all rows.
+"""
 _FEWEST_A_CELL = 5
 _STRICTNESS = 10
 """A verdict ends the games early only if it would stand at a tenth of the usual risk.
@@ -24,7 +27,7 @@ So looking three times is hardly more likely to give a false verdict than lookin
 """
 
 
-def full_games_a_cell(experiment: Experiment, trial: Trial, setting: Setting) -> int:
+def full_games_a_cell(experiment: Experiment, trial: Trial, setting: PlayedBy) -> int:
     """Return the games that each cell of a setting gets in a full measurement."""
     if experiment.settings.games:
         return experiment.settings.games
@@ -33,7 +36,7 @@ def full_games_a_cell(experiment: Experiment, trial: Trial, setting: Setting) ->
         games = LEAD_GAMES if leads else OTHER_GAMES
     else:
         games = SLOW_LEAD_GAMES if leads else SLOW_OTHER_GAMES
-    return max(math.ceil(games / info.games_a_row / trial.teams_a_rival), _FEWEST_A_CELL << (_ROUNDS - 1))
+    return max(math.ceil(games / info.games_a_row / trial.teams_per_rival), _FEWEST_A_CELL << (_ROUNDS - 1))
 
 
 def _is_settled(gaps: Sequence[Evidence], family_size: int) -> bool:
@@ -54,10 +57,10 @@ class UntilClear:
         self._trial = trial
         self._full = {setting: full_games_a_cell(experiment, trial, setting) for setting in trial.cells}
 
-    def _numbers(self, setting: Setting) -> list[int]:
+    def _numbers(self, setting: PlayedBy) -> list[int]:
         return [cell for by_team in self._trial.cells[setting].values() for cell in by_team.values()]
 
-    def _by_cell(self, games: dict[Setting, int]) -> list[int]:
+    def _by_cell(self, games: dict[PlayedBy, int]) -> list[int]:
         by_number = {cell: count for setting, count in games.items() for cell in self._numbers(setting)}
         return [by_number[cell] for cell in range(len(by_number))]
 
@@ -69,12 +72,12 @@ class UntilClear:
         """Return the games that each cell should have, given those so far."""
         games = {setting: dataset.manifest.games_by_cell[self._numbers(setting)[0]] for setting in self._full}
         for setting, full in self._full.items():
-            had, most = games[setting], full * (_OVERTIME if setting == self._trial.lead else 1)
+            had, most = games[setting], full * (_MOST_FULL_MEASUREMENTS if setting == self._trial.lead else 1)
             if had < most and not self._is_over(dataset, setting, _STRICTNESS if had < full else 1):
                 games[setting] = min(2 * had, full if had < full else most)
         return self._by_cell(games)
 
-    def _is_over(self, dataset: Dataset, setting: Setting, strictness: int) -> bool:
+    def _is_over(self, dataset: Dataset, setting: PlayedBy, strictness: int) -> bool:
         trial = self._trial
         family_size = strictness * len(trial.cells) * len(trial.designs) * len(trial.rivals)
         for design in trial.designs:

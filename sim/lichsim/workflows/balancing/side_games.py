@@ -35,6 +35,7 @@ class SideGames:
         self._dispatcher, self._progress = dispatcher, progress
         self.games_a_cell = full_games_a_cell(experiment, trial, trial.lead)
         """The size of a full measurement."""
+        self.row_word = "game" if experiment.game.info.games_a_row == 1 else "campaign"
         self._done = 0
 
     def cells_of(self, key: str) -> dict[Team, Cell]:

@@ -14,8 +14,15 @@ from lichsim.api.metadata import Piece
 from lichsim.store.manifest import BASE_VARIANT
 from lichsim.workflows.studies.request import Skill
 
-Team = tuple[str, ...]
-"""The heroes who play beside a contender. All contenders meet the same cards and dice beside the same team."""
+
+class Team(NamedTuple):
+    """What plays beside a contender. All contenders meet the same cards and dice beside the same team."""
+
+    heroes: tuple[str, ...]
+    cards: tuple[str, ...] = ()
+    """For a reward, the rewards from which the other ones are dealt."""
+
+
 Wins = Mapping[Team, Array]
 """A contender's results beside each team, as `Dataset.won` gives them. All are equally long."""
 
@@ -41,7 +48,7 @@ class Contender(NamedTuple):
     point: str = BASE_VARIANT
 
 
-class Setting(NamedTuple):
+class PlayedBy(NamedTuple):
     """Who plays, and at what difficulty."""
 
     skill: Skill
@@ -58,13 +65,15 @@ class Trial:
     changed: Sequence[str]
     """The keys of the contenders that differ from the box's."""
     pieces: Mapping[str, Piece]
-    cells: Mapping[Setting, Mapping[Contender, Mapping[Team, int]]]
+    cells: Mapping[PlayedBy, Mapping[Contender, Mapping[Team, int]]]
     """The number of each cell. The first setting leads the findings."""
     shares_a_level: bool
     """True if all the skill levels play the same difficulties."""
+    has_whole_box: bool = True
+    """True if every boxed entry is among the rivals, unchanged."""
 
     @property
-    def lead(self) -> Setting:
+    def lead(self) -> PlayedBy:
         return next(iter(self.cells))
 
     @property
@@ -73,7 +82,7 @@ class Trial:
         return [key for key in self.rivals if key not in self.changed] or list(self.rivals)
 
     @property
-    def teams_a_rival(self) -> int:
+    def teams_per_rival(self) -> int:
         """The number of teams on which a design and a rival are compared."""
         return len(self.cells[self.lead][Contender(self.rivals[0])])
 
@@ -86,7 +95,7 @@ class Trial:
         """Return a rival as it meets a design. It plays a point of the sweep only if that point could affect it."""
         return rival if (rival := Contender(key, design.point)) in self.cells[self.lead] else Contender(key)
 
-    def wins(self, dataset: Dataset, setting: Setting, contender: Contender) -> Wins:
+    def wins(self, dataset: Dataset, setting: PlayedBy, contender: Contender) -> Wins:
         """Return a contender's results in one setting."""
         return {team: dataset.won[cell] for team, cell in self.cells[setting][contender].items()}
 

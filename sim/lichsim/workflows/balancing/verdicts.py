@@ -14,7 +14,7 @@ from lichsim.analysis.statistics.claims import MARGIN, Reason, is_within_range, 
 from lichsim.analysis.tables.differences import Comparison, judged, notes_on
 from lichsim.analysis.words import interval_in_words, points, points_of
 from lichsim.text import listed, setting
-from lichsim.workflows.balancing.trial import Contender, Kind, Setting, Trial
+from lichsim.workflows.balancing.trial import Contender, Kind, PlayedBy, Trial
 from lichsim.workflows.studies.pairs import paired
 
 CHANGED = " (changed)"
@@ -33,7 +33,7 @@ class Judgement(NamedTuple):
     """All that the games of a trial say."""
 
     table: pd.DataFrame
-    verdicts: Mapping[Contender, Mapping[Setting, Verdict]]
+    verdicts: Mapping[Contender, Mapping[PlayedBy, Verdict]]
     notes: list[str]
 
     def in_words(self, trial: Trial, key: str) -> Iterator[str]:
@@ -61,7 +61,7 @@ def judge_designs(dataset: Dataset, trial: Trial) -> Judgement:
     words = ("easier", "harder") if trial.kind.best == "easiest" else ("stronger", "weaker")
     table = judged(comparisons, MARGIN, *words).rename(columns={"baseline_rate": "rival_rate"})
     table["disagree"] = disagreement(table, ["name", "rival", *(dataset.axes if trial.shares_a_level else [])])
-    verdicts: dict[Contender, dict[Setting, Verdict]] = {design: {} for design in trial.designs}
+    verdicts: dict[Contender, dict[PlayedBy, Verdict]] = {design: {} for design in trial.designs}
     for (design, where), start in zip(groups, itertools.count(0, len(trial.rivals))):
         rows = table.iloc[start : start + len(trial.rivals)]
         rows = rows.assign(direction=rows["verdict"].map(dict(zip(words, (1, -1), strict=True))))
@@ -72,7 +72,7 @@ def judge_designs(dataset: Dataset, trial: Trial) -> Judgement:
     return Judgement(table, verdicts, notes)
 
 
-def usages(dataset: Dataset, trial: Trial, design: Contender, where: Setting) -> dict[tuple[str, ...], Usage]:
+def usages(dataset: Dataset, trial: Trial, design: Contender, where: PlayedBy) -> dict[tuple[str, ...], Usage]:
     """Return how often each of a design's abilities was used in one setting, by the ability's path."""
     side = Side(dataset, dataset.cells.loc[list(trial.cells[where][design].values())])
     abilities = dataset.metadata_of(side.cells["variant"].iloc[0]).abilities
@@ -80,7 +80,7 @@ def usages(dataset: Dataset, trial: Trial, design: Contender, where: Setting) ->
     return {tuple(ability.path): usage_of(ability, side) for ability in own}
 
 
-def _comparisons(dataset: Dataset, trial: Trial, design: Contender, where: Setting) -> list[Comparison]:
+def _comparisons(dataset: Dataset, trial: Trial, design: Contender, where: PlayedBy) -> list[Comparison]:
     """Return a design against each rival, from the rival that wins most to the one that wins least."""
     own, pieces = trial.cells[where][design], trial.pieces
     unused = [usage.name for usage in usages(dataset, trial, design, where).values() if usage.is_unused]
@@ -107,13 +107,13 @@ def _ordinal(number: int) -> str:
     return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
 
 
-def who_plays(where: Setting) -> str:
+def who_plays(where: PlayedBy) -> str:
     """Say who played where, as in "the expert bot on mythic"."""
     return " on ".join([str(where.skill), *where.level])
 
 
 def _finding(
-    trial: Trial, where: Setting, rows: pd.DataFrame, comparisons: Sequence[Comparison], unused: Sequence[str]
+    trial: Trial, where: PlayedBy, rows: pd.DataFrame, comparisons: Sequence[Comparison], unused: Sequence[str]
 ) -> Verdict:
     """Give one setting's verdict on one design. The index of `rows` gives their places in `comparisons`."""
     name, who = rows["name"].iloc[0], who_plays(where)
@@ -124,7 +124,7 @@ def _finding(
         return Verdict(
             None,
             f"{name} gets no verdict from {who}, since this bot never, or almost never, used {listed(unused)}. "
-            f"Without that, {place_in_words(trial.kind, _boxed(rows))}.",
+            f"As played, {place_in_words(trial, _boxed(rows))}.",
         )
     best, worst = 1 + (rows["direction"] == -1).sum(), 1 + (rows["direction"] != 1).sum()
     ranks = _ordinal(best) if best == worst else f"somewhere from {_ordinal(best)} to {_ordinal(worst)}"
@@ -151,10 +151,10 @@ def _wins(kind: Kind) -> str:
     return "it wins" if kind.is_hero else "with it the team wins"
 
 
-def place_in_words(kind: Kind, rows: pd.DataFrame) -> str:
+def place_in_words(trial: Trial, rows: pd.DataFrame) -> str:
     """Return a clause that places a design against both ends of a range. `rows` go from the best rival to the worst."""
     best, worst = rows.iloc[0].to_dict(), rows.iloc[-1].to_dict()
-    others = "other" if best["rival"].endswith(CHANGED) else "boxed"
+    kind, others = trial.kind, "boxed" if trial.has_whole_box else "other"
     above = _compared(kind, best, f"the {kind.best} {others} {kind.word}, {best['rival']}")
     below = _compared(kind, worst, f"the {kind.worst}, {worst['rival']}")
     return f"{_wins(kind)} {above}, and {below}"
@@ -166,37 +166,38 @@ def _verdict(trial: Trial, name: str, rows: pd.DataFrame, comparisons: Sequence[
     for word, direction, end in ((kind.above, 1, 0), (kind.below, -1, -1)):
         if (boxed["direction"] == direction).all():
             row = boxed.iloc[end].to_dict()
-            even = _compared(kind, row, f"{row['rival']}, the {kind.worst if end else kind.best} in the box", "even ")
+            among = "in the box" if trial.has_whole_box else f"of the other {kind.table}"
+            even = _compared(kind, row, f"{row['rival']}, the {kind.worst if end else kind.best} {among}", "even ")
             return Verdict(word, f"{name} is {word}: {_wins(kind)} {even}.")
     if extreme := lopsided(boxed["rival_rate"].mean()):
         return Verdict(None, f"{name} gets no verdict, since {WHY_NO_VERDICT[extreme]}.")
     if is_within_range([comparisons[place].evidence.difference for place in boxed.index], len(comparisons)):
-        return Verdict(BALANCED, f"{name} is balanced: {place_in_words(kind, boxed)}.")
+        return Verdict(BALANCED, f"{name} is balanced: {place_in_words(trial, boxed)}.")
     if (boxed["reason"] == Reason.CAPPED).any():
         return Verdict(None, f"{name} gets no verdict, since {WHY_NO_VERDICT[Reason.CAPPED]}.")
-    more = setting("games", 4 * int(rows["games"].iloc[0]) // trial.teams_a_rival)
+    first = rows.iloc[0]
+    more = [setting("policy", first["policy"]), setting("games", 4 * int(first["games"]) // trial.teams_per_rival)]
     return Verdict(
         None,
-        f"These games cannot tell whether {name} is within the box's range: {place_in_words(kind, boxed)}. "
-        f"Play more, as with {more}.",
+        f"These games cannot tell whether {name} is within the box's range: {place_in_words(trial, boxed)}. "
+        f"To settle it, play more at this skill level alone, as with {listed(more)}.",
     )
 
 
-def _across_skills(name: str, verdicts: Mapping[Setting, Verdict]) -> Iterator[str]:
-    """Yield a sentence on whether the verdict is the same for weaker and stronger play, if several skills played."""
-    by_skill: dict[str, set[str | None]] = {}
+def _across_skills(name: str, verdicts: Mapping[PlayedBy, Verdict]) -> Iterator[str]:
+    """Yield a sentence on whether the verdict is the same for weaker and stronger play, and at each difficulty."""
+    has_several_levels = len({where.skill for where in verdicts}) < len(verdicts)
+    by_word: dict[str | None, list[str]] = {}
     for where, verdict in verdicts.items():
-        by_skill.setdefault(str(where.skill), set()).add(verdict.word)
-    given = {word for own in by_skill.values() for word in own if word}
-    silent = [skill for skill, own in by_skill.items() if not any(own)]
-    if len(by_skill) < 2 or not given:
+        by_word.setdefault(verdict.word, []).append(who_plays(where) if has_several_levels else str(where.skill))
+    silent = by_word.pop(None, [])
+    if len(verdicts) < 2 or not by_word:
         return
-    if len(given) > 1:
-        whose = [
-            f"{word} for {listed([skill for skill, own in by_skill.items() if word in own])}" for word in sorted(given)
-        ]
-        yield f"The verdict on {name} depends on who plays, or where: {'; '.join(whose)}."
+    whose = "; ".join(f"{word} for {listed(own)}" for word, own in by_word.items())
+    rest = f" There is no verdict for {listed(silent)}." if silent else ""
+    if len(by_word) > 1:
+        yield f"The verdict on {name} depends on who plays, or where: {whose}.{rest}"
     elif silent:
-        yield f"No skill level contradicts that {name} is {given.pop()}, but it is not shown for {listed(silent)}."
+        yield f"{name} is {whose}.{rest}"
     else:
-        yield f"That holds across skill levels: {name} is {given.pop()} for {listed(list(by_skill))}."
+        yield f"That holds {'throughout' if has_several_levels else 'across skill levels'}: {name} is {whose}."

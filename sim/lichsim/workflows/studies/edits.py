@@ -58,11 +58,11 @@ class Edits:
         """Return whether an edit leaves a playable game."""
         return self.content_of(edit) is not None
 
-    def in_words(self, edit: Edit) -> str:
-        """Write an edit, such as "numbers.actions 4 to 5"."""
+    def in_words(self, edit: Edit, joint: str = "") -> str:
+        """Write an edit, such as "numbers.actions 4 to 5". `joint` follows each knob's name."""
         moves = zip(self.knobs, edit, strict=True)
         changes = [
-            f"{knob.name} {value_in_words(knob.value)} to {value_in_words(knob.at(step))}"
+            f"{knob.name}{joint} {value_in_words(knob.value)} to {value_in_words(knob.at(step))}"
             for knob, step in moves
             if step
         ]

@@ -54,15 +54,8 @@ def even_settings(request: Request[Any], cells: Sequence[Cell], dispatcher: Disp
     experiment = request.experiment
     if request.names_a_level:
         return EvenSettings({}, [])
-    rows = max(PILOT_GAMES // experiment.game.info.games_a_row, _FEWEST_PILOT_ROWS)
-    rows = min(rows, 10 * (experiment.settings.games or rows))
-    # No cell of the study has this seed, so a policy that learns or logs meets no game twice.
-    seed = experiment.settings.seed ^ 1 << 19
     with contextlib.nullcontext(dispatcher) if dispatcher else Dispatcher.of(experiment) as playing:
-        chosen = {
-            skill: _pilot(request, WinRateSampler(experiment, seed, playing), skill, cells, rows)
-            for skill in request.skills
-        }
+        chosen = {skill: _pilot(request, playing, skill, cells) for skill in request.skills}
     choices = [
         f"{skill._replace(mistakes=place.mistakes)} on {', '.join(place.level)}" for skill, place in chosen.items()
     ]
@@ -75,8 +68,21 @@ def even_settings(request: Request[Any], cells: Sequence[Cell], dispatcher: Disp
     return EvenSettings(chosen, notes)
 
 
-def _pilot(request: Request[Any], sampler: WinRateSampler, skill: Skill, cells: Sequence[Cell], rows: int) -> Placement:
+def most_even_level(request: Request[Any], cells: Sequence[Cell], dispatcher: Dispatcher) -> tuple[str, ...] | None:
+    """If the user named several difficulties, return the one at which the first skill level's games are most even."""
+    skill = request.skills[0]
+    if not request.names_a_level or len(levels_of(request.cells_of(skill, cells))) < 2:
+        return None
+    return _pilot(dataclasses.replace(request, names_mistakes=True), dispatcher, skill, cells).level
+
+
+def _pilot(request: Request[Any], dispatcher: Dispatcher, skill: Skill, cells: Sequence[Cell]) -> Placement:
     """Return the difficulty at which a skill level's games are most even, with mistakes added if it wins nearly all."""
+    experiment = request.experiment
+    rows = max(PILOT_GAMES // experiment.game.info.games_a_row, _FEWEST_PILOT_ROWS)
+    rows = min(rows, 10 * (experiment.settings.games or rows))
+    # No cell of the study has this seed, so a policy that learns or logs meets no game twice.
+    sampler = WinRateSampler(experiment, experiment.settings.seed ^ 1 << 19, dispatcher)
 
     def rates_of(pools: Sequence[Sequence[Cell]]) -> list[float]:
         return [rate.value for rate in sampler.play([(request.experiment.content, pool, rows) for pool in pools])]

@@ -142,20 +142,8 @@ def levels_of(cells: Iterable[Cell]) -> dict[tuple[str, ...], list[Cell]]:
     return levels
 
 
-def planned(request: Request[Any], variants: list[Variant], cells: list[Cell], open_seats: int = 0) -> Experiment:
-    """Return the experiment that plays a study's cells.
-
-    Each lineup, less its first `open_seats`, has luck of its own: 35 lineups on the same 60 deals tell far less than on
-    2,100 deals.
-    """
-    check_cell_count(len(cells))
-    lucks: dict[Any, int] = {}
-    cells = [
-        dataclasses.replace(
-            cell, luck=lucks.setdefault((cell.scenario.lineup[open_seats:], cell.scenario.players), len(lucks))
-        )
-        for cell in cells
-    ]
+def planned(request: Request[Any], variants: list[Variant], cells: list[Cell]) -> Experiment:
+    """Return the experiment that plays a study's cells."""
     experiment = request.experiment
     study_settings = request.study_settings.model_dump(mode="json", exclude_defaults=True)
     # A difficulty that the user left to the study is not recorded, so that the same command chooses it again.
@@ -165,7 +153,16 @@ def planned(request: Request[Any], variants: list[Variant], cells: list[Cell], o
 
 
 def play(request: Request[Any], variants: list[Variant], cells: list[Cell], usual_games: int, pooled: int) -> Results:
-    """Play a study's cells. Unless the user gave `games`, each set of `pooled` cells shares about `usual_games`."""
+    """Play a study's cells. Unless the user gave `games`, each set of `pooled` cells shares about `usual_games`.
+
+    Each lineup has luck of its own: 35 lineups on the same 60 deals tell far less than on 2,100 deals.
+    """
+    check_cell_count(len(cells))
+    lucks: dict[Any, int] = {}
+    cells = [
+        dataclasses.replace(cell, luck=lucks.setdefault((cell.scenario.lineup, cell.scenario.players), len(lucks)))
+        for cell in cells
+    ]
     experiment = planned(request, variants, cells)
     games = experiment.settings.games or max(math.ceil(usual_games / experiment.game.info.games_a_row / pooled), 20)
     experiment = dataclasses.replace(experiment, settings=experiment.settings.model_copy(update={"games": games}))

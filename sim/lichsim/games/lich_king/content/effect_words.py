@@ -56,7 +56,7 @@ ENEMY_EFFECTS = {
         Op.DAMAGE_ENEMIES,
         _REMOVAL,
         "remove {up_to} enem{ies} from {among}",
-        "The same, for ghouls and abominations alike.",
+        "Remove up to `amount` ghouls and abominations in all.",
         enemies=_BOTH,
     ),
     "damage_enemies": EffectWord(
@@ -83,11 +83,15 @@ ENEMY_EFFECTS = {
         Op.MOVE_ENEMIES,
         _PUSH,
         "move {up_to} abomination{s} from {among} to {to}",
-        "The same, for abominations.",
+        "As `move_ghouls`, for abominations.",
         enemies=_ABOMINATIONS,
     ),
     "move_enemies": EffectWord(
-        Op.MOVE_ENEMIES, _PUSH, "move {up_to} enem{ies} from {among} to {to}", "The same, for either.", enemies=_BOTH
+        Op.MOVE_ENEMIES,
+        _PUSH,
+        "move {up_to} enem{ies} from {among} to {to}",
+        "As `move_ghouls`, for either kind.",
+        enemies=_BOTH,
     ),
     "spawn": EffectWord(
         Op.SPAWN,
@@ -100,7 +104,7 @@ ENEMY_EFFECTS = {
         Op.SPAWN_ABOMINATION,
         (*_AREA, *_AMOUNT, "spaces", "split"),
         "spawn {number} abomination{s} on {each}",
-        "The same, for abominations. Each that the supply lacks advances despair.",
+        "As `spawn`, for abominations. Each that the supply lacks advances despair.",
     ),
 }
 HERO_EFFECTS = {
@@ -175,7 +179,8 @@ CARD_EFFECTS = {
         Op.DRAW,
         (*_HEROES, *_AMOUNT),
         "draw {number} hero card{s}",
-        "As in the hero draw: special cards resolve at once, and an empty deck advances despair.",
+        "In the order of play, and as in the hero draw: special cards resolve at once, and an empty deck "
+        "advances despair.",
         most=MAX_CARDS_AT_ONCE,
     ),
     "discard": EffectWord(
@@ -200,7 +205,7 @@ CARD_EFFECTS = {
         Op.TAKE_CARDS,
         (*_HEROES, *_AMOUNT, "icon", "optional"),
         "take {up_to} {icons} card{s} from {who}",
-        "The same, the other way.",
+        "As `give_cards`, the other way.",
     ),
     "recover_reward": EffectWord(
         Op.RECOVER_REWARD,
@@ -307,7 +312,11 @@ ROLL_EFFECTS = {
         ACTIVITIES,
     ),
     "cancel_blocks": EffectWord(
-        Stat.CANCEL_BLOCKS, _SIZED, "cancel {amount} rolled block{s}", "Likewise.", _WITH_BLOCKS
+        Stat.CANCEL_BLOCKS,
+        _SIZED,
+        "cancel {amount} rolled block{s}",
+        "Cancelling touches only what was rolled.",
+        _WITH_BLOCKS,
     ),
     "blocks_as_successes": EffectWord(
         Stat.BLOCKS_AS_SUCCESSES,
@@ -376,7 +385,12 @@ BANS = {
         "No move of any kind may end in the place. A longer one can pass through, and a defeated hero goes home.",
     ),
     "forbid_fight": EffectWord(Stat.FORBID_FIGHT, _FIXED, "cannot fight", "Neither as an action nor by an effect."),
-    "forbid_quest": EffectWord(Stat.FORBID_QUEST, _FIXED, "cannot quest", "Likewise. It also stops `advance_quest`."),
+    "forbid_quest": EffectWord(
+        Stat.FORBID_QUEST,
+        _FIXED,
+        "cannot quest",
+        "Neither as an action nor by an effect. It also stops `advance_quest`.",
+    ),
     "forbid_rest": EffectWord(Stat.FORBID_REST, _FIXED, "cannot take the Rest action", "Heal cards still work."),
     "forbid_healing": EffectWord(
         Stat.FORBID_HEALING, _FIXED, "cannot heal", "By any means. A defeat still restores health."
@@ -396,7 +410,12 @@ BANS = {
     ),
 }
 OTHER_STANDING_EFFECTS = {
-    "add_hand_limit": EffectWord(Stat.ADD_HAND_LIMIT, _SIZED, "have {signed} to the hand limit", ""),
+    "add_hand_limit": EffectWord(
+        Stat.ADD_HAND_LIMIT,
+        _SIZED,
+        "have {signed} to the hand limit",
+        "If the limit falls, the hero discards before the next action or step.",
+    ),
     "add_actions": EffectWord(Stat.ADD_ACTIONS, _SIZED, "start a turn with {size} {more} action{s}", ""),
     "add_hero_draws": EffectWord(
         Stat.ADD_HERO_DRAWS,
@@ -416,7 +435,12 @@ OTHER_STANDING_EFFECTS = {
         "play {icons} cards at {signed} to their value",
         f"A card is worth 0 to {MAX_MOVE}.",
     ),
-    "match_any_icon": EffectWord(Stat.MATCH_ANY_ICON, _FIXED, "may contribute cards as if they had any icon", ""),
+    "match_any_icon": EffectWord(
+        Stat.MATCH_ANY_ICON,
+        _FIXED,
+        "may contribute cards as if they had any icon",
+        "In solo play, that holds for the whole hand.",
+    ),
     "ignore_damage": EffectWord(
         Stat.IGNORE_DAMAGE, _SIZED, "ignore {of_any} damage", "From any source, each time, before abilities answer it."
     ),
@@ -424,7 +448,8 @@ OTHER_STANDING_EFFECTS = {
         Stat.ADD_THREAT,
         _SIZED,
         "have {signed} threat (abominations go for the heroes with the most)",
-        "Abominations move toward, and strike, only the heroes with the most. Everyone starts with 0.",
+        "Abominations move toward the heroes with the most, and strike one with the most on their space. Everyone "
+        "starts with 0.",
     ),
 }
 EFFECTS = (

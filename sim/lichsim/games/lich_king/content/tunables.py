@@ -14,6 +14,9 @@ from lichsim.games.lich_king.content.schema import Content, PlacedAbility
 from lichsim.games.lich_king.content.words import LIMITS, PLAYED
 from lichsim.games.lich_king.engine.codes import ALL
 
+_USERS_OWN = ("homebrew", "yours")
+"""The standings of the abilities whose limit, or amount of "all", a study may move."""
+
 
 def _resized_track(track: str, steps: int) -> str:
     """Return a quest track with `steps` more icons, or fewer. A longer track repeats its icons from the start."""
@@ -51,7 +54,7 @@ def _less_than_all(amount: str, steps: int) -> int:
 def _ability_knobs(placed: PlacedAbility) -> Iterator[Knob]:
     """Yield an ability's limit, its effects' amounts, and any other number that it spells out."""
     ability = placed.ability
-    if ability.when not in ("always", "receipt", "quest_completed", *PLAYED) and ability.standing == "homebrew":
+    if ability.when not in ("always", "receipt", "quest_completed", *PLAYED) and ability.standing in _USERS_OWN:
         yield Knob((*placed.keys, "limit"), ability.limit, is_main=False, turn=functools.partial(_other_limit, placed))
     for table in ("cost", "only_if", "unless"):
         written = own.model_dump(exclude_defaults=True) if (own := getattr(ability, table)) else {}
@@ -65,7 +68,7 @@ def _ability_knobs(placed: PlacedAbility) -> Iterator[Knob]:
             path, value = (*placed.keys, "effects", str(index), key), getattr(effect, key)
             if is_numeric(value) and (key == "amount" or key in effect.model_fields_set):
                 yield Knob(path, value, is_main=False)
-            elif key == "amount" and ability.standing == "homebrew":
+            elif key == "amount" and ability.standing in _USERS_OWN:
                 yield Knob(path, value, is_main=False, turn=_less_than_all)
 
 

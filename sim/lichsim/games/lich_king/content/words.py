@@ -66,7 +66,8 @@ TRIGGERS = {
         "When {actor} [play] {card} {place}",
         "After a Fight card has added its successes or a Defend card has stopped its damage, and before the rest of "
         "the fight or the damage; after a Travel card's move or a Heal card's rest. `there` is the space of the hero "
-        "that it was played for. Contributing or discarding a card is not playing it.",
+        "that it was played for. Contributing or discarding a card is not playing it. A fight goes on afterwards, "
+        "unless its hero has been defeated.",
     ),
     "would_take_damage": TriggerWord(
         "When {actor} would suffer damage {harms} {place}",
@@ -205,7 +206,7 @@ COUNTS = {
         "counts with its bonuses and cards. In a standing effect with no duration, on the dice alone.",
         "roll",
     ),
-    "block": Count("block rolled", "blocks rolled", "Likewise.", "roll"),
+    "block": Count("block rolled", "blocks rolled", "Counted as `success` is.", "roll"),
     "symbol": Count("success or block rolled", "successes or blocks rolled", "Both together.", "roll"),
     "card_played": Count("card played", "cards played", "By the hero, in the action that it follows.", "cards"),
     "enemy_removed": Count(
@@ -219,15 +220,19 @@ COUNTS = {
         "rest",
     ),
     "enemy": Count("enemy on {origin}", "enemies on {origin}", "On the space that `where` names or is measured from."),
-    "ghoul": Count("ghoul on {origin}", "ghouls on {origin}", "Likewise."),
-    "abomination": Count("abomination on {origin}", "abominations on {origin}", "Likewise."),
-    "other_hero": Count("other hero on {origin}", "other heroes on {origin}", "Likewise."),
+    "ghoul": Count("ghoul on {origin}", "ghouls on {origin}", "On the same space as `enemy`."),
+    "abomination": Count("abomination on {origin}", "abominations on {origin}", "On the same space as `enemy`."),
+    "other_hero": Count("other hero on {origin}", "other heroes on {origin}", "On the same space as `enemy`."),
     "missing_health": Count(
         "health missing from {own} sheet",
         "health missing from {own} sheet",
         "Of `self`. In a standing effect with no duration, of the hero whom it concerns.",
     ),
-    "card_held": Count("{icons} card in {own} hand", "{icons} cards in {own} hand", "Likewise. `icon` narrows it."),
+    "card_held": Count(
+        "{icons} card in {own} hand",
+        "{icons} cards in {own} hand",
+        "Of the same hero as `missing_health`. `icon` narrows it.",
+    ),
     "scourge_rate": Count("point of the Scourge rate", "points of the Scourge rate", "As the track shows it."),
 }
 COUNTS_ON_A_SPACE = ("enemy", "ghoul", "abomination", "other_hero")

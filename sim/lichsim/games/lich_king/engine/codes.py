@@ -15,6 +15,8 @@ MAX_EFFECTS = 512
 MAX_MODIFIERS = 512
 MAX_CONDITIONS = 513
 MAX_LASTING = 16
+MAX_GRANTS = 24
+"""This many grants of effects that last until a hero's next turn can be in force at once."""
 MAX_HERO_CARDS = 120
 MAX_CARDS_AT_ONCE = 8
 """An effect draws, or looks at, at most this many cards."""

@@ -177,7 +177,9 @@ def settle_roll(state: State, rules: Rules, chance: Chance) -> None:
 def end_attempt(state: State, enemies_removed: int, healing: int) -> None:
     """Put the end of the attempt on the stack, with the numbers that the abilities which follow it can count."""
     attempt = state.attempt
-    counts = push(state, Step.AFTER_ACTION, attempt.hero, attempt.space, attempt.activity).counts
+    frame = push(state, Step.AFTER_ACTION, attempt.hero, attempt.space, attempt.activity)
+    counts = frame.counts
+    counts.cards_played = NONE  # Defend cards may still be played, so they are counted later.
     keep_roll(state, counts)
     counts.enemies_removed, counts.points = enemies_removed, max(0, min(healing, ALL))
 

@@ -30,13 +30,21 @@ def remove_enemies(
 
 
 @jit
-def _heal(state: State, rules: Rules, chance: Chance, hero: int, amount: int) -> None:
-    is_falling = state.health[hero] == 0
-    heal(state, rules, chance, hero, amount)
-    # A hero who is healed before the defeat takes place is no longer defeated.
-    for depth in range(state.depth if is_falling else 0):
-        if state.stack[depth].step == Step.DEFEAT and state.stack[depth].owner == hero:
-            state.stack[depth].amount = 0
+def _previous_hero(state: State, hero: int) -> int:
+    """Return the hero who plays before this one."""
+    previous = hero + 0
+    while state.next_hero[previous] != hero:
+        previous = state.next_hero[previous] + 0
+    return previous
+
+
+@jit
+def _first_to_play(state: State, heroes: int) -> int:
+    """Return the first of the mask `heroes` in the order of play, starting with the current hero."""
+    hero = state.current + 0
+    while not has(heroes, hero):
+        hero = state.next_hero[hero] + 0
+    return hero
 
 
 @jit_out_of_line
@@ -48,15 +56,19 @@ def act_on_heroes(state: State, rules: Rules, chance: Chance, frame: Frame, hero
         heroes = open_to(state, rules, op, heroes)
     if op == Op.HURT:
         hurt(state, rules, chance, heroes, amount, Harm.EFFECT)
+    elif op == Op.HEAL:
+        for hero in range(rules.hero_count):
+            if has(heroes, hero):
+                heal(state, rules, chance, hero, amount)
     elif op == Op.GRANT:
         grant(state, rules, chance, effect, frame.owner, heroes, amount)
     elif op == Op.DISCARD and (effect.who == Who.ONE or effect.who == Who.ANOTHER):
         ask_to_discard(state, frame.owner, heroes, amount, effect.multiplier.icons)
     else:
-        for hero in range(rules.hero_count):
-            if has(heroes, hero) and op == Op.HEAL:
-                _heal(state, rules, chance, hero, amount)
-            elif has(heroes, hero) and op == Op.DRAW:
+        hero = state.current + 0
+        for _ in range(rules.hero_count):
+            hero = _previous_hero(state, hero)  # Discards go on the stack, so the last in the order of play is first.
+            if has(heroes, hero) and op == Op.DRAW:
                 draw_hero_cards(state, rules, chance, hero, amount)
             elif has(heroes, hero):
                 ask_to_discard(state, hero, 1 << hero, amount, effect.multiplier.icons)
@@ -101,12 +113,17 @@ def spawn_on_next_space(state: State, frame: Frame) -> None:
     push(state, Step.GHOULS, state.current, space, ghouls)
 
 
-@jit
+@jit_out_of_line
 def _carry_out(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Carry out an effect that needs no choices."""
     effect = rules.effects[frame.row]
     op, origin, amount = effect.op, frame.origin, frame.amount
-    if Op.HEAL <= op <= Op.GRANT or op == Op.DISCARD:
+    if op == Op.DRAW:
+        # One hero's draw resolves in full before the next hero draws. `next_effect` comes back for the others.
+        hero = _first_to_play(state, frame.heroes)
+        frame.heroes &= ~(1 << hero)
+        draw_hero_cards(state, rules, chance, hero, amount)
+    elif Op.HEAL <= op <= Op.GRANT or op == Op.DISCARD:
         act_on_heroes(state, rules, chance, frame, frame.heroes)
     elif op == Op.SPAWN or op == Op.SPAWN_ABOMINATION:
         spawn_on(state, rules, chance, op, reach(state, rules, effect, origin), amount)
@@ -150,13 +167,12 @@ def _carry_out(state: State, rules: Rules, chance: Chance, frame: Frame) -> None
 @jit_out_of_line
 def _next_hero(state: State, rules: Rules, frame: Frame) -> None:
     """Give the effect in `frame`, which is for each of several heroes, to the next that waits, in the order of play."""
-    effect, hero = rules.effects[frame.row], state.current + 0
+    effect = rules.effects[frame.row]
     frame.step = Step.EFFECT_CHOICE
     if effect.op == Op.CHOOSE_HERO and effect.asks:
         frame.hero, frame.heroes, frame.choices_left, frame.may_stop = NONE, frame.waiting, 1, True
         return
-    while not has(frame.waiting, hero):
-        hero = state.next_hero[hero] + 0
+    hero = _first_to_play(state, frame.waiting)
     frame.waiting &= ~(1 << hero)
     if effect.op == Op.CHOOSE_HERO:
         frame.hero, frame.choices_left = hero, 0
@@ -227,6 +243,9 @@ def next_effect(state: State, rules: Rules, chance: Chance, frame: Frame) -> Non
         # All the spaces are chosen before any figure is placed, since a ghoul can set off other abilities.
         frame.choices_left = 0
         spawn_on(state, rules, chance, op, marked, frame.amount)
+        return
+    if op == Op.DRAW and not effect.asks and frame.heroes and frame.amount:
+        _carry_out(state, rules, chance, frame)
         return
     if effect.for_each and op != Op.CHOOSE_HERO and frame.waiting:
         _next_hero(state, rules, frame)

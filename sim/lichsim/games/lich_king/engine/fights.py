@@ -37,6 +37,7 @@ def _interrupt_fight(state: State, rules: Rules, player: int) -> None:
     """Announce a Fight card. What answers it may roll dice or start another fight, so this one is kept in a frame."""
     attempt = state.attempt
     frame = push(state, Step.RESUME_FIGHT, attempt.hero, attempt.space, min(attempt.convertible, ALL))
+    frame.origin = attempt.space
     keep_roll(state, frame.counts)
     frame.counts.cards_played, frame.may_stop = attempt.cards_played, attempt.unharmed
     frame.choices_left = max(-ALL, min(attempt.bonus[Stat.ADD_DAMAGE], ALL))
@@ -45,7 +46,10 @@ def _interrupt_fight(state: State, rules: Rules, player: int) -> None:
 
 @jit
 def resume_fight(state: State, frame: Frame) -> None:
-    """Restore the fight that a RESUME_FIGHT frame has kept."""
+    """Restore the fight that a RESUME_FIGHT frame has kept, or drop it if its hero has been defeated since."""
+    if frame.origin == NONE:
+        pop(state)
+        return
     attempt, counts = state.attempt, frame.counts
     attempt.activity, attempt.hero, attempt.space = Activity.FIGHT, frame.owner, frame.space
     attempt.successes, attempt.blocks, attempt.cards_played = counts.successes, counts.blocks, counts.cards_played

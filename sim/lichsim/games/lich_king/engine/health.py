@@ -26,6 +26,10 @@ def room_to_heal(state: State, rules: Rules, hero: int) -> int:
 def heal(state: State, rules: Rules, chance: Chance, hero: int, amount: int) -> None:
     """Heal a hero by `amount`, up to their full health."""
     amount = max(0, min(amount, room_to_heal(state, rules, hero)))
+    # A hero who is healed before the defeat takes place is no longer defeated.
+    for depth in range(state.depth if state.health[hero] == 0 and amount else 0):
+        if state.stack[depth].step == Step.DEFEAT and state.stack[depth].owner == hero:
+            state.stack[depth].amount = 0
     state.health[hero] += amount
     note(chance.log, Event.HEAL, hero, amount, state.health[hero])
 
@@ -74,6 +78,11 @@ def _threaten(state: State, rules: Rules, chance: Chance, hero: int, damage: int
 @jit_out_of_line
 def _hurt_watched(state: State, rules: Rules, chance: Chance, heroes: int, damage: int, harm: int) -> None:
     """Do as `hurt` does, where abilities may answer the damage. The abominations' blows are in `state.wounds`."""
+    for hero in range(rules.hero_count if harm != Harm.ABOMINATIONS else 0):
+        if state.wounds[hero]:
+            # This damage comes from an ability that answers other damage, which must wait until this has resolved.
+            push(state, Step.DAMAGE, hero, state.position[hero], min(state.wounds[hero], ALL))
+            state.wounds[hero] = 0
     push(state, Step.WOUNDS, state.current, NONE, harm)
     for hero in range(rules.hero_count - 1, -1, -1):
         own = damage * has(heroes, hero)
@@ -132,8 +141,9 @@ def defeat(state: State, rules: Rules, chance: Chance, hero: int) -> None:
     state.position[hero] = rules.start_space[hero]
     state.health[hero] = rules.max_health[hero]
     for depth in range(state.depth):
-        # A defeat calls off an attempt that has been announced, even on the hero's starting space.
-        if state.stack[depth].step == Step.ATTEMPT and state.stack[depth].owner == hero:
+        # A defeat calls off an attempt that has been announced or interrupted, even on the hero's starting space.
+        step = state.stack[depth].step
+        if step in (Step.ATTEMPT, Step.RESUME_FIGHT) and state.stack[depth].owner == hero:
             state.stack[depth].origin = NONE
     if hero == state.attempt.hero:
         state.attempt.cards_played = 0

@@ -5,11 +5,11 @@ from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import is_ready
 from lichsim.games.lich_king.engine.cards import rewards_of
-from lichsim.games.lich_king.engine.codes import Kind, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.codes import Activity, Kind, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.conditions import meets_condition
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, offer_items, push
-from lichsim.games.lich_king.engine.standing import standing_here
+from lichsim.games.lich_king.engine.standing import has_modifiers, standing_here
 from lichsim.games.lich_king.engine.state import State
 
 
@@ -45,6 +45,23 @@ def hand_limit(state: State, rules: Rules, hero: int) -> int:
 @jit
 def is_over_hand_limit(state: State, rules: Rules, hero: int) -> bool:
     return state.hand_size[rules.hand_of[hero]] > hand_limit(state, rules, hero)
+
+
+@jit_out_of_line
+def _first_over_hand_limit(state: State, rules: Rules) -> int:
+    for hero in range(rules.hero_count):
+        is_holder = hero == state.current or not rules.solo
+        if is_holder and state.types_held[rules.hand_of[hero]] and is_over_hand_limit(state, rules, hero):
+            return hero
+    return NONE + 0
+
+
+@jit
+def hero_over_hand_limit(state: State, rules: Rules) -> int:
+    """Return a hero who must discard because a standing effect has lowered the hand limit or has ended, or NONE."""
+    if not has_modifiers(state, rules, Activity.GENERAL, Stat.ADD_HAND_LIMIT):
+        return NONE + 0
+    return _first_over_hand_limit(state, rules)
 
 
 @jit_out_of_line

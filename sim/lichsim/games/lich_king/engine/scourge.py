@@ -3,6 +3,7 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.decks import put_on_top
 from lichsim.engine.log import note
+from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import fire, fire_later, has_listeners
 from lichsim.games.lich_king.engine.board import spawn_ghoul
@@ -43,6 +44,14 @@ def threaten_ghoul(state: State, rules: Rules, chance: Chance, space: int) -> No
         push(state, Step.GHOUL, state.current, space, 1)
         fire(state, rules, Trigger.WOULD_SPAWN, state.current, space, 0)
     else:
+        spawn_ghoul(state, rules, chance, space)
+
+
+@jit
+def place_threatened_ghoul(state: State, rules: Rules, chance: Chance, space: int) -> None:
+    """Spawn a ghoul that no ability has prevented. The Scourge Rises only fills its space, so it never overruns."""
+    waiting = state.stack[state.depth - 1 - (top(state).step == Step.GHOULS)]
+    if waiting.step != Step.NEW_ABOMINATION or not has(state.full_spaces, space):
         spawn_ghoul(state, rules, chance, space)
 
 

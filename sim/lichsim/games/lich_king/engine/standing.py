@@ -1,12 +1,14 @@
 """Decides whom an ability applies to, adds up standing effects, and keeps those that have a duration."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
 from lichsim.engine.log import note
-from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.primitives import copy_record, has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import area
 from lichsim.games.lich_king.engine.codes import (
     ALL,
+    MAX_GRANTS,
     NO_QUEST_NEEDED,
     STATS,
     Activity,
@@ -132,6 +134,31 @@ def standing_for_card(state: State, rules: Rules, stat: int, hero: int, card: in
     return _total(state, rules, Activity.GENERAL * STATS + stat, hero, state.position[hero], 1 << rules.card_icon[card])
 
 
+@jit
+def _note_grant(state: State, slot: int, owner: int, heroes: int, amount: int) -> None:
+    """Keep track of who granted what, since each hero's share ends with that hero's turn. Too many cap the game."""
+    index = 0
+    while index < state.grant_count and not (
+        state.grants[index].slot == slot and state.grants[index].owner == owner and state.grants[index].heroes == heroes
+    ):
+        index += 1
+    if index == MAX_GRANTS:
+        state.outcome = Outcome.CAPPED
+        return
+    own = state.grants[index]
+    total = amount + own.amount * (index < state.grant_count)
+    own.slot, own.owner, own.heroes, own.amount = slot, owner, heroes, max(-ALL, min(total, ALL))
+    state.grant_count = max(state.grant_count, index + 1)
+
+
+@jit
+def _add_lasting(state: State, rules: Rules, slot: int, heroes: int, amount: int) -> None:
+    for hero in range(rules.hero_count):
+        if has(heroes, hero):
+            state.lasting[slot, hero] = max(-ALL, min(state.lasting[slot, hero] + amount, ALL))
+    state.lasting_slots |= 1 << slot
+
+
 @jit_out_of_line
 def grant(state: State, rules: Rules, chance: Chance, effect: EffectRow, owner: int, heroes: int, amount: int) -> None:
     """Make an effect with a duration hold for each of the mask `heroes`. It adds to any earlier grant of itself."""
@@ -140,12 +167,12 @@ def grant(state: State, rules: Rules, chance: Chance, effect: EffectRow, owner: 
         # The earlier grant ends with the action under way, and this one must outlive it.
         state.lasting[slot, state.current] = 0
         state.expiring &= ~(1 << slot)
+    _add_lasting(state, rules, slot, heroes, amount)
     for hero in range(rules.hero_count):
         if has(heroes, hero):
-            state.lasting[slot, hero] = max(-ALL, min(state.lasting[slot, hero] + amount, ALL))
             note(chance.log, Event.GRANT, hero, effect.ability, 0)
-    state.lasting_slots |= 1 << slot
-    state.lasting_owner[slot] = owner
+    if has(rules.ends_before_turn, slot):
+        _note_grant(state, slot, owner, heroes, amount)
 
 
 @jit_out_of_line
@@ -165,11 +192,15 @@ def end_lasting(state: State, rules: Rules, slots: int, heroes: int) -> None:
 @jit_out_of_line
 def end_lasting_between_turns(state: State, rules: Rules) -> None:
     """End the effects that held for the last turn, or until the turn of the hero who is about to start."""
-    slots, unchecked = rules.ends_with_turn + 0, rules.ends_before_turn + 0
-    while unchecked:
-        slots |= int(state.lasting_owner[lowest_bit(unchecked)] == state.current) << lowest_bit(unchecked)
-        unchecked &= unchecked - 1
-    end_lasting(state, rules, slots, -1)
+    end_lasting(state, rules, rules.ends_with_turn | rules.ends_before_turn, -1)
+    kept = 0
+    for index in range(state.grant_count):
+        own = state.grants[index]
+        if own.owner != state.current:
+            _add_lasting(state, rules, own.slot, own.heroes, own.amount)
+            copy_record(state.grants[kept], own)
+            kept += 1
+    state.grant_count = kept
 
 
 @jit

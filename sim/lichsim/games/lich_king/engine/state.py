@@ -88,6 +88,16 @@ class Attempt(Record):
     """The contributed cards that the quest will discard, by hand and type."""
 
 
+class Grant(Record):
+    """Holds one hero's share of an effect that lasts until that hero's next turn."""
+
+    slot: Int8
+    owner: Int8
+    heroes: Int8
+    """A mask of the heroes for whom it holds."""
+    amount: Int8
+
+
 class SeenCards(Record):
     """Holds the cards of a deck that the players have looked at, in their order from the top down."""
 
@@ -171,7 +181,8 @@ class State(BaseState):
     scourge_sunk: Mask
     lasting: Annotated[Ints, np.int8, MAX_LASTING, MAX_HEROES]
     """The amount of each effect with a duration that holds for each hero."""
-    lasting_owner: Annotated[Ints, np.int8, MAX_LASTING]
+    grants: Annotated[Sequence[Grant], codes.MAX_GRANTS]
+    grant_count: Int8
     lasting_slots: Int32
     """A mask of the rows of `lasting` that hold anything."""
     expiring: Int32

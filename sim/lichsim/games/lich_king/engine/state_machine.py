@@ -28,7 +28,7 @@ from lichsim.games.lich_king.engine.abilities import fire, fire_later, play_card
 from lichsim.games.lich_king.engine.codes import ALL, Activity, Event, Harm, Icon, Kind, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.setup import lay_out, sample_chance
-from lichsim.games.lich_king.engine.stack import Legal, offer, offer_pass, offer_spaces, pop, top
+from lichsim.games.lich_king.engine.stack import Legal, offer, offer_pass, offer_spaces, pop, push, top
 from lichsim.games.lich_king.engine.standing import end_lasting
 from lichsim.games.lich_king.engine.state import Action, Chance, Frame, State, Tally
 
@@ -58,7 +58,7 @@ def awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
     if step > Step.EFFECT_CHOICE:
         return False
     if step == Step.ACTIONS:
-        return state.acting
+        return state.acting and rewards.hero_over_hand_limit(state, rules) == NONE
     if step == Step.REWARD_WINDOW:
         return state.rewards_in_hand & rules.rewards_for[frame.amount] != 0
     if step == Step.HAND_LIMIT:
@@ -81,8 +81,10 @@ def awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
 @jit
 def _run_turn_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Run the frame at the bottom of the stack, which walks through the steps of a turn."""
-    step = frame.step
-    if step == Step.SPAWN_STEP:
+    step, hoarder = frame.step, rewards.hero_over_hand_limit(state, rules)
+    if hoarder != NONE:
+        push(state, Step.HAND_LIMIT, hoarder, NONE, 0)
+    elif step == Step.SPAWN_STEP:
         turn.continue_spawning(state, rules, chance)
     elif step == Step.ACTIONS:
         turn.end_action_step(state, rules)
@@ -105,7 +107,8 @@ def _after_action(state: State, rules: Rules, chance: Chance, frame: Frame) -> N
     """Announce the end of the attempt whose AFTER_ACTION frame has just left the stack."""
     counts, hero, space, activity = state.counts, frame.owner, frame.space, frame.amount
     copy_record(counts, frame.counts)
-    counts.cards_played = state.attempt.cards_played
+    if counts.cards_played == NONE:
+        counts.cards_played = state.attempt.cards_played
     # If an effect started the attempt, the effects after it count its roll.
     starter = state.stack[state.depth - 1 - (top(state).step == Step.COMPLETE_QUEST)].counts
     starter.successes, starter.blocks = counts.successes, counts.blocks
@@ -150,7 +153,7 @@ def _run_last_time(state: State, rules: Rules, chance: Chance, frame: Frame) -> 
     elif step == Step.SCOURGE_CARD:
         scourge.reveal_scourge_card(state, rules, chance)
     elif step == Step.GHOUL and amount:
-        board.spawn_ghoul(state, rules, chance, space)
+        scourge.place_threatened_ghoul(state, rules, chance, space)
     elif step == Step.ABOMINATION_WOUNDS:
         health.hurt(state, rules, chance, 0, 0, Harm.ABOMINATIONS)
     elif step == Step.WOUNDS:

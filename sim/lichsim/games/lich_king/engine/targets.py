@@ -292,7 +292,8 @@ def targets(state: State, rules: Rules, effect: EffectRow, aimed: Aim, hero: int
         return state.scourge_discards
     spaces = reach(state, rules, effect, origin if effect.pulls_from == NONE else effect.pulls_from)
     if op == Op.PULL_GHOULS:
-        return 0 if has(state.full_spaces, origin) else spaces & state.ghoul_spaces & ~(1 << origin)
+        has_room = area(state, rules, Place.HERE, origin) & ~state.full_spaces != 0
+        return spaces & state.ghoul_spaces & ~(1 << origin) if has_room else 0
     if op == Op.STRONGHOLD:
         return spaces & (stronghold_sites(state, rules) | _vacated_sites(state, rules))
     if op == Op.REMOVE_STRONGHOLD:
