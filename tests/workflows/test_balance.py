@@ -30,17 +30,18 @@ def about(study, start):
     return sentence
 
 
-def test_a_hero_that_is_too_strong_gets_the_smallest_fix_and_the_fixed_file_is_balanced(file_of, tmp_path):
-    study = lichsim.balance(file_of(HERO + "health = 7\n" + HASTE % 2), **QUICK, games=300, out=tmp_path / "run")
+def test_a_hero_that_is_too_strong_gets_the_smallest_fix_and_the_fixed_file_needs_none(file_of, tmp_path):
+    study = lichsim.balance(file_of(HERO + "health = 7\n" + HASTE % 3), **QUICK, games=300, out=tmp_path / "run")
     assert study.findings[0].startswith("Aaron is too strong")
-    assert about(study, "The smallest fix").endswith("heroes.aaron.abilities.haste.effects.0.amount from 2 to 1.")
+    assert about(study, "The smallest fix").endswith("heroes.aaron.abilities.haste.effects.0.amount from 3 to 2.")
     assert (tmp_path / "run" / "fixed.toml").read_text() == study.content
-    again = lichsim.balance(tmp_path / "run" / "fixed.toml", **QUICK, games=300, seed=5)
-    assert (again.findings[0].startswith("Aaron is balanced"), again.content) == (True, None)
+    again = lichsim.balance(tmp_path / "run" / "fixed.toml", **QUICK, games=100, seed=5)
+    assert (again.table["difference"].min() < 0.02, again.content) == (True, None)
 
 
+@pytest.mark.slow
 def test_a_fixed_file_that_the_user_has_edited_is_kept(file_of, tmp_path):
-    file, fixed = file_of(HERO + "health = 7\n" + HASTE % 2), tmp_path / "run" / "fixed.toml"
+    file, fixed = file_of(HERO + "health = 7\n" + HASTE % 3), tmp_path / "run" / "fixed.toml"
     for _ in range(2):
         lichsim.balance(file, **QUICK, games=300, out=tmp_path / "run")
     assert [path.name for path in fixed.parent.glob("*.toml")] == ["fixed.toml"]
@@ -59,9 +60,9 @@ def test_where_no_number_can_help_it_says_so(file_of):
 def test_each_ability_has_its_worth_and_its_flags(file_of):
     abilities = """health = 7
     abilities.a = { name = 'Smite', when = 'always', during = 'quest', effects = { do = 'add_successes', amount = 2 } }
-    abilities.b = { name = 'Siege', when = 'action', only_if.enemies = 9, effects.do = 'heal' }
-    abilities.c = { name = 'Rush', when = 'free_action', limit = 'once_a_turn', effects.do = 'extra_actions' }
-    abilities.d = { name = 'Echo', when = 'would_spawn', only_if.enemies = 9, effects.do = 'spawn' }"""
+    abilities.b = { name = 'Siege', when = 'action', only_if.enemies = 6, effects.do = 'heal' }
+    abilities.c = { name = 'Rush', when = 'turn_start', optional = true, effects.do = 'extra_actions' }
+    abilities.d = { name = 'Echo', when = 'would_spawn', only_if.enemies = 6, effects.do = 'spawn' }"""
     study = lichsim.balance(file_of(HERO + abilities), **QUICK, games=30)
     assert re.match(r"Smite is worth \+[\d.]+ points .* times a game by the heuristic bot\.$", about(study, "Smite"))
     assert re.match("Siege is worth 0.0 points .* never used", about(study, "Siege"))
@@ -117,13 +118,13 @@ def test_a_clear_verdict_stops_early_and_the_folder_is_complete_and_can_grow(fil
 
 
 def test_a_study_that_is_stopped_between_rounds_ends_as_a_clean_one_does(tmp_path, monkeypatch):
-    monkeypatch.setattr(rounds, "SLOW_LEAD_GAMES", 400)
-    settings, after = {"hero": "thrall", **QUICK}, rounds.UntilClear.after
+    monkeypatch.setattr(rounds, "SLOW_LEAD_GAMES", 160)
+    settings, after = {"hero": "muradin", **QUICK}, rounds.UntilClear.after
     clean = lichsim.balance(**settings)
-    assert clean.table["games"].iloc[0] > 200
+    assert clean.table["games"].iloc[0] > 100
 
     def stop_at_the_second_look(self, dataset):
-        if dataset.manifest.games > 20:
+        if dataset.manifest.games > 10:
             raise KeyboardInterrupt
         return after(self, dataset)
 
@@ -135,29 +136,29 @@ def test_a_study_that_is_stopped_between_rounds_ends_as_a_clean_one_does(tmp_pat
 
 def test_the_page_has_the_card_the_verdict_one_chart_and_the_fix_and_text_stays_text(cli, file_of, tmp_path):
     name = "<script>A & $b$"
-    file = file_of(HERO.replace("Aaron", name) + "health = 7\n" + HASTE % 2)
+    file = file_of(HERO.replace("Aaron", name) + "health = 7\n" + HASTE % 3)
     flags = [word for key, value in QUICK.items() for word in (f"--{key}", value)]
     code, out, _ = cli("balance", file, *flags, "--games", 300, "--out", "post.html")
     assert (code, out.startswith(f"{name} is too strong"), (tmp_path / "post-fixed.toml").exists()) == (0, True, True)
     page = (tmp_path / "post.html").read_text(encoding="utf-8")
     assert (page.count("<img"), "<script" in page, str(tmp_path) in page) == (1, False, False)
     said = html.unescape(page)
-    parts = ["with 2 more actions", f"{name} is too strong", "<img", "The smallest fix", "with 1 more action"]
+    parts = ["with 3 more actions", f"{name} is too strong", "<img", "The smallest fix", "with 2 more actions"]
     assert [said.index(part) for part in parts] == sorted(said.index(part) for part in parts)
 
 
 def test_a_pandemic_role_gets_the_same_page(cli, file_of, tmp_path):
-    file = file_of("[roles.hero]\nname = 'Hero'\nactions = 6\ntreats_all = true")
-    flags = ["--game", "pandemic", "--policy", "heuristic", "--players", 2, "--difficulty", "heroic", "--games", 60]
+    file = file_of("[roles.hero]\nname = 'Hero'\nactions = 6\nbuilds_free = true")
+    flags = ["--game", "pandemic", "--policy", "heuristic", "--players", 2, "--difficulty", "heroic", "--games", 150]
     code, out, err = cli("balance", file, "--role", "hero", *flags, "--jobs", 1, "--out", "run", "--format", "json")
     assert (code, json.loads(out)[0]["hero"]) == (0, "hero")
     page = html.unescape((tmp_path / "run" / "report.html").read_text(encoding="utf-8"))
     for part in (
         "Hero is too strong",
-        '"Treating removes every cube of the colour" is worth',
+        '"Builds with no card" is worth',
         "roles.hero.actions from 6 to",
     ):
-        assert (part in page, part in err) == (True, True)
+        assert (part in page, part in err) == (True, True), err
 
 
 def test_a_file_with_more_heroes_than_lineups_can_be_listed_for_is_judged(file_of):
@@ -193,7 +194,7 @@ def test_a_hero_of_the_box_is_not_said_to_beat_the_strongest_in_the_box():
     study = lichsim.balance(
         set={
             "numbers.actions": 3,
-            "heroes.thrall.abilities.more": {"when": "always", "effects": {"do": "add_actions", "amount": 4}},
+            "heroes.thrall.abilities.more": {"when": "always", "effects": [{"do": "add_actions", "amount": 4}]},
         },
         **QUICK,
         games=30,

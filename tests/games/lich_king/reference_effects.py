@@ -397,7 +397,11 @@ class Use:
                 self.world.discard(hero, card)
 
     def do_discard(self):
-        groups = [self.heroes] if self.who in ("one", "another") else [[hero] for hero in sorted(self.heroes)[::-1]]
+        groups = (
+            [self.heroes]
+            if self.who in ("one", "another")
+            else [[hero] for hero in self._in_order_of_play(self.heroes)]
+        )
         for heroes in groups:
             self._discard(heroes, self.amount, self.effect.get("icon"))
 

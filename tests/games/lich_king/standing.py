@@ -1,6 +1,7 @@
 """Says what each standing effect should do to a roll, a turn or the list of actions, and holds the engine to that."""
 
 import copy
+import re
 from collections import Counter
 from types import SimpleNamespace
 
@@ -172,7 +173,8 @@ def _try_turn(trial, ability):
         may_rest = trial.world.position[hero] not in _QUEST_SPACES and not bonus["forbid_rest"]
         actions, cards = max(0, 4 + bonus["add_actions"]), max(0, 2 + bonus["add_scourge_cards"])
         draws = max(1, min(2 + bonus["add_hero_draws"], 8))
-        if cards >= len(SPACES):
+        # The spawning step can change a limit that depends on enemies, after the hand is counted here.
+        if cards >= len(SPACES) or ("add_hand_limit" in repr(ability) and re.search("enem|ghoul", repr(ability))):
             raise UnpredictableError
         return actions, may_rest and actions > 0, min(7 + draws, 7 + bonus["add_hand_limit"]), draws, cards
 

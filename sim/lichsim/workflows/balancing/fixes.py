@@ -28,7 +28,7 @@ from lichsim.workflows.studies.tuning_search import Edit
 
 MOST_STEPS = 10
 """How far one number may move."""
-_MOST_TRIED = 160
+_PROBE_STEPS, _MOST_TRIED = 3, 160
 _SEARCH_SHARE = 0.3
 """The share of a full measurement that each change gets in the search."""
 _NEAR = 0.01
@@ -113,20 +113,33 @@ class _Search:
                 return False
         return True
 
-    def _far_end(self, place: int, sign: int) -> Edit:
-        further = (self._moved(self._start, place, sign * steps) for steps in itertools.count(1))
+    def _furthest(self, place: int, sign: int, most: int = MOST_STEPS) -> Edit:
+        """Return the edit that moves one knob as far as it may go in one direction, up to `most` steps."""
+        further = (self._moved(self._start, place, sign * steps) for steps in range(1, most + 1))
         return [self._start, *itertools.takewhile(self._is_allowed, further)][-1]
 
     def _helpful_ends(self) -> Edit:
-        """Return, for each knob, the steps to the end of its reach that helps, or 0 if neither end does."""
-        ends = [[self._start, self._far_end(place, -1), self._far_end(place, 1)] for place in range(len(self._start))]
-        self._try([edit for own in ends for edit in own])
+        """Return, for each knob, the steps to the end of its reach that helps, or 0 if neither end does.
+
+        A few steps mostly show which way helps. That spares playing the wrong end, where games can be very slow.
+        """
 
         def lead(edit: Edit) -> float:
             mean = sum(evidence.difference.value for evidence in self._tried[edit])
             return math.inf if math.isnan(mean) else float(self._direction * mean)
 
-        return tuple(min(own, key=lead)[place] for place, own in enumerate(ends))
+        ends = list(self._start)
+        for most in (_PROBE_STEPS, MOST_STEPS):
+            probes = {
+                place: [self._start, self._furthest(place, -1, most), self._furthest(place, 1, most)]
+                for place, end in enumerate(ends)
+                if not end
+            }
+            self._try([edit for own in probes.values() for edit in own])
+            for place, own in probes.items():
+                steps = min(own, key=lead)[place]
+                ends[place] = self._furthest(place, 1 if steps > 0 else -1)[place] if steps else 0
+        return tuple(ends)
 
     def _neighbours(self, edit: Edit, helpful: Edit) -> Iterator[Edit]:
         """Yield the edits that are one step larger: on towards the range, or back if this one went past it."""

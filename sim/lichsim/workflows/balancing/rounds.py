@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.statistics.claims import MARGIN, RISK, Evidence, is_within_range, lopsided, p_above, p_below
+from lichsim.api.policies import find_policy
+from lichsim.constants import TOP_SKILL
 from lichsim.experiment.experiment import Experiment
 from lichsim.workflows.balancing.trial import PlayedBy, Trial, gap
 
 LEAD_GAMES, OTHER_GAMES = 8000, 4000
 """A full measurement: the games on each side of a comparison, for the skill level that leads and for any other."""
-SLOW_LEAD_GAMES, SLOW_OTHER_GAMES = 3000, 800
-"""The same for any policy but the game's default and its weaker one, since it may take ten times as long."""
+SLOW_LEAD_GAMES, SLOW_OTHER_GAMES = 2000, 800
+"""The same for any policy but the usual skill levels below the top one, since it may take ten times as long."""
 _ROUNDS = 3
 """A full measurement is reached in this many rounds, each of which doubles the games."""
 _MOST_FULL_MEASUREMENTS = 4
@@ -32,7 +34,8 @@ def full_games_a_cell(experiment: Experiment, trial: Trial, setting: PlayedBy) -
     if experiment.settings.games:
         return experiment.settings.games
     info, leads = experiment.game.info, setting.skill == trial.lead.skill
-    if setting.skill.policy in (info.default_policy, info.weaker_policy):
+    is_usual = setting.skill.policy in (info.default_policy, info.weaker_policy)
+    if is_usual and find_policy(setting.skill.policy, experiment.game).skill != TOP_SKILL:
         games = LEAD_GAMES if leads else OTHER_GAMES
     else:
         games = SLOW_LEAD_GAMES if leads else SLOW_OTHER_GAMES

@@ -164,7 +164,7 @@ class Effect(Model):
     from_top: bool = False
     """If true, only the top card of the discard pile can be taken each time."""
     deck: Annotated[str, Word("scourge", "hero", "discards")] | None = None
-    """The cards meant. `look` takes `scourge` (its default) or `hero`."""
+    """The cards meant. `look` takes `scourge` (its default) or `hero`. `contribute_top_card` takes `discards` too."""
     from_bottom: bool = False
     """If true, the bottom cards are looked at."""
     take: _Cards = 0

@@ -2,7 +2,6 @@
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
-from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import settle_use
 from lichsim.games.lich_king.engine.actions import move_hero
 from lichsim.games.lich_king.engine.board import add_abominations, add_ghouls, build_stronghold
@@ -99,8 +98,9 @@ def answer_choice(state: State, rules: Rules, chance: Chance, frame: Frame, acti
         activity = Activity.FIGHT if op == Op.FIGHT else Activity.REST if op == Op.REST else Activity.QUEST
         for depth in range(state.depth):
             # It also takes over the count of cards of an attempt whose damage is still being dealt.
-            if state.stack[depth].step == Step.AFTER_ACTION and state.stack[depth].counts.cards_played == NONE:
-                state.stack[depth].counts.cards_played = state.attempt.cards_played
+            waiting = state.stack[depth]
+            if waiting.step == Step.AFTER_ACTION and not waiting.may_stop:
+                waiting.counts.cards_played, waiting.may_stop = state.attempt.cards_played, True
         announce_attempt(state, rules, chance, activity, hero, space, effect.bonus, effect.unharmed, 0)
     elif chooses_items(op):
         _move_card(state, rules, chance, op, frame.owner, hero, action.item)

@@ -179,7 +179,7 @@ def end_attempt(state: State, enemies_removed: int, healing: int) -> None:
     attempt = state.attempt
     frame = push(state, Step.AFTER_ACTION, attempt.hero, attempt.space, attempt.activity)
     counts = frame.counts
-    counts.cards_played = NONE  # Defend cards may still be played, so they are counted later.
+    frame.may_stop = False  # This says that its cards are not counted yet, since Defend cards may follow.
     keep_roll(state, counts)
     counts.enemies_removed, counts.points = enemies_removed, max(0, min(healing, ALL))
 

@@ -107,7 +107,7 @@ def _after_action(state: State, rules: Rules, chance: Chance, frame: Frame) -> N
     """Announce the end of the attempt whose AFTER_ACTION frame has just left the stack."""
     counts, hero, space, activity = state.counts, frame.owner, frame.space, frame.amount
     copy_record(counts, frame.counts)
-    if counts.cards_played == NONE:
+    if not frame.may_stop:
         counts.cards_played = state.attempt.cards_played
     # If an effect started the attempt, the effects after it count its roll.
     starter = state.stack[state.depth - 1 - (top(state).step == Step.COMPLETE_QUEST)].counts
