@@ -27,6 +27,7 @@ SWEEP = (
     "abilities.b = { when = '%s', limit = '%s', "
     "effects = { do = 'remove_ghouls', amount = %d, where = 'nearby', spaces = 1 } }"
 )
+HASTE = "abilities.c = { when = 'always', effects = { do = 'add_actions', amount = %d } }"
 PLANTED = [
     ("hero", "juggernaut", "too strong", HERO + FIGHTS % 3),
     ("hero", "tempest", "too strong", HERO + SWEEP % ("free_action", "twice_a_turn", 3)),
@@ -40,8 +41,8 @@ PLANTED = [
     ("hero", "ranger", "balanced", HERO + SWEEP % ("free_action", "once_a_turn", 1)),
     ("quest", "deathtrap", "too hard", QUEST + "damage = 5\ntrack = 'FFFDDDHHHTTTFF'"),
     ("quest", "stroll", "too easy", QUEST + "damage = 1\ntrack = 'FDHTF'"),
-    ("quest", "old-mill", "balanced", QUEST + "damage = 2\ntrack = 'FFFDDDHHHTTTF'"),
-    ("reward", "doomhammer", "too strong", FIGHTS % 4),
+    ("quest", "old-mill", "balanced", QUEST + "damage = 3\ntrack = 'FFFDDDHHHTTTFFF'"),
+    ("reward", "doomhammer", "too strong", FIGHTS % 4 + "\n" + HASTE % 3),
     ("reward", "war-drum", "balanced", FIGHTS % 1),
 ]
 GAMES = 42_000
@@ -63,42 +64,25 @@ def judged(file: Path, folder: Path) -> tuple[str, str, str, float, float]:
     return verdict[1] if verdict else "none", edits, difficulty, seconds, time.perf_counter() - start
 
 
-def win_rate(games: int, *all_settings: dict[str, object]) -> float:
-    """Return the win rate over the cells of some experiments that have the same content."""
-    experiments = [read_experiment(None, settings) for settings in all_settings]
-    return SAMPLER.play([(experiments[0].content, [cell for own in experiments for cell in own.cells], games)])[0].value
-
-
 @functools.cache
-def with_lineup(lineup: tuple[str, ...], file: Path | None, difficulty: str) -> float:
-    return win_rate(GAMES // 15, {"heroes": [list(lineup)], "content": file, "difficulty": difficulty})
-
-
-@functools.cache
-def when_dealt(kind: str, key: str, file: Path | None, difficulty: str) -> float:
-    """Return the win rate of the boxed trios when a quest or a reward is dealt, and the rest come from the box."""
-    settings = {"heroes": list(map(list, TRIOS)), "content": file, "difficulty": difficulty}
-    if kind == "quest":
-        return win_rate(GAMES, settings | {"quests": key})
-    pairs = itertools.combinations([other for other in BOXED.laid_out["rewards"] if other != key], 2)
-    return win_rate(GAMES, *(settings | {"rewards": [key, *pair]} for pair in pairs))
+def beside(kind: str, key: str, others: tuple[str, ...], file: Path | None, difficulty: str, games: int) -> float:
+    """Return the win rate of a hero beside two others, or of a reward beside two others, or of a quest."""
+    settings: dict[str, object] = {"heroes": list(map(list, TRIOS)), "content": file, "difficulty": difficulty}
+    own = {"hero": {"heroes": [[key, *others]]}, "reward": {"rewards": [key, *others]}, "quest": {"quests": key}}
+    experiment = read_experiment(None, settings | own[kind])
+    return SAMPLER.play([(experiment.content, experiment.cells, games)])[0].value
 
 
 def true_gaps(kind: str, key: str, file: Path, difficulty: str) -> tuple[float, float]:
     """Return the design's win rate less that of the best boxed rival, and less that of the worst."""
-    if kind == "hero":
-        gaps = [
-            sum(
-                with_lineup((key, *team), file, difficulty)
-                - with_lineup(tuple(sorted([rival, *team])), None, difficulty)
-                for team in itertools.combinations([hero for hero in BOXED.heroes if hero != rival], 2)
-            )
-            / 15
-            for rival in BOXED.heroes
-        ]
-    else:
-        own = when_dealt(kind, key, file, difficulty)
-        gaps = [own - when_dealt(kind, rival, None, difficulty) for rival in BOXED.laid_out[f"{kind}s"]]
+    rivals, gaps = BOXED.heroes if kind == "hero" else BOXED.laid_out[f"{kind}s"], []
+    for rival in rivals:
+        teams = list(itertools.combinations([own for own in rivals if own != rival], 0 if kind == "quest" else 2))
+        ours, theirs = (
+            sum(beside(kind, own, team, content, difficulty, GAMES // len(teams)) for team in teams) / len(teams)
+            for own, content in ((key, file), (rival, None))
+        )
+        gaps.append(ours - theirs)
     return min(gaps), max(gaps)
 
 

@@ -148,7 +148,7 @@ def test_the_page_has_the_card_the_verdict_one_chart_and_the_fix_and_text_stays_
 
 
 def test_a_pandemic_role_gets_the_same_page(cli, file_of, tmp_path):
-    file = file_of("[roles.hero]\nname = 'Hero'\nactions = 6\nbuilds_free = true")
+    file = file_of("[roles.hero]\nname = 'Hero'\nactions = 6\nbuilds_free = true\nflies_from_stations = true")
     flags = ["--game", "pandemic", "--policy", "heuristic", "--players", 2, "--difficulty", "heroic", "--games", 150]
     code, out, err = cli("balance", file, "--role", "hero", *flags, "--jobs", 1, "--out", "run", "--format", "json")
     assert (code, json.loads(out)[0]["hero"]) == (0, "hero")

@@ -51,6 +51,13 @@ def _overshoot(gaps: Sequence[Evidence]) -> float:
     return math.inf if any(map(math.isnan, values)) else float(max(min(values), 0) + min(max(values), 0))
 
 
+def _is_well_inside(gaps: Sequence[Evidence]) -> bool:
+    """Return whether a design measures inside the range by a standard error, or by a quarter of a narrower range."""
+    values = [evidence.difference.value for evidence in gaps]
+    room = min(gaps[0].difference.least_error, (max(values) - min(values)) / 4)
+    return bool(min(values) <= -room and max(values) >= room)
+
+
 def _off_centre(gaps: Sequence[Evidence]) -> float:
     values = [evidence.difference.value for evidence in gaps]
     return float(abs(min(values) + max(values)) / 2)
@@ -189,7 +196,7 @@ class _Search:
         self._confirmations += len(edits)
         for edit, gaps in self._measure(edits, Stage.CONFIRMATION).items() if edits else ():
             is_balanced = is_within_range([own.difference for own in gaps], self._confirmations * len(gaps))
-            if is_balanced and not _overshoot(gaps) and not lopsided(*(own.baseline_rate for own in gaps)):
+            if is_balanced and _is_well_inside(gaps) and not lopsided(*(own.baseline_rate for own in gaps)):
                 moves = {knob.name: (knob, steps) for knob, steps in zip(self._edits.knobs, edit, strict=True) if steps}
                 return Fix(self._in_words(edit, gaps), moves, gaps)
         return None

@@ -12,7 +12,7 @@ from lichsim.workflows.balancing.trial import PlayedBy, Trial, gap
 
 LEAD_GAMES, OTHER_GAMES = 8000, 4000
 """A full measurement: the games on each side of a comparison, for the skill level that leads and for any other."""
-SLOW_LEAD_GAMES, SLOW_OTHER_GAMES = 2000, 800
+SLOW_LEAD_GAMES, SLOW_OTHER_GAMES = 2000, 600
 """The same for any policy but the usual skill levels below the top one, since it may take ten times as long."""
 _ROUNDS = 3
 """A full measurement is reached in this many rounds, each of which doubles the games."""

@@ -14,6 +14,8 @@ from lichsim.workflows.studies.request import Request, Skill, levels_of
 from lichsim.workflows.studies.win_rate_sampler import WinRateSampler
 
 PILOT_GAMES = 300
+_SLOW_PILOT_GAMES = 100
+"""The strongest policy is many times slower than the others, so unless it leads, it gets fewer pilot games."""
 _FEWEST_PILOT_ROWS = 50
 _MISTAKES_TO_TRY = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75)
 _EVEN_ENOUGH = 0.7
@@ -79,7 +81,9 @@ def most_even_level(request: Request[Any], cells: Sequence[Cell], dispatcher: Di
 def _pilot(request: Request[Any], dispatcher: Dispatcher, skill: Skill, cells: Sequence[Cell]) -> Placement:
     """Return the difficulty at which a skill level's games are most even, with mistakes added if it wins nearly all."""
     experiment = request.experiment
-    rows = max(PILOT_GAMES // experiment.game.info.games_a_row, _FEWEST_PILOT_ROWS)
+    info = experiment.game.info
+    is_slow_second = skill != request.skills[0] and skill.policy == info.strongest
+    rows = max((_SLOW_PILOT_GAMES if is_slow_second else PILOT_GAMES) // info.games_a_row, _FEWEST_PILOT_ROWS)
     rows = min(rows, 10 * (experiment.settings.games or rows))
     # No cell of the study has this seed, so a policy that learns or logs meets no game twice.
     sampler = WinRateSampler(experiment, experiment.settings.seed ^ 1 << 19, dispatcher)
