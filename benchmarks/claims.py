@@ -282,7 +282,7 @@ FAMILIES = [
     Family("17 cards, against one deck", cards, "a card"),
     Family("`compare`: 9 variants at 35 trios", variants, "a variant", SLOW_RUNS),
     Family("`compare`: 1 variant at one table", with_settings(variants, count=1, tables=1), "the variant"),
-    Family("`balance`: 7 rivals, 3 skills", balance, "the hero, called too strong"),
+    Family("`balance`: 7 rivals, 3 skills", balance, "the hero, called too strong", SLOW_RUNS),
     Family("`sensitivity`: 90 steps, 3 skills", of_study(sensitivity_claims, "verdicts"), "a step", SLOW_RUNS),
     Family("`sensitivity`: ranks of 45 knobs", of_study(sensitivity_claims, "ranks"), None, SLOW_RUNS),
     Family("`--assumptions`: 17 readings, 3 skills", of_study(assumption_claims, "verdicts"), "a reading", SLOW_RUNS),

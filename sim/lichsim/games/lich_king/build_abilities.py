@@ -53,6 +53,7 @@ _FLAGS = {
     "bans_actions": set(BANS) - {"forbid_rest", "forbid_healing", "forbid_contributing", "forbid_abilities"},
     "bans_abilities": {"forbid_abilities"},
     "bends_contributions": {"forbid_contributing", "match_any_icon", "contribute_top_card"},
+    "bends_hand_limit": {"add_hand_limit"},
     "watches_damage": {"ignore_damage", "would_take_damage", "card_played"},
 }
 """Each of these flags of the rules is set if an ability in play has one of these effects or triggers."""

@@ -114,15 +114,20 @@ def spawn_on_next_space(state: State, frame: Frame) -> None:
 
 
 @jit_out_of_line
+def _draw_for_next_hero(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
+    """Let the next of a `draw` effect's heroes draw. That resolves in full before `next_effect` calls this again."""
+    hero = _first_to_play(state, frame.heroes)
+    frame.heroes &= ~(1 << hero)
+    draw_hero_cards(state, rules, chance, hero, frame.amount)
+
+
+@jit
 def _carry_out(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Carry out an effect that needs no choices."""
     effect = rules.effects[frame.row]
     op, origin, amount = effect.op, frame.origin, frame.amount
     if op == Op.DRAW:
-        # One hero's draw resolves in full before the next hero draws. `next_effect` comes back for the others.
-        hero = _first_to_play(state, frame.heroes)
-        frame.heroes &= ~(1 << hero)
-        draw_hero_cards(state, rules, chance, hero, amount)
+        _draw_for_next_hero(state, rules, chance, frame)
     elif Op.HEAL <= op <= Op.GRANT or op == Op.DISCARD:
         act_on_heroes(state, rules, chance, frame, frame.heroes)
     elif op == Op.SPAWN or op == Op.SPAWN_ABOMINATION:
@@ -245,7 +250,7 @@ def next_effect(state: State, rules: Rules, chance: Chance, frame: Frame) -> Non
         spawn_on(state, rules, chance, op, marked, frame.amount)
         return
     if op == Op.DRAW and not effect.asks and frame.heroes and frame.amount:
-        _carry_out(state, rules, chance, frame)
+        _draw_for_next_hero(state, rules, chance, frame)
         return
     if effect.for_each and op != Op.CHOOSE_HERO and frame.waiting:
         _next_hero(state, rules, frame)

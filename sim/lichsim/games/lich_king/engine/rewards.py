@@ -5,11 +5,11 @@ from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import is_ready
 from lichsim.games.lich_king.engine.cards import rewards_of
-from lichsim.games.lich_king.engine.codes import Activity, Kind, Stat, Step, Trigger
+from lichsim.games.lich_king.engine.codes import Kind, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.conditions import meets_condition
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, offer_items, push
-from lichsim.games.lich_king.engine.standing import has_modifiers, standing_here
+from lichsim.games.lich_king.engine.standing import standing_here
 from lichsim.games.lich_king.engine.state import State
 
 
@@ -59,7 +59,7 @@ def _first_over_hand_limit(state: State, rules: Rules) -> int:
 @jit
 def hero_over_hand_limit(state: State, rules: Rules) -> int:
     """Return a hero who must discard because a standing effect has lowered the hand limit or has ended, or NONE."""
-    if not has_modifiers(state, rules, Activity.GENERAL, Stat.ADD_HAND_LIMIT):
+    if not rules.bends_hand_limit:
         return NONE + 0
     return _first_over_hand_limit(state, rules)
 

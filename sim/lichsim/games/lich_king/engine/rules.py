@@ -268,6 +268,7 @@ class Rules(Record):
     bends_contributions: Flag
     counts_rolls: Flag
     watches_damage: Flag
+    bends_hand_limit: Flag
     listeners: Annotated[Ints, np.int16, 3 * codes.MAX_ABILITIES]
     """The numbers of the abilities, grouped by trigger. `first_listener` says where each group starts."""
     first_listener: Annotated[Ints, np.int16, len(Trigger) + 1]
