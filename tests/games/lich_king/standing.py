@@ -182,6 +182,7 @@ def _try_turn(trial, ability):
     if trial.is_real:
         engine.state.stack[0].step = Step.BEGIN_TURN
         engine.run_step()
+        engine.run_until(lambda: engine.step == Step.ACTIONS and engine.is_deciding)  # A lower hand limit comes first.
         actions, may_rest = engine.state.actions_left, "rest" in engine.options()
         engine.state.actions_left = 0
         cards, after = engine.rest_of_turn()[1], engine.world()
