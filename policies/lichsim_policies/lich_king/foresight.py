@@ -3,7 +3,7 @@
 Every policy shares these rules. Worth is in the heuristic's points, in which an action is about 250.
 """
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.decks import FIRST_SPECIAL, SURE, special_chance
 from lichsim.engine.primitives import count_bits, has
 from lichsim.games.lich_king.engine.codes import MAX_CARDS_AT_ONCE, Deck, Kind, Special
@@ -49,7 +49,7 @@ def _hero_card_worth(state: State, rules: Rules, hero: int, card: int) -> int:
     return A_CARD + 10 * rules.card_value[card] - 30 * state.icons[rules.hand_of[hero], rules.card_icon[card]]
 
 
-@jit_out_of_line
+@jit_rarely_run
 def arrangement_score(state: State, rules: Rules, action: Action) -> int:
     """Return the score of taking, burying or putting back a card that is being looked at. A pass scores 0."""
     if action.kind == Kind.PASS:
@@ -84,7 +84,7 @@ def _haste(state: State, rules: Rules, cards: int) -> int:
     return 3 * AN_ACTION * cards * has_long_to_go + AN_OVERRUN * too_many
 
 
-@jit_out_of_line
+@jit_rarely_run
 def look_worth(state: State, rules: Rules, effect: EffectRow, hero: int, amount: int) -> int:
     """Return the worth of looking at `amount` cards, with all that the effect may then do to them."""
     amount, rate = min(amount, MAX_CARDS_AT_ONCE), rules.scourge_rates[state.rises] + 0
@@ -107,7 +107,7 @@ def look_worth(state: State, rules: Rules, effect: EffectRow, hero: int, amount:
     return worth
 
 
-@jit_out_of_line
+@jit_rarely_run
 def shuffle_worth(state: State, rules: Rules) -> int:
     """Return what shuffling the Scourge deck gains, over about two turns."""
     deck, cards, everything = state.scourge_deck, 2 * rules.scourge_rates[state.rises], 0
@@ -118,7 +118,7 @@ def shuffle_worth(state: State, rules: Rules) -> int:
     return _top_layer_danger(state, rules, cards) - after
 
 
-@jit_out_of_line
+@jit_rarely_run
 def draw_worth(state: State, rules: Rules, hero: int, cards: int) -> int:
     """Return the worth of drawing hero cards."""
     cards = min(cards, MAX_CARDS_AT_ONCE)

@@ -3,7 +3,7 @@
 The expert's network never met such abilities in training, and is blind to some of what they do, so rules decide.
 """
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.primitives import has
 from lichsim.games.lich_king.engine.codes import Kind, Op, Stat, Step
 from lichsim.games.lich_king.engine.readiness import could_do, open_to
@@ -68,7 +68,7 @@ def has_few_uses(rules: Rules, action: Action) -> bool:
     return action.kind == Kind.USE_ABILITY and rules.abilities[action.item].limit_bits & rules.once_a_game != 0
 
 
-@jit_out_of_line
+@jit_rarely_run
 def would_do_nothing(state: State, rules: Rules, action: Action) -> bool:
     """Return whether none of the effects of the ability that an action uses could do anything now."""
     frame, user, row = top(state), action.hero, rules.abilities[action.item].first_effect + 0

@@ -3,7 +3,7 @@
 Every policy shares these rules. Worth is in the heuristic's points, in which an action is about 250.
 """
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.primitives import count_bits, has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.actions import may_rest
@@ -26,7 +26,7 @@ _UPSETS = 1 << Op.DESPAIR | 1 << Op.SPAWN_ABOMINATION | 1 << Op.REVEAL_SCOURGE |
 _SMALL_HARMS = 1 << Op.HURT | 1 << Op.SPAWN | 1 << Op.DISCARD
 
 
-@jit_out_of_line
+@jit_rarely_run
 def is_barred(state: State, rules: Rules, space: int) -> bool:
     """Return whether the quest on `space` has to wait, because another quest forbids questing there."""
     group = Activity.GENERAL * STATS + Stat.FORBID_QUEST
@@ -38,7 +38,7 @@ def is_barred(state: State, rules: Rules, space: int) -> bool:
     return False
 
 
-@jit_out_of_line
+@jit_rarely_run
 def upcoming_rolls(state: State, rules: Rules, hero: int) -> int:
     """Return a mask of the `Activity`s that a hero is about to roll for, or could with the next action."""
     for depth in range(state.depth):
@@ -84,7 +84,7 @@ def _worth_in_a_turn(stat: int, amount: int) -> int:
     return -A_HEALTH if stat <= Stat.FORBID_ENTRY else 30 * amount
 
 
-@jit_out_of_line
+@jit_rarely_run
 def lasting_worth(
     state: State, rules: Rules, effect: EffectRow, hero: int, amount: int, rolls_now: int, actions: int
 ) -> int:
@@ -112,7 +112,7 @@ def lasting_worth(
     return (times + later * (not is_once)) * _worth_in_a_roll(state, rules, stat, amount, activity, space)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def grant_worth(state: State, rules: Rules, effect: EffectRow, aimed: Aim, rolls_now: int, actions: int) -> int:
     """Return the worth of an effect with a duration for all its heroes, or for the best if one is chosen.
 
@@ -127,7 +127,7 @@ def grant_worth(state: State, rules: Rules, effect: EffectRow, aimed: Aim, rolls
     return best if effect.asks else total
 
 
-@jit_out_of_line
+@jit_rarely_run
 def deferred_worth(state: State, rules: Rules, row: int, user: int, hero: int, space: int, rolls_now: int) -> int:
     """Return the worth of the looks, lasting effects and refreshes from `row` to the end of its ability or option.
 
@@ -173,7 +173,7 @@ def _price(state: State, rules: Rules, ability: AbilityRow) -> int:
     return price + A_HEALTH * ability.health_cost + 3 * A_CARD * ability.card_cost // 4
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _best_preparation(state: State, rules: Rules, legal: Legal, count: int, kind: int) -> int:
     activity = Activity.FIGHT if kind == Kind.FIGHT else Activity.QUEST if kind == Kind.QUEST else Activity.REST
     rolls = 1 << activity if Kind.FIGHT <= kind <= Kind.REST else 0

@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 
-from lichsim.compiler.jit import jit_out_of_line
+from lichsim.compiler.jit import jit_rarely_run
 from lichsim.games.lich_king.content.schema import Dice
 from lichsim.games.lich_king.engine.codes import Activity
 from lichsim.games.lich_king.engine.rules import Rules
@@ -28,7 +28,7 @@ def distinct_rolls(dice: Dice, count_blocks: bool = True) -> list[tuple[Result, 
     return [(result, count, faces[result]) for result, count in sorted(ways.items())]
 
 
-@jit_out_of_line
+@jit_rarely_run
 def reroll_gain(state: State, rules: Rules, die: int) -> int:
     """Return a score that is positive if a die, or for NONE all dice, show less than the average.
 

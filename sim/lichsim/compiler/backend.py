@@ -9,6 +9,8 @@ import numba
 Function = Callable[..., Any]
 Options = Mapping[str, Any]
 """Keyword arguments for `numba.jit`."""
+RARELY_RUN = "is_rarely_run"
+"""The attribute that marks a function of `jit_rarely_run`. numba has no option for that."""
 
 
 class EntryPoint(NamedTuple):

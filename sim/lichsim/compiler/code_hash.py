@@ -24,6 +24,8 @@ from typing import Any
 import numba
 import numpy as np
 
+from lichsim.compiler.backend import RARELY_RUN
+
 _CONSTANT = bool | int | float | complex | str | bytes | range | slice | types.EllipsisType | None
 _LIBRARIES = frozenset({"numpy", "numba", "llvmlite", *sys.stdlib_module_names}) - {"__main__"}
 _COMPILER_FILES = ("backend", "custom", "jit", "linking", "lowering", "stock")
@@ -236,7 +238,8 @@ class _Walk:
         """Describe a value that numba would freeze into the code."""
         if function := _jitted_function_in(value):
             options = [sorted(vars(value).get(kind, {}).items()) for kind in ("targetoptions", "locals")]
-            return f"{self._queue(function, is_compiled='py_func' in vars(value))} {options}"
+            number = self._queue(function, is_compiled="py_func" in vars(value))
+            return f"{number} {options} {RARELY_RUN in vars(function)}"
         if isinstance(value, enum.EnumType):
             return _enum_hash(value)
         if isinstance(value, enum.Enum):

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import llvmlite
 import numba
 
-from lichsim.compiler.backend import EntryPoint, Function, Options, renamed
+from lichsim.compiler.backend import RARELY_RUN, EntryPoint, Function, Options, renamed
 from lichsim.compiler.code_hash import code_hash
 from lichsim.compiler.switch import backend, warn_once_if_untested
 
@@ -36,9 +36,18 @@ def jit(function: F) -> F:
 def jit_out_of_line(function: F) -> F:
     """Decorate a function as `jit` does, but let its callers share one copy of the machine code.
 
-    Use it for large or rarely run functions, to keep compiling short.
+    Use it for large functions, to keep compiling short.
     """
     return _inner(function, {**_INNER_OPTIONS, "forceinline": False})
+
+
+def jit_rarely_run(function: F) -> F:
+    """Decorate a function as `jit_out_of_line` does, and have its callers laid out for the case that it is not called.
+
+    Use it for what boxed content never or hardly ever does, so that such code does not slow the rest.
+    """
+    vars(function)[RARELY_RUN] = True
+    return jit_out_of_line(function)
 
 
 def _inner(function: F, options: Options) -> F:

@@ -1,8 +1,9 @@
-"""numba's compiler pipeline, with three changes that speed up our own code.
+"""numba's compiler pipeline, with changes that speed up our own code.
 
 A negative index does not count from the end, which saves work on every access and makes an index of NONE fail the
 bounds check. Loops are not unrolled, since ours run only a few times. And LLVM is told that nothing writes to an
-argument called `rules`, so it need not read the rules again after every store.
+argument called `rules`, so it need not read the rules again after every store. It is also told which
+functions are rarely run.
 """
 
 from typing import Any
@@ -14,6 +15,7 @@ from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 from numba.np.arrayobj import load_item, store_item
 
+from lichsim.compiler.backend import RARELY_RUN
 from lichsim.compiler.linking import Fragment, Program
 
 
@@ -23,6 +25,9 @@ class _Lowering(Lower):  # type: ignore[misc]
     def setup_function(self, description: Any) -> None:
         super().setup_function(description)
         self.function.attributes.add("optsize")
+        if RARELY_RUN in vars(self.func_ir.func_id.func):
+            self.function.attributes.add("cold")
+            self.function.attributes.add("noinline")
         for argument in self.function.args:
             if argument.name == "arg.rules":
                 argument.add_attribute("noalias")

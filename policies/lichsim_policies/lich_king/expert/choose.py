@@ -1,6 +1,6 @@
 """Scores each legal action by the worth of the position that it leads to."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.context import CERTAIN_WIN, Context
 from lichsim.engine.primitives import copy_record, has
 from lichsim.engine.records import NONE
@@ -22,7 +22,7 @@ from lichsim_policies.lich_king.expert.lookahead import (
 )
 from lichsim_policies.lich_king.expert.memory import EvaluationCache, cache_in, parameters_in
 from lichsim_policies.lich_king.expert.skipped_steps import skipped_steps_worth
-from lichsim_policies.lich_king.foresight import AN_ACTION, arrangement_score
+from lichsim_policies.lich_king.foresight import AN_ACTION, arrangement_score, shuffle_worth
 from lichsim_policies.lich_king.obvious_abilities import has_few_uses, is_free_gain, only_harms, would_do_nothing
 from lichsim_policies.lich_king.preparations import deferred_worth, lasting_worth, preparation_for, upcoming_rolls
 
@@ -62,6 +62,9 @@ def _is_worth_considering(state: State, rules: Rules, cache: EvaluationCache, ac
     """Return whether an action deserves a look-ahead."""
     if action.kind == Kind.USE_ABILITY and only_harms(rules, action.item):
         return False
+    if action.kind == Kind.USE_ABILITY and rules.abilities[action.item].ops == 1 << Op.SHUFFLE_SCOURGE:
+        # The network sees only the top of the deck, and so misses what a shuffle could bring up.
+        return shuffle_worth(state, rules) > 0
     if has_few_uses(rules, action) and would_do_nothing(state, rules, action):
         return False
     if action.kind == Kind.USE_ABILITY and rules.abilities[action.item].leaves_game:
@@ -101,7 +104,7 @@ def _ops_of(state: State, rules: Rules, action: Action) -> int:
     return rules.abilities[rules.effects[top(state).row].ability].ops if is_steering and action.kind != Kind.PASS else 0
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _deferred_points(state: State, rules: Rules, action: Action) -> int:
     """Return what the heuristic would give for those of an action's effects that the network cannot see."""
     frame = top(state)
@@ -168,7 +171,7 @@ def _overrule(context: Context, best: int, index: int) -> int:
     return index
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _arrange(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
     """Choose among the cards that are being looked at by rule, since the network knows nothing of their order."""
     best = 0

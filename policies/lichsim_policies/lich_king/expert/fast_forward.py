@@ -3,7 +3,7 @@
 In the real game each of those decisions gets a look-ahead of its own.
 """
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.constants import Outcome
 from lichsim.engine.primitives import has
 from lichsim.games.lich_king.engine.abominations import distance_to_heroes
@@ -99,7 +99,7 @@ def successes_wanted(state: State, rules: Rules, with_cards: bool) -> int:
     return _fight_goal(state, rules, without_cards + _card_points(state, rules)) - without_cards if with_cards else 0
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _quick_choice_score(state: State, rules: Rules, action: Action) -> int:
     """Do as `_quick_score` does, for the choices within an ability. A series of targets stops as soon as it may."""
     frame = top(state)

@@ -4,7 +4,7 @@ The network learned these from a card that is played after the draw. So it is as
 when the step comes, once with the step and once without.
 """
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.context import Context
 from lichsim.engine.primitives import copy_record
 from lichsim.games.lich_king.engine.codes import Op, Step
@@ -29,7 +29,7 @@ def _worth_at(state: State, rules: Rules, context: Context, op: int, is_skipped:
     return settled_worth(later, rules, context, False)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def skipped_steps_worth(state: State, rules: Rules, context: Context, ability: int) -> int:
     """Return what the steps that an ability skips would have cost, or 0 once the hero draw is over."""
     if state.stack[0].step != Step.ACTIONS and state.stack[0].step != Step.DRAW:

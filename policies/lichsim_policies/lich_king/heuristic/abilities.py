@@ -1,6 +1,6 @@
 """Finds the worth of abilities and rewards from their effects alone, so that homebrew ones are used too."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.primitives import copy_record, count_bits, has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import enemies_on
@@ -31,7 +31,7 @@ def _is_charge(rules: Rules, row: int) -> bool:
     )
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _landing_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, space: int) -> int:
     """Return what the strike or the fight after the move at `row` gains, if that move ends on `space`."""
     strike = rules.effects[row + 1]
@@ -43,7 +43,7 @@ def _landing_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row
     return max(0, worth) if strike.optional else worth
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _charge_worth(state: State, rules: Rules, weights: Weights, plan: Plan, row: int, aimed: Aim) -> int:
     """Return the worth of the best move and strike together, for the move at `row`."""
     hero, best = aimed.owner, 0
@@ -76,7 +76,7 @@ def _leads_there(rules: Rules, row: int) -> bool:
     return False
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _likely_space(state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, aimed: Aim) -> int:
     """Return the space that an effect is likely to choose, or NONE. A bare choice is taken to be for a strike."""
     if not (aimed.heroes and aimed.amount):

@@ -1,6 +1,6 @@
 """Finds the worth of one effect, and of each of its targets, from the position as it stands."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.primitives import count_bits, has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abominations import distance_to_heroes
@@ -111,7 +111,7 @@ def _health_worth(state: State, rules: Rules, weights: Weights, op: int, hero: i
     return 0 if is_falling else -damage_cost(state, rules, weights, hero, amount, 0)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def enemy_move_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, start: int, end: int, is_ghoul: bool
 ) -> int:
@@ -132,7 +132,7 @@ def enemy_move_worth(
     return steps_gained * damage_cost(state, rules, weights, state.current, rules.abomination_damage, ALL)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def push_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, goal: int, start: int, is_ghoul: bool
 ) -> int:
@@ -157,7 +157,7 @@ def _marker_worth(state: State, rules: Rules, weights: Weights, plan: Plan, op: 
     return worth + weights.quest_action * plan.use.takes_action
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _rare_choice_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, aimed: Aim, hero: int, target: int
 ) -> int:
@@ -286,7 +286,7 @@ def _worth_for_hero(
     return worth * min(aimed.choices_left, 3) if effect.is_mandatory else worth
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _passage_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, aimed: Aim, hero: int
 ) -> int:

@@ -45,7 +45,8 @@ def _by_air(state: State, rules: Rules, space: int, citadel_open: int) -> int:
 @jit
 def _actions_to(state: State, rules: Rules, goal: Goal, start: int, free_steps: int) -> int:
     """Return the actions that it takes to reach a goal from `start`, on foot after `free_steps` or by air."""
-    return max(0, min(rules.distance[state.citadel_open, start, goal.space] - free_steps, goal.by_air))
+    actions = min(rules.distance[state.citadel_open, start, goal.space] - free_steps, goal.by_air)
+    return max(0, actions) if free_steps else actions
 
 
 @jit
@@ -59,16 +60,18 @@ def _quest_pull(state: State, rules: Rules, weights: Weights, plan: Plan, space:
 
 
 @jit
-def _outlook(
-    state: State, rules: Rules, weights: Weights, plan: Plan, space: int, free_steps: int, actions: int
+def _goals_open(plan: Plan, actions: int) -> int:
+    """Return how many of the goals count. Enemies are worth no detour once the actions are spent."""
+    return plan.goal_count if actions > 0 else plan.quest_goals
+
+
+@jit
+def _goal_worth(
+    state: State, rules: Rules, weights: Weights, goal: Goal, space: int, free_steps: int, actions: int
 ) -> int:
-    """Return the worth of the best goal that the current hero can aim for from `space`, with `actions` left."""
-    best = HOPELESS
-    for index in range(plan.goal_count if actions > 0 else plan.quest_goals):
-        goal = plan.goals[index]
-        walk = _actions_to(state, rules, goal, space, free_steps)
-        best = max(best, goal.worth - weights.step * walk + goal.in_time * (walk < actions))
-    return best
+    """Return the worth of aiming for a goal from `space`, with `actions` left."""
+    walk = _actions_to(state, rules, goal, space, free_steps)
+    return goal.worth - weights.step * walk + goal.in_time * (walk < actions)
 
 
 @jit
@@ -185,7 +188,9 @@ def _rest_stop(state: State, rules: Rules, weights: Weights, plan: Plan, space: 
 def step_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, actions: int) -> int:
     """Return what the current hero gains by going to `space`, and having `actions` left there."""
     hero = state.current
-    best = _outlook(state, rules, weights, plan, space, 0, actions)
+    best = HOPELESS
+    for index in range(_goals_open(plan, actions)):
+        best = max(best, _goal_worth(state, rules, weights, plan.goals[index], space, 0, actions))
     # Off a quest, a hurt hero rests on the spot.
     if has(state.quest_spaces, state.position[hero]) and state.health[hero] + 1 < rules.max_health[hero]:
         best = max(best, _rest_stop(state, rules, weights, plan, space, actions))
@@ -223,8 +228,10 @@ def journey_worth(
     if hero != state.current:
         return _ally_gain(state, rules, weights, plan, hero, here, steps)
     actions = state.actions_left * state.acting - takes_action
-    staying = _outlook(state, rules, weights, plan, here, 0, actions)
-    going = _outlook(state, rules, weights, plan, here, steps, actions)
+    staying = going = HOPELESS
+    for index in range(_goals_open(plan, actions)):
+        staying = max(staying, _goal_worth(state, rules, weights, plan.goals[index], here, 0, actions))
+        going = max(going, _goal_worth(state, rules, weights, plan.goals[index], here, steps, actions))
     # A journey that takes an action is measured as a Move action is, so that the two can be compared.
     return going - (plan.pull[hero] if takes_action and going > staying else staying)
 

@@ -1,6 +1,6 @@
 """Finds the worth of a fight, a quest action or a rest, averaged over the rolls."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
@@ -28,7 +28,7 @@ UNHARMED = -1000
 """A fight that cannot hurt counts this as its extra damage, which is so low that no enemies make up for it."""
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _for_a_usual_roll(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
     """Return the sum of the standing effects that count the roll, if each die shows a success and one a block."""
     group, total = activity * STATS + stat, 0

@@ -2,7 +2,7 @@
 
 from lichsim.api.policies import register
 from lichsim.api.training import Trainer
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.context import Context
 from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
@@ -119,6 +119,8 @@ def _score_action(state: State, rules: Rules, weights: Weights, plan: Plan, acti
             worth = journey_worth(state, rules, weights, plan, action.hero, value, False)
         else:
             worth = rest_worth(state, rules, weights, action.hero, value)
+        if worth == HOPELESS:
+            return HOPELESS
         worth -= card_worth(state, rules, weights, plan, hero, action.item, 1)
         worth += _gain_for_playing(state, rules, weights, hero, action.item) * (worth > -weights.ghoul)
     # What costs no action is taken whenever it gains anything, and early.
@@ -154,7 +156,7 @@ def _score_answer(state: State, rules: Rules, weights: Weights, plan: Plan, acti
     return gain - card_worth(state, rules, weights, plan, action.hero, action.item, 1)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _score_ability_step(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
     """Return the score of an option, of a card that is being looked at, or of where an enemy is moved to."""
     frame = top(state)

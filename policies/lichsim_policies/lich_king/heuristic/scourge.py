@@ -1,6 +1,6 @@
 """Finds the cost of the Scourge's next moves, for the effects that bring them on or hold them off."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.primitives import count_bits, has, lowest_bit
 from lichsim.games.lich_king.engine.abominations import distance_to_heroes
 from lichsim.games.lich_king.engine.codes import Step
@@ -67,7 +67,7 @@ def overruns_ahead_cost(state: State, rules: Rules, weights: Weights) -> int:
     return cost * count_bits(layer & state.full_spaces) * min(cards, count_bits(layer)) // count_bits(layer)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def scourge_cards_cost(state: State, rules: Rules, weights: Weights, plan: Plan, cards: int) -> int:
     """Return the expected cost of revealing so many Scourge cards."""
     deck, known = state.scourge_deck, known_scourge_cards(state, cards)
@@ -78,7 +78,7 @@ def scourge_cards_cost(state: State, rules: Rules, weights: Weights, plan: Plan,
     return ghouls_cost(state, rules, weights, plan, known, 1) + by_chance
 
 
-@jit_out_of_line
+@jit_rarely_run
 def abomination_step_cost(state: State, rules: Rules, weights: Weights) -> int:
     """Return the cost of the blows that abominations would strike now, and a point for each that would only move."""
     total, spaces = 0, state.abomination_spaces

@@ -1,6 +1,6 @@
 """Finds the worth of health, cards and enemies."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.decks import SURE, pile_size
 from lichsim.engine.primitives import count_bits, has, lowest_bit
 from lichsim.games.lich_king.engine.board import heroes_in
@@ -68,7 +68,7 @@ def card_worth(state: State, rules: Rules, weights: Weights, plan: Plan, hero: i
     return worth
 
 
-@jit_out_of_line
+@jit_rarely_run
 def discard_cost(state: State, rules: Rules, weights: Weights, plan: Plan, hero: int, cards: int, icons: int) -> int:
     """Return the cost of discarding up to `cards` cards with one of `icons`, if all are as cheap as the cheapest."""
     cheapest, held = LOSING_THE_GAME, 0
@@ -127,7 +127,7 @@ def _spawning_quests(state: State, rules: Rules) -> int:
     return spaces
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _usual_harm(rules: Rules, ability: AbilityRow) -> int:
     """Return about how much damage an ability that is forced on a hero deals that hero."""
     row, damage, dice = ability.first_effect + 0, 0, rules.dice + 0
@@ -142,7 +142,7 @@ def _usual_harm(rules: Rules, ability: AbilityRow) -> int:
     return min(damage, ALL)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _note_harmful_quests(state: State, rules: Rules, plan: Plan) -> None:
     """Note in the plan the damage that the active quests deal by their effects."""
     plan.hurting_spaces = plan.entry_damage = 0

@@ -1,6 +1,6 @@
 """Runs the abomination step, in which each abomination moves toward the nearest hero and may strike."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.board import UNREACHABLE
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
@@ -25,7 +25,7 @@ def activate_abominations(state: State) -> None:
             push(state, Step.ABOMINATION_MOVE, state.current, space, 0)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _greatest_threats(state: State, rules: Rules, heroes: int) -> int:
     prey = most = 0
     for hero in range(rules.hero_count):

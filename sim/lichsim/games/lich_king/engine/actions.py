@@ -1,6 +1,6 @@
 """Lists and carries out the actions of the action step."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
@@ -94,7 +94,7 @@ def move_hero(state: State, rules: Rules, chance: Chance, hero: int, space: int,
             state.position[hero] = space
 
 
-@jit_out_of_line
+@jit_rarely_run
 def can_still_attempt(state: State, rules: Rules, frame: Frame) -> bool:
     """Return whether the abilities that came before an attempt have left its hero in place, with something to do."""
     if state.position[frame.owner] != frame.origin:

@@ -1,6 +1,6 @@
 """Applies the standing effects that forbid something."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.primitives import copy_record, has
 from lichsim.games.lich_king.engine.codes import Activity, Kind, Stat, Step
 from lichsim.games.lich_king.engine.rules import Rules
@@ -15,7 +15,7 @@ def is_banned(state: State, rules: Rules, stat: int, hero: int, space: int) -> b
     return standing(state, rules, Activity.GENERAL, stat, hero, space) > 0
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _banned_among(state: State, rules: Rules, stat: int, hero: int, spaces: int) -> int:
     banned = 0
     for space in range(rules.space_count):
@@ -68,7 +68,7 @@ def _is_action_banned(state: State, rules: Rules, action: Action) -> bool:
     return False
 
 
-@jit_out_of_line
+@jit_rarely_run
 def drop_banned(state: State, rules: Rules, legal: Legal, count: int) -> int:
     """Take the forbidden actions and cards out of a list, and return how many are left. A pass or a strike stays."""
     kept = 0

@@ -1,6 +1,6 @@
 """Handles the spaces, the figures on them, and despair."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.constants import Outcome
 from lichsim.engine.log import note
 from lichsim.engine.primitives import count_bits, has
@@ -31,7 +31,7 @@ def enemies_on(state: State, space: int) -> int:
     return state.ghouls[space] + state.abominations[space]
 
 
-@jit_out_of_line
+@jit_rarely_run
 def spaces_having(state: State, rules: Rules, feature: int) -> int:
     """Return a mask of the spaces that have a `Feature`. The Lich King counts as on every space of his region."""
     if feature == Feature.STRONGHOLD:
@@ -114,7 +114,7 @@ def raise_despair(state: State, rules: Rules, chance: Chance, cause: int, amount
         state.outcome = Outcome.LOSS
 
 
-@jit_out_of_line
+@jit_rarely_run
 def lower_despair(state: State, chance: Chance, amount: int) -> None:
     """Lower despair by `amount`. Each point comes off the largest cause, so that the causes still add up to it."""
     amount, causes = min(amount, state.despair), chance.tally.despair_from

@@ -1,6 +1,6 @@
 """Handles the hands, the rewards in them, and the hero discard pile."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
@@ -26,7 +26,7 @@ def held(state: State, rules: Rules, hero: int, icon: int) -> int:
     return state.types_held[rules.hand_of[hero]] & rules.cards_with_icon[icon]
 
 
-@jit_out_of_line
+@jit_rarely_run
 def held_of(state: State, rules: Rules, hero: int, icons: int) -> int:
     """Return a mask of the types of card that the hero holds, among those with an icon in the mask `icons`."""
     types = 0
@@ -35,7 +35,7 @@ def held_of(state: State, rules: Rules, hero: int, icons: int) -> int:
     return types
 
 
-@jit_out_of_line
+@jit_rarely_run
 def count_held(state: State, rules: Rules, hero: int, icons: int) -> int:
     """Return how many cards with an icon in the mask `icons` the hero holds."""
     cards = 0
@@ -67,7 +67,7 @@ def hand_over(state: State, rules: Rules, chance: Chance, giver: int, taker: int
     note(chance.log, Event.GIVE_CARD, giver, taker, card)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def list_discards(state: State, rules: Rules, legal: Legal, heroes: int, icons: int) -> int:
     """List the cards with one of `icons` that any of `heroes` could discard, and return their number."""
     count = hands = 0
@@ -78,7 +78,7 @@ def list_discards(state: State, rules: Rules, legal: Legal, heroes: int, icons: 
     return count
 
 
-@jit_out_of_line
+@jit_rarely_run
 def any_holds(state: State, rules: Rules, heroes: int, icons: int) -> bool:
     """Return whether any of the mask `heroes` holds a card with one of `icons`."""
     types = 0

@@ -1,6 +1,6 @@
 """Applies an effect to the targets that a player chooses."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.log import note
 from lichsim.games.lich_king.engine.abilities import settle_use
 from lichsim.games.lich_king.engine.actions import move_hero
@@ -112,7 +112,7 @@ def answer_choice(state: State, rules: Rules, chance: Chance, frame: Frame, acti
         _act_on_space(state, rules, chance, frame, space, is_abomination)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def list_destinations(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
     """List where the enemy of a DESTINATION frame can go, and return the number of actions."""
     goal = state.stack[state.depth - 2].goal
@@ -120,7 +120,7 @@ def list_destinations(state: State, rules: Rules, legal: Legal, frame: Frame) ->
     return offer_spaces(legal, 0, Kind.CHOOSE, frame.owner, spaces)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def move_enemy(state: State, rules: Rules, chance: Chance, destination: int) -> None:
     """Move the enemy of the DESTINATION frame on top. Where it lands is `there` for the ability's later effects."""
     start, is_abomination = top(state).space, top(state).amount

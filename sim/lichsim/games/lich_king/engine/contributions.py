@@ -5,7 +5,7 @@ hand with the number of cards that the hand may give, a byte with a bit for each
 bits for each icon with the number of top cards that show it, and the number of the hand that may use those.
 """
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.decks import FIRST_SPECIAL
 from lichsim.engine.primitives import count_bits, has
 from lichsim.engine.records import NONE
@@ -56,7 +56,7 @@ def contributors(state: State, rules: Rules, hero: int, space: int) -> int:
     return heroes
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _bend_contributions(state: State, rules: Rules, heroes: int, hero: int, space: int) -> tuple[int, int]:
     """Return those of `heroes` who are not forbidden to contribute, and the high bits of the allowances."""
     extras = decks = 0
@@ -99,7 +99,7 @@ def allowances_for(state: State, rules: Rules, hero: int, space: int) -> int:
     return allowances
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _furthest_with_extras(state: State, rules: Rules, region: int, successes: int, allowances: int) -> int:
     """Do as `furthest_advance` does, more slowly, for hands that match any icon or that can use top cards."""
     quest, progress = rules.quests[state.quest[region]], state.progress[region]
@@ -143,7 +143,7 @@ def furthest_advance(state: State, rules: Rules, region: int, successes: int, al
     in_reach = int(fights != 0) | int(defences != 0) << 1 | int(travels != 0) << 2 | int(heals != 0) << 3
     # Visit every subset of the icons in reach. Negating a bit gives all ones or all zeros, which selects an icon.
     icon_set = in_reach
-    while icon_set:
+    while icon_set and advance > successes:
         fight, defend, travel, heal = -(icon_set & 1), -(icon_set >> 1 & 1), -(icon_set >> 2 & 1), -(icon_set >> 3)
         ahead = fights & fight | defences & defend | travels & travel | heals & heal
         cover = successes

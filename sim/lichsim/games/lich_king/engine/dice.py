@@ -1,6 +1,6 @@
 """Handles what fights, quest actions and rests share: standing effects, the roll, and the damage that follows."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.log import note
 from lichsim.engine.primitives import clear_record, has
 from lichsim.engine.records import NONE
@@ -114,7 +114,7 @@ def may_reroll(state: State) -> bool:
     return (state.attempt.bonus[Stat.REROLL] > 0) | (state.attempt.bonus[Stat.REROLL_ALL] > 0)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def list_rerolls(state: State, legal: Legal) -> int:
     """List a pass, a reroll for each different face that shows, and one of all the dice. Return their number."""
     attempt, count, seen = state.attempt, offer_pass(legal), 0
@@ -127,7 +127,7 @@ def list_rerolls(state: State, legal: Legal) -> int:
     return count
 
 
-@jit_out_of_line
+@jit_rarely_run
 def answer_reroll(state: State, rules: Rules, chance: Chance, kind: int, die: int) -> None:
     """Reroll one die or all of them, or on a pass give up the rerolls that are left."""
     attempt = state.attempt
@@ -144,7 +144,7 @@ def answer_reroll(state: State, rules: Rules, chance: Chance, kind: int, die: in
         roll_dice(state, rules, chance, attempt.dice_rolled)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _count_the_roll(state: State, rules: Rules) -> None:
     """Add the standing effects whose amounts depend on what the dice show."""
     attempt = state.attempt

@@ -1,6 +1,6 @@
 """Runs an ability's effects one after another, and carries out those that need no choices."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
@@ -113,7 +113,7 @@ def spawn_on_next_space(state: State, frame: Frame) -> None:
     push(state, Step.GHOULS, state.current, space, ghouls)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _draw_for_next_hero(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Let the next of a `draw` effect's heroes draw. That resolves in full before `next_effect` calls this again."""
     hero = _first_to_play(state, frame.heroes)
@@ -169,7 +169,7 @@ def _carry_out(state: State, rules: Rules, chance: Chance, frame: Frame) -> None
         state.replacement[rules.region[rules.quests[effect.quest].space]] = effect.quest
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _next_hero(state: State, rules: Rules, frame: Frame) -> None:
     """Give the effect in `frame`, which is for each of several heroes, to the next that waits, in the order of play."""
     effect = rules.effects[frame.row]

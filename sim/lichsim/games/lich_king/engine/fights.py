@@ -1,6 +1,6 @@
 """Runs a fight, from its roll to its damage."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.log import note
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import fire_later, has_listeners, keep_roll, play_card
@@ -32,7 +32,7 @@ def list_fight(state: State, rules: Rules, legal: Legal) -> int:
     return offer_help(state, rules, legal, count, attempt.hero, Icon.FIGHT)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _interrupt_fight(state: State, rules: Rules, player: int) -> None:
     """Announce a Fight card. What answers it may roll dice or start another fight, so this one is kept in a frame."""
     attempt = state.attempt

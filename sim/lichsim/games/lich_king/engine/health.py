@@ -1,6 +1,6 @@
 """Handles damage, Defend cards, healing and defeat."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
@@ -56,7 +56,7 @@ def deal_wounds(state: State, rules: Rules, chance: Chance, harm: int) -> None:
         push(state, Step.DEFEND, hero, NONE, 0)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _not_ignored(state: State, rules: Rules, chance: Chance, hero: int, damage: int) -> int:
     """Return what is left of some damage once the hero's standing effects have ignored their share."""
     ignored = min(damage, standing_here(state, rules, Stat.IGNORE_DAMAGE, hero))
@@ -65,7 +65,7 @@ def _not_ignored(state: State, rules: Rules, chance: Chance, hero: int, damage: 
     return damage - ignored
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _threaten(state: State, rules: Rules, chance: Chance, hero: int, damage: int, harm: int) -> None:
     """Put damage on the stack, under the abilities that can answer it. What they leave joins `state.wounds`."""
     damage = _not_ignored(state, rules, chance, hero, min(damage, ALL))
@@ -75,7 +75,7 @@ def _threaten(state: State, rules: Rules, chance: Chance, hero: int, damage: int
         fire(state, rules, Trigger.WOULD_TAKE_DAMAGE, hero, state.position[hero], harm)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _hurt_watched(state: State, rules: Rules, chance: Chance, heroes: int, damage: int, harm: int) -> None:
     """Do as `hurt` does, where abilities may answer the damage. The abominations' blows are in `state.wounds`."""
     for hero in range(rules.hero_count if harm != Harm.ABOMINATIONS else 0):
@@ -131,7 +131,7 @@ def suffer(state: State, rules: Rules, chance: Chance, harm: int) -> None:
             fire(state, rules, Trigger.DAMAGE_TAKEN, hero, state.position[hero], harm)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def defeat(state: State, rules: Rules, chance: Chance, hero: int) -> None:
     """Defeat a hero, who loses their hand, raises despair, and returns to their starting space at full health."""
     note(chance.log, Event.DEFEAT, hero, rules.start_space[hero], 0)

@@ -4,7 +4,7 @@ In the ARRANGE frame, `amount` is the number of cards still in view, `choices_le
 the number still to bury, and `waiting` the number already put back.
 """
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.decks import FIRST_SPECIAL
 from lichsim.engine.log import note
 from lichsim.engine.primitives import count_bits
@@ -33,7 +33,7 @@ def shows_more(state: State, effect: EffectRow, amount: int) -> bool:
     return in_view < min(amount, MAX_CARDS_AT_ONCE) and has_unseen_cards(state, effect.deck)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def look_changes_anything(state: State, effect: EffectRow, amount: int) -> bool:
     """Return whether a `look` would show a new card, or could move one."""
     moves_cards = effect.take > 0 or effect.bury > 0 or effect.reorder
@@ -48,7 +48,7 @@ def first_in_view(state: State, effect: EffectRow, frame: Frame) -> int:
     return state.seen[effect.deck].count - frame.amount if effect.from_bottom else 0
 
 
-@jit_out_of_line
+@jit_rarely_run
 def look(state: State, rules: Rules, chance: Chance, row: int, hero: int, amount: int) -> None:
     """Show the cards of the `look` effect at `row`, and ask `hero` what to do with them."""
     effect = rules.effects[row]
@@ -73,7 +73,7 @@ def _cards_left(state: State, effect: EffectRow, frame: Frame) -> int:
     return cards
 
 
-@jit_out_of_line
+@jit_rarely_run
 def next_arrangement(state: State, rules: Rules, frame: Frame) -> int:
     """Return the `Kind` of action that an ARRANGE frame asks for next, or NONE if it is done."""
     effect = rules.effects[frame.row]
@@ -85,7 +85,7 @@ def next_arrangement(state: State, rules: Rules, frame: Frame) -> int:
     return Kind.PUT_BACK + 0 if effect.reorder and count_bits(cards) > 1 else NONE
 
 
-@jit_out_of_line
+@jit_rarely_run
 def list_arrangements(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
     """List the cards that can be taken, buried or put back next, and return the number of actions."""
     effect, kind = rules.effects[frame.row], next_arrangement(state, rules, frame)
@@ -96,7 +96,7 @@ def list_arrangements(state: State, rules: Rules, legal: Legal, frame: Frame) ->
     return offer_items(legal, count, kind, frame.owner, cards & _ORDINARY_CARDS if kind == Kind.TAKE_CARD else cards)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def answer_arrangement(state: State, rules: Rules, chance: Chance, frame: Frame, action: Action) -> None:
     """Take, bury or put back one card, or on a pass stop taking or burying."""
     effect, kind = rules.effects[frame.row], next_arrangement(state, rules, frame)

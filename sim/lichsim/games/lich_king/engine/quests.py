@@ -1,6 +1,6 @@
 """Handles quest actions, completed quests and the opening of the citadel. A region's number is its quest's slot."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.constants import Outcome
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
@@ -43,7 +43,7 @@ def advance_marker(state: State, chance: Chance, region: int, spaces: int) -> No
     note(chance.log, Event.ADVANCE, state.quest[region], spaces, state.progress[region])
 
 
-@jit_out_of_line
+@jit_rarely_run
 def shift_marker(state: State, rules: Rules, chance: Chance, region: int, spaces: int) -> None:
     """Move a quest's marker forward or, for a negative number, back, as far as its track goes."""
     progress = state.progress[region]
@@ -79,7 +79,7 @@ def resolve_quest_roll(state: State, rules: Rules, chance: Chance) -> None:
     end_quest_action(state, rules, chance)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def list_contributions(state: State, rules: Rules, legal: Legal) -> int:
     """List the ways to cover the next icon of the track, and return their number."""
     attempt = state.attempt
@@ -97,7 +97,7 @@ def list_contributions(state: State, rules: Rules, legal: Legal) -> int:
     return count
 
 
-@jit_out_of_line
+@jit_rarely_run
 def answer_contribution(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     """Cover the next icon with a success or a card, or end the quest action on a pass."""
     attempt = state.attempt
@@ -138,7 +138,7 @@ def end_quest_action(state: State, rules: Rules, chance: Chance) -> None:
         end_with_damage(state, rules, chance, rules.quests[state.quest[rules.region[attempt.space]]].damage, 0)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def discard_contributions(state: State, rules: Rules, chance: Chance) -> None:
     """Discard the contributed cards that the quest does not give back."""
     for hero in range(rules.hero_count):

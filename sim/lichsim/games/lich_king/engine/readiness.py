@@ -1,6 +1,6 @@
 """Decides whether an effect would do anything, and so whether an ability or one of its options is offered."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.cards import any_holds
 from lichsim.games.lich_king.engine.codes import Kind, Op, Place, Step
@@ -84,7 +84,7 @@ def next_option(rules: Rules, row: int) -> int:
     return row + 1
 
 
-@jit_out_of_line
+@jit_rarely_run
 def open_option(state: State, rules: Rules, frame: Frame, row: int) -> int:
     """Return the first row of the first option, from that at `row` on, whose first effect can do something, or NONE."""
     while row != NONE:
@@ -94,7 +94,7 @@ def open_option(state: State, rules: Rules, frame: Frame, row: int) -> int:
     return row
 
 
-@jit_out_of_line
+@jit_rarely_run
 def list_options(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
     """List the options of the `either` in `frame`, with a pass if it is optional, and return their number."""
     count = offer_pass(legal) if rules.effects[frame.row].optional else 0

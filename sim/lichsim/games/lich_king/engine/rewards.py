@@ -1,6 +1,6 @@
 """Decides when rewards can be played, and enforces the hand limit."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import is_ready
@@ -47,7 +47,7 @@ def is_over_hand_limit(state: State, rules: Rules, hero: int) -> bool:
     return state.hand_size[rules.hand_of[hero]] > hand_limit(state, rules, hero)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _first_over_hand_limit(state: State, rules: Rules) -> int:
     for hero in range(rules.hero_count):
         is_holder = hero == state.current or not rules.solo
@@ -64,7 +64,7 @@ def hero_over_hand_limit(state: State, rules: Rules) -> int:
     return _first_over_hand_limit(state, rules)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def list_hand_limit(state: State, rules: Rules, legal: Legal, hero: int) -> int:
     """List the cards that a hero can discard and the rewards that they can play, and return their number."""
     count = offer_items(legal, 0, Kind.DISCARD, hero, state.types_held[rules.hand_of[hero]])

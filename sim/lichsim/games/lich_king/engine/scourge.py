@@ -1,6 +1,6 @@
 """Handles the Scourge deck, the spawning of ghouls, and The Scourge Rises."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.decks import put_on_top
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has
@@ -75,7 +75,7 @@ def reveal_scourge_card(state: State, rules: Rules, chance: Chance) -> None:
         threaten_ghoul(state, rules, chance, space)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def reveal_extra_card(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Reveal the next of the Scourge cards that an effect calls for, and spawn its ghoul."""
     frame.amount -= 1

@@ -4,7 +4,7 @@ A deck has no order until someone looks. Looking settles where those cards lie, 
 exactly what the players have learnt, and a policy can use that and no more.
 """
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.decks import LayeredDeck, draw_from_bottom, draw_from_layer, draw_from_piles
 from lichsim.engine.primitives import count_bits, has
 from lichsim.engine.records import NONE
@@ -21,7 +21,7 @@ def _insert(seen: SeenCards, place: int, card: int) -> None:
     seen.count += 1
 
 
-@jit_out_of_line
+@jit_rarely_run
 def take_out(seen: SeenCards, place: int) -> int:
     """Take the card at `place` out of the list, and return it."""
     card = seen.cards[place] + 0
@@ -97,7 +97,7 @@ def has_unseen_cards(state: State, deck: int) -> bool:
     return _scourge_cards(state) & ~state.scourge_seen != 0
 
 
-@jit_out_of_line
+@jit_rarely_run
 def see_another(state: State, chance: Chance, deck: int, from_bottom: bool) -> None:
     """Look at the first unseen card from one end of a `Deck`, which must have one."""
     seen = state.seen[deck]
@@ -127,7 +127,7 @@ def _remove_from_layers(deck: LayeredDeck, card: int) -> None:
     deck.layer_count = kept
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _draw_among_seen(state: State, layer: int, from_bottom: bool, stream: Stream) -> int:
     seen = state.seen[Deck.SCOURGE]
     if scourge_cards_in_view(state, from_bottom):
@@ -155,7 +155,7 @@ def _swapped(mask: int, one: int, other: int) -> int:
     return mask ^ (1 << one | 1 << other) if has(mask, one) != has(mask, other) else mask
 
 
-@jit_out_of_line
+@jit_rarely_run
 def swap(state: State, deck: int, place: int, other_place: int) -> None:
     """Exchange two seen cards of a `Deck`, by their places in its list."""
     seen = state.seen[deck]
@@ -167,7 +167,7 @@ def swap(state: State, deck: int, place: int, other_place: int) -> None:
             state.scourge_deck.layers[layer] = _swapped(state.scourge_deck.layers[layer], one, other)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def bury(state: State, deck: int, place: int) -> None:
     """Put the seen card at `place` of a `Deck`'s list at the bottom of that deck."""
     seen, layers = state.seen[deck], state.scourge_deck

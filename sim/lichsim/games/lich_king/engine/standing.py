@@ -1,6 +1,6 @@
 """Decides whom an ability applies to, adds up standing effects, and keeps those that have a duration."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.constants import Outcome
 from lichsim.engine.log import note
 from lichsim.engine.primitives import copy_record, has, lowest_bit
@@ -43,7 +43,7 @@ def _holder(state: State, rules: Rules, ability: AbilityRow, who: int, hero: int
     )
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _is_silenced(state: State, rules: Rules, hero: int) -> bool:
     """Return whether a hero's own abilities are banned. Such a ban holds even if its own bearer is under one."""
     group = Activity.GENERAL * STATS + Stat.FORBID_ABILITIES
@@ -80,7 +80,7 @@ def counts_the_roll(modifier: Modifier) -> bool:
     return Per.SUCCESS <= modifier.multiplier.per <= Per.SYMBOL
 
 
-@jit_out_of_line
+@jit_rarely_run
 def amount_with(state: State, rules: Rules, modifier: Modifier, hero: int, space: int, roll: Counts) -> int:
     """Return the amount of a standing effect that applies to `hero` on `space`, if the dice show `roll`."""
     if modifier.slot != NONE:
@@ -159,7 +159,7 @@ def _add_lasting(state: State, rules: Rules, slot: int, heroes: int, amount: int
     state.lasting_slots |= 1 << slot
 
 
-@jit_out_of_line
+@jit_rarely_run
 def grant(state: State, rules: Rules, chance: Chance, effect: EffectRow, owner: int, heroes: int, amount: int) -> None:
     """Make an effect with a duration hold for each of the mask `heroes`. It adds to any earlier grant of itself."""
     slot = effect.slot
@@ -175,7 +175,7 @@ def grant(state: State, rules: Rules, chance: Chance, effect: EffectRow, owner: 
         _note_grant(state, slot, owner, heroes, amount)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def end_lasting(state: State, rules: Rules, slots: int, heroes: int) -> None:
     """End the effects in the mask `slots` for each of the mask `heroes`."""
     slots &= state.lasting_slots
@@ -189,7 +189,7 @@ def end_lasting(state: State, rules: Rules, slots: int, heroes: int) -> None:
         state.lasting_slots &= ~(int(not is_left) << slot)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def end_lasting_between_turns(state: State, rules: Rules) -> None:
     """End the effects that held for the last turn, or until the turn of the hero who is about to start."""
     end_lasting(state, rules, rules.ends_with_turn | rules.ends_before_turn, -1)

@@ -1,6 +1,6 @@
 """Sends each step of the stack to the rule that handles it, and assembles the engine."""
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.constants import Outcome
 from lichsim.engine.interface import Engine
 from lichsim.engine.primitives import copy_record
@@ -120,7 +120,7 @@ def _after_action(state: State, rules: Rules, chance: Chance, frame: Frame) -> N
     fire(state, rules, Trigger.AFTER_FIGHT + activity, hero, space, 0)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _run_homebrew_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Run one of the steps that no boxed component leads to."""
     step, owner = frame.step, frame.owner

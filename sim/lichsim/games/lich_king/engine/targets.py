@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.primitives import count_bits, has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.bans import allowed_among, destinations
@@ -122,7 +122,7 @@ def reach(state: State, rules: Rules, effect: EffectRow, origin: int) -> int:
     return _narrowed(state, rules, effect, area(state, rules, effect.where, origin), origin)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _allowed_by_to(state: State, rules: Rules, effect: EffectRow, goal: int, start: int) -> int:
     """Return a mask of the other spaces that an effect's `to` allows, for a piece on `start`."""
     spaces = area(state, rules, effect.to, start if goal == NONE else goal) & ~(1 << start)
@@ -135,7 +135,7 @@ def enemy_destinations(state: State, rules: Rules, effect: EffectRow, goal: int,
     return _allowed_by_to(state, rules, effect, goal, start) & ~(state.full_spaces if is_ghoul else 0)
 
 
-@jit_out_of_line
+@jit_rarely_run
 def _movable(state: State, rules: Rules, effect: EffectRow, aimed: Aim, is_ghoul: bool) -> int:
     """Return a mask of the spaces from which an effect can move a ghoul, or else an abomination."""
     spaces = reach(state, rules, effect, aimed.origin) & (state.ghoul_spaces if is_ghoul else state.abomination_spaces)
