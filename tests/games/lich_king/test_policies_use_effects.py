@@ -69,7 +69,7 @@ IT_DEPENDS = (
     *("draw", "give_cards", "take_cards", "recover_reward", "redirect", "refresh", "shuffle_scourge"),
     "move_abominations",
 )
-"""These help in some positions and not in others. test_policies_choose_well.py stages such choices."""
+"""These help in some positions and not in others. test_policies_judge_the_moment.py stages both."""
 GAMES = {"heuristic": 60, "expert": 20, "search:10": 12}
 POLICIES = ["heuristic", "expert", pytest.param("search:10", marks=pytest.mark.slow)]
 CHOSEN = (*TAKEN, *PLAYED, *EVENTS)
