@@ -14,7 +14,7 @@ from lichsim.api.defaults import NoOptions, lettered_scenarios, rules_by_name, w
 from lichsim.api.diagnostics import Diagnostic, Severity
 from lichsim.api.metadata import GameMetadata
 from lichsim.api.picture import Picture
-from lichsim.api.protocols import Catalog, Checker, Entrants, Importer, Tunables
+from lichsim.api.protocols import Catalog, Checker, Dealer, Entrants, Importer, Tunables
 from lichsim.api.record_view import RecordViewer
 from lichsim.api.scenarios import Scenario
 from lichsim.api.view import Viewer
@@ -135,11 +135,8 @@ class Game:
     """Says what a study may change. Without it, a study may change every whole number, including defaults."""
     catalog: Catalog | None = None
     """Lists the game's components for `show`."""
-    deal: Callable[[Any, Scenario, str, str, Sequence[str]], Scenario] | None = None
-    """`deal(content, scenario, table, key, others)` lets `balance` judge cards. It is not yet public, and may change.
-
-    It returns the scenario with that entry of the table always dealt, and the rest drawn from `others`.
-    """
+    dealer: Dealer | None = None
+    """Lets `balance` judge cards as well as heroes. This part is not yet public, and may change."""
     sample_options: Callable[[Any], list[dict[str, Any]]] = _default_options
     """`sample_options(content)` gives the options of a few scenarios that differ widely, for trying out a policy."""
 

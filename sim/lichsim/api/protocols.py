@@ -112,6 +112,33 @@ class Tunables(Protocol):
         """Yield the other readings of the doubtful values that these scenarios rest on."""
 
 
+class DesignKind(NamedTuple):
+    """A kind of component that `balance` can judge, and the words for it."""
+
+    word: str
+    table: str
+    """The table of the content that holds components of this kind."""
+    is_hero: bool = False
+    shares_a_pile: bool = False
+    """All of this kind are drawn from one pile, so a game can hold both a design and its rival."""
+    above: str = "too strong"
+    """The verdict on a design with which more games are won than with any boxed one."""
+    below: str = "too weak"
+    better: str = "stronger"
+    worse: str = "weaker"
+    best: str = "strongest"
+    worst: str = "weakest"
+
+
+class Dealer(NamedTuple):
+    """Deals a card on request, so that `balance` can judge it."""
+
+    kinds: Sequence[DesignKind]
+    deal: Callable[[Any, Scenario, str, str, Sequence[str]], Scenario]
+    """`deal(content, scenario, table, key, others)` returns the scenario with that entry of the table always dealt,
+    and the rest drawn from `others`."""
+
+
 class Catalog(Protocol):
     """Lists a game's components for `show`."""
 

@@ -6,7 +6,9 @@ from typing import Any
 from lichsim.constants import MAX_CELLS
 from lichsim.errors import InputError
 
-TOO_MANY_CELLS = f"cells or more, and the most is {MAX_CELLS:,}"
+
+class TooManyCellsError(InputError):
+    """An experiment would have more cells than the limit."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Scenario:
 def check_cell_count(cells: int) -> None:
     """Raise an InputError if an experiment with this many cells would be too large."""
     if cells > MAX_CELLS:
-        raise InputError(
-            f"that would be {cells:,} {TOO_MANY_CELLS}. Name fewer lineups, difficulties, policies or variants."
+        raise TooManyCellsError(
+            f"that would be {cells:,} cells or more, and the most is {MAX_CELLS:,}. "
+            "Name fewer lineups, difficulties, policies or variants."
         )

@@ -11,7 +11,7 @@ from typing import Any
 from lichsim.analysis.caveats.notes import capped_notes_on
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.files import check_file, write_file
-from lichsim.api.scenarios import TOO_MANY_CELLS
+from lichsim.api.scenarios import TooManyCellsError
 from lichsim.content.reading import read_toml
 from lichsim.content.validation import validate
 from lichsim.errors import InputError
@@ -73,7 +73,7 @@ def study_balance(
         check_writable(page.parent)
     request = _read(file, flags, progress, default_parent)
     with Dispatcher.of(request.experiment) as dispatcher:
-        trial, experiment, where_it_plays, passed_over = plan_trial(request, dispatcher)
+        trial, experiment, even, passed_over = plan_trial(request, dispatcher)
         rounds = None if experiment.settings.games else UntilClear(experiment, trial)
         results = run_experiment(experiment, default_parent, progress, dispatcher, rounds)
         dataset, kind = results._dataset, trial.kind
@@ -98,7 +98,7 @@ def study_balance(
         *(sentence for key in keys for sentence in (*fix_findings[key], *in_play[key])),
         *judgement.notes,
         *passed_over,
-        *where_it_plays,
+        *even.notes,
         *closing,
     ]
     draw = functools.partial(_draw, dataset, trial, fixes)
@@ -118,9 +118,7 @@ def study_balance(
             )
             for key in keys
         ]
-        # A reader of the page has no use for the advice on settings that ends the first of these notes.
-        why_there = [note.partition(" To choose")[0] for note in where_it_plays]
-        notes = [*_house_rules(experiment, trial), *why_there, *capped_notes_on(dataset), *closing]
+        notes = [*_house_rules(experiment, trial), *even.reasons, *capped_notes_on(dataset), *closing]
         write_file(page, render(dataset, sections, draw([trial.lead]), notes).encode())
     table = with_notice(judgement.table, request)
     return Study(table, findings, functools.partial(draw, list(trial.cells)), results, text, written, page)
@@ -136,9 +134,9 @@ def _read(file: File, flags: dict[str, Any], progress: Progress, default_parent:
     )
     try:
         request = read(flags)
-    except InputError as error:
+    except TooManyCellsError:
         # A large collection of heroes has too many lineups to list. The study chooses its own, so any one will do.
-        if TOO_MANY_CELLS not in str(error) or not (lineup := _any_lineup(file, flags)):
+        if not (lineup := _any_lineup(file, flags)):
             raise
         request = read(flags | {"heroes": lineup})
         request = dataclasses.replace(

@@ -26,9 +26,14 @@ def asset(name: str) -> str:
 
 
 def filled_in(template: str, **values: Any) -> str:
-    """Return a page's HTML. Besides these values, the template can use `style` and the filter `as_html`."""
+    """Return a page's HTML. Besides these values, the template can use head.html and the filter `as_html`."""
     templates = jinja2.Environment(
-        autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+        loader=jinja2.FunctionLoader(asset),
+        autoescape=True,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
     )
     templates.filters["as_html"] = _as_html
     return without_controls(templates.from_string(template).render(style=asset("page.css"), **values))

@@ -10,7 +10,7 @@ from lichsim.games.lich_king.display.narrator import narrate
 from lichsim.games.lich_king.display.picture import picture
 from lichsim.games.lich_king.display.view import LichKingViewer
 from lichsim.games.lich_king.engine.state_machine import ENGINE
-from lichsim.games.lich_king.options import Options, deal, sample_options, scenarios
+from lichsim.games.lich_king.options import DEALER, Options, sample_options, scenarios
 
 GAME = Game(
     info=GameInfo(
@@ -35,5 +35,5 @@ GAME = Game(
     tunables=tunables,
     catalog=catalog,
     sample_options=sample_options,
-    deal=deal,
+    dealer=DEALER,
 )

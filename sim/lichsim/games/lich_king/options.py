@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from lichsim.api.lineups import DIFFICULTY, Sizes, TeamOptions, difficulties_of, lineups_of
 from lichsim.api.options import Option
+from lichsim.api.protocols import Dealer, DesignKind
 from lichsim.api.scenarios import Scenario
 from lichsim.content.names import fold, match_each
 from lichsim.content.validation import Listed, Word
@@ -60,7 +61,7 @@ def sample_options(content: Content) -> list[dict[str, Any]]:
     ]
 
 
-def deal(content: Content, scenario: Scenario, table: str, key: str, others: Sequence[str]) -> Scenario:
+def _deal(content: Content, scenario: Scenario, table: str, key: str, others: Sequence[str]) -> Scenario:
     """Return the scenario with one quest or reward always dealt, and the rest drawn from `others` as far as they go."""
     if table == "rewards":
         pool = [key, *others] if len(others) >= len(content.regions) - 1 else list(content.rewards)
@@ -68,6 +69,19 @@ def deal(content: Content, scenario: Scenario, table: str, key: str, others: Seq
     else:
         changes = {"quests": [key, *(own for own in others if content.region_of(own) != content.region_of(key))]}
     return dataclasses.replace(scenario, settings=scenario.settings | changes)
+
+
+_QUESTS = DesignKind(
+    "quest",
+    "quests",
+    above="too easy",
+    below="too hard",
+    better="easier",
+    worse="harder",
+    best="easiest",
+    worst="hardest",
+)
+DEALER = Dealer((_QUESTS, DesignKind("reward", "rewards", shares_a_pile=True)), _deal)
 
 
 def _fixed_quests(content: Content, options: Options) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from lichsim.api.game import Game
 from lichsim.api.metadata import GameMetadata, Piece
+from lichsim.api.protocols import DesignKind
 from lichsim.api.scenarios import Scenario, check_cell_count
 from lichsim.content.names import match_each
 from lichsim.content.paths import value_at
@@ -19,11 +20,10 @@ from lichsim.experiment.experiment import Experiment
 from lichsim.experiment.variants import Variant
 from lichsim.store.manifest import BASE_VARIANT
 from lichsim.text import listed, setting, some_of
-from lichsim.workflows.balancing.trial import Contender, Kind, PlayedBy, Team, Trial
-from lichsim.workflows.studies.pilot import even_settings, most_even_level
+from lichsim.workflows.balancing.trial import Contender, PlayedBy, Team, Trial
+from lichsim.workflows.studies.pilot import EvenSettings, even_settings, most_even_level
 from lichsim.workflows.studies.request import Request, Skill, planned
 
-_CARDS = (Kind("quest", "quests", False, "too easy", "too hard", "easiest", "hardest"), Kind("reward", "rewards"))
 _MOST_NAMED, _GROUPS = 3, 3
 
 
@@ -40,8 +40,8 @@ class Plan(NamedTuple):
 
     trial: Trial
     experiment: Experiment
-    where_it_plays: list[str]
-    """Notes on the difficulties that the study chose."""
+    even: EvenSettings
+    """The difficulties that the study chose."""
     passed_over: list[str]
     """Notes on the content's designs of other kinds."""
 
@@ -49,7 +49,7 @@ class Plan(NamedTuple):
 class _EntriesOfKind(NamedTuple):
     """All the content's entries of one kind."""
 
-    kind: Kind
+    kind: DesignKind
     setting: str
     """The setting that names designs of this kind."""
     pieces: Mapping[str, Piece]
@@ -66,14 +66,14 @@ class _EntriesOfKind(NamedTuple):
 def _entries_by_kind(game: Game, content: Any) -> Iterator[_EntriesOfKind]:
     """Yield the heroes, and then each kind of card that the game can deal on request."""
     table = game.info.hero_table
-    heroes = Kind("hero" if table == "heroes" else table.removesuffix("s"), table, is_hero=True)
+    heroes = DesignKind("hero" if table == "heroes" else table.removesuffix("s"), table, is_hero=True)
     old, new = plays_as(game.boxed_content), plays_as(content)
     own, boxed = game.metadata(content), game.metadata(game.boxed_content)
 
-    def pieces_in(metadata: GameMetadata, kind: Kind) -> Mapping[str, Piece]:
+    def pieces_in(metadata: GameMetadata, kind: DesignKind) -> Mapping[str, Piece]:
         return metadata.heroes if kind.is_hero else metadata.laid_out.get(kind.table, {})
 
-    for kind in (heroes, *(_CARDS if game.deal else ())):
+    for kind in (heroes, *(game.dealer.kinds if game.dealer else ())):
         pieces = pieces_in(own, kind)
         changed = [key for key in pieces if value_at(old, [kind.table, key]) != value_at(new, [kind.table, key])]
         in_the_box = [key for key in pieces if key in pieces_in(boxed, kind)]
@@ -114,7 +114,7 @@ def _chosen(request: Request[Keys]) -> tuple[_EntriesOfKind, list[str], list[str
     return first, first.usual_designs, notes
 
 
-def _lineups(experiment: Experiment, kind: Kind, rivals: list[str]) -> list[tuple[str, ...]]:
+def _lineups(experiment: Experiment, kind: DesignKind, rivals: list[str]) -> list[tuple[str, ...]]:
     """Return the heroes beside whom the contenders are compared. Unless the user names lineups, they are all boxed."""
     sizes = {(len(cell.scenario.lineup), cell.scenario.players) for cell in experiment.cells}
     if len(sizes) > 1:
@@ -137,18 +137,18 @@ def _lineups(experiment: Experiment, kind: Kind, rivals: list[str]) -> list[tupl
     return list(itertools.combinations(heroes, size - kind.is_hero))
 
 
-def _teams(experiment: Experiment, kind: Kind, rivals: list[str]) -> list[Team]:
+def _teams(experiment: Experiment, kind: DesignKind, rivals: list[str]) -> list[Team]:
     """Return the teams beside which the contenders are compared.
 
-    A reward is never dealt beside itself. If the design were dealt beside any boxed reward, it would gain from the
-    very rival that it is held against. So the boxed ones are split into groups, and a rival sits out its own group.
+    A card is never dealt beside itself. If a design were dealt beside any boxed card of its pile, it would gain from
+    the very rival that it is held against. So the boxed ones are split into groups, and a rival sits out its own group.
     """
     lineups = _lineups(experiment, kind, rivals)
     if not rivals:
         raise InputError(f"no {kind.word} of the box is left to compare with.")
     if not kind.is_hero and experiment.cells[0].scenario.settings.get(kind.table):
         raise InputError(f"{kind.table}: balance deals the {kind.table} itself. Leave out the setting that fixes them.")
-    if kind.table != "rewards" or len(rivals) < 2 * _GROUPS:
+    if not kind.shares_a_pile or len(rivals) < 2 * _GROUPS:
         return list(map(Team, lineups))
     groups = [tuple(rivals[first::_GROUPS]) for first in range(_GROUPS)]
     if len(lineups) < _GROUPS**2:
@@ -156,7 +156,7 @@ def _teams(experiment: Experiment, kind: Kind, rivals: list[str]) -> list[Team]:
     return list(map(Team, lineups, itertools.cycle(groups)))
 
 
-def _keys_at(point: Variant, kind: Kind, designs: list[str], rivals: list[str]) -> list[str]:
+def _keys_at(point: Variant, kind: DesignKind, designs: list[str], rivals: list[str]) -> list[str]:
     """Return the contenders whose games a point of the sweep may change."""
     owners = [next((key for key in designs if path.startswith(f"{kind.table}.{key}.")), None) for path in point.values]
     if point.name == BASE_VARIANT or None in owners:
@@ -176,8 +176,8 @@ class _Seat(NamedTuple):
 class _Layout:
     """Makes the cells of a trial."""
 
-    def __init__(self, experiment: Experiment, kind: Kind, designs: list[str], rivals: list[str]) -> None:
-        self._deal, self._kind, self._first_design, self._rivals = experiment.game.deal, kind, designs[0], rivals
+    def __init__(self, experiment: Experiment, kind: DesignKind, designs: list[str], rivals: list[str]) -> None:
+        self._dealer, self._kind, self._first_design, self._rivals = experiment.game.dealer, kind, designs[0], rivals
         self._points = {point.name: point for point in experiment.variants}
         self.teams = _teams(experiment, kind, rivals)
         self._repeats_lineups = len({team.heroes for team in self.teams}) < len(self.teams)
@@ -192,11 +192,12 @@ class _Layout:
         return Variant(name, point.content, "+".join(labels), point.values) if labels else point
 
     def _scenario(self, pattern: Scenario, contender: Contender, team: Team) -> Scenario:
-        if self._kind.is_hero or self._deal is None:
+        if self._kind.is_hero or self._dealer is None:
             return dataclasses.replace(pattern, lineup=(contender.key, *team.heroes))
         others = team.cards or [key for key in self._rivals if key != contender.key]
         seated = dataclasses.replace(pattern, lineup=team.heroes)
-        return self._deal(self._points[contender.point].content, seated, self._kind.table, contender.key, others)
+        content = self._points[contender.point].content
+        return self._dealer.deal(content, seated, self._kind.table, contender.key, others)
 
     def seats(self, patterns: Sequence[Cell], contenders: Sequence[Contender]) -> Iterator[_Seat]:
         """Yield each contender beside each team, played as each of the `patterns` is. Each team has luck of its own."""
@@ -240,4 +241,4 @@ def plan_trial(request: Request[Keys], dispatcher: Dispatcher) -> Plan:
         kind, on_trial, rivals, entries.changed, entries.pieces, numbers, request.names_a_level, has_whole_box
     )
     variants = list({seat.variant.name: seat.variant for seat in seats}.values())
-    return Plan(trial, planned(request, variants, [seat.cell for seat in seats]), even.notes, passed_over)
+    return Plan(trial, planned(request, variants, [seat.cell for seat in seats]), even, passed_over)

@@ -11,6 +11,7 @@ from lichsim.analysis.statistics.claims import Evidence
 from lichsim.analysis.statistics.contrasts import difference, equally
 from lichsim.analysis.statistics.intervals import Array
 from lichsim.api.metadata import Piece
+from lichsim.api.protocols import DesignKind
 from lichsim.store.manifest import BASE_VARIANT
 from lichsim.workflows.studies.request import Skill
 
@@ -20,25 +21,11 @@ class Team(NamedTuple):
 
     heroes: tuple[str, ...]
     cards: tuple[str, ...] = ()
-    """For a reward, the rewards from which the other ones are dealt."""
+    """For a card that shares a pile, the cards from which the other ones are dealt."""
 
 
 Wins = Mapping[Team, Array]
 """A contender's results beside each team, as `Dataset.won` gives them. All are equally long."""
-
-
-class Kind(NamedTuple):
-    """A kind of design, and the words for it."""
-
-    word: str
-    table: str
-    """The table of the content that holds designs of this kind."""
-    is_hero: bool = False
-    above: str = "too strong"
-    """The verdict on a design with which more games are won than with any boxed one."""
-    below: str = "too weak"
-    best: str = "strongest"
-    worst: str = "weakest"
 
 
 class Contender(NamedTuple):
@@ -59,7 +46,7 @@ class PlayedBy(NamedTuple):
 class Trial:
     """The contenders of a study, and the cells in which each one plays."""
 
-    kind: Kind
+    kind: DesignKind
     designs: Sequence[Contender]
     rivals: Sequence[str]
     changed: Sequence[str]

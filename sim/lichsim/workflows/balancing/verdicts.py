@@ -13,8 +13,9 @@ from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.statistics.claims import MARGIN, Reason, is_within_range, lopsided
 from lichsim.analysis.tables.differences import Comparison, judged, notes_on
 from lichsim.analysis.words import interval_in_words, points, points_of
+from lichsim.api.protocols import DesignKind
 from lichsim.text import listed, setting
-from lichsim.workflows.balancing.trial import Contender, Kind, PlayedBy, Trial
+from lichsim.workflows.balancing.trial import Contender, PlayedBy, Trial
 from lichsim.workflows.studies.pairs import paired
 
 CHANGED = " (changed)"
@@ -58,7 +59,7 @@ def judge_designs(dataset: Dataset, trial: Trial) -> Judgement:
         for where, design in itertools.product(trial.cells, trial.designs)
     }
     comparisons = [row for rows in groups.values() for row in rows]
-    words = ("easier", "harder") if trial.kind.best == "easiest" else ("stronger", "weaker")
+    words = (trial.kind.better, trial.kind.worse)
     table = judged(comparisons, MARGIN, *words).rename(columns={"baseline_rate": "rival_rate"})
     table["disagree"] = disagreement(table, ["name", "rival", *(dataset.axes if trial.shares_a_level else [])])
     verdicts: dict[Contender, dict[PlayedBy, Verdict]] = {design: {} for design in trial.designs}
@@ -128,7 +129,7 @@ def _finding(
         )
     best, worst = 1 + (rows["direction"] == -1).sum(), 1 + (rows["direction"] != 1).sum()
     ranks = _ordinal(best) if best == worst else f"somewhere from {_ordinal(best)} to {_ordinal(worst)}"
-    order = "" if trial.kind.best == "strongest" else f", counting from the {trial.kind.best}"
+    order = f", counting from the {trial.kind.best}"
     return Verdict(word, f"{sentence} Played by {who}, {name} ranks {ranks} of {len(rows) + 1}{order}.")
 
 
@@ -138,7 +139,7 @@ def _boxed(rows: pd.DataFrame) -> pd.DataFrame:
     return rows if is_changed.all() else rows[~is_changed]
 
 
-def _compared(kind: Kind, row: Mapping[Any, Any], rival: str, even: str = "") -> str:
+def _compared(kind: DesignKind, row: Mapping[Any, Any], rival: str, even: str = "") -> str:
     """Return the words that follow "wins", such as "4.2 points (2.0 to 6.4) less than Thrall"."""
     rival = even + (rival if kind.is_hero else f"with {rival}")
     if row["ci_low"] <= 0 <= row["ci_high"]:
@@ -147,7 +148,7 @@ def _compared(kind: Kind, row: Mapping[Any, Any], rival: str, even: str = "") ->
     return f"{points_of(row, 'difference')} {'more' if row['ci_low'] > 0 else 'less'} than {rival}"
 
 
-def _wins(kind: Kind) -> str:
+def _wins(kind: DesignKind) -> str:
     return "it wins" if kind.is_hero else "with it the team wins"
 
 

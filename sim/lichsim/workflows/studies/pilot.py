@@ -34,7 +34,14 @@ class EvenSettings(NamedTuple):
 
     by_skill: dict[Skill, Placement]
     """The placement of each skill level that was asked for. It is empty if the user chose the difficulty."""
-    notes: list[str]
+    reasons: list[str]
+    """Sentences on what was chosen, and why."""
+    advice: list[str]
+    """A sentence on how to choose otherwise, if anything was chosen."""
+
+    @property
+    def notes(self) -> list[str]:
+        return [" ".join(self.reasons[:1] + self.advice), *self.reasons[1:]] if self.reasons else []
 
     def applied_to(self, cells: Sequence[Cell]) -> list[Cell]:
         """Keep each skill's cells of the chosen difficulty, and give them the chosen rate of mistakes."""
@@ -55,19 +62,16 @@ def even_settings(request: Request[Any], cells: Sequence[Cell], dispatcher: Disp
     """Find by pilot games where each skill wins nearest to half the time, since a change shows most there."""
     experiment = request.experiment
     if request.names_a_level:
-        return EvenSettings({}, [])
+        return EvenSettings({}, [], [])
     with contextlib.nullcontext(dispatcher) if dispatcher else Dispatcher.of(experiment) as playing:
         chosen = {skill: _pilot(request, playing, skill, cells) for skill in request.skills}
     choices = [
         f"{skill._replace(mistakes=place.mistakes)} on {', '.join(place.level)}" for skill, place in chosen.items()
     ]
-    notes = [
-        f"The study played {listed(choices)}, because games are most even there. "
-        f"To choose for yourself, give {setting(experiment.game.info.axes[0])}."
-    ]
+    reasons = [f"The study played {listed(choices)}, because games are most even there."]
     if any(place.mistakes != skill.mistakes for skill, place in chosen.items()):
-        notes.append("Mistakes were added because without them nearly every game is won, so no difference could show.")
-    return EvenSettings(chosen, notes)
+        reasons += ["Mistakes were added because without them nearly every game is won, so no difference could show."]
+    return EvenSettings(chosen, reasons, [f"To choose for yourself, give {setting(experiment.game.info.axes[0])}."])
 
 
 def most_even_level(request: Request[Any], cells: Sequence[Cell], dispatcher: Dispatcher) -> tuple[str, ...] | None:
