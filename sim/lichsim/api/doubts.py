@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from lichsim.api.protocols import Alternative, Listing
+from lichsim.content.memo import once_a_content
 from lichsim.content.provenance import ASSUMED, standings
 
 Label = Callable[[Any, str], str]
@@ -12,10 +13,15 @@ InPlay = Mapping[str, Collection[str]]
 """Maps a table of the content to those of its entries that a run meets. A table that is left out is met whole."""
 
 
+@once_a_content
+def _standings(content: Any) -> dict[str, str]:
+    return dict(standings(content))
+
+
 def doubtful(content: Any, in_play: InPlay) -> dict[str, str]:
     """Return the standing of each value in play that is assumed or in doubt, by its dotted path."""
     found = {}
-    every: dict[str, str] = dict.fromkeys(content.doubts, "") | dict(standings(content))
+    every: dict[str, str] = dict.fromkeys(content.doubts, "") | _standings(content)
     for path, standing in every.items():
         table, key, *_ = [*path.split("."), ""]
         if (standing == ASSUMED or path in content.doubts) and (table not in in_play or key in in_play[table]):
@@ -26,7 +32,7 @@ def doubtful(content: Any, in_play: InPlay) -> dict[str, str]:
 def assumed(content: Any, in_play: InPlay, label: Label) -> list[str]:
     """Return a short name for each value in play that has no source, in the content's order."""
     paths = {path for path, standing in doubtful(content, in_play).items() if standing == ASSUMED}
-    return [label(content, path) for path, _ in standings(content) if path in paths]
+    return [label(content, path) for path in _standings(content) if path in paths]
 
 
 def single_readings(content: Any, in_play: InPlay, label: Label) -> list[Alternative]:

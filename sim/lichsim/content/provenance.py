@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema, field_validator
 
-from lichsim.content.memo import once_a_content
 from lichsim.content.names import advice, fold
+from lichsim.content.memo import once_a_content
 from lichsim.content.paths import KeyPath, split_path, value_at
 from lichsim.content.shapes import Shape, shape_of
 from lichsim.content.validation import Model, tidy_keys
@@ -79,14 +79,11 @@ def part_of(content: BaseModel, path: KeyPath, exclude_unset: bool = False) -> d
     return content.model_dump(mode="json", include=wanted, exclude_unset=exclude_unset)
 
 
-@once_a_content
-def standings(model: BaseModel) -> list[tuple[str, str]]:
-    """Return the dotted path and the standing of every table, and of every key that has a standing of its own."""
-    found: list[tuple[str, str]] = []
+def standings(model: BaseModel) -> Iterator[tuple[str, str]]:
+    """Yield the dotted path and the standing of every table, and of every key that has a standing of its own."""
     for path, table in sourced_tables(model):
-        found.append((".".join(path), table.standing))
-        found += [(".".join([*path, key]), standing) for key, standing in table.standing_of.items()]
-    return found
+        yield ".".join(path), table.standing
+        yield from ((".".join([*path, key]), standing) for key, standing in table.standing_of.items())
 
 
 def without_provenance(value: Any, shape: Shape) -> Any:
