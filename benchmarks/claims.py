@@ -19,14 +19,14 @@ import lichsim
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.results import Results
 from lichsim.api.metadata import Blank, GameMetadata, Piece, Tension
-from lichsim.api.protocols import Alternative
+from lichsim.api.protocols import Alternative, DesignKind
 from lichsim.constants import Outcome
 from lichsim.experiment.experiment import read_experiment
 from lichsim.store.manifest import BASE_VARIANT, CellEntry, Manifest, VariantEntry
 from lichsim.store.parts import Span
 from lichsim.workflows import sensitivity
 from lichsim.workflows.balancing.rounds import UntilClear
-from lichsim.workflows.balancing.trial import Contender, Kind, PlayedBy, Team, Trial
+from lichsim.workflows.balancing.trial import Contender, PlayedBy, Team, Trial
 from lichsim.workflows.balancing.verdicts import judge_designs
 from lichsim.workflows.studies import assumptions
 from lichsim.workflows.studies.knob_effects import judge_steps
@@ -181,7 +181,7 @@ def balance(rng: np.random.Generator, effect: float) -> bool:
                 cells
             )
             cells.append(entry([hero, *team], policy, luck=luck))
-    trial = Trial(Kind("hero", "heroes", True), [Contender("mine")], HEROES, [], METADATA.heroes, numbers, True)
+    trial = Trial(DesignKind("hero", "heroes", True), [Contender("mine")], HEROES, [], METADATA.heroes, numbers, True)
     rounds = UntilClear(read_experiment(None, {"heroes": "jaina,thrall"}), trial)
     won = drawn(rng, cells, [0.5 + effect * (cell.lineup[0] == "mine") for cell in cells], 20 * max(rounds.first()))
     plan, more = None, rounds.first()

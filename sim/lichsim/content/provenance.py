@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema, field_validator
 
-from lichsim.content.names import advice, fold
 from lichsim.content.memo import once_a_content
+from lichsim.content.names import advice, fold
 from lichsim.content.paths import KeyPath, split_path, value_at
 from lichsim.content.shapes import Shape, shape_of
 from lichsim.content.validation import Model, tidy_keys
