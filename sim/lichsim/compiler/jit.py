@@ -99,12 +99,3 @@ def compile_entry(
     return backend.compile_entry(
         EntryPoint(renamed(function, name), signature, options, checked, cache_key, on_compile)
     )
-
-
-def without_type_checks(entry: Function) -> Function:
-    """Return a quicker way to call a result of `compile_entry`. Arguments of the wrong types can crash the process.
-
-    numba's dispatcher takes longer to work out the types of a game's records than a game takes to play.
-    """
-    dispatcher: Any = entry
-    return entry if JIT_IS_OFF else cast(Function, dispatcher.get_overload(dispatcher.signatures[0]))
