@@ -14,7 +14,7 @@ from lichsim.games.lich_king.engine.codes import Kind, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
-from lichsim_policies.lich_king.expert import weights as expert_weights
+from lichsim_policies.lich_king.expert import parameters as expert_parameters
 from lichsim_policies.lich_king.expert.choose import choose
 from lichsim_policies.lich_king.expert.memory import EvaluationCache, ExpertParameters
 from lichsim_policies.lich_king.heuristic.plan import Plan, plan_in
@@ -108,7 +108,7 @@ def _parameters(dial: Dial, skill: int, content: Content, scenario: Scenario) ->
     own = np.array([*dial.lapses(skill), *parameters_from(dial.with_habits(tuned, skill), content)], np.int32)
     if not dial.expertise(skill):
         return own
-    return np.concatenate([expert_weights.parameters_from(None, content, scenario), own])
+    return np.concatenate([expert_parameters.parameters_from(None, content, scenario), own])
 
 
 DIAL = Dial(

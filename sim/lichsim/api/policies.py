@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lichsim.api.compile_errors import explained_compile_errors
+from lichsim.api.evaluator import Evaluator
 from lichsim.api.game import Game
 from lichsim.api.registry import game_names
 from lichsim.api.scenarios import Scenario
@@ -98,6 +99,8 @@ class Policy:
     """Lets a search that this policy guides cut its lines short. `judge(line, rules, start, context)`, undecorated, is
     asked as each turn begins. It returns the line's worth to `start.seat` as a share of CERTAIN_WIN, or NONE to go on.
     """
+    evaluator: Evaluator | None = None
+    """Lets search and training use the policy's network. This part is not yet public, and may change."""
     skill: int | None = None
     """The policy's place on the game's skill dial, from 0 to 100, if it was set up by the dial."""
     summary: str = ""
@@ -115,7 +118,7 @@ class Policy:
     @functools.cached_property
     def source_hash(self) -> str:
         """A hash of the code that is compiled into the policy."""
-        direct = code_hash(*filter(None, [self.choose, self.judge]))
+        direct = code_hash(*filter(None, [self.choose, self.judge, *(self.evaluator or ())]))
         return direct + (self.calls.source_hash if self.calls else "")
 
     @property

@@ -10,9 +10,9 @@ from lichsim.engine.rng import Stream
 
 MAX_ACTIONS = 512
 """A game may list at most this many actions for one decision."""
-MAX_PARAMETERS = 1 << 17
-SCRATCH_SIZE = 256
-WORKSPACE_SIZE = 1 << 13
+MAX_PARAMETERS = 1 << 18
+SCRATCH_SIZE = 512
+WORKSPACE_SIZE = 1 << 15
 SPARES = 6
 CERTAIN_WIN = 1 << 20
 """The score of a sure win. Scores that estimate the chance of winning run from 0 to this."""

@@ -4,40 +4,19 @@ Nothing here names a hero, quest, reward or space, so homebrew ones need no new 
 `by_air` counts down with distance, so that 0 also stands for "there is none".
 """
 
-import typing
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 
 from lichsim.engine.primitives import viewer
-from lichsim.engine.records import Ints, Record, dtype_of
+from lichsim.engine.records import Ints, Record
 from lichsim.games.lich_king.engine.codes import ICONS, MAX_HEROES
+from lichsim_policies.learned.features import To1, To2, To3, To4, To6, To8, To12, To22, To30, Top
 
 QUESTS_SEEN = 3
 """Only this many quests are described, starting with the one that is quickest to finish."""
 REWARD_KINDS = 10
-BLOCK = 32
-"""Features are compared this many at a time."""
-
-
-@dataclass(frozen=True)
-class Top:
-    """Marks the largest value of a feature that the network can tell from the next."""
-
-    value: int
-
-
-To1 = Annotated[int, np.int8, Top(1)]
-To2 = Annotated[int, np.int8, Top(2)]
-To3 = Annotated[int, np.int8, Top(3)]
-To4 = Annotated[int, np.int8, Top(4)]
-To6 = Annotated[int, np.int8, Top(6)]
-To8 = Annotated[int, np.int8, Top(8)]
-To12 = Annotated[int, np.int8, Top(12)]
-To22 = Annotated[int, np.int8, Top(22)]
-To30 = Annotated[int, np.int8, Top(30)]
 
 
 class HeroTraits(Record):
@@ -59,6 +38,15 @@ class HeroTraits(Record):
     pull: To2
     prevention: To1
     extra_actions: To1
+    quest_progress: To2
+    """The spaces of track that abilities cover without a quest action."""
+    card_supply: To2
+    """The cards that abilities draw, take or pass on."""
+    deck_control: To2
+    """How far abilities look at, hold back or undo the Scourge."""
+    toughness: To2
+    drawbacks: To2
+    """The number of abilities that harm or hinder the team."""
 
 
 class QuestTraits(Record):
@@ -189,6 +177,13 @@ class Features(Record):
     overruns_soon: To12
     """The overruns expected in about three turns, in quarters."""
     filling_soon: To12
+    overruns_beyond: Annotated[Ints, np.int8, Top(8), 2]
+    """The part of `overruns_soon` on spaces that the next hero to act, or the next two, cannot reach and fight on."""
+    filling_beyond: To8
+    """The part of `filling_soon` that neither of those two can reach."""
+    uses_left: To3
+    """The uses left of abilities that are limited for the whole game."""
+    lasting_effects: To2
 
     quests_left: To4
     track_left: To30
@@ -201,29 +196,6 @@ class Features(Record):
     """The quests, starting with the one that is quickest to finish."""
     heroes: Annotated[Sequence[HeroFeatures], MAX_HEROES]
     """The heroes in order of play, starting with the one who takes the next action."""
-
-
-def _walk(record: type, prefix: str) -> Iterator[tuple[str, int]]:
-    """Yield the dotted name and the top value of each feature in a record type."""
-    for name, hint in typing.get_type_hints(record, include_extras=True).items():
-        kind, *details = typing.get_args(hint) or (hint,)
-        (kind,) = typing.get_args(kind) or (kind,)
-        names = [f"{name}[{index}]" for length in details if isinstance(length, int) for index in range(length)]
-        tops = [detail.value for detail in details if isinstance(detail, Top)]
-        for item in names or [name]:
-            yield from [(prefix + item, tops[0])] if tops else _walk(kind, f"{prefix}{item}.")
-
-
-TOPS = dict(_walk(Features, ""))
-"""The top value of each feature, by name and in the order of the record."""
-BLOCKS = -(-dtype_of(Features).itemsize // BLOCK)
-WIDTH = BLOCKS * BLOCK
-
-
-class Codes(Record):
-    """Holds the values of `Features` as one flat array, padded to whole blocks."""
-
-    values: Annotated[Ints, np.int8, WIDTH]
 
 
 features_in = viewer(Features)

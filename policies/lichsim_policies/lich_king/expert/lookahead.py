@@ -1,8 +1,8 @@
 """Finds the worth of a position that still has choices or dice ahead.
 
 Compiled code cannot recurse, so each depth is a function with a spare state of its own: a hero or an option to choose,
-then targets to choose, then a roll, then whether to spend Fight cards. Each function changes the state that it is
-given.
+then targets to choose, then a roll, then whether to spend Fight cards. Each function leaves the state that it is
+given as its best choices would, short of any roll that it averages over.
 """
 
 from lichsim.compiler.jit import jit, jit_out_of_line
@@ -14,7 +14,7 @@ from lichsim.games.lich_king.engine.board import lich_king_damage
 from lichsim.games.lich_king.engine.codes import Activity, Kind, Op, Stat, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import top
-from lichsim.games.lich_king.engine.state import State
+from lichsim.games.lich_king.engine.state import Chance, State
 from lichsim_policies.lich_king.expert.evaluate import evaluate
 from lichsim_policies.lich_king.expert.fast_forward import (
     advance,
@@ -24,11 +24,22 @@ from lichsim_policies.lich_king.expert.fast_forward import (
     successes_wanted,
     take,
 )
-from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, EvaluationCache, StaticFeatures, cache_in, parameters_in
+from lichsim_policies.lich_king.expert.memory import (
+    AFTER_CARDS,
+    AFTER_HERO,
+    AFTER_ROLL,
+    AFTER_TARGET,
+    ALL_ROLLS,
+    BEST_SO_FAR,
+    EvaluationCache,
+    Roll,
+    Rolls,
+    StaticFeatures,
+    cache_in,
+    parameters_in,
+)
 from lichsim_policies.lich_king.expert.quests import quest_in, rank_quests, region_in
 
-AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS = range(5)
-"""Each depth of the look-ahead works on the context's spare state with this index."""
 FEW_DESTINATIONS = 6
 """A move with more choices than this is tried only to the spaces that are worth a visit."""
 MOST_TARGETS = 30
@@ -36,7 +47,7 @@ _OUT_OF_REACH = 1 << 16
 
 
 @jit
-def _is_rolling(state: State) -> bool:
+def is_rolling(state: State) -> bool:
     return state.outcome == Outcome.PLAYING and top(state).step == Step.ROLL
 
 
@@ -49,11 +60,11 @@ def settled_worth(state: State, rules: Rules, context: Context, with_cards: bool
     legal = context.spares[AFTER_CARDS].legal
     fast_forward(state, rules, context.chance, legal, with_cards)
     for _ in range(MOST_TARGETS):
-        if not _is_rolling(state):
+        if not is_rolling(state):
             break
         advance(state, rules, context.chance, True)
         fast_forward(state, rules, context.chance, legal, with_cards)
-    return evaluate(state, rules, parameters_in(context.parameters), cache_in(context.scratch))
+    return evaluate(state, rules, context)
 
 
 @jit_out_of_line
@@ -65,12 +76,28 @@ def rolled_worth(state: State, rules: Rules, context: Context) -> int:
         take(state, rules, context.chance, legal[0])
         is_deciding = advance(state, rules, context.chance, False)
     is_fighting = is_deciding and top(state).step == Step.FIGHT
-    worth = 0
-    if is_fighting and successes_wanted(state, rules, True) > 0:
-        with_cards = context.spares[AFTER_CARDS].state
-        copy_record(with_cards, state)
-        worth = settled_worth(with_cards, rules, context, True)
-    return max(worth, settled_worth(state, rules, context, False))
+    if not (is_fighting and successes_wanted(state, rules, True) > 0):
+        return settled_worth(state, rules, context, False)
+    with_cards = context.spares[AFTER_CARDS].state
+    copy_record(with_cards, state)
+    worth, without = settled_worth(with_cards, rules, context, True), settled_worth(state, rules, context, False)
+    if worth > without:
+        copy_record(state, with_cards)
+    return max(worth, without)
+
+
+@jit
+def load_dice(rules: Rules, chance: Chance, roll: Roll) -> None:
+    """Make the next dice show a roll."""
+    chance.loaded_count = rules.dice
+    for die in range(rules.dice):
+        chance.loaded_faces[die] = roll.faces[die]
+
+
+@jit
+def rolls_for(state: State, context: Context) -> Rolls:
+    """Return the distinct results of the roll that is next."""
+    return parameters_in(context.parameters).static.rolls[int(state.attempt.activity == Activity.REST)]
 
 
 @jit
@@ -95,30 +122,25 @@ def _perfect_roll(state: State, rules: Rules, static: StaticFeatures) -> tuple[i
 def expected_worth(state: State, rules: Rules, context: Context) -> int:
     """Return the worth of a position, averaged over its next roll if it has one. No more targets are chosen."""
     parameters, chance, attempt = parameters_in(context.parameters), context.chance, state.attempt
-    cache = cache_in(context.scratch)
     fast_forward(state, rules, chance, context.spares[AFTER_CARDS].legal, False)
-    if not _is_rolling(state):
-        return evaluate(state, rules, parameters, cache)
+    if not is_rolling(state):
+        return evaluate(state, rules, context)
     is_rest = attempt.activity == Activity.REST
     if is_rest and state.health[attempt.hero] == rules.max_health[attempt.hero]:
         return settled_worth(state, rules, context, False)
-    rolls, rolled, total = parameters.static.rolls[int(is_rest)], context.spares[AFTER_ROLL].state, 0
+    rolls, rolled, total = rolls_for(state, context), context.spares[AFTER_ROLL].state, 0
     successes, blocks = _perfect_roll(state, rules, parameters.static)
-    perfect_worth, perfect_effort = NONE, 0
+    perfect_worth = NONE
     for index in range(rolls.count):
         roll = rolls.each[index]
         is_perfect = (roll.successes >= successes) & (roll.blocks >= blocks)
-        if is_perfect and perfect_worth != NONE:
-            # A roll that is skipped still counts against a search's budget.
-            worth, cache.effort = perfect_worth, cache.effort + perfect_effort
-        else:
+        worth = perfect_worth
+        if not is_perfect or perfect_worth == NONE:
             copy_record(rolled, state)
-            chance.loaded_count, drawn, effort = rules.dice, chance.dice.drawn, cache.effort
-            for die in range(rules.dice):
-                chance.loaded_faces[die] = roll.faces[die]
+            load_dice(rules, chance, roll)
+            drawn = chance.dice.drawn
             worth = rolled_worth(rolled, rules, context)
-            if is_perfect & (chance.dice.drawn == drawn):
-                perfect_worth, perfect_effort = worth, cache.effort - effort
+            perfect_worth = worth if is_perfect & (chance.dice.drawn == drawn) else perfect_worth
         total += roll.chance * worth
     return total // ALL_ROLLS
 
@@ -146,6 +168,12 @@ def is_choosing(state: State, rules: Rules, op: int) -> bool:
 
 
 @jit
+def is_choosing_a_destination(state: State, rules: Rules) -> bool:
+    """Return whether the next decision is where a card or an ability takes a hero."""
+    return top(state).step == Step.TRAVEL or is_choosing(state, rules, Op.MOVE) or is_choosing(state, rules, Op.PLACE)
+
+
+@jit
 def is_preparing(state: State, rules: Rules) -> bool:
     """Return whether the next decision changes nothing itself, and only steers the effects after it."""
     is_choice = is_choosing(state, rules, Op.CHOOSE_HERO) or is_choosing(state, rules, Op.CHOOSE_SPACE)
@@ -153,7 +181,7 @@ def is_preparing(state: State, rules: Rules) -> bool:
 
 
 @jit_out_of_line
-def _targeted_worth(state: State, rules: Rules, context: Context) -> int:
+def targeted_worth(state: State, rules: Rules, context: Context) -> int:
     """Return the worth of a position after choosing one target after another, each as if it were the last."""
     chance, spare, cache = context.chance, context.spares[AFTER_TARGET], cache_in(context.scratch)
     best_worth = NONE
@@ -162,9 +190,7 @@ def _targeted_worth(state: State, rules: Rules, context: Context) -> int:
         if not is_deciding or top(state).step not in (Step.TRAVEL, Step.EFFECT_CHOICE, Step.DESTINATION, Step.OPTION):
             break
         count = list_legal(state, rules, spare.legal)
-        is_journey = (
-            top(state).step == Step.TRAVEL or is_choosing(state, rules, Op.MOVE) or is_choosing(state, rules, Op.PLACE)
-        )
+        is_journey = is_choosing_a_destination(state, rules)
         best, so_far, best_worth, traveller, visits = 0, best_worth, NONE, NONE, -1
         for index in range(count):
             action = spare.legal[index]
@@ -192,10 +218,14 @@ def full_worth(state: State, rules: Rules, context: Context) -> int:
     """Return the worth of a position, with the best of every choice that the action just taken still asks for."""
     chance, spare = context.chance, context.spares[AFTER_HERO]
     if not (advance_past_discards(state, rules, chance, spare.legal) and is_preparing(state, rules)):
-        return _targeted_worth(state, rules, context)
-    best = 0
+        return targeted_worth(state, rules, context)
+    best_worth, best = NONE, context.spares[BEST_SO_FAR].state
     for index in range(list_legal(state, rules, spare.legal)):
         copy_record(spare.state, state)
         take(spare.state, rules, chance, spare.legal[index])
-        best = max(best, _targeted_worth(spare.state, rules, context))
-    return best
+        worth = targeted_worth(spare.state, rules, context)
+        if worth > best_worth:
+            best_worth = worth
+            copy_record(best, spare.state)
+    copy_record(state, best)
+    return best_worth

@@ -6,41 +6,21 @@ from typing import Annotated
 import numpy as np
 
 from lichsim.engine.board import MAX_SPACES
+from lichsim.engine.context import MAX_ACTIONS
 from lichsim.engine.decks import MAX_CARD_TYPES
 from lichsim.engine.primitives import viewer
-from lichsim.engine.records import Flag, Int8, Int16, Int32, Int64, Ints, Mask, Record
+from lichsim.engine.records import Flag, Int8, Int16, Int64, Ints, Mask, Record
 from lichsim.games.lich_king.engine.codes import MAX_DICE, MAX_HEROES, MAX_QUESTS, MAX_SLOTS
-from lichsim_policies.lich_king.expert.features import (
-    QUESTS_SEEN,
-    REWARD_KINDS,
-    TOPS,
-    WIDTH,
-    Codes,
-    HeroTraits,
-    QuestTraits,
-)
-from lichsim_policies.lich_king.expert.vectors import Changes, Layers, Row
+from lichsim.games.lich_king.engine.state import State
+from lichsim_policies.learned.memory import Notes, Player
+from lichsim_policies.learned.planner import MAX_WIDTH, Planning
+from lichsim_policies.lich_king.expert.features import QUESTS_SEEN, REWARD_KINDS, HeroTraits, QuestTraits
 
-ROWS = 1 + sum(TOPS.values())
-"""The first layer has a row of zeros, and then a row for each value above 0 of each feature."""
 MAX_ROLLS = 24
 ALL_ROLLS = 1 << 12
 """The chances of the rolls add up to this."""
-LOGIT_REACH = 12
-"""The sigmoid's table covers the logits from minus this to plus this."""
-STEPS_A_LOGIT = 16
-
-
-class Network(Record):
-    """Holds the network's weights as whole numbers, and the tables that evaluating it needs."""
-
-    rows: Annotated[Sequence[Row], ROWS]
-    """The first layer's weights. Each feature adds the row for its value to the sums."""
-    layers: Layers
-    tops: Codes
-    rows_before: Annotated[Ints, np.int16, WIDTH]
-    """The number of rows that belong to earlier features, for each feature."""
-    sigmoid: Annotated[Ints, np.int32, 2 * LOGIT_REACH * STEPS_A_LOGIT + 2]
+AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS, BEST_SO_FAR = range(6)
+"""Each depth of the look-ahead works on the context's spare state with this index."""
 
 
 class Roll(Record):
@@ -56,6 +36,7 @@ class Rolls(Record):
     """Holds the results of a roll that a look-ahead tries."""
 
     count: Int16
+    likeliest: Int16
     each: Annotated[Sequence[Roll], MAX_ROLLS]
 
 
@@ -66,6 +47,8 @@ class StaticFeatures(Record):
     """`moves`, `strikes` and `free_actions` hold the once-a-turn abilities of that kind, as bits of `state.spent`."""
     strikes: Mask
     free_actions: Mask
+    own_limits: Mask
+    """The bits of `state.spent` that belong to the heroes' abilities."""
     counts_symbols: Flag
     """Some ability depends on what a fight or a rest rolled, so even a surplus of symbols matters."""
     skips_early: Flag
@@ -81,10 +64,8 @@ class StaticFeatures(Record):
 class ExpertParameters(Record):
     """Holds all that the expert is given before a game: the network, and the scenario's static features."""
 
-    network: Network
+    player: Player
     static: StaticFeatures
-    is_capped: Int32
-    """If set, no estimate may beat winning at once. Training leaves it off, so as to see such errors and fix them."""
 
 
 class CachedInputs(Record):
@@ -119,18 +100,9 @@ class RankedQuest(Record):
 class EvaluationCache(Record):
     """Holds the working of the position evaluated last, so that the next costs only what differs."""
 
-    sums: Row
-    """The sums of the network's first layer."""
-    applied: Codes
-    """The features that `sums` was computed from, each cut off at its top."""
-    observed: Codes
-    """The features of the position that is being evaluated."""
-    changes: Changes
+    notes: Notes
     inputs: CachedInputs
     ranked: Annotated[Sequence[RankedQuest], QUESTS_SEEN]
-    value: Int32
-    effort: Int32
-    """The number of evaluations made for this decision."""
 
     known_rewards: Mask
     """The rewards that were in hand when the look-ahead began."""
@@ -152,5 +124,15 @@ class EvaluationCache(Record):
     """The actions that the hero had at the first decision of the turn `turn_asked`."""
 
 
+class Workspace(Record):
+    """Holds the planner's working memory."""
+
+    planning: Planning
+    shortlists: Annotated[Ints, np.int32, 2, MAX_ACTIONS]
+    """How far the policy head puts each action, and each destination of a journey, below its favourite."""
+    positions: Annotated[Sequence[State], 2 * MAX_WIDTH]
+
+
+workspace_in = viewer(Workspace)
 parameters_in = viewer(ExpertParameters)
 cache_in = viewer(EvaluationCache)

@@ -2,7 +2,7 @@
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.primitives import copy_record, count_bits, has, lowest_bit, track_changes
-from lichsim.games.lich_king.engine.codes import ICONS, Icon
+from lichsim.games.lich_king.engine.codes import ICONS, MAX_MOVE, Icon
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.clock import describe_clock
@@ -17,7 +17,7 @@ from lichsim_policies.lich_king.expert.quests import (
 )
 
 NEAREST = 4
-"""`_nearness` gives this for the hero's own space."""
+"""`nearness` gives this for the hero's own space."""
 DEFENCE_A_CARD = 2
 EVERYONE = -1
 """This mask has every bit set, so it marks all heroes or hands as changed."""
@@ -62,7 +62,7 @@ def _points(state: State, rules: Rules, hand: int, icon: int) -> int:
 
 
 @jit
-def _nearness(spaces: int, here: int, one: int, two: int, three: int) -> int:
+def nearness(spaces: int, here: int, one: int, two: int, three: int) -> int:
     """Return how many of four widening areas hold any of `spaces`."""
     return int(spaces & here != 0) + int(spaces & one != 0) + int(spaces & two != 0) + int(spaces & three != 0)
 
@@ -78,16 +78,16 @@ def _describe_surroundings(
     described.with_lich_king = rules.region[space] == state.lich_king
     here, one = 1 << space, rules.within[is_open, 1, space]
     two, three = rules.within[is_open, 2, space], rules.within[is_open, 3, space]
-    described.near_abomination = _nearness(state.abomination_spaces, here, one, two, three)
+    described.near_abomination = nearness(state.abomination_spaces, here, one, two, three)
     described.abominations_in_reach = count_bits(state.abomination_spaces & one & ~here) + state.abominations[space]
     described.ghouls_here = state.ghouls[space]
     described.chance_here = has(cache.likely_soon, space) * 2 + has(state.scourge_discards, space)
     described.ghouls_next_door = count_bits(state.ghoul_spaces & one & ~here)
     one, two, three = one | state.strongholds, two | cache.two_by_air, three | cache.three_by_air
-    described.near_urgent = _nearness(urgent, here, one, two, three)
+    described.near_urgent = nearness(urgent, here, one, two, three)
     described.urgent_in_reach = count_bits(urgent & three)
-    described.near_full = _nearness(state.full_spaces, here, one, two, three)
-    described.near_growing = _nearness(growing, here, one, two, 0)
+    described.near_full = nearness(state.full_spaces, here, one, two, three)
+    described.near_growing = nearness(growing, here, one, two, 0)
 
 
 @jit
@@ -184,9 +184,31 @@ def _describe_reach(features: Features) -> None:
 
 
 @jit
+def _within_a_turn(state: State, rules: Rules, cache: EvaluationCache, described: HeroFeatures, hero: int) -> int:
+    """Return the spaces that a hero can reach in a whole turn, with an action left to fight there."""
+    steps = rules.actions - 1 + max(0, described.traits.own_move - 1) + min(4, 2 * described.travel_points)
+    return rules.within[state.citadel_open, min(steps, MAX_MOVE), state.position[hero]] | cache.three_by_air
+
+
+@jit
+def _describe_cover(state: State, rules: Rules, cache: EvaluationCache, features: Features, leader: int) -> None:
+    """Fill in the threats that the next heroes to act are too far away to answer."""
+    beyond_one = ~_within_a_turn(state, rules, cache, features.heroes[0], leader)
+    beyond_two = beyond_one & ~_within_a_turn(state, rules, cache, features.heroes[1], state.next_hero[leader])
+    one = two = filling = 0
+    for part in range(4):
+        full, chance = cache.parts[part] & state.full_spaces, cache.chance_soon[part]
+        one += count_bits(full & beyond_one) * chance
+        two += count_bits(full & beyond_two) * chance
+        filling += count_bits(cache.parts[part] & state.stacked_spaces & ~full & beyond_two) * chance
+    features.overruns_beyond[0], features.overruns_beyond[1] = min(one + 10 >> 4, 99), min(two + 10 >> 4, 99)
+    features.filling_beyond = min(filling + 10 >> 4, 99)
+
+
+@jit
 def observe(state: State, rules: Rules, static: StaticFeatures, cache: EvaluationCache) -> None:
-    """Write the features of a position into `cache.observed`."""
-    features = features_in(cache.observed)
+    """Write the features of a position into the notes."""
+    features = features_in(cache.notes.activations.observed)
     is_acting = describe_clock(state, rules, cache, features, static.skips_early)
     leader = state.current + 0 if is_acting else state.next_hero[state.current] + 0
     spent = state.spent * is_acting
@@ -202,3 +224,6 @@ def observe(state: State, rules: Rules, static: StaticFeatures, cache: Evaluatio
     _describe_threats(state, rules, cache, features)
     _describe_board(state, rules, static, cache, features, leader)
     _describe_reach(features)
+    _describe_cover(state, rules, cache, features, leader)
+    features.uses_left = count_bits(rules.once_a_game & ~state.spent & static.own_limits)
+    features.lasting_effects = count_bits(state.lasting_slots)

@@ -7,17 +7,18 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.choose import choose
-from lichsim_policies.lich_king.expert.weights import configure
+from lichsim_policies.lich_king.expert.evaluator import EVALUATOR
+from lichsim_policies.lich_king.expert.parameters import configure
 
 
 def _trainer() -> Trainer:
     """Import and return the trainer, which playing does not need."""
-    from lichsim_policies.lich_king.expert.training.schedule import TRAINER
+    from lichsim_policies.lich_king.expert.training.curriculum import TRAINER
 
     return TRAINER
 
 
-@register("expert", game="lich-king", configure=configure, trainer=_trainer, trusted=True)
+@register("expert", game="lich-king", configure=configure, trainer=_trainer, evaluator=EVALUATOR, trusted=True)
 def expert(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
-    """Tries every action and every roll, and judges where each leads with a learned evaluation."""
+    """Plans the whole turn with a learned evaluation, and follows the plan until a die or a card changes it."""
     return choose(state, rules, legal, count, context)

@@ -11,8 +11,8 @@ from lichsim.games.lich_king.engine.codes import Op, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.evaluate import evaluate
-from lichsim_policies.lich_king.expert.lookahead import AFTER_ACTION, settled_worth
-from lichsim_policies.lich_king.expert.memory import cache_in, parameters_in
+from lichsim_policies.lich_king.expert.lookahead import settled_worth
+from lichsim_policies.lich_king.expert.memory import AFTER_ACTION
 
 
 @jit
@@ -23,7 +23,7 @@ def _worth_at(state: State, rules: Rules, context: Context, op: int, is_skipped:
     later.depth, later.acting, later.stack[0].amount = 1, False, 0
     if op == Op.SKIP_SPAWNING:
         later.stack[0].step, later.skip_spawning = Step.SPAWN_STEP, is_skipped
-        return evaluate(later, rules, parameters_in(context.parameters), cache_in(context.scratch))
+        return evaluate(later, rules, context)
     # The abominations need no dice or cards, so their step is played out.
     later.stack[0].step, later.skip_abominations = Step.ABOMINATION_STEP, is_skipped
     return settled_worth(later, rules, context, False)

@@ -22,6 +22,10 @@ _MOST = 12
 """A trait is capped here, which is above the top value of any."""
 _MOVES = (Op.MOVE, Op.PLACE)
 _STRIKES = (Op.FIGHT, Op.REMOVE_GHOULS, Op.DAMAGE_ENEMIES, Op.CLEANSE)
+_CARD_OPS = (Op.DRAW, Op.TAKE_DISCARDS, Op.GIVE_CARDS, Op.TAKE_CARDS, Op.RECOVER_REWARD)
+_CARD_STATS = (Stat.ADD_HAND_LIMIT, Stat.ADD_CARD_VALUE, Stat.MATCH_ANY_ICON, Stat.CONTRIBUTE_TOP_CARD)
+_DECK_CONTROL: dict[Op | None, int] = {Op.LOOK: 1, Op.SHUFFLE_SCOURGE: 1, Op.SKIP_ABOMINATIONS: 1, Op.SKIP_SPAWNING: 2}
+_HARMS = (Op.HURT, Op.SPAWN, Op.SPAWN_ABOMINATION, Op.DISCARD, Op.RETREAT_QUEST, Op.REVEAL_SCOURGE)
 _REWARD_KIND = {
     Op.EXTRA_ACTIONS: 0,
     Op.TAKE_DISCARDS: 1,
@@ -52,6 +56,10 @@ def _standing_traits(ability: Ability, effect: Effect) -> Traits:
     yield "quest_cards", amount * (code is Stat.ADD_QUEST_CARDS)
     yield "helps_from_afar", code is Stat.CONTRIBUTE_FROM_AFAR
     yield "extra_actions", amount * (code is Stat.ADD_ACTIONS)
+    yield "card_supply", code in _CARD_STATS and amount > 0
+    yield "deck_control", -2 * amount * (code is Stat.ADD_SCOURGE_CARDS)
+    yield "toughness", amount * (code is Stat.IGNORE_DAMAGE)
+    yield "drawbacks", Stat.DISCARD_CONTRIBUTIONS <= code <= Stat.FORBID_ENTRY
 
 
 def _active_traits(ability: Ability, effect: Effect) -> Traits:
@@ -70,6 +78,11 @@ def _active_traits(ability: Ability, effect: Effect) -> Traits:
     yield "pull", effect.number * (code is Op.PULL_GHOULS)
     yield "prevention", code is Op.PREVENT
     yield "extra_actions", effect.number * (code is Op.EXTRA_ACTIONS)
+    yield "quest_progress", effect.number * (code is Op.ADVANCE_QUEST) + 2 * (code is Op.QUEST and not takes_action)
+    yield "card_supply", effect.number * (code in _CARD_OPS)
+    yield "deck_control", _DECK_CONTROL.get(code, 0) + 2 * (code is Op.DESPAIR and effect.number < 0)
+    yield "toughness", effect.number * (code is Op.REDUCE_DAMAGE) + (code is Op.REDIRECT)
+    yield "drawbacks", code in _HARMS and ability.when not in TAKEN and not ability.optional
 
 
 def _effects_of(bearer: Bearer) -> list[tuple[Ability, Effect]]:
@@ -120,6 +133,7 @@ def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool) -> None:
     rolls.count = len(likeliest)
     for number, (symbols, _, faces) in enumerate(sorted(likeliest)):
         place = [roll[2] for roll in likeliest].index(faces)
+        rolls.likeliest = number if place == 0 else rolls.likeliest
         rolls.each[number].chance = shares[place + 1] - shares[place]
         rolls.each[number].successes, rolls.each[number].blocks = symbols
         for die, face in enumerate(faces):
@@ -137,8 +151,10 @@ def _sort_limited_abilities(static: StaticFeatures, content: Content, scenario: 
         if placed.source is not Source.HERO or placed.bearer_key in scenario.lineup
     ]
     bit = 0
-    for ability in (placed.ability for placed in in_play):
+    for placed in in_play:
+        ability = placed.ability
         limit = LIMITS[ability.limit]
+        static.own_limits |= ((1 << limit.uses) - 1 << bit) * (placed.source is Source.HERO)
         bit += limit.uses
         if limit.period == "turn" and ability.when in TAKEN:
             moves = ability.effects[0].op in _MOVES

@@ -23,7 +23,7 @@ def first_fault(content: Content, placed: PlacedAbility) -> Fault | None:
     return next(unplayable(content, placed), None) or next(idle(content, placed), None)
 
 
-def _mended(content: Content, placed: PlacedAbility) -> Ability:
+def mended(content: Content, placed: PlacedAbility) -> Ability:
     """Return the nearest ability that no check objects to, and that cannot be used without end."""
     for _ in range(_MOST_CORRECTIONS):
         fault = first_fault(content, placed)
@@ -38,8 +38,8 @@ def _errors(content: Content, faults_of: Callable[[Content, PlacedAbility], Iter
     for placed in content.abilities:
         if fault := next(faults_of(content, placed), None):
             before = placed.ability.model_dump(mode="json")
-            mended = _mended(content, placed)
-            written, after = mended.model_dump(mode="json", exclude_unset=True), mended.model_dump(mode="json")
+            nearest = mended(content, placed)
+            written, after = nearest.model_dump(mode="json", exclude_unset=True), nearest.model_dump(mode="json")
             lines = "".join(
                 f"\n    # Take out '{key}'." if after[key] is None else f"\n    {key} = {toml_value(written[key])}"
                 for key in after

@@ -13,13 +13,33 @@ from numba.extending import lower_builtin, register_model, type_callable
 
 from lichsim.engine.board import mask_of
 from lichsim.engine.records import Ints, Record, dtype_of
-from lichsim_policies.lich_king.expert.features import BLOCK, BLOCKS, Codes
 
+BLOCK = 32
+"""A position's features are compared this many at a time."""
+BLOCKS = 12
+WIDTH = BLOCKS * BLOCK
+"""A game can describe a position by up to this many features."""
+ACTION_WIDTH = 16
+"""A game describes an action by this many features."""
+ACTION_ROWS = 256
+"""The values of all the features of an action can number this many."""
 HIDDEN = 128
-"""The number of units in the first layer. `UPPER` is the number in the second."""
-UPPER = 16
+"""The number of units in the first layer. `UPPER` is the number in the second layer of each head."""
+UPPER = 32
 SCALE_BITS = 10
 """Weights and sums are stored times 2 to this power."""
+
+
+class Codes(Record):
+    """Holds the features of a position as one flat array."""
+
+    values: Annotated[Ints, np.int8, WIDTH]
+
+
+class ActionCodes(Record):
+    """Holds the features of an action as one flat array."""
+
+    values: Annotated[Ints, np.int8, ACTION_WIDTH]
 
 
 class Row(Record):
@@ -28,16 +48,26 @@ class Row(Record):
     values: Annotated[Ints, np.int16, HIDDEN]
 
 
-class Layers(Record):
-    """Holds all of the network but the first layer's rows."""
+class Units(Record):
+    """Holds one number for each unit of a second layer."""
 
-    first_bias: Annotated[Ints, np.int16, HIDDEN]
-    second: Annotated[Ints, np.int16, HIDDEN // 2, UPPER, 2]
-    """The second layer's weights. Inputs lie in pairs, which is how CPUs multiply and add them."""
-    second_bias: Annotated[Ints, np.int32, UPPER]
-    third: Annotated[Ints, np.int32, UPPER]
-    third_bias: Annotated[Ints, np.int32, UPPER]
-    """The output's bias is the sum of these."""
+    values: Annotated[Ints, np.int32, UPPER]
+
+
+class Dense(Record):
+    """Holds a layer that connects each unit of the first layer to each of a second."""
+
+    weights: Annotated[Ints, np.int16, HIDDEN // 2, UPPER, 2]
+    """Inputs lie in pairs, which is how CPUs multiply and add them."""
+    bias: Annotated[Ints, np.int32, UPPER]
+
+
+class ActionRows(Record):
+    """Holds what each value of each feature of an action adds to the policy head's units."""
+
+    rows: Annotated[Ints, np.int16, ACTION_ROWS, UPPER]
+    first_row: Annotated[Ints, np.int32, ACTION_WIDTH]
+    """The row for the value 0 of each feature."""
 
 
 class Changes(Record):
@@ -73,13 +103,22 @@ def exchanged(sums: Sums, added: Row, removed: Row) -> Sums:
     return np.array(sums + added.raw["values"][0] - removed.raw["values"][0])
 
 
-def upper_layers(sums: Row, layers: Layers) -> int:
-    """Return the network's output for the first layer's `sums`, times 2 to the power of twice SCALE_BITS."""
-    (weights,) = layers.raw
-    first = np.maximum(sums.raw["values"][0] + weights["first_bias"], 0).astype(np.int32)
-    products = weights["second"] * first.reshape(-1, 1, 2)
-    second = np.maximum(products.sum(axis=(0, 2), dtype=np.int32) + weights["second_bias"], 0) >> SCALE_BITS
-    return int((second * weights["third"] + weights["third_bias"]).sum(dtype=np.int32))
+def run_dense(units: Units, sums: Row, first_bias: Row, layer: Dense) -> None:
+    """Work out the units of a second layer from the first layer's `sums`."""
+    first = np.maximum(sums.raw["values"][0] + first_bias.raw["values"][0], 0).astype(np.int32)
+    products = layer.raw["weights"][0] * first.reshape(-1, 1, 2)
+    units.raw["values"] = products.sum(axis=(0, 2), dtype=np.int32) + layer.raw["bias"][0] >> SCALE_BITS
+
+
+def output_of(units: Units, weights: Units) -> int:
+    """Return the weighted sum of the units that are above 0, times 2 to the power of twice SCALE_BITS."""
+    return int((np.maximum(units.raw["values"], 0) * weights.raw["values"]).sum(dtype=np.int32))
+
+
+def action_output(units: Units, table: ActionRows, codes: ActionCodes, weights: Units) -> int:
+    """Do as `output_of` does, with the rows for an action's features added to the units."""
+    rows = table.raw["rows"][0][table.raw["first_row"][0] + codes.raw["values"][0]].sum(axis=0, dtype=np.int16)
+    return int((np.maximum(units.raw["values"] + rows, 0) * weights.raw["values"]).sum(dtype=np.int32))
 
 
 class _SumsType(types.Type):  # type: ignore[misc]
@@ -134,40 +173,67 @@ def _emit_exchanged(context: Any, builder: Any, signature: Any, args: Any) -> An
     return builder.sub(builder.add(args[0], added), removed)
 
 
-def _emit_upper_layers(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    offsets = {name: field[1] for name, field in (dtype_of(Layers).fields or {}).items()}
+def _offset_of(record: type[Record], field: str) -> int:
+    return int((dtype_of(record).fields or {})[field][1])
 
-    def layer(name: str, bits: int, length: int, skip: int = 0) -> Any:
-        return _load(builder, args[1], offsets[name] + skip * bits // 8, bits, length)
 
+def _emit_run_dense(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    units, sums, first_bias, layer = args
     # The first layer goes through memory, because a load can copy a pair of inputs to every lane at no extra cost.
-    first = _at_least_zero(
-        builder, builder.add(_load(builder, args[0], 0, 16, HIDDEN), layer("first_bias", 16, HIDDEN))
-    )
+    first = _at_least_zero(builder, builder.add(*(_load(builder, row, 0, 16, HIDDEN) for row in (sums, first_bias))))
     stored = cgutils.alloca_once(builder, first.type)
     builder.store(first, stored)
     wide = ir.VectorType(ir.IntType(32), 2 * UPPER)
-    second = layer("second_bias", 32, UPPER)
+    second = _load(builder, layer, _offset_of(Dense, "bias"), 32, UPPER)
     for pair in range(HIDDEN // 2):
         inputs = _lanes(builder, _load(builder, stored, 4 * pair, 32, 1), [0] * UPPER)
-        weights = layer("second", 16, 2 * UPPER, 2 * UPPER * pair)
+        weights = _load(builder, layer, 4 * UPPER * pair, 16, 2 * UPPER)
         products = builder.mul(builder.sext(builder.bitcast(inputs, weights.type), wide), builder.sext(weights, wide))
         even, odd = (_lanes(builder, products, list(range(start, 2 * UPPER, 2))) for start in (0, 1))
         second = builder.add(second, builder.add(even, odd))
-    second = builder.ashr(_at_least_zero(builder, second), second.type([SCALE_BITS] * UPPER))
-    output = builder.add(builder.mul(second, layer("third", 32, UPPER)), layer("third_bias", 32, UPPER))
+    builder.store(builder.ashr(second, second.type([SCALE_BITS] * UPPER)), _pointer(builder, units, 0, 32, UPPER), 1)
+    return context.get_dummy_value()
+
+
+def _weighted_sum(builder: Any, units: Any, weights: Any) -> Any:
+    """Emit the sum of a vector's lanes that are above 0, each times its weight in a `Units` record."""
+    output = builder.mul(_at_least_zero(builder, units), _load(builder, weights, 0, 32, UPPER))
     while (half := output.type.count // 2) > 0:
         output = builder.add(*(_lanes(builder, output, list(range(start, start + half))) for start in (0, half)))
     return builder.sext(builder.extract_element(output, ir.IntType(32)(0)), ir.IntType(64))
 
 
+def _emit_output_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return _weighted_sum(builder, _load(builder, args[0], 0, 32, UPPER), args[1])
+
+
+def _emit_action_output(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    units, table, codes, weights = args
+    word, rows = ir.IntType(64), ir.VectorType(ir.IntType(16), UPPER)(None)
+
+    def number(record: Any, offset: int, bits: int) -> Any:
+        return builder.sext(builder.extract_element(_load(builder, record, offset, bits, 1), word(0)), word)
+
+    for feature in range(ACTION_WIDTH):
+        first = number(table, _offset_of(ActionRows, "first_row") + 4 * feature, 32)
+        row = builder.add(first, number(codes, feature, 8))
+        rows = builder.add(rows, _load(builder, table, builder.mul(row, word(2 * UPPER)), 16, UPPER))
+    own = _load(builder, units, 0, 32, UPPER)
+    return _weighted_sum(builder, builder.add(own, builder.sext(rows, own.type)), weights)
+
+
+_RECORD = types.Record
 type_callable(find_changes)(lambda _: lambda changes, new, old, tops: types.int64)
 type_callable(load_sums)(lambda _: lambda row: _SUMS)
 type_callable(store_sums)(lambda _: lambda row, sums: types.none)
 type_callable(exchanged)(lambda _: lambda sums, added, removed: _SUMS)
-type_callable(upper_layers)(lambda _: lambda sums, layers: types.int64)
-lower_builtin(find_changes, types.Record, types.Record, types.Record, types.Record)(_emit_find_changes)
-lower_builtin(load_sums, types.Record)(lambda context, builder, _, args: _load(builder, args[0], 0, 16, HIDDEN))
-lower_builtin(store_sums, types.Record, _SumsType)(_emit_store_sums)
-lower_builtin(exchanged, _SumsType, types.Record, types.Record)(_emit_exchanged)
-lower_builtin(upper_layers, types.Record, types.Record)(_emit_upper_layers)
+type_callable(run_dense)(lambda _: lambda units, sums, first_bias, layer: types.none)
+type_callable(output_of)(lambda _: lambda units, weights: types.int64)
+type_callable(action_output)(lambda _: lambda units, table, codes, weights: types.int64)
+lower_builtin(find_changes, _RECORD, _RECORD, _RECORD, _RECORD)(_emit_find_changes)
+lower_builtin(load_sums, _RECORD)(lambda context, builder, _, args: _load(builder, args[0], 0, 16, HIDDEN))
+lower_builtin(store_sums, _RECORD, _SumsType)(_emit_store_sums)
+lower_builtin(exchanged, _SumsType, _RECORD, _RECORD)(_emit_exchanged)
+lower_builtin(run_dense, _RECORD, _RECORD, _RECORD, _RECORD)(_emit_run_dense)
+lower_builtin(output_of, _RECORD, _RECORD)(_emit_output_of)
+lower_builtin(action_output, _RECORD, _RECORD, _RECORD, _RECORD)(_emit_action_output)

@@ -1,0 +1,227 @@
+"""Plans the rest of a turn by beam search, and follows the plan for as long as the game goes as it foresaw.
+
+A line is a series of choices from the real position. The game's own code extends one line at a time, and offers each
+position that it reaches. The best of those are extended in the next round, until all lines have ended the turn.
+
+A move that rolls dice is scored by the average over its rolls. Its line goes on from the likeliest roll, and keeps the
+gap between the two as an offset, so that no line gains by its luck.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import numpy as np
+
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import CERTAIN_WIN, MAX_ACTIONS, Context
+from lichsim.engine.primitives import clear_record, copy_record
+from lichsim.engine.records import NONE, Int16, Int32, Ints, Record
+
+MAX_WIDTH = 32
+MAX_STEPS = 12
+"""A line holds at most this many choices."""
+STEPS_A_MOVE = 2
+"""A move is an action, and at most one choice that the action asks for."""
+VISITS = 16
+"""This many of the turn's real positions are remembered, so that no plan leads back to one."""
+NOT_CONSIDERED = -1
+"""An action that was never tried gets this score or a lower one."""
+_SLOTS = 1024
+_ACTIONS_MASK = 127
+_LEAST_SLACK = CERTAIN_WIN // 50
+
+
+class Breadth(Record):
+    """Says how much a planner looks at."""
+
+    width: Int32
+    """The lines that are kept in each round. With 0, only the next move is tried."""
+    prior_gap: Int32
+    """An action is tried only if the policy head puts it at most this far below its favourite."""
+    slack_percent: Int32
+    """A line is extended only if it trails the best score, p, by at most about this percentage of p(1 - p)."""
+
+
+class Line(Record):
+    """Holds the choices of one line, each with the key of the decision that it answers."""
+
+    keys: Annotated[Ints, np.int64, MAX_STEPS]
+    choices: Annotated[Ints, np.int16, MAX_STEPS]
+    length: Int16
+    score: Int32
+
+
+class Plan(Record):
+    """Holds the line that is being followed, and the positions that this turn has passed through."""
+
+    line: Line
+    turn: Int16
+    visit_count: Int16
+    visits: Annotated[Ints, np.int64, VISITS]
+
+
+class Beam(Record):
+    """Holds the lines of one round."""
+
+    count: Int32
+    worst: Int32
+    """The index of the line that is replaced next, once the beam is full."""
+    best_score: Int32
+    lines: Annotated[Sequence[Line], MAX_WIDTH]
+
+
+class Seen(Record):
+    """Holds a hash table of the positions reached. An entry is a key, whose low bits are one more than the actions left."""
+
+    count: Int32
+    entries: Annotated[Ints, np.int64, _SLOTS]
+
+
+class Planning(Record):
+    """Holds a planner's working memory. The lines' positions lie in an array of 2 * MAX_WIDTH states beside it."""
+
+    breadth: Breadth
+    filling: Int32
+    """The index of the beam that is being filled. The lines of the other are being extended."""
+    extended: Int32
+    """The number of the other beam's lines that have had their turn."""
+    offset: Int32
+    """What is added to the worth of each position that the current line reaches."""
+    line: Line
+    """The line that is being extended."""
+    best: Line
+    """The best line that has ended the turn."""
+    beams: Annotated[Sequence[Beam], 2]
+    hopes: Annotated[Ints, np.int32, MAX_ACTIONS]
+    """The score of the best unfinished line that starts with each legal action."""
+    seen: Seen
+
+
+@jit
+def planned_choice(plan: Plan, key: int) -> int:
+    """Return the index of the action that the plan has for the decision with this key, or NONE."""
+    for step in range(plan.line.length):
+        if plan.line.keys[step] == key:
+            plan.line.keys[step] = 0
+            return plan.line.choices[step]
+    return NONE + 0
+
+
+@jit
+def note_visit(plan: Plan, turn: int, key: int) -> None:
+    """Remember a real position. The first of a turn also drops the last turn's plan."""
+    if plan.turn != turn:
+        plan.turn, plan.visit_count, plan.line.length = turn, 0, 0
+    plan.visits[plan.visit_count % VISITS] = key
+    plan.visit_count += 1
+
+
+@jit_out_of_line
+def is_new(planning: Planning, key: int, actions: int) -> bool:
+    """Note a position, and return whether no line has reached it yet with as many actions left."""
+    seen, slot = planning.seen, (key >> 20) % _SLOTS
+    while seen.entries[slot] and (seen.entries[slot] ^ key) > _ACTIONS_MASK:
+        slot = (slot + 1) % _SLOTS
+    if seen.entries[slot] & _ACTIONS_MASK > actions:
+        return False
+    if seen.count < 3 * _SLOTS // 4:
+        seen.entries[slot], seen.count = key & ~_ACTIONS_MASK | actions + 1, seen.count + 1
+    return True
+
+
+@jit
+def begin_planning(planning: Planning, plan: Plan, count: int) -> None:
+    """Start from the real position, which has `count` legal actions.
+
+    `planning.breadth` must be filled in, and each of the context's scores must be below 0.
+    """
+    clear_record(planning.seen)
+    for visit in range(min(plan.visit_count, VISITS)):
+        is_new(planning, plan.visits[visit], _ACTIONS_MASK - 1)
+    planning.filling = planning.extended = planning.offset = planning.line.length = planning.best.length = 0
+    planning.beams[0].count = planning.beams[1].count = planning.beams[0].best_score = 0
+    planning.best.score = NOT_CONSIDERED
+    for index in range(count):
+        planning.hopes[index] = NOT_CONSIDERED
+
+
+@jit
+def set_choice(planning: Planning, step: int, key: int, index: int) -> None:
+    """Write down a choice of the move that is being tried. `step` counts from the start of that move."""
+    line = planning.line
+    line.keys[line.length + step], line.choices[line.length + step] = key, index
+
+
+@jit
+def _keep(planning: Planning, positions: Sequence[Any], state: Any, score: int, steps: int) -> None:
+    """Put the current line and move into the beam, in place of its worst line if it is full."""
+    beam, width = planning.beams[planning.filling], planning.breadth.width
+    slot = beam.count if beam.count < width else beam.worst
+    copy_record(beam.lines[slot], planning.line)
+    copy_record(positions[planning.filling * MAX_WIDTH + slot], state)
+    beam.lines[slot].length += steps
+    beam.lines[slot].score = score
+    beam.count, beam.best_score, worst = min(beam.count + 1, width), max(beam.best_score, score), 0
+    for index in range(beam.count):
+        worst = index if beam.lines[index].score < beam.lines[worst].score else worst
+    beam.worst = worst
+
+
+@jit_out_of_line
+def offer(
+    planning: Planning, positions: Sequence[Any], context: Context,
+    state: Any, worth: int, steps: int, may_end: bool, may_go_on: bool,
+) -> None:  # fmt: skip
+    """Consider the position that the current line reaches with a move of `steps` choices.
+
+    `may_end` says that the turn can end there as it is, and `may_go_on` that there may be more to do.
+    """
+    line, beam, width = planning.line, planning.beams[planning.filling], planning.breadth.width
+    score, first = max(0, planning.offset + worth), line.choices[0]
+    may_go_on &= (width > 0) & (line.length + steps + STEPS_A_MOVE <= MAX_STEPS)
+    if may_end or not may_go_on:
+        context.scores[first] = max(context.scores[first], score)
+        if score > planning.best.score:
+            copy_record(planning.best, line)
+            planning.best.length, planning.best.score = line.length + steps, score
+    planning.hopes[first] = max(planning.hopes[first], score)
+    if may_go_on and (beam.count < width or score > beam.lines[beam.worst].score):
+        _keep(planning, positions, state, score, steps)
+
+
+@jit
+def next_line(planning: Planning) -> int:
+    """Make the next promising line the current one. Return the index of its position, or NONE if none is left."""
+    while True:
+        beam = planning.beams[1 - planning.filling]
+        if planning.extended == beam.count:
+            if planning.beams[planning.filling].count == 0:
+                return NONE + 0
+            planning.filling, planning.extended, beam.count, beam.best_score = 1 - planning.filling, 0, 0, 0
+            continue
+        slot, best = planning.extended, min(max(beam.best_score, planning.best.score), CERTAIN_WIN)
+        planning.extended += 1
+        slack = (best * (CERTAIN_WIN - best) // CERTAIN_WIN + _LEAST_SLACK) * planning.breadth.slack_percent // 100
+        if beam.lines[slot].score + slack >= best:
+            copy_record(planning.line, beam.lines[slot])
+            return (1 - planning.filling) * MAX_WIDTH + slot
+
+
+@jit
+def resume_from(planning: Planning, worth: int) -> None:
+    """Say what the position from which the current line goes on is worth, now that any dice have fallen."""
+    planning.offset = planning.line.score - worth
+
+
+@jit
+def finish_planning(planning: Planning, plan: Plan, context: Context, count: int) -> int:
+    """Adopt the best line, score each legal action by its lines, and return the index of the best."""
+    copy_record(plan.line, planning.best)
+    plan.line.keys[0] = best = 0
+    for index in range(count):
+        if context.scores[index] < 0 <= planning.hopes[index]:
+            # An unfinished line is never trusted over a finished one.
+            most = planning.best.score - 1 if planning.best.length else CERTAIN_WIN
+            context.scores[index] = min(planning.hopes[index], most)
+        best = index if context.scores[index] > context.scores[best] else best
+    return planning.best.choices[0] + 0 if planning.best.length else best

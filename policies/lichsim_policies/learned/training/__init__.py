@@ -1,0 +1,1 @@
+"""Trains a network by self-play."""

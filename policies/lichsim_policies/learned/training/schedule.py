@@ -1,0 +1,152 @@
+"""Trains a network in rounds: it plays games with the present weights while it learns from the rounds before."""
+
+import functools
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lichsim.api.game import Game
+from lichsim.api.policies import find_policy
+from lichsim.api.training import FIRST_TRAINING_SEED, Trainer, Training
+from lichsim.engine.context import MAX_ACTIONS
+from lichsim.engine.entry_points import argument, array_argument
+from lichsim.engine.records import Record, aligned_zeros, allocate, dtype_of
+from lichsim_policies.learned.features import Inputs
+from lichsim_policies.learned.memory import player_in
+from lichsim_policies.learned.network import A_NAT
+from lichsim_policies.learned.training.learner import Fit, Learner
+from lichsim_policies.learned.training.self_play import SelfPlayJob, TrainingSample, compile_self_play
+from lichsim_policies.learned.weights import Array, network_from, read_weights, write_weights
+
+GAMES_A_SCENARIO = 4
+SCENARIOS_A_TASK = 8
+TASKS_A_ROUND = 12
+ROUNDS_A_CHECKPOINT = 40
+ROUNDS_REMEMBERED = 8
+"""Samples are drawn from this many rounds, once each on average. Using them more often would fit their noise."""
+SAMPLES_A_GAME = 600
+FIRST_RATE, LAST_RATE = 1e-3, 2e-5
+FIRST_LAMBDA, LAST_LAMBDA = 980, 700
+"""TD's lambda for each draw, in thousandths. A new network learns best from how games end."""
+HEAD_START = 0.3
+"""A training that starts from weights begins this far along the schedules of the rate and of lambda."""
+OPEN_MINDED_GAP = 7 * A_NAT
+"""The first scenario of each task also tries what the policy head thinks unlikely, so that it can be put right."""
+
+
+class TrainingScenario(NamedTuple):
+    """Holds one scenario to train on."""
+
+    rules: Record
+    static: Record
+    """The game's own part of the parameters."""
+
+
+class Curriculum(NamedTuple):
+    """Tells the trainer what to train, and on what."""
+
+    game: Game
+    inputs: Inputs
+    parameters: type[Record]
+    """The record of the policy's parameters, whose fields are `player` and `static`."""
+    breadth: tuple[int, int, int]
+    scenarios: Callable[[Any, int, np.random.RandomState], Callable[[np.random.RandomState], TrainingScenario]]
+    """`scenarios(content, rounds, rng)` returns a function that picks a random scenario to train on."""
+
+
+def _self_play_for(game: Game) -> Callable[..., Any]:
+    return compile_self_play(game.engine, find_policy(game.info.strongest, game).source_hash)
+
+
+def _play(
+    curriculum: Curriculum, self_play: Callable[..., Any], network: Array,
+    scenarios: Sequence[TrainingScenario], seed: int, first_index: int, progress: float,
+) -> tuple[Array, int]:  # fmt: skip
+    """Play a few games of each scenario, and return their training samples and the number of wins."""
+    engine = curriculum.game.engine
+    context = engine.context(aligned_zeros(engine.context, 1))
+    layout = dtype_of(curriculum.parameters)
+    parameters = context.parameters.raw.view("u1")[: layout.itemsize].view(layout)
+    player = player_in(context.parameters)
+    player.raw["network"] = network
+    job, state, chance = allocate(SelfPlayJob), allocate(engine.state), allocate(engine.chance)
+    legal = array_argument(engine.action, np.zeros(MAX_ACTIONS, dtype_of(engine.action)))
+    samples = np.empty(len(scenarios) * GAMES_A_SCENARIO * SAMPLES_A_GAME, dtype_of(TrainingSample))
+    job.seed, job.games = seed, GAMES_A_SCENARIO
+    job.lambda_permille = round(FIRST_LAMBDA + (LAST_LAMBDA - FIRST_LAMBDA) * math.sqrt(progress))
+    for place, (rules, static) in enumerate(scenarios):
+        player.raw["breadth"] = curriculum.breadth
+        player.breadth.prior_gap = player.breadth.prior_gap if place else OPEN_MINDED_GAP
+        parameters["static"], job.first_index = static.raw, first_index + place * GAMES_A_SCENARIO
+        records = map(argument, (job, rules, state, chance))
+        self_play(*records, legal, argument(context), array_argument(TrainingSample, samples))
+    return samples[: job.samples], job.wins
+
+
+def _learn(learner: Learner, remembered: list[Array], progress: float, seed: list[int]) -> Fit:
+    """Learn from one round's worth of the remembered samples."""
+    samples = np.concatenate(remembered).view(dtype_of(TrainingSample))[:, 0]
+    picks = np.random.RandomState(seed).randint(max(1, len(samples)), size=len(remembered[-1]))
+    rate = LAST_RATE + (FIRST_RATE - LAST_RATE) * (1 - progress) * (1 - progress)
+    return learner.learn(samples, picks, rate, 0.5 - 0.45 * math.sqrt(progress))
+
+
+def _train(curriculum: Curriculum, training: Training) -> bytes:
+    """Train a network, going on from any checkpoint, and return the bytes of its weights file."""
+    inputs, seed = curriculum.inputs, [*divmod(training.seed, 1 << 32)]
+    task_scenarios = min(SCENARIOS_A_TASK, training.games // GAMES_A_SCENARIO)
+    task_games = task_scenarios * GAMES_A_SCENARIO
+    tasks = min(TASKS_A_ROUND, training.games // task_games)
+    rounds = training.games // (tasks * task_games)
+    start = read_weights(training.start, inputs) if training.start else None
+    saved = dict(training.resume())
+    done = int(saved.pop("rounds", 0))
+    learner = Learner(inputs, saved) if saved else Learner.starting_from(inputs, start, np.random.RandomState(seed))
+    head_start = HEAD_START if start else 0
+    pick = curriculum.scenarios(training.content, rounds, np.random.RandomState(seed))
+    play = functools.partial(_play, curriculum, _self_play_for(curriculum.game))
+    with ThreadPoolExecutor(training.jobs) as threads:
+        while done < rounds:
+            # Nothing but the learner outlasts a checkpoint, so a training that goes on from one is the same.
+            remembered, end = deque[Array](maxlen=ROUNDS_REMEMBERED), min(rounds, done + ROUNDS_A_CHECKPOINT)
+            for number in range(done, end + 1):
+                network, rng = network_from(learner.whole_numbers(), inputs), np.random.RandomState([*seed, number])
+                progress = head_start + (1 - head_start) * number / rounds
+                arguments = (learner, list(remembered), progress, [*seed, number, 1])
+                learning = threads.submit(_learn, *arguments) if remembered else None
+                playing = [
+                    threads.submit(
+                        play,
+                        network,
+                        [pick(rng) for _ in range(task_scenarios)],
+                        FIRST_TRAINING_SEED + training.seed,
+                        (number * tasks + task) * task_games,
+                        progress,
+                    )
+                    for task in range(tasks if number < end else 0)
+                ]
+                played = [future.result() for future in playing]
+                fit = ", error {:.3f}, agreement {:.0%}".format(*learning.result()) if learning else ""
+                if played:
+                    # Samples are kept as bytes, which NumPy joins far faster than records.
+                    remembered.append(np.concatenate([task_samples[:, None].view("u1") for task_samples, _ in played]))
+                    wins = sum(wins for _, wins in played) / (tasks * task_games)
+                    status = f"won {wins:.0%}{fit}"
+                    training.report((number + 1) * tasks * task_games, rounds * tasks * task_games, status)
+            done = end
+            training.save(learner.state | {"rounds": np.array(done)})
+    return write_weights(learner.whole_numbers(), inputs)
+
+
+def trainer_for(curriculum: Curriculum, shipped: Path, games: int) -> Trainer:
+    """Return the trainer of a game's network, which plays `games` games unless it is told otherwise."""
+
+    def comparable(path: Path) -> object:
+        return {name: array.tolist() for name, array in read_weights(path, curriculum.inputs).items()}
+
+    return Trainer(functools.partial(_train, curriculum), comparable, shipped, games, lambda _: GAMES_A_SCENARIO)

@@ -1,0 +1,205 @@
+"""Extends the planner's lines through the actions of a turn."""
+
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
+from lichsim.engine.context import Context
+from lichsim.engine.primitives import LOW_63_BITS, copy_record, wrapping_product
+from lichsim.engine.records import NONE
+from lichsim.engine.rng import derive
+from lichsim.games.lich_king.engine.codes import MAX_HEROES, MAX_SLOTS, Kind, Step
+from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.stack import Legal, top
+from lichsim.games.lich_king.engine.state import Action, State
+from lichsim_policies.learned.network import A_NAT, prepare_policy_head, prior
+from lichsim_policies.learned.planner import is_new, next_line, offer, resume_from, set_choice
+from lichsim_policies.lich_king.expert.action_features import describe_action
+from lichsim_policies.lich_king.expert.action_worth import action_worth, is_plain_journey
+from lichsim_policies.lich_king.expert.candidates import could_repeat_for_ever
+from lichsim_policies.lich_king.expert.evaluate import evaluate
+from lichsim_policies.lich_king.expert.fast_forward import advance_past_discards, fast_forward, list_legal, take
+from lichsim_policies.lich_king.expert.lookahead import (
+    expected_worth,
+    is_choosing_a_destination,
+    is_rolling,
+    load_dice,
+    rolled_worth,
+    rolls_for,
+    targeted_worth,
+)
+from lichsim_policies.lich_king.expert.memory import (
+    AFTER_ACTION,
+    AFTER_CARDS,
+    AFTER_HERO,
+    BEST_SO_FAR,
+    cache_in,
+    parameters_in,
+    workspace_in,
+)
+
+RULED_OUT = 1000 * A_NAT
+"""An action that is never taken counts as this far below the policy head's favourite."""
+_MIXER = 0x5851F42D4C957F2D
+
+
+@jit
+def _mixed(key: int, part: int) -> int:
+    return wrapping_product(key ^ key >> 29 ^ part & LOW_63_BITS, _MIXER)
+
+
+@jit_out_of_line
+def position_key(state: State, rules: Rules, context: Context) -> int:
+    """Return a hash of all that a turn's actions can change, but for the number of actions left."""
+    heroes = hands = tracks = 0
+    for hero in range(MAX_HEROES):
+        heroes = heroes << 12 ^ state.position[hero] << 6 ^ state.health[hero]
+        hands = hands << 9 ^ state.types_held[hero] << 3 ^ state.hand_size[hero]
+    for region in range(MAX_SLOTS):
+        tracks = tracks << 6 ^ state.progress[region]
+    unknown = state.rewards_in_hand & ~cache_in(context.scratch).known_rewards
+    ghouls = _mixed(_mixed(_mixed(state.ghoul_supply, state.ghoul_spaces), state.stacked_spaces), state.full_spaces)
+    others = _mixed(_mixed(state.abomination_supply, state.abomination_spaces), state.strongholds)
+    marks = _mixed(
+        _mixed(_mixed(unknown, state.rewards_in_hand), state.spent), state.lasting_slots << 8 ^ state.despair
+    )
+    frame = top(state)
+    pending = frame.step << 16 ^ frame.hero << 8 ^ state.acting
+    if frame.step == Step.ROLL:
+        # A roll can leave all as it was, and trying it again is then no loop.
+        pending ^= (state.actions_left << 16 ^ frame.space << 8 ^ frame.amount) << 24
+    key = _mixed(_mixed(_mixed(heroes, hands), tracks), pending)
+    return derive(_mixed(_mixed(key, ghouls), _mixed(others, marks)), 0)
+
+
+@jit
+def decision_key(state: State, key: int, count: int) -> int:
+    """Return the key of a decision with `count` legal actions, given that of its position."""
+    return key ^ (count << 8 | state.actions_left)
+
+
+@jit
+def _needs_trying(state: State, rules: Rules, context: Context, action: Action) -> bool:
+    """Return whether an action is tried whatever the policy head says, which cannot tell what an ability would do."""
+    if action.kind != Kind.USE_ABILITY or is_plain_journey(rules, action):
+        return False
+    return workspace_in(context.workspace).planning.line.length == 0 or not rules.abilities[action.item].leaves_game
+
+
+@jit_out_of_line
+def rank_actions(state: State, rules: Rules, legal: Legal, count: int, context: Context, step: int) -> None:
+    """Fill in the shortlist for one step of a move. The position must be the one that was evaluated last."""
+    network, own = parameters_in(context.parameters).player.network, cache_in(context.scratch).notes.activations
+    gaps, best = workspace_in(context.workspace).shortlists, -RULED_OUT
+    prepare_policy_head(network, own)
+    for index in range(count):
+        liking = prior(network, own) if describe_action(state, rules, context, legal[index]) else -RULED_OUT
+        gaps[step, index], best = liking, max(best, liking)
+    for index in range(count):
+        gaps[step, index] = RULED_OUT if gaps[step, index] == -RULED_OUT else best - gaps[step, index]
+
+
+@jit
+def is_shortlisted(state: State, rules: Rules, context: Context, action: Action, gap: int) -> bool:
+    """Return whether an action is tried, given how far it is below the policy head's favourite."""
+    most = workspace_in(context.workspace).planning.breadth.prior_gap
+    return gap <= most or (gap < RULED_OUT and _needs_trying(state, rules, context, action))
+
+
+@jit_out_of_line
+def _offer_position(state: State, rules: Rules, context: Context, worth: int, steps: int) -> None:
+    """Offer the planner the position that a move leads to, unless it has had it. A `worth` of NONE is worked out."""
+    workspace = workspace_in(context.workspace)
+    fast_forward(state, rules, context.chance, context.spares[AFTER_CARDS].legal, False)
+    is_acting = state.acting and state.outcome == Outcome.PLAYING and state.stack[0].step == Step.ACTIONS
+    if is_acting and not is_new(workspace.planning, position_key(state, rules, context), state.actions_left):
+        return
+    worth = expected_worth(state, rules, context) if worth == NONE else worth
+    offer(workspace.planning, workspace.positions, context, state, worth, steps, state.actions_left == 0, is_acting)
+
+
+@jit_out_of_line
+def _try_destinations(state: State, rules: Rules, legal: Legal, count: int, context: Context, step: int) -> None:
+    """Try each shortlisted end of a journey, as the choice with the number `step` in its move."""
+    workspace, after = workspace_in(context.workspace), context.spares[AFTER_HERO].state
+    key = decision_key(state, position_key(state, rules, context), count)
+    for index in range(count):
+        if workspace.shortlists[step, index] <= workspace.planning.breadth.prior_gap:
+            set_choice(workspace.planning, step, key, index)
+            copy_record(after, state)
+            take(after, rules, context.chance, legal[index])
+            is_deciding = advance_past_discards(after, rules, context.chance, context.spares[AFTER_HERO].legal)
+            has_more = is_deciding and top(after).step != Step.ACTIONS
+            _offer_position(
+                after, rules, context, targeted_worth(after, rules, context) if has_more else NONE, step + 1
+            )
+
+
+@jit
+def _try_journey(state: State, rules: Rules, context: Context) -> None:
+    """Go on from a card or an ability that has just been used to move a hero."""
+    legal = context.spares[AFTER_ACTION].legal
+    if advance_past_discards(state, rules, context.chance, legal) and is_choosing_a_destination(state, rules):
+        count = list_legal(state, rules, legal)
+        evaluate(state, rules, context)
+        rank_actions(state, rules, legal, count, context, 1)
+        _try_destinations(state, rules, legal, count, context, 1)
+    else:
+        _offer_position(state, rules, context, targeted_worth(state, rules, context), 1)
+
+
+@jit_out_of_line
+def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: Context, present: int) -> None:
+    """Try each shortlisted action of the action step, in a position that is worth `present`."""
+    workspace, after = workspace_in(context.workspace), context.spares[AFTER_ACTION].state
+    key = decision_key(state, position_key(state, rules, context), count)
+    for index in range(count):
+        action = legal[index]
+        if not is_shortlisted(state, rules, context, action, workspace.shortlists[0, index]):
+            continue
+        set_choice(workspace.planning, 0, key, index)
+        is_endless = could_repeat_for_ever(state, rules, action)
+        if action.kind <= Kind.REST or (is_plain_journey(rules, action) and not is_endless):
+            copy_record(after, state)
+            context.chance.loaded_count = 0
+            take(after, rules, context.chance, action)
+            if action.kind <= Kind.REST:
+                _offer_position(after, rules, context, NONE, 1)
+            else:
+                _try_journey(after, rules, context)
+        else:
+            worth = max(0, action_worth(state, rules, context, action))
+            if worth > present or not is_endless:
+                _offer_position(after, rules, context, worth, 1)
+
+
+@jit
+def _extend(state: State, rules: Rules, context: Context) -> None:
+    """Extend the current line from its position, after the likeliest roll if one is next."""
+    planning, legal = workspace_in(context.workspace).planning, context.spares[BEST_SO_FAR].legal
+    if is_rolling(state):
+        rolls = rolls_for(state, context)
+        load_dice(rules, context.chance, rolls.each[rolls.likeliest])
+        rolled_worth(state, rules, context)
+    if state.outcome != Outcome.PLAYING or top(state).step != Step.ACTIONS or not state.acting:
+        resume_from(planning, 0)
+        offer(planning, workspace_in(context.workspace).positions, context, state, 0, 0, True, False)
+        return
+    count = list_legal(state, rules, legal)
+    if count > 1:
+        present = evaluate(state, rules, context)
+        resume_from(planning, present)
+        rank_actions(state, rules, legal, count, context, 0)
+        _try_actions(state, rules, legal, count, context, present)
+
+
+@jit_out_of_line
+def plan_turn(state: State, rules: Rules, legal: Legal, count: int, context: Context, present: int) -> None:
+    """Extend lines from the real position, which is worth `present` and has been ranked, until all have ended."""
+    workspace = workspace_in(context.workspace)
+    if top(state).step == Step.ACTIONS:
+        _try_actions(state, rules, legal, count, context, present)
+    else:
+        _try_destinations(state, rules, legal, count, context, 0)
+    place = next_line(workspace.planning)
+    while place != NONE:
+        _extend(workspace.positions[place], rules, context)
+        place = next_line(workspace.planning)
