@@ -3,7 +3,9 @@
 A line is one imagined game. It starts with a candidate move, and the guide plays every seat from there. How far a line
 runs, and what it is worth, depends on the guide:
 
-- If the guide evaluates positions, a line runs to the end of the turn. It is worth the guide's score for its first move
+- If the guide has a network, a line runs past the draw and through later turns, more of them for a larger budget. It
+  is worth the network's estimate at its end, less all the luck that it met. Moves that fall clearly behind are dropped.
+- If another guide evaluates positions, a line runs to the end of the turn. It is worth the guide's score for its first move
   plus all that the guide gains at its later ones. Each score is an average over the dice, so the sum shows what the
   line found without depending on how its dice fell.
 - If the guide has a judge, a line runs until the judge gives a verdict. A few such lines differ mostly by chance, so a
@@ -19,20 +21,20 @@ from numba.extending import overload
 
 from lichsim.api.game import game_of
 from lichsim.api.policies import Policy, PolicyRequest, find_policy, register
-from lichsim.compiler.jit import OVERLOAD_OPTIONS, implementation, jit, jit_out_of_line
+from lichsim.compiler.jit import OVERLOAD_OPTIONS, implementation, jit
 from lichsim.constants import Outcome
 from lichsim.content.numerals import shown, whole_number
 from lichsim.engine.context import CERTAIN_WIN, Context
-from lichsim.engine.interface import Actions, apply, determinize, engine_of, list_actions, sample_chance
+from lichsim.engine.interface import Actions, apply, determinize, list_actions, sample_chance
 from lichsim.engine.primitives import copy_record, viewer
 from lichsim.engine.records import NONE, Int32, Ints, Record
 from lichsim.engine.rng import derive, next_key, open_stream
 from lichsim.errors import InputError
+from lichsim_policies.learned.dispatch import ask_guide, guide_of
+from lichsim_policies.learned.lines import LONGEST_LINE, ask_to_deliberate, play_past_draws
 
 DEFAULT_BUDGET = 400
 MAX_BUDGET = 10**7
-LONGEST_LINE = 2000
-"""A line is given up after this many actions."""
 MAX_CANDIDATES = 16
 CLOSE_CANDIDATES = 4
 """Only this many moves get lines if the guide evaluates positions or has a judge."""
@@ -42,7 +44,9 @@ BENEFIT_OF_THE_DOUBT = CERTAIN_WIN // 200
 """A move's judged lines must beat those of the guide's choice by this much, beyond their standard error."""
 USUAL_GAP = CERTAIN_WIN // 15
 """The standard error counts this as one more gap between two lines, so that a single pair has an error too."""
-MARGIN_PERCENT = 12
+LINES_A_SCORE = 2
+"""A network's own score for a move counts as this many lines."""
+MARGIN_PERCENT = 15
 """A move gets lines only if it trails the best score, p, by at most this percentage of p(1 - p)."""
 
 
@@ -65,30 +69,25 @@ class Notes(Record):
 notes_in = viewer(Notes)
 
 
-def _guide_of(state_type: Any) -> Policy:
-    """Return the strongest policy of the game that a state belongs to. Games that share an engine share its code."""
-    game = game_of(engine_of(state_type))
-    return find_policy(game.info.strongest, game)
-
-
-def ask_guide(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
-    """Return the index of the action that the guide chooses."""
-    return _guide_of(type(state)).choose(state, rules, legal, count, context)
-
-
-@overload(ask_guide, jit_options={**OVERLOAD_OPTIONS, "forceinline": False}, strict=False)  # type: ignore[untyped-decorator]
-def _compile_guide(state: Any, *_: Any) -> Callable[..., int]:
-    return implementation(_guide_of(state).choose)
-
-
 def is_judged(state: Any) -> bool:
     """Return whether the guide has a judge. In compiled code, this is a constant."""
-    return _guide_of(type(state)).judge is not None
+    return guide_of(type(state)).judge is not None
 
 
 @overload(is_judged, jit_options=OVERLOAD_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
 def _compile_is_judged(state: Any) -> Callable[..., bool]:
-    answer = _guide_of(state).judge is not None
+    answer = guide_of(state).judge is not None
+    return implementation(lambda state: answer)
+
+
+def has_network(state: Any) -> bool:
+    """Return whether the guide has a network. In compiled code, this is a constant."""
+    return guide_of(type(state)).evaluator is not None
+
+
+@overload(has_network, jit_options=OVERLOAD_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+def _compile_has_network(state: Any) -> Callable[..., bool]:
+    answer = guide_of(state).evaluator is not None
     return implementation(lambda state: answer)
 
 
@@ -99,12 +98,12 @@ def _no_verdict(line: Any, rules: Any, start: Any, context: Context) -> int:
 
 def ask_judge(line: Any, rules: Any, start: Any, context: Context) -> int:
     """Return the judge's verdict on the state `line` for the seat that decides in `start`, or NONE to play on."""
-    return (_guide_of(type(line)).judge or _no_verdict)(line, rules, start, context)
+    return (guide_of(type(line)).judge or _no_verdict)(line, rules, start, context)
 
 
 @overload(ask_judge, jit_options=OVERLOAD_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
 def _compile_judge(line: Any, *_: Any) -> Callable[..., int]:
-    return implementation(_guide_of(line).judge or _no_verdict)
+    return implementation(guide_of(line).judge or _no_verdict)
 
 
 @jit
@@ -142,20 +141,15 @@ def _result(line: Any, context: Context, seat: int) -> int:
     return CERTAIN_WIN // 2 if context.competitive else 0
 
 
-@jit_out_of_line
-def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
-    """Play one imagined game that starts with `action`, and return its worth to the seat that is deciding.
+@jit
+def _play_by_engine(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
+    """Do the work of `play_line` for a guide with no network.
 
-    Lines with the same key meet the same dice and the same hidden cards. With `by_gains`, the worth is the sum of the
-    guide's gains in this turn. In a judged line, only the moves that had an alternative count against the budget.
+    With `by_gains`, the worth is the sum of the guide's gains in this turn. In a judged line, only the moves that had
+    an alternative count against the budget.
     """
     notes, spare, chance = notes_in(context.search_scratch), context.search_spare, context.search_chance
     line, worth, index, turn, count = spare.state, 0, 0, state.turn, 2
-    copy_record(line, state)
-    copy_record(context.scratch, context.guide_scratch)
-    open_stream(context.stream, key, 0)
-    determinize(line, rules, context.stream)
-    sample_chance(line, rules, chance, derive(key, 1))
     copy_record(spare.legal[0], action)
     for _ in range(LONGEST_LINE):
         apply(line, rules, chance, spare.legal[index])
@@ -176,10 +170,58 @@ def _play_line(state: Any, rules: Any, action: Any, context: Context, key: int, 
 
 
 @jit
-def _standard_error(notes: Notes, place: int, rounds: int) -> int:
+def _play_by_network(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
+    worth, effort = play_past_draws(context.search_spare.state, rules, action, context, derive(key, 2))
+    notes_in(context.search_scratch).effort += effort
+    return worth
+
+
+def play_line(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
+    """Play the game that `_imagine` has set up, from `action` on, and return its worth to the seat that is deciding."""
+    play = _play_by_network if has_network(state) else _play_by_engine
+    return play(state, rules, action, context, key, by_gains)
+
+
+@overload(play_line, jit_options={**OVERLOAD_OPTIONS, "forceinline": False}, strict=False)  # type: ignore[untyped-decorator]
+def _compile_line(state: Any, *_: Any) -> Callable[..., int]:
+    return implementation(_play_by_network if guide_of(state).evaluator else _play_by_engine)
+
+
+@jit
+def _imagine(state: Any, rules: Any, context: Context, key: int) -> None:
+    """Set up an imagined game. Those with the same key meet the same dice and the same hidden cards."""
+    line = context.search_spare.state
+    copy_record(line, state)
+    copy_record(context.scratch, context.guide_scratch)
+    open_stream(context.stream, key, 0)
+    determinize(line, rules, context.stream)
+    sample_chance(line, rules, context.search_chance, derive(key, 1))
+
+
+@jit
+def _standard_error(notes: Notes, place: int, rounds: int, usual_gap: int) -> int:
     """Return the standard error of the mean gap between one candidate's lines and those of the guide's choice."""
     gap = float(notes.totals[place] - notes.totals[0])
-    return int(np.sqrt(max(0.0, notes.squared_gaps[place] - gap * gap / rounds) + USUAL_GAP**2) / rounds)
+    return int(np.sqrt(max(0.0, notes.squared_gaps[place] - gap * gap / rounds) + usual_gap**2) / rounds)
+
+
+@jit
+def _blended(notes: Notes, place: int, rounds: int) -> int:
+    """Return a candidate's worth by its lines past the draw, with the guide's own score counted as a few more."""
+    return (LINES_A_SCORE * notes.first_scores[place] + notes.totals[place]) // (LINES_A_SCORE + rounds)
+
+
+@jit
+def _drop_laggards(notes: Notes, rounds: int) -> None:
+    """Drop each candidate that is clearly behind the guide's choice."""
+    kept = 1
+    for place in range(1, notes.candidate_count):
+        doubt = 3 * _standard_error(notes, place, rounds, USUAL_GAP // 4) // 2
+        if _blended(notes, place, rounds) + doubt > _blended(notes, 0, rounds):
+            notes.candidates[kept], notes.first_scores[kept] = notes.candidates[place], notes.first_scores[place]
+            notes.totals[kept], notes.squared_gaps[kept] = notes.totals[place], notes.squared_gaps[place]
+            kept += 1
+    notes.candidate_count = kept
 
 
 def _configure(policy: Policy, request: PolicyRequest) -> Policy:
@@ -205,6 +247,8 @@ def _configure(policy: Policy, request: PolicyRequest) -> Policy:
 @register("search", configure=_configure, trusted=True)
 def search(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
     """Plays the strongest policy's closest choices out, for about `search:N` positions a decision (400)."""
+    if has_network(state):
+        ask_to_deliberate(context)
     notes, favourite = notes_in(context.search_scratch), ask_guide(state, rules, legal, count, context)
     if context.spends_budget:
         return favourite
@@ -218,17 +262,20 @@ def search(state: Any, rules: Any, legal: Actions, count: int, context: Context)
     stream_key, stream_turn, stream_drawn = context.stream.key, context.stream.turn, context.stream.drawn
     notes.effort = rounds = to_beat = 0
     # A round gives each candidate one line. The first is cut short by the budget; later ones must fit in it.
-    while rounds == 0 or notes.effort + notes.effort // rounds <= context.budget:
+    while notes.candidate_count > 1 and (rounds == 0 or notes.effort + notes.effort // rounds <= context.budget):
         for place in range(notes.candidate_count):
             if rounds == 0 and place >= 2 and notes.effort >= context.budget:
                 notes.candidate_count = place
                 break
             action = legal[notes.candidates[place]]
-            worth = _play_line(state, rules, action, context, derive(key, rounds), by_gains)
+            _imagine(state, rules, context, derive(key, rounds))
+            worth = play_line(state, rules, action, context, derive(key, rounds), by_gains)
             to_beat = to_beat if place else worth
             notes.totals[place] += worth
-            notes.squared_gaps[place] += (worth - to_beat) ** 2 if is_judged(state) else 0
+            notes.squared_gaps[place] += (worth - to_beat) ** 2
         rounds += 1
+        if has_network(state):
+            _drop_laggards(notes, rounds)
     copy_record(context.scratch, context.guide_scratch)
     context.stream.key, context.stream.turn, context.stream.drawn = stream_key, stream_turn, stream_drawn
     for index in range(count):
@@ -237,7 +284,10 @@ def search(state: Any, rules: Any, legal: Actions, count: int, context: Context)
     for place in range(notes.candidate_count):
         index = notes.candidates[place]
         context.scores[index] = notes.first_scores[place] + notes.totals[place] // rounds
-        context.scores[index] -= _standard_error(notes, place, rounds) if place and is_judged(state) else 0
+        if has_network(state):
+            context.scores[index] = _blended(notes, place, rounds)
+        elif place and is_judged(state):
+            context.scores[index] -= _standard_error(notes, place, rounds, USUAL_GAP)
         best = index if context.scores[index] > context.scores[best] else best
     context.has_scores = True
     return best

@@ -16,6 +16,7 @@ from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import CERTAIN_WIN, MAX_ACTIONS, Context
 from lichsim.engine.primitives import clear_record, copy_record
 from lichsim.engine.records import NONE, Int16, Int32, Ints, Record
+from lichsim_policies.learned.network import A_NAT
 
 MAX_WIDTH = 32
 MAX_STEPS = 12
@@ -37,9 +38,11 @@ class Breadth(Record):
     width: Int32
     """The lines that are kept in each round. With 0, only the next move is tried."""
     prior_gap: Int32
-    """An action is tried only if the policy head puts it at most this far below its favourite."""
+    """A line is tried only if its actions fall, in all, at most this far below the policy head's favourites."""
     slack_percent: Int32
     """A line is extended only if it trails the best score, p, by at most about this percentage of p(1 - p)."""
+    trust_permille: Int32
+    """Lines compete for the beam with this share of p(1 - p) taken off for each A_NAT of their `gap`."""
 
 
 class Line(Record):
@@ -49,6 +52,10 @@ class Line(Record):
     choices: Annotated[Ints, np.int16, MAX_STEPS]
     length: Int16
     score: Int32
+    promise: Int32
+    """The score, less something for the gap."""
+    gap: Int32
+    """How far the line's actions fall below the policy head's favourites, in all."""
 
 
 class Plan(Record):
@@ -71,7 +78,7 @@ class Beam(Record):
 
 
 class Seen(Record):
-    """Holds a hash table of the positions reached. An entry is a key, whose low bits are one more than the actions left."""
+    """Holds a hash table of the positions reached. An entry is a key, with 1 + the actions left in its low bits."""
 
     count: Int32
     entries: Annotated[Ints, np.int64, _SLOTS]
@@ -87,6 +94,8 @@ class Planning(Record):
     """The number of the other beam's lines that have had their turn."""
     offset: Int32
     """What is added to the worth of each position that the current line reaches."""
+    move_gap: Int32
+    """The part of a line's `gap` that the move being tried adds."""
     line: Line
     """The line that is being extended."""
     best: Line
@@ -95,6 +104,12 @@ class Planning(Record):
     hopes: Annotated[Ints, np.int32, MAX_ACTIONS]
     """The score of the best unfinished line that starts with each legal action."""
     seen: Seen
+
+
+@jit
+def _spread(score: int) -> int:
+    """Return the scale on which moves differ in a position with this score, p, which is about p(1 - p)."""
+    return max(0, score * (CERTAIN_WIN - score) // CERTAIN_WIN) + _LEAST_SLACK
 
 
 @jit
@@ -138,11 +153,18 @@ def begin_planning(planning: Planning, plan: Plan, count: int) -> None:
     clear_record(planning.seen)
     for visit in range(min(plan.visit_count, VISITS)):
         is_new(planning, plan.visits[visit], _ACTIONS_MASK - 1)
-    planning.filling = planning.extended = planning.offset = planning.line.length = planning.best.length = 0
+    planning.filling = planning.extended = planning.offset = planning.best.length = 0
+    planning.line.length = planning.line.gap = 0
     planning.beams[0].count = planning.beams[1].count = planning.beams[0].best_score = 0
     planning.best.score = NOT_CONSIDERED
     for index in range(count):
         planning.hopes[index] = NOT_CONSIDERED
+
+
+@jit
+def gap_left(planning: Planning) -> int:
+    """Return how far below the policy head's favourite the current line's next move may be."""
+    return max(0, planning.breadth.prior_gap - planning.line.gap)
 
 
 @jit
@@ -153,17 +175,18 @@ def set_choice(planning: Planning, step: int, key: int, index: int) -> None:
 
 
 @jit
-def _keep(planning: Planning, positions: Sequence[Any], state: Any, score: int, steps: int) -> None:
+def _keep(planning: Planning, positions: Sequence[Any], state: Any, score: int, promise: int, steps: int) -> None:
     """Put the current line and move into the beam, in place of its worst line if it is full."""
     beam, width = planning.beams[planning.filling], planning.breadth.width
     slot = beam.count if beam.count < width else beam.worst
     copy_record(beam.lines[slot], planning.line)
     copy_record(positions[planning.filling * MAX_WIDTH + slot], state)
     beam.lines[slot].length += steps
-    beam.lines[slot].score = score
-    beam.count, beam.best_score, worst = min(beam.count + 1, width), max(beam.best_score, score), 0
+    beam.lines[slot].gap += planning.move_gap
+    beam.lines[slot].score, beam.lines[slot].promise = score, promise
+    beam.count, beam.best_score, worst = min(beam.count + 1, width), max(beam.best_score, promise), 0
     for index in range(beam.count):
-        worst = index if beam.lines[index].score < beam.lines[worst].score else worst
+        worst = index if beam.lines[index].promise < beam.lines[worst].promise else worst
     beam.worst = worst
 
 
@@ -185,8 +208,9 @@ def offer(
             copy_record(planning.best, line)
             planning.best.length, planning.best.score = line.length + steps, score
     planning.hopes[first] = max(planning.hopes[first], score)
-    if may_go_on and (beam.count < width or score > beam.lines[beam.worst].score):
-        _keep(planning, positions, state, score, steps)
+    doubt = _spread(score) * planning.breadth.trust_permille // 1000 * (line.gap + planning.move_gap) // A_NAT
+    if may_go_on and (beam.count < width or score - doubt > beam.lines[beam.worst].promise):
+        _keep(planning, positions, state, score, score - doubt, steps)
 
 
 @jit
@@ -201,8 +225,8 @@ def next_line(planning: Planning) -> int:
             continue
         slot, best = planning.extended, min(max(beam.best_score, planning.best.score), CERTAIN_WIN)
         planning.extended += 1
-        slack = (best * (CERTAIN_WIN - best) // CERTAIN_WIN + _LEAST_SLACK) * planning.breadth.slack_percent // 100
-        if beam.lines[slot].score + slack >= best:
+        slack = _spread(best) * planning.breadth.slack_percent // 100
+        if beam.lines[slot].promise + slack >= best:
             copy_record(planning.line, beam.lines[slot])
             return (1 - planning.filling) * MAX_WIDTH + slot
 

@@ -48,16 +48,22 @@ class Job(Record):
 
 
 @jit
-def _lesser_choice(choice: int, count: int, context: Context, stream: Stream) -> int:
-    """Return the action with the best score apart from `choice` or, without scores, any other action."""
-    if not context.has_scores:
-        other = random_below(stream, count - 1)
-        return other + (other >= choice)
-    runner_up = int(choice == 0)
+def runner_up(choice: int, count: int, context: Context) -> int:
+    """Return the action with the best score apart from `choice`."""
+    best = int(choice == 0)
     for index in range(count):
-        if index != choice and context.scores[index] > context.scores[runner_up]:
-            runner_up = index
-    return runner_up
+        if index != choice and context.scores[index] > context.scores[best]:
+            best = index
+    return best
+
+
+@jit
+def _lesser_choice(choice: int, count: int, context: Context, stream: Stream) -> int:
+    """Return the runner-up to `choice` or, without scores, any other action."""
+    if context.has_scores:
+        return runner_up(choice, count, context)
+    other = random_below(stream, count - 1)
+    return other + (other >= choice)
 
 
 def play_games(

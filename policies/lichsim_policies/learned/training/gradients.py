@@ -20,8 +20,11 @@ from lichsim_policies.learned.vectors import HIDDEN, UPPER
 Array = np.ndarray[Any, Any]
 F = TypeVar("F", bound=Callable[..., Any])
 f32 = np.float32
-POLICY_PULL = f32(0.01)
+MARGIN_PULL = f32(0.5)
+POLICY_PULL = f32(0.005)
 """This share of the policy head's gradient reaches the first layer. Its errors are far larger than the value head's."""
+_LEVEL_PULL = 0.005
+"""Only the gaps between priors matter, so this pulls their level toward 0, lest it drift until it overflows."""
 _NEGLIGIBLE = 1e-3
 
 
@@ -174,7 +177,7 @@ def learn_values(
             squared_error += float(error * error) * (output == WIN)
             third_bias_slope[0, output] += error
             _add_upper(third_slope, output, units, 0, error)
-            _add_upper(unit_slopes, 0, third, output, error)
+            _add_upper(unit_slopes, 0, third, output, error if output == WIN else MARGIN_PULL * error)
         for unit in range(UPPER):
             unit_slopes[0, unit] *= f32(units[0, unit] > 0)
         _add_upper(second_bias_slope, 0, unit_slopes, 0, 1)
@@ -213,7 +216,7 @@ def learn_choices(
             total += odds[option]
         agreement += odds[0] / total
         for option in range(counts[sample]):
-            error = f32(odds[option] / total - (option == 0))
+            error = f32(odds[option] / total * (1 + _LEVEL_PULL * best) - (option == 0))
             if abs(error) < _NEGLIGIBLE:
                 continue
             _add_upper(output_slope, 0, units, option, error)
@@ -254,7 +257,7 @@ def offset_bias(bias: Array, changes: Array, usual: Array) -> None:
 
 
 @_kernel
-def adam(weights: Array, slopes: Array, means: Array, squares: Array, rate: Any, decay: Any) -> None:
+def adam(weights: Array, slopes: Array, means: Array, squares: Array, rates: Array, decay: Any) -> None:
     """Take one step of Kingma and Ba's Adam, with weight decay. `slopes` is left holding the change."""
     for index in range(len(weights)):
         slope = slopes[index]
@@ -263,5 +266,5 @@ def adam(weights: Array, slopes: Array, means: Array, squares: Array, rate: Any,
         means[index] = mean if abs(mean) > f32(1e-15) else f32(0)
         squares[index] = max(f32(0.998) * squares[index] + f32(0.002) * slope * slope, f32(1e-12))
         weight = weights[index] if abs(weights[index]) > f32(1e-15) else f32(0)
-        slopes[index] = -rate * (mean / (np.sqrt(squares[index]) + f32(0.01)) + decay * weight)
+        slopes[index] = -rates[index] * (mean / (np.sqrt(squares[index]) + f32(0.01)) + decay * weight)
         weights[index] = weight + slopes[index]

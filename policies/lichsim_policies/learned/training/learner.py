@@ -7,6 +7,7 @@ import numpy as np
 
 from lichsim.api.training import Arrays
 from lichsim_policies.learned.features import Inputs
+from lichsim_policies.learned.network import MARGIN, WIN
 from lichsim_policies.learned.training import gradients
 from lichsim_policies.learned.vectors import SCALE_BITS
 from lichsim_policies.learned.weights import Array, first_action_rows, layout_of, sigmoid_table
@@ -20,6 +21,8 @@ _SPREADS = {"rows": 0.05, "second": 0.2, "third": 0.1, "ranker": 0.05, "action_r
 """A new network's weights are drawn evenly from minus this to plus this. The others start at 0."""
 _VALUE_HEAD = ("second", "second_bias", "third", "third_bias")
 _POLICY_HEAD = ("ranker", "action_rows", "ranker_output")
+_QUICKER = {"ranker": 1e-3, "action_rows": 2e-2, "ranker_output": 1e-2, "third": 1e-3, "third_bias": 1e-3}
+"""These layers learn at the geometric mean of this and the usual rate. Noise in them unsettles no other layer."""
 
 
 class Fit(NamedTuple):
@@ -61,6 +64,9 @@ class Learner:
         if weights is None:
             parts["third_bias"][:] = FIRST_LOGIT
         else:
+            if (weights["third"][WIN] == weights["third"][MARGIN]).all():
+                # An older file has no margin of its own. Unlearning the copy would upset the layers beneath it.
+                parts["third"][MARGIN], parts["third_bias"][0, MARGIN] = 0, 0
             # A weights file holds each feature's rows as running totals, and the learner works on their steps.
             rows, first_rows = parts["rows"].copy(), np.cumsum(learner._tops) - learner._tops
             parts["rows"][1:] -= rows[:-1]
@@ -100,6 +106,9 @@ class Learner:
         state, slopes = self.state, np.zeros_like(self.state["weights"])
         weights, parts, usual = self._split(state["weights"]), self._split(slopes), state["usual"]
         uses, totals, counts = np.empty_like(usual), np.zeros(2), np.zeros(2)
+        rates = np.full_like(slopes, rate)
+        for name, quicker in _QUICKER.items():
+            self._split(rates)[name][:] = math.sqrt(rate * quicker)
         # NumPy picks rows of bytes far faster than records.
         as_bytes = samples[:, None].view("u1")
         for start in range(0, len(picks), BATCH):
@@ -111,7 +120,7 @@ class Learner:
             batches = int(state["batches"][0])
             usual += (uses / np.float32(len(batch)) - usual) * np.float32(max(1 / batches, 0.01))
             gradients.centre(parts["rows"], parts["first_bias"], usual)
-            step = np.float32(rate * min(1, batches / WARM_UP_BATCHES))
+            step = rates * np.float32(min(1, batches / WARM_UP_BATCHES))
             gradients.adam(state["weights"], slopes, state["means"], state["squares"], step, np.float32(WEIGHT_DECAY))
             gradients.offset_bias(weights["first_bias"], parts["rows"], usual)
         state["average"] += (state["weights"] - state["average"]) * np.float32(averaging)

@@ -30,13 +30,16 @@ ROUNDS_A_CHECKPOINT = 40
 ROUNDS_REMEMBERED = 8
 """Samples are drawn from this many rounds, once each on average. Using them more often would fit their noise."""
 SAMPLES_A_GAME = 600
-FIRST_RATE, LAST_RATE = 1e-3, 2e-5
+FIRST_RATE, LAST_RATE = 1e-3, 1e-5
 FIRST_LAMBDA, LAST_LAMBDA = 980, 700
 """TD's lambda for each draw, in thousandths. A new network learns best from how games end."""
-HEAD_START = 0.3
+HEAD_START = 0.5
 """A training that starts from weights begins this far along the schedules of the rate and of lambda."""
-OPEN_MINDED_GAP = 7 * A_NAT
-"""The first scenario of each task also tries what the policy head thinks unlikely, so that it can be put right."""
+EXPLORE_PERMILLE = 40
+TEACHER_EVERY = 4
+TEACHER = (6, 6 * A_NAT, 60, 10)
+"""One scenario in TEACHER_EVERY is played with this `Breadth`, and the policy head learns only from those. If it learned
+from choices that it had narrowed itself, it would never hear of its blind spots."""
 
 
 class TrainingScenario(NamedTuple):
@@ -54,7 +57,7 @@ class Curriculum(NamedTuple):
     inputs: Inputs
     parameters: type[Record]
     """The record of the policy's parameters, whose fields are `player` and `static`."""
-    breadth: tuple[int, int, int]
+    breadth: tuple[int, ...]
     scenarios: Callable[[Any, int, np.random.RandomState], Callable[[np.random.RandomState], TrainingScenario]]
     """`scenarios(content, rounds, rng)` returns a function that picks a random scenario to train on."""
 
@@ -77,11 +80,11 @@ def _play(
     job, state, chance = allocate(SelfPlayJob), allocate(engine.state), allocate(engine.chance)
     legal = array_argument(engine.action, np.zeros(MAX_ACTIONS, dtype_of(engine.action)))
     samples = np.empty(len(scenarios) * GAMES_A_SCENARIO * SAMPLES_A_GAME, dtype_of(TrainingSample))
-    job.seed, job.games = seed, GAMES_A_SCENARIO
+    job.seed, job.games, job.explore_permille = seed, GAMES_A_SCENARIO, EXPLORE_PERMILLE
     job.lambda_permille = round(FIRST_LAMBDA + (LAST_LAMBDA - FIRST_LAMBDA) * math.sqrt(progress))
     for place, (rules, static) in enumerate(scenarios):
-        player.raw["breadth"] = curriculum.breadth
-        player.breadth.prior_gap = player.breadth.prior_gap if place else OPEN_MINDED_GAP
+        job.learns_choices = place % TEACHER_EVERY == 0
+        player.raw["breadth"] = TEACHER if job.learns_choices else curriculum.breadth
         parameters["static"], job.first_index = static.raw, first_index + place * GAMES_A_SCENARIO
         records = map(argument, (job, rules, state, chance))
         self_play(*records, legal, argument(context), array_argument(TrainingSample, samples))

@@ -15,8 +15,9 @@ from lichsim.constants import Outcome
 from lichsim.engine.context import Context
 from lichsim.engine.entry_points import announce
 from lichsim.engine.interface import Actions, Engine, list_actions, set_up
+from lichsim.engine.loop import runner_up
 from lichsim.engine.primitives import clear_record, copy_record
-from lichsim.engine.records import NONE, Flag, Int8, Int32, Int64, Record, type_of
+from lichsim.engine.records import NONE, Flag, Int8, Int16, Int32, Int64, Record, type_of
 from lichsim.engine.rng import game_key, next_key, open_policy_stream, random_below
 from lichsim_policies.learned.dispatch import advance, ask_guide, describe_action, evaluate, is_judged, is_ranked, take
 from lichsim_policies.learned.luck import luck_ahead
@@ -24,9 +25,7 @@ from lichsim_policies.learned.memory import notes_in
 from lichsim_policies.learned.network import Estimate
 from lichsim_policies.learned.vectors import ActionCodes, Codes
 
-EXPLORE_ONE_IN = 100
-"""About one action in this many is replaced by a random one, so that the network sees other positions too."""
-DRAWS_SAMPLED = 5
+DRAWS_SAMPLED = 8
 MAX_OPTIONS = 14
 """A sample holds the chosen action, and up to this many less one of the others."""
 MOST_STEPS = 4000
@@ -44,7 +43,8 @@ class TrainingSample(Record):
     option_count: Int8
     is_judged: Flag
     """The value head learns from this sample."""
-    is_draw: Flag
+    kept_permille: Int16
+    """The share of the later surprises that counts for this sample."""
 
 
 class SelfPlayJob(Record):
@@ -54,6 +54,10 @@ class SelfPlayJob(Record):
     first_index: Int64
     games: Int32
     lambda_permille: Int32
+    explore_permille: Int32
+    """This share of the actions are replaced by another, so that the network sees other positions too."""
+    learns_choices: Flag
+    """The policy head learns from these games."""
     wins: Int32
     samples: Int32
     """The number of samples written so far."""
@@ -79,7 +83,7 @@ def _write_down(job: SelfPlayJob, state: Any, rules: Any, context: Context, samp
     copy_record(sample.codes, notes.activations.applied)
     copy_record(sample.estimate, notes.estimate)
     sample.target.win, sample.target.margin = -notes.estimate.win, -notes.estimate.margin
-    sample.option_count, sample.is_judged, sample.is_draw = 0, is_judged(state, rules), False
+    sample.option_count, sample.is_judged, sample.kept_permille = 0, is_judged(state, rules), 1000
     if sample.is_judged:
         _add_surprise(job, samples, notes.estimate.win, notes.estimate.margin)
         job.awaiting = job.samples
@@ -119,7 +123,14 @@ def _decide(job: SelfPlayJob, state: Any, rules: Any, legal: Actions, context: C
     if not has_options:
         return best
     other = _write_options(state, rules, legal, count, context, samples[job.samples - 1], best)
-    return best if random_below(context.stream, EXPLORE_ONE_IN) else other
+    samples[job.samples - 1].option_count *= job.learns_choices
+    if random_below(context.stream, 1000) >= job.explore_permille:
+        return best
+    if job.awaiting != NONE:
+        # What follows a random action says nothing of the positions before it.
+        last, job.awaiting = samples[job.awaiting], NONE
+        last.target.win = last.target.margin = last.kept_permille = 0
+    return other if random_below(context.stream, 3) == 0 else runner_up(best, count, context)
 
 
 @jit
@@ -129,7 +140,7 @@ def _pass_surprises_back(job: SelfPlayJob, samples: Samples, first: int) -> None
     for index in range(job.samples - 1, first - 1, -1):
         sample = samples[index]
         if sample.is_judged:
-            kept = job.lambda_permille if sample.is_draw else 1000
+            kept = sample.kept_permille
             win, margin = sample.target.win + win * kept // 1000, sample.target.margin + margin * kept // 1000
             sample.target.win, sample.target.margin = sample.estimate.win + win, sample.estimate.margin + margin
 
@@ -153,7 +164,7 @@ def self_play(
                 take(state, rules, chance, legal[_decide(job, state, rules, legal, context, samples)])
                 continue
             if is_judged(state, rules):
-                _write_down(job, state, rules, context, samples).is_draw = True
+                _write_down(job, state, rules, context, samples).kept_permille = job.lambda_permille
             win, margin = luck_ahead(state, rules, chance, context, DRAWS_SAMPLED, next_key(context.stream))
             _add_surprise(job, samples, -win, -margin)
         if state.outcome != Outcome.WIN and state.outcome != Outcome.LOSS:

@@ -9,7 +9,7 @@ from lichsim.engine.context import Context
 from lichsim.engine.primitives import count_bits, has, viewer
 from lichsim.engine.records import NONE, Ints, Record
 from lichsim.games.lich_king.engine.board import heroes_in
-from lichsim.games.lich_king.engine.codes import MAX_MOVE, Icon, Kind, Op, Who
+from lichsim.games.lich_king.engine.codes import MAX_MOVE, Icon, Kind, Op, Place, Who
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim_policies.learned.features import To3, To4, To6, To12, Top
@@ -21,7 +21,12 @@ from lichsim_policies.lich_king.expert.quests import FAR
 
 _TRAVEL_CARD, _HEAL_CARD, _DESTINATION = Kind.REST + 1, Kind.REST + 3, Kind.REST + 5
 """The first sorts are the basic `Kind`s. Each of these three is followed by its like for another hero."""
-_MOVE_ABILITY, _OTHER_ABILITY, _REWARD = Kind.REST + 7, Kind.REST + 11, Kind.REST + 13
+_MOVE_ABILITY, _FIGHT_ABILITY, _STRIKE_ABILITY = Kind.REST + 7, Kind.REST + 11, Kind.REST + 13
+_PULL_ABILITY, _OTHER_ABILITY, _REWARD = Kind.REST + 15, Kind.REST + 17, Kind.REST + 19
+"""Each sort of ability is followed by its like as a free action. A move's are followed by those for other heroes."""
+_STRIKES = 1 << Op.REMOVE_GHOULS | 1 << Op.DAMAGE_ENEMIES
+_FAMILIAR = _STRIKES | 1 << Op.FIGHT | 1 << Op.PULL_GHOULS
+_WIDE_REACH = 3
 
 
 class ActionFeatures(Record):
@@ -53,8 +58,15 @@ _features_in = viewer(ActionFeatures)
 
 
 @jit
+def is_unfamiliar(rules: Rules, row: int) -> bool:
+    """Return whether an ability does something that its sort does not tell. A reward's sort is its kind."""
+    ability = rules.abilities[row]
+    return ability.ops & ~_FAMILIAR != 0 and not ability.leaves_game
+
+
+@jit
 def _sort_and_reach(state: State, rules: Rules, static: StaticFeatures, action: Action) -> tuple[int, int]:
-    """Return an action's sort, and how far it could move its hero if the end is still to be chosen."""
+    """Return an action's sort, and how far it reaches if its target is still to be chosen."""
     kind, is_for_another = action.kind + 0, int(action.hero != state.current)
     if kind <= Kind.REST:
         return kind, 0
@@ -71,7 +83,11 @@ def _sort_and_reach(state: State, rules: Rules, static: StaticFeatures, action: 
             sort += reward_kind * has(static.reward_kinds[reward_kind], ability.bearer)
         return sort, 0
     if effect.op > Op.PLACE:
-        return _OTHER_ABILITY + is_free, 0
+        sort = (
+            _STRIKE_ABILITY if has(_STRIKES, effect.op) else _FIGHT_ABILITY if effect.op == Op.FIGHT else _PULL_ABILITY
+        )
+        reach = 0 if effect.where == Place.HERE else _WIDE_REACH if Place.NEARBY < effect.where < Place.GROUP else 1
+        return (_OTHER_ABILITY if is_unfamiliar(rules, action.item) else sort) + is_free, reach
     reach = MAX_MOVE if effect.op == Op.PLACE else effect.amount * effect.times
     return _MOVE_ABILITY + is_free + 2 * (effect.who != Who.SELF), reach
 

@@ -108,7 +108,7 @@ def _by_plan(state: State, rules: Rules, legal: Legal, count: int, context: Cont
     planning, breadth, key = workspace.planning, workspace.planning.breadth, position_key(state, rules, context)
     copy_record(breadth, parameters_in(context.parameters).player.breadth)
     note_visit(notes.plan, state.turn, key)
-    present, planning.line.length = evaluate(state, rules, context), 0
+    present, planning.line.length, planning.line.gap = evaluate(state, rules, context), 0, 0
     rank_actions(state, rules, legal, count, context, 0)
     if notes.deliberates:
         best, breadth.width = NONE + 0, min(4 * breadth.width, MAX_WIDTH)
@@ -168,7 +168,9 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
         return _arrange(state, rules, legal, count, context)
     begin_looking(state, cache)
     if is_planned(state, rules):
+        cache.is_hasty = not cache.notes.deliberates
         best = _by_plan(state, rules, legal, count, context)
+        cache.is_hasty = False
     else:
         best = _by_next_position(state, rules, legal, count, context)
     best = _free_gain_instead(state, rules, legal, count, context, best)

@@ -57,8 +57,9 @@ class StaticFeatures(Record):
     heroes: Annotated[Sequence[HeroTraits], MAX_HEROES]
     quests: Annotated[Sequence[QuestTraits], MAX_QUESTS]
     quest_damage: Annotated[Ints, np.int8, MAX_QUESTS]
-    rolls: Annotated[Sequence[Rolls], 2]
-    """The first set of rolls is for fights and quests. The second is for rests, where blocks do not matter."""
+    rolls: Annotated[Sequence[Rolls], 4]
+    """The first set of rolls is for fights and quests. The second is for rests, where blocks do not matter. The other
+    two hold only the likeliest of those."""
 
 
 class ExpertParameters(Record):
@@ -119,6 +120,8 @@ class EvaluationCache(Record):
     """The spaces that can be reached in two actions by way of a stronghold."""
     three_by_air: Mask
     by_air: Annotated[Ints, np.int8, MAX_SLOTS]
+    is_hasty: Flag
+    """The look-ahead tries only the likeliest rolls."""
     turn_asked: Int16
     actions_at_start: Int16
     """The actions that the hero had at the first decision of the turn `turn_asked`."""

@@ -20,7 +20,7 @@ from lichsim_policies.lich_king.expert.static_features import static_features_fo
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 INPUTS = Inputs(tops_of(Features), tops_of(ActionFeatures))
-BREADTH = (3, 3 * A_NAT, 30)
+BREADTH = (3, 4 * A_NAT, 40, 20)
 """The fields of the expert's `Breadth`."""
 
 
@@ -30,7 +30,7 @@ def _shipped_network() -> Array:
 
 
 def parameters_from(
-    network: Array | None, content: Content, scenario: Scenario, breadth: tuple[int, int, int] = BREADTH
+    network: Array | None, content: Content, scenario: Scenario, breadth: tuple[int, ...] = BREADTH
 ) -> Array:
     """Return the expert's parameters for one scenario, as 32-bit words.
 

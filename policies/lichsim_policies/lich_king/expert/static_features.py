@@ -1,5 +1,6 @@
 """Describes heroes, quests and rewards by their effects, so that homebrew ones are played with no retraining."""
 
+import bisect
 import itertools
 from collections import Counter
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from lichsim_policies.lich_king.rolls import distinct_rolls
 
 _MOST = 12
 """A trait is capped here, which is above the top value of any."""
+_HASTY_PERCENT = 80
 _MOVES = (Op.MOVE, Op.PLACE)
 _STRIKES = (Op.FIGHT, Op.REMOVE_GHOULS, Op.DAMAGE_ENEMIES, Op.CLEANSE)
 _CARD_OPS = (Op.DRAW, Op.TAKE_DISCARDS, Op.GIVE_CARDS, Op.TAKE_CARDS, Op.RECOVER_REWARD)
@@ -125,9 +127,11 @@ def _counts_symbols(ability: Ability) -> bool:
     )
 
 
-def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool) -> None:
-    """Fill in the results of a roll and their chances. Unusual dice have too many, so only the likeliest are kept."""
-    likeliest = sorted(distinct_rolls(dice, count_blocks), key=lambda roll: -roll[1])[:MAX_ROLLS]
+def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool, percent: int) -> None:
+    """Fill in the likeliest results of a roll, until they cover a percentage of all or there is no more room."""
+    results = sorted(distinct_rolls(dice, count_blocks), key=lambda roll: -roll[1])
+    covered = list(itertools.accumulate(ways for _, ways, _ in results))
+    likeliest = results[: 1 + bisect.bisect_left(covered, covered[-1] * percent / 100)][:MAX_ROLLS]
     bounds = list(itertools.accumulate((ways for _, ways, _ in likeliest), initial=0))
     shares = [bound * ALL_ROLLS // bounds[-1] for bound in bounds]
     rolls.count = len(likeliest)
@@ -196,6 +200,8 @@ def _common_features(content: Content) -> np.ndarray[Any, Any]:
         for placed in content.abilities
         for effect in placed.ability.effects
     )
-    _fill_rolls(static.rolls[0], content.dice, count_blocks=True)
-    _fill_rolls(static.rolls[1], content.dice, count_blocks=False)
+    for rolls, (percent, count_blocks) in zip(
+        static.rolls, itertools.product((100, _HASTY_PERCENT), (True, False)), strict=True
+    ):
+        _fill_rolls(rolls, content.dice, count_blocks, percent)
     return static.raw.view("u1")

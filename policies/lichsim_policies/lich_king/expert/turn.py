@@ -11,8 +11,8 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim_policies.learned.network import A_NAT, prepare_policy_head, prior
-from lichsim_policies.learned.planner import is_new, next_line, offer, resume_from, set_choice
-from lichsim_policies.lich_king.expert.action_features import describe_action
+from lichsim_policies.learned.planner import gap_left, is_new, next_line, offer, resume_from, set_choice
+from lichsim_policies.lich_king.expert.action_features import describe_action, is_unfamiliar
 from lichsim_policies.lich_king.expert.action_worth import action_worth, is_plain_journey
 from lichsim_policies.lich_king.expert.candidates import could_repeat_for_ever
 from lichsim_policies.lich_king.expert.evaluate import evaluate
@@ -78,10 +78,10 @@ def decision_key(state: State, key: int, count: int) -> int:
 
 @jit
 def _needs_trying(state: State, rules: Rules, context: Context, action: Action) -> bool:
-    """Return whether an action is tried whatever the policy head says, which cannot tell what an ability would do."""
+    """Return whether an action is tried whatever the policy head says, which knows an ability only by its sort."""
     if action.kind != Kind.USE_ABILITY or is_plain_journey(rules, action):
         return False
-    return workspace_in(context.workspace).planning.line.length == 0 or not rules.abilities[action.item].leaves_game
+    return workspace_in(context.workspace).planning.line.length == 0 or is_unfamiliar(rules, action.item)
 
 
 @jit_out_of_line
@@ -100,7 +100,7 @@ def rank_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
 @jit
 def is_shortlisted(state: State, rules: Rules, context: Context, action: Action, gap: int) -> bool:
     """Return whether an action is tried, given how far it is below the policy head's favourite."""
-    most = workspace_in(context.workspace).planning.breadth.prior_gap
+    most = gap_left(workspace_in(context.workspace).planning)
     return gap <= most or (gap < RULED_OUT and _needs_trying(state, rules, context, action))
 
 
@@ -121,8 +121,10 @@ def _try_destinations(state: State, rules: Rules, legal: Legal, count: int, cont
     """Try each shortlisted end of a journey, as the choice with the number `step` in its move."""
     workspace, after = workspace_in(context.workspace), context.spares[AFTER_HERO].state
     key = decision_key(state, position_key(state, rules, context), count)
+    spent = workspace.planning.move_gap * step
     for index in range(count):
-        if workspace.shortlists[step, index] <= workspace.planning.breadth.prior_gap:
+        if workspace.shortlists[step, index] <= max(0, gap_left(workspace.planning) - spent):
+            workspace.planning.move_gap = spent + workspace.shortlists[step, index]
             set_choice(workspace.planning, step, key, index)
             copy_record(after, state)
             take(after, rules, context.chance, legal[index])
@@ -156,6 +158,7 @@ def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
         if not is_shortlisted(state, rules, context, action, workspace.shortlists[0, index]):
             continue
         set_choice(workspace.planning, 0, key, index)
+        workspace.planning.move_gap = workspace.shortlists[0, index]
         is_endless = could_repeat_for_ever(state, rules, action)
         if action.kind <= Kind.REST or (is_plain_journey(rules, action) and not is_endless):
             copy_record(after, state)
