@@ -5,9 +5,9 @@ runs, and what it is worth, depends on the guide:
 
 - If the guide has a network, a line runs past the draw and through later turns, more of them for a larger budget. It
   is worth the network's estimate at its end, less all the luck that it met. Moves that fall clearly behind are dropped.
-- If another guide evaluates positions, a line runs to the end of the turn. It is worth the guide's score for its first move
-  plus all that the guide gains at its later ones. Each score is an average over the dice, so the sum shows what the
-  line found without depending on how its dice fell.
+- If another guide evaluates positions, a line runs to the end of the turn. It is worth the guide's score for its first
+  move plus all that the guide gains at its later ones. Each score is an average over the dice, so the sum shows what
+  the line found without depending on how its dice fell.
 - If the guide has a judge, a line runs until the judge gives a verdict. A few such lines differ mostly by chance, so a
   move must beat the guide's choice by more than their standard error.
 - Otherwise, as with `random`, a line runs to the end of the game and is worth its result.

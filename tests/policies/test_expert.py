@@ -13,15 +13,21 @@ from lichsim.content.overlay import Layer, overlaid
 from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.records import views_of
 from lichsim.games.lich_king.game import GAME
-from lichsim_policies.lich_king.expert import weights
+from lichsim_policies.learned.weights import read_weights, write_weights
+from lichsim_policies.lich_king.expert.action_worth import action_worth
+from lichsim_policies.lich_king.expert.choose import imagine_luck
 from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
-from lichsim_policies.lich_king.expert.features import TOPS
 from lichsim_policies.lich_king.expert.memory import ALL_ROLLS, cache_in, parameters_in
+from lichsim_policies.lich_king.expert.parameters import INPUTS, SHIPPED
 from lichsim_policies.lich_king.expert.static_features import static_features_for
 from tests.games.lich_king.scene import BLOCK, Scene, load_content
-from tests.support import Stepper, first_scenario, play, simulator_for
+from tests.support import ROOT, Stepper, first_scenario, play, simulator_for
 
 EXPERT = find_policy("expert", GAME)
+FORMAT_1 = ROOT / "tests/policies/weights/format-1.npz"
+OLD_VALUE = 730_033
+"""What the release that wrote FORMAT_1 made of the position in the test."""
+REFERENCE = {"heroes": "tirion,jaina,sylvanas", "seating": "fixed", "setup": "first-game", "difficulty": "mythic"}
 
 
 def move_in(scene):
@@ -32,8 +38,8 @@ def look(game, context):
     """Return the network's value of a position, and its features by name."""
     cache = cache_in(context.scratch)
     begin_looking(game.state, cache)
-    value = evaluate(game.state, game.rules, parameters_in(context.parameters), cache)
-    return value, dict(zip(TOPS, cache.applied.values, strict=False))
+    value = evaluate(game.state, game.rules, context)
+    return value, dict(zip(INPUTS.position, cache.notes.activations.applied.values, strict=False))
 
 
 def test_it_finishes_the_last_quest_with_its_last_action():
@@ -168,8 +174,8 @@ def test_the_rolls_that_it_tries_have_the_dices_chances():
 
 
 def test_the_shipped_weights_are_small_whole_numbers_that_load_without_pickle():
-    assert weights.SHIPPED.stat().st_size < 400_000
-    with np.load(weights.SHIPPED, allow_pickle=False) as file:
+    assert SHIPPED.stat().st_size < 400_000
+    with np.load(SHIPPED, allow_pickle=False) as file:
         assert {file[name].dtype.kind for name in file} == {"i", "U"}
 
 
@@ -178,18 +184,35 @@ def test_the_shipped_weights_are_small_whole_numbers_that_load_without_pickle():
     [
         ({"format": np.array(99)}, "is for another expert"),
         ({"features": np.array(["luck"])}, "is for another expert"),
-        ({"third": np.zeros(16)}, "'third' must be int32"),
+        ({"action_features": np.array(["luck"])}, "is for another expert"),
+        ({"third": np.zeros((2, 32))}, "'third' must be int32"),
         ({"rows": np.zeros((3, 3), np.int16)}, "'rows' must be int16 of shape"),
     ],
 )
 def test_weights_that_do_not_fit_are_refused(tmp_path, change, message):
-    (tmp_path / "mine.npz").write_bytes(pack_arrays(read_arrays(weights.SHIPPED, "") | change, compress=False))
+    (tmp_path / "mine.npz").write_bytes(pack_arrays(read_arrays(SHIPPED, "") | change, compress=False))
     with pytest.raises(lichsim.InputError, match=message):
         find_policy(f"expert:{tmp_path / 'mine.npz'}", GAME)
 
 
+def test_weights_of_the_first_format_give_the_values_that_they_did_and_play_better():
+    policy = find_policy(f"expert:{FORMAT_1}", GAME)
+    scene = Scene("jaina,tirion")
+    assert look(scene, scene.context_for(policy))[0] == OLD_VALUE
+    # They won 50% of these games when they were trained.
+    assert play(GAME, f"expert:{FORMAT_1}", 150, **REFERENCE)["won"].mean() > 0.55
+
+
+def test_weights_that_lack_a_feature_are_read_with_zeros_for_it(tmp_path):
+    whole, top = read_weights(SHIPPED, INPUTS), INPUTS.position["despair_left"]
+    fewer = INPUTS._replace(position=dict(list(INPUTS.position.items())[1:]))
+    (tmp_path / "mine.npz").write_bytes(write_weights({**whole, "rows": whole["rows"][top:]}, fewer))
+    rows = read_weights(tmp_path / "mine.npz", INPUTS)["rows"]
+    assert (rows[:top].any(), np.array_equal(rows[top:], whole["rows"][top:])) == (False, True)
+
+
 def test_a_pickle_in_a_weights_file_is_never_opened(tmp_path):
-    np.savez(file := io.BytesIO(), **read_arrays(weights.SHIPPED, "") | {"rows": np.array([{}], object)})
+    np.savez(file := io.BytesIO(), **read_arrays(SHIPPED, "") | {"rows": np.array([{}], object)})
     (tmp_path / "mine.npz").write_bytes(file.getvalue())
     with pytest.raises(lichsim.InputError, match="is damaged, or is not a weights file"):
         find_policy(f"expert:{tmp_path / 'mine.npz'}", GAME)
@@ -204,9 +227,10 @@ def test_a_reroll_does_not_hide_the_fight_cards_from_its_look_ahead():
         scene.enemies("dalaran", abominations=1)
         scene.give("jaina", "fight-2")
         context = scene.context_for(EXPERT)
-        scene.ask(EXPERT, context)
+        imagine_luck(scene.state, scene.rules, context)
+        action_worth(scene.state, scene.rules, context, scene.legal[scene.options().index("fight")])
         efforts.append(context.effort)
-    assert efforts[0] == efforts[1]
+    assert efforts[0] == efforts[1] > 9
 
 
 def test_the_heuristic_does_not_bleed_for_a_card_that_it_cannot_choose():

@@ -6,20 +6,25 @@ import signal
 
 import numpy as np
 import pytest
+from lichsim_policies.lich_king.expert.training.learner import Learner
 
 from lichsim.api.training import FIRST_TRAINING_SEED
 from lichsim.engine.context import CERTAIN_WIN
-from lichsim.engine.records import allocate
+from lichsim.engine.records import allocate, dtype_of
 from lichsim.errors import InputError
+from lichsim.games.lich_king.content.effect_words import EFFECTS
+from lichsim.games.lich_king.content.words import TRIGGERS
+from lichsim.games.lich_king.game import GAME
 from lichsim.play.simulator import Simulator
 from lichsim.workflows.train import train
 from lichsim_policies import tuning
-from lichsim_policies.lich_king.expert import weights
-from lichsim_policies.lich_king.expert.features import TOPS, WIDTH
-from lichsim_policies.lich_king.expert.memory import Network
-from lichsim_policies.lich_king.expert.training import schedule
-from lichsim_policies.lich_king.expert.training.learner import Learner
-from lichsim_policies.lich_king.expert.vectors import SCALE_BITS, Row, upper_layers
+from lichsim_policies.learned.network import Activations, Network, prepare_policy_head, prior, run_value_head
+from lichsim_policies.learned.training import schedule
+from lichsim_policies.learned.training.learner import Learner
+from lichsim_policies.learned.training.self_play import TrainingSample
+from lichsim_policies.learned.weights import network_from, read_weights
+from lichsim_policies.lich_king.expert.parameters import INPUTS, SHIPPED
+from lichsim_policies.lich_king.expert.training.homebrew import with_made_up_components
 from lichsim_policies.lich_king.heuristic.tuning import TUNER
 from tests.processes import is_alive, started, wait_until
 from tests.support import ROOT
@@ -83,7 +88,7 @@ def test_games_is_a_hard_limit_and_too_few_are_refused_with_the_least(tmp_path, 
     games, play, self_play = [], Simulator.play, schedule._play
     monkeypatch.setattr(Simulator, "play", lambda self, *rest: games.append(rest[-1]) or play(self, *rest))
     monkeypatch.setattr(
-        schedule, "_play", lambda *all: games.append(len(all[1]) * schedule.GAMES_A_SCENARIO) or self_play(*all)
+        schedule, "_play", lambda *all: games.append(len(all[3]) * schedule.GAMES_A_SCENARIO) or self_play(*all)
     )
     with pytest.raises(InputError, match=r"games[ =]\d+`? or more") as refusal:
         trained(tmp_path, policy, "none", games=1)
@@ -162,32 +167,52 @@ def test_the_workers_of_a_killed_command_end(tmp_path, command, how):
 def test_training_plays_no_seed_that_a_run_would_by_default(tmp_path, monkeypatch):
     seeds, play, self_play = set(), Simulator.play, schedule._play
     monkeypatch.setattr(Simulator, "play", lambda self, seed, *rest: seeds.add(seed) or play(self, seed, *rest))
-    monkeypatch.setattr(
-        schedule, "_play", lambda a, b, seed, *rest: seeds.add(seed + 1) or self_play(a, b, seed, *rest)
-    )
+    monkeypatch.setattr(schedule, "_play", lambda *all: seeds.add(all[4] + 1) or self_play(*all))
     for policy in FEW:
         trained(tmp_path, policy, "weights")
     assert seeds == {FIRST_TRAINING_SEED, FIRST_TRAINING_SEED + 1}
 
 
-def test_the_learner_fits_a_known_function_and_its_whole_numbers_keep_the_fit():
-    rng, tops = np.random.RandomState(0), np.array(list(TOPS.values()))
-    codes = np.zeros((8000, WIDTH), np.int8)
+def test_the_learner_fits_known_values_and_choices_and_its_whole_numbers_keep_the_fit():
+    rng, tops = np.random.RandomState(0), np.array(list(INPUTS.position.values()))
+    samples = np.zeros(8000, dtype_of(TrainingSample))
+    codes, options = samples["codes"]["values"], samples["options"]["values"]
     codes[:, :6] = rng.randint(0, tops[:6] + 1, (8000, 6))
-    logits = (codes[:, 0] - 4) / 2 * np.where(codes[:, 2], 1, -1)
-    targets = (CERTAIN_WIN / (1 + np.exp(-logits))).astype(np.int32)
-    learner = Learner.starting_from(None, rng)
-    errors = [learner.learn(codes, targets, rng.randint(8000, size=100_000), 0.004, 1) for _ in range(5)]
-    assert errors[0] > 0.1 > 0.01 > errors[-1]
-    network, sums = Network(weights.network_from(learner.whole_numbers())), allocate(Row)
-    for sample in range(20):
-        active = np.flatnonzero(codes[sample])
-        rows = network.raw["rows_before"][0, active] + codes[sample, active]
-        sums.raw["values"] = network.raw["rows"]["values"][0, rows].sum(axis=0)
-        assert upper_layers(sums, network.layers) / 4**SCALE_BITS == pytest.approx(logits[sample], abs=0.15)
+    chances = 1 / (1 + np.exp(-(codes[:, 0] - 4) / 2 * np.where(codes[:, 2], 1, -1)))
+    samples["target"]["win"], samples["target"]["margin"] = (
+        CERTAIN_WIN * chances,
+        CERTAIN_WIN * codes[:, 1].astype(int) // 6,
+    )
+    # Of two sorts of action, one feature of the position says which is chosen.
+    options[:, 0, 0], options[:, 1, 0] = codes[:, 2], 1 - codes[:, 2]
+    samples["is_judged"], samples["option_count"] = True, 2
+    learner = Learner.starting_from(INPUTS, None, rng)
+    fits = [learner.learn(samples, rng.randint(8000, size=100_000), 0.004, 1) for _ in range(6)]
+    assert fits[0].error > 0.1 > 0.02 > fits[-1].error
+    assert fits[-1].agreement > 0.9
+    network, own = Network(network_from(learner.whole_numbers(), INPUTS)), allocate(Activations)
+    for sample, chance in zip(samples[:20], chances, strict=False):
+        own.observed.raw["values"] = sample["codes"]["values"]
+        run_value_head(network, own)
+        assert own.outputs.win / CERTAIN_WIN == pytest.approx(chance, abs=0.05)
+        assert own.outputs.margin == pytest.approx(sample["target"]["margin"], abs=CERTAIN_WIN / 10)
+        prepare_policy_head(network, own)
+        priors = []
+        for option in sample["options"][:2]:
+            own.action.raw["values"] = option["values"]
+            priors.append(prior(network, own))
+        assert priors[0] > priors[1]
 
 
 def test_starting_from_weights_begins_with_exactly_those():
-    shipped = weights.read_weights(weights.SHIPPED)
-    again = Learner.starting_from(shipped, np.random.RandomState(0)).whole_numbers()
+    shipped = read_weights(SHIPPED, INPUTS)
+    again = Learner.starting_from(INPUTS, shipped, np.random.RandomState(0)).whole_numbers()
     assert all(np.array_equal(again[name], shipped[name]) for name in shipped)
+
+
+def test_the_made_up_components_use_the_whole_vocabulary():
+    rng = np.random.RandomState(0)
+    contents = [with_made_up_components(GAME.boxed_content, rng) for _ in range(100)]
+    abilities = [placed.ability for content in contents for placed in content.abilities]
+    assert set(EFFECTS) - {effect.do for ability in abilities for effect in ability.effects} == {"replace_quest"}
+    assert {ability.when for ability in abilities} == set(TRIGGERS)

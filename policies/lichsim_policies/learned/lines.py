@@ -9,7 +9,7 @@ from lichsim.engine.interface import list_actions
 from lichsim.engine.rng import derive
 from lichsim_policies.learned.dispatch import advance, ask_guide, evaluate, is_judged, take
 from lichsim_policies.learned.luck import luck_ahead
-from lichsim_policies.learned.memory import notes_in, score_of
+from lichsim_policies.learned.memory import DELIBERATE, USUAL, notes_in, score_of
 
 DRAWS_SAMPLED = 12
 BUDGET_FOR_TWO_TURNS = 50_000
@@ -33,7 +33,7 @@ def play_past_draws(line: Any, rules: Any, action: Any, context: Context, key: i
         The score of where the line ends less all the luck on the way, and the number of positions examined.
     """
     chance, legal, last_turn = context.search_chance, context.search_spare.legal, line.turn + context.budget % 10
-    notes_in(context.scratch).deliberates = past_chance = False
+    notes_in(context.scratch).care, past_chance = USUAL, False
     luck = effort = draws = 0
     turn = line.turn + 0
     take(line, rules, chance, action)
@@ -58,4 +58,4 @@ def play_past_draws(line: Any, rules: Any, action: Any, context: Context, key: i
 @jit
 def ask_to_deliberate(context: Context) -> None:
     """Have the player plan afresh and more widely at the next decision, and score every good move."""
-    notes_in(context.scratch).deliberates = True
+    notes_in(context.scratch).care = DELIBERATE

@@ -1,11 +1,15 @@
 """Defines how a learned player's parameters and scratch memory begin. Each game adds records of its own after these."""
 
 from lichsim.compiler.jit import jit
-from lichsim.engine.primitives import viewer
-from lichsim.engine.records import Flag, Record
-from lichsim_policies.learned.network import Activations, Estimate, Network
-from lichsim_policies.learned.planner import Breadth, Plan
+from lichsim.engine.primitives import copy_record, viewer
+from lichsim.engine.records import Int8, Record
+from lichsim_policies.learned.network import A_NAT, Activations, Estimate, Network
+from lichsim_policies.learned.planner import MAX_WIDTH, Breadth, Plan
 
+USUAL, A_GLANCE, DELIBERATE = range(3)
+"""At a glance, a player tries only the policy head's favourites, one move deep. When it deliberates, as for a search,
+it plans afresh and more widely, and scores every good move."""
+GLANCE_GAP = 3 * A_NAT // 2
 MARGIN_SIXTEENTHS = 2
 """The margin makes up this much of a score. It decides where the chance of winning hardly differs between moves."""
 
@@ -24,11 +28,22 @@ class Notes(Record):
     estimate: Estimate
     """The worth of the position that was evaluated last. For a game that is over, it is the result."""
     plan: Plan
-    deliberates: Flag
-    """A search is asking, so the player plans afresh and more widely, and scores every good move."""
+    care: Int8
+    """How much thought the next decision gets: USUAL, A_GLANCE or DELIBERATE."""
 
 
 player_in, notes_in = viewer(Player), viewer(Notes)
+
+
+@jit
+def set_breadth(breadth: Breadth, player: Player, care: int) -> None:
+    """Fill in the breadth with which a player plans, for one of the degrees of care."""
+    copy_record(breadth, player.breadth)
+    if care == A_GLANCE:
+        breadth.width, breadth.prior_gap = 0, GLANCE_GAP
+    elif care == DELIBERATE:
+        breadth.width, breadth.prior_gap = min(4 * breadth.width, MAX_WIDTH), breadth.prior_gap + 2 * A_NAT
+        breadth.slack_percent, breadth.trust_permille = 2 * breadth.slack_percent, breadth.trust_permille // 2
 
 
 @jit

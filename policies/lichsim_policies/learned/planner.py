@@ -8,7 +8,7 @@ gap between the two as an offset, so that no line gains by its luck.
 """
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,15 @@ class Breadth(Record):
     """A line is extended only if it trails the best score, p, by at most about this percentage of p(1 - p)."""
     trust_permille: Int32
     """Lines compete for the beam with this share of p(1 - p) taken off for each A_NAT of their `gap`."""
+
+
+class Settings(NamedTuple):
+    """The values of a `Breadth`, for Python code."""
+
+    width: int
+    prior_gap: int
+    slack_percent: int
+    trust_permille: int
 
 
 class Line(Record):

@@ -14,6 +14,7 @@ from lichsim.games.lich_king.engine.codes import Kind, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
+from lichsim_policies.learned.memory import A_GLANCE, USUAL, notes_in
 from lichsim_policies.lich_king.expert import parameters as expert_parameters
 from lichsim_policies.lich_king.expert.choose import choose
 from lichsim_policies.lich_king.expert.memory import EvaluationCache, ExpertParameters
@@ -21,7 +22,7 @@ from lichsim_policies.lich_king.heuristic.plan import Plan, plan_in
 from lichsim_policies.lich_king.heuristic.policy import choose_by_rules
 from lichsim_policies.lich_king.heuristic.weights import SETS, Weights, parameters_from
 from lichsim_policies.skill.dial import Dial, register_dial
-from lichsim_policies.skill.lapses import FORGOTTEN, Lapses, best_scored, is_forgotten, is_looking_ahead, overrating
+from lichsim_policies.skill.lapses import ALWAYS, FORGOTTEN, Lapses, best_scored, is_forgotten, laziness, overrating
 from lichsim_policies.weight_sets import shipped_sets
 
 HABITS = {
@@ -95,9 +96,12 @@ def by_rules(state: State, rules: Rules, legal: Legal, count: int, context: Cont
 
 
 def looking_ahead(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
-    """Plays some turns as the expert does, and the others by the heuristic's rules."""
+    """Plays some turns as the expert does, some at a glance, and the others by the heuristic's rules."""
     own = both_players_in(context.parameters).rules_of_thumb
-    if is_looking_ahead(own.lapses, context, state.turn):
+    # In the lower half of this stretch glances take over from the rules, and in the upper half plans from glances.
+    thought = 2 * own.lapses.looks_ahead - laziness(context, state.turn)
+    if thought > 0:
+        notes_in(context.scratch).care = USUAL if thought > ALWAYS else A_GLANCE
         return choose(state, rules, legal, count, context)
     return choose_by_rules(state, rules, own.weights, both_notes_in(context.scratch).plan, legal, count, context)
 

@@ -34,9 +34,15 @@ def _drawn(context: Context, turn: int, lapse: int, subject: int) -> int:
 
 
 @jit
+def laziness(context: Context, turn: int) -> int:
+    """Return a random number below ALWAYS for this turn. The higher it is, the less thought the turn gets."""
+    return _drawn(context, turn, _LOOKING_AHEAD, 0)
+
+
+@jit
 def is_looking_ahead(lapses: Lapses, context: Context, turn: int) -> bool:
     """Return whether this turn is played with the expert's look-ahead."""
-    return _drawn(context, turn, _LOOKING_AHEAD, 0) < lapses.looks_ahead
+    return laziness(context, turn) < lapses.looks_ahead
 
 
 @jit

@@ -158,7 +158,7 @@ def learn_values(
     weights: tuple[Array, ...],
     slopes: tuple[Array, ...],
 ) -> float:
-    """Add the value head's cross-entropy gradient to `slopes`, and return the squared error of the chance of winning."""
+    """Add the value head's cross-entropy gradient to `slopes`, and return the chance's squared error."""
     second, second_bias, third, third_bias = weights
     second_slope, second_bias_slope, third_slope, third_bias_slope = slopes
     transposed, firing, squared_error = np.ascontiguousarray(second.T), np.empty(HIDDEN + 1, np.uint16), 0.0

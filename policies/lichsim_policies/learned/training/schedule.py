@@ -6,21 +6,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from lichsim.api.game import Game
-from lichsim.api.policies import find_policy
 from lichsim.api.training import FIRST_TRAINING_SEED, Trainer, Training
-from lichsim.engine.context import MAX_ACTIONS
-from lichsim.engine.entry_points import argument, array_argument
-from lichsim.engine.records import Record, aligned_zeros, allocate, dtype_of
-from lichsim_policies.learned.features import Inputs
-from lichsim_policies.learned.memory import player_in
-from lichsim_policies.learned.network import A_NAT
+from lichsim.engine.records import dtype_of
+from lichsim_policies.learned.training.curriculum import Curriculum, SelfPlayer, TrainingScenario, self_play_of
 from lichsim_policies.learned.training.learner import Fit, Learner
-from lichsim_policies.learned.training.self_play import SelfPlayJob, TrainingSample, compile_self_play
+from lichsim_policies.learned.training.self_play import TrainingSample
 from lichsim_policies.learned.weights import Array, network_from, read_weights, write_weights
 
 GAMES_A_SCENARIO = 4
@@ -29,7 +23,6 @@ TASKS_A_ROUND = 12
 ROUNDS_A_CHECKPOINT = 40
 ROUNDS_REMEMBERED = 8
 """Samples are drawn from this many rounds, once each on average. Using them more often would fit their noise."""
-SAMPLES_A_GAME = 600
 FIRST_RATE, LAST_RATE = 1e-3, 1e-5
 FIRST_LAMBDA, LAST_LAMBDA = 980, 700
 """TD's lambda for each draw, in thousandths. A new network learns best from how games end."""
@@ -37,58 +30,25 @@ HEAD_START = 0.5
 """A training that starts from weights begins this far along the schedules of the rate and of lambda."""
 EXPLORE_PERMILLE = 40
 TEACHER_EVERY = 4
-TEACHER = (6, 6 * A_NAT, 60, 10)
-"""One scenario in TEACHER_EVERY is played with this `Breadth`, and the policy head learns only from those. If it learned
-from choices that it had narrowed itself, it would never hear of its blind spots."""
-
-
-class TrainingScenario(NamedTuple):
-    """Holds one scenario to train on."""
-
-    rules: Record
-    static: Record
-    """The game's own part of the parameters."""
-
-
-class Curriculum(NamedTuple):
-    """Tells the trainer what to train, and on what."""
-
-    game: Game
-    inputs: Inputs
-    parameters: type[Record]
-    """The record of the policy's parameters, whose fields are `player` and `static`."""
-    breadth: tuple[int, ...]
-    scenarios: Callable[[Any, int, np.random.RandomState], Callable[[np.random.RandomState], TrainingScenario]]
-    """`scenarios(content, rounds, rng)` returns a function that picks a random scenario to train on."""
-
-
-def _self_play_for(game: Game) -> Callable[..., Any]:
-    return compile_self_play(game.engine, find_policy(game.info.strongest, game).source_hash)
+"""The teacher plays one scenario in this many, and the policy head learns only from those. From choices that it had
+narrowed itself, it would never hear of its blind spots."""
 
 
 def _play(
     curriculum: Curriculum, self_play: Callable[..., Any], network: Array,
     scenarios: Sequence[TrainingScenario], seed: int, first_index: int, progress: float,
 ) -> tuple[Array, int]:  # fmt: skip
-    """Play a few games of each scenario, and return their training samples and the number of wins."""
-    engine = curriculum.game.engine
-    context = engine.context(aligned_zeros(engine.context, 1))
-    layout = dtype_of(curriculum.parameters)
-    parameters = context.parameters.raw.view("u1")[: layout.itemsize].view(layout)
-    player = player_in(context.parameters)
-    player.raw["network"] = network
-    job, state, chance = allocate(SelfPlayJob), allocate(engine.state), allocate(engine.chance)
-    legal = array_argument(engine.action, np.zeros(MAX_ACTIONS, dtype_of(engine.action)))
-    samples = np.empty(len(scenarios) * GAMES_A_SCENARIO * SAMPLES_A_GAME, dtype_of(TrainingSample))
+    """Play a few games of each scenario. Return their training samples as rows of bytes, and the number of wins."""
+    player, parts = SelfPlayer(curriculum, self_play, network), []
+    job = player.job
     job.seed, job.games, job.explore_permille = seed, GAMES_A_SCENARIO, EXPLORE_PERMILLE
     job.lambda_permille = round(FIRST_LAMBDA + (LAST_LAMBDA - FIRST_LAMBDA) * math.sqrt(progress))
-    for place, (rules, static) in enumerate(scenarios):
-        job.learns_choices = place % TEACHER_EVERY == 0
-        player.raw["breadth"] = TEACHER if job.learns_choices else curriculum.breadth
-        parameters["static"], job.first_index = static.raw, first_index + place * GAMES_A_SCENARIO
-        records = map(argument, (job, rules, state, chance))
-        self_play(*records, legal, argument(context), array_argument(TrainingSample, samples))
-    return samples[: job.samples], job.wins
+    for place, scenario in enumerate(scenarios):
+        job.first_index, job.learns_choices = first_index + place * GAMES_A_SCENARIO, place % TEACHER_EVERY == 0
+        samples = player.play(scenario, curriculum.teacher if job.learns_choices else curriculum.breadth)
+        # NumPy joins bytes far faster than records.
+        parts.append(samples.view("u1").reshape(-1, samples.itemsize))
+    return np.concatenate(parts), job.wins
 
 
 def _learn(learner: Learner, remembered: list[Array], progress: float, seed: list[int]) -> Fit:
@@ -112,7 +72,7 @@ def _train(curriculum: Curriculum, training: Training) -> bytes:
     learner = Learner(inputs, saved) if saved else Learner.starting_from(inputs, start, np.random.RandomState(seed))
     head_start = HEAD_START if start else 0
     pick = curriculum.scenarios(training.content, rounds, np.random.RandomState(seed))
-    play = functools.partial(_play, curriculum, _self_play_for(curriculum.game))
+    play = functools.partial(_play, curriculum, self_play_of(curriculum.game))
     with ThreadPoolExecutor(training.jobs) as threads:
         while done < rounds:
             # Nothing but the learner outlasts a checkpoint, so a training that goes on from one is the same.
@@ -136,8 +96,7 @@ def _train(curriculum: Curriculum, training: Training) -> bytes:
                 played = [future.result() for future in playing]
                 fit = ", error {:.3f}, agreement {:.0%}".format(*learning.result()) if learning else ""
                 if played:
-                    # Samples are kept as bytes, which NumPy joins far faster than records.
-                    remembered.append(np.concatenate([task_samples[:, None].view("u1") for task_samples, _ in played]))
+                    remembered.append(np.concatenate([samples for samples, _ in played]))
                     wins = sum(wins for _, wins in played) / (tasks * task_games)
                     status = f"won {wins:.0%}{fit}"
                     training.report((number + 1) * tasks * task_games, rounds * tasks * task_games, status)

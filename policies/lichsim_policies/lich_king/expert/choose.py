@@ -2,7 +2,6 @@
 
 from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.context import Context
-from lichsim.engine.primitives import copy_record
 from lichsim.engine.records import NONE
 from lichsim.engine.rng import next_key
 from lichsim.games.lich_king.engine.codes import Kind, Step
@@ -10,9 +9,8 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.setup import sample_chance
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import State
-from lichsim_policies.learned.network import A_NAT
+from lichsim_policies.learned.memory import DELIBERATE, set_breadth
 from lichsim_policies.learned.planner import (
-    MAX_WIDTH,
     NOT_CONSIDERED,
     begin_planning,
     finish_planning,
@@ -106,14 +104,12 @@ def _by_plan(state: State, rules: Rules, legal: Legal, count: int, context: Cont
     """Return the index of the action that the plan has for this decision, after planning afresh if it has none."""
     notes, workspace = cache_in(context.scratch).notes, workspace_in(context.workspace)
     planning, breadth, key = workspace.planning, workspace.planning.breadth, position_key(state, rules, context)
-    copy_record(breadth, parameters_in(context.parameters).player.breadth)
+    set_breadth(breadth, parameters_in(context.parameters).player, notes.care)
     note_visit(notes.plan, state.turn, key)
     present, planning.line.length, planning.line.gap = evaluate(state, rules, context), 0, 0
     rank_actions(state, rules, legal, count, context, 0)
-    if notes.deliberates:
-        best, breadth.width = NONE + 0, min(4 * breadth.width, MAX_WIDTH)
-        breadth.prior_gap, breadth.slack_percent = breadth.prior_gap + 2 * A_NAT, 2 * breadth.slack_percent
-    else:
+    best = NONE + 0
+    if notes.care != DELIBERATE:
         best = planned_choice(notes.plan, decision_key(state, key, count))
         best = _only_candidate(state, rules, legal, count, context) if best == NONE else best
     context.evaluates = best == NONE
@@ -168,7 +164,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
         return _arrange(state, rules, legal, count, context)
     begin_looking(state, cache)
     if is_planned(state, rules):
-        cache.is_hasty = not cache.notes.deliberates
+        cache.is_hasty = cache.notes.care != DELIBERATE
         best = _by_plan(state, rules, legal, count, context)
         cache.is_hasty = False
     else:

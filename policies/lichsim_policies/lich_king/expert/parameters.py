@@ -12,6 +12,7 @@ from lichsim.engine.records import dtype_of
 from lichsim.games.lich_king.content.schema import Content
 from lichsim_policies.learned.features import Inputs, tops_of
 from lichsim_policies.learned.network import A_NAT
+from lichsim_policies.learned.planner import Settings
 from lichsim_policies.learned.weights import Array, network_from, read_weights
 from lichsim_policies.lich_king.expert.action_features import ActionFeatures
 from lichsim_policies.lich_king.expert.features import Features
@@ -20,8 +21,7 @@ from lichsim_policies.lich_king.expert.static_features import static_features_fo
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 INPUTS = Inputs(tops_of(Features), tops_of(ActionFeatures))
-BREADTH = (3, 4 * A_NAT, 40, 20)
-"""The fields of the expert's `Breadth`."""
+BREADTH = Settings(width=3, prior_gap=4 * A_NAT, slack_percent=40, trust_permille=20)
 
 
 @functools.cache
@@ -29,9 +29,7 @@ def _shipped_network() -> Array:
     return network_from(read_weights(SHIPPED, INPUTS), INPUTS)
 
 
-def parameters_from(
-    network: Array | None, content: Content, scenario: Scenario, breadth: tuple[int, ...] = BREADTH
-) -> Array:
+def parameters_from(network: Array | None, content: Content, scenario: Scenario, breadth: Settings = BREADTH) -> Array:
     """Return the expert's parameters for one scenario, as 32-bit words.
 
     A `network` of None stands for the shipped one, which then need not be sent to workers.

@@ -10,13 +10,17 @@ from lichsim.api.scenarios import Scenario
 from lichsim.games.lich_king.build import build_rules
 from lichsim.games.lich_king.content.schema import Content
 from lichsim.games.lich_king.game import GAME
-from lichsim_policies.learned.training.schedule import Curriculum, TrainingScenario, trainer_for
+from lichsim_policies.learned.network import A_NAT
+from lichsim_policies.learned.planner import Settings
+from lichsim_policies.learned.training.curriculum import Curriculum, TrainingScenario
+from lichsim_policies.learned.training.schedule import trainer_for
 from lichsim_policies.lich_king.expert.memory import ExpertParameters
 from lichsim_policies.lich_king.expert.parameters import BREADTH, INPUTS, SHIPPED
 from lichsim_policies.lich_king.expert.static_features import static_features_for
 from lichsim_policies.lich_king.expert.training.homebrew import with_made_up_components
 from lichsim_policies.lich_king.scenarios import every_scenario
 
+TEACHER = Settings(width=6, prior_gap=6 * A_NAT, slack_percent=60, trust_permille=10)
 MADE_UP_SETS = 200
 SCENARIOS_A_SET = 5
 MADE_UP_PERCENT = 20
@@ -55,4 +59,5 @@ def _scenarios(
     return pick
 
 
-TRAINER = trainer_for(Curriculum(GAME, INPUTS, ExpertParameters, BREADTH, _scenarios), SHIPPED, games=1_728_000)
+CURRICULUM = Curriculum(GAME, INPUTS, ExpertParameters, BREADTH, TEACHER, _scenarios)
+TRAINER = trainer_for(CURRICULUM, SHIPPED, games=1_728_000)

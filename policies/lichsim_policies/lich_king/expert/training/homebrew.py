@@ -86,7 +86,7 @@ def _ability(rng: Rng, table: str) -> dict[str, Any]:
 
 
 def _drafted(content: Content, rng: Rng) -> dict[str, Any]:
-    """Return the content as plain data, with five new heroes in place of its own and some changed quests and rewards."""
+    """Return the content as plain data, with five new heroes for its own and some changed quests and rewards."""
     data = content.model_dump(mode="json", exclude_unset=True)
     heroes, spaces = list(data["heroes"].values()), [key for key in content.spaces if key != content.citadel]
     existing = [ability for hero in heroes for ability in hero.get("abilities", {}).values()]

@@ -1,0 +1,126 @@
+"""Measures the learned player in Lich King: how well it knows its chances, and how often it plays untidily.
+
+Usage: python benchmarks/planning.py [GAMES]. Both parts play every lineup of 2 to 5, on seed 0.
+"""
+
+import sys
+from collections import Counter
+
+import numpy as np
+
+from lichsim.api.policies import find_policy
+from lichsim.engine.context import CERTAIN_WIN
+from lichsim.games.lich_king.build import build_rules
+from lichsim.games.lich_king.engine.codes import Event, Icon
+from lichsim.games.lich_king.game import GAME
+from lichsim.play.simulator import Simulator
+from lichsim_policies.learned.training.curriculum import SelfPlayer, TrainingScenario, self_play_of
+from lichsim_policies.learned.weights import network_from, read_weights
+from lichsim_policies.lich_king.expert.parameters import BREADTH, INPUTS, SHIPPED
+from lichsim_policies.lich_king.expert.static_features import static_features_for
+from lichsim_policies.lich_king.expert.training.curriculum import CURRICULUM
+from lichsim_policies.lich_king.scenarios import every_scenario
+
+CONTENT, BINS, FEWEST_GAMES = GAME.boxed_content, 10, 300
+"""A bin is shown only if it holds positions from at least FEWEST_GAMES games."""
+STEPS = (Event.MOVE, Event.FLIGHT_PATH)
+
+
+def lineups_at(difficulty):
+    return [scenario for scenario in every_scenario(CONTENT, [difficulty]) if scenario.players > 1]
+
+
+def predictions(difficulty, games):
+    """Yield each game's predicted chances, at every position that the network judges, and whether it was won."""
+    player = SelfPlayer(CURRICULUM, self_play_of(GAME), network_from(read_weights(SHIPPED, INPUTS), INPUTS))
+    job, scenarios = player.job, lineups_at(difficulty)
+    job.games = 1
+    for scenario in scenarios:
+        records = TrainingScenario(build_rules(CONTENT, scenario), static_features_for(CONTENT, scenario))
+        for _ in range(games // len(scenarios)):
+            job.first_index, job.wins = job.first_index + 1, 0
+            samples = player.play(records, BREADTH)
+            yield samples["estimate"]["win"][samples["is_judged"]] / CERTAIN_WIN, job.wins
+
+
+def print_calibration(games):
+    print("| Predicted | " + " | ".join(f"{10 * low} to {10 * low + 10}" for low in range(BINS)) + " |")
+    print("|---" + "|--:" * BINS + "|")
+    for difficulty in CONTENT.difficulties:
+        counts, misses = [], []
+        for chances, is_won in predictions(difficulty, games):
+            bins = np.minimum((chances * BINS).astype(int), BINS - 1)
+            counts.append(np.bincount(bins, minlength=BINS))
+            misses.append(np.bincount(bins, is_won - chances, BINS))
+        counts, misses = np.array(counts), np.array(misses)
+        sizes = np.maximum(1, counts.sum(axis=0))
+        gaps = misses.sum(axis=0) / sizes
+        # The positions of one game share its result, so the error is taken over games.
+        errors = np.sqrt(((misses - gaps * counts) ** 2).sum(axis=0)) / sizes
+        cells = (
+            f"{100 * gap:+.1f} ± {196 * error:.1f}" if seen >= FEWEST_GAMES else ""
+            for gap, error, seen in zip(gaps, errors, np.count_nonzero(counts, axis=0), strict=True)
+        )
+        print(f"| {difficulty} | {' | '.join(cells)} |", flush=True)
+
+
+def wastes_a_card(log):
+    """Return whether a Fight card is played that removes no enemy, and sets off no ability either."""
+    cards, successes, values, is_spare = list(CONTENT.cards.values()), 0, [], False
+    for event, first, second, third in log:
+        if event == Event.ABILITY:
+            is_spare = False
+        elif event in (Event.ATTEMPT, Event.TURN_OVER) and is_spare:
+            return True
+        elif event == Event.SYMBOLS:
+            successes, values = first, []
+        elif event == Event.CONVERT_BLOCK:
+            successes += 1
+        elif event == Event.PLAY and cards[second].icon == Icon.FIGHT.name.lower():
+            values.append(cards[second].value)
+        elif event == Event.SLAY and values:
+            is_spare = successes + sum(values) - min(values) >= second + third * CONTENT.numbers.abomination_health
+            values = []
+    return is_spare
+
+
+def walks_a_loop(log):
+    """Return whether a hero comes back to a space within a turn, when nothing but moves has happened since."""
+    places, trails = {}, {}
+    for event, hero, space, _ in log:
+        if event in STEPS:
+            if space in trails.setdefault(hero, [places[hero]]):
+                return True
+            trails[hero].append(space)
+        elif event not in (Event.PLAY, Event.ABILITY):
+            trails = {}
+        if event in (*STEPS, Event.HERO_PLACED, Event.DEFEAT):
+            places[hero] = space
+    return False
+
+
+def print_untidiness(games):
+    print("| Difficulty | Games | Wastes a card | Walks a loop | Either |\n|---|--:|--:|--:|--:|")
+    for difficulty in CONTENT.difficulties:
+        scenarios, found, played = lineups_at(difficulty), Counter(), 0
+        simulator = Simulator(GAME, CONTENT, scenarios[0], [find_policy("expert", GAME)])
+        for scenario in scenarios:
+            simulator.move_to(scenario, 0)
+            for _ in range(games // len(scenarios)):
+                log = [
+                    (entry.event, entry.first, entry.second, entry.third) for entry in simulator.record(0, played)[1]
+                ]
+                wastes, loops, played = wastes_a_card(log), walks_a_loop(log), played + 1
+                found.update(waste=wastes, loop=loops, either=wastes or loops)
+        shares = (f"{found[name] / played:.1%}" for name in ("waste", "loop", "either"))
+        print(f"| {difficulty} | {played:,} | {' | '.join(shares)} |", flush=True)
+
+
+def main(games="20160"):
+    print_untidiness(int(games) // 10)
+    print()
+    print_calibration(int(games))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
