@@ -6,7 +6,6 @@ import signal
 
 import numpy as np
 import pytest
-from lichsim_policies.lich_king.expert.training.learner import Learner
 
 from lichsim.api.training import FIRST_TRAINING_SEED
 from lichsim.engine.context import CERTAIN_WIN

@@ -32,7 +32,11 @@ def play_past_draws(line: Any, rules: Any, action: Any, context: Context, key: i
     Returns:
         The score of where the line ends less all the luck on the way, and the number of positions examined.
     """
-    chance, legal, last_turn = context.search_chance, context.search_spare.legal, line.turn + context.budget % 10
+    chance, legal, last_turn = (
+        context.search_chance,
+        context.search_spare.legal,
+        line.turn + _turns_ahead(context.budget),
+    )
     notes_in(context.scratch).care, past_chance = USUAL, False
     luck = effort = draws = 0
     turn = line.turn + 0
