@@ -85,17 +85,17 @@ def wastes_a_card(log):
 
 
 def walks_a_loop(log):
-    """Return whether a hero comes back to a space within a turn, when nothing but moves has happened since."""
-    places, trails = {}, {}
+    """Return whether all the heroes come back to where they stood, when nothing but moves has happened since."""
+    places, trail = {}, []
     for event, hero, space, _ in log:
         if event in STEPS:
-            if space in trails.setdefault(hero, [places[hero]]):
-                return True
-            trails[hero].append(space)
+            trail.append(places)
         elif event not in (Event.PLAY, Event.ABILITY):
-            trails = {}
+            trail = []
         if event in (*STEPS, Event.HERO_PLACED, Event.DEFEAT):
-            places[hero] = space
+            places = places | {hero: space}
+        if places in trail:
+            return True
     return False
 
 

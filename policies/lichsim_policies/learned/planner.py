@@ -24,7 +24,7 @@ MAX_STEPS = 12
 STEPS_A_MOVE = 2
 """A move is an action, and at most one choice that the action asks for."""
 VISITS = 16
-"""This many of the turn's real positions are remembered, so that no plan leads back to one."""
+"""This many of the turn's real layouts are remembered, so that no plan leads back to one."""
 NOT_CONSIDERED = -1
 """An action that was never tried gets this score or a lower one."""
 _SLOTS = 1024
@@ -58,6 +58,8 @@ class Line(Record):
     """Holds the choices of one line, each with the key of the decision that it answers."""
 
     keys: Annotated[Ints, np.int64, MAX_STEPS]
+    layouts: Annotated[Ints, np.int64, MAX_STEPS]
+    """The layout in which each choice is made. That is a hash of a position, less what moving around uses up."""
     choices: Annotated[Ints, np.int16, MAX_STEPS]
     length: Int16
     score: Int32
@@ -68,7 +70,7 @@ class Line(Record):
 
 
 class Plan(Record):
-    """Holds the line that is being followed, and the positions that this turn has passed through."""
+    """Holds the line that is being followed, and the layouts that this turn has passed through."""
 
     line: Line
     turn: Int16
@@ -132,11 +134,11 @@ def planned_choice(plan: Plan, key: int) -> int:
 
 
 @jit
-def note_visit(plan: Plan, turn: int, key: int) -> None:
-    """Remember a real position. The first of a turn also drops the last turn's plan."""
+def note_visit(plan: Plan, turn: int, layout: int) -> None:
+    """Remember a real layout. The first of a turn also drops the last turn's plan."""
     if plan.turn != turn:
         plan.turn, plan.visit_count, plan.line.length = turn, 0, 0
-    plan.visits[plan.visit_count % VISITS] = key
+    plan.visits[plan.visit_count % VISITS] = layout
     plan.visit_count += 1
 
 
@@ -154,14 +156,12 @@ def is_new(planning: Planning, key: int, actions: int) -> bool:
 
 
 @jit
-def begin_planning(planning: Planning, plan: Plan, count: int) -> None:
+def begin_planning(planning: Planning, count: int) -> None:
     """Start from the real position, which has `count` legal actions.
 
     `planning.breadth` must be filled in, and each of the context's scores must be below 0.
     """
     clear_record(planning.seen)
-    for visit in range(min(plan.visit_count, VISITS)):
-        is_new(planning, plan.visits[visit], _ACTIONS_MASK - 1)
     planning.filling = planning.extended = planning.offset = planning.best.length = 0
     planning.line.length = planning.line.gap = 0
     planning.beams[0].count = planning.beams[1].count = planning.beams[0].best_score = 0
@@ -177,10 +177,22 @@ def gap_left(planning: Planning) -> int:
 
 
 @jit
-def set_choice(planning: Planning, step: int, key: int, index: int) -> None:
+def set_choice(planning: Planning, step: int, key: int, layout: int, index: int) -> None:
     """Write down a choice of the move that is being tried. `step` counts from the start of that move."""
     line = planning.line
     line.keys[line.length + step], line.choices[line.length + step] = key, index
+    line.layouts[line.length + step] = layout
+
+
+@jit
+def is_a_loop(planning: Planning, plan: Plan, layout: int) -> bool:
+    """Return whether the move that is being tried leads back to a layout of this turn or of the current line."""
+    is_found = False
+    for visit in range(min(plan.visit_count, VISITS)):
+        is_found |= plan.visits[visit] == layout
+    for step in range(planning.line.length + 1):
+        is_found |= planning.line.layouts[step] == layout
+    return is_found
 
 
 @jit

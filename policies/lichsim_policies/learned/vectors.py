@@ -174,7 +174,7 @@ def _emit_exchanged(context: Any, builder: Any, signature: Any, args: Any) -> An
 
 
 def _offset_of(record: type[Record], field: str) -> int:
-    return int((dtype_of(record).fields or {})[field][1])
+    return int(next(place[1] for name, place in (dtype_of(record).fields or {}).items() if name == field))
 
 
 def _emit_run_dense(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -163,7 +163,9 @@ def learn_values(
     second_slope, second_bias_slope, third_slope, third_bias_slope = slopes
     transposed, firing, squared_error = np.ascontiguousarray(second.T), np.empty(HIDDEN + 1, np.uint16), 0.0
     units, unit_slopes = np.empty((1, UPPER), f32), np.empty((1, UPPER), f32)
-    for sample in np.flatnonzero(is_judged):
+    for sample in range(len(is_judged)):
+        if not is_judged[sample]:
+            continue
         for unit in range(UPPER):
             units[0, unit], unit_slopes[0, unit] = second_bias[0, unit], 0
         fired = _run_dense(units, batch.hidden, sample, second, firing)
@@ -195,7 +197,9 @@ def learn_choices(
     transposed, firing, agreement = np.ascontiguousarray(ranker.T), np.empty(HIDDEN + 1, np.uint16), 0.0
     view, view_slopes, unit_slopes = np.empty((1, UPPER), f32), np.empty((1, UPPER), f32), np.empty((1, UPPER), f32)
     units, odds = np.empty((options.shape[1], UPPER), f32), np.empty(options.shape[1], np.float64)
-    for sample in np.flatnonzero(counts > 1):
+    for sample in range(len(counts)):
+        if counts[sample] < 2:
+            continue
         for unit in range(UPPER):
             view[0, unit] = view_slopes[0, unit] = 0
         fired, best, total = _run_dense(view, batch.hidden, sample, ranker, firing), -np.inf, 0.0
@@ -208,7 +212,7 @@ def learn_choices(
             for unit in range(UPPER):
                 units[option, unit] = max(units[option, unit], f32(0))
                 logit += units[option, unit] * output[0, unit]
-            odds[option], best = logit, max(best, logit)
+            odds[option], best = logit, max(best, float(logit))
         for option in range(counts[sample]):
             # The sigmoid's table gives the exponential too, which a library might round differently on another CPU.
             share = _sigmoid(sigmoid, odds[option] - best)

@@ -179,7 +179,7 @@ def self_play(
 @functools.cache
 def compile_self_play(engine: Engine, policy_hash: str) -> Callable[..., Any]:
     """Return `self_play` compiled for a game and its strongest policy, in a form that releases the GIL."""
-    records = (SelfPlayJob, engine.rules, engine.state, engine.chance)
+    records: tuple[type[Record], ...] = (SelfPlayJob, engine.rules, engine.state, engine.chance)
     arrays = (type_of(engine.action)[::1], type_of(engine.context), type_of(TrainingSample)[::1])
     return compile_entry(
         self_play,

@@ -8,6 +8,7 @@ from lichsim.games.lich_king.engine.codes import Icon, Kind, Op, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import Action, State
+from lichsim_policies.lich_king.expert.candidates import could_remove_more
 from lichsim_policies.lich_king.expert.fast_forward import take
 from lichsim_policies.lich_king.expert.lookahead import (
     expected_worth,
@@ -24,6 +25,7 @@ from lichsim_policies.lich_king.preparations import deferred_worth, lasting_wort
 
 POINTS_A_LOGIT = 2000
 """This many of the heuristic's points, about eight actions, move the odds of winning by a factor of e."""
+LEAST_GAIN = CERTAIN_WIN // 300
 SAMPLES = 6
 """An action whose luck the look-ahead cannot list is tried this many times."""
 _GAMBLES = 1 << Op.ROLL | 1 << Op.DRAW | 1 << Op.REVEAL_SCOURGE
@@ -96,6 +98,9 @@ def action_worth(state: State, rules: Rules, context: Context, action: Action) -
     points = _deferred_points(state, rules, action) if ops & _DEFERRED else 0
     if has_few_uses(rules, action):
         points -= AN_ACTION // (1 + 3 * state.citadel_open)  # The network does not see that a use is gone.
+    if step == Step.FIGHT and action.kind == Kind.PLAY_CARD:
+        # A card must gain more than the network's noise, and plainly more if it removes no enemy.
+        worth -= LEAST_GAIN // 8 if could_remove_more(state, rules, action) else LEAST_GAIN
     if points:
         slope = max(0, worth * (CERTAIN_WIN - worth) // CERTAIN_WIN)
         worth += slope * max(-POINTS_A_LOGIT, min(points, POINTS_A_LOGIT)) // POINTS_A_LOGIT

@@ -11,7 +11,6 @@ from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim_policies.lich_king.expert.memory import (
     EvaluationCache,
-    StaticFeatures,
     cache_in,
     parameters_in,
 )
@@ -52,7 +51,7 @@ def _spendable(state: State, rules: Rules, successes: int) -> int:
 
 
 @jit_out_of_line
-def _could_remove_more(state: State, rules: Rules, action: Action) -> bool:
+def could_remove_more(state: State, rules: Rules, action: Action) -> bool:
     """Return whether a Fight card removes more enemies, alone or as a needed part of a set of cards."""
     heroes, sums = helpers(state, rules, state.attempt.hero, Icon.FIGHT), 1
     for hero in range(rules.hero_count):
@@ -70,10 +69,14 @@ def _could_remove_more(state: State, rules: Rules, action: Action) -> bool:
 
 
 @jit
-def _gains_by_any_card(state: State, rules: Rules, static: StaticFeatures, hero: int) -> bool:
-    """Return whether an ability could make a Fight card worth playing, even if it removes no enemy."""
-    heals = static.heroes[hero].heals_in_passing > 0 and hero == state.attempt.hero
-    return heals or static.counts_symbols or has_listeners(rules, Trigger.CARD_PLAYED)
+def needs_another_card(state: State, rules: Rules, action: Action) -> bool:
+    """Return whether an action plays a Fight card that removes an enemy only together with another card."""
+    if top(state).step != Step.FIGHT or action.kind != Kind.PLAY_CARD:
+        return False
+    successes = state.attempt.successes + state.attempt.convertible
+    value = card_value(state, rules, action.hero, action.item)
+    is_enough = _spendable(state, rules, successes + value) > _spendable(state, rules, successes)
+    return not is_enough and could_remove_more(state, rules, action)
 
 
 @jit
@@ -99,8 +102,10 @@ def is_worth_considering(state: State, rules: Rules, context: Context, action: A
     if kind == Kind.USE_ABILITY:
         return _is_ability_worth_considering(state, rules, cache_in(context.scratch), action)
     if step == Step.FIGHT and kind == Kind.PLAY_CARD:
-        static = parameters_in(context.parameters).static
-        return _gains_by_any_card(state, rules, static, action.hero) or _could_remove_more(state, rules, action)
+        gains_anyway = has(parameters_in(context.parameters).static.gain_by_cards, action.hero)
+        return gains_anyway or could_remove_more(state, rules, action)
+    if kind == Kind.STRIKE:
+        return not cache_in(context.scratch).owes_a_card
     if kind == Kind.REST or (kind == Kind.PLAY_CARD and rules.card_icon[action.item] == Icon.HEAL):
         return state.health[action.hero] < rules.max_health[action.hero] or has_listeners(rules, Trigger.AFTER_REST)
     return True

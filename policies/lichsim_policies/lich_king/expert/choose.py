@@ -18,8 +18,9 @@ from lichsim_policies.learned.planner import (
     planned_choice,
 )
 from lichsim_policies.lich_king.expert.action_worth import action_worth
-from lichsim_policies.lich_king.expert.candidates import is_worth_considering
+from lichsim_policies.lich_king.expert.candidates import is_worth_considering, needs_another_card
 from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
+from lichsim_policies.lich_king.expert.keys import decision_key, layout_key
 from lichsim_policies.lich_king.expert.lookahead import (
     is_choosing_a_destination,
 )
@@ -30,10 +31,8 @@ from lichsim_policies.lich_king.expert.memory import (
 )
 from lichsim_policies.lich_king.expert.turn import (
     RULED_OUT,
-    decision_key,
     is_shortlisted,
     plan_turn,
-    position_key,
     rank_actions,
 )
 from lichsim_policies.lich_king.foresight import arrangement_score
@@ -103,14 +102,14 @@ def _only_candidate(state: State, rules: Rules, legal: Legal, count: int, contex
 def _by_plan(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
     """Return the index of the action that the plan has for this decision, after planning afresh if it has none."""
     notes, workspace = cache_in(context.scratch).notes, workspace_in(context.workspace)
-    planning, breadth, key = workspace.planning, workspace.planning.breadth, position_key(state, rules, context)
+    planning, breadth, layout = workspace.planning, workspace.planning.breadth, layout_key(state)
     set_breadth(breadth, parameters_in(context.parameters).player, notes.care)
-    note_visit(notes.plan, state.turn, key)
+    note_visit(notes.plan, state.turn, layout)
     present, planning.line.length, planning.line.gap = evaluate(state, rules, context), 0, 0
     rank_actions(state, rules, legal, count, context, 0)
     best = NONE + 0
     if notes.care != DELIBERATE:
-        best = planned_choice(notes.plan, decision_key(state, key, count))
+        best = planned_choice(notes.plan, decision_key(state, context, layout, count))
         best = _only_candidate(state, rules, legal, count, context) if best == NONE else best
     context.evaluates = best == NONE
     for index in range(count):
@@ -119,7 +118,7 @@ def _by_plan(state: State, rules: Rules, legal: Legal, count: int, context: Cont
     if best == NONE:
         imagine_luck(state, rules, context)
     while best == NONE:
-        begin_planning(planning, notes.plan, count)
+        begin_planning(planning, count)
         plan_turn(state, rules, legal, count, context, present)
         best = finish_planning(planning, notes.plan, context, count)
         if context.scores[best] < 0 and breadth.prior_gap < RULED_OUT - 1:
@@ -169,6 +168,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
         cache.is_hasty = False
     else:
         best = _by_next_position(state, rules, legal, count, context)
+    cache.owes_a_card = needs_another_card(state, rules, legal[best])
     best = _free_gain_instead(state, rules, legal, count, context, best)
     preparation = preparation_for(state, rules, legal, count, best)
     return best if preparation in (NONE, best) else _overrule(context, best, preparation)

@@ -51,6 +51,8 @@ class StaticFeatures(Record):
     """The bits of `state.spent` that belong to the heroes' abilities."""
     counts_symbols: Flag
     """Some ability depends on what a fight or a rest rolled, so even a surplus of symbols matters."""
+    gain_by_cards: Int8
+    """A mask of the heroes for whom an ability could make a Fight card worth playing, even if it removes no enemy."""
     skips_early: Flag
     """Some ability skips a Scourge step and cannot wait for the hero draw, so `skipped_steps.py` has to judge it."""
     reward_kinds: Annotated[Ints, np.int64, REWARD_KINDS]
@@ -120,6 +122,8 @@ class EvaluationCache(Record):
     """The spaces that can be reached in two actions by way of a stronghold."""
     three_by_air: Mask
     by_air: Annotated[Ints, np.int8, MAX_SLOTS]
+    owes_a_card: Flag
+    """The last decision played a Fight card that is wasted unless another follows."""
     is_hasty: Flag
     """The look-ahead tries only the likeliest rolls."""
     turn_asked: Int16

@@ -127,6 +127,13 @@ def _counts_symbols(ability: Ability) -> bool:
     )
 
 
+def _answers_cards(ability: Ability) -> bool:
+    """Return whether a Fight card could add to what an ability does."""
+    tested = {*ability.conditions, *(key for effect in ability.effects for key in effect.conditions)}
+    is_counted = any(effect.per == "card_played" for effect in ability.effects)
+    return ability.when == "card_played" or "cards_played" in tested or is_counted or _counts_symbols(ability)
+
+
 def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool, percent: int) -> None:
     """Fill in the likeliest results of a roll, until they cover a percentage of all or there is no more room."""
     results = sorted(distinct_rolls(dice, count_blocks), key=lambda roll: -roll[1])
@@ -172,6 +179,10 @@ def static_features_for(content: Content, scenario: Scenario) -> StaticFeatures:
     static = StaticFeatures(_common_features(content).copy().view(dtype_of(StaticFeatures)))
     for seat, key in enumerate(scenario.lineup):
         _fill(static.heroes[seat], _traits_of(content.heroes[key]))
+    for placed in (placed for placed in content.abilities if _answers_cards(placed.ability)):
+        is_own = placed.source is Source.HERO and placed.ability.who in (None, "self")
+        if placed.source is not Source.HERO or placed.bearer_key in scenario.lineup:
+            static.gain_by_cards |= 1 << scenario.lineup.index(placed.bearer_key) if is_own else -1
     _sort_limited_abilities(static, content, scenario)
     return static
 

@@ -3,20 +3,21 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
 from lichsim.engine.context import Context
-from lichsim.engine.primitives import LOW_63_BITS, copy_record, wrapping_product
+from lichsim.engine.primitives import copy_record
 from lichsim.engine.records import NONE
-from lichsim.engine.rng import derive
-from lichsim.games.lich_king.engine.codes import MAX_HEROES, MAX_SLOTS, Kind, Step
+from lichsim.games.lich_king.engine.abilities import has_listeners
+from lichsim.games.lich_king.engine.codes import Kind, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim_policies.learned.network import A_NAT, prepare_policy_head, prior
-from lichsim_policies.learned.planner import gap_left, is_new, next_line, offer, resume_from, set_choice
+from lichsim_policies.learned.planner import gap_left, is_a_loop, is_new, next_line, offer, resume_from, set_choice
 from lichsim_policies.lich_king.expert.action_features import describe_action, is_unfamiliar
 from lichsim_policies.lich_king.expert.action_worth import action_worth, is_plain_journey
 from lichsim_policies.lich_king.expert.candidates import could_repeat_for_ever
 from lichsim_policies.lich_king.expert.evaluate import evaluate
 from lichsim_policies.lich_king.expert.fast_forward import advance_past_discards, fast_forward, list_legal, take
+from lichsim_policies.lich_king.expert.keys import decision_key, layout_key, position_key
 from lichsim_policies.lich_king.expert.lookahead import (
     expected_worth,
     is_choosing_a_destination,
@@ -38,42 +39,6 @@ from lichsim_policies.lich_king.expert.memory import (
 
 RULED_OUT = 1000 * A_NAT
 """An action that is never taken counts as this far below the policy head's favourite."""
-_MIXER = 0x5851F42D4C957F2D
-
-
-@jit
-def _mixed(key: int, part: int) -> int:
-    return wrapping_product(key ^ key >> 29 ^ part & LOW_63_BITS, _MIXER)
-
-
-@jit_out_of_line
-def position_key(state: State, rules: Rules, context: Context) -> int:
-    """Return a hash of all that a turn's actions can change, but for the number of actions left."""
-    heroes = hands = tracks = 0
-    for hero in range(MAX_HEROES):
-        heroes = heroes << 12 ^ state.position[hero] << 6 ^ state.health[hero]
-        hands = hands << 9 ^ state.types_held[hero] << 3 ^ state.hand_size[hero]
-    for region in range(MAX_SLOTS):
-        tracks = tracks << 6 ^ state.progress[region]
-    unknown = state.rewards_in_hand & ~cache_in(context.scratch).known_rewards
-    ghouls = _mixed(_mixed(_mixed(state.ghoul_supply, state.ghoul_spaces), state.stacked_spaces), state.full_spaces)
-    others = _mixed(_mixed(state.abomination_supply, state.abomination_spaces), state.strongholds)
-    marks = _mixed(
-        _mixed(_mixed(unknown, state.rewards_in_hand), state.spent), state.lasting_slots << 8 ^ state.despair
-    )
-    frame = top(state)
-    pending = frame.step << 16 ^ frame.hero << 8 ^ state.acting
-    if frame.step == Step.ROLL:
-        # A roll can leave all as it was, and trying it again is then no loop.
-        pending ^= (state.actions_left << 16 ^ frame.space << 8 ^ frame.amount) << 24
-    key = _mixed(_mixed(_mixed(heroes, hands), tracks), pending)
-    return derive(_mixed(_mixed(key, ghouls), _mixed(others, marks)), 0)
-
-
-@jit
-def decision_key(state: State, key: int, count: int) -> int:
-    """Return the key of a decision with `count` legal actions, given that of its position."""
-    return key ^ (count << 8 | state.actions_left)
 
 
 @jit
@@ -110,24 +75,41 @@ def _offer_position(state: State, rules: Rules, context: Context, worth: int, st
     workspace = workspace_in(context.workspace)
     fast_forward(state, rules, context.chance, context.spares[AFTER_CARDS].legal, False)
     is_acting = state.acting and state.outcome == Outcome.PLAYING and state.stack[0].step == Step.ACTIONS
-    if is_acting and not is_new(workspace.planning, position_key(state, rules, context), state.actions_left):
+    if is_acting and not is_new(
+        workspace.planning, position_key(state, context, layout_key(state)), state.actions_left
+    ):
         return
     worth = expected_worth(state, rules, context) if worth == NONE else worth
     offer(workspace.planning, workspace.positions, context, state, worth, steps, state.actions_left == 0, is_acting)
 
 
 @jit_out_of_line
+def _walks_a_loop(state: State, rules: Rules, context: Context, action: Action, after: State) -> bool:
+    """Return whether an action moves a hero back to where they have been, with nothing gained on the way."""
+    is_a_step = action.kind == Kind.MOVE or action.kind == Kind.FLIGHT_PATH or action.kind == Kind.CHOOSE
+    # An ability that answers the step may be what it is for.
+    is_plain = top(after).step != Step.TRIGGERED and not has_listeners(rules, Trigger.CARD_PLAYED)
+    if not (is_a_step and is_plain) or state.position[action.hero] == action.space:
+        return False
+    planning, plan = workspace_in(context.workspace).planning, cache_in(context.scratch).notes.plan
+    return is_a_loop(planning, plan, layout_key(after))
+
+
+@jit_out_of_line
 def _try_destinations(state: State, rules: Rules, legal: Legal, count: int, context: Context, step: int) -> None:
     """Try each shortlisted end of a journey, as the choice with the number `step` in its move."""
     workspace, after = workspace_in(context.workspace), context.spares[AFTER_HERO].state
-    key = decision_key(state, position_key(state, rules, context), count)
+    layout = layout_key(state)
+    key = decision_key(state, context, layout, count)
     spent = workspace.planning.move_gap * step
     for index in range(count):
         if workspace.shortlists[step, index] <= max(0, gap_left(workspace.planning) - spent):
             workspace.planning.move_gap = spent + workspace.shortlists[step, index]
-            set_choice(workspace.planning, step, key, index)
+            set_choice(workspace.planning, step, key, layout, index)
             copy_record(after, state)
             take(after, rules, context.chance, legal[index])
+            if _walks_a_loop(state, rules, context, legal[index], after):
+                continue
             is_deciding = advance_past_discards(after, rules, context.chance, context.spares[AFTER_HERO].legal)
             has_more = is_deciding and top(after).step != Step.ACTIONS
             _offer_position(
@@ -152,22 +134,23 @@ def _try_journey(state: State, rules: Rules, context: Context) -> None:
 def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: Context, present: int) -> None:
     """Try each shortlisted action of the action step, in a position that is worth `present`."""
     workspace, after = workspace_in(context.workspace), context.spares[AFTER_ACTION].state
-    key = decision_key(state, position_key(state, rules, context), count)
+    layout = layout_key(state)
+    key = decision_key(state, context, layout, count)
     for index in range(count):
         action = legal[index]
         if not is_shortlisted(state, rules, context, action, workspace.shortlists[0, index]):
             continue
-        set_choice(workspace.planning, 0, key, index)
+        set_choice(workspace.planning, 0, key, layout, index)
         workspace.planning.move_gap = workspace.shortlists[0, index]
         is_endless = could_repeat_for_ever(state, rules, action)
         if action.kind <= Kind.REST or (is_plain_journey(rules, action) and not is_endless):
             copy_record(after, state)
             context.chance.loaded_count = 0
             take(after, rules, context.chance, action)
-            if action.kind <= Kind.REST:
-                _offer_position(after, rules, context, NONE, 1)
-            else:
+            if action.kind > Kind.REST:
                 _try_journey(after, rules, context)
+            elif not _walks_a_loop(state, rules, context, action, after):
+                _offer_position(after, rules, context, NONE, 1)
         else:
             worth = max(0, action_worth(state, rules, context, action))
             if worth > present or not is_endless:
