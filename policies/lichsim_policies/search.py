@@ -46,11 +46,11 @@ USUAL_GAP = CERTAIN_WIN // 15
 """The standard error counts this as one more gap between two lines, so that a single pair has an error too."""
 LINES_A_SCORE = 2
 """A network's own score for a move counts as this many lines."""
-MARGIN_PERCENT = 15
+CLOSE_PERCENT = 15
 """A move gets lines only if it trails the best score, p, by at most this percentage of p(1 - p)."""
 
 
-class Notes(Record):
+class Contest(Record):
     """What the search keeps in its scratch memory during one decision."""
 
     candidate_count: Int32
@@ -66,16 +66,16 @@ class Notes(Record):
     """How much of the budget this decision has spent."""
 
 
-notes_in = viewer(Notes)
+contest_in = viewer(Contest)
 
 
-def is_judged(state: Any) -> bool:
+def has_judge(state: Any) -> bool:
     """Return whether the guide has a judge. In compiled code, this is a constant."""
     return guide_of(type(state)).judge is not None
 
 
-@overload(is_judged, jit_options=OVERLOAD_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
-def _compile_is_judged(state: Any) -> Callable[..., bool]:
+@overload(has_judge, jit_options=OVERLOAD_OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+def _compile_has_judge(state: Any) -> Callable[..., bool]:
     answer = guide_of(state).judge is not None
     return implementation(lambda state: answer)
 
@@ -107,21 +107,21 @@ def _compile_judge(line: Any, *_: Any) -> Callable[..., int]:
 
 
 @jit
-def _pick_candidates(notes: Notes, count: int, context: Context, favourite: int, has_judge: bool) -> None:
+def _pick_candidates(contest: Contest, count: int, context: Context, favourite: int, is_judging: bool) -> None:
     """Note the moves that get lines: the guide's choice, and then the others in the order of the guide's scores."""
     top = context.scores[favourite] if context.evaluates else 0
-    floor = max(0, top - top * (CERTAIN_WIN - top) // CERTAIN_WIN * MARGIN_PERCENT // 100)
-    floor = OUT_OF_THE_QUESTION + 1 if has_judge else floor
-    is_choosy = context.evaluates or has_judge
+    floor = max(0, top - top * (CERTAIN_WIN - top) // CERTAIN_WIN * CLOSE_PERCENT // 100)
+    floor = OUT_OF_THE_QUESTION + 1 if is_judging else floor
+    is_choosy = context.evaluates or is_judging
     if not context.has_scores:
         for index in range(count):
             context.scores[index] = 0
-    notes.candidate_count, pick = 0, favourite
-    while pick != NONE and notes.candidate_count < (CLOSE_CANDIDATES if is_choosy else MAX_CANDIDATES):
-        notes.candidates[notes.candidate_count] = pick
-        notes.first_scores[notes.candidate_count] = context.scores[pick] if context.evaluates else 0
-        notes.totals[notes.candidate_count] = notes.squared_gaps[notes.candidate_count] = 0
-        notes.candidate_count += 1
+    contest.candidate_count, pick = 0, favourite
+    while pick != NONE and contest.candidate_count < (CLOSE_CANDIDATES if is_choosy else MAX_CANDIDATES):
+        contest.candidates[contest.candidate_count] = pick
+        contest.first_scores[contest.candidate_count] = context.scores[pick] if context.evaluates else 0
+        contest.totals[contest.candidate_count] = contest.squared_gaps[contest.candidate_count] = 0
+        contest.candidate_count += 1
         taken = pick
         pick = NONE
         for index in range(count):
@@ -148,13 +148,13 @@ def _play_by_engine(state: Any, rules: Any, action: Any, context: Context, key: 
     With `by_gains`, the worth is the sum of the guide's gains in this turn. In a judged line, only the moves that had
     an alternative count against the budget.
     """
-    notes, spare, chance = notes_in(context.search_scratch), context.search_spare, context.search_chance
+    contest, spare, chance = contest_in(context.search_scratch), context.search_spare, context.search_chance
     line, worth, index, turn, count = spare.state, 0, 0, state.turn, 2
     copy_record(spare.legal[0], action)
     for _ in range(LONGEST_LINE):
         apply(line, rules, chance, spare.legal[index])
-        notes.effort += count > 1 or not is_judged(state)
-        if is_judged(state) and (line.turn != turn or line.outcome != Outcome.PLAYING):
+        contest.effort += count > 1 or not has_judge(state)
+        if has_judge(state) and (line.turn != turn or line.outcome != Outcome.PLAYING):
             verdict, turn = ask_judge(line, rules, state, context), line.turn
             if verdict != NONE:
                 return verdict
@@ -164,7 +164,7 @@ def _play_by_engine(state: Any, rules: Any, action: Any, context: Context, key: 
         if count > 1:
             context.seat, context.gain, context.effort = line.seat, 0, 0
             index = ask_guide(line, rules, spare.legal, count, context)
-            notes.effort += context.effort
+            contest.effort += context.effort
             worth += context.gain if line.seat == state.seat or not context.competitive else -context.gain
     return worth if by_gains else _result(line, context, state.seat)
 
@@ -172,7 +172,7 @@ def _play_by_engine(state: Any, rules: Any, action: Any, context: Context, key: 
 @jit
 def _play_by_network(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
     worth, effort = play_past_draws(context.search_spare.state, rules, action, context, derive(key, 2))
-    notes_in(context.search_scratch).effort += effort
+    contest_in(context.search_scratch).effort += effort
     return worth
 
 
@@ -199,29 +199,28 @@ def _imagine(state: Any, rules: Any, context: Context, key: int) -> None:
 
 
 @jit
-def _standard_error(notes: Notes, place: int, rounds: int, usual_gap: int) -> int:
+def _standard_error(contest: Contest, place: int, rounds: int, usual_gap: int) -> int:
     """Return the standard error of the mean gap between one candidate's lines and those of the guide's choice."""
-    gap = float(notes.totals[place] - notes.totals[0])
-    return int(np.sqrt(max(0.0, notes.squared_gaps[place] - gap * gap / rounds) + usual_gap**2) / rounds)
+    gap = float(contest.totals[place] - contest.totals[0])
+    return int(np.sqrt(max(0.0, contest.squared_gaps[place] - gap * gap / rounds) + usual_gap**2) / rounds)
 
 
 @jit
-def _blended(notes: Notes, place: int, rounds: int) -> int:
+def _blended(contest: Contest, place: int, rounds: int) -> int:
     """Return a candidate's worth by its lines past the draw, with the guide's own score counted as a few more."""
-    return (LINES_A_SCORE * notes.first_scores[place] + notes.totals[place]) // (LINES_A_SCORE + rounds)
+    return (LINES_A_SCORE * contest.first_scores[place] + contest.totals[place]) // (LINES_A_SCORE + rounds)
 
 
 @jit
-def _drop_laggards(notes: Notes, rounds: int) -> None:
-    """Drop each candidate that is clearly behind the guide's choice."""
-    kept = 1
-    for place in range(1, notes.candidate_count):
-        doubt = 3 * _standard_error(notes, place, rounds, USUAL_GAP // 4) // 2
-        if _blended(notes, place, rounds) + doubt > _blended(notes, 0, rounds):
-            notes.candidates[kept], notes.first_scores[kept] = notes.candidates[place], notes.first_scores[place]
-            notes.totals[kept], notes.squared_gaps[kept] = notes.totals[place], notes.squared_gaps[place]
-            kept += 1
-    notes.candidate_count = kept
+def _drop_laggards(contest: Contest, rounds: int) -> None:
+    """Move each candidate that is clearly behind the guide's choice past the end of those that get lines."""
+    for place in range(contest.candidate_count - 1, 0, -1):
+        doubt = 3 * _standard_error(contest, place, rounds, USUAL_GAP // 4) // 2
+        if _blended(contest, place, rounds) + doubt <= _blended(contest, 0, rounds):
+            contest.candidate_count = last = contest.candidate_count - 1
+            contest.candidates[place], contest.candidates[last] = contest.candidates[last], contest.candidates[place]
+            contest.first_scores[place], contest.totals[place] = contest.first_scores[last], contest.totals[last]
+            contest.squared_gaps[place] = contest.squared_gaps[last]
 
 
 def _configure(policy: Policy, request: PolicyRequest) -> Policy:
@@ -246,48 +245,52 @@ def _configure(policy: Policy, request: PolicyRequest) -> Policy:
 
 @register("search", configure=_configure, trusted=True)
 def search(state: Any, rules: Any, legal: Actions, count: int, context: Context) -> int:
-    """Plays the strongest policy's closest choices out, for about `search:N` positions a decision (400)."""
+    """Plays the strongest policy's closest choices out, for `search:N` positions a decision (400) or two lines."""
     if has_network(state):
         ask_to_deliberate(context)
-    notes, favourite = notes_in(context.search_scratch), ask_guide(state, rules, legal, count, context)
+    contest, favourite = contest_in(context.search_scratch), ask_guide(state, rules, legal, count, context)
     if context.spends_budget:
         return favourite
     by_gains = context.evaluates
-    _pick_candidates(notes, count, context, favourite, is_judged(state))
-    notes.first_scores[0] += BENEFIT_OF_THE_DOUBT if is_judged(state) else 0
-    if notes.candidate_count == 1:
+    _pick_candidates(contest, count, context, favourite, has_judge(state))
+    contest.first_scores[0] += BENEFIT_OF_THE_DOUBT if has_judge(state) else 0
+    if contest.candidate_count == 1:
         return favourite
     copy_record(context.guide_scratch, context.scratch)
     key = next_key(context.stream)
     stream_key, stream_turn, stream_drawn = context.stream.key, context.stream.turn, context.stream.drawn
-    notes.effort = rounds = to_beat = 0
+    contest.effort = rounds = to_beat = 0
+    starters = contest.candidate_count
     # A round gives each candidate one line. The first is cut short by the budget; later ones must fit in it.
-    while notes.candidate_count > 1 and (rounds == 0 or notes.effort + notes.effort // rounds <= context.budget):
-        for place in range(notes.candidate_count):
-            if rounds == 0 and place >= 2 and notes.effort >= context.budget:
-                notes.candidate_count = place
+    while contest.candidate_count > 1 and (rounds == 0 or contest.effort + contest.effort // rounds <= context.budget):
+        for place in range(contest.candidate_count):
+            if rounds == 0 and place >= 2 and contest.effort >= context.budget:
+                contest.candidate_count = place
                 break
-            action = legal[notes.candidates[place]]
+            action = legal[contest.candidates[place]]
             _imagine(state, rules, context, derive(key, rounds))
             worth = play_line(state, rules, action, context, derive(key, rounds), by_gains)
             to_beat = to_beat if place else worth
-            notes.totals[place] += worth
-            notes.squared_gaps[place] += (worth - to_beat) ** 2
+            contest.totals[place] += worth
+            contest.squared_gaps[place] += (worth - to_beat) ** 2
         rounds += 1
         if has_network(state):
-            _drop_laggards(notes, rounds)
+            _drop_laggards(contest, rounds)
     copy_record(context.scratch, context.guide_scratch)
     context.stream.key, context.stream.turn, context.stream.drawn = stream_key, stream_turn, stream_drawn
     for index in range(count):
         context.scores[index] = -CERTAIN_WIN
+    for place in range(starters):
+        # A candidate that was dropped still ranks above the moves that got no line, the later the higher.
+        context.scores[contest.candidates[place]] += MAX_CANDIDATES - place
     best = favourite
-    for place in range(notes.candidate_count):
-        index = notes.candidates[place]
-        context.scores[index] = notes.first_scores[place] + notes.totals[place] // rounds
+    for place in range(contest.candidate_count):
+        index = contest.candidates[place]
+        context.scores[index] = contest.first_scores[place] + contest.totals[place] // rounds
         if has_network(state):
-            context.scores[index] = _blended(notes, place, rounds)
-        elif place and is_judged(state):
-            context.scores[index] -= _standard_error(notes, place, rounds, USUAL_GAP)
+            context.scores[index] = _blended(contest, place, rounds)
+        elif place and has_judge(state):
+            context.scores[index] -= _standard_error(contest, place, rounds, USUAL_GAP)
         best = index if context.scores[index] > context.scores[best] else best
     context.has_scores = True
     return best

@@ -142,7 +142,7 @@ def test_it_makes_good_use_of_an_ability_that_it_never_trained_on():
     assert gifted["won"].mean() > blank["won"].mean() + 0.1
 
 
-@pytest.mark.parametrize("effect", [{"do": "move", "amount": 1}, {"do": "heal"}, {"do": "roll"}])
+@pytest.mark.parametrize("effect", [{"do": "move", "amount": 1}, {"do": "place"}, {"do": "heal"}, {"do": "roll"}])
 @pytest.mark.parametrize("policy", ["expert", pytest.param("search:50", marks=pytest.mark.slow)])
 def test_a_free_action_with_no_limit_is_not_repeated_for_ever(effect, policy):
     endless = {"when": "free_action", "effects": [effect]}

@@ -15,7 +15,7 @@ from lichsim_policies.lich_king.expert.candidates import is_worth_considering
 from lichsim_policies.lich_king.expert.parameters import BREADTH, INPUTS, SHIPPED
 from lichsim_policies.lich_king.expert.static_features import static_features_for
 from lichsim_policies.lich_king.expert.training.curriculum import CURRICULUM
-from tests.games.lich_king.scene import BLOCK, HIT, Scene
+from tests.games.lich_king.scene import BLOCK, HIT, Scene, load_content
 from tests.policies.test_expert import REFERENCE
 from tests.support import first_scenario
 
@@ -100,3 +100,24 @@ def test_taking_luck_off_keeps_the_mean_and_cuts_the_noise(played):
 def test_it_knows_its_chances_at_the_start_of_a_game(played):
     estimates, luckless, _ = played
     assert np.mean(estimates) == pytest.approx(np.mean(luckless), abs=0.05)
+
+
+def test_an_action_that_fights_with_a_bonus_is_not_taken_for_the_plain_fight():
+    smite = {"when": "action", "effects": [{"do": "fight", "bonus": 2}]}
+    scene = Scene("jaina,tirion", {"heroes": {"jaina": {"abilities": {"remove": True, "smite": smite}}}})
+    scene.enemies(scene.where("jaina"), 3)
+    scene.scourge_deck(scene.where("jaina"), "gundrak", "dalaran")
+    scene.state.despair, scene.state.actions_left = 6, 1
+    assert play_out(scene)[0][0] == "use smite"
+
+
+@pytest.mark.parametrize("numbers", [{"dice": {"count": 6}}, {"numbers": {"actions": 0}}])
+def test_results_less_their_luck_stay_near_a_chance_with_unusual_numbers(numbers):
+    content = load_content(numbers)
+    scenario = first_scenario(GAME, content, **REFERENCE)
+    player = SelfPlayer(CURRICULUM, self_play_of(GAME), network_from(read_weights(SHIPPED, INPUTS), INPUTS))
+    player.job.games, player.job.lambda_permille = 20, 1000
+    samples = player.play(
+        TrainingScenario(build_rules(content, scenario), static_features_for(content, scenario)), BREADTH
+    )
+    assert -0.2 < samples["target"]["win"][samples["is_judged"]].mean() / CERTAIN_WIN < 1.2

@@ -12,7 +12,7 @@ from lichsim.engine.records import allocate
 from lichsim.games.lich_king.engine.codes import Event, Special
 from lichsim.games.lich_king.game import GAME
 from lichsim.games.tricks.game import GAME as TRICKS
-from lichsim_policies.search import notes_in
+from lichsim_policies.search import contest_in
 from tests.games.lich_king.profile import members
 from tests.support import Stepper, first_scenario, play
 
@@ -73,7 +73,7 @@ def test_search_improves_on_the_expert():
 def test_search_keeps_to_its_budget_in_tricks():
     game, policy = Stepper(TRICKS, first_scenario(TRICKS)), find_policy("search:1000", TRICKS)
     game.ask(policy, context := game.context_for(policy))
-    assert 500 < notes_in(context.search_scratch).effort <= 1000
+    assert 500 < contest_in(context.search_scratch).effort <= 1000
 
 
 @pytest.mark.slow
@@ -87,7 +87,7 @@ def test_search_spends_about_its_budget(budget):
     for is_decision in game.steps(find_policy("expert", GAME)):
         if is_decision:
             game.ask(policy, context := game.context_for(policy))
-            efforts.append(notes_in(context.search_scratch).effort)
+            efforts.append(contest_in(context.search_scratch).effort)
     spent = sorted(effort for effort in efforts if effort)
     assert budget / 2 < spent[len(spent) // 2] <= budget
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import CERTAIN_WIN, MAX_ACTIONS, Context
-from lichsim.engine.primitives import clear_record, copy_record
-from lichsim.engine.records import NONE, Int16, Int32, Ints, Record
+from lichsim.engine.primitives import clear_record, copy_record, has, lowest_bit
+from lichsim.engine.records import NONE, Int16, Int32, Ints, Mask, Record
 from lichsim_policies.learned.network import A_NAT
 
 MAX_WIDTH = 32
@@ -84,7 +84,7 @@ class Beam(Record):
     count: Int32
     worst: Int32
     """The index of the line that is replaced next, once the beam is full."""
-    best_score: Int32
+    best_promise: Int32
     lines: Annotated[Sequence[Line], MAX_WIDTH]
 
 
@@ -101,8 +101,10 @@ class Planning(Record):
     breadth: Breadth
     filling: Int32
     """The index of the beam that is being filled. The lines of the other are being extended."""
-    extended: Int32
-    """The number of the other beam's lines that have had their turn."""
+    waiting: Mask
+    """The other beam's lines that have not had their turn."""
+    offers: Int32
+    """The number of positions that the current line has offered."""
     offset: Int32
     """What is added to the worth of each position that the current line reaches."""
     move_gap: Int32
@@ -151,7 +153,7 @@ def is_new(planning: Planning, key: int, actions: int) -> bool:
     if seen.entries[slot] & _ACTIONS_MASK > actions:
         return False
     if seen.count < 3 * _SLOTS // 4:
-        seen.entries[slot], seen.count = key & ~_ACTIONS_MASK | actions + 1, seen.count + 1
+        seen.entries[slot], seen.count = key & ~_ACTIONS_MASK | actions + 1, seen.count + (seen.entries[slot] == 0)
     return True
 
 
@@ -162,9 +164,9 @@ def begin_planning(planning: Planning, count: int) -> None:
     `planning.breadth` must be filled in, and each of the context's scores must be below 0.
     """
     clear_record(planning.seen)
-    planning.filling = planning.extended = planning.offset = planning.best.length = 0
+    planning.filling = planning.waiting = planning.offers = planning.offset = planning.best.length = 0
     planning.line.length = planning.line.gap = 0
-    planning.beams[0].count = planning.beams[1].count = planning.beams[0].best_score = 0
+    planning.beams[0].count = planning.beams[1].count = planning.beams[0].best_promise = 0
     planning.best.score = NOT_CONSIDERED
     for index in range(count):
         planning.hopes[index] = NOT_CONSIDERED
@@ -185,11 +187,18 @@ def set_choice(planning: Planning, step: int, key: int, layout: int, index: int)
 
 
 @jit
+def times_visited(plan: Plan, layout: int) -> int:
+    """Return how many of this turn's recent decisions were made in a layout."""
+    times = 0
+    for visit in range(min(plan.visit_count, VISITS)):
+        times += plan.visits[visit] == layout
+    return times
+
+
+@jit
 def is_a_loop(planning: Planning, plan: Plan, layout: int) -> bool:
     """Return whether the move that is being tried leads back to a layout of this turn or of the current line."""
-    is_found = False
-    for visit in range(min(plan.visit_count, VISITS)):
-        is_found |= plan.visits[visit] == layout
+    is_found = times_visited(plan, layout) > 0
     for step in range(planning.line.length + 1):
         is_found |= planning.line.layouts[step] == layout
     return is_found
@@ -205,7 +214,7 @@ def _keep(planning: Planning, positions: Sequence[Any], state: Any, score: int, 
     beam.lines[slot].length += steps
     beam.lines[slot].gap += planning.move_gap
     beam.lines[slot].score, beam.lines[slot].promise = score, promise
-    beam.count, beam.best_score, worst = min(beam.count + 1, width), max(beam.best_score, promise), 0
+    beam.count, beam.best_promise, worst = min(beam.count + 1, width), max(beam.best_promise, promise), 0
     for index in range(beam.count):
         worst = index if beam.lines[index].promise < beam.lines[worst].promise else worst
     beam.worst = worst
@@ -228,6 +237,7 @@ def offer(
         if score > planning.best.score:
             copy_record(planning.best, line)
             planning.best.length, planning.best.score = line.length + steps, score
+    planning.offers += 1
     planning.hopes[first] = max(planning.hopes[first], score)
     doubt = _spread(score) * planning.breadth.trust_permille // 1000 * (line.gap + planning.move_gap) // A_NAT
     if may_go_on and (beam.count < width or score - doubt > beam.lines[beam.worst].promise):
@@ -239,13 +249,18 @@ def next_line(planning: Planning) -> int:
     """Make the next promising line the current one. Return the index of its position, or NONE if none is left."""
     while True:
         beam = planning.beams[1 - planning.filling]
-        if planning.extended == beam.count:
-            if planning.beams[planning.filling].count == 0:
+        if planning.waiting == 0:
+            planning.filling, beam.count, beam.best_promise = 1 - planning.filling, 0, 0
+            planning.waiting = (1 << planning.beams[1 - planning.filling].count) - 1
+            if planning.waiting == 0:
                 return NONE + 0
-            planning.filling, planning.extended, beam.count, beam.best_score = 1 - planning.filling, 0, 0, 0
             continue
-        slot, best = planning.extended, min(max(beam.best_score, planning.best.score), CERTAIN_WIN)
-        planning.extended += 1
+        # The best goes first, since a position belongs to the first line that reaches it.
+        slot, best = lowest_bit(planning.waiting), min(max(beam.best_promise, planning.best.score), CERTAIN_WIN)
+        for other in range(slot, beam.count):
+            is_better = has(planning.waiting, other) and beam.lines[other].promise > beam.lines[slot].promise
+            slot = other if is_better else slot
+        planning.waiting, planning.offers = planning.waiting & ~(1 << slot), 0
         slack = _spread(best) * planning.breadth.slack_percent // 100
         if beam.lines[slot].promise + slack >= best:
             copy_record(planning.line, beam.lines[slot])

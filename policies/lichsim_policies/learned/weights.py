@@ -96,7 +96,7 @@ def _from_format_1(path: Path, arrays: Arrays, own: Inputs) -> Arrays:
 
 
 def _rows_by_name(rows: Array, own: Mapping[str, int], wanted: Mapping[str, int], extra: int) -> Array:
-    """Return rows in the order of the `wanted` features. A feature that the file lacks gets zeros, and so does nothing.
+    """Return rows in the order of the `wanted` features. One that the file lacks gets zeros, so it has no effect.
 
     A feature has a row for each value above 0, and `extra` more.
     """

@@ -20,7 +20,7 @@ class Lapses(Record):
     """Says how far a level falls short of the expert, apart from its habits."""
 
     looks_ahead: Int32
-    """The chance that a turn is played with the expert's look-ahead, and not by rules of thumb."""
+    """How far the skill is from the heuristic's to the expert's. The further, the more turns get a look-ahead."""
     forgets: Int32
     """The chance that an ability or a special card is forgotten for a turn."""
     misjudges: Int32

@@ -69,14 +69,15 @@ def could_remove_more(state: State, rules: Rules, action: Action) -> bool:
 
 
 @jit
-def needs_another_card(state: State, rules: Rules, action: Action) -> bool:
-    """Return whether an action plays a Fight card that removes an enemy only together with another card."""
+def successes_left_unfinished(state: State, rules: Rules, action: Action) -> int:
+    """Return the successes after a Fight card that removes an enemy only with another card, or else 0."""
     if top(state).step != Step.FIGHT or action.kind != Kind.PLAY_CARD:
-        return False
-    successes = state.attempt.successes + state.attempt.convertible
-    value = card_value(state, rules, action.hero, action.item)
-    is_enough = _spendable(state, rules, successes + value) > _spendable(state, rules, successes)
-    return not is_enough and could_remove_more(state, rules, action)
+        return 0
+    attempt, value = state.attempt, card_value(state, rules, action.hero, action.item)
+    for successes in range(attempt.successes, attempt.successes + attempt.convertible + 1):
+        if _spendable(state, rules, successes + value) > _spendable(state, rules, successes):
+            return 0
+    return (attempt.successes + value) * could_remove_more(state, rules, action)
 
 
 @jit
@@ -105,7 +106,7 @@ def is_worth_considering(state: State, rules: Rules, context: Context, action: A
         gains_anyway = has(parameters_in(context.parameters).static.gain_by_cards, action.hero)
         return gains_anyway or could_remove_more(state, rules, action)
     if kind == Kind.STRIKE:
-        return not cache_in(context.scratch).owes_a_card
+        return not 0 < cache_in(context.scratch).unfinished_successes == state.attempt.successes
     if kind == Kind.REST or (kind == Kind.PLAY_CARD and rules.card_icon[action.item] == Icon.HEAL):
         return state.health[action.hero] < rules.max_health[action.hero] or has_listeners(rules, Trigger.AFTER_REST)
     return True

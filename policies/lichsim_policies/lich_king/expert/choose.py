@@ -18,7 +18,7 @@ from lichsim_policies.learned.planner import (
     planned_choice,
 )
 from lichsim_policies.lich_king.expert.action_worth import action_worth
-from lichsim_policies.lich_king.expert.candidates import is_worth_considering, needs_another_card
+from lichsim_policies.lich_king.expert.candidates import is_worth_considering, successes_left_unfinished
 from lichsim_policies.lich_king.expert.evaluate import begin_looking, evaluate
 from lichsim_policies.lich_king.expert.keys import decision_key, layout_key
 from lichsim_policies.lich_king.expert.lookahead import (
@@ -160,6 +160,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
     if top(state).step == Step.ACTIONS and cache.turn_asked != state.turn:
         cache.turn_asked, cache.actions_at_start = state.turn, state.actions_left
     if top(state).step == Step.ARRANGE:
+        cache.notes.plan.line.length = 0
         return _arrange(state, rules, legal, count, context)
     begin_looking(state, cache)
     if is_planned(state, rules):
@@ -168,7 +169,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
         cache.is_hasty = False
     else:
         best = _by_next_position(state, rules, legal, count, context)
-    cache.owes_a_card = needs_another_card(state, rules, legal[best])
+    cache.unfinished_successes = successes_left_unfinished(state, rules, legal[best])
     best = _free_gain_instead(state, rules, legal, count, context, best)
     preparation = preparation_for(state, rules, legal, count, best)
     return best if preparation in (NONE, best) else _overrule(context, best, preparation)

@@ -7,6 +7,7 @@ from lichsim.engine.primitives import copy_record
 from lichsim.engine.records import NONE
 from lichsim.engine.rng import derive
 from lichsim.games.lich_king.engine.codes import Step
+from lichsim.games.lich_king.engine.dice import dice_to_roll
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.setup import sample_chance
 from lichsim.games.lich_king.engine.stack import top
@@ -40,14 +41,15 @@ def _evaluate(state: State, rules: Rules, context: Context) -> int:
 
 @jit_out_of_line
 def _imagine(state: State, rules: Rules, context: Context, number: int, samples: int, key: int) -> int:
-    rolls, is_roll = rolls_for(state, context), is_rolling(state)
-    if number >= (rolls.count if is_roll else samples):
+    rolls = rolls_for(state, context)
+    is_listed = is_rolling(state) and rolls.is_whole and dice_to_roll(state, rules) == rules.dice
+    if number >= (rolls.count if is_listed else samples):
         return 0
     sample_chance(state, rules, context.chance, derive(key, number))
-    if not is_roll:
+    if not is_listed:
         return 1
     load_dice(rules, context.chance, rolls.each[number])
-    return rolls.each[number].chance
+    return max(1, rolls.each[number].chance)
 
 
 @jit_out_of_line

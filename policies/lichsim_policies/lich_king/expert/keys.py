@@ -4,7 +4,7 @@ from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import Context
 from lichsim.engine.primitives import LOW_63_BITS, wrapping_product
 from lichsim.engine.rng import derive
-from lichsim.games.lich_king.engine.codes import MAX_HEROES, MAX_SLOTS, Icon, Step
+from lichsim.games.lich_king.engine.codes import MAX_HEROES, MAX_SLOTS, Deck, Icon, Step
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.memory import cache_in
@@ -44,8 +44,12 @@ def position_key(state: State, context: Context, layout: int) -> int:
     if frame.step == Step.ROLL:
         # A roll can leave all as it was, and is then worth trying again with fewer actions.
         pending ^= (state.actions_left << 16 ^ frame.space << 8 ^ frame.amount) << 24
+        # An ability's roll may have a bonus, or effects to follow.
+        pending ^= (state.stack[state.depth - 2].row + 1 << 48) * (state.depth > 2)
     spent = _mixed(_mixed(_mixed(hands, unknown), state.rewards_in_hand), state.spent)
-    return derive(_mixed(_mixed(layout, pending), spent), 0)
+    # A plan that was made before a look at a deck must not outlast it.
+    seen = _mixed(state.seen[Deck.HERO].count << 8 ^ state.seen[Deck.SCOURGE].count, state.scourge_seen)
+    return derive(_mixed(_mixed(_mixed(layout, pending), spent), seen), 0)
 
 
 @jit

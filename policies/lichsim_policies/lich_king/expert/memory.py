@@ -37,6 +37,8 @@ class Rolls(Record):
 
     count: Int16
     likeliest: Int16
+    is_whole: Flag
+    """No result is left out."""
     each: Annotated[Sequence[Roll], MAX_ROLLS]
 
 
@@ -122,8 +124,8 @@ class EvaluationCache(Record):
     """The spaces that can be reached in two actions by way of a stronghold."""
     three_by_air: Mask
     by_air: Annotated[Ints, np.int8, MAX_SLOTS]
-    owes_a_card: Flag
-    """The last decision played a Fight card that is wasted unless another follows."""
+    unfinished_successes: Int16
+    """A fight's successes after the card just chosen, if that is wasted unless another follows. Otherwise 0."""
     is_hasty: Flag
     """The look-ahead tries only the likeliest rolls."""
     turn_asked: Int16

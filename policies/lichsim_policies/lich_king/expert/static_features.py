@@ -141,7 +141,7 @@ def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool, percent: int) -> N
     likeliest = results[: 1 + bisect.bisect_left(covered, covered[-1] * percent / 100)][:MAX_ROLLS]
     bounds = list(itertools.accumulate((ways for _, ways, _ in likeliest), initial=0))
     shares = [bound * ALL_ROLLS // bounds[-1] for bound in bounds]
-    rolls.count = len(likeliest)
+    rolls.count, rolls.is_whole = len(likeliest), len(likeliest) == len(results)
     for number, (symbols, _, faces) in enumerate(sorted(likeliest)):
         place = [roll[2] for roll in likeliest].index(faces)
         rolls.likeliest = number if place == 0 else rolls.likeliest

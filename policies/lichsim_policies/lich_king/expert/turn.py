@@ -6,12 +6,21 @@ from lichsim.engine.context import Context
 from lichsim.engine.primitives import copy_record
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import has_listeners
-from lichsim.games.lich_king.engine.codes import Kind, Step, Trigger
+from lichsim.games.lich_king.engine.codes import Kind, Op, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim_policies.learned.network import A_NAT, prepare_policy_head, prior
-from lichsim_policies.learned.planner import gap_left, is_a_loop, is_new, next_line, offer, resume_from, set_choice
+from lichsim_policies.learned.planner import (
+    gap_left,
+    is_a_loop,
+    is_new,
+    next_line,
+    offer,
+    resume_from,
+    set_choice,
+    times_visited,
+)
 from lichsim_policies.lich_king.expert.action_features import describe_action, is_unfamiliar
 from lichsim_policies.lich_king.expert.action_worth import action_worth, is_plain_journey
 from lichsim_policies.lich_king.expert.candidates import could_repeat_for_ever
@@ -37,6 +46,8 @@ from lichsim_policies.lich_king.expert.memory import (
     workspace_in,
 )
 
+_MOVES = 1 << Op.MOVE | 1 << Op.PLACE
+_MOST_IDLE_DECISIONS = 2
 RULED_OUT = 1000 * A_NAT
 """An action that is never taken counts as this far below the policy head's favourite."""
 
@@ -44,7 +55,7 @@ RULED_OUT = 1000 * A_NAT
 @jit
 def _needs_trying(state: State, rules: Rules, context: Context, action: Action) -> bool:
     """Return whether an action is tried whatever the policy head says, which knows an ability only by its sort."""
-    if action.kind != Kind.USE_ABILITY or is_plain_journey(rules, action):
+    if action.kind != Kind.USE_ABILITY or rules.abilities[action.item].ops & ~_MOVES == 0:
         return False
     return workspace_in(context.workspace).planning.line.length == 0 or is_unfamiliar(rules, action.item)
 
@@ -87,8 +98,9 @@ def _offer_position(state: State, rules: Rules, context: Context, worth: int, st
 def _walks_a_loop(state: State, rules: Rules, context: Context, action: Action, after: State) -> bool:
     """Return whether an action moves a hero back to where they have been, with nothing gained on the way."""
     is_a_step = action.kind == Kind.MOVE or action.kind == Kind.FLIGHT_PATH or action.kind == Kind.CHOOSE
-    # An ability that answers the step may be what it is for.
+    # An ability that answers the step, or an effect that follows it, may be what it is for.
     is_plain = top(after).step != Step.TRIGGERED and not has_listeners(rules, Trigger.CARD_PLAYED)
+    is_plain &= top(state).step != Step.EFFECT_CHOICE or rules.effects[top(state).row].is_last
     if not (is_a_step and is_plain) or state.position[action.hero] == action.space:
         return False
     planning, plan = workspace_in(context.workspace).planning, cache_in(context.scratch).notes.plan
@@ -143,6 +155,8 @@ def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
         set_choice(workspace.planning, 0, key, layout, index)
         workspace.planning.move_gap = workspace.shortlists[0, index]
         is_endless = could_repeat_for_ever(state, rules, action)
+        if is_endless and times_visited(cache_in(context.scratch).notes.plan, layout) > _MOST_IDLE_DECISIONS:
+            continue
         if action.kind <= Kind.REST or (is_plain_journey(rules, action) and not is_endless):
             copy_record(after, state)
             context.chance.loaded_count = 0
@@ -155,6 +169,12 @@ def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
             worth = max(0, action_worth(state, rules, context, action))
             if worth > present or not is_endless:
                 _offer_position(after, rules, context, worth, 1)
+    if workspace.planning.offers == 0 and workspace.planning.line.length and state.actions_left:
+        # The line has nowhere new to go, and ends here.
+        set_choice(workspace.planning, 0, key, layout, 0)
+        copy_record(after, state)
+        take(after, rules, context.chance, legal[0])
+        _offer_position(after, rules, context, NONE, 1)
 
 
 @jit
