@@ -5,6 +5,7 @@ from typing import Any
 
 from numba.extending import overload
 
+from lichsim.api.evaluator import Evaluator
 from lichsim.api.game import game_of
 from lichsim.api.policies import Policy, find_policy
 from lichsim.compiler.jit import OVERLOAD_OPTIONS, implementation
@@ -30,14 +31,20 @@ def _compile_guide(state: Any, *_: Any) -> Callable[..., int]:
     return implementation(guide_of(state).choose)
 
 
+def _evaluator_of(state_type: Any) -> Evaluator:
+    evaluator = guide_of(state_type).evaluator
+    assert evaluator is not None, "Only a guide with a network is asked for one."
+    return evaluator()
+
+
 def _from_evaluator(name: str) -> Callable[..., Any]:
     """Return a function that calls the one of this name in the guide's `Evaluator`. Its first argument is the state."""
 
     def call(state: Any, *others: Any) -> Any:
-        return getattr(guide_of(type(state)).evaluator, name)(state, *others)
+        return getattr(_evaluator_of(type(state)), name)(state, *others)
 
     def pick(state: Any, *_: Any) -> Callable[..., Any]:
-        function = getattr(guide_of(state).evaluator, name)
+        function = getattr(_evaluator_of(state), name)
         return implementation(lambda state, *others: function(state, *others))
 
     overload(call, jit_options=OVERLOAD_OPTIONS, strict=False)(pick)

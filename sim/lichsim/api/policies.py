@@ -99,8 +99,9 @@ class Policy:
     """Lets a search that this policy guides cut its lines short. `judge(line, rules, start, context)`, undecorated, is
     asked as each turn begins. It returns the line's worth to `start.seat` as a share of CERTAIN_WIN, or NONE to go on.
     """
-    evaluator: Evaluator | None = None
-    """Lets search and training use the policy's network. This part is not yet public, and may change."""
+    evaluator: Callable[[], Evaluator] | None = None
+    """Returns what lets search and training use the policy's network. It is a function so that it can be sent to a
+    worker by name. This part is not yet public, and may change."""
     skill: int | None = None
     """The policy's place on the game's skill dial, from 0 to 100, if it was set up by the dial."""
     summary: str = ""
@@ -118,7 +119,7 @@ class Policy:
     @functools.cached_property
     def source_hash(self) -> str:
         """A hash of the code that is compiled into the policy."""
-        direct = code_hash(*filter(None, [self.choose, self.judge, *(self.evaluator or ())]))
+        direct = code_hash(*filter(None, [self.choose, self.judge, *(self.evaluator() if self.evaluator else ())]))
         return direct + (self.calls.source_hash if self.calls else "")
 
     @property

@@ -63,4 +63,6 @@ def _look_past(state: State, rules: Rules, context: Context) -> None:
     settled_worth(after, rules, context, True)
 
 
-EVALUATOR = Evaluator(take, advance, _is_judged, is_planned, _evaluate, describe_action, _imagine, _look_past)
+def evaluator() -> Evaluator:
+    """Return the functions through which the network sees the game."""
+    return Evaluator(take, advance, _is_judged, is_planned, _evaluate, describe_action, _imagine, _look_past)
