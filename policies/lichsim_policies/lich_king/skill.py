@@ -98,10 +98,10 @@ def by_rules(state: State, rules: Rules, legal: Legal, count: int, context: Cont
 def looking_ahead(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
     """Plays some turns as the expert does, some at a glance, and the others by the heuristic's rules."""
     own = both_players_in(context.parameters).rules_of_thumb
-    # In the lower half of this stretch glances take over from the rules, and in the upper half plans from glances.
-    thought = 2 * own.lapses.looks_ahead - laziness(context, state.turn)
-    if thought > 0:
-        notes_in(context.scratch).care = USUAL if thought > ALWAYS else A_GLANCE
+    # A glance has most of the expert's strength, so glances take over from the rules over four fifths of the stretch.
+    expertise, chance = own.lapses.looks_ahead, laziness(context, state.turn)
+    if 4 * chance < 5 * expertise:
+        notes_in(context.scratch).care = USUAL if chance < 5 * expertise - 4 * ALWAYS else A_GLANCE
         return choose(state, rules, legal, count, context)
     return choose_by_rules(state, rules, own.weights, both_notes_in(context.scratch).plan, legal, count, context)
 
