@@ -31,16 +31,19 @@ def lineups_at(difficulty):
 
 
 def predictions(difficulty, games):
-    """Yield each game's predicted chances, at every position that the network judges, and whether it was won."""
+    """Yield each game's predicted chances at every position that the network judges, and what came of each.
+
+    That is the game's result less the luck of all later rolls and draws, which has the same mean and far less noise.
+    """
     player = SelfPlayer(CURRICULUM, self_play_of(GAME), network_from(read_weights(SHIPPED, INPUTS), INPUTS))
     job, scenarios = player.job, lineups_at(difficulty)
-    job.games = 1
+    job.games, job.lambda_permille = 1, 1000
     for scenario in scenarios:
         records = TrainingScenario(build_rules(CONTENT, scenario), static_features_for(CONTENT, scenario))
         for _ in range(games // len(scenarios)):
-            job.first_index, job.wins = job.first_index + 1, 0
+            job.first_index += 1
             samples = player.play(records, BREADTH)
-            yield samples["estimate"]["win"][samples["is_judged"]] / CERTAIN_WIN, job.wins
+            yield [samples[name]["win"][samples["is_judged"]] / CERTAIN_WIN for name in ("estimate", "target")]
 
 
 def print_calibration(games):
@@ -48,10 +51,10 @@ def print_calibration(games):
     print("|---" + "|--:" * BINS + "|")
     for difficulty in CONTENT.difficulties:
         counts, misses = [], []
-        for chances, is_won in predictions(difficulty, games):
+        for chances, results in predictions(difficulty, games):
             bins = np.minimum((chances * BINS).astype(int), BINS - 1)
             counts.append(np.bincount(bins, minlength=BINS))
-            misses.append(np.bincount(bins, is_won - chances, BINS))
+            misses.append(np.bincount(bins, results - chances, BINS))
         counts, misses = np.array(counts), np.array(misses)
         sizes = np.maximum(1, counts.sum(axis=0))
         gaps = misses.sum(axis=0) / sizes

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
+from numpy.typing import ArrayLike
 from pydantic import Field, create_model
 
 from lichsim.api.policies import Policy, PolicyRequest
@@ -41,7 +42,7 @@ class WeightSets:
     policy: str
     names: tuple[str, ...]
     """The names of the weights, all of which every set must give."""
-    parameters_from: Callable[[Mapping[str, int], Any], Sequence[int]]
+    parameters_from: Callable[[Mapping[str, int], Any], ArrayLike]
     """`parameters_from(weights, content)` turns one set into the numbers that the compiled policy reads."""
     hardness: str | None
     """The field of a difficulty that says how hard it is, or None if the game has no difficulties."""
@@ -94,7 +95,7 @@ class WeightSets:
 
         return sets[min(sets, key=distance)]
 
-    def _parameters(self, sets: Sets, content: Any, scenario: Scenario) -> Sequence[int]:
+    def _parameters(self, sets: Sets, content: Any, scenario: Scenario) -> ArrayLike:
         return self.parameters_from(self.set_for(sets, content, scenario.axes.get("difficulty", ONLY_SET)), content)
 
     def configure(self, policy: Policy, request: PolicyRequest) -> Policy:

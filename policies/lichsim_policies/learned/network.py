@@ -32,7 +32,7 @@ from lichsim_policies.learned.vectors import (
     store_sums,
 )
 
-MAX_ROWS = 1800
+MAX_ROWS = 2200
 """The first layer has a row of zeros, and then a row for each value above 0 of each feature."""
 LOGIT_REACH = 12
 """The sigmoid's table covers the logits from minus this to plus this."""

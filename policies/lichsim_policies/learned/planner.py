@@ -14,7 +14,7 @@ import numpy as np
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import CERTAIN_WIN, MAX_ACTIONS, Context
-from lichsim.engine.primitives import clear_record, copy_record, has, lowest_bit
+from lichsim.engine.primitives import LOW_63_BITS, clear_record, copy_record, has, lowest_bit, wrapping_product
 from lichsim.engine.records import NONE, Int16, Int32, Ints, Mask, Record
 from lichsim_policies.learned.network import A_NAT
 
@@ -27,7 +27,10 @@ VISITS = 16
 """This many of the turn's real layouts are remembered, so that no plan leads back to one."""
 NOT_CONSIDERED = -1
 """An action that was never tried gets this score or a lower one."""
-_SLOTS = 1024
+RULED_OUT = 1000 * A_NAT
+"""An action that is never taken counts as this far below the policy head's favourite."""
+_SLOTS = 2048
+_MIXER = 0x5851F42D4C957F2D
 _ACTIONS_MASK = 127
 _LEAST_SLACK = CERTAIN_WIN // 50
 
@@ -117,6 +120,12 @@ class Planning(Record):
     hopes: Annotated[Ints, np.int32, MAX_ACTIONS]
     """The score of the best unfinished line that starts with each legal action."""
     seen: Seen
+
+
+@jit
+def mixed(key: int, part: int) -> int:
+    """Return a hash with one more part of a position mixed into it."""
+    return wrapping_product(key ^ key >> 29 ^ part & LOW_63_BITS, _MIXER)
 
 
 @jit

@@ -14,15 +14,21 @@ from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import pop, top
 from lichsim.games.pandemic.engine.state import Action, Chance, Frame, State
 from lichsim.games.pandemic.engine.state_machine import answer
-from lichsim_policies.pandemic.records import DeckOutlook, PlannedMove, outlook_in, workspace_in
+from lichsim_policies.pandemic.records import DeckOutlook, workspace_in
 
 _EVENT_PRICE = 1000
 
 
 @jit_out_of_line
-def _take(state: State, rules: Rules, chance: Chance, action: Action) -> None:
+def take(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     """Apply an action. This wrapper is compiled once, so the engine's code is not inlined at each call."""
     answer(state, rules, chance, action)
+
+
+@jit
+def is_choosing_a_city(state: State) -> bool:
+    """Return whether a flight or an event waits for its city."""
+    return Step.DESTINATION <= top(state).step <= Step.STATION_SITE
 
 
 @jit
@@ -64,12 +70,10 @@ def _worst_cube(state: State, rules: Rules, outlook: DeckOutlook, wanted: int) -
 
 
 @jit
-def _answer_quickly(
-    state: State, rules: Rules, outlook: DeckOutlook, frame: Frame, move: PlannedMove, action: Action
-) -> None:
+def _answer_quickly(state: State, rules: Rules, outlook: DeckOutlook, frame: Frame, action: Action) -> None:
     """Write into `action` a quick answer to the small decision in `frame`."""
     step = frame.step
-    action.kind, action.pawn, action.city, action.item = Kind.CHOOSE, move.pawn, move.city, NONE
+    action.kind, action.pawn, action.city, action.item = Kind.CHOOSE, NONE, NONE, NONE
     if step <= Step.CARDS_FOR_CUBES:
         cards = state.board.hands[frame.player]
         cards = cards if step == Step.HAND_LIMIT else city_cards(state, rules, frame.player, frame.item)
@@ -79,18 +83,17 @@ def _answer_quickly(
     elif step == Step.REMOVE_CUBE:
         cube = _worst_cube(state, rules, outlook, frame.item)
         action.item, action.city = cube >> 6, cube & 63
-    elif step == Step.STATION_TO_MOVE:
+    else:
         action.city = lowest_bit(state.board.stations)
 
 
 @jit_out_of_line
-def play(state: State, rules: Rules, context: Context, move: PlannedMove) -> None:
-    """Play a move and the small decisions that it leads to, stopping at the action step or any other kind of step."""
+def settle(state: State, rules: Rules, outlook: DeckOutlook, context: Context) -> None:
+    """Answer the small decisions that are waiting: discards, payments, and the cubes or the station to remove."""
     action = workspace_in(context.workspace).answer
-    _take(state, rules, context.chance, move.action)
-    while Step.HAND_LIMIT <= top(state).step <= Step.STATION_TO_MOVE:
+    while Step.HAND_LIMIT <= top(state).step <= Step.REMOVE_CUBE or top(state).step == Step.STATION_TO_MOVE:
         if is_open(state, rules, top(state)):
-            _answer_quickly(state, rules, outlook_in(context.scratch), top(state), move, action)
-            _take(state, rules, context.chance, action)
+            _answer_quickly(state, rules, outlook, top(state), action)
+            take(state, rules, context.chance, action)
         else:
             pop(state)

@@ -12,8 +12,6 @@ from lichsim.games.pandemic.engine.state import Action
 
 MAX_TARGETS = 16
 MAX_TRIPS = 24
-MAX_MOVES = 8
-MAX_WIDTH = 256
 
 
 class DeckOutlook(Record):
@@ -71,52 +69,15 @@ class CureSummary(Record):
     trips: Annotated[Sequence[Trip], MAX_TRIPS]
 
 
-class PlannedMove(Record):
-    """An action, with the pawn and the city to choose next if it asks for them."""
-
-    action: Action
-    pawn: Int8
-    city: Int8
-
-
-class Line(Record):
-    """A line of play: the first moves of a turn, and the worth of the position that they reach."""
-
-    worth: Int32
-    fingerprint: Int32
-    """The actions left and the pawns' cities. Lines with equal worth and fingerprint count as one position."""
-    first: Int32
-    """The index of the line's first action among the legal actions."""
-    length: Int32
-    moves: Annotated[Sequence[PlannedMove], MAX_MOVES]
-
-
-class Beam(Record):
-    """The best lines of one length."""
-
-    count: Int32
-    worst: Int32
-    """The index of the worst line, which is the next to be replaced once the beam is full."""
-    lines: Annotated[Sequence[Line], MAX_WIDTH]
-
-
-class PlannerWorkspace(Record):
-    """The planner's working memory for one decision."""
+class HeuristicWorkspace(Record):
+    """The working memory for one decision: summaries of the position before a move, and after it."""
 
     threats: ThreatSummary
     cures: CureSummary
     threats_after: ThreatSummary
     cures_after: CureSummary
-    move: PlannedMove
-    """The move that is being tried."""
     answer: Action
-    width: Int32
-    level: Int32
-    """The index of the beam that is being filled. The lines of the other beam are being extended."""
-    line: Line
-    """The line that is being extended."""
-    beams: Annotated[Sequence[Beam], 2]
 
 
 outlook_in = viewer(DeckOutlook)
-workspace_in = viewer(PlannerWorkspace)
+workspace_in = viewer(HeuristicWorkspace)

@@ -3,6 +3,10 @@
 import dataclasses
 from typing import Any
 
+import numpy as np
+
+from lichsim.api.policies import find_policy
+from lichsim.api.registry import find_game
 from lichsim.api.scenarios import Scenario
 from lichsim.compiler.jit import jit
 from lichsim.engine.context import Context
@@ -13,10 +17,13 @@ from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, top
 from lichsim.games.pandemic.engine.state import Action, State
 from lichsim.games.pandemic.game import GAME, LEGACY
-from lichsim_policies.pandemic.choose import choose
-from lichsim_policies.pandemic.policy import WEIGHT_SETS, WIDTH
-from lichsim_policies.pandemic.weights import Weights, parameters_from
-from lichsim_policies.skill.dial import Dial, blend, register_dial
+from lichsim_policies.pandemic import policy  # noqa: F401
+from lichsim_policies.pandemic.choose import choose_by_weights
+from lichsim_policies.pandemic.expert.choose import choose
+from lichsim_policies.pandemic.expert.memory import Cache, ExpertParameters
+from lichsim_policies.pandemic.records import DeckOutlook, outlook_in
+from lichsim_policies.pandemic.weights import Weights, heuristic_sets, parameters_from
+from lichsim_policies.skill.dial import Dial, register_dial
 from lichsim_policies.skill.lapses import FORGOTTEN, Lapses, best_scored, is_forgotten, is_looking_ahead, overrating
 from lichsim_policies.weight_sets import shipped_sets
 
@@ -41,14 +48,28 @@ CAMPAIGN_HABITS = HABITS | {
 _NO_POWER = -1
 
 
-class SkillParameters(Record):
-    """Holds the parameters of a skill. The planner reads its weights from the start."""
+class RulesOfThumb(Record):
+    """Holds the parameters of a skill that never looks ahead."""
 
     weights: Weights
     lapses: Lapses
 
 
-parameters_in = viewer(SkillParameters)
+class BothPlayers(Record):
+    """Holds the parameters of a skill that sometimes looks ahead. The expert reads its own from the start."""
+
+    expert: ExpertParameters
+    rules_of_thumb: RulesOfThumb
+
+
+class BothNotes(Record):
+    """Holds the notes of a skill that sometimes looks ahead. The expert reads its own from the start."""
+
+    cache: Cache
+    outlook: DeckOutlook
+
+
+rules_of_thumb_in, both_players_in, both_notes_in = viewer(RulesOfThumb), viewer(BothPlayers), viewer(BothNotes)
 
 
 @jit
@@ -79,23 +100,31 @@ def _with_lapses(state: State, lapses: Lapses, context: Context, action: Action,
     return score
 
 
-def at_skill(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
-    """Plans some turns as the expert does, and plays the others as the heuristic does, with lapses."""
-    lapses, step = parameters_in(context.parameters).lapses, top(state).step
-    choose(state, rules, legal, count, context, WIDTH * is_looking_ahead(lapses, context, state.turn))
+def by_rules(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Plays as the heuristic does, with lapses."""
+    own, step = rules_of_thumb_in(context.parameters), top(state).step
+    choose_by_weights(state, rules, own.weights, outlook_in(context.scratch), legal, count, context)
     for index in range(count if step == Step.ACTIONS or step == Step.EVENT_WINDOW else 0):
-        context.scores[index] = _with_lapses(state, lapses, context, legal[index], context.scores[index])
+        context.scores[index] = _with_lapses(state, own.lapses, context, legal[index], context.scores[index])
     return best_scored(context, count)
 
 
-def _parameters(dial: Dial, skill: int, content: Any, scenario: Scenario) -> list[int]:
-    """Return the values of a skill's `SkillParameters`."""
-    heuristic, expert = (
-        sets.set_for(shipped_sets(sets), content, scenario.axes["difficulty"])
-        for sets in (WEIGHT_SETS[dial.game, "heuristic"], WEIGHT_SETS[dial.game, "expert"])
-    )
-    weights = blend(dial.with_habits(heuristic, skill), expert, dial.expertise(skill))
-    return [*parameters_from(weights, content), *dial.lapses(skill)]
+def looking_ahead(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Plays some turns as the expert does, and the others as the heuristic does."""
+    own = both_players_in(context.parameters).rules_of_thumb
+    if is_looking_ahead(own.lapses, context, state.turn):
+        return choose(state, rules, legal, count, context)
+    return choose_by_weights(state, rules, own.weights, both_notes_in(context.scratch).outlook, legal, count, context)
+
+
+def _parameters(dial: Dial, skill: int, content: Any, scenario: Scenario) -> np.ndarray[Any, Any]:
+    """Return a skill's `RulesOfThumb`, or if it looks ahead its `BothPlayers`, as 32-bit words."""
+    sets = heuristic_sets(dial.game)
+    tuned = sets.set_for(shipped_sets(sets), content, scenario.axes["difficulty"])
+    own = np.array([*parameters_from(dial.with_habits(tuned, skill), content), *dial.lapses(skill)], np.int32)
+    if not dial.expertise(skill):
+        return own
+    return np.concatenate([find_policy("expert", find_game(dial.game)).parameters(content, scenario), own])
 
 
 DIAL = Dial(
@@ -104,8 +133,8 @@ DIAL = Dial(
     habits=HABITS,
     forgets=0.4,
     misjudges=60,
-    by_rules=at_skill,
-    looking_ahead=at_skill,
+    by_rules=by_rules,
+    looking_ahead=looking_ahead,
     parameters=_parameters,
 )
 register_dial(DIAL)

@@ -18,14 +18,13 @@ POINTS_A_CURE = 100
 """Cures score too, so that lost games still tell good weights from bad ones."""
 _SCHEDULES = {
     ("pandemic", "heuristic"): ("start.toml", 20, 70, 0.3),
-    ("pandemic", "expert"): ("pandemic-heuristic.toml", 6, 36, 0.25),
     ("pandemic-legacy", "heuristic"): ("pandemic-heuristic.toml", 1, 25, 0.2),
-    ("pandemic-legacy", "expert"): ("pandemic-expert.toml", 1, 3, 0.1),
+    ("pandemic-legacy", "expert"): ("expert/legacy.toml", 1, 3, 0.1),
 }
 """Each game and policy has its starting weights, rows for each scenario, generations and first step size."""
 
 
-def _training_scenarios(content: Content, difficulty: str) -> list[Scenario]:
+def every_lineup(content: Content, difficulty: str) -> list[Scenario]:
     """Return every lineup of two to four players at one difficulty."""
     players = [count for count in (2, 3, 4) if count <= max(2, len(content.roles))]
     return scenarios(content, Options(players=players, difficulty=[difficulty]))
@@ -47,5 +46,5 @@ def _middle_difficulty(content: Content) -> list[str]:
 def trainer_for(sets: WeightSets) -> Trainer:
     """Return the trainer of one game's policy."""
     start, games, generations, step = _SCHEDULES[sets.game, sets.policy]
-    tuner = Tuner(sets, Path(__file__).with_name(start), _training_scenarios, _score, games, step, _middle_difficulty)
+    tuner = Tuner(sets, Path(__file__).parent / start, every_lineup, _score, games, step, _middle_difficulty)
     return tuner.trainer(generations * CANDIDATES * TABLES_A_GENERATION * games)

@@ -1,7 +1,9 @@
 """The named weights that value a position. They are in points, except that a name ending in `_percent` is a factor."""
 
+import functools
 import itertools
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from lichsim.engine.primitives import viewer
 from lichsim.engine.records import Int32, Ints, Record, dtype_of
 from lichsim.games.pandemic.engine.codes import Op
+from lichsim_policies.weight_sets import WeightSets
 
 FAR = 7
 """Any longer distance counts as this one."""
@@ -128,3 +131,10 @@ def parameters_from(weights: Mapping[str, int], content: Any) -> list[int]:
         *(value for name in ("meeting", "visit", "lab", "cover") for value in _fading(weights, name)),
         *(weights[_KEEP_WEIGHT_OF[op]] for op in Op),
     ]
+
+
+@functools.cache
+def heuristic_sets(game: str) -> WeightSets:
+    """Return the description of the heuristic's weights in one of the two games."""
+    shipped = Path(__file__).with_name(f"{game}-heuristic.toml")
+    return WeightSets(game, "heuristic", WEIGHT_NAMES, parameters_from, "epidemics", shipped)

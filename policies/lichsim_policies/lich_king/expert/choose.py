@@ -12,6 +12,7 @@ from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.learned.memory import DELIBERATE, set_breadth
 from lichsim_policies.learned.planner import (
     NOT_CONSIDERED,
+    RULED_OUT,
     begin_planning,
     finish_planning,
     note_visit,
@@ -30,7 +31,6 @@ from lichsim_policies.lich_king.expert.memory import (
     workspace_in,
 )
 from lichsim_policies.lich_king.expert.turn import (
-    RULED_OUT,
     is_shortlisted,
     plan_turn,
     rank_actions,

@@ -2,19 +2,12 @@
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import Context
-from lichsim.engine.primitives import LOW_63_BITS, wrapping_product
 from lichsim.engine.rng import derive
 from lichsim.games.lich_king.engine.codes import MAX_HEROES, MAX_SLOTS, Deck, Icon, Step
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
+from lichsim_policies.learned.planner import mixed
 from lichsim_policies.lich_king.expert.memory import cache_in
-
-_MIXER = 0x5851F42D4C957F2D
-
-
-@jit
-def _mixed(key: int, part: int) -> int:
-    return wrapping_product(key ^ key >> 29 ^ part & LOW_63_BITS, _MIXER)
 
 
 @jit_out_of_line
@@ -28,9 +21,9 @@ def layout_key(state: State) -> int:
         )
     for region in range(MAX_SLOTS):
         tracks = tracks << 6 ^ state.progress[region]
-    ghouls = _mixed(_mixed(_mixed(state.ghoul_supply, state.ghoul_spaces), state.stacked_spaces), state.full_spaces)
-    others = _mixed(_mixed(state.abomination_supply << 8 ^ state.despair, state.abomination_spaces), state.strongholds)
-    return _mixed(_mixed(_mixed(_mixed(_mixed(state.lasting_slots, heroes), hands), tracks), ghouls), others)
+    ghouls = mixed(mixed(mixed(state.ghoul_supply, state.ghoul_spaces), state.stacked_spaces), state.full_spaces)
+    others = mixed(mixed(state.abomination_supply << 8 ^ state.despair, state.abomination_spaces), state.strongholds)
+    return mixed(mixed(mixed(mixed(mixed(state.lasting_slots, heroes), hands), tracks), ghouls), others)
 
 
 @jit_out_of_line
@@ -46,10 +39,10 @@ def position_key(state: State, context: Context, layout: int) -> int:
         pending ^= (state.actions_left << 16 ^ frame.space << 8 ^ frame.amount) << 24
         # An ability's roll may have a bonus, or effects to follow.
         pending ^= (state.stack[state.depth - 2].row + 1 << 48) * (state.depth > 2)
-    spent = _mixed(_mixed(_mixed(hands, unknown), state.rewards_in_hand), state.spent)
+    spent = mixed(mixed(mixed(hands, unknown), state.rewards_in_hand), state.spent)
     # A plan that was made before a look at a deck must not outlast it.
-    seen = _mixed(state.seen[Deck.HERO].count << 8 ^ state.seen[Deck.SCOURGE].count, state.scourge_seen)
-    return derive(_mixed(_mixed(_mixed(layout, pending), spent), seen), 0)
+    seen = mixed(state.seen[Deck.HERO].count << 8 ^ state.seen[Deck.SCOURGE].count, state.scourge_seen)
+    return derive(mixed(mixed(mixed(layout, pending), spent), seen), 0)
 
 
 @jit

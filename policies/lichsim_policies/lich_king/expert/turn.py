@@ -10,8 +10,9 @@ from lichsim.games.lich_king.engine.codes import Kind, Op, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
-from lichsim_policies.learned.network import A_NAT, prepare_policy_head, prior
+from lichsim_policies.learned.network import prepare_policy_head, prior
 from lichsim_policies.learned.planner import (
+    RULED_OUT,
     gap_left,
     is_a_loop,
     is_new,
@@ -48,8 +49,6 @@ from lichsim_policies.lich_king.expert.memory import (
 
 _MOVES = 1 << Op.MOVE | 1 << Op.PLACE
 _MOST_IDLE_DECISIONS = 2
-RULED_OUT = 1000 * A_NAT
-"""An action that is never taken counts as this far below the policy head's favourite."""
 
 
 @jit

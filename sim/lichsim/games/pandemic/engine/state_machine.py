@@ -26,7 +26,7 @@ def awaits_decision(state: State, rules: Rules, frame: Frame) -> bool:
 
 
 @jit
-def _run_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
+def run_step(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
     """Run a step that needs no answer. A decision with nothing left to choose is dropped."""
     step = frame.step
     if step == Step.INFECT:
@@ -59,7 +59,7 @@ def run_to_decision(state: State, rules: Rules, chance: Chance) -> None:
         if awaits_decision(state, rules, frame):
             state.seat = frame.player
             return
-        _run_step(state, rules, chance, frame)
+        run_step(state, rules, chance, frame)
 
 
 @jit

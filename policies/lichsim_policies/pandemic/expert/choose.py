@@ -1,0 +1,73 @@
+"""Makes each of the expert's decisions: by the plan for the turn, by looking one move ahead, or by a fixed rule."""
+
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.engine.context import Context
+from lichsim.engine.records import NONE
+from lichsim.games.pandemic.engine.codes import Step
+from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.stack import Legal, top
+from lichsim.games.pandemic.engine.state import State
+from lichsim_policies.learned.memory import DELIBERATE, set_breadth
+from lichsim_policies.learned.planner import (
+    NOT_CONSIDERED,
+    begin_planning,
+    finish_planning,
+    note_visit,
+    planned_choice,
+)
+from lichsim_policies.pandemic.choose import score_by_fixed_rule, score_free_plays
+from lichsim_policies.pandemic.expert.action_features import is_worth_considering
+from lichsim_policies.pandemic.expert.evaluate import begin_looking
+from lichsim_policies.pandemic.expert.keys import decision_key, layout_key
+from lichsim_policies.pandemic.expert.memory import cache_in, parameters_in, workspace_in
+from lichsim_policies.pandemic.expert.turn import is_ranked, plan_turn, rank_actions
+from lichsim_policies.skill.lapses import best_scored
+
+
+@jit
+def _foregone_choice(state: State, rules: Rules, legal: Legal, count: int, context: Context, layout: int) -> int:
+    """Return the index of the only action worth considering, or of the one that the plan has, or else NONE."""
+    notes, considered, only = cache_in(context.scratch).notes, 0, 0
+    for index in range(count):
+        is_considered = is_worth_considering(state, rules, legal[index])
+        considered, only = considered + is_considered, index if is_considered else only
+    if considered <= 1:
+        return only
+    return NONE + 0 if notes.care == DELIBERATE else planned_choice(notes.plan, decision_key(state, layout, count))
+
+
+@jit
+def _by_plan(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Return the index of the action that the plan has for this decision, after planning afresh if it has none."""
+    notes, workspace, parameters = cache_in(context.scratch).notes, workspace_in(context.workspace), parameters_in(context.parameters)
+    planning, layout = workspace.planning, layout_key(state)
+    note_visit(notes.plan, state.turn, layout * (top(state).step == Step.ACTIONS))
+    best = _foregone_choice(state, rules, legal, count, context, layout)
+    # The ranking is needed even for a foregone choice, since a mistake follows it.
+    rank_actions(state, rules, legal, count, context, 0)
+    for index in range(count):
+        context.scores[index] = 0 if index == best else NOT_CONSIDERED - workspace.gaps[0, index]
+    context.evaluates = best == NONE and parameters.static.has_network
+    if best != NONE:
+        return best
+    set_breadth(planning.breadth, parameters.player, notes.care)
+    planning.breadth.width *= is_ranked(state, rules)
+    begin_planning(planning, count)
+    plan_turn(state, rules, legal, count, context)
+    best = finish_planning(planning, notes.plan, context, count)
+    context.scores[best] += 1
+    return best
+
+
+@jit_out_of_line
+def choose(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
+    """Return the index of the best legal action, and fill in the context's scores and effort."""
+    static, outlook = parameters_in(context.parameters).static, cache_in(context.scratch).outlook
+    context.has_scores, context.evaluates, context.effort = True, False, 0
+    if not score_by_fixed_rule(state, rules, static.weights, legal, count, context):
+        begin_looking(state, rules, context)
+        _by_plan(state, rules, legal, count, context)
+        score_free_plays(state, rules, static.weights, outlook, legal, count, context)
+    # Lines of a search help only where the network has scored the moves.
+    context.spends_budget = not context.evaluates
+    return best_scored(context, count)

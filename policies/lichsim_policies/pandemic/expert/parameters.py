@@ -1,0 +1,82 @@
+"""Puts the expert's parameters together, from a network or a file of named weights, and a scenario."""
+
+import dataclasses
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from lichsim.api.policies import Policy, PolicyRequest
+from lichsim.api.scenarios import Scenario
+from lichsim.engine.board import distances
+from lichsim.engine.records import allocate, dtype_of
+from lichsim.games.pandemic.content.schema import Content
+from lichsim.games.pandemic.game import GAME, LEGACY
+from lichsim_policies.learned.features import Inputs, tops_of
+from lichsim_policies.learned.network import A_NAT
+from lichsim_policies.learned.planner import Settings
+from lichsim_policies.learned.weights import Array, network_from, read_weights
+from lichsim_policies.pandemic import weights as named
+from lichsim_policies.pandemic.expert.action_features import ActionFeatures
+from lichsim_policies.pandemic.expert.features import Features
+from lichsim_policies.pandemic.expert.memory import FAR, ExpertParameters, Static
+from lichsim_policies.weight_sets import WeightSets, shipped_sets
+
+SHIPPED = Path(__file__).with_name("weights.npz")
+INPUTS = Inputs(tops_of(Features), tops_of(ActionFeatures))
+BREADTH = Settings(width=6, prior_gap=5 * A_NAT, slack_percent=60, trust_permille=10)
+BREADTH_BY_WEIGHTS = Settings(width=20, prior_gap=0, slack_percent=400, trust_permille=0)
+
+
+def static_for(content: Content, weights: Mapping[str, int], has_network: bool) -> Static:
+    """Return the part of the parameters that is not the network."""
+    static, cities = allocate(Static), len(content.cities)
+    static.raw["weights"] = np.array(named.parameters_from(weights, content), np.int32).view(dtype_of(named.Weights))
+    is_within = distances(cities, content.connections)[:cities, None, :cities] <= np.arange(FAR)[:, None]
+    static.raw["within"][0, :cities], static.has_network = is_within @ (1 << np.arange(cities)), has_network
+    return static
+
+
+def static_with_network(content: Content, scenario: Scenario) -> Static:
+    """Return that part for a network, whose fixed rules read the heuristic's weights."""
+    sets = named.heuristic_sets(GAME.info.name)
+    return static_for(content, sets.set_for(shipped_sets(sets), content, scenario.axes["difficulty"]), True)
+
+
+@functools.cache
+def _shipped_network() -> Array:
+    return network_from(read_weights(SHIPPED, INPUTS), INPUTS)
+
+
+def from_network(network: Array | None, content: Content, scenario: Scenario, breadth: Settings = BREADTH) -> Array:
+    """Return the expert's parameters for one scenario, as 32-bit words.
+
+    A `network` of None stands for the shipped one, which then need not be sent to workers.
+    """
+    parameters = np.zeros(1, dtype_of(ExpertParameters))
+    parameters["player"]["network"] = _shipped_network() if network is None else network
+    parameters["player"]["breadth"], parameters["static"] = breadth, static_with_network(content, scenario).raw
+    return parameters.view(np.int32)
+
+
+def from_weights(weights: Mapping[str, int], content: Content) -> Array:
+    """Return the parameters of an expert that values positions by named weights, as 32-bit words."""
+    parameters = np.zeros(1, dtype_of(ExpertParameters))
+    parameters["player"]["breadth"], parameters["static"] = BREADTH_BY_WEIGHTS, static_for(content, weights, False).raw
+    return parameters.view(np.int32)
+
+
+LEGACY_SETS = WeightSets(
+    LEGACY.info.name, "expert", named.WEIGHT_NAMES, from_weights, "epidemics", Path(__file__).with_name("legacy.toml")
+)
+
+
+def configure(policy: Policy, request: PolicyRequest) -> Policy:
+    """Return Pandemic's policy as `expert`, `expert:network.npz` or `expert:weights.toml` asks for it."""
+    if not request.argument or request.argument.lower() in ("standard", "normal"):
+        return dataclasses.replace(policy, parameters=functools.partial(from_network, None))
+    if request.path.suffix.lower() != SHIPPED.suffix:
+        return dataclasses.replace(LEGACY_SETS, game=GAME.info.name).configure(policy, request)
+    parameters = functools.partial(from_network, network_from(read_weights(request.path, INPUTS), INPUTS))
+    return policy.with_argument(request.path.name, parameters=parameters, origin=request.path.resolve())
