@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lichsim.api.policies import find_policy
 from lichsim.api.registry import find_game
@@ -62,7 +63,7 @@ class Tuner:
         return dict(zip(self.sets.names, map(int, values), strict=True))
 
     def _scores_at(
-        self, content: Any, points: Sequence[Sequence[int]], seed: int, games: int, slot: tuple[int, Scenario]
+        self, content: Any, points: Sequence[ArrayLike], seed: int, games: int, slot: tuple[int, Scenario]
     ) -> list[int]:
         """Score the candidates in one scenario, whose number in the whole training decides which games they all play.
 

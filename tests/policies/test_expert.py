@@ -182,9 +182,9 @@ def test_the_shipped_weights_are_small_whole_numbers_that_load_without_pickle():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": np.array(99)}, "is for another expert"),
-        ({"features": np.array(["luck"])}, "is for another expert"),
-        ({"action_features": np.array(["luck"])}, "is for another expert"),
+        ({"format": np.array(99)}, "is for another game, or for a later"),
+        ({"features": np.array(["luck"])}, "is for another game, or for a later"),
+        ({"action_features": np.array(["luck"])}, "is for another game, or for a later"),
         ({"third": np.zeros((2, 32))}, "'third' must be int32"),
         ({"rows": np.zeros((3, 3), np.int16)}, "'rows' must be int16 of shape"),
     ],

@@ -1,6 +1,7 @@
 """Defines how a learned player's parameters and scratch memory begin. Each game adds records of its own after these."""
 
 from lichsim.compiler.jit import jit
+from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.primitives import copy_record, viewer
 from lichsim.engine.records import Int8, Record
 from lichsim_policies.learned.network import A_NAT, Activations, Estimate, Network
@@ -50,3 +51,12 @@ def set_breadth(breadth: Breadth, player: Player, care: int) -> None:
 def score_of(win: int, margin: int) -> int:
     """Return the one number that a player maximises, as a share of CERTAIN_WIN."""
     return (16 - MARGIN_SIXTEENTHS) * win + MARGIN_SIXTEENTHS * margin >> 4
+
+
+@jit
+def below_a_win(estimate: Estimate, margin_of_a_win: int) -> int:
+    """Return an estimate's score, held below that of a win with this margin, so that winning at once comes first."""
+    score = score_of(estimate.win, estimate.margin)
+    excess = max(0, score - score_of(CERTAIN_WIN, margin_of_a_win))
+    # A little of the excess stays, to keep such estimates in their order.
+    return score - excess + (excess >> 7)

@@ -118,7 +118,7 @@ def read_weights(path: Path, inputs: Inputs) -> Arrays:
     own = Inputs(dict(zip(names, tops, strict=False)), dict(zip(action_names, action_tops, strict=False)))
     is_known = all(theirs.items() <= ours.items() for theirs, ours in zip(own, inputs, strict=True))
     if arrays["format"].tolist() not in (1, FORMAT) or not is_known:
-        raise InputError(f"{path} is for another expert than this lichsim's. Upgrade lichsim, or train again.")
+        raise InputError(f"{path} is for another game, or for a later lichsim's expert. Check the game, or upgrade.")
     own = Inputs(*({name: ours[name] for name in theirs} for theirs, ours in zip(own, inputs, strict=True)))
     weights = dict(_from_format_1(path, arrays, own) if arrays["format"] == 1 else arrays)
     _check(path, weights, layout_of(own))

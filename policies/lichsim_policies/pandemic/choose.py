@@ -22,12 +22,16 @@ def is_timely(state: State, rules: Rules, action: Action) -> bool:
     """Return whether an action is worth a look now. Events are tried only at some moments, to save time."""
     step = top(state).step
     if step == Step.EVENT_WINDOW:
-        return action.kind == Kind.PASS or (op_of(state, rules, action) >= Op.REMOVE_CUBES and is_before_infections(state))
+        return action.kind == Kind.PASS or (
+            op_of(state, rules, action) >= Op.REMOVE_CUBES and is_before_infections(state)
+        )
     return step != Step.HAND_LIMIT or action.pawn == top(state).player
 
 
 @jit_out_of_line
-def score_by_fixed_rule(state: State, rules: Rules, weights: Weights, legal: Legal, count: int, context: Context) -> bool:
+def score_by_fixed_rule(
+    state: State, rules: Rules, weights: Weights, legal: Legal, count: int, context: Context
+) -> bool:
     """Score the choices of infection cards, and those that only a campaign has. Return False for any other decision."""
     step = top(state).step
     if step == Step.FORECAST or step == Step.INFECTION_CARD:

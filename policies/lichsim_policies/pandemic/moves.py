@@ -81,7 +81,7 @@ def _worth_in_full(
 def _worth_of_event(
     state: State, rules: Rules, weights: Weights, outlook: DeckOutlook, context: Context, action: Action
 ) -> int:
-    """Return an event's worth on the best of its promising targets. Events that work on the infection deck have none."""
+    """Return an event's worth on the best of its promising targets. One that works on the infection deck has none."""
     workspace, op, best = workspace_in(context.workspace), rules.events[state.event_of[action.item]].op, NOT_CONSIDERED
     if op == Op.MOVE_PAWN:
         cities = places_of_interest(state, rules, workspace.threats, workspace.cures)

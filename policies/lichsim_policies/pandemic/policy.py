@@ -49,7 +49,9 @@ def _register() -> None:
         add_policy(Policy("heuristic", heuristic, sets.game, trusted=True, configure=sets.configure, trainer=tuner))
     planner = functools.partial(Policy, "expert", expert, trusted=True, evaluator=evaluator)
     add_policy(planner(GAME.info.name, configure=configure, trainer=_network_trainer))
-    add_policy(planner(LEGACY.info.name, configure=LEGACY_SETS.configure, trainer=functools.partial(_tuner, LEGACY_SETS)))
+    add_policy(
+        planner(LEGACY.info.name, configure=LEGACY_SETS.configure, trainer=functools.partial(_tuner, LEGACY_SETS))
+    )
 
 
 _register()

@@ -142,12 +142,12 @@ class Replay:
         )
         for name in stored:
             if name in fresh and stored[name] != fresh[name]:
-                cause = (
-                    f"The policy {changed} has changed since." if changed else "The engine or the folder has changed."
-                )
+                difference = f"{name} was {stored[name]}, and is now {fresh[name]}"
                 raise RunError(
-                    f"the replay does not match the stored row: {name} was {stored[name]}, and is now {fresh[name]}. "
-                    + cause
+                    f"The policy {changed} has changed since this run, so its games no longer replay ({difference}). "
+                    "Its results still hold; run it again for games that do."
+                    if changed
+                    else f"the replay does not match the stored row: {difference}. The engine or the folder has changed."
                 )
         # Another release may identify the same policy by another hash.
         if changed and manifest.engine_hash == self.game.engine.source_hash:

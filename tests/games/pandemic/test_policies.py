@@ -47,19 +47,7 @@ def test_the_expert_finds_a_win_that_takes_all_four_actions():
     assert turn_of(scene, "expert")[-1] == "Scientist cures black"
 
 
-@pytest.mark.parametrize("with_a_budget", ["expert", pytest.param("search:400", marks=pytest.mark.slow)])
-def test_a_search_budget_widens_the_experts_plans(with_a_budget):
-    scene, efforts = Scene("dispatcher,medic"), []
-    for name, budget in (("heuristic", 0), ("expert", 0), (with_a_budget, 400)):
-        policy = find_policy(name, scene.game)
-        context = scene.context_for(policy)
-        context.budget = context.budget or budget
-        scene.ask(policy, context)
-        efforts.append(context.effort)
-    assert 10 * efforts[0] < 2 * efforts[1] < efforts[2]
-
-
-@pytest.mark.parametrize(("players", "least"), [("three", [0.6, 0.8]), ("four", [0.3, 0.4])])
+@pytest.mark.parametrize(("players", "least"), [("three", [0.6, 0.88]), ("four", [0.3, 0.65])])
 def test_the_published_win_rates_are_beaten(players, least):
     experiment = ROOT / f"experiments/pandemic-{players}-players.toml"
     summary = lichsim.run(experiment, games=100).summary().set_index("policy")

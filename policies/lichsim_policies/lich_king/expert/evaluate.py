@@ -7,7 +7,7 @@ from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.seen_cards import hero_cards_left
 from lichsim.games.lich_king.engine.state import State
-from lichsim_policies.learned.memory import score_of
+from lichsim_policies.learned.memory import below_a_win, score_of
 from lichsim_policies.learned.network import run_value_head
 from lichsim_policies.lich_king.expert.memory import EvaluationCache, cache_in, parameters_in
 from lichsim_policies.lich_king.expert.observe import observe
@@ -51,10 +51,7 @@ def evaluate(state: State, rules: Rules, context: Context) -> int:
     observe(state, rules, parameters.static, cache)
     run_value_head(parameters.player.network, cache.notes.activations)
     estimate.win, estimate.margin = outputs.win, outputs.margin
-    # No estimate should beat winning at once. A little of any excess stays, to keep such estimates in their order.
-    score = score_of(estimate.win, estimate.margin)
-    excess = max(0, score - score_of(CERTAIN_WIN, _margin_of_a_win(state, rules) - A_CARD_TO_SPARE))
-    return score - excess + (excess >> 7)
+    return below_a_win(estimate, _margin_of_a_win(state, rules) - A_CARD_TO_SPARE)
 
 
 @jit

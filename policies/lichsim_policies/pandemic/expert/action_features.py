@@ -6,8 +6,7 @@ import numpy as np
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import Context
-from lichsim.engine.primitives import count_bits, has
-from lichsim.engine.primitives import viewer
+from lichsim.engine.primitives import count_bits, has, viewer
 from lichsim.engine.records import NONE, Record
 from lichsim.games.pandemic.engine.codes import Kind, Op, Step, Trait
 from lichsim.games.pandemic.engine.rules import Rules
@@ -57,12 +56,12 @@ _features_in = viewer(ActionFeatures)
 
 @jit
 def is_worth_considering(state: State, rules: Rules, action: Action) -> bool:
-    """Return False for an action that a fixed rule decides on, or that spends a card on a way of one step."""
+    """Return False for an action that a fixed rule decides on, or for a flight that saves no action."""
     if works_on_the_deck(op_of(state, rules, action)) or not is_timely(state, rules, action):
         return False
-    is_flight = action.kind == Kind.DIRECT_FLIGHT or Step.DESTINATION <= top(state).step <= Step.AIRLIFT
-    is_free = top(state).step == Step.AIRLIFT or action.kind == Kind.DIRECT_FLIGHT
-    return not (is_flight and is_free) or actions_between(state, rules, state.board.position[action.pawn], action.city) > 1
+    if action.kind != Kind.DIRECT_FLIGHT:
+        return True
+    return actions_between(state, rules, state.board.position[action.pawn], action.city) > 1
 
 
 @jit
@@ -77,7 +76,7 @@ def _nearness(state: State, static: Static, cache: Cache, city: int, cities: int
 
 @jit
 def _use_of(state: State, rules: Rules, cache: Cache, player: int, card: int) -> int:
-    """Return 1 for a card of a cured colour, 2 to 4 for one that another player collects, and 5 to 8 for the collector."""
+    """Return how much a player needs a card: 1 if its colour is cured, 2 to 4 if another collects it, or 5 to 8."""
     disease = rules.disease[card]
     for rank in range(cache.collection_count):
         own = cache.collections[rank]
@@ -98,23 +97,37 @@ def describe_action(state: State, rules: Rules, context: Context, action: Action
     pawn = action.pawn + 0 if action.pawn != NONE else player
     here, traveller, card, giver = board.position[pawn] + 0, cache.travellers[pawn], NONE + 0, player
     there = here if action.city == NONE else action.city + 0
-    features.sort = kind if kind < _EVENT else _EVENT + op_of(state, rules, action) if kind == _EVENT else _CHOICE + top(state).step - Step.DESTINATION
+    features.sort = (
+        kind
+        if kind < _EVENT
+        else _EVENT + op_of(state, rules, action)
+        if kind == _EVENT
+        else _CHOICE + top(state).step - Step.DESTINATION
+    )
     features.wait, features.steps_saved = traveller.wait, min(actions_between(state, rules, here, there), 6)
     features.card_gained = 0
     if kind == Kind.GIVE or kind == Kind.TAKE:
         card, giver = action.item + 0, player if kind == Kind.GIVE else pawn
         features.card_gained = _use_of(state, rules, cache, player + pawn - giver, card)
-    elif kind == Kind.DIRECT_FLIGHT or kind == Kind.CHARTER_FLIGHT or (kind == Kind.BUILD and not state.traits[player, Trait.BUILDS_FREE]):
+    elif (
+        kind == Kind.DIRECT_FLIGHT
+        or kind == Kind.CHARTER_FLIGHT
+        or (kind == Kind.BUILD and not state.traits[player, Trait.BUILDS_FREE])
+    ):
         card = there
     features.card_spent = 0 if card == NONE else _use_of(state, rules, cache, giver, card)
     cubes = board.cubes[action.item if kind == Kind.TREAT else rules.disease[there], there]
-    features.cubes_there = max(0, 4 * min(cubes, 3) - 3 + min(chance_within(cache.chances[there], STEPS_AHEAD) >> 4, 3)) * (cubes > 0)
+    features.cubes_there = max(
+        0, 4 * min(cubes, 3) - 3 + min(chance_within(cache.chances[there], STEPS_AHEAD) >> 4, 3)
+    ) * (cubes > 0)
     features.near_urgent = _nearness(state, static, cache, there, cache.full & cache.likely)
     features.near_full = _nearness(state, static, cache, there, cache.full)
     features.near_growing = _nearness(state, static, cache, there, cache.stacked)
     features.near_station = max(0, 6 - board.to_station[there])
     features.near_goal = _nearness(state, static, cache, there, traveller.goal)
-    features.nearer_goal = max(0, min(2 + features.near_goal - _nearness(state, static, cache, here, traveller.goal), 4))
+    features.nearer_goal = max(
+        0, min(2 + features.near_goal - _nearness(state, static, cache, here, traveller.goal), 4)
+    )
     features.near_meeting = _nearness(state, static, cache, there, traveller.meeting_places)
     features.near_own_card = has(board.hands[pawn], there) + (board.hands[pawn] & static.within[there, 1] != 0)
     others = held = 0

@@ -23,7 +23,9 @@ _LAST = 1 << 30
 @jit
 def cards_missing(state: State, rules: Rules, player: int, disease: int) -> int:
     """Return the cards that a player lacks for a cure, which is below 0 for a player with too many."""
-    return cards_to_cure(state, rules, player, disease) - count_bits(state.board.hands[player] & rules.cities_of[disease])
+    return cards_to_cure(state, rules, player, disease) - count_bits(
+        state.board.hands[player] & rules.cities_of[disease]
+    )
 
 
 @jit
@@ -88,7 +90,11 @@ def _describe_hand(state: State, rules: Rules, static: Static, cache: Cache, fea
     traveller.unneeded = cards = hand & rules.cities & ~wanted
     traveller.spare = hand & rules.cities if state.traits[player, Trait.KEEPS_FLIGHT_CARD] else spare
     seat.room, seat.collected = hand_limit(state, rules, player) - count_bits(hand), count_bits(hand & wanted)
-    seat.loose, seat.spare, seat.events = count_bits(cards & ~spare), count_bits(spare), count_bits(events_of(state, player))
+    seat.loose, seat.spare, seat.events = (
+        count_bits(cards & ~spare),
+        count_bits(spare),
+        count_bits(events_of(state, player)),
+    )
     traveller.by_loose_card = 0
     while cards:
         traveller.by_loose_card |= static.within[lowest_bit(cards), 2]
@@ -136,7 +142,11 @@ def describe_cards(state: State, rules: Rules, static: Static, cache: Cache, fea
         cure, own = features.cures[rank], cache.collections[rank]
         colour, player, disease = rules.cities_of[own.disease], own.collector, own.disease
         others, traveller = colour & held & ~board.hands[player], cache.travellers[player]
-        cure.missing, cure.held_by_others, cure.easily_shared = own.missing + 1, count_bits(others), count_bits(others & easy)
+        cure.missing, cure.held_by_others, cure.easily_shared = (
+            own.missing + 1,
+            count_bits(others),
+            count_bits(others & easy),
+        )
         cure.in_deck, cure.luck = count_bits(colour & board.deck), _luck(state, rules, cache, player, disease)
         cure.surplus = cure.in_deck + cure.held_by_others - cards_missing(state, rules, player, disease) + 1
         cure.rival_missing, cure.rival_luck = 99, 0
@@ -148,7 +158,9 @@ def describe_cards(state: State, rules: Rules, static: Static, cache: Cache, fea
         cure.collector_room = hand_limit(state, rules, player) + 1 - features.seats[traveller.wait].collected
         features.missing += own.missing
         features.missing_after_sharing += max(0, own.missing - cure.held_by_others)
-        features.worst_luck = min(features.worst_luck, max(cure.luck, cure.rival_luck) + min(cure.held_by_others, own.missing))
+        features.worst_luck = min(
+            features.worst_luck, max(cure.luck, cure.rival_luck) + min(cure.held_by_others, own.missing)
+        )
 
 
 @jit
@@ -187,7 +199,9 @@ def _nearest_meetings(state: State, rules: Rules, cache: Cache, own: Collection,
 
 
 @jit
-def _describe_meetings(state: State, rules: Rules, cache: Cache, own: Collection, cure: Cure, can_dispatch: bool) -> None:
+def _describe_meetings(
+    state: State, rules: Rules, cache: Cache, own: Collection, cure: Cure, can_dispatch: bool
+) -> None:
     """Fill in how soon a cure's collector can get more cards, and reach a station."""
     taker, first, second = cache.travellers[own.collector], _LAST, _LAST
     if own.missing:
@@ -207,7 +221,11 @@ def _describe_meetings(state: State, rules: Rules, cache: Cache, own: Collection
             taker.meeting_places |= 1 << city
             cache.travellers[giver].meeting_places |= 1 << there
             # The way on from the meeting is taken to start where the card changes hands.
-            actions = steps_to(taker, 1 << city) + min(state.board.to_station[city], 4) * (not state.traits[own.collector, Trait.BUILDS_FREE]) + place
+            actions = (
+                steps_to(taker, 1 << city)
+                + min(state.board.to_station[city], 4) * (not state.traits[own.collector, Trait.BUILDS_FREE])
+                + place
+            )
             turn = max(turn, soonest)
     cure.collector_near_lab = FAR - 1 - taker.to_lab
     cure.cure_soon = cure.turns_to_spare = 0

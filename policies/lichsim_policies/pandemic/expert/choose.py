@@ -17,6 +17,7 @@ from lichsim_policies.learned.planner import (
 )
 from lichsim_policies.pandemic.choose import score_by_fixed_rule, score_free_plays
 from lichsim_policies.pandemic.expert.action_features import is_worth_considering
+from lichsim_policies.pandemic.expert.deck_events import time_deck_events
 from lichsim_policies.pandemic.expert.evaluate import begin_looking
 from lichsim_policies.pandemic.expert.keys import decision_key, layout_key
 from lichsim_policies.pandemic.expert.memory import cache_in, parameters_in, workspace_in
@@ -39,7 +40,11 @@ def _foregone_choice(state: State, rules: Rules, legal: Legal, count: int, conte
 @jit
 def _by_plan(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
     """Return the index of the action that the plan has for this decision, after planning afresh if it has none."""
-    notes, workspace, parameters = cache_in(context.scratch).notes, workspace_in(context.workspace), parameters_in(context.parameters)
+    notes, workspace, parameters = (
+        cache_in(context.scratch).notes,
+        workspace_in(context.workspace),
+        parameters_in(context.parameters),
+    )
     planning, layout = workspace.planning, layout_key(state)
     note_visit(notes.plan, state.turn, layout * (top(state).step == Step.ACTIONS))
     best = _foregone_choice(state, rules, legal, count, context, layout)
@@ -67,7 +72,10 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
     if not score_by_fixed_rule(state, rules, static.weights, legal, count, context):
         begin_looking(state, rules, context)
         _by_plan(state, rules, legal, count, context)
-        score_free_plays(state, rules, static.weights, outlook, legal, count, context)
+        if static.has_network:
+            time_deck_events(state, rules, legal, count, context)
+        else:
+            score_free_plays(state, rules, static.weights, outlook, legal, count, context)
     # Lines of a search help only where the network has scored the moves.
     context.spends_budget = not context.evaluates
     return best_scored(context, count)

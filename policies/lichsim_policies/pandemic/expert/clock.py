@@ -24,11 +24,14 @@ def chance_within(chances: int, steps: int) -> int:
 def _chances(state: State, rules: Rules, epidemics: int, above: int, size: int, is_discarded: bool) -> int:
     """Return how often a card can be expected within each number of infection steps, out of SURE and packed.
 
-    It is one of `size` shuffled cards that lie under `above` others. `epidemics` holds the packed chances of an epidemic
-    before each step, of which only the first is reckoned with.
+    It is one of `size` shuffled cards that lie under `above` others. `epidemics` holds the packed chances of an
+    epidemic before each step, of which only the first is reckoned with.
     """
     board, packed, quiet = state.board, 0, state.board.quiet_night + 0
-    rate, later_rate = rules.infection_rates[board.epidemics], rules.infection_rates[min(board.epidemics + 1, rules.epidemics)]
+    rate, later_rate = (
+        rules.infection_rates[board.epidemics],
+        rules.infection_rates[min(board.epidemics + 1, rules.epidemics)],
+    )
     for steps in range(1, STEPS_AHEAD + 1):
         calm = SURE - chance_within(epidemics, steps)
         total, before = calm * share_drawn(rate * (steps - quiet) - above, size) * (not is_discarded), 0
@@ -69,7 +72,9 @@ def describe_decks(state: State, rules: Rules, cache: Cache, clock: Clock) -> No
     cache.parts[DISCARDS] = board.infection_discards
     for layer in range(deck.layer_count - 1, -1, -1):
         cities, is_in_reach = deck.layers[layer], above < STEPS_AHEAD * clock.next_rate
-        _set_chances(cache, cities, _chances(state, rules, epidemics, above, count_bits(cities), False) if is_in_reach else 0)
+        _set_chances(
+            cache, cities, _chances(state, rules, epidemics, above, count_bits(cities), False) if is_in_reach else 0
+        )
         cache.parts[BOTTOM_LAYER if layer == 0 else TOP_LAYER if above < clock.rate else LOWER_LAYERS] |= cities
         above += count_bits(cities)
     _set_chances(cache, board.infection_discards, _chances(state, rules, epidemics, 0, 1, True))

@@ -40,7 +40,12 @@ _CHANGES = {
     "stations": (-4, -2),
     "outbreak_limit": (-3, -1, 2, 4),
 }
-_TRAIT_VALUES = {"actions": (-1, 1, 1, 2), "hand_limit": (-2, 1, 2), "cure_cards": (-2, -1, -1, 1), "sees_infections": (2, 3)}
+_TRAIT_VALUES = {
+    "actions": (-1, 1, 1, 2),
+    "hand_limit": (-2, 1, 2),
+    "cure_cards": (-2, -1, -1, 1),
+    "sees_infections": (2, 3),
+}
 _TRAITS = [name for name, field in Traits.model_fields.items() if field.annotation is bool or field.default == 0]
 
 

@@ -6,7 +6,7 @@ from lichsim.engine.primitives import has
 from lichsim.games.pandemic.engine.codes import Ending
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.state import State
-from lichsim_policies.learned.memory import score_of
+from lichsim_policies.learned.memory import below_a_win, score_of
 from lichsim_policies.learned.network import run_value_head
 from lichsim_policies.pandemic.cures import weigh_cures
 from lichsim_policies.pandemic.expert.cards import cards_missing
@@ -64,15 +64,12 @@ def _by_network(state: State, rules: Rules, context: Context) -> int:
     is_out_of_cards = board.piles.cards_left < rules.draws and not has_drawn(state) and actions_left(state) == 0
     if board.ending != Ending.NOT_YET or is_out_of_cards:
         estimate.win, estimate.margin = 0, _margin_of_a_loss(state, rules)
-    # No estimate should beat winning at once. A little of any excess stays, to keep such estimates in their order.
-    score = score_of(estimate.win, estimate.margin)
-    excess = max(0, score - score_of(CERTAIN_WIN, _margin_of_a_win(state, rules) - A_CARD_TO_SPARE))
-    return score - excess + (excess >> 7)
+    return below_a_win(estimate, _margin_of_a_win(state, rules) - A_CARD_TO_SPARE)
 
 
 @jit_out_of_line
 def _by_weights(state: State, rules: Rules, context: Context) -> int:
-    """Return a position's worth by the named weights, less the cache's base, and leave its summaries in the workspace."""
+    """Return a position's worth by the named weights, less the cache's base. Its summaries stay in the workspace."""
     weights, cache = parameters_in(context.parameters).static.weights, cache_in(context.scratch)
     summaries, cards, cubes = workspace_in(context.workspace).heuristic, cards_key(state), cubes_key(state)
     if cubes != cache.cubes_key:

@@ -14,7 +14,9 @@ def decks_key(state: State) -> int:
     board, deck = state.board, state.board.infections
     moment = ((state.turn << 8 | board.piles.cards_left) << 8 | deck.layer_count) << 8 | board.epidemics
     cards = mixed(mixed(moment << 1 | board.quiet_night, board.infection_discards), board.infections_removed)
-    return mixed(cards, deck.layers[max(0, deck.layer_count - 1)])
+    for layer in range(deck.layer_count):
+        cards = mixed(cards, deck.layers[layer])
+    return cards
 
 
 @jit
@@ -32,7 +34,9 @@ def cubes_key(state: State) -> int:
     board = state.board
     key = mixed(board.cured + 1, board.stations)
     for disease in range(MAX_DISEASES):
-        key = mixed(mixed(key, board.infected[disease] ^ board.full[disease]), board.stacked[disease] ^ board.supply[disease])
+        key = mixed(
+            mixed(key, board.infected[disease] ^ board.full[disease]), board.stacked[disease] ^ board.supply[disease]
+        )
     return key
 
 

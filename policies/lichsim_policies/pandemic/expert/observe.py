@@ -72,8 +72,13 @@ def _chain(rules: Rules, full: int, city: int) -> int:
 
 
 @jit
-def _describe_disease(state: State, rules: Rules, cache: Cache, features: Features, disease: int, rank: int) -> tuple[int, int, int]:
-    """Describe one disease. Return the packed chances of its outbreaks, and those of their spills and of filling a city."""
+def _describe_disease(
+    state: State, rules: Rules, cache: Cache, features: Features, disease: int, rank: int
+) -> tuple[int, int, int]:
+    """Describe one disease, and return its outbreaks to expect as packed chances, their spills, and the cities to fill.
+
+    A spill is a cube that an outbreak puts on a city with two or more.
+    """
     board, colour = state.board, rules.cities_of[disease]
     full, cities = board.full[disease], board.stacked[disease] | board.full[disease]
     outbreaks = spills = filling = pairs = 0
@@ -82,11 +87,17 @@ def _describe_disease(state: State, rules: Rules, cache: Cache, features: Featur
     while cities:
         city = lowest_bit(cities)
         cities &= cities - 1
-        chance, stacks = chance_within(cache.chances[city], STEPS_AHEAD), count_bits(rules.neighbours[city] & board.stacked[disease])
+        chance, stacks = (
+            chance_within(cache.chances[city], STEPS_AHEAD),
+            count_bits(rules.neighbours[city] & board.stacked[disease]),
+        )
         pairs += stacks
         if has(full, city):
             outbreaks += cache.chances[city] * _chain(rules, full, city)
-            spills, cubes = spills + chance * stacks, cubes + chance * count_bits(rules.neighbours[city]) * _chain(rules, full, city)
+            spills, cubes = (
+                spills + chance * stacks,
+                cubes + chance * count_bits(rules.neighbours[city]) * _chain(rules, full, city),
+            )
             features.worst_chain = max(features.worst_chain, _chain(rules, full, city))
         else:
             filling += chance
@@ -132,7 +143,12 @@ def _describe_cubes(state: State, rules: Rules, cache: Cache, features: Features
 def _describe_seat(state: State, rules: Rules, cache: Cache, features: Features, player: int) -> None:
     """Fill in what lies on and near a player's city."""
     board, traveller = state.board, cache.travellers[player]
-    seat, here, one, three = features.seats[traveller.wait], board.position[player], traveller.within[1], traveller.within[3]
+    seat, here, one, three = (
+        features.seats[traveller.wait],
+        board.position[player],
+        traveller.within[1],
+        traveller.within[3],
+    )
     seat.holds_own_city = has(board.hands[player], here) + has(traveller.unneeded, here)
     seat.near_station, seat.near_lab = _NEAR - min(board.to_station[here], _NEAR), _NEAR - traveller.to_lab
     company = -1
@@ -169,7 +185,9 @@ def _describe_cover(state: State, rules: Rules, cache: Cache, features: Features
                 wait = min(wait, traveller.wait or rules.player_count)
                 seat = features.seats[traveller.wait]
                 seat.risk_in_reach = min(seat.risk_in_reach + (chance_within(chances, STEPS_AHEAD) + 8 >> 4), 99)
-        is_answered = has(guarded, city) or (actions > 0 and has(cache.travellers[board.current].within[min(actions, FAR) - 1], city))
+        is_answered = has(guarded, city) or (
+            actions > 0 and has(cache.travellers[board.current].within[min(actions, FAR) - 1], city)
+        )
         unanswered += chance_within(chances, wait) * (not is_answered)
         prevented += chance_within(chances, rules.player_count) * has(guarded, city)
     while guarded:

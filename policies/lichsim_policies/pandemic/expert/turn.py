@@ -75,18 +75,26 @@ def _offer_position(state: State, rules: Rules, context: Context, steps: int) ->
     is_acting = top(state).step == Step.ACTIONS and board.ending == Ending.NOT_YET
     if is_acting:
         layout = layout_key(state)
-        if is_a_loop(workspace.planning, cache.notes.plan, layout) or not is_new(workspace.planning, layout, board.actions_left):
+        if is_a_loop(workspace.planning, cache.notes.plan, layout) or not is_new(
+            workspace.planning, layout, board.actions_left
+        ):
             return
     else:
         board.actions_left *= top(state).step != Step.DRAW
     goes_on = is_acting and board.actions_left > 0
-    offer(workspace.planning, workspace.positions, context, state, evaluate(state, rules, context), steps, False, goes_on)
+    offer(
+        workspace.planning, workspace.positions, context, state, evaluate(state, rules, context), steps, False, goes_on
+    )
 
 
 @jit_out_of_line
 def _try_cities(state: State, rules: Rules, context: Context) -> None:
     """Try the shortlisted cities for the flight or the event that has just been chosen."""
-    workspace, legal, after = workspace_in(context.workspace), context.spares[AFTER_ACTION].legal, context.spares[AFTER_CHOICE].state
+    workspace, legal, after = (
+        workspace_in(context.workspace),
+        context.spares[AFTER_ACTION].legal,
+        context.spares[AFTER_CHOICE].state,
+    )
     planning, count, layout = workspace.planning, list_legal(state, rules, legal), layout_key(state)
     key, spent = decision_key(state, layout, count), planning.move_gap
     rank_actions(state, rules, legal, count, context, 1)
@@ -103,13 +111,19 @@ def _try_cities(state: State, rules: Rules, context: Context) -> None:
 def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: Context, tries_events: bool) -> None:
     """Try each shortlisted action of a decision that has been ranked."""
     workspace, after = workspace_in(context.workspace), context.spares[AFTER_ACTION].state
-    planning, layout, has_network = workspace.planning, layout_key(state), parameters_in(context.parameters).static.has_network
+    planning, layout, has_network = (
+        workspace.planning,
+        layout_key(state),
+        parameters_in(context.parameters).static.has_network,
+    )
     key = decision_key(state, layout, count)
     # A small decision, such as a payment, may change nothing that a loop is told by.
     layout *= top(state).step == Step.ACTIONS
     for index in range(count):
         gap, is_event = workspace.gaps[0, index], legal[index].kind == Kind.PLAY_EVENT
-        if gap < RULED_OUT and ((is_event and tries_events) or (gap <= gap_left(planning) and (has_network or not is_event))):
+        if gap < RULED_OUT and (
+            (is_event and tries_events) or (gap <= gap_left(planning) and (has_network or not is_event))
+        ):
             planning.move_gap = gap
             set_choice(planning, 0, key, layout, index)
             copy_record(after, state)
@@ -130,14 +144,18 @@ def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
 def plan_turn(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
     """Extend lines from the real position, which has been ranked, until all have ended.
 
-    Events are tried there whatever the policy head says. With no network, they are tried only there, and on the best line
-    of each round.
+    Events are tried there whatever the policy head says. With no network, they are tried only there, and on the best
+    line of each round.
     """
     workspace, has_network = workspace_in(context.workspace), parameters_in(context.parameters).static.has_network
     _try_actions(state, rules, legal, count, context, True)
     later, place, last_round = context.spares[IN_LINE].legal, next_line(workspace.planning), NONE + 0
     while place != NONE:
-        position, is_best, last_round = workspace.positions[place], workspace.planning.filling != last_round, workspace.planning.filling
+        position, is_best, last_round = (
+            workspace.positions[place],
+            workspace.planning.filling != last_round,
+            workspace.planning.filling,
+        )
         count = list_legal(position, rules, later)
         rank_actions(position, rules, later, count, context, 0)
         _try_actions(position, rules, later, count, context, is_best and not has_network)

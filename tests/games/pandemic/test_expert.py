@@ -1,0 +1,161 @@
+"""The expert plans its turn with a network or with named weights, and the network can be trained."""
+
+import numpy as np
+import pytest
+
+import lichsim
+from lichsim.api.policies import find_policy
+from lichsim.content.overlay import Layer
+from lichsim.engine.context import CERTAIN_WIN
+from lichsim.engine.decks import SURE
+from lichsim.games.pandemic.build import build_rules
+from lichsim.games.pandemic.content.vocabulary import Traits
+from lichsim.games.pandemic.engine.codes import Op, Step, Trait
+from lichsim.games.pandemic.game import GAME
+from lichsim.workflows.train import train
+from lichsim_policies.learned.training.curriculum import SelfPlayer, TrainingScenario, self_play_of
+from lichsim_policies.learned.weights import network_from, read_weights
+from lichsim_policies.lich_king.expert.parameters import SHIPPED as ANOTHER_GAMES
+from lichsim_policies.pandemic.expert.clock import chance_within
+from lichsim_policies.pandemic.expert.curriculum import CURRICULUM, with_made_up_components
+from lichsim_policies.pandemic.expert.evaluate import evaluate
+from lichsim_policies.pandemic.expert.memory import cache_in
+from lichsim_policies.pandemic.expert.parameters import BREADTH, INPUTS, SHIPPED, static_with_network
+from tests.games.pandemic.scene import Scene
+from tests.games.pandemic.test_policies import turn_of
+from tests.support import ROOT, Stepper, first_scenario, play
+
+EXPERT = find_policy("expert", GAME)
+NAMED_WEIGHTS = ROOT / "tests/policies/weights/pandemic-expert.toml"
+"""An earlier release trained these. They won 56% at TABLE then."""
+TABLE = {"heroes": "medic,dispatcher,operations-expert", "difficulty": "standard"}
+both_judges = pytest.mark.parametrize("policy", ["expert", f"expert:{NAMED_WEIGHTS}"], ids=["network", "weights"])
+
+
+def features_of(game, context):
+    """Return the features of a position by name."""
+    evaluate(game.state, game.rules, context)
+    return dict(zip(INPUTS.position, cache_in(context.scratch).notes.activations.applied.values, strict=False))
+
+
+def one_cure_from_a_win(roles="scientist,researcher"):
+    scene = Scene(roles)
+    scene.cure("red", "blue", "yellow")
+    scene.cubes("Tehran", 1)
+    return scene
+
+
+def test_it_plans_once_and_then_follows_the_plan():
+    scene, efforts = one_cure_from_a_win(), []
+    scene.put("Lima", "scientist")
+    scene.give("scientist", "Delhi", "Moscow", "Riyadh", "Cairo")
+    context = scene.context_for(EXPERT)
+    while not scene.is_over:
+        index = scene.ask(EXPERT, context)
+        efforts.append(context.effort)
+        scene.apply(scene.legal[index])
+    assert (scene.state.turn, efforts[0] > 10, efforts[1:]) == (1, True, [1, 1, 1])
+
+
+@both_judges
+def test_an_airlift_is_part_of_a_plan(policy):
+    scene = one_cure_from_a_win()
+    scene.put("Santiago", "researcher")
+    scene.give("scientist", "Delhi", "Moscow", "Riyadh")
+    scene.give("researcher", "Cairo", "Airlift")
+    scene.board.actions_left = 2
+    assert turn_of(scene, policy)[-1] == "Scientist cures black"
+
+
+@pytest.mark.parametrize(("cubes", "is_played"), [(3, True), (0, False)])
+def test_one_quiet_night_waits_for_a_night_that_needs_it(cubes, is_played):
+    scene = Stepper(GAME, first_scenario(GAME, heroes="scientist,medic"), seed=1)
+    steps, board = scene.steps(find_policy("idle", GAME)), scene.state.board
+    next(steps)
+    staged = Scene("scientist,medic")
+    staged.board.deck = board.deck & ~staged.mask("One Quiet Night")
+    staged.board.piles.raw[:] = board.piles.raw
+    staged.board.piles.specials[0, 0] = 0
+    for city in ("Tokyo", "Osaka"):
+        staged.cubes(city, cubes)
+    staged.infection_deck("Tokyo", "Osaka", "Lima", "Lagos", "Paris", "Delhi")
+    staged.give("medic", "One Quiet Night")
+    staged.board.actions_left = 0
+    assert any("One Quiet Night" in move for move in turn_of(staged, "expert")) == is_played
+
+
+def test_it_counts_the_infection_cards():
+    scene = Scene()
+    scene.infection_deck("Tokyo", "Osaka", "Lima", "Lagos", "Paris", discards=["Delhi"])
+    context = scene.context_for(EXPERT)
+    features_of(scene, context)
+    packed = cache_in(context.scratch).chances
+    chances = {
+        city: [chance_within(packed[scene.names.city.index(city)], steps) / SURE for steps in (1, 2, 3)]
+        for city in ("Osaka", "Lima", "Paris", "Delhi")
+    }
+    assert chances == {"Osaka": [1, 1, 1], "Lima": [0, 1, 1], "Paris": [0, 0, 1], "Delhi": [0, 0, 0]}
+
+
+def test_features_that_are_kept_up_to_date_equal_those_worked_out_afresh():
+    game = Stepper(GAME, first_scenario(GAME, heroes="dispatcher,researcher,quarantine-specialist,medic"), seed=2)
+    kept, compared = game.context_for(EXPERT), 0
+    for is_decision in game.steps(EXPERT):
+        if is_decision and game.state.stack[game.state.depth - 1].step <= Step.HAND_LIMIT:
+            assert features_of(game, kept) == features_of(game, game.context_for(EXPERT))
+            compared += 1
+    assert compared > 50
+
+
+def test_named_weights_from_an_earlier_release_play_as_well_as_they_did_and_the_network_plays_better():
+    by_weights, by_network = (
+        play(GAME, name, 300, **TABLE)["won"].mean() for name in (f"expert:{NAMED_WEIGHTS}", "expert")
+    )
+    assert 0.5 < by_weights < by_network - 0.1
+
+
+def test_another_games_network_is_refused():
+    with pytest.raises(lichsim.InputError, match="is for another game"):
+        find_policy(f"expert:{ANOTHER_GAMES}", GAME)
+
+
+def test_it_plays_a_board_with_five_diseases_better_than_the_heuristic():
+    cities = ("sydney", "osaka", "tokyo", "manila", "santiago", "lima", "essen", "milan", "mumbai")
+    changes = {"diseases": {"green": {"name": "green"}}, "cities": {city: {"disease": "green"} for city in cities}}
+    content = GAME.content_with([Layer(changes | {"numbers": {"cure_cards": 4}})])
+    expert, heuristic = (play(GAME, name, 150, content, **TABLE)["won"].mean() for name in ("expert", "heuristic"))
+    assert expert > heuristic > 0
+
+
+def test_the_made_up_components_use_the_whole_vocabulary():
+    rng = np.random.RandomState(0)
+    contents = [with_made_up_components(GAME.boxed_content, rng) for _ in range(40)]
+    used = np.any([role.row for content in contents for role in content.roles.values()], axis=0)
+    assert [trait for trait in Trait if not used[trait]] == [
+        trait for trait in Trait if trait.name.lower() not in Traits.model_fields
+    ]
+    assert {event.op for content in contents for event in content.events.values()} == set(Op)
+
+
+@pytest.mark.slow
+def test_it_knows_its_chances_and_taking_luck_off_keeps_the_mean():
+    content, scenario = GAME.boxed_content, first_scenario(GAME, **TABLE)
+    records = TrainingScenario(build_rules(content, scenario), static_with_network(content, scenario))
+    player = SelfPlayer(CURRICULUM, self_play_of(GAME), network_from(read_weights(SHIPPED, INPUTS), INPUTS))
+    job, games = player.job, []
+    job.games, job.lambda_permille = 1, 1000
+    for job.first_index in range(600):
+        job.wins = 0
+        first = player.play(records, BREADTH)[0]
+        games.append((first["estimate"]["win"] / CERTAIN_WIN, first["target"]["win"] / CERTAIN_WIN, job.wins))
+    estimates, luckless, won = np.array(games).T
+    assert abs(np.mean(won - luckless)) < 3 * np.std(won - luckless) / len(won) ** 0.5
+    assert np.mean(estimates) == pytest.approx(np.mean(luckless), abs=0.05)
+
+
+@pytest.mark.slow
+def test_training_gives_a_network_that_plays(tmp_path):
+    flags = {"game": "pandemic", "games": 400, "start": "shipped", "jobs": 1, "out": tmp_path / "mine.npz"}
+    played_as, is_shipped = train(flags, lambda *_: None)
+    assert not is_shipped
+    assert play(GAME, played_as, 50, **TABLE)["won"].mean() > 0.6
