@@ -40,6 +40,7 @@ bench: .venv/.development
 	$(BIN)/python benchmarks/stepping.py
 	$(BIN)/python benchmarks/runs.py
 	$(BIN)/python benchmarks/ladder.py
+	$(BIN)/python benchmarks/planning.py
 	$(BIN)/python benchmarks/skill.py
 	$(BIN)/python benchmarks/calibration.py
 	$(BIN)/python benchmarks/pandemic.py

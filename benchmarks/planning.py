@@ -1,6 +1,6 @@
-"""Measures the learned player in Lich King: how well it knows its chances, and how often it plays untidily.
+"""Measures the learned players: how often Lich King's plays untidily, and how well each knows its chances.
 
-Usage: python benchmarks/planning.py [GAMES]. Both parts play every lineup of 2 to 5, on seed 0.
+Usage: python benchmarks/planning.py [GAME ...]. It plays every lineup of two or more, on seed 0.
 """
 
 import sys
@@ -10,48 +10,60 @@ import numpy as np
 
 from lichsim.api.policies import find_policy
 from lichsim.engine.context import CERTAIN_WIN
-from lichsim.games.lich_king.build import build_rules
 from lichsim.games.lich_king.engine.codes import Event, Icon
 from lichsim.games.lich_king.game import GAME
 from lichsim.play.simulator import Simulator
 from lichsim_policies.learned.training.curriculum import SelfPlayer, TrainingScenario, self_play_of
 from lichsim_policies.learned.weights import network_from, read_weights
-from lichsim_policies.lich_king.expert.parameters import BREADTH, INPUTS, SHIPPED
+from lichsim_policies.lich_king.expert import parameters as lich_king
 from lichsim_policies.lich_king.expert.static_features import static_features_for
-from lichsim_policies.lich_king.expert.training.curriculum import CURRICULUM
+from lichsim_policies.lich_king.expert.training import curriculum as lich_king_training
 from lichsim_policies.lich_king.scenarios import every_scenario
+from lichsim_policies.pandemic.expert import curriculum as pandemic_training
+from lichsim_policies.pandemic.expert import parameters as pandemic
+from lichsim_policies.pandemic.tuning import every_lineup
 
-CONTENT, BINS, FEWEST_GAMES = GAME.boxed_content, 10, 300
+CONTENT, BINS, FEWEST_GAMES = GAME.boxed_content, 10, 200
 """A bin is shown only if it holds positions from at least FEWEST_GAMES games."""
+TIDINESS_GAMES = 1120
 STEPS = (Event.MOVE, Event.FLIGHT_PATH)
 
 
-def lineups_at(difficulty):
-    return [scenario for scenario in every_scenario(CONTENT, [difficulty]) if scenario.players > 1]
+def lineups_at(content, difficulty):
+    return [scenario for scenario in every_scenario(content, [difficulty]) if scenario.players > 1]
 
 
-def predictions(difficulty, games):
+PLAYERS = {
+    "lich-king": (lich_king_training.CURRICULUM, lich_king, static_features_for, lineups_at, 11_200),
+    "pandemic": (pandemic_training.CURRICULUM, pandemic, pandemic.static_with_network, every_lineup, 5460),
+}
+"""Each game's curriculum, parameters, static part of those, lineups, and games at one difficulty."""
+
+
+def predictions(name, difficulty):
     """Yield each game's predicted chances at every position that the network judges, and what came of each.
 
     That is the game's result less the luck of all later rolls and draws, which has the same mean and far less noise.
     """
-    player = SelfPlayer(CURRICULUM, self_play_of(GAME), network_from(read_weights(SHIPPED, INPUTS), INPUTS))
-    job, scenarios = player.job, lineups_at(difficulty)
+    curriculum, shipped, static_for, lineups, games = PLAYERS[name]
+    game, network = curriculum.game, network_from(read_weights(shipped.SHIPPED, shipped.INPUTS), shipped.INPUTS)
+    player, content = SelfPlayer(curriculum, self_play_of(game), network), game.boxed_content
+    job, scenarios = player.job, lineups(content, difficulty)
     job.games, job.lambda_permille = 1, 1000
     for scenario in scenarios:
-        records = TrainingScenario(build_rules(CONTENT, scenario), static_features_for(CONTENT, scenario))
+        records = TrainingScenario(game.build_rules(content, scenario), static_for(content, scenario))
         for _ in range(games // len(scenarios)):
             job.first_index += 1
-            samples = player.play(records, BREADTH)
-            yield [samples[name]["win"][samples["is_judged"]] / CERTAIN_WIN for name in ("estimate", "target")]
+            samples = player.play(records, shipped.BREADTH)
+            yield [samples[part]["win"][samples["is_judged"]] / CERTAIN_WIN for part in ("estimate", "target")]
 
 
-def print_calibration(games):
-    print("| Predicted | " + " | ".join(f"{10 * low} to {10 * low + 10}" for low in range(BINS)) + " |")
+def print_calibration(name):
+    print(f"\n| {name} | " + " | ".join(f"{10 * low} to {10 * low + 10}" for low in range(BINS)) + " |")
     print("|---" + "|--:" * BINS + "|")
-    for difficulty in CONTENT.difficulties:
+    for difficulty in PLAYERS[name][0].game.boxed_content.difficulties:
         counts, misses = [], []
-        for chances, results in predictions(difficulty, games):
+        for chances, results in predictions(name, difficulty):
             bins = np.minimum((chances * BINS).astype(int), BINS - 1)
             counts.append(np.bincount(bins, minlength=BINS))
             misses.append(np.bincount(bins, results - chances, BINS))
@@ -102,14 +114,14 @@ def walks_a_loop(log):
     return False
 
 
-def print_untidiness(games):
+def print_untidiness():
     print("| Difficulty | Games | Wastes a card | Walks a loop | Either |\n|---|--:|--:|--:|--:|")
     for difficulty in CONTENT.difficulties:
-        scenarios, found, played = lineups_at(difficulty), Counter(), 0
+        scenarios, found, played = lineups_at(CONTENT, difficulty), Counter(), 0
         simulator = Simulator(GAME, CONTENT, scenarios[0], [find_policy("expert", GAME)])
         for scenario in scenarios:
             simulator.move_to(scenario, 0)
-            for _ in range(games // len(scenarios)):
+            for _ in range(TIDINESS_GAMES // len(scenarios)):
                 log = [
                     (entry.event, entry.first, entry.second, entry.third) for entry in simulator.record(0, played)[1]
                 ]
@@ -119,11 +131,8 @@ def print_untidiness(games):
         print(f"| {difficulty} | {played:,} | {' | '.join(shares)} |", flush=True)
 
 
-def main(games="20160"):
-    print_untidiness(int(games) // 10)
-    print()
-    print_calibration(int(games))
-
-
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for name in sys.argv[1:] or PLAYERS:
+        if name == GAME.info.name:
+            print_untidiness()
+        print_calibration(name)

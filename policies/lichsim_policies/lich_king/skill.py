@@ -8,13 +8,13 @@ from lichsim.api.scenarios import Scenario
 from lichsim.compiler.jit import jit
 from lichsim.engine.context import Context
 from lichsim.engine.primitives import viewer
-from lichsim.engine.records import Record
+from lichsim.engine.records import NONE, Record
 from lichsim.games.lich_king.content.schema import Content
 from lichsim.games.lich_king.engine.codes import Kind, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
-from lichsim_policies.learned.memory import A_GLANCE, USUAL, notes_in
+from lichsim_policies.learned.memory import notes_in
 from lichsim_policies.lich_king.expert import parameters as expert_parameters
 from lichsim_policies.lich_king.expert.choose import choose
 from lichsim_policies.lich_king.expert.memory import EvaluationCache, ExpertParameters
@@ -22,9 +22,11 @@ from lichsim_policies.lich_king.heuristic.plan import Plan, plan_in
 from lichsim_policies.lich_king.heuristic.policy import choose_by_rules
 from lichsim_policies.lich_king.heuristic.weights import SETS, Weights, parameters_from
 from lichsim_policies.skill.dial import Dial, register_dial
-from lichsim_policies.skill.lapses import ALWAYS, FORGOTTEN, Lapses, best_scored, is_forgotten, laziness, overrating
+from lichsim_policies.skill.lapses import FORGOTTEN, Lapses, best_scored, care_taken, is_forgotten, overrating
 from lichsim_policies.weight_sets import shipped_sets
 
+GLANCING_PERCENT = 80
+"""A glance has most of the expert's strength, so glances get most of the dial above the heuristic."""
 HABITS = {
     # A beginner does not know which Scourge cards can come next, so every stack of ghouls looks alike.
     **{f"exposure_{where}_percent": 120 for where in ("in_deck", "buried", "discarded")},
@@ -98,10 +100,9 @@ def by_rules(state: State, rules: Rules, legal: Legal, count: int, context: Cont
 def looking_ahead(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
     """Plays some turns as the expert does, some at a glance, and the others by the heuristic's rules."""
     own = both_players_in(context.parameters).rules_of_thumb
-    # A glance has most of the expert's strength, so glances take over from the rules over four fifths of the stretch.
-    expertise, chance = own.lapses.looks_ahead, laziness(context, state.turn)
-    if 4 * chance < 5 * expertise:
-        notes_in(context.scratch).care = USUAL if chance < 5 * expertise - 4 * ALWAYS else A_GLANCE
+    care = care_taken(own.lapses, context, state.turn, GLANCING_PERCENT)
+    if care != NONE:
+        notes_in(context.scratch).care = care
         return choose(state, rules, legal, count, context)
     return choose_by_rules(state, rules, own.weights, both_notes_in(context.scratch).plan, legal, count, context)
 

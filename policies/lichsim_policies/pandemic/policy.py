@@ -1,8 +1,10 @@
 """Registers the heuristic and the expert as policies of both games."""
 
 import functools
+from collections.abc import Callable
 
-from lichsim.api.policies import Policy, add_policy
+from lichsim.api.game import Game
+from lichsim.api.policies import Policy, PolicyRequest, add_policy
 from lichsim.api.training import Trainer
 from lichsim.engine.context import Context
 from lichsim.games.pandemic.engine.rules import Rules
@@ -43,15 +45,21 @@ def _network_trainer() -> Trainer:
     return TRAINER
 
 
-def _register() -> None:
-    for sets in map(heuristic_sets, (GAME.info.name, LEGACY.info.name)):
-        tuner = functools.partial(_tuner, sets)
-        add_policy(Policy("heuristic", heuristic, sets.game, trusted=True, configure=sets.configure, trainer=tuner))
-    planner = functools.partial(Policy, "expert", expert, trusted=True, evaluator=evaluator)
-    add_policy(planner(GAME.info.name, configure=configure, trainer=_network_trainer))
-    add_policy(
-        planner(LEGACY.info.name, configure=LEGACY_SETS.configure, trainer=functools.partial(_tuner, LEGACY_SETS))
+def _register(
+    game: Game, configure: Callable[[Policy, PolicyRequest], Policy], trainer: Callable[[], Trainer]
+) -> Policy:
+    """Add both policies to a game, given what differs for its expert, and return that one with its default settings."""
+    sets = heuristic_sets(game.info.name)
+    tuner = functools.partial(_tuner, sets)
+    add_policy(Policy("heuristic", heuristic, sets.game, trusted=True, configure=sets.configure, trainer=tuner))
+    policy = Policy(
+        "expert", expert, sets.game, trusted=True, configure=configure, trainer=trainer, evaluator=evaluator
     )
+    add_policy(policy)
+    return configure(policy, PolicyRequest(game))
 
 
-_register()
+EXPERTS = {
+    GAME.info.name: _register(GAME, configure, _network_trainer),
+    LEGACY.info.name: _register(LEGACY, LEGACY_SETS.configure, functools.partial(_tuner, LEGACY_SETS)),
+}

@@ -1,32 +1,33 @@
-"""The skill dial in both Pandemics: the heuristic with a beginner's habits, and turns that are planned in full."""
+"""The skill dial in both Pandemics: the heuristic with a beginner's habits, and turns of the expert."""
 
 import dataclasses
 from typing import Any
 
 import numpy as np
 
-from lichsim.api.policies import find_policy
-from lichsim.api.registry import find_game
 from lichsim.api.scenarios import Scenario
 from lichsim.compiler.jit import jit
 from lichsim.engine.context import Context
 from lichsim.engine.primitives import has, viewer
-from lichsim.engine.records import Record
+from lichsim.engine.records import NONE, Record
 from lichsim.games.pandemic.engine.codes import Kind, Step
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, top
 from lichsim.games.pandemic.engine.state import Action, State
 from lichsim.games.pandemic.game import GAME, LEGACY
-from lichsim_policies.pandemic import policy  # noqa: F401
+from lichsim_policies.learned.memory import notes_in
 from lichsim_policies.pandemic.choose import choose_by_weights
 from lichsim_policies.pandemic.expert.choose import choose
 from lichsim_policies.pandemic.expert.memory import Cache, ExpertParameters
+from lichsim_policies.pandemic.policy import EXPERTS
 from lichsim_policies.pandemic.records import DeckOutlook, outlook_in
 from lichsim_policies.pandemic.weights import Weights, heuristic_sets, parameters_from
 from lichsim_policies.skill.dial import Dial, register_dial
-from lichsim_policies.skill.lapses import FORGOTTEN, Lapses, best_scored, is_forgotten, is_looking_ahead, overrating
+from lichsim_policies.skill.lapses import FORGOTTEN, Lapses, best_scored, care_taken, is_forgotten, overrating
 from lichsim_policies.weight_sets import shipped_sets
 
+GLANCING_PERCENT = 60
+"""Glances get this much of the dial above the heuristic. With no network, as in a campaign, there are none."""
 HABITS = {
     # A beginner does not count the infection cards, so every full city looks alike.
     **dict.fromkeys(("drawn_next", "drawn_soon", "buried", "discarded", "likely_cube"), 0),
@@ -110,9 +111,12 @@ def by_rules(state: State, rules: Rules, legal: Legal, count: int, context: Cont
 
 
 def looking_ahead(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
-    """Plays some turns as the expert does, and the others as the heuristic does."""
-    own = both_players_in(context.parameters).rules_of_thumb
-    if is_looking_ahead(own.lapses, context, state.turn):
+    """Plays some turns as the expert does, some at a glance, and the others as the heuristic does."""
+    parameters = both_players_in(context.parameters)
+    own, glancing_percent = parameters.rules_of_thumb, GLANCING_PERCENT * parameters.expert.static.has_network
+    care = care_taken(own.lapses, context, state.turn, glancing_percent)
+    if care != NONE:
+        notes_in(context.scratch).care = care
         return choose(state, rules, legal, count, context)
     return choose_by_weights(state, rules, own.weights, both_notes_in(context.scratch).outlook, legal, count, context)
 
@@ -124,7 +128,7 @@ def _parameters(dial: Dial, skill: int, content: Any, scenario: Scenario) -> np.
     own = np.array([*parameters_from(dial.with_habits(tuned, skill), content), *dial.lapses(skill)], np.int32)
     if not dial.expertise(skill):
         return own
-    return np.concatenate([find_policy("expert", find_game(dial.game)).parameters(content, scenario), own])
+    return np.concatenate([EXPERTS[dial.game].parameters(content, scenario), own])
 
 
 DIAL = Dial(

@@ -6,8 +6,9 @@ overrates a space goes on doing so. That keeps a turn coherent, where a fresh dr
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.context import Context
-from lichsim.engine.records import Int32, Record
+from lichsim.engine.records import NONE, Int32, Record
 from lichsim.engine.rng import derive
+from lichsim_policies.learned.memory import A_GLANCE, USUAL
 
 ALWAYS = 1024
 """The chances in `Lapses` are out of this number."""
@@ -34,15 +35,15 @@ def _drawn(context: Context, turn: int, lapse: int, subject: int) -> int:
 
 
 @jit
-def laziness(context: Context, turn: int) -> int:
-    """Return a random number below ALWAYS for this turn. The higher it is, the less thought the turn gets."""
-    return _drawn(context, turn, _LOOKING_AHEAD, 0)
+def care_taken(lapses: Lapses, context: Context, turn: int, glancing_percent: int) -> int:
+    """Return the care with which the expert plays this turn, or NONE if the turn is left to the rules of thumb.
 
-
-@jit
-def is_looking_ahead(lapses: Lapses, context: Context, turn: int) -> bool:
-    """Return whether this turn is played with the expert's look-ahead."""
-    return laziness(context, turn) < lapses.looks_ahead
+    Glances take over from those rules in the first `glancing_percent` of the way to the expert, and then plans do.
+    """
+    way, luck = 100 * lapses.looks_ahead, _drawn(context, turn, _LOOKING_AHEAD, 0)
+    if glancing_percent * ALWAYS + (100 - glancing_percent) * luck < way:
+        return USUAL
+    return A_GLANCE if glancing_percent * luck < way else NONE + 0
 
 
 @jit

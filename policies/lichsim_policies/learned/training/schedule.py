@@ -26,8 +26,9 @@ ROUNDS_REMEMBERED = 8
 FIRST_RATE, LAST_RATE = 1e-3, 1e-5
 FIRST_LAMBDA, LAST_LAMBDA = 980, 700
 """TD's lambda for each draw, in thousandths. A new network learns best from how games end."""
-HEAD_START = 0.5
-"""A training that starts from weights begins this far along the schedules of the rate and of lambda."""
+LONG_TRAINING = 500_000
+"""A training of this many games that starts from weights begins halfway along the schedules of the rate and of lambda.
+A shorter one begins further along, since it would have no time to recover from larger steps."""
 EXPLORE_PERMILLE = 40
 TEACHER_EVERY = 4
 """The teacher plays one scenario in this many, and the policy head learns only from those. From choices that it had
@@ -70,7 +71,7 @@ def _train(curriculum: Curriculum, training: Training) -> bytes:
     saved = dict(training.resume())
     done = int(saved.pop("rounds", 0))
     learner = Learner(inputs, saved) if saved else Learner.starting_from(inputs, start, np.random.RandomState(seed))
-    head_start = HEAD_START if start else 0
+    head_start = 1 - math.sqrt(min(1, training.games / LONG_TRAINING)) / 2 if start else 0
     pick = curriculum.scenarios(training.content, rounds, np.random.RandomState(seed))
     play = functools.partial(_play, curriculum, self_play_of(curriculum.game))
     with ThreadPoolExecutor(training.jobs) as threads:

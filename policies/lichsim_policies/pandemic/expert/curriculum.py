@@ -18,12 +18,11 @@ from lichsim_policies.learned.planner import Settings
 from lichsim_policies.learned.training.curriculum import Curriculum, TrainingScenario
 from lichsim_policies.learned.training.schedule import trainer_for
 from lichsim_policies.pandemic.expert.memory import ExpertParameters
-from lichsim_policies.pandemic.expert.parameters import INPUTS, SHIPPED, static_with_network
+from lichsim_policies.pandemic.expert.parameters import BREADTH, INPUTS, SHIPPED, static_with_network
 from lichsim_policies.pandemic.tuning import every_lineup
 
 T = TypeVar("T")
 Rng = np.random.RandomState
-PUPIL = Settings(width=4, prior_gap=4 * A_NAT, slack_percent=50, trust_permille=15)
 TEACHER = Settings(width=8, prior_gap=6 * A_NAT, slack_percent=60, trust_permille=8)
 MADE_UP_SETS = 400
 SCENARIOS_A_SET = 5
@@ -94,5 +93,5 @@ def _scenarios(content: Content, rounds: int, rng: Rng) -> Callable[[Rng], Train
     return pick
 
 
-CURRICULUM = Curriculum(GAME, INPUTS, ExpertParameters, PUPIL, TEACHER, _scenarios)
-TRAINER = trainer_for(CURRICULUM, SHIPPED, games=600_000)
+CURRICULUM = Curriculum(GAME, INPUTS, ExpertParameters, BREADTH, TEACHER, _scenarios)
+TRAINER = trainer_for(CURRICULUM, SHIPPED, games=576_000)
