@@ -1,7 +1,7 @@
 """Registers the heuristic and the expert as policies of both games."""
 
 import functools
-from collections.abc import Callable
+from typing import Any
 
 from lichsim.api.game import Game
 from lichsim.api.policies import Policy, PolicyRequest, add_policy
@@ -45,21 +45,19 @@ def _network_trainer() -> Trainer:
     return TRAINER
 
 
-def _register(
-    game: Game, configure: Callable[[Policy, PolicyRequest], Policy], trainer: Callable[[], Trainer]
-) -> Policy:
-    """Add both policies to a game, given what differs for its expert, and return that one with its default settings."""
+def _register(game: Game, **of_the_expert: Any) -> Policy:
+    """Add both policies to a game, and return its expert with the default settings."""
     sets = heuristic_sets(game.info.name)
     tuner = functools.partial(_tuner, sets)
     add_policy(Policy("heuristic", heuristic, sets.game, trusted=True, configure=sets.configure, trainer=tuner))
-    policy = Policy(
-        "expert", expert, sets.game, trusted=True, configure=configure, trainer=trainer, evaluator=evaluator
-    )
+    policy = Policy("expert", expert, sets.game, trusted=True, evaluator=evaluator, **of_the_expert)
     add_policy(policy)
-    return configure(policy, PolicyRequest(game))
+    return policy.configure(policy, PolicyRequest(game))
 
 
 EXPERTS = {
-    GAME.info.name: _register(GAME, configure, _network_trainer),
-    LEGACY.info.name: _register(LEGACY, LEGACY_SETS.configure, functools.partial(_tuner, LEGACY_SETS)),
+    GAME.info.name: _register(GAME, configure=configure, trainer=_network_trainer),
+    LEGACY.info.name: _register(
+        LEGACY, configure=LEGACY_SETS.configure, trainer=functools.partial(_tuner, LEGACY_SETS)
+    ),
 }

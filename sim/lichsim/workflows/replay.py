@@ -143,11 +143,13 @@ class Replay:
         for name in stored:
             if name in fresh and stored[name] != fresh[name]:
                 difference = f"{name} was {stored[name]}, and is now {fresh[name]}"
+                if changed:
+                    raise RunError(
+                        f"The policy {changed} has changed since this run, so this game no longer replays: "
+                        f"{difference}. The stored results are whole. A new run gives games that replay."
+                    )
                 raise RunError(
-                    f"The policy {changed} has changed since this run, so its games no longer replay ({difference}). "
-                    "Its results still hold; run it again for games that do."
-                    if changed
-                    else f"the replay does not match the stored row: {difference}. The engine or the folder has changed."
+                    f"the replay does not match the stored row: {difference}. The engine or the folder has changed."
                 )
         # Another release may identify the same policy by another hash.
         if changed and manifest.engine_hash == self.game.engine.source_hash:

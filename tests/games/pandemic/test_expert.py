@@ -8,9 +8,10 @@ from lichsim.api.policies import find_policy
 from lichsim.content.overlay import Layer
 from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.decks import SURE
+from lichsim.engine.loop import runner_up
 from lichsim.games.pandemic.build import build_rules
 from lichsim.games.pandemic.content.vocabulary import Traits
-from lichsim.games.pandemic.engine.codes import Op, Step, Trait
+from lichsim.games.pandemic.engine.codes import Kind, Op, Step, Trait
 from lichsim.games.pandemic.game import GAME
 from lichsim.workflows.train import train
 from lichsim_policies.learned.training.curriculum import SelfPlayer, TrainingScenario, self_play_of
@@ -159,3 +160,16 @@ def test_training_gives_a_network_that_plays(tmp_path):
     played_as, is_shipped = train(flags, lambda *_: None)
     assert not is_shipped
     assert play(GAME, played_as, 50, **TABLE)["won"].mean() > 0.6
+
+
+@both_judges
+def test_a_mistake_in_the_middle_of_a_plan_is_the_next_best_action_and_no_pass(policy):
+    game, policy = Stepper(GAME, first_scenario(GAME, **TABLE), seed=4), find_policy(policy, GAME)
+    context, kinds = game.context_for(policy), []
+    while game.state.turn < 8:
+        count = len(game.actions())
+        best = game.ask(policy, context) if count > 1 else 0
+        if 0 < game.state.board.actions_left < 4 and count > 8:
+            kinds.append(game.legal[runner_up(best, count, context)].kind)
+        game.apply(game.legal[best])
+    assert np.mean(np.array(kinds) == Kind.PASS) < 0.3

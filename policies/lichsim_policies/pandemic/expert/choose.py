@@ -26,42 +26,40 @@ from lichsim_policies.skill.lapses import best_scored
 
 
 @jit
-def _foregone_choice(state: State, rules: Rules, legal: Legal, count: int, context: Context, layout: int) -> int:
-    """Return the index of the only action worth considering, or of the one that the plan has, or else NONE."""
-    notes, considered, only = cache_in(context.scratch).notes, 0, 0
+def _only_choice(state: State, rules: Rules, legal: Legal, count: int) -> int:
+    """Return the index of the only action that is worth considering, or NONE if there are several."""
+    considered = only = 0
     for index in range(count):
         is_considered = is_worth_considering(state, rules, legal[index])
         considered, only = considered + is_considered, index if is_considered else only
-    if considered <= 1:
-        return only
-    return NONE + 0 if notes.care == DELIBERATE else planned_choice(notes.plan, decision_key(state, layout, count))
+    return only if considered <= 1 else NONE + 0
 
 
 @jit
-def _by_plan(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> int:
-    """Return the index of the action that the plan has for this decision, after planning afresh if it has none."""
-    notes, workspace, parameters = (
-        cache_in(context.scratch).notes,
-        workspace_in(context.workspace),
-        parameters_in(context.parameters),
-    )
-    planning, layout = workspace.planning, layout_key(state)
+def _score_by_plan(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
+    """Give the highest score to the action that the plan has for this decision, after planning afresh if it has none.
+
+    The other actions are ranked too, since a mistake takes the next best.
+    """
+    notes, workspace = cache_in(context.scratch).notes, workspace_in(context.workspace)
+    parameters, planning, layout = parameters_in(context.parameters), workspace.planning, layout_key(state)
     note_visit(notes.plan, state.turn, layout * (top(state).step == Step.ACTIONS))
-    best = _foregone_choice(state, rules, legal, count, context, layout)
-    # The ranking is needed even for a foregone choice, since a mistake follows it.
+    best = only = _only_choice(state, rules, legal, count)
+    if best == NONE and notes.care != DELIBERATE:
+        best = planned_choice(notes.plan, decision_key(state, layout, count))
     rank_actions(state, rules, legal, count, context, 0)
     for index in range(count):
-        context.scores[index] = 0 if index == best else NOT_CONSIDERED - workspace.gaps[0, index]
+        context.scores[index] = NOT_CONSIDERED - workspace.gaps[0, index]
     context.evaluates = best == NONE and parameters.static.has_network
-    if best != NONE:
-        return best
-    set_breadth(planning.breadth, parameters.player, notes.care)
-    planning.breadth.width *= is_ranked(state, rules)
-    begin_planning(planning, count)
-    plan_turn(state, rules, legal, count, context)
-    best = finish_planning(planning, notes.plan, context, count)
-    context.scores[best] += 1
-    return best
+    # With no policy head to rank the actions that the plan passes over, they are looked at one move deep.
+    if best == NONE or (only == NONE and not parameters.static.has_network):
+        set_breadth(planning.breadth, parameters.player, notes.care)
+        planning.breadth.width *= best == NONE and is_ranked(state, rules)
+        begin_planning(planning, count)
+        plan_turn(state, rules, legal, count, context)
+    if best == NONE:
+        best = finish_planning(planning, notes.plan, context, count)
+    context.scores[best] = max(0, context.scores[best_scored(context, count)]) + 1
 
 
 @jit_out_of_line
@@ -71,7 +69,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
     context.has_scores, context.evaluates, context.effort = True, False, 0
     if not score_by_fixed_rule(state, rules, static.weights, legal, count, context):
         begin_looking(state, rules, context)
-        _by_plan(state, rules, legal, count, context)
+        _score_by_plan(state, rules, legal, count, context)
         if static.has_network:
             time_deck_events(state, rules, legal, count, context)
         else:

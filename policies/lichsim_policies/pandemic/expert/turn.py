@@ -71,34 +71,29 @@ def rank_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
 def _offer_position(state: State, rules: Rules, context: Context, steps: int) -> None:
     """Offer the planner the position that a move leads to, unless it has had it."""
     workspace, cache, board = workspace_in(context.workspace), cache_in(context.scratch), state.board
+    planning = workspace.planning
     settle(state, rules, cache.outlook, context)
     is_acting = top(state).step == Step.ACTIONS and board.ending == Ending.NOT_YET
     if is_acting:
         layout = layout_key(state)
-        if is_a_loop(workspace.planning, cache.notes.plan, layout) or not is_new(
-            workspace.planning, layout, board.actions_left
-        ):
+        if is_a_loop(planning, cache.notes.plan, layout) or not is_new(planning, layout, board.actions_left):
             return
-    else:
-        board.actions_left *= top(state).step != Step.DRAW
-    goes_on = is_acting and board.actions_left > 0
-    offer(
-        workspace.planning, workspace.positions, context, state, evaluate(state, rules, context), steps, False, goes_on
-    )
+    elif top(state).step == Step.DRAW:
+        board.actions_left = 0
+    worth, may_go_on = evaluate(state, rules, context), is_acting and board.actions_left > 0
+    offer(planning, workspace.positions, context, state, worth, steps, False, may_go_on)
 
 
 @jit_out_of_line
 def _try_cities(state: State, rules: Rules, context: Context) -> None:
     """Try the shortlisted cities for the flight or the event that has just been chosen."""
-    workspace, legal, after = (
-        workspace_in(context.workspace),
-        context.spares[AFTER_ACTION].legal,
-        context.spares[AFTER_CHOICE].state,
-    )
+    workspace, legal = workspace_in(context.workspace), context.spares[AFTER_ACTION].legal
+    after = context.spares[AFTER_CHOICE].state
     planning, count, layout = workspace.planning, list_legal(state, rules, legal), layout_key(state)
     key, spent = decision_key(state, layout, count), planning.move_gap
     rank_actions(state, rules, legal, count, context, 1)
     for index in range(count):
+        # There are many cities, so they get only half of the gap that is left.
         if workspace.gaps[1, index] <= max(0, gap_left(planning) - spent) // 2:
             planning.move_gap = spent + workspace.gaps[1, index]
             set_choice(planning, 1, key, layout, index)
@@ -111,19 +106,15 @@ def _try_cities(state: State, rules: Rules, context: Context) -> None:
 def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: Context, tries_events: bool) -> None:
     """Try each shortlisted action of a decision that has been ranked."""
     workspace, after = workspace_in(context.workspace), context.spares[AFTER_ACTION].state
-    planning, layout, has_network = (
-        workspace.planning,
-        layout_key(state),
-        parameters_in(context.parameters).static.has_network,
-    )
+    planning, has_network = workspace.planning, parameters_in(context.parameters).static.has_network
+    layout = layout_key(state)
     key = decision_key(state, layout, count)
-    # A small decision, such as a payment, may change nothing that a loop is told by.
+    # Declining a small decision leaves the layout as it was, and is no loop. So such a decision gets the layout 0.
     layout *= top(state).step == Step.ACTIONS
     for index in range(count):
         gap, is_event = workspace.gaps[0, index], legal[index].kind == Kind.PLAY_EVENT
-        if gap < RULED_OUT and (
-            (is_event and tries_events) or (gap <= gap_left(planning) and (has_network or not is_event))
-        ):
+        is_shortlisted = gap <= gap_left(planning) and (has_network or not is_event)
+        if is_shortlisted or (is_event and tries_events and gap < RULED_OUT):
             planning.move_gap = gap
             set_choice(planning, 0, key, layout, index)
             copy_record(after, state)
@@ -149,14 +140,12 @@ def plan_turn(state: State, rules: Rules, legal: Legal, count: int, context: Con
     """
     workspace, has_network = workspace_in(context.workspace), parameters_in(context.parameters).static.has_network
     _try_actions(state, rules, legal, count, context, True)
-    later, place, last_round = context.spares[IN_LINE].legal, next_line(workspace.planning), NONE + 0
+    planning, later = workspace.planning, context.spares[IN_LINE].legal
+    place, last_beam = next_line(planning), NONE + 0
     while place != NONE:
-        position, is_best, last_round = (
-            workspace.positions[place],
-            workspace.planning.filling != last_round,
-            workspace.planning.filling,
-        )
+        position, is_best = workspace.positions[place], planning.filling != last_beam
+        last_beam = planning.filling + 0
         count = list_legal(position, rules, later)
         rank_actions(position, rules, later, count, context, 0)
         _try_actions(position, rules, later, count, context, is_best and not has_network)
-        place = next_line(workspace.planning)
+        place = next_line(planning)
