@@ -1,5 +1,7 @@
 """The expert plans its turn, follows the plan, wastes nothing, and measures luck fairly."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,7 @@ from lichsim_policies.learned.planner import Planning, is_new
 from lichsim_policies.learned.training.curriculum import SelfPlayer, TrainingScenario, self_play_of
 from lichsim_policies.learned.weights import network_from, read_weights
 from lichsim_policies.lich_king.expert.candidates import is_worth_considering
+from lichsim_policies.lich_king.expert.keys import layout_key
 from lichsim_policies.lich_king.expert.parameters import BREADTH, INPUTS, SHIPPED
 from lichsim_policies.lich_king.expert.static_features import static_features_for
 from lichsim_policies.lich_king.expert.training.curriculum import CURRICULUM
@@ -121,3 +124,13 @@ def test_results_less_their_luck_stay_near_a_chance_with_unusual_numbers(numbers
         TrainingScenario(build_rules(content, scenario), static_features_for(content, scenario)), BREADTH
     )
     assert -0.2 < samples["target"]["win"][samples["is_judged"]].mean() / CERTAIN_WIN < 1.2
+
+
+def test_each_ghoul_that_is_removed_gives_a_layout_of_its_own():
+    scene, layouts = Scene("jaina,tirion"), []
+    spaces = list(scene.content.spaces)[:4]
+    for counts in itertools.product(range(4), repeat=len(spaces)):
+        for space, count in zip(spaces, counts, strict=True):
+            scene.enemies(space, count)
+        layouts.append(layout_key(scene.state))
+    assert len(set(layouts)) == len(layouts)

@@ -124,8 +124,9 @@ class Planning(Record):
 
 @jit
 def mixed(key: int, part: int) -> int:
-    """Return a hash with one more part of a position mixed into it."""
-    return wrapping_product(key ^ key >> 29 ^ part & LOW_63_BITS, _MIXER)
+    """Return a hash with one more part of a position in it. The first `key` can be any part."""
+    # The key is scrambled first, or two parts that change together could cancel out.
+    return wrapping_product(key ^ key >> 29, _MIXER) ^ part & LOW_63_BITS
 
 
 @jit
@@ -179,6 +180,16 @@ def begin_planning(planning: Planning, count: int) -> None:
     planning.best.score = NOT_CONSIDERED
     for index in range(count):
         planning.hopes[index] = NOT_CONSIDERED
+
+
+@jit
+def turn_into_gaps(gaps: Ints, step: int, count: int) -> None:
+    """Replace the priors in one row by how far each is below the highest. A prior of -RULED_OUT becomes RULED_OUT."""
+    best = -RULED_OUT
+    for index in range(count):
+        best = max(best, gaps[step, index])
+    for index in range(count):
+        gaps[step, index] = RULED_OUT if gaps[step, index] == -RULED_OUT else best - gaps[step, index]
 
 
 @jit

@@ -108,6 +108,8 @@ def _rows_by_name(rows: Array, own: Mapping[str, int], wanted: Mapping[str, int]
 def read_weights(path: Path, inputs: Inputs) -> Arrays:
     """Return the arrays in a weights file. Raises InputError if the file is not one, or is for other features."""
     what = "a weights file of the expert"
+    if path.suffix.lower() == ".toml":
+        raise InputError(f"{path} holds named weights, and a network is needed here. Give an .npz file.")
     arrays = read_arrays(path, what)
     if {"format", "features", "tops", "rows"} - arrays.keys():
         raise InputError(f"{path} is not {what}. {call('train', policy='expert')} writes one.")

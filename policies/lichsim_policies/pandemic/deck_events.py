@@ -70,7 +70,7 @@ def _gain(state: State, rules: Rules, weights: Weights, outlook: DeckOutlook, op
 def score_deck_events(
     state: State, rules: Rules, weights: Weights, outlook: DeckOutlook, legal: Legal, count: int, context: Context
 ) -> None:
-    """Score these events, once the other actions have their scores.
+    """Score the events that work on the infection deck, once the other actions have their scores.
 
     An event scores the best other choice, less the worth of keeping it, plus its gain. At the hand limit it scores as
     discarding it does, plus its gain.

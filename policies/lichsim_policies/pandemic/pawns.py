@@ -42,7 +42,7 @@ def _trip_worth(state: State, rules: Rules, weights: Weights, trip: Trip) -> tup
 
 
 @jit
-def _guarded(state: State, rules: Rules) -> int:
+def guarded_cities(state: State, rules: Rules) -> int:
     """Return the cities that a pawn keeps in quarantine."""
     cities = 0
     for player in range(rules.player_count):
@@ -80,7 +80,7 @@ def worth_of(
         steps = min(board.to_station[board.position[player]], FAR)
         near, first_to_station = near - 1024 * weights.near_station * steps, min(first_to_station, steps)
         medics |= int(state.traits[player, Trait.TREATS_ALL] > 0) << player
-    medic, guarded = board.position[lowest_bit(medics) if medics else 0], _guarded(state, rules)
+    medic, guarded = board.position[lowest_bit(medics) if medics else 0], guarded_cities(state, rules)
     # With fewer than four players, some of these are the same pawn.
     after, last = state.next_player[current], state.next_player[state.next_player[current]]
     here, second = board.position[current], board.position[after]

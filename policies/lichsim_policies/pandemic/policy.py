@@ -14,7 +14,7 @@ from lichsim.games.pandemic.game import GAME, LEGACY
 from lichsim_policies.pandemic.choose import choose_by_weights
 from lichsim_policies.pandemic.expert.choose import choose
 from lichsim_policies.pandemic.expert.evaluator import evaluator
-from lichsim_policies.pandemic.expert.parameters import LEGACY_SETS, configure
+from lichsim_policies.pandemic.expert.parameters import LEGACY_SETS, configure, configure_for_legacy
 from lichsim_policies.pandemic.records import outlook_in
 from lichsim_policies.pandemic.weights import heuristic_sets, weights_in
 from lichsim_policies.weight_sets import WeightSets
@@ -55,9 +55,8 @@ def _register(game: Game, **of_the_expert: Any) -> Policy:
     return policy.configure(policy, PolicyRequest(game))
 
 
+_legacy_tuner = functools.partial(_tuner, LEGACY_SETS)
 EXPERTS = {
     GAME.info.name: _register(GAME, configure=configure, trainer=_network_trainer),
-    LEGACY.info.name: _register(
-        LEGACY, configure=LEGACY_SETS.configure, trainer=functools.partial(_tuner, LEGACY_SETS)
-    ),
+    LEGACY.info.name: _register(LEGACY, configure=configure_for_legacy, trainer=_legacy_tuner),
 }

@@ -57,14 +57,14 @@ class RulesOfThumb(Record):
 
 
 class BothPlayers(Record):
-    """Holds the parameters of a skill that sometimes looks ahead. The expert reads its own from the start."""
+    """Holds the parameters of a skill that sometimes looks ahead. The expert's part must come first."""
 
     expert: ExpertParameters
     rules_of_thumb: RulesOfThumb
 
 
 class BothNotes(Record):
-    """Holds the notes of a skill that sometimes looks ahead. The expert reads its own from the start."""
+    """Holds the notes of a skill that sometimes looks ahead. The expert's part must come first."""
 
     cache: Cache
     outlook: DeckOutlook

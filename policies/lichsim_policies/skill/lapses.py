@@ -40,10 +40,10 @@ def care_taken(lapses: Lapses, context: Context, turn: int, glancing_percent: in
 
     Glances take over from those rules in the first `glancing_percent` of the way to the expert, and then plans do.
     """
-    way, luck = 100 * lapses.looks_ahead, _drawn(context, turn, _LOOKING_AHEAD, 0)
-    if glancing_percent * ALWAYS + (100 - glancing_percent) * luck < way:
+    expertise, drawn = 100 * lapses.looks_ahead, _drawn(context, turn, _LOOKING_AHEAD, 0)
+    if glancing_percent * ALWAYS + (100 - glancing_percent) * drawn < expertise:
         return USUAL
-    return A_GLANCE if glancing_percent * luck < way else NONE + 0
+    return A_GLANCE if glancing_percent * drawn < expertise else NONE + 0
 
 
 @jit

@@ -1,5 +1,7 @@
 """The expert plans its turn with a network or with named weights, and the network can be trained."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -10,9 +12,10 @@ from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.decks import SURE
 from lichsim.engine.loop import runner_up
 from lichsim.games.pandemic.build import build_rules
+from lichsim.games.pandemic.content.checks import errors_in
 from lichsim.games.pandemic.content.vocabulary import Traits
 from lichsim.games.pandemic.engine.codes import Kind, Op, Step, Trait
-from lichsim.games.pandemic.game import GAME
+from lichsim.games.pandemic.game import GAME, LEGACY
 from lichsim.workflows.train import train
 from lichsim_policies.learned.training.curriculum import SelfPlayer, TrainingScenario, self_play_of
 from lichsim_policies.learned.weights import network_from, read_weights
@@ -20,6 +23,7 @@ from lichsim_policies.lich_king.expert.parameters import SHIPPED as ANOTHER_GAME
 from lichsim_policies.pandemic.expert.clock import chance_within
 from lichsim_policies.pandemic.expert.curriculum import CURRICULUM, with_made_up_components
 from lichsim_policies.pandemic.expert.evaluate import evaluate
+from lichsim_policies.pandemic.expert.keys import cards_key, cubes_key, layout_key
 from lichsim_policies.pandemic.expert.memory import cache_in
 from lichsim_policies.pandemic.expert.parameters import BREADTH, INPUTS, SHIPPED, static_with_network
 from tests.games.pandemic.scene import Scene
@@ -173,3 +177,45 @@ def test_a_mistake_in_the_middle_of_a_plan_is_the_next_best_action_and_no_pass(p
             kinds.append(game.legal[runner_up(best, count, context)].kind)
         game.apply(game.legal[best])
     assert np.mean(np.array(kinds) == Kind.PASS) < 0.3
+
+
+@pytest.mark.parametrize("most", [1, 3, 4])
+def test_positions_that_differ_by_a_cube_a_pawn_or_a_card_have_keys_of_their_own(most):
+    scene = Scene(changes={"numbers": {"cubes_per_city": most, "starting_cubes": [1]}})
+    layouts, cities = [], scene.names.city[:6]
+    for counts in itertools.product(sorted({0, 1, min(2, most), most}), repeat=4):
+        for city, count in zip(cities, counts, strict=False):
+            scene.cubes(city, count)
+        for city, hand, stored in itertools.product(cities[:2], (0, 1, 2), (0, 1, 2)):
+            scene.put(city, "scientist")
+            scene.board.hands[0], scene.board.stored[0] = hand, stored
+            layouts.append(layout_key(scene.state))
+            # 0 marks a cache that holds nothing.
+            assert cards_key(scene.state) != 0 != cubes_key(scene.state)
+    assert len(set(layouts)) == len(layouts)
+
+
+@pytest.mark.parametrize("numbers", [{"draws": 4, "cubes": 120, "cubes_per_city": 6}, {"cubes": 18, "cure_cards": 1}])
+def test_made_up_content_is_playable_even_beside_the_limits(numbers):
+    content, rng = GAME.content_with([Layer({"numbers": numbers})]), np.random.RandomState(0)
+    assert not any(errors_in(with_made_up_components(content, rng)) for _ in range(30))
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda: find_policy(f"expert:{SHIPPED}", LEGACY), "is a network, which cannot play a campaign"),
+        (lambda: train({"game": "pandemic", "start": str(NAMED_WEIGHTS)}, print), "holds named weights"),
+        (lambda: find_policy("expert:hard", GAME), "unknown weight set"),
+    ],
+)
+def test_weights_of_the_wrong_kind_are_refused(ask, message):
+    with pytest.raises(lichsim.InputError, match=message):
+        ask()
+
+
+def test_a_difficulty_after_the_colon_names_the_one_network():
+    played = [
+        play(GAME, name, 5, **TABLE)["decisions"].tolist() for name in ("expert", "expert:stand", "expert:heroic")
+    ]
+    assert played[0] == played[1] == played[2]

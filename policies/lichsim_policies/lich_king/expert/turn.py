@@ -21,6 +21,7 @@ from lichsim_policies.learned.planner import (
     resume_from,
     set_choice,
     times_visited,
+    turn_into_gaps,
 )
 from lichsim_policies.lich_king.expert.action_features import describe_action, is_unfamiliar
 from lichsim_policies.lich_king.expert.action_worth import action_worth, is_plain_journey
@@ -63,13 +64,11 @@ def _needs_trying(state: State, rules: Rules, context: Context, action: Action) 
 def rank_actions(state: State, rules: Rules, legal: Legal, count: int, context: Context, step: int) -> None:
     """Fill in the shortlist for one step of a move. The position must be the one that was evaluated last."""
     network, own = parameters_in(context.parameters).player.network, cache_in(context.scratch).notes.activations
-    gaps, best = workspace_in(context.workspace).shortlists, -RULED_OUT
+    gaps = workspace_in(context.workspace).shortlists
     prepare_policy_head(network, own)
     for index in range(count):
-        liking = prior(network, own) if describe_action(state, rules, context, legal[index]) else -RULED_OUT
-        gaps[step, index], best = liking, max(best, liking)
-    for index in range(count):
-        gaps[step, index] = RULED_OUT if gaps[step, index] == -RULED_OUT else best - gaps[step, index]
+        gaps[step, index] = prior(network, own) if describe_action(state, rules, context, legal[index]) else -RULED_OUT
+    turn_into_gaps(gaps, step, count)
 
 
 @jit

@@ -34,7 +34,7 @@ class ActionFeatures(Record):
     """The turns until those of the pawn that moves, or of the player who shares a card with the current one."""
     steps_saved: To6
     card_spent: To8
-    """What the card that leaves a hand is good for there: see `_use_of`."""
+    """How much its holder needs the card that the action names, and below, its taker does: see `_use_of`."""
     card_gained: To8
     cubes_there: To12
     """Four for each cube, less up to 3 if the city's card is not likely to come soon."""
@@ -76,7 +76,7 @@ def _nearness(state: State, static: Static, cache: Cache, city: int, cities: int
 
 @jit
 def _use_of(state: State, rules: Rules, cache: Cache, player: int, card: int) -> int:
-    """Return how much a player needs a card: 1 if its colour is cured, 2 to 4 if another collects it, or 5 to 8."""
+    """Return how much a player needs a card: 1 if nobody collects it, 2 to 4 if another player does, or 5 to 8."""
     disease = rules.disease[card]
     for rank in range(cache.collection_count):
         own = cache.collections[rank]

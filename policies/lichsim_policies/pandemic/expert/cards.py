@@ -13,7 +13,7 @@ from lichsim_policies.pandemic.expert.memory import FAR, Cache, Collection, Stat
 from lichsim_policies.pandemic.expert.travel import steps_to, turn_done
 from lichsim_policies.pandemic.outlook import has_drawn
 
-EVEN_LUCK = 8
+EVEN_PROSPECTS = 8
 NEVER = 9
 """A meeting that takes this many actions or turns counts as none."""
 _OPS = len(Op)
@@ -29,17 +29,15 @@ def cards_missing(state: State, rules: Rules, player: int, disease: int) -> int:
 
 
 @jit
-def _collector_of(state: State, rules: Rules, cache: Cache, disease: int, easy: int) -> int:
-    """Return who should collect a colour, in the low two bits of a number that is lower the nearer the cure is.
-
-    `easy` is the mask of the cards that can be handed over anywhere.
-    """
+def _collector_of(state: State, rules: Rules, disease: int, easy: int) -> int:
+    """Return who should collect a colour. `easy` is the mask of the cards that can be handed over anywhere."""
     best = _LAST
     for player in range(rules.player_count):
         hand, missing = state.board.hands[player], max(0, cards_missing(state, rules, player, disease))
         effort = 3 * missing - 2 * min(missing, count_bits(easy & ~hand & rules.cities_of[disease]))
+        # One `min` picks by effort, then by the other cards in hand, and keeps the player in the low two bits.
         best = min(best, (effort << 6 | count_bits(hand & ~rules.cities_of[disease])) << 2 | player)
-    return best
+    return best & 3
 
 
 @jit
@@ -50,12 +48,12 @@ def _turns_of(rules: Rules, cache: Cache, player: int) -> int:
 
 
 @jit
-def _luck(state: State, rules: Rules, cache: Cache, player: int, disease: int) -> int:
-    """Return `Cure.luck` for a player. Cards that are drawn in the player's last turn come too late."""
+def _prospects(state: State, rules: Rules, cache: Cache, player: int, disease: int) -> int:
+    """Return `Cure.prospects` for a player. Cards that are drawn in the player's last turn come too late."""
     board, turns = state.board, _turns_of(rules, cache, player)
     draws = max(0, turns - 1 + (player == board.current and not has_drawn(state))) * rules.draws
     halves = 2 * draws * count_bits(board.deck & rules.cities_of[disease]) // max(1, board.piles.cards_left)
-    return max(0, min(EVEN_LUCK + halves - 2 * max(0, cards_missing(state, rules, player, disease)), 99))
+    return max(0, min(EVEN_PROSPECTS + halves - 2 * max(0, cards_missing(state, rules, player, disease)), 99))
 
 
 @jit
@@ -64,7 +62,7 @@ def _rank_collections(state: State, rules: Rules, cache: Cache, easy: int) -> No
     count = 0
     for disease in range(rules.disease_count):
         if not has(state.board.cured, disease):
-            collector = _collector_of(state, rules, cache, disease, easy) & 3
+            collector = _collector_of(state, rules, disease, easy)
             missing, place = max(0, cards_missing(state, rules, collector, disease)), count
             while place > 0 and cache.collections[place - 1].missing > missing:
                 place -= 1
@@ -135,7 +133,9 @@ def describe_cards(state: State, rules: Rules, static: Static, cache: Cache, fea
         _describe_hand(state, rules, static, cache, features, player)
     _describe_events(state, rules, features)
     features.uncured = rules.disease_count - count_bits(board.cured + 0)
-    features.missing, features.missing_after_sharing, features.worst_luck = 0, 0, 99
+    # A disease that is not described counts as far from its cure, so that curing another never looks like a step back.
+    features.missing = features.missing_after_sharing = (features.uncured - cache.collection_count) * rules.cure_cards
+    features.worst_prospects = 99
     for rank in range(cache.collection_count, DISEASES_SEEN):
         clear_record(features.cures[rank])
     for rank in range(cache.collection_count):
@@ -147,20 +147,19 @@ def describe_cards(state: State, rules: Rules, static: Static, cache: Cache, fea
             count_bits(others),
             count_bits(others & easy),
         )
-        cure.in_deck, cure.luck = count_bits(colour & board.deck), _luck(state, rules, cache, player, disease)
+        cure.in_deck, cure.prospects = count_bits(colour & board.deck), _prospects(state, rules, cache, player, disease)
         cure.surplus = cure.in_deck + cure.held_by_others - cards_missing(state, rules, player, disease) + 1
-        cure.rival_missing, cure.rival_luck = 99, 0
+        cure.teammate_missing, cure.teammate_prospects = 99, 0
         for other in range(rules.player_count):
             if other != player:
-                cure.rival_missing = min(cure.rival_missing, cards_missing(state, rules, other, disease))
-                cure.rival_luck = max(cure.rival_luck, _luck(state, rules, cache, other, disease))
+                cure.teammate_missing = min(cure.teammate_missing, cards_missing(state, rules, other, disease))
+                cure.teammate_prospects = max(cure.teammate_prospects, _prospects(state, rules, cache, other, disease))
         cure.collector_wait, cure.collector_turns = traveller.wait, _turns_of(rules, cache, player)
         cure.collector_room = hand_limit(state, rules, player) + 1 - features.seats[traveller.wait].collected
         features.missing += own.missing
         features.missing_after_sharing += max(0, own.missing - cure.held_by_others)
-        features.worst_luck = min(
-            features.worst_luck, max(cure.luck, cure.rival_luck) + min(cure.held_by_others, own.missing)
-        )
+        with_help = max(cure.prospects, cure.teammate_prospects) + min(cure.held_by_others, own.missing)
+        features.worst_prospects = min(features.worst_prospects, with_help)
 
 
 @jit
@@ -185,7 +184,10 @@ def _turn_of_meeting(state: State, rules: Rules, cache: Cache, taker: int, meeti
 
 @jit
 def _nearest_meetings(state: State, rules: Rules, cache: Cache, own: Collection, can_dispatch: bool) -> tuple[int, int]:
-    """Return the two meetings for a cure that take the fewest actions, each as its actions, giver and city, packed."""
+    """Return the two meetings for a cure that take the fewest actions, or _LAST for none.
+
+    Each is one number, so that `min` can rank them: its actions, then two bits for the giver and six for the city.
+    """
     taker, first, second = cache.travellers[own.collector], _LAST, _LAST
     for giver in range(rules.player_count):
         cards = state.board.hands[giver] & rules.cities_of[own.disease] * (giver != own.collector)
@@ -227,10 +229,10 @@ def _describe_meetings(
                 + place
             )
             turn = max(turn, soonest)
-    cure.collector_near_lab = FAR - 1 - taker.to_lab
+    cure.collector_near_curing = FAR - 1 - taker.to_curing
     cure.cure_soon = cure.turns_to_spare = 0
     if own.missing <= int(first != _LAST) + int(second != _LAST):
-        turn = turn_done(state, rules, taker, (actions if own.missing else taker.to_lab) + 1, turn)
+        turn = turn_done(state, rules, taker, (actions if own.missing else taker.to_curing) + 1, turn)
         cure.cure_soon, cure.turns_to_spare = max(0, NEVER - 1 - turn), max(0, min(cache.turns_left + 1 - turn, 99))
 
 

@@ -8,9 +8,8 @@ from lichsim.games.pandemic.engine.setup import EPIDEMIC_CARD
 from lichsim.games.pandemic.engine.state import State
 from lichsim_policies.pandemic.expert.features import STEPS_AHEAD, Clock
 from lichsim_policies.pandemic.expert.memory import Cache
-from lichsim_policies.pandemic.outlook import has_drawn
+from lichsim_policies.pandemic.outlook import LIKELY, has_drawn
 
-LIKELY = SURE // 3
 TOP_LAYER, LOWER_LAYERS, DISCARDS, BOTTOM_LAYER = range(4)
 
 

@@ -1,5 +1,6 @@
 """Chooses the scenarios that the expert's network trains on, with made-up roles, events and numbers among them."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -8,7 +9,9 @@ import numpy as np
 
 from lichsim.api.scenarios import Scenario
 from lichsim.content.validation import validate
+from lichsim.errors import InputError
 from lichsim.games.pandemic.build import build_rules
+from lichsim.games.pandemic.content.checks import errors_in
 from lichsim.games.pandemic.content.schema import Content
 from lichsim.games.pandemic.content.vocabulary import Event, Traits
 from lichsim.games.pandemic.engine.codes import Op
@@ -29,12 +32,14 @@ SCENARIOS_A_SET = 5
 MADE_UP_PERCENT = 20
 CHANGED_PERCENT = 12
 """In a made-up set, each number is changed this often."""
+EXTRA_DISEASE_PERCENT = 30
+TRIES = 10
 _CHANGES = {
     "actions": (-1, 1),
     "draws": (-1, 1),
     "hand_limit": (-1, 1, 2),
     "cure_cards": (-1, 1),
-    "cubes": (-8, -4, 6),
+    "cubes": (-6, -3, 6),
     "cubes_per_city": (1,),
     "stations": (-4, -2),
     "outbreak_limit": (-3, -1, 2, 4),
@@ -52,8 +57,17 @@ def _one_of(rng: Rng, values: Sequence[T]) -> T:
     return values[rng.randint(len(values))]
 
 
-def with_made_up_components(content: Content, rng: Rng) -> Content:
-    """Return the content with roles and events drawn from the whole vocabulary, and with some numbers changed."""
+def _add_a_disease(data: dict[str, Any], rng: Rng) -> None:
+    """Give a share of the cities to a new disease. Each colour then has fewer cards, so a cure takes one less."""
+    cities = list(data["cities"].values())
+    data["diseases"]["made-up"] = {"name": "made-up"}
+    for number in rng.permutation(len(cities))[: len(cities) // len(data["diseases"])]:
+        cities[number]["disease"] = "made-up"
+    data["numbers"]["cure_cards"] -= 1
+
+
+def _drafted(content: Content, rng: Rng) -> dict[str, Any]:
+    """Return the content as plain data, with new roles and events, and perhaps other numbers or one more disease."""
     data: dict[str, Any] = content.model_dump(mode="json", exclude_unset=True)
     for key in data["roles"]:
         names = [_one_of(rng, _TRAITS) for _ in range(_one_of(rng, (0, 1, 1, 2, 2, 3)))]
@@ -69,7 +83,19 @@ def with_made_up_components(content: Content, rng: Rng) -> Content:
             data["numbers"][name] = max(1, data["numbers"][name] + _one_of(rng, changes))
     for difficulty in data["difficulties"].values():
         difficulty["epidemics"] = max(1, difficulty["epidemics"] + _one_of(rng, (-1, 0, 0, 1)))
-    return validate(Content, data)
+    if rng.randint(100) < EXTRA_DISEASE_PERCENT:
+        _add_a_disease(data, rng)
+    return data
+
+
+def with_made_up_components(content: Content, rng: Rng) -> Content:
+    """Return the content with components drawn from the whole vocabulary, or as it is if it leaves no room for them."""
+    for _ in range(TRIES):
+        with contextlib.suppress(InputError):
+            made_up = validate(Content, _drafted(content, rng))
+            if not errors_in(made_up):
+                return made_up
+    return content
 
 
 def _scenarios(content: Content, rounds: int, rng: Rng) -> Callable[[Rng], TrainingScenario]:

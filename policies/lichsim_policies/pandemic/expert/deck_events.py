@@ -60,7 +60,7 @@ def _is_its_moment(state: State, op: int) -> bool:
 
 @jit_out_of_line
 def time_deck_events(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
-    """Score these events, once the other actions have their scores. Passing is then scored in the same way."""
+    """Score the events that work on the infection deck, once the other actions have their scores, and passing anew."""
     is_weighed = False
     for index in range(count):
         action, op = legal[index], op_of(state, rules, legal[index])

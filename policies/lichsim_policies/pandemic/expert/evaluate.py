@@ -25,6 +25,8 @@ MOST_CARDS_TO_SPARE = 30
 AN_OUTBREAK_TO_SPARE = CERTAIN_WIN // 50
 MOST_OUTBREAKS_TO_SPARE = 8
 AN_ACTION_TO_SPARE = 8
+A_CUBE = 200
+"""Each cube on the board takes this little off a score. Where nothing else matters, treating then beats idling."""
 _A_CURE = 8
 """Toward a loss's margin, each card that a colour's best hand lacks takes one off this, and so does not curing."""
 _MOST_BY_WEIGHTS = CERTAIN_WIN - 200
@@ -64,7 +66,10 @@ def _by_network(state: State, rules: Rules, context: Context) -> int:
     is_out_of_cards = board.piles.cards_left < rules.draws and not has_drawn(state) and actions_left(state) == 0
     if board.ending != Ending.NOT_YET or is_out_of_cards:
         estimate.win, estimate.margin = 0, _margin_of_a_loss(state, rules)
-    return below_a_win(estimate, _margin_of_a_win(state, rules) - A_CARD_TO_SPARE)
+    score = below_a_win(estimate, _margin_of_a_win(state, rules) - A_CARD_TO_SPARE)
+    for disease in range(rules.disease_count):
+        score -= A_CUBE * (rules.cubes - board.supply[disease])
+    return max(0, score)
 
 
 @jit_out_of_line

@@ -1,7 +1,7 @@
 """Defines what the network is told about a position: small whole numbers, each cut off at its own top value.
 
 Nothing here names a role, a disease or a city, so homebrew ones need no new inputs. A feature called `near_...` counts
-down with distance, so that 0 also stands for "there is none". An infection step is called a step.
+down with distance, so that 0 also stands for "there is none".
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,6 @@ from lichsim_policies.learned.features import To1, To2, To3, To4, To6, To8, To12
 DISEASES_SEEN = 4
 STEPS_AHEAD = 4
 To5 = Annotated[int, np.int8, Top(5)]
-To7 = Annotated[int, np.int8, Top(7)]
 To16 = Annotated[int, np.int8, Top(16)]
 
 
@@ -29,7 +28,7 @@ class Clock(Record):
     rate: To5
     next_rate: To5
     epidemic_within: Annotated[Ints, np.int8, Top(8), STEPS_AHEAD]
-    """The chance of an epidemic before each of the next steps, in eighths."""
+    """The chance of an epidemic before each of the next infection steps, in eighths."""
     top_layer: To12
     """The infection deck's top layer counts as empty if it is also the bottom one."""
     seen_below: To8
@@ -43,20 +42,23 @@ class Cure(Record):
 
     missing: To6
     """One more than the cards that the collector lacks, so that 0 stands for a disease that is cured."""
-    rival_missing: To6
+    teammate_missing: To6
+    """The cards that the next best player lacks."""
     held_by_others: To4
     easily_shared: To3
+    """Those of them that can be handed over in any city."""
     in_deck: To8
     surplus: To6
     """The cards in hands and in the deck beyond those of the cure, plus one."""
-    luck: To12
+    prospects: To12
     """The cards that the collector can expect to draw in time, less those missing, in halves and plus 8."""
-    rival_luck: To12
+    teammate_prospects: To12
     collector_wait: To3
     collector_turns: To4
     collector_room: To6
     """The places in the collector's hand that hold no card for a cure, plus one."""
-    collector_near_lab: To6
+    collector_near_curing: To6
+    """How few actions it takes the collector to reach a station, or to build one."""
     near_meeting: Annotated[Ints, np.int8, Top(8), 2]
     """How few actions it takes to bring the collector together with each of the two nearest cards."""
     meeting_soon: Annotated[Ints, np.int8, Top(8), 2]
@@ -84,6 +86,7 @@ class Traits(Record):
     treats_nearby: To1
     keeps_flight_card: To1
     drawbacks: To2
+    """How much more the role pays for treating or leaving a city."""
 
 
 class Seat(Record):
@@ -99,12 +102,12 @@ class Seat(Record):
     events: To2
     holds_own_city: To2
     near_station: To5
-    near_lab: To5
+    near_curing: To5
     company: To2
     near_next_player: To5
     near_goal: To6
     """How near the player is to the station or the meeting that would do most for a cure."""
-    roads: To6
+    one_action_away: To6
     cubes_here: To3
     near_urgent: To5
     """How near the player is to a full city whose card may come soon."""
@@ -114,6 +117,7 @@ class Seat(Record):
     cubes_next_door: To6
     cubes_in_reach: To8
     risk_in_reach: To8
+    """The outbreaks to expect in the cities that the player can treat in one turn, in quarters."""
     traits: Traits
 
 
@@ -132,7 +136,7 @@ class Disease(Record):
     is_cured: To1
     full: To4
     cubes_soon: To12
-    """The cubes to expect in the next steps, outbreaks included."""
+    """The cubes to expect in the next infection steps, outbreaks included."""
 
 
 class Healer(Record):
@@ -161,7 +165,7 @@ class Features(Record):
     uncured: To5
     missing: To16
     missing_after_sharing: To12
-    worst_luck: To12
+    worst_prospects: To12
     cures: Annotated[Sequence[Cure], DISEASES_SEEN]
     """The diseases that have no cure, starting with the nearest to one."""
     events: Annotated[Ints, np.int8, Top(1), len(Op)]
@@ -173,12 +177,12 @@ class Features(Record):
     stations: To6
     near_stations: Annotated[Ints, np.int8, Top(12), 3]
     """The twelfths of the world that lie within one, two and three drives of a station."""
-    threats_near_stations: To8
+    stacks_far_from_stations: To8
 
     threats: Annotated[Sequence[Threat], 4]
     """The threats in the infection deck's top layer, the layers under it, the discard pile, and the bottom layer."""
     outbreaks_within: Annotated[Ints, np.int8, Top(16), STEPS_AHEAD]
-    """The outbreaks to expect in each number of steps, if no cube is treated. Later ones are counted more coarsely."""
+    """The outbreaks to expect in each number of infection steps, if no cube is treated."""
     outbreaks_unanswered: To22
     """The part of those that can come before any player gets there, in eighths."""
     worst_chain: To4

@@ -66,7 +66,7 @@ class Traveller(Record):
     wait: Int8
     """The turns until the player's own."""
     actions: Int8
-    to_lab: Int8
+    to_curing: Int8
     """The actions that it takes to stand in a city with a station, by going to one or building one."""
 
 
@@ -101,7 +101,7 @@ class Cache(Record):
 
 
 class Workspace(Record):
-    """Holds the expert's working memory for one decision. The heuristic's code reads its own from the start."""
+    """Holds the expert's working memory for one decision. The heuristic's code needs its part to come first."""
 
     heuristic: HeuristicWorkspace
     planning: Planning

@@ -14,6 +14,7 @@ from lichsim_policies.pandemic.expert.memory import FAR, Cache, Static
 from lichsim_policies.pandemic.expert.travel import actions_left, find_reach, steps_to
 from lichsim_policies.pandemic.fast_forward import is_choosing_a_city
 from lichsim_policies.pandemic.outlook import has_drawn
+from lichsim_policies.pandemic.pawns import guarded_cities
 
 _NEAR = 5
 """A feature called `near_...` is mostly this, less the actions that the way takes."""
@@ -132,7 +133,7 @@ def _describe_cubes(state: State, rules: Rules, cache: Cache, features: Features
     features.spills, features.filling = min(spills + 12 >> 4, 99), min(filling + 8 >> 4, 99)
     features.cubes_out, features.cured_cubes = min(cubes // 2, 99), min((cured_cubes + 1) // 2, 99)
     features.eradicated = count_bits(board.eradicated + 0)
-    features.threats_near_stations = count_bits(cache.stacked & ~cache.by_station[2])
+    features.stacks_far_from_stations = count_bits(cache.stacked & ~cache.by_station[2])
     for part in range(4):
         threat, cards = features.threats[part], cache.parts[part]
         threat.full, threat.stacked = count_bits(cards & cache.full), count_bits(cards & cache.stacked)
@@ -150,11 +151,11 @@ def _describe_seat(state: State, rules: Rules, cache: Cache, features: Features,
         traveller.within[3],
     )
     seat.holds_own_city = has(board.hands[player], here) + has(traveller.unneeded, here)
-    seat.near_station, seat.near_lab = _NEAR - min(board.to_station[here], _NEAR), _NEAR - traveller.to_lab
+    seat.near_station, seat.near_curing = _NEAR - min(board.to_station[here], _NEAR), _NEAR - traveller.to_curing
     company = -1
     for other in range(rules.player_count):
         company += board.position[other] == here
-    seat.company, seat.roads = company, count_bits(one) - 2
+    seat.company, seat.one_action_away = company, count_bits(one) - 2
     seat.near_next_player = _NEAR - steps_to(traveller, 1 << board.position[state.next_player[player]])
     seat.near_goal = FAR - 1 - steps_to(traveller, traveller.goal)
     seat.cubes_here = has(cache.infected, here) + has(cache.stacked, here) + has(cache.full, here)
@@ -169,10 +170,7 @@ def _describe_seat(state: State, rules: Rules, cache: Cache, features: Features,
 @jit
 def _describe_cover(state: State, rules: Rules, cache: Cache, features: Features) -> None:
     """Fill in which threats the players guard against, or can reach before they strike."""
-    board, guarded, actions = state.board, 0, actions_left(state)
-    for player in range(rules.player_count):
-        here = board.position[player]
-        guarded |= (rules.neighbours[here] | 1 << here) * (state.traits[player, Trait.QUARANTINES] > 0)
+    board, guarded, actions = state.board, guarded_cities(state, rules), actions_left(state)
     cities, unanswered, prevented, spared = cache.full, 0, 0, 0
     while cities:
         city = lowest_bit(cities)

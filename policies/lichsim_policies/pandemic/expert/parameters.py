@@ -9,8 +9,10 @@ import numpy as np
 
 from lichsim.api.policies import Policy, PolicyRequest
 from lichsim.api.scenarios import Scenario
+from lichsim.content.names import match
 from lichsim.engine.board import distances
 from lichsim.engine.records import allocate, dtype_of
+from lichsim.errors import InputError
 from lichsim.games.pandemic.content.schema import Content
 from lichsim.games.pandemic.game import GAME, LEGACY
 from lichsim_policies.learned.features import Inputs, tops_of
@@ -39,7 +41,7 @@ def static_for(content: Content, weights: Mapping[str, int], has_network: bool) 
 
 
 def static_with_network(content: Content, scenario: Scenario) -> Static:
-    """Return that part for a network, whose fixed rules read the heuristic's weights."""
+    """Return the `Static` that goes with a network, whose fixed rules read the heuristic's weights."""
     sets = named.heuristic_sets(GAME.info.name)
     return static_for(content, sets.set_for(shipped_sets(sets), content, scenario.axes["difficulty"]), True)
 
@@ -74,9 +76,21 @@ LEGACY_SETS = WeightSets(
 
 def configure(policy: Policy, request: PolicyRequest) -> Policy:
     """Return Pandemic's policy as `expert`, `expert:network.npz` or `expert:weights.toml` asks for it."""
-    if not request.argument or request.argument.lower() in ("standard", "normal"):
-        return dataclasses.replace(policy, parameters=functools.partial(from_network, None))
-    if request.path.suffix.lower() != SHIPPED.suffix:
+    if request.path.suffix.lower() == SHIPPED.suffix:
+        parameters = functools.partial(from_network, network_from(read_weights(request.path, INPUTS), INPUTS))
+        return policy.with_argument(request.path.name, parameters=parameters, origin=request.path.resolve())
+    if request.path.suffix or request.path.is_file():
         return dataclasses.replace(LEGACY_SETS, game=GAME.info.name).configure(policy, request)
-    parameters = functools.partial(from_network, network_from(read_weights(request.path, INPUTS), INPUTS))
-    return policy.with_argument(request.path.name, parameters=parameters, origin=request.path.resolve())
+    policy = dataclasses.replace(policy, parameters=functools.partial(from_network, None))
+    if not request.argument:
+        return policy
+    # As in `heuristic:standard`, a difficulty names its weights. One network serves them all.
+    names = {key: difficulty.also_called for key, difficulty in GAME.boxed_content.difficulties.items()}
+    return policy.with_argument(match(request.argument, names, "weight set"))
+
+
+def configure_for_legacy(policy: Policy, request: PolicyRequest) -> Policy:
+    """Return Legacy's policy as `expert` or `expert:weights.toml` asks for it."""
+    if request.path.suffix.lower() == SHIPPED.suffix:
+        raise InputError(f"{request.path} is a network, which cannot play a campaign. Give a .toml file of weights.")
+    return LEGACY_SETS.configure(policy, request)

@@ -35,7 +35,7 @@ def find_reach(state: State, rules: Rules, static: Static, cache: Cache, player:
         cities = static.within[here, actions] | by_shuttle | traveller.by_spare_card[actions]
         traveller.within[actions] = cities | rules.cities * (actions >= to_anywhere)
     to_site = 0 if state.traits[player, Trait.BUILDS_FREE] else steps_to(traveller, traveller.unneeded)
-    traveller.to_lab = min(steps_to(traveller, state.board.stations), to_site + 1)
+    traveller.to_curing = min(steps_to(traveller, state.board.stations), to_site + 1)
 
 
 @jit

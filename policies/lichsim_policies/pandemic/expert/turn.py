@@ -10,7 +10,16 @@ from lichsim.games.pandemic.engine.stack import Legal, top
 from lichsim.games.pandemic.engine.state import State
 from lichsim.games.pandemic.engine.state_machine import list_actions
 from lichsim_policies.learned.network import prepare_policy_head, prior
-from lichsim_policies.learned.planner import RULED_OUT, gap_left, is_a_loop, is_new, next_line, offer, set_choice
+from lichsim_policies.learned.planner import (
+    RULED_OUT,
+    gap_left,
+    is_a_loop,
+    is_new,
+    next_line,
+    offer,
+    set_choice,
+    turn_into_gaps,
+)
 from lichsim_policies.pandemic.expert.action_features import describe_action, is_worth_considering
 from lichsim_policies.pandemic.expert.evaluate import evaluate
 from lichsim_policies.pandemic.expert.keys import decision_key, layout_key
@@ -57,14 +66,12 @@ def rank_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
     if not (parameters.static.has_network and is_ranked(state, rules)):
         _rank_by_weights(state, rules, legal, count, context, step)
         return
-    network, gaps, best = parameters.player.network, workspace_in(context.workspace).gaps, -RULED_OUT
+    network, gaps = parameters.player.network, workspace_in(context.workspace).gaps
     evaluate(state, rules, context)
     prepare_policy_head(network, own)
     for index in range(count):
-        liking = prior(network, own) if describe_action(state, rules, context, legal[index]) else -RULED_OUT
-        gaps[step, index], best = liking, max(best, liking)
-    for index in range(count):
-        gaps[step, index] = RULED_OUT if gaps[step, index] == -RULED_OUT else best - gaps[step, index]
+        gaps[step, index] = prior(network, own) if describe_action(state, rules, context, legal[index]) else -RULED_OUT
+    turn_into_gaps(gaps, step, count)
 
 
 @jit_out_of_line
