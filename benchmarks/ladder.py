@@ -1,5 +1,6 @@
 """Measures each policy's win rates on the reference table, what search adds, and what mistakes cost."""
 
+import time
 from pathlib import Path
 
 from paired import in_points
@@ -7,6 +8,8 @@ from paired import in_points
 import lichsim
 
 REFERENCE = Path(__file__).parents[1] / "experiments" / "reference.toml"
+SEARCHES = {"search:1": 2000, "search:400": 2000, "search:3000": 1000, "search:20000": 500}
+"""The games for each budget. Each has the same deals as the first of the budget before."""
 
 
 def print_win_rates(results: lichsim.Results, by: str = "policy") -> None:
@@ -25,12 +28,23 @@ def print_win_rates(results: lichsim.Results, by: str = "policy") -> None:
         print(f"| `{label}` | {' | '.join(cells)} |", flush=True)
 
 
+def print_budgets() -> None:
+    """Print what each budget of search wins on mythic, what it adds to the expert on the same deals, and its time."""
+    print("| Mythic | Games | Won | Less `expert`, paired | CPU seconds a game |\n|---|--:|--:|--:|--:|")
+    for policy, games in SEARCHES.items():
+        lichsim.run(REFERENCE, policy=["expert", policy], difficulty="mythic", games=1, jobs=1)
+        start = time.process_time()
+        results = lichsim.run(REFERENCE, policy=["expert", policy], difficulty="mythic", games=games, jobs=1)
+        seconds, (gain,) = (time.process_time() - start) / games, in_points(results.compare("policy", "expert"))
+        (row,) = results.where(policy=policy).summary().itertuples()
+        won = f"{100 * row.win_rate:.1f} ({100 * row.ci_low:.1f} to {100 * row.ci_high:.1f})"
+        print(f"| `{policy}` | {games:,} | {won} | {gain} | {seconds:.2g} |", flush=True)
+
+
 def main() -> None:
-    results = lichsim.run(REFERENCE)
-    print_win_rates(results)
-    gain = results.where(policy="expert,search:400").compare("policy", "expert", within="difficulty")
-    print(f"| `search:400` less `expert`, paired | {' | '.join(in_points(gain))} |\n")
-    print_win_rates(lichsim.run(REFERENCE, policy="expert", mistakes=[0.05, 0.1, 0.2], games=4000), by="mistakes")
+    print_win_rates(lichsim.run(REFERENCE, policy=["idle", "random", "heuristic", "expert"]))
+    print_win_rates(lichsim.run(REFERENCE, policy="expert", mistakes=[0.05, 0.1, 0.2], games=2000), by="mistakes")
+    print_budgets()
 
 
 if __name__ == "__main__":

@@ -18,12 +18,13 @@ EXPERIMENTS = Path(__file__).parents[1] / "experiments"
 THREE, FOUR = (EXPERIMENTS / f"pandemic-{count}-players.toml" for count in ("three", "four"))
 ALL_LINEUPS = {"game": "pandemic", "players": "2,3,4"}
 LINES = [
-    ("Three players", THREE, {}, {"heuristic": 10_000, "expert": 5000, "search:400": 2000}),
-    ("Four players", FOUR, {}, {"random": 100_000, "heuristic": 10_000, "expert": 5000, "search:400": 2000}),
+    ("Three players", THREE, {}, {"heuristic": 10_000, "expert": 4000}),
+    ("Four players", FOUR, {}, {"random": 100_000, "heuristic": 10_000, "expert": 4000}),
     *(
-        (f"91 lineups, {level}", None, ALL_LINEUPS | {"difficulty": level}, {"heuristic": 9100, "expert": 1820})
+        (f"91 lineups, {level}", None, ALL_LINEUPS | {"difficulty": level}, {"heuristic": 9100, "expert": 4550})
         for level in ("introductory", "standard", "heroic")
     ),
+    ("35 lineups of four, standard", None, ALL_LINEUPS | {"players": "4"}, {"expert": 3500, "search:400": 1400}),
     ("Legacy, 25 lineups", None, ALL_LINEUPS | {"game": "pandemic-legacy"}, {"heuristic": 1000, "expert": 200}),
 ]
 GAMES_A_CALL = 2000
