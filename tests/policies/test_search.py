@@ -14,7 +14,7 @@ from lichsim.games.lich_king.game import GAME
 from lichsim.games.tricks.game import GAME as TRICKS
 from lichsim_policies.search import contest_in
 from tests.games.lich_king.profile import members
-from tests.support import Stepper, first_scenario, play
+from tests.support import ROOT, Stepper, first_scenario, play, python
 
 
 def test_in_imagined_games_recycled_cards_stay_on_top_and_each_pile_keeps_its_rise():
@@ -123,3 +123,31 @@ def test_the_name_of_search_always_states_its_budget():
         "search:400",
         "search:1000",
     ]
+
+
+GUIDE_THAT_EVALUATES = """
+from lichsim.api.policies import find_policy, register
+from lichsim.games.tricks.game import GAME
+from tests.support import Stepper, first_scenario
+
+find_policy("heuristic", GAME)
+
+@register("heuristic", game="tricks")
+def even(state, rules, legal, count, context):
+    context.has_scores = context.evaluates = True
+    context.gain, context.effort = 1000, 1
+    for index in range(count):
+        context.scores[index] = 500_000
+    return 0
+
+game, policy = Stepper(GAME, first_scenario(GAME)), find_policy("search", GAME)
+best = game.ask(policy, context := game.context_for(policy))
+print(context.scores[best])
+"""
+
+
+@pytest.mark.slow
+def test_with_a_guide_that_evaluates_a_rivals_gain_in_the_same_turn_counts_against_a_move():
+    # A process compiles the search for one guide only.
+    finished = python("-c", GUIDE_THAT_EVALUATES, cwd=ROOT)
+    assert 499_000 <= int(finished.stdout) < 500_000, finished.stderr
