@@ -14,7 +14,7 @@ import lichsim
 from lichsim.experiment.layers import read_content
 from lichsim.games.lich_king.game import GAME
 
-SETTINGS = {"heuristic": {"difficulty": "heroic", "games": 3000}, "expert": {"difficulty": "mythic", "games": 300}}
+SETTINGS = {"heuristic": {"difficulty": "heroic", "games": 3000}, "expert": {"difficulty": "mythic", "games": 200}}
 HOMEBREW = Path(__file__).parents[1] / "experiments" / "homebrew" / "heroes.toml"
 CONTENT = read_content(GAME, [HOMEBREW])
 

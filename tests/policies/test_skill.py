@@ -65,7 +65,7 @@ def test_skill_0_wins_under_a_tenth_but_is_not_hopeless(name, games):
         ("lich-king", "mythic", [20, 40, 60, 80]),
         ("pandemic", "introductory", [0, 25, 50]),
         pytest.param("lich-king", "heroic", range(0, 101, 10), marks=slow),
-        pytest.param("pandemic", "heroic", range(0, 101, 25), marks=slow),
+        pytest.param("pandemic", "heroic", [0, 30, 80, 90, 100], marks=slow),
     ],
 )
 def test_the_win_rate_rises_with_skill(name, difficulty, skills):

@@ -75,6 +75,7 @@ def test_a_bonus_for_the_next_fight_is_taken_before_the_fight(policy):
 @pytest.mark.parametrize("effect", [{"do": "despair", "amount": -1}, {"do": "heal", "amount": 5}])
 def test_a_use_that_comes_once_a_game_is_not_spent_on_nothing(policy, effect):
     scene = with_ability(effect, limit="once_a_game")
+    scene.state.actions_left = 1  # With more, Jaina could get hurt at a quest, and have a use for healing.
     play_turn(scene, policy)
     assert scene.state.spent == 0
 
