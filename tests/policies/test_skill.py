@@ -11,9 +11,12 @@ from lichsim.api.policies import find_policy, policies_for
 from lichsim.api.registry import find_game
 from lichsim.constants import NAMED_LEVELS
 from lichsim.content.overlay import Layer
+from lichsim.engine.records import NONE, allocate
 from lichsim.experiment.content_files import as_data
 from lichsim.experiment.groups.curves import play_every_trio, wins_and_games
 from lichsim.games.lich_king.engine.codes import Kind
+from lichsim_policies.learned.memory import A_GLANCE, USUAL
+from lichsim_policies.skill.lapses import ALWAYS, Lapses, care_taken
 from tests.support import Stepper, first_scenario, play
 
 TEAM_GAMES = ["lich-king", "pandemic", "pandemic-legacy"]
@@ -124,3 +127,14 @@ def test_levels_are_listed_from_weak_to_strong_and_their_skills_are_stored(tmp_p
     skills = lichsim.load(tmp_path)._dataset.manifest.skills
     assert skills == {name: find_policy(name, LICH_KING).skill for name in ("skill:5", "novice", "regular")}
     assert f"Played by a novice team (bots at skill {skills['novice']} of 100)" in lichsim.replay(results, "novice")
+
+
+@pytest.mark.parametrize(
+    ("glancing_percent", "expertise", "shares"),
+    [(0, 0.5, (0.5, 0, 0.5)), (80, 0.4, (0.5, 0.5, 0)), (80, 0.9, (0, 0.5, 0.5)), (60, 0, (1, 0, 0))],
+)
+def test_turns_are_shared_among_the_rules_of_thumb_glances_and_plans(glancing_percent, expertise, shares):
+    context, lapses = allocate(LICH_KING.engine.context), allocate(Lapses)
+    lapses.looks_ahead = round(ALWAYS * expertise)
+    cares = [care_taken(lapses, context, turn, glancing_percent) for turn in range(1000)]
+    assert [cares.count(care) / 1000 for care in (NONE, A_GLANCE, USUAL)] == pytest.approx(shares, abs=0.05)

@@ -43,7 +43,7 @@ def care_taken(lapses: Lapses, context: Context, turn: int, glancing_percent: in
     expertise, drawn = 100 * lapses.looks_ahead, _drawn(context, turn, _LOOKING_AHEAD, 0)
     if glancing_percent * ALWAYS + (100 - glancing_percent) * drawn < expertise:
         return USUAL
-    return A_GLANCE if glancing_percent * drawn < expertise else NONE + 0
+    return A_GLANCE if glancing_percent > 0 and glancing_percent * drawn < expertise else NONE + 0
 
 
 @jit
