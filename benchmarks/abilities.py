@@ -1,7 +1,7 @@
 """Measures whether the policies are fair to heroes: how often each ability is used, and what removing it does.
 
-A hero plays in every trio with two boxed heroes, at the difficulty where the policy wins about half its games. Give
-heroes' keys as arguments to measure only those.
+A hero plays in every trio with two boxed heroes, at the difficulty where the policy wins nearest to half its games.
+Give heroes' keys as arguments to measure only those.
 """
 
 import itertools

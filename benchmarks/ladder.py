@@ -9,7 +9,7 @@ import lichsim
 
 REFERENCE = Path(__file__).parents[1] / "experiments" / "reference.toml"
 SEARCHES = {"search:1": 2000, "search:400": 2000, "search:3000": 1000, "search:20000": 500}
-"""The games for each budget. Each has the same deals as the first of the budget before."""
+"""The games for each budget. All start from the same deal."""
 
 
 def print_win_rates(results: lichsim.Results, by: str = "policy") -> None:
