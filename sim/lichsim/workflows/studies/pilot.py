@@ -103,7 +103,9 @@ def _pilot(request: Request[Any], dispatcher: Dispatcher, skill: Skill, cells: S
     # Difficulties run from easy to hard. If all are won equally often the hardest is taken, and if lost, the easiest.
     level = min(reversed(rates) if min(rates.values()) > 0.5 else rates, key=lambda level: unevenness(rates[level]))
     tried = {skill.mistakes: rates[level]}
-    if not request.names_mistakes and lopsided(rates[level]) == Reason.CEILING:
+    # A short pilot can fall below the ceiling by luck, and the study would then have no verdict.
+    highest = rates[level] + 2 * math.sqrt(rates[level] * (1 - rates[level]) / rows)
+    if not request.names_mistakes and lopsided(highest) == Reason.CEILING:
         for mistakes in _MISTAKES_TO_TRY:
             (tried[mistakes],) = rates_of([[dataclasses.replace(cell, mistakes=mistakes) for cell in levels[level]]])
             if tried[mistakes] < _EVEN_ENOUGH:
