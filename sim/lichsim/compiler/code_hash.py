@@ -28,7 +28,7 @@ from lichsim.compiler.backend import RARELY_RUN
 
 _CONSTANT = bool | int | float | complex | str | bytes | range | slice | types.EllipsisType | None
 _LIBRARIES = frozenset({"numpy", "numba", "llvmlite", *sys.stdlib_module_names}) - {"__main__"}
-_COMPILER_FILES = ("backend", "custom", "jit", "linking", "lowering", "stock")
+_COMPILER_FILES = ("backend", "custom", "expressions", "jit", "linking", "lowering", "statements", "stock", "values")
 """The modules of this package that shape cached machine code."""
 _USES_CONSTANT = re.compile(b"[" + re.escape(bytes(step for step in dis.hasconst if step < 256)) + b"]")
 _EXTENDS_NUMBA = re.compile(rb"""^[^#"'`\n]*\bnumba(\.core)?(\.| import (\([^)]*|.*))\bextending\b""", re.MULTILINE)

@@ -24,6 +24,9 @@ class Fragment(JITCodeLibrary):  # type: ignore[misc]
 
     codegen = _NoMachineCode()
 
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def finalize(self) -> None:
         self._finalize_dynamic_globals()
         self._finalized = True
@@ -33,19 +36,24 @@ class Fragment(JITCodeLibrary):  # type: ignore[misc]
         return 0
 
     def _get_module_for_linking(self) -> Any:
-        """Return this function together with all that it calls, each linked in once."""
+        """Return this function together with all that it calls."""
         module = self._final_module.clone()
-        waiting, seen = list(self._linking_libraries), set()
-        while waiting:
-            if (library := waiting.pop(0)) not in seen:
-                seen.add(library)
-                is_fragment = isinstance(library, Fragment)
-                waiting += library._linking_libraries if is_fragment else []
-                module.link_in(library._final_module if is_fragment else library._get_module_for_linking(), True)
-        for function in module.functions:
-            if not function.is_declaration and function.linkage == llvm.Linkage.external:
-                function.linkage = llvm.Linkage.linkonce_odr
+        _link_into(module, self._linking_libraries, set())
         return module
+
+
+def _link_into(module: Any, libraries: list[Any], public: set[str]) -> None:
+    """Add to a module all that these libraries hold or call, each once. Only the `public` functions stay so."""
+    waiting, seen = list(libraries), set()
+    while waiting:
+        if (library := waiting.pop(0)) not in seen:
+            seen.add(library)
+            is_fragment = isinstance(library, Fragment)
+            waiting += library._linking_libraries if is_fragment else []
+            module.link_in(library._final_module if is_fragment else library._get_module_for_linking(), True)
+    for function in module.functions:
+        if not function.is_declaration and function.linkage == llvm.Linkage.external and function.name not in public:
+            function.linkage = llvm.Linkage.linkonce_odr
 
 
 @contextlib.contextmanager
@@ -67,6 +75,12 @@ def _keeping_conditional_moves() -> Iterator[None]:
 
 class Program(JITCodeLibrary):  # type: ignore[misc]
     """Holds an entry point. Its callees are private to it, so LLVM may drop unused arguments and error checks."""
+
+    def finalize(self) -> None:
+        own = {function.name for function in self.get_defined_functions()}
+        _link_into(self._final_module, self._linking_libraries, own)
+        self._linking_libraries.clear()
+        super().finalize()
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:

@@ -1,26 +1,35 @@
-"""numba's compiler pipeline, with changes that speed up our own code.
+"""Our compiler pipeline: the translator where it can be used, and otherwise numba's own passes.
 
-A negative index does not count from the end, which saves work on every access and makes an index of NONE fail the
-bounds check. Loops are not unrolled, since ours run only a few times. And LLVM is told that nothing writes to an
-argument called `rules`, so it need not read the rules again after every store. It is also told which
-functions are rarely run.
+Either way, a negative index does not count from the end, which saves work on every access and makes an index of NONE
+fail the bounds check. Loops are not unrolled, since ours run only a few times. And LLVM is told that nothing writes to
+an argument called `rules`, so it need not read the rules again after every store. It is also told which functions are
+rarely run.
 """
 
+import ast
+import logging
+from types import SimpleNamespace
 from typing import Any
 
-from numba.core import cgutils, types
+from numba.core import cgutils, errors, ir, types
 from numba.core.compiler import Compiler
-from numba.core.compiler_machinery import register_pass
-from numba.core.lowering import Lower
-from numba.core.typed_passes import NativeLowering
+from numba.core.compiler_machinery import PassManager, register_pass
+from numba.core.lowering import BaseLower, Lower
+from numba.core.typed_passes import NativeLowering, NoPythonBackend
 from numba.np.arrayobj import load_item, store_item
 
 from lichsim.compiler.backend import RARELY_RUN
 from lichsim.compiler.linking import Fragment, Program
+from lichsim.compiler.statements import RESULT, RetypedError, Statements
+from lichsim.compiler.syntax import tree_of
+from lichsim.compiler.values import Emitter, UntranslatableError, Value
+
+logger = logging.getLogger(__name__)
+_ANNOTATED_RESULTS = {"int": types.int64, "bool": types.boolean, "None": types.none}
 
 
-class _Lowering(Lower):  # type: ignore[misc]
-    """Turns one function into LLVM code, with the changes that this module describes."""
+class _WithHints(BaseLower):  # type: ignore[misc]
+    """Gives LLVM the hints that this module describes."""
 
     def setup_function(self, description: Any) -> None:
         super().setup_function(description)
@@ -31,6 +40,28 @@ class _Lowering(Lower):  # type: ignore[misc]
         for argument in self.function.args:
             if argument.name == "arg.rules":
                 argument.add_attribute("noalias")
+
+
+class _Translation(_WithHints):
+    """Turns one function into LLVM code from its syntax tree."""
+
+    def lower_normal_function(self, description: Any) -> None:
+        self.setup_function(description)
+        values = map(Value, description.argtypes, self.extract_function_arguments())
+        arguments, source = dict(zip(description.args, values, strict=True)), self.func_ir
+        self.pre_lower()
+
+        def mark_line(line: int) -> None:
+            self.debuginfo.mark_location(self.builder, line)
+
+        mark_line(source.tree.lineno)
+        statements = Statements(Emitter(self.context, self.builder), source.func_id.func, source.kinds, mark_line)
+        statements.write_function(arguments, source.tree.body)
+        self.post_lower()
+
+
+class _Lowering(_WithHints, Lower):  # type: ignore[misc]
+    """Turns one function into LLVM code from the form that numba's passes have given it."""
 
     def _element(self, array: Any, index: Any) -> Any:
         """Return a pointer to an array's element, or None if this is not an array indexed by whole numbers."""
@@ -78,17 +109,59 @@ class _LoweringPass(NativeLowering):  # type: ignore[misc]
     lowering_class = _Lowering
 
     def run_pass(self, state: Any) -> bool:
+        state.status.fail_reason = None  # numba would raise the translator's error, though its own passes succeed.
         kind = Fragment if state.flags.no_cpython_wrapper else Program
         state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         return bool(super().run_pass(state))
 
 
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _TranslationPass(_LoweringPass):
+    """Does the work of all numba's passes up to the lowering, or raises an error so that they get their turn."""
+
+    _name = "lichsim_translation"
+    lowering_class = _Translation
+
+    def run_pass(self, state: Any) -> bool:
+        identity, promised = state.func_id, state.return_type
+        tree = tree_of(identity.func)
+        try:
+            if tree is None or identity.is_generator or len(tree.args.args) != len(state.args):
+                raise UntranslatableError("it has no source, or no plain list of arguments")
+            result = promised or _ANNOTATED_RESULTS.get(ast.unparse(tree.returns or tree.args))
+            kinds = {RESULT: result} if result else {}
+            # This stands in for numba's own form of the function, of which a lowering reads only these parts.
+            state.func_ir = SimpleNamespace(
+                func_id=identity, arg_names=identity.arg_names, blocks={0: None}, generator_info=None,
+                loc=ir.Loc.from_function_id(identity), tree=tree, kinds=kinds,
+            )  # fmt: skip
+            state.typemap = {f"arg.{name}": kind for name, kind in zip(identity.arg_names, state.args, strict=True)}
+            while True:
+                state.return_type = kinds.get(RESULT, types.none)
+                if promised not in (None, state.return_type):
+                    raise UntranslatableError(f"it does not return {promised}")
+                try:
+                    return super().run_pass(state)
+                except RetypedError:
+                    continue
+        except (errors.NumbaError, NotImplementedError) as error:
+            logger.debug("%s is left to numba: %s", identity.func_qualname, error)
+            state.return_type, state.typemap = promised, None
+            raise UntranslatableError(str(error)) from None
+        finally:
+            state.func_ir = None
+
+
 class Pipeline(Compiler):  # type: ignore[misc]
-    """numba's usual pipeline, with our lowering in place of its own."""
+    """Tries the translator, and then numba's usual passes with our lowering in place of its own."""
 
     def define_pipelines(self) -> list[Any]:
-        (manager,) = super().define_pipelines()
-        manager.passes = [(_LoweringPass if step is NativeLowering else step, why) for step, why in manager.passes]
-        manager.finalize()
-        return [manager]
+        translator = PassManager("lichsim_translator")
+        translator.add_pass(_TranslationPass)
+        translator.add_pass(NoPythonBackend)
+        (usual,) = super().define_pipelines()
+        usual.passes = [(_LoweringPass if step is NativeLowering else step, why) for step, why in usual.passes]
+        for manager in (translator, usual):
+            manager.finalize()
+        return [translator, usual]
