@@ -11,6 +11,9 @@ USUAL, A_GLANCE, DELIBERATE = range(3)
 """At a glance, a player tries only the policy head's favourites, one move deep. When it deliberates, as for a search,
 it plans afresh and more widely, and scores every good move."""
 GLANCE_GAP = 3 * A_NAT // 2
+GOING_WELL, ALL_BUT_WON = CERTAIN_WIN * 3 // 10, CERTAIN_WIN // 125
+"""Below the first chance of losing, a planner with `easing` narrows. Below the second, it only glances."""
+NARROW_GAP, NARROW_WIDTH = 5 * A_NAT // 2, 2
 MARGIN_SIXTEENTHS = 2
 """The margin makes up this much of a score. It decides where the chance of winning hardly differs between moves."""
 
@@ -45,6 +48,19 @@ def set_breadth(breadth: Breadth, player: Player, care: int) -> None:
     elif care == DELIBERATE:
         breadth.width, breadth.prior_gap = min(4 * breadth.width, MAX_WIDTH), breadth.prior_gap + 2 * A_NAT
         breadth.slack_percent, breadth.trust_permille = 2 * breadth.slack_percent, breadth.trust_permille // 2
+
+
+@jit
+def ease_off(breadth: Breadth, win: int) -> None:
+    """Narrow a breadth as far as the chance of winning allows. Thought gains the most where the game is in doubt."""
+    if breadth.easing == 0:
+        return
+    loss = max(1, CERTAIN_WIN - win)
+    breadth.width *= loss >= ALL_BUT_WON
+    while loss < GOING_WELL and breadth.prior_gap > GLANCE_GAP:
+        loss, breadth.prior_gap = 2 * loss, max(GLANCE_GAP, breadth.prior_gap - breadth.easing)
+    if breadth.prior_gap <= NARROW_GAP:
+        breadth.width = min(breadth.width, NARROW_WIDTH)
 
 
 @jit

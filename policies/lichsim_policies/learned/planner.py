@@ -15,7 +15,7 @@ import numpy as np
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import CERTAIN_WIN, MAX_ACTIONS, Context
 from lichsim.engine.primitives import LOW_63_BITS, clear_record, copy_record, has, lowest_bit, wrapping_product
-from lichsim.engine.records import NONE, Int16, Int32, Ints, Mask, Record
+from lichsim.engine.records import NONE, Flag, Int16, Int32, Ints, Mask, Record
 from lichsim_policies.learned.network import A_NAT
 
 MAX_WIDTH = 32
@@ -46,6 +46,8 @@ class Breadth(Record):
     """A line is extended only if it trails the best score, p, by at most about this percentage of p(1 - p)."""
     trust_permille: Int32
     """Lines compete for the beam with this share of p(1 - p) taken off for each A_NAT of their `gap`."""
+    easing: Int32
+    """In a game that is going well, `prior_gap` shrinks by this much each time that the chance of losing halves."""
 
 
 class Settings(NamedTuple):
@@ -55,6 +57,7 @@ class Settings(NamedTuple):
     prior_gap: int
     slack_percent: int
     trust_permille: int
+    easing: int = 0
 
 
 class Line(Record):
@@ -65,6 +68,8 @@ class Line(Record):
     """The layout in which each choice is made. That is a hash of a position, less what moving around uses up."""
     choices: Annotated[Ints, np.int16, MAX_STEPS]
     length: Int16
+    has_rolled: Flag
+    """The line has gone on from a roll, so it is only one of the ways in which the turn could go."""
     score: Int32
     promise: Int32
     """The score, less something for the gap."""
@@ -176,6 +181,7 @@ def begin_planning(planning: Planning, count: int) -> None:
     clear_record(planning.seen)
     planning.filling = planning.waiting = planning.offers = planning.offset = planning.best.length = 0
     planning.line.length = planning.line.gap = 0
+    planning.line.has_rolled = False
     planning.beams[0].count = planning.beams[1].count = planning.beams[0].best_promise = 0
     planning.best.score = NOT_CONSIDERED
     for index in range(count):

@@ -99,7 +99,7 @@ def _describe_end(
     """Fill in what lies around `end`, or within `reach` of it."""
     is_open = state.citadel_open
     for rank in range(2):
-        quest = cache.ranked[rank]
+        quest = cache.board.ranked[rank]
         before = min(rules.distance[quest.is_citadel, quest.space, start], quest.by_air, FAR)
         after = max(0, min(rules.distance[quest.is_citadel, quest.space, end] - reach, quest.by_air, FAR))
         is_there = quest.region != NONE

@@ -9,7 +9,7 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.setup import sample_chance
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import State
-from lichsim_policies.learned.memory import DELIBERATE, set_breadth
+from lichsim_policies.learned.memory import DELIBERATE, ease_off, set_breadth
 from lichsim_policies.learned.planner import (
     NOT_CONSIDERED,
     RULED_OUT,
@@ -26,6 +26,8 @@ from lichsim_policies.lich_king.expert.lookahead import (
     is_choosing_a_destination,
 )
 from lichsim_policies.lich_king.expert.memory import (
+    ALL_RESULTS,
+    LIKELY_RESULTS,
     cache_in,
     parameters_in,
     workspace_in,
@@ -109,6 +111,7 @@ def _by_plan(state: State, rules: Rules, legal: Legal, count: int, context: Cont
     rank_actions(state, rules, legal, count, context, 0)
     best = NONE + 0
     if notes.care != DELIBERATE:
+        ease_off(breadth, notes.estimate.win)
         best = planned_choice(notes.plan, decision_key(state, context, layout, count))
         best = _only_candidate(state, rules, legal, count, context) if best == NONE else best
     context.evaluates = best == NONE
@@ -164,9 +167,9 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
         return _arrange(state, rules, legal, count, context)
     begin_looking(state, cache)
     if is_planned(state, rules):
-        cache.is_hasty = cache.notes.care != DELIBERATE
+        cache.haste = ALL_RESULTS if cache.notes.care == DELIBERATE else LIKELY_RESULTS
         best = _by_plan(state, rules, legal, count, context)
-        cache.is_hasty = False
+        cache.haste = ALL_RESULTS
     else:
         best = _by_next_position(state, rules, legal, count, context)
     cache.unfinished_successes = successes_left_unfinished(state, rules, legal[best])

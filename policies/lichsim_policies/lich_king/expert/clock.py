@@ -82,11 +82,10 @@ def _count_cards(
 
 @jit
 def describe_clock(
-    state: State, rules: Rules, cache: EvaluationCache, features: Features, hides_early_skips: bool
-) -> bool:
-    """Fill in the features of the turn and the decks. Return whether the current hero still has actions to take."""
+    state: State, rules: Rules, cache: EvaluationCache, features: Features, is_acting: bool, hides_early_skips: bool
+) -> None:
+    """Fill in the features of the turn and the decks. `is_acting` says that the current hero has actions to take."""
     step = state.stack[0].step
-    is_acting = state.acting & (state.actions_left > 0)
     is_drawn = step != Step.ACTIONS and step != Step.DRAW
     rises = strongholds = cards = recycling = 0
     for depth in range(1, state.depth):
@@ -113,4 +112,3 @@ def describe_clock(
     if decks_key != cache.decks_key:
         cache.decks_key = decks_key
         _count_cards(state, rules, cache, features, is_drawn, is_rising)
-    return is_acting

@@ -9,7 +9,7 @@ from lichsim.games.lich_king.engine.seen_cards import hero_cards_left
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.learned.memory import below_a_win, score_of
 from lichsim_policies.learned.network import run_value_head
-from lichsim_policies.lich_king.expert.memory import EvaluationCache, cache_in, parameters_in
+from lichsim_policies.lich_king.expert.memory import EvaluationCache, cache_in, parameters_in, workspace_in
 from lichsim_policies.lich_king.expert.observe import observe
 from lichsim_policies.lich_king.expert.quests import quest_in
 
@@ -48,7 +48,7 @@ def evaluate(state: State, rules: Rules, context: Context) -> int:
         estimate.win = CERTAIN_WIN * is_won
         estimate.margin = _margin_of_a_win(state, rules) if is_won else _margin_of_a_loss(state, rules)
         return score_of(estimate.win, estimate.margin)
-    observe(state, rules, parameters.static, cache)
+    observe(state, rules, parameters.static, cache, workspace_in(context.workspace))
     run_value_head(parameters.player.network, cache.notes.activations)
     estimate.win, estimate.margin = outputs.win, outputs.margin
     return below_a_win(estimate, _margin_of_a_win(state, rules) - A_CARD_TO_SPARE)

@@ -13,12 +13,15 @@ from lichsim.engine.records import Flag, Int8, Int16, Int64, Ints, Mask, Record
 from lichsim.games.lich_king.engine.codes import MAX_DICE, MAX_HEROES, MAX_QUESTS, MAX_SLOTS
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.learned.memory import Notes, Player
+from lichsim_policies.learned.network import Activations
 from lichsim_policies.learned.planner import MAX_WIDTH, Planning
 from lichsim_policies.lich_king.expert.features import QUESTS_SEEN, REWARD_KINDS, HeroTraits, QuestTraits
 
 MAX_ROLLS = 24
 ALL_ROLLS = 1 << 12
 """The chances of the rolls add up to this."""
+ALL_RESULTS, LIKELY_RESULTS, LIKELIEST_RESULTS = range(3)
+"""A plan tries the likely results of a line's first roll, and only the likeliest of its later ones."""
 AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS, BEST_SO_FAR = range(6)
 """Each depth of the look-ahead works on the context's spare state with this index."""
 
@@ -61,9 +64,8 @@ class StaticFeatures(Record):
     heroes: Annotated[Sequence[HeroTraits], MAX_HEROES]
     quests: Annotated[Sequence[QuestTraits], MAX_QUESTS]
     quest_damage: Annotated[Ints, np.int8, MAX_QUESTS]
-    rolls: Annotated[Sequence[Rolls], 4]
-    """The first set of rolls is for fights and quests. The second is for rests, where blocks do not matter. The other
-    two hold only the likeliest of those."""
+    rolls: Annotated[Sequence[Rolls], 6]
+    """Two sets for each degree of haste: one for fights and quests, and one for rests, where blocks do not matter."""
 
 
 class ExpertParameters(Record):
@@ -73,7 +75,18 @@ class ExpertParameters(Record):
     static: StaticFeatures
 
 
-class CachedInputs(Record):
+class RankedQuest(Record):
+    """Holds working values for one of the quests that the features describe."""
+
+    region: Int8
+    """The quest's region, or NONE if too few quests are left."""
+    space: Int8
+    is_citadel: Int8
+    by_air: Int8
+    seats_with_a_card: Int8
+
+
+class ObservedBoard(Record):
     """Holds the parts of the position last observed. A feature is worked out again only if its inputs changed."""
 
     layout: Int64
@@ -90,24 +103,20 @@ class CachedInputs(Record):
     quest: Annotated[Ints, np.int8, MAX_SLOTS]
     progress: Annotated[Ints, np.int8, MAX_SLOTS]
 
-
-class RankedQuest(Record):
-    """Holds working values for one of the quests that the features describe."""
-
-    region: Int8
-    """The quest's region, or NONE if too few quests are left."""
-    space: Int8
-    is_citadel: Int8
-    by_air: Int8
-    seats_with_a_card: Int8
+    ranked: Annotated[Sequence[RankedQuest], QUESTS_SEEN]
+    two_by_air: Mask
+    """The spaces that can be reached in two actions by way of a stronghold."""
+    three_by_air: Mask
+    by_air: Annotated[Ints, np.int8, MAX_SLOTS]
 
 
 class EvaluationCache(Record):
     """Holds the working of the position evaluated last, so that the next costs only what differs."""
 
     notes: Notes
-    inputs: CachedInputs
-    ranked: Annotated[Sequence[RankedQuest], QUESTS_SEEN]
+    board: ObservedBoard
+    shelved: Int8
+    """A mask of the heroes for whom `Workspace.shelf` holds something from this game."""
 
     known_rewards: Mask
     """The rewards that were in hand when the look-ahead began."""
@@ -120,17 +129,20 @@ class EvaluationCache(Record):
     chance_soon: Annotated[Ints, np.int32, 4]
     likely_soon: Mask
 
-    two_by_air: Mask
-    """The spaces that can be reached in two actions by way of a stronghold."""
-    three_by_air: Mask
-    by_air: Annotated[Ints, np.int8, MAX_SLOTS]
     unfinished_successes: Int16
     """A fight's successes after the card just chosen, if that is wasted unless another follows. Otherwise 0."""
-    is_hasty: Flag
-    """The look-ahead tries only the likeliest rolls."""
+    haste: Int8
+    """Which results of a roll the look-ahead tries: ALL_RESULTS, LIKELY_RESULTS or LIKELIEST_RESULTS."""
     turn_asked: Int16
     actions_at_start: Int16
     """The actions that the hero had at the first decision of the turn `turn_asked`."""
+
+
+class Shelved(Record):
+    """Holds the working for the last position that was observed with a certain hero next to act."""
+
+    activations: Activations
+    board: ObservedBoard
 
 
 class Workspace(Record):
@@ -140,6 +152,7 @@ class Workspace(Record):
     shortlists: Annotated[Ints, np.int32, 2, MAX_ACTIONS]
     """How far the policy head puts each action, and each destination of a journey, below its favourite."""
     positions: Annotated[Sequence[State], 2 * MAX_WIDTH]
+    shelf: Annotated[Sequence[Shelved], MAX_HEROES]
 
 
 workspace_in = viewer(Workspace)

@@ -1,13 +1,14 @@
 """Turns a position into features, working out only those whose inputs have changed."""
 
-from lichsim.compiler.jit import jit
+from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import copy_record, count_bits, has, lowest_bit, track_changes
+from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.codes import ICONS, MAX_MOVE, Icon
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.expert.clock import describe_clock
 from lichsim_policies.lich_king.expert.features import REWARD_KINDS, Features, HeroFeatures, features_in
-from lichsim_policies.lich_king.expert.memory import EvaluationCache, StaticFeatures
+from lichsim_policies.lich_king.expert.memory import EvaluationCache, StaticFeatures, Workspace
 from lichsim_policies.lich_king.expert.quests import (
     FAR,
     describe_approaches,
@@ -83,7 +84,7 @@ def _describe_surroundings(
     described.ghouls_here = state.ghouls[space]
     described.chance_here = has(cache.likely_soon, space) * 2 + has(state.scourge_discards, space)
     described.ghouls_next_door = count_bits(state.ghoul_spaces & one & ~here)
-    one, two, three = one | state.strongholds, two | cache.two_by_air, three | cache.three_by_air
+    one, two, three = one | state.strongholds, two | cache.board.two_by_air, three | cache.board.three_by_air
     described.near_urgent = nearness(urgent, here, one, two, three)
     described.urgent_in_reach = count_bits(urgent & three)
     described.near_full = nearness(state.full_spaces, here, one, two, three)
@@ -95,7 +96,7 @@ def _describe_layout(
     state: State, rules: Rules, static: StaticFeatures, cache: EvaluationCache, features: Features, leader: int
 ) -> bool:
     """Fill in the features that seldom change. Return whether they have, so that all others need redoing too."""
-    inputs, strongholds = cache.inputs, state.strongholds
+    inputs, strongholds = cache.board, state.strongholds
     layout = (state.lich_king << 1 | state.citadel_open) << 3 | leader + 1
     if (
         (track_changes(inputs.quest, state.quest) == 0)
@@ -106,10 +107,10 @@ def _describe_layout(
     inputs.layout, inputs.strongholds = layout, strongholds
     features.hero_count, features.solo = rules.hero_count - 1, rules.solo
     features.strongholds = count_bits(strongholds)
-    cache.two_by_air = cache.three_by_air = 0
+    cache.board.two_by_air = cache.board.three_by_air = 0
     while strongholds:
-        cache.two_by_air |= rules.within[state.citadel_open, 1, lowest_bit(strongholds)]
-        cache.three_by_air |= rules.within[state.citadel_open, 2, lowest_bit(strongholds)]
+        cache.board.two_by_air |= rules.within[state.citadel_open, 1, lowest_bit(strongholds)]
+        cache.board.three_by_air |= rules.within[state.citadel_open, 2, lowest_bit(strongholds)]
         strongholds &= strongholds - 1
     hero = leader
     for seat in range(rules.hero_count):
@@ -121,7 +122,7 @@ def _describe_layout(
 @jit
 def _has_scourge_changed(state: State, cache: EvaluationCache) -> bool:
     """Return whether the enemies or the Scourge cards differ from those last observed, and remember them."""
-    inputs = cache.inputs
+    inputs = cache.board
     figures = track_changes(inputs.ghouls, state.ghouls) | track_changes(inputs.abominations, state.abominations)
     cards = (inputs.likely_soon ^ cache.likely_soon) | (inputs.scourge_discards ^ state.scourge_discards)
     inputs.likely_soon, inputs.scourge_discards = cache.likely_soon, state.scourge_discards
@@ -133,7 +134,7 @@ def _describe_board(
     state: State, rules: Rules, static: StaticFeatures, cache: EvaluationCache, features: Features, leader: int
 ) -> None:
     """Fill in the features of the heroes and the quests. `leader` is the hero who takes the next action."""
-    inputs, anew = cache.inputs, EVERYONE * _describe_layout(state, rules, static, cache, features, leader)
+    inputs, anew = cache.board, EVERYONE * _describe_layout(state, rules, static, cache, features, leader)
     moved = anew | track_changes(inputs.position, state.position)
     hands = anew | track_changes(inputs.cards, state.cards) | track_changes(inputs.hand_size, state.hand_size)
     tracks = anew | EVERYONE * (track_changes(inputs.progress, state.progress) != 0)
@@ -187,7 +188,7 @@ def _describe_reach(features: Features) -> None:
 def _within_a_turn(state: State, rules: Rules, cache: EvaluationCache, described: HeroFeatures, hero: int) -> int:
     """Return the spaces that a hero can reach in a whole turn, with an action left to fight there."""
     steps = rules.actions - 1 + max(0, described.traits.own_move - 1) + min(4, 2 * described.travel_points)
-    return rules.within[state.citadel_open, max(0, min(steps, MAX_MOVE)), state.position[hero]] | cache.three_by_air
+    return rules.within[state.citadel_open, max(0, min(steps, MAX_MOVE)), state.position[hero]] | cache.board.three_by_air
 
 
 @jit
@@ -205,20 +206,39 @@ def _describe_cover(state: State, rules: Rules, cache: EvaluationCache, features
     features.filling_beyond = min(filling + 10 >> 4, 99)
 
 
+@jit_out_of_line
+def _change_leader(cache: EvaluationCache, workspace: Workspace, last: int, leader: int) -> None:
+    """Go back to the last position that had this hero next to act, if there is one.
+
+    Heroes are described in order of play, so most features differ between a line that has ended the turn and one that
+    has not. A plan goes back and forth between the two.
+    """
+    activations, leaving, coming = cache.notes.activations, workspace.shelf[last], workspace.shelf[leader]
+    copy_record(leaving.activations, activations)
+    copy_record(leaving.board, cache.board)
+    cache.shelved |= 1 << last
+    if has(cache.shelved, leader):
+        copy_record(activations, coming.activations)
+        copy_record(cache.board, coming.board)
+        copy_record(features_in(activations.observed).clock, features_in(leaving.activations.observed).clock)
+
+
 @jit
-def observe(state: State, rules: Rules, static: StaticFeatures, cache: EvaluationCache) -> None:
+def observe(state: State, rules: Rules, static: StaticFeatures, cache: EvaluationCache, workspace: Workspace) -> None:
     """Write the features of a position into the notes."""
-    features = features_in(cache.notes.activations.observed)
-    is_acting = describe_clock(state, rules, cache, features, static.skips_early)
-    leader = state.current + 0 if is_acting else state.next_hero[state.current] + 0
+    features, is_acting = features_in(cache.notes.activations.observed), state.acting & (state.actions_left > 0)
+    last, leader = (cache.board.layout & 7) - 1, state.current + 0 if is_acting else state.next_hero[state.current] + 0
+    if last != leader and last != NONE:
+        _change_leader(cache, workspace, last, leader)
+    describe_clock(state, rules, cache, features, is_acting, static.skips_early)
     spent = state.spent * is_acting
     features.despair_left = rules.despair_limit - state.despair
     features.move_spent, features.strike_spent = spent & static.moves != 0, spent & static.strikes != 0
     features.free_action_spent = spent & static.free_actions != 0
     known = state.rewards_in_hand & cache.known_rewards
     features.rewards_held, features.rewards_unseen = count_bits(state.rewards_in_hand), known != state.rewards_in_hand
-    if known != cache.inputs.rewards:
-        cache.inputs.rewards = known
+    if known != cache.board.rewards:
+        cache.board.rewards = known
         for kind in range(REWARD_KINDS):
             features.reward_kinds[kind] = known & static.reward_kinds[kind] != 0
     _describe_threats(state, rules, cache, features)

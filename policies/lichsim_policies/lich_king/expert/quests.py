@@ -44,7 +44,7 @@ def rank_quests(state: State, rules: Rules, cache: EvaluationCache) -> tuple[int
         while strongholds:
             by_air = min(by_air, 1 + rules.distance[is_citadel, quest.space, lowest_bit(strongholds)])
             strongholds &= strongholds - 1
-        cache.by_air[region] = by_air
+        cache.board.by_air[region] = by_air
         work = quest.length - state.progress[region]
         for hero in range(rules.hero_count):
             work += TRACK_SPACES_AN_ACTION * min(by_air, rules.distance[is_citadel, quest.space, state.position[hero]])
@@ -70,8 +70,8 @@ def _ranked_region(key: int) -> int:
 
 @jit
 def rank_again(state: State, rules: Rules, cache: EvaluationCache) -> bool:
-    """Rank the quests into `cache.ranked`, and return whether their order has changed."""
-    keys, ranked = rank_quests(state, rules, cache), cache.ranked
+    """Rank the quests into `cache.board.ranked`, and return whether their order has changed."""
+    keys, ranked = rank_quests(state, rules, cache), cache.board.ranked
     first, second, third = _ranked_region(keys[0]), _ranked_region(keys[1]), _ranked_region(keys[2])
     has_changed = (first != ranked[0].region) | (second != ranked[1].region) | (third != ranked[2].region)
     ranked[0].region, ranked[1].region, ranked[2].region = first, second, third
@@ -84,20 +84,20 @@ def describe_tracks(
 ) -> None:
     """Fill in the quests' features that do not depend on the heroes. Call this after `rank_again`."""
     for rank in range(QUESTS_SEEN):
-        ranked, described = cache.ranked[rank], features.quests[rank]
+        ranked, described = cache.board.ranked[rank], features.quests[rank]
         region = ranked.region
         if region == NONE:
             clear_record(described)
             continue
         number = quest_in(state, rules, region)
         quest, is_citadel = rules.quests[number], int(region == rules.region_count)
-        ranked.space, ranked.is_citadel, ranked.by_air = quest.space, is_citadel, cache.by_air[region]
+        ranked.space, ranked.is_citadel, ranked.by_air = quest.space, is_citadel, cache.board.by_air[region]
         described.left = quest.length - state.progress[region]
         described.damage = static.quest_damage[number] + lich_king_damage(state, rules, quest.space)
         described.by_air = 5 - ranked.by_air
         described.is_citadel, described.is_closed = is_citadel, is_citadel > state.citadel_open
         if rank:
-            described.near_first = 9 - rules.distance[described.is_closed, cache.ranked[0].space, quest.space]
+            described.near_first = 9 - rules.distance[described.is_closed, cache.board.ranked[0].space, quest.space]
         copy_record(described.traits, static.quests[number])
     left = 0
     for region in range(rules.region_count + 1):
@@ -105,7 +105,7 @@ def describe_tracks(
         left += 0 if number == NONE else rules.quests[number].length - state.progress[region]
     features.track_left = min(left // 2, 99)
     features.quests_left = count_bits(state.active_quests) - state.citadel_open
-    features.citadel_by_air = 5 - cache.by_air[rules.region_count]
+    features.citadel_by_air = 5 - cache.board.by_air[rules.region_count]
 
 
 @jit
@@ -115,7 +115,7 @@ def describe_matches(
     """Fill in how well one hand fits the tracks of the first quests."""
     described = features.heroes[seat]
     for rank in range(TRACKS_MATCHED):
-        ranked = cache.ranked[rank]
+        ranked = cache.board.ranked[rank]
         if ranked.region == NONE:
             described.next_match[rank] = described.unmatched[rank] = 0
             continue
@@ -135,7 +135,7 @@ def describe_matches(
 def describe_approaches(state: State, rules: Rules, cache: EvaluationCache, features: Features, leader: int) -> None:
     """Fill in who is on each quest, and how near the other heroes are."""
     for rank in range(QUESTS_SEEN):
-        ranked, described = cache.ranked[rank], features.quests[rank]
+        ranked, described = cache.board.ranked[rank], features.quests[rank]
         is_there, hero, on_it = ranked.region != NONE, leader, 0
         for seat in range(rules.hero_count):
             distance = rules.distance[ranked.is_citadel, ranked.space, state.position[hero]]

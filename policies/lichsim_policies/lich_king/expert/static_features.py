@@ -21,7 +21,8 @@ from lichsim_policies.lich_king.rolls import distinct_rolls
 
 _MOST = 12
 """A trait is capped here, which is above the top value of any."""
-_HASTY_PERCENT = 80
+_ROLLS_COVERED = (100, 100, 80, 45, 45, 45)
+"""Each of `StaticFeatures.rolls` covers this percentage of all rolls. A rest's worth is nearly linear in its roll."""
 _MOVES = (Op.MOVE, Op.PLACE)
 _STRIKES = (Op.FIGHT, Op.REMOVE_GHOULS, Op.DAMAGE_ENEMIES, Op.CLEANSE)
 _CARD_OPS = (Op.DRAW, Op.TAKE_DISCARDS, Op.GIVE_CARDS, Op.TAKE_CARDS, Op.RECOVER_REWARD)
@@ -211,8 +212,6 @@ def _common_features(content: Content) -> np.ndarray[Any, Any]:
         for placed in content.abilities
         for effect in placed.ability.effects
     )
-    for rolls, (percent, count_blocks) in zip(
-        static.rolls, itertools.product((100, _HASTY_PERCENT), (True, False)), strict=True
-    ):
-        _fill_rolls(rolls, content.dice, count_blocks, percent)
+    for place, percent in enumerate(_ROLLS_COVERED):
+        _fill_rolls(static.rolls[place], content.dice, place % 2 == 0, percent)
     return static.raw.view("u1")

@@ -42,7 +42,10 @@ from lichsim_policies.lich_king.expert.memory import (
     AFTER_ACTION,
     AFTER_CARDS,
     AFTER_HERO,
+    ALL_RESULTS,
     BEST_SO_FAR,
+    LIKELIEST_RESULTS,
+    LIKELY_RESULTS,
     cache_in,
     parameters_in,
     workspace_in,
@@ -179,6 +182,10 @@ def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
 def _extend(state: State, rules: Rules, context: Context) -> None:
     """Extend the current line from its position, after the likeliest roll if one is next."""
     planning, legal = workspace_in(context.workspace).planning, context.spares[BEST_SO_FAR].legal
+    cache = cache_in(context.scratch)
+    planning.line.has_rolled |= is_rolling(state)
+    if cache.haste != ALL_RESULTS:
+        cache.haste = LIKELIEST_RESULTS if planning.line.has_rolled else LIKELY_RESULTS
     if is_rolling(state):
         rolls = rolls_for(state, context)
         load_dice(rules, context.chance, rolls.each[rolls.likeliest])
