@@ -13,18 +13,16 @@ from lichsim.engine.context import CERTAIN_WIN
 from lichsim.games.lich_king.engine.codes import Event, Icon
 from lichsim.games.lich_king.game import GAME
 from lichsim.play.simulator import Simulator
-from lichsim_policies.learned.training.curriculum import SelfPlayer, TrainingScenario, self_play_of
-from lichsim_policies.learned.weights import network_from, read_weights
-from lichsim_policies.lich_king.expert import parameters as lich_king
-from lichsim_policies.lich_king.expert.static_features import static_features_for
+from lichsim_policies.learned.training.curriculum import SelfPlayer, self_play_of
 from lichsim_policies.lich_king.expert.training import curriculum as lich_king_training
 from lichsim_policies.lich_king.scenarios import every_scenario
 from lichsim_policies.pandemic.expert import curriculum as pandemic_training
-from lichsim_policies.pandemic.expert import parameters as pandemic
 from lichsim_policies.pandemic.tuning import every_lineup
 
 CONTENT, BINS, FEWEST_GAMES = GAME.boxed_content, 10, 200
 """A bin is shown only if it holds positions from at least FEWEST_GAMES games."""
+MORE_GAMES = {("lich-king", "normal"): 4, ("lich-king", "heroic"): 8}
+"""Few games on these difficulties are ever in doubt, so the lower bins need so many times the games."""
 TIDINESS_GAMES = 1120
 STEPS = (Event.MOVE, Event.FLIGHT_PATH)
 
@@ -34,10 +32,10 @@ def lineups_at(content, difficulty):
 
 
 PLAYERS = {
-    "lich-king": (lich_king_training.CURRICULUM, lich_king, static_features_for, lineups_at, 11_200),
-    "pandemic": (pandemic_training.CURRICULUM, pandemic, pandemic.static_with_network, every_lineup, 5460),
+    "lich-king": (lich_king_training.CURRICULUM, lineups_at, 11_200),
+    "pandemic": (pandemic_training.CURRICULUM, every_lineup, 5460),
 }
-"""Each game's curriculum, parameters, static part of those, lineups, and games at one difficulty."""
+"""Each game's curriculum, lineups, and games at one difficulty."""
 
 
 def predictions(name, difficulty):
@@ -45,16 +43,16 @@ def predictions(name, difficulty):
 
     That is the game's result less the luck of all later rolls and draws, which has the same mean and far less noise.
     """
-    curriculum, shipped, static_for, lineups, games = PLAYERS[name]
-    game, network = curriculum.game, network_from(read_weights(shipped.SHIPPED, shipped.INPUTS), shipped.INPUTS)
+    curriculum, lineups, games = PLAYERS[name]
+    game, network = curriculum.game, curriculum.player.shipped_network()
     player, content = SelfPlayer(curriculum, self_play_of(game), network), game.boxed_content
     job, scenarios = player.job, lineups(content, difficulty)
     job.games, job.lambda_permille = 1, 1000
     for scenario in scenarios:
-        records = TrainingScenario(game.build_rules(content, scenario), static_for(content, scenario))
-        for _ in range(games // len(scenarios)):
+        records = curriculum.records_of(content, scenario)
+        for _ in range(games * MORE_GAMES.get((name, difficulty), 1) // len(scenarios)):
             job.first_index += 1
-            samples = player.play(records, shipped.BREADTH)
+            samples = player.play(records, curriculum.player.breadth)
             yield [samples[part]["win"][samples["is_judged"]] / CERTAIN_WIN for part in ("estimate", "target")]
 
 

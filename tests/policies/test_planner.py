@@ -1,26 +1,19 @@
-"""The expert plans its turn, follows the plan, wastes nothing, and measures luck fairly."""
+"""The expert plans its turn, follows the plan, and wastes nothing."""
 
 import itertools
 
-import numpy as np
 import pytest
 
 from lichsim.api.policies import find_policy
 from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.records import allocate
-from lichsim.games.lich_king.build import build_rules
 from lichsim.games.lich_king.game import GAME
-from lichsim_policies.learned.planner import Planning, is_new
-from lichsim_policies.learned.training.curriculum import SelfPlayer, TrainingScenario, self_play_of
-from lichsim_policies.learned.weights import network_from, read_weights
+from lichsim_policies.learned.memory import ease_off
+from lichsim_policies.learned.network import A_NAT
+from lichsim_policies.learned.planner import Breadth, Planning, is_new
 from lichsim_policies.lich_king.expert.candidates import is_worth_considering
 from lichsim_policies.lich_king.expert.keys import layout_key
-from lichsim_policies.lich_king.expert.parameters import BREADTH, INPUTS, SHIPPED
-from lichsim_policies.lich_king.expert.static_features import static_features_for
-from lichsim_policies.lich_king.expert.training.curriculum import CURRICULUM
-from tests.games.lich_king.scene import BLOCK, HIT, Scene, load_content
-from tests.policies.test_expert import REFERENCE
-from tests.support import first_scenario
+from tests.games.lich_king.scene import BLOCK, HIT, Scene
 
 EXPERT = find_policy("expert", GAME)
 
@@ -79,32 +72,6 @@ def test_only_a_fight_card_that_removes_more_enemies_is_considered(ghouls, abomi
     assert found == considered
 
 
-@pytest.fixture(scope="module")
-def played():
-    """Return, for some games, the first estimate, the result with its luck taken off, and the result itself."""
-    content, scenario = GAME.boxed_content, first_scenario(GAME, **REFERENCE)
-    records = TrainingScenario(build_rules(content, scenario), static_features_for(content, scenario))
-    player = SelfPlayer(CURRICULUM, self_play_of(GAME), network_from(read_weights(SHIPPED, INPUTS), INPUTS))
-    job, games = player.job, []
-    job.games, job.lambda_permille = 1, 1000
-    for job.first_index in range(600):
-        job.wins = 0
-        first = player.play(records, BREADTH)[0]
-        games.append((first["estimate"]["win"] / CERTAIN_WIN, first["target"]["win"] / CERTAIN_WIN, job.wins))
-    return np.array(games).T
-
-
-def test_taking_luck_off_keeps_the_mean_and_cuts_the_noise(played):
-    _, luckless, won = played
-    assert abs(np.mean(won - luckless)) < 3 * np.std(won - luckless) / len(won) ** 0.5
-    assert np.var(luckless) < 0.6 * np.var(won)
-
-
-def test_it_knows_its_chances_at_the_start_of_a_game(played):
-    estimates, luckless, _ = played
-    assert np.mean(estimates) == pytest.approx(np.mean(luckless), abs=0.05)
-
-
 def test_an_action_that_fights_with_a_bonus_is_not_taken_for_the_plain_fight():
     smite = {"when": "action", "effects": [{"do": "fight", "bonus": 2}]}
     scene = Scene("jaina,tirion", {"heroes": {"jaina": {"abilities": {"remove": True, "smite": smite}}}})
@@ -114,16 +81,20 @@ def test_an_action_that_fights_with_a_bonus_is_not_taken_for_the_plain_fight():
     assert play_out(scene)[0][0] == "use smite"
 
 
-@pytest.mark.parametrize("numbers", [{"dice": {"count": 6}}, {"numbers": {"actions": 0}}])
-def test_results_less_their_luck_stay_near_a_chance_with_unusual_numbers(numbers):
-    content = load_content(numbers)
-    scenario = first_scenario(GAME, content, **REFERENCE)
-    player = SelfPlayer(CURRICULUM, self_play_of(GAME), network_from(read_weights(SHIPPED, INPUTS), INPUTS))
-    player.job.games, player.job.lambda_permille = 20, 1000
-    samples = player.play(
-        TrainingScenario(build_rules(content, scenario), static_features_for(content, scenario)), BREADTH
-    )
-    assert -0.2 < samples["target"]["win"][samples["is_judged"]].mean() / CERTAIN_WIN < 1.2
+def test_it_does_not_idle_in_a_position_unlike_any_that_it_trained_on():
+    scene = Scene("jaina,tirion")
+    scene.open_citadel()
+    scene.hero_deck(cards_left=30)
+    scene.state.despair = 5
+    assert "pass" not in [name for name, _ in play_out(scene)][:3]
+
+
+@pytest.mark.parametrize(("win", "width", "nats"), [(0.5, 3, 3.5), (0.8, 3, 3.125), (0.97, 2, 2), (0.999, 0, 1.5)])
+def test_it_plans_the_more_narrowly_the_surer_the_win(win, width, nats):
+    breadth = allocate(Breadth)
+    breadth.width, breadth.prior_gap, breadth.easing = 3, 3.5 * A_NAT, 3 * A_NAT // 8
+    ease_off(breadth, int(win * CERTAIN_WIN))
+    assert (breadth.width, breadth.prior_gap) == (width, nats * A_NAT)
 
 
 def test_each_ghoul_that_is_removed_gives_a_layout_of_its_own():

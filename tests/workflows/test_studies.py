@@ -18,6 +18,7 @@ from lichsim.experiment.layers import read_content
 from lichsim.games.lich_king.game import GAME
 from lichsim.workflows.studies.assumptions import _standings, _Test
 from lichsim.workflows.studies.knobs import allowed_knobs
+from lichsim.workflows.studies.pilot import could_be_at_ceiling
 from lichsim.workflows.studies.rate_tuner import RateTuner
 from tests.analysis.planted import cell, planted
 
@@ -95,6 +96,13 @@ def test_where_nobody_wins_no_hero_is_called_balanced():
     study = lichsim.balance(hero="jaina", policy="random", difficulty="normal", players=2, games=100)
     assert "no verdict, since nearly every game is lost" in study.findings[0]
     assert "To see it, run: `lichsim.balance(" in repr(study)
+
+
+@pytest.mark.parametrize(
+    ("rate", "rows", "could"), [(0.86, 100, True), (0.86, 1000, False), (1, 50, True), (0.7, 50, False)]
+)
+def test_a_short_pilot_just_below_the_ceiling_does_not_rule_it_out(rate, rows, could):
+    assert could_be_at_ceiling(rate, rows) == could
 
 
 def test_a_study_adds_mistakes_where_every_difficulty_is_won():

@@ -135,7 +135,7 @@ def mixed(key: int, part: int) -> int:
 
 
 @jit
-def _spread(score: int) -> int:
+def spread_at(score: int) -> int:
     """Return the scale on which moves differ in a position with this score, p, which is about p(1 - p)."""
     return max(0, score * (CERTAIN_WIN - score) // CERTAIN_WIN) + _LEAST_SLACK
 
@@ -265,7 +265,7 @@ def offer(
             planning.best.length, planning.best.score = line.length + steps, score
     planning.offers += 1
     planning.hopes[first] = max(planning.hopes[first], score)
-    doubt = _spread(score) * planning.breadth.trust_permille // 1000 * (line.gap + planning.move_gap) // A_NAT
+    doubt = spread_at(score) * planning.breadth.trust_permille // 1000 * (line.gap + planning.move_gap) // A_NAT
     if may_go_on and (beam.count < width or score - doubt > beam.lines[beam.worst].promise):
         _keep(planning, positions, state, score, score - doubt, steps)
 
@@ -287,7 +287,7 @@ def next_line(planning: Planning) -> int:
             is_better = has(planning.waiting, other) and beam.lines[other].promise > beam.lines[slot].promise
             slot = other if is_better else slot
         planning.waiting, planning.offers = planning.waiting & ~(1 << slot), 0
-        slack = _spread(best) * planning.breadth.slack_percent // 100
+        slack = spread_at(best) * planning.breadth.slack_percent // 100
         if beam.lines[slot].promise + slack >= best:
             copy_record(planning.line, beam.lines[slot])
             return (1 - planning.filling) * MAX_WIDTH + slot

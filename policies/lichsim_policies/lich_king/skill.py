@@ -15,9 +15,9 @@ from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim_policies.learned.memory import notes_in
-from lichsim_policies.lich_king.expert import parameters as expert_parameters
 from lichsim_policies.lich_king.expert.choose import choose
 from lichsim_policies.lich_king.expert.memory import EvaluationCache, ExpertParameters
+from lichsim_policies.lich_king.expert.parameters import PLAYER
 from lichsim_policies.lich_king.heuristic.plan import Plan, plan_in
 from lichsim_policies.lich_king.heuristic.policy import choose_by_rules
 from lichsim_policies.lich_king.heuristic.weights import SETS, Weights, parameters_from
@@ -113,7 +113,7 @@ def _parameters(dial: Dial, skill: int, content: Content, scenario: Scenario) ->
     own = np.array([*dial.lapses(skill), *parameters_from(dial.with_habits(tuned, skill), content)], np.int32)
     if not dial.expertise(skill):
         return own
-    return np.concatenate([expert_parameters.parameters_from(None, content, scenario), own])
+    return np.concatenate([PLAYER.parameters(content, scenario), own])
 
 
 DIAL = Dial(

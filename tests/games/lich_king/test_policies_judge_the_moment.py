@@ -14,7 +14,7 @@ FAR_AWAY = ("dalaran", "frosthold", "kolramas", "valgarde", "warsong-hold")
 def test_an_empty_hand_draws_once_no_rise_is_left(policy):
     scene = with_ability({"do": "draw", "amount": 2})
     scene.open_citadel()
-    scene.hero_deck(cards_left=14)
+    scene.hero_deck(cards_left=30)
     scene.state.despair = 5
     play_turn(scene, policy)
     assert uses(scene) == 1

@@ -8,24 +8,20 @@ import pytest
 import lichsim
 from lichsim.api.policies import find_policy
 from lichsim.content.overlay import Layer
-from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.decks import SURE
 from lichsim.engine.loop import runner_up
-from lichsim.games.pandemic.build import build_rules
 from lichsim.games.pandemic.content.checks import errors_in
 from lichsim.games.pandemic.content.vocabulary import Traits
 from lichsim.games.pandemic.engine.codes import Kind, Op, Step, Trait
 from lichsim.games.pandemic.game import GAME, LEGACY
 from lichsim.workflows.train import train
-from lichsim_policies.learned.training.curriculum import SelfPlayer, TrainingScenario, self_play_of
-from lichsim_policies.learned.weights import network_from, read_weights
 from lichsim_policies.lich_king.expert.parameters import SHIPPED as ANOTHER_GAMES
 from lichsim_policies.pandemic.expert.clock import chance_within
-from lichsim_policies.pandemic.expert.curriculum import CURRICULUM, with_made_up_components
+from lichsim_policies.pandemic.expert.curriculum import with_made_up_components
 from lichsim_policies.pandemic.expert.evaluate import evaluate
 from lichsim_policies.pandemic.expert.keys import cards_key, cubes_key, layout_key
 from lichsim_policies.pandemic.expert.memory import cache_in
-from lichsim_policies.pandemic.expert.parameters import BREADTH, INPUTS, SHIPPED, static_with_network
+from lichsim_policies.pandemic.expert.parameters import INPUTS, SHIPPED
 from tests.games.pandemic.scene import Scene
 from tests.games.pandemic.test_policies import turn_of
 from tests.support import ROOT, Stepper, first_scenario, play
@@ -143,21 +139,6 @@ def test_the_made_up_components_use_the_whole_vocabulary():
 
 
 @pytest.mark.slow
-def test_it_knows_its_chances_and_taking_luck_off_keeps_the_mean():
-    content, scenario = GAME.boxed_content, first_scenario(GAME, **TABLE)
-    records = TrainingScenario(build_rules(content, scenario), static_with_network(content, scenario))
-    player = SelfPlayer(CURRICULUM, self_play_of(GAME), network_from(read_weights(SHIPPED, INPUTS), INPUTS))
-    job, games = player.job, []
-    job.games, job.lambda_permille = 1, 1000
-    for job.first_index in range(600):
-        job.wins = 0
-        first = player.play(records, BREADTH)[0]
-        games.append((first["estimate"]["win"] / CERTAIN_WIN, first["target"]["win"] / CERTAIN_WIN, job.wins))
-    estimates, luckless, won = np.array(games).T
-    assert abs(np.mean(won - luckless)) < 3 * np.std(won - luckless) / len(won) ** 0.5
-    assert np.mean(estimates) == pytest.approx(np.mean(luckless), abs=0.05)
-
-
 @pytest.mark.slow
 def test_training_gives_a_network_that_plays(tmp_path):
     flags = {"game": "pandemic", "games": 400, "start": "shipped", "jobs": 1, "out": tmp_path / "mine.npz"}

@@ -32,7 +32,6 @@ def test_it_walks_to_a_full_city_and_treats_it(policy):
     scene = Scene("medic,scientist")
     scene.cubes("Madrid", 3)
     scene.infection_deck("Madrid", "Lima", "Lagos")
-    scene.player_deck(*scene.names.city)
     assert turn_of(scene, policy)[-1] == "treat blue in Madrid"
 
 

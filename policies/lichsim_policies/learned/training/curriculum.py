@@ -7,10 +7,11 @@ import numpy as np
 
 from lichsim.api.game import Game
 from lichsim.api.policies import find_policy
+from lichsim.api.scenarios import Scenario
 from lichsim.engine.context import MAX_ACTIONS
 from lichsim.engine.entry_points import argument, array_argument
 from lichsim.engine.records import Record, aligned_zeros, allocate, dtype_of
-from lichsim_policies.learned.features import Inputs
+from lichsim_policies.learned.parameters import LearnedPlayer
 from lichsim_policies.learned.planner import Settings
 from lichsim_policies.learned.training.self_play import SelfPlayJob, TrainingSample, compile_self_play
 from lichsim_policies.learned.weights import Array
@@ -30,14 +31,14 @@ class Curriculum(NamedTuple):
     """Tells the trainer what to train, and on what."""
 
     game: Game
-    inputs: Inputs
-    parameters: type[Record]
-    """The record of the policy's parameters, whose fields are `player` and `static`."""
-    breadth: Settings
+    player: LearnedPlayer
     teacher: Settings
     """The wider planner whose choices the policy head learns."""
     scenarios: Callable[[Any, int, np.random.RandomState], Callable[[np.random.RandomState], TrainingScenario]]
     """`scenarios(content, rounds, rng)` returns a function that picks a random scenario to train on."""
+
+    def records_of(self, content: Any, scenario: Scenario) -> TrainingScenario:
+        return TrainingScenario(self.game.build_rules(content, scenario), self.player.static_for(content, scenario))
 
 
 def self_play_of(game: Game) -> Callable[..., Any]:
@@ -49,7 +50,7 @@ class SelfPlayer:
     """Plays games with one network, in one thread. Its `job` says which, and how."""
 
     def __init__(self, curriculum: Curriculum, self_play: Callable[..., Any], network: Array) -> None:
-        engine, layout = curriculum.game.engine, dtype_of(curriculum.parameters)
+        engine, layout = curriculum.game.engine, dtype_of(curriculum.player.record)
         self._self_play, self._context = self_play, engine.context(aligned_zeros(engine.context, 1))
         self._parameters = self._context.parameters.raw.view("u1")[: layout.itemsize].view(layout)
         self._parameters["player"]["network"] = network

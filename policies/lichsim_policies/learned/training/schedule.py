@@ -46,7 +46,7 @@ def _play(
     job.lambda_permille = round(FIRST_LAMBDA + (LAST_LAMBDA - FIRST_LAMBDA) * math.sqrt(progress))
     for place, scenario in enumerate(scenarios):
         job.first_index, job.learns_choices = first_index + place * GAMES_A_SCENARIO, place % TEACHER_EVERY == 0
-        samples = player.play(scenario, curriculum.teacher if job.learns_choices else curriculum.breadth)
+        samples = player.play(scenario, curriculum.teacher if job.learns_choices else curriculum.player.breadth)
         # NumPy joins bytes far faster than records.
         parts.append(samples.view("u1").reshape(-1, samples.itemsize))
     return np.concatenate(parts), job.wins
@@ -62,7 +62,7 @@ def _learn(learner: Learner, remembered: list[Array], progress: float, seed: lis
 
 def _train(curriculum: Curriculum, training: Training) -> bytes:
     """Train a network, going on from any checkpoint, and return the bytes of its weights file."""
-    inputs, seed = curriculum.inputs, [*divmod(training.seed, 1 << 32)]
+    inputs, seed = curriculum.player.inputs, [*divmod(training.seed, 1 << 32)]
     task_scenarios = min(SCENARIOS_A_TASK, training.games // GAMES_A_SCENARIO)
     task_games = task_scenarios * GAMES_A_SCENARIO
     tasks = min(TASKS_A_ROUND, training.games // task_games)
@@ -106,10 +106,12 @@ def _train(curriculum: Curriculum, training: Training) -> bytes:
     return write_weights(learner.whole_numbers(), inputs)
 
 
-def trainer_for(curriculum: Curriculum, shipped: Path, games: int) -> Trainer:
+def trainer_for(curriculum: Curriculum, games: int) -> Trainer:
     """Return the trainer of a game's network, which plays `games` games unless it is told otherwise."""
 
     def comparable(path: Path) -> object:
-        return {name: array.tolist() for name, array in read_weights(path, curriculum.inputs).items()}
+        return {name: array.tolist() for name, array in read_weights(path, curriculum.player.inputs).items()}
 
-    return Trainer(functools.partial(_train, curriculum), comparable, shipped, games, lambda _: GAMES_A_SCENARIO)
+    return Trainer(
+        functools.partial(_train, curriculum), comparable, curriculum.player.shipped, games, lambda _: GAMES_A_SCENARIO
+    )

@@ -188,7 +188,9 @@ def _describe_reach(features: Features) -> None:
 def _within_a_turn(state: State, rules: Rules, cache: EvaluationCache, described: HeroFeatures, hero: int) -> int:
     """Return the spaces that a hero can reach in a whole turn, with an action left to fight there."""
     steps = rules.actions - 1 + max(0, described.traits.own_move - 1) + min(4, 2 * described.travel_points)
-    return rules.within[state.citadel_open, max(0, min(steps, MAX_MOVE)), state.position[hero]] | cache.board.three_by_air
+    return (
+        rules.within[state.citadel_open, max(0, min(steps, MAX_MOVE)), state.position[hero]] | cache.board.three_by_air
+    )
 
 
 @jit

@@ -20,6 +20,7 @@ from lichsim_policies.learned.planner import (
     offer,
     resume_from,
     set_choice,
+    spread_at,
     times_visited,
     turn_into_gaps,
 )
@@ -53,6 +54,9 @@ from lichsim_policies.lich_king.expert.memory import (
 
 _MOVES = 1 << Op.MOVE | 1 << Op.PLACE
 _MOST_IDLE_DECISIONS = 2
+IDLING_PERCENT = 10
+"""A pass costs this share of p(1 - p) for each action but one that it gives up. In a position unlike those that the
+network trained on, its noise could otherwise make doing nothing look best."""
 
 
 @jit
@@ -165,7 +169,11 @@ def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
             if action.kind > Kind.REST:
                 _try_journey(after, rules, context)
             elif not _walks_a_loop(state, rules, context, action, after):
+                idled = max(0, state.actions_left - 1) * (action.kind == Kind.PASS)
+                cost = idled * spread_at(present) * IDLING_PERCENT // 100
+                workspace.planning.offset -= cost
                 _offer_position(after, rules, context, NONE, 1)
+                workspace.planning.offset += cost
         else:
             worth = max(0, action_worth(state, rules, context, action))
             if worth > present or not is_endless:

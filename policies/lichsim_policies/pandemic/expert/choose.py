@@ -18,9 +18,9 @@ from lichsim_policies.learned.planner import (
 from lichsim_policies.pandemic.choose import score_by_fixed_rule, score_free_plays
 from lichsim_policies.pandemic.expert.action_features import is_worth_considering
 from lichsim_policies.pandemic.expert.deck_events import time_deck_events
-from lichsim_policies.pandemic.expert.evaluate import begin_looking
+from lichsim_policies.pandemic.expert.evaluate import begin_looking, end_looking, uses_network
 from lichsim_policies.pandemic.expert.keys import decision_key, layout_key
-from lichsim_policies.pandemic.expert.memory import cache_in, parameters_in, workspace_in
+from lichsim_policies.pandemic.expert.memory import WIDTH_BY_WEIGHTS, cache_in, parameters_in, workspace_in
 from lichsim_policies.pandemic.expert.turn import is_ranked, plan_turn, rank_actions
 from lichsim_policies.skill.lapses import best_scored
 
@@ -50,10 +50,12 @@ def _score_by_plan(state: State, rules: Rules, legal: Legal, count: int, context
     rank_actions(state, rules, legal, count, context, 0)
     for index in range(count):
         context.scores[index] = NOT_CONSIDERED - workspace.gaps[0, index]
-    context.evaluates = best == NONE and parameters.static.has_network
+    context.evaluates = best == NONE and uses_network(context)
     # With no policy head to rank the actions that the plan passes over, they are looked at one move deep.
-    if best == NONE or (only == NONE and not parameters.static.has_network):
+    if best == NONE or (only == NONE and not uses_network(context)):
         set_breadth(planning.breadth, parameters.player, notes.care)
+        if cache_in(context.scratch).is_hopeless:
+            planning.breadth.width = WIDTH_BY_WEIGHTS * (planning.breadth.width > 0)
         planning.breadth.width *= best == NONE and is_ranked(state, rules)
         begin_planning(planning, count)
         plan_turn(state, rules, legal, count, context)
@@ -70,10 +72,11 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
     if not score_by_fixed_rule(state, rules, static.weights, legal, count, context):
         begin_looking(state, rules, context)
         _score_by_plan(state, rules, legal, count, context)
-        if static.has_network:
+        if uses_network(context):
             time_deck_events(state, rules, legal, count, context)
         else:
             score_free_plays(state, rules, static.weights, outlook, legal, count, context)
+        end_looking(context)
     # Lines of a search help only where the network has scored the moves.
     context.spends_budget = not context.evaluates
     return best_scored(context, count)

@@ -10,7 +10,6 @@ import numpy as np
 from lichsim.api.scenarios import Scenario
 from lichsim.content.validation import validate
 from lichsim.errors import InputError
-from lichsim.games.pandemic.build import build_rules
 from lichsim.games.pandemic.content.checks import errors_in
 from lichsim.games.pandemic.content.schema import Content
 from lichsim.games.pandemic.content.vocabulary import Event, Traits
@@ -20,8 +19,7 @@ from lichsim_policies.learned.network import A_NAT
 from lichsim_policies.learned.planner import Settings
 from lichsim_policies.learned.training.curriculum import Curriculum, TrainingScenario
 from lichsim_policies.learned.training.schedule import trainer_for
-from lichsim_policies.pandemic.expert.memory import ExpertParameters
-from lichsim_policies.pandemic.expert.parameters import BREADTH, INPUTS, SHIPPED, static_with_network
+from lichsim_policies.pandemic.expert.parameters import PLAYER
 from lichsim_policies.pandemic.tuning import every_lineup
 
 T = TypeVar("T")
@@ -110,7 +108,7 @@ def _scenarios(content: Content, rounds: int, rng: Rng) -> Callable[[Rng], Train
 
     @functools.cache
     def records(number: int) -> TrainingScenario:
-        return TrainingScenario(build_rules(*entries[number]), static_with_network(*entries[number]))
+        return CURRICULUM.records_of(*entries[number])
 
     def pick(rng: Rng) -> TrainingScenario:
         is_made_up = rng.randint(100) < MADE_UP_PERCENT
@@ -119,5 +117,5 @@ def _scenarios(content: Content, rounds: int, rng: Rng) -> Callable[[Rng], Train
     return pick
 
 
-CURRICULUM = Curriculum(GAME, INPUTS, ExpertParameters, BREADTH, TEACHER, _scenarios)
-TRAINER = trainer_for(CURRICULUM, SHIPPED, games=576_000)
+CURRICULUM = Curriculum(GAME, PLAYER, TEACHER, _scenarios)
+TRAINER = trainer_for(CURRICULUM, games=576_000)

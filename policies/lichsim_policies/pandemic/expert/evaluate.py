@@ -3,8 +3,9 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import CERTAIN_WIN, Context
 from lichsim.engine.primitives import has
-from lichsim.games.pandemic.engine.codes import Ending
+from lichsim.games.pandemic.engine.codes import Ending, Step
 from lichsim.games.pandemic.engine.rules import Rules
+from lichsim.games.pandemic.engine.stack import top
 from lichsim.games.pandemic.engine.state import State
 from lichsim_policies.learned.memory import below_a_win, score_of
 from lichsim_policies.learned.network import run_value_head
@@ -27,6 +28,8 @@ MOST_OUTBREAKS_TO_SPARE = 8
 AN_ACTION_TO_SPARE = 8
 A_CUBE = 200
 """Each cube on the board takes this little off a score. Where nothing else matters, treating then beats idling."""
+NO_HOPE = CERTAIN_WIN // 2000
+"""Below this chance of winning, the network's noise is larger than the gaps between moves."""
 _A_CURE = 8
 """Toward a loss's margin, each card that a colour's best hand lacks takes one off this, and so does not curing."""
 _MOST_BY_WEIGHTS = CERTAIN_WIN - 200
@@ -86,10 +89,16 @@ def _by_weights(state: State, rules: Rules, context: Context) -> int:
 
 
 @jit
+def uses_network(context: Context) -> bool:
+    """Return whether positions are valued by the network, and not by the named weights."""
+    return parameters_in(context.parameters).static.has_network and not cache_in(context.scratch).is_hopeless
+
+
+@jit
 def evaluate(state: State, rules: Rules, context: Context) -> int:
     """Return the score of a position. Only the network's scores are chances, but both kinds run up to CERTAIN_WIN."""
     context.effort += 1
-    if parameters_in(context.parameters).static.has_network:
+    if uses_network(context):
         return _by_network(state, rules, context)
     worth = _by_weights(state, rules, context)
     if state.board.ending == Ending.OBJECTIVES:
@@ -98,10 +107,21 @@ def evaluate(state: State, rules: Rules, context: Context) -> int:
 
 
 @jit
+def end_looking(context: Context) -> None:
+    """Go back to the network after a decision, if there is one."""
+    cache = cache_in(context.scratch)
+    if cache.is_hopeless:
+        cache.is_hopeless, cache.cards_key, cache.cubes_key = False, 0, 0
+
+
+@jit
 def begin_looking(state: State, rules: Rules, context: Context) -> None:
     """Prepare for a real position. Call this before evaluating it, or any position that follows from it."""
     static, cache = parameters_in(context.parameters).static, cache_in(context.scratch)
     update_outlook(state, rules, static.weights, cache.outlook)
-    if not static.has_network:
+    if static.has_network and top(state).step == Step.ACTIONS:
+        _by_network(state, rules, context)
+        cache.is_hopeless = cache.notes.estimate.win < NO_HOPE
+    if not uses_network(context):
         cache.base = cache.cards_key = cache.cubes_key = 0
         cache.base = _by_weights(state, rules, context)

@@ -19,6 +19,8 @@ from lichsim_policies.pandemic.weights import Weights
 
 FAR = 7
 """Areas are kept for each number of actions below this one, which stands for any longer way."""
+WIDTH_BY_WEIGHTS = 20
+"""With no policy head to narrow its moves, the planner keeps this many lines."""
 AFTER_ACTION, AFTER_CHOICE, IN_LINE = range(3)
 """Each depth of the look-ahead works on the context's spare state and actions with this index."""
 
@@ -75,6 +77,8 @@ class Cache(Record):
 
     notes: Notes
     outlook: DeckOutlook
+    is_hopeless: Flag
+    """The network gives the real position no chance, so this decision is made by the named weights."""
     base: Int32
     """The worth by the weights that counts as an even score."""
     decks_key: Int64

@@ -1,7 +1,6 @@
 """Puts the expert's parameters together, from a network or a file of named weights, and a scenario."""
 
 import dataclasses
-import functools
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -17,18 +16,19 @@ from lichsim.games.pandemic.content.schema import Content
 from lichsim.games.pandemic.game import GAME, LEGACY
 from lichsim_policies.learned.features import Inputs, tops_of
 from lichsim_policies.learned.network import A_NAT
+from lichsim_policies.learned.parameters import LearnedPlayer
 from lichsim_policies.learned.planner import Settings
-from lichsim_policies.learned.weights import Array, network_from, read_weights
+from lichsim_policies.learned.weights import Array
 from lichsim_policies.pandemic import weights as named
 from lichsim_policies.pandemic.expert.action_features import ActionFeatures
 from lichsim_policies.pandemic.expert.features import Features
-from lichsim_policies.pandemic.expert.memory import FAR, ExpertParameters, Static
+from lichsim_policies.pandemic.expert.memory import FAR, WIDTH_BY_WEIGHTS, ExpertParameters, Static
 from lichsim_policies.weight_sets import WeightSets, shipped_sets
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 INPUTS = Inputs(tops_of(Features), tops_of(ActionFeatures))
 BREADTH = Settings(width=6, prior_gap=5 * A_NAT, slack_percent=60, trust_permille=10)
-BREADTH_BY_WEIGHTS = Settings(width=20, prior_gap=0, slack_percent=400, trust_permille=0)
+BREADTH_BY_WEIGHTS = Settings(width=WIDTH_BY_WEIGHTS, prior_gap=0, slack_percent=400, trust_permille=0)
 
 
 def static_for(content: Content, weights: Mapping[str, int], has_network: bool) -> Static:
@@ -46,20 +46,7 @@ def static_with_network(content: Content, scenario: Scenario) -> Static:
     return static_for(content, sets.set_for(shipped_sets(sets), content, scenario.axes["difficulty"]), True)
 
 
-@functools.cache
-def _shipped_network() -> Array:
-    return network_from(read_weights(SHIPPED, INPUTS), INPUTS)
-
-
-def from_network(network: Array | None, content: Content, scenario: Scenario, breadth: Settings = BREADTH) -> Array:
-    """Return the expert's parameters for one scenario, as 32-bit words.
-
-    A `network` of None stands for the shipped one, which then need not be sent to workers.
-    """
-    parameters = np.zeros(1, dtype_of(ExpertParameters))
-    parameters["player"]["network"] = _shipped_network() if network is None else network
-    parameters["player"]["breadth"], parameters["static"] = breadth, static_with_network(content, scenario).raw
-    return parameters.view(np.int32)
+PLAYER = LearnedPlayer(ExpertParameters, INPUTS, SHIPPED, BREADTH, static_with_network)
 
 
 def from_weights(weights: Mapping[str, int], content: Content) -> Array:
@@ -77,11 +64,10 @@ LEGACY_SETS = WeightSets(
 def configure(policy: Policy, request: PolicyRequest) -> Policy:
     """Return Pandemic's policy as `expert`, `expert:network.npz` or `expert:weights.toml` asks for it."""
     if request.path.suffix.lower() == SHIPPED.suffix:
-        parameters = functools.partial(from_network, network_from(read_weights(request.path, INPUTS), INPUTS))
-        return policy.with_argument(request.path.name, parameters=parameters, origin=request.path.resolve())
+        return PLAYER.playing(policy, request.path)
     if request.path.suffix or request.path.is_file():
         return dataclasses.replace(LEGACY_SETS, game=GAME.info.name).configure(policy, request)
-    policy = dataclasses.replace(policy, parameters=functools.partial(from_network, None))
+    policy = PLAYER.playing(policy, None)
     if not request.argument:
         return policy
     # As in `heuristic:standard`, a difficulty names its weights. One network serves them all.

@@ -21,7 +21,7 @@ from lichsim_policies.learned.planner import (
     turn_into_gaps,
 )
 from lichsim_policies.pandemic.expert.action_features import describe_action, is_worth_considering
-from lichsim_policies.pandemic.expert.evaluate import evaluate
+from lichsim_policies.pandemic.expert.evaluate import evaluate, uses_network
 from lichsim_policies.pandemic.expert.keys import decision_key, layout_key
 from lichsim_policies.pandemic.expert.memory import (
     AFTER_ACTION,
@@ -63,7 +63,7 @@ def _rank_by_weights(state: State, rules: Rules, legal: Legal, count: int, conte
 def rank_actions(state: State, rules: Rules, legal: Legal, count: int, context: Context, step: int) -> None:
     """Fill in the gaps for one step of a move."""
     parameters, own = parameters_in(context.parameters), cache_in(context.scratch).notes.activations
-    if not (parameters.static.has_network and is_ranked(state, rules)):
+    if not (uses_network(context) and is_ranked(state, rules)):
         _rank_by_weights(state, rules, legal, count, context, step)
         return
     network, gaps = parameters.player.network, workspace_in(context.workspace).gaps
@@ -113,7 +113,7 @@ def _try_cities(state: State, rules: Rules, context: Context) -> None:
 def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: Context, tries_events: bool) -> None:
     """Try each shortlisted action of a decision that has been ranked."""
     workspace, after = workspace_in(context.workspace), context.spares[AFTER_ACTION].state
-    planning, has_network = workspace.planning, parameters_in(context.parameters).static.has_network
+    planning, has_network = workspace.planning, uses_network(context)
     layout = layout_key(state)
     key = decision_key(state, layout, count)
     # Declining a small decision leaves the layout as it was, and is no loop. So such a decision gets the layout 0.
@@ -145,7 +145,7 @@ def plan_turn(state: State, rules: Rules, legal: Legal, count: int, context: Con
     Events are tried there whatever the policy head says. With no network, they are tried only there, and on the best
     line of each round.
     """
-    workspace, has_network = workspace_in(context.workspace), parameters_in(context.parameters).static.has_network
+    workspace, has_network = workspace_in(context.workspace), uses_network(context)
     _try_actions(state, rules, legal, count, context, True)
     planning, later = workspace.planning, context.spares[IN_LINE].legal
     place, last_beam = next_line(planning), NONE + 0

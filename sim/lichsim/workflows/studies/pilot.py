@@ -82,6 +82,11 @@ def most_even_level(request: Request[Any], cells: Sequence[Cell], dispatcher: Di
     return _pilot(dataclasses.replace(request, names_mistakes=True), dispatcher, skill, cells).level
 
 
+def could_be_at_ceiling(rate: float, rows: int) -> bool:
+    """Return whether a pilot leaves open that nearly every game is won, in which case a study would have no verdict."""
+    return lopsided(rate + 2 * math.sqrt(rate * (1 - rate) / rows)) == Reason.CEILING
+
+
 def _pilot(request: Request[Any], dispatcher: Dispatcher, skill: Skill, cells: Sequence[Cell]) -> Placement:
     """Return the difficulty at which a skill level's games are most even, with mistakes added if it wins nearly all."""
     experiment = request.experiment
@@ -103,9 +108,7 @@ def _pilot(request: Request[Any], dispatcher: Dispatcher, skill: Skill, cells: S
     # Difficulties run from easy to hard. If all are won equally often the hardest is taken, and if lost, the easiest.
     level = min(reversed(rates) if min(rates.values()) > 0.5 else rates, key=lambda level: unevenness(rates[level]))
     tried = {skill.mistakes: rates[level]}
-    # A short pilot can fall below the ceiling by luck, and the study would then have no verdict.
-    highest = rates[level] + 2 * math.sqrt(rates[level] * (1 - rates[level]) / rows)
-    if not request.names_mistakes and lopsided(highest) == Reason.CEILING:
+    if not request.names_mistakes and could_be_at_ceiling(rates[level], rows):
         for mistakes in _MISTAKES_TO_TRY:
             (tried[mistakes],) = rates_of([[dataclasses.replace(cell, mistakes=mistakes) for cell in levels[level]]])
             if tried[mistakes] < _EVEN_ENOUGH:

@@ -7,16 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from lichsim.api.scenarios import Scenario
-from lichsim.games.lich_king.build import build_rules
 from lichsim.games.lich_king.content.schema import Content
 from lichsim.games.lich_king.game import GAME
 from lichsim_policies.learned.network import A_NAT
 from lichsim_policies.learned.planner import Settings
 from lichsim_policies.learned.training.curriculum import Curriculum, TrainingScenario
 from lichsim_policies.learned.training.schedule import trainer_for
-from lichsim_policies.lich_king.expert.memory import ExpertParameters
-from lichsim_policies.lich_king.expert.parameters import BREADTH, INPUTS, SHIPPED
-from lichsim_policies.lich_king.expert.static_features import static_features_for
+from lichsim_policies.lich_king.expert.parameters import PLAYER
 from lichsim_policies.lich_king.expert.training.homebrew import with_made_up_components
 from lichsim_policies.lich_king.scenarios import every_scenario
 
@@ -35,8 +32,7 @@ class _Entry:
 
     @functools.cached_property
     def records(self) -> TrainingScenario:
-        arguments = (self.content, self.scenario)
-        return TrainingScenario(build_rules(*arguments), static_features_for(*arguments))
+        return CURRICULUM.records_of(self.content, self.scenario)
 
 
 def _scenarios(
@@ -59,5 +55,5 @@ def _scenarios(
     return pick
 
 
-CURRICULUM = Curriculum(GAME, INPUTS, ExpertParameters, BREADTH, TEACHER, _scenarios)
-TRAINER = trainer_for(CURRICULUM, SHIPPED, games=1_728_000)
+CURRICULUM = Curriculum(GAME, PLAYER, TEACHER, _scenarios)
+TRAINER = trainer_for(CURRICULUM, games=1_728_000)
