@@ -6,7 +6,7 @@ The rules call `note` for each event, and the game's narrator turns the entries 
 from collections.abc import Sequence
 from typing import Annotated
 
-from lichsim.compiler.jit import jit
+from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.primitives import address_reader
 from lichsim.engine.records import Int16, Int32, Int64, Record, allocate, views_of
 
@@ -40,6 +40,15 @@ class Log(Record):
 _buffer_at = address_reader(LogBuffer)
 
 
+@jit_rarely_run
+def _write(log: Log, event: int, first: int, second: int, third: int) -> None:
+    buffer = _buffer_at(log.address)
+    if buffer.length < MAX_ENTRIES:
+        entry = buffer.entries[buffer.length]
+        entry.event, entry.first, entry.second, entry.third = event, first, second, third
+        buffer.length += 1
+
+
 @jit
 def note(log: Log, event: int, first: int, second: int, third: int) -> None:
     """Add an entry to the log, if the game is being recorded and there is room.
@@ -52,14 +61,7 @@ def note(log: Log, event: int, first: int, second: int, third: int) -> None:
         third: Another detail.
     """
     if log.address:
-        buffer = _buffer_at(log.address)
-        if buffer.length < MAX_ENTRIES:
-            entry = buffer.entries[buffer.length]
-            entry.event = event
-            entry.first = first
-            entry.second = second
-            entry.third = third
-            buffer.length += 1
+        _write(log, event, first, second, third)
 
 
 def start_recording(log: Log) -> LogBuffer:
