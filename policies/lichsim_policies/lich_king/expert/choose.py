@@ -26,8 +26,6 @@ from lichsim_policies.lich_king.expert.lookahead import (
     is_choosing_a_destination,
 )
 from lichsim_policies.lich_king.expert.memory import (
-    ALL_RESULTS,
-    LIKELY_RESULTS,
     cache_in,
     parameters_in,
     workspace_in,
@@ -167,9 +165,7 @@ def choose(state: State, rules: Rules, legal: Legal, count: int, context: Contex
         return _arrange(state, rules, legal, count, context)
     begin_looking(state, cache)
     if is_planned(state, rules):
-        cache.haste = ALL_RESULTS if cache.notes.care == DELIBERATE else LIKELY_RESULTS
         best = _by_plan(state, rules, legal, count, context)
-        cache.haste = ALL_RESULTS
     else:
         best = _by_next_position(state, rules, legal, count, context)
     cache.unfinished_successes = successes_left_unfinished(state, rules, legal[best])

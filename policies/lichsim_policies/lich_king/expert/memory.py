@@ -21,7 +21,7 @@ MAX_ROLLS = 24
 ALL_ROLLS = 1 << 12
 """The chances of the rolls add up to this."""
 ALL_RESULTS, LIKELY_RESULTS, LIKELIEST_RESULTS = range(3)
-"""A plan tries the likely results of a line's first roll, and only the likeliest of its later ones."""
+"""A plan tries the likely results of a line's first roll. Of later rolls, or if it is narrow, only the likeliest."""
 AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS, BEST_SO_FAR = range(6)
 """Each depth of the look-ahead works on the context's spare state with this index."""
 

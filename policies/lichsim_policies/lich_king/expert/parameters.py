@@ -14,7 +14,7 @@ from lichsim_policies.lich_king.expert.static_features import static_features_fo
 
 SHIPPED = Path(__file__).with_name("weights.npz")
 INPUTS = Inputs(tops_of(Features), tops_of(ActionFeatures))
-BREADTH = Settings(width=3, prior_gap=7 * A_NAT // 2, slack_percent=25, trust_permille=40, easing=3 * A_NAT // 8)
+BREADTH = Settings(width=3, prior_gap=15 * A_NAT // 4, slack_percent=25, trust_permille=40, easing=3 * A_NAT // 4)
 PLAYER = LearnedPlayer(ExpertParameters, INPUTS, SHIPPED, BREADTH, static_features_for)
 
 

@@ -10,6 +10,7 @@ from lichsim.games.lich_king.engine.codes import Kind, Op, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, top
 from lichsim.games.lich_king.engine.state import Action, State
+from lichsim_policies.learned.memory import DELIBERATE, NARROW_WIDTH
 from lichsim_policies.learned.network import prepare_policy_head, prior
 from lichsim_policies.learned.planner import (
     RULED_OUT,
@@ -187,13 +188,19 @@ def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
 
 
 @jit
+def _set_haste(context: Context) -> None:
+    """Decide which results of a roll are tried for the current line's next move."""
+    cache, planning = cache_in(context.scratch), workspace_in(context.workspace).planning
+    is_rough = planning.line.has_rolled or planning.breadth.width <= NARROW_WIDTH
+    cache.haste = ALL_RESULTS if cache.notes.care == DELIBERATE else LIKELIEST_RESULTS if is_rough else LIKELY_RESULTS
+
+
+@jit
 def _extend(state: State, rules: Rules, context: Context) -> None:
     """Extend the current line from its position, after the likeliest roll if one is next."""
     planning, legal = workspace_in(context.workspace).planning, context.spares[BEST_SO_FAR].legal
-    cache = cache_in(context.scratch)
     planning.line.has_rolled |= is_rolling(state)
-    if cache.haste != ALL_RESULTS:
-        cache.haste = LIKELIEST_RESULTS if planning.line.has_rolled else LIKELY_RESULTS
+    _set_haste(context)
     if is_rolling(state):
         rolls = rolls_for(state, context)
         load_dice(rules, context.chance, rolls.each[rolls.likeliest])
@@ -214,6 +221,7 @@ def _extend(state: State, rules: Rules, context: Context) -> None:
 def plan_turn(state: State, rules: Rules, legal: Legal, count: int, context: Context, present: int) -> None:
     """Extend lines from the real position, which is worth `present` and has been ranked, until all have ended."""
     workspace = workspace_in(context.workspace)
+    _set_haste(context)
     if top(state).step == Step.ACTIONS:
         _try_actions(state, rules, legal, count, context, present)
     else:
@@ -222,3 +230,4 @@ def plan_turn(state: State, rules: Rules, legal: Legal, count: int, context: Con
     while place != NONE:
         _extend(workspace.positions[place], rules, context)
         place = next_line(workspace.planning)
+    cache_in(context.scratch).haste = ALL_RESULTS
