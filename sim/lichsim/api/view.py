@@ -2,7 +2,7 @@
 
 import functools
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
@@ -26,7 +26,8 @@ class View:
     _key: int
 
     def __init__(self, state: Any, key: int, memory: dict[Any, Any], **more: Any) -> None:
-        self.__dict__.update(_state=state, _key=key, memory=memory, **more)
+        more["_state"], more["_key"], more["memory"] = state, key, memory
+        self.__dict__.update(more)
 
     def __setattr__(self, name: str, value: Any) -> NoReturn:
         raise AttributeError(f"the view is read-only, so '{name}' cannot be set. Keep notes in view.memory")
@@ -40,6 +41,20 @@ class View:
     def random(self) -> random.Random:
         """A source of random numbers that gives the same ones whenever this game is played again."""
         return random.Random(self._key)
+
+
+class ActionTable(dict[tuple[Any, ...], Any]):
+    """Keeps the object for each action that a policy has been shown. `describe` makes one from the action's fields."""
+
+    def __init__(self, describe: Callable[..., Any]) -> None:
+        self._describe = describe
+
+    def __missing__(self, fields: tuple[Any, ...]) -> Any:
+        return self.setdefault(fields, self._describe(*fields))
+
+    def actions(self, legal: np.ndarray[Any, Any]) -> tuple[Any, ...]:
+        """Return the object for each action record in an array."""
+        return tuple(map(self.__getitem__, legal.tolist()))
 
 
 class Viewer(Protocol):

@@ -15,8 +15,10 @@ One annotated class gives mypy the fields and NumPy the layout:
 from __future__ import annotations
 
 import functools
+import inspect
+import struct
 import typing
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Protocol, TypeVar
 
 import numba
@@ -45,6 +47,7 @@ class Ints(Protocol):
 
     def __getitem__(self, index: int | tuple[int, ...], /) -> int: ...
     def __setitem__(self, index: int | tuple[int, ...], value: int, /) -> None: ...
+    def tobytes(self) -> bytes: ...
 
 
 class Record:
@@ -55,52 +58,100 @@ class Record:
     is too large for its field raises an error, where compiled code would silently cut it short.
     """
 
-    __slots__ = ("__dict__", "raw")
-
     def __init__(self, raw: np.ndarray[Any, Any]) -> None:
-        object.__setattr__(self, "raw", raw)
+        self.__dict__["raw"] = raw
+
+    def __init_subclass__(cls) -> None:
+        # A field can lie elsewhere than in a base class, so each class gets readers of its own.
+        for name in {name for base in cls.__mro__[:-2] for name in inspect.get_annotations(base)}:
+            setattr(cls, name, FieldReader(name))
 
     if typing.TYPE_CHECKING:
         raw: np.ndarray[Any, Any]
         """A NumPy array whose one element is this record."""
+        _memory: memoryview
     else:
 
         def __getattr__(self, name):
-            if name not in _fields(type(self)):
-                raise AttributeError(f"{type(self).__name__} has no field {name!r}")
-            kind, shape = _fields(type(self))[name]
-            if not issubclass(kind, Record):
-                if not shape:
-                    return self.raw[name].item()
-                view = memoryview(self.raw[name][0].view(np.dtype(kind).char))
-            elif shape:
-                view = (_LazyViews if shape[0] > _MOST_EAGER_VIEWS else views_of)(kind, self.raw[name][0])
-            else:
-                view = kind(self.raw[name])
-            self.__dict__[name] = view
-            return view
+            # A record starts with one of these two views of its bytes, and makes the other only if it is needed.
+            if name == "raw" and "_memory" in self.__dict__:
+                return self.__dict__.setdefault(name, np.frombuffer(self._memory, dtype_of(type(self))))
+            if name == "_memory":
+                return self.__dict__.setdefault(name, self.raw.view("u1").data)
+            raise AttributeError(f"{type(self).__name__} has no field {name!r}")
 
         def __setattr__(self, name, value):
             self.raw[name] = int(value)
 
 
 R = TypeVar("R", bound=Record)
-_MOST_EAGER_VIEWS = 256
 
 
-class _LazyViews(Sequence[R]):
-    """A long array of records, which makes a Python object for an element only when that is read."""
+def _record_in(record: type[R], memory: memoryview) -> R:
+    """Return a record that reads these bytes. It is several times quicker to make than one from a NumPy array."""
+    instance = object.__new__(record)
+    instance.__dict__["_memory"] = memory
+    return instance
 
-    def __init__(self, record: type[R], array: np.ndarray[Any, Any]) -> None:
-        self._places = range(len(array))
-        self._view = functools.cache(lambda place: record(array[place : place + 1]))
+
+def snapshot_of(record: R) -> R:
+    """Return a read-only copy of a record."""
+    return _record_in(type(record), memoryview(record._memory.tobytes()))
+
+
+class FieldReader:
+    """Reads one field of a record class for Python code. An array or an inner record is made once, and then kept."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._start = name, 0
+        self._unpack: Callable[[memoryview, int], tuple[Any, ...]] | None = None
+        self._view: Callable[[memoryview], Any] | None = None
+
+    def __get__(self, record: Record | None, owner: type[Record]) -> Any:
+        if record is None:
+            return self
+        if self._unpack:
+            return self._unpack(record._memory, self._start)[0]
+        if self._view:
+            record.__dict__[self._name] = view = self._view(record._memory)
+            return view
+        self._prepare(owner)
+        return self.__get__(record, owner)
+
+    def _prepare(self, owner: type[Record]) -> None:
+        """Work out how to read the field. That has to wait until all the names in the annotations are defined."""
+        kind, shape = _fields(typing.cast(type, owner))[self._name]
+        layout, self._start, *_ = (dtype_of(owner).fields or {})[self._name]
+        part, code = slice(self._start, self._start + layout.itemsize), layout.base.char
+        if issubclass(kind, Record):
+            make = functools.partial(_Records, kind, *shape) if shape else functools.partial(_record_in, kind)
+            self._view = lambda memory: make(memory[part])
+        elif layout.base.kind == "V":
+            raise AttributeError(self._name)  # The class reads such a field itself, in `__getattr__`.
+        elif shape:
+            self._view = lambda memory: memory[part].cast(code, shape)
+        else:
+            self._unpack = struct.Struct(code).unpack_from
+
+
+class _Records(Sequence[R]):
+    """An array of records, which makes a Python object for an element only when that is read."""
+
+    def __init__(self, record: type[R], length: int, memory: memoryview) -> None:
+        self._record, self._memory, self._size = record, memory, len(memory) // length
+        self._made: list[Any] = [None] * length
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self._made)
 
     def __getitem__(self, index: Any) -> Any:
-        found = self._places[index]
-        return list(map(self._view, found)) if isinstance(found, range) else self._view(found)
+        found = self._made[index]
+        if found is None:
+            start = int(index) % len(self._made) * self._size
+            found = self._made[index] = _record_in(self._record, self._memory[start : start + self._size])
+        elif type(found) is list:
+            return [self[place] for place in range(len(self._made))[index]]
+        return found
 
 
 @functools.cache

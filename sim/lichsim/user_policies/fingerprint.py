@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 
+from lichsim.engine.records import FieldReader
 from lichsim.user_policies.modules import Source, is_installed, sources_behind
 from lichsim.user_policies.syntax import syntax_of
 
@@ -68,9 +69,9 @@ def _files_imported_by(function: types.FunctionType) -> list[bytes]:
 
 
 def _is_generated(name: str, member: Any, package: str) -> bool:
-    """Return whether Python itself put this in a class or module. Each version of Python adds different things."""
+    """Return whether Python or lichsim put this in a class or module. Each version of Python adds different things."""
     if not (name.startswith("_") and name.endswith("_")):
-        return False
+        return isinstance(member, FieldReader)
     function = getattr(member, "__func__", member)
     if inspect.isfunction(function) and inspect.isfunction(function := inspect.unwrap(function)):
         is_made = function.__code__.co_qualname.startswith("__create_fn__.")  # `dataclasses` made it.

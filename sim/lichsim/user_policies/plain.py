@@ -15,7 +15,7 @@ from lichsim.engine.context import Context
 from lichsim.engine.entry_points import compile_chooser
 from lichsim.engine.interface import Actions
 from lichsim.engine.primitives import Callback, call_back
-from lichsim.engine.records import NONE
+from lichsim.engine.records import NONE, snapshot_of
 from lichsim.engine.rng import next_key
 from lichsim.play.simulator import Simulator
 from lichsim.user_policies.user import UserPolicy, describe_error, place, place_of
@@ -42,6 +42,8 @@ class _Bridge:
         self.viewer = simulator.game.presenter.viewer(simulator.content, simulator.scenario)
         self.context = simulator.engine.context(simulator.contexts[controller : controller + 1])
         self.memory: dict[Any, Any] = {}
+        # These are read or written for every decision, which a memoryview does far sooner than NumPy.
+        self._is_begun, self._answer = self.context.scratch.values, self.context.raw["answer"].data
         self.fault: BaseException | str = KeyboardInterrupt()
         """What went wrong in `answer`. Only Ctrl-C can stop that without setting this, hence the first value."""
         self.callback = Callback(self.answer)
@@ -53,22 +55,19 @@ class _Bridge:
         An exception cannot pass through compiled code, so it is kept in `fault` for `explain`.
         """
         try:
-            if not self.context.scratch.values[0]:  # The play loop zeroes this before each game.
-                self.context.scratch.values[0], self.memory = 1, {}
-            # NumPy copies a record field by field, which is many times slower than copying its bytes.
-            raw = self.simulator.shown_state.raw
-            state = self.simulator.engine.state(raw.view("u1").copy().view(raw.dtype))
+            if not self._is_begun[0]:  # The play loop zeroes this before each game.
+                self._is_begun[0], self.memory = 1, {}
+            state, key = snapshot_of(self.simulator.shown_state), self._answer[0]
             actions = self.viewer.actions(state, self.simulator.shown_legal[:count])
-            choice = self.choose(self.viewer.view(state, self.context.answer, self.memory), actions)
-            index = _index_of(choice, actions)
+            index = _index_of(choice := self.choose(self.viewer.view(state, key, self.memory), actions), actions)
             if index == NONE:
-                where = self._returning_line(self.viewer.view(state, self.context.answer, self.memory), actions)
+                where = self._returning_line(self.viewer.view(state, key, self.memory), actions)
                 listed = "; ".join(map(str, actions[:_MOST_LISTED])) + ("; ..." if len(actions) > _MOST_LISTED else "")
                 self.fault = (
                     f"{where}: it returned {choice!r}, which is neither one of the actions "
                     f"nor an index from 0 to {count - 1}. The actions were: {listed}."
                 )
-            self.context.answer = index
+            self._answer[0] = index
         except BaseException as error:
             self.fault = error
 
@@ -99,11 +98,11 @@ class _Bridge:
 
 def _index_of(choice: Any, actions: Sequence[Any]) -> int:
     """Return the index of a policy's choice, which can be an action or an index, or NONE if it is not legal."""
-    if isinstance(choice, numbers.Integral) and not isinstance(choice, bool):
-        return int(choice) if 0 <= int(choice) < len(actions) else NONE
     for index, action in enumerate(actions):
         if action is choice:  # Two actions can be equal, as when two cards have one name.
             return index
+    if isinstance(choice, numbers.Integral) and not isinstance(choice, bool):
+        return int(choice) if 0 <= int(choice) < len(actions) else NONE
     return actions.index(choice) if type(choice) is type(actions[0]) and choice in actions else NONE
 
 

@@ -6,7 +6,8 @@ from lichsim.api.picture import Picture, Spot
 from lichsim.api.scenarios import Scenario
 from lichsim.constants import Outcome
 from lichsim.games.lich_king.content.schema import Content
-from lichsim.games.lich_king.display.view import Hero, LichKingViewer
+from lichsim.games.lich_king.display.pieces import Hero
+from lichsim.games.lich_king.display.view import LichKingViewer
 from lichsim.games.lich_king.engine.state import State
 
 

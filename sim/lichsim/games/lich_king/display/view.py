@@ -1,7 +1,6 @@
 """Shows the game to plain Python policies. Every name here without a leading underscore is public."""
 
 import functools
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -10,61 +9,20 @@ from typing import Any
 import numpy as np
 
 from lichsim.api.scenarios import Scenario
-from lichsim.api.view import View
-from lichsim.content.names import match
+from lichsim.api.view import ActionTable, View
 from lichsim.engine.decks import FIRST_SPECIAL, pile_size
-from lichsim.engine.records import NONE
-from lichsim.games.lich_king.build import build_rules
+from lichsim.engine.records import NONE, Ints
 from lichsim.games.lich_king.content.schema import Content
 from lichsim.games.lich_king.display.describe import effects_in_words
 from lichsim.games.lich_king.display.moves import Move, ability_name, card_names, describe_move
-from lichsim.games.lich_king.engine.abilities import is_spent
-from lichsim.games.lich_king.engine.cards import rewards_of
+from lichsim.games.lich_king.display.pieces import Hero, Pieces, Quest
 from lichsim.games.lich_king.engine.codes import Activity, Deck, Kind, Op, Special, Step
-from lichsim.games.lich_king.engine.rewards import hand_limit
 from lichsim.games.lich_king.engine.seen_cards import hero_cards_in_view, hero_cards_left
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
 from lichsim.games.lich_king.engine.turn import scourge_cards_to_come, scourge_rate
 
-
-@dataclass(frozen=True)
-class Hero:
-    """Shows one hero as they stand now."""
-
-    name: str
-    space: str
-    health: int
-    max_health: int
-    hand: tuple[str, ...]
-    rewards: tuple[str, ...]
-    """The rewards in the hero's hand, which can be played."""
-    kept_rewards: tuple[str, ...]
-    """The rewards that stay with the hero."""
-    spent_abilities: tuple[str, ...]
-    """The abilities of the hero and of the kept rewards that have reached their limit."""
-    hand_limit: int
-    starts_at: str
-    """The space that a defeat sends the hero to."""
-    damage: int
-    """The damage on its way to the hero, unless Defend cards stop it."""
-    saved_actions: int
-    """Extra actions that wait for the hero's next turn."""
-    lasting_effects: tuple[str, ...]
-    """The abilities with a duration that hold for the hero now."""
-
-
-@dataclass(frozen=True)
-class Quest:
-    """Shows one quest that is under way."""
-
-    name: str
-    space: str
-    damage: int
-    progress: int
-    track_left: str
-    """The icons still to be covered: F for Fight, D for Defend, T for Travel and H for Heal."""
-    spent_abilities: tuple[str, ...]
+_EFFECT_CHOICE = int(Step.EFFECT_CHOICE)
 
 
 @dataclass(frozen=True)
@@ -87,18 +45,12 @@ class Attempt:
     cards_played: int
 
 
-class LichKingViewer:
+class LichKingViewer(Pieces):
     """Makes the views and the printable actions of one scenario."""
 
     def __init__(self, content: Content, scenario: Scenario) -> None:
-        self.content, self.rules = content, build_rules(content, scenario)
-        self.heroes = [content.heroes[key].name for key in scenario.lineup]
-        self.spaces = [space.name for space in content.spaces.values()]
-        self.cards = [card.name for card in content.cards.values()]
-        self.rewards = [reward.name for reward in content.rewards.values()]
-        self._space_numbers = {name: number for number, name in enumerate(self.spaces)}
-        self.lineup = scenario.lineup
-        self._moves: dict[tuple[Any, ...], Move] = {}
+        super().__init__(content, scenario)
+        self._moves_at = functools.cache(lambda step, row: ActionTable(functools.partial(self._move, Step(step), row)))
 
     def view(self, state: State, key: int, memory: dict[Any, Any]) -> "LichKingView":
         """Return a view of `state`. `key` seeds the view's `random`, and `memory` holds the policy's own notes."""
@@ -106,18 +58,15 @@ class LichKingViewer:
 
     def actions(self, state: State, legal: np.ndarray[Any, Any]) -> Sequence[Move]:
         """Return a `Move` for each of the `legal` actions of `state`, in the same order."""
-        frame = top(state)
-        step = Step(frame.step)
-        op = Op(self.rules.effects[frame.row].op) if step is Step.EFFECT_CHOICE else None
-        keys: list[tuple[Any, ...]] = [(step, op, *action) for action in legal.tolist()]
-        for key in keys:
-            if key not in self._moves:
-                kind, hero, space, item = key[2:]
-                option = self._option_in_words(item) if kind == Kind.CHOOSE_OPTION else ""
-                self._moves[key] = describe_move(
-                    self.content, self.heroes, step, op, Kind(kind), hero, space, item, option
-                )
-        return tuple(self._moves[key] for key in keys)
+        frame = state.stack[state.depth - 1]
+        step = frame.step
+        return self._moves_at(step, frame.row if step == _EFFECT_CHOICE else NONE).actions(legal)
+
+    def _move(self, step: Step, row: int, kind: int, hero: int, space: int, item: int) -> Move:
+        """Describe an action. `row` is the index of the effect whose target is being chosen, or NONE."""
+        op = None if row == NONE else Op(self.rules.effects[row].op)
+        option = self._option_in_words(item) if kind == Kind.CHOOSE_OPTION else ""
+        return describe_move(self.content, self.heroes, step, op, Kind(kind), hero, space, item, option)
 
     def _option_in_words(self, row: int) -> str:
         """Return the words for the option whose first effect has the index `row`. Its number tells it from a twin."""
@@ -129,35 +78,6 @@ class LichKingViewer:
         start = len(words) - 1 - (last - row)
         end = next((place for place in range(start, len(words)) if words[place] in ("either", "or")), None)
         return f"option {1 + words[:start].count('or')}: {effects_in_words(self.content, placed, start, end)}"
-
-    def lasting_effects(self, state: State, hero: int) -> tuple[str, ...]:
-        """Return the names of the abilities with a duration that hold for a hero."""
-        if not state.lasting_slots:
-            return ()
-        grants = self.rules.raw["effects"][0]
-        grants = grants[(grants["op"] == Op.GRANT) & (grants["slot"] != NONE)]
-        abilities = (own["ability"] for own in grants if state.lasting[int(own["slot"]), hero])
-        return tuple(ability_name(self.content.abilities[number]) for number in dict.fromkeys(abilities))
-
-    def spent_abilities(self, state: State, table: str, keys: Sequence[str]) -> tuple[str, ...]:
-        """Return the names of the spent abilities of the entries `keys` of a content table, such as `heroes`."""
-        return tuple(
-            ability_name(placed)
-            for number, placed in enumerate(self.content.abilities if state.spent else ())
-            if placed.keys[0] == table and placed.bearer_key in keys
-            if is_spent(state, self.rules.abilities[number])
-        )
-
-    def spaces_in(self, mask: int) -> tuple[str, ...]:
-        """Return the names of the spaces in a bit mask."""
-        return tuple(name for number, name in enumerate(self.spaces) if mask >> number & 1)
-
-    def number_of(self, space: str) -> int:
-        """Return the number of the space that a user means. Raises InputError if no space has such a name."""
-        if space not in self._space_numbers:
-            known = {key: [entry.name] for key, entry in self.content.spaces.items()}
-            self._space_numbers[space] = list(known).index(match(str(space), known, "space"))
-        return self._space_numbers[space]
 
 
 class LichKingView(View):
@@ -174,36 +94,10 @@ class LichKingView(View):
         """Return what is being decided: `actions`, `fight`, `defend`, `travel`, `hand_limit` and so on."""
         return Step(top(self._state).step).name.lower()
 
-    def _hero(self, number: int) -> Hero:
-        state, viewer = self._state, self._viewer
-        counts = state.raw["cards"][0, viewer.rules.hand_of[number]].tolist()
-        rewards = rewards_of(state, viewer.rules, number)
-        kept = {
-            key: reward.name
-            for place, (key, reward) in enumerate(viewer.content.rewards.items())
-            if state.reward_holder[place] == number and not viewer.rules.reward_cards >> place & 1
-        }
-        spent = viewer.spent_abilities(state, "heroes", [viewer.lineup[number]])
-        return Hero(
-            name=viewer.heroes[number],
-            space=viewer.spaces[state.position[number]],
-            health=state.health[number],
-            max_health=viewer.rules.max_health[number],
-            hand=tuple(name for name, copies in zip(viewer.cards, counts, strict=False) for _ in range(copies)),
-            rewards=tuple(name for reward, name in enumerate(viewer.rewards) if rewards >> reward & 1),
-            kept_rewards=tuple(kept.values()),
-            spent_abilities=spent + viewer.spent_abilities(state, "rewards", list(kept)),
-            hand_limit=hand_limit(state, viewer.rules, number),
-            starts_at=viewer.spaces[viewer.rules.start_space[number]],
-            damage=state.wounds[number],
-            saved_actions=state.saved_actions[number],
-            lasting_effects=viewer.lasting_effects(state, number),
-        )
-
     @functools.cached_property
     def hero(self) -> Hero:
         """Return the hero whose decision it is."""
-        return self._hero(self._state.seat)
+        return self._viewer.hero(self._state, self._state.seat)
 
     @functools.cached_property
     def heroes(self) -> tuple[Hero, ...]:
@@ -211,7 +105,7 @@ class LichKingView(View):
         order = [self._state.current]
         while len(order) < len(self._viewer.heroes):
             order.append(self._state.next_hero[order[-1]])
-        return tuple(map(self._hero, order))
+        return tuple(self._viewer.hero(self._state, number) for number in order)
 
     @property
     def actions_left(self) -> int:
@@ -290,19 +184,18 @@ class LichKingView(View):
         waiting = (frame for frame in state.stack[: state.depth] if frame.step == Step.DAMAGE)
         return state.wounds[state.seat] + sum(frame.amount for frame in waiting if frame.owner == state.seat)
 
-    def _counts(self, field: str) -> Mapping[str, int]:
-        counts = zip(self._viewer.spaces, self._state.raw[field][0].tolist(), strict=False)
-        return MappingProxyType(Counter({name: count for name, count in counts if count}))
+    def _counts(self, counts: Ints) -> Mapping[str, int]:
+        return self._viewer.counts_from(counts.tobytes())
 
     @functools.cached_property
     def ghouls(self) -> Mapping[str, int]:
         """Return the number of ghouls by space name. A space with none is not listed, but looking it up gives 0."""
-        return self._counts("ghouls")
+        return self._counts(self._state.ghouls)
 
     @functools.cached_property
     def abominations(self) -> Mapping[str, int]:
         """Return the number of abominations by space name, in the same form as `ghouls`."""
-        return self._counts("abominations")
+        return self._counts(self._state.abominations)
 
     @property
     def strongholds(self) -> tuple[str, ...]:
@@ -320,14 +213,7 @@ class LichKingView(View):
     @functools.cached_property
     def quests(self) -> tuple[Quest, ...]:
         """Return the quests that are under way."""
-        state, content = self._state, self._viewer.content
-        slots = range(len(content.regions) + 1)
-        quests = []
-        for slot in (slot for slot in slots if state.quest[slot] != NONE):
-            (key, quest), progress = list(content.quests.items())[state.quest[slot]], state.progress[slot]
-            space, spent = content.spaces[quest.space].name, self._viewer.spent_abilities(state, "quests", [key])
-            quests.append(Quest(quest.name, space, quest.damage, progress, quest.track[progress:], spent))
-        return tuple(quests)
+        return self._viewer.quests(self._state)
 
     @property
     def citadel_open(self) -> bool:
@@ -455,5 +341,4 @@ class LichKingView(View):
 
         Raises InputError if no space has such a name.
         """
-        viewer = self._viewer
-        return viewer.rules.distance[self._state.citadel_open, viewer.number_of(start), viewer.number_of(end)]
+        return self._viewer.distance(self._state.citadel_open, start, end)

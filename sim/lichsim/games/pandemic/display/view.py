@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from lichsim.api.scenarios import Scenario
-from lichsim.api.view import View
+from lichsim.api.view import ActionTable, View
 from lichsim.content.names import match
 from lichsim.engine.decks import MAX_PILES, pile_size
 from lichsim.engine.records import NONE, Ints
@@ -53,7 +53,9 @@ class PandemicViewer:
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.content, self.rules, self.names = content, build_rules(content, scenario), Names(content)
         self._numbers = {name: number for number, name in enumerate(self.names.city)}
-        self._describe = functools.cache(functools.partial(describe_move, self.names))
+        self._moves_at = functools.lru_cache(1000)(lambda *scene: ActionTable(functools.partial(self._move, *scene)))
+        self._cast: tuple[tuple[str, ...], bytes] | None = None
+        """The characters' names and each card's event, which change only in a campaign."""
 
     def view(self, state: State, key: int, memory: dict[Any, Any]) -> "PandemicView":
         """Return a read-only view of a position. `key` seeds its `random`, and `memory` is the policy's notes."""
@@ -66,13 +68,16 @@ class PandemicViewer:
 
     def actions(self, state: State, legal: np.ndarray[Any, Any]) -> Sequence[Move]:
         """Return each legal action in words, in the same order."""
-        step, pawns, moves = Step(top(state).step), self.pawns(state), []
-        for kind, pawn, city, item in legal.tolist():
-            if kind == Kind.PLAY_EVENT:
-                card = item
-                city, item = card if card < self.rules.city_count else NONE, state.event_of[card]
-            moves.append(self._describe(pawns, step, Kind(kind), pawn, city, item))
-        return tuple(moves)
+        if self._cast is None or self.rules.is_campaign:
+            self._cast = self.pawns(state), state.event_of.tobytes()
+        return self._moves_at(*self._cast, top(state).step).actions(legal)
+
+    def _move(
+        self, pawns: tuple[str, ...], event_of: bytes, step: int, kind: int, pawn: int, city: int, item: int
+    ) -> Move:
+        if kind == Kind.PLAY_EVENT:
+            city, item = item if item < self.rules.city_count else NONE, event_of[item]
+        return describe_move(self.names, pawns, Step(step), Kind(kind), pawn, city, item)
 
     def number_of(self, city: str) -> int:
         """Return the number of the city with this name or key. Raises InputError if there is none."""
