@@ -1,7 +1,10 @@
 """Reads the games of some cells, one stored part at a time, and keeps only a few bytes of each game."""
 
 import functools
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+import itertools
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -49,7 +52,8 @@ class Dataset:
         self.chosen = frozenset(range(len(manifest.cells)) if chosen is None else chosen)
         self.spans = [span for part in self.parts for span in part.spans if span.cell in self.chosen]
         self.axes = list(manifest.cells[0].axes)
-        self._totals: dict[str, Array] = {}
+        self._totals: dict[str, tuple[Array, set[int]]] = {}
+        """The sums of some columns so far, each with the numbers of the parts that are in it."""
 
     def metadata_of(self, variant: str) -> GameMetadata:
         """Return the game's metadata under one variant."""
@@ -92,15 +96,33 @@ class Dataset:
             return [({}, cells)]
         return [(dict(zip(by, key, strict=True)), group) for key, group in cells.groupby(list(by), observed=True)]
 
+    def _tables(self, columns: Sequence[str] | None, as_categories: Sequence[str]) -> Iterator[tuple[Part, pa.Table]]:
+        """Yield each part that holds games of a chosen cell, with its rows. The next is read meanwhile."""
+        wanted = [part for part in self.parts if any(span.cell in self.chosen for span in part.spans)]
+        with ThreadPoolExecutor(1) as reader:
+            readings = (reader.submit(part.read, columns, as_categories) for part in wanted)
+            ahead = deque(itertools.islice(readings, 1))
+            for part in wanted:
+                ahead.extend(itertools.islice(readings, 1))
+                yield part, ahead.popleft().result()
+
+    def _stretches_in(self, part: Part) -> Iterator[tuple[Span, slice]]:
+        """Yield each of a part's spans of a chosen cell, with the rows that hold it."""
+        start = 0
+        for span in part.spans:
+            if span.cell in self.chosen:
+                yield span, slice(start, start + span.games)
+            start += span.games
+
     def scan(self, columns: Sequence[str] | None, as_categories: Sequence[str] = ()) -> Iterator[tuple[Span, pa.Table]]:
         """Yield each stored stretch of a chosen cell's games, with these columns or, given None, with all."""
-        for part in self.parts:
-            if any(span.cell in self.chosen for span in part.spans):
-                table, start = part.read(columns, as_categories), 0
-                for span in part.spans:
-                    if span.cell in self.chosen:
-                        yield span, table.slice(start, span.games)
-                    start += span.games
+        for part, table in self._tables(columns, as_categories):
+            for span, rows in self._stretches_in(part):
+                yield span, table[rows]
+
+    def texts_among(self, columns: Iterable[str]) -> list[str]:
+        """Return those of some columns that hold names."""
+        return [name for name in columns if self.manifest.columns[name] == "string"]
 
     def empty_by_index(self, dtype: type) -> ByCell:
         """Return a series for each cell, long enough for its games and filled with ABSENT."""
@@ -110,19 +132,22 @@ class Dataset:
     def by_index(self, columns: Sequence[str], encode: Callable[[pa.Table], Array], dtype: type) -> ByCell:
         """Return a series for each cell, of the numbers that `encode` makes from these columns."""
         values = self.empty_by_index(dtype)
-        for span, table in self.scan(columns, [name for name in columns if self.manifest.columns[name] == "string"]):
-            values[span.cell][span.first : span.first + span.games] = encode(table)
+        for part, table in self._tables(columns, self.texts_among(columns)):
+            stretches = list(self._stretches_in(part))
+            if len(stretches) < len(part.spans):
+                table = pa.concat_tables(table[rows] for _, rows in stretches)
+            codes, start = encode(table), 0
+            for span, _ in stretches:
+                values[span.cell][span.first : span.end], start = codes[start : start + span.games], start + span.games
         return values
 
     @functools.cached_property
     def outcome_counts(self) -> Array:
         """The numbers of games, with a row for each cell of the manifest and a column for each outcome."""
         counts = np.zeros(len(self.manifest.cells) * len(Outcome), np.int64)
-        for part in self.parts:
-            if any(span.cell in self.chosen for span in part.spans):
-                cells, _, games = np.array(part.spans).T
-                codes = outcome_codes(part.read(["outcome"], ["outcome"]))
-                counts += np.bincount(np.repeat(cells, games) * len(Outcome) + codes, minlength=len(counts))
+        for part, table in self._tables(["outcome"], ["outcome"]):
+            cells, _, games = np.array(part.spans).T
+            counts += np.bincount(np.repeat(cells * len(Outcome), games) + outcome_codes(table), minlength=len(counts))
         return counts.reshape(-1, len(Outcome))
 
     @functools.cached_property
@@ -142,14 +167,30 @@ class Dataset:
 
     def totals(self, column: str) -> Array:
         """Return the sum of a column of counts for each cell of the manifest. A null counts as 0."""
-        if column not in self._totals:
-            totals = np.zeros(len(self.manifest.cells), np.int64)
-            for part in self.parts:
-                cells, _, games = np.array(part.spans).T
-                values = np.asarray(part.read([column])[column].fill_null(0), np.int64)
-                np.add.at(totals, cells, np.add.reduceat(values, games.cumsum() - games))
-            self._totals[column] = totals
-        return self._totals[column]
+        *_, totals = self.growing_totals(column, range(len(self.manifest.cells)))
+        return totals
+
+    def growing_totals(self, column: str, cells: Collection[int]) -> Iterator[Array]:
+        """Yield what `totals` has come to after each part, until it is complete for these cells.
+
+        A caller that needs to know only whether a sum is large can stop early.
+        """
+        totals, counted = self._totals.setdefault(column, (np.zeros(len(self.manifest.cells), np.int64), set()))
+        yield totals
+        for number in sorted({number for cell in cells for number in self._parts_by_cell.get(cell, ())} - counted):
+            owners, _, games = np.array(self.parts[number].spans).T
+            values = np.asarray(self.parts[number].read([column])[column].fill_null(0), np.int64)
+            np.add.at(totals, owners, np.add.reduceat(values, games.cumsum() - games))
+            counted.add(number)
+            yield totals
+
+    @functools.cached_property
+    def _parts_by_cell(self) -> dict[int, list[int]]:
+        numbers: dict[int, list[int]] = {}
+        for number, part in enumerate(self.parts):
+            for span in part.spans:
+                numbers.setdefault(span.cell, []).append(number)
+        return numbers
 
     def rate_bounds(self, cells: pd.DataFrame) -> tuple[float, float]:
         """Return the mean win rate of these cells with every capped game lost, and with every one won."""
@@ -179,17 +220,22 @@ class Dataset:
         places: dict[tuple[Any, ...], int] = {}
 
         def encode(table: pa.Table) -> Array:
-            codes = np.zeros(len(table), np.int64)
+            codes, count = np.zeros(len(table), np.intp), 1
             for column in table.combine_chunks().columns:
-                array = column.chunk(0)
-                column_codes, distinct = pd.factorize(
-                    np.asarray(getattr(array, "indices", array)), use_na_sentinel=False
-                )
-                codes = pd.factorize(codes * len(distinct) + column_codes)[0]
-            examples = table.take(np.unique(codes, return_index=True)[1])
+                own, distinct = _numbered(column.chunk(0))
+                if count > 1:
+                    own, pairs = pd.factorize(codes * distinct + own)
+                codes, count = own, len(pairs) if count > 1 else distinct
+            # Each kind that occurs is looked up by its first row, and they are listed in the order of those rows.
+            first_rows = np.full(count, len(table))
+            first_rows[codes[::-1]] = np.arange(len(table))[::-1]
+            found = np.argsort(first_rows)[: np.count_nonzero(first_rows < len(table))]
+            examples = table.take(first_rows[found])
             plain = (column.cast(getattr(column.type, "value_type", column.type)) for column in examples.columns)
             rows = zip(*(column.to_pylist() for column in plain), strict=True)
-            return np.array([places.setdefault(row, len(places)) for row in rows])[codes]
+            numbers = np.zeros(count, np.int32)
+            numbers[found] = [places.setdefault(row, len(places)) for row in rows]
+            return numbers[codes]
 
         codes = self.by_index(columns, encode, np.int32)
         return list(places), codes
@@ -222,6 +268,13 @@ class Dataset:
             key = self.manifest.cells[cell].key
             raise InputError(f"game {index} of {key} has not been played yet. Run the experiment again to finish it.")
         raise InputError(f"there is no game {index}. Choose an index from 0 to {most - 1}.")
+
+
+def _numbered(array: pa.Array) -> tuple[Array, int]:
+    """Return a number for each value of a column, which is the same for equal values, and a bound on those numbers."""
+    if not isinstance(array, pa.DictionaryArray):
+        array = array.dictionary_encode()
+    return np.asarray(array.indices.fill_null(len(array.dictionary)), np.intp), len(array.dictionary) + 1
 
 
 def outcome_codes(table: pa.Table) -> Array:

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
-
 from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.frame import games_frame
 from lichsim.analysis.selection import narrowed, plain_columns
 from lichsim.analysis.sides import whose_wins
 from lichsim.analysis.statistics.claims import MARGIN
@@ -55,9 +54,7 @@ class Results:
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A DataFrame with one row a game, by cell and game index. Unlike the methods, it holds every row in memory."""
-        stretches = sorted(self._dataset.scan(None), key=lambda stretch: stretch[0])
-        games: pd.DataFrame = pa.concat_tables(table for _, table in stretches).to_pandas()
-        return games
+        return games_frame(self._dataset)
 
     def where(self, **conditions: Any) -> Results:
         """Return the results of only some cells, as in `where(policy="expert", players=[2, 3])`.

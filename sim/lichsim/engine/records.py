@@ -121,11 +121,13 @@ class FieldReader:
     def _prepare(self, owner: type[Record]) -> None:
         """Work out how to read the field. That has to wait until all the names in the annotations are defined."""
         kind, shape = _fields(typing.cast(type, owner))[self._name]
-        layout, self._start, *_ = (dtype_of(owner).fields or {})[self._name]
+        fields: Any = dtype_of(owner).fields
+        layout, self._start = fields[self._name]
         part, code = slice(self._start, self._start + layout.itemsize), layout.base.char
-        if issubclass(kind, Record):
-            make = functools.partial(_Records, kind, *shape) if shape else functools.partial(_record_in, kind)
-            self._view = lambda memory: make(memory[part])
+        if issubclass(kind, Record) and shape:
+            self._view = lambda memory: _Records(kind, shape[0], memory[part])
+        elif issubclass(kind, Record):
+            self._view = lambda memory: _record_in(kind, memory[part])
         elif layout.base.kind == "V":
             raise AttributeError(self._name)  # The class reads such a field itself, in `__getattr__`.
         elif shape:

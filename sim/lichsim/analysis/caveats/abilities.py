@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from lichsim.analysis.dataset import Dataset
@@ -36,11 +37,19 @@ class Usage(NamedTuple):
         return is_unused(self.uses, self.games)
 
 
+def _usages_so_far(ability: CountedAbility, side: Side) -> Iterator[Usage]:
+    """Yield an ability's usage again and again, as more of its uses are counted. The last is complete."""
+    entries, cells = side.dataset.manifest.cells, side.cells.index.to_numpy()
+    has_it = np.array([ability.hero is None or ability.hero in entries[cell].lineup for cell in cells], bool)
+    games = int(side.cells["games"].to_numpy()[has_it].sum())
+    for totals in side.dataset.growing_totals(ability.column, cells[has_it].tolist()):
+        yield Usage(ability.name, int(totals[cells[has_it]].sum()), games)
+
+
 def usage_of(ability: CountedAbility, side: Side) -> Usage:
     """Return how often an ability was used in those of a side's games that had it."""
-    entries = side.dataset.manifest.cells
-    cells = side.cells[[ability.hero is None or ability.hero in entries[cell].lineup for cell in side.cells.index]]
-    return Usage(ability.name, int(side.dataset.totals(ability.column)[cells.index].sum()), int(cells["games"].sum()))
+    *_, usage = _usages_so_far(ability, side)
+    return usage
 
 
 def unused_by_owner(side: Side) -> dict[tuple[str, str], list[str]]:
@@ -50,7 +59,7 @@ def unused_by_owner(side: Side) -> dict[tuple[str, str], list[str]]:
     """
     unused: dict[tuple[str, str], list[str]] = {}
     for ability in side.dataset.metadata_of(side.cells["variant"].iloc[0]).abilities:
-        if usage_of(ability, side).is_unused:
+        if all(usage.is_unused for usage in _usages_so_far(ability, side)):
             owner = (HERO, ability.hero) if ability.hero else (ability.path[0], ability.path[1])
             unused.setdefault(owner, []).append(ability.name)
     return unused

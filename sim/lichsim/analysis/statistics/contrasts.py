@@ -14,7 +14,9 @@ from scipy.special import stdtrit
 from lichsim.analysis.statistics.claims import Evidence
 from lichsim.analysis.statistics.estimates import Estimate, Rate
 from lichsim.analysis.statistics.intervals import QUANTILE, Array, Z
-from lichsim.analysis.statistics.series import ABSENT, UNFINISHED, blocks
+from lichsim.analysis.statistics.series import ABSENT, UNFINISHED, blocks, clusters_in
+
+_FLAGS_AT_ONCE = 1 << 16
 
 
 def counts_of(series: Sequence[Array]) -> tuple[Array, Array]:
@@ -28,12 +30,6 @@ def counts_of(series: Sequence[Array]) -> tuple[Array, Array]:
 def capped_in(series: Sequence[Array]) -> Array:
     """Return the number of capped games in each series."""
     return np.array([np.count_nonzero(values == UNFINISHED) for values in series])
-
-
-def clusters_in(series: Sequence[Array], deal: int = 1) -> int:
-    """Return the number of clusters in which at least one of the series has a game."""
-    played = ((block != ABSENT).any(axis=0) for block in blocks(series, deal))
-    return sum(int(np.count_nonzero(indices.reshape(-1, deal).any(axis=1))) for indices in played)
 
 
 def equally(count: int) -> Array:
@@ -53,13 +49,22 @@ def finished_rates(series: Sequence[Array], weights: Array) -> Array:
     return np.asarray(weights @ (wins / np.maximum(finished, 1)) * scale)
 
 
+def _product(weights: Array, flags: Array) -> Array:
+    """Return `weights @ flags`. The flags become floats a few columns at a time, which then stay in the CPU's cache."""
+    product, width = np.empty((len(weights), flags.shape[1])), max(64, _FLAGS_AT_ONCE // len(flags))
+    for start in range(0, flags.shape[1], width):
+        product[:, start : start + width] = weights @ flags[:, start : start + width].astype(float)
+    return product
+
+
 def clustered_covariance(series: Sequence[Array], weights: Array, deal: int = 1) -> Array:
     """Return the covariance of the sums `weights @ (wins / games)`."""
     wins, games = counts_of(series)
     scaled = weights / np.sqrt(games * np.maximum(games - deal, 1))
-    covariance = np.zeros((len(weights), len(weights)))
+    covariance, means = np.zeros((len(weights), len(weights))), scaled * wins / games
     for block in blocks(series, deal):
-        influence = scaled @ (block == 1) - (scaled * wins / games) @ (block != ABSENT)
+        influence, is_played = _product(scaled, block == 1), block != ABSENT
+        influence -= means.sum(axis=1, keepdims=True) if is_played.all() else _product(means, is_played)
         if deal > 1:
             influence = influence.reshape(len(weights), -1, deal).sum(axis=2)
         covariance += influence @ influence.T

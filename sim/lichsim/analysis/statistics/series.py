@@ -33,3 +33,9 @@ def blocks(arrays: Sequence[Array], deal: int = 1) -> Iterator[Array]:
             stretch = array[start : start + width]
             row[: len(stretch)] = stretch
         yield block
+
+
+def clusters_in(series: Sequence[Array], deal: int = 1) -> int:
+    """Return the number of clusters in which at least one of the series has a game."""
+    played = ((block != ABSENT).any(axis=0) for block in blocks(series, deal))
+    return sum(int(np.count_nonzero(indices.reshape(-1, deal).any(axis=1))) for indices in played)

@@ -48,7 +48,7 @@ def laid_out_effects(dataset: Dataset, by: Sequence[str], column: str, caveats: 
             holds = np.array([_is_among(piece_key, kind) for (kind,) in kinds] + [False])
             sides = []
             for cell in cells.index:
-                within = holds[codes[cell]]
+                within = holds.take(codes[cell])
                 sides.append((within, ~within & (codes[cell] != ABSENT)))
             ones, others = split_within_cells([dataset.won[cell] for cell in cells.index], sides)
             if ones:

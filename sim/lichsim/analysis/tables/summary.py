@@ -11,7 +11,7 @@ from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset, plain
 from lichsim.analysis.sides import deal_size
 from lichsim.analysis.statistics.claims import has_enough_games, lopsided
 from lichsim.analysis.statistics.intervals import Array, cautious_variance, effective_games, wilson
-from lichsim.analysis.statistics.series import ABSENT, blocks
+from lichsim.analysis.statistics.series import ABSENT, blocks, clusters_in
 from lichsim.constants import Outcome
 
 _COUNTED = {"wins": Outcome.WIN, "draws": Outcome.DRAW, "capped": Outcome.CAPPED}
@@ -63,6 +63,31 @@ class _Strata:
             cell, index = np.nonzero(played)
             yield cell * self.width + (next(codes)[played] if codes else 0), outcomes[played], index // deal
 
+    def clustered_squares(self, influences: Array, group: Array) -> tuple[Array, Array]:
+        """Return, for each group, the sum over its clusters of their squared influence, and the number of clusters.
+
+        `influences` has a row for each stratum and a column for each outcome, and `group` gives each stratum's group.
+        """
+        squares, clusters = np.zeros((2, group.max() + 1))
+        if self.codes is None:
+            # Each stratum is a whole cell, so a group's games can be added up by index without sorting them.
+            deal, padded = deal_size(self.dataset, self.dataset.cells), np.pad(influences, ((0, 0), (0, 1)))
+            for number, members in pd.Series(group).groupby(group).indices.items():
+                series = [self.dataset.outcomes[cell] for cell in self.dataset.cells.index[members]]
+                for block in blocks(series, deal):
+                    by_index = sum(padded[member].take(row) for member, row in zip(members, block, strict=True))
+                    squares[number] += (np.reshape(by_index, (-1, deal)).sum(axis=1) ** 2).sum()
+                clusters[number] = clusters_in(series, deal)
+            return squares, clusters
+        for keys, outcomes, index in self.games():
+            stratum, width = np.searchsorted(self.keys, keys), int(index.max(initial=0)) + 1
+            cluster, pairs = pd.factorize(group[stratum] * width + index)
+            squares += np.bincount(
+                pairs // width, np.bincount(cluster, influences[stratum, outcomes]) ** 2, len(squares)
+            )
+            clusters += np.bincount(pairs // width, minlength=len(squares))
+        return squares, clusters
+
 
 def summarise(dataset: Dataset, by: Sequence[str]) -> pd.DataFrame:
     """Return one row a group. A group that pools cells weights them equally and clusters by game index, or by deal.
@@ -92,14 +117,9 @@ def _interval(strata: _Strata, group: Array, counted: list[Outcome]) -> tuple[Ar
     cells, rates = np.bincount(group), wins / games
     rate, worth = np.bincount(group, rates) / cells, np.bincount(group, games)
     if (cells > 1).any():
-        squares, clusters, scale = np.zeros(len(cells)), np.zeros(len(cells)), 1 / (games * cells[group])
         is_counted = np.isin(np.arange(len(Outcome)), counted)
-        for keys, outcomes, index in strata.games():
-            stratum, width = np.searchsorted(strata.keys, keys), int(index.max(initial=0)) + 1
-            influence = (is_counted[outcomes] - rates[stratum]) * scale[stratum]
-            cluster, pairs = pd.factorize(group[stratum] * width + index)
-            squares += np.bincount(pairs // width, np.bincount(cluster, influence) ** 2, len(cells))
-            clusters += np.bincount(pairs // width, minlength=len(cells))
+        influences = (is_counted - rates[:, None]) / (games * cells[group])[:, None]
+        squares, clusters = strata.clustered_squares(influences, group)
         # Cells of unlike rates pin their mean down better than as many games of one cell would.
         if_independent = np.bincount(group, cautious_variance(wins, games)) / cells**2
         most = np.maximum(worth, rate * (1 - rate) / if_independent)

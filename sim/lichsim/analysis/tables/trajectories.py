@@ -10,9 +10,9 @@ import pyarrow as pa
 
 from lichsim.analysis.dataset import Dataset, UnanswerableError, outcome_codes, plain
 from lichsim.analysis.sides import ENTRANT, deal_size
-from lichsim.analysis.statistics.contrasts import clustered_covariance, clusters_in, counts_of
+from lichsim.analysis.statistics.contrasts import clustered_covariance, counts_of
 from lichsim.analysis.statistics.intervals import Array, effective_games, wilson
-from lichsim.analysis.statistics.series import ABSENT, only
+from lichsim.analysis.statistics.series import ABSENT, clusters_in, only
 from lichsim.analysis.tables.answer import Answer
 from lichsim.constants import Outcome
 from lichsim.store.parts import Span
@@ -85,8 +85,11 @@ class Trajectories:
         dataset, tension = self.dataset, self.tension
         width, sign = tension.high - tension.low + 1, tension.toward_defeat
         shape = (int(tracks.lengths.max()), 2, len(Outcome), width)
-        places = tracks.turns * (2 * len(Outcome) * width) + (tracks.values - tension.low)
-        places += np.repeat(tracks.outcomes * width, tracks.lengths)
+        # A value's turn is its place among all the values, less the place at which its game starts.
+        stride = 2 * len(Outcome) * width
+        places = np.repeat(tracks.outcomes * width - tension.low - tracks.starts * np.intp(stride), tracks.lengths)
+        places += np.arange(0, len(places) * stride, stride)
+        places += tracks.values
         places[tracks.starts + tracks.lengths - 1] += len(Outcome) * width
         counts = np.bincount(places, minlength=int(np.prod(shape))).reshape(shape)
         self.counts[view] = _added(counts, self.counts.get(view, counts[:0]))
