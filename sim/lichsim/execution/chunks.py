@@ -3,6 +3,7 @@
 import itertools
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,7 +57,7 @@ def _batches(chunk: Chunk) -> Iterator[list[Stretch]]:
             yield [Stretch(chunk.cells[span.cell], span.first, span.games) for span in group]
 
 
-class _ChunkPlayer:
+class ChunkPlayer:
     """Plays the games of a chunk, and reuses a simulator for as many cells as it can."""
 
     def __init__(self, chunk: Chunk) -> None:
@@ -77,9 +78,16 @@ class _ChunkPlayer:
         # One thread for them all, since starting one takes as long as a small cell.
         policies = (policy for stretch in stretches for policy in stretch.cell.policies)
         start = time.perf_counter()
-        run_interruptibly(lambda: self._fill(rows, stretches), self._stop, policies)
+        run_interruptibly(lambda: self._fill(rows, stretches), self.stop, policies)
+        if self._is_stopped:
+            raise CancelledError
         self.seconds = time.perf_counter() - start
         return widened(table_of_stretches(self._game, content, stretches, rows), self._chunk.schema)
+
+    def part(self) -> Part:
+        """Play the whole chunk, and return its rows as a part."""
+        chunk = self._chunk
+        return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(map(self.play, _batches(chunk))))
 
     def _fill(self, rows: np.ndarray[Any, Any], stretches: Sequence[Stretch]) -> None:
         start = 0
@@ -91,9 +99,10 @@ class _ChunkPlayer:
             _play(simulator, cell, self._chunk.seed, first, rows[start : start + games])
             start += games
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
+        """End the games that another thread is playing."""
         self._is_stopped = True
-        for simulator in self._simulators.values():
+        for simulator in list(self._simulators.values()):
             simulator.stop()
 
 
@@ -104,7 +113,7 @@ def _seats(cell: Cell) -> tuple[str, int]:
 
 def play_chunk(chunk: Chunk) -> Part:
     """Play a chunk, and return its rows as a part."""
-    return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(map(_ChunkPlayer(chunk).play, _batches(chunk))))
+    return ChunkPlayer(chunk).part()
 
 
 def play_opening(chunk: Chunk) -> tuple[Part, float]:
@@ -112,7 +121,7 @@ def play_opening(chunk: Chunk) -> tuple[Part, float]:
 
     This is how a user's policy is timed. It may learn or keep a log, so it must not meet any game twice.
     """
-    (span,), player = chunk.spans, _ChunkPlayer(chunk)
+    (span,), player = chunk.spans, ChunkPlayer(chunk)
     most = max(min(2, span.games), span.games // 4)  # Most games are left for the workers.
     tables, seconds, played = [], [], 0
     for size in _PROBE_GAMES:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 import joblib
 import pyarrow as pa
 
+from lichsim.compiler.jit import JIT_IS_OFF
 from lichsim.execution.chunks import (
     CHUNK_SECONDS,
     MOST_GAMES_A_CHUNK,
@@ -21,6 +22,7 @@ from lichsim.execution.chunks import (
     split_spans,
 )
 from lichsim.execution.precompile import compile_side_by_side
+from lichsim.execution.threads import in_threads
 from lichsim.execution.workers import in_workers
 from lichsim.experiment.experiment import Experiment
 from lichsim.experiment.manifests import shared_schema
@@ -33,12 +35,17 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _WORTH_STARTING_WORKERS = 3.0
 """The seconds of play below which no workers are started, since it would be over before they were up."""
+_MOST_THREADS, _SHORT_RUN = 4, 5.0
+"""More threads than this would queue for the GIL, so jobs are processes if each has so many seconds of work."""
+_SHORTEST_CHUNK = 0.05
+_CHUNKS_A_THREAD = 4
+"""A short run is cut at least this finely, so that its threads end together."""
 _PARTS_A_SECOND = 20
 """The most parts that should arrive in a second. With many workers, chunks grow so that the writer keeps up."""
 
 
 class Dispatcher:
-    """Plays games in this process, in local workers or on a cluster, whichever suits their number."""
+    """Plays games in this process's threads, in local workers or on a cluster, whichever suits their number."""
 
     def __init__(self, cluster: Cluster | None) -> None:
         self.cluster = cluster
@@ -89,15 +96,25 @@ class Dispatcher:
             return
         expected = sum(span.games * self._seconds[cells[span.cell].policy] + SECONDS_A_CELL for span in left)
         self._seconds_so_far += expected
-        cores = joblib.cpu_count() if self._seconds_so_far > _WORTH_STARTING_WORKERS else 1
-        jobs = self.cluster.threads if self.cluster else settings.jobs or cores
-        seconds = min(max(CHUNK_SECONDS, jobs / _PARTS_A_SECOND), expected / jobs)
+        jobs = self.cluster.threads if self.cluster else settings.jobs or joblib.cpu_count()
+        suits_threads = jobs > 1 and self._can_share_this_process(experiment)
+        suits_threads &= jobs <= _MOST_THREADS or expected < jobs * _SHORT_RUN
+        if not (suits_threads or self.cluster or settings.jobs or self._seconds_so_far > _WORTH_STARTING_WORKERS):
+            jobs = 1
+        share = max(_SHORTEST_CHUNK, expected / jobs / _CHUNKS_A_THREAD) if suits_threads else expected / jobs
+        seconds = min(max(CHUNK_SECONDS, jobs / _PARTS_A_SECOND), share)
         sizes = {
             span.cell: min(MOST_GAMES_A_CHUNK, math.ceil(seconds / max(self._seconds[cells[span.cell].policy], 1e-9)))
             for span in left
         }
         chunks = (chunk_of(group) for own in sections for group in split_spans(own, sizes, SECONDS_A_CELL / seconds))
-        yield from self._send(experiment, play_chunk, chunks, jobs)
+        yield from in_threads(chunks, jobs) if suits_threads else self._send(experiment, play_chunk, chunks, jobs)
+
+    def _can_share_this_process(self, experiment: Experiment) -> bool:
+        """Return whether games can be played in threads. A user's policy may hold the GIL, or keep notes in globals."""
+        policies = (policy for cell in experiment.cells for policy in cell.policies)
+        is_ours = all(policy.trusted and not policy.runs_python for policy in policies)
+        return is_ours and not (self.cluster or JIT_IS_OFF)
 
     def _send(
         self, experiment: Experiment, work: Callable[[Chunk], T], chunks: Iterable[Chunk], jobs: int

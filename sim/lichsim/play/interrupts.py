@@ -10,8 +10,8 @@ from lichsim.api.policies import Policy
 from lichsim.compiler.jit import JIT_IS_OFF
 
 T = TypeVar("T")
-# How long to wait for interrupted games to end. After that, their thread is left to end by itself.
-_SECONDS_TO_STOP = 0.3
+SECONDS_TO_STOP = 0.3
+"""How long to wait for interrupted games to end. After that, their thread is left to end by itself."""
 
 
 def in_background(call: Callable[[], T]) -> Future[T]:
@@ -45,4 +45,4 @@ def run_interruptibly(play: Callable[[], object], stop: Callable[[], None], poli
     finally:
         if not outcome.done():
             stop()
-            wait([outcome], _SECONDS_TO_STOP)
+            wait([outcome], SECONDS_TO_STOP)

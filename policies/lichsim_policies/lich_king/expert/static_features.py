@@ -11,7 +11,7 @@ import numpy as np
 from lichsim.api.scenarios import Scenario
 from lichsim.content.memo import once_a_content
 from lichsim.engine.records import Record, allocate, dtype_of
-from lichsim.games.lich_king.content.schema import Bearer, Content, Dice, Reward
+from lichsim.games.lich_king.content.schema import Bearer, Content, Dice, PlacedAbility, Reward
 from lichsim.games.lich_king.content.vocabulary import Ability, Effect
 from lichsim.games.lich_king.content.words import COUNTS, LIMITS, TAKEN
 from lichsim.games.lich_king.engine.codes import Op, Source, Stat
@@ -135,6 +135,11 @@ def _answers_cards(ability: Ability) -> bool:
     return ability.when == "card_played" or "cards_played" in tested or is_counted or _counts_symbols(ability)
 
 
+@once_a_content
+def _abilities_that_answer_cards(content: Content) -> list[PlacedAbility]:
+    return [placed for placed in content.abilities if _answers_cards(placed.ability)]
+
+
 def _fill_rolls(rolls: Rolls, dice: Dice, count_blocks: bool, percent: int) -> None:
     """Fill in the likeliest results of a roll, until they cover a percentage of all or there is no more room."""
     results = sorted(distinct_rolls(dice, count_blocks), key=lambda roll: -roll[1])
@@ -180,7 +185,7 @@ def static_features_for(content: Content, scenario: Scenario) -> StaticFeatures:
     static = StaticFeatures(_common_features(content).copy().view(dtype_of(StaticFeatures)))
     for seat, key in enumerate(scenario.lineup):
         _fill(static.heroes[seat], _traits_of(content.heroes[key]))
-    for placed in (placed for placed in content.abilities if _answers_cards(placed.ability)):
+    for placed in _abilities_that_answer_cards(content):
         is_own = placed.source is Source.HERO and placed.ability.who in (None, "self")
         if placed.source is not Source.HERO or placed.bearer_key in scenario.lineup:
             static.gain_by_cards |= 1 << scenario.lineup.index(placed.bearer_key) if is_own else -1

@@ -6,6 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lichsim.analysis.statistics.claims import Reason, lopsided
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.experiment.cells import Cell
@@ -17,6 +19,7 @@ PILOT_GAMES = 300
 _SLOW_PILOT_GAMES = 100
 """The strongest policy is many times slower than the others, so unless it leads, it gets fewer pilot games."""
 _FEWEST_PILOT_ROWS = 50
+_MOST_PILOT_CELLS = 35
 _MISTAKES_TO_TRY = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75)
 _EVEN_ENOUGH = 0.7
 """Mistakes are added until the win rate is below this."""
@@ -82,6 +85,11 @@ def most_even_level(request: Request[Any], cells: Sequence[Cell], dispatcher: Di
     return _pilot(dataclasses.replace(request, names_mistakes=True), dispatcher, skill, cells).level
 
 
+def _some_of(cells: Sequence[Cell]) -> list[Cell]:
+    """Return the cells or, if there are many, a random few, since setting one up takes as long as several games."""
+    return [cells[place] for place in sorted(np.random.RandomState(0).permutation(len(cells))[:_MOST_PILOT_CELLS])]
+
+
 def could_be_at_ceiling(rate: float, rows: int) -> bool:
     """Return whether a pilot leaves open that nearly every game is won, in which case a study would have no verdict."""
     return lopsided(rate + 2 * math.sqrt(rate * (1 - rate) / rows)) == Reason.CEILING
@@ -98,7 +106,7 @@ def _pilot(request: Request[Any], dispatcher: Dispatcher, skill: Skill, cells: S
     sampler = WinRateSampler(experiment, experiment.settings.seed ^ 1 << 19, dispatcher)
 
     def rates_of(pools: Sequence[Sequence[Cell]]) -> list[float]:
-        return [rate.value for rate in sampler.play([(request.experiment.content, pool, rows) for pool in pools])]
+        return [rate.value for rate in sampler.play([(experiment.content, _some_of(pool), rows) for pool in pools])]
 
     def unevenness(rate: float) -> float:
         return math.inf if math.isnan(rate) else abs(rate - 0.5)

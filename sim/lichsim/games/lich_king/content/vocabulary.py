@@ -117,9 +117,10 @@ class Condition(Model):
     @property
     def parts(self) -> dict[str, Any]:
         """Return the keys that ask for something, with their values."""
+        if not (given := self.model_fields_set):
+            return {}
         fields = type(self).model_fields
-        given = (key for key in fields if key in self.model_fields_set)
-        return {key: getattr(self, key) for key in given if getattr(self, key) != fields[key].default}
+        return {key: getattr(self, key) for key in fields if key in given and getattr(self, key) != fields[key].default}
 
 
 class Effect(Model):
