@@ -35,7 +35,6 @@ docs: .venv/.development
 
 bench: .venv/.development
 	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/compiler.py
 	$(BIN)/python benchmarks/stepping.py
 	$(BIN)/python benchmarks/runs.py

@@ -1,93 +1,138 @@
-"""Plays every game and shipped policy here and in another installation, and compares their rows and their speed.
+"""Compares the last commit with any other: how long commands take, how fast policies play, and whether rows are equal.
 
-    git worktree add ../other COMMIT && make -C ../other install
-    python benchmarks/against_commit.py ../other/.venv/bin/python
+    python benchmarks/against_commit.py COMMIT [commands] [policies] [rows]
 
-The two take turns on one core, so that both meet the same noise. Only the public API is used, so any commit will do.
+Both commits are cloned and installed afresh. They take turns, so that both meet the same noise.
 """
 
 import argparse
-import json
 import statistics
-import subprocess
 import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
+from installations import Installation
+from streaming import repeat_run
+
+REFERENCE = {"heroes": "tirion,jaina,sylvanas", "seating": "fixed", "setup": "first-game", "difficulty": "all"}
+FOUR_ROLES = {
+    "game": "pandemic",
+    "heroes": "medic,scientist,researcher,operations-expert",
+    "difficulty": "introductory",
+}
+PACES = {
+    "The default policy": (REFERENCE, 150),
+    "`expert`": (REFERENCE | {"policy": "expert"}, 80),
+    "`expert`, on mythic alone": (REFERENCE | {"policy": "expert", "difficulty": "mythic"}, 200),
+    "`heuristic`": (REFERENCE | {"policy": "heuristic"}, 1200),
+    "`random`": (REFERENCE | {"policy": "random"}, 12_000),
+    "Pandemic's `random`": (FOUR_ROLES | {"policy": "random"}, 60_000),
+    "A plain Python policy that reads nothing": (REFERENCE | {"policy": "plain Python"}, 100),
+    "[The example](../experiments/plain_policy.py) in plain Python": (
+        REFERENCE | {"policy": str(Path(__file__).parents[1] / "experiments/plain_policy.py")},
+        40,
+    ),
+}
+"""Each request, and the games in each of its cells that make one turn."""
 POLICIES = ("idle", "random", "heuristic", "expert", "search")
+RIVALS = ("idle", "random", "heuristic", "search")
+GAMES_COMPARED = {"expert": 20, "search": 2}
 CASES = {
     "lich-king": ({"heroes": [["thrall", "jaina"], ["tirion", "varian", "muradin"]], "difficulty": "all"}, POLICIES),
     "pandemic": ({"heroes": ["medic", "scientist", "researcher"], "difficulty": "all"}, POLICIES),
     "pandemic-legacy": ({"heroes": ["medic", "scientist", "researcher"]}, POLICIES),
-    "wow-tcg": ({"deck": ["grennan", "elendril"]}, ("idle", "random", "heuristic", "search")),
-    "wow-adventure": ({"players": [2, 4]}, ("idle", "random", "heuristic", "search")),
-    "tricks": ({"players": [2, 3, 4]}, ("idle", "random", "heuristic", "search")),
+    "wow-tcg": ({"deck": ["grennan", "elendril"]}, RIVALS),
+    "wow-adventure": ({"players": [2, 4]}, RIVALS),
+    "tricks": ({"players": [2, 3, 4]}, RIVALS),
 }
-PLAYER = """
-import hashlib, json, logging, sys, time
-import pyarrow as pa
-import lichsim
-
-logging.getLogger("lichsim").setLevel(logging.ERROR)
-for line in sys.stdin:
-    start = time.process_time()
-    results = lichsim.run(jobs=1, **json.loads(line))
-    answer = {"seconds": time.process_time() - start}
-    if json.loads(line)["seed"] == 0:
-        rows = pa.Table.from_pandas(results.games).to_pylist()
-        answer |= {"games": len(rows), "rows": hashlib.sha256(repr(rows).encode()).hexdigest()}
-    print(json.dumps(answer), flush=True)
-"""
+BALANCE = ("balance", "experiments/homebrew/heroes.toml", "--hero", "sweeper")
+QUARTER_MILLION = ("run", "--players", 3, "--difficulty", "all", "--policy", "heuristic", "--games", 2000)
 
 
-class Installation:
-    def __init__(self, python):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self.process = subprocess.Popen([python, "-P", "-c", PLAYER], text=True, **pipes)
+def commands(here, there, rounds):
+    """Time whole commands by the clock. This must come first, since `make demo` is timed with the installing."""
+    print("| By the clock, in seconds | There | Here | Times as fast |\n|---|--:|--:|--:|")
 
-    def play(self, **request):
-        print(json.dumps(request), file=self.process.stdin, flush=True)
-        return json.loads(self.process.stdout.readline())
+    def row(label, measure, turns=1):
+        taken = [[measure(own) for own in (there, here)] for _ in range(turns)]
+        theirs, ours = map(statistics.median, zip(*taken, strict=True))
+        print(f"| {label} | {theirs:.1f} | {ours:.1f} | {theirs / ours:.2f} |", flush=True)
+
+    def fresh():
+        return tempfile.mkdtemp(dir=here.folder.parent)
+
+    row("From a fresh clone to the end of `make demo`", lambda own: own.seconds("make", "demo"))
+    small = ("run", "--heroes", "thrall,jaina", "--games", 10)
+    row("First run, which compiles", lambda own: own.lichsim(*small, "--out", fresh(), LICHSIM_CACHE_DIR=fresh()))
+    for own in (there, here):
+        own.lichsim(*small, "--policy", "expert", "--out", fresh())
+    row("Warm run of 10 games", lambda own: own.lichsim(*small, "--out", fresh()), 3)
+    row("`run` with no flags", lambda own: own.lichsim("run", "--out", fresh()))
+    row("`balance` of one hero", lambda own: own.lichsim(*BALANCE, "--out", fresh()))
+    with ProcessPoolExecutor(1) as helper:
+        rows = helper.submit(repeat_run, here.folder / "results/lineups", repeated := Path(fresh()), 5).result()
+    row(f"`report` on {rows:,} games", lambda own: own.lichsim("report", repeated))
+    for jobs in (1, 2):
+        label = f"280,000 `heuristic` games, with `--jobs {jobs}`"
+        row(label, lambda own, jobs=jobs: own.lichsim(*QUARTER_MILLION, "--jobs", jobs, "--out", fresh()))
 
 
-def games_for(installation, request, seconds):
-    """Return how many games a cell needs for the run to take about this long."""
-    games = 1
-    while (taken := installation.play(**request, games=games, seed=1)["seconds"]) < seconds / 3:
-        games *= 3
-    return max(1, round(games * seconds / taken))
+def policies(here, there, rounds):
+    """Time `lichsim.run` on one core, warm, by its CPU time."""
+    print("| Games per CPU-second | There | Here | Times as fast (range) | µs a decision there | Here |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for label, (request, games) in PACES.items():
+        own_rows = {own: own.play(**request, games=min(games, 1000), seed=0) for own in (there, here)}
+        # What a run takes whatever its size, such as reading the content, is taken off.
+        turns = [
+            {
+                own: own.play(**request, games=games + 1, seed=1)["seconds"]
+                - own.play(**request, games=1, seed=1)["seconds"]
+                for own in ((there, here) if number % 2 else (here, there))
+            }
+            for number in range(rounds)
+        ]
+        ratios, rates, paces = [taken[there] / taken[here] for taken in turns], [], []
+        for own, rows in own_rows.items():
+            rate = games * rows["games"] / min(games, 1000) / statistics.median(taken[own] for taken in turns)
+            rates.append(f"{float(f'{rate:.3g}'):,.0f}")
+            paces.append(f"{1e6 / rate / (rows['decisions'] / rows['games']):.3g}")
+        ratio = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+        print(f"| {label} | {' | '.join([*rates, ratio, *paces])} |", flush=True)
+    sizes = (own.play(players=3, policy="heuristic", games=1000, seed=0) for own in (there, here))
+    print("\nBytes a game in `Results.games`, there and here:", *(own["bytes"] // own["games"] for own in sizes))
 
 
-def compare(here, there, request, seconds, rounds):
-    for installation in (here, there):
-        installation.play(**request, games=1, seed=1)
-    games = games_for(here, request, seconds)
-    ours, theirs = (installation.play(**request, games=min(games, 2000), seed=0) for installation in (here, there))
-    ratios = []
-    for number in range(rounds):
-        order = (here, there) if number % 2 else (there, here)
-        taken = {own: own.play(**request, games=games, seed=1)["seconds"] for own in order}
-        ratios.append(taken[there] / taken[here])
-    speed = f"{statistics.median(ratios):.3f} ({min(ratios):.2f} to {max(ratios):.2f})" if ratios else ""
-    return ours["games"], ours["rows"] == theirs["rows"], speed
+def rows(here, there, rounds):
+    """Say whether each game and shipped policy gives the same rows. If any differ, the exit code is 1."""
+    print("| Game | Policy | Games compared | Rows |\n|---|---|--:|---|")
+    are_equal = True
+    for game, (options, names) in CASES.items():
+        for policy in names:
+            request = {"game": game, "policy": policy, "games": GAMES_COMPARED.get(policy, 200), "seed": 0, **options}
+            ours, theirs = (own.play(**request) for own in (here, there))
+            are_equal &= (is_equal := ours["rows"] == theirs["rows"])
+            print(f"| {game} | {policy} | {ours['games']:,} | {'equal' if is_equal else 'DIFFERENT'} |", flush=True)
+    sys.exit(not are_equal)
 
 
 def main():
+    parts = {part.__name__: part for part in (commands, policies, rows)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("python", help="the other installation's interpreter")
-    parser.add_argument("--games", nargs="*", default=list(CASES))
-    parser.add_argument("--policies", nargs="*", default=POLICIES)
-    parser.add_argument("--rounds", type=int, default=9, help="timed turns for each; 0 compares only the rows")
-    parser.add_argument("--seconds", type=float, default=0.7, help="about how long one turn takes")
+    parser.add_argument("commit")
+    parser.add_argument("parts", nargs="*", metavar="part", help=f"any of {', '.join(parts)}; by default all")
+    parser.add_argument("--rounds", type=int, default=7, help="timed turns for each policy")
     asked = parser.parse_args()
-    here, there, all_equal = Installation(sys.executable), Installation(asked.python), True
-    print("| Game | Policy | Games compared | Rows | Speed here against there: median (range) |\n|---|---|--:|---|--:|")
-    for game in asked.games:
-        options, policies = CASES[game]
-        for policy in (name for name in policies if name in asked.policies):
-            request = {"game": game, "policy": policy, **options}
-            games, is_equal, speed = compare(here, there, request, asked.seconds, asked.rounds)
-            print(f"| {game} | {policy} | {games:,} | {'equal' if is_equal else 'DIFFERENT'} | {speed} |", flush=True)
-            all_equal &= is_equal
-    sys.exit(not all_equal)
+    if unknown := set(asked.parts) - parts.keys():
+        parser.error(f"there is no part {unknown.pop()}")
+    with tempfile.TemporaryDirectory() as folder:
+        here, there = Installation("HEAD", f"{folder}/here"), Installation(asked.commit, f"{folder}/there")
+        for name in (name for name in parts if name in (asked.parts or parts)):
+            for own in (here, there) if name != "commands" else ():
+                own.seconds("make", "install")
+            parts[name](here, there, asked.rounds)
+            print()
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from paired import in_points
 import lichsim
 
 REFERENCE = Path(__file__).parents[1] / "experiments" / "reference.toml"
-SEARCHES = {"search:1": 2000, "search:400": 2000, "search:3000": 1000, "search:20000": 500}
+SEARCHES = {"search:400": 2000, "search:3000": 2000, "search:20000": 800, "search:60000": 300}
 """The games for each budget. All start from the same deal."""
 
 

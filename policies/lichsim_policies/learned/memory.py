@@ -11,7 +11,7 @@ USUAL, A_GLANCE, DELIBERATE = range(3)
 """At a glance, a player tries only the policy head's favourites, one move deep. When it deliberates, as for a search,
 it plans afresh and more widely, and scores every good move."""
 GLANCE_GAP = 3 * A_NAT // 2
-GOING_WELL, ALL_BUT_WON = CERTAIN_WIN * 3 // 10, CERTAIN_WIN // 100
+GOING_WELL, ALL_BUT_WON = CERTAIN_WIN * 3 // 10, CERTAIN_WIN // 64
 """Below the first chance of losing, a planner with `easing` narrows. Below the second, it only glances."""
 NARROW_GAP, NARROW_WIDTH = 5 * A_NAT // 2, 2
 MARGIN_SIXTEENTHS = 2

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from lichsim.engine.records import NONE, Record
+from lichsim.engine.records import NONE, Record, dtype_of
 from lichsim.games.wow_tcg.engine.codes import MASK_BITS
 
 MASK_BYTES = MASK_BITS // 8
@@ -80,7 +80,7 @@ class HasMasks(Record):
         def __getattr__(self, name):
             if (masks := self._masks(name)) is None:
                 return super().__getattr__(name)
-            return masks if self.raw.dtype[name].shape else masks[0]
+            return masks if dtype_of(type(self))[name].shape else masks[0]
 
         def __setattr__(self, name, value):
             if (masks := self._masks(name)) is None:
@@ -92,7 +92,7 @@ class HasMasks(Record):
         """Return the reader of a field that holds wide masks, or None for any other name."""
         known: dict[str, Any] = self.__dict__.setdefault("_known_masks", {})
         if name not in known:
-            field, offset, *_ = (self.raw.dtype.fields or {}).get(name, (np.dtype(bool), 0))
+            field, offset, *_ = (dtype_of(type(self)).fields or {}).get(name, (np.dtype(bool), 0))
             is_mask = field.base == MaskBytes.dtype
-            known[name] = _Masks(self.raw.view("u1").data[offset : offset + field.itemsize]) if is_mask else None
+            known[name] = _Masks(self._memory[offset : offset + field.itemsize]) if is_mask else None
         return typing.cast(_Masks | None, known[name])
