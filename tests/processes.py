@@ -9,6 +9,7 @@ import psutil
 
 PATIENCE = 120
 """Seconds. No test is timed; this only keeps a fault from hanging the suite."""
+WITHOUT_THREADS = "from lichsim.execution import dispatch; dispatch._MOST_THREADS = dispatch._SHORT_RUN = 0\n"
 IN_SMALL_CHUNKS = """
 from lichsim.cli import main
 from lichsim.execution import dispatch
@@ -51,6 +52,7 @@ def started(*arguments, **options):
         process.communicate()
 
 
-def lichsim_run(settings, *more, **options):
+def lichsim_run(settings, *more, in_processes=False, **options):
+    """Start a run. With `in_processes`, its jobs are worker processes, as they would be on a large machine."""
     flags = [word for key, value in settings.items() for word in (f"--{key}", value)]
-    return started("-c", IN_SMALL_CHUNKS, "run", *flags, *more, **options)
+    return started("-c", WITHOUT_THREADS * in_processes + IN_SMALL_CHUNKS, "run", *flags, *more, **options)

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
+
 from lichsim import testing
 from lichsim.api.diagnostics import Severity
 from lichsim.testing.playing import cell_for, first_scenario, play, simulator_for
@@ -48,3 +50,9 @@ class Stepper(testing.Stepper):
     """A stepper whose scenario is also called `table`, as some of the games' tests call it."""
 
     table = property(lambda self: self.scenario, lambda self, scenario: setattr(self, "scenario", scenario))
+
+
+def assert_same_rows(one, other):
+    """Compare two tables of games by their values, whichever way each holds its names, lists and counts."""
+    rows = [pa.Table.from_pandas(table, preserve_index=False).to_pylist() for table in (one, other)]
+    assert (list(one.columns), rows[0]) == (list(other.columns), rows[1])

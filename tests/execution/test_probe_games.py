@@ -10,7 +10,7 @@ import lichsim
 from lichsim.api import policies
 from lichsim.api.registry import find_game
 from lichsim.store.manifest import read_manifest
-from tests.support import ROOT, python
+from tests.support import ROOT, assert_same_rows, python
 
 TRICKS = {"game": "tricks", "players": [2, 3]}
 
@@ -84,7 +84,7 @@ def test_a_folder_from_an_earlier_release_is_extended(tmp_path):
     stored, old = read_manifest(folder), lichsim.load(folder).games
     games = lichsim.run(**stored.experiment | {"games": stored.games + 2}, out=folder).games
     assert len(games) == len(old) + 2 * len(stored.cells)
-    pd.testing.assert_frame_equal(games[games["game_index"] < stored.games].reset_index(drop=True), old)
+    assert_same_rows(games[games["game_index"] < stored.games].reset_index(drop=True), old)
 
 
 def test_edits_that_change_no_compiled_code_need_neither_probes_nor_compiling(tmp_path):

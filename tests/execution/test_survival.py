@@ -42,13 +42,15 @@ STOPS = {
 }
 
 
-@pytest.mark.parametrize("how", STOPS)
-def test_a_stopped_run_leaves_no_process_and_is_finished_by_the_same_command(how, clean, tmp_path, caplog):
+@pytest.mark.parametrize(
+    ("how", "workers"), [*((how, 2) for how in STOPS), ("Ctrl-C", 0), ("kill -9 of the parent", 0)]
+)
+def test_a_stopped_run_leaves_no_process_and_is_finished_by_the_same_command(how, workers, clean, tmp_path, caplog):
     stop, code, message = STOPS[how]
-    with lichsim_run(SETTINGS, "--jobs", 2, "--out", tmp_path) as process:
+    with lichsim_run(SETTINGS, "--jobs", 2, "--out", tmp_path, in_processes=workers > 0) as process:
         wait_until(lambda: parts_in(tmp_path))
         children = process.children(recursive=True)
-        assert len(workers_of(process)) == 2
+        assert len(workers_of(process)) == workers
         process.suspend()
         with pytest.raises(lichsim.InputError, match="another run is writing"):
             lichsim.run(**SETTINGS, out=tmp_path)

@@ -9,7 +9,7 @@ from lichsim.games.lich_king.game import GAME
 from lichsim.games.tricks.game import GAME as TRICKS
 from lichsim.games.tricks.game import Event
 from lichsim.testing import misbehaving
-from tests.support import play, simulator_for
+from tests.support import assert_same_rows, play, simulator_for
 
 
 def prefers_high_cards(state, rules, legal, count, context):
@@ -59,4 +59,4 @@ def test_a_sweep_is_a_column_and_weakens_the_team_by_degrees(policy):
     assert summary["wins"][1] > summary["wins"][0] / 4
     assert "mistakes=0.1," in lichsim.replay(results, "0.1")
     unswept = play(GAME, policy, 400, heroes="thrall,jaina,tirion", difficulty="heroic")
-    pd.testing.assert_frame_equal(results.games[:400], unswept)
+    assert_same_rows(results.games[:400], unswept)

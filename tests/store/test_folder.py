@@ -12,6 +12,7 @@ from filelock import FileLock
 
 import lichsim
 from lichsim.api.registry import find_game
+from tests.support import assert_same_rows
 
 REQUEST = {"game": "tricks", "players": "2,3", "games": 50}
 
@@ -31,7 +32,7 @@ def parts_of(folder):
 
 
 def test_pandas_reads_the_games_as_they_are(folder):
-    pd.testing.assert_frame_equal(pd.read_parquet(folder / "games"), lichsim.run(**REQUEST).games)
+    assert_same_rows(pd.read_parquet(folder / "games"), lichsim.run(**REQUEST).games)
 
 
 def test_all_loss_two_player_and_five_player_parts_share_the_declared_schema(tmp_path, monkeypatch):
@@ -72,7 +73,7 @@ def test_the_same_run_again_plays_what_is_missing(folder, monkeypatch, caplog):
     monkeypatch.setattr("lichsim.execution.dispatch.MOST_GAMES_A_CHUNK", 1000)
     pd.testing.assert_frame_equal(lichsim.run(**REQUEST, out=folder).games, whole)
     stored, order = pd.read_parquet(folder / "games"), {"by": ["cell", "game_index"], "ignore_index": True}
-    pd.testing.assert_frame_equal(stored.sort_values(**order), whole.sort_values(**order))
+    assert_same_rows(stored.sort_values(**order), whole.sort_values(**order))
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ import lichsim
 from lichsim.execution import chunks
 from lichsim.execution.runner import run_experiment
 from lichsim.experiment.experiment import read_experiment
+from tests.support import assert_same_rows
 
 REQUEST = {"game": "tricks", "players": "2,3", "games": 50, "jobs": 1}
 BILLION = {"games": 10**9}
@@ -53,7 +54,7 @@ def stopped(parts=5, **changes):
 def assert_holds_just(folder, **changes):
     clean, order = lichsim.run(**REQUEST | changes).games, {"by": ["cell", "game_index"], "ignore_index": True}
     pd.testing.assert_frame_equal(lichsim.load(folder).games, clean)
-    pd.testing.assert_frame_equal(pd.read_parquet(folder / "games").sort_values(**order), clean.sort_values(**order))
+    assert_same_rows(pd.read_parquet(folder / "games").sort_values(**order), clean.sort_values(**order))
 
 
 @pytest.mark.parametrize("extent", [{}, {"precision": 0.01}])

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import lichsim
+from tests.support import assert_same_rows
 
 LOGGER = """
 import pathlib, lichsim
@@ -45,7 +46,7 @@ def test_a_study_plays_each_game_once(policy):
 def test_the_games_that_timed_the_policies_are_stored_in_order(policy, tmp_path):
     policies = [policy, "idle", lambda view, actions: 0]
     results = lichsim.run(game="tricks", players="2,3", policy=policies, games=30, jobs=1, out=tmp_path / "run")
-    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "run" / "games"), results.games)
+    assert_same_rows(pd.read_parquet(tmp_path / "run" / "games"), results.games)
     assert list(results.summary()["games"]) == [30] * 6
 
 

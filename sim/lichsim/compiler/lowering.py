@@ -47,6 +47,7 @@ class _Translation(_WithHints):
 
     def lower_normal_function(self, description: Any) -> None:
         self.setup_function(description)
+        self.loc = None  # An error is given its line by numba's own passes, which then get their turn.
         values = map(Value, description.argtypes, self.extract_function_arguments())
         arguments, source = dict(zip(description.args, values, strict=True)), self.func_ir
         self.pre_lower()

@@ -85,7 +85,7 @@ def test_the_answers_of_a_race_agree_with_its_rows(race):
     assert race.table("leaders").query("round == 6")[["games", "wins"]].to_numpy().tolist() == [[len(led), sum(led)]]
     levels = race.table("level").groupby("entrant")["mean"]
     assert levels.last()["hunter"] == pytest.approx(
-        games["level"].map(["", "grey", "green", "yellow", "red"].index).mean(), abs=0.01
+        games["level"].astype(str).map(["", "grey", "green", "yellow", "red"].index).mean(), abs=0.01
     )
 
 
