@@ -53,7 +53,7 @@ class Installation:
         return self.seconds(self.folder / ".venv/bin/lichsim", *arguments, **environment)
 
     def play(self, **request):
-        """Play on one core in a process that stays warm. Return the CPU seconds and, for seed 0, more about the rows."""
+        """Play on one core in a process that stays warm. Return the CPU seconds and, for seed 0, the rows' hash."""
         if self._player is None:
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": self._environment}
             self._player = subprocess.Popen([self.folder / ".venv/bin/python", "-P", "-c", PLAYER], text=True, **pipes)

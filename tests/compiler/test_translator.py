@@ -22,6 +22,7 @@ pytestmark = pytest.mark.skipif(USES_STOCK_NUMBA, reason="stock numba has no tra
 NUMBERS = (-1000, -9, -8, -1, 0, 1, 2, 7, 8, 1 << 30)
 PRIMES = (2, 3, 5)
 SQUARES = np.arange(4) ** 2
+BYTES, EIGHT = SQUARES.astype(np.uint8), np.int64(8)
 NAMES = itertools.count()
 
 
@@ -134,6 +135,34 @@ def a_loop_with_else(sheet, a, b):
     return -1
 
 
+def constant_arithmetic(sheet, a, b):
+    return int(a * 10**-2) + a // EIGHT + b % EIGHT + (1 << 70 >> 68)
+
+
+def a_constant_too_large(sheet, a, b):
+    return (abs(a) & (1 << 64) - 1) % 1000 + (a < 2**63)
+
+
+def unsigned_numbers(sheet, a, b):
+    return int(~BYTES[a % 4])
+
+
+def a_tuple_of_changing_type(sheet, a, b):
+    pair = (a % 8 << 53 | 1, b)
+    odd = int(pair[0]) & 1
+    pair = (a / 2, b)
+    return odd + (pair[0] > 1)
+
+
+@jit
+def scaled(number, factor=3):
+    return number * factor
+
+
+def a_default_argument(sheet, a, b):
+    return scaled(a) + scaled(b, 2)
+
+
 def compiled(function):
     signature = types.int64(type_of(Sheet), types.int64, types.int64)
     return compile_entry(function, signature, name=f"translated_{next(NAMES)}", source_hash=None)
@@ -148,7 +177,8 @@ def assert_acts_as_python(function):
 
 
 @pytest.mark.parametrize(
-    "function", [division, bits, flags_as_numbers, operands_of_and_or, chains, loops, tuples, memory]
+    "function",
+    [division, bits, flags_as_numbers, operands_of_and_or, chains, loops, tuples, memory, constant_arithmetic],
 )
 def test_translated_code_acts_as_python_does(function, caplog):
     caplog.set_level(logging.DEBUG, "lichsim.compiler")
@@ -156,7 +186,17 @@ def test_translated_code_acts_as_python_does(function, caplog):
     assert "left to numba" not in caplog.text
 
 
-@pytest.mark.parametrize("function", [a_changing_type, a_loop_with_else])
+@pytest.mark.parametrize(
+    "function",
+    [
+        a_changing_type,
+        a_loop_with_else,
+        a_constant_too_large,
+        unsigned_numbers,
+        a_tuple_of_changing_type,
+        a_default_argument,
+    ],
+)
 def test_what_the_translator_does_not_know_is_left_to_numba(function, caplog):
     caplog.set_level(logging.DEBUG, "lichsim.compiler")
     assert_acts_as_python(function)
@@ -178,6 +218,15 @@ def test_a_mistake_gets_numbas_own_message():
 
     with pytest.raises(TypingError, match="bb"):
         compiled(typo)
+
+
+def test_a_write_to_a_global_array_is_refused():
+    def write(sheet, a, b):
+        SQUARES[a] = b
+        return 0
+
+    with pytest.raises(TypingError, match="readonly"):
+        compiled(write)
 
 
 def test_a_file_that_is_edited_after_its_import_is_compiled_as_it_was_imported(tmp_path):

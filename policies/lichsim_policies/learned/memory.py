@@ -11,8 +11,10 @@ USUAL, A_GLANCE, DELIBERATE = range(3)
 """At a glance, a player tries only the policy head's favourites, one move deep. When it deliberates, as for a search,
 it plans afresh and more widely, and scores every good move."""
 GLANCE_GAP = 3 * A_NAT // 2
-GOING_WELL, ALL_BUT_WON = CERTAIN_WIN * 3 // 10, CERTAIN_WIN // 64
-"""Below the first chance of losing, a planner with `easing` narrows. Below the second, it only glances."""
+RISK_TO_NARROW = CERTAIN_WIN * 3 // 10
+"""A planner with `easing` narrows once the chance of losing is below this."""
+RISK_TO_GLANCE = CERTAIN_WIN // 64
+"""It only glances once the chance of losing is below this."""
 NARROW_GAP, NARROW_WIDTH = 5 * A_NAT // 2, 2
 MARGIN_SIXTEENTHS = 2
 """The margin makes up this much of a score. It decides where the chance of winning hardly differs between moves."""
@@ -56,8 +58,8 @@ def ease_off(breadth: Breadth, win: int) -> None:
     if breadth.easing == 0:
         return
     loss = max(1, CERTAIN_WIN - win)
-    breadth.width *= loss >= ALL_BUT_WON
-    while loss < GOING_WELL and breadth.prior_gap > GLANCE_GAP:
+    breadth.width *= loss >= RISK_TO_GLANCE
+    while loss < RISK_TO_NARROW and breadth.prior_gap > GLANCE_GAP:
         loss, breadth.prior_gap = 2 * loss, max(GLANCE_GAP, breadth.prior_gap - breadth.easing)
     if breadth.prior_gap <= NARROW_GAP:
         breadth.width = min(breadth.width, NARROW_WIDTH)

@@ -121,7 +121,7 @@ class Dataset:
                 yield span, table[rows]
 
     def texts_among(self, columns: Iterable[str]) -> list[str]:
-        """Return those of some columns that hold names."""
+        """Return those of some columns that hold text, which is best read as categories."""
         return [name for name in columns if self.manifest.columns[name] == "string"]
 
     def empty_by_index(self, dtype: type) -> ByCell:

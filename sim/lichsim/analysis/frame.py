@@ -23,7 +23,7 @@ def games_frame(dataset: Dataset) -> pd.DataFrame:
             columns[name] = names.cat.reorder_categories(names.cat.categories.sort_values())
             continue
         if name in uses:
-            # Arithmetic on Arrow's bytes widens or raises an error, where NumPy's would silently wrap around.
+            # A sum that is too large for Arrow's bytes raises an error, where NumPy's would silently wrap around.
             with contextlib.suppress(pa.ArrowInvalid):
                 column = column.cast(pa.int8())
         is_kept_as_it_is = name in uses or pa.types.is_list(column.type)

@@ -46,6 +46,6 @@ Content = Annotated[
 Values = Annotated[Texts, flag("KEY=VALUE", "Change one value, as in heroes.jaina.health=7. Repeat it.", WHAT, "--set")]
 Sweep = Annotated[Texts, flag("KEY=A,B,...", "Play each of these values, or A..B. Repeat it for a grid.", WHAT)]
 Seed = Annotated[str | None, flag("S", "The same seed gives the same games. Default: 0.", HOW)]
-Jobs = Annotated[str | None, flag("J", "Worker processes. Default: every core.", HOW)]
+Jobs = Annotated[str | None, flag("J", "The cores to play on. Default: all.", HOW)]
 Scheduler = Annotated[str | None, flag("ADDRESS", "Play on this Dask cluster, which must be a trusted one.", HOW)]
 Out = Annotated[str | None, flag("DIR", "The result folder. Default: one in results/.", HOW)]

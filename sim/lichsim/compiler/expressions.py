@@ -31,19 +31,28 @@ class Expressions:
 
     def __init__(self, emitter: Emitter, function: Function, variables: dict[str, Place]) -> None:
         self._emitter, self._builder, self._variables = emitter, emitter.builder, variables
+        self._function = function
         code, cells = function.__code__, function.__closure__ or ()
         self._locals = set(code.co_varnames)
         enclosed = {name: cell.cell_contents for name, cell in zip(code.co_freevars, cells, strict=True)}
         self._scopes = (enclosed, function.__globals__, vars(builtins))
 
     def fixed(self, node: ast.expr) -> Any:
-        """Return the Python object for a literal, a global name, or a member of a module or an enum, or else VARIES."""
+        """Return the Python object for an expression that is known before the function runs, or else VARIES.
+
+        Those are literals, global names, members of modules and enums, and Python's exact arithmetic on whole ones.
+        """
         if isinstance(node, ast.Constant):
             return node.value
         if isinstance(node, ast.Name) and node.id not in self._locals:
             return next((scope[node.id] for scope in self._scopes if node.id in scope), VARIES)
         if isinstance(node, ast.Attribute) and isinstance(owner := self.fixed(node.value), ModuleType | enum.EnumType):
             return getattr(owner, node.attr, VARIES)
+        if isinstance(node, ast.BinOp | ast.UnaryOp) and type(node.op) in OPERATORS:
+            parts = [node.left, node.right] if isinstance(node, ast.BinOp) else [node.operand]
+            operands = [self.fixed(part) for part in parts]
+            if all(isinstance(operand, int) and not isinstance(operand, bool) for operand in operands):
+                return OPERATORS[type(node.op)](*operands)
         return VARIES
 
     def value(self, node: ast.expr) -> Value:
@@ -74,6 +83,8 @@ class Expressions:
             case ast.Subscript(owner, index):
                 return self._item(self.place_or_value(owner), index)
             case ast.Call(callee, arguments, keywords=[]) if self.fixed(callee) is not VARIES:
+                if getattr(self.fixed(callee), "py_func", None) is self._function:
+                    raise UntranslatableError("it calls itself")
                 return emitter.call(self.fixed(callee), self.values(arguments))
             case ast.UnaryOp(ast.Not(), operand):
                 return Value(types.boolean, self._builder.not_(self.truth(operand)))
@@ -100,7 +111,9 @@ class Expressions:
 
     def _item(self, owner: Place | Value, index: ast.expr) -> Place | Value:
         if isinstance(owner.kind, types.Array):
-            return self._emitter.element(owner, self.values(index.elts if isinstance(index, ast.Tuple) else [index]))
+            place = self._emitter.element(owner, self.values(index.elts if isinstance(index, ast.Tuple) else [index]))
+            # A global array is compiled in as a constant, so it has no place that could be written to.
+            return place if owner.kind.mutable else self._emitter.load(place)
         if isinstance(owner, Place):
             raise UntranslatableError(f"{owner.kind} has no items")
         if isinstance(owner.kind, types.BaseTuple) and self.fixed(index) in range(len(owner.kind)):

@@ -8,6 +8,7 @@ rarely run.
 
 import ast
 import logging
+import traceback
 from types import SimpleNamespace
 from typing import Any
 
@@ -146,7 +147,10 @@ class _TranslationPass(_LoweringPass):
                     return super().run_pass(state)
                 except RetypedError:
                     continue
-        except (errors.NumbaError, NotImplementedError) as error:
+        except Exception as error:
+            frames = (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
+            if "_compile_core" in frames and not isinstance(error, errors.NumbaError):
+                raise  # numba's own passes have failed on a function that this one calls, and would again.
             logger.debug("%s is left to numba: %s", identity.func_qualname, error)
             state.return_type, state.typemap = promised, None
             raise UntranslatableError(str(error)) from None

@@ -1,7 +1,7 @@
 """Translates a function's statements straight from their syntax trees into LLVM code.
 
 numba spends most of a compilation on analysing bytecode and inferring types, in Python. Our functions hold only whole
-numbers, records and arrays, so one walk over the tree can do both. A variable has the type of its first value.
+numbers, records and arrays, so one walk over the tree can do both. Each variable has one type throughout.
 """
 
 import ast

@@ -42,6 +42,17 @@ def is_whole(kind: Any) -> bool:
     return kind is types.int64 or kind is types.boolean
 
 
+def _could_round(kind: Any) -> bool:
+    """Return whether a type that joins two others might change their values."""
+    if isinstance(kind, types.BaseTuple):
+        return any(_could_round(item) for item in kind if not is_whole(item))
+    return isinstance(kind, types.Number | types.Optional)
+
+
+def _has_own_arithmetic(kind: Any) -> bool:
+    return kind is types.float32 or (isinstance(kind, types.Integer) and not kind.signed)
+
+
 class Emitter:
     """Writes instructions at the end of one function, for numba's target `context`."""
 
@@ -53,7 +64,7 @@ class Emitter:
         if is_whole(one) and is_whole(other) and one is not other:
             return types.int64
         kind = self.context.typing_context.unify_pairs(one, other)
-        if one is not other and (kind is None or isinstance(kind, types.Number | types.Optional)):
+        if one is not other and (kind is None or _could_round(kind)):
             raise UntranslatableError(f"a value is now {one} and now {other}")
         return kind
 
@@ -63,8 +74,8 @@ class Emitter:
 
     def widened(self, value: Value) -> Value:
         """Return a narrow whole number as an int64, and any other value as it is."""
-        if value.kind is types.uint64 or value.kind is types.float32:
-            raise UntranslatableError(f"{value.kind} has arithmetic of its own")
+        if _has_own_arithmetic(value.kind) or isinstance(value.kind, types.Omitted):
+            raise UntranslatableError(f"{value.kind} is not translated")
         is_narrow = isinstance(value.kind, types.Integer | types.IntEnumMember)
         return Value(types.int64, self.cast(value, types.int64)) if is_narrow else value
 
@@ -75,6 +86,9 @@ class Emitter:
         if isinstance(constant, int) and -(1 << 63) <= constant < 1 << 63:
             return Value(types.int64, WORD(int(constant)))
         kind = self._type_of(constant)
+        if isinstance(kind, types.BaseTuple) and any(isinstance(item, types.Array) for item in kind):
+            raise UntranslatableError("a tuple of arrays is not translated")
+        kind = kind.copy(readonly=True) if isinstance(kind, types.Array) else kind
         return self.widened(Value(kind, self.context.get_constant_generic(self.builder, kind, constant)))
 
     def _type_of(self, constant: object) -> Any:
@@ -178,7 +192,7 @@ class Emitter:
             return first
         if not others:
             if function is operator.neg:
-                return WORD(-first.constant) if isinstance(first, ir.Constant) else builder.neg(first)
+                return builder.neg(first)
             if function is operator.invert and not are_flags:
                 return builder.not_(first)
             return first if function is int else None
@@ -190,7 +204,7 @@ class Emitter:
             return getattr(builder, (_BITWISE | _SHIFTS)[function])(*numbers)
         is_division = function is operator.floordiv or function is operator.mod
         if is_division and isinstance(others[0], ir.Constant) and others[0].constant > 0:
-            quotient = self._quotient(first, others[0].constant)
+            quotient = self._quotient(first, int(others[0].constant))
             return quotient if function is operator.floordiv else builder.sub(first, builder.mul(quotient, others[0]))
         return None
 

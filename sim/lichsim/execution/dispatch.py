@@ -35,9 +35,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _WORTH_STARTING_WORKERS = 3.0
 """The seconds of play below which no workers are started, since it would be over before they were up."""
-_MOST_THREADS, _SHORT_RUN = 4, 5.0
-"""More threads than this would queue for the GIL, so jobs are processes if each has so many seconds of work."""
-_SHORTEST_CHUNK = 0.05
+_MOST_THREADS = 4
+"""More threads than this would queue for the GIL, so a long run with more jobs uses worker processes."""
+_SHORT_RUN = 5.0
+"""A run with fewer seconds of play for each job uses threads however many jobs it has, since they start at once."""
+_SHORTEST_CHUNK_SECONDS = 0.05
 _CHUNKS_A_THREAD = 4
 """A short run is cut at least this finely, so that its threads end together."""
 _PARTS_A_SECOND = 20
@@ -101,7 +103,7 @@ class Dispatcher:
         suits_threads &= jobs <= _MOST_THREADS or expected < jobs * _SHORT_RUN
         if not (suits_threads or self.cluster or settings.jobs or self._seconds_so_far > _WORTH_STARTING_WORKERS):
             jobs = 1
-        share = max(_SHORTEST_CHUNK, expected / jobs / _CHUNKS_A_THREAD) if suits_threads else expected / jobs
+        share = max(_SHORTEST_CHUNK_SECONDS, expected / jobs / _CHUNKS_A_THREAD) if suits_threads else expected / jobs
         seconds = min(max(CHUNK_SECONDS, jobs / _PARTS_A_SECOND), share)
         sizes = {
             span.cell: min(MOST_GAMES_A_CHUNK, math.ceil(seconds / max(self._seconds[cells[span.cell].policy], 1e-9)))
@@ -113,8 +115,8 @@ class Dispatcher:
     def _can_share_this_process(self, experiment: Experiment) -> bool:
         """Return whether games can be played in threads. A user's policy may hold the GIL, or keep notes in globals."""
         policies = (policy for cell in experiment.cells for policy in cell.policies)
-        is_ours = all(policy.trusted and not policy.runs_python for policy in policies)
-        return is_ours and not (self.cluster or JIT_IS_OFF)
+        are_trusted = all(policy.trusted and not policy.runs_python for policy in policies)
+        return are_trusted and not (self.cluster or JIT_IS_OFF)
 
     def _send(
         self, experiment: Experiment, work: Callable[[Chunk], T], chunks: Iterable[Chunk], jobs: int

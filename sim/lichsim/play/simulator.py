@@ -30,7 +30,7 @@ def play_loop_of(game: Game, meanwhile: Callable[[], None] = lambda: None) -> Ca
     """Return the game's compiled play loop. If it has to be compiled, `meanwhile` is called first."""
 
     def on_compile() -> None:
-        announce(f"the rules of {game.info.title} (up to a minute or so)")()
+        announce(f"the rules of {game.info.title}")()
         meanwhile()
 
     return compile_loop(game.engine, _policy_slots(game), on_compile)

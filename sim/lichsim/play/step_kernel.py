@@ -172,7 +172,7 @@ def kernel_for(engine: Engine, title: str) -> Callable[..., Status]:
         name=f"step_{engine.source_hash}",
         # The signature names no record, so the slot's own layout has to be part of the cache's key.
         source_hash=f"{engine.source_hash} {dtype_of(slot_for(engine))}",
-        on_compile=announce(f"the rules of {title} for stepping (up to a minute or so)"),
+        on_compile=announce(f"the rules of {title} for stepping"),
     )
     _kernels[engine] = without_dispatcher(entry)
     return _kernels[engine]

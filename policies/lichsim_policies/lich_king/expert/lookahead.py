@@ -97,7 +97,7 @@ def load_dice(rules: Rules, chance: Chance, roll: Roll) -> None:
 @jit
 def rolls_for(state: State, context: Context) -> Rolls:
     """Return the distinct results of the roll that is next."""
-    which = 2 * cache_in(context.scratch).haste + (state.attempt.activity == Activity.REST)
+    which = 2 * cache_in(context.scratch).results_tried + (state.attempt.activity == Activity.REST)
     return parameters_in(context.parameters).static.rolls[which]
 
 

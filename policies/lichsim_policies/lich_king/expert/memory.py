@@ -21,7 +21,7 @@ MAX_ROLLS = 24
 ALL_ROLLS = 1 << 12
 """The chances of the rolls add up to this."""
 ALL_RESULTS, LIKELY_RESULTS, LIKELIEST_RESULTS = range(3)
-"""A plan tries the likely results of a line's first roll. Of later rolls, or if it is narrow, only the likeliest."""
+"""A wide plan tries the likely results of a line's first roll. Other rolls get only the likeliest results."""
 AFTER_ACTION, AFTER_HERO, AFTER_TARGET, AFTER_ROLL, AFTER_CARDS, BEST_SO_FAR = range(6)
 """Each depth of the look-ahead works on the context's spare state with this index."""
 
@@ -65,7 +65,7 @@ class StaticFeatures(Record):
     quests: Annotated[Sequence[QuestTraits], MAX_QUESTS]
     quest_damage: Annotated[Ints, np.int8, MAX_QUESTS]
     rolls: Annotated[Sequence[Rolls], 6]
-    """Two sets for each degree of haste: one for fights and quests, and one for rests, where blocks do not matter."""
+    """Two sets for each `results_tried`: one for fights and quests, and one for rests, where blocks do not matter."""
 
 
 class ExpertParameters(Record):
@@ -115,8 +115,8 @@ class EvaluationCache(Record):
 
     notes: Notes
     board: ObservedBoard
-    shelved: Int8
-    """A mask of the heroes for whom `Workspace.shelf` holds something from this game."""
+    leaders_saved: Int8
+    """A mask of the heroes for whom `Workspace.saved_by_leader` holds something from this game."""
 
     known_rewards: Mask
     """The rewards that were in hand when the look-ahead began."""
@@ -131,14 +131,14 @@ class EvaluationCache(Record):
 
     unfinished_successes: Int16
     """A fight's successes after the card just chosen, if that is wasted unless another follows. Otherwise 0."""
-    haste: Int8
+    results_tried: Int8
     """Which results of a roll the look-ahead tries: ALL_RESULTS, LIKELY_RESULTS or LIKELIEST_RESULTS."""
     turn_asked: Int16
     actions_at_start: Int16
     """The actions that the hero had at the first decision of the turn `turn_asked`."""
 
 
-class Shelved(Record):
+class SavedObservation(Record):
     """Holds the working for the last position that was observed with a certain hero next to act."""
 
     activations: Activations
@@ -152,7 +152,7 @@ class Workspace(Record):
     shortlists: Annotated[Ints, np.int32, 2, MAX_ACTIONS]
     """How far the policy head puts each action, and each destination of a journey, below its favourite."""
     positions: Annotated[Sequence[State], 2 * MAX_WIDTH]
-    shelf: Annotated[Sequence[Shelved], MAX_HEROES]
+    saved_by_leader: Annotated[Sequence[SavedObservation], MAX_HEROES]
 
 
 workspace_in = viewer(Workspace)

@@ -215,11 +215,15 @@ def _change_leader(cache: EvaluationCache, workspace: Workspace, last: int, lead
     Heroes are described in order of play, so most features differ between a line that has ended the turn and one that
     has not. A plan goes back and forth between the two.
     """
-    activations, leaving, coming = cache.notes.activations, workspace.shelf[last], workspace.shelf[leader]
+    activations, leaving, coming = (
+        cache.notes.activations,
+        workspace.saved_by_leader[last],
+        workspace.saved_by_leader[leader],
+    )
     copy_record(leaving.activations, activations)
     copy_record(leaving.board, cache.board)
-    cache.shelved |= 1 << last
-    if has(cache.shelved, leader):
+    cache.leaders_saved |= 1 << last
+    if has(cache.leaders_saved, leader):
         copy_record(activations, coming.activations)
         copy_record(cache.board, coming.board)
         copy_record(features_in(activations.observed).clock, features_in(leaving.activations.observed).clock)

@@ -56,8 +56,8 @@ from lichsim_policies.lich_king.expert.memory import (
 _MOVES = 1 << Op.MOVE | 1 << Op.PLACE
 _MOST_IDLE_DECISIONS = 2
 IDLING_PERCENT = 10
-"""A pass costs this share of p(1 - p) for each action but one that it gives up. In a position unlike those that the
-network trained on, its noise could otherwise make doing nothing look best."""
+"""A pass that gives up several actions costs this percentage of `spread_at` for each after the first. In a position
+unlike those that the network trained on, its noise could otherwise make doing nothing look best."""
 
 
 @jit
@@ -188,11 +188,13 @@ def _try_actions(state: State, rules: Rules, legal: Legal, count: int, context: 
 
 
 @jit
-def _set_haste(context: Context) -> None:
+def _choose_results(context: Context) -> None:
     """Decide which results of a roll are tried for the current line's next move."""
     cache, planning = cache_in(context.scratch), workspace_in(context.workspace).planning
     is_rough = planning.line.has_rolled or planning.breadth.width <= NARROW_WIDTH
-    cache.haste = ALL_RESULTS if cache.notes.care == DELIBERATE else LIKELIEST_RESULTS if is_rough else LIKELY_RESULTS
+    cache.results_tried = (
+        ALL_RESULTS if cache.notes.care == DELIBERATE else LIKELIEST_RESULTS if is_rough else LIKELY_RESULTS
+    )
 
 
 @jit
@@ -200,7 +202,7 @@ def _extend(state: State, rules: Rules, context: Context) -> None:
     """Extend the current line from its position, after the likeliest roll if one is next."""
     planning, legal = workspace_in(context.workspace).planning, context.spares[BEST_SO_FAR].legal
     planning.line.has_rolled |= is_rolling(state)
-    _set_haste(context)
+    _choose_results(context)
     if is_rolling(state):
         rolls = rolls_for(state, context)
         load_dice(rules, context.chance, rolls.each[rolls.likeliest])
@@ -221,7 +223,7 @@ def _extend(state: State, rules: Rules, context: Context) -> None:
 def plan_turn(state: State, rules: Rules, legal: Legal, count: int, context: Context, present: int) -> None:
     """Extend lines from the real position, which is worth `present` and has been ranked, until all have ended."""
     workspace = workspace_in(context.workspace)
-    _set_haste(context)
+    _choose_results(context)
     if top(state).step == Step.ACTIONS:
         _try_actions(state, rules, legal, count, context, present)
     else:
@@ -230,4 +232,4 @@ def plan_turn(state: State, rules: Rules, legal: Legal, count: int, context: Con
     while place != NONE:
         _extend(workspace.positions[place], rules, context)
         place = next_line(workspace.planning)
-    cache_in(context.scratch).haste = ALL_RESULTS
+    cache_in(context.scratch).results_tried = ALL_RESULTS

@@ -53,8 +53,10 @@ class PandemicViewer:
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.content, self.rules, self.names = content, build_rules(content, scenario), Names(content)
         self._numbers = {name: number for number, name in enumerate(self.names.city)}
-        self._moves_at = functools.lru_cache(1000)(lambda *scene: ActionTable(functools.partial(self._move, *scene)))
-        self._cast: tuple[tuple[str, ...], bytes] | None = None
+        self._moves_at = functools.lru_cache(1000)(
+            lambda *setting: ActionTable(functools.partial(self._move, *setting))
+        )
+        self._pawns_and_events: tuple[tuple[str, ...], bytes] | None = None
         """The characters' names and each card's event, which change only in a campaign."""
 
     def view(self, state: State, key: int, memory: dict[Any, Any]) -> "PandemicView":
@@ -68,9 +70,9 @@ class PandemicViewer:
 
     def actions(self, state: State, legal: np.ndarray[Any, Any]) -> Sequence[Move]:
         """Return each legal action in words, in the same order."""
-        if self._cast is None or self.rules.is_campaign:
-            self._cast = self.pawns(state), state.event_of.tobytes()
-        return self._moves_at(*self._cast, top(state).step).actions(legal)
+        if self._pawns_and_events is None or self.rules.is_campaign:
+            self._pawns_and_events = self.pawns(state), state.event_of.tobytes()
+        return self._moves_at(*self._pawns_and_events, top(state).step).actions(legal)
 
     def _move(
         self, pawns: tuple[str, ...], event_of: bytes, step: int, kind: int, pawn: int, city: int, item: int

@@ -92,7 +92,8 @@ class HasMasks(Record):
         """Return the reader of a field that holds wide masks, or None for any other name."""
         known: dict[str, Any] = self.__dict__.setdefault("_known_masks", {})
         if name not in known:
-            field, offset, *_ = (dtype_of(type(self)).fields or {}).get(name, (np.dtype(bool), 0))
+            fields: Any = dtype_of(type(self)).fields
+            field, offset, *_ = fields.get(name, (np.dtype(bool), 0))
             is_mask = field.base == MaskBytes.dtype
             known[name] = _Masks(self._memory[offset : offset + field.itemsize]) if is_mask else None
         return typing.cast(_Masks | None, known[name])
