@@ -197,11 +197,14 @@ class GameContract(GameProfile):
     def test_rows_do_not_depend_on_workers_or_chunks(
         self, policy: Policy, effort: float, monkeypatch: pytest.MonkeyPatch
     ) -> None:
-        """One process and two give the same rows, however the games are shared out."""
+        """One core, two threads and two processes give the same rows, however the games are shared out."""
         games = self._affordable(policy, 90 * effort)
         request = {"game": self.game, "policy": policy.name, "games": games, **self._options[0]}
         whole = run(None, **request, jobs=1).games
         monkeypatch.setattr("lichsim.execution.dispatch.MOST_GAMES_A_CHUNK", 4)
+        pd.testing.assert_frame_equal(run(None, **request, jobs=2).games, whole)
+        for limit in ("_MOST_THREADS", "_SHORT_RUN"):
+            monkeypatch.setattr(f"lichsim.execution.dispatch.{limit}", 0)
         pd.testing.assert_frame_equal(run(None, **request, jobs=2).games, whole)
         assert list(whole["game_index"]) == list(range(games))
 
