@@ -72,7 +72,8 @@ class _Strata:
         if self.codes is None:
             # Each stratum is a whole cell, so a group's games can be added up by index without sorting them.
             deal, padded = deal_size(self.dataset, self.dataset.cells), np.pad(influences, ((0, 0), (0, 1)))
-            for number, members in pd.Series(group).groupby(group).indices.items():
+            ends = np.bincount(group).cumsum()[:-1]
+            for number, members in enumerate(np.split(np.argsort(group, kind="stable"), ends)):
                 series = [self.dataset.outcomes[cell] for cell in self.dataset.cells.index[members]]
                 for block in blocks(series, deal):
                     by_index = sum(padded[member].take(row) for member, row in zip(members, block, strict=True))
