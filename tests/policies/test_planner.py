@@ -5,8 +5,11 @@ import itertools
 import pytest
 
 from lichsim.api.policies import find_policy
+from lichsim.constants import Outcome
 from lichsim.engine.context import CERTAIN_WIN
 from lichsim.engine.records import allocate
+from lichsim.games.lich_king.engine.codes import Kind, Step
+from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.game import GAME
 from lichsim_policies.learned.memory import ease_off
 from lichsim_policies.learned.network import A_NAT
@@ -14,6 +17,8 @@ from lichsim_policies.learned.planner import Breadth, Planning, is_new
 from lichsim_policies.lich_king.expert.candidates import is_worth_considering
 from lichsim_policies.lich_king.expert.keys import layout_key
 from tests.games.lich_king.scene import BLOCK, HIT, Scene
+from tests.policies.test_expert import REFERENCE
+from tests.support import Stepper, first_scenario
 
 EXPERT = find_policy("expert", GAME)
 
@@ -81,12 +86,19 @@ def test_an_action_that_fights_with_a_bonus_is_not_taken_for_the_plain_fight():
     assert play_out(scene)[0][0] == "use smite"
 
 
-def test_it_does_not_idle_in_a_position_unlike_any_that_it_trained_on():
-    scene = Scene("jaina,tirion")
-    scene.open_citadel()
-    scene.hero_deck(cards_left=30)
-    scene.state.despair = 5
-    assert "pass" not in [name for name, _ in play_out(scene)][:3]
+def test_it_hardly_ever_gives_up_two_actions_even_in_games_that_it_loses():
+    scenario, turns, idle_turns, losses = first_scenario(GAME, **REFERENCE), 0, 0, 0
+    for seed in range(25):
+        game = Stepper(GAME, scenario, seed=seed)
+        context = game.context_for(EXPERT)
+        while not game.is_over:
+            action = game.legal[game.ask(EXPERT, context) if len(game.actions()) > 1 else 0]
+            idle_turns += (
+                action.kind == Kind.PASS and top(game.state).step == Step.ACTIONS and game.state.actions_left > 1
+            )
+            game.apply(action)
+        turns, losses = turns + game.state.turn, losses + (game.state.outcome == Outcome.LOSS)
+    assert (losses > 2, idle_turns < turns / 50) == (True, True)
 
 
 @pytest.mark.parametrize(("win", "width", "nats"), [(0.5, 3, 3.5), (0.8, 3, 3.125), (0.97, 2, 2), (0.999, 0, 1.5)])

@@ -7,6 +7,7 @@ from lichsim.games.lich_king.engine.abilities import card_value, has_listeners
 from lichsim.games.lich_king.engine.cards import helpers
 from lichsim.games.lich_king.engine.codes import Icon, Kind, Op, Source, Step, Trigger
 from lichsim.games.lich_king.engine.rules import Rules
+from lichsim.games.lich_king.engine.seen_cards import hero_cards_left
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim_policies.lich_king.expert.memory import (
@@ -85,6 +86,8 @@ def _is_ability_worth_considering(state: State, rules: Rules, cache: EvaluationC
     ability = rules.abilities[action.item]
     if only_harms(rules, action.item) or (has_few_uses(rules, action) and would_do_nothing(state, rules, action)):
         return False
+    if ability.ops == 1 << Op.DRAW and hero_cards_left(state) == 0:
+        return False  # It could only raise despair.
     if ability.ops == 1 << Op.SHUFFLE_SCOURGE:
         # The network sees only the top of the deck, and so misses what a shuffle could bring up.
         return shuffle_worth(state, rules) > 0
