@@ -25,7 +25,7 @@ from lichsim_policies.learned.weights import network_from, read_weights
 from lichsim_policies.lich_king.expert.parameters import INPUTS, SHIPPED
 from lichsim_policies.lich_king.expert.training.homebrew import with_made_up_components
 from lichsim_policies.lich_king.heuristic.tuning import TUNER
-from tests.processes import is_alive, started, wait_until
+from tests.processes import IN_SMALL_CHUNKS, WITHOUT_THREADS, is_alive, started, wait_until
 from tests.support import ROOT
 
 FEW = {"expert": ("npz", 192), "heuristic": ("toml", 96)}
@@ -151,7 +151,7 @@ def test_the_workers_of_a_killed_command_end(tmp_path, command, how):
         assert process.poll() is None, process.communicate()
         return [child for child in process.children() if "LokyProcess" in " ".join(child.cmdline())]
 
-    with started("-m", "lichsim", *command.split(), "--jobs", 2, cwd=tmp_path) as process:
+    with started("-c", WITHOUT_THREADS + IN_SMALL_CHUNKS, *command.split(), "--jobs", 2, cwd=tmp_path) as process:
         # By then they are past their start, where a lost parent would end them anyway.
         wait_until(lambda: sum(worker.cpu_times().user > 1 for worker in workers()) == 2)
         children = process.children(recursive=True)
