@@ -1,10 +1,12 @@
 """`lichsim train` is repeatable, can be stopped and resumed, and keeps to its budget."""
 
+import contextlib
 import re
 import shlex
 import signal
 
 import numpy as np
+import psutil
 import pytest
 
 from lichsim.api.training import FIRST_TRAINING_SEED
@@ -149,7 +151,10 @@ KILLED = [
 def test_the_workers_of_a_killed_command_end(tmp_path, command, how):
     def workers():
         assert process.poll() is None, process.communicate()
-        return [child for child in process.children() if "LokyProcess" in " ".join(child.cmdline())]
+        # The helper that compiles a policy may end while the children are being read.
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return [child for child in process.children() if "LokyProcess" in " ".join(child.cmdline())]
+        return []
 
     with started("-c", WITHOUT_THREADS + IN_SMALL_CHUNKS, *command.split(), "--jobs", 2, cwd=tmp_path) as process:
         # By then they are past their start, where a lost parent would end them anyway.

@@ -8,9 +8,11 @@ from lichsim.engine.primitives import has
 from lichsim.games.lich_king.engine.codes import Kind, Op, Stat, Step
 from lichsim.games.lich_king.engine.readiness import could_do, open_to
 from lichsim.games.lich_king.engine.rules import EffectRow, Rules
+from lichsim.games.lich_king.engine.seen_cards import hero_cards_left
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import Action, State
 from lichsim.games.lich_king.engine.targets import aim
+from lichsim_policies.lich_king.foresight import rise_chance
 from lichsim_policies.lich_king.preparations import is_scarce
 
 _HARMS = sum(
@@ -30,6 +32,7 @@ _GAINS = sum(
 """These effects can never hurt. Moves, fights and strikes are left to the network, which times them."""
 _PREPARES = 1 << Op.ROLL | 1 << Op.CHOOSE_HERO | 1 << Op.CHOOSE_SPACE | 1 << Op.EITHER | 1 << Op.OR
 """These effects do nothing but set up the effects after them."""
+_TURNS_TO_SPARE = 6
 
 
 @jit
@@ -80,6 +83,14 @@ def would_do_nothing(state: State, rules: Rules, action: Action) -> bool:
     return False
 
 
+@jit_rarely_run
+def _is_safe_draw(state: State, rules: Rules, hero: int, cards: int) -> bool:
+    """Return whether a hero has room for more cards, from a deck that holds no Rise and will last."""
+    left = hero_cards_left(state)
+    has_room = state.hand_size[rules.hand_of[hero]] + cards + rules.hero_draws <= rules.hand_limit
+    return has_room and rise_chance(state, left) == 0 and left - cards >= _TURNS_TO_SPARE * rules.hero_draws
+
+
 @jit_out_of_line
 def is_free_gain(state: State, rules: Rules, action: Action) -> bool:
     """Return whether an action uses an ability that gains something now and uses up nothing that lasts."""
@@ -99,7 +110,10 @@ def is_free_gain(state: State, rules: Rules, action: Action) -> bool:
     while True:
         effect = rules.effects[row]
         aimed = aim(state, rules, effect, user, that_hero, there, frame.counts)
-        is_harmless &= _is_gain(effect) or has(_PREPARES, effect.op)
+        is_own_draw = effect.op == Op.DRAW and aimed.heroes == 1 << user and aimed.amount > 0
+        is_safe_draw = is_own_draw and _is_safe_draw(state, rules, user, aimed.amount)
+        is_harmless &= _is_gain(effect) or has(_PREPARES, effect.op) or is_safe_draw
+        gains |= is_safe_draw
         if effect.op == Op.EITHER:
             before_options = actions, gains, is_harmless
         elif effect.op == Op.EXTRA_ACTIONS:

@@ -70,7 +70,7 @@ IT_DEPENDS = (
     "move_abominations",
 )
 """These help in some positions and not in others. test_policies_judge_the_moment.py stages both."""
-GAMES = {"heuristic": 60, "expert": 20, "search:10": 12}
+GAMES = {"heuristic": 60, "expert": 20, "search:10": 20}
 POLICIES = ["heuristic", "expert", pytest.param("search:10", marks=pytest.mark.slow)]
 CHOSEN = (*TAKEN, *PLAYED, *EVENTS)
 """A player can decide whether to use an ability at each of these triggers."""
