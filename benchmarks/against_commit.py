@@ -47,7 +47,6 @@ CASES = {
     "tricks": ({"players": [2, 3, 4]}, RIVALS),
 }
 BALANCE = ("balance", "experiments/homebrew/heroes.toml", "--hero", "sweeper")
-QUARTER_MILLION = ("run", "--players", 3, "--difficulty", "all", "--policy", "heuristic", "--games", 2000)
 
 
 def commands(here, there, rounds):
@@ -73,9 +72,6 @@ def commands(here, there, rounds):
     with ProcessPoolExecutor(1) as helper:
         rows = helper.submit(repeat_run, here.folder / "results/lineups", repeated := Path(fresh()), 5).result()
     row(f"`report` on {rows:,} games", lambda own: own.lichsim("report", repeated))
-    for jobs in (1, 2):
-        label = f"280,000 `heuristic` games, with `--jobs {jobs}`"
-        row(label, lambda own, jobs=jobs: own.lichsim(*QUARTER_MILLION, "--jobs", jobs, "--out", fresh()))
 
 
 def policies(here, there, rounds):
@@ -84,11 +80,11 @@ def policies(here, there, rounds):
     print("|---|--:|--:|--:|--:|--:|")
     for label, (request, games) in PACES.items():
         own_rows = {own: own.play(**request, games=min(games, 1000), seed=0) for own in (there, here)}
-        # What a run takes whatever its size, such as reading the content, is taken off.
+        # What a run takes whatever its size, such as timing the policy, is taken off by way of a smaller run.
         turns = [
             {
-                own: own.play(**request, games=games + 1, seed=1)["seconds"]
-                - own.play(**request, games=1, seed=1)["seconds"]
+                own: own.play(**request, games=games + games // 2, seed=1)["seconds"]
+                - own.play(**request, games=games // 2, seed=1)["seconds"]
                 for own in ((there, here) if number % 2 else (here, there))
             }
             for number in range(rounds)
