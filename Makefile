@@ -35,6 +35,7 @@ docs: .venv/.development
 
 bench: .venv/.development
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/against_commit.py 40dbbec commands policies
 	$(BIN)/python benchmarks/compiler.py
 	$(BIN)/python benchmarks/stepping.py
 	$(BIN)/python benchmarks/runs.py

@@ -22,7 +22,7 @@ FOUR_ROLES = {
     "difficulty": "introductory",
 }
 PACES = {
-    "The default policy": (REFERENCE, 150),
+    "The default policy": (REFERENCE, 700),
     "`expert`": (REFERENCE | {"policy": "expert"}, 80),
     "`expert`, on mythic alone": (REFERENCE | {"policy": "expert", "difficulty": "mythic"}, 200),
     "`heuristic`": (REFERENCE | {"policy": "heuristic"}, 1200),

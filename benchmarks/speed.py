@@ -20,10 +20,7 @@ GAMES_A_ROUND = {
     "random": 14_000,
     "heuristic": 2_800,
     "regular": 2_800,
-    "expert": 280,
-    "search:400": 28,
     "jitted_policy.py": 14_000,
-    "plain_policy.py": 70,
 }
 SETTINGS = {
     "reference table": {

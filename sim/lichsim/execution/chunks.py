@@ -20,7 +20,7 @@ from lichsim.play.simulator import Simulator
 from lichsim.store.parts import Part, Span, encode_part
 
 CHUNK_SECONDS = 1.0
-MOST_GAMES_A_CHUNK = 60_000
+MOST_GAMES_A_CHUNK = 20_000
 SECONDS_A_CELL = 0.001
 """Roughly how long it takes to get a simulator ready for another cell."""
 GAMES_A_CALL = 4096
@@ -87,7 +87,9 @@ class ChunkPlayer:
     def part(self) -> Part:
         """Play the whole chunk, and return its rows as a part."""
         chunk = self._chunk
-        return encode_part(chunk.run_id, chunk.spans, pa.concat_tables(map(self.play, _batches(chunk))))
+        part = encode_part(chunk.run_id, chunk.spans, pa.concat_tables(map(self.play, _batches(chunk))))
+        pa.default_memory_pool().release_unused()  # Arrow would keep what each thread has freed.
+        return part
 
     def _fill(self, rows: np.ndarray[Any, Any], stretches: Sequence[Stretch]) -> None:
         start = 0
