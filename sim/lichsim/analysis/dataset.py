@@ -1,10 +1,7 @@
 """Reads the games of some cells, one stored part at a time, and keeps only a few bytes of each game."""
 
 import functools
-import itertools
-from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -97,14 +94,10 @@ class Dataset:
         return [(dict(zip(by, key, strict=True)), group) for key, group in cells.groupby(list(by), observed=True)]
 
     def _tables(self, columns: Sequence[str] | None, as_categories: Sequence[str]) -> Iterator[tuple[Part, pa.Table]]:
-        """Yield each part that holds games of a chosen cell, with its rows. The next is read meanwhile."""
-        wanted = [part for part in self.parts if any(span.cell in self.chosen for span in part.spans)]
-        with ThreadPoolExecutor(1) as reader:
-            readings = (reader.submit(part.read, columns, as_categories) for part in wanted)
-            ahead = deque(itertools.islice(readings, 1))
-            for part in wanted:
-                ahead.extend(itertools.islice(readings, 1))
-                yield part, ahead.popleft().result()
+        """Yield each part that holds games of a chosen cell, with its rows."""
+        for part in self.parts:
+            if any(span.cell in self.chosen for span in part.spans):
+                yield part, part.read(columns, as_categories)
 
     def _stretches_in(self, part: Part) -> Iterator[tuple[Span, slice]]:
         """Yield each of a part's spans of a chosen cell, with the rows that hold it."""

@@ -53,11 +53,9 @@ class Part(NamedTuple):
 
     def read(self, columns: Sequence[str] | None, as_categories: Sequence[str] = ()) -> pa.Table:
         """Return these columns, or with None all of them. Raises InputError if the part is damaged."""
+        source = self.source if isinstance(self.source, Path) else pa.BufferReader(self.source)
         try:
-            with (
-                pa.OSFile(str(self.source)) if isinstance(self.source, Path) else pa.BufferReader(self.source) as source
-            ):
-                file = pq.ParquetFile(source, read_dictionary=as_categories, page_checksum_verification=True)
+            with pq.ParquetFile(source, read_dictionary=as_categories, page_checksum_verification=True) as file:
                 return file.read(columns, use_threads=False)
         except (OSError, pa.ArrowException):
             raise _damaged(self.source if isinstance(self.source, Path) else Path(self.name)) from None

@@ -23,7 +23,7 @@ SURVIVING = CERTAIN_WIN // 20
 @jit
 def _after_the_draw(state: State, context: Context) -> State:
     """Return a spare copy of a position, moved on to the spawning step with no hero cards drawn."""
-    later = context.spares[AFTER_ACTION].state
+    later: State = context.spares[AFTER_ACTION].state
     copy_record(later, state)
     later.depth, later.acting, later.stack[0].step, later.stack[0].amount = 1, False, Step.SPAWN_STEP, 0
     return later
