@@ -19,7 +19,7 @@ from lichsim.store.parts import GAMES_FOLDER, encode_part, find_parts
 from lichsim.store.writer import save_part
 
 GAMES_A_CELL = 7200
-REPEATS = (5, 10, 20)
+REPEATS = (5, 20)
 COMMANDS = ("summary", "summary --by difficulty", "summary --by lineup,quests --format csv", "report")
 
 
