@@ -1,7 +1,10 @@
 """Reads the games of some cells, one stored part at a time, and keeps only a few bytes of each game."""
 
 import functools
+import itertools
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -94,10 +97,15 @@ class Dataset:
         return [(dict(zip(by, key, strict=True)), group) for key, group in cells.groupby(list(by), observed=True)]
 
     def _tables(self, columns: Sequence[str] | None, as_categories: Sequence[str]) -> Iterator[tuple[Part, pa.Table]]:
-        """Yield each part that holds games of a chosen cell, with its rows."""
-        for part in self.parts:
-            if any(span.cell in self.chosen for span in part.spans):
-                yield part, part.read(columns, as_categories)
+        """Yield each part that holds games of a chosen cell, with its rows. The next few are read meanwhile."""
+        wanted = [part for part in self.parts if any(span.cell in self.chosen for span in part.spans)]
+        with ThreadPoolExecutor(1) as reader:
+            readings = (reader.submit(part.read, columns, as_categories) for part in wanted)
+            ahead = deque(itertools.islice(readings, 2))
+            for part in wanted:
+                ahead.extend(itertools.islice(readings, 1))
+                yield part, ahead.popleft().result()
+        pa.default_memory_pool().release_unused()  # Arrow would keep what the reader has freed.
 
     def _stretches_in(self, part: Part) -> Iterator[tuple[Span, slice]]:
         """Yield each of a part's spans of a chosen cell, with the rows that hold it."""
@@ -123,13 +131,20 @@ class Dataset:
         return {cell: np.full(end, ABSENT, dtype) for cell, end in ends.items()}
 
     def by_index(self, columns: Sequence[str], encode: Callable[[pa.Table], Array], dtype: type) -> ByCell:
-        """Return a series for each cell, of the numbers that `encode` makes from these columns."""
+        """Return a series for each cell, of the numbers that `encode` makes from these columns.
+
+        All the series start as `dtype`, and grow wider if `encode` returns a wider type.
+        """
         values = self.empty_by_index(dtype)
         for part, table in self._tables(columns, self.texts_among(columns)):
             stretches = list(self._stretches_in(part))
             if len(stretches) < len(part.spans):
                 table = pa.concat_tables(table[rows] for _, rows in stretches)
             codes, start = encode(table), 0
+            if not np.can_cast(codes.dtype, dtype):
+                dtype = codes.dtype.type
+                for cell in values:
+                    values[cell] = values[cell].astype(dtype)
             for span, _ in stretches:
                 values[span.cell][span.first : span.end], start = codes[start : start + span.games], start + span.games
         return values
@@ -137,16 +152,15 @@ class Dataset:
     @functools.cached_property
     def outcome_counts(self) -> Array:
         """The numbers of games, with a row for each cell of the manifest and a column for each outcome."""
-        counts = np.zeros(len(self.manifest.cells) * len(Outcome), np.int64)
-        for part, table in self._tables(["outcome"], ["outcome"]):
-            cells, _, games = np.array(part.spans).T
-            counts += np.bincount(np.repeat(cells * len(Outcome), games) + outcome_codes(table), minlength=len(counts))
-        return counts.reshape(-1, len(Outcome))
+        counts = np.zeros((len(self.manifest.cells), len(Outcome)), np.int64)
+        for cell, codes in self.outcomes.items():
+            counts[cell] = [np.count_nonzero(codes == outcome) for outcome in map(int, Outcome)]
+        return counts
 
     @functools.cached_property
     def outcomes(self) -> ByCell:
         """A series of outcomes for each cell."""
-        return self.by_index(["outcome"], outcome_codes, np.int8)
+        return self.by_index(["outcome"], lambda table: outcome_codes(table).astype(np.int8), np.int8)
 
     @functools.cached_property
     def won(self) -> ByCell:
@@ -202,7 +216,10 @@ class Dataset:
             cell = max(view, ~view)
             codes = self.outcomes[cell]
             wanted = outcome if view >= 0 or outcome is None else swapped.get(outcome, outcome)
-            found = np.flatnonzero(codes != ABSENT if wanted is None else codes == wanted)[:_PLENTY]
+            for stretch in (codes[: 8 * _PLENTY], codes):
+                found = np.flatnonzero(stretch != ABSENT if wanted is None else stretch == int(wanted))[:_PLENTY]
+                if len(found) == _PLENTY:
+                    break
             entry = self.manifest.cells[cell]
             deal = len(entry.lineup) if self.metadata.shares_deals and entry.settings.get("seating") != "fixed" else 1
             by_luck.setdefault(entry.luck, []).append(found // deal)
@@ -228,9 +245,9 @@ class Dataset:
             rows = zip(*(column.to_pylist() for column in plain), strict=True)
             numbers = np.zeros(count, np.int32)
             numbers[found] = [places.setdefault(row, len(places)) for row in rows]
-            return numbers[codes]
+            return numbers.astype(np.min_scalar_type(-1 - len(places)))[codes]
 
-        codes = self.by_index(columns, encode, np.int32)
+        codes = self.by_index(columns, encode, np.int8)
         return list(places), codes
 
     def shortfall(self) -> str | None:
@@ -274,7 +291,7 @@ def outcome_codes(table: pa.Table) -> Array:
     """Return the `Outcome` of each game in a table, as numbers."""
     column = table["outcome"].combine_chunks()
     if isinstance(column, pa.DictionaryArray):
-        return np.asarray(np.asarray(pc.index_in(column.dictionary, _OUTCOME_NAMES))[np.asarray(column.indices)])
+        return np.asarray(pc.index_in(column.dictionary, _OUTCOME_NAMES)).take(np.asarray(column.indices))
     return np.asarray(pc.index_in(column, _OUTCOME_NAMES))
 
 

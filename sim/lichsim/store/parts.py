@@ -101,7 +101,8 @@ def _part_in(path: Path, run_id: str) -> Part | None:
         part = Part([Span(*map(int, span)) for span in label["spans"]], path)
         if label["run"] != run_id or (part.name != path.name and path.parent.name != SPARE_FOLDER):
             raise _foreign(path)
-        shape = _shape(part.spans, footer.schema.to_arrow_schema().names)
+        # `footer.schema` makes a reference cycle, which would keep 100 kB a part until garbage is next collected.
+        shape = _shape(part.spans, pq.ParquetSchema(footer).to_arrow_schema().names)
         is_whole = zlib.crc32(data[: label["bytes"]]) == label["crc"] and label.get("shape", shape) == shape
         return part if is_whole and sum(span.games for span in part.spans) == footer.num_rows else None
     except InputError:

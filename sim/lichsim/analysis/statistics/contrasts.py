@@ -43,7 +43,10 @@ def finished_rates(series: Sequence[Array], weights: Array) -> Array:
     A series with no finished game passes its weight to the others. A row with only such series is NaN.
     """
     wins, games = counts_of(series)
-    finished = games - capped_in(series)
+    return _rates_of(wins, games - capped_in(series), weights)
+
+
+def _rates_of(wins: Array, finished: Array, weights: Array) -> Array:
     whole, known = weights.sum(axis=-1), (weights * (finished > 0)).sum(axis=-1)
     scale = np.where(known > 0, whole / np.where(known > 0, known, 1), np.where(whole > 0, np.nan, 0))
     return np.asarray(weights @ (wins / np.maximum(finished, 1)) * scale)
@@ -117,12 +120,13 @@ class Contrasts:
 def contrast(series: Sequence[Array], weights: Array, deal: int = 1) -> Contrasts:
     """Return one sum for each row of `weights`. No series may be empty."""
     gains, costs = np.maximum(weights, 0), np.minimum(weights, 0)
-    values = finished_rates(series, gains) - finished_rates(series, -costs)
-    if capped_in(series).any():
+    (wins, games), capped = counts_of(series), capped_in(series)
+    values = _rates_of(wins, games - capped, gains) - _rates_of(wins, games - capped, -costs)
+    if capped.any():
         # Each series comes twice: with its capped games lost, and with them won.
         series = [*series, *(np.minimum(wins_of_cell, 1) for wins_of_cell in series)]
         weights = np.block([[gains, costs], [costs, gains]])
-    wins, games = counts_of(series)
+        wins, games = np.concatenate([wins, wins + capped]), np.tile(games, 2)
     covariance, surprise = clustered_covariance(series, weights, deal), deal * weights / games
     # A few games can show no spread by chance. So each series is taken to hold one surprise more than it showed, as in
     # Bonett and Price (2012). With no spread at all, those surprises might well come together.

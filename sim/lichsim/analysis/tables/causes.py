@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lichsim.analysis.dataset import Dataset, UnanswerableError, outcome_codes, plain
+from lichsim.analysis.dataset import Dataset, UnanswerableError, plain
 from lichsim.analysis.statistics.intervals import Array
 from lichsim.constants import Outcome
 
@@ -17,9 +17,9 @@ def causes_of(dataset: Dataset, by: Sequence[str]) -> pd.DataFrame:
     if not causes:
         raise UnanswerableError(f"{dataset.metadata.title} does not record causes.")
     totals: dict[int, Array] = defaultdict(lambda: np.zeros((1 + len(causes), len(Outcome))))
-    for span, table in dataset.scan([*causes, "outcome"], ["outcome"]):
-        outcomes, columns = outcome_codes(table), [np.asarray(table[name]) for name in causes]
-        totals[span.cell] += [np.bincount(outcomes, weights, len(Outcome)) for weights in (None, *columns)]
+    for span, table in dataset.scan(list(causes)):
+        endings = dataset.outcomes[span.cell][span.first : span.end] == np.arange(len(Outcome), dtype=np.int8)[:, None]
+        totals[span.cell] += np.array([np.ones(span.games), *map(np.asarray, table.columns)]) @ endings.T
     rows = []
     for key, cells in dataset.groups(by):
         by_cell = np.array([totals[cell] for cell in cells.index])

@@ -20,6 +20,7 @@ from lichsim.store.parts import Span
 QUANTILES = {"p10": 0.1, "p25": 0.25, "median": 0.5, "p75": 0.75, "p90": 0.9}
 _ENDINGS = {"won": Outcome.WIN, "lost": Outcome.LOSS, "drawn": Outcome.DRAW, "capped": Outcome.CAPPED}
 _VIEWS = {"all": list(_ENDINGS.values()), "win": [Outcome.WIN], "loss": [Outcome.LOSS]}
+_FINISHES = {"narrow": 1, "comeback": 2}
 _FOR_THE_RIVAL = np.array([{Outcome.WIN: Outcome.LOSS, Outcome.LOSS: Outcome.WIN}.get(end, end) for end in Outcome])
 
 
@@ -34,7 +35,7 @@ class Tracks(NamedTuple):
     @classmethod
     def of(cls, table: pa.Table, column: str) -> "Tracks":
         """Read a list column, and the outcomes, from a table of games."""
-        lists = table[column].combine_chunks()
+        lists = table[column].chunk(0) if table[column].num_chunks == 1 else table[column].combine_chunks()
         offsets = np.asarray(lists.offsets)
         return cls(np.asarray(lists.flatten()), offsets[:-1] - offsets[0], np.diff(offsets), outcome_codes(table))
 
@@ -68,10 +69,10 @@ class Trajectories:
         self.dataset, self.tension = dataset, (tension := dataset.metadata.tension)
         self.counts: dict[int, Array] = {}
         """Each cell's numbers of games, by turn, whether the game ends in that turn, outcome, and tension."""
-        self.finishes = {"narrow": dataset.empty_by_index(np.int8), "comeback": dataset.empty_by_index(np.int8)}
+        self.finishes = dataset.empty_by_index(np.int8)
+        """A series for each cell, which has a bit for each of `_FINISHES` that a game had."""
         seconds = set() if views is None else set(views.index[views.index < 0])
-        for flags in self.finishes.values():
-            flags |= {view: flags[~view].copy() for view in seconds}
+        self.finishes |= {view: self.finishes[~view].copy() for view in seconds}
         columns = [tension.column, tension.rival_column or tension.column]
         if of_rivals:
             columns.reverse()
@@ -95,8 +96,8 @@ class Trajectories:
         self.counts[view] = _added(counts, self.counts.get(view, counts[:0]))
         middle, won = tracks.values[tracks.starts + (tracks.lengths - 1) // 2], tracks.outcomes == Outcome.WIN
         limits = dataset.metadata_of(dataset.manifest.cells[span.cell].variant).tension
-        for name, values, line in (("narrow", tracks.final, limits.narrow), ("comeback", middle, limits.behind)):
-            self.finishes[name][view][span.first : span.first + span.games] = won & (sign * values >= sign * line)
+        is_narrow, was_behind = sign * tracks.final >= sign * limits.narrow, sign * middle >= sign * limits.behind
+        self.finishes[view][span.first : span.end] = won * (is_narrow + 2 * was_behind)
 
     def _won(self, view: int) -> Array:
         """Return a series of wins. A negative number is the second entrant's view of the cell `~view`."""
@@ -170,8 +171,10 @@ class Trajectories:
         whole = (wins / games).sum()
         deal = deal_size(self.dataset, self.dataset.cells.loc[[max(cell, ~cell) for cell in cells]])
         clusters = np.array(clusters_in([only(values == 1, values == 1) for values in won], deal))
-        for name, flags in self.finishes.items():
-            series = [only(flags[cell] == 1, values >= 0) for cell, values in zip(cells, won, strict=True)]
+        for name, bit in _FINISHES.items():
+            series = [
+                only(self.finishes[cell] & bit != 0, values >= 0) for cell, values in zip(cells, won, strict=True)
+            ]
             counts = counts_of(series)[0]
             share, worth = np.array((counts / games).sum() / whole), np.array(wins.sum())
             if len(won) > 1:
