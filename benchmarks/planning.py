@@ -21,7 +21,7 @@ from lichsim_policies.pandemic.tuning import every_lineup
 
 CONTENT, BINS, FEWEST_GAMES = GAME.boxed_content, 10, 200
 """A bin is shown only if it holds positions from at least FEWEST_GAMES games."""
-MORE_GAMES = {("lich-king", "normal"): 4, ("lich-king", "heroic"): 8}
+MORE_GAMES = {("lich-king", "normal"): 32, ("lich-king", "heroic"): 8}
 """Few games on these difficulties are ever in doubt, so the lower bins need so many times the games."""
 TIDINESS_GAMES = 1120
 STEPS = (Event.MOVE, Event.FLIGHT_PATH)

@@ -100,6 +100,21 @@ def loops(sheet, a, b):
             return 100 * last + total
 
 
+def loops_over_items(sheet, a, b):
+    total = 0
+    for number in (a, counted(sheet, b), 7, a + b):
+        if number == 1:
+            continue
+        if number == 8:
+            break
+        if number == -8:
+            return -total
+        total, a = 3 * total + number, 0
+    for cell in (sheet.cells[2], sheet.cells[0]):
+        cell.size += 1
+    return total + number
+
+
 def tuples(sheet, a, b):
     a, b = b, a - b
     low, high = span = span_of(a, b)
@@ -178,7 +193,18 @@ def assert_acts_as_python(function):
 
 @pytest.mark.parametrize(
     "function",
-    [division, bits, flags_as_numbers, operands_of_and_or, chains, loops, tuples, memory, constant_arithmetic],
+    [
+        division,
+        bits,
+        flags_as_numbers,
+        operands_of_and_or,
+        chains,
+        loops,
+        loops_over_items,
+        tuples,
+        memory,
+        constant_arithmetic,
+    ],
 )
 def test_translated_code_acts_as_python_does(function, caplog):
     caplog.set_level(logging.DEBUG, "lichsim.compiler")
@@ -237,3 +263,18 @@ def test_a_file_that_is_edited_after_its_import_is_compiled_as_it_was_imported(t
     file.write_text("def answer(sheet, a, b):\n    return a - b\n")
     linecache.clearcache()
     assert compiled(module.answer)(argument(allocate(Sheet)), 5, 2) == 7
+
+
+@jit_out_of_line
+def triangle(number):
+    return 0 if number <= 0 else number + triangle(number - 1)
+
+
+def test_a_function_that_calls_itself_is_left_to_numba(caplog):
+    def first_triangles(sheet, a, b):
+        return triangle(a)
+
+    with caplog.at_level(logging.DEBUG, "lichsim.compiler"):
+        machine = compiled(first_triangles)
+    assert "it calls itself" in caplog.text
+    assert machine(argument(allocate(Sheet)), 4, 0) == 10

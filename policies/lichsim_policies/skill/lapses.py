@@ -61,7 +61,8 @@ def overrating(lapses: Lapses, context: Context, turn: int, action: int) -> int:
 @jit
 def best_scored(context: Context, count: int) -> int:
     """Return the index of the first action with the highest score."""
-    best = 0
-    for index in range(count):
-        best = index if context.scores[index] > context.scores[best] else best
+    best, best_score = 0, context.scores[0]
+    for index in range(1, count):
+        score = context.scores[index]
+        best, best_score = index if score > best_score else best, max(score, best_score)
     return best

@@ -78,6 +78,8 @@ class Statements:
                 self._loop(lambda: None if is_endless else expressions.truth(test), lambda: None, body)
             case ast.For(target, ast.Call(callee, limits, []), body, []) if expressions.fixed(callee) is range:
                 self._for_range(target, expressions.values(limits), body)
+            case ast.For(target, ast.Tuple(items), body, []):
+                self._for_items(target, expressions.values(items), body)
             case ast.For(target, source, body, orelse=[]):
                 self._for_each(target, expressions.value(source), body)
             case ast.Continue() | ast.Break():
@@ -201,6 +203,20 @@ class Statements:
         self._loop(
             lambda: builder.icmp_signed("<" if step > 0 else ">", builder.load(counter), stop), begin_round, body
         )
+
+    def _for_items(self, target: ast.expr, items: list[Value], body: list[ast.stmt]) -> None:
+        """Write a loop over a tuple that is spelled out, as one copy of the body for each item."""
+        end = self._builder.append_basic_block()
+        for item in items:
+            if not self._builder.block.is_terminated:
+                self._assign(target, item)
+                self._loops.append((after := self._builder.append_basic_block(), end))
+                self._write(body)
+                self._loops.pop()
+                self._jump(after)
+                self._go_on_at(after)
+        self._jump(end)
+        self._go_on_at(end)
 
     def _for_each(self, target: ast.expr, source: Value, body: list[ast.stmt]) -> None:
         """Write a loop over anything that numba can iterate."""

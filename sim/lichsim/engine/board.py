@@ -7,6 +7,8 @@ import numpy as np
 
 MAX_SPACES = 62
 """A board has at most this many spaces, so that any set of them fits in a `Mask`."""
+SPACE_LANES = 64
+"""An array with a number for each space has this length, if it is to be read as lanes."""
 UNREACHABLE = 99
 
 

@@ -10,6 +10,8 @@ from lichsim.engine.rng import Stream
 
 MAX_ACTIONS = 512
 """A game may list at most this many actions for one decision."""
+LIST_LENGTH = MAX_ACTIONS + 16
+"""Every list of actions has this length, since `masks.lister` writes past the last action."""
 MAX_PARAMETERS = 1 << 18
 SCRATCH_SIZE = 512
 WORKSPACE_SIZE = 1 << 15
@@ -95,7 +97,7 @@ class Context(Record):
 
 def context_for(state: type[Record], chance: type[Record], action: type[Record]) -> type[Context]:
     """Return the context record for a game, whose spare fields have that game's record types."""
-    spare = define("Spare", {"state": state, "legal": _array_of(action, MAX_ACTIONS)}, Spare)
+    spare = define("Spare", {"state": state, "legal": _array_of(action, LIST_LENGTH)}, Spare)
     fields = {"spares": _array_of(spare, SPARES), "search_spare": spare, "chance": chance, "search_chance": chance}
     return define("Context", fields, Context)
 

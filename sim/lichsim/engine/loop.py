@@ -103,7 +103,7 @@ def play_games(
             choice = 0
             if count > 1:
                 decisions += 1
-                controller = job.controller[state.seat]
+                controller = job.controller[state.seat] if len(policies) > 1 else 0
                 context = contexts[controller]
                 context.seat = state.seat
                 context.has_scores = False

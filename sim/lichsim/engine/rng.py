@@ -8,6 +8,7 @@ All arithmetic is masked to 63 bits, where Python's integers and the machine's a
 """
 
 from lichsim.compiler.jit import jit
+from lichsim.engine.masks import tries_that_hit
 from lichsim.engine.primitives import LOW_63_BITS, lowest_bit, wrapping_product
 from lichsim.engine.records import Int32, Int64, Record
 
@@ -95,18 +96,6 @@ def random_below(stream: Stream, limit: int) -> int:
 
 
 @jit
-def _hits(mask: int, tries: int) -> int:
-    """Read `tries` as five six-bit numbers, and return the lowest bit of each one that is a member of the mask."""
-    return (
-        (mask >> (tries & 63) & 1)
-        | (mask >> (tries >> 6 & 63) & 1) << 6
-        | (mask >> (tries >> 12 & 63) & 1) << 12
-        | (mask >> (tries >> 18 & 63) & 1) << 18
-        | (mask >> (tries >> 24 & 63) & 1) << 24
-    )
-
-
-@jit
 def random_member(stream: Stream, mask: int) -> int:
     """Draw a member of a mask, which must not be empty. Each member is equally likely.
 
@@ -118,7 +107,7 @@ def random_member(stream: Stream, mask: int) -> int:
         return lowest_bit(mask)
     while True:
         # Ten numbers are tried at a time, since the CPU could not predict a branch on each.
-        hits = _hits(mask, key) | _hits(mask, key >> 30) << 30
+        hits = tries_that_hit(mask, key)
         if hits:
-            return key >> lowest_bit(hits) & 63
+            return key >> 6 * lowest_bit(hits) & 63
         key = derive(key, 0)

@@ -11,7 +11,7 @@ from lichsim.api.game import Game
 from lichsim.api.policies import Policy
 from lichsim.api.scenarios import Scenario
 from lichsim.constants import MAX_SEATS
-from lichsim.engine.context import MAX_ACTIONS
+from lichsim.engine.context import LIST_LENGTH
 from lichsim.engine.entry_points import announce, argument, array_argument, compile_loop
 from lichsim.engine.log import Entry, entries_in, start_recording
 from lichsim.engine.loop import ALWAYS, Job
@@ -52,7 +52,7 @@ class Simulator:
         # The `shown_` records are the copies that a policy gets if cards are hidden or the policy is not trusted.
         self.state, self.shown_state = allocate(engine.state), allocate(engine.state)
         self.chance = allocate(engine.chance)
-        self.legal, self.shown_legal = np.zeros((2, MAX_ACTIONS), dtype_of(engine.action))
+        self.legal, self.shown_legal = np.zeros((2, LIST_LENGTH), dtype_of(engine.action))
         self.contexts = aligned_zeros(engine.context, len(policies))
         self.contexts["budget"] = [policy.budget for policy in policies]
         self.contexts["competitive"] = game.info.competitive

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from lichsim.compiler.jit import compile_entry, jit
 from lichsim.constants import Outcome
-from lichsim.engine.context import MAX_ACTIONS
+from lichsim.engine.context import LIST_LENGTH
 from lichsim.engine.entry_points import announce
 from lichsim.engine.interface import Engine, apply, determinize, finish, list_actions, sample_chance, set_up
 from lichsim.engine.primitives import address_reader, copy_record
@@ -62,7 +62,7 @@ class Slot(Record):
 @functools.cache
 def slot_for(engine: Engine) -> type[Slot]:
     """Return the slot record for an engine. The state comes last, since most of a large one is never touched."""
-    legal = Annotated[Sequence[engine.action], MAX_ACTIONS]  # type: ignore[name-defined]
+    legal = Annotated[Sequence[engine.action], LIST_LENGTH]  # type: ignore[name-defined]
     return define("Slot", {"legal": legal, "chance": engine.chance, "state": engine.state}, Slot)
 
 

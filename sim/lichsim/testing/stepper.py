@@ -10,7 +10,7 @@ from lichsim.api.policies import Policy
 from lichsim.api.scenarios import Scenario
 from lichsim.constants import Outcome
 from lichsim.engine import interface
-from lichsim.engine.context import MAX_ACTIONS, Context
+from lichsim.engine.context import LIST_LENGTH, Context
 from lichsim.engine.log import start_recording
 from lichsim.engine.records import allocate, dtype_of, views_of
 from lichsim.engine.rng import game_key, open_policy_stream, seek_turn
@@ -35,7 +35,7 @@ class Stepper:
         self.rules: Any = game.build_rules(self.content, scenario)
         self.state: Any = allocate(game.engine.state)
         self.chance: Any = allocate(game.engine.chance)
-        self.legal_array = np.zeros(MAX_ACTIONS, dtype_of(game.engine.action))
+        self.legal_array = np.zeros(LIST_LENGTH, dtype_of(game.engine.action))
         self.legal: list[Any] = views_of(game.engine.action, self.legal_array)
         self.log = start_recording(self.chance.log)
         self.restart(seed, index)

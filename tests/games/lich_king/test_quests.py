@@ -5,6 +5,7 @@ import random
 import pytest
 
 from lichsim.constants import Outcome
+from lichsim.engine.records import fill
 from lichsim.games.lich_king.engine.codes import Step
 from lichsim.games.lich_king.engine.contributions import furthest_advance
 from lichsim.games.lich_king.game import GAME
@@ -34,6 +35,7 @@ def test_the_advance_equals_brute_force():
         hands = ["".join(rng.choices("FDTH", k=rng.randint(0, 4))) for _ in range(5)]
         allowances, successes = rng.choices([0, 1, 2, 3], [4, 5, 1, 0.3], k=5), rng.randint(0, 4)
         quest.length, state.progress[0] = len(track), rng.randrange(len(track))
+        fill(quest, "track", ["FDTH".index(letter) for letter in track])
         for icon, letter in enumerate("FDTH"):
             quest.icons[icon] = sum(1 << place for place, shown in enumerate(track) if shown == letter)
             for hero, hand in enumerate(hands):

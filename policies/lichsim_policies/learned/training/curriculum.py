@@ -8,7 +8,7 @@ import numpy as np
 from lichsim.api.game import Game
 from lichsim.api.policies import find_policy
 from lichsim.api.scenarios import Scenario
-from lichsim.engine.context import MAX_ACTIONS
+from lichsim.engine.context import LIST_LENGTH
 from lichsim.engine.entry_points import argument, array_argument
 from lichsim.engine.records import Record, aligned_zeros, allocate, dtype_of
 from lichsim_policies.learned.parameters import LearnedPlayer
@@ -55,7 +55,7 @@ class SelfPlayer:
         self._parameters = self._context.parameters.raw.view("u1")[: layout.itemsize].view(layout)
         self._parameters["player"]["network"] = network
         self._records = (allocate(engine.state), allocate(engine.chance))
-        self._legal = array_argument(engine.action, np.zeros(MAX_ACTIONS, dtype_of(engine.action)))
+        self._legal = array_argument(engine.action, np.zeros(LIST_LENGTH, dtype_of(engine.action)))
         self.job = allocate(SelfPlayJob)
 
     def play(self, scenario: TrainingScenario, breadth: Settings) -> Array:

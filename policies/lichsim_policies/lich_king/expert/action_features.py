@@ -8,7 +8,7 @@ from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.context import Context
 from lichsim.engine.primitives import count_bits, has, viewer
 from lichsim.engine.records import NONE, Ints, Record
-from lichsim.games.lich_king.engine.board import heroes_in
+from lichsim.games.lich_king.engine.board import heroes_on
 from lichsim.games.lich_king.engine.codes import MAX_MOVE, Icon, Kind, Op, Place, Who
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.state import Action, State
@@ -129,7 +129,7 @@ def describe_action(state: State, rules: Rules, context: Context, action: Action
     reach = max(0, min(reach, MAX_MOVE))
     features.steps = min(reach + rules.distance[state.citadel_open, start, end], 6)
     _describe_end(state, rules, cache, features, start, end, reach)
-    company = min(count_bits(heroes_in(state, rules, 1 << end) & ~(1 << hero)), 2)
+    company = min(count_bits(heroes_on(state, rules, end) & ~(1 << hero)), 2)
     features.company = company + 3 * has(state.strongholds, end) + 6 * has(state.quest_spaces, end)
     seat, seated = 5 * (rules.region[end] == state.lich_king), state.current + 0
     while seated != hero:

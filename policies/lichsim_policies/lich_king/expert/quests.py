@@ -48,7 +48,9 @@ def rank_quests(state: State, rules: Rules, cache: EvaluationCache) -> tuple[int
         work = quest.length - state.progress[region]
         for hero in range(rules.hero_count):
             work += TRACK_SPACES_AN_ACTION * min(by_air, rules.distance[is_citadel, quest.space, state.position[hero]])
-        if has_modifiers(state, rules, Activity.GENERAL, Stat.FORBID_QUEST) and is_barred(state, rules, quest.space):
+        if has_modifiers(state, rules, Activity.GENERAL, Stat.FORBID_QUEST, state.current) and is_barred(
+            state, rules, quest.space
+        ):
             work += _BARRED
         key = (work << _REGION_BITS | region) + _CLOSED * (is_citadel - state.citadel_open)
         first, key = min(first, key), max(first, key)

@@ -13,7 +13,7 @@ from lichsim.games.lich_king.engine.state import State
 from lichsim.games.lich_king.engine.targets import Aim, abomination_targets, enemy_destinations, reach, targets
 from lichsim.games.lich_king.engine.turn import scourge_cards_to_come
 from lichsim_policies.lich_king.foresight import draw_worth, look_worth, shuffle_worth
-from lichsim_policies.lich_king.heuristic.goals import arrival_worth, journey_worth, step_worth, stronghold_worth
+from lichsim_policies.lich_king.heuristic.goals import arrival_worth, journey_worth, map_sites, step_worth
 from lichsim_policies.lich_king.heuristic.odds import (
     HOPELESS,
     WINNING_THE_GAME,
@@ -195,6 +195,18 @@ def _rare_choice_worth(
     return 0
 
 
+@jit
+def move_worth(
+    state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, hero: int, space: int
+) -> int:
+    """Return the worth of a `move` or a `place` that takes `hero` to `space`."""
+    worth = arrival_worth(state, rules, weights, plan, hero, space)
+    # Staying put is worth weighing only where it is an option.
+    if effect.times > 1 or effect.optional or effect.op == Op.PLACE or effect.to != NONE:
+        worth -= arrival_worth(state, rules, weights, plan, hero, state.position[hero])
+    return worth
+
+
 @jit_out_of_line
 def choice_worth(
     state: State, rules: Rules, weights: Weights, plan: Plan, effect: EffectRow, aimed: Aim, hero: int, target: int
@@ -202,13 +214,7 @@ def choice_worth(
     """Return the worth of one choice of an effect. `target` is a space, a card or a reward."""
     op, origin, amount, choices_left = effect.op, aimed.origin, aimed.amount, aimed.choices_left
     if op == Op.MOVE or op == Op.PLACE:
-        # Staying put is worth weighing only where it is an option.
-        stay = (
-            arrival_worth(state, rules, weights, plan, hero, state.position[hero])
-            if effect.times > 1 or effect.optional or op == Op.PLACE or effect.to != NONE
-            else 0
-        )
-        return arrival_worth(state, rules, weights, plan, hero, target) - stay
+        return move_worth(state, rules, weights, plan, effect, hero, target)
     if op == Op.HEAL or op == Op.HURT:
         return _health_worth(state, rules, weights, op, hero, amount)
     if op == Op.FIGHT:
@@ -216,7 +222,8 @@ def choice_worth(
     if op == Op.TAKE_DISCARDS:
         return card_worth(state, rules, weights, plan, hero, target, 0)
     if op == Op.STRONGHOLD:
-        return stronghold_worth(state, rules, weights, target)
+        map_sites(state, rules, weights, plan)
+        return plan.site_worth[target]
     if op == Op.CLEANSE:
         return removal_worth(state, rules, weights, plan, target, ALL) + weights.nearly_full_space
     if op != Op.REMOVE_GHOULS and op != Op.DAMAGE_ENEMIES and op != Op.PULL_GHOULS:

@@ -1,6 +1,15 @@
 """Finds the worth of a fight, a quest action or a rest, averaged over the rolls."""
 
 from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
+from lichsim.engine.lanes import (
+    Lanes,
+    greatest,
+    in_all_lanes,
+    lanes_at,
+    least,
+    look_up,
+    total_of,
+)
 from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.board import enemies_on, lich_king_damage
@@ -8,14 +17,14 @@ from lichsim.games.lich_king.engine.codes import STATS, Activity, Icon, Per, Sta
 from lichsim.games.lich_king.engine.contributions import allowances_for, furthest_advance
 from lichsim.games.lich_king.engine.health import room_to_heal
 from lichsim.games.lich_king.engine.rules import Rules
-from lichsim.games.lich_king.engine.standing import counts_the_roll, standing, user_of
+from lichsim.games.lich_king.engine.standing import counts_the_roll, is_modified, standing, user_of
 from lichsim.games.lich_king.engine.state import State
 from lichsim_policies.lich_king.heuristic.plan import Plan
 from lichsim_policies.lich_king.heuristic.weights import CERTAIN, Weights
 from lichsim_policies.lich_king.heuristic.worth import (
     card_points,
     damage_cost,
-    exposure_percent,
+    damage_costs,
     healing_worth,
     relief,
     removal_worth,
@@ -52,6 +61,8 @@ def bonus(state: State, rules: Rules, activity: int, stat: int, hero: int, space
 @jit
 def extra_successes(state: State, rules: Rules, activity: int, hero: int, space: int) -> int:
     """Return the successes that standing effects usually add to a roll, less those that they cancel."""
+    if not is_modified(state, rules, activity, hero):
+        return 0
     added = bonus(state, rules, activity, Stat.ADD_SUCCESSES, hero, space)
     added += standing(state, rules, activity, Stat.ADD_DICE, hero, space)
     return added - min(rules.dice, standing(state, rules, activity, Stat.CANCEL_SUCCESSES, hero, space))
@@ -72,41 +83,38 @@ def face_enemies(state: State, rules: Rules, weights: Weights, plan: Plan, hero:
     fight.hero, fight.ghouls, fight.abominations = hero, state.ghouls[space], state.abominations[space]
     is_at_risk = state.health[hero] <= fight.ghouls + fight.abominations + rules.lich_king_damage
     fight.defence = card_points(state, rules, hero, Icon.DEFEND) if is_at_risk else 0
-    exposure = exposure_percent(state, weights, plan, space)
-    for removed in range(1, rules.ghouls_per_space + 1):
-        fight.relief[removed] = relief(rules, weights, plan, exposure, fight.ghouls, removed)
+    for removed in range(1, fight.ghouls + 1):
+        fight.relief[removed] = relief(weights, plan, plan.exposure[space], fight.ghouls, removed)
 
 
 @jit
 def strike_worth(
-    state: State, rules: Rules, weights: Weights, plan: Plan, successes: int, abominations: int, damage: int
-) -> int:
-    """Return the worth of spending `successes` on so many abominations and then on ghouls.
+    state: State, rules: Rules, weights: Weights, plan: Plan, successes: Lanes, abominations: int, damage: Lanes
+) -> Lanes:
+    """Return the worth of spending `successes` on so many abominations and then on ghouls, with a lane for each roll.
 
     `damage` is what the hero takes besides one for each enemy that survives.
     """
     fight = plan.fight
-    ghouls = min(fight.ghouls, successes - abominations * rules.abomination_health)
-    damage += fight.ghouls - ghouls + fight.abominations - abominations
-    worth = fight.relief[ghouls] + plan.abomination_worth * abominations
-    return worth - damage_cost(state, rules, weights, fight.hero, damage, fight.defence)
+    ghouls = least(successes - abominations * rules.abomination_health, fight.ghouls)
+    damage = damage - ghouls + (fight.ghouls + fight.abominations - abominations)
+    worth: Lanes = look_up(lanes_at(fight.relief, 0), ghouls) + plan.abomination_worth * abominations
+    return worth - damage_costs(state, rules, weights, fight.hero, damage, fight.defence)
 
 
 @jit
 def best_strike(
-    state: State, rules: Rules, weights: Weights, plan: Plan, successes: int, card_successes: int, damage: int
-) -> int:
+    state: State, rules: Rules, weights: Weights, plan: Plan, successes: Lanes, card_successes: int, damage: Lanes
+) -> Lanes:
     """Return the worth of the best strike at ghouls or abominations, with or without Fight cards."""
     best = strike_worth(state, rules, weights, plan, successes, 0, damage)
     if card_successes:
-        best = max(
-            best,
-            strike_worth(state, rules, weights, plan, successes + 1, 0, damage) - weights.fight_card_point,
-        )
+        with_card = strike_worth(state, rules, weights, plan, successes + 1, 0, damage) - weights.fight_card_point
+        best = greatest(best, with_card)
     for abominations in range(1, plan.fight.abominations + 1):
-        short = max(0, abominations * rules.abomination_health - successes)
+        short = greatest(abominations * rules.abomination_health - successes, 0)
         worth = strike_worth(state, rules, weights, plan, successes + short, abominations, damage)
-        best = max(best, worth - weights.fight_card_point * short if short <= card_successes else best)
+        best = best + greatest(worth - weights.fight_card_point * short - best, 0) * (short <= card_successes)
     return best
 
 
@@ -121,14 +129,16 @@ def fight_worth(
     damage = UNHARMED if unharmed else extra_damage(state, rules, Activity.FIGHT, hero, space)
     if enemies_on(state, space) == plan.fight.ghouls == 1 and state.health[hero] > 1 + damage:
         # A lone ghoul falls to almost any roll.
-        return strike_worth(state, rules, weights, plan, 1, 0, damage) + weights.fight_action
+        return plan.fight.relief[1] - damage_cost(state, rules, weights, hero, damage, 0) + weights.fight_action
     cards = card_points(state, rules, hero, Icon.FIGHT)
     total = 0
-    for index in range(weights.roll_count):
-        roll = weights.rolls[index]
-        converted = min(roll.blocks, convertible)
-        successes, blocks = max(0, roll.successes + added) + converted, roll.blocks - converted
-        total += roll.chance * best_strike(state, rules, weights, plan, successes, cards, damage - blocks)
+    for batch in range(weights.roll_batches):
+        rolls = weights.rolls[batch]
+        converted = least(lanes_at(rolls.blocks, 0), convertible)
+        successes = greatest(lanes_at(rolls.successes, 0) + added, 0) + converted
+        blocks = lanes_at(rolls.blocks, 0) - converted
+        worth = best_strike(state, rules, weights, plan, successes, cards, damage - blocks)
+        total += total_of(lanes_at(rolls.chances, 0) * worth)
     return total // CERTAIN + weights.fight_action
 
 
@@ -157,12 +167,15 @@ def quest_worth(
     cancelled = standing(state, rules, Activity.QUEST, Stat.CANCEL_BLOCKS, hero, space)
     defence = card_points(state, rules, hero, Icon.DEFEND) if damage >= state.health[hero] else 0
     total = 0
-    for index in range(weights.roll_count):
-        roll = weights.rolls[index]
-        advance = min(left, max(0, roll.successes + added) + by_cards)
-        worth = advance_worth(state, weights) * advance + weights.completion * (advance == left)
-        worth -= damage_cost(state, rules, weights, hero, damage - max(0, roll.blocks - cancelled), defence)
-        total += roll.chance * (WINNING_THE_GAME if advance == left and space == rules.citadel else worth)
+    for batch in range(weights.roll_batches):
+        rolls = weights.rolls[batch]
+        advance = least(greatest(lanes_at(rolls.successes, 0) + added, 0) + by_cards, left)
+        blocks = greatest(lanes_at(rolls.blocks, 0) - cancelled, 0)
+        gain = advance_worth(state, weights) * advance - damage_costs(
+            state, rules, weights, hero, damage - blocks, defence
+        )
+        completion = WINNING_THE_GAME - gain if space == rules.citadel else in_all_lanes(weights.completion)
+        total += total_of(lanes_at(rolls.chances, 0) * (gain + completion * (advance == left)))
     worth = total // CERTAIN + weights.quest_action
     if has(plan.spawning_quests, space):
         worth += (

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
+from lichsim.engine.board import SPACE_LANES
+from lichsim.engine.lanes import LANES
 from lichsim.engine.primitives import viewer
 from lichsim.engine.records import Flag, Int8, Int16, Int32, Int64, Ints, Mask, Record
-from lichsim.games.lich_king.engine.codes import MAX_HEROES, MAX_SLOTS
+from lichsim.games.lich_king.engine.codes import MAX_SLOTS
 from lichsim.games.lich_king.engine.state import Counts
 
 MAX_GOALS = 24
@@ -17,14 +19,20 @@ class Goal(Record):
     """Holds a space that is worth going to."""
 
     space: Int8
-    by_air: Int8
-    """The actions that it takes to get there from anywhere, by way of a stronghold."""
     seen: Int16
     """The number that `in_time` was worked out from: a quest's usual advance, or the enemies on a space."""
     worth: Int32
     """The worth of a quest or, for enemies, that of the best quest to go on to from their space."""
     in_time: Int32
     """The extra worth of arriving with an action to spare."""
+
+
+class Pulls(Record):
+    """Holds what each space is worth to the current hero: its best goal, less the cost of getting there."""
+
+    worth: Annotated[Ints, np.int32, SPACE_LANES]
+    actions: Int32
+    """This many actions are left on arriving at the space. With NONE, the goals have changed since."""
 
 
 class Fight(Record):
@@ -34,7 +42,7 @@ class Fight(Record):
     ghouls: Int32
     abominations: Int32
     defence: Int32
-    relief: Annotated[Ints, np.int32, 13]
+    relief: Annotated[Ints, np.int32, LANES]
     """The worth of removing each number of ghouls."""
 
 
@@ -59,17 +67,14 @@ class Plan(Record):
     """When these, `hero_cards_seen` or `quests_seen` change, the deck's layers and the exposures are redone."""
     hero_cards_seen: Int16
     quests_seen: Mask
-    top_layer: Mask
-    buried: Mask
-    """The Scourge cards that have been seen, but lie under the top layer."""
     spawning_quests: Mask
     hurting_spaces: Mask
     """The spaces on which a quest deals up to `entry_damage` to a hero who enters."""
     entry_damage: Int8
     extra_quest_damage: Annotated[Ints, np.int8, MAX_SLOTS]
     """The damage that each region's quest usually deals by its effects, before or after a quest action."""
-    exposure_on_top: Int32
-    exposure_discarded: Int32
+    exposure: Annotated[Ints, np.int32, SPACE_LANES]
+    """A percentage for each space, which grows with how soon it is likely to get another ghoul."""
 
     danger_percent: Int32
     ghoul_worth: Int32
@@ -83,8 +88,14 @@ class Plan(Record):
     """A mask of the icons that come soon on the best quest for the current hero."""
     slaying_power: Int32
     """The successes of the current hero's usual fight."""
-    pull: Annotated[Ints, np.int32, MAX_HEROES]
-    """The worth of each hero's best quest, less the cost of getting to it."""
+    by_air: Annotated[Ints, np.int8, SPACE_LANES]
+    """The actions that it takes to reach each space from anywhere, by flying to a stronghold and walking on."""
+    quest_pull: Annotated[Ints, np.int32, SPACE_LANES]
+    """For each space, the worth of the best quest, less the cost of getting to it."""
+    pulls: Annotated[Sequence[Pulls], 2]
+    """These are for an even and for an odd number of actions, since one decision weighs two numbers in a row."""
+    site_worth: Annotated[Ints, np.int32, SPACE_LANES]
+    """The worth of a stronghold on each space."""
     quest_goals: Int32
     """This many of the first goals are quests, and the rest are enemies."""
     goal_count: Int32

@@ -4,6 +4,10 @@ from lichsim.api.policies import register
 from lichsim.api.training import Trainer
 from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.context import Context
+from lichsim.engine.lanes import (
+    highest,
+    in_all_lanes,
+)
 from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import card_value, is_spent
@@ -22,12 +26,12 @@ from lichsim_policies.lich_king.heuristic.abilities import (
     sequel_worth,
     worth_from,
 )
-from lichsim_policies.lich_king.heuristic.effects import choice_worth, enemy_move_worth, push_worth
+from lichsim_policies.lich_king.heuristic.effects import choice_worth, enemy_move_worth, move_worth, push_worth
 from lichsim_policies.lich_king.heuristic.goals import (
     arrival_worth,
     journey_worth,
+    map_sites,
     step_worth,
-    stronghold_worth,
     update_goals,
 )
 from lichsim_policies.lich_king.heuristic.odds import (
@@ -47,6 +51,7 @@ from lichsim_policies.lich_king.heuristic.worth import card_points, card_worth, 
 from lichsim_policies.lich_king.obvious_abilities import only_harms
 from lichsim_policies.lich_king.preparations import preparation_for
 from lichsim_policies.lich_king.rolls import reroll_gain
+from lichsim_policies.skill.lapses import best_scored
 
 _BEFORE_OTHER_ACTIONS = 2000
 
@@ -71,26 +76,71 @@ def choose_by_rules(
 ) -> int:
     """Score every legal action, and return the index of the best."""
     step = top(state).step
-    if step != Step.ABOMINATION_MOVE and step != Step.ABOMINATION_STRIKE:
-        size_up(state, rules, weights, plan)
-    if step in (Step.ACTIONS, Step.EFFECT_CHOICE, Step.HAND_LIMIT, Step.TRIGGERED, Step.OPTION):
-        update_goals(state, rules, weights, plan)
+    if step == Step.ACTIONS:
+        _score_actions(state, rules, weights, plan, legal, count, context)
     elif step == Step.FIGHT:
+        size_up(state, rules, weights, plan)
         face_enemies(state, rules, weights, plan, state.attempt.hero, state.attempt.space)
-    best, best_score = 0, 2 * HOPELESS
-    for index in range(count):
-        if step == Step.ACTIONS:
-            score = _score_action(state, rules, weights, plan, legal[index])
-        else:
-            score = _score_answer(state, rules, weights, plan, legal[index])
-        context.scores[index] = score
-        best, best_score = index if score > best_score else best, max(score, best_score)
+        for index in range(count):
+            context.scores[index] = _score_fight(state, rules, weights, plan, legal[index])
+    elif step == Step.TRAVEL:
+        for index in range(count):
+            context.scores[index] = arrival_worth(state, rules, weights, plan, legal[index].hero, legal[index].space)
+    elif step == Step.STRONGHOLD:
+        map_sites(state, rules, weights, plan)
+        for index in range(count):
+            context.scores[index] = plan.site_worth[legal[index].space]
+    elif step == Step.ABOMINATION_MOVE or step == Step.ABOMINATION_STRIKE:
+        for index in range(count):
+            context.scores[index] = _score_abomination(
+                state, rules, weights, legal[index], step == Step.ABOMINATION_STRIKE
+            )
+    else:
+        _score_answers(state, rules, weights, plan, legal, count, context)
+    best = best_scored(context, count)
     context.has_scores = True
     preparation = preparation_for(state, rules, legal, count, best)
     if preparation == NONE:
         return best
-    context.scores[preparation] = best_score + _BEFORE_OTHER_ACTIONS
+    context.scores[preparation] = context.scores[best] + _BEFORE_OTHER_ACTIONS
     return preparation
+
+
+@jit_out_of_line
+def _score_actions(
+    state: State, rules: Rules, weights: Weights, plan: Plan, legal: Legal, count: int, context: Context
+) -> None:
+    """Score the actions of the action step."""
+    size_up(state, rules, weights, plan)
+    update_goals(state, rules, weights, plan)
+    for index in range(count):
+        context.scores[index] = _score_action(state, rules, weights, plan, legal[index])
+
+
+@jit_out_of_line
+def _score_answers(
+    state: State, rules: Rules, weights: Weights, plan: Plan, legal: Legal, count: int, context: Context
+) -> None:
+    """Score the answers to a decision about cards or abilities."""
+    size_up(state, rules, weights, plan)
+    if top(state).step in (Step.EFFECT_CHOICE, Step.HAND_LIMIT, Step.TRIGGERED, Step.OPTION):
+        update_goals(state, rules, weights, plan)
+    frame = top(state)
+    if (
+        frame.step == Step.EFFECT_CHOICE
+        and rules.effects[frame.row].op <= Op.PLACE
+        and rules.effects[frame.row].is_last
+    ):
+        # Such a move has dozens of targets, and nothing comes after it.
+        for index in range(count):
+            action, effect = legal[index], rules.effects[frame.row]
+            is_pass = action.kind == Kind.PASS
+            context.scores[index] = (
+                0 if is_pass else move_worth(state, rules, weights, plan, effect, action.hero, action.space)
+            )
+        return
+    for index in range(count):
+        context.scores[index] = _score_answer(state, rules, weights, plan, legal[index])
 
 
 @jit
@@ -136,18 +186,10 @@ def _score_answer(state: State, rules: Rules, weights: Weights, plan: Plan, acti
         return 0
     if kind == Kind.USE_ABILITY:
         return ability_worth(state, rules, weights, plan, action.item, action.hero)
-    if step == Step.FIGHT:
-        return _score_fight(state, rules, weights, plan, action)
     if step == Step.DEFEND:
         return _score_defence(state, rules, weights, plan, action)
-    if step == Step.TRAVEL:
-        return arrival_worth(state, rules, weights, plan, action.hero, action.space)
     if step == Step.EFFECT_CHOICE:
         return _score_choice(state, rules, weights, plan, action)
-    if step == Step.ABOMINATION_MOVE or step == Step.ABOMINATION_STRIKE:
-        return _score_abomination(state, rules, weights, action, step == Step.ABOMINATION_STRIKE)
-    if step == Step.STRONGHOLD:
-        return stronghold_worth(state, rules, weights, action.space)
     if step == Step.REROLL:
         return reroll_gain(state, rules, action.item)
     if step > Step.DISCARD:
@@ -201,14 +243,18 @@ def _price_of_card(state: State, rules: Rules, weights: Weights, plan: Plan, act
     return price
 
 
-@jit_out_of_line
+@jit
 def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, action: Action) -> int:
     """Return the worth of a strike, or of the best strike after a Fight card or a converted block."""
     attempt = state.attempt
     damage = lich_king_damage(state, rules, attempt.space) + attempt.bonus[Stat.ADD_DAMAGE] - attempt.blocks
     damage = UNHARMED if attempt.unharmed else damage
     if action.kind == Kind.STRIKE:
-        return strike_worth(state, rules, weights, plan, attempt.successes, action.item, damage)
+        return highest(
+            strike_worth(
+                state, rules, weights, plan, in_all_lanes(attempt.successes), action.item, in_all_lanes(damage)
+            )
+        )
     spare = card_points(state, rules, attempt.hero, Icon.FIGHT) + attempt.convertible
     if action.kind == Kind.CONVERT_BLOCK:
         gained, price, damage = 1, 0, damage + 1
@@ -217,7 +263,8 @@ def _score_fight(state: State, rules: Rules, weights: Weights, plan: Plan, actio
             card_value(state, rules, action.hero, action.item),
             _price_of_card(state, rules, weights, plan, action),
         )
-    return best_strike(state, rules, weights, plan, attempt.successes + gained, spare - gained, damage) - price
+    successes = in_all_lanes(attempt.successes + gained)
+    return highest(best_strike(state, rules, weights, plan, successes, spare - gained, in_all_lanes(damage))) - price
 
 
 @jit

@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from lichsim.content.memo import once_a_content
+from lichsim.engine.lanes import LANES
 from lichsim.engine.primitives import viewer
 from lichsim.engine.records import Int32, Ints, Record, dtype_of
 from lichsim.games.lich_king.content.schema import Content, Dice
@@ -21,12 +22,12 @@ MAX_ROLLS = 37 * 37
 """Six dice can show from 0 to 36 successes, and as many blocks."""
 
 
-class Roll(Record):
-    """Holds one result of a roll, and its chance."""
+class Rolls(Record):
+    """Holds sixteen results of a roll, and their chances. Spare lanes have no chance."""
 
-    successes: Int32
-    blocks: Int32
-    chance: Int32
+    successes: Annotated[Ints, np.int32, LANES]
+    blocks: Annotated[Ints, np.int32, LANES]
+    chances: Annotated[Ints, np.int32, LANES]
 
 
 class Weights(Record):
@@ -100,9 +101,13 @@ class Weights(Record):
 
     # The fields from here on are not tuned, but worked out by `parameters_from`.
     health_worth: Annotated[Ints, np.int32, ALL + 1]
+    falling_worth: Annotated[Ints, np.int32, ALL + LANES]
+    """This is `health_worth` from ALL down to 1, where it stays."""
+    crowding: Annotated[Ints, np.int32, LANES]
+    """The cost of each number of ghouls on a space, for leaving it full or one short of that."""
     usual_successes: Int32
-    roll_count: Int32
-    rolls: Annotated[Sequence[Roll], MAX_ROLLS]
+    roll_batches: Int32
+    rolls: Annotated[Sequence[Rolls], MAX_ROLLS // LANES + 1]
 
 
 weights_in = viewer(Weights)
@@ -110,21 +115,27 @@ WEIGHT_NAMES = tuple(itertools.takewhile(lambda name: name != "health_worth", dt
 
 
 @once_a_content
-def _rolls(dice: Dice) -> list[tuple[int, int, int]]:
-    """Return the successes, the blocks and the chance of each result of a roll. Chances are rounded up."""
-    return [(*result, -(-ways * CERTAIN // len(dice.faces) ** dice.count)) for result, ways, _ in distinct_rolls(dice)]
+def _roll_tables(dice: Dice) -> list[int]:
+    """Return the fields of `Weights` from `usual_successes` on. Chances are rounded up."""
+    rolls = [(*result, -(-ways * CERTAIN // len(dice.faces) ** dice.count)) for result, ways, _ in distinct_rolls(dice)]
+    usual = round(sum(successes * chance for successes, _, chance in rolls) / CERTAIN)
+    batches = np.array(rolls + [(0, 0, 0)] * (-len(rolls) % LANES)).reshape(-1, LANES, 3)
+    return [usual, len(batches), *batches.transpose(0, 2, 1).ravel().tolist()]
 
 
 def parameters_from(weights: Mapping[str, int], content: Content) -> list[int]:
     """Return the `Weights` record for these weights and this content, as a list of numbers."""
     points = (weights["health"] + weights["low_health"] // health for health in range(1, ALL + 1))
-    rolls = _rolls(content.dice)
+    health_worth = list(itertools.accumulate(points, initial=0))
+    falling_worth = health_worth[:0:-1] + health_worth[1:2] * LANES
+    rooms = (content.numbers.ghouls_per_space - ghouls for ghouls in range(LANES))
+    crowding = (weights["full_space"] * (room <= 0) + weights["nearly_full_space"] * (room == 1) for room in rooms)
     return [
         *(weights[name] for name in WEIGHT_NAMES),
-        *itertools.accumulate(points, initial=0),
-        round(sum(successes * chance for successes, _, chance in rolls) / CERTAIN),
-        len(rolls),
-        *itertools.chain.from_iterable(rolls),
+        *health_worth,
+        *falling_worth,
+        *crowding,
+        *_roll_tables(content.dice),
     ]
 
 

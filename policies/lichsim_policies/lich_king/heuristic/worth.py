@@ -2,8 +2,17 @@
 
 from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.decks import SURE, pile_size
-from lichsim.engine.primitives import count_bits, has, lowest_bit
-from lichsim.games.lich_king.engine.board import heroes_in
+from lichsim.engine.lanes import (
+    LANES,
+    Lanes,
+    bits_of,
+    greatest,
+    lanes_at,
+    least,
+    look_up,
+    store_lanes,
+)
+from lichsim.engine.primitives import count_bits, has
 from lichsim.games.lich_king.engine.codes import ALL, Deck, Icon, Op, Per, Source, Special, Trigger, Who
 from lichsim.games.lich_king.engine.health import room_to_heal
 from lichsim.games.lich_king.engine.rules import AbilityRow, Rules
@@ -38,16 +47,23 @@ def damage_cost(state: State, rules: Rules, weights: Weights, hero: int, damage:
     return cost + lethal * (damage >= health)
 
 
-@jit_out_of_line
+@jit
+def damage_costs(state: State, rules: Rules, weights: Weights, hero: int, damage: Lanes, defence: int) -> Lanes:
+    """Do as `damage_cost` does, for lanes. Of the health that is lost, only the first fifteen points count."""
+    health = state.health[hero]
+    worth_left = look_up(lanes_at(weights.falling_worth, ALL - health), least(greatest(damage, 0), LANES - 1))
+    defeat = defeat_cost(state, rules, weights) - weights.defend_card
+    lethal = weights.defend_card * (health <= damage) + defeat * (health + max(0, defence) <= damage)
+    costs: Lanes = weights.health_worth[health] - worth_left + lethal
+    return costs
+
+
+@jit
 def card_points(state: State, rules: Rules, hero: int, icon: int) -> int:
     """Return the total value of the cards with this icon that could be played for `hero`."""
-    points, cards = 0, rules.cards_with_icon[icon]
-    helpers = -1 if rules.solo else heroes_in(state, rules, 1 << state.position[hero])
-    while cards:
-        card = lowest_bit(cards)
-        cards &= cards - 1
-        for other in range(rules.hero_count):
-            points += state.cards[other, card] * rules.card_value[card] * (helpers >> other & 1)
+    points = 0
+    for other in range(rules.hero_count):
+        points += state.points[other, icon] * (rules.solo | (state.position[other] == state.position[hero]))
     return points
 
 
@@ -82,37 +98,17 @@ def discard_cost(state: State, rules: Rules, weights: Weights, plan: Plan, hero:
 
 
 @jit
-def exposure_percent(state: State, weights: Weights, plan: Plan, space: int) -> int:
-    """Return a percentage that grows with how soon the space is likely to get another ghoul."""
-    unseen = ~(state.scourge_discards | plan.top_layer | plan.buried | state.scourge_removed)
-    return (
-        weights.exposure_to_quest_percent * has(plan.spawning_quests, space)
-        + plan.exposure_discarded * has(state.scourge_discards, space)
-        + plan.exposure_on_top * has(plan.top_layer, space)
-        + weights.exposure_buried_percent * has(plan.buried, space)
-        + weights.exposure_in_deck_percent * has(unseen, space)
-    )
-
-
-@jit
-def _crowding(rules: Rules, weights: Weights, ghouls: int) -> int:
-    """Return the cost of a space being full, or one ghoul short of that."""
-    room = rules.ghouls_per_space - ghouls
-    return weights.full_space * (room <= 0) + weights.nearly_full_space * (room == 1)
-
-
-@jit
-def relief(rules: Rules, weights: Weights, plan: Plan, exposure: int, present: int, removed: int) -> int:
+def relief(weights: Weights, plan: Plan, exposure: int, present: int, removed: int) -> int:
     """Return the worth of removing `removed` of the `present` ghouls from a space with this exposure."""
-    eased = _crowding(rules, weights, present) - _crowding(rules, weights, present - removed)
+    eased = weights.crowding[present] - weights.crowding[min(present - removed, LANES - 1)]
     return (eased * exposure + 100 * plan.ghoul_worth * removed) * plan.danger_percent // 10_000
 
 
-@jit_out_of_line
+@jit
 def removal_worth(state: State, rules: Rules, weights: Weights, plan: Plan, space: int, ghouls: int) -> int:
     """Return the worth of removing up to `ghouls` from a space. A negative number gives minus the cost of adding."""
     present = state.ghouls[space]
-    return relief(rules, weights, plan, exposure_percent(state, weights, plan, space), present, min(ghouls, present))
+    return relief(weights, plan, plan.exposure[space], present, min(ghouls, present))
 
 
 @jit
@@ -174,23 +170,31 @@ def _rise_percent(state: State, rules: Rules) -> int:
 
 @jit_out_of_line
 def _count_scourge_cards(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
-    """Note in the plan where the Scourge cards lie, and how exposed each part of the deck makes a space."""
-    deck = state.scourge_deck
-    plan.top_layer = deck.layers[deck.layer_count - 1] if deck.layer_count > 1 else 0
-    plan.buried = 0
+    """Note in the plan how exposed each space is, by where its Scourge card lies."""
+    deck, rate = state.scourge_deck, rules.scourge_rates[state.rises]
+    top_layer, buried = deck.layers[deck.layer_count - 1] if deck.layer_count > 1 else 0, 0
     for layer in range(1, deck.layer_count - 1):
-        plan.buried |= deck.layers[layer]
-    known = known_scourge_cards(state, 2 * rules.scourge_rates[state.rises]) if state.scourge_seen else 0
+        buried |= deck.layers[layer]
+    known = known_scourge_cards(state, 2 * rate) if state.scourge_seen else 0
     if known:
         # The cards that are known to come in the next two turns take the place of the top layer, if they fill those.
-        is_whole = count_bits(known) >= rules.scourge_rates[state.rises]
-        plan.buried = (plan.buried | plan.top_layer * is_whole) & ~known
-        plan.top_layer = known | plan.top_layer * (not is_whole)
-    drawn_soon = min(100, 200 * rules.scourge_rates[state.rises] // max(1, count_bits(plan.top_layer)))
-    plan.exposure_on_top = weights.exposure_buried_percent + weights.exposure_on_top_percent * drawn_soon // 100
+        is_whole = count_bits(known) >= rate
+        buried = (buried | top_layer * is_whole) & ~known
+        top_layer = known | top_layer * (not is_whole)
+    drawn_soon = min(100, 200 * rate // max(1, count_bits(top_layer)))
+    on_top = weights.exposure_buried_percent + weights.exposure_on_top_percent * drawn_soon // 100
     before_rise = weights.exposure_before_rise_percent * _rise_percent(state, rules) // 100
-    plan.exposure_discarded = weights.exposure_discarded_percent + before_rise
     plan.spawning_quests = _spawning_quests(state, rules)
+    unseen = ~(state.scourge_discards | top_layer | buried | state.scourge_removed)
+    for first in range(0, rules.space_count, LANES):
+        exposure = (
+            weights.exposure_to_quest_percent * bits_of(plan.spawning_quests >> first)
+            + (weights.exposure_discarded_percent + before_rise) * bits_of(state.scourge_discards >> first)
+            + on_top * bits_of(top_layer >> first)
+            + weights.exposure_buried_percent * bits_of(buried >> first)
+            + weights.exposure_in_deck_percent * bits_of(unseen >> first)
+        )
+        store_lanes(plan.exposure, first, exposure)
     if has(rules.ops, Op.HURT):
         _note_harmful_quests(state, rules, plan)
 

@@ -90,7 +90,6 @@ def _fill_board(rules: Rules, content: Content) -> None:
     fill(rules, "region", regions)
     connections = (tuple(content.connections(citadel_open)) for citadel_open in (False, True))
     steps, within, reach = _board_tables(tuple(regions), rules.region_count, *connections)
-    rules.most_connections = (steps == 1).sum(axis=2).max()
     fill(rules, "distance", steps)
     fill(rules, "within", within)
     fill(rules, "places", reach)

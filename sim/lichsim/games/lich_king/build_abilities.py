@@ -30,6 +30,7 @@ from lichsim.games.lich_king.content.words import (
 from lichsim.games.lich_king.engine.codes import (
     ALL,
     ANY_ICON,
+    ANYONE,
     NO_QUEST_NEEDED,
     STATS,
     Activity,
@@ -311,8 +312,13 @@ class _Filler:
                 self.effects["loop_row"][index + 1 : self.effect_count] = index
         return first
 
-    def _add_standing(self, standing: _Standing, first_effect: int, duration: str | None, quests: int) -> None:
+    def _add_standing(
+        self, standing: _Standing, first_effect: int, duration: str | None, quests: int, hero: int | None
+    ) -> None:
+        """Index a standing effect, which needs one of the mask `quests`. `hero` has it, if it is a hero's ability."""
         rules, modifier = self.rules, standing.modifier.raw.copy()[0]
+        is_for_bearer = hero is not None and standing.row is None and standing.modifier.who == Who.SELF
+        concerned = [hero, ANYONE] if is_for_bearer else slice(None)
         if standing.row is not None:
             modifier["slot"] = self.effects[first_effect + standing.row]["slot"] = self.slot_count
             bit, self.slot_count = 1 << self.slot_count, self.slot_count + 1
@@ -323,7 +329,8 @@ class _Filler:
                 rules.ends_with_action |= bit * (activity is Activity.GENERAL)
         for activity in standing.activities:
             self.modifiers[activity * STATS + standing.modifier.stat].append(modifier)
-            rules.modifier_quests[activity * STATS + standing.modifier.stat] |= NO_QUEST_NEEDED if duration else quests
+            needs = rules.raw["modifier_quests"][0, activity * STATS + standing.modifier.stat]
+            needs[concerned] |= NO_QUEST_NEEDED if duration else quests
 
     def _limit_bits(self, placed: PlacedAbility) -> int:
         limit, rules = LIMITS[placed.ability.limit], self.rules
@@ -346,7 +353,9 @@ class _Filler:
         self.ops |= int(row["ops"])
         quests = 1 << bearer if placed.source is Source.QUEST else NO_QUEST_NEEDED
         for standing in prepared.standing:
-            self._add_standing(standing, first_effect, ability.duration, quests)
+            self._add_standing(
+                standing, first_effect, ability.duration, quests, bearer if placed.source is Source.HERO else None
+            )
         for flag in prepared.flags:
             setattr(self.rules, flag, True)
         for trigger in prepared.triggers:
@@ -373,6 +382,8 @@ def fill_abilities(rules: Rules, content: Content, scenario: Scenario) -> None:
         if (bearer := bearers.get((placed.source, placed.bearer_key))) is not None:
             filler.add(number, placed, prepared, bearer)
     rules.ops = filler.ops
+    by_stat = rules.raw["modifier_quests"].reshape(len(Activity), STATS, -1)
+    rules.raw["activity_quests"] = np.bitwise_or.reduce(by_stat, axis=1)
     _store_groups(rules, "listeners", "first_listener", filler.listeners)
     _store_groups(rules, "activated", "first_activated", filler.activated)
     _store_groups(rules, "modifiers", "first_modifier", filler.modifiers)

@@ -72,7 +72,6 @@ def _fill_board(rules: Rules, content: Content) -> None:
     """Fill in the cities, with their diseases, regions, connections and distances."""
     cities, steps = list(content.cities.values()), distances(len(content.cities), content.connections)
     rules.disease_count, rules.city_count, rules.region_count = len(content.diseases), len(cities), len(content.regions)
-    rules.most_connections = (steps == 1).sum(axis=1).max()
     rules.start_city, rules.cities = list(content.cities).index(content.numbers.start_city), (1 << len(cities)) - 1
     diseases = np.array([list(content.diseases).index(city.disease) for city in cities])
     fill(rules, "cities_of", [mask_of(np.flatnonzero(diseases == disease)) for disease in range(len(content.diseases))])

@@ -15,7 +15,7 @@ from lichsim.games.lich_king.build import build_rules
 from lichsim.games.lich_king.content.schema import Content
 from lichsim.games.lich_king.display.moves import ability_name
 from lichsim.games.lich_king.engine.cards import rewards_of
-from lichsim.games.lich_king.engine.codes import STATS, Activity, Op, Stat
+from lichsim.games.lich_king.engine.codes import ANYONE, STATS, Activity, Op, Stat
 from lichsim.games.lich_king.engine.rewards import hand_limit
 from lichsim.games.lich_king.engine.state import State
 
@@ -80,7 +80,7 @@ class Pieces:
         self._hero_from = functools.lru_cache(_MOST_KEPT)(self._hero)
         self._hand_from = functools.lru_cache(_MOST_KEPT)(self._hand)
         self._belongings_of = functools.lru_cache(_MOST_KEPT)(self._belongings)
-        self._bends_hand_limit = self.rules.modifier_quests[Activity.GENERAL * STATS + Stat.ADD_HAND_LIMIT] != 0
+        self._bends_hand_limit = self.rules.modifier_quests[Activity.GENERAL * STATS + Stat.ADD_HAND_LIMIT, ANYONE] != 0
         self.counts_from = functools.lru_cache(_MOST_KEPT)(self._counts)
         self.distance = functools.lru_cache(_MOST_KEPT)(self._distance)
         self._quests_from = functools.lru_cache(_MOST_KEPT)(self._quests)

@@ -5,8 +5,8 @@ from lichsim.engine.board import UNREACHABLE
 from lichsim.engine.log import note
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.engine.board import add_abominations, area, heroes_in
-from lichsim.games.lich_king.engine.codes import Activity, Event, Kind, Place, Stat, Step
+from lichsim.games.lich_king.engine.board import add_abominations, area, heroes_on
+from lichsim.games.lich_king.engine.codes import ANYONE, Activity, Event, Kind, Place, Stat, Step
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, pop, push, top
 from lichsim.games.lich_king.engine.standing import has_modifiers, standing_here
@@ -40,7 +40,7 @@ def _prey_among(state: State, rules: Rules, heroes: int) -> int:
     """Return those of the mask `heroes` whom abominations go for: all of them, unless some have more threat."""
     return (
         _greatest_threats(state, rules, heroes)
-        if has_modifiers(state, rules, Activity.GENERAL, Stat.ADD_THREAT)
+        if has_modifiers(state, rules, Activity.GENERAL, Stat.ADD_THREAT, ANYONE)
         else heroes
     )
 
@@ -81,14 +81,14 @@ def move_abomination(state: State, rules: Rules, chance: Chance, destination: in
     note(chance.log, Event.ABOMINATION_MOVE, frame.space, destination, 0)
     frame.space = destination
     frame.step = Step.ABOMINATION_STRIKE
-    if not heroes_in(state, rules, 1 << destination):
+    if not heroes_on(state, rules, destination):
         pop(state)
 
 
 @jit
 def list_victims(state: State, rules: Rules, legal: Legal, space: int) -> int:
     """List the heroes that an abomination on `space` can strike, and return their number."""
-    count, victims = 0, _prey_among(state, rules, heroes_in(state, rules, 1 << space))
+    count, victims = 0, _prey_among(state, rules, heroes_on(state, rules, space))
     while victims:
         count = offer(legal, count, Kind.CHOOSE, lowest_bit(victims), space, NONE)
         victims &= victims - 1

@@ -6,7 +6,7 @@ from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import fire, fire_later, has_listeners, is_ready, play_card
 from lichsim.games.lich_king.engine.bans import is_banned
-from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_in
+from lichsim.games.lich_king.engine.board import area, enemies_on, heroes_on
 from lichsim.games.lich_king.engine.cards import held
 from lichsim.games.lich_king.engine.codes import Activity, Event, Icon, Kind, Place, Stat, Step, Trigger
 from lichsim.games.lich_king.engine.dice import announce_attempt, end_attempt
@@ -61,17 +61,14 @@ def list_action_step(state: State, rules: Rules, legal: Legal) -> int:
     here = state.position[hero]
     count = offer_pass(legal)
     if state.actions_left:
-        neighbours = area(state, rules, Place.CONNECTED, here)
-        for _ in range(rules.most_connections):
-            count = offer_if(neighbours != 0, legal, count, Kind.MOVE, hero, lowest_bit(neighbours))
-            neighbours &= neighbours - 1
+        count = offer_spaces(legal, count, Kind.MOVE, hero, area(state, rules, Place.CONNECTED, here))
         count = offer_spaces(legal, count, Kind.FLIGHT_PATH, hero, state.strongholds & ~(1 << here))
         count = offer_if(enemies_on(state, here) > 0, legal, count, Kind.FIGHT, hero, here)
         count = offer_if(has(state.quest_spaces, here), legal, count, Kind.QUEST, hero, here)
         count = offer_if(may_rest(state, rules, hero, here), legal, count, Kind.REST, hero, here)
     count = _offer_abilities(state, rules, legal, count)
     cards = held(state, rules, hero, Icon.TRAVEL) | held(state, rules, hero, Icon.HEAL)
-    company = heroes_in(state, rules, 1 << here) if cards else 0
+    company = heroes_on(state, rules, here) if cards else 0
     while company:
         count = offer_items(legal, count, Kind.PLAY_CARD, lowest_bit(company), cards)
         company &= company - 1

@@ -26,7 +26,7 @@ def _banned_among(state: State, rules: Rules, stat: int, hero: int, spaces: int)
 @jit
 def allowed_among(state: State, rules: Rules, stat: int, hero: int, spaces: int) -> int:
     """Return those of the mask `spaces` on which what `stat` names is not forbidden to `hero`."""
-    if not has_modifiers(state, rules, Activity.GENERAL, stat):
+    if not has_modifiers(state, rules, Activity.GENERAL, stat, hero):
         return spaces
     return spaces & ~_banned_among(state, rules, stat, hero, spaces)
 

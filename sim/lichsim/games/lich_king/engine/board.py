@@ -3,6 +3,7 @@
 from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.constants import Outcome
 from lichsim.engine.log import note
+from lichsim.engine.masks import where_equal
 from lichsim.engine.primitives import count_bits, has
 from lichsim.games.lich_king.engine.codes import CAUSES, MAX_HEROES, Cause, Event, Feature, Place
 from lichsim.games.lich_king.engine.rules import Rules
@@ -23,6 +24,12 @@ def heroes_in(state: State, rules: Rules, spaces: int) -> int:
     for hero in range(MAX_HEROES):
         heroes |= (spaces >> state.position[hero] & 1) << hero
     return heroes & (1 << rules.hero_count) - 1
+
+
+@jit
+def heroes_on(state: State, rules: Rules, space: int) -> int:
+    """Return a mask of the heroes who stand on one space."""
+    return where_equal(state.position, space) & (1 << rules.hero_count) - 1
 
 
 @jit

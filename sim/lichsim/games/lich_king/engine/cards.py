@@ -2,6 +2,7 @@
 
 from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.log import note
+from lichsim.engine.masks import where_any, where_equal
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.codes import ICONS, Event, Icon, Kind
@@ -16,6 +17,7 @@ def add_cards(state: State, rules: Rules, hero: int, card: int, copies: int) -> 
     hand = rules.hand_of[hero]
     state.cards[hand, card] += copies
     state.icons[hand, rules.card_icon[card]] += copies
+    state.points[hand, rules.card_icon[card]] += copies * rules.card_value[card]
     state.hand_size[hand] += copies
     state.types_held[hand] = state.types_held[hand] & ~(1 << card) | int(state.cards[hand, card] > 0) << card
 
@@ -94,10 +96,7 @@ def helpers(state: State, rules: Rules, hero: int, icon: int) -> int:
     if rules.solo:
         # The shared hand is with the current hero, but Defend protects anyone.
         return int((icon == Icon.DEFEND or state.position[state.current] == here) and state.icons[0, icon] > 0) << hero
-    heroes = 0
-    for helper in range(rules.hero_count):
-        heroes |= int((state.position[helper] == here) & (state.icons[helper, icon] > 0)) << helper
-    return heroes
+    return where_equal(state.position, here) & where_any(state.types_held, rules.cards_with_icon[icon])
 
 
 @jit

@@ -5,6 +5,8 @@ from enum import auto
 from lichsim.engine.codes import Code
 
 MAX_HEROES = 5
+ANYONE = MAX_HEROES
+"""This stands for any hero at all, where a table has an entry for each."""
 MAX_REGIONS = 6
 MAX_QUESTS = 62
 MAX_REWARDS = 62

@@ -2,7 +2,7 @@
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has
-from lichsim.games.lich_king.engine.board import enemies_on, heroes_in, spaces_having
+from lichsim.games.lich_king.engine.board import enemies_on, heroes_on, spaces_having
 from lichsim.games.lich_king.engine.cards import count_held
 from lichsim.games.lich_king.engine.codes import ALL, ANY_ICON, FEATURES, Per, Step
 from lichsim.games.lich_king.engine.rules import AbilityRow, ConditionRow, Multiplier, Rules
@@ -34,7 +34,7 @@ def _holds(state: State, rules: Rules, index: int, user: int, hero: int, space: 
         and state.health[hero] <= condition.their_health_at_most
         and state.despair >= condition.despair
         and has(condition.heroes, hero)
-        and not (condition.alone and heroes_in(state, rules, 1 << space) & ~(1 << hero) != 0)
+        and not (condition.alone and heroes_on(state, rules, space) & ~(1 << hero) != 0)
         and not (condition.own_actions and (user != state.current or state.stack[0].step != Step.ACTIONS))
         and (condition.cards_held == 0 or count_held(state, rules, user, ANY_ICON) >= condition.cards_held)
         and _is_on(state, rules, condition, space)
@@ -74,7 +74,7 @@ def _count(state: State, rules: Rules, multiplier: Multiplier, hero: int, space:
     if per <= Per.ABOMINATION:
         return state.ghouls[space] * (per != Per.ABOMINATION) + state.abominations[space] * (per != Per.GHOUL)
     if per == Per.OTHER_HERO:
-        return count_bits(heroes_in(state, rules, 1 << space) & ~(1 << hero))
+        return count_bits(heroes_on(state, rules, space) & ~(1 << hero))
     if per == Per.MISSING_HEALTH:
         return rules.max_health[hero] - state.health[hero]
     if per == Per.CARD_HELD:

@@ -7,9 +7,10 @@ bits for each icon with the number of top cards that show it, and the number of 
 
 from lichsim.compiler.jit import jit, jit_out_of_line, jit_rarely_run
 from lichsim.engine.decks import FIRST_SPECIAL
+from lichsim.engine.lanes import bits_of, highest, in_all_lanes, lane_numbers, least
 from lichsim.engine.primitives import count_bits, has
 from lichsim.engine.records import NONE
-from lichsim.games.lich_king.engine.board import heroes_in
+from lichsim.games.lich_king.engine.board import heroes_on
 from lichsim.games.lich_king.engine.codes import ANY_ICON, ICONS, MAX_HEROES, STATS, Activity, Deck, Icon, Source, Stat
 from lichsim.games.lich_king.engine.rules import Modifier, Rules
 from lichsim.games.lich_king.engine.seen_cards import next_hero_card
@@ -41,13 +42,13 @@ def distant_contributors(state: State, rules: Rules, modifier: Modifier, user: i
     """Return the heroes off `space` whom one `contribute_from_afar` lets in: its user, or for a quest's, everyone."""
     is_for_all = rules.abilities[modifier.ability].source == Source.QUEST and modifier.slot == NONE
     heroes = (1 << rules.hero_count) - 1 if is_for_all else 1 << user
-    return heroes & ~heroes_in(state, rules, 1 << space)
+    return heroes & ~heroes_on(state, rules, space)
 
 
 @jit
 def contributors(state: State, rules: Rules, hero: int, space: int) -> int:
     """Return a mask of the heroes who are in reach of a quest action by `hero` on `space`."""
-    heroes = 1 << hero | heroes_in(state, rules, 1 << space)
+    heroes = 1 << hero | heroes_on(state, rules, space)
     group = Activity.QUEST * STATS + Stat.CONTRIBUTE_FROM_AFAR
     for index in range(rules.first_modifier[group], rules.first_modifier[group + 1]):
         user = user_of(state, rules, rules.modifiers[index], hero, space)
@@ -131,27 +132,17 @@ def furthest_advance(state: State, rules: Rules, region: int, successes: int, al
         return _furthest_with_extras(state, rules, region, successes, allowances)
     quest = rules.quests[state.quest[region]]
     progress = state.progress[region]
-    advance = successes
+    # Each lane stands for one of the sixteen sets of icons.
+    fight, defend, travel, heal = bits_of(0xAAAA), bits_of(0xCCCC), bits_of(0xF0F0), bits_of(0xFF00)
+    advance, cover = successes, in_all_lanes(successes)
     for hand in range(rules.hero_count):
-        advance += min(allowance_of(allowances, hand), state.hand_size[hand])
+        allowance = allowance_of(allowances, hand)
+        cards = fight * state.icons[hand, Icon.FIGHT] + defend * state.icons[hand, Icon.DEFEND]
+        cards = cards + travel * state.icons[hand, Icon.TRAVEL] + heal * state.icons[hand, Icon.HEAL]
+        advance, cover = advance + min(allowance, state.hand_size[hand]), cover + least(cards, allowance)
     advance = min(advance, quest.length - progress)
-    if advance <= successes:
-        return advance
-    window = (1 << advance) - 1
-    fights, defences = quest.icons[Icon.FIGHT] >> progress & window, quest.icons[Icon.DEFEND] >> progress & window
-    travels, heals = quest.icons[Icon.TRAVEL] >> progress & window, quest.icons[Icon.HEAL] >> progress & window
-    in_reach = int(fights != 0) | int(defences != 0) << 1 | int(travels != 0) << 2 | int(heals != 0) << 3
-    # Visit every subset of the icons in reach. Negating a bit gives all ones or all zeros, which selects an icon.
-    icon_set = in_reach
-    while icon_set and advance > successes:
-        fight, defend, travel, heal = -(icon_set & 1), -(icon_set >> 1 & 1), -(icon_set >> 2 & 1), -(icon_set >> 3)
-        ahead = fights & fight | defences & defend | travels & travel | heals & heal
-        cover = successes
-        for hand in range(rules.hero_count):
-            cards = (state.icons[hand, Icon.FIGHT] & fight) + (state.icons[hand, Icon.DEFEND] & defend)
-            cards += (state.icons[hand, Icon.TRAVEL] & travel) + (state.icons[hand, Icon.HEAL] & heal)
-            cover += min(cards, allowance_of(allowances, hand))
-        while count_bits(ahead & (1 << advance) - 1) > cover:
-            advance -= 1
-        icon_set = icon_set - 1 & in_reach
-    return advance
+    shown = uncovered = in_all_lanes(0)
+    for position in range(progress, progress + advance):
+        shown = shown + (lane_numbers() >> quest.track[position] & 1)
+        uncovered = uncovered + (cover < shown)
+    return advance - highest(uncovered)

@@ -12,26 +12,22 @@ from lichsim.games.lich_king.engine.contributions import allowances_for, distant
 from lichsim.games.lich_king.engine.health import hurt
 from lichsim.games.lich_king.engine.rules import Rules
 from lichsim.games.lich_king.engine.stack import Legal, offer, offer_pass, push
-from lichsim.games.lich_king.engine.standing import amount_for, amount_with, counts_the_roll, end_lasting, user_of
+from lichsim.games.lich_king.engine.standing import (
+    amount_for,
+    amount_with,
+    counts_the_roll,
+    end_lasting,
+    is_modified,
+    user_of,
+)
 from lichsim.games.lich_king.engine.state import Chance, Frame, State
 
 
 @jit_out_of_line
-def begin_attempt(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
-    """Start the fight, quest action or rest of an ATTEMPT frame, and add up the standing effects on it.
-
-    The dice are not rolled yet, so a look-ahead can stop here and try each roll.
-    """
-    attempt, activity, hero, space = state.attempt, frame.amount, frame.owner, frame.space
-    clear_record(attempt)
-    attempt.activity = activity
-    attempt.hero = hero
-    attempt.space = space
-    attempt.unharmed = frame.may_stop
-    attempt.cards_played = frame.counts.cards_played
-    attempt.bonus[Stat.ADD_HEALING if activity == Activity.REST else Stat.ADD_SUCCESSES] = frame.choices_left
-    note(chance.log, Event.ATTEMPT, hero, activity, space)
-    counted = NONE
+def _add_standing_effects(state: State, rules: Rules, chance: Chance) -> None:
+    """Add up the standing effects on the attempt that is starting, and count each of their abilities as used."""
+    attempt, counted = state.attempt, NONE
+    activity, hero, space = attempt.activity, attempt.hero, attempt.space
     for index in range(rules.first_modifier[activity * STATS], rules.first_modifier[(activity + 1) * STATS]):
         modifier = rules.modifiers[index]
         user = user_of(state, rules, modifier, hero, space)
@@ -46,6 +42,25 @@ def begin_attempt(state: State, rules: Rules, chance: Chance, frame: Frame) -> N
                     count_use(chance, modifier.ability)
                 note(chance.log, Event.STANDING_EFFECT, user, modifier.ability, 0)
                 counted = modifier.ability + 0
+
+
+@jit
+def begin_attempt(state: State, rules: Rules, chance: Chance, frame: Frame) -> None:
+    """Start the fight, quest action or rest of an ATTEMPT frame, and add up the standing effects on it.
+
+    The dice are not rolled yet, so a look-ahead can stop here and try each roll.
+    """
+    attempt, activity, hero, space = state.attempt, frame.amount, frame.owner, frame.space
+    clear_record(attempt)
+    attempt.activity = activity
+    attempt.hero = hero
+    attempt.space = space
+    attempt.unharmed = frame.may_stop
+    attempt.cards_played = frame.counts.cards_played
+    attempt.bonus[Stat.ADD_HEALING if activity == Activity.REST else Stat.ADD_SUCCESSES] = frame.choices_left
+    note(chance.log, Event.ATTEMPT, hero, activity, space)
+    if is_modified(state, rules, activity, hero):
+        _add_standing_effects(state, rules, chance)
     if activity == Activity.QUEST:
         attempt.allowances = allowances_for(state, rules, hero, space)
     if state.lasting_slots:

@@ -2,6 +2,7 @@
 
 from lichsim.compiler.jit import jit, jit_rarely_run
 from lichsim.engine.log import note
+from lichsim.engine.masks import where_any
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.abilities import fire, has_listeners
@@ -35,18 +36,9 @@ def heal(state: State, rules: Rules, chance: Chance, hero: int, amount: int) -> 
 
 
 @jit
-def _wounded(state: State, rules: Rules) -> int:
-    """Return a mask of the heroes with damage on its way. A loop over these alone has no branch to guess."""
-    heroes = 0
-    for hero in range(rules.hero_count):
-        heroes |= int(state.wounds[hero] != 0) << hero
-    return heroes
-
-
-@jit
 def deal_wounds(state: State, rules: Rules, chance: Chance, harm: int) -> None:
     """Deal `state.wounds` to all heroes at once, after every chance to defend. `harm` is their source."""
-    wounded = _wounded(state, rules)
+    wounded = where_any(state.wounds, -1)
     if wounded:
         push(state, Step.SUFFER, state.current, NONE, harm)
     while wounded:
@@ -115,7 +107,7 @@ def redirect(state: State, rules: Rules, chance: Chance, hero: int) -> None:
 @jit
 def suffer(state: State, rules: Rules, chance: Chance, harm: int) -> None:
     """Take each hero's undefended wounds from their health, and start the defeat of any who reach 0."""
-    wounded = _wounded(state, rules)
+    wounded = where_any(state.wounds, -1)
     while wounded:
         hero = lowest_bit(wounded)
         wounded &= wounded - 1

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.engine.board import MAX_SPACES
+from lichsim.engine.board import MAX_SPACES, SPACE_LANES
 from lichsim.engine.decks import MAX_CARD_TYPES, MAX_PILES
 from lichsim.engine.records import Flag, Int8, Int16, Int32, Ints, Mask, Record
 from lichsim.games.lich_king.engine import codes
@@ -227,13 +227,12 @@ class Rules(Record):
     cards_with_icon: Annotated[Ints, np.int64, ICONS]
 
     space_count: Int8
-    most_connections: Int8
     citadel: Int8
     region_count: Int8
     region: Annotated[Ints, np.int8, MAX_SPACES]
     """The region of each space. The citadel is a region of its own, numbered `region_count`."""
     # The first index of `distance`, `within` and `places` is 0 while the citadel is closed, and 1 once it is open.
-    distance: Annotated[Ints, np.int8, 2, MAX_SPACES, MAX_SPACES]
+    distance: Annotated[Ints, np.int8, 2, MAX_SPACES, SPACE_LANES]
     within: Annotated[Ints, np.int64, 2, MAX_SPACES, MAX_SPACES]
     """A mask of the spaces that lie within a number of steps of a space, indexed by the steps and then the space."""
     places: Annotated[Ints, np.int64, 2, len(Place), MAX_SPACES]
@@ -280,7 +279,12 @@ class Rules(Record):
     modifiers: Annotated[Sequence[Modifier], codes.MAX_MODIFIERS]
     """The standing effects, grouped by activity and then by stat. `first_modifier` says where each group starts."""
     first_modifier: Annotated[Ints, np.int16, len(Activity) * STATS + 1]
-    modifier_quests: Annotated[Ints, np.int64, len(Activity) * STATS]
-    """A mask for each group of `modifiers`, of the quests that it needs, so that most groups need no closer look."""
+    modifier_quests: Annotated[Ints, np.int64, len(Activity) * STATS, codes.ANYONE + 1]
+    """A mask for each group of `modifiers` and each hero, of the quests that it needs to concern that hero.
+
+    So most groups need no closer look.
+    """
+    activity_quests: Annotated[Ints, np.int64, len(Activity), codes.ANYONE + 1]
+    """The same for all the groups of an activity together."""
     listener_quests: Annotated[Ints, np.int64, len(Trigger)]
-    """The same for each group of `listeners`."""
+    """A mask for each group of `listeners`, of the quests that it needs."""

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from lichsim.compiler.jit import jit
 from lichsim.constants import Outcome
-from lichsim.engine.primitives import lowest_bit
+from lichsim.engine.masks import lister
 from lichsim.engine.records import NONE
 from lichsim.games.lich_king.engine.codes import MAX_FRAMES, Kind, Step
 from lichsim.games.lich_king.engine.state import Action, Frame, State
 
 Legal = Sequence[Action]
+_list_spaces, _list_items = lister(Action, "space"), lister(Action, "item")
 
 
 @jit
@@ -82,16 +83,10 @@ def offer_pass(legal: Legal) -> int:
 @jit
 def offer_spaces(legal: Legal, count: int, kind: int, hero: int, spaces: int) -> int:
     """Add an action for each space in the mask `spaces`."""
-    while spaces:
-        count = offer(legal, count, kind, hero, lowest_bit(spaces), NONE)
-        spaces &= spaces - 1
-    return count
+    return _list_spaces(legal, count, kind, hero, spaces, NONE)
 
 
 @jit
 def offer_items(legal: Legal, count: int, kind: int, hero: int, items: int) -> int:
     """Add an action for each card in the mask `items`."""
-    while items:
-        count = offer(legal, count, kind, hero, NONE, lowest_bit(items))
-        items &= items - 1
-    return count
+    return _list_items(legal, count, kind, hero, NONE, items)

@@ -97,9 +97,15 @@ def amount_for(state: State, rules: Rules, modifier: Modifier, hero: int, space:
 
 
 @jit
-def has_modifiers(state: State, rules: Rules, activity: int, stat: int) -> bool:
-    """Return whether any standing effect could change this stat of this activity, given the quests that are active."""
-    return rules.modifier_quests[activity * STATS + stat] & (state.active_quests | NO_QUEST_NEEDED) != 0
+def has_modifiers(state: State, rules: Rules, activity: int, stat: int, hero: int) -> bool:
+    """Return whether a standing effect could now change this stat of this activity for a hero, or for ANYONE."""
+    return rules.modifier_quests[activity * STATS + stat, hero] & (state.active_quests | NO_QUEST_NEEDED) != 0
+
+
+@jit
+def is_modified(state: State, rules: Rules, activity: int, hero: int) -> bool:
+    """Return whether a standing effect could now change any stat of this activity for a hero."""
+    return rules.activity_quests[activity, hero] & (state.active_quests | NO_QUEST_NEEDED) != 0
 
 
 @jit_out_of_line
@@ -115,7 +121,7 @@ def _total(state: State, rules: Rules, group: int, hero: int, space: int, icons:
 @jit
 def standing(state: State, rules: Rules, activity: int, stat: int, hero: int, space: int) -> int:
     """Return the sum of the standing effects on one stat of one activity, for `hero` on `space`."""
-    if not has_modifiers(state, rules, activity, stat):
+    if not has_modifiers(state, rules, activity, stat, hero):
         return 0
     return _total(state, rules, activity * STATS + stat, hero, space, -1)
 
@@ -129,7 +135,7 @@ def standing_here(state: State, rules: Rules, stat: int, hero: int) -> int:
 @jit
 def standing_for_card(state: State, rules: Rules, stat: int, hero: int, card: int) -> int:
     """Do as `standing_here` does, for the standing effects that concern this card's icon."""
-    if not has_modifiers(state, rules, Activity.GENERAL, stat):
+    if not has_modifiers(state, rules, Activity.GENERAL, stat, hero):
         return 0
     return _total(state, rules, Activity.GENERAL * STATS + stat, hero, state.position[hero], 1 << rules.card_icon[card])
 

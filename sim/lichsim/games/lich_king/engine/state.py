@@ -134,9 +134,11 @@ class State(BaseState):
     """The damage that each hero is about to take, which Defend cards can still stop."""
 
     cards: Annotated[Ints, np.int8, MAX_HEROES, MAX_CARD_TYPES]
-    """The cards held, by hand and type. `types_held`, `icons` and `hand_size` summarize them and the rewards."""
+    """The cards held, by hand and type. The next four fields summarize them, and the last the rewards too."""
     types_held: Annotated[Ints, np.int32, MAX_HEROES]
     icons: Annotated[Ints, np.int8, MAX_HEROES, ICONS]
+    points: Annotated[Ints, np.int16, MAX_HEROES, ICONS]
+    """The printed values of the cards with each icon, added up."""
     hand_size: Annotated[Ints, np.int16, MAX_HEROES]
     hero_deck: PiledDeck
     """The cards of the hero deck that nobody has looked at. The others are in `seen`."""

@@ -339,7 +339,11 @@ def set_up(state: State, rules: Rules, chance: Chance, key: int) -> None:
 def apply(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     """Take an action, and run the game to the next decision."""
     answer(state, rules, chance, action)
-    run_to_decision(state, rules, chance)
+    frame = top(state)
+    if frame.step == Step.ACTIONS and state.outcome == Outcome.PLAYING and awaits_decision(state, rules, frame):
+        state.seat = frame.owner  # Many actions lead straight to the next, which needs no call.
+    else:
+        run_to_decision(state, rules, chance)
 
 
 @jit

@@ -2,13 +2,14 @@
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.log import note
+from lichsim.engine.masks import where_any, where_equal
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import build_station, remove_cubes, station_sites
 from lichsim.games.pandemic.engine.cards import check_hand_limit, curable, discard
 from lichsim.games.pandemic.engine.codes import Event, Kind, Power, Trait
 from lichsim.games.pandemic.engine.rules import Rules
-from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, offer_items
+from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, offer_items, offer_items_in
 from lichsim.games.pandemic.engine.state import Action, Chance, State, count_use
 from lichsim.games.pandemic.engine.travel import offer_moves
 
@@ -19,8 +20,7 @@ def _offer_treatments(state: State, rules: Rules, legal: Legal, count: int, here
     board, player = state.board, state.board.current
     if board.actions_left <= state.traits[player, Trait.TREAT_ACTIONS]:
         return count
-    for disease in range(rules.disease_count):
-        count = offer_if(has(board.infected[disease], here), legal, count, Kind.TREAT, player, here, disease)
+    count = offer_items_in(legal, count, Kind.TREAT, player, here, where_any(board.infected, 1 << here))
     if state.traits[player, Trait.TREATS_NEARBY] and not board.has_treated_nearby:
         for disease in range(rules.disease_count):
             count = offer_cities(
@@ -39,19 +39,11 @@ def _cards_to_share(state: State, rules: Rules, giver: int, here: int) -> int:
 def offer_actions(state: State, rules: Rules, legal: Legal, count: int) -> int:
     """Offer the current player everything that costs an action. The player must have an action left."""
     board, player = state.board, state.board.current
-    here, pawns = board.position[player], 1 << player
-    if state.traits[player, Trait.DISPATCHES]:
-        pawns = (1 << rules.player_count) - 1
-    while pawns:
-        count = offer_moves(state, rules, legal, count, lowest_bit(pawns))
-        pawns &= pawns - 1
+    here, count = board.position[player], offer_moves(state, rules, legal, count)
     can_pay = has(board.hands[player], here) | (state.traits[player, Trait.BUILDS_FREE] > 0)
     count = offer_if(can_pay & has(station_sites(state, rules), here), legal, count, Kind.BUILD, player, here, NONE)
     count = _offer_treatments(state, rules, legal, count, here)
-    others_here = 0
-    for other in range(rules.player_count):
-        others_here |= int(board.position[other] == here) << other
-    others_here &= ~(1 << player)
+    others_here = where_equal(board.position, here) & (1 << rules.player_count) - 1 & ~(1 << player)
     while others_here:
         other = lowest_bit(others_here)
         others_here &= others_here - 1

@@ -93,7 +93,9 @@ def curable(state: State, rules: Rules, player: int, diseases: int) -> int:
     """Return the diseases in the mask `diseases` that the player has the cards to cure, and is in a place to."""
     board, found = state.board, 0
     at_station = has(board.stations, board.position[player])
-    for disease in range(rules.disease_count if at_station | rules.is_campaign else 0):
+    is_enough = count_bits(board.hands[player]) >= rules.cure_cards + state.traits[player, Trait.CURE_CARDS]
+    # Only a campaign's mutations allow a cure elsewhere, or with fewer cards.
+    for disease in range(rules.disease_count if at_station & is_enough | rules.is_campaign else 0):
         has_cards = count_bits(board.hands[player] & rules.cities_of[disease]) >= cards_to_cure(
             state, rules, player, disease
         )

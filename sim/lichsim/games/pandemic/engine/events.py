@@ -3,6 +3,7 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.decks import put_on_top
 from lichsim.engine.log import note
+from lichsim.engine.masks import where_any
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import station_sites
@@ -24,12 +25,15 @@ def events_of(state: State, player: int) -> int:
 
 
 @jit
+def _event_holders(state: State) -> int:
+    """Return the mask of the players who hold or have stored an event."""
+    return where_any(state.board.hands, state.event_cards) | where_any(state.board.stored, state.event_cards)
+
+
+@jit
 def may_have_free_plays(state: State, rules: Rules) -> bool:
     """Return False if nobody can have a free play. This is a quick test, so True is no promise of one."""
-    cards = state.campaign.free_cures & ~state.board.cured
-    for player in range(rules.player_count):
-        cards |= events_of(state, player)
-    return cards != 0
+    return _event_holders(state) | state.campaign.free_cures & ~state.board.cured != 0
 
 
 @jit
@@ -66,7 +70,10 @@ def _has_effect(state: State, rules: Rules, player: int, card: int, op: int) -> 
 @jit
 def offer_free_plays(state: State, rules: Rules, legal: Legal, count: int, moment: int) -> int:
     """Offer every player's events and free cures that are legal at this moment."""
-    for player in range(rules.player_count):
+    players = (1 << rules.player_count) - 1 if state.campaign.free_cures else _event_holders(state)
+    while players:
+        player = lowest_bit(players)
+        players &= players - 1
         cards = events_of(state, player)
         while cards:
             card = lowest_bit(cards)

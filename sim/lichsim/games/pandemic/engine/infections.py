@@ -2,6 +2,7 @@
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
+from lichsim.engine.masks import where_any
 from lichsim.engine.primitives import count_bits, has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import add_cubes
@@ -21,7 +22,10 @@ def protected_cities(state: State, rules: Rules, disease: int) -> int:
     """Return the cities where no cube of this disease can be placed."""
     board = state.board
     cities = -int(has(board.eradicated, disease))  # -1 has every bit set, so it stands for all cities.
-    for player in range(rules.player_count):
+    guards = where_any(state.trait_masks, 1 << Trait.QUARANTINES | int(has(board.cured, disease)) << Trait.CLEARS_CURED)
+    while guards:
+        player = lowest_bit(guards)
+        guards &= guards - 1
         here = board.position[player]
         cities |= (rules.neighbours[here] | 1 << here) * (state.traits[player, Trait.QUARANTINES] > 0)
         cities |= int((state.traits[player, Trait.CLEARS_CURED] > 0) & has(board.cured, disease)) << here

@@ -2,6 +2,7 @@
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
+from lichsim.engine.masks import where_any
 from lichsim.engine.primitives import clear_record, has
 from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import remove_station
@@ -19,14 +20,17 @@ _MOST_OF_A_TRAIT = 12
 def add_up_traits(state: State, rules: Rules, player: int) -> None:
     """Recompute a player's traits as the sum of the role's, the upgrades' and the scars'."""
     character = state.campaign.characters[player]
+    role, mask = rules.roles[character.role], 0
     for trait in range(TRAITS):
-        state.traits[player, trait] = rules.roles[character.role].traits[trait]
+        state.traits[player, trait] = role.traits[trait]
+    state.trait_masks[player] = where_any(role.traits, -1)
     for trait in range(TRAITS if character.upgrades | character.scars else 0):
         total = state.traits[player, trait] + 0
         for sticker in range(MAX_STICKERS):
             total += rules.upgrades[sticker].traits[trait] * has(character.upgrades, sticker)
             total += rules.scars[sticker].traits[trait] * has(character.scars, sticker)
         state.traits[player, trait] = max(-_MOST_OF_A_TRAIT, min(total, _MOST_OF_A_TRAIT))
+        state.trait_masks[player] = mask = mask | int(total != 0) << trait
 
 
 @jit

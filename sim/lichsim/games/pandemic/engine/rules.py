@@ -88,7 +88,6 @@ class Rules(Record):
     disease_count: Int8
     city_count: Int8
     region_count: Int8
-    most_connections: Int8
     start_city: Int8
     cities: Mask
     cities_of: Annotated[Ints, np.int64, MAX_DISEASES]

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from lichsim.compiler.jit import jit
-from lichsim.engine.primitives import lowest_bit
+from lichsim.engine.masks import lister
 from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.codes import Kind
 from lichsim.games.pandemic.engine.state import Action, Frame, State
 
 Legal = Sequence[Action]
+_list_cities, _list_items = lister(Action, "city"), lister(Action, "item")
 
 
 @jit
@@ -61,16 +62,16 @@ def offer_pass(legal: Legal) -> int:
 @jit
 def offer_cities(legal: Legal, count: int, kind: int, pawn: int, cities: int, item: int) -> int:
     """Append one action for each city in a mask, and return the new count."""
-    while cities:
-        count = offer(legal, count, kind, pawn, lowest_bit(cities), item)
-        cities &= cities - 1
-    return count
+    return _list_cities(legal, count, kind, pawn, cities, item)
+
+
+@jit
+def offer_items_in(legal: Legal, count: int, kind: int, pawn: int, city: int, items: int) -> int:
+    """Append one action in a city for each item in a mask, and return the new count."""
+    return _list_items(legal, count, kind, pawn, city, items)
 
 
 @jit
 def offer_items(legal: Legal, count: int, kind: int, pawn: int, items: int) -> int:
     """Append one action for each item in a mask, and return the new count."""
-    while items:
-        count = offer(legal, count, kind, pawn, NONE, lowest_bit(items))
-        items &= items - 1
-    return count
+    return _list_items(legal, count, kind, pawn, NONE, items) if items else count

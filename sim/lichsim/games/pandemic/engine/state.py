@@ -139,6 +139,8 @@ class State(BaseState):
     stack: Annotated[Sequence[Frame], codes.MAX_FRAMES]
     next_player: Annotated[Ints, np.int8, MAX_PLAYERS]
     traits: Annotated[Ints, np.int8, MAX_PLAYERS, TRAITS]
+    trait_masks: Annotated[Ints, np.int32, MAX_PLAYERS]
+    """For each player, the mask of the traits that are not 0. One test of it rules out several rare traits."""
     event_cards: Mask
     """The mask of the cards that can be played as events, including city cards with a sticker."""
     event_of: Annotated[Ints, np.int8, codes.MAX_CARDS]

@@ -113,7 +113,10 @@ def set_up(state: State, rules: Rules, chance: Chance, key: int) -> None:
 def apply(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     """Apply an action, and run to the next decision."""
     answer(state, rules, chance, action)
-    run_to_decision(state, rules, chance)
+    if top(state).step == Step.ACTIONS and state.board.actions_left > 0:
+        state.seat = state.board.current  # Most actions lead straight to the next, which needs no call.
+    else:
+        run_to_decision(state, rules, chance)
 
 
 @jit

@@ -10,6 +10,8 @@ from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal, offer_cities, offer_if, push
 from lichsim.games.pandemic.engine.state import Action, Chance, State, count_use
 
+_HARD_TO_LEAVE = 1 << Trait.STATION_EXIT_ACTIONS | 1 << Trait.FULL_CITY_EXIT_CARDS
+
 
 @jit
 def actions_to_leave(state: State, city: int) -> int:
@@ -52,29 +54,25 @@ def flight_destinations(state: State, rules: Rules, pawn: int) -> int:
 
 
 @jit
-def _offer_dispatches(state: State, rules: Rules, legal: Legal, count: int, pawn: int) -> int:
-    """Offer to send a pawn to each other city that holds a pawn."""
-    cities = 0
-    for other in range(rules.player_count):
-        cities |= 1 << state.board.position[other]
-    return offer_cities(legal, count, Kind.DISPATCH, pawn, cities & ~(1 << state.board.position[pawn]), NONE)
+def _can_leave(state: State, rules: Rules, city: int) -> bool:
+    """Return whether the current player has the actions and the cards that it costs to move a pawn out of a city."""
+    cards = count_bits(city_cards(state, rules, state.board.current, NONE))
+    return cards >= cards_to_leave(state, rules, city) and state.board.actions_left >= actions_to_leave(state, city)
 
 
 @jit
-def offer_moves(state: State, rules: Rules, legal: Legal, count: int, pawn: int) -> int:
-    """Offer every move of one pawn that the current player can pay for."""
+def _offer_moves_of(state: State, rules: Rules, legal: Legal, count: int, pawn: int) -> int:
+    """Offer every drive and flight of one pawn that the current player can pay for."""
     board, player = state.board, state.board.current
-    here, hand = board.position[pawn], board.hands[player] & rules.cities
-    spare = count_bits(hand) - cards_to_leave(state, rules, here)
-    if spare < 0 or board.actions_left < actions_to_leave(state, here):
-        return count
-    neighbours = rules.neighbours[here]
-    if neighbours & state.campaign.collapsing:
-        neighbours &= ~_unaffordable_cities(state, rules, neighbours, spare)
-    for _ in range(rules.most_connections):
-        count = offer_if(neighbours != 0, legal, count, Kind.DRIVE, pawn, lowest_bit(neighbours), NONE)
-        neighbours &= neighbours - 1
-    airports = flight_destinations(state, rules, pawn) * (not has(state.campaign.rioting, here))
+    here, hand, traits = board.position[pawn], board.hands[player] & rules.cities, state.trait_masks[player]
+    neighbours, airports, spare = rules.neighbours[here], rules.cities & ~(1 << here), count_bits(hand)
+    if traits & _HARD_TO_LEAVE | state.campaign.rioting | state.campaign.collapsing:
+        if not _can_leave(state, rules, here):
+            return count
+        spare -= cards_to_leave(state, rules, here)
+        neighbours &= ~_unaffordable_cities(state, rules, neighbours & state.campaign.collapsing, spare)
+        airports = flight_destinations(state, rules, pawn) * (not has(state.campaign.rioting, here))
+    count = offer_cities(legal, count, Kind.DRIVE, pawn, neighbours, NONE)
     can_pay = (spare > 0) & (airports != 0)
     may_fly = can_pay | (state.traits[player, Trait.KEEPS_FLIGHT_CARD] > 0)
     count = offer_cities(legal, count, Kind.DIRECT_FLIGHT, pawn, (hand & airports) * may_fly, NONE)
@@ -84,9 +82,28 @@ def offer_moves(state: State, rules: Rules, legal: Legal, count: int, pawn: int)
         is_able = (state.traits[player, Trait.FLIES_FROM_STATIONS] > 0) & (pawn == player)
         is_legal = is_able & can_pay & (not board.has_flown_from_station)
         count = offer_if(is_legal, legal, count, Kind.STATION_FLIGHT, pawn, NONE, NONE)
-    if state.traits[player, Trait.DISPATCHES]:
-        count = _offer_dispatches(state, rules, legal, count, pawn)
     return count
+
+
+@jit_out_of_line
+def _offer_dispatcher_moves(state: State, rules: Rules, legal: Legal, count: int) -> int:
+    """Offer the moves of every pawn, and to send each to any other city that holds a pawn."""
+    cities = 0
+    for pawn in range(rules.player_count):
+        cities |= 1 << state.board.position[pawn]
+    for pawn in range(rules.player_count):
+        count = _offer_moves_of(state, rules, legal, count, pawn)
+        if _can_leave(state, rules, state.board.position[pawn]):
+            count = offer_cities(legal, count, Kind.DISPATCH, pawn, cities & ~(1 << state.board.position[pawn]), NONE)
+    return count
+
+
+@jit
+def offer_moves(state: State, rules: Rules, legal: Legal, count: int) -> int:
+    """Offer every move that the current player, who must have an action left, can pay for."""
+    if has(state.trait_masks[state.board.current], Trait.DISPATCHES):
+        return _offer_dispatcher_moves(state, rules, legal, count)
+    return _offer_moves_of(state, rules, legal, count, state.board.current)
 
 
 @jit
@@ -94,9 +111,11 @@ def travel(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     """Pay for a move and make it. A charter or station flight asks for its destination next."""
     board, kind, pawn, city = state.board, action.kind, action.pawn, action.city
     player, here = board.current, board.position[pawn]
-    board.actions_left -= actions_to_leave(state, here)
-    cards = cards_to_leave(state, rules, here)
-    count_use(state, chance, player, Power.DISPATCHES, (pawn != player) | (kind == Kind.DISPATCH))
+    actions, cards = 1, 0
+    if state.trait_masks[player] & (_HARD_TO_LEAVE | 1 << Trait.DISPATCHES):
+        actions, cards = actions_to_leave(state, here), cards_to_leave(state, rules, here)
+        count_use(state, chance, player, Power.DISPATCHES, (pawn != player) | (kind == Kind.DISPATCH))
+    board.actions_left -= actions
     if kind == Kind.CHARTER_FLIGHT:
         discard(state, chance, player, here)
     elif kind == Kind.DIRECT_FLIGHT and not state.traits[player, Trait.KEEPS_FLIGHT_CARD]:

@@ -97,19 +97,20 @@ def begin_infections(state: State, rules: Rules, chance: Chance) -> None:
 
 @jit
 def continue_infections(state: State, rules: Rules, chance: Chance) -> None:
-    """Draw the next infection card, or pass the turn on if none is left.
+    """Draw infection cards until something else has to resolve, or pass the turn on if none is left.
 
     The frame's `amount` counts the cards still to come. Events can be played between them.
     """
     board, frame = state.board, state.stack[0]
-    if frame.amount == 0:
-        chance.tally.outbreaks_by_turn[state.turn - 1] = board.outbreaks
-        board.current = state.next_player[board.current]
-        frame.step = Step.BEGIN_TURN
-        return
-    frame.amount -= 1
-    # No window is needed after the last card, because an event can be played as the next turn starts. The exception is
-    # a next player whose actions depend on the region where the turn starts, and who may want an airlift first.
-    if frame.amount or state.traits[state.next_player[board.current], Trait.ACTIONS_IN_REGION]:
-        open_window(state, rules, ANY_TIME)
-    infect(state, rules, chance, False)
+    while frame.amount:
+        frame.amount -= 1
+        # No window is needed after the last card, because an event can be played as the next turn starts. The exception
+        # is a next player whose actions depend on the region where the turn starts, and who may want an airlift first.
+        if frame.amount or state.traits[state.next_player[board.current], Trait.ACTIONS_IN_REGION]:
+            open_window(state, rules, ANY_TIME)
+        infect(state, rules, chance, False)
+        if state.depth > 1 or frame.step != Step.INFECT:
+            return
+    chance.tally.outbreaks_by_turn[state.turn - 1] = board.outbreaks
+    board.current = state.next_player[board.current]
+    frame.step = Step.BEGIN_TURN
