@@ -38,6 +38,9 @@ bench: .venv/.development
 	$(BIN)/python benchmarks/against_commit.py 40dbbec commands policies
 	$(BIN)/python benchmarks/compiler.py
 	$(BIN)/python benchmarks/stepping.py
+	$(BIN)/python benchmarks/environments.py
+	$(BIN)/python benchmarks/advice.py
+	$(BIN)/python benchmarks/reviews.py
 	$(BIN)/python benchmarks/runs.py
 	$(BIN)/python benchmarks/ladder.py
 	$(BIN)/python benchmarks/planning.py

@@ -68,6 +68,8 @@ def commands(here, there, rounds):
         own.lichsim(*small, "--policy", "expert", "--out", fresh())
     row("Warm run of 10 games", lambda own: own.lichsim(*small, "--out", fresh()), 3)
     row("`run` with no flags", lambda own: own.lichsim("run", "--out", fresh()))
+    for own in (there, here):
+        own.lichsim(*BALANCE, "--games", 30, "--out", fresh())
     row("`balance` of one hero", lambda own: own.lichsim(*BALANCE, "--out", fresh()))
     with ProcessPoolExecutor(1) as helper:
         rows = helper.submit(repeat_run, here.folder / "results/lineups", repeated := Path(fresh()), 5).result()

@@ -21,6 +21,7 @@ def test_the_public_api():
         "balance",
         "board",
         "calibrate",
+        "env",
         "load",
         "make",
         "policy",

@@ -19,7 +19,13 @@ SECTIONS = {
     "lichsim.testing": "For testing a game that you have added.",
 }
 RETURNED_CLASSES = {
-    "lichsim": ["lichsim.workflows.studies.study.Study", "lichsim.play.state.PlayableGame", "lichsim.play.state.State"],
+    "lichsim": [
+        "lichsim.workflows.studies.study.Study",
+        "lichsim.play.state.PlayableGame",
+        "lichsim.play.state.State",
+        "lichsim.play.rl.batch.BatchedEnv",
+        "lichsim.play.rl.batch.Step",
+    ],
 }
 """Classes that public functions return, and that have no public name of their own."""
 _LISTS = {"parameters": "Arguments", "raises": "Raises", "returns": "Returns", "yields": "Yields"}

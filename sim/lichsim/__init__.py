@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lichsim.user_policies.decorator import policy
     from lichsim.workflows.balance import balance
     from lichsim.workflows.calibrate import calibrate
+    from lichsim.workflows.env import env
     from lichsim.workflows.make import make
     from lichsim.workflows.replay import board, replay
     from lichsim.workflows.run import run
@@ -23,6 +24,7 @@ __all__ = [
     "balance",
     "board",
     "calibrate",
+    "env",
     "load",
     "make",
     "policy",
@@ -41,6 +43,7 @@ _MODULES = {
     "balance": "workflows.balance",
     "board": "workflows.replay",
     "calibrate": "workflows.calibrate",
+    "env": "workflows.env",
     "load": "analysis.results",
     "make": "workflows.make",
     "policy": "user_policies.decorator",

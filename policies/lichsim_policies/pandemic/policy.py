@@ -11,6 +11,7 @@ from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import Legal
 from lichsim.games.pandemic.engine.state import State
 from lichsim.games.pandemic.game import GAME, LEGACY
+from lichsim_policies.learned.gauge import gauge
 from lichsim_policies.pandemic.choose import choose_by_weights
 from lichsim_policies.pandemic.expert.choose import choose
 from lichsim_policies.pandemic.expert.evaluator import evaluator
@@ -50,13 +51,13 @@ def _register(game: Game, **of_the_expert: Any) -> Policy:
     sets = heuristic_sets(game.info.name)
     tuner = functools.partial(_tuner, sets)
     add_policy(Policy("heuristic", heuristic, sets.game, trusted=True, configure=sets.configure, trainer=tuner))
-    policy = Policy("expert", expert, sets.game, trusted=True, evaluator=evaluator, **of_the_expert)
+    policy = Policy("expert", expert, sets.game, trusted=True, evaluator=evaluator, pace=2.2, **of_the_expert)
     add_policy(policy)
     return policy.configure(policy, PolicyRequest(game))
 
 
 _legacy_tuner = functools.partial(_tuner, LEGACY_SETS)
 EXPERTS = {
-    GAME.info.name: _register(GAME, configure=configure, trainer=_network_trainer),
+    GAME.info.name: _register(GAME, configure=configure, trainer=_network_trainer, gauge=gauge),
     LEGACY.info.name: _register(LEGACY, configure=configure_for_legacy, trainer=_legacy_tuner),
 }

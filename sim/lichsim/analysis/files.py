@@ -26,7 +26,7 @@ def check_file(file: str | os.PathLike[str], suffixes: Sequence[str]) -> Path:
     """
     path = Path(file).expanduser()
     if path.suffix.lower() not in suffixes or os.path.isdir(path):  # noqa: PTH112
-        endings = f"{', '.join(suffixes[:-1])} or {suffixes[-1]}"
+        endings = " or ".join(filter(None, [", ".join(suffixes[:-1]), suffixes[-1]]))
         raise InputError(f"cannot write {str(file)!r}. Give the name of a file that ends in {endings}.")
     for folder in path.resolve().parents:
         if folder.name == GAMES_FOLDER and os.path.exists(folder.with_name(MANIFEST_NAME)):  # noqa: PTH110

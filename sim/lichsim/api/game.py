@@ -12,8 +12,10 @@ from pydantic import BaseModel
 
 from lichsim.api.defaults import NoOptions, lettered_scenarios, rules_by_name, with_defaults_written
 from lichsim.api.diagnostics import Diagnostic, Severity
+from lichsim.api.encoder import Encoder
 from lichsim.api.metadata import GameMetadata
 from lichsim.api.picture import Picture
+from lichsim.api.positions import Positions
 from lichsim.api.protocols import Catalog, Checker, Dealer, Entrants, Importer, Tunables
 from lichsim.api.record_view import RecordViewer
 from lichsim.api.scenarios import Scenario
@@ -82,6 +84,11 @@ class Presenter:
     """`viewer(content, scenario)` shows positions and actions to plain Python code. The default shows their fields."""
     picture: Callable[[Any, Scenario, Any], Picture] | None = None
     """`picture(content, scenario, state)` describes the board for drawing, if the game has one."""
+    narrate_to: Callable[[Any, Scenario, Sequence[Entry], int], Iterable[str]] | None = None
+    """`narrate_to(content, scenario, log, seat)` tells a game without what is hidden from one seat. A game whose engine
+    has `determinize` needs it, or `play` tells its players nothing of what happens."""
+    board: Callable[[Any], Iterable[str]] | None = None
+    """`board(view)` returns the lines that `play` shows before a decision. By default it shows the view's fields."""
 
 
 def _default_options(content: Any) -> list[dict[str, Any]]:
@@ -137,6 +144,10 @@ class Game:
     """Lists the game's components for `show`."""
     dealer: Dealer | None = None
     """Lets `balance` judge cards as well as heroes. This part is not yet public, and may change."""
+    positions: Positions | None = None
+    """Reads and writes position files, for `advise`. This part is not yet public, and may change."""
+    encoder: Encoder | None = None
+    """Turns positions and actions into numbers, for `lichsim.env`. This part is not yet public, and may change."""
     sample_options: Callable[[Any], list[dict[str, Any]]] = _default_options
     """`sample_options(content)` gives the options of a few scenarios that differ widely, for trying out a policy."""
 

@@ -102,6 +102,12 @@ class Policy:
     evaluator: Callable[[], Evaluator] | None = None
     """Returns what lets search and training use the policy's network. It is a function so that it can be sent to a
     worker by name. This part is not yet public, and may change."""
+    gauge: Callable[..., int] | None = None
+    """Measures luck with the policy's network, for advice. It takes the arguments of `choose`, and `learned/gauge.py`
+    says what it does with them. This part is not yet public, and may change."""
+    pace: float = 1.0
+    """About how long the game's policies take over a position, in microseconds. Advice shares out its time by that of
+    the strongest policy. This part is not yet public, and may change."""
     skill: int | None = None
     """The policy's place on the game's skill dial, from 0 to 100, if it was set up by the dial."""
     summary: str = ""

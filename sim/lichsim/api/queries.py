@@ -1,13 +1,16 @@
 """Asks a game's optional parts their questions, and gives the default answer where the game lacks the part."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from lichsim.api.diagnostics import Severity
+from lichsim.api.diagnostics import Diagnostic, Severity
 from lichsim.api.game import Game
 from lichsim.api.protocols import Alternative, Listing
 from lichsim.api.scenarios import Scenario
 from lichsim.content.knobs import Knob, every_number
+
+logger = logging.getLogger("lichsim")
 
 
 def explanations(game: Game, content: Any) -> Mapping[str, str]:
@@ -43,3 +46,13 @@ def alternatives_in(game: Game, content: Any, scenarios: Sequence[Scenario]) -> 
 def topics_of(game: Game, as_csv: bool = False) -> Mapping[str, Callable[[Any], Listing]]:
     """Return the game's own topics for `show`."""
     return game.catalog.topics(as_csv) if game.catalog else {}
+
+
+def say_doubts(assumptions: list[str], cautions: list[str], hazards: list[Diagnostic]) -> None:
+    """Log what a reader of the results should know, before any game is played."""
+    if assumptions:
+        logger.warning(
+            "These results rest on assumed values: %s. See `lichsim show assumptions`.", "; ".join(assumptions)
+        )
+    for sentence in (*cautions, *(f"Games may be stopped unfinished, as capped. {hazard}" for hazard in hazards)):
+        logger.warning("%s", sentence)

@@ -13,7 +13,7 @@ from lichsim.cli.flags import Folder, FormatFlag, Texts, flag
 from lichsim.cli.output import Format, note, print_table, prints_as_notes
 from lichsim.content.names import fold
 from lichsim.errors import InputError
-from lichsim.text import without_controls
+from lichsim.text import call, without_controls
 
 app = typer.Typer()
 PANEL = "Read results"
@@ -134,17 +134,22 @@ def replay(
     index: Annotated[str | None, flag("N", "The game's index in its cell. Default: 0.")] = None,
     pick: Annotated[str | None, flag("WHICH", "Choose a game: closest, typical or fastest-loss.")] = None,
     board: Annotated[str | None, flag("FILE", "Also draw the board, as .png, .svg or .pdf.")] = None,
-    turn: Annotated[str | None, flag("N", "Draw it as this turn begins. Default: at the end.")] = None,
+    position: Annotated[str | None, flag("FILE", "Also write the position at --turn, as .toml, for advise.")] = None,
+    turn: Annotated[str | None, flag("N", "The turn at whose start. Default: the end, or 1 for a position.")] = None,
     policy: Annotated[Texts, flag("FILE.py", "Your own policy, if one played the game.")] = None,
     where: Where = None,
 ) -> None:
     """Tell a stored game turn by turn, and check it against its row."""
+    from lichsim.workflows.positions import write_position
     from lichsim.workflows.replay import Replay
 
-    if turn is not None and board is None:
-        raise InputError("--turn says when to draw the board. Add a file for it, as in --board board.png.")
+    if turn is not None and board is None and position is None:
+        raise InputError("--turn says when to draw the board or write the position. Add --board or --position.")
     with prints_as_notes():
         game = Replay(_load(folder, where), cell, index, policy, pick)
+        if position is not None:
+            path = write_position(game.position(1 if turn is None else turn), position, game.heading.splitlines()[:1])
+            note(f"The position is in {path}. Ask about it with: {call('advise', str(path))}")
         if board is not None:
             game.board(turn, board)
             note(f"The board is in {board}")

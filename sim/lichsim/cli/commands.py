@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import lichsim
-from lichsim.cli import answers, flags, studies
+from lichsim.cli import answers, at_the_table, flags, studies
 from lichsim.cli.flags import HOW, WHAT, FormatFlag, Texts, flag
 from lichsim.cli.game_flags import CheckWithGameFlags, WithGameFlags, given_game_flags
 from lichsim.cli.interrupts import RESUME, stoppable
@@ -26,6 +26,7 @@ app = typer.Typer(
 )
 app.add_typer(answers.app)
 app.add_typer(studies.app)
+app.add_typer(at_the_table.app)
 
 TOPICS_HELP = "knobs, content, schema, policies or games; or a game's own, such as heroes, difficulties or assumptions."
 

@@ -92,7 +92,7 @@ class WithGameFlags(TyperCommand):
 
 
 class StudyWithGameFlags(WithGameFlags):
-    """A study makes its own variants, so it offers no option that adds any."""
+    """A study makes its own variants, and `play` has none, so neither offers an option that adds any."""
 
     def takes(self, option: "Option") -> bool:
         return not option.adds_variants

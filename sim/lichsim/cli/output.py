@@ -94,6 +94,11 @@ def _print_table(headings: list[str], lines: Iterable[Iterable[Any]], right_alig
     console.print(table)
 
 
+def print_columns(columns: Mapping[str, Sequence[str]], right_aligned: set[str]) -> None:
+    """Print columns of text under their headings, with a line for each row."""
+    _print_table(list(columns), zip(*columns.values(), strict=True), right_aligned, wraps=False)
+
+
 def print_listing(rows: Rows, output_format: Format) -> None:
     """Print rows of text, such as a list of heroes."""
     headings = list(rows[0]) if rows else []

@@ -1,7 +1,7 @@
-"""Compiles the functions through which Python enters a game's compiled code: the play loop and each policy."""
+"""Compiles the functions through which Python enters a game's compiled code: the loops and each policy."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from lichsim.compiler.jit import JIT_IS_OFF, compile_entry
 from lichsim.engine.interface import Engine, prepare_to_compile
 from lichsim.engine.loop import Job, play_games
 from lichsim.engine.records import Record, type_of, views_of
+from lichsim.engine.rollouts import GAUGE, Course, play_rollouts, rollout_for
 
 logger = logging.getLogger("lichsim")
 _compiled: dict[tuple[Engine, str, object], Callable[..., Any]] = {}
@@ -37,7 +38,7 @@ def announce(what: str) -> Callable[[], None]:
     return lambda: logger.warning("Compiling %s. This happens once; later runs load it from the cache.", what)
 
 
-def _preparing(engine: Engine, on_compile: Callable[[], None]) -> Callable[[], None]:
+def preparing(engine: Engine, on_compile: Callable[[], None]) -> Callable[[], None]:
     """Return a function that gets the engine ready to be compiled, and then calls `on_compile`."""
 
     def prepare() -> None:
@@ -65,28 +66,46 @@ def compile_chooser(
             policy_signature(engine),
             name=f"{choose.__name__}_{engine.source_hash}_{source_hash}",
             source_hash=engine.source_hash,
-            on_compile=_preparing(engine, announce(f"the {policy_name.partition(':')[0]} policy")),
+            on_compile=preparing(engine, announce(f"the {policy_name.partition(':')[0]} policy")),
             checked=checked,
+        )
+    return _compiled[key]
+
+
+def _compile_loop(
+    loop: Callable[..., bool],
+    engine: Engine,
+    records: Sequence[type[Record]],
+    policy_slots: int,
+    row: type[Record],
+    on_compile: Callable[[], None],
+) -> Callable[..., bool]:
+    """Compile a loop that takes some `records`, and then the arguments that `play_games` takes from `state` on."""
+    key = (engine, loop.__name__, policy_slots)
+    if key not in _compiled:
+        state, legal = type_of(engine.state), type_of(engine.action)[::1]
+        policies = types.UniTuple(types.FunctionType(policy_signature(engine)), policy_slots)
+        signature = types.boolean(
+            *(*map(type_of, records), state, type_of(engine.chance), legal, state, legal),
+            *(policies, type_of(engine.context)[::1], type_of(row)[::1]),
+        )
+        _compiled[key] = compile_entry(
+            loop,
+            signature,
+            name=f"{loop.__name__}_{engine.source_hash}",
+            source_hash=engine.source_hash,
+            on_compile=preparing(engine, on_compile),
+            nogil=True,
         )
     return _compiled[key]
 
 
 def compile_loop(engine: Engine, policy_slots: int, on_compile: Callable[[], None]) -> Callable[..., bool]:
     """Return the play loop for so many policies at once. `on_compile` is called first if it is not in the cache."""
-    key = (engine, play_games.__name__, policy_slots)
-    if key not in _compiled:
-        state, legal = type_of(engine.state), type_of(engine.action)[::1]
-        policies = types.UniTuple(types.FunctionType(policy_signature(engine)), policy_slots)
-        signature = types.boolean(
-            *(type_of(Job), type_of(engine.rules), state, type_of(engine.chance), legal, state, legal),
-            *(policies, type_of(engine.context)[::1], type_of(engine.row)[::1]),
-        )
-        _compiled[key] = compile_entry(
-            play_games,
-            signature,
-            name=f"play_{engine.source_hash}",
-            source_hash=engine.source_hash,
-            on_compile=_preparing(engine, on_compile),
-            nogil=True,
-        )
-    return _compiled[key]
+    return _compile_loop(play_games, engine, (Job, engine.rules), policy_slots, engine.row, on_compile)
+
+
+def compile_rollouts(engine: Engine, title: str) -> Callable[..., bool]:
+    """Return the loop that plays rollouts. `title` names the game in the log."""
+    records, on_compile = (Job, Course, engine.rules, engine.state), announce(f"the rules of {title} for advice")
+    return _compile_loop(play_rollouts, engine, records, GAUGE + 1, rollout_for(engine), on_compile)

@@ -10,7 +10,7 @@ from lichsim.constants import MAX_SEATS, Outcome
 from lichsim.engine.context import Context
 from lichsim.engine.interface import Actions, apply, determinize, finish, list_actions, set_up
 from lichsim.engine.primitives import clear_record, copy_record
-from lichsim.engine.records import Flag, Int32, Int64, Ints, Record
+from lichsim.engine.records import NONE, Flag, Int32, Int64, Ints, Record
 from lichsim.engine.rng import (
     MISTAKES_SOURCE,
     Stream,
@@ -66,6 +66,43 @@ def _lesser_choice(choice: int, count: int, context: Context, stream: Stream) ->
     return other + (other >= choice)
 
 
+@jit
+def open_streams(job: Job, contexts: Sequence[Context], key: int) -> None:
+    """Start the policies' memories and random numbers, and those of their mistakes, for the game with this key."""
+    for controller in range(len(contexts)):
+        open_policy_stream(contexts[controller].stream, key, controller)
+        clear_record(contexts[controller].scratch)
+    open_stream(job.mistakes, key, MISTAKES_SOURCE)
+
+
+@jit
+def choose_action(
+    job: Job, rules: Any, state: Any, legal: Actions, count: int,
+    shown_state: Any, shown_legal: Actions, policy: Callable[..., int], context: Context,
+) -> int:  # fmt: skip
+    """Ask a policy, and return the index of its action or of a mistake. Return NONE if it picks no listed action."""
+    context.seat = state.seat
+    context.has_scores = False
+    seek_turn(context.stream, state.turn)
+    if job.shield:
+        copy_record(shown_state, state)
+        determinize(shown_state, rules, context.stream)
+        for index in range(count):
+            copy_record(shown_legal[index], legal[index])
+        choice = policy(shown_state, rules, shown_legal, count, context)
+    else:
+        choice = policy(state, rules, legal, count, context)
+    if choice < 0 or choice >= count:
+        job.illegal_choice = choice
+        job.choices = count
+        return NONE
+    if job.mistake_chance:
+        seek_turn(job.mistakes, state.turn)
+        if random_below(job.mistakes, ALWAYS) < job.mistake_chance:
+            choice = _lesser_choice(choice, count, context, job.mistakes)
+    return choice
+
+
 def play_games(
     job: Job,
     rules: Any,
@@ -86,10 +123,7 @@ def play_games(
     for game in range(len(rows)):
         job.games_done = game
         key = game_key(job.seed, job.first_index + game)
-        for controller in range(len(contexts)):
-            open_policy_stream(contexts[controller].stream, key, controller)
-            clear_record(contexts[controller].scratch)
-        open_stream(job.mistakes, key, MISTAKES_SOURCE)
+        open_streams(job, contexts, key)
         chance.seed, chance.game_index = job.seed, job.first_index + game
         set_up(state, rules, chance, key)
         steps = 0
@@ -104,26 +138,19 @@ def play_games(
             if count > 1:
                 decisions += 1
                 controller = job.controller[state.seat] if len(policies) > 1 else 0
-                context = contexts[controller]
-                context.seat = state.seat
-                context.has_scores = False
-                seek_turn(context.stream, state.turn)
-                if job.shield:
-                    copy_record(shown_state, state)
-                    determinize(shown_state, rules, context.stream)
-                    for index in range(count):
-                        copy_record(shown_legal[index], legal[index])
-                    choice = policies[controller](shown_state, rules, shown_legal, count, context)
-                else:
-                    choice = policies[controller](state, rules, legal, count, context)
-                if choice < 0 or choice >= count:
-                    job.illegal_choice = choice
-                    job.choices = count
+                choice = choose_action(
+                    job,
+                    rules,
+                    state,
+                    legal,
+                    count,
+                    shown_state,
+                    shown_legal,
+                    policies[controller],
+                    contexts[controller],
+                )
+                if choice == NONE:
                     return False
-                if job.mistake_chance:
-                    seek_turn(job.mistakes, state.turn)
-                    if random_below(job.mistakes, ALWAYS) < job.mistake_chance:
-                        choice = _lesser_choice(choice, count, context, job.mistakes)
             apply(state, rules, chance, legal[choice])
         finish(state, rules, chance)
         row = rows[game]

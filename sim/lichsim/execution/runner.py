@@ -12,7 +12,8 @@ import numpy as np
 
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.results import Results
-from lichsim.api.diagnostics import Diagnostic, Severity
+from lichsim.api.diagnostics import Severity
+from lichsim.api.queries import say_doubts
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.execution.probe_games import continuing
 from lichsim.execution.resuming import check_folder, default_folder, named_folder, rounds
@@ -123,13 +124,3 @@ def run_experiment(
 
 def _games_in(part: Part) -> int:
     return sum(span.games for span in part.spans)
-
-
-def say_doubts(assumptions: list[str], cautions: list[str], hazards: list[Diagnostic]) -> None:
-    """Log what a reader of the results should know, before any game is played."""
-    if assumptions:
-        logger.warning(
-            "These results rest on assumed values: %s. See `lichsim show assumptions`.", "; ".join(assumptions)
-        )
-    for sentence in (*cautions, *(f"Games may be stopped unfinished, as capped. {hazard}" for hazard in hazards)):
-        logger.warning("%s", sentence)

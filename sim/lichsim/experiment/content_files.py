@@ -1,5 +1,6 @@
 """Writes content as a TOML file that lichsim reads back."""
 
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,15 +10,17 @@ from lichsim.content.overlay import REMOVE, Layer
 from lichsim.content.paths import KeyPath, dotted, value_at
 from lichsim.content.provenance import ASSUMED, STANDING_KEYS, standings, without_provenance
 from lichsim.content.shapes import Shape, shape_of
-from lichsim.content.writing import toml_key, toml_value
+from lichsim.content.writing import toml_key, toml_line
 from lichsim.text import without_controls
-
-_WIDEST = 110
 
 
 def as_data(content: Any) -> dict[str, Any]:
     """Return the content as plain data, without the keys that were left to their defaults."""
-    return dict(content.model_dump(mode="json", exclude_unset=True, exclude_none=True))
+    return _dump(content, with_defaults=False)
+
+
+def _dump(content: Any, with_defaults: bool) -> dict[str, Any]:
+    return dict(content.model_dump(mode="json", exclude_unset=not with_defaults, exclude_none=True))
 
 
 def _difference(old: Any, new: Mapping[str, Any], shape: Shape, path: KeyPath, removed: list[str]) -> dict[str, Any]:
@@ -44,15 +47,19 @@ def _joined(one: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
     return {**one, **other, **both}
 
 
-def changes_to_the_box(game: Game, content: Any, whole: bool = False) -> dict[str, Any]:
-    """Return what a content file must hold to give `content`. `whole` adds the values that the box has too."""
+def changes_to_the_box(game: Game, content: Any, whole: bool = False, is_stored: bool = False) -> dict[str, Any]:
+    """Return what a content file must hold to give `content`. `whole` adds the values that the box has too.
+
+    Content that `is_stored` in a result folder has all its defaults written out, and those are no changes.
+    """
+    dump = functools.partial(_dump, with_defaults=is_stored)
     shape, removed = shape_of(game.content_model), list[str]()
-    boxed, wanted = (without_provenance(as_data(own), shape) for own in (game.boxed_content, content))
+    boxed, wanted = (without_provenance(dump(own), shape) for own in (game.boxed_content, content))
     changes = _difference(boxed, wanted, shape, (), removed)
     changes = ({REMOVE: removed} if removed else {}) | (wanted if whole else changes)
     # Standings are left to follow from the changes, unless they would come out otherwise.
     rebuilt = game.content_with([Layer(changes)])
-    return _joined(changes, _difference(as_data(rebuilt), as_data(content), shape, (), []))
+    return _joined(changes, _difference(dump(rebuilt), dump(content), shape, (), []))
 
 
 def comment(text: str) -> str:
@@ -71,12 +78,14 @@ def _lines(table: Mapping[str, Any], shape: Shape, path: KeyPath, remarks: Mappi
     if path and plain:
         yield from ["", *filter(None, [remarks.get(".".join(path))]), f"[{toml_key(*path)}]"]
     for key in plain:
-        line = f"{toml_key(key)} = {toml_value(table[key])}"
-        if len(line) > _WIDEST and isinstance(table[key], list):
-            line = "\n".join([f"{toml_key(key)} = [", *(f"    {toml_value(item)}," for item in table[key]), "]"])
-        yield "  ".join(filter(None, [line, remarks.get(".".join((*path, key)))]))
+        yield "  ".join(filter(None, [toml_line(key, table[key]), remarks.get(".".join((*path, key)))]))
     for key in filter(has_header, table):
         yield from _lines(table[key], shape.child(key), (*path, key), remarks)
+
+
+def content_tables(game: Game, data: Mapping[str, Any]) -> list[str]:
+    """Return the lines that hold content, or changes to it, under the key `content` of another kind of file."""
+    return list(_lines(data, shape_of(game.content_model), ("content",), {}))
 
 
 def content_file(game: Game, content: Any, heading: Sequence[str], whole: bool = False) -> str:

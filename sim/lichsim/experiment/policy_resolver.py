@@ -1,5 +1,6 @@
 """Finds the policies that an experiment asks for: by name, by file, or as functions."""
 
+import dataclasses
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -90,6 +91,20 @@ class PolicyResolver:
 
             return [policy_of_profile(profile, self.game)]
         return policies_asked_of(text, self.folder) or [as_of_now(find_policy(text, self.game, self.folder))]
+
+
+def stored_policy(name: str, game: Game, skills: Mapping[str, int]) -> Policy:
+    """Return the policy that is registered under a stored name. A stored name must never get a file run."""
+    if name in skills:
+        # A profile may be gone, and a named level may have moved, but the skill that played is stored.
+        return dataclasses.replace(find_policy(f"{SKILL_POLICY}:{skills[name]}", game), name=name)
+    try:
+        found = as_of_now(find_policy(name, game))
+    except InputError:
+        found = None
+    if found is None or found.name != name:
+        raise InputError(f"this was played by '{name}', which is not stored with it. Give it with {setting('policy')}.")
+    return found
 
 
 def names_a_policy_file(text: str) -> bool:

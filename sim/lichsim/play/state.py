@@ -20,11 +20,11 @@ from lichsim.play.stepper import Memory, Position, Stepper
 from lichsim.play.view_text import view_in_words
 from lichsim.text import counted, listed
 
-_MAX_SEED = (1 << 63) - 1
+MAX_SEED = (1 << 63) - 1
 _MOST_ACTIONS_NAMED = 60
 
 
-def _checked(value: Any, key: str, most: int) -> int:
+def checked(value: Any, key: str, most: int) -> int:
     """Return `value` as a whole number from 0 to `most`, or raise an InputError that names `key`."""
     number = value if type(value) is int else whole_number(value, key)
     if not 0 <= number <= most:
@@ -67,7 +67,7 @@ class PlayableGame:
         Raises:
             InputError: `seed` or `index` is negative, too large or not a whole number.
         """
-        seed, index = _checked(seed, "seed", _MAX_SEED), _checked(index, "index", MAX_INDEX)
+        seed, index = checked(seed, "seed", MAX_SEED), checked(index, "index", MAX_INDEX)
         stepper = self._stepper
         memory = stepper.take_memory()
         position = Position(stepper, None, START, seed, index, stepper.run(memory, START, seed, index))
@@ -191,7 +191,7 @@ class State:
         Raises:
             InputError: `seed` is negative, too large or not a whole number.
         """
-        seed = _checked(seed, "seed", _MAX_SEED)
+        seed = checked(seed, "seed", MAX_SEED)
         if not self.is_terminal():
             self._advance(RESAMPLE, seed)
         return self

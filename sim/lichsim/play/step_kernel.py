@@ -67,7 +67,15 @@ def slot_for(engine: Engine) -> type[Slot]:
 
 
 @jit
-def _run_to_decision(slot: Slot, rules: Any, max_steps: int, choice: int) -> None:
+def start_game(slot: Slot, rules: Any, seed: int, index: int) -> None:
+    """Set up one game of a run. `run_to_decision` must follow."""
+    slot.key, slot.steps = game_key(seed, index), 0
+    slot.chance.seed, slot.chance.game_index = seed, index
+    set_up(slot.state, rules, slot.chance, slot.key)
+
+
+@jit
+def run_to_decision(slot: Slot, rules: Any, max_steps: int, choice: int) -> None:
     """Take the action at place `choice`, unless that is NONE, and then every action that is the only legal one."""
     state, chance = slot.state, slot.chance
     while True:
@@ -132,11 +140,9 @@ def _run_command(rules: Any, max_steps: int, command: int, slot: Slot, other: Sl
             copy_record(slot.chance, other.chance)
     else:
         if command == START:
-            slot.key, slot.steps = game_key(number, index), 0
-            slot.chance.seed, slot.chance.game_index = number, index
-            set_up(slot.state, rules, slot.chance, slot.key)
+            start_game(slot, rules, number, index)
         # Both commands share this call, because each call would compile in another copy of the rules.
-        _run_to_decision(slot, rules, max_steps, NONE if command == START else number)
+        run_to_decision(slot, rules, max_steps, NONE if command == START else number)
 
 
 # These turn an address into a record. `kernel_for` defines them for each engine, in a copy of this module's globals.

@@ -50,6 +50,11 @@ class Descriptions(NamedTuple):
     keys: list[tuple[str, int]]
     """The words of each action, and how many earlier ones have the same words, in case a game does not vary them."""
 
+    @property
+    def names(self) -> list[str]:
+        """Words for each action that no other of these has."""
+        return [f"{words} ({earlier + 1})" if earlier else words for words, earlier in self.keys]
+
 
 class Position:
     """A point in a game, known by the command that led to it from its parent. Clones share these."""
@@ -129,7 +134,7 @@ class Stepper:
         self._recalled: Position | None = None
         # Actions are always described from the same record, because its fields are slow to read for the first time.
         self._shown_memory = Memory(self._slot_size)
-        self._shown = self._slot_in(self._shown_memory)
+        self._shown = self.slot_in(self._shown_memory)
         self._shown_legal = self._shown.raw["legal"][0]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -141,7 +146,7 @@ class Stepper:
         return functools.partial(kernel, self.rules.raw.ctypes.data, self.max_steps)
 
     @functools.cached_property
-    def _viewer(self) -> Viewer:
+    def viewer(self) -> Viewer:
         return self.game.presenter.viewer(self.content, self.scenario)
 
     def take_memory(self) -> Memory:
@@ -193,20 +198,25 @@ class Stepper:
         self._recalled, position.holder = position, memory
         return memory
 
-    def _slot_in(self, memory: Memory) -> Slot:
+    def slot_in(self, memory: Memory) -> Slot:
+        """Return the record that some memory holds."""
         return self._slot_type(np.frombuffer(memoryview(memory.buffer), dtype_of(self._slot_type)))
 
     def view(self, position: Position, notes: dict[Any, Any]) -> View:
         """Return a position as a plain policy sees it, with `notes` as its `memory`."""
         memory = Memory(self._slot_size)  # A view can be kept for ever, so it needs memory of its own.
         self._step(SHOW, memory.address, self._holder_of(position).address, 0, 0)
-        shown = self._slot_in(memory)
-        return self._viewer.view(shown.state, shown.key, notes)
+        shown = self.slot_in(memory)
+        return self.viewer.view(shown.state, shown.key, notes)
 
     def describe(self, position: Position) -> Descriptions:
         """Return the legal actions of a position as a plain policy gets them."""
         self._step(SHOW, self._shown_memory.address, self._holder_of(position).address, 0, 0)
-        moves = self._viewer.actions(self._shown.state, self._shown_legal[: position.status[0]].copy())
+        return self.describe_legal(self._shown.state, self._shown_legal[: position.status[0]].copy())
+
+    def describe_legal(self, state: Any, legal: np.ndarray[Any, Any]) -> Descriptions:
+        """Return the actions in an array, which are legal in `state`, as a plain policy gets them."""
+        moves = self.viewer.actions(state, legal)
         keys, copies = [], dict[str, int]()
         for words in map(str, moves):
             copies[words] = copies.get(words, -1) + 1

@@ -7,11 +7,17 @@ import textwrap
 from collections.abc import Collection, Iterator, Mapping, Set
 from typing import Any
 
+from lichsim.api.game import Presenter
 from lichsim.api.view import View
 
 _WIDTH = 100
 # These belong to the policy, never change during a game, or stand in the state's heading.
 _LEFT_OUT = ("memory", "random", "content", "scenario", "turn", "seat", "outcome")
+
+
+def board_in_words(presenter: Presenter, view: View) -> list[str]:
+    """Return the lines that show a person the position of a decision: the game's own, if it has any."""
+    return list(filter(None, presenter.board(view))) if presenter.board else view_in_words(view, is_over=False)
 
 
 def view_in_words(view: View, is_over: bool) -> list[str]:

@@ -10,6 +10,7 @@ from lichsim.api.policies import Policy, add_policy, import_built_in_policies, r
 from lichsim.api.registry import game_names
 from lichsim.content.names import fold, match
 from lichsim.errors import InputError
+from lichsim.user_policies.agents import AgentPolicy
 from lichsim.user_policies.jitted import JittedPolicy
 from lichsim.user_policies.plain import PlainPolicy
 from lichsim.user_policies.user import UserPolicy, place_of
@@ -26,23 +27,36 @@ class _Declared(NamedTuple):
     name: str | None = None
     game: str | None = None
     jit: bool = False
+    encoded: bool = False
 
 
 @overload
 def policy(function: F, /) -> F: ...
 @overload
-def policy(*, name: str | None = None, game: str | None = None, jit: bool = False) -> Callable[[F], F]: ...
-def policy(function: Any = None, /, *, name: str | None = None, game: str | None = None, jit: bool = False) -> Any:
+def policy(
+    *, name: str | None = None, game: str | None = None, jit: bool = False, encoded: bool = False
+) -> Callable[[F], F]: ...
+def policy(
+    function: Any = None,
+    /,
+    *,
+    name: str | None = None,
+    game: str | None = None,
+    jit: bool = False,
+    encoded: bool = False,
+) -> Any:
     """Make a function a policy. Use it as `@lichsim.policy` or as `@lichsim.policy(...)`.
 
     A plain policy is `choose(view, actions)`, and returns one of the actions or its index. A jitted policy is
-    `choose(state, rules, legal, count, context)`, and returns an index below `count`.
+    `choose(state, rules, legal, count, context)`, and returns an index below `count`. An encoded policy is
+    `choose(observation, mask)`, and returns the number of an action, as an agent does in `lichsim.env`.
 
     Args:
         function: The function, when the decorator is used without brackets.
         name: The policy's name, of letters, digits, _ and -. The default is the function's name.
         game: The only game that the policy plays. By default it plays any.
         jit: Compile the function, and the helpers that it calls, with numba.
+        encoded: Show the function the arrays of `lichsim.env`. It cannot also be jitted.
 
     Returns:
         The same function, which `lichsim.run` now also accepts by name.
@@ -54,8 +68,10 @@ def policy(function: Any = None, /, *, name: str | None = None, game: str | None
     def decorate(choose: F) -> F:
         if isinstance(choose, str):
             raise InputError(f"lichsim.policy decorates a function, not {choose!r}. Give a name as name={choose!r}.")
+        if encoded and (jit or _function_behind(choose) is not choose):
+            raise InputError("an encoded policy runs as Python. Leave out either encoded=True or the jitting.")
         _function_behind(choose)
-        setattr(choose, _MARK, _Declared(name, game and match(game, game_names(), "game"), jit))
+        setattr(choose, _MARK, _Declared(name, game and match(game, game_names(), "game"), jit, encoded))
         frame = inspect.currentframe()
         while frame and frame.f_code.co_name != "<module>":
             frame = frame.f_back
@@ -85,12 +101,13 @@ def _function_behind(choose: Any) -> Callable[..., Any]:
 def policy_from(choose: Callable[..., Any]) -> UserPolicy:
     """Return the policy that a function makes. An undecorated one counts as plain, unless numba has jitted it."""
     function, declared = _function_behind(choose), getattr(choose, _MARK, _Declared())
-    kind = JittedPolicy if declared.jit or function is not choose else PlainPolicy
+    plain = AgentPolicy if declared.encoded else PlainPolicy
+    kind = JittedPolicy if declared.jit or function is not choose else plain
     try:
         inspect.signature(function).bind(*kind.ARGUMENTS)
     except TypeError:
         raise InputError(
-            f"{place_of(function)}: a plain policy takes ({', '.join(PlainPolicy.ARGUMENTS)}), "
+            f"{place_of(function)}: a plain policy takes ({', '.join(plain.ARGUMENTS)}), "
             f"and one with jit=True takes ({', '.join(JittedPolicy.ARGUMENTS)})."
         ) from None
     name = function.__name__.strip("<>") if declared.name is None else declared.name

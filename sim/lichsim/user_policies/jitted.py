@@ -26,6 +26,7 @@ from lichsim.engine.context import Context
 from lichsim.engine.entry_points import compile_chooser
 from lichsim.engine.interface import Actions
 from lichsim.errors import InputError, RunError
+from lichsim.play.seated import SeatedPolicies
 from lichsim.play.simulator import Simulator
 from lichsim.user_policies.fingerprint import globals_of, is_users, names_in
 from lichsim.user_policies.user import UserPolicy, place, place_of
@@ -159,16 +160,16 @@ class JittedPolicy(UserPolicy):
                 f"policy '{self.name}', {game.info.name}: {_explain_compile_error(error, list(copies))}"
             ) from None
 
-    def bind(self, simulator: Simulator, controller: int) -> Callable[[str], str]:
+    def bind(self, simulator: SeatedPolicies, controller: int) -> Callable[[str], str]:
         return (lambda what: what) if self.tracer else functools.partial(self._explain, simulator, controller)
 
-    def _explain(self, simulator: Simulator, controller: int, what: str) -> str:
+    def _explain(self, simulator: SeatedPolicies, controller: int, what: str) -> str:
         """Add the user's file and line to `what`, which describes a fault in the game under way.
 
         Compiled code knows no line numbers, so a copy that notes each line plays the game again. Stock numba cannot do
-        that, and there the line is the one at which the policy starts.
+        that, nor can a game that was not played from its set-up. There the line is the one at which the policy starts.
         """
-        if (tracer := backend.new_tracer()) is None:
+        if not isinstance(simulator, Simulator) or (tracer := backend.new_tracer()) is None:
             return f"{place_of(self.choose)}: {what}"
         policies = list(simulator.policies)
         policies[controller] = dataclasses.replace(self, tracer=tracer)

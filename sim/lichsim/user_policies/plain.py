@@ -17,7 +17,7 @@ from lichsim.engine.interface import Actions
 from lichsim.engine.primitives import Callback, call_back
 from lichsim.engine.records import NONE, snapshot_of
 from lichsim.engine.rng import next_key
-from lichsim.play.simulator import Simulator
+from lichsim.play.seated import SeatedPolicies
 from lichsim.user_policies.user import UserPolicy, describe_error, place, place_of
 
 _MOST_LISTED = 12
@@ -34,10 +34,10 @@ def ask_python(state: Any, rules: Any, legal: Actions, count: int, context: Cont
     return context.answer
 
 
-class _Bridge:
+class Bridge:
     """Answers the play loop's calls for one plain policy in one simulator."""
 
-    def __init__(self, choose: Callable[..., Any], simulator: Simulator, controller: int) -> None:
+    def __init__(self, choose: Callable[..., Any], simulator: SeatedPolicies, controller: int) -> None:
         self.choose, self.simulator = choose, simulator
         self.viewer = simulator.game.presenter.viewer(simulator.content, simulator.scenario)
         self.context = simulator.engine.context(simulator.contexts[controller : controller + 1])
@@ -57,19 +57,21 @@ class _Bridge:
         try:
             if not self._is_begun[0]:  # The play loop zeroes this before each game.
                 self._is_begun[0], self.memory = 1, {}
-            state, key = snapshot_of(self.simulator.shown_state), self._answer[0]
-            actions = self.viewer.actions(state, self.simulator.shown_legal[:count])
-            index = _index_of(choice := self.choose(self.viewer.view(state, key, self.memory), actions), actions)
-            if index == NONE:
-                where = self._returning_line(self.viewer.view(state, key, self.memory), actions)
-                listed = "; ".join(map(str, actions[:_MOST_LISTED])) + ("; ..." if len(actions) > _MOST_LISTED else "")
-                self.fault = (
-                    f"{where}: it returned {choice!r}, which is neither one of the actions "
-                    f"nor an index from 0 to {count - 1}. The actions were: {listed}."
-                )
-            self._answer[0] = index
+            self._answer[0] = self._ask(snapshot_of(self.simulator.shown_state), count)
         except BaseException as error:
             self.fault = error
+
+    def _ask(self, state: Any, count: int) -> int:
+        """Return the index of the policy's choice. If that is not legal, set `fault` and return NONE."""
+        key, actions = self._answer[0], self.viewer.actions(state, self.simulator.shown_legal[:count])
+        index = _index_of(choice := self.choose(self.viewer.view(state, key, self.memory), actions), actions)
+        if index == NONE:
+            where = self._returning_line(self.viewer.view(state, key, self.memory), actions)
+            self.fault = (
+                f"{where}: it returned {choice!r}, which is neither one of the actions "
+                f"nor an index from 0 to {count - 1}. The actions were: {first_few(actions)}."
+            )
+        return index
 
     def _returning_line(self, *arguments: Any) -> str:
         """Return the file and line at which the policy returns, by calling it once more under a profiler."""
@@ -96,6 +98,11 @@ class _Bridge:
         )
 
 
+def first_few(actions: Sequence[Any]) -> str:
+    """Return the actions that a message about a wrong choice lists."""
+    return "; ".join(map(str, actions[:_MOST_LISTED])) + ("; ..." if len(actions) > _MOST_LISTED else "")
+
+
 def _index_of(choice: Any, actions: Sequence[Any]) -> int:
     """Return the index of a policy's choice, which can be an action or an index, or NONE if it is not legal."""
     for index, action in enumerate(actions):
@@ -117,5 +124,5 @@ class PlainPolicy(UserPolicy):
         """Return the compiled function that calls back into Python. All the plain policies of a game share it."""
         return compile_chooser(game.engine, "plain Python", ask_python, code_hash(ask_python), checked=False)
 
-    def bind(self, simulator: Simulator, controller: int) -> Callable[[str], str]:
-        return _Bridge(self.choose, simulator, controller).explain
+    def bind(self, simulator: SeatedPolicies, controller: int) -> Callable[[str], str]:
+        return Bridge(self.choose, simulator, controller).explain

@@ -16,14 +16,14 @@ from lichsim.analysis.words import noticed, whole_percent
 from lichsim.api.diagnostics import Severity
 from lichsim.api.game import Game
 from lichsim.api.policies import find_policy
-from lichsim.api.queries import assumptions_behind, notice_on
+from lichsim.api.queries import assumptions_behind, notice_on, say_doubts
 from lichsim.api.registry import find_game
 from lichsim.constants import NAMED_LEVELS, TOP_SKILL
 from lichsim.content.provenance import plays_as
 from lichsim.content.validation import Listed, Whole, validate
 from lichsim.errors import InputError
 from lichsim.execution.precompile import compile_side_by_side
-from lichsim.execution.runner import Progress, progress_notes, say_doubts
+from lichsim.execution.runner import Progress, progress_notes
 from lichsim.experiment.groups.curves import policies_measured
 from lichsim.experiment.groups.fit import Fit, Range, curves_for, fit, on_the_dial
 from lichsim.experiment.groups.profiles import check_has_dial, off_the_dial, profile_text, read_profile, remember

@@ -1,20 +1,20 @@
 """Prepares one scenario of a game for Python code to step through."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lichsim.api.diagnostics import Severity
 from lichsim.api.game import Game
 from lichsim.api.options import option_names, options_of
-from lichsim.api.queries import assumptions_behind, notice_on
+from lichsim.api.queries import assumptions_behind, notice_on, say_doubts
+from lichsim.api.scenarios import Scenario
 from lichsim.content.names import fold
 from lichsim.errors import InputError
-from lichsim.execution.runner import say_doubts
 from lichsim.experiment.experiment import Experiment, game_named_in, read_experiment
 from lichsim.experiment.settings import Settings
 from lichsim.play.state import PlayableGame
 from lichsim.play.stepper import Stepper
-from lichsim.text import call, setting
+from lichsim.text import call, listed, setting
 
 # The settings of a run that say what is played. The rest say who plays it, how often, or where the results go.
 _SETTINGS_TAKEN = ("game", "content", "set")
@@ -34,50 +34,61 @@ def make(name: str | None = None, **options: Any) -> PlayableGame:
         InputError: The game or an option is unknown, a value is refused, the options ask for several scenarios, or
             one of them makes sense only for a run.
     """
+    return PlayableGame(stepper_for("make", name, options))
+
+
+def stepper_for(command: str, name: str | None, options: Mapping[str, Any]) -> Stepper:
+    """Do the work of `make`, for a function of this name that takes the same arguments."""
     keys = {key: value for key, value in options.items() if value is not None}
     if name is not None:
         if "game" in map(fold, keys):
             raise InputError(f"the game is named twice, first and as {setting('game')}. Keep one.")
         keys["game"] = name
     game = game_named_in(keys)
-    _refuse_run_settings(game, keys)
+    if "seed" in map(fold, keys):
+        starter = "new_game()" if command == "make" else "reset()"
+        raise InputError(f"{setting('seed')} belongs to each game that is started. Give it to {starter} instead.")
+    refuse_run_settings(game, keys, command, _SETTINGS_TAKEN)
     # No policy plays here. Naming one that every game has saves loading the weights of the default one.
     experiment = read_experiment(None, keys | {"policy": "random"})
-    _refuse_several_scenarios(experiment)
+    refuse_several_scenarios(experiment, command)
     content, scenario = experiment.content, experiment.scenarios()[0]
+    say_doubts_about(game, content, scenario)
+    return Stepper(game, content, scenario)
+
+
+def say_doubts_about(game: Game, content: Any, scenario: Scenario) -> None:
+    """Log the assumptions and the cautions that one scenario's games rest on."""
     notice = notice_on(game, content)
-    cautions = [caution.text for caution in experiment.diagnostics(Severity.CAUTION)]
+    cautions = [caution.text for caution in game.diagnostics(content, Severity.CAUTION)]
     say_doubts(
         assumptions_behind(game, content, [scenario]),
         [notice, *cautions] if notice else cautions,
-        experiment.diagnostics(Severity.HAZARD),
+        game.diagnostics(content, Severity.HAZARD),
     )
-    return PlayableGame(Stepper(game, content, scenario))
 
 
-def _refuse_run_settings(game: Game, keys: Mapping[str, Any]) -> None:
-    """Raise an InputError for a key that `run` takes, and that would have no effect here."""
+def refuse_run_settings(game: Game, keys: Mapping[str, Any], command: str, taken: Sequence[str]) -> None:
+    """Raise an InputError for a key that `run` takes, and that is not among the settings that a command has `taken`."""
     options = options_of(game.options_model)
-    for_runs = {fold(key) for key in Settings.model_fields if key not in _SETTINGS_TAKEN}
+    for_runs = {fold(key) for key in Settings.model_fields if key not in taken}
     for_runs |= {key for key, field in option_names(game.options_model).items() if options[field].adds_variants}
     for key in keys:
-        if fold(key) == "seed":
-            raise InputError(f"{setting(key)} belongs to each game that is started. Give it to new_game() instead.")
         if fold(key) in for_runs:
             raise InputError(
-                f"{setting(key)} is only for {call('run')}. Leave it out: {call('make')} takes the game's own "
-                f"options, {setting('content')} and {setting('set')}."
+                f"{setting(key)} is only for {call('run')}. Leave it out: {call(command)} takes the game's own "
+                f"options, {listed([setting(own) for own in taken if own != 'game'])}."
             )
 
 
-def _refuse_several_scenarios(experiment: Experiment) -> None:
+def refuse_several_scenarios(experiment: Experiment, command: str) -> None:
     """Raise an InputError if an option that was given is the reason why there is more than one scenario."""
-    if len(experiment.scenarios()) == 1:
+    if all(scenario == experiment.scenarios()[0] for scenario in experiment.scenarios()):
         return
     for key in type(experiment.options).model_fields:
         if key in experiment.options.model_fields_set and _asks_for_several(experiment, key):
             raise InputError(
-                f"{setting(key)} asks for several scenarios, and {call('make')} prepares one. Narrow it down to one, "
+                f"{setting(key)} asks for several scenarios, and {call(command)} prepares one. Narrow it down to one, "
                 "and make another game for each of the others."
             )
 

@@ -1,34 +1,32 @@
-"""Plays a stored game again, to tell it in words or to draw its board."""
+"""Plays a stored game again, to tell it in words, draw its board or take a position from it."""
 
 from __future__ import annotations
 
 import bisect
-import dataclasses
 import logging
 import os
 from typing import TYPE_CHECKING, Any
 
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.players import Skills, played_by
+from lichsim.analysis.players import played_by
 from lichsim.analysis.results import Results, load
 from lichsim.analysis.selection import cells_fitting
 from lichsim.api.diagnostics import Severity
-from lichsim.api.game import Game
-from lichsim.api.policies import Policy, find_policy
+from lichsim.api.policies import Policy
 from lichsim.api.queries import notice_on
 from lichsim.api.registry import find_game
 from lichsim.api.scenarios import Scenario
-from lichsim.constants import SKILL_POLICY
+from lichsim.constants import Outcome
 from lichsim.content.numerals import whole_number
 from lichsim.content.validation import validate
 from lichsim.engine.log import MAX_ENTRIES
 from lichsim.errors import InputError, RunError
 from lichsim.experiment.cells import Cell, table_of
 from lichsim.experiment.manifests import fingerprint_in
-from lichsim.experiment.policy_resolver import PolicyResolver
+from lichsim.experiment.policy_resolver import PolicyResolver, stored_policy
 from lichsim.store.manifest import CellEntry
 from lichsim.text import setting
-from lichsim.user_policies.decorator import as_of_now
+from lichsim.workflows.positions import Position, positions_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -112,7 +110,7 @@ class Replay:
         for error in game.diagnostics(self.content, Severity.ERROR):
             raise InputError(f"these games cannot be replayed, since their content is now refused: {error}")
         given = {item.name: item for item in PolicyResolver(game).every(policy or [])}
-        policies = {name: given.get(name) or _stored_policy(name, game, manifest.skills) for name in entry.policies}
+        policies = {name: given.get(name) or stored_policy(name, game, manifest.skills) for name in entry.policies}
         self.cell = Cell(
             _scenario_of(entry),
             tuple(policies[name] for name in entry.policies),
@@ -178,17 +176,20 @@ class Replay:
         self.simulator.pause(self.seed, self.index, steps)
         return int(self.simulator.state.turn)
 
+    def _steps_before(self, turn: Any) -> int:
+        """Return how many actions come before a turn's first decision. Raises InputError if there is no such turn."""
+        turn, turns = whole_number(turn, "turn"), self.stored["turns"]
+        if turn not in range(1, turns + 1):
+            raise InputError(f"this game has no turn {turn!r}. Choose one from 1 to {turns}.")
+        return bisect.bisect_left(range(self.game.engine.max_steps), turn, key=self._turn_after)
+
     def board(self, turn: Any, out: str | os.PathLike[str] | None) -> Figure:
         """Draw the board as `turn` begins, or at the end, and save it in `out` if that is given."""
         from lichsim.analysis.figures.board import board
         from lichsim.analysis.files import check_figure_file, save_figure
 
-        path, turns = None if out is None else check_figure_file(out), self.stored["turns"]
-        turn = None if turn is None else whole_number(turn, "turn")
-        if turn is not None and turn not in range(1, turns + 1):
-            raise InputError(f"this game has no turn {turn!r}. Choose one from 1 to {turns}.")
-        steps = self.game.engine.max_steps
-        self._turn_after(steps if turn is None else bisect.bisect_left(range(steps), turn, key=self._turn_after))
+        path = None if out is None else check_figure_file(out)
+        self._turn_after(self.game.engine.max_steps if turn is None else self._steps_before(turn))
         if self.game.presenter.picture is None:
             raise InputError(f"{self.game.info.title} has no board to draw. Its replay tells every card.")
         picture = self.game.presenter.picture(self.content, self.cell.scenario, self.simulator.state)
@@ -198,6 +199,19 @@ class Replay:
         if path:
             save_figure(figure, path)
         return figure
+
+    def position(self, turn: Any) -> Position:
+        """Return the position in which the first action of a turn is chosen. Raises InputError if there is none."""
+        positions, state, steps = positions_of(self.game), self.simulator.state, self._steps_before(turn)
+        turn = whole_number(turn, "turn")
+        # A paused game counts as capped, so only one that ended by itself has another outcome.
+        while (
+            self._turn_after(steps) == turn and state.outcome == Outcome.CAPPED and steps < self.game.engine.max_steps
+        ):
+            if positions.is_writable(state):
+                return Position(self.game, self.content, self.cell.scenario, state)
+            steps += 1
+        raise InputError(f"turn {turn} of this game ends before any action is chosen. Choose another turn.")
 
 
 def _choose_game(dataset: Dataset, cell: str | None, index: int | None, pick: str | None) -> tuple[int, int]:
@@ -216,22 +230,6 @@ def _choose_game(dataset: Dataset, cell: str | None, index: int | None, pick: st
             f"{examples}."
         )
     return found[0], index or 0
-
-
-def _stored_policy(name: str, game: Game, skills: Skills) -> Policy:
-    """Return the policy that is registered under a stored name. A manifest must never get a file run."""
-    if name in skills:
-        # A profile may be gone, and a named level may have moved, but the skill that played is stored.
-        return dataclasses.replace(find_policy(f"{SKILL_POLICY}:{skills[name]}", game), name=name)
-    try:
-        found = as_of_now(find_policy(name, game))
-    except InputError:
-        found = None
-    if found is None or found.name != name:
-        raise InputError(
-            f"these games were played by '{name}', which is not stored with them. Give it with {setting('policy')}."
-        )
-    return found
 
 
 def _scenario_of(entry: CellEntry) -> Scenario:

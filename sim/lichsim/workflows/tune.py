@@ -8,12 +8,12 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from lichsim.api.diagnostics import Severity
-from lichsim.api.queries import assumptions_behind
+from lichsim.api.queries import assumptions_behind, say_doubts
 from lichsim.content.names import fold
 from lichsim.content.validation import Listed, Model, Whole, share
 from lichsim.errors import InputError
 from lichsim.execution.dispatch import Dispatcher
-from lichsim.execution.runner import Progress, progress_notes, say_doubts
+from lichsim.execution.runner import Progress, progress_notes
 from lichsim.experiment.content_files import content_file
 from lichsim.experiment.experiment import File
 from lichsim.store.new_files import numbered, write_new

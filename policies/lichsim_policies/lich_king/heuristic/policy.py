@@ -84,6 +84,8 @@ def choose_by_rules(
         for index in range(count):
             context.scores[index] = _score_fight(state, rules, weights, plan, legal[index])
     elif step == Step.TRAVEL:
+        if plan.goal_count == 0:  # A rollout can begin here, with nothing planned yet.
+            _make_plan(state, rules, weights, plan)
         for index in range(count):
             context.scores[index] = arrival_worth(state, rules, weights, plan, legal[index].hero, legal[index].space)
     elif step == Step.STRONGHOLD:
@@ -104,6 +106,12 @@ def choose_by_rules(
         return best
     context.scores[preparation] = context.scores[best] + _BEFORE_OTHER_ACTIONS
     return preparation
+
+
+@jit_rarely_run
+def _make_plan(state: State, rules: Rules, weights: Weights, plan: Plan) -> None:
+    size_up(state, rules, weights, plan)
+    update_goals(state, rules, weights, plan)
 
 
 @jit_out_of_line

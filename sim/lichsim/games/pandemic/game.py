@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 from lichsim.api.game import Game, GameInfo, Presenter, ResultSpec
-from lichsim.games.pandemic import options, results
+from lichsim.games.pandemic import options, positions, results
 from lichsim.games.pandemic.build import build_rules
 from lichsim.games.pandemic.content import tunables
 from lichsim.games.pandemic.content.schema import boxed_content, boxed_legacy_content
 from lichsim.games.pandemic.display import catalog, checker
+from lichsim.games.pandemic.display.board_text import board_in_words
 from lichsim.games.pandemic.display.narrator import narrate
 from lichsim.games.pandemic.display.picture import picture
 from lichsim.games.pandemic.display.view import PandemicViewer
+from lichsim.games.pandemic.encoding import ENCODER
 from lichsim.games.pandemic.engine.state_machine import ENGINE
 
 GAME = Game(
@@ -32,11 +34,13 @@ GAME = Game(
     scenarios=options.scenarios,
     build_rules=build_rules,
     results=ResultSpec(results.columns, results.metadata),
-    presenter=Presenter(narrate, PandemicViewer, picture),
+    presenter=Presenter(narrate, PandemicViewer, picture, board=board_in_words),
     checker=checker,
     tunables=tunables,
     catalog=catalog,
     sample_options=options.sample_options,
+    positions=positions,
+    encoder=ENCODER,
 )
 
 LEGACY = replace(
@@ -51,4 +55,5 @@ LEGACY = replace(
     ),
     default_content=boxed_legacy_content,
     catalog=catalog.LegacyCatalog(),
+    positions=None,
 )

@@ -5,6 +5,7 @@ turn. The highest card, the earliest among equals, takes the trick and leads the
 empty, whoever has taken the most tricks wins; a shared top score is a draw. Card 0 has rank 1, and so on.
 """
 
+import functools
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Annotated, Self
@@ -195,8 +196,10 @@ class TricksView(api.View):
         return None if self._state.best_card == api.NONE else int(self._state.best_card) + 1
 
 
-def narrate(content: Content, scenario: api.Scenario, log: Sequence[api.Entry]) -> Iterator[str]:
-    """Yield a line for each entry in a game's log."""
+def narrate(
+    content: Content, scenario: api.Scenario, log: Sequence[api.Entry], seat: int | None = None
+) -> Iterator[str]:
+    """Yield a line for each entry in a game's log. If it is told to one seat, the rivals' hands are left out."""
     yield "Set-up"
     for entry in log:
         if entry.event == Event.LEAD:
@@ -204,7 +207,8 @@ def narrate(content: Content, scenario: api.Scenario, log: Sequence[api.Entry]) 
             continue
         player, rank = scenario.lineup[entry.first].upper(), entry.second + 1
         if entry.event == Event.DEAL:
-            yield f"  {player} is dealt {rank}{'' if entry.third else ', face up'}."
+            if seat in (None, entry.first) or not entry.third:
+                yield f"  {player} is dealt {rank}{'' if entry.third else ', face up'}."
         elif entry.event == Event.PLAY:
             yield f"  {player} plays {rank}."
         else:
@@ -223,6 +227,6 @@ GAME = api.Game(
     options_model=Options,
     default_content=Content,
     results=api.ResultSpec(api.tally_columns, metadata),
-    presenter=api.Presenter(narrate, lambda content, scenario: api.RecordViewer(content, scenario, TricksView)),
+    presenter=api.Presenter(narrate, functools.partial(api.RecordViewer, view_class=TricksView), narrate_to=narrate),
     sample_options=lambda content: [{"players": players} for players in range(2, MAX_PLAYERS + 1)],
 )

@@ -6,9 +6,11 @@ from lichsim.games.wow_adventure.build import build_rules
 from lichsim.games.wow_adventure.content import sheets, tunables
 from lichsim.games.wow_adventure.content.schema import boxed_content
 from lichsim.games.wow_adventure.display import catalog, checker
+from lichsim.games.wow_adventure.display.board_text import board_in_words
 from lichsim.games.wow_adventure.display.narrator import narrate
 from lichsim.games.wow_adventure.display.picture import picture
 from lichsim.games.wow_adventure.display.view import AdventureViewer
+from lichsim.games.wow_adventure.encoding import ENCODER
 from lichsim.games.wow_adventure.engine.state_machine import ENGINE
 
 GAME = Game(
@@ -26,10 +28,11 @@ GAME = Game(
     scenarios=options.scenarios,
     build_rules=build_rules,
     results=ResultSpec(results.columns, results.metadata),
-    presenter=Presenter(narrate, AdventureViewer, picture),
+    presenter=Presenter(narrate, AdventureViewer, picture, narrate_to=narrate, board=board_in_words),
     checker=checker,
     importer=sheets,
     tunables=tunables,
     catalog=catalog,
     sample_options=options.sample_options,
+    encoder=ENCODER,
 )

@@ -6,8 +6,10 @@ from lichsim.games.wow_tcg.build import build_rules
 from lichsim.games.wow_tcg.content import tunables
 from lichsim.games.wow_tcg.content.schema import boxed_content
 from lichsim.games.wow_tcg.display import catalog, checker, entrants
+from lichsim.games.wow_tcg.display.board_text import board_in_words
 from lichsim.games.wow_tcg.display.narrator import narrate
 from lichsim.games.wow_tcg.display.view import TcgViewer
+from lichsim.games.wow_tcg.encoding import ENCODER
 from lichsim.games.wow_tcg.engine.state_machine import ENGINE
 
 GAME = Game(
@@ -25,10 +27,11 @@ GAME = Game(
     scenarios=options.scenarios,
     build_rules=build_rules,
     results=ResultSpec(results.columns, results.metadata),
-    presenter=Presenter(narrate, TcgViewer),
+    presenter=Presenter(narrate, TcgViewer, narrate_to=narrate, board=board_in_words),
     checker=checker,
     entrants=entrants,
     tunables=tunables,
     catalog=catalog,
     sample_options=options.sample_options,
+    encoder=ENCODER,
 )

@@ -77,7 +77,8 @@ def _counts(*counts: tuple[int, str, str]) -> str:
     return " and ".join(_count(number, singular, plural) for number, singular, plural in counts if number) or "nothing"
 
 
-def _symbols(successes: int, blocks: int) -> str:
+def symbols_in_words(successes: int, blocks: int) -> str:
+    """Return what some dice show, such as "2 successes and 1 block"."""
     return _counts((successes, "success", "successes"), (blocks, "block", "blocks"))
 
 
@@ -122,7 +123,7 @@ class _Narrator:
 
     def _face(self, number: int) -> str:
         face = self.content.dice.faces[number]
-        return f"[{_symbols(face.successes, face.blocks)}]"
+        return f"[{symbols_in_words(face.successes, face.blocks)}]"
 
     def _arranging(self, event: Event, where: int, card: int, number: int) -> str:
         """Return the sentence for a card that is looked at or moved. Those looked at are told in one sentence."""
@@ -177,7 +178,7 @@ class _Narrator:
             case Event.SYMBOLS:
                 dice, self.dice, self.rolled_successes = " ".join(self.dice), [], first
                 blocks = 0 if third == Activity.REST else second
-                return 2, f"Dice: {dice}, which count as {_symbols(first, blocks)}."
+                return 2, f"Dice: {dice}, which count as {symbols_in_words(first, blocks)}."
             case Event.SLAY:
                 slain = _counts((second, "ghoul", "ghouls"), (third, "abomination", "abominations"))
                 return 2, f"Removed from {{space1}}: {slain}."

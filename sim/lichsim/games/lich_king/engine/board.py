@@ -149,6 +149,7 @@ def spawn_ghoul(state: State, rules: Rules, chance: Chance, space: int) -> None:
     """Place a ghoul. A full space is overrun instead, and an empty supply raises despair."""
     if has(state.full_spaces, space):
         note(chance.log, Event.OVERRUN, space, 0, 0)
+        chance.tally.overruns += 1
         raise_despair(state, rules, chance, Cause.OVERRUN, rules.overrun_despair)
         spawn_abomination(state, rules, chance, space)
     elif state.ghoul_supply == 0:

@@ -209,6 +209,7 @@ class Tally(BaseTally):
     despair: Int8
     despair_from: Annotated[Ints, np.int16, len(Cause)]
     defeats: Int16
+    overruns: Int16
     actions: Annotated[Ints, np.int16, len(Kind)]
     despair_by_turn: Annotated[Ints, np.int8, codes.MAX_TURNS]
     uses: Annotated[Ints, np.int16, codes.MAX_ABILITIES]

@@ -84,7 +84,7 @@ class _Narrator:
         }
         return phrases[event]() if event in phrases else self._card_phrase(event, second, third)
 
-    def tell(self, log: Iterable[Entry]) -> Iterator[str]:
+    def tell(self, log: Iterable[Entry], listener: int | None) -> Iterator[str]:
         """Yield a heading for the set-up and for each turn, and an indented line for each event."""
         yield "Set-up"
         for entry in log:
@@ -93,6 +93,10 @@ class _Narrator:
                 self.names[ENEMY] = self.numbering.sides[third].name
             if event is Event.TURN:
                 yield f"Turn {second}: {self.names[seat]}"
+            elif event is Event.DRAW and listener not in (None, seat):
+                yield f"  {self.names[seat]} draws an ability card."
+            elif event is Event.HIDE and listener not in (None, seat):
+                yield f"  {self.names[seat]} hides a token at {self.numbering.space_name(third)}."
             elif event is Event.POWER:
                 owner = self.numbering.power_owners[second]
                 holder = "" if owner == self.names[seat] else f" for {self.names[seat]}"
@@ -103,6 +107,6 @@ class _Narrator:
                 yield f"    {self.names[seat]}: {effect_in_words(effect)}."
 
 
-def narrate(content: Content, scenario: Scenario, log: Iterable[Entry]) -> Iterator[str]:
-    """Yield the lines that tell a recorded game."""
-    return _Narrator(content, scenario).tell(log)
+def narrate(content: Content, scenario: Scenario, log: Iterable[Entry], seat: int | None = None) -> Iterator[str]:
+    """Yield the lines that tell a recorded game. If it is told to one seat, it names nothing that is hidden from it."""
+    return _Narrator(content, scenario).tell(log, seat)

@@ -22,18 +22,19 @@ _PLACES = {
     Zone.EXILE: "exile",
     Zone.PLAY: "play",
 }
+_HIDDEN = (Zone.HAND, Zone.FACE_DOWN, Zone.BOTTOM, Zone.TOP, Zone.DECK, Zone.VIEW)
 
 
-def narrate(content: Content, scenario: Scenario, log: Iterable[Entry]) -> Iterator[str]:
-    """Yield the lines that tell a recorded game."""
-    return _Narrator(content, scenario).tell(log)
+def narrate(content: Content, scenario: Scenario, log: Iterable[Entry], seat: int | None = None) -> Iterator[str]:
+    """Yield the lines that tell a recorded game. If it is told to one seat, it names no card that is hidden from it."""
+    return _Narrator(content, scenario, seat).tell(log)
 
 
 class _Narrator:
     """Turns log entries into lines, and remembers who is out and the health line that it is building."""
 
-    def __init__(self, content: Content, scenario: Scenario) -> None:
-        self.cards = CardNumbers(content, scenario)
+    def __init__(self, content: Content, scenario: Scenario, listener: int | None) -> None:
+        self.cards, self.listener = CardNumbers(content, scenario), listener
         self.healths: list[str] = []
         self.out: set[int] = set()
 
@@ -84,7 +85,16 @@ class _Narrator:
     def _line(self, event: Event, first: int, second: int, third: int) -> str | None:
         """Return the line for an event, or None if it needs none. The meaning of its numbers depends on the event."""
         name, owned, who = self.cards.name, self.cards.owned, self.cards.entrants
+        is_secret = self.listener is not None and first < FIRST_EXTRA and first // SPAN != self.listener
         match event:
+            case Event.DRAW if is_secret:
+                return f"{who[first // SPAN]} draws a card."
+            case Event.PLACE if is_secret and not second:
+                return f"{who[first // SPAN]} places a card face down."
+            case Event.TARGET if is_secret and second in _HIDDEN:
+                return f"  It targets a card of {who[first // SPAN]} in {_PLACES[Zone(second)]}."
+            case Event.MOVE if is_secret and second in _HIDDEN and third in _HIDDEN:
+                return f"A card of {who[first // SPAN]} goes from {_PLACES[Zone(second)]} to {_PLACES[Zone(third)]}."
             case Event.MULLIGAN:
                 return f"{who[first]} takes a mulligan."
             case Event.DRAW:

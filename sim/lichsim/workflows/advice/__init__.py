@@ -1,0 +1,1 @@
+"""The parts of `advise`: the chances of moves, the plan for a turn, and the review of a game."""
