@@ -65,7 +65,8 @@ def long_rollouts(rollouts, decision, advised, work, rng):
 
 def accuracy():
     print(
-        "| Game, group | Positions | Best move: error, within 3 | Any move: error, within 3 | Range holds it | Cost | Over 3 | Noise |"
+        "| Game, group | Positions | Best move: error, within 3 | Any move: error, within 3 | Range holds it "
+        "| Cost | Over 3 | Noise |"
     )
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     every = []

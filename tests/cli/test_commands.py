@@ -12,8 +12,8 @@ from lichsim.cli.output import Format, print_listing
 from tests.support import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW_PAGES = ("policies.md",)
-"""Their examples compile `search` or a trainer."""
+SLOW_PAGES = ("policies.md", "play-a-game.md")
+"""Their examples compile `search` or a trainer, or review a whole game."""
 SMALL = {
     **{command: ["--games", 5] for command in ("run", "train")},
     "balance": ["--games", 2, "--players", 2],

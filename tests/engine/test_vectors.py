@@ -25,6 +25,7 @@ from lichsim.engine.lanes import (
     total_of,
 )
 from lichsim.engine.masks import lister, tries_that_hit, where_any, where_equal
+from lichsim.engine.primitives import copy_array, mark_members
 from lichsim.engine.records import Ints, Record, allocate, dtype_of, fill, type_of, views_of
 from lichsim.games.lich_king.engine import state as lich_king
 from lichsim.games.pandemic.engine import state as pandemic
@@ -122,3 +123,26 @@ def test_the_plainest_cpu_passes_these_tests_too():
         "-m", "pytest", __file__, "-k", "not plainest", "-p", "no:cacheprovider", NUMBA_CPU_NAME="generic"
     )
     assert finished.returncode == 0, finished.stdout
+
+
+class Marks(Record):
+    grid: Annotated[Ints, np.int16, 2, 5]
+    copy: Annotated[Ints, np.int16, 2, 5]
+    entries: Annotated[Ints, np.int8, 62]
+    after: Annotated[Ints, np.int8, 2]
+
+
+def marked_and_copied(marks, mask):
+    copy_array(marks.copy, marks.grid)
+    mark_members(marks.entries, mask, -3)
+    return 0
+
+
+def test_members_are_marked_and_arrays_copied_without_touching_their_neighbours():
+    machine = compiled(marked_and_copied, type_of(Marks), types.int64)
+    for form in (marked_and_copied, lambda marks, mask: machine(argument(marks), mask)):
+        marks = allocate(Marks)
+        marks.raw["grid"], marks.raw["entries"], marks.raw["after"] = np.arange(300, 310).reshape(2, 5), 7, 9
+        form(marks, 1 << 61 | 1 << 8 | 1)
+        assert marks.raw["entries"][0].tolist() == [-3 if place in (0, 8, 61) else 7 for place in range(62)]
+        assert (marks.raw["copy"].tolist(), marks.raw["after"].tolist()) == (marks.raw["grid"].tolist(), [[9, 9]])

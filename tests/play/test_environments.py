@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import re
 import warnings
 
 import gymnasium
@@ -16,7 +17,7 @@ from lichsim.play.live_game import LiveGame
 from lichsim.play.rl.batch import BatchedEnv
 from lichsim.play.stepper import Stepper
 from tests.games.lich_king.test_any_content import Designer
-from tests.support import first_scenario
+from tests.support import ROOT, first_scenario
 
 
 def marked(names):
@@ -220,3 +221,10 @@ def test_an_agents_illegal_action_is_reported():
 def test_a_wrong_request_is_refused(keys, cause):
     with pytest.raises(lichsim.InputError, match=cause):
         lichsim.env("tricks", **keys)
+
+
+def test_the_examples_in_the_docs_run():
+    page = (ROOT / "docs/train-an-agent.md").read_text("utf-8")
+    programs = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert len(programs) == 3
+    exec("\n".join(programs), {})

@@ -156,7 +156,7 @@ def test_replay_needs_the_file_again_and_notices_an_edit(tmp_path, cli):
     run = ("run", "--game", "tricks", "--policy", "mine.py", "--games", 5, "--out", "run")
     assert cli(*run)[0] == 0
     code, _, err = cli("replay", "run")
-    assert (code, "played by 'mine', which is not stored with them. Give it with --policy" in err) == (2, True)
+    assert (code, "played by 'mine', which is not stored with it. Give it with --policy" in err) == (2, True)
     assert "This matches the stored row" in cli("replay", "run", "--policy", "mine.py")[1]
     write(tmp_path, PLAIN_LAST.replace("-1", "0"))
     assert "The policy mine has changed" in cli("replay", "run", "--policy", "mine.py")[2]
@@ -167,7 +167,7 @@ def test_a_manifest_never_gets_a_file_run(tmp_path):
     write(tmp_path, "open('ran', 'w')")
     results = lichsim.run(policy="idle", **TRICKS)
     results._dataset.manifest.cells[0].policies = ["mine.py", "mine.py"]
-    with pytest.raises(lichsim.InputError, match="not stored with them"):
+    with pytest.raises(lichsim.InputError, match="not stored with it"):
         lichsim.replay(results)
     assert not (tmp_path / "ran").exists()
 

@@ -1,5 +1,6 @@
 """Advice on a position, the review of a game, and the statistics behind both."""
 
+import io
 import json
 from pathlib import Path
 
@@ -218,9 +219,9 @@ def test_a_review_tells_weak_moves_from_strong_ones(cli):
 
 
 def test_a_game_with_no_network_is_advised_and_reviewed_for_its_seat(cli, monkeypatch):
-    monkeypatch.setattr("builtins.input", lambda _, moves=iter("11q"): next(moves))
+    monkeypatch.setattr("sys.stdin", io.StringIO("1\n1\n"))
     cli("play", "--game", "tricks", "--seed", 3, "--save", "game.toml")
-    assert [row["action"] for row in rows_of(cli, "game.toml")][0].startswith("play ")
+    assert rows_of(cli, "game.toml")[0]["action"].startswith("play ")
     found = rows_of(cli, "game.toml", "--review")
     assert (found["skill"], found["games"][0]["seat"], len(found["games"][0]["turns"])) == (None, "a", 2)
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lichsim.compiler.jit import jit
-from lichsim.engine.primitives import lowest_bit
-from lichsim.engine.records import Ints, Record
+from lichsim.engine.records import Record
 
 
 class ActionGroup(NamedTuple):
@@ -38,14 +37,6 @@ class Encoder:
 def as_byte(number: int) -> int:
     """Return the nearest number that an observation can hold."""
     return max(-128, min(number, 127))
-
-
-@jit
-def mark_members(entries: Ints, mask: int, value: int) -> None:
-    """Write a value into the entry of each member of a mask."""
-    while mask:
-        entries[lowest_bit(mask)] = value
-        mask &= mask - 1
 
 
 @jit

@@ -62,6 +62,17 @@ def track_changes(copy: Ints, array: Ints) -> int:
     return sum(1 << int(place) for place in changed)
 
 
+def copy_array(target: Ints, source: Ints) -> None:
+    """Copy an array field into another of the same type and shape."""
+    np.asarray(target)[:] = np.asarray(source)
+
+
+def mark_members(entries: Ints, mask: int, value: int) -> None:
+    """Write a value into the entry of each member of a mask. The array has at most 64 entries."""
+    array = np.asarray(entries)
+    array[[place for place in range(len(array)) if mask >> place & 1]] = value
+
+
 def _lower_on_integers(function: Callable[..., int], typer: Any, emit: Callable[..., Any]) -> None:
     """Give a function of whole numbers a compiled form, whose LLVM code `emit(builder, *arguments)` writes."""
     signature = typer(*[None] * function.__code__.co_argcount)
@@ -92,6 +103,8 @@ _lower_on_integers(
 )
 type_callable(copy_record)(lambda _: lambda target, source: types.none if target == source else None)
 type_callable(track_changes)(lambda _: lambda copy, array: types.int64 if copy == array else None)
+type_callable(copy_array)(lambda _: lambda target, source: types.none if target == source else None)
+type_callable(mark_members)(lambda _: lambda entries, mask, value: types.none(entries, types.int64, types.int64))
 type_callable(clear_record)(lambda _: lambda record: types.none)
 
 
@@ -104,6 +117,27 @@ def _lower_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @lower_builtin(clear_record, types.Record)  # type: ignore[untyped-decorator]
 def _lower_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
+    return context.get_dummy_value()
+
+
+@lower_builtin(copy_array, types.NestedArray, types.NestedArray)  # type: ignore[untyped-decorator]
+def _lower_copy_array(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = signature.args[0]
+    target, source = (context.make_array(kind)(context, builder, value).data for value in args)
+    cgutils.raw_memcpy(builder, target, source, cgutils.intp_t(kind.nitems), kind.size)
+    return context.get_dummy_value()
+
+
+@lower_builtin(mark_members, types.NestedArray, types.int64, types.int64)  # type: ignore[untyped-decorator]
+def _lower_mark_members(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind, (entries, mask, value) = signature.args[0], args
+    (length,), data = kind.shape, context.make_array(kind)(context, builder, entries).data
+    vector = ir.VectorType(context.get_data_type(kind.dtype), length)
+    pointer, lanes = builder.bitcast(data, vector.as_pointer()), ir.VectorType(ir.IntType(32), length)
+    first = builder.insert_element(vector(None), builder.trunc(value, vector.element), ir.IntType(32)(0))
+    members = builder.bitcast(builder.trunc(mask, ir.IntType(length)), ir.VectorType(ir.IntType(1), length))
+    marked = builder.select(members, builder.shuffle_vector(first, first, lanes(None)), builder.load(pointer, align=1))
+    builder.store(marked, pointer, align=1)
     return context.get_dummy_value()
 
 

@@ -18,6 +18,7 @@ from lichsim.text import call, listed, setting
 
 # The settings of a run that say what is played. The rest say who plays it, how often, or where the results go.
 _SETTINGS_TAKEN = ("game", "content", "set")
+_requests_made: set[str] = set()
 
 
 def make(name: str | None = None, **options: Any) -> PlayableGame:
@@ -53,7 +54,10 @@ def stepper_for(command: str, name: str | None, options: Mapping[str, Any]) -> S
     experiment = read_experiment(None, keys | {"policy": "random"})
     refuse_several_scenarios(experiment, command)
     content, scenario = experiment.content, experiment.scenarios()[0]
-    say_doubts_about(game, content, scenario)
+    # Learning libraries make dozens of copies of one environment.
+    if command == "make" or repr(keys) not in _requests_made:
+        say_doubts_about(game, content, scenario)
+    _requests_made.add(repr(keys))
     return Stepper(game, content, scenario)
 
 

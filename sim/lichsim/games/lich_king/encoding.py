@@ -5,11 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.api.encoder import ActionGroup, Encoder, as_byte, mark_members, seats_after
+from lichsim.api.encoder import ActionGroup, Encoder, as_byte, seats_after
 from lichsim.compiler.jit import jit
 from lichsim.engine.board import MAX_SPACES
 from lichsim.engine.decks import FIRST_SPECIAL, MAX_CARD_TYPES, MAX_PILES, SPECIAL_KINDS, pile_size
-from lichsim.engine.primitives import has, lowest_bit
+from lichsim.engine.primitives import copy_array, count_bits, has, lowest_bit, mark_members
 from lichsim.engine.records import NONE, Int8, Ints, Record
 from lichsim.games.lich_king.content.schema import Content
 from lichsim.games.lich_king.engine import codes
@@ -97,11 +97,12 @@ def _observe_heroes(state: State, rules: Rules, seen: Observation) -> None:
         own.next_hero = seats_after(state.next_hero[hero], state.seat, rules.hero_count)
         own.health, own.damage = state.health[hero], as_byte(state.wounds[hero])
         own.saved_actions = state.saved_actions[hero]
-        for card in range(MAX_CARD_TYPES):
+        for card in range(rules.card_types):
             own.cards[card] = state.cards[rules.hand_of[hero], card]
         for slot in range(codes.MAX_LASTING if state.lasting_slots else 0):
             own.lasting[slot] = state.lasting[slot, hero]
-    rewards = rules.reward_pool
+    # Nobody has a reward until a quest is complete.
+    rewards = rules.reward_pool if count_bits(state.active_quests) < rules.region_count or state.citadel_open else 0
     while rewards:
         reward = lowest_bit(rewards)
         rewards &= rewards - 1
@@ -115,8 +116,8 @@ def _observe_heroes(state: State, rules: Rules, seen: Observation) -> None:
 def _observe_board(state: State, rules: Rules, seen: Observation) -> None:
     here = state.position[state.seat]
     seen.here[here] = 1
-    for space in range(MAX_SPACES):
-        seen.ghouls[space], seen.abominations[space] = state.ghouls[space], state.abominations[space]
+    copy_array(seen.ghouls, state.ghouls)
+    copy_array(seen.abominations, state.abominations)
     mark_members(seen.strongholds, state.strongholds, 1)
     mark_members(seen.quest_spaces, state.quest_spaces, 1)
     for region in range(rules.region_count + 1):
@@ -136,8 +137,7 @@ def _observe_decks(state: State, seen: Observation) -> None:
         seen.top_pile = as_byte(pile_size(deck, deck.top_pile))
         for special in range(SPECIAL_KINDS):
             seen.top_pile_specials[special] = deck.specials[deck.top_pile, special]
-    for card in range(MAX_CARD_TYPES):
-        seen.undrawn_cards[card] = deck.bag.counts[card]
+    copy_array(seen.undrawn_cards, deck.bag.counts)
     seen.top_discard = state.discards[state.discard_count - 1] + 1 if state.discard_count else 0
     for place in range(min(state.seen[Deck.HERO].count, _SEEN_SHOWN)):
         seen.seen_hero_cards[place] = state.seen[Deck.HERO].cards[place] + 1

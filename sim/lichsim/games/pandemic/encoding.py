@@ -5,11 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.api.encoder import ActionGroup, Encoder, as_byte, mark_members, seats_after
+from lichsim.api.encoder import ActionGroup, Encoder, as_byte, seats_after
 from lichsim.compiler.jit import jit
 from lichsim.engine.board import MAX_SPACES
 from lichsim.engine.decks import MAX_PILES, pile_size
-from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.primitives import copy_array, count_bits, has, lowest_bit, mark_members
 from lichsim.engine.records import NONE, Int8, Ints, Record
 from lichsim.games.pandemic.content.schema import Content
 from lichsim.games.pandemic.engine import codes
@@ -102,8 +102,7 @@ def _observe_board(state: State, rules: Rules, seen: Observation) -> None:
     for disease in range(rules.disease_count):
         seen.cubes_left[disease] = board.supply[disease]
         seen.cured[disease] = int(has(board.cured, disease)) + int(has(board.eradicated, disease))
-        for city in range(MAX_SPACES):
-            seen.cubes[disease, city] = board.cubes[disease, city]
+    copy_array(seen.cubes, board.cubes)
     mark_members(seen.stations, board.stations, 1)
     mark_members(seen.choices, board.choices, 1)
     mark_members(seen.player_cards, board.deck, 1)
@@ -118,13 +117,11 @@ def _observe_board(state: State, rules: Rules, seen: Observation) -> None:
 
 
 @jit
-def _observe_campaign(state: State, rules: Rules, seen: Observation) -> None:
+def _observe_campaign(state: State, seen: Observation) -> None:
     campaign, cards = state.campaign, state.event_cards
     seen.month, seen.tries_used, seen.funding = campaign.month, campaign.tries_used, campaign.funding
-    for disease in range(rules.disease_count):
-        seen.mutations[disease] = campaign.mutation[disease]
-    for city in range(MAX_SPACES):
-        seen.panic[city] = campaign.panic[city]
+    copy_array(seen.mutations, campaign.mutation)
+    copy_array(seen.panic, campaign.panic)
     mark_members(seen.objectives_met, state.board.objectives_met, 1)
     mark_members(seen.starting_stations, campaign.starting_stations, 1)
     while cards:
@@ -146,7 +143,7 @@ def observe(state: State, rules: Rules, seen: Observation) -> None:
     seen.outbreaks, seen.epidemics = board.outbreaks, board.epidemics
     _observe_players(state, rules, seen)
     _observe_board(state, rules, seen)
-    _observe_campaign(state, rules, seen)
+    _observe_campaign(state, seen)
 
 
 _REMOVE_CUBE, _CHOOSE_ITEM = len(Kind), len(Kind) + 1

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import numpy as np
 
-from lichsim.api.encoder import ActionGroup, Encoder, as_byte, mark_members, seats_after
+from lichsim.api.encoder import ActionGroup, Encoder, as_byte, seats_after
 from lichsim.compiler.jit import jit
 from lichsim.engine.context import MAX_ACTIONS
-from lichsim.engine.primitives import count_bits, has, lowest_bit
+from lichsim.engine.primitives import count_bits, has, lowest_bit, mark_members
 from lichsim.engine.records import NONE, Int8, Ints, Record
 from lichsim.games.wow_adventure.content.numbering import numbering_of
 from lichsim.games.wow_adventure.content.schema import Content

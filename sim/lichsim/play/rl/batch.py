@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from lichsim.api.queries import sides_in
 from lichsim.constants import Outcome
-from lichsim.engine.entry_points import argument, array_argument
+from lichsim.engine.entry_points import array_argument
 from lichsim.engine.records import NONE, allocate, dtype_of, fill
 from lichsim.errors import InputError, RunError
 from lichsim.play.live_game import LiveGame
@@ -37,6 +37,18 @@ class Step(NamedTuple):
     """True if the step ended the game. The observation, the mask and the seat are then those of a new game."""
     truncated: Array
     """The same, for a game that was capped for running too long."""
+
+
+def _rewards_by_ending(stepper: Stepper) -> Array:
+    """Return every seat's reward, by a game's outcome and then by its winner, which is 0 for a team."""
+    game, seats = stepper.game, len(stepper.scenario.lineup)
+    rewards = np.zeros((len(Outcome), seats, seats), np.float32)
+    if game.info.competitive:
+        sides = sides_in(game, stepper.scenario)
+        rewards[[Outcome.WIN, Outcome.LOSS]] = [[1 if own == side else -1 for own in sides] for side in sides]
+    else:
+        rewards[Outcome.WIN], rewards[Outcome.LOSS] = 1, -1
+    return rewards
 
 
 class BatchedEnv:
@@ -69,8 +81,7 @@ class BatchedEnv:
         # Only plain arrays are kept, so that an environment can be copied and pickled.
         self._batch, self._entries = batch.raw, np.zeros(games, dtype_of(Entry))
         self._slots = np.zeros(games, dtype_of(slot_for(game.engine)))
-        sides = sides_in(game, stepper.scenario) if game.info.competitive else [""] * len(self.seats)
-        self._rewards_by_winner = np.array([[1 if own == side else -1 for own in sides] for side in sides], np.float32)
+        self._rewards = _rewards_by_ending(stepper)
 
     def reset(self, seed: int | None = None) -> Step:
         """Start a new game in every place.
@@ -110,10 +121,10 @@ class BatchedEnv:
 
     def _run(self, command: int, asked: Any = None) -> Step:
         stepper, slots, entries = self._stepper, self._slots, self._entries
-        observations = np.zeros(len(slots), self.observation_dtype)
-        masks = np.zeros((len(slots), self.action_count), np.int8)
+        observations = np.empty(len(slots), self.observation_dtype)
+        masks = np.empty((len(slots), self.action_count), np.int8)
         refused = kernel_for(stepper.game)(
-            *(command, argument(Batch(self._batch)), argument(stepper.rules)),
+            *(command, self._batch.ctypes.data, stepper.rules.raw.ctypes.data),
             *(array_argument(slot_for(stepper.game.engine), slots), array_argument(Entry, entries)),
             *(array_argument(encoder_of(stepper.game).observation, observations), masks),
         )
@@ -121,11 +132,9 @@ class BatchedEnv:
             legal = "; ".join(f"{number}: {words}" for number, words in self.legal_actions(refused).items())
             where = f" in game {refused}" * (len(slots) > 1)
             raise InputError(f"action {asked[refused]} is not legal{where}. The mask allows these: {legal or 'none'}.")
-        outcomes, rewards = entries["outcome"].copy(), np.zeros((len(slots), len(self.seats)), np.float32)
-        for game in np.flatnonzero((outcomes == Outcome.WIN) | (outcomes == Outcome.LOSS)):
-            is_teams_loss = outcomes[game] == Outcome.LOSS and not stepper.game.info.competitive
-            rewards[game] = -1 if is_teams_loss else self._rewards_by_winner[entries["winner"][game]]
-        is_capped, as_bytes = outcomes == Outcome.CAPPED, observations.view(np.int8).reshape(len(slots), -1)
+        outcomes = entries["outcome"].copy()
+        rewards = self._rewards[outcomes, entries["winner"] * stepper.game.info.competitive]
+        is_capped, as_bytes = outcomes == Outcome.CAPPED.value, observations.view(np.int8).reshape(len(slots), -1)
         return Step(as_bytes, masks, entries["seat"].copy(), rewards, (outcomes != 0) & ~is_capped, is_capped)
 
     def _encode(self, state: Any, legal: Array) -> tuple[Step, list[int]]:

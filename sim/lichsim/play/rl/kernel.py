@@ -14,8 +14,8 @@ from lichsim.compiler.jit import compile_entry, jit
 from lichsim.engine.context import MAX_ACTIONS
 from lichsim.engine.entry_points import announce, preparing
 from lichsim.engine.interface import Engine, determinize
-from lichsim.engine.primitives import clear_record, copy_record
-from lichsim.engine.records import NONE, Flag, Int8, Int32, Int64, Ints, Record, define, type_of
+from lichsim.engine.primitives import address_reader, clear_record, copy_record
+from lichsim.engine.records import NONE, Flag, Int8, Int16, Int32, Int64, Ints, Record, define, dtype_of, type_of
 from lichsim.engine.rng import Stream
 from lichsim.play.direct_calls import without_dispatcher
 from lichsim.play.step_kernel import Slot, run_to_decision, slot_for, start_game
@@ -49,12 +49,14 @@ class Entry(Record):
 
     action: Int32
     """The number of the action to take."""
-    place: Int32
+    place: Int16
+    count: Int16
+    """How many actions are legal."""
     outcome: Int8
     """How the last step left the game, before any new one was started."""
     winner: Int8
     seat: Int8
-    numbers: Annotated[Ints, np.int32, MAX_ACTIONS]
+    numbers: Annotated[Ints, np.int16, MAX_ACTIONS]
     """The number of each legal action."""
 
 
@@ -84,10 +86,10 @@ def encoder_of(game: Game) -> Encoder:
 
 
 @jit
-def _find_action(slot: Slot, entry: Entry) -> bool:
+def _find_action(entry: Entry) -> bool:
     """Note the place of the entry's action among the legal ones, and return whether it has one."""
     entry.place = NONE
-    for place in range(slot.count):
+    for place in range(entry.count):
         entry.place = place if entry.numbers[place] == entry.action else entry.place
     return entry.place != NONE
 
@@ -119,32 +121,39 @@ def _give_spare_numbers(batch: Batch, entry: Entry, count: int, masks: Any, game
             entry.numbers[place], masks[game, number] = number, 1
 
 
-# `kernel_for` defines these two for each encoder, in a copy of this module's globals.
+_batch_at = address_reader(Batch)
+# `kernel_for` defines these for each game, in a copy of this module's globals.
+_rules_at: Any = None
 _observe: Any = None
 _locate: Any = None
 
 
 def _run(
     command: int,
-    batch: Batch,
-    rules: Any,
+    batch_address: int,
+    rules_address: int,
     slots: Sequence[Slot],
     entries: Sequence[Entry],
     observations: Sequence[Any],
     masks: Any,
 ) -> int:
-    """Carry out a command on every game, and fill in the observations and the masks, which must be zeroed.
+    """Carry out a command on every game, and fill in the observations and the masks.
 
     Return NONE, or the first game whose action is not legal, in which case no game has changed.
     """
+    batch, rules = _batch_at(batch_address), _rules_at(rules_address)
     for game in range(len(slots) if command == STEP else 0):
-        if not _find_action(slots[game], entries[game]):
+        if not _find_action(entries[game]):
             return game
     for game in range(len(slots)):
         slot, entry, lacks_numbers = slots[game], entries[game], False
         if command != ENCODE:
             _advance(command, batch, rules, slot, entry)
         entry.seat = slot.state.seat
+        entry.count = slot.count
+        clear_record(observations[game])
+        for number in range(batch.action_count):
+            masks[game, number] = 0
         _observe(slot.state, rules, observations[game])
         for place in range(slot.count):
             group, row, column = _locate(slot.state, rules, slot.legal[place])
@@ -162,14 +171,16 @@ def _run(
 def kernel_for(game: Game) -> Callable[..., int]:
     """Return `_run` for one game, from the cache or freshly compiled."""
     engine, encoder = game.engine, encoder_of(game)
-    run = types.FunctionType(_run.__code__, _run.__globals__ | {"_observe": encoder.observe, "_locate": encoder.locate})
+    own = {"_rules_at": address_reader(engine.rules), "_observe": encoder.observe, "_locate": encoder.locate}
+    run = types.FunctionType(_run.__code__, _run.__globals__ | own)
     arrays = (type_of(record)[::1] for record in (slot_for(engine), Entry, encoder.observation))
-    signature = numba.int64(numba.int64, type_of(Batch), type_of(engine.rules), *arrays, numba.int8[:, ::1])
+    # Single records are passed by address, since handing numba one takes as long as a hundred steps.
+    signature = numba.int64(numba.int64, numba.int64, numba.int64, *arrays, numba.int8[:, ::1])
     entry = compile_entry(
         run,
         signature,
         name=f"batch_{engine.source_hash}",
-        source_hash=engine.source_hash,
+        source_hash=f"{engine.source_hash} {dtype_of(Batch)}",
         on_compile=preparing(engine, announce(f"the rules of {game.info.title} for learning")),
         nogil=True,
     )

@@ -9,7 +9,8 @@ from lichsim.text import counted
 
 
 def _stats(stats: Stats) -> str:
-    return f"{'ranged' if stats.is_ranged else 'melee'} attack {stats.attack}, defense {stats.defense}, damage {stats.damage}"
+    kind = "ranged" if stats.is_ranged else "melee"
+    return f"{kind} attack {stats.attack}, defense {stats.defense}, damage {stats.damage}"
 
 
 def _character(character: Character) -> str:
