@@ -86,6 +86,24 @@ def test_the_hash_follows_an_edit_but_not_comments_or_unrelated_names(fingerprin
     )
 
 
+def test_a_tensor_counts_by_its_values_and_not_by_its_address():
+    class Tensor:
+        def __init__(self, values):
+            self.values, self.address = values, id(self)
+
+        def detach(self):
+            return self
+
+        def tolist(self):
+            return self.values
+
+    def holding(tensor):
+        return lambda: tensor
+
+    policies = [holding(Tensor(values)) for values in ([1.0], [1.0], [2.0])]
+    assert fingerprint_of(policies[0]) == fingerprint_of(policies[1]) != fingerprint_of(policies[2])
+
+
 def test_the_hash_is_the_same_in_every_version_of_python(tmp_path):
     """Python 3.11 and 3.13 both gave this value. Any version that runs the tests must give it too."""
     assert fingerprint_of(loaded(tmp_path / "mine.py", PORTABLE)) == "2b8db55aa3d8a408"

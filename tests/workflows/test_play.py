@@ -98,7 +98,7 @@ def test_a_typo_changes_nothing(play):
     typos = ["", "0", "99", "-1", "1.5", "1 2", "x", "move", "undo it", "\u0663" * 5000, "\x1b[2J", "undo"]
     status, out, _ = play(["2", "undo", *typos, "3"], *DUO)
     assert (status, moves_in(), "\x1b" in out) == (0, ["move to Temple City of En'kilah"], False)
-    assert "There is no move of yours to take back." in out
+    assert "There is no move to take back." in out
 
 
 def test_undo_does_not_roll_again_and_takes_back_the_bots_moves_too(play):

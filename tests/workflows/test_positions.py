@@ -205,6 +205,7 @@ def test_an_impossible_position_of_lich_king_is_refused_with_its_cause(changes, 
         ),
         ({"cubes": {"manila": 1}}, "red is cured, so this role has cleared its cubes from Manila"),
         ({"cured": ["red", "blue", "black", "yellow"]}, "the game is won"),
+        ({"epidemics": 0}, "there can have been 0, but this lists 1"),
         ({"outbreaks": 8}, "the game is lost at 8"),
         ({"epidemics": 3}, "there have been 0 to 2 epidemics, not 3"),
         ({"stations": ["Paris", "Milan", "Lima", "Cairo", "Osaka", "Seoul", "Delhi"]}, "that is 7, and the game has 6"),
@@ -225,6 +226,7 @@ def test_what_a_short_position_leaves_out_is_guessed_and_said(caplog):
     assert (view.scourge_deck[0], view.region(view.lich_king[0])) == (("Dalaran", "Ulduar"), "yellow")
     assert [record.getMessage().split()[0] for record in caplog.records] == [
         "hero_discards",
+        "scourge_discards",
         "scourge_on_top",
         "lich_king",
     ]
@@ -235,6 +237,29 @@ def test_a_short_position_of_pandemic_needs_not_even_its_game(caplog):
     assert (view.player.city, view.stations, view.eradicated) == ("Atlanta", ("Atlanta",), ("red",))
     assert (len(view.player_discards), view.epidemics_left) == (17, 3)
     assert "discards is not given" in caplog.text
+
+
+@pytest.mark.parametrize(("table", "key"), [(LICH_KING, "scourge_rises"), (PANDEMIC, "epidemics")])
+def test_the_cards_on_top_show_that_a_special_card_has_come(table, key):
+    assert public_facts(read(changed(table, **{key: None}))) == public_facts(read(table))
+
+
+@pytest.mark.parametrize("strongholds", [["Dalaran", "Kolramas"], ["Dalaran", "Kolramas", "Valgarde"]])
+def test_strongholds_show_how_far_the_hero_deck_has_come(strongholds):
+    table = {"heroes": [{"name": "thrall"}, {"name": "jaina"}], "quests": {"nexus": 2}, "strongholds": strongholds}
+    view = view_of(read(table))
+    assert (view.rises, sum(pile.strongholds for pile in view.hero_deck)) == (
+        len(strongholds) - 1,
+        3 - len(strongholds),
+    )
+
+
+@pytest.mark.parametrize("turn", range(1, 26))
+def test_the_turn_alone_gives_the_length_of_the_deck_and_a_fair_mix(turn):
+    view = view_of(read({"players": [{"role": "medic"}, {"role": "scientist"}], "turn": turn}))
+    events = {"Airlift", "Forecast", "Government Grant", "One Quiet Night", "Resilient Population"}
+    assert view.cards_left == 50 - 2 * (turn - 1)
+    assert abs(len(events & set(view.player_deck)) - 5 / 53 * len(view.player_deck)) <= 1
 
 
 def test_the_citadel_opens_once_the_other_quests_are_complete():
@@ -265,7 +290,7 @@ def test_replay_writes_the_position_at_the_start_of_a_turn(cli):
 
 def test_replay_does_not_write_a_position_over_another_file(cli):
     lichsim.run(heroes="thrall,jaina", policy="heuristic", games=1, out="run")
-    Path("mine.toml").write_text(text := "[heroes.mine]\nhealth = 5\n[quests.ulduar]\ndamage = 1\n")
+    Path("mine.toml").write_text(text := (STORED / "position-lich-king.toml").read_text())
     status, _, error = cli("replay", "run", "--position", "mine.toml")
     assert (status, Path("mine.toml").read_text()) == (2, text)
     assert "would be lost" in error

@@ -4,6 +4,7 @@ None of this is public yet.
 """
 
 import contextlib
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple, Protocol
 
@@ -15,9 +16,10 @@ from lichsim.content.names import match
 from lichsim.content.numerals import whole_number
 from lichsim.content.validation import Whole, split_list
 from lichsim.engine.board import mask_of
-from lichsim.engine.decks import LayeredDeck, PiledDeck, put_on_top
+from lichsim.engine.decks import LayeredDeck, PiledDeck, pile_size, put_on_top
 from lichsim.errors import InputError
 
+logger = logging.getLogger("lichsim")
 _MOST_COPIES = 999
 
 
@@ -174,6 +176,25 @@ def piles_emptied(deck: PiledDeck, piles: int, drawn: int) -> tuple[int, int]:
 def fewest_drawn(deck: PiledDeck, special_cards: int) -> int:
     """Return the fewest ordinary cards that leave a fresh deck before the special card of so many piles can."""
     return sum(deck.ordinary[pile] for pile in range(special_cards - 1))
+
+
+def among_the_first(deck: PiledDeck, piles: int, cards: int) -> tuple[int, int]:
+    """Return the most ordinary cards among the first `cards` of a fresh deck, and how many piles those use up."""
+    ordinary = 0
+    for pile in range(piles):
+        if cards < pile_size(deck, pile):
+            return ordinary + min(cards, deck.ordinary[pile]), pile
+        ordinary, cards = ordinary + deck.ordinary[pile], cards - pile_size(deck, pile)
+    return ordinary, piles
+
+
+def actions_left(written: int | None, whole_turn: int) -> int:
+    """Return the actions that a position has left, with a warning if they look like a slip of the finger."""
+    if written is not None and written > whole_turn:
+        logger.warning(
+            "actions_left is %s, and a turn has %s. That is right only if a card has added some.", written, whole_turn
+        )
+    return whole_turn if written is None else written
 
 
 def remove_from_top(deck: PiledDeck, piles: int, ordinary: int, specials: Sequence[int]) -> None:

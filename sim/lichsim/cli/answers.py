@@ -148,7 +148,7 @@ def replay(
     with prints_as_notes():
         game = Replay(_load(folder, where), cell, index, policy, pick)
         if position is not None:
-            path = write_position(game.position(1 if turn is None else turn), position, game.heading.splitlines()[:1])
+            path = write_position(game.position(1 if turn is None else turn), position, game.heading.splitlines()[0])
             note(f"The position is in {path}. Ask about it with: {call('advise', str(path))}")
         if board is not None:
             game.board(turn, board)

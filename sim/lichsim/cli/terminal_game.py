@@ -134,8 +134,8 @@ class TerminalGame:
     def _hand_over(self, seat: int) -> None:
         """Wait until the next person has the screen to themselves, if the last one's cards are on it."""
         if self._has_secrets and (seat != self._watcher or (not self._told and len(self.saved.people) > 1)):
-            if sys.stdout.isatty() and sys.stdin.isatty():
-                print(_CLEAR_SCREEN * bool(self._told), end="")
+            if sys.stdin.isatty():
+                print(_CLEAR_SCREEN * (sys.stdout.isatty() and bool(self._told)), end="")
                 input(without_controls(f"Pass the screen to {self.saved.scenario.lineup[seat]}, and press Enter. "))
             self._watcher, self._turn_shown = seat, 0
 
@@ -201,7 +201,7 @@ class TerminalGame:
         sitting = self.sitting
         undone = sitting.undo()
         if undone is None:
-            _say(["There is no move of yours to take back."])
+            _say(["There is no move to take back."])
             return False
         is_own = not self._has_secrets or sitting.seat == self._watcher
         _say([f"Taken back: {undone.words}." if is_own else "The last move is taken back."])

@@ -113,6 +113,8 @@ def _parts_of(thing: Any, package: str) -> list[Any]:
             return [getattr(thing, name, None) for name in holders]
     if inspect.isroutine(thing):
         return [getattr(thing, "__qualname__", "")]
+    if hasattr(type(thing), "detach") and hasattr(type(thing), "tolist"):
+        return [repr(thing.tolist())]  # PyTorch pickles a tensor with its address, which differs in each process.
     # Any other object is what pickle would save of it. An open file or a lock is just its type.
     with contextlib.suppress(Exception):
         saved = thing.__reduce_ex__(4)

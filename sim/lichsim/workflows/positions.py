@@ -14,7 +14,7 @@ from lichsim.api.scenarios import Scenario
 from lichsim.constants import DEFAULT_GAME
 from lichsim.content.names import fold
 from lichsim.content.overlay import Layer
-from lichsim.content.reading import read_toml
+from lichsim.content.reading import read_text
 from lichsim.content.validation import validate
 from lichsim.content.writing import toml_key, toml_line
 from lichsim.errors import InputError
@@ -24,6 +24,7 @@ from lichsim.experiment.settings import SharedSettings
 from lichsim.text import listed, setting
 
 _SHARED_KEYS = ("game", "content", "set")
+_WRITTEN = "A position from a replay of"
 
 
 @dataclass(frozen=True)
@@ -117,20 +118,10 @@ def position_text(position: Position, heading: Sequence[str]) -> str:
     return "\n".join([*map(comment, heading), *_lines(keys), *homebrew, ""])
 
 
-def write_position(position: Position, file: str | os.PathLike[str], heading: Sequence[str]) -> Path:
-    """Write a position file, and return its path. Only another position is ever replaced."""
+def write_position(position: Position, file: str | os.PathLike[str], origin: str) -> Path:
+    """Write a position file that says where it is from, and return its path. Only one such as that is ever replaced."""
     path = check_file(file, [".toml"])
-    if os.path.isfile(path) and path.stat().st_size and not _holds_a_position(path):  # noqa: PTH113
-        raise InputError(f"{path} holds something other than a position, and would be lost. Choose another name.")
-    write_file(path, position_text(position, heading).encode())
+    if os.path.isfile(path) and path.stat().st_size and not read_text(path).startswith(comment(_WRITTEN)):  # noqa: PTH113
+        raise InputError(f"{path} was not written by replay, and would be lost. Choose another name.")
+    write_file(path, position_text(position, [f"{_WRITTEN} {origin}"]).encode())
     return path
-
-
-def _holds_a_position(path: Path) -> bool:
-    try:
-        keys = read_toml(path)
-    except InputError:
-        return False
-    is_content = any(fold(key) == "heroes" and _is_table(value) for key, value in keys.items())
-    games = (game for game in usable_games() if game.positions)
-    return not is_content and any(_has_required_keys(keys, positions_of(game)) for game in games)

@@ -14,6 +14,7 @@ from lichsim.api.positions import under
 from lichsim.api.registry import find_game
 from lichsim.api.scenarios import Scenario
 from lichsim.content.names import fold, match_each
+from lichsim.content.numerals import whole_number
 from lichsim.content.validation import Model, Whole, Word, validate
 from lichsim.content.writing import toml_line, toml_value
 from lichsim.errors import InputError
@@ -101,7 +102,7 @@ def is_saved_game(table: Mapping[str, Any]) -> bool:
 def saved_game_in(table: Mapping[str, Any], path: Path) -> SavedGame:
     """Return the saved game in the values of the file at `path`. Raises InputError if the file is wrong."""
     with under(str(path)):
-        if table.get(_MARK, FORMAT) != FORMAT:
+        if whole_number(table.get(_MARK, FORMAT), _MARK) > FORMAT:
             raise InputError(
                 f"it is a saved game of format {table[_MARK]!r}, from a later lichsim. Upgrade to open it."
             )

@@ -45,6 +45,8 @@ class Review:
     moves_effect: Difference
     """What the moves added to the chance of winning, against those that the policy would have made."""
     costliest: list[CostlyMove]
+    has_other_seats: bool
+    """Some moves were not reviewed, and so count as luck."""
 
     @property
     def start(self) -> Chance:
@@ -93,7 +95,15 @@ class Reviewer:
             ]
         seat = sitting.saved.scenario.lineup[self._seat or 0] if sitting.game.info.competitive else None
         result = self._result() if sitting.live.is_over else chances[-1].win_rate
-        return Review(sitting.ending(), seat, curve, result, effect, self._costliest(suspects))
+        return Review(
+            sitting.ending(),
+            seat,
+            curve,
+            result,
+            effect,
+            self._costliest(suspects),
+            len(self.moves) < len(sitting.saved.moves),
+        )
 
     def _result(self) -> float:
         sitting = self.sitting

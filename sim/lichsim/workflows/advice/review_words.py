@@ -31,7 +31,11 @@ def review_in_words(review: Review, players: str) -> Iterator[str]:
         size = f"{100 * cost.size:.1f} points (give or take {100 * cost.margin:.1f}){doubt}"
         yield f"  Turn {move.turn}: '{move.played}' cost {size}. Better: '{move.better}'."
     yield ""
-    luck = "The dice, the cards and the other seats" if review.seat else "Luck with the dice and the cards"
+    luck = (
+        "Luck with the dice, the cards and the other seats"
+        if review.has_other_seats
+        else "Luck with the dice and the cards"
+    )
     yield f"From {whole_percent(review.start.win_rate)} at the start to {whole_percent(review.result)}:"
     yield f"  {luck}: {_points(review.luck)}."
     yield f"  The moves, against those of {players}: {_points(review.moves_effect)}."

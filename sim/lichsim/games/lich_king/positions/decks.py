@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from lichsim.api.positions import (
     UniqueCards,
+    among_the_first,
     fewest_drawn,
     find_top_pile,
     piles_emptied,
@@ -55,8 +56,9 @@ def build_hero_deck(state: State, names: Components, written: Position) -> int:
     seen = _seen_hero_cards(state, names, written)
     gone = held + discards + [card for card in seen if card < FIRST_SPECIAL]
     refuse_extra_copies(names, gone, "the hands and hero_discards" + " and the seen cards" * bool(seen))
+    fewest_cards, fewest_rises = _least_progress(state, rules, written)
     if written.hero_discards is None and written.hero_piles is None:
-        discards = _likely_discards(rules, gone, _dealt(rules) + _fewest_drawn(state, rules, written) - len(gone))
+        discards = _likely_discards(rules, gone, _dealt(rules) + fewest_cards - len(gone))
         gone += discards
     fill(state, "discards", discards[::-1])
     state.discard_count = len(discards)
@@ -64,7 +66,7 @@ def build_hero_deck(state: State, names: Components, written: Position) -> int:
         add_to_bag(deck.bag, card, rules.card_count[card] - gone.count(card))
     seen_specials = [seen.count(FIRST_SPECIAL + special) for special in Special]
     if written.hero_piles is None:
-        _infer_piles(state, rules, written, len(gone) - _dealt(rules), seen_specials)
+        _infer_piles(state, rules, written, len(gone) - _dealt(rules), fewest_rises, seen_specials)
     else:
         with under("hero_piles"):
             _copy_piles(state, rules, written.hero_piles, seen_specials, written.scourge_rises)
@@ -84,12 +86,17 @@ def _seen_hero_cards(state: State, names: Components, written: Position) -> list
     return cards
 
 
-def _fewest_drawn(state: State, rules: Rules, written: Position) -> int:
-    """Return the fewest ordinary cards that can have been drawn, going by the turn, the Scourge and the strongholds."""
-    rises, strongholds = written.scourge_rises or 0, state.strongholds.bit_count()
-    with_strongholds = [pile + 1 for pile in range(rules.piles) if has(rules.stronghold_piles, pile)][:strongholds]
-    by_turn = ((written.turn or 1) - 1) * rules.hero_draws - rises - strongholds
-    return max(fewest_drawn(state.hero_deck, max([rises, *with_strongholds])), by_turn)
+def _least_progress(state: State, rules: Rules, written: Position) -> tuple[int, int]:
+    """Return the fewest ordinary cards and The Scourge Rises that can have been drawn, by all but the discards."""
+    deck, built = state.hero_deck, state.strongholds.bit_count() * (not has(rules.ops, Op.STRONGHOLD))
+    piles_begun = max([pile + 1 for pile in range(rules.piles) if has(rules.stronghold_piles, pile)][:built], default=0)
+    draws = ((written.turn or 1) - 1) * rules.hero_draws
+    if (rises := written.scourge_rises) is None:
+        by_turn, piles_used = among_the_first(deck, rules.piles, draws if written.hero_discards is None else 0)
+        rises = min(max(piles_used, piles_begun - 1, sum(map(bool, written.scourge_on_top or []))), rules.piles)
+    else:
+        by_turn = draws - rises - built
+    return max(fewest_drawn(deck, max(rises, piles_begun)), by_turn), rises
 
 
 def _likely_discards(rules: Rules, gone: list[int], count: int) -> list[int]:
@@ -106,7 +113,9 @@ def _likely_discards(rules: Rules, gone: list[int], count: int) -> list[int]:
     return discards
 
 
-def _infer_piles(state: State, rules: Rules, written: Position, drawn: int, seen_specials: list[int]) -> None:
+def _infer_piles(
+    state: State, rules: Rules, written: Position, drawn: int, fewest_rises: int, seen_specials: list[int]
+) -> None:
     """Take `drawn` ordinary cards off the piles, with the special cards that must have gone too."""
     deck = state.hero_deck
     if drawn < 0:
@@ -116,14 +125,14 @@ def _infer_piles(state: State, rules: Rules, written: Position, drawn: int, seen
         )
     emptied, begun = piles_emptied(deck, rules.piles, drawn)
     seen_rises, seen_strongholds = seen_specials
-    rises = max(emptied, seen_rises) if written.scourge_rises is None else written.scourge_rises + seen_rises
+    rises = max(fewest_rises + seen_rises, emptied * (written.scourge_rises is None))
     if not emptied <= rises <= begun:
         raise InputError(
             f"scourge_rises: the hands and hero_discards hold {counted(_dealt(rules) + drawn, 'card')}, so the deck is "
             f"in pile {emptied + 1} of {rules.piles}, and The Scourge Rises has come {emptied} to {begun} times, not "
             f"{rises}. Check those three, and the difficulty."
         )
-    if written.scourge_rises is None and drawn:
+    if written.scourge_rises is None and (drawn or rises):
         logger.warning("scourge_rises is not given, so it is taken to be %s, the fewest that fit.", rises - seen_rises)
     state.rises = rises - seen_rises
     strongholds = _strongholds_drawn(state, rules, max(emptied, rises - 1), min(begun, rises + 1), seen_strongholds)
@@ -139,7 +148,7 @@ def _strongholds_drawn(state: State, rules: Rules, emptied: int, begun: int, see
         span = str(least) if least == most else f"{least} to {most}"
         raise InputError(
             f"strongholds: {built} on the board, but by this point of the hero deck the heroes have drawn {span}. "
-            "Check them, hero_discards and the difficulty."
+            f"Check them, hero_discards{', the seen hero cards' * bool(seen)} and the difficulty."
         )
     return max(least, min(built + seen, most))
 
@@ -177,6 +186,8 @@ def build_scourge_deck(state: State, names: Components, written: Position) -> No
             f"scourge_on_top: each The Scourge Rises puts back one batch of cards, and it has come {state.rises} "
             f"times, but this lists {len(layers)}. Check scourge_rises."
         )
+    if written.scourge_discards is None and state.rises:
+        logger.warning("scourge_discards is not given, so the pile is taken to be empty.")
     if guessed := names.spaces.names(infested & cards.left):
         if written.scourge_discards is None and not state.rises:
             logger.warning("scourge_discards is not given, so it is taken to be the spaces that have enemies.")

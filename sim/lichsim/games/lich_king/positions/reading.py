@@ -2,7 +2,7 @@
 
 import logging
 
-from lichsim.api.positions import Things, under
+from lichsim.api.positions import Things, actions_left, under
 from lichsim.api.scenarios import Scenario
 from lichsim.constants import Outcome
 from lichsim.content.validation import validate
@@ -238,6 +238,6 @@ class _Reader:
                 raise InputError(f"{name}: the hand has {size} cards, and the limit is {limit}. Discard first.")
         actions = max(0, min(rules.actions + standing_here(state, rules, Stat.ADD_ACTIONS, 0), ALL))
         state.turn, state.acting = turn, True
-        state.actions_left = actions if written.actions_left is None else written.actions_left
+        state.actions_left = actions_left(written.actions_left, actions)
         state.skip_spawning, state.skip_abominations = "spawning" in written.skipped, "abominations" in written.skipped
         push(state, Step.ACTIONS, 0, NONE, 0)

@@ -2,7 +2,16 @@
 
 import logging
 
-from lichsim.api.positions import Things, UniqueCards, fewest_drawn, piles_emptied, remove_from_top, under
+from lichsim.api.positions import (
+    Things,
+    UniqueCards,
+    actions_left,
+    among_the_first,
+    fewest_drawn,
+    piles_emptied,
+    remove_from_top,
+    under,
+)
 from lichsim.api.scenarios import Scenario
 from lichsim.content.validation import validate
 from lichsim.engine.board import mask_of
@@ -65,7 +74,7 @@ class _Reader:
         self._build_infection_deck()
         state.turn = board.turn = written.turn or drawn // rules.draws + 1
         actions = max(0, min(rules.actions + state.traits[0, Trait.ACTIONS], MAX_ACTIONS_A_TURN))
-        board.actions_left = actions if written.actions_left is None else written.actions_left
+        board.actions_left = actions_left(written.actions_left, actions)
         board.has_flown_from_station = "station-flight" in written.used
         board.has_treated_nearby = "nearby-treatment" in written.used
         board.quiet_night, state.stack[0].step = written.quiet_night, Step.ACTIONS
@@ -125,9 +134,9 @@ class _Reader:
             shuffle_into_pile(piles, pile, EPIDEMIC_CARD)
         if (written.epidemics or 0) > rules.epidemics:
             raise InputError(f"epidemics: the deck has only {rules.epidemics} on {written.difficulty}.")
+        fewest_cards, fewest_epidemics = self._least_progress()
         if written.discards is None:
-            by_turn = ((written.turn or 1) - 1) * rules.draws - (written.epidemics or 0)
-            self._guess_discards(undealt - max(fewest_drawn(piles, written.epidemics or 0), by_turn))
+            self._guess_discards(undealt - fewest_cards)
         board.deck = self.cards.left
         if (drawn := undealt - board.deck.bit_count()) < 0:
             raise InputError(
@@ -135,20 +144,38 @@ class _Reader:
                 "List the others."
             )
         emptied, begun = (min(count, rules.epidemics) for count in piles_emptied(piles, pile_count, drawn))
-        board.epidemics = emptied if written.epidemics is None else written.epidemics
+        board.epidemics = max(fewest_epidemics, emptied * (written.epidemics is None))
         if not emptied <= board.epidemics <= begun:
             raise InputError(
                 f"epidemics: the hands and the discards hold {counted(dealt + drawn, 'card')}, so the deck is in pile "
                 f"{emptied + 1} of {pile_count}, and there have been {emptied} to {begun} epidemics, not "
                 f"{board.epidemics}. Check those three, and the difficulty."
             )
-        if written.epidemics is None and drawn:
-            logger.warning("epidemics is not given, so it is taken to be %s, the fewest that fit.", emptied)
+        if written.epidemics is None and (drawn or board.epidemics):
+            logger.warning("epidemics is not given, so it is taken to be %s, the fewest that fit.", board.epidemics)
         remove_from_top(piles, pile_count, drawn, [board.epidemics])
         return drawn + board.epidemics
 
+    def _least_progress(self) -> tuple[int, int]:
+        """Return the fewest ordinary cards and epidemics that can have been drawn, by all but the discards."""
+        rules, written, piles = self.rules, self.written, self.state.board.piles
+        # A card that has been looked at is a batch of its own, so only a larger one takes an epidemic.
+        batches = sum(len(batch) > 1 for batch in written.infections_on_top or [])
+        if batches > (most := rules.epidemics if written.epidemics is None else written.epidemics):
+            raise InputError(
+                f"infections_on_top: each epidemic puts back one batch of cards, and there can have been {most}, but "
+                f"this lists {batches}. Check epidemics."
+            )
+        draws = ((written.turn or 1) - 1) * rules.draws
+        if (epidemics := written.epidemics) is None:
+            by_turn, used = among_the_first(piles, max(1, rules.epidemics), draws if written.discards is None else 0)
+            epidemics = max(batches, min(used, rules.epidemics))
+        else:
+            by_turn = draws - epidemics
+        return max(fewest_drawn(piles, epidemics), by_turn), epidemics
+
     def _guess_discards(self, most_left: int) -> None:
-        """Discard the cards that paid for the cures, and then every colour evenly, until the deck is short enough."""
+        """Discard what paid for the cures, and then each colour and the events evenly, down to so many cards."""
         state, rules, left = self.state, self.rules, self.cards.left
         colours = [
             [city for city in range(rules.city_count) if has(left & rules.cities_of[disease], city)]
@@ -158,13 +185,14 @@ class _Reader:
         for disease, cities in enumerate(colours):
             price = min(cards_to_cure(state, rules, player, disease) for player in range(rules.player_count))
             guessed += [cities.pop() for _ in range(min(price, len(cities)) * has(state.board.cured, disease))]
-        evenly = sorted(((place + 0.5) / len(cities), city) for cities in colours for place, city in enumerate(cities))
-        guessed += [city for _, city in evenly[: max(0, left.bit_count() - len(guessed) - most_left)]]
+        kinds = [*colours, [card for card in range(len(self.names.cards.keys)) if has(left & rules.event_cards, card)]]
+        evenly = sorted(((place + 0.5) / len(cards), card) for cards in kinds for place, card in enumerate(cards))
+        guessed += [card for _, card in evenly[: max(0, left.bit_count() - len(guessed) - most_left)]]
         if guessed:
             logger.warning(
                 "discards is not given, so it is taken to be %s, the fewest that fit. The deck may be shorter and hold "
                 "other colours, so list the real ones for better advice.",
-                counted(len(guessed), "city card"),
+                counted(len(guessed), "card"),
             )
             state.board.discards = self.cards.take("discards", self.names.cards.names(mask_of(guessed)))
 
@@ -175,6 +203,8 @@ class _Reader:
         board.infection_discards = cards.take("infection_discards", written.infection_discards or [])
         layers = [cards.take("infections_on_top", layer) for layer in written.infections_on_top or [] if layer]
         infected = mask_of(city for city in range(rules.city_count) if board.cubes[rules.disease[city], city])
+        if written.infection_discards is None and board.epidemics:
+            logger.warning("infection_discards is not given, so the pile is taken to be empty.")
         if guessed := self.names.cities.names(infected & cards.left):
             if written.infection_discards is None and not board.epidemics:
                 logger.warning("infection_discards is not given, so it is taken to be the cities that have cubes.")

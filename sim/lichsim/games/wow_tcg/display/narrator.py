@@ -18,6 +18,7 @@ _PLACES = {
     Zone.TOP: "the top of the deck",
     Zone.DECK: "the deck",
     Zone.VIEW: "view",
+    Zone.SEEN_VIEW: "view",
     Zone.GRAVEYARD: "the graveyard",
     Zone.EXILE: "exile",
     Zone.PLAY: "play",

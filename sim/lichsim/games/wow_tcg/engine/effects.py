@@ -11,6 +11,7 @@ from lichsim.games.wow_tcg.engine.codes import (
     FACE_DOWN_KIND,
     MAX_TURNS,
     MAX_X,
+    SEEN,
     SPAN,
     Event,
     Harm,
@@ -210,7 +211,7 @@ def do_for_player(state: State, rules: Rules, chance: Chance, row: int) -> None:
         amount, state.is_view_seen = min(amount, piles.deck_size(player)), verb == Verb.REVEAL
         for _ in range(amount):
             kind = piles.move_top_card(state, rules, chance, seat, Zone.VIEW, verb == Verb.REVEAL)
-            note(chance.log, Event.MOVE, seat * SPAN + kind, Zone.TOP, Zone.VIEW)
+            note(chance.log, Event.MOVE, seat * SPAN + kind, Zone.TOP, Zone.VIEW + SEEN * (verb == Verb.REVEAL))
     elif verb == Verb.TOKEN:
         for _ in range(amount):
             work.affected |= enter_play(state, rules, chance, effect.card, seat, NONE)
