@@ -73,6 +73,12 @@ def chance_from(rate: float, variance: float, games: int) -> Chance:
     return Chance(rate, float(low), float(high))
 
 
+def chance_covering(rate: float, measured: float, variance: float, games: int) -> Chance:
+    """Return an estimate whose interval also covers that of the rollouts alone, in case the network misled it."""
+    ours, theirs = chance_from(rate, variance, games), chance_from(measured, variance, games)
+    return Chance(ours.win_rate, min(ours.ci_low, theirs.ci_low), max(ours.ci_high, theirs.ci_high))
+
+
 def chance_of(values: Array) -> Chance:
     """Return the mean of some rollouts' results, with its interval."""
     return chance_from(float(values.mean()), _variance_of_mean(values), len(values))

@@ -10,7 +10,7 @@ from lichsim.play.rollouts import Array, Request, Rollouts, Samples
 from lichsim.workflows.advice.estimates import (
     Chance,
     Estimates,
-    chance_from,
+    chance_covering,
     drawn_to_scores,
     estimates_from,
     priced,
@@ -97,14 +97,14 @@ class _Race:
         for place, fresh in zip(places, self.rollouts.play(requests), strict=True):
             self.samples[place] = Samples.joined([self.samples[place], fresh]) if place in self.samples else fresh
 
-    def _standings(self) -> tuple[list[Array], Estimates, list[int]]:
-        """Return the results without their luck, the estimates from them, and the moves from best to worst."""
-        values = without_luck([self.samples[place] for place in range(self.count + 1)])
-        estimates = estimates_from(values)
+    def _standings(self) -> tuple[Estimates, Array, list[int]]:
+        """Return the rollouts' own estimates, the chances once the network has had its say, and the moves by those."""
+        estimates = estimates_from(without_luck([self.samples[place] for place in range(self.count + 1)]))
+        rates = estimates.rates.copy()
         if self.rollouts.has_gauge:
-            estimates.rates[:-1] = drawn_to_scores(Estimates(*(own[:-1] for own in estimates)), self.scores)
-        rates = estimates.rates.clip(0, 1)
-        return values, estimates, sorted(range(self.count), key=lambda place: (-rates[place], -self.scores[place]))
+            rates[:-1] = drawn_to_scores(Estimates(*(own[:-1] for own in estimates)), self.scores)
+        rates = rates.clip(0, 1)
+        return estimates, rates, sorted(range(self.count), key=lambda place: (-rates[place], -self.scores[place]))
 
     def run(self, games: int | None) -> Ranking:
         racing = list(range(self.count + 1))
@@ -112,11 +112,12 @@ class _Race:
             if leaders:
                 racing = [place for place in self._standings()[2] if place in racing][:leaders]
             self._roll(racing, games or int(np.clip(WORK * share / len(racing) / self.price, _FEWEST, _MOST)))
-        values, estimates, order = self._standings()
-        chances = [chance_from(*own[:2], len(values[at])) for at, own in enumerate(zip(*estimates, strict=True))]
-        best, rates, noise = order[0], estimates.rates.clip(0, 1), estimates.own_variances
+        estimates, rates, order = self._standings()
+        counts = [len(self.samples[place].won) for place in range(self.count + 1)]
+        chances = [chance_covering(*own) for own in zip(rates, *estimates[:2], counts, strict=True)]
+        best, noise = order[0], estimates.own_variances
         threats, is_tied = self._threats(best), rates[best] - rates <= _TIE_ERRORS * np.sqrt(noise[best] + noise)
-        moves = [RankedMove(at, chances[at], bool(is_tied[at]), len(values[at]), threats[at]) for at in order]
+        moves = [RankedMove(at, chances[at], bool(is_tied[at]), counts[at], threats[at]) for at in order]
         return Ranking(moves, chances[-1])
 
     def _threats(self, best: int) -> list[Array]:
