@@ -6,13 +6,16 @@ PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 # uv installs no bytecode, and without any, every start takes seconds longer.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-full lint docs bench levels playthroughs lab publish
+.PHONY: install demo ui test test-full lint docs bench levels playthroughs lab publish
 
 install: .venv/.runtime
 	$(SYNC) --no-dev --compile-bytecode
 
 demo: .venv/.runtime
 	$(BIN)/lichsim run --players 3 --difficulty all --games 7500 --out results/lineups
+
+ui: .venv/.runtime
+	$(BIN)/lichsim ui
 
 test: .venv/.development
 	$(PYTEST) -m "not slow"

@@ -17,10 +17,10 @@ import numpy as np
 
 import lichsim
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.results import Results
 from lichsim.api.metadata import Blank, GameMetadata, Piece, Tension
 from lichsim.api.protocols import Alternative, DesignKind
 from lichsim.constants import Outcome
+from lichsim.execution.results import Results
 from lichsim.experiment.experiment import read_experiment
 from lichsim.store.manifest import BASE_VARIANT, CellEntry, Manifest, VariantEntry
 from lichsim.store.parts import Span

@@ -4,9 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lichsim.analysis.results import Results, load
     from lichsim.engine.rng import random_below
     from lichsim.errors import InputError, RunError
+    from lichsim.execution.results import Results, load
     from lichsim.user_policies.decorator import policy
     from lichsim.workflows.balance import balance
     from lichsim.workflows.calibrate import calibrate
@@ -39,12 +39,12 @@ __all__ = [
 _MODULES = {
     "InputError": "errors",
     "RunError": "errors",
-    "Results": "analysis.results",
+    "Results": "execution.results",
     "balance": "workflows.balance",
     "board": "workflows.replay",
     "calibrate": "workflows.calibrate",
     "env": "workflows.env",
-    "load": "analysis.results",
+    "load": "execution.results",
     "make": "workflows.make",
     "policy": "user_policies.decorator",
     "random_below": "engine.rng",

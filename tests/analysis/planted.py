@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.results import Results
 from lichsim.api.metadata import GameMetadata, Piece, Tension
+from lichsim.execution.results import Results
 from lichsim.store.manifest import CellEntry, Manifest
 from lichsim.store.parts import Span, encode_part
 

@@ -5,7 +5,7 @@ import matplotlib
 import pytest
 
 import lichsim
-from lichsim.analysis.figures.board import initials
+from lichsim.analysis.board_layout import initials
 from lichsim.analysis.files import figure_bytes
 from lichsim.workflows.replay import Replay
 from tests.analysis.awkward import HERO, NAME

@@ -34,7 +34,7 @@ def test_the_help_needs_no_pandas_and_a_table_no_matplotlib():
 import sys
 import lichsim.cli.answers
 assert "pandas" not in sys.modules
-import lichsim.analysis.results
+import lichsim.execution.results
 assert "scipy" not in sys.modules
 import lichsim.analysis.tables.builders, lichsim.analysis.tables.questions
 assert "matplotlib" not in sys.modules

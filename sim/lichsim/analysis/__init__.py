@@ -9,5 +9,6 @@ The work flows down this list, and each part imports only from those above it:
 - `tables/` computes the answers.
 - `figures/` draws an answer, and `findings/` says it in sentences.
 - `report/` puts all of those on one HTML page.
-- `results.py` offers it all to users, as `Results`.
+
+`execution/results.py` offers it all to users, as `Results`.
 """

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import csv
+import io
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lichsim.analysis.words import (
@@ -40,6 +43,18 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """Return a table's rows as dictionaries, with None for each missing value."""
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
     return [{str(name): value for name, value in row.items()} for row in rows]
+
+
+def _not_a_formula(value: Any) -> Any:
+    """Put an apostrophe before a text that a spreadsheet would run as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+
+
+def csv_text(headings: Iterable[str], rows: Iterable[Mapping[str, Any]]) -> str:
+    """Return rows as CSV, in which users' text stays text."""
+    text, lines = io.StringIO(), [headings, *(row.values() for row in rows)]
+    csv.writer(text, lineterminator="\n").writerows([map(_not_a_formula, line) for line in lines])
+    return text.getvalue()
 
 
 def synergy_in_points(table: pd.DataFrame) -> pd.DataFrame:

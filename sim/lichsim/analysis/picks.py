@@ -33,10 +33,12 @@ def _closest(dataset: Dataset) -> Merit:
     return merit
 
 
-def _typical(dataset: Dataset) -> Merit:
-    """Prefer the commonest outcome, then its median length, and then the least distance from its median curve."""
+def _typical(dataset: Dataset, wanted: Outcome | None = None) -> Merit:
+    """Prefer the wanted or commonest outcome, then its median length, then the least distance from its median curve."""
+    if wanted and not dataset.count(dataset.cells, wanted):
+        raise UnanswerableError(f"none of these games was {'won' if wanted is Outcome.WIN else 'lost'}.")
     shares, ended = Trajectories(dataset).pooled(dataset.cells)
-    outcome = int(ended[-1].sum(axis=1).argmax())
+    outcome = wanted or int(ended[-1].sum(axis=1).argmax())
     curve = dataset.metadata.tension.low + quantile_places(shares[:, outcome], 0.5)
     length = 1 + quantile_places(np.diff(ended[:, outcome].sum(axis=1), prepend=0), 0.5)
 
@@ -54,12 +56,25 @@ def _fastest_loss(dataset: Dataset) -> Merit:
     return lambda tracks, table: (tracks.outcomes == Outcome.LOSS, -tracks.lengths)
 
 
-PICKS = {"closest": _closest, "typical": _typical, "fastest-loss": _fastest_loss}
+PICKS: dict[str, Callable[[Dataset], Merit]] = {
+    "closest": _closest,
+    "typical": _typical,
+    "fastest-loss": _fastest_loss,
+}
 
 
 def pick_game(dataset: Dataset, name: str) -> tuple[int, int]:
     """Return the cell number and the game index of the game that the pick called `name` chooses."""
-    make_merit, metadata = PICKS[match(str(name), list(PICKS), "pick")], dataset.metadata
+    return _best_by(PICKS[match(str(name), list(PICKS), "pick")], dataset)
+
+
+def typical_game(dataset: Dataset, outcome: Outcome) -> tuple[int, int]:
+    """Return the cell number and the game index of a typical win or loss. Raises UnanswerableError if there is none."""
+    return _best_by(lambda own: _typical(own, outcome), dataset)
+
+
+def _best_by(make_merit: Callable[[Dataset], Merit], dataset: Dataset) -> tuple[int, int]:
+    metadata = dataset.metadata
     if not dataset.spans:
         raise UnanswerableError("that cell has no games yet. Run the experiment again to finish it.")
     merit, candidates = make_merit(dataset), []

@@ -11,6 +11,7 @@ from typing import Annotated, Any, NamedTuple, Protocol
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, Field
 
+from lichsim.api.forms import PositionForm
 from lichsim.api.scenarios import Scenario
 from lichsim.content.names import match
 from lichsim.content.numerals import whole_number
@@ -48,6 +49,9 @@ class Positions(Protocol):
 
     def write(self, content: Any, scenario: Scenario, state: Any) -> dict[str, Any]:
         """Return the keys that `read` turns back into a state, for which `is_writable` holds."""
+
+    def form(self, content: Any) -> PositionForm:
+        """Return how a position is set up by clicking."""
 
     def is_writable(self, state: Any) -> bool:
         """Return whether the player to move is choosing an action, with nothing else under way."""

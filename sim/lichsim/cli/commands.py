@@ -94,6 +94,24 @@ def run(
 
 
 @app.command()
+def ui(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="Where your designs, games and results are kept.")
+    ] = Path("lichsim-workspace"),
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: 8642, or any free one if that is taken.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Open the whole toolkit in your browser. It is served to this computer alone."""
+    from lichsim.web.server import serving
+
+    with serving(folder.expanduser(), port) as server:
+        note(f"lichsim is at {server.address}\nYour work is kept in {server.workspace.root}\nPress Ctrl-C to stop.")
+        server.run(opens_browser=not no_browser)
+
+
+@app.command()
 def show(
     topic: Annotated[str, typer.Argument(help=TOPICS_HELP)],
     game: Annotated[str, flag("NAME", flags.GAME_HELP, WHAT)] = DEFAULT_GAME,

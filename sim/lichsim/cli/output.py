@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import csv
 import json
 import logging
 import sys
@@ -11,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, TextIO
 
-from lichsim.analysis.display import columns_of, records
+from lichsim.analysis.display import columns_of, csv_text, records
 from lichsim.analysis.words import ASSUMED_MARK, NOTICE
 from lichsim.text import for_shell, without_controls
 
@@ -61,17 +60,11 @@ class NoteHandler(logging.Handler):
             note(message)
 
 
-def _not_a_formula(value: Any) -> Any:
-    """Put an apostrophe before a text that a spreadsheet would run as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
-
-
 def _print_data(headings: list[str], rows: Rows, output_format: Format) -> None:
     if output_format is Format.JSON:
         print(json.dumps(list(rows), indent=2))
     elif headings:
-        lines = [headings, *(row.values() for row in rows)]
-        csv.writer(sys.stdout, lineterminator="\n").writerows([map(_not_a_formula, line) for line in lines])
+        sys.stdout.write(csv_text(headings, rows))
 
 
 def _print_table(headings: list[str], lines: Iterable[Iterable[Any]], right_aligned: set[str], wraps: bool) -> None:

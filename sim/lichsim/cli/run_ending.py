@@ -7,10 +7,10 @@ import pandas as pd
 from lichsim.analysis.open_seats import RANK_COLUMNS, OpenSeats
 from lichsim.analysis.overview import overview
 from lichsim.analysis.players import played_by
-from lichsim.analysis.results import Results
 from lichsim.analysis.words import ASSUMED_MARK, noticed
 from lichsim.api.queries import sides_in
 from lichsim.cli.output import Format, note, print_sentences, print_table
+from lichsim.execution.results import Results
 from lichsim.experiment.experiment import Experiment
 
 

@@ -115,8 +115,7 @@ class TerminalGame:
     def _play_on(self) -> None:
         sitting = self.sitting
         while True:
-            while sitting.seat is not None and sitting.seat not in self.saved.people:
-                sitting.move()
+            sitting.let_bots_move()
             self.file.write(self.saved)
             if sitting.seat is None:
                 self._tell_the_end()

@@ -23,6 +23,13 @@ class Names:
     words: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class Explained:
+    """Marks a text field whose words have a `meaning` each, which a menu can show."""
+
+    words: Mapping[str, Any]
+
+
 @dataclass(frozen=True)
 class Shape:
     """What a value of the content may hold."""

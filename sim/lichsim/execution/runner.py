@@ -11,11 +11,11 @@ from typing import Protocol
 import numpy as np
 
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.results import Results
 from lichsim.api.diagnostics import Severity
 from lichsim.api.queries import say_doubts
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.execution.probe_games import continuing
+from lichsim.execution.results import Results
 from lichsim.execution.resuming import check_folder, default_folder, named_folder, rounds
 from lichsim.experiment.experiment import Experiment
 from lichsim.experiment.manifests import manifest_of

@@ -53,13 +53,20 @@ def changes_to_the_box(game: Game, content: Any, whole: bool = False, is_stored:
     Content that `is_stored` in a result folder has all its defaults written out, and those are no changes.
     """
     dump = functools.partial(_dump, with_defaults=is_stored)
-    shape, removed = shape_of(game.content_model), list[str]()
-    boxed, wanted = (without_provenance(dump(own), shape) for own in (game.boxed_content, content))
-    changes = _difference(boxed, wanted, shape, (), removed)
-    changes = ({REMOVE: removed} if removed else {}) | (wanted if whole else changes)
+    shape = shape_of(game.content_model)
+    changes = dict(changes_between(game, dump(game.boxed_content), dump(content)).changes)
+    if whole:
+        changes = {key: changes[key] for key in changes.keys() & {REMOVE}} | without_provenance(dump(content), shape)
     # Standings are left to follow from the changes, unless they would come out otherwise.
     rebuilt = game.content_with([Layer(changes)])
     return _joined(changes, _difference(dump(rebuilt), dump(content), shape, (), []))
+
+
+def changes_between(game: Game, old: Mapping[str, Any], new: Mapping[str, Any]) -> Layer:
+    """Return the layer that turns some plain content into another. Where values came from is left to follow."""
+    shape, removed = shape_of(game.content_model), list[str]()
+    changes = _difference(without_provenance(old, shape), without_provenance(new, shape), shape, (), removed)
+    return Layer(({REMOVE: removed} if removed else {}) | changes)
 
 
 def comment(text: str) -> str:
@@ -86,6 +93,11 @@ def _lines(table: Mapping[str, Any], shape: Shape, path: KeyPath, remarks: Mappi
 def content_tables(game: Game, data: Mapping[str, Any]) -> list[str]:
     """Return the lines that hold content, or changes to it, under the key `content` of another kind of file."""
     return list(_lines(data, shape_of(game.content_model), ("content",), {}))
+
+
+def changes_text(game: Game, changes: Mapping[str, Any]) -> str:
+    """Return some changes as the text of a content file."""
+    return "\n".join(_lines(changes, shape_of(game.content_model), (), {})).strip() + "\n"
 
 
 def content_file(game: Game, content: Any, heading: Sequence[str], whole: bool = False) -> str:

@@ -122,10 +122,13 @@ def merged_keys(file: File, flags: Mapping[str, Any]) -> tuple[dict[str, Any], d
     return {key: value for key, value in written.items() if fold(key) not in overridden}, given
 
 
-def read_experiment(file: File, flags: Mapping[str, Any]) -> Experiment:
-    """Return the experiment that a file asks for, with `flags` overriding it. Raises InputError if it is wrong."""
+def read_experiment(file: File, flags: Mapping[str, Any], folder: Path = Path()) -> Experiment:
+    """Return the experiment that a file asks for, with `flags` overriding it. Raises InputError if it is wrong.
+
+    The relative paths in `flags` start from `folder`.
+    """
     kept, given = merged_keys(file, flags)
-    folders = {fold(key): Path(file or "").expanduser().parent for key in kept}
+    folders = {fold(key): Path(file or "").expanduser().parent for key in kept} | {fold(key): folder for key in given}
     try:
         return _resolve(kept | given, folders)
     except InputError as error:

@@ -58,10 +58,10 @@ class LiveGame:
         """The game's own state, which changes with each move."""
         self.status: Status = (0, 0, 0, 0)
 
-    def start(self, seed: int) -> None:
-        """Set up the game that is game 0 of a run with this seed."""
+    def start(self, seed: int, index: int = 0) -> None:
+        """Set up the game that has this index in a run with this seed."""
         self._log.length = 0
-        self.status = self.stepper.run(self._memory, START, seed, 0)
+        self.status = self.stepper.run(self._memory, START, seed, index)
 
     def imagine(self, state: Any, legal: np.ndarray[Any, Any], seed: int) -> None:
         """Go to a position with these legal actions, with hidden cards and luck from a seed."""
@@ -118,9 +118,9 @@ class Bots(SeatedPolicies):
         own = argument(context)
         return lambda state, rules, legal, count, context: compiled(*shown, count, own)
 
-    def begin(self, seed: int) -> None:
-        """Forget the last game, and get ready for game 0 of a seed."""
-        open_streams(self.job, self._contexts, game_key(seed, 0))
+    def begin(self, seed: int, index: int = 0) -> None:
+        """Forget the last game, and get ready for the one that has this index in a run with this seed."""
+        open_streams(self.job, self._contexts, game_key(seed, index))
 
     def choose(self, decision: Decision) -> int:
         """Return the place of the action that the policy of the seat to move takes."""

@@ -90,7 +90,7 @@ def sit_down(file: Path | None, flags: Mapping[str, Any]) -> tuple[Sitting, Save
     if source:
         saved, policies = _resumed(source, None if file == source else file, keys)
     else:
-        saved, policies = _begun(file, keys)
+        saved, policies = new_game(file, keys)
     if people is not None:
         saved.people = _seats_in(people, saved.scenario.lineup)
     is_in_place = source and (target is None or target.resolve() == source.resolve())
@@ -104,10 +104,10 @@ def sit_down(file: Path | None, flags: Mapping[str, Any]) -> tuple[Sitting, Save
     return sitting, kept, policies
 
 
-def _experiment_of(file: Path | None, keys: Mapping[str, Any]) -> tuple[Experiment, Cell]:
+def _experiment_of(file: Path | None, keys: Mapping[str, Any], folder: Path = Path()) -> tuple[Experiment, Cell]:
     """Return the experiment that some settings ask for, and the one cell of it that is played."""
     refuse_run_settings(game_named_in(_merged(file, keys)), keys, "play", _SETTINGS_TAKEN)
-    experiment = read_experiment(file, keys)
+    experiment = read_experiment(file, keys, folder)
     refuse_several_scenarios(experiment, "play")
     first = experiment.cells[0]
     if sum(cell.scenario == first.scenario for cell in experiment.cells) > 1:
@@ -125,8 +125,9 @@ def _name_to_store(policy: Policy) -> str:
     return policy.name if policy.skill is None or policy.name in NAMED_LEVELS else f"{SKILL_POLICY}:{policy.skill}"
 
 
-def _begun(file: Path | None, keys: Mapping[str, Any]) -> tuple[SavedGame, list[Policy]]:
-    experiment, cell = _experiment_of(file, keys)
+def new_game(file: Path | None, keys: Mapping[str, Any], folder: Path = Path()) -> tuple[SavedGame, list[Policy]]:
+    """Return a game with no move yet, and its bots' policies. The relative paths in `keys` start from `folder`."""
+    experiment, cell = _experiment_of(file, keys, folder)
     game, settings = experiment.game, experiment.settings
     seed = settings.seed if "seed" in settings.model_fields_set else secrets.randbelow(_SEEDS)
     people = [0] if game.info.competitive else list(range(len(cell.scenario.lineup)))

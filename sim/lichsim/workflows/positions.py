@@ -114,8 +114,13 @@ def position_text(position: Position, heading: Sequence[str]) -> str:
     """Return the text of a position file, under some comments. It holds whatever content differs from the box."""
     game, content = position.game, position.content
     keys = {"game": game.info.name} | positions_of(game).write(content, position.scenario, position.state)
-    homebrew = content_tables(game, changes_to_the_box(game, content, is_stored=True))
-    return "\n".join([*map(comment, heading), *_lines(keys), *homebrew, ""])
+    return keys_as_text(game, keys | {"content": changes_to_the_box(game, content, is_stored=True)}, heading)
+
+
+def keys_as_text(game: Game, keys: Mapping[str, Any], heading: Sequence[str]) -> str:
+    """Return the text of a position file with these keys, whose `content` holds the changes to the box."""
+    own = {key: value for key, value in keys.items() if key != "content"}
+    return "\n".join([*map(comment, heading), *_lines(own), *content_tables(game, keys.get("content", {})), ""])
 
 
 def write_position(position: Position, file: str | os.PathLike[str], origin: str) -> Path:

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from lichsim.analysis.results import Results
+from lichsim.execution.results import Results
 from lichsim.execution.runner import progress_notes, run_experiment
 from lichsim.experiment.experiment import read_experiment
 

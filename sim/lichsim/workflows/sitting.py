@@ -29,9 +29,14 @@ class Sitting:
         self.saved, self.game = saved, saved.game
         self.stepper = Stepper(saved.game, saved.content, saved.scenario)
         self.live = LiveGame(self.stepper)
-        has_bots = policies and len(saved.people) < len(saved.scenario.lineup)
-        self._bots = Bots(saved.game, saved.content, saved.scenario, policies, saved.mistakes) if has_bots else None
         self.is_whole = True
+        self.seat_people(saved.people, policies)
+
+    def seat_people(self, people: list[int], policies: Sequence[Policy]) -> None:
+        """Give some seats to people from now on, and the rest to these policies."""
+        saved = self.saved
+        saved.people, has_bots = people, policies and len(people) < len(saved.scenario.lineup)
+        self._bots = Bots(saved.game, saved.content, saved.scenario, policies, saved.mistakes) if has_bots else None
         self._play_again()
 
     def decisions(self) -> Iterator[tuple[Decision, Move, int]]:
@@ -83,6 +88,11 @@ class Sitting:
         assert chosen is not None, "Only a seat that no person plays is left to a bot."
         self.saved.moves.append(Move(place is not None, decision.moves[chosen]))
         self.live.apply(chosen)
+
+    def let_bots_move(self) -> None:
+        """Play on until a person must move, or the game is over."""
+        while self.seat is not None and self.seat not in self.saved.people:
+            self.move()
 
     def undo(self) -> Move | None:
         """Take back the last move of a person, with all after it, and return it. The luck stays as it was."""

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
@@ -13,7 +13,7 @@ import pandas as pd
 
 from lichsim.analysis.caveats.notes import capped_notes_on
 from lichsim.analysis.dataset import Dataset, UnanswerableError
-from lichsim.analysis.display import Column, columns_of
+from lichsim.analysis.display import Column, columns_of, records
 from lichsim.analysis.figures import drawing_of, opening_drawing_of
 from lichsim.analysis.figures.panels import Drawing, chart_of, panels_of
 from lichsim.analysis.files import figure_bytes
@@ -23,20 +23,25 @@ from lichsim.analysis.open_seats import OpenSeats
 from lichsim.analysis.overview import brief_finding, first_variant, lead_group, misfit, win_rates_in_words
 from lichsim.analysis.players import played_by
 from lichsim.analysis.repeat import EXPERIMENT_FILE
+from lichsim.analysis.report.board import board_of
 from lichsim.analysis.report.command import commands_to_repeat
+from lichsim.analysis.report.exhibits import Exhibits
+from lichsim.analysis.report.hero_sheets import hero_sheets
 from lichsim.analysis.report.templates import asset, filled_in
 from lichsim.analysis.sides import mixes_entrants
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.cards import blanks_in, without_blanks
 from lichsim.analysis.tables.questions import Questions
 from lichsim.analysis.tables.summary import summarise
-from lichsim.analysis.words import ASSUMED_MARK
+from lichsim.analysis.words import ASSUMED_MARK, value_in_words
+from lichsim.constants import SEPARATOR
 from lichsim.text import call, counted, selection
 
 MOST_FIGURES, MOST_ROWS, MOST_VARIANTS = 12, 1500, 3
 _WIDE_INCHES = 7.5
 """A wider figure would be too small to read beside another."""
 _THINGS_TO_KNOW = 4
+_NAMING_HEROES = ("lineup", "hero", "partner", "entrant", "opponent")
 _MOST_TELLING = (
     *("variant", "entrants", "cards", "heroes", "causes", "lineups", "seats", "matchups", "length", "leaders"),
     *("tension", "endings", "finishes"),
@@ -50,11 +55,33 @@ class Table:
 
     columns: list[Column]
     rows: int
+    tags: list[dict[str, str]]
+    """What each shown row is about, for the filters."""
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> "Table":
         """Format the first rows of a DataFrame."""
-        return cls(columns_of(table.head(MOST_ROWS)), len(table))
+        shown = table.head(MOST_ROWS)
+        return cls(columns_of(shown), len(table), list(map(_tags, records(shown))))
+
+
+def _tags(key: Mapping[str, Any]) -> dict[str, str]:
+    """Return the heroes, the difficulty and the number of players that a row or a panel names, as HTML attributes."""
+    heroes = SEPARATOR.join(str(key[name]) for name in _NAMING_HEROES if key.get(name))
+    found = {"hero": heroes, "difficulty": key.get("difficulty"), "players": key.get("players")}
+    return {f"data-{name}": str(value) for name, value in found.items() if value}
+
+
+def _filters(dataset: Dataset) -> dict[str, dict[str, str]]:
+    """Return the label of each value that the page can be filtered by, for the filters that offer a choice."""
+    cells, pieces = dataset.cells, dataset.metadata.heroes
+    seated = dict.fromkeys(key for lineup in cells["lineup"].unique() for key in lineup.split(SEPARATOR))
+    filters = {
+        "hero": {key: pieces[key].name if key in pieces else key for key in sorted(seated)},
+        "difficulty": {level: level for level in cells["difficulty"].unique()} if "difficulty" in cells else {},
+        "players": {str(count): value_in_words("players", count) for count in sorted(cells["players"].unique())},
+    }
+    return {name: own for name, own in filters.items() if len(own) > 1 and (name != "hero" or dataset.varies("lineup"))}
 
 
 @dataclass(frozen=True)
@@ -65,6 +92,7 @@ class Picture:
     svg: str
     findings: list[Finding]
     is_wide: bool
+    tags: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -115,7 +143,8 @@ def _questions(questions: Questions) -> Iterator[tuple[str, Callable[[], Answer]
 def _picture(answer: Answer, drawing: Drawing, rows: pd.DataFrame, said: list[Finding]) -> Picture:
     """Draw one panel. One that would show a single dot gets only its findings."""
     svg = b"" if drawing.has_one_mark(rows) else figure_bytes(chart_of(answer, drawing, rows), "svg")
-    return Picture(drawing.title, base64.b64encode(svg).decode(), said, drawing.inches[0] > _WIDE_INCHES)
+    shared = {name: rows[name].iloc[0] for name in answer.groups if rows[name].nunique() == 1}
+    return Picture(drawing.title, base64.b64encode(svg).decode(), said, drawing.inches[0] > _WIDE_INCHES, _tags(shared))
 
 
 def _section(question: str, answer: Answer, lead: dict[str, Any]) -> Section:
@@ -191,7 +220,7 @@ def _scope(dataset: Dataset) -> Iterator[str]:
         yield f"The run is partial: {lack}."
 
 
-def render(questions: Questions) -> str:
+def render(questions: Questions, exhibits: Exhibits) -> str:
     """Return the report's HTML."""
     dataset, lead = questions.with_blanks, lead_group(questions.dataset)
     sections, unanswered = [], []
@@ -202,7 +231,7 @@ def render(questions: Questions) -> str:
             unanswered.append((question, str(reason)))
     capped = capped_notes_on(dataset)
     commands, experiment = commands_to_repeat(dataset)
-    script = asset("sort.js")
+    script = asset("page.js")
     return filled_in(
         asset("page.html"),
         manifest=dataset.manifest,
@@ -214,6 +243,11 @@ def render(questions: Questions) -> str:
         new_caveats=_new_caveats(sections, capped),
         unanswered=unanswered,
         cells=Table.of(summarise(dataset, dataset.manifest.cell_columns)),
+        filters=_filters(questions.dataset),
+        sheets=hero_sheets(first_variant(questions.dataset) if dataset.varies("variant") else dataset, exhibits),
+        table_of=Table.of,
+        exhibits=exhibits,
+        board_of=board_of,
         is_competitive=dataset.is_competitive,
         methods=[section.method for section in sections if section.method],
         commands=commands,

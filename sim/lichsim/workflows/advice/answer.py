@@ -65,12 +65,20 @@ class Advice:
 
     def sentences(self) -> list[str]:
         """Return the plan, the chance of winning with it, and what threatens."""
-        moves, policy = self.ranking.moves, self.rollouts.policy
-        best, ties = moves[0], sum(move.is_tied for move in moves) - 1
-        if plan := self.plans.get(best.place):
-            lines = ["The best plan for this turn:", *(_step_line(*pair) for pair in enumerate(plan, 1))]
+        if plan := self.plan():
+            lines = ["The best plan for this turn:", *(f"  {at}. {step}" for at, step in enumerate(plan, 1))]
         else:
-            lines = [f"The best move: {self.decision.moves[best.place]}."]
+            lines = [f"The best move: {self.decision.moves[self.ranking.moves[0].place]}."]
+        return [*lines, *self.outlook()]
+
+    def plan(self) -> list[str]:
+        """Return the steps of the best plan in words. There are none in a game without positions."""
+        return list(map(_step_in_words, self.plans.get(self.ranking.moves[0].place, [])))
+
+    def outlook(self) -> list[str]:
+        """Return the chance of winning with the best plan, and what threatens."""
+        moves, policy, lines = self.ranking.moves, self.rollouts.policy, []
+        best, ties = moves[0], sum(move.is_tied for move in moves) - 1
         if self.rollouts.game.info.competitive:
             lines.append(f"If {who(policy.name)} then plays every seat, you win {in_words(best.chance)}.")
         else:
@@ -88,9 +96,9 @@ class Advice:
         return lines
 
 
-def _step_line(number: int, step: Step) -> str:
+def _step_in_words(step: Step) -> str:
     odds = f" (the dice lead here in about {round(10 * step.share) or 1} of 10 turns)"
-    return f"  {number}. {step.words}{odds * (step.share < _AS_GOOD_AS_SURE)}"
+    return f"{step.words}{odds * (step.share < _AS_GOOD_AS_SURE)}"
 
 
 class Adviser:

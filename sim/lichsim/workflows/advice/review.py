@@ -86,7 +86,8 @@ class Reviewer:
         self._request, self._price = priced(rollouts, Request(middle.state, 0, 0))
         starts = list(self._turn_starts.values())
         is_own_move = not sitting.live.is_over and (not sitting.game.info.competitive or sitting.seat == self._seat)
-        chances = self._chances([*starts, *([sitting.live.decision()] if is_own_move else [])])
+        starts += [sitting.live.decision()] if is_own_move else []
+        chances = chances_at(rollouts, starts, self._request, self._price)
         curve = dict(zip(self._turn_starts, chances, strict=False))
         effect, suspects = self._effect_of_moves()
         if judged:
@@ -111,11 +112,6 @@ class Reviewer:
             return float(sitting.outcome() == "win")
         own = sides_in(sitting.game, sitting.saved.scenario)[self._seat or 0]
         return 0.5 if sitting.winner() is None else float(sitting.winner() == own)
-
-    def _chances(self, decisions: Sequence[Decision]) -> list[Chance]:
-        count = _rollouts_for(_CURVE_WORK / len(decisions), self._price)
-        samples = self._rollouts.play([self._request._replace(state=own.state, games=count) for own in decisions])
-        return list(map(chance_of, without_luck(samples)))
 
     def _gaps(self, request: Request, questions: Sequence[tuple[MadeMove, int, int]]) -> list[Difference]:
         """Return by how much each other move beats the one that was made, given its place and how many rollouts."""
@@ -164,6 +160,13 @@ class Reviewer:
             if gap.size > 0
         ]
         return sorted(costly, key=lambda move: -move.cost.size)[:SHOWN]
+
+
+def chances_at(rollouts: Rollouts, decisions: Sequence[Decision], request: Request, price: float) -> list[Chance]:
+    """Return the chance of winning at each of a game's decisions. `request` and `price` are what `priced` gave."""
+    count = _rollouts_for(_CURVE_WORK / len(decisions), price)
+    samples = rollouts.play([request._replace(state=own.state, games=count) for own in decisions])
+    return list(map(chance_of, without_luck(samples)))
 
 
 def _rollouts_for(work: float, price: float) -> int:

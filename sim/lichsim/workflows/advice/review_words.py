@@ -24,6 +24,11 @@ def review_in_words(review: Review, players: str) -> Iterator[str]:
     for turn, chance in review.curve.items():
         yield f"  Turn {turn:>3}  {'#' * round(_BAR * chance.win_rate):<{_BAR}}  {in_words(chance)}"
     yield ""
+    yield from lessons_in_words(review, players)
+
+
+def lessons_in_words(review: Review, players: str) -> Iterator[str]:
+    """Yield the lines on the costliest moves, and on how much was luck. Those under a heading are indented."""
     yield "The costliest moves:" if review.costliest else "No move was found to cost anything."
     for move in review.costliest:
         cost = move.cost

@@ -13,7 +13,6 @@ import pandas as pd
 from lichsim.analysis.caveats.skills import skill_in_words
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.players import played_by
-from lichsim.analysis.results import Results
 from lichsim.analysis.words import noticed
 from lichsim.api.game import Game
 from lichsim.api.options import options_of
@@ -24,6 +23,7 @@ from lichsim.constants import TOP_SKILL
 from lichsim.content.names import fold
 from lichsim.content.validation import M, validate
 from lichsim.errors import InputError
+from lichsim.execution.results import Results
 from lichsim.execution.runner import Progress, run_experiment
 from lichsim.experiment.cells import Cell
 from lichsim.experiment.experiment import Experiment, File, game_named_in, merged_keys, read_experiment

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-    from lichsim.analysis.results import Results
+    from lichsim.execution.results import Results
 
 
 @dataclass(frozen=True, repr=False)

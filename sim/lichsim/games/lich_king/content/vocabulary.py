@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field, ValidationError, WrapValidator
 
 from lichsim.content.names import fold
 from lichsim.content.provenance import Sourced
-from lichsim.content.shapes import Names
+from lichsim.content.shapes import Explained, Names
 from lichsim.content.validation import Listed, Model, Whole, Word
 from lichsim.games.lich_king.content.effect_words import EFFECTS, EffectWord
 from lichsim.games.lich_king.content.words import (
@@ -126,15 +126,15 @@ class Condition(Model):
 class Effect(Model):
     """One thing that an ability does."""
 
-    do: Annotated[str, Word(*EFFECTS), _refusing_other_words(EFFECTS)]
+    do: Annotated[str, Word(*EFFECTS), Explained(EFFECTS), _refusing_other_words(EFFECTS)]
     """What the effect does."""
     amount: Annotated[Signed | Literal["all"], WrapValidator(_number_or_all)] = 1
     """A number, or "all". The default is 1, and 0 turns the effect off. Those that add can take a negative one."""
-    per: Annotated[str, Word(*COUNTS)] = "once"
+    per: Annotated[str, Word(*COUNTS), Explained(COUNTS)] = "once"
     """What the amount is multiplied by."""
     every: Count = 1
     """What `per` counts is first divided by this, and rounded down."""
-    who: Annotated[str, Word(*SUBJECTS), _refusing_other_words(SUBJECTS)] | None = None
+    who: Annotated[str, Word(*SUBJECTS), Explained(SUBJECTS), _refusing_other_words(SUBJECTS)] | None = None
     """The heroes that it acts on. The default is `self`, or a choice where that would make no sense."""
     heroes: _Heroes = ()
     """Narrows `who` to these heroes."""
@@ -182,6 +182,14 @@ class Effect(Model):
     """The effect is skipped unless this holds when its turn comes."""
     unless: Condition | None = None
     """The effect is skipped if this holds."""
+
+    @classmethod
+    def menu(cls, values: Mapping[str, Any]) -> dict[str, bool]:
+        """Return the keys that an editor offers for an effect with these values, each with whether it is usual."""
+        do = values["do"] if values.get("do") in EFFECTS else next(iter(EFFECTS))
+        keys = cls.model_construct(do=do, per=values.get("per") or "once").taken_keys
+        usual = ("amount", "who", "during", "quest", "where" if "who" not in keys else "to")
+        return {"do": True} | {key: key in usual for key in keys}
 
     @property
     def word(self) -> EffectWord:
@@ -293,7 +301,7 @@ class Ability(Sourced):
 
     name: str | None = None
     """The ability's name. Without one, it goes by the name of its quest or reward."""
-    when: Annotated[str, Word(*TRIGGERS), _refusing_other_words(TRIGGERS)]
+    when: Annotated[str, Word(*TRIGGERS), Explained(TRIGGERS), _refusing_other_words(TRIGGERS)]
     """The trigger, which says when the ability applies."""
     during: Annotated[tuple[Annotated[str, Word(*ACTIVITIES, "abominations")], ...], Listed] = ()
     """The actions that its trigger means, or the sources of the damage, or else the rolls of its standing effects."""
@@ -321,6 +329,19 @@ class Ability(Sourced):
     """If true, an event asks before it triggers the ability."""
     effects: Annotated[tuple[Effect, ...], Field(min_length=1)]
     """What it does, in order."""
+
+    @classmethod
+    def menu(cls, values: Mapping[str, Any]) -> dict[str, bool]:
+        """Return the keys that an editor offers for an ability with these values, each with whether it is usual."""
+        trigger = TRIGGERS.get(values.get("when") or "")
+        usual = ["name", "when", "effects", "limit" if values.get("when") != "always" else ""]
+        usual += ["during"] if trigger and trigger.during and values["when"] != "always" else []
+        return {key: key in usual for key in cls.model_fields}
+
+    @classmethod
+    def example(cls) -> dict[str, Any]:
+        """Return the values with which an editor begins a new ability."""
+        return {"when": "action", "limit": "once_a_turn", "effects": [{"do": "remove_ghouls", "where": "nearby"}]}
 
     def names_hero(self, effect: Effect) -> bool:
         """Return whether the hero of one of its effects is `that_hero` for the effects after it."""

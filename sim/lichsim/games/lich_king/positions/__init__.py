@@ -4,11 +4,12 @@ from lichsim.api.positions import Threat
 from lichsim.games.lich_king.engine.codes import Step
 from lichsim.games.lich_king.engine.stack import top
 from lichsim.games.lich_king.engine.state import State
+from lichsim.games.lich_king.positions.clicking import form
 from lichsim.games.lich_king.positions.keys import Position as model  # noqa: N813
 from lichsim.games.lich_king.positions.reading import read
 from lichsim.games.lich_king.positions.writing import write
 
-__all__ = ["is_planned", "is_writable", "model", "read", "threats", "write"]
+__all__ = ["form", "is_planned", "is_writable", "model", "read", "threats", "write"]
 
 threats = (
     Threat("overrun", "an overrun", lambda tallies: tallies["overruns"] > 0),

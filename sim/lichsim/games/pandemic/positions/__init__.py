@@ -4,11 +4,12 @@ from lichsim.api.positions import Threat
 from lichsim.games.pandemic.engine.codes import Step
 from lichsim.games.pandemic.engine.stack import top
 from lichsim.games.pandemic.engine.state import State
+from lichsim.games.pandemic.positions.clicking import form
 from lichsim.games.pandemic.positions.keys import Position as model  # noqa: N813
 from lichsim.games.pandemic.positions.reading import read
 from lichsim.games.pandemic.positions.writing import write
 
-__all__ = ["is_planned", "is_writable", "model", "read", "threats", "write"]
+__all__ = ["form", "is_planned", "is_writable", "model", "read", "threats", "write"]
 
 threats = (Threat("outbreak", "an outbreak", lambda tallies: tallies["games"]["outbreaks_from"][:, 0].any(axis=1)),)
 

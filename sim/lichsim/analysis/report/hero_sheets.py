@@ -1,0 +1,59 @@
+"""Gathers what some results say about each hero, for a sheet of their own in the report."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset
+from lichsim.analysis.report.exhibits import Exhibits
+from lichsim.analysis.statistics.intervals import Array
+from lichsim.analysis.tables.summary import summarise
+from lichsim.analysis.words import marked
+from lichsim.constants import SEPARATOR
+
+MOST_SHEETS = 24
+
+
+@dataclass(frozen=True)
+class HeroSheet:
+    """One hero's card, win rates and use of abilities."""
+
+    key: str
+    name: str
+    card: list[str]
+    rates: pd.DataFrame | None
+    """The win rates of the teams that hold the hero. Rivals have a section of their own instead."""
+    uses: dict[str, float]
+    """How often each ability was used in a game, on average."""
+
+
+def _uses(dataset: Dataset) -> dict[str, Array]:
+    """Return each cell's total uses of every hero's ability, by column, from one pass over the games."""
+    columns = [own.column for own in dataset.metadata.abilities if own.hero and own.column in dataset.manifest.columns]
+    totals = {column: np.zeros(len(dataset.manifest.cells)) for column in columns}
+    for span, table in dataset.scan(list(totals)) if totals else ():
+        for column, own in totals.items():
+            own[span.cell] += np.nansum(np.asarray(table[column]), dtype=float)
+    return totals
+
+
+def hero_sheets(dataset: Dataset, exhibits: Exhibits) -> list[HeroSheet]:
+    """Return a sheet for each of the first heroes who played."""
+    sheets, uses = list[HeroSheet](), _uses(dataset)
+    lineups = dataset.cells["lineup"].astype(str).str.split(SEPARATOR, regex=False)
+    for key, hero in dataset.metadata.heroes.items():
+        cells = dataset.cells[[key in lineup for lineup in lineups]]
+        if cells.empty or len(sheets) == MOST_SHEETS:
+            continue
+        own, path = Dataset(dataset.manifest, dataset.parts, cells.index.tolist()), f"{exhibits.hero_table}.{key}."
+        # Reading the outcomes once more for each hero would take longer than the rest of the report.
+        own.outcomes, own.outcome_counts = dataset.outcomes, dataset.outcome_counts
+        rates = None if dataset.is_competitive else summarise(own, [*PLAYER_COLUMNS, "players", *dataset.axes])
+        card = [text for name, text in exhibits.components.items() if f"{name}.".startswith(path)]
+        abilities = [
+            ability for ability in dataset.metadata.abilities if ability.hero == key and ability.column in uses
+        ]
+        means = {one.name: uses[one.column][cells.index].sum() / cells["games"].sum() for one in abilities}
+        sheets.append(HeroSheet(key, marked(hero.name, hero.assumed), card, rates, means))
+    return sheets

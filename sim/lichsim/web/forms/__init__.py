@@ -1,0 +1,1 @@
+"""Makes forms from the games' own models, and reads them back."""

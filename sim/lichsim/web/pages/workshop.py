@@ -1,0 +1,306 @@
+"""The workshop: builds designs from menus, tests them, and takes in the cards of the user's own box."""
+
+import contextlib
+import itertools
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import NotFound
+
+from lichsim.analysis.files import write_file
+from lichsim.api.diagnostics import Severity
+from lichsim.api.forms import Field
+from lichsim.api.game import Game
+from lichsim.constants import DEFAULT_GAME
+from lichsim.content.overlay import Layer
+from lichsim.content.paths import KeyPath, dotted, nested, split_path
+from lichsim.content.reading import read_text
+from lichsim.errors import InputError
+from lichsim.experiment.content_files import as_data, changes_between
+from lichsim.experiment.layers import read_content
+from lichsim.web import design_tests
+from lichsim.web.current import game_called, queue, workspace
+from lichsim.web.designs import (
+    BOX,
+    Design,
+    assumed_in,
+    content_in,
+    designs_of,
+    model_at,
+    new_design,
+    parts_of,
+    title_of,
+    values_at,
+)
+from lichsim.web.forms.models import group_for, names_in
+from lichsim.web.forms.setup import ENTRANT_FILES
+from lichsim.web.forms.tree import filled, shown_values, tree_of, without_blanks
+from lichsim.web.uploads import take_upload
+from lichsim.web.workspace import file_name
+from lichsim.workflows.check import findings_on
+
+pages = Blueprint("workshop", __name__, url_prefix="/workshop")
+_one_at_a_time = threading.Lock()
+_OTHER_TAB = "Another tab had changed this design. What it wrote is kept below, as a version."
+
+
+def _design(game: str, name: str) -> Design:
+    found = game_called(game)
+    if name != BOX:
+        workspace().shelf("designs", game).path(name)
+    return Design(workspace(), found, name)
+
+
+def _to(design: Design, part: KeyPath = ()) -> ResponseReturnValue:
+    return redirect(url_for(".edit", game=design.game.info.name, name=design.name, part=dotted(part) or None), 303)
+
+
+def _home(game: Game, error: str = "", said: list[str] | None = None) -> ResponseReturnValue:
+    kinds = {table: (word, names_in(game.boxed_content, table)) for table, word in design_tests.kinds_of(game).items()}
+    designs = [design for design in designs_of(workspace(), game) if not design.is_box]
+    kind = request.values.get("kind", next(iter(kinds), "rules"))
+    more = {"assumed": len(assumed_in(game, game.boxed_content)), "error": error, "said": said, "kind": kind}
+    return render_template("workshop.html", game=game, kinds=kinds, designs=designs, **more), 422 if error else 200
+
+
+@pages.get("")
+def home() -> ResponseReturnValue:
+    """List a game's designs, and offer to begin one."""
+    return _home(game_called(request.args.get("game", DEFAULT_GAME)))
+
+
+def _with_new_entry(game: Game, table: str, name: str, source: str) -> tuple[Any, KeyPath]:
+    """Return the box with a new entry in a table: a copy of a boxed one, or else one with only what it must have."""
+    entries, own_box = getattr(game.boxed_content, table), Design(workspace(), game, BOX).content
+    values = values_at(game, own_box, (table, source if source in entries else next(iter(entries))))
+    if source not in entries:
+        fields = type(next(iter(entries.values()))).model_fields
+        values = {key: value for key, value in values.items() if fields[key].is_required()}
+    key = file_name(name)
+    if name.casefold() in map(str.casefold, names_in(game.boxed_content, table).values()) or key in entries:
+        raise InputError(f"the box already has {name}. Choose another name, or change that card as a house rule.")
+    return game.content_with([Layer(nested((table, key), values | {"name": name}))]), (table, key)
+
+
+@pages.post("/<game>")
+def begin(game: str) -> ResponseReturnValue:
+    """Begin a design."""
+    found, name, kind = game_called(game), request.form.get("name", "").strip(), request.form.get("kind", "")
+    try:
+        if not name:
+            raise InputError("give it a name first.")
+        content, part = found.boxed_content, KeyPath()
+        if kind in design_tests.kinds_of(found):
+            content, part = _with_new_entry(found, kind, name, request.form.get("source", ""))
+    except InputError as error:
+        return _home(found, str(error))
+    return _to(new_design(workspace(), found, name, content), part)
+
+
+@pages.post("/<game>/import")
+def take(game: str) -> ResponseReturnValue:
+    """Import a content file as a design, or a list that a player brings, such as a deck."""
+    found = game_called(game)
+    try:
+        if request.form.get("what") == "entrant" and (table := found.info.entrant_table):
+            path = take_upload(workspace(), ENTRANT_FILES).path
+            said = [str(line) for line in findings_on(str(path), game, [], [], {})]
+            kept = workspace().shelf(table, suffix=path.suffix).add(path.stem, read_text(path))
+            return _home(found, said=[f"{kept} can now be ticked under Ask and at the Table.", *said])
+        upload = take_upload(workspace(), (".toml", *[".csv", ".tsv"] * bool(found.importer)))
+        design = new_design(
+            workspace(), found, upload.name, read_content(found, [upload.path.name], (), upload.path.parent)
+        )
+    except InputError as error:
+        return _home(found, str(error))
+    if upload.path.suffix == ".toml":
+        write_file(design.path, read_text(upload.path).encode())
+    return _to(design)
+
+
+class _Version(NamedTuple):
+    number: int
+    card: list[str]
+    is_current: bool
+    verdict: Any
+
+
+def _versions(design: Design, part: KeyPath) -> Iterator[_Version]:
+    tickets = list(queue().about(f"designs/{design.game.info.name}", design.name))
+    for number, path in design.versions.items():
+        with contextlib.suppress(InputError):
+            content, own = content_in(design.game, path), workspace().relative(path)
+            card = design.in_words(content, part) if part in parts_of(design.game, content) else []
+            tests = (one for one in tickets if one.job.details.get("tested") == own and one.answer.sentences)
+            is_current = design.path.exists() and path.read_bytes() == design.path.read_bytes()
+            yield _Version(number, card, is_current, next(tests, None))
+
+
+def _part_asked(design: Design) -> KeyPath:
+    """Return the part that the request names, or else the design's first."""
+    parts, asked = list(parts_of(design.game, design.content)), request.values.get("part")
+    if asked and split_path(asked) in parts:
+        return split_path(asked)
+    if not parts:
+        raise InputError(f"{design.game.info.title} has no cards or tables for these menus. Import a content file.")
+    changed = sorted(design.changed_parts(), key=lambda part: not design.is_new(part))
+    return next(iter(changed), parts[0])
+
+
+def _field(design: Design, part: KeyPath) -> Field:
+    return group_for(type(model_at(design.content, part)), design.content)
+
+
+def _applied(design: Design, part: KeyPath, values: Any) -> Any:
+    """Return the design's content with a part's values as the editor shows them. Raises InputError if refused."""
+    field = _field(design, part)
+    old = without_blanks(field, values_at(design.game, design.content, part))
+    return design.with_values(part, old, without_blanks(field, values))
+
+
+def _editor(design: Design, part: KeyPath, values: Any, notice: str = "") -> str:
+    game, content = design.game, design.content
+    tree, is_valid = tree_of(_field(design, part), values), True
+    try:
+        _applied(design, part, values)
+    except InputError as error:
+        tree.blame(str(error), part)
+        is_valid = False
+    cautions = set(game.diagnostics(content, Severity.CAUTION)) - set(
+        game.diagnostics(game.boxed_content, Severity.CAUTION)
+    )
+    doubts = getattr(game.boxed_content, "doubts", {})
+    assumed = assumed_in(game, content).get(part, []) if design.is_box else []
+    shown = {
+        "card": design.in_words(content, part),
+        "card_title": title_of(content, part),
+        "warnings": [own.text for own in (*game.diagnostics(content, Severity.HAZARD), *sorted(cautions, key=str))],
+        "changed": {dotted(own): title_of(content, own) for own in dict.fromkeys([*design.changed_parts(), part])},
+        "parts_by_table": [
+            (table, [(dotted(own), title_of(content, own)) for own in parts])
+            for table, parts in itertools.groupby(parts_of(game, content), lambda own: own[0])
+        ],
+        "is_new": design.is_new(part),
+        "assumed": [doubts[path].note if path in doubts else f"{path} is assumed." for path in assumed],
+        "versions": list(_versions(design, part)),
+    }
+    state = {"values": values, "tree": tree, "is_valid": is_valid, "notice": notice, "part": dotted(part)}
+    return render_template("design.html", game=game, design=design, **state, **shown)
+
+
+@pages.route("/<game>/designs/<name>", methods=["GET", "POST"])
+def edit(game: str, name: str) -> ResponseReturnValue:
+    """Show the editor, or save what it holds. Values that the game refuses are kept too, apart from the file."""
+    design, notice = _design(game, name), ""
+    with _one_at_a_time:
+        part = _part_asked(design)
+        if request.method == "GET":
+            drafts = design.drafts()
+            return _editor(design, part, drafts.get(dotted(part), values_at(design.game, design.content, part)))
+        if request.form.get("revision") != design.revision and design.path.exists():
+            notice = _OTHER_TAB
+            design.keep_version()
+        values = filled(_field(design, part), shown_values(request.form), request.form)
+        try:
+            design.write(_applied(design, part, values))
+        except InputError:
+            design.keep_draft(part, values)
+            return _editor(design, part, values, notice)
+        design.keep_draft(part, None)
+        if request.form.get("then") == "test":
+            return redirect(url_for("answers.show", number=queue().submit(design_tests.test_of(design, part))), 303)
+        if request.form.get("then") == "confirm" and design.is_box:
+            design.write(design.confirmed(part))
+            return redirect(url_for(".box", game=game), 303)
+        if request.form.get("then") == "keep":
+            design.keep_version()
+        return _editor(design, part, values, notice)
+
+
+def _version(design: Design) -> Path:
+    if (number := request.values.get("version", 0, int)) not in design.versions:
+        raise NotFound(f"{design.title} has no version {number}.")
+    return design.versions[number]
+
+
+@pages.post("/<game>/designs/<name>/<any(restore, compare, remove, reset):action>")
+def act(game: str, name: str, action: str) -> ResponseReturnValue:
+    """Go back to a version, compare with one, give a part its boxed values again, or move the design to the trash."""
+    design = _design(game, name)
+    with _one_at_a_time:
+        if design.path.exists():
+            design.keep_version()
+        if action == "remove":
+            design.throw_away()
+            return redirect(url_for(".home", game=game), 303)
+        if action == "restore":
+            write_file(design.path, _version(design).read_bytes())
+            design.forget_drafts()
+            return _to(design)
+        part = _part_asked(design)
+        if action == "compare":
+            job = design_tests.comparison_of(design, part, _version(design))
+            return redirect(url_for("answers.show", number=queue().submit(job)), 303)
+        design.write(design.without(part))
+        design.keep_draft(part, None)
+        return _to(design, part)
+
+
+@pages.get("/<game>/designs/<name>/file")
+def download(game: str, name: str) -> ResponseReturnValue:
+    """Send a design's content file."""
+    game_called(game)
+    return send_file(workspace().shelf("designs", game).path(name), "application/toml", as_attachment=True)
+
+
+@pages.get("/<game>/box")
+def box(game: str) -> str:
+    """List the cards that rest on assumed values, with how far each has been typed in."""
+    design = _design(game, BOX)
+    found, content = design.game, design.content
+    left = assumed_in(found, content)
+    cards = [
+        (dotted(part), title_of(content, part), design.in_words(content, part), len(left.get(part, [])), len(paths))
+        for part, paths in assumed_in(found, found.boxed_content).items()
+        if part in parts_of(found, content)
+    ]
+    return render_template("box.html", game=found, design=design, cards=cards)
+
+
+@pages.post("/answers/<int:number>")
+def apply(number: int) -> ResponseReturnValue:
+    """Take an answer's fix into the design that it is about, or keep its house rules as a new design."""
+    ticket = queue().ticket(number)
+    job, game = ticket.job, game_called(ticket.job.game)
+    if job.task not in ("balance", "tune") or "content" not in ticket.answer.files:
+        raise InputError("this answer suggests no change.")
+    played = [workspace().root / path for path in job.settings.get("content", [])]
+    after = content_in(game, workspace().root / ticket.answer.files["content"])
+    fix = changes_between(game, as_data(read_content(game, played)), as_data(after))
+    with _one_at_a_time:
+        if job.subject is None:
+            others = [path for path in played if path.parent.name != BOX]
+            return _to(
+                new_design(
+                    workspace(), game, job.title.partition(":")[0], game.content_with([fix], read_content(game, others))
+                )
+            )
+        design = _design(job.game, job.subject[1])
+        design.keep_version()
+        design.write(game.content_with([fix], content_in(game, workspace().root / job.details["version"])))
+        design.forget_drafts()
+        design.keep_version()
+    return _to(design, tuple(job.details.get("part", ())))
+
+
+@pages.post("/answers/<int:number>/even")
+def even_out(number: int) -> ResponseReturnValue:
+    """Look for the smallest further change that makes some house rules as hard as the box."""
+    job = design_tests.evening_out_of(
+        workspace(), queue().ticket(number).job, game_called(queue().ticket(number).job.game)
+    )
+    return redirect(url_for("answers.show", number=queue().submit(job)), 303)
