@@ -44,6 +44,7 @@ bench: .venv/.development
 	$(BIN)/python benchmarks/environments.py
 	$(BIN)/python benchmarks/advice.py
 	$(BIN)/python benchmarks/reviews.py
+	$(BIN)/python benchmarks/browser_app.py
 	$(BIN)/python benchmarks/runs.py
 	$(BIN)/python benchmarks/ladder.py
 	$(BIN)/python benchmarks/planning.py

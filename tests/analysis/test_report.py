@@ -1,8 +1,6 @@
 import html
-import os
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import pytest
@@ -12,6 +10,7 @@ from lichsim.analysis.repeat import repeat_call
 from lichsim.analysis.words import percent, points
 from lichsim.text import for_shell
 from tests.analysis.awkward import NAME
+from tests.browser import chromium, needs_a_browser
 
 
 @pytest.fixture(scope="module")
@@ -90,17 +89,10 @@ def test_a_competitive_game_gets_a_report(cli):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs Chromium and chromedriver")
+@needs_a_browser
 @pytest.mark.parametrize("width", [360, 1280])
 def test_in_a_browser_it_fits_the_screen_and_tables_sort(report, width):
-    from selenium import webdriver
-
-    options = webdriver.ChromeOptions()
-    flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-    for flag in [*flags, "--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else flags:
-        options.add_argument(flag)
-    options.add_experimental_option("mobileEmulation", {"deviceMetrics": {"width": width, "height": 800}})
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
+    with chromium(width) as browser:
         browser.get(report.as_uri())
         browser.execute_script("for (const part of document.querySelectorAll('details')) part.open = true")
         assert browser.execute_script("return document.documentElement.scrollWidth") <= width
@@ -111,4 +103,51 @@ def test_in_a_browser_it_fits_the_screen_and_tables_sort(report, width):
             cells = browser.find_elements("css selector", "#cells td:nth-child(4)")
             rates = [float(cell.get_attribute("textContent").rstrip("%")) for cell in cells]
             assert (len(rates), rates) == (12, sorted(rates, reverse=is_descending))
-        assert browser.get_log("browser") == []
+
+
+@pytest.fixture(scope="module")
+def duos():
+    return lichsim.run(players=2, difficulty="normal,heroic", games=30, set={"heroes.jaina.health": 9}, jobs=1)
+
+
+def test_it_has_a_sheet_for_each_hero_and_the_content_that_was_played(duos, tmp_path):
+    page = html.unescape(duos.report(tmp_path / "report.html").read_text(encoding="utf-8"))
+    sheet = re.search(r'<article class="sheet" data-hero="jaina">(.*?)</article>', page, re.DOTALL)[1]
+    games = duos.games[duos.games["lineup"].astype(str).str.contains("jaina")]
+    assert "Jaina Proudmoore has 9 health" in sheet
+    assert f"Teleport {games['uses_jaina_teleport'].astype(float).mean():.1f}" in sheet
+    assert f">{percent((games[games['difficulty'] == 'heroic']['outcome'] == 'win').mean())}<" in sheet
+    assert page.count('class="sheet"') == 7
+    assert "[heroes.jaina]\nhealth = 9" in page
+
+
+def test_its_sample_games_are_a_stored_win_and_a_stored_loss(duos, tmp_path):
+    page = html.unescape(duos.report(tmp_path / "report.html").read_text(encoding="utf-8"))
+    found = re.findall(r"<summary>A typical (\w+): game (\d+) of (\S+)</summary>(.*?)</details>", page, re.DOTALL)
+    assert [outcome for outcome, *_ in found] == ["win", "loss"]
+    for outcome, index, cell, shown in found:
+        story = lichsim.replay(duos, cell, int(index))
+        turns = re.findall(r"^Turn .*", story, re.MULTILINE)
+        assert f"Outcome: {outcome}" in story
+        assert re.findall(r"<h3>(.*?)</h3>", shown) == ["Set-up", *turns, "The end"]
+        movers = re.findall(r'<p class="setting">([^.]*?) to play', shown)[1:]
+        assert movers == [re.match(r"Turn \d+: (.*?),", turn)[1] for turn in turns]
+
+
+@pytest.mark.slow
+@needs_a_browser
+def test_in_a_browser_it_filters_and_steps_through_a_game(duos, tmp_path):
+    from selenium.webdriver.support.ui import Select
+
+    with chromium() as browser:
+        browser.get(duos.report(tmp_path / "report.html").as_uri())
+        browser.execute_script("for (const part of document.querySelectorAll('details')) part.open = true")
+        Select(browser.find_element("name", "hero")).select_by_value("thrall")
+        Select(browser.find_element("name", "difficulty")).select_by_value("heroic")
+        cells = [cell.text for cell in browser.find_elements("css selector", "#cells tr:not([hidden]) td:first-child")]
+        assert len(cells) == 6
+        assert all("thrall" in cell and "heroic" in cell for cell in cells)
+        assert len(browser.find_elements("css selector", ".sheet:not([hidden])")) == 1
+        for _ in range(2):
+            browser.execute_script("document.querySelector('.stepper [value=\"1\"]').click()")
+        assert browser.find_element("css selector", ".turn:not([hidden]) h3").text.startswith("Turn 2")

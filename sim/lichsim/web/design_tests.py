@@ -7,11 +7,11 @@ from lichsim.api.game import Game
 from lichsim.content.paths import KeyPath
 from lichsim.errors import InputError
 from lichsim.web.designs import Design, content_in, own_content, title_of, uses_in_words
-from lichsim.web.forms.setup import experiment_of, player_counts, scenarios_with, with_games
+from lichsim.web.forms.setup import player_counts, scenarios_with, with_games
 from lichsim.web.jobs.records import Job
-from lichsim.web.workspace import Workspace
 
 _GAMES_A_SIDE = 20_000
+_KEPT = {"game", "uses", "subject"}
 
 
 def kinds_of(game: Game) -> dict[str, str]:
@@ -80,20 +80,11 @@ def comparison_of(design: Design, part: KeyPath, earlier: Path) -> Job:
     return _comparison(design, part, f"{design.title}, against version {earlier.stem}", before)
 
 
-def evening_out_of(workspace: Workspace, tested: Job, game: Game) -> Job:
-    """Return the job that looks for what makes some tested house rules as hard as the box again."""
-    if tested.subject is None or "tested" not in tested.details or not game.info.axes:
+def evening_out_of(tested: Job, rate: float | None) -> Job:
+    """Return the job that looks for what brings some tested house rules back to the win rate without them."""
+    if "tested" not in tested.details or rate is None:
         raise InputError("only house rules that have been tested can be evened out.")
-    settings = {key: tested.settings[key] for key in ("game", "content")}
-    settings["match"] = experiment_of(workspace, settings).scenarios()[0].axes[game.info.axes[0]]
-    details, title = (
-        {key: tested.details[key] for key in ("version", "part")},
-        "What makes it as hard as the box again?",
-    )
-    return Job(
-        **tested.model_dump(include={"game", "uses", "subject"}),
-        task="tune",
-        title=title,
-        settings=settings,
-        details=details,
-    )
+    settings = {key: tested.settings[key] for key in ("game", "content")} | {"target": f"{100 * rate:.1f}%"}
+    details = {key: tested.details[key] for key in ("version", "part")}
+    title = "What makes it as hard as the box again?"
+    return Job(task="tune", title=title, settings=settings, details=details, **tested.model_dump(include=_KEPT))

@@ -50,6 +50,13 @@ def parts_of(game: Game, content: Any) -> Iterator[KeyPath]:
             yield from ((table, key) for key in getattr(content, table))
 
 
+def changed_parts(game: Game, content: Any) -> list[KeyPath]:
+    """Return the parts of some content that differ from the box, if only in where their values came from."""
+    changes = changes_to_the_box(game, content, is_stored=True)
+    removed = {part_holding(game, split_path(path)) for path in changes.get(REMOVE, [])}
+    return [part for part in parts_of(game, content) if value_at(changes, part) or part in removed]
+
+
 def model_at(content: Any, part: KeyPath) -> Any:
     """Return one part of some content, as its model."""
     return getattr(content, part[0])[part[1]] if part[1:] else getattr(content, part[0])
@@ -118,10 +125,7 @@ class Design:
 
     def changed_parts(self, content: Any = None) -> list[KeyPath]:
         """Return the parts that differ from the box, in this design or in one of its versions."""
-        content = content or self.content
-        changes = changes_to_the_box(self.game, content)
-        removed = {part_holding(self.game, split_path(path)) for path in changes.get(REMOVE, [])}
-        return [part for part in parts_of(self.game, content) if value_at(changes, part) or part in removed]
+        return changed_parts(self.game, content or self.content)
 
     def is_new(self, part: KeyPath) -> bool:
         """Return whether a part is one that the box lacks."""
@@ -241,3 +245,9 @@ def uses_in_words(designs: Sequence[Design]) -> list[str]:
     others = [own.title for own in designs if not own.is_box]
     said = {"Played with the cards of your own box": cards, "Played with your designs": others}
     return [f"{words}: {some_of(names, _MOST_NAMED)}." for words, names in said.items() if names]
+
+
+def changes_in_words(game: Game, content: Any) -> list[str]:
+    """Return the sentence with which a game or a position says that it holds the user's own content, if it does."""
+    names = [title_of(content, part) for part in changed_parts(game, content) if part[0] != game.info.entrant_table]
+    return [f"Played with your own content, as it was at the start: {some_of(names, _MOST_NAMED)}."] * bool(names)

@@ -19,7 +19,7 @@ GLOSSARY = {
     "bots": "The programs that play in place of people.",
     "skill": "From 0 to 100, how well the bots play. Novice, casual and regular win 30, 50 and 70% on normal.",
     "lineups": "The ways to fill the seats with heroes.",
-    "assumed": _ASSUMED,
+    "assumed values": _ASSUMED,
     ASSUMED_MARK: _ASSUMED,
     "seed": "A number that decides every die and card. The same seed gives the same games.",
     "capped": "Stopped because it ran too long. Such a game is neither won nor lost.",
@@ -31,6 +31,7 @@ _WORDED_FOR_A_PAGE = {
     " See `lichsim show assumptions`.": " You can type in your own box in the Workshop.",
     "this key is missing. Add it.": "fill this in.",
     " Separate them with commas": " Tick that many",
+    ", with `policy=['A', 'B']` or `mistakes=[0, 0.1]`": " too",
 }
 
 
@@ -53,6 +54,8 @@ def sentence(text: str, with_glossary: bool = True) -> Markup:
     """Return a sentence as HTML."""
     for words, ours in _WORDED_FOR_A_PAGE.items():
         text = text.replace(words, ours)
+    text = re.sub(r"For example, in \[[^]]*\] write:", "For example:", text)
+    text = re.sub(r"^[a-z]+_[a-z_]+(?=:| is )", lambda key: key[0].replace("_", " "), text)
     pieces = re.split(r"`([^`\n]+)`", capitalized(without_controls(text)))
     plain = _explained if with_glossary else escape
     return Markup().join(_code(piece) if place % 2 else plain(piece) for place, piece in enumerate(pieces))

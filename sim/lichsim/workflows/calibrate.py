@@ -5,7 +5,7 @@ import logging
 import math
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,6 +38,7 @@ from lichsim.workflows.train import check_new_file
 
 logger = logging.getLogger("lichsim")
 Logs = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
+_ROUGH_SHARE = 0.06
 _WIDE, _PLENTY = 0.3, 50
 """A range that is wider than the first, from fewer plays than the second, gets a remark on why."""
 
@@ -76,8 +77,13 @@ def calibrate(log: Logs = None, **settings: Any) -> Study:
     return study_calibration(log, settings, progress_notes())
 
 
-def study_calibration(logs: Logs, flags: Mapping[str, Any], progress: Progress) -> Study:
-    """Do the work of `calibrate`, reporting progress."""
+def study_calibration(
+    logs: Logs,
+    flags: Mapping[str, Any],
+    progress: Progress,
+    announce: Callable[[pd.DataFrame, list[str]], None] | None = None,
+) -> Study:
+    """Do the work of `calibrate`, reporting progress. `announce` first gets the table and findings of a rough fit."""
     settings = validate(_Settings, {key: value for key, value in flags.items() if value is not None})
     files = [logs] if isinstance(logs, str | os.PathLike) else logs or []
     paths = [Path(file).expanduser() for file in files]
@@ -89,6 +95,9 @@ def study_calibration(logs: Logs, flags: Mapping[str, Any], progress: Progress) 
     scenarios = [scenario for table in sorted(tables) for scenario in scenarios_at(game, content, *table)]
     say_doubts(assumptions_behind(game, content, scenarios), [], game.diagnostics(content, Severity.HAZARD))
     compile_side_by_side(game, policies_measured(game))
+    if announce:
+        rough = fit(record, curves_for(record, settings.jobs, share=_ROUGH_SHARE))
+        announce(_table(record, rough), list(_findings(record, rough)))
     found = fit(record, curves_for(record, settings.jobs, progress))
     remember(record, found)
     table = noticed(_table(record, found), notice_on(game, content))

@@ -39,6 +39,7 @@ class Look(NamedTuple):
     path: str
     colour: str
     name: str
+    scale: float = 1
 
 
 class Token(NamedTuple):
@@ -88,12 +89,14 @@ def _region_looks(picture: Picture) -> dict[str | None, Look]:
     }
 
 
-def _figure_looks(picture: Picture) -> dict[str, Look]:
-    """Return the look of each kind of figure. One that is named for a colour has that colour."""
+def _figure_looks(picture: Picture, regions: dict[str | None, Look]) -> dict[str, Look]:
+    """Return the look of each kind of figure. One that is named for a region, as a cube is, is a small copy of it."""
     looks = {}
     for number, name in enumerate(picture.spots[0].figures):
-        (path, colour), first_word = _FIGURES[number % len(_FIGURES)], name.partition(" ")[0]
-        looks[name] = Look(path, first_word if first_word in _COLOURS else colour, name)
+        region = regions.get(name.partition(" ")[0])
+        looks[name] = (
+            region._replace(name=name, scale=0.58) if region else Look(*_FIGURES[number % len(_FIGURES)], name)
+        )
     return looks
 
 
@@ -122,7 +125,8 @@ def board_of(picture: Picture) -> Board:
     def in_pixels(points: Array) -> list[list[int]]:
         return list(((points - places.min(axis=0)) * scale + margins).round().astype(int).tolist())
 
-    regions, figures = _region_looks(picture), _figure_looks(picture)
+    regions = _region_looks(picture)
+    figures = _figure_looks(picture, regions)
     letters = initials(pawn for spot in picture.spots for pawn in spot.pawns)
     drawn = []
     for spot, (x, y) in zip(picture.spots, in_pixels(places), strict=True):

@@ -50,6 +50,7 @@ def hero_sheets(dataset: Dataset, exhibits: Exhibits) -> list[HeroSheet]:
         # Reading the outcomes once more for each hero would take longer than the rest of the report.
         own.outcomes, own.outcome_counts = dataset.outcomes, dataset.outcome_counts
         rates = None if dataset.is_competitive else summarise(own, [*PLAYER_COLUMNS, "players", *dataset.axes])
+        rates = None if rates is None else rates.drop(columns="wins")
         card = [text for name, text in exhibits.components.items() if f"{name}.".startswith(path)]
         abilities = [
             ability for ability in dataset.metadata.abilities if ability.hero == key and ability.column in uses

@@ -42,8 +42,8 @@ def _spread(weights: Mapping[int, float], count: int) -> Counter[int]:
     return Counter(keys[place] for place in np.searchsorted(bounds, (np.arange(count) + 0.5) / count * bounds[-1]))
 
 
-def _sample(record: Record, curve: Curve) -> tuple[tuple[Scenario, float], ...]:
-    """Return the scenarios that stand for a curve's tables, each with its share of the plays."""
+def _sample(record: Record, curve: Curve, most: int) -> tuple[tuple[Scenario, float], ...]:
+    """Return at most `most` scenarios that stand for a curve's tables, each with its share of the plays."""
     played, total = Counter[Any](), sum(entry.played for entry in curve.plays)
     for entry in curve.plays:
         played[entry.table] += entry.played
@@ -52,8 +52,8 @@ def _sample(record: Record, curve: Curve) -> tuple[tuple[Scenario, float], ...]:
         seatings = scenarios_at(record.game, record.content, table, curve.difficulty)
         shares |= {len(scenarios) + place: count / total / len(seatings) for place in range(len(seatings))}
         scenarios += seatings
-    if len(scenarios) > _MOST_SCENARIOS:
-        shares = {place: count / _MOST_SCENARIOS for place, count in _spread(shares, _MOST_SCENARIOS).items()}
+    if len(scenarios) > most:
+        shares = {place: count / most for place, count in _spread(shares, most).items()}
     return tuple((scenarios[place], share) for place, share in shares.items())
 
 
@@ -99,16 +99,21 @@ def policies_measured(game: Game) -> list[Policy]:
 
 
 def measure(
-    record: Record, curves: Iterable[Curve], jobs: int | None = None, progress: Callable[[int, int], None] | None = None
+    record: Record,
+    curves: Iterable[Curve],
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+    share: float = 1,
 ) -> Array:
     """Return the log-odds of winning, with a row for each curve and a column for each of SKILLS.
 
-    The games are played in threads, since compiled play does not hold Python's lock.
+    `share` scales the number of games, and its square root that of the scenarios.
+    They are played in threads, since compiled play does not hold Python's lock.
     """
-    game, samples = record.game, [_sample(record, curve) for curve in curves]
+    game, samples = record.game, [_sample(record, curve, math.ceil(_MOST_SCENARIOS * share**0.5)) for curve in curves]
     distinct = [sample for place, sample in enumerate(samples) if sample not in samples[:place]]
     rows = [
-        math.ceil(max(_FEWEST_GAMES, games / len(distinct)) / game.info.games_a_row)
+        math.ceil(max(_FEWEST_GAMES, share * games / len(distinct)) / game.info.games_a_row)
         for games in GAMES_BY_SKILL.values()
     ]
     # The slowest tasks go first, so that the threads finish together.

@@ -70,11 +70,13 @@ class Curves(NamedTuple):
     """At the tables of all the group's plays."""
 
 
-def curves_for(record: Record, jobs: int | None = None, progress: Callable[[int, int], None] | None = None) -> Curves:
-    """Play the games with which a record is compared."""
+def curves_for(
+    record: Record, jobs: int | None = None, progress: Callable[[int, int], None] | None = None, share: float = 1
+) -> Curves:
+    """Play the games with which a record is compared, or a share of them."""
     as_played = [Curve(level, record.on(level) or record.plays) for level in record.difficulties]
     as_usual = [Curve(level, record.plays) for level in record.difficulties]
-    return Curves(*np.split(measure(record, [*as_played, *as_usual], jobs, progress), 2))
+    return Curves(*np.split(measure(record, [*as_played, *as_usual], jobs, progress, share), 2))
 
 
 def _on_the_grid(curves: Array) -> Array:

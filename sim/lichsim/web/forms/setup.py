@@ -44,7 +44,8 @@ def skills_of(workspace: Workspace, game: Game) -> dict[str, tuple[str, str]]:
     """Return the name and a few words for each bot and each of the user's groups, by the policy that plays it."""
     groups = workspace.shelf("groups", game.info.name).paths()
     return {name: (in_words(name), words) for name, words in bots_of(game).items()} | {
-        f"{SKILL_POLICY}:{workspace.relative(path)}": (name, "Your group") for name, path in groups.items()
+        f"{SKILL_POLICY}:{workspace.relative(path)}": (in_words(name.replace("-", " ")), "Your group")
+        for name, path in groups.items()
     }
 
 

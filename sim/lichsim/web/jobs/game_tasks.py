@@ -63,6 +63,11 @@ def _pictures(live: LiveGame, starts: Mapping[int, Decision]) -> dict[int, Pictu
     return {turn: draw(stepper.content, stepper.scenario, state) for turn, state in states.items()} if draw else {}
 
 
+def _whose_chances(seat: str | None, players: str) -> str:
+    chance = f"the chance that {seat} wins" if seat else "the chance of winning"
+    return f"Each turn shows {chance}, if {players} played on."
+
+
 def _publish_game(work: Work, sentences: list[str], command: str, curve: Mapping[int, Chance], **more: Any) -> None:
     table = pd.DataFrame([{"turn": turn, **chance._asdict()} for turn, chance in curve.items()])
     work.publish(sentences, [command], table, chances_chart(curve, sentences[0]), chances=curve, **more)
@@ -77,8 +82,7 @@ def review(work: Work) -> None:
     for decision, _, _ in sitting.decisions():
         starts.setdefault(decision.state.turn, decision)
     pictures, standing = _pictures(sitting.live, starts), f"The game is {reviewed.ending}."
-    whose = f"{reviewed.seat}'s, " if reviewed.seat else ""
-    sentences = [f"{standing} The chances are {whose}if {players} played on.", *lessons_in_words(reviewed, players)]
+    sentences = [f"{standing} {_whose_chances(reviewed.seat, players)}", *lessons_in_words(reviewed, players)]
     sentences += [skill_in_words(found.skill, found.named_skills)] if found.skill else []
     turns = turns_in(sitting.story(None), pictures, Turn("The end", [standing], pictures.get(0)))
     _publish_game(work, sentences, call("advise", path.as_posix(), review=True), reviewed.curve, turns=turns)
@@ -112,9 +116,9 @@ def replay(work: Work) -> None:
     chances = chances_at(rollouts, decisions, *priced(rollouts, Request(decisions[len(decisions) // 2].state, 0, 0)))
     pictures, story = _pictures(live, starts), game.presenter.narrate(stored.content, cell.scenario, stored.log)
     turns = turns_in(story, pictures, Turn("The end", [f"Outcome: {stored.ending()}."], pictures.get(0)))
-    whose = f"{cell.scenario.lineup[0]}'s, " * game.info.competitive
-    players = who(cell.policies[0].name, cell.mistakes)
-    sentences = [f"Outcome: {stored.ending()}. The chances are {whose}if {players} played on.", stored.heading]
+    seat = cell.scenario.lineup[0] if game.info.competitive else None
+    whose = _whose_chances(seat, who(cell.policies[0].name, cell.mistakes))
+    sentences = [f"Outcome: {stored.ending()}. {whose}", *stored.heading.splitlines()]
     command = call("replay", folder, cell=stored.stored["cell"], index=stored.index)
     curve = dict(zip(own_starts, chances, strict=True))
     _publish_game(work, sentences, command, curve, turns=turns, results=Path(folder).name)

@@ -47,6 +47,8 @@ class Answer(BaseModel):
     is_final: bool = False
     error: str = ""
     sentences: list[str] = []
+    details: list[str] = []
+    """Further findings, which a page folds away."""
     notes: list[str] = []
     commands: list[str] = []
     table: Table | None = None
@@ -55,6 +57,8 @@ class Answer(BaseModel):
     results: str = ""
     """The name of its result folder."""
     games: int = 0
+    baseline_rate: float | None = None
+    """In a comparison of one table, the win rate of the side that the other is held against."""
     plan: list[str] = []
     turns: list[Turn] = []
     chances: dict[int, Chance] = {}

@@ -14,6 +14,7 @@ from lichsim.analysis.figures import draw
 from lichsim.analysis.findings import findings
 from lichsim.analysis.open_seats import OpenSeats
 from lichsim.analysis.overview import overview
+from lichsim.analysis.statistics.claims import MARGIN
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.words import noticed
 from lichsim.constants import SEPARATOR
@@ -42,7 +43,7 @@ def _rounds(most: int, cells: int, played: int) -> list[int]:
 
 
 def _in_sentences(answer: Answer) -> list[str]:
-    found = findings(answer, answer.table)[:_MOST_FINDINGS]
+    found = findings(answer, answer.table, is_brief=True)[:_MOST_FINDINGS]
     return [f"{own.sentence} ({own.setting})" if own.setting else own.sentence for own in found]
 
 
@@ -106,31 +107,42 @@ def run(work: Work) -> None:
         _publish_run(work, results, settings, draws=True, is_final=games == most)
 
 
-def _publish_study(work: Work, study: Study, command: str, *files: str) -> None:
+def _publish_study(work: Work, study: Study, command: str, shown: list[str]) -> None:
+    """Publish a study with these of its findings in view, and the others folded away."""
     results = study.results.folder.name if study.results and study.results.folder else ""
-    calls, made = [call(command, *files, **work.settings)], {"page": study._page, "content": study._file}
-    work.publish(study.findings, calls, study.table, _figure(study.plot), files=made, results=results)
+    made, details = {"page": study._page, "content": study._file}, [own for own in study.findings if own not in shown]
+    work.publish(shown, [command], study.table, _figure(study.plot), files=made, results=results, details=details)
 
 
 def calibrate(work: Work) -> None:
-    """Fit a skill to a record or a log, and keep the group's profile."""
+    """Fit a skill to a record or a log, and keep the group's profile. A rough fit is published first."""
     logs, out = work.details["logs"], work.details["out"]
-    _publish_study(work, study_calibration(logs, work.settings | {"out": out}, work.progress), "calibrate", *logs)
+    command = call("calibrate", *logs, **work.settings)
+
+    def announce(table: pd.DataFrame, findings: list[str]) -> None:
+        work.publish([*findings[:1], "That is a first fit, on few games."], [], table, is_final=False)
+
+    study = study_calibration(logs, work.settings | {"out": out}, work.progress, announce)
+    # The account of a log says which plays were left out, which its owner must see.
+    _publish_study(work, study, command, study.findings[: None if logs else 3])
 
 
 def tune(work: Work) -> None:
     """Find the house rules that reach a target."""
-    _publish_study(work, study_tuning(None, dict(work.settings), work.progress, work.folder), "tune")
+    study = study_tuning(None, dict(work.settings), work.progress, work.folder)
+    _publish_study(work, study, call("tune", **work.settings), study.findings)
 
 
 def balance(work: Work) -> None:
     """Judge a design. Its verdict is published before the search for a fix begins."""
+    command, verdicts = call("balance", **work.settings), list[str]()
 
-    def announce(verdicts: list[str]) -> None:
-        work.publish(verdicts, [call("balance", **work.settings)], is_final=False)
+    def announce(sentences: list[str]) -> None:
+        verdicts.extend(sentences)
+        work.publish(verdicts[:2], [command], is_final=False)
 
-    settings = work.settings | {"out": RESULTS / str(work.number)}
-    _publish_study(work, study_balance(None, settings, work.progress, None, announce), "balance")
+    study = study_balance(None, work.settings | {"out": RESULTS / str(work.number)}, work.progress, None, announce)
+    _publish_study(work, study, command, [*verdicts[:2], *study.findings[len(verdicts) :][:_MOST_FINDINGS]])
 
 
 def compare(work: Work) -> None:
@@ -146,10 +158,13 @@ def compare(work: Work) -> None:
         run_experiment(read_experiment(None, settings), progress=progress)
         calls.append(call("run", **settings))
     baseline, other = map(load, folders)
-    answer = other._compare(None, baseline)
+    first, second = work.details.get("names") or (name.replace("-", " ") for name in work.details["sides"])
+    answer = other._questions.compare(None, baseline._dataset, None, MARGIN, (second, first))
     table, figure = noticed(answer.table, other._dataset.metadata.notice), _figure(lambda: draw(answer))
     calls.append(call("compare", *folders))
-    work.publish(_in_sentences(answer), calls, table, figure, _with_names(table, other._dataset))
+    shown = _with_names(table, other._dataset).rename(columns={"folder": "with"})
+    rate = float(table["baseline_rate"].iloc[0]) if len(table) == 1 else None
+    work.publish(_in_sentences(answer), calls, table, figure, shown, baseline_rate=rate)
 
 
 def report(work: Work) -> None:

@@ -62,7 +62,7 @@ class Work:
             more["table"] = _as_shown(table if shown is None else shown)
         if figure is not None:
             paths["png"] = self._keep("png", figure_bytes(figure, "png"))
-        notes = [note for note in self.notes if note not in sentences]
+        notes = [note for note in self.notes if note not in (*sentences, *more.get("details", ()))]
         said = {"sentences": sentences, "notes": notes, "commands": list(map(for_shell, calls)), "files": paths}
         self._write(Answer.model_validate({"is_final": True, **said, **more}))
 

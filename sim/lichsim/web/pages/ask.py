@@ -121,7 +121,7 @@ def group() -> ResponseReturnValue:
     out = workspace().relative(shelf.unused(name))
     details = {"logs": logs, "out": out, "table": settings}
     settings, uses = settings | ({"record": record} if record else {}), uses_in_words(own_content(workspace(), game))
-    title = f"How hard is it for {name[:80]}?"
+    title = f"How hard is it for {name[:80] if request.form.get('name', '').strip() else 'our group'}?"
     return _asked(
         Job(task="calibrate", title=title, game=game.info.name, settings=settings, uses=uses, details=details)
     )
@@ -160,7 +160,7 @@ def follow_ups(ticket: Ticket) -> dict[str, FollowUp]:
     elif metadata.heroes and not seated:
         found["add"] = FollowUp(f"Which {word} is best?", {}, ["heroes"])
     for axis in game.info.axes[:1] if table.get(next(iter(game.info.axes), "")) != "all" else ():
-        found["levels"] = FollowUp(f"How hard is each {axis}?", {axis: "all"}, [axis])
+        found["levels"] = FollowUp(f"How hard is each {axis}?", {axis: "all"}, [])
     found["why"] = FollowUp("Why do we lose?", {}, [*["causes"] * bool(metadata.causes), "endings"])
     return {key: own for key, own in found.items() if not ticket.job.title.startswith(own.words)}
 

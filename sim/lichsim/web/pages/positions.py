@@ -19,6 +19,7 @@ from lichsim.experiment.content_files import changes_to_the_box
 from lichsim.experiment.settings import SharedSettings
 from lichsim.web import markers
 from lichsim.web.current import game_called, notes, queue, workspace
+from lichsim.web.designs import changes_in_words
 from lichsim.web.forms.setup import Setup, skills_of
 from lichsim.web.forms.tree import filled, shown_values, tree_of, without_blanks
 from lichsim.web.jobs.records import COPY, Job
@@ -137,7 +138,7 @@ def edit(game: str, name: str) -> ResponseReturnValue:
             return page
         if form.get("policy") not in skills_of(workspace(), editor.game):
             raise InputError("that skill is not on offer. Choose one of those on the page.")
-        uses = ["Played with the content that this position began with, which is not the box's."] * bool(editor.changes)
+        uses = changes_in_words(editor.game, editor.content)
         about = {"settings": {"policy": form["policy"]}, "subject": (f"positions/{game}", name), "uses": uses}
         job = Job(task="advise", title="What should we do here?", game=game, **about)
         return redirect(url_for("answers.show", number=queue().submit(job, {COPY: editor.path.read_bytes()})), 303)

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from lichsim.analysis.report.command import reproduction
 from lichsim.errors import InputError
 from lichsim.store.manifest import MANIFEST_NAME, Manifest, read_manifest
-from lichsim.text import listed
+from lichsim.text import capitalized, listed
 from lichsim.web.current import queue, workspace
 from lichsim.web.jobs.records import Job
 from lichsim.web.workspace import Shelf
@@ -98,7 +98,11 @@ def compare() -> ResponseReturnValue:
     runs = sorted((_run(name, _titles()) for name in request.form.getlist("run")[:3]), key=lambda own: own.made_at)
     if len(runs) != 2:
         raise InputError("a comparison takes two runs. Go back, and tick exactly two.")
-    details, title = {"folders": [f"results/{own.name}" for own in runs]}, "Two runs compared"
-    uses = [f"results/{own.name} is “{own.title}”." for own in runs if own.title != own.name]
+    names, title = ["the earlier run", "the later run"], "Two runs compared"
+    details = {"folders": [f"results/{own.name}" for own in runs], "names": names}
+    uses = [
+        f"{capitalized(name)}: {own.title} ({listed(list(own.manifest.policy_hashes))})."
+        for name, own in zip(names, runs, strict=True)
+    ]
     job = Job(task="compare", title=title, game=runs[0].manifest.game, details=details, uses=uses)
     return redirect(url_for("answers.show", number=queue().submit(job)), 303)

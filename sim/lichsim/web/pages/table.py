@@ -15,12 +15,12 @@ from flask.typing import ResponseReturnValue
 from lichsim.analysis.files import write_file
 from lichsim.api.game import Game
 from lichsim.constants import DEFAULT_GAME
-from lichsim.content.provenance import plays_as
 from lichsim.content.reading import read_text, read_toml
 from lichsim.errors import InputError
 from lichsim.experiment.settings import Settings
 from lichsim.text import listed
 from lichsim.web.current import game_called, notes, queue, workspace
+from lichsim.web.designs import changes_in_words
 from lichsim.web.forms.setup import Setup, bots_of, scenarios_with
 from lichsim.web.jobs.queue import Ticket
 from lichsim.web.jobs.records import COPY, Job
@@ -190,7 +190,8 @@ def _job_on(sitting: Sitting, name: str, task: str, title: str) -> int:
     if earlier := _ticket_on(sitting, name, task):
         queue().resume(earlier.number)
         return earlier.number
-    job = Job(task=task, title=title, game=game, details={"step": _step(sitting)}, subject=(f"games/{game}", name))
+    details, uses = {"step": _step(sitting)}, changes_in_words(sitting.game, sitting.saved.content)
+    job = Job(task=task, title=title, game=game, details=details, uses=uses, subject=(f"games/{game}", name))
     return queue().submit(job, {COPY: sitting.saved.text().encode()})
 
 
@@ -236,7 +237,7 @@ def play(game: str, name: str) -> str:
             can_copy=seat is not None and positions_part and positions_part.is_writable(sitting.live.state),
             notice=_MOVED_ON * ("stale" in request.args),
             notes=said,
-            is_homebrew=plays_as(saved.content) != plays_as(saved.game.boxed_content),
+            uses=changes_in_words(saved.game, saved.content),
         )
 
 

@@ -262,9 +262,13 @@ def box(game: str) -> str:
     """List the cards that rest on assumed values, with how far each has been typed in."""
     design = _design(game, BOX)
     found, content = design.game, design.content
-    left = assumed_in(found, content)
+    left, doubts = assumed_in(found, content), getattr(content, "doubts", {})
+
+    def in_words(part: KeyPath) -> list[str]:
+        return design.in_words(content, part) or [doubts[path].note for path in left.get(part, []) if path in doubts]
+
     cards = [
-        (dotted(part), title_of(content, part), design.in_words(content, part), len(left.get(part, [])), len(paths))
+        (dotted(part), title_of(content, part), in_words(part), len(left.get(part, [])), len(paths))
         for part, paths in assumed_in(found, found.boxed_content).items()
         if part in parts_of(found, content)
     ]
@@ -300,7 +304,6 @@ def apply(number: int) -> ResponseReturnValue:
 @pages.post("/answers/<int:number>/even")
 def even_out(number: int) -> ResponseReturnValue:
     """Look for the smallest further change that makes some house rules as hard as the box."""
-    job = design_tests.evening_out_of(
-        workspace(), queue().ticket(number).job, game_called(queue().ticket(number).job.game)
-    )
+    ticket = queue().ticket(number)
+    job = design_tests.evening_out_of(ticket.job, ticket.answer.baseline_rate)
     return redirect(url_for("answers.show", number=queue().submit(job)), 303)

@@ -8,21 +8,22 @@
 const POLL_MS = 300;
 const TYPING_MS = 250;
 const byId = (id) => document.getElementById(id);
+const OFFLINE = new Error("The server is not answering.");
+let typing = null;
 let pending = Promise.resolve();
 let changes = 0;
 
 // Requests go one at a time, since each form carries what the last answer said.
 function inTurn(step) {
   document.body.ariaBusy = "true";
-  const own = (pending = pending.then(step).then(
-    () => (byId("offline").hidden = true),
-    () => (byId("offline").hidden = false),
-  ));
-  own.then(() => own === pending && (document.body.ariaBusy = null));
+  const own = (pending = pending.then(step).catch((error) => error === OFFLINE || reportError(error)));
+  own.then(() => own === pending && !typing && (document.body.ariaBusy = null));
 }
 
 async function fetchPage(address, options) {
-  const response = await fetch(address, options);
+  const response = await fetch(address, options).catch(() => null);
+  byId("offline").hidden = Boolean(response);
+  if (!response) throw OFFLINE;
   return { address: response.url, page: new DOMParser().parseFromString(await response.text(), "text/html") };
 }
 
@@ -51,9 +52,9 @@ function show({ address, page }) {
   replace(byId("main"), page.getElementById("main"));
 }
 
-function post(form, extra = {}) {
+function post(form, extra) {
   const body = new URLSearchParams(new FormData(form));
-  for (const [name, value] of Object.entries(extra)) body.set(name, value);
+  for (const [name, value] of Object.entries(extra ?? {})) body.set(name, value);
   return fetchPage(form.getAttribute("action"), { method: "POST", body });
 }
 
@@ -72,7 +73,6 @@ function save(extra, isTyping) {
   });
 }
 
-let typing;
 document.addEventListener("input", ({ target }) => {
   changes += 1;
   if (target.matches("[data-saves] input:is([type=text], [type=number])")) {
@@ -164,7 +164,6 @@ for (const kind of ["pointerdown", "pointerup", "pointercancel"]) {
 async function poll() {
   const old = document.querySelector("#live[data-poll]");
   const answer = old && !document.hidden && (await fetchPage(location.href).catch(() => null));
-  if (old && !document.hidden) byId("offline").hidden = Boolean(answer);
   if (answer && old.isConnected && !isPressed) {
     const fresh = answer.page.getElementById("live");
     fresh ? update(old, fresh) : show(answer);
