@@ -8,8 +8,8 @@ from lichsim.analysis.statistics.intervals import Array
 from lichsim.api.picture import Picture
 from lichsim.text import without_controls
 
-_SPOTS_THAT_FIT = (13, 6.5)
-"""How many spots fit across the figure, and down it."""
+_SPOTS_THAT_FIT, _USUAL_SPOTS = np.array([13, 6.5]), 48
+"""How many spots fit across the figure, and down it, on a board with so many. Fewer get more room each."""
 
 
 def _positions(picture: Picture) -> Array:
@@ -40,7 +40,8 @@ def _positions(picture: Picture) -> Array:
 
 def _spread(places: Array) -> Array:
     """Push apart the spots that would overlap. A spot needs more room across than down, for its name."""
-    places, room = places + np.arange(len(places))[:, None] * 1e-3, np.ptp(places, axis=0) / _SPOTS_THAT_FIT + 1e-3
+    room = np.ptp(places, axis=0) / (_SPOTS_THAT_FIT * (len(places) / _USUAL_SPOTS) ** 0.5) + 1e-3
+    places = places + np.arange(len(places))[:, None] * 1e-3
     for _ in range(200):
         apart = (places[:, None] - places[None]) / room
         distance = np.hypot(apart[..., 0], apart[..., 1])[..., None] + 1e-9
@@ -48,9 +49,9 @@ def _spread(places: Array) -> Array:
     return np.asarray(places)
 
 
-def places_of(picture: Picture) -> Array:
-    """Return the x and y of each spot."""
-    return _spread(_positions(picture)) if picture.is_globe else _positions(picture)
+def places_of(picture: Picture, needs_room: bool = False) -> Array:
+    """Return the x and y of each spot. Crowded ones are moved apart on a globe, or for a drawing that `needs_room`."""
+    return _spread(_positions(picture)) if picture.is_globe or needs_room else _positions(picture)
 
 
 def lines_of(picture: Picture, places: Array) -> Iterator[Array]:

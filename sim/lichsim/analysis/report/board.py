@@ -119,7 +119,7 @@ def _description(spot: Spot, look: Look, threat: str) -> str:
 
 def board_of(picture: Picture) -> Board:
     """Return a position, laid out for drawing."""
-    places, margins = places_of(picture), np.array([_MARGIN_X, _MARGIN_Y])
+    places, margins = places_of(picture, needs_room=True), np.array([_MARGIN_X, _MARGIN_Y])
     scale = (np.array([_WIDTH, _HEIGHT - 10]) - 2 * margins) / np.maximum(np.ptp(places, axis=0), 1e-9)
 
     def in_pixels(points: Array) -> list[list[int]]:
