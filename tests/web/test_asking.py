@@ -26,7 +26,7 @@ def same_in_a_terminal(visitor, cli, monkeypatch, *flags):
 @pytest.mark.parametrize("page", ["/", "/group", "/workshop", "/table"])
 def test_every_game_has_every_form(visitor, game, page):
     assert visitor.go(f"{page}?game={game}").status == 200
-    assert f'name="game" value="{game}"' in visitor.page
+    assert f'?game={game}" aria-current="true"' in visitor.page
 
 
 def test_an_answer_is_the_command_lines(visitor, cli, monkeypatch):
@@ -43,7 +43,7 @@ def test_a_wrong_table_is_explained_beside_its_field_and_the_form_keeps_its_valu
     visitor.go("/").press("ask", heroes=["thrall", "jaina", "tirion"], players="2")
     assert "needs 2 heroes" in visitor.text
     assert 'value="tirion" checked' in visitor.page
-    assert "has 2 to 5 heroes" in visitor.go("/").press("ask", heroes=["thrall"]).errors()["heroes"]
+    assert "has 2 to 5 heroes" in visitor.post("/table", {"heroes": "thrall"}).errors()["heroes"]
 
 
 def test_a_stopped_answer_stands_and_jobs_wait_their_turn(visitor, cli, monkeypatch):
@@ -103,9 +103,13 @@ def test_a_groups_record_and_log_give_a_skill_that_later_questions_offer(visitor
     assert (
         "cannot have won 5 of 2" in visitor.go("/group").press("ask", **{"won:normal": "5", "played:normal": "2"}).text
     )
-    log = "game,difficulty,result\r\nWrath of the Lich King,heroic,lost\r\n".encode("utf-16")
+    log = (
+        "game,difficulty,result\r\nWrath of the Lich King,heroic,lost\r\nWrath of the Lich King,heroic,won\r\n".encode(
+            "utf-16"
+        )
+    )
     visitor.post("/group", {"won:normal": "4", "played:normal": "9", "name": "Friday <club>"}, ("My plays.CSV", log))
-    assert "normal 4 of 9, heroic 0 of 1" in visitor.wait().text
+    assert "normal 4 of 9, heroic 1 of 2" in visitor.wait().text
     assert visitor.download("csv").decode() == same_in_a_terminal(visitor, cli, monkeypatch, "--format", "csv")
     visitor.go("/").press("ask", **DUO, policy="skill:groups/lich-king/friday-club.toml", games="100").wait()
     assert "friday-club" in visitor.ticket.answer.sentences[0]

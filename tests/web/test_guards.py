@@ -113,3 +113,13 @@ def test_a_job_past_a_limit_is_refused_before_it_is_queued(visitor, values, mess
     before = len(list(visitor.queue.jobs()))
     assert message in visitor.post("/", ASK | values).text
     assert (visitor.status, len(list(visitor.queue.jobs()))) == (422, before)
+
+
+@pytest.mark.parametrize("what", ["entrant", "box", ""])
+@pytest.mark.parametrize("suffix", [".txt", ".csv", ".toml"])
+@pytest.mark.parametrize("game", ["wow-tcg", "wow-adventure"])
+def test_no_upload_is_read_as_an_experiment(visitor, tmp_path, game, suffix, what):
+    (tmp_path / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    text = f"game = {game!r}\ngames = 10\npolicy = {str(tmp_path / 'mine.py')!r}\n"
+    visitor.post(f"/workshop/{game}/import", {"what": what}, (f"list{suffix}", text.encode()))
+    assert (visitor.status, (tmp_path / "ran").exists()) == (422, False)

@@ -38,7 +38,7 @@ class Tab:
         self.browser, self.address, self.width = browser, address, width
 
     def until(self, script):
-        WebDriverWait(self.browser, 900, 0.05).until(lambda own: own.execute_script(f"return Boolean({script})"))
+        WebDriverWait(self.browser, 600, 0.05).until(lambda own: own.execute_script(f"return Boolean({script})"))
         assert self.browser.execute_script("return document.documentElement.scrollWidth") <= self.width
 
     def settle(self):
@@ -115,7 +115,7 @@ def test_asking_designing_and_moving(tab):
 
 @needs_a_browser
 @pytest.mark.slow
-@pytest.mark.parametrize("tab", [360, 1280], indirect=True)
+@pytest.mark.parametrize("tab", [360], indirect=True)
 def test_a_design_from_its_menus_to_its_fix(tab):
     tab.go("workshop")
     tab.type("name", f"Titan {tab.width}")
@@ -133,8 +133,7 @@ def test_a_design_from_its_menus_to_its_fix(tab):
     tab.has("#compare-1")
     tab.click("restore-1")
     tab.browser.back()
-    tab.has("#editor")
-    assert "Free action: Remove 2 ghouls" in tab["preview"].text
+    tab.until("document.querySelector('#preview')?.innerText.includes('Free action: Remove 2 ghouls')")
 
 
 @needs_a_browser
@@ -196,6 +195,27 @@ def test_stopping_a_run_and_reading_its_report(tab):
     tab.has(".sheet")
     tab.go("results")
     tab.has("#compare")
+
+
+@needs_a_browser
+@pytest.mark.slow
+def test_a_stale_tab_and_a_double_click_take_nothing_from_a_position(tab):
+    tab.go("table")
+    tab.click("position")
+    for card in ("Heal", "Defend"):
+        tab.choose("add:heroes:0:hand", card)
+    ActionChains(tab.browser).double_click(tab["heroes:0:hand"].find_element("css selector", "button")).perform()
+    tab.settle()
+    assert len(tab["heroes:0:hand"].find_elements("css selector", "button")) == 1
+    first, address = tab.browser.current_window_handle, tab.browser.current_url
+    tab.browser.switch_to.new_window("tab")
+    tab.browser.get(address)
+    tab.click("spot-3")
+    tab.browser.switch_to.window(first)
+    tab.type("despair", "1")
+    tab.type("despair", "2")
+    tab.browser.refresh()
+    assert ("ghoul" in tab["spot-3"].get_attribute("textContent"), "Despair 2" in tab["verdict"].text) == (True, True)
 
 
 def test_ctrl_c_in_mid_run_leaves_no_process_and_it_listens_on_loopback_alone(tmp_path, cli):

@@ -132,3 +132,23 @@ def test_every_game_gives_a_hint_and_a_review(visitor, game):
     visitor.press("seats", **seats).press("review").wait()
     assert visitor.ticket.state == "done"
     assert "The chance of winning" in visitor.text
+
+
+def test_a_position_that_was_written_by_hand_keeps_its_meaning_and_its_original(visitor):
+    (folder := visitor.root / "positions/lich-king").mkdir(parents=True, exist_ok=True)
+    original = (EXAMPLES / "lich-king.toml").read_text()
+    (folder / "typed.toml").write_text(original)
+    keys = keys_of(visitor.go("/table/lich-king/positions/typed").edit({"tool": "marker:0", "spot": "Gundrak"}))
+    assert (keys["ghouls"]["Gundrak"], len(keys["hero_discards"]), "turn" in keys) == (3, 6, False)
+    assert (visitor.root / "trash/positions/lich-king/typed.toml").read_text() == original
+    (folder / "typed.toml").write_text(original.replace("naxxramas = 3", 'naxxramas = "three"'))
+    assert "typed.toml cannot be shown here" in visitor.go("/table/lich-king/positions/typed").text
+    assert "Typed" not in visitor.press("remove").text
+
+
+def test_a_position_starts_with_what_was_ticked(visitor):
+    keys = keys_of(visitor.go("/table?heroes=thrall&heroes=muradin&difficulty=heroic").press("position"))
+    assert (keys["difficulty"], [own["name"] for own in keys["heroes"]]) == (
+        "heroic",
+        ["Thrall", "Muradin Bronzebeard"],
+    )

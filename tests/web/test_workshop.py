@@ -1,10 +1,13 @@
 import copy
 import tomllib
+from pathlib import Path
 
 import pytest
 
 from lichsim.api.registry import find_game, game_names
+from lichsim.content.overlay import Layer
 from lichsim.experiment.layers import read_content
+from lichsim.web import design_tests
 from lichsim.web.designs import Design, parts_of
 from lichsim.web.workspace import Workspace
 from tests.analysis.awkward import NAME
@@ -70,7 +73,7 @@ def test_a_house_rule_that_is_changed_back_changes_nothing(visitor):
 @pytest.mark.parametrize("name", game_names())
 def test_opening_a_boxed_card_and_saving_it_changes_nothing(visitor, name):
     game = find_game(name)
-    begun(visitor, "Untouched", "rules", game=name)
+    visitor.post(f"/workshop/{name}/import", {}, ("Untouched.toml", b""))
     design = Design(Workspace(visitor.root), game, "untouched")
     parts = list(parts_of(game, game.boxed_content))
     for part in parts[:: max(1, len(parts) // 6)]:
@@ -116,14 +119,68 @@ def test_later_answers_play_the_box_that_was_typed_in_and_say_so(visitor):
     assert played.heroes["thrall"].abilities["chain-lightning"].effects[0].spaces == 2
 
 
+def test_a_design_lies_over_the_users_box_which_can_be_imported(visitor):
+    visitor.post("/workshop/pandemic/import", {"what": "box"}, ("ours.toml", b"numbers.actions = 5"))
+    begun(visitor, "Back to four", "rules", game="pandemic")
+    assert 'name="actions" type="number" value="5"' in visitor.page
+    visitor.edit({"actions": "4"})
+    assert "Actions: 4, where the box has 5." in visitor.text
+    assert "actions = 4" in (visitor.root / "designs/pandemic/back-to-four.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "task", "options"),
+    [
+        ("difficulties.heroic.piles = 4", "compare", {"difficulty": "heroic"}),
+        ("heroes.jaina.health = 9", "compare", {"heroes": ["jaina"]}),
+        ("quests.gundrak.damage = 4", "compare", {"quests": ["gundrak"]}),
+        ('first_game.quests = ["the-nexus", "gundrak", "naxxramas"]', "compare", {"setup": "first-game"}),
+        ("difficulties.easy = { piles = 4, stronghold_piles = [1] }", "run", {"difficulty": "easy"}),
+    ],
+)
+def test_a_test_plays_the_part_that_was_changed(tmp_path, text, task, options):
+    design = Design(Workspace(tmp_path), GAME, "rules")
+    design.write(GAME.content_with([Layer(tomllib.loads(text))]))
+    job = design_tests.test_of(design, ("numbers",))
+    assert (job.task, {key: job.settings[key] for key in options}) == (task, options)
+
+
+def test_a_file_that_was_spoilt_by_hand_can_be_restored_and_blocks_no_page(visitor):
+    visitor.post("/workshop/pandemic-legacy/import", {"what": "box"}, ("ours.toml", b"numbers.actions = 5"))
+    visitor.post("/workshop/pandemic-legacy/import", {"what": "box"}, ("ours.toml", b"numbers.actions = 3"))
+    (visitor.root / "designs/pandemic-legacy/my-box.toml").write_text("[numbers")
+    assert "my-box.toml is not valid TOML" in visitor.go("/?game=pandemic-legacy").errors()["all"]
+    visitor.go("/workshop/pandemic-legacy/box").press("restore-1")
+    assert (visitor.root / "designs/pandemic-legacy/my-box.toml").read_text() == "numbers.actions = 5"
+
+
+def test_two_designs_of_one_name_are_not_merged(visitor):
+    begun(begun(visitor, "Double"), "Double")
+    assert "both add double" in visitor.post("/", {"design": ["double", "double-2"]}).text
+
+
+def test_a_deck_list_with_homebrew_cards_is_imported_played_and_removed(visitor):
+    decks = Path(__file__).parents[2] / "experiments/decks"
+    text = (decks / "elendril.txt").read_text() + "\n"
+    visitor.post("/workshop/wow-tcg/import", {"what": "entrant"}, ("Mine.txt", text.encode("utf-16")))
+    assert "You can now tick mine" in visitor.text
+    assert 'value="decks/mine.txt"' in copy.copy(visitor).go("/?game=wow-tcg").page
+    assert "mine.txt" not in visitor.press("remove-mine.txt").text
+    visitor.post("/workshop/wow-tcg/import", {}, ("cards.toml", (decks / "homebrew.toml").read_bytes()))
+    visitor.post("/workshop/wow-tcg/import", {"what": "entrant"}, ("a.txt", b"Hero: Elendril\n4 Ember Sprite"))
+    assert "Tick the design" in visitor.text
+
+
 @pytest.mark.slow
 def test_a_strong_hero_is_fixed_and_compared_with_its_first_version(visitor):
     begun(visitor, "Titan", source="muradin").edit({"abilities:storm-bolt:effects:0:amount": "3", "health": "12"})
     assert "Titan is too strong" in visitor.press("test").wait().text
+    copy.copy(visitor).go("/workshop/lich-king/designs/titan").edit({"starts_at": "dalaran"})
     assert "Titan is too strong" in visitor.press("apply").text
+    assert stored(visitor, "titan")["heroes"]["titan"]["starts_at"] == "dalaran"
     assert list(stored(visitor, "titan")) == ["heroes"]
     assert list(stored(visitor, "titan")["heroes"]) == ["titan"]
-    assert "With version 2, fewer games are won than with version 1" in visitor.press("compare-1").wait().text
+    assert "With version 3, fewer games are won than with version 1" in visitor.press("compare-1").wait().text
 
 
 @pytest.mark.slow

@@ -47,18 +47,21 @@ def _joined(one: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
     return {**one, **other, **both}
 
 
-def changes_to_the_box(game: Game, content: Any, whole: bool = False, is_stored: bool = False) -> dict[str, Any]:
+def changes_to_the_box(
+    game: Game, content: Any, whole: bool = False, is_stored: bool = False, box: Any = None
+) -> dict[str, Any]:
     """Return what a content file must hold to give `content`. `whole` adds the values that the box has too.
 
-    Content that `is_stored` in a result folder has all its defaults written out, and those are no changes.
+    Content that `is_stored` in a result folder has all its defaults written out, and those are no changes. `box`
+    is the content that the file will be laid over, if that is not the one that we ship.
     """
     dump = functools.partial(_dump, with_defaults=is_stored)
     shape = shape_of(game.content_model)
-    changes = dict(changes_between(game, dump(game.boxed_content), dump(content)).changes)
+    changes = dict(changes_between(game, dump(box or game.boxed_content), dump(content)).changes)
     if whole:
         changes = {key: changes[key] for key in changes.keys() & {REMOVE}} | without_provenance(dump(content), shape)
     # Standings are left to follow from the changes, unless they would come out otherwise.
-    rebuilt = game.content_with([Layer(changes)])
+    rebuilt = game.content_with([Layer(changes)], box)
     return _joined(changes, _difference(dump(rebuilt), dump(content), shape, (), []))
 
 
@@ -100,12 +103,12 @@ def changes_text(game: Game, changes: Mapping[str, Any]) -> str:
     return "\n".join(_lines(changes, shape_of(game.content_model), (), {})).strip() + "\n"
 
 
-def content_file(game: Game, content: Any, heading: Sequence[str], whole: bool = False) -> str:
+def content_file(game: Game, content: Any, heading: Sequence[str], whole: bool = False, box: Any = None) -> str:
     """Return the text of a content file that gives `content`, under a heading of comments.
 
     It holds only what differs from the box, unless `whole` is set.
     """
-    changes = changes_to_the_box(game, content, whole)
+    changes = changes_to_the_box(game, content, whole, box=box)
     # Plain values explain themselves, and a comment that repeats them would be wrong after an edit.
     said = explanations(game, content) if whole else {}
     remarks = {path: text for path, text in said.items() if value_at(changes, [*path.split("."), "effects"])}

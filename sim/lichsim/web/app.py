@@ -6,8 +6,9 @@ from typing import Any
 
 import jinja2
 from flask import Flask, Response, render_template, request
+from flask.logging import default_handler
 from flask_bootstrap import Bootstrap5
-from werkzeug.exceptions import Forbidden, HTTPException, RequestEntityTooLarge, SecurityError
+from werkzeug.exceptions import Forbidden, HTTPException, InternalServerError, RequestEntityTooLarge, SecurityError
 
 from lichsim.analysis.report.board import board_of
 from lichsim.analysis.report.templates import asset
@@ -44,6 +45,8 @@ def _guarded(response: Response) -> Response:
 def _error_page(error: Exception) -> Any:
     if isinstance(error, SecurityError | Forbidden):
         return Response(error.description, error.code, mimetype="text/plain")
+    if isinstance(error, InternalServerError):
+        error.description = "lichsim has a fault. The terminal in which it was started has the details."
     if isinstance(error, RequestEntityTooLarge):
         error.description = f"That is too much to upload. The most is {MOST_BYTES >> 20} MB."
     message, code = (error.description, error.code) if isinstance(error, HTTPException) else (str(error), 422)
@@ -58,6 +61,9 @@ def create_app(workspace: Workspace, queue: JobQueue) -> Flask:
     )
     app.extensions["lichsim.queue"] = queue
     Bootstrap5(app)
+    # The library's own log is printed as notes, which would drop a fault's traceback.
+    app.logger.propagate = False
+    app.logger.addHandler(default_handler)
     app.jinja_loader = jinja2.ChoiceLoader(
         [jinja2.PackageLoader(__package__), jinja2.PackageLoader("lichsim.analysis.report", "")]
     )

@@ -27,13 +27,13 @@ _MOST_NAMED = 6
 
 
 @functools.lru_cache(maxsize=64)
-def _content_in(game: Game, text: str, source: str) -> Any:
-    return game.content_with([Layer(parse_toml(text, source), source)])
+def _content_in(game: Game, *files: tuple[str, str]) -> Any:
+    return game.content_with([Layer(parse_toml(text, name), name) for name, text in files])
 
 
-def content_in(game: Game, path: Path) -> Any:
-    """Return the box with one content file laid over it. Raises InputError if the file is wrong."""
-    return _content_in(game, read_text(path), path.name) if path.exists() else game.boxed_content
+def content_in(game: Game, *paths: Path) -> Any:
+    """Return the box with those of some content files that exist laid over it. Raises InputError if one is wrong."""
+    return _content_in(game, *((path.name, read_text(path)) for path in paths if path.exists()))
 
 
 def part_holding(game: Game, path: KeyPath) -> KeyPath:
@@ -50,9 +50,9 @@ def parts_of(game: Game, content: Any) -> Iterator[KeyPath]:
             yield from ((table, key) for key in getattr(content, table))
 
 
-def changed_parts(game: Game, content: Any) -> list[KeyPath]:
+def changed_parts(game: Game, content: Any, box: Any = None) -> list[KeyPath]:
     """Return the parts of some content that differ from the box, if only in where their values came from."""
-    changes = changes_to_the_box(game, content, is_stored=True)
+    changes = changes_to_the_box(game, content, is_stored=True, box=box)
     removed = {part_holding(game, split_path(path)) for path in changes.get(REMOVE, [])}
     return [part for part in parts_of(game, content) if value_at(changes, part) or part in removed]
 
@@ -113,9 +113,22 @@ class Design:
         return self._versions.folder / "unfinished.json"
 
     @property
+    def _beneath(self) -> list[Path]:
+        return [] if self.is_box else [self.path.with_stem(BOX)]
+
+    @property
+    def box(self) -> Any:
+        """The content that the design is laid over: the box, with whatever the user has typed in of their own."""
+        return content_in(self.game, *self._beneath)
+
+    def content_at(self, path: Path) -> Any:
+        """Return the box with one version of this design in it. Raises InputError if that file is wrong."""
+        return content_in(self.game, *self._beneath, path)
+
+    @property
     def content(self) -> Any:
         """The box with this design in it. Raises InputError if the file was spoilt by hand."""
-        return content_in(self.game, self.path)
+        return self.content_at(self.path)
 
     @property
     def revision(self) -> str:
@@ -125,11 +138,11 @@ class Design:
 
     def changed_parts(self, content: Any = None) -> list[KeyPath]:
         """Return the parts that differ from the box, in this design or in one of its versions."""
-        return changed_parts(self.game, content or self.content)
+        return changed_parts(self.game, content or self.content, self.box)
 
     def is_new(self, part: KeyPath) -> bool:
         """Return whether a part is one that the box lacks."""
-        return len(part) > 1 and part[1] not in getattr(self.game.boxed_content, part[0])
+        return len(part) > 1 and part[1] not in getattr(self.box, part[0])
 
     @property
     def title(self) -> str:
@@ -145,7 +158,7 @@ class Design:
         own, said = dotted(part), explanations(self.game, content)
         if lines := [text for key, text in said.items() if f"{key}.".startswith(f"{own}.")]:
             return lines
-        old = {} if self.is_new(part) else values_at(self.game, self.game.boxed_content, part)
+        old = {} if self.is_new(part) else values_at(self.game, self.box, part)
         changed = {key: value for key, value in values_at(self.game, content, part).items() if value != old.get(key)}
         return [
             f"{key.replace('_', ' ').capitalize()}: {json.dumps(value)}, where the box has {json.dumps(old.get(key))}."
@@ -157,7 +170,7 @@ class Design:
         heading = [f"Content for {self.game.info.title}. It holds all that differs from the box."]
         if self.path.exists() and not read_text(self.path).startswith(f"# {heading[0]}"):
             self.keep_version()
-        write_file(self.path, content_file(self.game, content, heading).encode())
+        write_file(self.path, content_file(self.game, content, heading, box=self.box).encode())
 
     def with_values(self, part: KeyPath, old: dict[str, Any], new: dict[str, Any]) -> Any:
         """Return the content with a part's values changed. Raises InputError if the game refuses them."""
@@ -166,19 +179,19 @@ class Design:
         if self.is_box or self.is_new(part):
             return content
         # A value that is changed and then changed back is the box's again, and not the user's own.
-        changes_now = changes_to_the_box(self.game, content)
+        changes_now = changes_to_the_box(self.game, content, box=self.box)
         if own := value_at(changes_now, part):
             shape = functools.reduce(lambda outer, key: outer.child(key), part, shape_of(self.game.content_model))
             (changes_now[part[0]] if part[1:] else changes_now)[part[-1]] = without_provenance(own, shape)
-        return self.game.content_with([Layer(changes_now)])
+        return self.game.content_with([Layer(changes_now)], self.box)
 
     def without(self, part: KeyPath) -> Any:
         """Return the content in which one of the box's parts is as it was."""
-        changes, own = changes_to_the_box(self.game, self.content), f"{dotted(part)}."
+        changes, own = changes_to_the_box(self.game, self.content, box=self.box), f"{dotted(part)}."
         if not self.is_new(part):
             (changes.get(part[0], {}) if part[1:] else changes).pop(part[-1], None)
         removed = [path for path in changes.pop(REMOVE, []) if not path.startswith(own)]
-        return self.game.content_with([Layer(changes | ({REMOVE: removed} if removed else {}))])
+        return self.game.content_with([Layer(changes | ({REMOVE: removed} if removed else {}))], self.box)
 
     def confirmed(self, part: KeyPath) -> Any:
         """Return the content in which a part's assumed values count as the user's own."""
@@ -236,7 +249,7 @@ def new_design(workspace: Workspace, game: Game, name: str, content: Any) -> Des
 def own_content(workspace: Workspace, game: Game, designs: Sequence[Design] = ()) -> list[Design]:
     """Return the designs to play: the user's own box, if any of it has been typed in, and then these."""
     box = Design(workspace, game, BOX)
-    return [*[box] * (box.path.exists() and bool(box.changed_parts())), *(own for own in designs if not own.is_box)]
+    return [box, *designs] if box.changed_parts() else list(designs)
 
 
 def uses_in_words(designs: Sequence[Design]) -> list[str]:
@@ -244,10 +257,21 @@ def uses_in_words(designs: Sequence[Design]) -> list[str]:
     cards = [title_of(own.content, part) for own in designs if own.is_box for part in own.changed_parts()]
     others = [own.title for own in designs if not own.is_box]
     said = {"Played with the cards of your own box": cards, "Played with your designs": others}
+    unfinished = [own.title for own in designs if own.drafts()]
+    said["These have a field with an error, so their last valid form was played"] = unfinished
     return [f"{words}: {some_of(names, _MOST_NAMED)}." for words, names in said.items() if names]
+
+
+def refuse_clashes(designs: Sequence[Design]) -> None:
+    """Raise an InputError if two designs add the same card, since one would be merged into the other."""
+    owners: dict[KeyPath, Design] = {}
+    for design in designs:
+        for part in filter(design.is_new, design.changed_parts()):
+            if owners.setdefault(part, design) is not design:
+                raise InputError(f"{owners[part].name} and {design.name} both add {part[1]}. Tick only one of them.")
 
 
 def changes_in_words(game: Game, content: Any) -> list[str]:
     """Return the sentence with which a game or a position says that it holds the user's own content, if it does."""
     names = [title_of(content, part) for part in changed_parts(game, content) if part[0] != game.info.entrant_table]
-    return [f"Played with your own content, as it was at the start: {some_of(names, _MOST_NAMED)}."] * bool(names)
+    return [f"Played with your own content, as it was at the start: {some_of(names, _MOST_NAMED)}."] if names else []

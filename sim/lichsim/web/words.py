@@ -27,12 +27,22 @@ GLOSSARY = {
 }
 _TERMS = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, GLOSSARY))})(?!\w)", re.IGNORECASE)
 _TERM = Markup('<abbr tabindex="0" data-bs-toggle="tooltip" data-bs-title="{}">{}</abbr>')
-_WORDED_FOR_A_PAGE = {
-    " See `lichsim show assumptions`.": " You can type in your own box in the Workshop.",
-    "this key is missing. Add it.": "fill this in.",
-    " Separate them with commas": " Tick that many",
-    ", with `policy=['A', 'B']` or `mistakes=[0, 0.1]`": " too",
+_WORDED_FOR_A_PAGE: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r" See `lichsim show assumptions`\.": " You can type in your own box in the Workshop.",
+    r"this key is missing\. Add it\.": "fill this in.",
+    r" Separate them with commas.*": " Tick that many.",
+    r", with `policy=\['A', 'B'\]` or `mistakes=\[0, 0\.1\]`": " too",
+    r"For example, in \[[^]]*\] write:\s*": "For example: ",
+    r"^[a-z]+_[a-z_]+(?=:| is )": lambda key: key[0].replace("_", " "),
+    r"(?:(?<=change )|(?<=; ))[a-z]+\.[^.\s]+\.(\S+)(?= from )": lambda path: _in_words(path[1]),
 }
+"""The library writes for people who edit files. This says the same to those who use menus."""
+
+
+def _in_words(path: str) -> str:
+    """Return the path of a card's value without the steps that only a file needs, such as "storm bolt: amount"."""
+    keys = [key for key in path.split(".") if key not in ("abilities", "effects") and not key.isdecimal()]
+    return ": ".join(keys).replace("-", " ").replace("_", " ")
 
 
 def _code(code: str) -> Markup:
@@ -52,11 +62,10 @@ def _explained(text: str) -> Markup:
 
 def sentence(text: str, with_glossary: bool = True) -> Markup:
     """Return a sentence as HTML."""
-    for words, ours in _WORDED_FOR_A_PAGE.items():
-        text = text.replace(words, ours)
-    text = re.sub(r"For example, in \[[^]]*\] write:", "For example:", text)
-    text = re.sub(r"^[a-z]+_[a-z_]+(?=:| is )", lambda key: key[0].replace("_", " "), text)
-    pieces = re.split(r"`([^`\n]+)`", capitalized(without_controls(text)))
+    for pattern, ours in _WORDED_FOR_A_PAGE.items():
+        text = re.sub(pattern, ours, text)
+    starts_with_a_file = re.match(r"\S+\.\w", text)
+    pieces = re.split(r"`([^`\n]+)`", without_controls(text if starts_with_a_file else capitalized(text)))
     plain = _explained if with_glossary else escape
     return Markup().join(_code(piece) if place % 2 else plain(piece) for place, piece in enumerate(pieces))
 

@@ -38,7 +38,7 @@ class Shelf:
     def path(self, name: str) -> Path:
         """Return the path of a thing that is here. Raises NotFound for any other name."""
         if name not in (paths := self.paths()):
-            raise NotFound(f"The workspace has no {name} among its {self.folder.name}. It may have been removed.")
+            raise NotFound(f"The workspace has nothing called {name}. It may have been removed.")
         return paths[name]
 
     def unused(self, name: str) -> Path:

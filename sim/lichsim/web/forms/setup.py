@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from lichsim.api.forms import Field, Kind, group
@@ -16,15 +17,14 @@ from lichsim.constants import MAX_SEATS, NAMED_LEVELS, SKILL_POLICY
 from lichsim.content.validation import validate
 from lichsim.errors import InputError
 from lichsim.experiment.experiment import Experiment, read_experiment
-from lichsim.experiment.layers import read_content
-from lichsim.web.designs import designs_of, own_content
+from lichsim.text import listed
+from lichsim.web.designs import content_in, designs_of, own_content, refuse_clashes
 from lichsim.web.forms.models import fields_of, names_in
 from lichsim.web.forms.tree import Form, Node, filled, in_words, tree_of, without_blanks
 from lichsim.web.workspace import Workspace
 
 MOST_GAMES, MOST_CELLS = 5_000_000, 2_000
 _LEVEL_HELP = {"novice": "New to it", "casual": "Plays now and then", "regular": "Knows it well"}
-ENTRANT_FILES = (".txt", ".csv", ".dek", ".cod", ".o8d")
 
 
 def bots_of(game: Game) -> dict[str, str]:
@@ -47,6 +47,12 @@ def skills_of(workspace: Workspace, game: Game) -> dict[str, tuple[str, str]]:
         f"{SKILL_POLICY}:{workspace.relative(path)}": (in_words(name.replace("-", " ")), "Your group")
         for name, path in groups.items()
     }
+
+
+def entrant_files(workspace: Workspace, game: Game) -> dict[str, Path]:
+    """Return each list that the user has imported, such as a deck, by its file's name."""
+    table = game.info.entrant_table
+    return {path.name: path for path in sorted(workspace.root.glob(f"{table}/[!.]*.*"))} if table else {}
 
 
 def scenarios_with(game: Game, content: Any, options: dict[str, Any]) -> list[Scenario]:
@@ -79,11 +85,11 @@ class Setup:
         if is_one_game:
             self.skills = {name: self.skills[name] for name in bots_of(game)}
         self.policy, self.error = form.get("policy", game.info.default_policy), ""
-        files = [design.path for design in own_content(workspace, game, self.ticked)]
         try:
-            self.content = read_content(game, files)
+            refuse_clashes(self.ticked)
+            self.content = content_in(game, *(design.path for design in own_content(workspace, game, self.ticked)))
         except InputError as error:
-            self.content, self.error = game.boxed_content, str(error)
+            self.content, self.error = game.boxed_content, f"{error} You can mend a design in the Workshop."
         self.field = group(dict(self._fields()))
         self.values = without_blanks(self.field, filled(self.field, {}, form))
         self.tree: Node = tree_of(self.field, self.values)
@@ -100,13 +106,12 @@ class Setup:
             return Field(Kind.CHOICE, options=counts, default="as ticked" if metadata.heroes else "usual")
         if key in game.info.axes and (levels := levels_of(game, content, key)):
             usual = scenarios_with(game, content, {})[:1]
-            options = {level: in_words(level) for level in [*levels, *["all"] * (not self.is_one_game)]}
+            options = {level: in_words(level) for level in (levels if self.is_one_game else [*levels, "all"])}
             return Field(Kind.CHOICE, options=options, is_required=True, default=usual and usual[0].axes[key])
         if key in metadata.laid_out:
             return Field(Kind.CHOICES, options={key: own.name for key, own in metadata.laid_out[key].items()})
         if (table := game.info.entrant_table) == f"{key}s" and table:
-            shelf = self.workspace.shelf(table, suffix="")
-            own = {self.workspace.relative(path): path.stem for path in sorted(shelf.folder.glob("[!.]*.*"))}
+            own = {self.workspace.relative(path): path.stem for path in entrant_files(self.workspace, game).values()}
             return Field(Kind.CHOICES, in_words(table), options=names_in(content, table) | own)
         return None
 
@@ -126,6 +131,11 @@ class Setup:
         info = self.game.info
         return ["heroes", (info.entrant_table or "").removesuffix("s"), *info.axes, "players"]
 
+    def as_query(self) -> dict[str, Any]:
+        """Return the values with which the form is filled in again."""
+        chosen = {"design": [design.name for design in self.ticked], "policy": self.policy}
+        return {"game": self.game.info.name, **self.values, **chosen, "seed": self.form.get("seed") or None}
+
     def settings(self) -> dict[str, Any]:
         """Return the settings that the form gives, and keep a version of each design among them.
 
@@ -136,7 +146,7 @@ class Setup:
         if self.policy not in self.skills:
             raise InputError(f"policy: {self.policy!r} is not on offer. Choose one of those on the page.")
         for node in self.tree.children:
-            for value in node.value if isinstance(node.value, list) else [node.value] * (node.value is not None):
+            for value in node.value if isinstance(node.value, list) else filter(None, [node.value]):
                 if node.field.options and node.field.kind is not Kind.NUMBER:
                     if value not in node.field.options:
                         raise InputError(f"{node.name}: {value!r} is not on offer. Choose one of those on the page.")
@@ -162,3 +172,16 @@ def with_games(workspace: Workspace, settings: dict[str, Any], in_all: int) -> d
         raise InputError(f"games: a page plays from 1 to {MOST_GAMES:,} games at once. For more, use the command line.")
     each = max(1, in_all // (cells * experiment.game.info.games_a_row))
     return settings | {"games": each - each % 10 ** max(0, len(str(each)) - 2)}
+
+
+def table_in_words(workspace: Workspace, settings: dict[str, Any]) -> str:
+    """Return who sits down to what, for the title of an answer."""
+    experiment = experiment_of(workspace, settings)
+    game = experiment.game
+    scenarios, pieces = experiment.scenarios(), game.metadata(experiment.content).heroes
+    seated = [key for key in scenarios[0].lineup if all(key in own.lineup for own in scenarios)]
+    names = [pieces[key].name if key in pieces else key for key in seated] if pieces or game.entrants else []
+    sizes = {own.players for own in scenarios}
+    who = listed(names) if names else f"{listed(list(map(str, sorted(sizes))))} players".replace("1 players", "Solo")
+    levels = [{own.axes[axis] for own in scenarios} for axis in game.info.axes]
+    return ", ".join([who, *(f"on {own.pop()}" for own in levels if len(own) == 1)])

@@ -117,7 +117,9 @@ def _entered(own: Field, value: Any, form: Form, name: str) -> Any:
     if own.kind is Kind.FLAG:
         return name in form
     if own.kind is Kind.CHOICES:
-        return form.getlist(name)
+        # Ticks have no order, so those that were there keep theirs.
+        ticked, old = form.getlist(name), value if isinstance(value, list) else []
+        return [*(item for item in old if item in ticked), *(item for item in ticked if item not in old)]
     if own.kind is Kind.BAG:
         kept = [item for at, item in enumerate(value or []) if form.get("remove") != f"{name}:{at}"]
         return [*kept, *filter(None, [form.get(f"add:{name}")])]

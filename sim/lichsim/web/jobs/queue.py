@@ -116,8 +116,6 @@ class _Lane:
 
     def add(self, number: int) -> None:
         with self._changed:
-            if len(self.numbers) >= MOST_WAITING:
-                raise InputError(f"{MOST_WAITING} jobs are waiting already. Let some finish, or stop them in Results.")
             self.numbers += [number] * (number not in self.numbers)
             self._changed.notify()
 
@@ -154,8 +152,15 @@ class JobQueue:
         """Return the folder that holds a job's files."""
         return self._shelf.folder / str(number)
 
+    def _lane_with_room(self, job: Job) -> _Lane:
+        lane = self._lanes[job.task in _AT_THE_TABLE]
+        if len(lane.numbers) >= MOST_WAITING:
+            raise InputError(f"{MOST_WAITING} jobs are waiting already. Let some finish, or stop them in Results.")
+        return lane
+
     def submit(self, job: Job, files: dict[str, bytes] | None = None) -> int:
         """Keep a job, with any files that it reads, and queue it. Return its number."""
+        self._lane_with_room(job)
         for number in itertools.count(max(self._numbers(), default=0) + 1):
             with contextlib.suppress(FileExistsError):
                 self.folder(number).mkdir(parents=True)
@@ -171,7 +176,7 @@ class JobQueue:
         if ticket.state == "failed":
             (self.folder(number) / ANSWER_FILE).unlink(missing_ok=True)
         if ticket.state != "done":
-            self._lanes[ticket.job.task in _AT_THE_TABLE].add(number)
+            self._lane_with_room(ticket.job).add(number)
 
     def stop(self, number: int) -> None:
         """Stop a job, or take it out of the queue. Its answer so far is kept."""

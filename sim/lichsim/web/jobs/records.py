@@ -24,7 +24,17 @@ class Job(BaseModel):
     settings: dict[str, Any] = {}
     """The settings, as the command line's flags would give them."""
     details: dict[str, Any] = {}
-    """What else its task needs."""
+    """What else its task or its page needs:
+
+    - `table`, `form`: the settings that further questions start from, and the values that the form had.
+    - `question`, `kinds`: which further question this is, and the kinds of table that answer it.
+    - `logs`, `group`: the play logs to fit, and the name for the profile.
+    - `folder`, `pick`: a result folder, and which of its games.
+    - `folders`, `names`: two result folders to compare, and what to call them.
+    - `sides`: instead, the content files of each of two runs to play first, by its name.
+    - `part`, `tested`: the path of a design's card, and the version's file if this is its test.
+    - `file`, `step`: a saved game, and a hash of its moves so far.
+    """
     uses: list[str] = []
     """Sentences that say which of the user's own content was played."""
     subject: tuple[str, str] | None = None

@@ -25,6 +25,7 @@ from lichsim.experiment.experiment import read_experiment
 from lichsim.text import call
 from lichsim.web.jobs.records import read_answer
 from lichsim.web.jobs.work import Work
+from lichsim.web.workspace import Workspace
 from lichsim.workflows.balance import study_balance
 from lichsim.workflows.calibrate import study_calibration
 from lichsim.workflows.studies.study import Study
@@ -116,7 +117,7 @@ def _publish_study(work: Work, study: Study, command: str, shown: list[str]) -> 
 
 def calibrate(work: Work) -> None:
     """Fit a skill to a record or a log, and keep the group's profile. A rough fit is published first."""
-    logs, out = work.details["logs"], work.details["out"]
+    logs, out = work.details["logs"], Workspace(Path()).shelf("groups", work.job.game).unused(work.details["group"])
     command = call("calibrate", *logs, **work.settings)
 
     def announce(table: pd.DataFrame, findings: list[str]) -> None:
@@ -164,7 +165,10 @@ def compare(work: Work) -> None:
     calls.append(call("compare", *folders))
     shown = _with_names(table, other._dataset).rename(columns={"folder": "with"})
     rate = float(table["baseline_rate"].iloc[0]) if len(table) == 1 else None
-    work.publish(_in_sentences(answer), calls, table, figure, shown, baseline_rate=rate)
+    sentences = _in_sentences(answer)
+    if "sides" in work.details and not table[["flipped_to_win", "flipped_to_loss"]].any(axis=None):
+        sentences = ["Not one game ended differently, so the change was probably never in play at this table."]
+    work.publish(sentences, calls, table, figure, shown, baseline_rate=rate)
 
 
 def report(work: Work) -> None:

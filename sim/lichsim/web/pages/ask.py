@@ -7,15 +7,23 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from lichsim.api.game import Game
+from lichsim.api.lineups import DEFAULT_PLAYERS
 from lichsim.constants import DEFAULT_GAME, SKILL_POLICY
 from lichsim.content.numerals import whole_number
 from lichsim.content.validation import share
 from lichsim.errors import InputError
 from lichsim.experiment.groups.profiles import check_has_dial
-from lichsim.text import listed
 from lichsim.web.current import game_called, queue, workspace
 from lichsim.web.designs import own_content, uses_in_words
-from lichsim.web.forms.setup import MOST_GAMES, Setup, experiment_of, levels_of, player_counts, with_games
+from lichsim.web.forms.setup import (
+    MOST_GAMES,
+    Setup,
+    experiment_of,
+    levels_of,
+    player_counts,
+    table_in_words,
+    with_games,
+)
 from lichsim.web.jobs.queue import Ticket
 from lichsim.web.jobs.records import Job
 from lichsim.web.uploads import has_upload, take_upload
@@ -52,18 +60,6 @@ def _usual_games(game: Game, policy: str) -> int:
     return _USUAL_GAMES // (_SLOW_SHARE * (5 if policy == "search" else 1) if is_slow else 1)
 
 
-def _table_in_words(game: Game, settings: dict[str, Any]) -> str:
-    """Return who sits down to what, for the title of an answer."""
-    experiment = experiment_of(workspace(), settings)
-    scenarios, pieces = experiment.scenarios(), game.metadata(experiment.content).heroes
-    seated = [key for key in scenarios[0].lineup if all(key in own.lineup for own in scenarios)]
-    names = [pieces[key].name if key in pieces else key for key in seated] if pieces or game.entrants else []
-    sizes = {own.players for own in scenarios}
-    who = listed(names) if names else f"{listed(list(map(str, sorted(sizes))))} players".replace("1 players", "Solo")
-    levels = [{own.axes[axis] for own in scenarios} for axis in game.info.axes]
-    return ", ".join([who, *(f"on {own.pop()}" for own in levels if len(own) == 1)])
-
-
 def _asked(job: Job) -> ResponseReturnValue:
     return redirect(url_for("answers.show", number=queue().submit(job)), 303)
 
@@ -77,15 +73,16 @@ def start() -> ResponseReturnValue:
     game, typed = setup.game, request.form.get("games", "").strip()
     try:
         table = setup.settings()
+        if len(table.get("heroes", [])) == 1 and "players" not in table:
+            table["players"] = DEFAULT_PLAYERS  # Nobody plays one hero alone, so the question is who should join.
         in_all = whole_number(typed, "games") if typed else _usual_games(game, setup.policy)
         settings = with_games(workspace(), table, in_all)
     except InputError as error:
         return _form(setup, "ask.html", str(error))
     uses = uses_in_words(own_content(workspace(), game, setup.ticked))
-    title = f"{'Who wins' if game.info.competitive else 'How hard is it'}? {_table_in_words(game, settings)}"
-    return _asked(
-        Job(task="run", title=title, game=game.info.name, settings=settings, uses=uses, details={"table": table})
-    )
+    title = f"{'Who wins' if game.info.competitive else 'How hard is it'}? {table_in_words(workspace(), settings)}"
+    details = {"table": table, "form": setup.as_query()}
+    return _asked(Job(task="run", title=title, game=game.info.name, settings=settings, uses=uses, details=details))
 
 
 def _typed_record(levels: list[str]) -> Iterator[str]:
@@ -102,7 +99,7 @@ def _typed_record(levels: list[str]) -> Iterator[str]:
 def group() -> ResponseReturnValue:
     """Show the form for a group's record or play log, or fit a skill to it."""
     setup = _setup()
-    game, shelf = setup.game, workspace().shelf("groups", setup.game.info.name)
+    game = setup.game
     if not has_dial(game):
         return redirect(url_for(".start", game=game.info.name))
     if request.method == "GET":
@@ -117,11 +114,10 @@ def group() -> ResponseReturnValue:
         logs = [workspace().relative(take_upload(workspace(), _LOGS).path)] if has_upload() else []
     except InputError as error:
         return _form(setup, "group.html", str(error))
-    name = request.form.get("name", "").strip() or "Our group"
-    out = workspace().relative(shelf.unused(name))
-    details = {"logs": logs, "out": out, "table": settings}
+    name = request.form.get("name", "").strip()[:80] or "our group"
+    details = {"logs": logs, "group": name, "table": settings, "form": setup.as_query()}
     settings, uses = settings | ({"record": record} if record else {}), uses_in_words(own_content(workspace(), game))
-    title = f"How hard is it for {name[:80] if request.form.get('name', '').strip() else 'our group'}?"
+    title = f"How hard is it for {name}?"
     return _asked(
         Job(task="calibrate", title=title, game=game.info.name, settings=settings, uses=uses, details=details)
     )
@@ -145,10 +141,15 @@ def table_of(ticket: Ticket) -> dict[str, Any]:
 
 
 def follow_ups(ticket: Ticket) -> dict[str, FollowUp]:
-    """Return the questions that can follow an answer, by their keys."""
-    table, game, found = table_of(ticket), game_called(ticket.job.game), {}
+    """Return the questions that can follow an answer, by their keys. Its own question is not among them."""
+    found = _questions_on(table_of(ticket), game_called(ticket.job.game))
+    return {key: own for key, own in found.items() if key != ticket.job.details.get("question")}
+
+
+def _questions_on(table: dict[str, Any], game: Game) -> dict[str, FollowUp]:
+    found: dict[str, FollowUp] = {}
     if not table:
-        return {}
+        return found
     metadata, seated = game.metadata(game.boxed_content), len(table.get("heroes", []))
     word = "hero" if game.info.hero_table == "heroes" else game.info.hero_table.removesuffix("s")
     if game.info.competitive:
@@ -159,10 +160,10 @@ def follow_ups(ticket: Ticket) -> dict[str, FollowUp]:
         found["add"] = FollowUp(f"Which {word} should we add?", {"players": seated + 1}, [])
     elif metadata.heroes and not seated:
         found["add"] = FollowUp(f"Which {word} is best?", {}, ["heroes"])
-    for axis in game.info.axes[:1] if table.get(next(iter(game.info.axes), "")) != "all" else ():
+    if game.info.axes and table.get(axis := game.info.axes[0]) != "all":
         found["levels"] = FollowUp(f"How hard is each {axis}?", {axis: "all"}, [])
-    found["why"] = FollowUp("Why do we lose?", {}, [*["causes"] * bool(metadata.causes), "endings"])
-    return {key: own for key, own in found.items() if not ticket.job.title.startswith(own.words)}
+    found["why"] = FollowUp("Why do we lose?", {}, ["causes", "endings"] if metadata.causes else ["endings"])
+    return found
 
 
 def _house_rules(ticket: Ticket, table: dict[str, Any]) -> Job:
@@ -176,8 +177,15 @@ def _house_rules(ticket: Ticket, table: dict[str, Any]) -> Job:
             raise InputError("the target must be a win rate from 1 to 99%. Go back, and type one.") from None
         aim, words = {"target": f"{100 * rate:g}%"}, f"win {100 * rate:g}%"
     table = {key: value for key, value in table.items() if value != "all"}
-    title = f"House rules to {words}: {_table_in_words(game, table)}"
-    return Job(task="tune", title=title, game=ticket.job.game, settings=table | aim, uses=ticket.job.uses)
+    title = f"House rules to {words}: {table_in_words(workspace(), table)}"
+    return Job(
+        task="tune",
+        title=title,
+        game=ticket.job.game,
+        settings=table | aim,
+        uses=ticket.job.uses,
+        details={"form": ticket.job.details.get("form", {})},
+    )
 
 
 @pages.post("/answers/<int:number>/next")
@@ -191,7 +199,11 @@ def follow_up(number: int) -> ResponseReturnValue:
         raise InputError("that question cannot follow this answer.")
     words, changes, kinds = offered[key]
     settings = with_games(workspace(), table | changes, _usual_games(game, table["policy"]))
-    title, details = f"{words} {_table_in_words(game, settings)}", {"table": table, "kinds": kinds}
+    title, details = (
+        f"{words} {table_in_words(workspace(), settings)}",
+        {"table": table, "kinds": kinds, "question": key},
+    )
+    details["form"] = ticket.job.details.get("form", {})
     return _asked(
         Job(task="run", title=title, game=game.info.name, settings=settings, details=details, uses=ticket.job.uses)
     )

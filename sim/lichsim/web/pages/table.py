@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import hashlib
+import re
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,10 +22,11 @@ from lichsim.experiment.settings import Settings
 from lichsim.text import listed
 from lichsim.web.current import game_called, notes, queue, workspace
 from lichsim.web.designs import changes_in_words
-from lichsim.web.forms.setup import Setup, bots_of, scenarios_with
+from lichsim.web.forms.setup import Setup, scenarios_with
 from lichsim.web.jobs.queue import Ticket
 from lichsim.web.jobs.records import COPY, Job
 from lichsim.web.pages import positions
+from lichsim.web.unopened import or_its_file
 from lichsim.web.uploads import take_upload
 from lichsim.web.workspace import Shelf
 from lichsim.workflows.make import say_doubts_about
@@ -38,7 +40,6 @@ _locks: dict[Path, threading.Lock] = defaultdict(threading.Lock)
 _sittings: dict[Path, tuple[bytes, Sitting]] = {}
 """The games that were played last, each with what its file then held. Any other is played again from its file."""
 _MOST_SITTINGS, _STORY_LINES = 8, 300
-_ONE_TABLE = "players: that leaves more than one way to fill the seats. Tick exactly those who play."
 _MOVED_ON = "The game had moved on, perhaps in another tab, so that click did nothing. This is how it stands now."
 
 
@@ -82,9 +83,12 @@ def home() -> ResponseReturnValue:
     if request.method == "GET":
         return _home(setup)
     try:
-        saved, _ = new_game(None, setup.settings(), workspace().root)
+        settings = setup.settings()
+        if "heroes" in settings and len(scenarios_with(setup.game, setup.content, setup.values)) > 1:
+            raise InputError("players: that leaves a seat open. Tick exactly those who play.")
+        saved, _ = new_game(None, settings, workspace().root)
     except InputError as error:
-        return _home(setup, _ONE_TABLE if "several scenarios" in str(error) else str(error))
+        return _home(setup, str(error))
     usual, lineup = set(saved.people), saved.scenario.lineup
     chosen = [request.form.get(f"seat:{seat}", "person" if seat in usual else "bot") for seat in range(len(lineup))]
     saved.people = [seat for seat, who in enumerate(chosen) if who == "person"]
@@ -95,7 +99,7 @@ def _saved_game(path: Path) -> SavedGame:
     """Return a file's game. A bot's name can hold the path of its weights, so only our own names are taken."""
     saved = saved_game_in(read_toml(path), Path(path.name))
     for name in saved.policies:
-        if name not in bots_of(saved.game) and not name.replace(":", "", 1).isalnum():
+        if not re.fullmatch(r"[\w-]+|(skill|search):[0-9]+", name):
             raise InputError(f"{path.name} is played by {name!r}, which this page does not load. Use `lichsim play`.")
     return saved
 
@@ -147,8 +151,13 @@ def _seated(game: str, name: str) -> Iterator[Sitting]:
     with _locks[path]:
         held, sitting = _sittings.pop(path, (b"", None))
         if sitting is None or held != path.read_bytes():
-            _wait_for_compiler(saved := _saved_game(path), path)
-            sitting = Sitting(saved, policies_of(saved, Settings()))
+            address = url_for(".file", game=game, kind="games", name=name)
+            with or_its_file(path.name, address, address):
+                saved = _saved_game(path)
+                policies = policies_of(saved, Settings())
+            _wait_for_compiler(saved, path)
+            with or_its_file(path.name, address, address):
+                sitting = Sitting(saved, policies)
             if not sitting.is_whole:
                 _shelf(game).add(f"{name} under the old rules", read_text(path))
         sitting.let_bots_move()
@@ -256,7 +265,7 @@ def act(game: str, name: str) -> ResponseReturnValue:
             sitting.undo()
         elif action == "hint" and not is_over:
             _job_on(sitting, name, "advise", f"A hint in turn {sitting.live.state.turn}: {title}")
-        elif action == "review" and saved.moves:
+        elif action == "review" and saved.moves and (is_over or saved.game.engine.determinize is None):
             return redirect(url_for("answers.show", number=_job_on(sitting, name, "review", f"Review: {title}")), 303)
         elif action == "copy" and not is_over and saved.game.positions:
             position = Position(saved.game, saved.content, saved.scenario, sitting.live.decision().state)

@@ -18,11 +18,9 @@ from lichsim.api.game import Game
 from lichsim.constants import DEFAULT_GAME
 from lichsim.content.overlay import Layer
 from lichsim.content.paths import KeyPath, dotted, nested, split_path
-from lichsim.content.reading import read_text
 from lichsim.errors import InputError
 from lichsim.experiment.content_files import as_data, changes_between
-from lichsim.experiment.layers import read_content
-from lichsim.web import design_tests
+from lichsim.web import design_tests, imports
 from lichsim.web.current import game_called, queue, workspace
 from lichsim.web.designs import (
     BOX,
@@ -37,11 +35,10 @@ from lichsim.web.designs import (
     values_at,
 )
 from lichsim.web.forms.models import group_for, names_in
-from lichsim.web.forms.setup import ENTRANT_FILES
+from lichsim.web.forms.setup import entrant_files
 from lichsim.web.forms.tree import filled, shown_values, tree_of, without_blanks
-from lichsim.web.uploads import take_upload
+from lichsim.web.unopened import or_its_file
 from lichsim.web.workspace import file_name
-from lichsim.workflows.check import findings_on
 
 pages = Blueprint("workshop", __name__, url_prefix="/workshop")
 _one_at_a_time = threading.Lock()
@@ -55,6 +52,14 @@ def _design(game: str, name: str) -> Design:
     return Design(workspace(), found, name)
 
 
+def _or_its_file(design: Design) -> contextlib.AbstractContextManager[None]:
+    here: dict[str, Any] = {"game": design.game.info.name, "name": design.name}
+    restore = {number: url_for(".act", action="restore", version=number, **here) for number in design.versions}
+    return or_its_file(
+        design.path.name, url_for(".download", **here), url_for(".act", action="remove", **here), restore
+    )
+
+
 def _to(design: Design, part: KeyPath = ()) -> ResponseReturnValue:
     return redirect(url_for(".edit", game=design.game.info.name, name=design.name, part=dotted(part) or None), 303)
 
@@ -63,8 +68,12 @@ def _home(game: Game, error: str = "", said: list[str] | None = None) -> Respons
     kinds = {table: (word, names_in(game.boxed_content, table)) for table, word in design_tests.kinds_of(game).items()}
     designs = [design for design in designs_of(workspace(), game) if not design.is_box]
     kind = request.values.get("kind", next(iter(kinds), "rules"))
-    more = {"assumed": len(assumed_in(game, game.boxed_content)), "error": error, "said": said, "kind": kind}
-    return render_template("workshop.html", game=game, kinds=kinds, designs=designs, **more), 422 if error else 200
+    lists = entrant_files(workspace(), game)
+    more = {"assumed": len(assumed_in(game, game.boxed_content)), "error": error, "said": said, "lists": lists}
+    more["has_box"] = Design(workspace(), game, BOX).path.exists()
+    more["has_menus"] = any(parts_of(game, game.boxed_content))
+    page = render_template("workshop.html", game=game, kinds=kinds, kind=kind, designs=designs, **more)
+    return page, 422 if error else 200
 
 
 @pages.get("")
@@ -73,9 +82,14 @@ def home() -> ResponseReturnValue:
     return _home(game_called(request.args.get("game", DEFAULT_GAME)))
 
 
+def _own_box(game: Game) -> Any:
+    return Design(workspace(), game, BOX).content
+
+
 def _with_new_entry(game: Game, table: str, name: str, source: str) -> tuple[Any, KeyPath]:
     """Return the box with a new entry in a table: a copy of a boxed one, or else one with only what it must have."""
-    entries, own_box = getattr(game.boxed_content, table), Design(workspace(), game, BOX).content
+    own_box = _own_box(game)
+    entries = getattr(own_box, table)
     values = values_at(game, own_box, (table, source if source in entries else next(iter(entries))))
     if source not in entries:
         fields = type(next(iter(entries.values()))).model_fields
@@ -83,7 +97,7 @@ def _with_new_entry(game: Game, table: str, name: str, source: str) -> tuple[Any
     key = file_name(name)
     if name.casefold() in map(str.casefold, names_in(game.boxed_content, table).values()) or key in entries:
         raise InputError(f"the box already has {name}. Choose another name, or change that card as a house rule.")
-    return game.content_with([Layer(nested((table, key), values | {"name": name}))]), (table, key)
+    return game.content_with([Layer(nested((table, key), values | {"name": name}))], own_box), (table, key)
 
 
 @pages.post("/<game>")
@@ -93,7 +107,7 @@ def begin(game: str) -> ResponseReturnValue:
     try:
         if not name:
             raise InputError("give it a name first.")
-        content, part = found.boxed_content, KeyPath()
+        content, part = _own_box(found), KeyPath()
         if kind in design_tests.kinds_of(found):
             content, part = _with_new_entry(found, kind, name, request.form.get("source", ""))
     except InputError as error:
@@ -103,23 +117,26 @@ def begin(game: str) -> ResponseReturnValue:
 
 @pages.post("/<game>/import")
 def take(game: str) -> ResponseReturnValue:
-    """Import a content file as a design, or a list that a player brings, such as a deck."""
-    found = game_called(game)
+    """Import a content file as a design or as the user's box, or a list that a player brings, such as a deck."""
+    found, what = game_called(game), request.form.get("what")
     try:
-        if request.form.get("what") == "entrant" and (table := found.info.entrant_table):
-            path = take_upload(workspace(), ENTRANT_FILES).path
-            said = [str(line) for line in findings_on(str(path), game, [], [], {})]
-            kept = workspace().shelf(table, suffix=path.suffix).add(path.stem, read_text(path))
-            return _home(found, said=[f"{kept} can now be ticked under Ask and at the Table.", *said])
-        upload = take_upload(workspace(), (".toml", *[".csv", ".tsv"] * bool(found.importer)))
-        design = new_design(
-            workspace(), found, upload.name, read_content(found, [upload.path.name], (), upload.path.parent)
-        )
+        if what == "entrant":
+            return _home(found, said=imports.take_entrant(workspace(), found))
+        design = imports.take_design(workspace(), found, is_box=what == "box")
     except InputError as error:
         return _home(found, str(error))
-    if upload.path.suffix == ".toml":
-        write_file(design.path, read_text(upload.path).encode())
-    return _to(design)
+    return redirect(url_for(".box", game=game), 303) if design.is_box else _to(design)
+
+
+@pages.route("/<game>/lists/<name>", methods=["GET", "POST"])
+def entrant(game: str, name: str) -> ResponseReturnValue:
+    """Send a list that was imported, or with POST move it to the trash."""
+    if name not in (files := entrant_files(workspace(), game_called(game))):
+        raise NotFound(f"The workspace has no list called {name}.")
+    if request.method == "GET":
+        return send_file(files[name], "text/plain", as_attachment=True)
+    workspace().throw_away(files[name])
+    return redirect(url_for(".home", game=game), 303)
 
 
 class _Version(NamedTuple):
@@ -133,7 +150,7 @@ def _versions(design: Design, part: KeyPath) -> Iterator[_Version]:
     tickets = list(queue().about(f"designs/{design.game.info.name}", design.name))
     for number, path in design.versions.items():
         with contextlib.suppress(InputError):
-            content, own = content_in(design.game, path), workspace().relative(path)
+            content, own = design.content_at(path), workspace().relative(path)
             card = design.in_words(content, part) if part in parts_of(design.game, content) else []
             tests = (one for one in tickets if one.job.details.get("tested") == own and one.answer.sentences)
             is_current = design.path.exists() and path.read_bytes() == design.path.read_bytes()
@@ -146,7 +163,7 @@ def _part_asked(design: Design) -> KeyPath:
     if asked and split_path(asked) in parts:
         return split_path(asked)
     if not parts:
-        raise InputError(f"{design.game.info.title} has no cards or tables for these menus. Import a content file.")
+        raise InputError(f"{design.game.info.title} has no menus. You can tick this design under Ask and at the Table.")
     changed = sorted(design.changed_parts(), key=lambda part: not design.is_new(part))
     return next(iter(changed), parts[0])
 
@@ -170,15 +187,14 @@ def _editor(design: Design, part: KeyPath, values: Any, notice: str = "") -> str
     except InputError as error:
         tree.blame(str(error), part)
         is_valid = False
-    cautions = set(game.diagnostics(content, Severity.CAUTION)) - set(
-        game.diagnostics(game.boxed_content, Severity.CAUTION)
-    )
+    known = game.diagnostics(design.box, Severity.CAUTION)
+    cautions = [own for own in game.diagnostics(content, Severity.CAUTION) if own not in known]
     doubts = getattr(game.boxed_content, "doubts", {})
     assumed = assumed_in(game, content).get(part, []) if design.is_box else []
     shown = {
         "card": design.in_words(content, part),
         "card_title": title_of(content, part),
-        "warnings": [own.text for own in (*game.diagnostics(content, Severity.HAZARD), *sorted(cautions, key=str))],
+        "warnings": [own.text for own in (*game.diagnostics(content, Severity.HAZARD), *cautions)],
         "changed": {dotted(own): title_of(content, own) for own in dict.fromkeys([*design.changed_parts(), part])},
         "parts_by_table": [
             (table, [(dotted(own), title_of(content, own)) for own in parts])
@@ -197,7 +213,8 @@ def edit(game: str, name: str) -> ResponseReturnValue:
     """Show the editor, or save what it holds. Values that the game refuses are kept too, apart from the file."""
     design, notice = _design(game, name), ""
     with _one_at_a_time:
-        part = _part_asked(design)
+        with _or_its_file(design):
+            part = _part_asked(design)
         if request.method == "GET":
             drafts = design.drafts()
             return _editor(design, part, drafts.get(dotted(part), values_at(design.game, design.content, part)))
@@ -261,7 +278,8 @@ def download(game: str, name: str) -> ResponseReturnValue:
 def box(game: str) -> str:
     """List the cards that rest on assumed values, with how far each has been typed in."""
     design = _design(game, BOX)
-    found, content = design.game, design.content
+    with _or_its_file(design):
+        found, content = design.game, design.content
     left, doubts = assumed_in(found, content), getattr(content, "doubts", {})
 
     def in_words(part: KeyPath) -> list[str]:
@@ -284,19 +302,17 @@ def apply(number: int) -> ResponseReturnValue:
         raise InputError("this answer suggests no change.")
     played = [workspace().root / path for path in job.settings.get("content", [])]
     after = content_in(game, workspace().root / ticket.answer.files["content"])
-    fix = changes_between(game, as_data(read_content(game, played)), as_data(after))
+    fix = changes_between(game, as_data(content_in(game, *played)), as_data(after))
     with _one_at_a_time:
         if job.subject is None:
-            others = [path for path in played if path.parent.name != BOX]
-            return _to(
-                new_design(
-                    workspace(), game, job.title.partition(":")[0], game.content_with([fix], read_content(game, others))
-                )
-            )
+            content = game.content_with([fix], content_in(game, *played))
+            return _to(new_design(workspace(), game, job.title.partition(":")[0], content))
         design = _design(job.game, job.subject[1])
+        if design.drafts():
+            raise InputError("the design has a field with an error. Mend that first, and then apply the fix.")
+        # The fix goes onto the design as it is now, so that edits made during the test stay.
         design.keep_version()
-        design.write(game.content_with([fix], content_in(game, workspace().root / job.details["version"])))
-        design.forget_drafts()
+        design.write(game.content_with([fix], design.content))
         design.keep_version()
     return _to(design, tuple(job.details.get("part", ())))
 

@@ -3,6 +3,7 @@
 // data-saves      A form that is posted at each change. While one types, only the data-live parts are swapped.
 // data-refreshes  A form whose page is fetched again, with its values, when some of its inputs change.
 // data-swap       A link or a form whose page takes this one's place.
+// data-reload     Marks an answer that must replace the whole page, since this one was out of date.
 // data-poll       The part #live, while its job is running.
 
 const POLL_MS = 300;
@@ -59,12 +60,20 @@ function post(form, extra) {
 }
 
 // A page from the server never replaces what has been entered since it was asked for.
-function save(extra, isTyping) {
+const typedMeanwhile = new Map();
+function save(extra, isTyping, button) {
   inTurn(async () => {
+    // Things are removed and moved by their place, which a click on an earlier page no longer tells.
+    if (button?.matches("[name=remove], [name=up]") && !button.isConnected) return;
     const before = changes;
+    typedMeanwhile.clear();
     const answer = await post(byId("editor"), extra);
-    const isReshaped = extra && !extra.spot;
-    if (!answer.page.getElementById("editor") || isReshaped || (!isTyping && before === changes)) return show(answer);
+    if (!answer.page.getElementById("editor") || answer.page.querySelector("[data-reload]")) return show(answer);
+    if ((extra && !extra.spot) || (!isTyping && before === changes)) {
+      show(answer);
+      for (const [id, value] of extra?.remove || extra?.up ? [] : typedMeanwhile) if (byId(id)) byId(id).value = value;
+      return;
+    }
     const parts = extra ? "[data-live], #board, [name=values]" : "[data-live]";
     for (const old of document.querySelectorAll(parts)) {
       const fresh = old.id ? answer.page.getElementById(old.id) : answer.page.querySelector("[name=values]");
@@ -76,11 +85,15 @@ function save(extra, isTyping) {
 document.addEventListener("input", ({ target }) => {
   changes += 1;
   if (target.matches("[data-saves] input:is([type=text], [type=number])")) {
+    typedMeanwhile.set(target.id, target.value);
     clearTimeout(typing);
     document.body.ariaBusy = "true";
     typing = setTimeout(() => ((typing = null), save(null, true)), TYPING_MS);
   }
 });
+
+// Back can bring a page out of memory as it was left, and a design or a game may have changed since.
+addEventListener("pageshow", ({ persisted }) => persisted && (byId("editor") ?? byId("game") ?? byId("live")) && location.reload());
 
 addEventListener("pagehide", () => {
   if (typing) navigator.sendBeacon(byId("editor").getAttribute("action"), new URLSearchParams(new FormData(byId("editor"))));
@@ -125,7 +138,7 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
     clearTimeout(typing);
     typing = null;
-    save(extra, !submitter?.name);
+    save(submitter?.name ? extra : null, !submitter?.name, submitter);
   } else if (form.matches("[data-swap]")) {
     event.preventDefault();
     // A second click on the same page would be a move in a position that its player has not seen.
@@ -148,6 +161,8 @@ function clickSpot(spot) {
 document.addEventListener("click", (event) => {
   const spot = event.target.closest("[data-spot]");
   const link = event.target.closest("a[data-swap]");
+  // The second half of a double-click would land on whatever has moved up into that place.
+  if (event.detail > 1 && event.target.closest("[name=remove]")) event.preventDefault();
   if (spot) clickSpot(spot.dataset.spot);
   if (link && !(event.ctrlKey || event.metaKey)) {
     event.preventDefault();

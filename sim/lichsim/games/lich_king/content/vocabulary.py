@@ -341,7 +341,8 @@ class Ability(Sourced):
     @classmethod
     def example(cls) -> dict[str, Any]:
         """Return the values with which an editor begins a new ability."""
-        return {"when": "action", "limit": "once_a_turn", "effects": [{"do": "remove_ghouls", "where": "nearby"}]}
+        effect = {"do": "remove_ghouls", "where": "nearby"}
+        return {"name": "New ability", "when": "action", "limit": "once_a_turn", "effects": [effect]}
 
     def names_hero(self, effect: Effect) -> bool:
         """Return whether the hero of one of its effects is `that_hero` for the effects after it."""
