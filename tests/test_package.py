@@ -62,7 +62,7 @@ def test_the_wheel_holds_every_source_content_and_weight_file(wheel):
         file.relative_to(root).as_posix()
         for root in roots
         for file in root.rglob("*")
-        if file.suffix in (".py", ".toml", ".npz", ".html", ".css", ".js")
+        if file.suffix in (".py", ".toml", ".npz", ".html", ".css", ".js", ".svg")
     }
     assert {"lichsim/games/lich_king/content/content.toml", "lichsim_policies/lich_king/expert/weights.npz"} <= sources
     assert sources <= set(zipfile.ZipFile(wheel).namelist())

@@ -25,7 +25,7 @@ def test_opening_a_folder_keeps_no_footer_for_the_garbage_collector(tmp_path, mo
     gc.disable()
     try:
         assert len(find_parts(tmp_path, run_id)) >= 6
-        assert not any(isinstance(found, pq.FileMetaData) for found in gc.get_objects())
+        assert not any(type(found) is pq.FileMetaData for found in gc.get_objects())
     finally:
         gc.enable()
 

@@ -1,4 +1,5 @@
 import html
+import multiprocessing
 import re
 import shlex
 from pathlib import Path
@@ -119,6 +120,14 @@ def test_it_has_a_sheet_for_each_hero_and_the_content_that_was_played(duos, tmp_
     assert f">{percent((games[games['difficulty'] == 'heroic']['outcome'] == 'win').mean())}<" in sheet
     assert page.count('class="sheet"') == 7
     assert "[heroes.jaina]\nhealth = 9" in page
+
+
+def test_a_large_run_gets_the_same_page_from_a_helper_that_then_ends(duos, tmp_path, monkeypatch):
+    page, children = duos.report(tmp_path / "here.html").read_bytes(), multiprocessing.active_children()
+    monkeypatch.setattr("lichsim.execution.reports.MANY_GAMES", 1)
+    monkeypatch.setattr("lichsim.execution.exhibits.exhibits_of", None)
+    assert duos.report(tmp_path / "helped.html").read_bytes() == page
+    assert set(multiprocessing.active_children()) <= set(children)
 
 
 def test_its_sample_games_are_a_stored_win_and_a_stored_loss(duos, tmp_path):

@@ -118,13 +118,6 @@ def test_lanes_past_the_end_of_a_row_fail_the_bounds_check():
         machine(argument(arrays), 5)
 
 
-def test_the_plainest_cpu_passes_these_tests_too():
-    finished = python(
-        "-m", "pytest", __file__, "-k", "not plainest", "-p", "no:cacheprovider", NUMBA_CPU_NAME="generic"
-    )
-    assert finished.returncode == 0, finished.stdout
-
-
 class Marks(Record):
     grid: Annotated[Ints, np.int16, 2, 5]
     copy: Annotated[Ints, np.int16, 2, 5]
@@ -143,6 +136,13 @@ def test_members_are_marked_and_arrays_copied_without_touching_their_neighbours(
     for form in (marked_and_copied, lambda marks, mask: machine(argument(marks), mask)):
         marks = allocate(Marks)
         marks.raw["grid"], marks.raw["entries"], marks.raw["after"] = np.arange(300, 310).reshape(2, 5), 7, 9
-        form(marks, 1 << 61 | 1 << 8 | 1)
-        assert marks.raw["entries"][0].tolist() == [-3 if place in (0, 8, 61) else 7 for place in range(62)]
+        form(marks, 1 << 61 | 1 << 31 | 1 << 8 | 1)
+        assert marks.raw["entries"][0].tolist() == [-3 if place in (0, 8, 31, 61) else 7 for place in range(62)]
         assert (marks.raw["copy"].tolist(), marks.raw["after"].tolist()) == (marks.raw["grid"].tolist(), [[9, 9]])
+
+
+def test_the_plainest_cpu_passes_these_tests_too():
+    finished = python(
+        "-m", "pytest", __file__, "-k", "not plainest", "-p", "no:cacheprovider", NUMBA_CPU_NAME="generic"
+    )
+    assert finished.returncode == 0, finished.stdout

@@ -102,7 +102,7 @@ def test_the_report_draws_no_single_dot(tmp_path):
     titles = re.findall(r'<img alt="([^.]*)', page)
     assert "Despair by turn" in titles
     assert not {"Win rate by difficulty", "Narrow wins and comebacks"} & {*titles}
-    assert re.search(r'class="words"><p>The bot wins', page)
+    assert re.search(r'class="words"[^>]*><p>The bot wins', page)
 
 
 def test_tune_matches_the_boxed_difficulty_and_reads_out_the_rule(tmp_path):

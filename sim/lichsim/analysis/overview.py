@@ -17,7 +17,7 @@ from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.questions import Questions
 from lichsim.analysis.tables.summary import summarise
 from lichsim.analysis.words import percent, with_interval
-from lichsim.constants import NAMED_LEVELS
+from lichsim.constants import NAMED_LEVELS, Outcome
 from lichsim.store.manifest import BASE_VARIANT
 from lichsim.text import capitalized, counted, listed
 
@@ -149,3 +149,14 @@ def overview(questions: Questions) -> Overview:
     about_lineups = [*_headline(questions, "heroes", lead)] if dataset.cells["lineup"].nunique() > MOST_ROWS else []
     about_lineups = about_lineups or [*_headline(questions, "lineups", lead)]
     return Overview([*win_rates_in_words(dataset), *about_lineups], *_small_table(questions))
+
+
+def lead_cell(dataset: Dataset) -> Dataset:
+    """Return the games of one cell that stands for all: that of the lead group with the median win rate."""
+    cells = dataset.cells
+    for column, value in lead_group(dataset).items():
+        cells = cells[cells[column] == value] if (cells[column] == value).any() else cells
+    rates = dataset.outcome_counts[cells.index, Outcome.WIN] / cells["games"].to_numpy()
+    cell = int(cells.index[rates.argsort(kind="stable")[len(rates) // 2]])
+    parts = [part for part in dataset.parts if any(span.cell == cell for span in part.spans)]
+    return Dataset(dataset.manifest, parts, [cell])

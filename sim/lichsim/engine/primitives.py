@@ -132,12 +132,17 @@ def _lower_copy_array(context: Any, builder: Any, signature: Any, args: Any) -> 
 def _lower_mark_members(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     kind, (entries, mask, value) = signature.args[0], args
     (length,), data = kind.shape, context.make_array(kind)(context, builder, entries).data
-    vector = ir.VectorType(context.get_data_type(kind.dtype), length)
-    pointer, lanes = builder.bitcast(data, vector.as_pointer()), ir.VectorType(ir.IntType(32), length)
-    first = builder.insert_element(vector(None), builder.trunc(value, vector.element), ir.IntType(32)(0))
-    members = builder.bitcast(builder.trunc(mask, ir.IntType(length)), ir.VectorType(ir.IntType(1), length))
-    marked = builder.select(members, builder.shuffle_vector(first, first, lanes(None)), builder.load(pointer, align=1))
-    builder.store(marked, pointer, align=1)
+    # Without AVX-512, LLVM aborts on a vector of bits whose length is no power of two. So two stretches overlap.
+    width = 1 << length.bit_length() - 1
+    vector, bits = ir.VectorType(context.get_data_type(kind.dtype), width), ir.VectorType(ir.IntType(1), width)
+    one = builder.insert_element(vector(None), builder.trunc(value, vector.element), ir.IntType(32)(0))
+    values, stores = builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), width)(None)), []
+    for first in sorted({0, length - width}):
+        pointer = cgutils.pointer_add(builder, data, first * kind.size, vector.as_pointer())
+        members = builder.bitcast(builder.trunc(builder.lshr(mask, mask.type(first)), ir.IntType(width)), bits)
+        stores.append((builder.select(members, values, builder.load(pointer, align=1)), pointer))
+    for marked, pointer in stores:
+        builder.store(marked, pointer, align=1)
     return context.get_dummy_value()
 
 

@@ -1,7 +1,6 @@
 """Asks the game for the parts of a report that its rows cannot give."""
 
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.overview import lead_group
 from lichsim.analysis.picks import typical_game
 from lichsim.analysis.report.exhibits import Exhibits, SampleGame, Turn, turns_in
 from lichsim.api.diagnostics import Severity
@@ -17,15 +16,6 @@ from lichsim.text import capitalized
 _MOST_VARIANTS, _MOST_BOARDS = 12, 60
 
 
-def lead_cell(dataset: Dataset) -> Dataset:
-    """Return the games of one cell that stands for all: that of the lead group with the median win rate."""
-    cells = dataset.cells
-    for column, value in lead_group(dataset).items():
-        cells = cells[cells[column] == value] if (cells[column] == value).any() else cells
-    rates = dataset.outcome_counts[cells.index, Outcome.WIN] / cells["games"].to_numpy()
-    return Dataset(dataset.manifest, dataset.parts, [int(cells.index[rates.argsort(kind="stable")[len(rates) // 2]])])
-
-
 def _sample(dataset: Dataset, outcome: Outcome, title: str) -> SampleGame:
     number, index = typical_game(dataset, outcome)
     game = StoredGame(dataset, number, index)
@@ -37,9 +27,12 @@ def _sample(dataset: Dataset, outcome: Outcome, title: str) -> SampleGame:
     return SampleGame(title, dataset.manifest.cells[number].key, index, turns_in(story, pictures, end))
 
 
-def exhibits_of(dataset: Dataset) -> Exhibits:
-    """Return the content in words, and a typical win and loss. What cannot be had any more is left out, with why."""
-    manifest, variants = dataset.manifest, list(dataset.cells["variant"].unique())[:_MOST_VARIANTS]
+def exhibits_of(cell: Dataset, variants: list[str]) -> Exhibits:
+    """Return the variants' content in words, and a typical win and loss of one cell.
+
+    What cannot be had any more is left out, with the reason.
+    """
+    manifest, variants = cell.manifest, variants[:_MOST_VARIANTS]
     try:
         game = find_game(manifest.game)
         contents = {name: validate(game.content_model, manifest.content_of(name)) for name in variants}
@@ -48,7 +41,7 @@ def exhibits_of(dataset: Dataset) -> Exhibits:
         changes = {name: changes_to_the_box(game, content, is_stored=True) for name, content in contents.items()}
     except InputError as error:
         return Exhibits(lacking=[f"The games and their content cannot be shown: {error}"])
-    games, lacking, cell = [], [], lead_cell(dataset)
+    games, lacking = [], []
     for outcome, word in ((Outcome.WIN, "win"), (Outcome.LOSS, "loss")):
         try:
             games.append(_sample(cell, outcome, f"A typical {word}"))

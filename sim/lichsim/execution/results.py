@@ -160,14 +160,13 @@ class Results:
             InputError: The file cannot be written, or none is given and the results have no folder.
         """
         from lichsim.analysis.files import check_file, write_file
-        from lichsim.analysis.report.page import render
-        from lichsim.execution.exhibits import exhibits_of
+        from lichsim.execution.reports import report_on
 
         if out is None and self.folder is None:
             raise InputError("these results have no folder to write the report to. Give a file, such as 'report.html'.")
         name = "full-report.html" if self._dataset.manifest.command == "balance" else "report.html"
         path = check_file(Path(self.folder or "", name) if out is None else out, [".html", ".htm"])
-        write_file(path, render(self._questions, exhibits_of(self._questions.dataset)).encode())
+        write_file(path, report_on(self._questions).encode())
         return path
 
     def _noticed(self, table: pd.DataFrame) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from concurrent.futures import BrokenExecutor
 from typing import Any, TypeVar
 
 import joblib
+from joblib.externals import loky
 
 from lichsim.errors import RunError
 
@@ -91,3 +92,17 @@ def in_workers(
         raise RunError(
             "a worker process died, perhaps for lack of memory. Finished parts are kept; run again to go on."
         ) from error
+
+
+@contextlib.contextmanager
+def in_a_helper(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Start `work` in another process, and give a function that waits for its result."""
+    helper = loky.ProcessPoolExecutor(1, initializer=_start_worker, initargs=(os.getpid(), ()))
+    try:
+        with _deaf_to_ctrl_c():
+            future = helper.submit(work)
+        yield future.result
+    except BrokenExecutor as error:
+        raise RunError("a helper process died, perhaps for lack of memory.") from error
+    finally:
+        helper.shutdown(kill_workers=True)

@@ -13,6 +13,8 @@ from lichsim.analysis.words import marked
 from lichsim.constants import SEPARATOR
 
 MOST_SHEETS = 24
+_GAMES_FOR_USES = 1_000_000
+"""The uses of abilities are averaged over about this many of a larger run's games, which are the first of each cell."""
 
 
 @dataclass(frozen=True)
@@ -28,19 +30,23 @@ class HeroSheet:
     """How often each ability was used in a game, on average."""
 
 
-def _uses(dataset: Dataset) -> dict[str, Array]:
-    """Return each cell's total uses of every hero's ability, by column, from one pass over the games."""
+def _uses(dataset: Dataset) -> tuple[dict[str, Array], Array]:
+    """Return each cell's total uses of every hero's ability, by column, and the games in which they were counted."""
     columns = [own.column for own in dataset.metadata.abilities if own.hero and own.column in dataset.manifest.columns]
-    totals = {column: np.zeros(len(dataset.manifest.cells)) for column in columns}
-    for span, table in dataset.scan(list(totals)) if totals else ():
+    games, end = np.zeros(len(dataset.manifest.cells)), _GAMES_FOR_USES // len(dataset.cells)
+    totals = {column: games.copy() for column in columns}
+    starts = {span.cell: span.first for span in sorted(dataset.spans, reverse=True)}
+    early = [part for part in dataset.parts if any(own.first <= starts.get(own.cell, 0) + end for own in part.spans)]
+    for span, table in Dataset(dataset.manifest, early, dataset.chosen).scan(columns) if columns else ():
+        games[span.cell] += span.games
         for column, own in totals.items():
             own[span.cell] += np.nansum(np.asarray(table[column]), dtype=float)
-    return totals
+    return totals, games
 
 
 def hero_sheets(dataset: Dataset, exhibits: Exhibits) -> list[HeroSheet]:
     """Return a sheet for each of the first heroes who played."""
-    sheets, uses = list[HeroSheet](), _uses(dataset)
+    sheets, (uses, games) = list[HeroSheet](), _uses(dataset)
     lineups = dataset.cells["lineup"].astype(str).str.split(SEPARATOR, regex=False)
     for key, hero in dataset.metadata.heroes.items():
         cells = dataset.cells[[key in lineup for lineup in lineups]]
@@ -55,6 +61,6 @@ def hero_sheets(dataset: Dataset, exhibits: Exhibits) -> list[HeroSheet]:
         abilities = [
             ability for ability in dataset.metadata.abilities if ability.hero == key and ability.column in uses
         ]
-        means = {one.name: uses[one.column][cells.index].sum() / cells["games"].sum() for one in abilities}
+        means = {one.name: uses[one.column][cells.index].sum() / games[cells.index].sum() for one in abilities}
         sheets.append(HeroSheet(key, marked(hero.name, hero.assumed), card, rates, means))
     return sheets

@@ -220,8 +220,8 @@ def _scope(dataset: Dataset) -> Iterator[str]:
         yield f"The run is partial: {lack}."
 
 
-def render(questions: Questions, exhibits: Exhibits) -> str:
-    """Return the report's HTML."""
+def render(questions: Questions, get_exhibits: Callable[[], Exhibits]) -> str:
+    """Return the report's HTML. The exhibits are asked for last, so that they can be made meanwhile."""
     dataset, lead = questions.with_blanks, lead_group(questions.dataset)
     sections, unanswered = [], []
     for question, ask in _questions(questions):
@@ -231,7 +231,7 @@ def render(questions: Questions, exhibits: Exhibits) -> str:
             unanswered.append((question, str(reason)))
     capped = capped_notes_on(dataset)
     commands, experiment = commands_to_repeat(dataset)
-    script = asset("page.js")
+    script, exhibits = asset("page.js"), get_exhibits()
     return filled_in(
         asset("page.html"),
         manifest=dataset.manifest,

@@ -6,13 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from lichsim.analysis.overview import lead_cell
 from lichsim.analysis.picks import pick_game, typical_game
 from lichsim.analysis.players import who
 from lichsim.analysis.report.exhibits import Turn, turns_in
 from lichsim.api.picture import Picture
 from lichsim.constants import Outcome
 from lichsim.content.reading import read_toml
-from lichsim.execution.exhibits import lead_cell
 from lichsim.execution.results import load
 from lichsim.execution.stored_games import StoredGame
 from lichsim.experiment.settings import Settings

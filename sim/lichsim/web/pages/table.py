@@ -232,13 +232,15 @@ def play(game: str, name: str) -> str:
         choices = (
             [] if seat is None else list(_choices(sitting, {own.name for own in picture.spots} if picture else set()))
         )
-        positions_part = saved.game.positions
+        positions_part, lines = saved.game.positions, [] if seat is None else sitting.board()
         return render_template(
             "play.html",
             **shared,
             picture=picture,
             choices=choices,
-            lines=[] if seat is None else sitting.board(),
+            lines=lines,
+            # A game's own words for a position end with what is being asked.
+            question=lines.pop() if lines and saved.game.presenter.board else "",
             story=sitting.story(seat if has_secrets else None)[-_STORY_LINES:],
             ending=sitting.ending(),
             step=_step(sitting),
