@@ -5,12 +5,13 @@ They judge a sticker by its traits, so homebrew stickers are covered too.
 
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import count_bits, has
-from lichsim.engine.records import Ints
-from lichsim.games.pandemic.engine.codes import TRAITS, Kind, Step, Trait
+from lichsim.engine.records import NONE, Ints
+from lichsim.games.pandemic.engine.codes import MAX_STICKERS, TRAITS, Kind, Step, Trait
 from lichsim.games.pandemic.engine.rules import Rules
 from lichsim.games.pandemic.engine.stack import top
-from lichsim.games.pandemic.engine.state import Action, State
+from lichsim.games.pandemic.engine.state import Action, Character, State
 from lichsim_policies.pandemic.cures import keep_worth
+from lichsim_policies.pandemic.pawns import WINNING
 from lichsim_policies.pandemic.weights import Weights
 
 _WORTH = {
@@ -37,6 +38,8 @@ TRAIT_WORTH = tuple(_WORTH[trait] for trait in Trait)
 """The worth of one point of each trait, in hundredths of an action a turn."""
 MUTATION_WORTH = 80
 EVENT_WORTH = 30
+LOYALTY = 65
+"""A character of the lineup is rested once its scars cost this much more than its upgrades give."""
 STEP_SAVED_WORTH = 12
 """A new starting station is worth this much for each drive between it and the nearest old one."""
 
@@ -72,6 +75,38 @@ def _upgrade_worth(state: State, rules: Rules, action: Action) -> int:
 
 
 @jit
+def _stickers_worth(rules: Rules, character: Character) -> int:
+    """Return what a character's upgrades and scars add to its role."""
+    worth = 0
+    for sticker in range(MAX_STICKERS):
+        worth += _traits_worth(rules.upgrades[sticker].traits) * has(character.upgrades, sticker)
+        worth += _traits_worth(rules.scars[sticker].traits) * has(character.scars, sticker)
+    return worth
+
+
+@jit_out_of_line
+def _character_worth(state: State, rules: Rules, player: int, role: int) -> int:
+    """Return the worth of changing to a role or, with NONE, of keeping the character.
+
+    The lineup is the team's own choice, so its roles count as the best that there are, and only stickers outweigh that.
+    """
+    campaign, best = state.campaign, 0
+    character = campaign.characters[player] if role == NONE else campaign.resting[role]
+    for other in range(rules.player_count):
+        if campaign.characters[other].role == role:
+            return -WINNING
+    own, worth = character.role if role == NONE else role, _stickers_worth(rules, character) + (role == NONE)
+    if own == rules.role_count:
+        return 1 - WINNING
+    for other in range(rules.role_count):
+        best = max(best, _traits_worth(rules.roles[other].traits))
+    for other in range(rules.player_count):
+        if rules.lineup[other] == own:
+            return worth + best + LOYALTY
+    return worth + _traits_worth(rules.roles[own].traits)
+
+
+@jit
 def _panic_harm(state: State, rules: Rules, city: int) -> int:
     """Return how bad it is to raise a city's panic, given its level, its starting station and the pawns in it."""
     harm = state.campaign.panic[city] + 4 * has(state.campaign.starting_stations, city)
@@ -94,6 +129,8 @@ def _start_worth(state: State, rules: Rules, city: int) -> int:
 def campaign_score(state: State, rules: Rules, weights: Weights, action: Action) -> int:
     """Return the score of one answer to a campaign's choice, such as funding, a scar or an upgrade."""
     step, item = top(state).step, action.item
+    if step == Step.RECRUIT:
+        return _character_worth(state, rules, top(state).player, NONE if action.kind == Kind.PASS else item)
     if action.kind == Kind.PASS:
         return -1
     if step == Step.UPGRADE:
@@ -102,8 +139,6 @@ def campaign_score(state: State, rules: Rules, weights: Weights, action: Action)
         return keep_worth(rules, weights, state.event_of[item])
     if step == Step.SCAR:
         return _traits_worth(rules.scars[item].traits)
-    if step == Step.RECRUIT:
-        return _traits_worth(rules.roles[item].traits)
     if step == Step.UPGRADE_TO_COVER:
         return -_traits_worth(rules.upgrades[item].traits)
     if step == Step.SCAR_REGION:

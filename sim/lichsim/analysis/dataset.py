@@ -1,5 +1,6 @@
 """Reads the games of some cells, one stored part at a time, and keeps only a few bytes of each game."""
 
+import copy
 import functools
 import itertools
 from collections import deque
@@ -12,8 +13,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lichsim.analysis.metrics import WIN_RATE, Metric
 from lichsim.analysis.statistics.intervals import Array, wilson
-from lichsim.analysis.statistics.series import ABSENT, UNFINISHED
+from lichsim.analysis.statistics.series import ABSENT, UNFINISHED, blank_for
 from lichsim.api.metadata import GameMetadata, joined
 from lichsim.constants import Outcome
 from lichsim.errors import InputError
@@ -54,6 +56,17 @@ class Dataset:
         self.axes = list(manifest.cells[0].axes)
         self._totals: dict[str, tuple[Array, set[int]]] = {}
         """The sums of some columns so far, each with the numbers of the parts that are in it."""
+        self.metric = WIN_RATE
+        """What `measured` holds."""
+
+    def measuring(self, metric: Metric) -> "Dataset":
+        """Return the same games, for comparisons of this metric."""
+        if metric == self.metric:
+            return self
+        other = copy.copy(self)
+        other.metric = metric
+        vars(other).pop("measured", None)
+        return other
 
     def metadata_of(self, variant: str) -> GameMetadata:
         """Return the game's metadata under one variant."""
@@ -128,7 +141,7 @@ class Dataset:
     def empty_by_index(self, dtype: type) -> ByCell:
         """Return a series for each cell, long enough for its games and filled with ABSENT."""
         ends = {span.cell: span.first + span.games for span in sorted(self.spans)}
-        return {cell: np.full(end, ABSENT, dtype) for cell, end in ends.items()}
+        return {cell: np.full(end, blank_for(np.zeros(0, dtype)), dtype) for cell, end in ends.items()}
 
     def by_index(self, columns: Sequence[str], encode: Callable[[pa.Table], Array], dtype: type) -> ByCell:
         """Return a series for each cell, of the numbers that `encode` makes from these columns.
@@ -166,6 +179,13 @@ class Dataset:
     def won(self) -> ByCell:
         """A series for each cell, which holds 1 for a win, 0 for a loss or a draw, UNFINISHED or ABSENT."""
         return {cell: wins_in(codes) for cell, codes in self.outcomes.items()}
+
+    @functools.cached_property
+    def measured(self) -> ByCell:
+        """A series for each cell: of wins, or of the values of the metric's column."""
+        if self.metric.is_win_rate:
+            return self.won
+        return self.by_index([self.metric.column], lambda table: series_of(table, self.metric), np.float32)
 
     def count(self, cells: pd.DataFrame, outcome: Outcome) -> int:
         """Return how many games of these cells ended that way. A cell that is listed as two views counts once."""
@@ -298,6 +318,13 @@ def outcome_codes(table: pa.Table) -> Array:
 def wins_in(codes: Array) -> Array:
     """Return a series of outcomes as one that holds 1 for a win, 0 for a loss or a draw, UNFINISHED or ABSENT."""
     return np.asarray(_WON_BY_OUTCOME[codes])
+
+
+def series_of(table: pa.Table, metric: Metric) -> Array:
+    """Return what a metric measures in each game of a table, as a series. A null becomes NaN."""
+    if metric.is_win_rate:
+        return wins_in(outcome_codes(table))
+    return np.asarray(table[metric.column].cast(pa.float32(), safe=False))
 
 
 def plain(table: pd.DataFrame | Sequence[Mapping[str, Any]]) -> pd.DataFrame:

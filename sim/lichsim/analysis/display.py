@@ -13,20 +13,32 @@ from lichsim.analysis.words import (
     interval_in_words,
     marked,
     percent,
+    plain_number,
     points,
     ranks_in_words,
+    signed_number,
 )
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_SHARES = ("win_rate", "baseline_rate", "rival_rate", "rate_with", "rate_without", "playing", "even_share")
+_SHARES = (
+    "win_rate",
+    "baseline_rate",
+    "rival_rate",
+    "rate_with",
+    "rate_without",
+    "playing",
+    "even_share",
+    "baseline_share",
+    "rival_share",
+)
 _POINTS = ("effect", "difference", "worth", "worth_per_copy", "synergy")
 _UNITS = dict.fromkeys(_POINTS, " (points)")
 _FOLDED_IN = ("ci_high", "worst_rank", "assumed", "rival_assumed", "component", "step", "alternative")
 _MARKED_BY = {"name": "assumed", "rival": "rival_assumed"}
 _COUNTS = ("games", "wins", "draws", "capped", "count", "flipped_to_win", "flipped_to_loss")
-_DECIMALS = {"mean": 2, "rounds": 1}
+_DECIMALS = {"mean": 2, "rounds": 1, "funding": 1, "panic": 1, "scars": 2, "characters_lost": 2}
 _SHOWN_IF_ANY = ("draws", "capped", "share_drawn", "share_capped", "disagree", "reason")
 
 
@@ -63,7 +75,9 @@ def synergy_in_points(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**in_points).drop(columns=["gain", "gain_low", "gain_high"])
 
 
-def _style_of(name: str) -> Style:
+def _style_of(name: str, is_of_means: bool = False) -> Style:
+    if is_of_means and (name.endswith("mean") or name == "difference"):
+        return signed_number if name == "difference" else plain_number
     if name in _SHARES or name.startswith("share"):
         return percent
     if name in _POINTS:
@@ -82,7 +96,7 @@ def _hidden(table: pd.DataFrame) -> set[str]:
     if "house_rules" in names:
         hidden |= {"house_rules", "target"}
     if "name" in names:
-        hidden |= {"hero", "card"}
+        hidden |= {"hero", "card", "upgrade"}
     if "alternative" in names:
         hidden |= {"variant", "games", "baseline_rate"}
     if "games" in names and "cell" in names and table["cell"].is_unique and not {"baseline", "entrant"} & {*names}:
@@ -96,9 +110,9 @@ def columns_of(table: pd.DataFrame) -> list[Column]:
     """Return the columns to show of a table, with their headings and their values in words."""
     table = synergy_in_points(table) if "synergy" in table else table
     rows, hidden, columns = records(table), _hidden(table) if len(table) else set(), []
-    style = _style_of("")
+    style, is_of_means = _style_of(""), {"metric", "mean"} <= set(table.columns)
     for name in (name for name in table.columns if name not in hidden):
-        heading = (name if "." in name else name.replace("_", " ")) + _UNITS.get(name, "")
+        heading = (name if "." in name else name.replace("_", " ")) + ("" if is_of_means else _UNITS.get(name, ""))
         values = [row[name] for row in rows]
         if name == "ci_low":
             heading, texts = "95% interval", [interval_in_words(row["ci_low"], row["ci_high"], style) for row in rows]
@@ -107,7 +121,7 @@ def columns_of(table: pd.DataFrame) -> list[Column]:
         elif name in _MARKED_BY:
             texts = [marked(row[name], row.get(_MARKED_BY[name], False)) for row in rows]
         else:
-            style = _style_of(name)
+            style = _style_of(name, is_of_means)
             texts = ["" if value is None else style(value, 0) for value in values]
         columns.append(Column(heading, texts, values if table[name].dtype.kind in "iuf" else None))
     return columns

@@ -61,7 +61,7 @@ class Kind:
     is_comparison: bool = False
     """Each row is a difference from a baseline, with a verdict. Users get these from `compare`, and not by name."""
     uses_blanks: bool = False
-    """It needs the variants in which a card is a blank, which other kinds leave out."""
+    """It needs the variants in which a card is a blank or an upgrade is on trial, which other kinds leave out."""
     is_about_variants: bool = False
     """The report asks it of all variants however many there are, and never pools different entrants' wins in it."""
     is_about_differences: bool = False
@@ -229,6 +229,32 @@ KINDS = (
         is_in_report=_is_cooperative,
         holds_for_few_games=True,
         spans_subject=True,
+    ),
+    Kind(
+        "months",
+        "How does the campaign go?",
+        table="builders.months",
+        figure="campaigns.months",
+        finding="campaigns.months",
+        is_offered=lambda dataset: bool(dataset.metadata.campaign and dataset.metadata.campaign.months),
+        if_not_offered="these results of {title} hold no campaign by months.",
+    ),
+    Kind(
+        "upgrades",
+        "Which upgrades are worth most, and when?",
+        table="builders.upgrades",
+        figure="campaigns.upgrades",
+        finding="campaigns.upgrades",
+        method=(
+            "An upgrade's worth is how many more games a team wins if it takes one copy, at the first chance after "
+            "that month, than if it never takes it and picks the next best thing. Both campaigns have the same seed."
+        ),
+        is_offered=lambda dataset: bool(dataset.metadata.campaign),
+        if_not_offered="{title} is no campaign, so it has no upgrades.",
+        is_in_report=lambda dataset: any(
+            own.guide.campaign and own.guide.campaign.trial for own in dataset.manifest.variants.values()
+        ),
+        uses_blanks=True,
     ),
     Kind(
         "players",

@@ -39,9 +39,16 @@ def first_entrants(dataset: Dataset, cells: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys(dataset.manifest.cells[cell].lineup[0] for cell in cells.index))
 
 
+def is_of_one_side(dataset: Dataset) -> bool:
+    """Return whether a competitive game's metric speaks of the entrant listed first, and not of the whole game."""
+    return dataset.metric.column not in ("turns", "decisions", *dataset.metadata.of_the_whole_game)
+
+
 def mixes_entrants(dataset: Dataset, by: Sequence[str]) -> bool:
     """Return whether some group pools cells in which `won` counts the wins of different entrants."""
-    return dataset.is_competitive and any(len(first_entrants(dataset, cells)) > 1 for _, cells in dataset.groups(by))
+    if not dataset.is_competitive or not is_of_one_side(dataset):
+        return False
+    return any(len(first_entrants(dataset, cells)) > 1 for _, cells in dataset.groups(by))
 
 
 def whose_wins(dataset: Dataset, by: Sequence[str]) -> list[str]:
@@ -49,6 +56,9 @@ def whose_wins(dataset: Dataset, by: Sequence[str]) -> list[str]:
     if not dataset.is_competitive or "cell" in by:
         return []
     word, firsts = dataset.metadata.entrant, first_entrants(dataset, dataset.cells)
+    if not dataset.metric.is_win_rate:
+        whose = f"the {word} listed first{f', {firsts[0]}' * (len(firsts) == 1)}"
+        return [f"The {dataset.metric.noun} is that of {whose}."] * is_of_one_side(dataset)
     if len(firsts) == 1:
         return [f"Wins and losses are those of {firsts[0]}. That is the {word} listed first."]
     lineups = (dataset.manifest.cells[cell].lineup for cell in dataset.cells.index)

@@ -51,6 +51,21 @@ def _with_sign(value: float, digits: int) -> str:
     return f"{value:+.{digits}f}" if round(value, digits) else f"{0:.{digits}f}"
 
 
+def _digits_in(value: float) -> int:
+    """Return the decimals with which a mean, or a difference of means, is written."""
+    return 1 if abs(value) >= 20 else _digits_for(value, 2, 0)
+
+
+def plain_number(value: float, extra_digits: int = 0) -> str:
+    """Write a mean, such as "84.2" or "0.35"."""
+    return UNKNOWN if math.isnan(value) else f"{value:,.{_digits_in(value) + extra_digits}f}"
+
+
+def signed_number(value: float, extra_digits: int = 0) -> str:
+    """Write a difference between two means, with its sign."""
+    return _with_sign(value, _digits_in(value) + extra_digits)
+
+
 def interval_in_words(low: float, high: float, style: Style) -> str:
     """Write an interval with enough digits that its ends differ."""
     extra = next((digits for digits in range(_MOST_DIGITS) if style(low, digits) != style(high, digits)), 0)

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -16,7 +16,7 @@ from lichsim.api.encoder import Encoder
 from lichsim.api.metadata import GameMetadata
 from lichsim.api.picture import Picture
 from lichsim.api.positions import Positions
-from lichsim.api.protocols import Catalog, Checker, Dealer, Entrants, Importer, Tunables
+from lichsim.api.protocols import Catalog, Checker, Dealer, Entrants, Importer, OptionVariant, Tunables
 from lichsim.api.record_view import RecordViewer
 from lichsim.api.scenarios import Scenario
 from lichsim.api.view import Viewer
@@ -148,6 +148,8 @@ class Game:
     """Reads and writes position files, for `advise`. This part is not yet public, and may change."""
     encoder: Encoder | None = None
     """Turns positions and actions into numbers, for `lichsim.env`. This part is not yet public, and may change."""
+    option_variants: Callable[[Any, Any], Mapping[str, OptionVariant]] | None = None
+    """`option_variants(content, options)` gives the variants that options ask for. This part is not yet public."""
     sample_options: Callable[[Any], list[dict[str, Any]]] = _default_options
     """`sample_options(content)` gives the options of a few scenarios that differ widely, for trying out a policy."""
 

@@ -86,11 +86,27 @@ class DifficultyCards(BaseModel):
     """Their number at each difficulty."""
 
 
+class UpgradeTrial(BaseModel):
+    """An upgrade that the team takes once, after some month, or else never."""
+
+    upgrade: str
+    name: str
+    after: str | None
+
+
 class CampaignRecord(BaseModel):
     """The columns that hold how many games a campaign took, and how many of those were won."""
 
     played: str
     won: str
+    months: list[str] = []
+    """The names of its stages. With any, the columns `month_by_game`, from 1, and `won_by_game` tell its story."""
+    story: list[str] = []
+    """What else the story follows. Each has a column whose name ends in `_by_game`."""
+    left_out: str = ""
+    """A sentence on what the real campaign has and this one lacks."""
+    trial: UpgradeTrial | None = None
+    """The upgrade on trial, in the metadata of a variant that has one."""
 
 
 class GameMetadata(BaseModel):
@@ -130,6 +146,8 @@ class GameMetadata(BaseModel):
     """The blanked card, in the metadata of a variant that blanks exactly one."""
     race: list[Track] = []
     """The tracks of a race in which turns go round the seats. The first track says who leads."""
+    of_the_whole_game: list[str] = []
+    """A competitive game's own columns of numbers that do not speak of the entrant listed first alone."""
     notice: str | None = None
     """A sentence that every output carries, such as that the content is made up."""
 

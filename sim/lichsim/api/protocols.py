@@ -43,8 +43,8 @@ class OptionVariant(NamedTuple):
 
     changes: Mapping[str, Any]
     """The values that differ from the content, nested as in a content file."""
-    entrant: str
-    """The variant is played only in the scenarios that include this entrant."""
+    entrant: str | None = None
+    """If set, the variant is played only in the scenarios that include this entrant."""
 
 
 class Checker(Protocol):
@@ -95,9 +95,6 @@ class Entrants(Protocol):
     ) -> list[Diagnostic]:
         """Return what `check` says of one entrant's file, under these content files, single values and options."""
 
-    def variants(self, content: Any, options: Any) -> Mapping[str, OptionVariant]:
-        """Return the variants that the options ask for, by name."""
-
     def sides(self, scenario: Scenario) -> Sequence[str]:
         """Return, for each entrant, the name of the side that it plays for."""
 
@@ -130,6 +127,15 @@ class DesignKind(NamedTuple):
     worst: str = "weakest"
 
 
+class Field(NamedTuple):
+    """The rivals that one design is ranked among, and where they play."""
+
+    rivals: list[str]
+    lineups: list[tuple[str, ...]]
+    in_words: str
+    """A sentence that says how they were chosen."""
+
+
 class Dealer(NamedTuple):
     """Deals a card on request, so that `balance` can judge it."""
 
@@ -137,6 +143,8 @@ class Dealer(NamedTuple):
     deal: Callable[[Any, Scenario, str, str, Sequence[str]], Scenario]
     """`deal(content, scenario, table, key, others)` returns the scenario with that entry of the table always dealt,
     and the rest drawn from `others`."""
+    field: Callable[[Any, Sequence[Scenario], str], Field] | None = None
+    """`field(content, scenarios, key)` chooses a design's rivals, where the box has too many cards to meet them all."""
 
 
 class Catalog(Protocol):

@@ -9,7 +9,7 @@ import typer
 import lichsim
 from lichsim.analysis.kinds import kinds_in_words
 from lichsim.analysis.players import played_by
-from lichsim.cli.flags import Folder, FormatFlag, Texts, flag
+from lichsim.cli.flags import METRIC_HELP, Folder, FormatFlag, Texts, flag
 from lichsim.cli.output import Format, note, print_table, prints_as_notes
 from lichsim.content.names import fold
 from lichsim.errors import InputError
@@ -72,16 +72,17 @@ def compare(
     ] = None,
     within: Annotated[Texts, flag("COLUMN,...", "Give each value of these columns its own rows.")] = None,
     margin: Annotated[str, flag("M", "A smaller difference counts as none. Default: 0.02.")] = "0.02",
+    metric: Annotated[str | None, flag("COLUMN", METRIC_HELP)] = None,
     flipped: Annotated[bool, typer.Option("--flipped", help="List the games that only one side won.")] = False,
     plot: Annotated[str | None, flag("FILE", "Also draw it, as .png, .svg or .pdf.")] = None,
     where: Where = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
-    """Print how the win rate differs from a baseline's, and whether the game is easier, harder or the same."""
+    """Print how the win rate, or any other measure, differs from a baseline's, and whether that is clear."""
     if other is not None and baseline is not None:
         raise InputError("with two folders, the first is the baseline. Leave out --baseline.")
     results = _load(other or folder, where, says_who=True)
-    options: dict[str, Any] = {"by": by, "within": within, "margin": margin}
+    options: dict[str, Any] = {"by": by, "within": within, "margin": margin, "metric": metric}
     options["baseline"] = baseline if other is None else _load(folder, where, says_who=True)
     if plot is not None:
         results.plot("compare", plot, **options)

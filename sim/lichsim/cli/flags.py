@@ -13,6 +13,7 @@ from lichsim.constants import DEFAULT_GAME
 
 WHAT, HOW = "What to play", "How to run it"
 GAME_HELP = f"{', '.join(game_names())}. Default: {DEFAULT_GAME}."
+METRIC_HELP = "Measure this column's mean, as in turns. Default: win_rate, or in a campaign games_won."
 _NOT_OF_THE_EXPERIMENT = ("file", "plot", "output_format")
 
 

@@ -26,6 +26,7 @@ Skills = Annotated[
 ]
 Games = Annotated[str | None, flag("N", "Games for each cell. Default: a few thousand for each row.", HOW)]
 Plot = Annotated[str | None, flag("FILE", "Draw it here, as .png, .svg or .pdf.", HOW)]
+Metric = Annotated[str | None, flag("COLUMN", flags.METRIC_HELP, OWN)]
 KNOBS = "such as numbers.actions, heroes.*.health or all. See `show knobs`."
 
 
@@ -117,12 +118,17 @@ def balance(
     context: typer.Context,
     file: Annotated[Path | None, typer.Argument(metavar="FILE.toml", help="Content with your design in it.")] = None,
     hero: Annotated[
-        Texts, flag("NAME,...", "Default: each new hero, or else each changed one.", OWN, "--hero", "--role")
+        Texts,
+        flag("NAME,...", "Default: each new hero, or else each changed one.", OWN, "--hero", "--role", "--character"),
     ] = None,
     quest: Annotated[
         Texts, flag("NAME,...", "Judge quests instead. The default if no hero is new or changed.", OWN)
     ] = None,
     reward: Annotated[Texts, flag("NAME,...", "Judge rewards instead.", OWN)] = None,
+    card: Annotated[
+        Texts, flag("NAME", "In the card game, the card to judge. Default: the first new one.", OWN)
+    ] = None,
+    metric: Metric = None,
     game: flags.Game = None,
     policy: Skills = None,
     mistakes: flags.Mistakes = None,
@@ -139,7 +145,7 @@ def balance(
     plot: Plot = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
-    """Is my hero, quest or reward balanced? Rank it among the boxed ones, and find the smallest fix."""
+    """Is my hero, quest, reward or card balanced? Rank it among the boxed ones, and find the smallest fix."""
     arguments = dict(locals())
     from lichsim.workflows.balance import study_balance
 
@@ -158,6 +164,7 @@ def sensitivity(
         bool,
         typer.Option("--assumptions", help="Instead, try each doubtful value's other reading.", rich_help_panel=OWN),
     ] = False,
+    metric: Metric = None,
     game: flags.Game = None,
     policy: Skills = None,
     mistakes: flags.Mistakes = None,
@@ -184,12 +191,14 @@ def tune(
     context: typer.Context,
     file: flags.ExperimentFile = None,
     target: Annotated[
-        str | None, flag("RATE", "The win rate to reach, such as 0.6 or 60%; or even, for rivals.", OWN)
+        str | None,
+        flag("VALUE", "The win rate to reach, such as 60%; a mean, with --metric; or even, for rivals.", OWN),
     ] = None,
     match: Annotated[str | None, flag("DIFFICULTY", "Instead, be as hard as this is in the box.", OWN)] = None,
-    tolerance: Annotated[str | None, flag("T", "How near is near enough. Default: 0.02.", OWN)] = None,
+    tolerance: Annotated[str | None, flag("T", "How near is near enough. Default: 0.02, or 2% of a mean.", OWN)] = None,
     knobs: Annotated[Texts, flag("KEY[=A..B],...", f"What may change, {KNOBS}", OWN)] = None,
     steps: Annotated[str | None, flag("N", "The most that a knob with no range moves. Default: 3.", OWN)] = None,
+    metric: Metric = None,
     game: flags.Game = None,
     policy: Skills = None,
     mistakes: flags.Mistakes = None,

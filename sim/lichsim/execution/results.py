@@ -110,6 +110,7 @@ class Results:
         within: Columns = None,
         margin: float | str = MARGIN,
         flipped: bool = False,
+        metric: str | None = None,
     ) -> pd.DataFrame:
         """Return each difference in win rate from a baseline, with its 95% interval and a verdict.
 
@@ -118,13 +119,17 @@ class Results:
             baseline: The value of `by` that the others are held against, by default the first. It can also be other
                 `Results`.
             within: Cell columns whose values each get their own rows.
-            margin: A difference that is surely smaller than this counts as the same.
+            margin: A difference that is surely smaller than this counts as the same. For a mean, it is a share of the
+                baseline's.
             flipped: If true, list the games that only one side won instead.
+            metric: A column whose mean is compared in place of the win rate, such as "turns". For a campaign the
+                default is "games_won", and "win_rate" asks for the share of campaigns won.
 
         Raises:
             InputError: A column or value is unknown, or the two sides have no games in common.
         """
-        return self._noticed(self._compare(by, baseline, within=within, margin=margin, flipped=flipped).table)
+        answer = self._compare(by, baseline, within=within, margin=margin, flipped=flipped, metric=metric)
+        return self._noticed(answer.table)
 
     def plot(self, kind: str, out: File | None = None, *, by: Columns = None, **comparison: Any) -> Figure:
         """Return a matplotlib figure of `table(kind, by)`.
@@ -133,7 +138,7 @@ class Results:
             kind: What to draw: any kind that `table` takes, or "compare".
             out: A .png, .svg or .pdf file to save the figure in.
             by: Cell columns by which to split the figure further. For "compare", the column to compare.
-            **comparison: For "compare" only, its `baseline`, `within` and `margin`.
+            **comparison: For "compare" only, its `baseline`, `within`, `margin` and `metric`.
 
         Raises:
             InputError: The table cannot be made, it needs too many panels, or the file cannot be written.
@@ -142,7 +147,7 @@ class Results:
         from lichsim.analysis.files import check_figure_file, save_figure
 
         kind, path = self._questions.name_of(kind, "compare"), None if out is None else check_figure_file(out)
-        if unknown := comparison.keys() - ({"baseline", "within", "margin"} if kind == "compare" else set()):
+        if unknown := comparison.keys() - ({"baseline", "within", "margin", "metric"} if kind == "compare" else set()):
             raise InputError(f"a plot of {kind} takes no {unknown.pop()}.")
         figure = draw(self._compare(by, **comparison) if kind == "compare" else self._questions.ask(kind, by))
         if path:
@@ -179,14 +184,14 @@ class Results:
         return Questions(self._dataset)
 
     def _compare(
-        self, by: Any, baseline: Any = None, *, within: Columns = None, margin: Any = MARGIN, flipped: bool = False
+        self, by: Any, baseline: Any = None, *, within: Columns = None, margin: Any = MARGIN, **more: Any
     ) -> Answer:
         if isinstance(by, Results) and baseline is None:
             by, baseline = None, by
         other = baseline if isinstance(baseline, Results) else self
         names = str(self.folder or "these results"), str(other.folder or "the baseline")
         baseline = other._dataset if baseline is other else baseline
-        return self._questions.compare(by, baseline, within, margin, names, flipped)
+        return self._questions.compare(by, baseline, within, margin, names, **more)
 
 
 def load(folder: File) -> Results:

@@ -186,7 +186,7 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
             if not resolver.every(asked):
                 raise InputError(f"policy: the list for {level} is empty. Name a policy.")
     options = validate(game.options_model, game_keys)
-    option_variants = game.entrants.variants(content, options) if game.entrants else {}
+    option_variants = game.option_variants(content, options) if game.option_variants else {}
     named = with_option_variants(settings.variants, option_variants)
     count, mistakes = variant_count(named, settings.sweep), sorted(set(settings.mistakes))
     known: dict[tuple[Any, ...], list[tuple[Policy, ...]]] = {}
@@ -194,10 +194,8 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
     def cells_of(variant: Variant, later: int) -> list[Cell]:
         """Return a variant's cells. `later` counts the variants to come, so that too many are refused early."""
         scenarios = game.scenarios(variant.content, options)
-        if variant.family in option_variants:
-            scenarios = [
-                scenario for scenario in scenarios if option_variants[variant.family].entrant in scenario.lineup
-            ]
+        if entrant := variant.family in option_variants and option_variants[variant.family].entrant:
+            scenarios = [scenario for scenario in scenarios if entrant in scenario.lineup]
         kinds = [(len(scenario.lineup), *scenario.axes.values()) for scenario in scenarios]
         for kind, scenario in zip(kinds, scenarios, strict=True):
             if kind not in known:

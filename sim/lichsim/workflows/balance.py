@@ -1,4 +1,4 @@
-"""Judges whether a hero, a quest or a reward is balanced, and finds the smallest fix if it is not."""
+"""Judges whether a hero, a quest, a reward or a card is balanced, and finds the smallest fix if it is not."""
 
 import dataclasses
 import functools
@@ -14,14 +14,13 @@ from lichsim.analysis.files import check_file, write_file
 from lichsim.api.scenarios import TooManyCellsError
 from lichsim.content.reading import read_toml
 from lichsim.content.validation import validate
-from lichsim.errors import InputError
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.execution.runner import Progress, progress_notes, run_experiment
 from lichsim.experiment.content_files import changes_to_the_box, content_file
 from lichsim.experiment.experiment import Experiment, File, game_named_in, is_experiment, merged_keys
 from lichsim.store.new_files import numbered, write_new
 from lichsim.store.writer import check_writable
-from lichsim.text import call, some_of
+from lichsim.text import some_of
 from lichsim.workflows.balancing.card import card_text
 from lichsim.workflows.balancing.details import details
 from lichsim.workflows.balancing.entries import Keys, plan_trial
@@ -39,19 +38,20 @@ _MOST_NAMED = 12
 
 
 def balance(file: File = None, **settings: Any) -> Study:
-    """Rank each new or changed hero, quest or reward among the boxed ones, and fix any that is outside their range.
+    """Rank each new or changed hero, quest, reward or card among the boxed ones, and fix any outside their range.
 
     Args:
         file: A content file that holds the design, or an experiment file.
-        **settings: What to play, as for `run`, such as `players`, `policy` and `sweep`. `hero`, `quest` or `reward`
-            names the designs to judge. `out` is a folder for the games, the page and the fix, or an .html file.
+        **settings: What to play, as for `run`, such as `players`, `policy` and `sweep`. `hero`, `quest`, `reward` or
+            `card` names the designs to judge. `out` is a folder for the games, the page and the fix, or an .html file.
+            `metric` names a column whose mean is compared, as for `Results.compare`.
 
     Returns:
         A `Study`. Its table has a row for each design against each rival, and its `content` is the text of the fixed
         content file, if there is a fix.
 
     Raises:
-        InputError: A setting is wrong, no design is new or changed, or the game is competitive.
+        InputError: A setting is wrong, or no design is new or changed.
     """
     return study_balance(file, settings, progress_notes())
 
@@ -76,7 +76,7 @@ def study_balance(
         trial, experiment, even, passed_over = plan_trial(request, dispatcher)
         rounds = None if experiment.settings.games else UntilClear(experiment, trial)
         results = run_experiment(experiment, default_parent, progress, dispatcher, rounds)
-        dataset, kind = results._dataset, trial.kind
+        dataset, kind = results._dataset.measuring(trial.metric), trial.kind
         judgement = judge_designs(dataset, trial)
         keys = list(dict.fromkeys(design.key for design in trial.designs))
         verdicts = {key: list(judgement.in_words(trial, key)) for key in keys}
@@ -118,9 +118,15 @@ def study_balance(
             )
             for key in keys
         ]
-        notes = [*_house_rules(experiment, trial), *even.reasons, *capped_notes_on(dataset), *closing]
+        notes = [
+            *_house_rules(experiment, trial),
+            *passed_over[: bool(game.dealer and game.dealer.field)],
+            *even.reasons,
+            *capped_notes_on(dataset),
+            *closing,
+        ]
         write_file(page, render(dataset, sections, draw([trial.lead]), notes).encode())
-    table = with_notice(judgement.table, request)
+    table = with_notice(trial.metric.named(judgement.table), request)
     return Study(table, findings, functools.partial(draw, list(trial.cells)), results, text, written, page)
 
 
@@ -141,13 +147,6 @@ def _read(file: File, flags: dict[str, Any], progress: Progress, default_parent:
         request = read(flags | {"heroes": lineup})
         request = dataclasses.replace(
             request, experiment=dataclasses.replace(request.experiment, study={"heroes": None})
-        )
-    experiment = request.experiment
-    if experiment.game.info.competitive:
-        word = experiment.game.metadata(experiment.content).entrant
-        raise InputError(
-            f"balance ranks the members of a team, and here each {word} plays for itself. "
-            f"Use `lichsim run` and then `lichsim table DIR {word}s`, or {call('tune', target='even')}."
         )
     return request
 

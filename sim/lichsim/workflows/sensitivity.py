@@ -7,10 +7,11 @@ from typing import Annotated, Any
 
 import pandas as pd
 
+from lichsim.analysis.metrics import Metric
 from lichsim.analysis.sides import whose_wins
 from lichsim.api.queries import knobs_in
 from lichsim.api.scenarios import check_cell_count
-from lichsim.content.validation import Listed, Model
+from lichsim.content.validation import Listed
 from lichsim.errors import InputError
 from lichsim.execution.runner import Progress, progress_notes
 from lichsim.experiment.experiment import Experiment, File
@@ -20,14 +21,22 @@ from lichsim.workflows.studies.assumptions import study_assumptions
 from lichsim.workflows.studies.knob_effects import judge_steps
 from lichsim.workflows.studies.knobs import allowed_knobs, meanings_of, moved, value_in_words
 from lichsim.workflows.studies.pilot import even_settings
-from lichsim.workflows.studies.request import Skill, closing_words, levels_of, play, read_request, with_notice
+from lichsim.workflows.studies.request import (
+    Skill,
+    StudyKeys,
+    closing_words,
+    levels_of,
+    play,
+    read_request,
+    with_notice,
+)
 from lichsim.workflows.studies.study import Study
 
 USUAL_GAMES = 3000
 """The games for each step, unless the user chooses. They find a 5-point step among 90, at two skill levels."""
 
 
-class _Keys(Model):
+class _Keys(StudyKeys):
     """The settings that only `sensitivity` has."""
 
     knobs: Annotated[list[str], Listed] = []
@@ -40,7 +49,8 @@ def sensitivity(experiment: File = None, **settings: Any) -> Study:
     Args:
         experiment: An experiment file that says what to play.
         **settings: What to play, as for `run`. `knobs` names the values to move. With `assumptions=True`, each doubtful
-            value is swapped for its other reading instead.
+            value is swapped for its other reading instead. `metric` names a column whose mean is measured, as for
+            `Results.compare`.
 
     Returns:
         A `Study`, whose table has a row for each step or reading at each skill level.
@@ -103,7 +113,8 @@ def study_sensitivity(file: File, flags: dict[str, Any], progress: Progress, par
         USUAL_GAMES,
         len(pool) // len({(Skill.of(cell), *cell.scenario.axes.values()) for cell in pool}),
     )
-    table, findings = judge_steps(results._dataset, steps, even.skills(request.skills), request.names_a_level)
+    dataset = results._dataset.measuring(request.metric)
+    table, findings = judge_steps(dataset, steps, even.skills(request.skills), request.names_a_level)
     if blocked:
         findings.append(f"These steps leave no playable game, and are left out: {', '.join(blocked)}.")
     findings += [
@@ -112,8 +123,8 @@ def study_sensitivity(file: File, flags: dict[str, Any], progress: Progress, par
         *even.notes,
         *closing_words(request, [variant.content for variant in variants]),
     ]
-    draw = functools.partial(_draw, table, whose_wins(results._dataset, []))
-    return Study(with_notice(table, request), findings, draw, results)
+    draw = functools.partial(_draw, with_notice(table, request), request.metric, whose_wins(dataset, []))
+    return Study(request.metric.named(table), findings, draw, results)
 
 
 def _idle_knobs(experiment: Experiment) -> dict[tuple[str, ...], set[str]]:
@@ -126,7 +137,7 @@ def _idle_knobs(experiment: Experiment) -> dict[tuple[str, ...], set[str]]:
     return {level: set.union(*names.values()) - in_play for level, in_play in names.items()}
 
 
-def _draw(table: pd.DataFrame, whose: list[str]) -> Any:
+def _draw(table: pd.DataFrame, metric: Metric, whose: list[str]) -> Any:
     from lichsim.workflows.studies.figures import tornado
 
-    return tornado(table, whose)
+    return tornado(table, metric, whose)

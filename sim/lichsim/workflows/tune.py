@@ -1,5 +1,7 @@
-"""Finds the smallest changes to the content that bring the win rate to a target."""
+"""Finds the smallest changes to the content that bring the win rate, or a mean, to a target."""
 
+import contextlib
+import dataclasses
 import logging
 import os
 from pathlib import Path
@@ -7,10 +9,11 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
+from lichsim.analysis.metrics import WIN_RATE
 from lichsim.api.diagnostics import Severity
 from lichsim.api.queries import assumptions_behind, say_doubts
 from lichsim.content.names import fold
-from lichsim.content.validation import Listed, Model, Whole, share
+from lichsim.content.validation import Listed, Whole, share, validate
 from lichsim.errors import InputError
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.execution.runner import Progress, progress_notes
@@ -21,29 +24,59 @@ from lichsim.text import setting
 from lichsim.workflows.studies.edits import MOST_STEPS
 from lichsim.workflows.studies.equalize import Equalizer
 from lichsim.workflows.studies.rate_tuner import RateTuner
-from lichsim.workflows.studies.request import read_request, with_notice
+from lichsim.workflows.studies.request import Request, StudyKeys, read_request, with_notice
 from lichsim.workflows.studies.study import Study
 from lichsim.workflows.train import check_new_file
 
 logger = logging.getLogger("lichsim")
 EVEN = "even"
+USUAL_BUDGET = 120_000
 
 
 def _target(value: Any) -> float:
     return 0 if fold(str(value)) == EVEN else share(value, 0.01, 0.99)
 
 
-class _Keys(Model):
-    """The settings that only `tune` has."""
+class _Keys(StudyKeys):
+    """The settings that only `tune` has. How its target and its tolerance are read depends on the metric."""
 
-    target: Annotated[float | None, BeforeValidator(_target)] = None
-    """The win rate to reach, or 0 to give every entrant an even share."""
+    target: Any = None
     match: str | None = None
     """The difficulty whose win rate in the boxed game is the target."""
-    tolerance: Annotated[float, BeforeValidator(lambda value: share(value, 0.002, 0.25))] = 0.02
+    tolerance: Any = None
     knobs: Annotated[list[str], Listed] = []
     steps: Annotated[Whole, Field(ge=1, le=MOST_STEPS)] = 3
-    budget: Annotated[Whole, Field(ge=100, le=10**10)] = 120_000
+    budget: Annotated[Whole, Field(ge=100, le=10**10)] = USUAL_BUDGET
+
+
+class _ShareKeys(_Keys):
+    target: Annotated[float | None, BeforeValidator(_target)] = None
+    """The win rate to reach, or 0 to give every entrant an even share."""
+    tolerance: Annotated[float, BeforeValidator(lambda value: share(value, 0.002, 0.25))] = 0.02
+
+
+class _MeanKeys(_Keys):
+    target: Annotated[float | None, Field(allow_inf_nan=False)] = None
+    tolerance: Annotated[float | None, Field(gt=0, allow_inf_nan=False)] = None
+
+
+def _is_a_rate(target: Any) -> bool:
+    """Return whether a target reads as a win rate. In a campaign, any other is a number of games won."""
+    with contextlib.suppress(ValueError):
+        return _target(target) < 1
+    return False
+
+
+def _read(file: File, flags: dict[str, Any], progress: Progress) -> Request[Any]:
+    request = read_request("tune", _Keys, file, flags, progress, every_level=False)
+    keys, metric = request.study_settings, request.metric
+    if keys.metric is None and keys.target is not None and _is_a_rate(keys.target):
+        metric = WIN_RATE
+    if fold(str(keys.target)) == EVEN and not metric.is_win_rate:
+        raise InputError(f"target: only wins can be shared evenly. Give a number, or leave out {setting('metric')}.")
+    given = {"budget": USUAL_BUDGET // request.experiment.game.info.games_a_row} | keys.model_dump(exclude_unset=True)
+    keys = validate(_ShareKeys if metric.is_share else _MeanKeys, given)
+    return dataclasses.replace(request, study_settings=keys, metric=metric)
 
 
 def tune(
@@ -54,9 +87,11 @@ def tune(
     Args:
         experiment: An experiment file that says what to play.
         target: The win rate to reach, such as 0.6. In a competitive game, "even" asks for equal win rates for all.
+            With `metric`, it is the mean to reach.
         match: Instead of `target`, a difficulty. The target is then the same table's win rate there, in the boxed game.
         **settings: What to play, as for `run`. Besides, `knobs` says what may change and `steps` how far, `tolerance`
             how near the target is near enough, and `budget` the most games to play. `out` is a new file for the edit.
+            `metric` names a column whose mean is tuned, such as "turns".
 
     Returns:
         A `Study`, whose `content` is the winning edit as the text of a content file, or None if none was found.
@@ -78,7 +113,7 @@ def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_
             f"tune needs one aim. Give either a win rate, as in {setting('target', 0.6)}, "
             f"or a difficulty to be as hard as, as in {setting('match', 'heroic')}."
         )
-    request = read_request("tune", _Keys, file, flags, progress, every_level=False)
+    request = _read(file, flags, progress)
     experiment, keys = request.experiment, request.study_settings
     # An experiment file's own `out` is a result folder.
     is_named = flags.get("out") is not None
@@ -88,7 +123,10 @@ def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_
             out if is_named else next(path for path in numbered(out) if not os.path.lexists(path)), ".toml", "the edits"
         )
     with Dispatcher.of(experiment) as dispatcher:
-        tuner, game = (Equalizer if keys.target == 0 else RateTuner)(request, dispatcher), experiment.game
+        tuner, game = (
+            (Equalizer if keys.target == 0 and request.metric.is_win_rate else RateTuner)(request, dispatcher),
+            experiment.game,
+        )
         say_doubts(
             assumptions_behind(game, experiment.content, experiment.scenarios()),
             [],
@@ -104,4 +142,4 @@ def study_tuning(file: File, flags: dict[str, Any], progress: Progress, default_
         written = write_new(out, text.encode()) if out else None
         if is_named and written != out:
             logger.warning("Something else wrote %s during the search, so the edit is in %s.", out, written)
-    return Study(table, findings, tuner.drawing(table), None, text, written)
+    return Study(request.metric.named(table), findings, tuner.drawing(table), None, text, written)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.statistics.claims import FEWEST_GAMES, Reason
+from lichsim.analysis.metrics import WIN_RATE, Metric
+from lichsim.analysis.statistics.claims import FEWEST_GAMES, MOST_CAPPED, Reason
 from lichsim.constants import Outcome
 from lichsim.text import setting
 
@@ -42,16 +43,18 @@ def capped_in_words(capped: int, games: int) -> str:
     return f"{capped:,} of {games:,} games {'was' if capped == 1 else 'were'} capped"
 
 
-def capped_notes(capped: int, games: int) -> list[str]:
+def capped_notes(capped: int, games: int, metric: Metric = WIN_RATE) -> list[str]:
     """Return a warning about the capped games, or nothing if there were none."""
     if not capped:
         return []
-    return [
-        f"{capped_in_words(capped, games)}, which means stopped before anyone won or lost. "
+    counting = (
         "Win rates leave capped games out. Intervals and verdicts hold however those games would have ended."
-    ]
+        if metric.is_win_rate
+        else f"Each counts as it stood then. Where over {MOST_CAPPED:.0%} were capped, there is no verdict."
+    )
+    return [f"{capped_in_words(capped, games)}, which means stopped before anyone won or lost. {counting}"]
 
 
 def capped_notes_on(dataset: Dataset) -> list[str]:
     """Return a warning about all the capped games of a dataset, or nothing if it has none."""
-    return capped_notes(dataset.count(dataset.cells, Outcome.CAPPED), int(dataset.cells["games"].sum()))
+    return capped_notes(dataset.count(dataset.cells, Outcome.CAPPED), int(dataset.cells["games"].sum()), dataset.metric)

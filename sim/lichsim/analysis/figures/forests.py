@@ -15,7 +15,7 @@ from lichsim.analysis.figures.rates import BARS, heatmap
 from lichsim.analysis.figures.style import BLUE, GREY, PALE, label, points_formatter
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.words import ASSUMED_MARK, marked, ranks_in_words, value_in_words
-from lichsim.text import listed
+from lichsim.text import capitalized, listed
 
 MOST_ROWS = 120
 
@@ -174,7 +174,7 @@ def synergy(answer: Answer) -> Drawing:
 
 def comparison(answer: Answer) -> Drawing:
     """Draw each difference from the baseline, with its verdict."""
-    table, column = answer.table, answer.subject
+    table, column, metric = answer.table, answer.subject, answer.dataset.metric
     names = table[column].map(lambda value: value_in_words(column, value))
     baselines = table["baseline"].map(lambda value: value_in_words(column, value))
     if baselines.nunique() > 1:
@@ -182,15 +182,19 @@ def comparison(answer: Answer) -> Drawing:
 
     def draw(panel: Panel) -> None:
         rows = ends(panel.table)
-        panel.axes.axvspan(-answer.margin, answer.margin, color=PALE, zorder=0)
-        panel.legend[f"the same, within {100 * answer.margin:g} points"] = Patch(color=PALE)
+        margin = answer.margin * (1 if metric.is_share else rows["baseline_mean"].abs().min())
+        panel.axes.axvspan(-margin, margin, color=PALE, zorder=0)
+        panel.legend[f"the same, within {100 * answer.margin:g}{metric.unit or '%'}"] = Patch(color=PALE)
         panel.axes.axvline(0, color=GREY, linewidth=1, zorder=1)
         dots(panel, rows, "difference", range(len(rows)), color=BLUE, marker="o")
         row_names = list(names[rows.index])
         verdicts = [reason or verdict for verdict, reason in zip(rows["verdict"], rows["reason"], strict=True)]
         name_rows(panel, row_names, column.capitalize(), verdicts, "Verdict")
-        panel.axes.set_xlabel("Difference, in points of win rate")
-        panel.show_points()
+        panel.axes.set_xlabel(metric.axis)
+        panel.show_points(is_share=metric.is_share)
 
-    title, rows = f"Win rate compared with {label(listed(list(baselines.unique())))}", most_rows(answer)
+    title, rows = (
+        f"{capitalized(metric.noun)} compared with {label(listed(list(baselines.unique())))}",
+        most_rows(answer),
+    )
     return Drawing(title, draw, forest_inches(list(names), max(rows, 3), 0.24, 4.6), [BARS, *cut_note(rows)])

@@ -43,9 +43,9 @@ class Panel:
         """Label the axis "x" or "y" in percent."""
         getattr(self.axes, f"{axis}axis").set_major_formatter(lambda value, _: f"{round(100 * value, 6) + 0:g}%")
 
-    def show_points(self, axis: str = "x") -> None:
-        """Label the axis "x" or "y" in points of win rate."""
-        getattr(self.axes, f"{axis}axis").set_major_formatter(points_formatter())
+    def show_points(self, axis: str = "x", is_share: bool = True) -> None:
+        """Label the axis "x" or "y" with signed differences: in points, if they are of shares."""
+        getattr(self.axes, f"{axis}axis").set_major_formatter(points_formatter(is_share))
 
 
 @dataclass(frozen=True)

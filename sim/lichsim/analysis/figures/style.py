@@ -75,9 +75,10 @@ def label(text: object, longest: int = LONGEST_LABEL) -> str:
     return line if len(line) <= longest else f"{line[: longest - 13]}…{line[-12:]}"
 
 
-def points_formatter() -> FuncFormatter:
-    """Return an axis formatter that shows differences of shares in points, with their sign."""
-    return FuncFormatter(lambda value, _: f"{round(100 * value, 6):+g}" if abs(value) > 1e-12 else "0")
+def points_formatter(is_share: bool = True) -> FuncFormatter:
+    """Return an axis formatter that shows differences with their sign: in points, if they are of shares."""
+    scale = 100 if is_share else 1
+    return FuncFormatter(lambda value, _: f"{round(scale * value, 6):+g}" if abs(value) > 1e-12 else "0")
 
 
 def wrapped(text: str, inches: float, letters_an_inch: float = _LETTERS_AN_INCH) -> str:

@@ -17,6 +17,7 @@ from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.sweeps import swept_keys, swept_value
 from lichsim.analysis.words import group_in_words
 from lichsim.store.manifest import BASE_VARIANT
+from lichsim.text import capitalized
 
 _MOST_COLOURS, _MOST_IN_A_LEGEND = len(COLOURS) - 1, 24
 
@@ -74,7 +75,7 @@ def _curves(answer: Answer, column: str, title: str, heading: str, notes: list[s
         axes.set(xlabel=label(across, 60), ylabel=heading)
         axes.grid(axis="y")
         if column == "difference":
-            panel.show_points("y")
+            panel.show_points("y", answer.dataset.metric.is_share)
         else:
             axes.set_ylim(-0.03, 1.03)
             panel.show_percent("y")
@@ -97,6 +98,7 @@ def comparison(answer: Answer) -> Drawing:
     """Draw the differences from a baseline: as a curve if they are over a sweep, and otherwise as rows."""
     if answer.subject != "variant" or not swept_keys(answer.dataset.manifest):
         return forests.comparison(answer)
-    title = f"Win rate compared with {label(answer.table['baseline'].iloc[0])}, over the sweep"
+    metric = answer.dataset.metric
+    title = f"{capitalized(metric.noun)} compared with {label(answer.table['baseline'].iloc[0])}, over the sweep"
     notes = ["Each point is compared with the baseline on the same cards and dice."]
-    return _curves(answer, "difference", title, "Difference, in points", notes)
+    return _curves(answer, "difference", title, "Difference, in points" if metric.is_share else "Difference", notes)

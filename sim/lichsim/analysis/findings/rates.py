@@ -7,11 +7,12 @@ import pandas as pd
 from lichsim.analysis.caveats.notes import WHY_NO_VERDICT, Caveats
 from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset
 from lichsim.analysis.findings.rows import NoFindingError, Row, finished, level_in_words, what_could_be_hidden, win_rate
+from lichsim.analysis.metrics import WIN_RATE
 from lichsim.analysis.statistics.claims import Reason, is_clear_among
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.matching import across_cells
 from lichsim.analysis.tables.paired_rows import evidence_of
-from lichsim.analysis.words import percent, points, points_of, value_in_words, with_interval
+from lichsim.analysis.words import percent, value_in_words
 from lichsim.text import listed
 
 _MOST_NAMED = 6
@@ -40,7 +41,7 @@ def players(answer: Answer, rows: list[Row]) -> str:
         return unclear
     where = f" {level_in_words(answer, low)}" if dataset.axes else ""
     most, least = (f"{percent(row['win_rate'])} of {row['players']}-player games" for row in (high, low))
-    size = points_of(gap.columns("difference"), "difference")
+    size = WIN_RATE.size_of(gap.columns("difference"))
     return f"The player count matters{where}. The bot wins {most} and {least}, a gap of {size}."
 
 
@@ -67,10 +68,17 @@ def _verdict(answer: Answer, row: Row) -> str:
     name, baseline = (value_in_words(answer.subject, row[column]) for column in (answer.subject, "baseline"))
     if row["reason"] in WHY_NO_VERDICT:
         return f"There is no verdict on {name}, since {WHY_NO_VERDICT[row['reason']]}."
-    if row["verdict"] in ("easier", "harder"):
+    metric = answer.dataset.metric
+    measured = f"The measured difference is {metric.gap_of(row)}."
+    if not metric.is_win_rate:
+        if row["verdict"] in metric.verdicts:
+            return f"With {name}, the {metric.noun} is {row['verdict']} than with {baseline}, by {metric.size_of(row)}."
+        if row["verdict"] == "same":
+            return f"With {name}, the {metric.noun} is about the same as with {baseline}. {measured}"
+        return f"These games cannot tell whether the {metric.noun} differs between {name} and {baseline}. {measured}"
+    if row["verdict"] in metric.verdicts:
         direction = "more" if row["verdict"] == "easier" else "fewer"
-        return f"With {name}, {direction} games are won than with {baseline}, by {points_of(row, 'difference')}."
-    measured = f"The measured difference is {with_interval(row, 'difference', points, ' points')}."
+        return f"With {name}, {direction} games are won than with {baseline}, by {metric.size_of(row)}."
     if row["verdict"] == "same":
         return f"With {name}, about as many games are won as with {baseline}. {measured}"
     return f"These games cannot tell whether {name} does better or worse than {baseline}. {measured}"

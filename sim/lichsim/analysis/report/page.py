@@ -209,8 +209,13 @@ def _scope(dataset: Dataset) -> Iterator[str]:
     if len(dataset.chosen) < len(manifest.cells):
         yield f"The cells were chosen from the run's {len(manifest.cells):,}."
     if (unblanked := without_blanks(dataset)) is not dataset:
-        variants = counted(len(blanks_in(dataset)), "variant")
-        yield f"The games in which a card is replaced by a blank ({variants}) are used only to measure cards."
+        variants = counted(cells["variant"].nunique() - unblanked.cells["variant"].nunique(), "variant")
+        what, measured = (
+            ("a card is replaced by a blank", "cards") if blanks_in(dataset) else ("an upgrade is on trial", "upgrades")
+        )
+        yield f"The games in which {what} ({variants}) are used only to measure {measured}."
+    if campaign := dataset.metadata.campaign:
+        yield f"Each of those is a whole campaign. {campaign.left_out}".strip()
     if _has_many_variants(unblanked):
         yield (
             f"Questions that are not about variants are answered for {unblanked.cells['variant'].iloc[0]} alone. "

@@ -3,6 +3,7 @@
 - A handful of games supports no claim.
 - A claim must hold however the capped games would have ended.
 - Near a win rate of 0 or 100% everything looks alike, so nothing is called the same there.
+- A mean counts a capped game as it stood, so it supports no claim if more than a few games were capped.
 - A small mean over several scenarios is not "the same" if the difference is large in some of them.
 - A bot that never used an ability says nothing about that ability.
 - The claims of one answer are a family. The chance that any of them is false is at most 5% (Holm's method).
@@ -16,13 +17,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lichsim.analysis.statistics.estimates import Estimate, Rate
+from lichsim.analysis.statistics.estimates import Estimate, Mean, Measured
 from lichsim.analysis.statistics.intervals import Array, Z
 
 RISK = 0.05
 """The highest chance allowed that a family of claims holds a false one."""
 MARGIN = 0.02
-"""By default, a difference of win rates that is surely smaller than this counts as none."""
+"""By default, a difference of win rates that is surely smaller than this counts as none.
+
+For means, it is a share of the baseline's mean.
+"""
+MOST_CAPPED = 0.01
+"""A mean supports no claim if a larger share of its games were capped."""
 FEWEST_GAMES = 30
 """A claim needs this many games that do not share their luck."""
 LOPSIDED = 0.1
@@ -54,6 +60,15 @@ class Evidence(NamedTuple):
     """The names of abilities that the sides differ in, and that the bot never used."""
     exception: str = ""
     """If the sides pool several scenarios, why a small mean does not make them the same."""
+    scale: float = 1.0
+    """What a margin is a share of."""
+    is_cut_short: bool = False
+    """True if the sides are means, of which too many games were capped."""
+
+    @property
+    def extreme(self) -> Reason | None:
+        """CEILING or FLOOR if both sides are win rates too near 100% or 0 for a difference to show."""
+        return None if self.difference.is_of_means else lopsided(self.rate, self.baseline_rate)
 
 
 class Verdict(NamedTuple):
@@ -73,6 +88,11 @@ class Verdict(NamedTuple):
 def has_enough_games(games: int) -> bool:
     """Return whether this many games, each with luck of its own, can support a claim."""
     return games >= FEWEST_GAMES
+
+
+def has_too_many_capped(capped: int, games: int) -> bool:
+    """Return whether so many games were capped that their mean supports no claim."""
+    return capped > MOST_CAPPED * games
 
 
 def is_unused(uses: float, games: int) -> bool:
@@ -149,14 +169,18 @@ def clear_columns(
 
 
 def exception_in(
-    whole: Evidence, scenarios: Sequence[Collection[str]], measure: Callable[[list[int]], Evidence], margin: float
+    whole: Evidence,
+    scenarios: Sequence[Collection[str]],
+    measure: Callable[[list[int]], Evidence],
+    margin: float,
+    in_words: Callable[[float], str],
 ) -> str:
     """Say why a pool of scenarios that is the same on the whole is not so throughout, or return "" if it is.
 
     Each scenario has labels that begin with "on" for its difficulty and "with" for its heroes. `measure` gives the
     difference in some of the scenarios. For example, a change to one hero is diluted by the lineups without that hero.
     """
-    low, high = whole.difference.interval()
+    (low, high), margin = whole.difference.interval(), margin * whole.scale
     if not -margin <= low <= high <= margin:
         return ""
     places = {
@@ -164,11 +188,11 @@ def exception_in(
     }
     parts = {label: measure(chosen) for label, chosen in places.items() if len(chosen) < len(scenarios)}
     levels = [part for label, part in parts.items() if label.startswith("on ")]
-    if levels and all(lopsided(part.rate, part.baseline_rate) for part in levels):
+    if levels and all(part.extreme for part in levels):
         return "each difficulty is either nearly always won or nearly always lost"
     for label, part in sorted(parts.items(), key=lambda item: -abs(item[1].difference.value)):
         if abs(part.difference.value) > margin and is_clear_among(part.difference, 1):
-            return f"{label} the difference is {100 * part.difference.value:+.1f} points"
+            return f"{label} the difference is {in_words(part.difference.value)}"
     return ""
 
 
@@ -185,22 +209,27 @@ def size_that_would_show(half_width: float, family_size: int) -> float:
 
 def judge(family: Sequence[Evidence], margin: float = MARGIN) -> list[Verdict]:
     """Give each difference its verdict. One that is surely within `margin` is the same, even if it is clearly not 0."""
-    differences = [evidence.difference for evidence in family]
+    differences, margins = [own.difference for own in family], [margin * own.scale for own in family]
     different = clear_of_zero(differences)
     alike = holm(
-        [max(float(p_above(difference, -margin)), float(p_below(difference, margin))) for difference in differences]
+        [
+            max(float(p_above(one, -own)), float(p_below(one, own)))
+            for one, own in zip(differences, margins, strict=True)
+        ]
     )
-    return [_verdict(*facts, margin) for facts in zip(family, different, alike.tolist(), strict=True)]
+    return [_verdict(*facts) for facts in zip(family, different, alike.tolist(), margins, strict=True)]
 
 
 def _verdict(evidence: Evidence, is_different: bool, is_alike: bool, margin: float) -> Verdict:
-    difference, extreme = evidence.difference, lopsided(evidence.rate, evidence.baseline_rate)
+    difference, extreme = evidence.difference, evidence.extreme
     if difference.is_exact:
         return Verdict(is_same=True)
     if not has_enough_games(difference.games):
         return Verdict(reason=Reason.FEW_GAMES)
     if evidence.unused:
         return Verdict(reason=Reason.UNUSED)
+    if evidence.is_cut_short:
+        return Verdict(reason=Reason.CAPPED)
     if is_alike and not extreme:
         return Verdict(reason=Reason.UNEVEN) if evidence.exception else Verdict(is_same=True)
     if is_different:
@@ -219,31 +248,35 @@ def hangs_on_capped_games(estimate: Estimate, margin: float = 0) -> bool:
     return bool(low > 0 or high < 0 or -margin <= low <= high <= margin)
 
 
-def is_within_range(differences: Sequence[Estimate], family_size: int, margin: float = MARGIN) -> bool:
-    """Return whether something is surely at most `margin` above its best rival, and that far below its worst.
+def is_within_range(gaps: Sequence[Evidence], family_size: int) -> bool:
+    """Return whether something is surely at most the margin above its best rival, and that far below its worst.
 
-    `differences` hold its win rate less each rival's. Any one rival can prove either half, so the tests allow for all
-    of them.
+    `gaps` hold its win rate, or mean, less each rival's. Any one rival can prove either half, so the tests allow for
+    all of them.
     """
+    if any(gap.is_cut_short for gap in gaps):
+        return False
     halves = (
-        [p_below(difference, margin) for difference in differences],
-        [p_above(difference, -margin) for difference in differences],
+        [p_below(gap.difference, MARGIN * gap.scale) for gap in gaps],
+        [p_above(gap.difference, -MARGIN * gap.scale) for gap in gaps],
     )
     # Only one half can be false, and only in one direction, so one-sided tests are enough.
     return all(min(map(float, half)) / 2 * family_size <= RISK for half in halves)
 
 
-def miss(rate: Rate, target: float) -> float:
+def miss(rate: Measured, target: float) -> float:
     """Return how far a measured rate may be from a target, however its capped games would have ended."""
     return max(abs(rate.least - target), abs(rate.most - target))
 
 
-def is_on_target(rate: Rate, target: float, tolerance: float) -> bool:
+def is_on_target(rate: Measured, target: float, tolerance: float) -> bool:
     """Return whether a rate rests on enough games, and measured within the tolerance of the target."""
+    if isinstance(rate, Mean) and has_too_many_capped(rate.capped, rate.games):
+        return False
     return has_enough_games(rate.games) and miss(rate, target) <= tolerance
 
 
-def doubt_about_target(rates: Sequence[Rate], target: float, tolerance: float) -> Reason | None:
+def doubt_about_target(rates: Sequence[Measured], target: float, tolerance: float) -> Reason | None:
     """Return why rates that measured on target may truly be off it, or None if their intervals are on it too."""
     intervals = [rate.interval() for rate in rates]
     if all(target - tolerance <= low and high <= target + tolerance for low, high in intervals):

@@ -1,4 +1,4 @@
-"""Computes weighted sums of win rates, with errors that allow for the luck that cells share.
+"""Computes weighted sums of win rates or of means, with errors that allow for the luck that cells share.
 
 A series holds a result for each game index, as `Dataset.won` gives for a cell. Games of one index met the same cards
 and dice, so each index is one cluster. Where `deal` games in a row share their luck, they are one cluster together.
@@ -14,22 +14,27 @@ from scipy.special import stdtrit
 from lichsim.analysis.statistics.claims import Evidence
 from lichsim.analysis.statistics.estimates import Estimate, Rate
 from lichsim.analysis.statistics.intervals import QUANTILE, Array, Z
-from lichsim.analysis.statistics.series import ABSENT, UNFINISHED, blocks, clusters_in
+from lichsim.analysis.statistics.series import UNFINISHED, blocks, clusters_in, holds_values, present
 
 _FLAGS_AT_ONCE = 1 << 16
 
 
+def _scores(series: Array) -> Array:
+    """Return what each game adds to a series' total."""
+    return np.asarray(np.nan_to_num(series).astype(float) if holds_values(series) else series == 1)
+
+
 def counts_of(series: Sequence[Array]) -> tuple[Array, Array]:
-    """Return the wins and the games of each series. Capped games are among the games."""
+    """Return the wins, or else the sum of the values, and the games of each series, capped ones included."""
     return (
-        np.array([np.count_nonzero(values == 1) for values in series]),
-        np.array([np.count_nonzero(values != ABSENT) for values in series]),
+        np.array([_scores(own).sum() if holds_values(own) else np.count_nonzero(own == 1) for own in series]),
+        np.array([np.count_nonzero(present(values)) for values in series]),
     )
 
 
 def capped_in(series: Sequence[Array]) -> Array:
-    """Return the number of capped games in each series."""
-    return np.array([np.count_nonzero(values == UNFINISHED) for values in series])
+    """Return the number of capped games in each series of wins."""
+    return np.array([0 if holds_values(values) else np.count_nonzero(values == UNFINISHED) for values in series])
 
 
 def equally(count: int) -> Array:
@@ -66,7 +71,7 @@ def clustered_covariance(series: Sequence[Array], weights: Array, deal: int = 1)
     scaled = weights / np.sqrt(games * np.maximum(games - deal, 1))
     covariance, means = np.zeros((len(weights), len(weights))), scaled * wins / games
     for block in blocks(series, deal):
-        influence, is_played = _product(scaled, block == 1), block != ABSENT
+        influence, is_played = _product(scaled, _scores(block)), present(block)
         influence -= means.sum(axis=1, keepdims=True) if is_played.all() else _product(means, is_played)
         if deal > 1:
             influence = influence.reshape(len(weights), -1, deal).sum(axis=2)
@@ -85,6 +90,7 @@ class Contrasts:
     """The covariance of `bounds`."""
     games: int
     freedom: int
+    is_of_means: bool = False
 
     def _upper(self, sums: Any) -> Any:
         """Return where in `bounds` the upper bounds of the sums with these numbers are."""
@@ -95,7 +101,8 @@ class Contrasts:
         upper = self._upper(number)
         least_error, most_error = (float(np.sqrt(self.covariance[end, end])) for end in (number, upper))
         least, most = self.bounds[number], self.bounds[upper]
-        return Estimate(self.values[number], least, most, least_error, most_error, self.games, self.freedom)
+        found = Estimate(self.values[number], least, most, least_error, most_error, self.games, self.freedom)
+        return found._replace(is_of_means=self.is_of_means)
 
     def combined(self, one: Any, other: Any, sign: int = -1) -> Estimate:
         """Return the sums numbered `one` less those numbered `other` or, with a sign of 1, plus them."""
@@ -135,7 +142,8 @@ def contrast(series: Sequence[Array], weights: Array, deal: int = 1) -> Contrast
     np.fill_diagonal(covariance, np.maximum(np.diag(covariance), together))
     # Rounding would leave 1e-17 where two sides are equal.
     values, bounds = (np.round(sums, 13) + 0.0 for sums in (values, weights @ (wins / games)))
-    return Contrasts(values, bounds, covariance, int(games.min()) // deal, int(games.min()) // deal - 1)
+    clusters = int(games.min()) // deal
+    return Contrasts(values, bounds, covariance, clusters, clusters - 1, holds_values(series[0]))
 
 
 def pooled_rate(series: Sequence[Array], deal: int) -> Rate:
@@ -154,7 +162,7 @@ def pooled_rate(series: Sequence[Array], deal: int) -> Rate:
 def difference(
     series: Sequence[Array], others: Sequence[Array], weights: Array, other_weights: Array, deal: int = 1
 ) -> Evidence:
-    """Return the weighted win rate of `series` less that of `others`, with both rates."""
+    """Return the weighted win rate, or mean, of `series` less that of `others`, with both of them."""
     found = contrast([*series, *others], np.concatenate([weights, -other_weights])[None], deal).estimate(0)
     clusters = min(clusters_in(series, deal), clusters_in(others, deal))
     return Evidence(

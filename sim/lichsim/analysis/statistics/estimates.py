@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lichsim.analysis.statistics.intervals import QUANTILE, Array, wilson
+from lichsim.analysis.statistics.intervals import QUANTILE, Array, cautious_variance, wilson
 
 _TINY = 1e-15
 
@@ -27,6 +27,8 @@ class Estimate(NamedTuple):
     """The degrees of freedom of the standard errors."""
     rounding: float = 0.0
     """The continuity correction, which a test takes off the distance because wins are whole numbers."""
+    is_of_means: bool = False
+    """True if it is made of the means of a column, which have no bounds as win rates do."""
 
     @property
     def has_capped_games(self) -> bool:
@@ -59,9 +61,9 @@ class Estimate(NamedTuple):
         return self._replace(value=-self.value, least=-self.most, most=-self.least, **errors)
 
     def columns(self, name: str) -> dict[str, float]:
-        """Return a difference of win rates and its interval as a table's columns, kept within -1 and 1."""
-        low, high = self.interval()
-        return {name: float(self.value), "ci_low": max(float(low), -1.0), "ci_high": min(float(high), 1.0)}
+        """Return a difference and its interval as a table's columns. One of win rates is kept within -1 and 1."""
+        low, high = map(float, self.interval() if self.is_of_means else np.clip(self.interval(), -1, 1))
+        return {name: float(self.value), "ci_low": low, "ci_high": high}
 
 
 class Rate(NamedTuple):
@@ -99,6 +101,11 @@ class Rate(NamedTuple):
         low, high = self.interval()
         return {"win_rate": float(self.value), "ci_low": low, "ci_high": high}
 
+    @property
+    def variance(self) -> float:
+        """The variance of the rate, which is never 0."""
+        return float(cautious_variance(self.least * self.games, self.games))
+
     def less(self, line: float) -> Estimate:
         """Return how far this rate is above `line`, with the errors of the score test, as Wilson's interval has."""
         spread = max(line * (1 - line), _TINY)
@@ -112,3 +119,50 @@ class Rate(NamedTuple):
             self.games - 1,
             0.5 / min(self.least_worth, self.most_worth),
         )
+
+
+class Mean(NamedTuple):
+    """The mean of a column over games that share no luck. It can stand wherever a `Rate` can."""
+
+    value: float
+    spread: float
+    """The standard deviation of one game."""
+    games: int
+    capped: int
+
+    @classmethod
+    def of(cls, total: float, squares: float, games: int, capped: int = 0) -> "Mean":
+        """Return the mean of values with this sum and this sum of squares."""
+        value = total / games if games else np.nan
+        # A few games can show no spread by chance, so one more is taken to differ by 1.
+        return cls(value, ((max(squares - total * value, 0) + 1) / max(games - 1, 1)) ** 0.5, games, capped)
+
+    @property
+    def least(self) -> float:
+        """The mean itself, since a capped game counts with what it had when it was stopped."""
+        return self.value
+
+    @property
+    def most(self) -> float:
+        return self.value
+
+    @property
+    def variance(self) -> float:
+        """The variance of the mean."""
+        return self.spread**2 / max(self.games, 1)
+
+    def less(self, line: float) -> Estimate:
+        """Return how far this mean is above `line`."""
+        gap, error = self.value - line, self.variance**0.5
+        return Estimate(gap, gap, gap, error, error, self.games, self.games - 1, is_of_means=True)
+
+    def interval(self) -> tuple[float, float]:
+        """Return Student's 95% interval."""
+        return self.less(0).interval()
+
+    def columns(self) -> dict[str, float]:
+        """Return the mean and its interval under the names of a win rate's columns. See `Metric.named`."""
+        return self.less(0).columns("win_rate")
+
+
+Measured = Rate | Mean

@@ -16,6 +16,7 @@ from lichsim.analysis.sides import (
     without_mirror_images,
 )
 from lichsim.analysis.tables.answer import Answer, Question
+from lichsim.analysis.tables.campaigns import story, upgrade_worth
 from lichsim.analysis.tables.cards import card_worth
 from lichsim.analysis.tables.causes import causes_of
 from lichsim.analysis.tables.lineups import complete_lineups, hero_effects, pair_synergy, rank_lineups
@@ -124,6 +125,20 @@ def cards(question: Question) -> Answer:
     groups, caveats = question.groups(["players"]), Caveats()
     table = card_worth(question.with_blanks, groups, caveats)
     return Answer(question.kind, "card", table, groups, question.dataset, caveats)
+
+
+def months(question: Question) -> Answer:
+    """Return a campaign's story, month by month."""
+    dataset, groups = question.dataset, question.groups(question.levels)
+    campaign = dataset.metadata.campaign
+    caveats = Caveats([campaign.left_out] if campaign and campaign.left_out else [])
+    return Answer(question.kind, "month", story(dataset, groups), groups, dataset, caveats)
+
+
+def upgrades(question: Question) -> Answer:
+    """Return what each upgrade is worth after each of some months."""
+    groups = question.groups(question.levels)
+    return Answer(question.kind, "upgrade", upgrade_worth(question.with_blanks, groups), groups, question.dataset)
 
 
 def length(question: Question) -> Answer:

@@ -18,6 +18,7 @@ from lichsim.analysis.statistics.contrasts import capped_in, counts_of, differen
 from lichsim.analysis.statistics.estimates import Estimate
 from lichsim.analysis.statistics.intervals import Array
 from lichsim.analysis.statistics.series import ABSENT
+from lichsim.analysis.tables.campaigns import trial_of
 from lichsim.analysis.tables.matching import shared_games
 from lichsim.analysis.tables.standings import Winners
 from lichsim.api.metadata import Blank
@@ -36,12 +37,18 @@ def blanks_in(dataset: Dataset) -> dict[str, Blank]:
     return {name: blank for name in dataset.cells["variant"].unique() if (blank := _blank_of(dataset.manifest, name))}
 
 
+def _only_measures(manifest: Manifest, variant: str) -> bool:
+    """Return whether a variant is there only to measure a card or an upgrade."""
+    return bool(_blank_of(manifest, variant) or trial_of(manifest, variant))
+
+
 def without_blanks(dataset: Dataset) -> Dataset:
-    """Return the dataset without the variants that blank a card, unless the user chose the variants."""
-    manifest, blanked = dataset.manifest, dataset.cells["variant"].isin(list(blanks_in(dataset)))
+    """Return the dataset without the variants that blank a card or try an upgrade, unless the user chose variants."""
+    manifest, variants = dataset.manifest, dataset.cells["variant"]
+    blanked = variants.isin([name for name in variants.unique() if _only_measures(manifest, name)])
     if not blanked.any() or blanked.all() or "variant" in dataset.conditions:
         return dataset
-    planned = [cell for cell in dataset.chosen if not _blank_of(manifest, manifest.cells[cell].variant)]
+    planned = [cell for cell in dataset.chosen if not _only_measures(manifest, manifest.cells[cell].variant)]
     return Dataset(manifest, dataset.parts, planned, dataset.conditions)
 
 

@@ -9,6 +9,7 @@ from lichsim.analysis.caveats.notes import Caveats
 from lichsim.analysis.caveats.skills import SKILL_COLUMNS, disagreement, disagreement_in_words
 from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset
 from lichsim.analysis.kinds import COMPARE
+from lichsim.analysis.metrics import WIN_RATE, Metric, metric_named
 from lichsim.analysis.selection import cell_columns_named, plain_columns
 from lichsim.analysis.sides import mixes_entrants, whose_wins
 from lichsim.analysis.statistics.claims import MARGIN, Reason
@@ -32,12 +33,19 @@ def for_report(question: Question) -> Answer:
 
 
 def compare(
-    dataset: Dataset, by: Any, baseline: Any, within: Any, margin: Any, names: tuple[str, str], flipped: bool = False
+    dataset: Dataset,
+    by: Any,
+    baseline: Any,
+    within: Any,
+    margin: Any,
+    names: tuple[str, str],
+    flipped: bool = False,
+    metric: Any = None,
 ) -> Answer:
     """Return the paired differences from a baseline or, with `flipped`, the games that only one side won.
 
     `baseline` is a value of the column `by`, or another dataset. In that case `names` are what the table calls the two
-    datasets. `by`, `within` and `margin` are as the user wrote them.
+    datasets. `by`, `within`, `margin` and `metric` are as the user wrote them.
     """
     columns = [] if by is None else list(map(str, split_list(by)))
     try:
@@ -45,8 +53,10 @@ def compare(
     except InputError as error:
         raise InputError(f"margin: {error}") from None
     groups, caveats = cell_columns_named(dataset, within), Caveats()
+    measured = _metric_of([dataset, *[baseline] * isinstance(baseline, Dataset)], metric, flipped)
     pairings: Iterator[matching.Matchup]
     if isinstance(baseline, Dataset):
+        dataset, baseline = dataset.measuring(measured), baseline.measuring(measured)
         column, apart = matching.FOLDER, matching.players_apart([dataset.cells, baseline.cells])
         groups = list(dict.fromkeys([*apart, *cell_columns_named(dataset, columns), *groups]))
         groups = _with_entrants_apart(dataset, groups)
@@ -55,6 +65,7 @@ def compare(
         column = _column_to_compare(dataset, columns, groups)
         if column not in ("variant", "cell") and "variant" not in groups:
             dataset = without_blanks(dataset)
+        dataset = dataset.measuring(measured)
         is_cell_column = column in dataset.manifest.cell_columns
         sides = [cells for _, cells in dataset.groups([column] if is_cell_column else [])]
         groups = list(dict.fromkeys([*matching.players_apart(sides), *groups]))
@@ -70,10 +81,22 @@ def compare(
         caveats.add(*_idle_variant_notes(table, column), *_disagreement_notes(table, column, groups))
     if dataset.is_competitive:
         is_counted = dataset.cells["cell"].isin(pd.concat(caveats.sides)["cell"])
-        counted = Dataset(dataset.manifest, dataset.parts, dataset.cells.index[is_counted].tolist())
+        counted = Dataset(dataset.manifest, dataset.parts, dataset.cells.index[is_counted].tolist()).measuring(measured)
         # An order of seats names its lineup, so comparing seats keeps the lineups apart.
         caveats.sentences += whose_wins(counted, [*groups, "lineup" if column == "seats" else column])
-    return Answer(COMPARE, column, table, groups, dataset, caveats, margin)
+    return Answer(COMPARE, column, measured.named(table), groups, dataset, caveats, margin)
+
+
+def _metric_of(datasets: list[Dataset], asked: Any, flipped: bool) -> Metric:
+    """Return the metric that the user names, among the columns that all these runs have."""
+    first = datasets[0]
+    columns = {name: kind for name, kind in first.manifest.columns.items() if name in datasets[-1].manifest.columns}
+    if first.manifest.game != datasets[-1].manifest.game or (flipped and asked is None):
+        return WIN_RATE
+    metric = metric_named(asked, columns, first.metadata)
+    if flipped and not metric.is_win_rate:
+        raise InputError(f"only a win or a loss can flip. Leave out {setting('metric')} or {setting('flipped', True)}.")
+    return metric
 
 
 def _column_to_compare(dataset: Dataset, asked: list[str], groups: list[str]) -> str:

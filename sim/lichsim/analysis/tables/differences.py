@@ -12,14 +12,15 @@ from lichsim.analysis.caveats.abilities import unused_notes
 from lichsim.analysis.caveats.lopsided import lopsided_notes
 from lichsim.analysis.caveats.notes import FEW_GAMES, WHY_NO_VERDICT
 from lichsim.analysis.dataset import Dataset, plain
+from lichsim.analysis.metrics import WIN_RATE, Metric
 from lichsim.analysis.statistics.claims import (
     MARGIN,
     Evidence,
     Reason,
     hangs_on_capped_games,
     has_enough_games,
+    has_too_many_capped,
     judge,
-    lopsided,
     size_that_would_show,
 )
 from lichsim.store.manifest import CellEntry
@@ -47,6 +48,14 @@ def labels_of(entry: CellEntry) -> set[str]:
     return {*(f"on {level}" for level in entry.axes.values()), *(f"with {name}" for name in entry.lineup)}
 
 
+def weighed(evidence: Evidence, metric: Metric, capped: int = 0, games: int = 0) -> Evidence:
+    """Add what a mean needs for a verdict: the scale of its margin, and whether too many of its games were capped."""
+    if metric.is_win_rate:
+        return evidence
+    scale = 1.0 if metric.is_share else abs(evidence.baseline_rate)
+    return evidence._replace(scale=scale, is_cut_short=has_too_many_capped(capped, games))
+
+
 def judged(comparisons: Sequence[Comparison], margin: float = MARGIN, *words: str) -> pd.DataFrame:
     """Return a row for each comparison, all judged as one family. `words` replace "easier" and "harder"."""
     verdicts = judge([row.evidence for row in comparisons], margin)
@@ -67,16 +76,17 @@ def judged(comparisons: Sequence[Comparison], margin: float = MARGIN, *words: st
     )
 
 
-def resolution_in_words(rows: pd.DataFrame, family_size: int) -> str:
+def resolution_in_words(rows: pd.DataFrame, family_size: int, metric: Metric = WIN_RATE) -> str:
     """Say what these rows could have missed, so that "none is clear" is not read as "none matters"."""
     if reasons := [reason for reason in rows["reason"].unique() if reason not in ("", Reason.CHANCE)]:
         which = "any" if rows["reason"].isin(reasons).all() else "some"
         causes = listed([WHY_NO_VERDICT[reason] for reason in reasons])
         return f"But there is no verdict on {which} of them, since {causes}."
     size = size_that_would_show(float((rows["ci_high"] - rows["ci_low"]).median()) / 2, family_size)
-    if size >= _BLIND:
+    if metric.is_share and size >= _BLIND:
         return "These games could miss even a very large effect."
-    return f"These games could miss an effect of under {100 * size:.2g} points. More games would show smaller ones."
+    amount = f"{100 * size:.2g} points" if metric.is_share else metric.size(size)
+    return f"These games could miss an effect of under {amount}. More games would show smaller ones."
 
 
 def notes_on(
@@ -94,9 +104,7 @@ def notes_on(
             f"everywhere. In the first such row, {uneven[0].evidence.exception}."
         )
     extremes = [
-        (lopsided(row.evidence.rate, row.evidence.baseline_rate), row.cells)
-        for row in tested
-        if not hangs_on_capped_games(row.evidence.difference)
+        (row.evidence.extreme, row.cells) for row in tested if not hangs_on_capped_games(row.evidence.difference)
     ]
     yield from lopsided_notes(dataset, extremes, compared)
     if ((table["reason"] == Reason.CHANCE) & ((table["ci_low"] > 0) | (table["ci_high"] < 0))).any():

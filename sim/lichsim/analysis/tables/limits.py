@@ -54,7 +54,7 @@ def _lopsided_notes(answer: Answer) -> Iterator[str]:
     """Yield a warning if, in some group, every win rate that the answer compares is near 0 or near 100%."""
     dataset, compared = answer.dataset, answer.kind.compares
     groups = []
-    if answer.kind.uses_blanks:
+    if "rate_with" in answer.table and answer.kind.uses_blanks:
         for _, rows in answer.table.groupby(answer.groups, sort=False):
             groups.append((answer.cells_behind(rows), [*rows["rate_with"], *rows["rate_without"]]))
     elif answer.kind.is_about_differences:

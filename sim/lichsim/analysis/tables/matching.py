@@ -15,7 +15,7 @@ from lichsim.analysis.players import who
 from lichsim.analysis.selection import match_value
 from lichsim.analysis.sides import deal_size
 from lichsim.analysis.statistics.intervals import Array
-from lichsim.analysis.statistics.series import ABSENT, only
+from lichsim.analysis.statistics.series import only, present
 from lichsim.analysis.tables.setup_effects import split_within_cells
 from lichsim.analysis.words import group_in_words
 from lichsim.errors import InputError
@@ -52,7 +52,7 @@ class Matchup:
 def shared_games(series: list[Array]) -> list[Array]:
     """Return the series with only the game indices that all of them have."""
     end = min(map(len, series))
-    shared = np.logical_and.reduce([values[:end] != ABSENT for values in series])
+    shared = np.logical_and.reduce([present(values[:end]) for values in series])
     return [values[:end] if shared.all() else only(values[:end], shared) for values in series]
 
 
@@ -70,14 +70,14 @@ def _match_cells(side: Side, base: Side, ignored: Sequence[str], caveats: Caveat
     matches, counted, counted_baselines = [], list[int](), list[int]()
     for key, cells in side.dataset.groups(alike, side.cells):
         if (theirs := baselines.get(tuple(key.values()))) is not None:
-            series = [side.dataset.won[cell] for cell in cells.index] + [
-                base.dataset.won[cell] for cell in theirs.index
+            series = [side.dataset.measured[cell] for cell in cells.index] + [
+                base.dataset.measured[cell] for cell in theirs.index
             ]
             series = shared_games(series) if same_luck else series
             lucks = {half.dataset.manifest.cells[rows.index[0]].luck for half, rows in ((side, cells), (base, theirs))}
             is_pair = same_luck and len(series) == 2 and len(lucks) == 1
             pair = (cells["cell"].iloc[0], theirs["cell"].iloc[0]) if is_pair else None
-            if (series[0] != ABSENT).any():
+            if all(present(values).any() for values in series):
                 matches.append(Match(series[: len(cells)], series[len(cells) :], cells.index.tolist(), pair))
                 counted.extend(cells.index)
                 counted_baselines.extend(theirs.index)
@@ -156,13 +156,13 @@ def across_games(
         both = Side(dataset, cells)
         for value in sorted(number.keys() - {baseline}):
             sides = [(codes[cell] == number[value], codes[cell] == number[baseline]) for cell in cells.index]
-            ones, others = split_within_cells([dataset.won[cell] for cell in cells.index], sides)
+            ones, others = split_within_cells([dataset.measured[cell] for cell in cells.index], sides)
             matches = [Match([one], [other], []) for one, other in zip(ones, others, strict=True)]
             if not matches:
                 # With fixed seats, each order of play is a cell of its own.
                 ones, others = (
                     [
-                        only(dataset.won[cell], side[half])
+                        only(dataset.measured[cell], side[half])
                         for cell, side in zip(cells.index, sides, strict=True)
                         if side[half].all()
                     ]

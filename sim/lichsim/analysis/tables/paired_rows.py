@@ -13,7 +13,7 @@ from lichsim.analysis.statistics.claims import Evidence, Reason, exception_in
 from lichsim.analysis.statistics.contrasts import capped_in, counts_of, difference, equally
 from lichsim.analysis.statistics.intervals import Array
 from lichsim.analysis.statistics.series import UNFINISHED
-from lichsim.analysis.tables.differences import Comparison, judged, labels_of, notes_on
+from lichsim.analysis.tables.differences import Comparison, judged, labels_of, notes_on, weighed
 from lichsim.analysis.tables.matching import Match, Matchup
 from lichsim.constants import Outcome
 from lichsim.text import setting
@@ -36,17 +36,32 @@ def _difference(matches: Sequence[Match], deal: int) -> Evidence:
     )
 
 
+def _capped_behind(matchup: Matchup) -> int:
+    """Return the capped games of both sides. A series of values does not mark them, so its cells are asked."""
+    if matchup.side.dataset.metric.is_win_rate:
+        return int(capped_in([own for match in matchup.matches for own in (*match.series, *match.baselines)]).sum())
+    sides = [matchup.side] if matchup.side is matchup.baseline else [matchup.side, matchup.baseline]
+    return sum(side.dataset.count(side.cells, Outcome.CAPPED) for side in sides)
+
+
 def evidence_of(matchup: Matchup, margin: float = 0) -> Evidence:
     """Return a matchup's difference, with all that decides what may be said of it."""
     matches, entries = matchup.matches, matchup.side.dataset.manifest.cells
-    found = _difference(matches, matchup.deal)
+    metric = matchup.side.dataset.metric
+    found = weighed(
+        _difference(matches, matchup.deal), metric, _capped_behind(matchup), matchup.side.cells["games"].sum()
+    )
     if matchup.is_one_run:
         return found._replace(difference=found.difference._replace(least=0, most=0, least_error=0, most_error=0))
     labels = [{label for cell in match.cells for label in labels_of(entries[cell])} for match in matches]
     return found._replace(
         unused=unused_changes(matchup.side, matchup.baseline, found.difference.value != 0),
         exception=exception_in(
-            found, labels, lambda places: _difference([matches[place] for place in places], matchup.deal), margin
+            found,
+            labels,
+            lambda places: _difference([matches[place] for place in places], matchup.deal),
+            margin,
+            lambda gap: metric.gap(gap) + metric.unit,
         ),
     )
 
@@ -54,14 +69,14 @@ def evidence_of(matchup: Matchup, margin: float = 0) -> Evidence:
 def _require_some(rows: Sequence[Any]) -> None:
     if not rows:
         raise UnanswerableError(
-            "the two sides have no cells or games in common. Play both with the same lineups and difficulties."
+            "the two sides have no cells or games in common, or one has no value to measure. "
+            "Play both with the same lineups and difficulties."
         )
 
 
 def _comparison(matchup: Matchup, margin: float) -> Comparison:
     series = [values for match in matchup.matches for values in match.series]
-    baselines = [values for match in matchup.matches for values in match.baselines]
-    games, capped = int(counts_of(series)[1].sum()), int(capped_in([*series, *baselines]).sum())
+    games, capped = int(counts_of(series)[1].sum()), _capped_behind(matchup)
     return Comparison(matchup.key, evidence_of(matchup, margin), games, capped, matchup.side.cells)
 
 
@@ -72,7 +87,7 @@ def _capped_notes(matchups: Sequence[Matchup]) -> list[str]:
         (id(side.dataset), cell): side.dataset.outcome_counts[cell] for side in sides for cell in side.cells.index
     }
     total = np.sum(list(counts.values()), axis=0)
-    return capped_notes(int(total[Outcome.CAPPED]), int(total.sum()))
+    return capped_notes(int(total[Outcome.CAPPED]), int(total.sum()), sides[0].dataset.metric)
 
 
 def differences(matchups: Iterable[Matchup], column: str, margin: float, caveats: Caveats) -> pd.DataFrame:
@@ -83,8 +98,9 @@ def differences(matchups: Iterable[Matchup], column: str, margin: float, caveats
     if skipped := len(asked) - len(matched):
         caveats.add(f"Some rows ({skipped}) are left out, since they share too few games with the baseline.")
     comparisons = [_comparison(matchup, margin) for matchup in matched]
-    table = judged(comparisons, margin)
-    for name, way in (("flipped_to_win", 1), ("flipped_to_loss", -1)):
+    metric = matched[0].side.dataset.metric
+    table = judged(comparisons, margin, *metric.verdicts)
+    for name, way in (("flipped_to_win", 1), ("flipped_to_loss", -1)) if metric.is_win_rate else ():
         counts = [
             sum(np.count_nonzero(_flips(match) == way) for match in matchup.matches)
             if all(match.pair for match in matchup.matches)

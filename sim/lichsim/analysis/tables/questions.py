@@ -63,11 +63,9 @@ class Questions:
         # A comparison finds its own limits, row by row.
         return _logged(answer if kind.is_comparison else with_limits(answer, self.with_blanks))
 
-    def compare(
-        self, by: Any, baseline: Any, within: Any, margin: Any, names: tuple[str, str], flipped: bool = False
-    ) -> Answer:
+    def compare(self, by: Any, baseline: Any, within: Any, margin: Any, names: tuple[str, str], **more: Any) -> Answer:
         """Compare these games with a baseline. The arguments are those of `tables.compare.compare`."""
-        return _logged(compare(self.with_blanks, by, baseline, within, margin, names, flipped))
+        return _logged(compare(self.with_blanks, by, baseline, within, margin, names, **more))
 
 
 def _logged(answer: Answer) -> Answer:

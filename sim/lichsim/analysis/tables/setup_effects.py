@@ -18,7 +18,7 @@ from lichsim.analysis.statistics.claims import Reason, clear_columns
 from lichsim.analysis.statistics.contrasts import capped_in, counts_of, difference, equally
 from lichsim.analysis.statistics.estimates import Estimate
 from lichsim.analysis.statistics.intervals import Array
-from lichsim.analysis.statistics.series import ABSENT, only
+from lichsim.analysis.statistics.series import ABSENT, only, present
 from lichsim.constants import SEPARATOR
 
 
@@ -34,7 +34,7 @@ def split_within_cells(won: Sequence[Array], sides: Iterable[tuple[Array, Array]
     """
     ones, others = [], []
     for values, (one, other) in zip(won, sides, strict=True):
-        if min(np.count_nonzero(one), np.count_nonzero(other)) >= 2:
+        if min(np.count_nonzero(side & present(values)) for side in (one, other)) >= 2:
             ones.append(only(values, one))
             others.append(only(values, other))
     return ones, others

@@ -8,9 +8,9 @@ import numpy as np
 from lichsim.api.scenarios import Scenario
 from lichsim.content.memo import once_a_content
 from lichsim.engine.board import distances, mask_of
-from lichsim.engine.records import allocate, dtype_of, fill
-from lichsim.games.pandemic.content.schema import FEWEST_PLAYERS, Content, LegacyContent
-from lichsim.games.pandemic.engine.codes import MAX_EVENT_CARDS
+from lichsim.engine.records import NONE, allocate, dtype_of, fill
+from lichsim.games.pandemic.content.schema import FEWEST_PLAYERS, STATION, Content, LegacyContent
+from lichsim.games.pandemic.engine.codes import MAX_EVENT_CARDS, MAX_MONTHS, Kind
 from lichsim.games.pandemic.engine.rules import Rules
 
 # These numbers have the same names in the content and in the rules record.
@@ -99,9 +99,22 @@ def _fill_objectives(rules: Rules, content: Content) -> None:
         month_row.objectives, month_row.required = _mask(goals, month.objectives), month.required
 
 
+def _action_for(content: LegacyContent, upgrade: str) -> tuple[Kind, int]:
+    """Return the kind and the item of the action that takes an upgrade."""
+    if upgrade in content.upgrades:
+        return Kind.ADD_UPGRADE, list(content.upgrades).index(upgrade)
+    if upgrade in content.unfunded_events:
+        return Kind.ADD_EVENT, MAX_EVENT_CARDS + list(content.unfunded_events).index(upgrade)
+    return Kind.ADD_STATION if upgrade == STATION else Kind.MUTATE, NONE
+
+
 def _fill_campaign(rules: Rules, content: LegacyContent) -> None:
     """Fill in what only a campaign has: its numbers, the Civilian, the stickers and the mutations."""
     rules.is_campaign, rules.upgrades_a_game = True, content.campaign.upgrades
+    rules.keeps_characters = content.campaign.keep_characters
+    if trial := content.campaign.trial:
+        rules.trial_kind, rules.trial_item = _action_for(content, trial.upgrade)
+        rules.trial_month = MAX_MONTHS if trial.after is None else 1 + list(content.calendar).index(trial.after)
     for name in _CAMPAIGN_NUMBERS:
         setattr(rules, name, getattr(content.campaign, name))
     for row, character in zip(rules.roles, [*content.roles.values(), content.civilian], strict=False):

@@ -6,7 +6,15 @@ import numpy as np
 import pyarrow as pa
 
 from lichsim.api.columns import list_column, named
-from lichsim.api.metadata import CampaignRecord, CountedAbility, DifficultyCards, GameMetadata, Piece, Tension
+from lichsim.api.metadata import (
+    CampaignRecord,
+    CountedAbility,
+    DifficultyCards,
+    GameMetadata,
+    Piece,
+    Tension,
+    UpgradeTrial,
+)
 from lichsim.constants import Outcome
 from lichsim.content.provenance import ASSUMED, standings
 from lichsim.games.pandemic.content.columns import event_column, power_column
@@ -116,15 +124,33 @@ def _campaign_columns(tally: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
     finished = (games["ending"] != Ending.NOT_YET) & (np.arange(MAX_GAMES) < tally["games_played"][:, None])
     played, won = finished.sum(axis=1), finished & (games["ending"] == Ending.OBJECTIVES)
     by_game = {"month": games["month"] + 1, "won": won} | {
-        name: games[name] for name in ("funding", "panic", "outbreaks", "turns")
+        name: games[name] for name in ("funding", "panic", "outbreaks", "turns", "scars", "characters_lost")
     }
     return {
         "games_played": _int16_column(played),
         "games_won": _int16_column(won.sum(axis=1)),
         **{f"{name}_by_game": list_column(values, played) for name, values in by_game.items()},
-        **{name: _int16_column(tally[name]) for name in ("scars", "characters_lost", "cities_fallen")},
+        **{
+            name: _int16_column(tally[name])
+            for name in ("scars", "characters_lost", "character_changes", "cities_fallen")
+        },
         **{name: _int16_column(tally["actions"][:, kind]) for name, kind in _UPGRADES.items()},
     }
+
+
+def _campaign(content: LegacyContent) -> CampaignRecord:
+    trial = content.campaign.trial
+    return CampaignRecord(
+        played="games_played",
+        won="games_won",
+        months=[month.title() for month in content.calendar],
+        story=["funding", "panic", "scars", "characters_lost"],
+        left_out="The sealed story is left out, with its rules and characters, so this is not the boxed campaign.",
+        trial=trial
+        and UpgradeTrial(
+            upgrade=trial.upgrade, name=content.every_upgrade[trial.upgrade], after=trial.after and trial.after.title()
+        ),
+    )
 
 
 def metadata(content: Content) -> GameMetadata:
@@ -152,7 +178,7 @@ def metadata(content: Content) -> GameMetadata:
         difficulty_cards=DifficultyCards(
             words=["epi"], counts={key: difficulty.epidemics for key, difficulty in content.difficulties.items()}
         ),
-        campaign=CampaignRecord(played="games_played", won="games_won") if isinstance(content, LegacyContent) else None,
+        campaign=_campaign(content) if isinstance(content, LegacyContent) else None,
         abilities=_counted_abilities(content),
         ending_column="ending",
         progress_column="games_won" if isinstance(content, LegacyContent) else "cures",

@@ -5,6 +5,7 @@ from lichsim.games.wow_tcg import options, results
 from lichsim.games.wow_tcg.build import build_rules
 from lichsim.games.wow_tcg.content import tunables
 from lichsim.games.wow_tcg.content.schema import boxed_content
+from lichsim.games.wow_tcg.dealer import DEALER
 from lichsim.games.wow_tcg.display import catalog, checker, entrants
 from lichsim.games.wow_tcg.display.board_text import board_in_words
 from lichsim.games.wow_tcg.display.narrator import narrate
@@ -30,7 +31,9 @@ GAME = Game(
     presenter=Presenter(narrate, TcgViewer, narrate_to=narrate, board=board_in_words),
     checker=checker,
     entrants=entrants,
+    option_variants=entrants.variants,
     tunables=tunables,
+    dealer=DEALER,
     catalog=catalog,
     sample_options=options.sample_options,
     encoder=ENCODER,

@@ -15,7 +15,7 @@ from lichsim.analysis.figures.style import BLUE, GREEN, GREY, PALE, Chart, label
 from lichsim.analysis.statistics.claims import Evidence
 from lichsim.analysis.statistics.contrasts import contrast, equally
 from lichsim.analysis.statistics.intervals import Array
-from lichsim.analysis.statistics.series import ABSENT
+from lichsim.analysis.statistics.series import blank_for
 from lichsim.analysis.words import ASSUMED_MARK, marked
 from lichsim.text import capitalized
 from lichsim.workflows.balancing.trial import Contender, PlayedBy, Trial, Wins
@@ -34,7 +34,9 @@ def _places(dataset: Dataset, trial: Trial, where: PlayedBy, design: Contender) 
     own = trial.wins(dataset, where, design)
 
     def in_line(wins: Wins, teams: Wins) -> Array:
-        return np.concatenate([wins[team] if team in teams else np.full_like(own[team], ABSENT) for team in own])
+        return trial.in_line(
+            wins[team] if team in teams else np.full_like(own[team], blank_for(own[team])) for team in own
+        )
 
     rivals = [trial.wins(dataset, where, trial.rival_of(design, key)) for key in trial.rivals]
     series = [*(in_line(own, wins) for wins in rivals), *(in_line(wins, wins) for wins in rivals)]
@@ -42,7 +44,7 @@ def _places(dataset: Dataset, trial: Trial, where: PlayedBy, design: Contender) 
     average = np.zeros(len(rivals))
     average[sets_range] = equally(sets_range.sum())
     of_gaps = average - np.vstack([np.zeros(len(rivals)), np.eye(len(rivals))])
-    found = contrast(series, np.hstack([of_gaps, -of_gaps]))
+    found = contrast(series, np.hstack([of_gaps, -of_gaps]), trial.deal)
     return (found.estimate(number).columns("place") for number in range(len(of_gaps)))
 
 
@@ -70,7 +72,8 @@ def balance_chart(
     """Draw a panel for each of these settings. `fixes` holds each fixed design's gaps to the rivals."""
     panels = {where: _rows(dataset, trial, where, fixes) for where in settings[:_MOST_PANELS]}
     shown = next(iter(panels.values())).sort_values("place", ascending=False, kind="stable")
-    lines, kind = list(shown["id"]), trial.kind
+    lines, kind, metric = list(shown["id"]), trial.kind, trial.metric
+    others = "against the same opponents" if trial.is_competitive else "beside the same heroes"
     legend: dict[str, Any] = {"the box's range": Patch(color=PALE)}
     with styled():
         width = max(7.0, 3.2 * len(panels) + shown["name"].str.len().max() / 13)
@@ -86,12 +89,14 @@ def balance_chart(
                     legend[role] = Line2D([], [], color=colour, marker=marker)
             axes.set_yticks(range(len(lines)), list(shown["name"]), size=9)
             axes.set(
-                ylim=(len(lines) - 0.4, -0.6), xlabel="Points of win rate", title=label(capitalized(who_plays(where)))
+                ylim=(len(lines) - 0.4, -0.6),
+                xlabel=capitalized(f"points of {metric.noun}") if metric.is_share else metric.axis,
+                title=label(capitalized(who_plays(where))),
             )
             axes.tick_params(axis="y", length=0)
-            axes.xaxis.set_major_formatter(points_formatter())
+            axes.xaxis.set_major_formatter(points_formatter(metric.is_share))
         notes = [
-            f"Right of 0, the team wins more than with the average boxed {kind.word}, beside the same heroes and "
+            f"Right of 0, the {metric.noun} is higher than with the average boxed {kind.word}, {others} and "
             "on the same cards and dice. Each line shows where the true value probably lies (a 95% interval).",
             *[f"{ASSUMED_MARK} Rests on assumed values."] * any(trial.pieces[key].assumed for key in trial.rivals),
             *[f"Only the first {_MOST_DESIGNS} designs are drawn."] * (len(trial.designs) > _MOST_DESIGNS),

@@ -10,14 +10,14 @@ from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.statistics.claims import Evidence, has_enough_games, is_clear_among
 from lichsim.analysis.statistics.contrasts import difference, equally, finished_rates
 from lichsim.analysis.statistics.intervals import Array
-from lichsim.analysis.statistics.series import ABSENT
-from lichsim.analysis.words import points, whole_percent, with_interval
+from lichsim.analysis.statistics.series import only
+from lichsim.analysis.words import whole_percent
 from lichsim.api.diagnostics import Severity
 from lichsim.content.paths import dotted
 from lichsim.text import capitalized, listed
 from lichsim.workflows.balancing.card import Ability, abilities_of
 from lichsim.workflows.balancing.side_games import SideGames, Stage
-from lichsim.workflows.balancing.trial import Contender, PlayedBy, Trial, Wins, gap
+from lichsim.workflows.balancing.trial import Contender, PlayedBy, Trial, Wins
 from lichsim.workflows.balancing.verdicts import usages
 
 RARELY = 0.05
@@ -34,11 +34,11 @@ def details(dataset: Dataset, games: SideGames, key: str) -> list[str]:
     abilities = list(abilities_of(game, content, (games.trial.kind.table, key)))
     removable = [ability for ability in abilities if ability.without is not None]
     whole, *lacking = games.play([(key, content), *((key, own.without) for own in removable)], Stage.WORTH, _SHARE)
-    worths = {ability.path: gap(whole, wins) for ability, wins in zip(removable, lacking, strict=True)}
+    worths = {ability.path: games.trial.gap(whole, wins) for ability, wins in zip(removable, lacking, strict=True)}
     findings = [" ".join(_about(dataset, games, key, ability, worths.get(ability.path))) for ability in abilities]
     stored = games.trial.wins(dataset, games.trial.lead, Contender(key))
-    both = {team: np.concatenate([wins, whole[team]]) for team, wins in stored.items()}
-    return [*findings, *_partners(dataset, games.trial.name_of(Contender(key)), both, games.trial.kind.is_hero)]
+    both = {team: games.trial.in_line([wins, whole[team]]) for team, wins in stored.items()}
+    return [*findings, *_partners(dataset, games.trial, games.trial.name_of(Contender(key)), both)]
 
 
 def _about(dataset: Dataset, games: SideGames, key: str, ability: Ability, worth: Evidence | None) -> Iterator[str]:
@@ -47,7 +47,12 @@ def _about(dataset: Dataset, games: SideGames, key: str, ability: Ability, worth
     if worth is None:
         yield f"{name} cannot be taken off the card, so its worth was not measured."
     elif has_enough_games(worth.difference.games):
-        yield f"{name} is worth {with_interval(worth.difference.columns('worth'), 'worth', points, ' points')}."
+        amount = trial.metric.gap_of(worth.difference.columns("difference"))
+        yield (
+            f"{name} is worth {amount}."
+            if trial.metric.is_win_rate
+            else f"{name} moves the {trial.metric.noun} by {amount}."
+        )
     else:
         yield f"{name} has too few games to show its worth."
     by_skill = {
@@ -86,23 +91,32 @@ def _is_always_used(dataset: Dataset, games: SideGames, key: str, ability: Abili
     return bool(counted.is_chosen and dataset.totals(counted.column)[cells].sum() >= ALWAYS * turns)
 
 
-def _partners(dataset: Dataset, name: str, wins: Wins, is_hero: bool) -> Iterator[str]:
-    """Yield a sentence on the heroes beside whom a design wins most and least, if it played beside several."""
+def _partners(dataset: Dataset, trial: Trial, name: str, wins: Wins) -> Iterator[str]:
+    """Yield a sentence on the partners, or opponents, with whom a design does best and worst, if it met several."""
 
     def beside(hero: str) -> list[Array]:
-        return [
-            np.concatenate([own if hero in team.heroes else np.full_like(own, ABSENT) for team, own in wins.items()])
-        ]
+        return [trial.in_line(only(own, np.array(hero in team.heroes)) for team, own in wins.items())]
 
-    heroes = dict.fromkeys(hero for team in wins for hero in team.heroes)
+    metric, pieces = trial.metric, dataset.metadata.heroes
+    heroes = [
+        hero
+        for hero in dict.fromkeys(hero for team in wins for hero in team.heroes)
+        if any(hero not in team.heroes for team in wins)
+    ]
     rates = {hero: float(finished_rates(beside(hero), equally(1))) for hero in heroes}
-    if len({team.heroes for team in wins}) < 2 or any(map(math.isnan, rates.values())):
+    if len(rates) < 2 or any(map(math.isnan, rates.values())) or not metric.more_is_better:
         return
     worst, *_, best = sorted(rates, key=rates.__getitem__)
-    spread = difference(beside(best), beside(worst), equally(1), equally(1)).difference
-    ends = [f"{dataset.metadata.heroes[hero].name} ({whole_percent(rates[hero])} won)" for hero in (best, worst)]
+    spread = difference(beside(best), beside(worst), equally(1), equally(1), trial.deal).difference
+    levels = {
+        hero: f"{whole_percent(rate)} won" if metric.is_win_rate else f"{metric.level(rate)} {metric.words}"
+        for hero, rate in rates.items()
+    }
+    ends = [f"{pieces[hero].name if hero in pieces else hero} ({levels[hero]})" for hero in (best, worst)]
     doubt = "" if is_clear_among(spread, math.comb(len(rates), 2)) else " A gap of that size may be chance."
-    if is_hero:
+    if trial.is_competitive:
+        yield f"{name} does best against {ends[0]}, and worst against {ends[1]}.{doubt}"
+    elif trial.kind.is_hero:
         yield f"The best partner for {name} is {ends[0]}, and the worst is {ends[1]}.{doubt}"
     else:
         yield f"With {name} dealt, the best hero to have is {ends[0]}, and the worst is {ends[1]}.{doubt}"

@@ -5,14 +5,15 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
+from lichsim.analysis.metrics import Metric
 from lichsim.api.game import Game
-from lichsim.api.metadata import GameMetadata, Piece
+from lichsim.api.metadata import Piece
 from lichsim.api.protocols import DesignKind
 from lichsim.api.scenarios import Scenario, check_cell_count
 from lichsim.content.names import match_each
 from lichsim.content.paths import value_at
 from lichsim.content.provenance import plays_as
-from lichsim.content.validation import Listed, Model
+from lichsim.content.validation import Listed
 from lichsim.errors import InputError
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.experiment.cells import Cell
@@ -22,17 +23,18 @@ from lichsim.store.manifest import BASE_VARIANT
 from lichsim.text import listed, setting, some_of
 from lichsim.workflows.balancing.trial import Contender, PlayedBy, Team, Trial
 from lichsim.workflows.studies.pilot import EvenSettings, even_settings, most_even_level
-from lichsim.workflows.studies.request import Request, Skill, planned
+from lichsim.workflows.studies.request import Request, Skill, StudyKeys, planned
 
 _MOST_NAMED, _GROUPS = 3, 3
 
 
-class Keys(Model):
-    """The settings that only `balance` has. Each names designs to judge."""
+class Keys(StudyKeys):
+    """The settings that only `balance` has. Each of these names designs to judge."""
 
     hero: Annotated[list[str], Listed] = []
     quest: Annotated[list[str], Listed] = []
     reward: Annotated[list[str], Listed] = []
+    card: Annotated[list[str], Listed] = []
 
 
 class Plan(NamedTuple):
@@ -68,25 +70,27 @@ def _entries_by_kind(game: Game, content: Any) -> Iterator[_EntriesOfKind]:
     table = game.info.hero_table
     heroes = DesignKind("hero" if table == "heroes" else table.removesuffix("s"), table, is_hero=True)
     old, new = plays_as(game.boxed_content), plays_as(content)
-    own, boxed = game.metadata(content), game.metadata(game.boxed_content)
 
-    def pieces_in(metadata: GameMetadata, kind: DesignKind) -> Mapping[str, Piece]:
+    def pieces_in(source: Any, kind: DesignKind) -> Mapping[str, Piece]:
+        if game.dealer and game.dealer.field:
+            return {key: Piece(name=entry.name) for key, entry in getattr(source, kind.table).items()}
+        metadata = game.metadata(source)
         return metadata.heroes if kind.is_hero else metadata.laid_out.get(kind.table, {})
 
-    for kind in (heroes, *(game.dealer.kinds if game.dealer else ())):
-        pieces = pieces_in(own, kind)
+    for kind in (*[heroes] * (game.entrants is None), *(game.dealer.kinds if game.dealer else ())):
+        pieces, boxed = pieces_in(content, kind), pieces_in(game.boxed_content, kind)
         changed = [key for key in pieces if value_at(old, [kind.table, key]) != value_at(new, [kind.table, key])]
-        in_the_box = [key for key in pieces if key in pieces_in(boxed, kind)]
-        yield _EntriesOfKind(
-            kind, "hero" if kind.is_hero else kind.word, pieces, in_the_box, changed, len(pieces_in(boxed, kind))
-        )
+        in_the_box = [key for key in pieces if key in boxed]
+        yield _EntriesOfKind(kind, "hero" if kind.is_hero else kind.word, pieces, in_the_box, changed, len(boxed))
 
 
 def _chosen(request: Request[Keys]) -> tuple[_EntriesOfKind, list[str], list[str]]:
     """Return the kind that is on trial, the keys of its designs, and notes on what was passed over."""
     game = request.experiment.game
     kinds = {entries.setting: entries for entries in _entries_by_kind(game, request.experiment.content)}
-    named = {name: texts for name, texts in request.study_settings.model_dump().items() if texts}
+    if not any(entries.pieces for entries in kinds.values()):
+        raise InputError(f"{game.info.title} has no heroes or cards that balance could judge.")
+    named = {name: texts for name, texts in request.study_settings.model_dump(exclude={"metric"}).items() if texts}
     if len(named) > 1:
         raise InputError(f"{listed(list(map(setting, named)))} are given together. Judge one kind of design at a time.")
     for name, texts in named.items():
@@ -103,7 +107,8 @@ def _chosen(request: Request[Keys]) -> tuple[_EntriesOfKind, list[str], list[str
                 f"does change, give it to `lichsim run` as {setting('variants', 'FILE')}."
             )
         raise InputError(
-            f"no {either} is new or changed. Give a content file that has one, or name one with {setting('hero')}."
+            f"no {either} is new or changed. Give a content file that has one, "
+            f"or name one with {setting(next(iter(kinds)))}."
         )
     first, *later = (entries for entries in kinds.values() if entries.changed)
     notes = [
@@ -176,10 +181,12 @@ class _Seat(NamedTuple):
 class _Layout:
     """Makes the cells of a trial."""
 
-    def __init__(self, experiment: Experiment, kind: DesignKind, designs: list[str], rivals: list[str]) -> None:
+    def __init__(
+        self, experiment: Experiment, kind: DesignKind, designs: list[str], rivals: list[str], teams: list[Team]
+    ) -> None:
         self._dealer, self._kind, self._first_design, self._rivals = experiment.game.dealer, kind, designs[0], rivals
         self._points = {point.name: point for point in experiment.variants}
-        self.teams = _teams(experiment, kind, rivals)
+        self.teams = teams
         self._repeats_lineups = len({team.heroes for team in self.teams}) < len(self.teams)
 
     def _variant(self, contender: Contender, team: Team) -> Variant:
@@ -195,6 +202,8 @@ class _Layout:
         if self._kind.is_hero or self._dealer is None:
             return dataclasses.replace(pattern, lineup=(contender.key, *team.heroes))
         others = team.cards or [key for key in self._rivals if key != contender.key]
+        if self._dealer.field and contender.key != self._first_design:
+            others = [*others, self._first_design]
         seated = dataclasses.replace(pattern, lineup=team.heroes)
         content = self._points[contender.point].content
         return self._dealer.deal(content, seated, self._kind.table, contender.key, others)
@@ -213,12 +222,35 @@ def _where(cell: Cell) -> PlayedBy:
     return PlayedBy(Skill.of(cell), tuple(cell.scenario.axes.values()))
 
 
+def _in_words_for(kind: DesignKind, metric: Metric) -> DesignKind:
+    """Return a kind with verdicts that fit the metric. More turns, for one, do not make a hero stronger."""
+    if metric.more_is_better:
+        return kind
+    verdicts = {
+        "above": "above the box's range",
+        "below": "below the box's range",
+        "better": "higher",
+        "worse": "lower",
+    }
+    return kind._replace(**verdicts, best="highest", worst="lowest")  # type: ignore[arg-type]
+
+
 def plan_trial(request: Request[Keys], dispatcher: Dispatcher) -> Plan:
     """Return the trial that a request asks for, with the experiment that plays it."""
     experiment, (entries, designs, passed_over) = request.experiment, _chosen(request)
-    kind, rivals = entries.kind, [key for key in entries.boxed if key not in designs]
+    game, kind = experiment.game, _in_words_for(entries.kind, request.metric)
+    if game.dealer and game.dealer.field:
+        (design, *later), pieces = designs, entries.pieces
+        rivals, lineups, chosen = game.dealer.field(experiment.content, experiment.scenarios(), design)
+        designs, teams, passed_over = [design], list(map(Team, lineups)), [chosen, *passed_over]
+        if later:
+            names = some_of([pieces[key].name for key in later], _MOST_NAMED)
+            passed_over.append(f"To judge {names} too, name one at a time with {setting(entries.setting)}.")
+    else:
+        rivals = [key for key in entries.boxed if key not in designs]
+        teams = _teams(experiment, kind, rivals)
     layout, patterns = (
-        _Layout(experiment, kind, designs, rivals),
+        _Layout(experiment, kind, designs, rivals, teams),
         list({_where(c): c for c in experiment.cells}.values()),
     )
     # The difficulty is chosen by the box alone, so that it does not move with the design on trial.
@@ -237,8 +269,9 @@ def plan_trial(request: Request[Keys], dispatcher: Dispatcher) -> Plan:
         numbers.setdefault(_where(seat.cell), {}).setdefault(seat.contender, {})[seat.team] = number
     on_trial = [contender for key in designs for contender in contenders if contender.key == key]
     has_whole_box = sum(key not in entries.changed for key in rivals) == entries.size_of_box
-    trial = Trial(
-        kind, on_trial, rivals, entries.changed, entries.pieces, numbers, request.names_a_level, has_whole_box
-    )
+    lineup, is_seated = seats[0].cell.scenario.lineup, seats[0].cell.scenario.settings.get("seating") == "fixed"
+    deal = len(lineup) if game.metadata(experiment.content).shares_deals and not is_seated else 1
+    facts = (request.names_a_level, has_whole_box, request.metric, deal, game.info.competitive)
+    trial = Trial(kind, on_trial, rivals, entries.changed, entries.pieces, numbers, *facts)
     variants = list({seat.variant.name: seat.variant for seat in seats}.values())
     return Plan(trial, planned(request, variants, [seat.cell for seat in seats]), even, passed_over)

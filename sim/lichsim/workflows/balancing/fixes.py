@@ -13,7 +13,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from lichsim.analysis.statistics.claims import Evidence, is_clear_among, is_within_range, lopsided
-from lichsim.analysis.words import size_in_points
 from lichsim.api.queries import knobs_in
 from lichsim.content.knobs import Knob
 from lichsim.content.paths import dotted, value_at
@@ -21,7 +20,7 @@ from lichsim.errors import InputError
 from lichsim.text import setting
 from lichsim.workflows.balancing.card import written_values
 from lichsim.workflows.balancing.side_games import SideGames, Stage
-from lichsim.workflows.balancing.trial import Contender, Wins, gap
+from lichsim.workflows.balancing.trial import Contender, Wins
 from lichsim.workflows.balancing.verdicts import place_in_words, who_plays
 from lichsim.workflows.studies.edits import Edits
 from lichsim.workflows.studies.tuning_search import Edit
@@ -69,7 +68,7 @@ def find_fix(games: SideGames, key: str, direction: int) -> Fix:
     experiment = dataclasses.replace(games.experiment, cells=list(games.cells_of(key).values()))
     if any(knob.path[:2] == path for knob in knobs_in(experiment.game, experiment.content, experiment.scenarios())):
         try:
-            edits = Edits(experiment, [dotted(path)], MOST_STEPS)
+            edits = Edits(experiment, [dotted(path)], MOST_STEPS, whole_lists=True)
         except InputError:
             pass
         else:
@@ -94,15 +93,20 @@ class _Search:
         played = games.play([*rivals, *((self._key, self._edits.content_of(edit)) for edit in edits)], stage, share)
         theirs = self._rivals.setdefault(stage, played[: len(rivals)])
         return {
-            edit: [gap(own, wins) for wins in theirs] for edit, own in zip(edits, played[len(rivals) :], strict=True)
+            edit: [games.trial.gap(own, wins) for wins in theirs]
+            for edit, own in zip(edits, played[len(rivals) :], strict=True)
         }
 
     def _try(self, edits: Sequence[Edit]) -> None:
         self._tried |= self._measure([edit for edit in dict.fromkeys(edits) if edit not in self._tried], Stage.SEARCH)
 
     def _excess(self, edit: Edit) -> float:
-        """Return how far a tried edit leaves the design short of the range. Past the range, that is negative."""
-        return self._direction * _overshoot(self._tried[edit])
+        """Return how far a tried edit leaves the design short of the range. Past the range, that is negative.
+
+        A mean's excess is a share of the mean.
+        """
+        gaps = self._tried[edit]
+        return self._direction * _overshoot(gaps) / (gaps[0].scale or 1)
 
     def _moved(self, edit: Edit, place: int, steps: int) -> Edit:
         return (*edit[:place], edit[place] + steps, *edit[place + 1 :])
@@ -181,13 +185,14 @@ class _Search:
         return Fix([f"{sentence} The nearest was {self._edits.in_words(nearest)}.{advice}"])
 
     def _none_exists(self, helpful: Edit, excess: float) -> Fix:
+        metric = self._games.trial.metric
         best = (
             f"Even with {self._edits.in_words(helpful, ' moved from')}," if any(helpful) else "None of them helps, and"
         )
         return Fix(
             [
                 f"No change to the numbers or limits of {self._name} is a fix. {best} it measures "
-                f"{size_in_points(excess)} points outside the box's range. Change what it does."
+                f"{metric.size(excess)}{metric.unit} outside the box's range. Change what it does."
             ]
         )
 
@@ -195,8 +200,9 @@ class _Search:
         """Return the first of these edits that measures within the range on fresh games, and is surely balanced."""
         self._confirmations += len(edits)
         for edit, gaps in self._measure(edits, Stage.CONFIRMATION).items() if edits else ():
-            is_balanced = is_within_range([own.difference for own in gaps], self._confirmations * len(gaps))
-            if is_balanced and _is_well_inside(gaps) and not lopsided(*(own.baseline_rate for own in gaps)):
+            is_balanced = is_within_range(gaps, self._confirmations * len(gaps))
+            is_lopsided = self._games.trial.metric.is_win_rate and lopsided(*(own.baseline_rate for own in gaps))
+            if is_balanced and _is_well_inside(gaps) and not is_lopsided:
                 moves = {knob.name: (knob, steps) for knob, steps in zip(self._edits.knobs, edit, strict=True) if steps}
                 return Fix(self._in_words(edit, gaps), moves, gaps)
         return None

@@ -37,5 +37,6 @@ def render(dataset: Dataset, sections: Sequence[Section], chart: Figure, notes: 
         players=dataset.manifest.cells[0].players,
         version=version("lichsim"),
         notes=notes,
+        metric=dataset.metric,
         assumptions=dataset.manifest.assumptions,
     )

@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 from lichsim.analysis.dataset import Dataset
-from lichsim.analysis.statistics.claims import MARGIN, RISK, Evidence, is_within_range, lopsided, p_above, p_below
+from lichsim.analysis.statistics.claims import MARGIN, RISK, Evidence, Reason, is_within_range, p_above, p_below
 from lichsim.api.policies import find_policy
 from lichsim.constants import TOP_SKILL
 from lichsim.experiment.experiment import Experiment
-from lichsim.workflows.balancing.trial import PlayedBy, Trial, gap
+from lichsim.workflows.balancing.trial import PlayedBy, Trial
 
 LEAD_GAMES, OTHER_GAMES = 8000, 4000
 """A full measurement: the games on each side of a comparison, for the skill level that leads and for any other."""
@@ -47,9 +47,9 @@ def _is_settled(gaps: Sequence[Evidence], family_size: int) -> bool:
     differences = [evidence.difference for evidence in gaps]
     return (
         any(all(p(one) * family_size <= RISK for one in differences) for p in (p_above, p_below))
-        or is_within_range(differences, family_size)
+        or is_within_range(gaps, family_size)
         or any(one.most - one.least > MARGIN for one in differences)
-        or lopsided(*(rate for evidence in gaps for rate in (evidence.rate, evidence.baseline_rate))) is not None
+        or {evidence.extreme for evidence in gaps} in ({Reason.CEILING}, {Reason.FLOOR})
     )
 
 
@@ -81,11 +81,11 @@ class UntilClear:
         return self._by_cell(games)
 
     def _is_over(self, dataset: Dataset, setting: PlayedBy, strictness: int) -> bool:
-        trial = self._trial
+        trial, dataset = self._trial, dataset.measuring(self._trial.metric)
         family_size = strictness * len(trial.cells) * len(trial.designs) * len(trial.rivals)
         for design in trial.designs:
             rivals = (trial.wins(dataset, setting, trial.rival_of(design, key)) for key in trial.range_setters)
             own = trial.wins(dataset, setting, design)
-            if not _is_settled([gap(own, wins) for wins in rivals], family_size):
+            if not _is_settled([trial.gap(own, wins) for wins in rivals], family_size):
                 return False
         return True

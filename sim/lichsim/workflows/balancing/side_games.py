@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.analysis.dataset import outcome_codes, wins_in
+from lichsim.analysis.dataset import series_of
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.execution.runner import Progress
 from lichsim.experiment.cells import Cell
@@ -49,7 +49,9 @@ class SideGames:
     def play(self, entries: Sequence[tuple[str, Any]], stage: Stage, share: float = 1) -> list[Wins]:
         """Play a share of a full measurement for each entry, which is a contender's key and a content."""
         games, settings = max(1, round(share * self.games_a_cell)), self.experiment.settings
-        wins = [{team: np.empty(games, np.int8) for team in self.cells_of(key)} for key, _ in entries]
+        metric = self.trial.metric
+        dtype, columns = (np.int8, ["outcome"]) if metric.is_win_rate else (np.float32, [metric.column])
+        wins = [{team: np.empty(games, dtype) for team in self.cells_of(key)} for key, _ in entries]
         cells = [
             dataclasses.replace(cell, variant=str(number))
             for number, (key, _) in enumerate(entries)
@@ -65,8 +67,8 @@ class SideGames:
             settings=settings.model_copy(update={"seed": settings.seed ^ stage << 17}),
         )
         series, total = [own for by_team in wins for own in by_team.values()], self._done + games * len(cells)
-        for part in self._dispatcher.play(planned, "", [Span(n, 0, games) for n in range(len(cells))], ["outcome"]):
-            results, start = wins_in(outcome_codes(part.read(["outcome"]))), 0
+        for part in self._dispatcher.play(planned, "", [Span(n, 0, games) for n in range(len(cells))], columns):
+            results, start = series_of(part.read(columns), metric), 0
             for cell, first, count in part.spans:
                 series[cell][first : first + count] = results[start : start + count]
                 start += count

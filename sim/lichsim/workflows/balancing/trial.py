@@ -1,15 +1,18 @@
 """Says who is held against whom in `balance`, and measures the gaps between them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.metrics import WIN_RATE, Metric
 from lichsim.analysis.statistics.claims import Evidence
 from lichsim.analysis.statistics.contrasts import difference, equally
 from lichsim.analysis.statistics.intervals import Array
+from lichsim.analysis.statistics.series import blank_for
+from lichsim.analysis.tables.differences import weighed
 from lichsim.api.metadata import Piece
 from lichsim.api.protocols import DesignKind
 from lichsim.store.manifest import BASE_VARIANT
@@ -25,7 +28,7 @@ class Team(NamedTuple):
 
 
 Wins = Mapping[Team, Array]
-"""A contender's results beside each team, as `Dataset.won` gives them. All are equally long."""
+"""A contender's results beside each team, as `Dataset.measured` gives them. All are equally long."""
 
 
 class Contender(NamedTuple):
@@ -58,6 +61,11 @@ class Trial:
     """True if all the skill levels play the same difficulties."""
     has_whole_box: bool = True
     """True if every boxed entry is among the rivals, unchanged."""
+    metric: Metric = WIN_RATE
+    deal: int = 1
+    """The number of games in a row that share their luck."""
+    is_competitive: bool = False
+    """True if a team's heroes are the contender's opponents."""
 
     @property
     def lead(self) -> PlayedBy:
@@ -84,11 +92,16 @@ class Trial:
 
     def wins(self, dataset: Dataset, setting: PlayedBy, contender: Contender) -> Wins:
         """Return a contender's results in one setting."""
-        return {team: dataset.won[cell] for team, cell in self.cells[setting][contender].items()}
+        return {team: dataset.measured[cell] for team, cell in self.cells[setting][contender].items()}
 
+    def in_line(self, series: Iterable[Array]) -> Array:
+        """Return several teams' series as one. No deal spans two teams."""
+        return np.concatenate(
+            [np.pad(own, (0, -len(own) % self.deal), constant_values=blank_for(own)) for own in series]
+        )
 
-def gap(one: Wins, other: Wins) -> Evidence:
-    """Return the first contender's win rate less the second's, beside the teams that both played with."""
-    teams = [team for team in one if team in other]
-    series, others = ([np.concatenate([wins[team] for team in teams])] for wins in (one, other))
-    return difference(series, others, equally(1), equally(1))
+    def gap(self, one: Wins, other: Wins) -> Evidence:
+        """Return the first contender's win rate, or mean, less the second's, beside the teams that both played with."""
+        teams = [team for team in one if team in other]
+        series, others = ([self.in_line(wins[team] for team in teams)] for wins in (one, other))
+        return weighed(difference(series, others, equally(1), equally(1), self.deal), self.metric)

@@ -12,8 +12,7 @@ from lichsim.analysis.caveats.skills import disagreement, disagreement_in_words
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.statistics.claims import MARGIN, Reason, is_within_range, lopsided
 from lichsim.analysis.tables.differences import Comparison, judged, notes_on
-from lichsim.analysis.words import interval_in_words, points, points_of
-from lichsim.api.protocols import DesignKind
+from lichsim.analysis.words import interval_in_words
 from lichsim.text import listed, setting
 from lichsim.workflows.balancing.trial import Contender, PlayedBy, Trial
 from lichsim.workflows.studies.pairs import paired
@@ -139,26 +138,33 @@ def _boxed(rows: pd.DataFrame) -> pd.DataFrame:
     return rows if is_changed.all() else rows[~is_changed]
 
 
-def _compared(kind: DesignKind, row: Mapping[Any, Any], rival: str, even: str = "") -> str:
-    """Return the words that follow "wins", such as "4.2 points (2.0 to 6.4) less than Thrall"."""
-    rival = even + (rival if kind.is_hero else f"with {rival}")
+def _compared(trial: Trial, row: Mapping[Any, Any], rival: str, even: str = "") -> str:
+    """Return the words that follow those of `_wins`, such as "4.2 points (2.0 to 6.4) less than Thrall"."""
+    metric = trial.metric
+    rival = even + (rival if trial.kind.is_hero and metric.is_win_rate else f"with {rival}")
     if row["ci_low"] <= 0 <= row["ci_high"]:
-        interval = interval_in_words(row["ci_low"], row["ci_high"], points)
-        return f"about as often as {rival} ({points(row['difference'])} points, {interval})"
-    return f"{points_of(row, 'difference')} {'more' if row['ci_low'] > 0 else 'less'} than {rival}"
+        interval, alike = (
+            interval_in_words(row["ci_low"], row["ci_high"], metric.gap),
+            "as often" if metric.is_win_rate else "the same",
+        )
+        return f"about {alike} as {rival} ({metric.gap(row['difference'])}{metric.unit}, {interval})"
+    more, less = ("more", "less") if metric.is_win_rate else metric.verdicts
+    return f"{metric.size_of(row)} {more if row['ci_low'] > 0 else less} than {rival}"
 
 
-def _wins(kind: DesignKind) -> str:
-    return "it wins" if kind.is_hero else "with it the team wins"
+def _wins(trial: Trial) -> str:
+    if not trial.metric.is_win_rate:
+        return f"with it the {trial.metric.noun} is"
+    return "it wins" if trial.kind.is_hero else f"with it the {'deck' if trial.is_competitive else 'team'} wins"
 
 
 def place_in_words(trial: Trial, rows: pd.DataFrame) -> str:
     """Return a clause that places a design against both ends of a range. `rows` go from the best rival to the worst."""
     best, worst = rows.iloc[0].to_dict(), rows.iloc[-1].to_dict()
     kind, others = trial.kind, "boxed" if trial.has_whole_box else "other"
-    above = _compared(kind, best, f"the {kind.best} {others} {kind.word}, {best['rival']}")
-    below = _compared(kind, worst, f"the {kind.worst}, {worst['rival']}")
-    return f"{_wins(kind)} {above}, and {below}"
+    above = _compared(trial, best, f"the {kind.best} {others} {kind.word}, {best['rival']}")
+    below = _compared(trial, worst, f"the {kind.worst}, {worst['rival']}")
+    return f"{_wins(trial)} {above}, and {below}"
 
 
 def _verdict(trial: Trial, name: str, rows: pd.DataFrame, comparisons: Sequence[Comparison]) -> Verdict:
@@ -168,11 +174,11 @@ def _verdict(trial: Trial, name: str, rows: pd.DataFrame, comparisons: Sequence[
         if (boxed["direction"] == direction).all():
             row = boxed.iloc[end].to_dict()
             among = "in the box" if trial.has_whole_box else f"of the other {kind.table}"
-            even = _compared(kind, row, f"{row['rival']}, the {kind.worst if end else kind.best} {among}", "even ")
-            return Verdict(word, f"{name} is {word}: {_wins(kind)} {even}.")
-    if extreme := lopsided(boxed["rival_rate"].mean()):
+            even = _compared(trial, row, f"{row['rival']}, the {kind.worst if end else kind.best} {among}", "even ")
+            return Verdict(word, f"{name} is {word}: {_wins(trial)} {even}.")
+    if trial.metric.is_win_rate and (extreme := lopsided(boxed["rival_rate"].mean())):
         return Verdict(None, f"{name} gets no verdict, since {WHY_NO_VERDICT[extreme]}.")
-    if is_within_range([comparisons[place].evidence.difference for place in boxed.index], len(comparisons)):
+    if is_within_range([comparisons[place].evidence for place in boxed.index], len(comparisons)):
         return Verdict(BALANCED, f"{name} is balanced: {place_in_words(trial, boxed)}.")
     if (boxed["reason"] == Reason.CAPPED).any():
         return Verdict(None, f"{name} gets no verdict, since {WHY_NO_VERDICT[Reason.CAPPED]}.")

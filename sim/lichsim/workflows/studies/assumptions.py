@@ -12,12 +12,12 @@ import pandas as pd
 from lichsim.analysis.caveats.notes import capped_notes_on
 from lichsim.analysis.caveats.skills import SKILL_COLUMNS, across_skills_in_words, disagreement, skill_on_level
 from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.metrics import Metric
 from lichsim.analysis.sides import whose_wins
-from lichsim.analysis.statistics.claims import holm, p_above, p_below
+from lichsim.analysis.statistics.claims import MARGIN, holm, p_above, p_below
 from lichsim.analysis.statistics.contrasts import Contrasts, contrast, equally, finished_rates
 from lichsim.analysis.statistics.intervals import Array
 from lichsim.analysis.tables.differences import judged, notes_on, resolution_in_words
-from lichsim.analysis.words import points_of
 from lichsim.api.protocols import Alternative
 from lichsim.api.queries import alternatives_in
 from lichsim.content.overlay import Layer
@@ -147,11 +147,12 @@ def study_assumptions(request: Request[Any]) -> Study:
     cells = [dataclasses.replace(cell, variant=variant.name) for variant in variants for cell in experiment.cells]
     pools = len({(Skill.of(cell), *cell.scenario.axes.values()) for cell in experiment.cells})
     results = play(request, variants, cells, USUAL_GAMES, len(experiment.cells) // pools)
-    table, findings = judge_alternatives(results._dataset, alternatives, request.skills)
+    table, findings = judge_alternatives(results._dataset.measuring(request.metric), alternatives, request.skills)
     if unread:
         findings.append(f"No other reading is known of {listed(unread)}, so that doubt was not tested.")
     findings += closing_words(request, [variant.content for variant in variants])
-    return Study(with_notice(table, request), findings, functools.partial(_draw, table), results)
+    draw = functools.partial(_draw, with_notice(table, request), request.metric)
+    return Study(request.metric.named(table), findings, draw, results)
 
 
 def judge_alternatives(
@@ -159,12 +160,12 @@ def judge_alternatives(
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return a row for each other reading at each skill level, and the findings."""
     cells = cells_by(dataset, [*SKILL_COLUMNS, "variant"])
-    comparisons, tried, bases = [], [], {}
+    comparisons, tried, bases, metric = [], [], {}, dataset.metric
+    # The best hero is the one that wins most, whatever else is measured.
+    merits = dataset.measured if metric.more_is_better else dataset.won
     for skill in skills:
         base = cells[*skill, BASE_VARIANT]
-        series = {
-            name: [dataset.won[cell] for cell in cells[*skill, name]] for name in dataset.cells["variant"].unique()
-        }
+        series = {name: [merits[cell] for cell in cells[*skill, name]] for name in dataset.cells["variant"].unique()}
         entries = [dataset.manifest.cells[cell] for cell in base]
         conclusions = _Conclusions(entries, series[BASE_VARIANT], bool(dataset.metadata.heroes))
         bases[skill] = conclusions.claims(), conclusions.tried_on(series[BASE_VARIANT])
@@ -183,16 +184,13 @@ def judge_alternatives(
         tried += [conclusions.tried_on(series[row.key["variant"]]) for row in compared]
     _judge_in_place([base for _, base in bases.values()])
     _judge_in_place(tried)
-    table = pd.concat([judged(comparisons), pd.DataFrame(tried)], axis=1)
+    table = pd.concat([judged(comparisons, MARGIN, *metric.verdicts), pd.DataFrame(tried)], axis=1)
     table["disagree"] = disagreement(table, ["variant"])
     findings, singles = list[str](), [alternative.key for alternative in alternatives if len(alternative.changes) == 1]
     for skill, (_, rows) in zip(skills, table.groupby(SKILL_COLUMNS, sort=False), strict=True):
         findings += _survivors(skill, *bases[skill], list(rows.to_dict("records")))
-        findings.append(
-            _check_first(
-                skill_on_level(rows.iloc[0].to_dict(), dataset.axes), rows[rows["variant"].isin(singles)], len(table)
-            )
-        )
+        who = skill_on_level(rows.iloc[0].to_dict(), dataset.axes)
+        findings.append(_check_first(who, rows[rows["variant"].isin(singles)], len(table), metric))
     findings += across_skills_in_words(table, "value")
     return table, [
         *findings,
@@ -229,19 +227,20 @@ def _survivors(skill: Skill, claims: dict[str, str], base: dict[str, Any], rows:
         yield " ".join(sentences)
 
 
-def _check_first(who: str, rows: pd.DataFrame, family_size: int) -> str:
+def _check_first(who: str, rows: pd.DataFrame, family_size: int, metric: Metric) -> str:
     """Name the doubtful values that clearly move the win rate, which are those most worth checking."""
-    clear = rows[rows["verdict"].isin(["easier", "harder"])]
+    clear = rows[rows["verdict"].isin(metric.verdicts)]
     if clear.empty:
-        missed = f" {resolution_in_words(rows, family_size)}" if (rows["verdict"] != "same").any() else ""
-        return f"No single doubtful value makes the game clearly easier or harder for {who}.{missed}"
-    named = [f"{row['value']}, {row['verdict']} by {points_of(row, 'difference')}" for row in clear.to_dict("records")]
+        missed = f" {resolution_in_words(rows, family_size, metric)}" if (rows["verdict"] != "same").any() else ""
+        return f"No single doubtful value {metric.moves('')} for {who}.{missed}"
+    named = [f"{row['value']}, {row['verdict']} by {metric.size_of(row)}" for row in clear.to_dict("records")]
     if len(named) > _MOST_NAMED:
         named[_MOST_NAMED:] = [f"and {len(named) - _MOST_NAMED} more"]
-    return f"Check these values first, since another reading clearly changes the game for {who}: {'; '.join(named)}."
+    what = "game" if metric.is_win_rate else metric.noun
+    return f"Check these values first, since another reading clearly changes the {what} for {who}: {'; '.join(named)}."
 
 
-def _draw(table: pd.DataFrame) -> Any:
+def _draw(table: pd.DataFrame, metric: Metric) -> Any:
     from lichsim.workflows.studies.figures import assumptions_chart
 
-    return assumptions_chart(table)
+    return assumptions_chart(table, metric)

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from lichsim.api.queries import explanations
-from lichsim.content.knobs import Knob
+from lichsim.content.knobs import Knob, is_numeric
 from lichsim.content.paths import dotted, value_at
+from lichsim.content.provenance import part_of
 from lichsim.errors import InputError
 from lichsim.experiment.experiment import Experiment
 from lichsim.workflows.studies.knobs import allowed_knobs, moved, value_in_words
@@ -16,12 +17,22 @@ MOST_KNOBS, MOST_STEPS = 200, 100
 UNCHANGED = "no change"
 
 
+def _whole_of(content: Any, knob: Knob) -> Knob:
+    """Return the knob of the list that a knob is an item of, or else that knob."""
+    values = value_at(part_of(content, knob.path[:-1]), knob.path[:-1])
+    return Knob(knob.path[:-1], values) if is_numeric(values) else knob
+
+
 class Edits:
     """The knobs that `tune` may move, how far each can go, and the content that each edit gives."""
 
-    def __init__(self, experiment: Experiment, asked: Sequence[str], steps: int) -> None:
+    def __init__(self, experiment: Experiment, asked: Sequence[str], steps: int, whole_lists: bool = False) -> None:
+        """With `whole_lists`, the items of a list move together, though the game makes a knob of each."""
         self.experiment, self.steps = experiment, steps
         allowed = allowed_knobs(experiment, asked)
+        if whole_lists:
+            wholes = (_whole_of(experiment.content, knob) for knob, _ in allowed.values())
+            allowed = {knob.name: (knob, None) for knob in wholes}
         if len(allowed) > MOST_KNOBS:
             raise InputError(f"knobs: that names {len(allowed):,} knobs, and the most is {MOST_KNOBS}. Name fewer.")
         self.knobs = [knob for knob, _ in allowed.values()]

@@ -12,15 +12,16 @@ from lichsim.analysis.caveats.notes import WHY_NO_VERDICT
 from lichsim.analysis.caveats.skills import SKILL_COLUMNS
 from lichsim.analysis.figures.forests import dots_with_bars
 from lichsim.analysis.figures.style import BLUE, GREY, INK, ORANGE, PALE, Chart, label, points_formatter, styled
-from lichsim.analysis.words import NOTICE, group_in_words, percent, ranks_in_words
+from lichsim.analysis.metrics import WIN_RATE, Metric
+from lichsim.analysis.words import NOTICE, group_in_words, ranks_in_words
 from lichsim.errors import InputError
-from lichsim.text import listed
+from lichsim.text import capitalized, listed
 
 MOST_ROWS, MOST_PANELS = 60, 16
 DISPUTED = "≠"
 _PAIRED = (
     "Each bar compares a change with the unchanged game, on the same cards and dice. The thin line shows where the "
-    "true value probably lies (a 95% interval). A pale bar is not clearly easier or harder."
+    "true value probably lies (a 95% interval). A pale bar shows no clear change."
 )
 _PALE_ALPHA = 0.3
 Legend = dict[str, Artist]
@@ -33,13 +34,14 @@ def _chart(
     draw: Callable[[Axes, pd.DataFrame, list[str], Legend], None],
     title: str,
     notes: Sequence[str],
+    metric: Metric,
     order: Sequence[str] = (),
 ) -> Chart:
     """Lay out a study's table. The columns before `first_row_column` split it into panels, which `draw` fills.
 
     `names` gives each row's label, and rows with the same label share a line. Labels in `order` come first.
     """
-    notes = [*notes, *_limits(table), *filter(None, [table.attrs.get(NOTICE)])]
+    notes = [*notes, *_limits(table, metric), *filter(None, [table.attrs.get(NOTICE)])]
     by = list(table.columns[: list(table.columns).index(first_row_column)])
     table = table.assign(row=list(names(table)))
     panels, shown = list(table.groupby(by, sort=False)), list(dict.fromkeys([*order, *table["row"]]))
@@ -56,11 +58,11 @@ def _chart(
         for axes, (key, rows) in zip(grid, panels, strict=False):
             rows = rows[rows["row"].isin(shown)]
             axes.set_yticks(range(len(shown)), shown, size=8.5)
-            axes.set(ylim=(len(shown) - 0.4, -0.6), xlabel="Difference, in points of win rate")
+            axes.set(ylim=(len(shown) - 0.4, -0.6), xlabel=metric.axis)
             axes.tick_params(axis="y", length=0)
             axes.tick_params(axis="x", labelbottom=True)
             axes.grid(axis="x")
-            axes.xaxis.set_major_formatter(points_formatter())
+            axes.xaxis.set_major_formatter(points_formatter(metric.is_share))
             axes.set_title(label(group_in_words(dict(zip(by, key, strict=True))), 40))
             draw(axes, rows.assign(place=rows["row"].map(shown.index)), shown, legend)
         for axes in grid[len(panels) :]:
@@ -70,9 +72,9 @@ def _chart(
 
 
 def _bars(axes: Axes, rows: pd.DataFrame, places: Any, height: float, **look: Any) -> None:
-    """Draw each row's difference and interval. One that is not clearly easier or harder is pale."""
+    """Draw each row's difference and interval. One that shows no clear change is pale."""
     for bar, verdict in zip(axes.barh(places, rows["difference"], height, **look), rows["verdict"], strict=True):
-        bar.set_alpha(1 if verdict in ("easier", "harder") else _PALE_ALPHA)
+        bar.set_alpha(_PALE_ALPHA if verdict in ("same", "undecided") else 1)
     dots_with_bars(axes, rows, "difference", places, color=INK, elinewidth=0.7)
 
 
@@ -85,13 +87,13 @@ def _aside(axes: Axes, places: Sequence[int], texts: Sequence[str], heading: str
     right.spines[:].set_visible(False)
 
 
-def _limits(table: pd.DataFrame) -> Iterator[str]:
+def _limits(table: pd.DataFrame, metric: Metric) -> Iterator[str]:
     """Yield notes on capped games, withheld verdicts and disputed rows, since a figure travels without its table."""
     if table["capped"].any():
-        yield (
-            f"Up to {table['capped'].max():,} games behind a row were capped. "
-            "The intervals hold however those would have ended."
+        counting = (
+            "The intervals hold however those would have ended." if metric.is_win_rate else "Each counts as it stood."
         )
+        yield f"Up to {table['capped'].max():,} games behind a row were capped. {counting}"
     reasons = table.get("reason", pd.Series()).unique()
     if causes := [WHY_NO_VERDICT[reason] for reason in reasons if reason in WHY_NO_VERDICT]:
         yield f"Some rows have no verdict, since {listed(causes)}."
@@ -105,14 +107,15 @@ def _flagged(table: pd.DataFrame, names: Sequence[str]) -> list[str]:
     return [f"{name} {DISPUTED}" if name in disputed else name for name in names]
 
 
-def _mark_the_base(axes: Axes, rows: pd.DataFrame) -> None:
-    """Draw the line of no difference, and add the unchanged game's win rate to the panel's title."""
+def _mark_the_base(axes: Axes, rows: pd.DataFrame, metric: Metric) -> None:
+    """Draw the line of no difference, and add the unchanged game's own figure to the panel's title."""
     first = rows.iloc[0]
     axes.axvline(0, color=GREY, linewidth=1)
-    axes.set_title(f"{axes.get_title('left')}\nwins {percent(first['baseline_rate'])}; {first['games']:,} games a bar")
+    base = metric.scores(metric.level(first["baseline_rate"]))
+    axes.set_title(f"{axes.get_title('left')}\n{base}; {first['games']:,} games a bar")
 
 
-def tornado(table: pd.DataFrame, whose: Sequence[str] = ()) -> Chart:
+def tornado(table: pd.DataFrame, metric: Metric = WIN_RATE, whose: Sequence[str] = ()) -> Chart:
     """Draw what one step of each knob does, largest first. `whose` holds any note on whose wins are counted."""
 
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
@@ -125,7 +128,7 @@ def tornado(table: pd.DataFrame, whose: Sequence[str] = ()) -> Chart:
         _aside(
             axes, list(knobs["place"]), list(map(ranks_in_words, knobs["rank"], knobs["worst_rank"])), "Possible ranks"
         )
-        _mark_the_base(axes, rows)
+        _mark_the_base(axes, rows, metric)
 
     def names(rows: pd.DataFrame) -> list[str]:
         return _flagged(
@@ -145,24 +148,33 @@ def tornado(table: pd.DataFrame, whose: Sequence[str] = ()) -> Chart:
     elsewhere = ", or a knob of another difficulty" if has_levels else ""
     notes = [*whose, _PAIRED, f"A missing bar is a step that leaves no playable game{elsewhere}."]
     return _chart(
-        table, "knob", names, draw, "How one step of each knob changes the win rate", notes, list(order["row"])
+        table,
+        "knob",
+        names,
+        draw,
+        f"How one step of each knob changes the {metric.noun}",
+        notes,
+        metric,
+        list(order["row"]),
     )
 
 
-def assumptions_chart(table: pd.DataFrame) -> Chart:
+def assumptions_chart(table: pd.DataFrame, metric: Metric = WIN_RATE) -> Chart:
     """Draw what each alternative does to the win rate."""
 
     def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
         _bars(axes, rows, rows["place"], 0.65, color=BLUE)
-        _mark_the_base(axes, rows)
+        _mark_the_base(axes, rows, metric)
 
     notes = [_PAIRED]
-    title = "How another reading of each doubtful value changes the win rate"
-    return _chart(table, "variant", lambda rows: _flagged(rows, list(map(label, rows["value"]))), draw, title, notes)
+    title = f"How another reading of each doubtful value changes the {metric.noun}"
+    return _chart(
+        table, "variant", lambda rows: _flagged(rows, list(map(label, rows["value"]))), draw, title, notes, metric
+    )
 
 
 def tuning_chart(
-    table: pd.DataFrame, target: Any, tolerance: float, title: str = "Win rate with each of the best edits"
+    table: pd.DataFrame, target: Any, tolerance: float, title: str = "", metric: Metric = WIN_RATE
 ) -> Chart:
     """Draw the win rate with each confirmed edit, against the target, which is one number or one for each row."""
 
@@ -171,15 +183,17 @@ def tuning_chart(
         axes.axvspan(aim - tolerance, aim + tolerance, color=PALE, zorder=0)
         legend["the target"] = Patch(color=PALE)
         dots_with_bars(axes, rows, "win_rate", rows["place"], color=BLUE, marker="o")
-        axes.xaxis.set_major_formatter(lambda value, _: f"{round(100 * value, 6) + 0:g}%")
-        axes.set_xlabel("Win rate")
+        tick = "{:g}%" if metric.is_share else "{:g}"
+        axes.xaxis.set_major_formatter(lambda value, _: tick.format(round(100**metric.is_share * value, 6) + 0))
+        axes.set_xlabel(capitalized(metric.noun))
 
+    title = title or f"{capitalized(metric.noun)} with each of the best edits"
     notes = [
         "These are new games, which the search never saw.",
         "Each bar shows where the true value probably lies (a 95% interval).",
     ]
     table = table[[*SKILL_COLUMNS, "edits", "capped", "win_rate", "ci_low", "ci_high"]].assign(target=target)
-    return _chart(table, "edits", lambda rows: [label(edit, 80) for edit in rows["edits"]], draw, title, notes)
+    return _chart(table, "edits", lambda rows: [label(edit, 80) for edit in rows["edits"]], draw, title, notes, metric)
 
 
 def calibration_chart(table: pd.DataFrame, skill: str) -> Chart:

@@ -10,11 +10,10 @@ from lichsim.analysis.caveats.notes import capped_notes_on
 from lichsim.analysis.caveats.skills import SKILL_COLUMNS, across_skills_in_words, disagreement, skill_on_level
 from lichsim.analysis.dataset import Dataset
 from lichsim.analysis.sides import whose_wins
-from lichsim.analysis.statistics.claims import p_above, p_below, possible_ranks
+from lichsim.analysis.statistics.claims import MARGIN, p_above, p_below, possible_ranks
 from lichsim.analysis.statistics.contrasts import contrast
 from lichsim.analysis.statistics.intervals import Array
 from lichsim.analysis.tables.differences import Comparison, judged, notes_on, resolution_in_words
-from lichsim.analysis.words import percent, points_of
 from lichsim.store.manifest import BASE_VARIANT
 from lichsim.text import counted, some_of
 from lichsim.workflows.studies.pairs import end_to_end, paired
@@ -42,7 +41,7 @@ def judge_steps(
             )
             contests.append(_p_of_mattering_more(dataset, _rankable(panels[-1]), base))
     comparisons = [row for panel in panels for row in panel]
-    table = judged(comparisons)
+    table = judged(comparisons, MARGIN, *dataset.metric.verdicts)
     ranks = [
         by_knob.get(row.key["knob"], (None, None))
         for panel, (best, worst) in zip(panels, possible_ranks(contests), strict=True)
@@ -52,7 +51,7 @@ def judge_steps(
     table[["rank", "worst_rank"]] = pd.DataFrame(ranks, dtype="Int64")
     table["disagree"] = disagreement(table, ["knob", "step", *(dataset.axes if shares_a_level else [])])
     findings = [
-        *(_finding(rows, dataset.axes, len(table)) for _, rows in table.groupby(columns, sort=False)),
+        *(_finding(rows, dataset, len(table)) for _, rows in table.groupby(columns, sort=False)),
         *across_skills_in_words(table, "knob"),
         *whose_wins(dataset, []),
         *capped_notes_on(dataset),
@@ -97,18 +96,19 @@ def _p_of_mattering_more(dataset: Dataset, rows: Sequence[Comparison], base: lis
     return np.array([len(places) * than_all[places].min(axis=0) for places in steps])
 
 
-def _finding(rows: pd.DataFrame, axes: Sequence[str], family_size: int) -> str:
+def _finding(rows: pd.DataFrame, dataset: Dataset, family_size: int) -> str:
     """Say which knobs matter to one skill level on one difficulty."""
-    first = rows.iloc[0]
-    base = f"With nothing changed, {skill_on_level(first.to_dict(), axes)} wins {percent(first['baseline_rate'])}."
-    clear = rows[rows["verdict"].isin(["easier", "harder"])]
+    first, metric = rows.iloc[0], dataset.metric
+    who = skill_on_level(first.to_dict(), dataset.axes)
+    base = f"With nothing changed, {who} {metric.scores(metric.level(first['baseline_rate']))}."
+    clear = rows[rows["verdict"].isin(metric.verdicts)]
     clear = clear.sort_values("difference", key=abs, ascending=False, kind="stable").drop_duplicates("knob")
     if clear.empty:
-        missed = f" {resolution_in_words(rows, family_size)}" if (rows["verdict"] != "same").any() else ""
-        return f"No step makes the game clearly easier or harder.{missed} {base}"
+        missed = f" {resolution_in_words(rows, family_size, metric)}" if (rows["verdict"] != "same").any() else ""
+        return f"No step {metric.moves('')}.{missed} {base}"
     sentences = [
-        f"Moving {row['knob']} from {row['from']} to {row['to']} makes the game {row['verdict']} "
-        f"by {points_of(row, 'difference')}."
+        f"Moving {row['knob']} from {row['from']} to {row['to']} {metric.moves(row['verdict'])} "
+        f"by {metric.size_of(row)}."
         for row in clear.head(_MOST_NAMED).to_dict("records")
     ]
     if len(clear) > len(sentences):

@@ -10,20 +10,24 @@ from lichsim.analysis.sides import deal_size
 from lichsim.analysis.statistics.claims import MARGIN, Evidence, exception_in
 from lichsim.analysis.statistics.contrasts import difference, equally
 from lichsim.analysis.statistics.intervals import Array
-from lichsim.analysis.statistics.series import ABSENT
-from lichsim.analysis.tables.differences import Comparison, labels_of
+from lichsim.analysis.statistics.series import blank_for, present
+from lichsim.analysis.tables.differences import Comparison, labels_of, weighed
 from lichsim.constants import Outcome
+from lichsim.errors import InputError
 
 
 def end_to_end(dataset: Dataset, cells: list[int]) -> tuple[Array, int]:
-    """Return the wins of equally long cells as one series, and the games of a deal. No deal spans two cells."""
+    """Return the games of equally long cells as one series, and the games of a deal. No deal spans two cells."""
     deal = deal_size(dataset, dataset.cells.loc[cells])
-    stretches = [dataset.won[cell] for cell in cells]
-    return np.concatenate([np.pad(wins, (0, -len(wins) % deal), constant_values=ABSENT) for wins in stretches]), deal
+    stretches = [dataset.measured[cell] for cell in cells]
+    padded = [np.pad(own, (0, -len(own) % deal), constant_values=blank_for(own)) for own in stretches]
+    return np.concatenate(padded), deal
 
 
 def _difference(dataset: Dataset, cells: list[int], baselines: list[int]) -> Evidence:
     (series, deal), (others, _) = end_to_end(dataset, cells), end_to_end(dataset, baselines)
+    if not (present(series).any() and present(others).any()):
+        raise InputError(f"metric: some of these games have no {dataset.metric.column}. Choose another column.")
     return difference([series], [others], equally(1), equally(1), deal)
 
 
@@ -33,11 +37,12 @@ def paired(dataset: Dataset, key: dict[str, Any], cells: list[int], baselines: l
     def at(places: list[int]) -> Evidence:
         return _difference(dataset, [cells[place] for place in places], [baselines[place] for place in places])
 
-    found = _difference(dataset, cells, baselines)
     side, baseline = (Side(dataset, dataset.cells.loc[numbers]) for numbers in (cells, baselines))
+    capped, metric = sum(dataset.count(half.cells, Outcome.CAPPED) for half in (side, baseline)), dataset.metric
+    found = weighed(_difference(dataset, cells, baselines), metric, capped, side.cells["games"].sum())
+    labels = [labels_of(dataset.manifest.cells[cell]) for cell in cells]
     evidence = found._replace(
         unused=unused_changes(side, baseline, found.difference.value != 0),
-        exception=exception_in(found, [labels_of(dataset.manifest.cells[cell]) for cell in cells], at, MARGIN),
+        exception=exception_in(found, labels, at, MARGIN, lambda gap: metric.gap(gap) + metric.unit),
     )
-    capped = sum(dataset.count(half.cells, Outcome.CAPPED) for half in (side, baseline))
     return Comparison(key, evidence, int(side.cells["games"].sum()), capped, side.cells)

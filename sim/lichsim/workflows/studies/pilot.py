@@ -64,7 +64,7 @@ class EvenSettings(NamedTuple):
 def even_settings(request: Request[Any], cells: Sequence[Cell], dispatcher: Dispatcher | None = None) -> EvenSettings:
     """Find by pilot games where each skill wins nearest to half the time, since a change shows most there."""
     experiment = request.experiment
-    if request.names_a_level:
+    if request.names_a_level or (not request.metric.is_win_rate and len(levels_of(cells)) == 1):
         return EvenSettings({}, [], [])
     with contextlib.nullcontext(dispatcher) if dispatcher else Dispatcher.of(experiment) as playing:
         chosen = {skill: _pilot(request, playing, skill, cells) for skill in request.skills}
@@ -116,7 +116,7 @@ def _pilot(request: Request[Any], dispatcher: Dispatcher, skill: Skill, cells: S
     # Difficulties run from easy to hard. If all are won equally often the hardest is taken, and if lost, the easiest.
     level = min(reversed(rates) if min(rates.values()) > 0.5 else rates, key=lambda level: unevenness(rates[level]))
     tried = {skill.mistakes: rates[level]}
-    if not request.names_mistakes and could_be_at_ceiling(rates[level], rows):
+    if request.metric.is_win_rate and not request.names_mistakes and could_be_at_ceiling(rates[level], rows):
         for mistakes in _MISTAKES_TO_TRY:
             (tried[mistakes],) = rates_of([[dataclasses.replace(cell, mistakes=mistakes) for cell in levels[level]]])
             if tried[mistakes] < _EVEN_ENOUGH:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from lichsim.analysis.caveats.skills import skill_in_words
 from lichsim.analysis.dataset import Dataset
+from lichsim.analysis.metrics import WIN_RATE, Metric, metric_named
 from lichsim.analysis.players import played_by
 from lichsim.analysis.words import noticed
 from lichsim.api.game import Game
@@ -21,13 +22,13 @@ from lichsim.api.queries import notice_on
 from lichsim.api.scenarios import check_cell_count
 from lichsim.constants import TOP_SKILL
 from lichsim.content.names import fold
-from lichsim.content.validation import M, validate
+from lichsim.content.validation import M, Model, validate
 from lichsim.errors import InputError
 from lichsim.execution.results import Results
 from lichsim.execution.runner import Progress, run_experiment
 from lichsim.experiment.cells import Cell
 from lichsim.experiment.experiment import Experiment, File, game_named_in, merged_keys, read_experiment
-from lichsim.experiment.manifests import skills_of, underplay_caution
+from lichsim.experiment.manifests import shared_schema, skills_of, underplay_caution
 from lichsim.experiment.variants import Variant
 
 
@@ -44,6 +45,12 @@ class Skill(NamedTuple):
 
     def __str__(self) -> str:
         return skill_in_words(self._asdict())
+
+
+class StudyKeys(Model):
+    """The setting that every study has."""
+
+    metric: str | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,7 @@ class Request(Generic[M]):
     progress: Progress
     default_parent: Path | None
     """The folder in which to make a result folder if the user names none."""
+    metric: Metric = WIN_RATE
 
     def cells_of(self, skill: Skill, cells: Iterable[Cell] | None = None) -> list[Cell]:
         """Return the cells that one skill level plays, among `cells` or else the experiment's."""
@@ -105,8 +113,11 @@ def read_request(
         file, given | ({game.info.axes[0]: "all"} if every_level and not names_a_level else {})
     )
     skills = _in_written_order(experiment, written.get("policy"))
+    columns = {item.name: str(item.type) for item in shared_schema(experiment)}
+    metric = metric_named(getattr(study_settings, "metric", None), columns, game.metadata(experiment.content))
+    names_mistakes = "mistakes" in written
     return Request(
-        command, experiment, study_settings, names_a_level, "mistakes" in written, skills, progress, default_parent
+        command, experiment, study_settings, names_a_level, names_mistakes, skills, progress, default_parent, metric
     )
 
 

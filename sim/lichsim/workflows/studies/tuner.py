@@ -5,7 +5,7 @@ from typing import Any
 
 from lichsim.analysis.caveats.notes import capped_notes
 from lichsim.analysis.statistics.claims import Reason, doubt_about_target
-from lichsim.analysis.statistics.estimates import Rate
+from lichsim.analysis.statistics.estimates import Measured
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.text import counted, setting
 from lichsim.workflows.studies.edits import Edits
@@ -54,16 +54,17 @@ class Tuner:
             return f"Run it again with {setting('budget', self.full_budget)}, or with a wider {setting('tolerance')}."
         return f"Raise {setting('budget')}."
 
-    def is_confirmed(self, rates: Sequence[Rate], target: float) -> bool:
+    def is_confirmed(self, rates: Sequence[Measured], target: float) -> bool:
         """Return whether rates that measured on target were measured well enough to say that they reach it."""
         return doubt_about_target(rates, target, self.keys.tolerance) in (None, Reason.CHANCE)
 
-    def doubts(self, rates: Sequence[Rate], target: float) -> list[str]:
+    def doubts(self, rates: Sequence[Measured], target: float) -> list[str]:
         """Say why rates that measured on target may truly be off it, if they may."""
+        noun = self.request.metric.noun
         sentences = {
             Reason.FEW_GAMES: f"With so few games, luck alone can exceed the tolerance. {self.more_games()}",
             Reason.CAPPED: "The capped games could move a win rate by more than the tolerance.",
-            Reason.CHANCE: "The true win rate may lie just outside the tolerance, since its interval reaches past it.",
+            Reason.CHANCE: f"The true {noun} may lie just outside the tolerance, since its interval reaches past it.",
         }
         doubt = doubt_about_target(rates, target, self.keys.tolerance)
         return [sentences[doubt]] if doubt else []
@@ -74,6 +75,7 @@ class Tuner:
         yield from meanings_of(
             knob for edit in edits for knob, steps in zip(self.edits.knobs, edit, strict=True) if steps
         )
-        yield f"This took {counted(self.games, 'game')} and tried {counted(tried, 'edit')}."
-        yield from capped_notes(self.searching.capped + self.confirming.capped, self.games)
+        row_word = "game" if self.request.experiment.game.info.games_a_row == 1 else "campaign"
+        yield f"This took {counted(self.games, row_word)} and tried {counted(tried, 'edit')}."
+        yield from capped_notes(self.searching.capped + self.confirming.capped, self.games, self.request.metric)
         yield from closing_words(self.request, map(self.edits.content_of, edits))

@@ -1,4 +1,4 @@
-"""Finds the smallest edit that reaches a win rate, with few games. It knows knobs only as numbers of steps.
+"""Finds the smallest edit that reaches a win rate or a mean, with few games. It knows knobs only as numbers of steps.
 
 A Gaussian process over the log-odds learns what each step of each knob does, and so predicts edits that were never
 played. Games go to the smallest edits that may yet be on target.
@@ -7,17 +7,18 @@ played. Games go to the smallest edits that may yet be on target.
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit, ndtr
 
 from lichsim.analysis.statistics.claims import clear_of_zero, is_on_target, miss
-from lichsim.analysis.statistics.estimates import Rate
+from lichsim.analysis.statistics.estimates import Measured
 from lichsim.analysis.statistics.intervals import Array
 
 Edit = tuple[int, ...]
 """The number of steps by which each knob is moved."""
-Play = Callable[[Sequence[tuple[Edit, int]]], Sequence[Rate]]
+Play = Callable[[Sequence[tuple[Edit, int]]], Sequence[Measured]]
 """A function that is given edits, with the number of games for each, and returns their win rates."""
 
 _BASE, _MIRRORED, _FLOOR = 4.0, 0.3, 0.12
@@ -61,7 +62,7 @@ class Search:
     """The number of games in the first look at an edit."""
     counts: dict[Edit, tuple[float, int]] = field(default_factory=dict)
     """Each edit's wins and games. To steer the search, capped games are taken to go as the finished ones did."""
-    confirmed: dict[Edit, Rate] = field(default_factory=dict)
+    confirmed: dict[Edit, Measured] = field(default_factory=dict)
     """Each confirmed edit's win rate, from fresh games that had no part in choosing it."""
 
     @property
@@ -74,7 +75,7 @@ class Search:
         """The number of games played so far."""
         return sum(games for _, games in self.counts.values())
 
-    def record(self, edit: Edit, rate: Rate) -> None:
+    def record(self, edit: Edit, rate: Measured) -> None:
         """Add some games to an edit's counts."""
         wins, games = self.counts.get(edit, (0, 0))
         self.counts[edit] = (wins + rate.games * (0.5 if math.isnan(rate.value) else rate.value), games + rate.games)
@@ -87,16 +88,35 @@ class Search:
         for (edit, _), rate in zip(batches, self.play(batches), strict=True):
             self.record(edit, rate)
 
+    def _on_scale(self, values: Any) -> Any:
+        """Return win rates on the scale of the model, which is the log-odds."""
+        return logit(np.clip(values, 1e-9, 1 - 1e-9))
+
+    def _seen(self, wins: Any, games: Any) -> Any:
+        """Return what some games show, on the scale of the model."""
+        return logit((wins + 0.5) / (games + 1))
+
+    def _fit(self, prior: Array, wins: Array, games: Array) -> tuple[Array, Array]:
+        """Return the inverse of the covariance of what was seen, and that times what was seen, by Laplace's method."""
+        odds = self._seen(wins, games)
+        for _ in range(8):
+            rate = expit(np.clip(odds, -9, 9))
+            noise = 1 / (games * rate * (1 - rate))
+            inverse = np.linalg.inv(prior + np.diag(noise))
+            pull = inverse @ (np.clip(odds, -9, 9) + (wins - games * rate) * noise)
+            odds = prior @ pull
+        return inverse, pull
+
     def _first_effects(self) -> Array:
         """Return how far each knob's first step seems to move the log-odds, with a row for down and one for up."""
-        odds = {edit: logit((wins + 0.5) / (games + 1)) for edit, (wins, games) in self.counts.items()}
+        odds = {edit: self._seen(*counts) for edit, counts in self.counts.items()}
         effects = np.ones((2, len(self.reach)))
         for edit in (edit for edit in one_step_on(self.unchanged, self.reach) if edit in odds):
             effects[int(sum(edit) > 0), np.flatnonzero(edit)] = abs(odds[edit] - odds[self.unchanged])
         return effects
 
     def predictor(self) -> Callable[[Sequence[Edit]], tuple[Array, Array]]:
-        """Return a function that gives the mean and the spread of edits' log-odds, by Laplace's approximation.
+        """Return a function that gives the mean and the spread of edits' log-odds.
 
         Knobs differ a hundredfold in strength, and a step up need not mirror a step down. So the prior for each
         direction of each knob is scaled by what its first step did.
@@ -136,13 +156,7 @@ class Search:
             + interactions(moves @ moves.T, moves**2 @ (moves**2).T)
             + np.diag(own_variance(moves))
         )
-        odds = logit((wins + 0.5) / (games + 1))
-        for _ in range(8):
-            rate = expit(np.clip(odds, -9, 9))
-            noise = 1 / (games * rate * (1 - rate))
-            inverse = np.linalg.inv(prior + np.diag(noise))
-            pull = inverse @ (np.clip(odds, -9, 9) + (wins - games * rate) * noise)
-            odds = prior @ pull
+        inverse, pull = self._fit(prior, wins, games)
 
         def predict(edits: Sequence[Edit]) -> tuple[Array, Array]:
             new_features, moved = features_of(edits), moves_of(edits)
@@ -165,7 +179,7 @@ class Search:
 
     def _chances(self, mean: Array, spread: Array) -> Array:
         """Return the chance that each edit is on target, given the mean and the spread of its log-odds."""
-        low, high = logit(np.clip([self.target - self.tolerance, self.target + self.tolerance], 1e-9, 1 - 1e-9))
+        low, high = self._on_scale(self.target + np.array([-self.tolerance, self.tolerance]))
         return np.asarray(ndtr((high - mean) / spread) - ndtr((low - mean) / spread))
 
     def _far_ends(self) -> Iterable[Edit]:
@@ -180,7 +194,7 @@ class Search:
         Their chances and True follow. If there are none, return the edits nearest to the target, their chances and
         False.
         """
-        predict, goal = self.predictor(), logit(self.target)
+        predict, goal = self.predictor(), self._on_scale(self.target)
         edits, nearest = [self.unchanged], list[tuple[float, float, Edit]]()
         while edits:
             mean, spread = predict(edits)
@@ -278,3 +292,24 @@ class Search:
             count = min(SHORTLIST, (budget - self.games) // enough) if are_hopeful else 1
             self._confirm(edits[:count], enough if are_hopeful else math.ceil(enough / 4), play_afresh)
         return are_hopeful
+
+
+@dataclass
+class MeanSearch(Search):
+    """A search for an edit that brings the mean of a column to the target. Its `counts` hold sums in place of wins."""
+
+    start: float = 0
+    """About the mean of the unchanged game."""
+    spread: float = 1
+    """About the standard deviation of one game."""
+
+    def _on_scale(self, values: Any) -> Any:
+        """Return means in units in which one game tells as much as it does of an even game's log-odds."""
+        return 2 * (values - self.start) / self.spread
+
+    def _seen(self, wins: Any, games: Any) -> Any:
+        return self._on_scale(wins / games)
+
+    def _fit(self, prior: Array, wins: Array, games: Array) -> tuple[Array, Array]:
+        inverse = np.linalg.inv(prior + np.diag(4 / games))
+        return inverse, inverse @ self._seen(wins, games)

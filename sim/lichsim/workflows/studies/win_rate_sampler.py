@@ -1,4 +1,4 @@
-"""Measures win rates over pools of cells, in games that share no luck. Nothing is stored."""
+"""Measures win rates and means over pools of cells, in games that share no luck. Nothing is stored."""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from lichsim.analysis.statistics.estimates import Rate
+from lichsim.analysis.metrics import Metric
+from lichsim.analysis.statistics.estimates import Mean, Measured, Rate
 from lichsim.analysis.statistics.intervals import Array
 from lichsim.api.queries import sides_in
+from lichsim.errors import InputError
 from lichsim.execution.dispatch import Dispatcher
 from lichsim.experiment.cells import Cell
 from lichsim.experiment.experiment import Experiment
@@ -63,6 +65,18 @@ class WinRateSampler:
                 np.count_nonzero(outcomes == "capped"),
             ]
         return [Rate.of(*row) for row in counts.tolist()]
+
+    def measure(self, batches: Sequence[Batch], metric: Metric) -> Sequence[Measured]:
+        """Return each batch's win rate, or its mean of the metric's column."""
+        if metric.is_win_rate:
+            return self.play(batches)
+        sums = np.zeros((len(batches), 4))
+        for batch, _, (outcomes, column) in self._games(batches, metric.column):
+            values = column.astype(float)
+            if np.isnan(values).any():
+                raise InputError(f"metric: some of these games have no {metric.column}. Choose another column.")
+            sums[batch] += [values.sum(), values @ values, len(values), np.count_nonzero(outcomes == "capped")]
+        return [Mean.of(total, squares, int(games), int(capped)) for total, squares, games, capped in sums.tolist()]
 
     def play_for_each(self, batches: Sequence[Batch], entrants: Sequence[str]) -> list[Array]:
         """Return, for each batch of a competitive game, each entrant's wins, games less draws, and capped games."""

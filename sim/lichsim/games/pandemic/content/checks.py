@@ -119,6 +119,10 @@ def _campaign_errors(content: Content) -> Iterator[Diagnostic]:
         yield _error("campaign", "riot_level, collapse_level and fall_level cannot go down.", "Put them in that order.")
     if numbers.first_funding > numbers.most_funding:
         yield _error("campaign.first_funding", "it is above most_funding.", f"Give {numbers.most_funding} or less.")
+    if trial := numbers.trial:
+        yield from _unknown("campaign.trial.upgrade", trial.upgrade, content.every_upgrade)
+        if trial.after is not None:
+            yield from _unknown("campaign.trial.after", trial.after, content.months)
     for key, objective in content.objectives.items():
         for disease in objective.diseases:
             yield from _unknown(f"objectives.{key}.diseases", disease, content.diseases)

@@ -144,6 +144,17 @@ class Content(Model):
         return objective.count or (1 if objective.aim is Aim.BUILD else len(set(objective.regions or self.regions)))
 
 
+class Trial(Model):
+    """An upgrade that the team takes once, at the first chance after some month, or else never."""
+
+    upgrade: str
+    """The key of a character upgrade or of an unfunded event, or STATION or MUTATION."""
+    after: str | None = None
+
+
+STATION, MUTATION = "starting-station", "mutation"
+
+
 class CampaignNumbers(Sourced):
     """The numbers of the rules that link one game to the next."""
 
@@ -162,6 +173,9 @@ class CampaignNumbers(Sourced):
     """From this level of panic, driving into a city costs a card."""
     fall_level: Some
     """At this highest level of panic, driving in costs two cards. Whoever is there as it falls is lost."""
+    keep_characters: bool = False
+    """With this house rule, a player keeps a character until it is lost."""
+    trial: Trial | None = None
 
 
 _Stickers: Any = Field(max_length=codes.MAX_STICKERS, default_factory=dict)
@@ -180,6 +194,17 @@ class LegacyContent(Content):
     """The mutations, from the first level up. A disease has all those up to its level."""
     objectives: Annotated[dict[str, Objective], Field(min_length=1, max_length=codes.MAX_OBJECTIVES)]
     months: Annotated[dict[str, Month], Field(min_length=1, max_length=codes.MAX_MONTHS)]
+
+    @property
+    def every_upgrade(self) -> dict[str, str]:
+        """The name of each thing that the team can take after a game, by its key."""
+        stickers = {
+            key: own.name
+            for table in (self.upgrades, self.unfunded_events)
+            for key, own in table.items()
+            if own.copies and getattr(own, "enabled", True)
+        }
+        return stickers | {STATION: "A starting station"} | ({MUTATION: "A mutation"} if self.mutations else {})
 
     @property
     def goals(self) -> dict[str, Objective]:

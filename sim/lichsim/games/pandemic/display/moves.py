@@ -42,9 +42,10 @@ _CHOICES = {
     Step.STICKER_CARD: "stick it on {city}",
     Step.UPGRADE_TO_COVER: "cover {upgrade}",
     Step.FUND: "fund {card}",
-    Step.RECRUIT: "recruit {recruit}",
+    Step.RECRUIT: "play {recruit} in place of {role}",
     Step.START_CITY: "start in {city}",
 }
+_PASSES = {Step.ACTIONS: "end the actions", Step.RECRUIT: "keep this character"}
 _ITEM_NOUNS = ("disease", "card", "event", "upgrade", "scar", "region", "recruit")
 """These are the placeholders above that an action's `item` fills."""
 
@@ -70,7 +71,7 @@ def describe_move(names: Names, pawns: Sequence[str], step: Step, kind: Kind, pa
     For an event that is played, `item` is the event, and `city` is the card that it is stuck on or NONE.
     """
     if kind is Kind.PASS:
-        return Move("pass", "end the actions" if step is Step.ACTIONS else "decline", None, None, None)
+        return Move("pass", _PASSES.get(step, "decline"), None, None, None)
     wording = _CHOICES[step] if kind is Kind.CHOOSE else _TEXTS[kind]
     if kind is Kind.PLAY_EVENT and city != NONE:
         wording += " from {city}"

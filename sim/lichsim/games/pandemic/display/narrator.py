@@ -114,6 +114,8 @@ class _Narrator:
         if event is Event.MOVE:
             move = f"{{pawn1}} {_MOVES[Kind(third)]} {'in' if third == Kind.CHOOSE else 'to'} {{city2}}"
             return 1, move + (", moved by {current}." if third != Kind.CHOOSE and first != self.current else ".")
+        if event is Event.RECRUIT and third != NONE:
+            return 1, "The players of {pawn1} and {pawn3} exchange their characters."
         if event is Event.INFECTION_CARD:
             return (2, "The bottom infection card is {city1}.") if second else (1, "Infection card: {city1}.")
         if event is Event.SPARED:
@@ -139,4 +141,8 @@ class _Narrator:
             elif event is Event.LOST:
                 lost = entry.first
             elif event is Event.RECRUIT:
+                if entry.third != NONE:
+                    was_civilian = self.pawns[entry.first] == self.names.pawn(self.names.civilian, entry.first)
+                    civilian = self.names.pawn(self.names.civilian, entry.third)
+                    self.pawns[entry.third] = civilian if was_civilian else self.pawns[entry.first]
                 self.pawns[entry.first] = self.names.role[entry.second]

@@ -329,10 +329,10 @@ class PandemicView(View):
     @property
     def characters_lost(self) -> tuple[str, ...]:
         """The roles that have been lost in this campaign, and cannot be recruited again."""
-        campaign, rules = self._state.campaign, self._viewer.rules
-        playing = {character.role for character in campaign.characters[: rules.player_count]}
-        roles = self._viewer.names.role[: rules.role_count]
-        return _among(roles, campaign.roles_taken & ~sum(1 << role for role in playing))
+        return _among(
+            self._viewer.names.role[: self._viewer.rules.role_count],
+            self._state.campaign.roles_lost & ~(1 << self._viewer.rules.role_count),
+        )
 
     def neighbours(self, city: str) -> tuple[str, ...]:
         """Return the cities that are connected to `city`. Raises InputError for an unknown city."""

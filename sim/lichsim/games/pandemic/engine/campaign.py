@@ -3,7 +3,7 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.constants import Outcome
 from lichsim.engine.log import note
-from lichsim.engine.primitives import count_bits, has
+from lichsim.engine.primitives import copy_record, count_bits, has
 from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.codes import MAX_EVENT_CARDS, MAX_STICKERS, Ending, Event, Kind, Step
 from lichsim.games.pandemic.engine.panic import add_up_traits
@@ -21,7 +21,7 @@ def tally_game(state: State, rules: Rules, chance: Chance) -> None:
     game.month, game.funding, game.ending, game.turns = campaign.month, campaign.funding, board.ending, board.turn
     game.outbreaks, game.epidemics = board.outbreaks, board.epidemics
     game.cures, game.eradications = count_bits(board.cured), count_bits(board.eradicated)
-    game.panic = 0
+    game.panic, game.scars, game.characters_lost = 0, chance.tally.scars, chance.tally.characters_lost
     for city in range(rules.city_count if rules.is_campaign else 0):
         game.panic += campaign.panic[city]
     if board.turn:
@@ -62,6 +62,24 @@ def _upgrades_for(state: State, rules: Rules, player: int) -> int:
     return upgrades & ~character.upgrades
 
 
+@jit
+def _is_on_trial(rules: Rules, action: Action) -> bool:
+    return action.kind == rules.trial_kind and (rules.trial_item == NONE or action.item == rules.trial_item)
+
+
+@jit_out_of_line
+def _on_trial(state: State, rules: Rules, legal: Legal, count: int) -> int:
+    """Keep only the upgrade on trial if it is due and on offer, and otherwise only the others. Return their number."""
+    is_due, kept = False, 0
+    for index in range(count if state.campaign.month >= rules.trial_month and not state.campaign.trial_is_over else 0):
+        is_due |= _is_on_trial(rules, legal[index])
+    for index in range(count):
+        if _is_on_trial(rules, legal[index]) == is_due:
+            copy_record(legal[kept], legal[index])
+            kept += 1
+    return kept
+
+
 @jit_out_of_line
 def list_upgrades(state: State, rules: Rules, legal: Legal) -> int:
     """List the upgrades that the team may take after a game, and return their number.
@@ -80,6 +98,7 @@ def list_upgrades(state: State, rules: Rules, legal: Legal) -> int:
     for sticker in range(MAX_STICKERS if rules.cities & ~state.event_cards else 0):
         is_left = campaign.events_used[sticker] < rules.events[MAX_EVENT_CARDS + sticker].copies
         count = offer_if(is_left, legal, count, Kind.ADD_EVENT, NONE, NONE, MAX_EVENT_CARDS + sticker)
+    count = _on_trial(state, rules, legal, count) if rules.trial_kind else count
     return count if count else offer_pass(legal)
 
 
@@ -87,6 +106,7 @@ def list_upgrades(state: State, rules: Rules, legal: Legal) -> int:
 def take_upgrade(state: State, rules: Rules, chance: Chance, action: Action) -> None:
     """Apply an end-of-game upgrade, and ask for any further choice that it needs."""
     campaign, kind, item = state.campaign, action.kind, action.item
+    campaign.trial_is_over |= _is_on_trial(rules, action)
     if kind == Kind.MUTATE:
         campaign.mutation[item] += 1
         campaign.free_cures |= int(rules.mutations[campaign.mutation[item]].cures_free) << item

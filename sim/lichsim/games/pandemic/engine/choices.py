@@ -82,8 +82,7 @@ def list_choices(state: State, rules: Rules, legal: Legal, frame: Frame) -> int:
     if step == Step.FUND:
         return offer_items(legal, count, Kind.CHOOSE, NONE, _events_not_in_deck(state, rules))
     if step == Step.RECRUIT:
-        roles = (1 << rules.role_count) - 1 & ~state.campaign.roles_taken
-        return offer_items(legal, offer_pass(legal), Kind.CHOOSE, player, roles)
+        return offer_items(legal, offer_pass(legal), Kind.CHOOSE, player, panic.roles_to_choose(state, rules, player))
     pawn = frame.item if step == Step.DESTINATION else player if step == Step.CIVILIAN_CITY else NONE
     return offer_cities(legal, 0, Kind.CHOOSE, pawn, _cities_to_choose(state, rules, frame), NONE)
 
@@ -142,7 +141,6 @@ def answer_choice(state: State, rules: Rules, chance: Chance, frame: Frame, acti
     elif step == Step.UPGRADE_TO_COVER:
         campaign.cover_upgrade(state, rules, chance, pawn, item)
     elif step == Step.RECRUIT:
-        panic.take_role(state, rules, pawn, item)
-        note(chance.log, Event.RECRUIT, pawn, item, 0)
+        panic.change_character(state, rules, chance, pawn, item)
     else:
         place_pawns(state, rules, chance, city)

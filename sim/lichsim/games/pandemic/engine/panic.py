@@ -3,7 +3,7 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.log import note
 from lichsim.engine.masks import where_any
-from lichsim.engine.primitives import clear_record, has
+from lichsim.engine.primitives import clear_record, copy_record, has
 from lichsim.engine.records import NONE
 from lichsim.games.pandemic.engine.board import remove_station
 from lichsim.games.pandemic.engine.cards import discard_all
@@ -35,12 +35,41 @@ def add_up_traits(state: State, rules: Rules, player: int) -> None:
 
 @jit
 def take_role(state: State, rules: Rules, player: int, role: int) -> None:
-    """Give a player a new character of this role, with no upgrades or scars."""
+    """Give a player a character, with any stickers that it had when it was last played. A Civilian is always new."""
     character = state.campaign.characters[player]
     clear_record(character)
-    character.role, character.scar_region = role, NONE
-    state.campaign.roles_taken |= 1 << role
+    character.scar_region = NONE
+    if role < rules.role_count and state.campaign.resting[role].has_played:
+        copy_record(character, state.campaign.resting[role])
+    character.role, character.has_played = role, True
     add_up_traits(state, rules, player)
+
+
+@jit
+def roles_to_choose(state: State, rules: Rules, player: int) -> int:
+    """Return the characters that a player can change to. Those who have chosen already keep theirs."""
+    campaign = state.campaign
+    roles = (1 << rules.role_count) - 1 & ~campaign.roles_lost
+    for other in range(0 if rules.keeps_characters else player, rules.player_count):
+        roles &= ~(1 << campaign.characters[other].role)
+    return roles
+
+
+@jit_out_of_line
+def change_character(state: State, rules: Rules, chance: Chance, player: int, role: int) -> None:
+    """Give a player another character. Whoever held it gets this player's, and chooses later."""
+    campaign, holder = state.campaign, NONE + 0
+    old = campaign.characters[player].role + 0
+    for other in range(rules.player_count):
+        own = campaign.characters[other]
+        holder = other if own.role == role else holder
+        if own.role < rules.role_count:
+            copy_record(campaign.resting[own.role], own)
+    take_role(state, rules, player, role)
+    if holder != NONE:
+        take_role(state, rules, holder, old)
+    chance.tally.character_changes += holder == NONE and old < rules.role_count
+    note(chance.log, Event.RECRUIT, player, role, holder)
 
 
 @jit
@@ -49,6 +78,7 @@ def _lose_character(state: State, rules: Rules, chance: Chance, player: int) -> 
     board = state.board
     note(chance.log, Event.LOST, player, 0, 0)
     chance.tally.characters_lost += state.campaign.characters[player].role != rules.role_count
+    state.campaign.roles_lost |= 1 << state.campaign.characters[player].role
     discard_all(state, chance, player, board.hands[player])
     board.removed |= board.stored[player]
     board.stored[player] = 0

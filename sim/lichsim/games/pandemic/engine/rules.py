@@ -123,6 +123,13 @@ class Rules(Record):
     funding_step: Int8
     most_funding: Int8
     upgrades_a_game: Int8
+    keeps_characters: Flag
+    trial_kind: Int8
+    """The `Kind` of the upgrade that is on trial, or PASS if none is."""
+    trial_item: Int8
+    """Its sticker, or NONE for any mutation or starting station."""
+    trial_month: Int8
+    """The upgrade is taken at the first chance once this many months are over, and at no other time."""
     riot_level: Int8
     collapse_level: Int8
     fall_level: Int8

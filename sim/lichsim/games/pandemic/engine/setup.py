@@ -126,7 +126,10 @@ def place_pawns(state: State, rules: Rules, chance: Chance, city: int) -> None:
 
 @jit_out_of_line
 def deal(state: State, rules: Rules, chance: Chance) -> None:
-    """Deal the hands and build the player deck. A campaign then asks for new characters and a starting city."""
+    """Deal the hands and build the player deck. A campaign then asks for the characters and a starting city.
+
+    The first game's characters are the lineup.
+    """
     board = state.board
     for player in range(rules.player_count):
         for _ in range(rules.starting_hand):
@@ -138,6 +141,7 @@ def deal(state: State, rules: Rules, chance: Chance) -> None:
         place_pawns(state, rules, chance, rules.start_city)
         return
     push(state, Step.START_CITY, 0, NONE, 0)
+    may_change = state.campaign.games_played > 0 and not rules.keeps_characters
     for player in range(rules.player_count):
-        if state.campaign.characters[player].role == rules.role_count:
+        if may_change or state.campaign.characters[player].role == rules.role_count:
             push(state, Step.RECRUIT, player, NONE, 0)

@@ -101,6 +101,7 @@ class Character(Record):
     """The mask of the character's scars."""
     scar_count: Int8
     scar_region: Int8
+    has_played: Flag
 
 
 class Campaign(Record):
@@ -110,9 +111,12 @@ class Campaign(Record):
     month: Int8
     tries_used: Int8
     funding: Int8
-    roles_taken: Mask
-    """The mask of the roles that are in play or lost, and so cannot be recruited."""
+    roles_lost: Mask
     characters: Annotated[Sequence[Character], MAX_PLAYERS]
+    resting: Annotated[Sequence[Character], codes.MAX_ROLES]
+    """The stickers of each role that nobody plays now."""
+    trial_is_over: Flag
+    """True once the upgrade on trial has been taken."""
     panic: Annotated[Ints, np.int8, MAX_SPACES]
     rioting: Mask
     """The mask of the cities that are rioting or worse."""
@@ -162,6 +166,9 @@ class GameTally(Record):
     epidemics: Int8
     panic: Int16
     """The sum of all cities' panic levels at the end of the game."""
+    scars: Int16
+    """The scars so far in the campaign. `characters_lost` counts likewise."""
+    characters_lost: Int8
     outbreaks_from: Annotated[Ints, np.int8, len(Cause)]
 
 
@@ -172,6 +179,7 @@ class Tally(BaseTally):
     games: Annotated[Sequence[GameTally], MAX_GAMES]
     scars: Int16
     characters_lost: Int16
+    character_changes: Int16
     cities_fallen: Int16
     actions: Annotated[Ints, np.int16, len(Kind)]
     events: Annotated[Ints, np.int16, codes.MAX_EVENTS]

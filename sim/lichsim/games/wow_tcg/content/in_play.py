@@ -3,7 +3,24 @@
 from collections.abc import Sequence
 
 from lichsim.api.scenarios import Scenario
-from lichsim.games.wow_tcg.content.schema import Content
+from lichsim.games.wow_tcg.content.schema import Content, Deck
+
+
+def _with_slot(content: Content, deck: Deck, slot: Sequence[str]) -> Deck:
+    """Return a deck with a full set of the first card of `slot`, and none of its others.
+
+    Room is made by cutting copies of the most numerous cards, so the rest is the same whichever card comes first.
+    """
+    copies, cards = content.numbers.copies, {key: count for key, count in deck.cards.items() if key not in slot}
+    for _ in range(sum(cards.values()) + copies - sum(deck.cards.values())):
+        cards[max(cards, key=cards.__getitem__)] -= 1
+    return deck.model_copy(update={"cards": cards | {slot[0]: copies}})
+
+
+def decks_in(content: Content, scenario: Scenario) -> list[Deck]:
+    """Return each seat's deck. In the games of `balance`, the first has a slot for the card on trial."""
+    first, *others = (content.decks[scenario.settings["decks"][entrant]] for entrant in scenario.lineup)
+    return [_with_slot(content, first, slot) if (slot := scenario.settings.get("slot")) else first, *others]
 
 
 def in_play(content: Content, scenarios: Sequence[Scenario]) -> dict[str, list[str]]:
@@ -11,7 +28,7 @@ def in_play(content: Content, scenarios: Sequence[Scenario]) -> dict[str, list[s
     keys = list(
         dict.fromkeys(scenario.settings["decks"][entrant] for scenario in scenarios for entrant in scenario.lineup)
     )
-    decks = [content.decks[key] for key in keys]
+    decks = [deck for scenario in scenarios for deck in decks_in(content, scenario)]
     return {
         "decks": keys,
         "heroes": list(dict.fromkeys(deck.hero for deck in decks)),

@@ -26,6 +26,12 @@ def _why_forbidden(card: Card, hero: Hero) -> Iterator[str]:
         yield f"{card.name} needs the {card.talent} talent, and {hero.name} has {hero.talent}."
 
 
+def may_include(content: Content, hero: str, key: str) -> bool:
+    """Return whether a hero's deck may hold a card, and lichsim can play it."""
+    card = content.cards[key]
+    return card.unsupported is None and not any(_why_forbidden(card, content.heroes[hero]))
+
+
 def _card_errors(content: Content, hero: str, cards: Mapping[str, int], sealed: bool) -> Iterator[Diagnostic]:
     """Yield an error for each card that has too many copies, or that the hero may not include."""
     most = content.numbers.copies

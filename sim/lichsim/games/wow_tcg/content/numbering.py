@@ -3,6 +3,7 @@
 import itertools
 
 from lichsim.api.scenarios import Scenario
+from lichsim.games.wow_tcg.content.in_play import decks_in
 from lichsim.games.wow_tcg.content.schema import Card, Content, Deck, Gift
 from lichsim.games.wow_tcg.content.vocabulary import Effect, Power
 from lichsim.games.wow_tcg.engine.codes import FACE_DOWN_KIND, FIRST_EXTRA, HERO_KIND, SPAN
@@ -25,7 +26,7 @@ class CardNumbers:
 
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.entrants = scenario.lineup
-        self.decks: list[Deck] = [content.decks[scenario.settings["decks"][entrant]] for entrant in scenario.lineup]
+        self.decks: list[Deck] = decks_in(content, scenario)
         self.keys: dict[int, str] = {}
         self.entries: dict[int, Gift] = {}
         self.blanks: set[int] = set()
