@@ -12,7 +12,6 @@ from tests.support import ROOT
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 # Each notebook starts a kernel and plays games, so only this one runs by default.
-QUICK_NOTEBOOK = "difficulty-comparison"
 PUBLISHED = ROOT / "results" / "published"
 
 
@@ -33,13 +32,8 @@ def test_a_notebook_is_committed_with_figures_and_no_error(path):
     assert (figures_in(notebook) >= 3, "error" in outputs) == (True, False)
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
-        pytest.param(path, id=path.stem, marks=() if path.stem == QUICK_NOTEBOOK else pytest.mark.slow)
-        for path in NOTEBOOKS
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_runs_and_is_committed_with_all_its_figures(path, folder):
     committed, notebook = nbformat.read(path, 4), nbformat.read(path, 4)
     (parameters,) = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))

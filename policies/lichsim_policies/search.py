@@ -3,8 +3,9 @@
 A line is one imagined game. It starts with a candidate move, and the guide plays every seat from there. How far a line
 runs, and what it is worth, depends on the guide:
 
-- If the guide has a network, a line runs past the draw and through later turns, more of them for a larger budget. It
-  is worth the network's estimate at its end, less all the luck that it met. Moves that fall clearly behind are dropped.
+- If the guide has a network and no judge, a line runs past the draw and through later turns, more of them for a larger
+  budget. It is worth the network's estimate at its end, less all the luck that it met. Moves that fall clearly behind
+  are dropped.
 - If another guide evaluates positions, a line runs to the end of the turn. It is worth the guide's score for its first
   move plus all that the guide gains at its later ones. Each score is an average over the dice, so the sum shows what
   the line found without depending on how its dice fell.
@@ -143,7 +144,7 @@ def _result(line: Any, context: Context, seat: int) -> int:
 
 @jit
 def _play_by_engine(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
-    """Do the work of `play_line` for a guide with no network.
+    """Do the work of `play_line` for a guide that has a judge, or no network.
 
     With `by_gains`, the worth is the sum of the guide's gains in this turn. In a judged line, only the moves that had
     an alternative count against the budget.
@@ -178,13 +179,14 @@ def _play_by_network(state: Any, rules: Any, action: Any, context: Context, key:
 
 def play_line(state: Any, rules: Any, action: Any, context: Context, key: int, by_gains: bool) -> int:
     """Play the game that `_imagine` has set up, from `action` on, and return its worth to the seat that is deciding."""
-    play = _play_by_network if has_network(state) else _play_by_engine
+    play = _play_by_network if has_network(state) and not has_judge(state) else _play_by_engine
     return play(state, rules, action, context, key, by_gains)
 
 
 @overload(play_line, jit_options={**OVERLOAD_OPTIONS, "forceinline": False}, strict=False)  # type: ignore[untyped-decorator]
 def _compile_line(state: Any, *_: Any) -> Callable[..., int]:
-    return implementation(_play_by_network if guide_of(state).evaluator else _play_by_engine)
+    guide = guide_of(state)
+    return implementation(_play_by_network if guide.evaluator and not guide.judge else _play_by_engine)
 
 
 @jit
@@ -274,7 +276,7 @@ def search(state: Any, rules: Any, legal: Actions, count: int, context: Context)
             contest.totals[place] += worth
             contest.squared_gaps[place] += (worth - to_beat) ** 2
         rounds += 1
-        if has_network(state):
+        if has_network(state) and not has_judge(state):
             _drop_laggards(contest, rounds)
     copy_record(context.scratch, context.guide_scratch)
     context.stream.key, context.stream.turn, context.stream.drawn = stream_key, stream_turn, stream_drawn
@@ -287,7 +289,7 @@ def search(state: Any, rules: Any, legal: Actions, count: int, context: Context)
     for place in range(contest.candidate_count):
         index = contest.candidates[place]
         context.scores[index] = contest.first_scores[place] + contest.totals[place] // rounds
-        if has_network(state):
+        if has_network(state) and not has_judge(state):
             context.scores[index] = _blended(contest, place, rounds)
         elif place and has_judge(state):
             context.scores[index] -= _standard_error(contest, place, rounds, USUAL_GAP)

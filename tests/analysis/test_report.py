@@ -122,6 +122,7 @@ def test_it_has_a_sheet_for_each_hero_and_the_content_that_was_played(duos, tmp_
     assert "[heroes.jaina]\nhealth = 9" in page
 
 
+@pytest.mark.slow
 def test_a_large_run_gets_the_same_page_from_a_helper_that_then_ends(duos, tmp_path, monkeypatch):
     page, children = duos.report(tmp_path / "here.html").read_bytes(), multiprocessing.active_children()
     monkeypatch.setattr("lichsim.execution.reports.MANY_GAMES", 1)

@@ -12,8 +12,15 @@ from lichsim.cli.output import Format, print_listing
 from tests.support import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW_PAGES = ("policies.md", "play-a-game.md")
-"""Their examples compile `search` or a trainer, or review a whole game."""
+SLOW_PAGES = (
+    "policies.md",
+    "play-a-game.md",
+    "tune-to-a-target.md",
+    "your-group.md",
+    "find-what-matters.md",
+    "wow-tcg.md",
+)
+"""Their examples compile `search` or a trainer, review a whole game, or run studies that have tests of their own."""
 SMALL = {
     **{command: ["--games", 5] for command in ("run", "train")},
     "balance": ["--games", 2, "--players", 2],
@@ -193,7 +200,7 @@ def test_the_examples_in_the_docs_run(cli, page, tmp_path):
             (tmp_path / name).write_text(code, encoding="utf-8")
     for command in commands:
         words = shlex.split(command, comments=True)
-        small = SMALL.get(words[0], [])[: 2 if "--roles" in words else None]
+        small = SMALL.get(words[0], [])[: 2 if {"--roles", "--game"} & set(words) else None]
         code, out, err = cli(*words[: words.index(">") if ">" in words else None], *small)
         assert code == 0 or (code == 1 and "Run it again with --budget" in out), (command, err)
     for name, language, code in programs:

@@ -42,6 +42,7 @@ def play_elsewhere(request, **environment):
     return json.loads(finished.stdout), finished.stderr
 
 
+@pytest.mark.slow
 def test_tricks_has_the_same_rows_and_a_second_process_compiles_nothing(tmp_path):
     (tmp_path / "mine.py").write_text(JITTED)
     request = {

@@ -82,6 +82,7 @@ def test_the_next_process_plays_an_edited_rule(installed_copy):
     assert after["draws"] == 0 != before["draws"]
 
 
+@pytest.mark.slow
 def test_a_read_only_install_and_an_unusable_cache_folder_work(installed_copy, tmp_path):
     package, run = installed_copy
     files = sorted(package.rglob("*"))

@@ -90,6 +90,7 @@ def test_workers_get_the_users_content_and_policy_and_give_the_same_rows(dask, t
     assert sum(dask.client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 2
 
 
+@pytest.mark.slow
 def test_a_worker_never_plays_an_older_module_of_the_users(dask, tmp_path, monkeypatch):
     stale = "def mine(view, actions):\n    import late_taste\n    return late_taste.LAST * (len(actions) - 1)"
     (dask.folder / "own_policy.py").write_text(stale.replace("return", "return 0 *"))
@@ -105,6 +106,7 @@ def test_a_worker_never_plays_an_older_module_of_the_users(dask, tmp_path, monke
         assert list(played["outcome"]) == list(expected["outcome"])
 
 
+@pytest.mark.slow
 def test_a_worker_killed_midway_loses_nothing_and_without_any_the_run_stops(dask, local, tmp_path, monkeypatch):
     monkeypatch.setattr("lichsim.execution.dispatch.CHUNK_SECONDS", 0.1)
     one, other = dask.add_workers(2)
@@ -126,6 +128,7 @@ def test_a_scheduler_lost_midway_stops_the_run_with_a_message(dask, tmp_path, mo
     dask.scheduler.kill()
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_rules_version_is_refused(dask, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 2)
     with pytest.raises(lichsim.InputError, match="has no workers"):
@@ -192,6 +195,7 @@ def test_no_scheduler_is_a_clear_error(cli, tmp_path, monkeypatch, address, mess
     assert (code, out, message in err, list(tmp_path.iterdir())) == (2, "", True, [])
 
 
+@pytest.mark.slow
 def test_a_port_that_is_open_but_silent_is_no_scheduler():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         script = (

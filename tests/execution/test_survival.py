@@ -43,7 +43,12 @@ STOPS = {
 
 
 @pytest.mark.parametrize(
-    ("how", "workers"), [*((how, 2) for how in STOPS), ("Ctrl-C", 0), ("kill -9 of the parent", 0)]
+    ("how", "workers"),
+    [
+        *(pytest.param(how, 2, marks=[pytest.mark.slow] * (how != "Ctrl-C")) for how in STOPS),
+        pytest.param("Ctrl-C", 0, marks=pytest.mark.slow),
+        ("kill -9 of the parent", 0),
+    ],
 )
 def test_a_stopped_run_leaves_no_process_and_is_finished_by_the_same_command(how, workers, clean, tmp_path, caplog):
     stop, code, message = STOPS[how]

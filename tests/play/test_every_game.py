@@ -148,6 +148,7 @@ def test_a_pickled_state_plays_on_the_same(positions):
     assert play_on(unpickled) == play_on(state)
 
 
+@pytest.mark.slow
 def test_the_engine_runs_as_plain_python_too():
     """One game is co-operative and has dice. The other has hidden cards and a state that is copied only in part."""
     chosen = "(lich-king or wow-tcg) and not plain_python"

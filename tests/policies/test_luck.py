@@ -31,7 +31,7 @@ def self_play(name, games, content=None):
         yield player.play(records, learned.breadth), job.wins
 
 
-@pytest.fixture(scope="module", params=TABLES)
+@pytest.fixture(scope="module", params=["lich-king", pytest.param("pandemic", marks=pytest.mark.slow)])
 def played(request):
     """Return, for some games, the first estimate, the result with its luck taken off, and the result itself."""
     games = [

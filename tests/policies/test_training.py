@@ -53,7 +53,7 @@ def trained(tmp_path, policy, name, report=lambda *_: None, **flags):
     return out.read_bytes()
 
 
-@both
+@pytest.mark.parametrize("policy", [pytest.param("expert", marks=pytest.mark.slow), "heuristic"])
 def test_the_seed_decides_the_weights_whatever_the_cores_and_the_stops(tmp_path, policy):
     whole = trained(tmp_path, policy, "whole")
     assert trained(tmp_path, policy, "parallel", jobs=2) == whole != trained(tmp_path, policy, "other", seed=1)
@@ -148,6 +148,7 @@ KILLED = [
 
 
 @pytest.mark.parametrize(("command", "how"), KILLED)
+@pytest.mark.slow
 def test_the_workers_of_a_killed_command_end(tmp_path, command, how):
     def workers():
         assert process.poll() is None, process.communicate()

@@ -273,9 +273,13 @@ def test_a_stored_adventure_folder_opens_and_replays():
 
 
 @pytest.mark.parametrize("game", ["pandemic", "pandemic-legacy"])
-def test_a_stored_pandemic_folder_opens_and_replays(game):
+def test_a_stored_pandemic_folder_opens_and_replays_unless_the_rules_changed(game):
     """Never write these folders again: they stand for users' own."""
     results = lichsim.load(Path(__file__).with_name(game))
     assert results.summary()[["games", "wins"]].to_numpy().tolist() == [[3, 0]]
     assert results.table("outbreaks")["turn"].max() == results.games["turns"].max()
-    assert "This matches the stored row" in lichsim.replay(results, index=2)
+    if game == "pandemic":
+        assert "This matches the stored row" in lichsim.replay(results, index=2)
+    else:
+        with pytest.raises(lichsim.InputError, match="under rules version 1"):
+            lichsim.replay(results, index=2)

@@ -58,6 +58,7 @@ def test_a_stopped_answer_stands_and_jobs_wait_their_turn(visitor, cli, monkeypa
     assert visitor.go(second).wait().ticket.state == "done"
 
 
+@pytest.mark.slow
 def test_a_restart_keeps_a_run_which_then_goes_on_to_the_same_answer(tmp_path, cli, monkeypatch):
     @contextlib.contextmanager
     def started():

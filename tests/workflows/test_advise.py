@@ -205,6 +205,7 @@ def test_a_review_finds_a_wasted_turn_and_its_sums_add_up(cli):
     assert explained == pytest.approx(float(sitting.outcome() == "win"), abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_review_tells_weak_moves_from_strong_ones(cli):
     saved_game("novice.toml", "novice", 1)
     saved_game("expert.toml", "expert", 1)

@@ -117,6 +117,7 @@ def test_a_clear_verdict_stops_early_and_the_folder_is_complete_and_can_grow(fil
         lichsim.balance(file, **QUICK, out=out)
 
 
+@pytest.mark.slow
 def test_a_study_that_is_stopped_between_rounds_ends_as_a_clean_one_does(tmp_path, monkeypatch):
     monkeypatch.setattr(rounds, "SLOW_LEAD_GAMES", 160)
     settings, after = {"hero": "muradin", **QUICK}, rounds.UntilClear.after

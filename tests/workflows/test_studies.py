@@ -326,7 +326,7 @@ def test_sensitivity_needs_only_the_game_contract():
         ("balance", "no hero, quest or reward is new or changed"),
         ("balance --hero jania", "Did you mean 'jaina'"),
         ("balance --hero jaina --players 2,3", "within one player count"),
-        ("balance --game tricks", "each entrant plays for itself"),
+        ("balance --game tricks", "no heroes or cards that balance could judge"),
         ("balance --hero jaina --plot x.jpg", "cannot write 'x.jpg'"),
         ("sensitivity --knobs numbers.actoins", "Did you mean 'actions'"),
         ("sensitivity --knobs actoins", "unknown knob 'actoins'"),

@@ -1,4 +1,4 @@
-"""Defines how a learned player's parameters and scratch memory begin. Each game adds records of its own after these."""
+"""Defines the parameters that every learned player has, and how its scratch memory begins."""
 
 from lichsim.compiler.jit import jit
 from lichsim.engine.context import CERTAIN_WIN
@@ -38,7 +38,7 @@ class Notes(Record):
     """How much thought the next decision gets: USUAL, A_GLANCE or DELIBERATE."""
 
 
-player_in, notes_in = viewer(Player), viewer(Notes)
+notes_in = viewer(Notes)
 
 
 @jit

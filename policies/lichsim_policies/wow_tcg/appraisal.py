@@ -16,6 +16,7 @@ from lichsim.games.wow_tcg.engine.pieces import spare_tokens
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, covers, pieces_of, scope_of, select
 from lichsim.games.wow_tcg.engine.state import Link, State, is_marked
+from lichsim_policies.learned.memory import Notes
 from lichsim_policies.wow_tcg.weights import Weights, weights_in
 from lichsim_policies.wow_tcg.worth import hero_worth, piece_worth
 
@@ -28,6 +29,8 @@ ALL_IN = 1000
 class TurnMemory(Record):
     """What the heuristic remembers within a turn. It is kept by seat, so that seats share no knowledge."""
 
+    notes: Notes
+    """The expert's notes must come first."""
     turn: Annotated[Ints, np.int32, MAX_PLAYERS]
     actions: Annotated[Ints, np.int32, MAX_PLAYERS]
     """This counts the actions that each seat has taken in its `turn`."""

@@ -56,6 +56,13 @@ def unseen_card_gain(weights: Weights, effect: Effect, selector: Selector) -> in
 def player_gain(state: State, rules: Rules, weights: Weights, effect: Effect, seat: int, amount: int) -> int:
     """Return the gain from a row that a player does with nothing to act on, such as drawing."""
     player = state.players[seat]
+    is_picking = is_marked(state, Mark.PICKS_DRAWS, seat)
+    if effect.verb == Verb.DRAW and is_picking:
+        return 2 * typical_card(weights) * min(amount, player.piles[Zone.STUDIED].total)
+    if effect.verb == Verb.STUDY_DECK:
+        return 3 * typical_card(weights) * (not is_picking)
+    if effect.verb == Verb.CONCEDE:
+        return -LETHAL
     if effect.verb == Verb.DRAW and not is_marked(state, Mark.CANNOT_DRAW, seat):
         if amount > deck_size(player) - _THIN_DECK // 2:
             return -LETHAL if amount > deck_size(player) else -weights.card * amount

@@ -22,7 +22,7 @@ from lichsim_policies.wow_tcg.prospects import worth_in_hand
 
 _MOST_RESOURCES = 15
 _MOST_CANDIDATES = 30
-_STEP = 1 << 17
+STEP = 1 << 17
 """Each step of the turn has its own band of scores, this wide, so that it is done before the next step."""
 _ANSWERS = 1 << Verb.INTERRUPT | 1 << Verb.SHIELD | 1 << Verb.LEAVE_COMBAT
 _GO_FIRST = 1 << Verb.DRAW | 1 << Verb.TO_HAND | 1 << Verb.DISCOUNT | 1 << Verb.ADD_HEALING
@@ -135,13 +135,13 @@ def _score_resources(state: State, rules: Rules, legal: Legal, count: int, conte
         if action.kind == Kind.PLACE_QUEST:
             card = rules.cards[action.item]
             pay = rules.powers[card.first_power].pay if card.end_power > card.first_power else 0
-            context.scores[index], is_placing = 4 * _STEP - pay, True
+            context.scores[index], is_placing = 4 * STEP - pay, True
         elif action.kind == Kind.PLACE and not has(rules.cards[action.item].marks, Mark.QUEST):
             worth = worth_in_hand(state, rules, appraisal, action.item)
             is_on_curve = rules.cards[action.item].cost == state.players[appraisal.seat].resources + 1
             worth += appraisal.weights.card * (is_on_curve and worth > 0)
             is_given_up = is_wanted or worth == 0
-            context.scores[index], is_placing = 3 * _STEP * is_given_up - worth - 1, is_placing or is_given_up
+            context.scores[index], is_placing = 3 * STEP * is_given_up - worth - 1, is_placing or is_given_up
     return is_placing
 
 
@@ -157,7 +157,7 @@ def _score_plays(state: State, rules: Rules, legal: Legal, count: int, context: 
         action = legal[index]
         if action.power != NONE:
             gain, cost = play_gain(state, rules, appraisal, action)
-            context.scores[index] = max(-_STEP, min(gain, _STEP - 1)) - 2 * _STEP * (gain > 0)
+            context.scores[index] = max(-STEP, min(gain, STEP - 1)) - 2 * STEP * (gain > 0)
             has_twin = action.kind == Kind.PLAY and player.piles[Zone.HAND].copies[action.item % SPAN] > 1
             for _ in range(1 + (has_twin and has(rules.cards[action.item].marks, Mark.ALLY))):
                 _add_candidate(plan, ready, gain, cost, index)
@@ -179,25 +179,26 @@ def _score_plays(state: State, rules: Rules, legal: Legal, count: int, context: 
         index = plan.actions[lowest_bit(chosen)]
         chosen &= chosen - 1
         if index != NONE and context.scores[index] < 0:
-            context.scores[index] += (3 + (rules.powers[legal[index].power].verbs & _GO_FIRST != 0)) * _STEP
+            context.scores[index] += (3 + (rules.powers[legal[index].power].verbs & _GO_FIRST != 0)) * STEP
             is_playing = True
     return is_playing
 
 
 @jit_out_of_line
-def score_own_turn(state: State, rules: Rules, legal: Legal, count: int, context: Context) -> None:
-    """Score the legal actions. Later steps of the turn are left unscored, unless a search may try the attacks."""
-    appraisal, memory, is_searched = appraisal_in(context.workspace), memory_in(context.scratch), context.budget > 0
+def score_own_turn(state: State, rules: Rules, legal: Legal, count: int, context: Context, scores_all: bool) -> None:
+    """Score the legal actions. Without `scores_all`, only those of the turn's next step are scored."""
+    appraisal, memory = appraisal_in(context.workspace), memory_in(context.scratch)
     for index in range(count):
         context.scores[index] = NEVER * (legal[index].kind != Kind.PASS)
-    if state.placed < rules.resources_a_turn and _score_resources(state, rules, legal, count, context):
+    is_placing = state.placed < rules.resources_a_turn and _score_resources(state, rules, legal, count, context)
+    if is_placing and not scores_all:
         for index in range(count):
             context.scores[index] = NEVER if legal[index].kind == Kind.PASS else context.scores[index]
         return
     appraisal.prey = 0
     appraisal.prey = memory.prey[state.seat] = _find_prey(state, rules, appraisal, legal, count)
-    if _score_plays(state, rules, legal, count, context) and not is_searched:
+    if _score_plays(state, rules, legal, count, context) and not scores_all:
         return
     for index in range(count):
         if legal[index].kind == Kind.ATTACK and not has(appraisal.spare, legal[index].item):
-            context.scores[index] = max(-_STEP, min(best_attack(state, rules, appraisal, legal[index].item), _STEP - 1))
+            context.scores[index] = max(-STEP, min(best_attack(state, rules, appraisal, legal[index].item), STEP - 1))

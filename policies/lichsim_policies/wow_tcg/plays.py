@@ -3,7 +3,7 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
-from lichsim.games.wow_tcg.engine.codes import Kind, Mark, Ref, Stage, Verb, When, Zone
+from lichsim.games.wow_tcg.engine.codes import SPAN, Kind, Mark, Ref, Stage, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.costs import first_x, price
 from lichsim.games.wow_tcg.engine.masks import first_of, members
 from lichsim.games.wow_tcg.engine.rules import Power, Rules
@@ -11,13 +11,16 @@ from lichsim.games.wow_tcg.engine.selection import amount_of, plain_scope, selec
 from lichsim.games.wow_tcg.engine.state import Action, State
 from lichsim.games.wow_tcg.engine.state_machine import card_with_power
 from lichsim.games.wow_tcg.engine.upkeep import rivals_for_room
+from lichsim_policies.wow_tcg.adjustments import PLAYING, USING
 from lichsim_policies.wow_tcg.appraisal import Appraisal
 from lichsim_policies.wow_tcg.fights import NEVER, readiness
 from lichsim_policies.wow_tcg.powers import rows_gain
 from lichsim_policies.wow_tcg.prospects import worth_in_hand, worth_in_play
+from lichsim_policies.wow_tcg.worth import adjustment
 
 _LARGEST_X = 12
 _MOST_FACES = 6
+_FEW_RESOURCES = 4
 _SPARE_RESOURCES = 8
 """With this many resources, a player can give one up and still pay for nearly any card."""
 
@@ -90,6 +93,17 @@ def _is_single_use(state: State, rules: Rules, source: int, power: Power) -> boo
     return is_spent and has(card.marks, Mark.ITEM) and card.whens == 1 << When.USE | 1 << When.PLAY
 
 
+@jit
+def _need_of_a_resource(state: State, rules: Rules, seat: int) -> int:
+    """Return how much a player would miss one resource, from 0 to 2. With nothing to spend it on, a card is better."""
+    player, total = state.players[seat], 0
+    for kind in members(player.piles[Zone.HAND].kinds):
+        total += rules.cards[seat * SPAN + kind].cost * player.piles[Zone.HAND].copies[kind]
+    if total < player.resources and player.resources > _FEW_RESOURCES:
+        return 0
+    return (player.resources < _SPARE_RESOURCES) + (player.resources <= _FEW_RESOURCES + 1)
+
+
 @jit_out_of_line
 def _gain_at(state: State, rules: Rules, appraisal: Appraisal, source: int, card: int, number: int, x: int) -> int:
     """Return the gain from the power `number` with this X, less every cost but the resources."""
@@ -99,13 +113,15 @@ def _gain_at(state: State, rules: Rules, appraisal: Appraisal, source: int, card
     else:
         gain = rows_gain(state, rules, appraisal, card, power.first, power.end, plain_scope(seat, source, x))
     gain += _gifts_gain(state, rules, appraisal, power, source) if has(power.verbs, Verb.GIVE) else 0
+    extra = adjustment(weights, rules.cards[card], PLAYING if power.when == When.PLAY else USING)
+    # What would do nothing here, or harm, is no better for being good elsewhere.
+    gain += extra if extra < 0 or gain > 0 or (power.when == When.PLAY and rules.cards[card].stays) else 0
     if power.when == When.PLAY:
         gain += _entering_gain(state, rules, appraisal, card) if rules.cards[card].stays else 0
         is_hand_full = state.players[seat].piles[Zone.HAND].total > rules.hand_limit
         gain -= worth_in_hand(state, rules, appraisal, card) * weights.spent_percent // 100 * (not is_hand_full)
     elif source == NONE:
-        resources = state.players[seat].resources
-        gain -= weights.resource * (power.goes_to != NONE) * ((resources < _SPARE_RESOURCES) + (resources < 6))
+        gain -= weights.resource * _need_of_a_resource(state, rules, seat) if power.goes_to != NONE else 0
         # Resources that are still ready at the end of an opponent's turn have no other use.
         is_last_call = state.stage == Stage.END and not appraisal.is_my_turn
         gain -= max(gain // 2, weights.payment) if is_last_call and gain < weights.quest else weights.quest

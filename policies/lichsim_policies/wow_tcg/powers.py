@@ -3,7 +3,7 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.records import NONE
-from lichsim.games.wow_tcg.engine.codes import SPAN, Filter, Pick, Ref, Verb, When, Zone
+from lichsim.games.wow_tcg.engine.codes import SPAN, Filter, Mark, Pick, Ref, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.costs import picks_of
 from lichsim.games.wow_tcg.engine.masks import bit, count_of, first_of, members
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules, Selector
@@ -17,8 +17,9 @@ from lichsim.games.wow_tcg.engine.selection import (
     select,
     with_it,
 )
-from lichsim.games.wow_tcg.engine.state import State
+from lichsim.games.wow_tcg.engine.state import State, is_marked
 from lichsim_policies.wow_tcg.appraisal import Appraisal, side_of
+from lichsim_policies.wow_tcg.auctions import auction_gain
 from lichsim_policies.wow_tcg.fights import NEVER
 from lichsim_policies.wow_tcg.on_cards import card_gain, milling_gain, player_gain, unseen_card_gain
 from lichsim_policies.wow_tcg.on_pieces import lasting_gain, piece_gain
@@ -117,10 +118,23 @@ def _host_gain(state: State, rules: Rules, appraisal: Appraisal, card: int, scop
 
 
 @jit_out_of_line
+def _moving_gain(state: State, rules: Rules, appraisal: Appraisal, scope: Scope, attachment: int, host: int) -> int:
+    """Return the gain from moving an attachment to a new host. The attachment may be NONE."""
+    if not is_marked(state, Mark.ATTACHED, attachment):
+        return 0
+    card, old = state.pieces[attachment].card + 0, state.pieces[attachment].host + 0
+    gain = _host_gain(state, rules, appraisal, card, scope, host) - _host_gain(
+        state, rules, appraisal, card, scope, old
+    )
+    return gain * has(state.marks[Mark.HERO] | state.marks[Mark.ALLY], old)
+
+
+@jit_out_of_line
 def aim_gain(
     state: State, rules: Rules, appraisal: Appraisal, card: int, row: int, end: int, scope: Scope, slot: int
 ) -> int:
     """Return the gain from aiming a row at a piece, with the next rows before `end` that act on the same piece."""
+    attachment = first_of(scope.it) if scope.it else NONE
     first, total, done, scope = row, 0, scope.done, with_it(scope, bit(slot))
     while row < end and (row == first or _follows_on(rules, rules.effects[row])):
         effect, row_scope = rules.effects[row], _as_seat(scope, scope.seat, done)
@@ -132,6 +146,13 @@ def aim_gain(
                 )
             elif effect.verb == Verb.ATTACH:
                 total += _host_gain(state, rules, appraisal, card, row_scope, slot)
+            elif effect.verb == Verb.REATTACH:
+                total += _moving_gain(state, rules, appraisal, row_scope, attachment, slot)
+            elif effect.verb == Verb.PICK and rules.effects[row + 1].verb == Verb.REATTACH and row + 1 < end:
+                best = 0
+                for host in members(state.marks[Mark.HERO] | state.marks[Mark.ALLY]):
+                    best = max(best, _moving_gain(state, rules, appraisal, row_scope, slot, host))
+                total += best
             elif effect.verb == Verb.PICK:
                 total += state.pieces[slot].atk + (slot == state.attacker)
             else:
@@ -188,6 +209,8 @@ def row_gain(
     """
     effect = rules.effects[row]
     number = _subject(rules, effect)
+    if effect.verb == Verb.AUCTION:
+        return auction_gain(state, rules, appraisal, card), 0
     if not _names_pieces(rules, number):
         return _actor_gain(state, rules, appraisal, row, scope), 0
     selector: Selector = rules.selectors[number]

@@ -40,7 +40,7 @@ def _powers_gain(state: State, rules: Rules, appraisal: Appraisal, number: int, 
     card, scope, total = rules.cards[number], plain_scope(appraisal.seat, NONE, 0), 0
     for place in range(card.first_power, card.end_power):
         power = rules.powers[place]
-        if power.when == When.PLAY or not holds(state, rules, power.tests, scope):
+        if power.when == When.PLAY or has(power.verbs, Verb.CONCEDE) or not holds(state, rules, power.tests, scope):
             continue
         first = rules.effects[power.first_effect]
         if usual and power.when == When.START and first.verb == Verb.DISCARD and first.may:

@@ -9,6 +9,7 @@ from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import holds, scope_from, scope_of
 from lichsim.games.wow_tcg.engine.state import Action, State
 from lichsim_policies.wow_tcg.appraisal import Appraisal
+from lichsim_policies.wow_tcg.auctions import most_to_bid
 from lichsim_policies.wow_tcg.fights import armed_atk, attack_gain, fight_gain
 from lichsim_policies.wow_tcg.plays import x_gain
 from lichsim_policies.wow_tcg.powers import aim_gain, item_gain, row_gain, rows_gain
@@ -123,6 +124,12 @@ def answer_gain(state: State, rules: Rules, appraisal: Appraisal, action: Action
         return -appraisal.worth[item] - (item == state.subject)
     if asking == Ask.DISCARD:
         return -worth_in_hand(state, rules, appraisal, item)
+    if asking == Ask.DRAW:
+        return worth_in_hand(state, rules, appraisal, item)
+    if asking == Ask.BID:
+        return -abs(item - most_to_bid(state, rules, appraisal, link.card, appraisal.seat))
+    if asking == Ask.TIE or asking == Ask.KEEP:
+        return has(appraisal.friends, item) + 0
     if asking == Ask.MULLIGAN:
         return _mulligan_gain(state, rules, appraisal)
     # A piece that may stay exhausted does so while an effect of its own lasts.

@@ -2,12 +2,15 @@
 
 import itertools
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 
 from lichsim.engine.primitives import viewer
 from lichsim.engine.records import Int32, Ints, Record, dtype_of
+from lichsim_policies.weight_sets import WeightSets
+from lichsim_policies.wow_tcg.adjustments import MOST_CARDS, adjustments_in
 
 MOST_HEALTH = 63
 _PINCH = 4
@@ -15,7 +18,7 @@ _PINCH = 4
 
 
 class Weights(Record):
-    """The weights, in the order of their names in `WEIGHT_NAMES`, and a table that is worked out from them."""
+    """The weights, in the order of their names in `WEIGHT_NAMES`, and two tables."""
 
     # Heroes
     hero_health: Int32
@@ -96,6 +99,8 @@ class Weights(Record):
 
     by_health: Annotated[Ints, np.int32, MOST_HEALTH + 1]
     """This holds the worth of a hero at each health. `parameters_from` works it out."""
+    adjustments: Annotated[Ints, np.int32, MOST_CARDS]
+    """Each card has three bytes here, by its place in the content. See `adjustments.py`."""
 
 
 weights_in = viewer(Weights)
@@ -108,4 +113,8 @@ def parameters_from(weights: Mapping[str, int], content: Any) -> list[int]:
     return [
         *(weights[name] for name in WEIGHT_NAMES),
         *(steady * health + last * health // (health + _PINCH) for health in range(MOST_HEALTH + 1)),
+        *adjustments_in(content),
     ]
+
+
+SETS = WeightSets("wow-tcg", "heuristic", WEIGHT_NAMES, parameters_from, None, Path(__file__).with_name("weights.toml"))

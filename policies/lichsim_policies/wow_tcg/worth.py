@@ -3,9 +3,10 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
-from lichsim.games.wow_tcg.engine.codes import SPAN, Mark, When, Zone
+from lichsim.games.wow_tcg.engine.codes import SPAN, Mark, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.rules import Card, Rules
 from lichsim.games.wow_tcg.engine.state import State, is_marked
+from lichsim_policies.wow_tcg.adjustments import HOLDING, MOST_CARDS, UNIT
 from lichsim_policies.wow_tcg.weights import MOST_HEALTH, Weights
 
 LETHAL = 20_000
@@ -13,6 +14,13 @@ _ONCE_ONLY = 1 << When.PLAY | 1 << When.ENTER
 _DEAREST = 10
 _LARGEST = 12
 """ATK or health beyond this adds nothing to an ally's worth."""
+
+
+@jit
+def adjustment(weights: Weights, card: Card, which: int) -> int:
+    """Return what was measured to be missing from the gain of HOLDING, PLAYING or USING a card."""
+    byte = weights.adjustments[card.name] >> 8 * which & 255 if 0 <= card.name < MOST_CARDS else 0
+    return UNIT * ((byte ^ 128) - 128)
 
 
 @jit
@@ -45,6 +53,7 @@ def _is_dead(state: State, rules: Rules, seat: int, number: int) -> bool:
     """Return whether a card is good only as a resource, because it is a blank, does nothing or costs too much."""
     card = rules.cards[number]
     does_nothing = card.name == NONE or (_is_inert(card) and rules.powers[card.first_power].verbs == 0)
+    does_nothing |= has(card.marks, Mark.ITEM) and has(rules.powers[card.first_power].verbs, Verb.CONCEDE)
     return does_nothing or card.cost > max(_DEAREST, state.players[seat].resources + 1)
 
 
@@ -96,4 +105,5 @@ def hand_worth(state: State, rules: Rules, weights: Weights, seat: int, number: 
     if has(card.marks, Mark.ALLY):
         above_par = printed_worth(weights, card) - weights.par_a_cost * card.cost
         kind = weights.held_ally + above_par * weights.held_percent // 100
-    return max(1, (kind + weights.card_a_cost * card.cost - weights.too_dear * wait) // (1 + spare_copies))
+    worth = kind + weights.card_a_cost * card.cost + adjustment(weights, card, HOLDING)
+    return max(1, (worth - weights.too_dear * wait) // (1 + spare_copies)) * (worth > 0)

@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from lichsim.constants import Outcome
-from lichsim.text import call, listed
+from lichsim.text import call, listed, setting
 
 if TYPE_CHECKING:
     from lichsim.analysis.dataset import Dataset
@@ -112,6 +112,23 @@ def _is_no_race(dataset: Dataset) -> bool:
     return not dataset.metadata.race
 
 
+def _is_of_packs(dataset: Dataset) -> bool:
+    """Return whether the decks were built from packs. There are hundreds of those, and nobody asks about any one."""
+    return bool(dataset.metadata.opened)
+
+
+def _is_against_a_field(dataset: Dataset) -> bool:
+    return bool(dataset.manifest.cells[0].settings.get("is_against_a_field"))
+
+
+def _all_meet(dataset: Dataset) -> bool:
+    return not (_is_of_packs(dataset) or _is_against_a_field(dataset))
+
+
+def _follows_each_side(dataset: Dataset) -> bool:
+    return _is_no_race(dataset) and not _is_of_packs(dataset)
+
+
 def _has_several_lineups(dataset: Dataset) -> bool:
     return dataset.varies("lineup") and bool(dataset.metadata.heroes) and not dataset.is_competitive
 
@@ -121,7 +138,7 @@ def _has_several_matchups(dataset: Dataset) -> bool:
     from lichsim.analysis.sides import duels_in
 
     groups = dataset.groups(["policy", "mistakes", "variant", "players"], duels_in(dataset))
-    return any(len(cells) > 1 for _, cells in groups)
+    return _all_meet(dataset) and any(len(cells) > 1 for _, cells in groups)
 
 
 _NOT_COMPETITIVE = "{title} is not competitive, so it has no {name} to rank. Try lineups."
@@ -143,7 +160,7 @@ _TENSION = Kind(
     finding="turns.tension",
     opening_figure="turns.tension_at_a_glance",
     is_offered=lambda dataset: not dataset.metadata.tension.rival_column,
-    is_in_report=_is_no_race,
+    is_in_report=_follows_each_side,
     game_names=lambda dataset: [dataset.metadata.tension.name],
     game_names_help="the track that shows how near defeat is",
     is_by_turn=True,
@@ -177,6 +194,29 @@ KINDS = (
         compares="variant",
     ),
     Kind(
+        "field",
+        "How does the {entrant} do against the field?",
+        table="builders.field",
+        figure="contests.field",
+        finding="contests.field",
+        method="Against the whole field, each opponent weighs the same.",
+        is_offered=_is_against_a_field,
+        if_not_offered=f"these games had no field. Play some with {setting('against')}.",
+    ),
+    Kind(
+        "packs",
+        "Which cards win in decks from packs?",
+        table="builders.packs",
+        figure="contests.packs",
+        finding="contests.packs",
+        method=(
+            "A card's win rate is the mean of those of the decks that play it, and each deck counts as one sample. It "
+            "includes the worth of the cards that go with it, such as the rest of its class."
+        ),
+        is_offered=_is_of_packs,
+        if_not_offered=f"these games opened no packs. Play some that do, with {setting('packs', 'sealed')}.",
+    ),
+    Kind(
         "entrants",
         "Which {entrant} wins most?",
         table="builders.entrants",
@@ -184,6 +224,7 @@ KINDS = (
         finding="contests.entrants",
         is_offered=_is_competitive,
         if_not_offered=_NOT_COMPETITIVE,
+        is_in_report=_all_meet,
         game_names=lambda dataset: [f"{dataset.metadata.entrant}s"],
         game_names_help="its entrants",
     ),
@@ -348,7 +389,7 @@ KINDS = (
         table="builders.finishes",
         figure="contests.finishes",
         finding="turns.finishes",
-        is_in_report=_is_no_race,
+        is_in_report=_follows_each_side,
         rests_on=Outcome.WIN,
         spans_subject=True,
     ),
@@ -358,7 +399,7 @@ KINDS = (
         table="builders.endings",
         figure="turns.endings",
         finding="turns.endings",
-        is_in_report=_is_no_race,
+        is_in_report=_follows_each_side,
         is_by_turn=True,
     ),
     Kind(

@@ -9,7 +9,7 @@ import pandas as pd
 from lichsim.analysis.caveats.lopsided import unevenness
 from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset, UnanswerableError
 from lichsim.analysis.findings import Finding, findings
-from lichsim.analysis.kinds import KINDS
+from lichsim.analysis.kinds import KINDS, Kind
 from lichsim.analysis.open_seats import OpenSeats
 from lichsim.analysis.players import played_by, who_in_full
 from lichsim.analysis.statistics.claims import lopsided
@@ -133,12 +133,21 @@ def _small_table(questions: Questions) -> tuple[pd.DataFrame, bool]:
     return summarise(dataset, by).head(MOST_ROWS), False
 
 
+def lead_kind(questions: Questions) -> Kind:
+    """Return the question that a competitive game's run answers first."""
+    leading = (kind for kind in KINDS if kind.name in ("field", "packs", "entrants"))
+    return next(kind for kind in leading if kind.is_offered(questions.dataset))
+
+
 def overview(questions: Questions) -> Overview:
     """Return the sentences and the table with which a run ends."""
     dataset, lead = questions.dataset, lead_group(questions.dataset)
     if dataset.is_competitive:
-        players = played_by(dataset.cells["policy"], dataset.manifest.skills)
-        return Overview([*_headline(questions, "entrants", lead), players], *_small_table(questions))
+        players, kind = played_by(dataset.cells["policy"], dataset.manifest.skills), lead_kind(questions)
+        if kind.name == "entrants" or questions.with_blanks is not dataset:
+            return Overview([*_headline(questions, kind.name, lead), players], *_small_table(questions))
+        table = questions.ask(kind.name).table.head(MOST_ROWS)
+        return Overview([*_headline(questions, kind.name, lead), players], table, False)
     if open_seats := OpenSeats.of(dataset):
         with contextlib.suppress(UnanswerableError):
             answer = questions.ask("lineups")

@@ -16,7 +16,17 @@ from lichsim.api.encoder import Encoder
 from lichsim.api.metadata import GameMetadata
 from lichsim.api.picture import Picture
 from lichsim.api.positions import Positions
-from lichsim.api.protocols import Catalog, Checker, Dealer, Entrants, Importer, OptionVariant, Tunables
+from lichsim.api.protocols import (
+    Catalog,
+    Checker,
+    Dealer,
+    DeckBuilder,
+    Entrants,
+    Importer,
+    OptionVariant,
+    OwnBox,
+    Tunables,
+)
 from lichsim.api.record_view import RecordViewer
 from lichsim.api.scenarios import Scenario
 from lichsim.api.view import Viewer
@@ -136,8 +146,12 @@ class Game:
     """Finds faults in content, and describes it in words."""
     importer: Importer | None = None
     """Reads content from files that are not TOML."""
+    own_box: OwnBox | None = None
+    """Gives a workbook for typing in a real box. This part is not yet public, and may change."""
     entrants: Entrants | None = None
     """Handles what players bring, such as decks. This part is not yet public, and may change."""
+    deck_builder: DeckBuilder | None = None
+    """Lets `tune` suggest cards for a deck. This part is not yet public, and may change."""
     tunables: Tunables | None = None
     """Says what a study may change. Without it, a study may change every whole number, including defaults."""
     catalog: Catalog | None = None

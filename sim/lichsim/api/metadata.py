@@ -64,6 +64,16 @@ class Blank(BaseModel):
     copies: int
 
 
+class OpenedCard(BaseModel):
+    """A card, in a run whose decks were built from packs."""
+
+    name: str
+    type: str
+    rarity: str
+    entrants: list[str]
+    """The decks that play it."""
+
+
 class CountedAbility(BaseModel):
     """An ability whose uses are counted, so that a verdict on it can be withheld if the bot never used it."""
 
@@ -144,6 +154,8 @@ class GameMetadata(BaseModel):
     """True means that, unless seating is fixed, N players play each deal N times in a row, moving round the seats."""
     blank: Blank | None = None
     """The blanked card, in the metadata of a variant that blanks exactly one."""
+    opened: dict[str, OpenedCard] = {}
+    """If the run built its decks from packs, each card that one of them plays. This is not yet public."""
     race: list[Track] = []
     """The tracks of a race in which turns go round the seats. The first track says who leads."""
     of_the_whole_game: list[str] = []

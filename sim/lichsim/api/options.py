@@ -23,8 +23,17 @@ class Option:
     """Other names under which the option can be given."""
     adds_variants: bool = False
     """True means that the option asks for variants of the content, so only `run` takes it."""
+    is_for_runs: bool = False
+    """True means that only `run` takes the option, though it adds no variants."""
     affects_check: bool = False
     """True means that the option changes what `check` accepts, so `check` takes it too."""
+    names_a_file: bool = False
+    """True means that the value is the path of a TOML file, so the browser app asks for the file itself."""
+
+    @property
+    def is_for_one_table(self) -> bool:
+        """Whether the studies and single games take the option too."""
+        return not (self.adds_variants or self.is_for_runs)
 
 
 def options_of(model: type[BaseModel]) -> dict[str, Option]:

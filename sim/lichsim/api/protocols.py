@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from lichsim.api.diagnostics import Diagnostic
+from lichsim.api.picture import Picture
 from lichsim.api.scenarios import Scenario
 from lichsim.content.knobs import Knob
 from lichsim.content.overlay import Layer
@@ -36,6 +37,8 @@ class ImportedContent(NamedTuple):
     """The changes that the files make to the content."""
     keys: Mapping[str, Any] = {}
     """Options that replace the written ones, with their paths made to start from the current folder."""
+    usual_games: int | None = None
+    """The games for each cell if the user gives none, where the general default would be far too many."""
 
 
 class OptionVariant(NamedTuple):
@@ -81,13 +84,29 @@ class Importer(Protocol):
         """
 
 
+class OwnBox(NamedTuple):
+    """Helps an owner to type in their box, for a game whose shipped content is made up."""
+
+    workbook: Callable[[], bytes]
+    """Returns an .xlsx workbook to fill in."""
+    read: Callable[[Path, str], list[Layer]]
+    """`read(path, source)` returns the changes in a filled workbook. `source` is what messages call it."""
+    missing: Callable[[Any], Iterable[str]]
+    """`missing(content)` gives a line for each part of the box that is not typed in yet."""
+    board: Callable[[Any], Picture]
+    """`board(content)` describes the board with nothing on it."""
+
+
 class Entrants(Protocol):
     """Handles what players bring to a competitive game, such as decks, and the teams that they form."""
 
-    def imported(self, options: Any, files: Sequence[Layer], folders: Mapping[str, Path]) -> ImportedContent:
+    def imported(
+        self, options: Any, files: Sequence[Layer], values: Sequence[Layer], folders: Mapping[str, Path], seed: int
+    ) -> ImportedContent:
         """Read the files that the options name. `folders` says where each option's relative paths start.
 
-        The result is laid over the content `files`, and under any single values that the user sets.
+        The result is laid over the content `files`, and under the single `values` that the user sets. Entrants that are
+        made at random go by the run's `seed`.
         """
 
     def check(
@@ -95,8 +114,34 @@ class Entrants(Protocol):
     ) -> list[Diagnostic]:
         """Return what `check` says of one entrant's file, under these content files, single values and options."""
 
+    def rules_in(self, content: Any) -> Any:
+        """Return content with the box's in place of all that players bring, which leaves the game's own rules."""
+
     def sides(self, scenario: Scenario) -> Sequence[str]:
         """Return, for each entrant, the name of the side that it plays for."""
+
+
+class Swappable(NamedTuple):
+    """What may leave the first entrant's deck, and what may join it. Cards go by their keys."""
+
+    held: dict[str, int]
+    """The copies of each card that may be cut."""
+    room: dict[str, int]
+    """How many copies of each card may be added."""
+    names: dict[str, str]
+
+
+class DeckBuilder(Protocol):
+    """Changes the first entrant's deck, so that `tune` can look for a better one."""
+
+    def swappable(self, content: Any, options: Any, scenario: Scenario, owned: Path | None) -> Swappable:
+        """Return what the deck rules allow, and with `owned`, only what that list of cards allows too."""
+
+    def changed(self, scenario: Scenario, copies: Mapping[str, int], blank: str | None = None) -> Scenario:
+        """Return the scenario with these copies added to the deck or taken out, and perhaps one card as a blank."""
+
+    def as_list(self, content: Any, scenario: Scenario, comments: Sequence[str]) -> str:
+        """Return the deck as the text of a file that can be played."""
 
 
 class Tunables(Protocol):

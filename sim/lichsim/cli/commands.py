@@ -28,7 +28,7 @@ app.add_typer(answers.app)
 app.add_typer(studies.app)
 app.add_typer(at_the_table.app)
 
-TOPICS_HELP = "knobs, content, schema, policies or games; or a game's own, such as heroes, difficulties or assumptions."
+TOPICS_HELP = "knobs, content, schema, policies or games; or a game's own, such as heroes, assumptions or workbook."
 
 
 def _print_version(wanted: bool) -> None:
@@ -117,12 +117,13 @@ def show(
     game: Annotated[str, flag("NAME", flags.GAME_HELP, WHAT)] = DEFAULT_GAME,
     content: flags.Content = None,
     values: flags.Values = None,
+    out: Annotated[str | None, flag("FILE", "For a workbook or a board. Default: my-box.xlsx or board.png.")] = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
     """List a game's components, assumed values or policies, or print its content as a file to edit."""
     from lichsim.cli.topics import show_topic
 
-    show_topic(topic, {"game": game, "content": content, "set": values}, output_format)
+    show_topic(topic, {"game": game, "content": content, "set": values}, output_format, out)
 
 
 @app.command(cls=CheckWithGameFlags)
@@ -132,7 +133,7 @@ def check(
         str,
         typer.Argument(
             metavar="FILE",
-            help="Content or an experiment (.toml), policies (.py), a deck list or a sheet.",
+            help="Content or an experiment (.toml), policies (.py), a deck list, a sheet or a workbook.",
             show_default=False,
         ),
     ],

@@ -95,7 +95,7 @@ class StudyWithGameFlags(WithGameFlags):
     """A study makes its own variants, and `play` has none, so neither offers an option that adds any."""
 
     def takes(self, option: "Option") -> bool:
-        return not option.adds_variants
+        return option.is_for_one_table
 
 
 class CheckWithGameFlags(WithGameFlags):

@@ -5,7 +5,7 @@ import shlex
 import pandas as pd
 
 from lichsim.analysis.open_seats import RANK_COLUMNS, OpenSeats
-from lichsim.analysis.overview import overview
+from lichsim.analysis.overview import lead_kind, overview
 from lichsim.analysis.players import played_by
 from lichsim.analysis.words import ASSUMED_MARK, noticed
 from lichsim.api.queries import sides_in
@@ -25,11 +25,17 @@ def print_run_ending(results: Results, experiment: Experiment, output_format: Fo
         print_sentences([*sentences, ""])
         print_table(noticed(table, dataset.metadata.notice), output_format)
         next_steps += [f"{ASSUMED_MARK} Rests on assumed values."] * _is_marked_in_text_only(sentences, table)
-        next_steps += [f"For all {len(summary):,} cells: lichsim summary {folder}"] * (not is_whole)
+        if dataset.is_competitive and (kind := lead_kind(results._questions).name) != "entrants":
+            next_steps.append(f"For this table in full: lichsim table {folder} {kind}")
+        elif not is_whole:
+            next_steps.append(f"For all {len(summary):,} cells: lichsim summary {folder}")
     else:
         is_whole = True
         print_table(_with_ranks(results, summary), output_format)
-        note(played_by(dataset.cells["policy"], dataset.manifest.skills))
+        if dataset.is_competitive and lead_kind(results._questions).name != "entrants":
+            note("\n".join(overview(results._questions).sentences))
+        else:
+            note(played_by(dataset.cells["policy"], dataset.manifest.skills))
     if dataset.is_competitive and is_whole:
         word, scenarios = dataset.metadata.entrant, experiment.scenarios()
         team = "'s team" * any(len(set(sides_in(experiment.game, own))) < len(own.lineup) for own in scenarios)

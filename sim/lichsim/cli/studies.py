@@ -192,12 +192,13 @@ def tune(
     file: flags.ExperimentFile = None,
     target: Annotated[
         str | None,
-        flag("VALUE", "The win rate to reach, such as 60%; a mean, with --metric; or even, for rivals.", OWN),
+        flag("VALUE", "A win rate, such as 60%; a mean, with --metric; even, for rivals; or best, for a deck.", OWN),
     ] = None,
     match: Annotated[str | None, flag("DIFFICULTY", "Instead, be as hard as this is in the box.", OWN)] = None,
     tolerance: Annotated[str | None, flag("T", "How near is near enough. Default: 0.02, or 2% of a mean.", OWN)] = None,
     knobs: Annotated[Texts, flag("KEY[=A..B],...", f"What may change, {KNOBS}", OWN)] = None,
     steps: Annotated[str | None, flag("N", "The most that a knob with no range moves. Default: 3.", OWN)] = None,
+    owned: Annotated[str | None, flag("FILE", "With --target best, a list of the cards that you own.", OWN)] = None,
     metric: Metric = None,
     game: flags.Game = None,
     policy: Skills = None,
@@ -205,19 +206,21 @@ def tune(
     seat_policy: flags.SeatPolicy = None,
     content: flags.Content = None,
     values: flags.Values = None,
-    budget: Annotated[str | None, flag("N", "The most games to play in all. Default: 120000.", HOW)] = None,
+    budget: Annotated[
+        str | None, flag("N", "The most games to play in all. Default: 120000, or 400000 for a deck.", HOW)
+    ] = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
     scheduler: flags.Scheduler = None,
-    out: Annotated[str | None, flag("FILE", "For the winner. Default: a new tuned.toml.", HOW)] = None,
+    out: Annotated[str | None, flag("FILE", "For the winner. Default: a new tuned.toml or tuned.txt.", HOW)] = None,
     plot: Plot = None,
     output_format: FormatFlag = Format.TABLE,
 ) -> None:
-    """What should I change? Find the smallest house rules that reach a win rate, or match a difficulty."""
+    """What should I change? Find the smallest house rules that reach a win rate, or better cards for a deck."""
     arguments = dict(locals())
     from lichsim.workflows.tune import study_tuning
 
     study = _answer(study_tuning, file, Path(), arguments, "")
     if study._file is None:
         raise typer.Exit(1)
-    note(f"Play it with: --content {shlex.quote(str(study._file))}")
+    note(f"Play it with: {'--content' if study._file.suffix == '.toml' else '--deck'} {shlex.quote(str(study._file))}")

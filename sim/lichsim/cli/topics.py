@@ -3,8 +3,10 @@
 import json
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+from lichsim.api.game import Game
 from lichsim.api.policies import policies_for
 from lichsim.api.protocols import Listing
 from lichsim.api.queries import notice_on, topics_of
@@ -15,6 +17,7 @@ from lichsim.errors import InputError
 from lichsim.experiment.content_files import changes_to_the_box, starting_file
 from lichsim.experiment.content_schema import schema_of_content
 from lichsim.experiment.layers import read_content
+from lichsim.workflows.own_box import BOARD, WORKBOOK, board_bytes
 
 
 def _knobs(keys: dict[str, Any]) -> Listing:
@@ -24,8 +27,25 @@ def _knobs(keys: dict[str, Any]) -> Listing:
     return list(knob_listing(read_experiment(None, keys | dict.fromkeys(find_game(keys["game"]).info.axes[:1], "all"))))
 
 
-def show_topic(topic: str, keys: dict[str, Any], output_format: Format) -> None:
-    """Print one topic for the game and the content that `keys` name."""
+def _write_for_an_owner(topic: str, game: Game, content: Any, out: str | None) -> None:
+    """Write the workbook or the board's picture. A workbook may hold hours of typing, so none is ever replaced."""
+    from lichsim.analysis.files import check_figure_file, write_file
+    from lichsim.store.new_files import write_new
+    from lichsim.workflows.train import check_new_file
+
+    assert game.own_box
+    if topic == BOARD:
+        path = check_figure_file(out or "board.png")
+        write_file(path, board_bytes(game, content, path.suffix[1:].lower()))
+        note(f"The board is in {path}")
+        return
+    path = Path(out or "my-box.xlsx").expanduser()
+    check_new_file(path, ".xlsx", "the sheets")
+    note(f"The workbook is in {write_new(path, game.own_box.workbook())}. Its first sheet says how to fill it in.")
+
+
+def show_topic(topic: str, keys: dict[str, Any], output_format: Format, out: str | None) -> None:
+    """Print one topic for the game and the content that `keys` name, or write it to a file if it is no text."""
     game = find_game(keys["game"])
     listings: dict[str, Callable[[Any], Listing]] = {
         **topics_of(game, output_format is Format.CSV),
@@ -33,8 +53,13 @@ def show_topic(topic: str, keys: dict[str, Any], output_format: Format) -> None:
         "policies": lambda _: [{"policy": name, "play": item.description} for name, item in policies_for(game).items()],
         "games": lambda _: [{"game": own.info.name, "title": own.info.title} for own in usable_games()],
     }
-    topic = match(topic, [*listings, "content", "schema"], "topic")
+    topic = match(topic, [*listings, "content", "schema", *[WORKBOOK, BOARD] * bool(game.own_box)], "topic")
     content = read_content(game, keys["content"] or [], keys["set"] or [])
+    if game.own_box and topic in (WORKBOOK, BOARD):
+        _write_for_an_owner(topic, game, content, out)
+        return
+    if out is not None:
+        raise InputError(f"--out is for a workbook or a board. To keep this, end the command with: > {out}")
     if topic in (*topics_of(game), "knobs") and (notice := notice_on(game, content)):
         note(notice)
     if topic in listings:

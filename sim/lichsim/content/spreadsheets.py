@@ -11,7 +11,7 @@ from lichsim.content.reading import CODE_FENCE, read_text
 from lichsim.errors import InputError
 
 _SEPARATORS = ",;\t|"
-_MOST_ROWS = 5000
+MOST_ROWS = 5000
 _FAILED_FORMULA = re.compile(r"#[^\W\d][\w/]+[!?]|#N/[AD]|#NV|(Err|Fehler|Błąd):\d{3}")
 
 
@@ -64,7 +64,7 @@ def _check_quotes(path: Path, text: str, separator: str, width: int) -> None:
             raise InputError(f"{path}, line {row.line}: a quote is opened and not closed. Close it, or remove it.")
 
 
-def _check_cells(path: Path, headings: Sequence[str], row: Row) -> None:
+def _check_cells(path: Path | str, headings: Sequence[str], row: Row) -> None:
     """Refuse a cell that has no heading, or that holds the error of a formula."""
     for cell, heading in zip(row.cells, [*headings, *[""] * len(row.cells)], strict=False):
         if cell and not heading:
@@ -76,6 +76,11 @@ def _check_cells(path: Path, headings: Sequence[str], row: Row) -> None:
             raise InputError(f"{path}, line {row.line}: {heading}: {cell} is a formula that failed. Type the value.")
 
 
+def _divided(rows: list[Row], are_headings: Callable[[Sequence[str]], bool]) -> Sheet | None:
+    place = next((place for place, row in enumerate(rows[:MOST_ROWS]) if are_headings(row.cells)), None)
+    return None if place is None else Sheet(rows[place].cells, rows[place + 1 :], rows[:place])
+
+
 def _headed(path: Path, text: str, are_headings: Callable[[Sequence[str]], bool]) -> tuple[str, Sheet]:
     """Return the separator that gives the most headings, and the sheet as it reads with that one."""
     found = {}
@@ -84,9 +89,8 @@ def _headed(path: Path, text: str, are_headings: Callable[[Sequence[str]], bool]
             rows = _filled(_rows(text, separator))
         except csv.Error as error:
             raise InputError(f"{path} cannot be read as CSV: {error}. Look for a stray quote.") from None
-        place = next((place for place, row in enumerate(rows[:_MOST_ROWS]) if are_headings(row.cells)), None)
-        if place is not None:
-            found[separator] = Sheet(rows[place].cells, rows[place + 1 :], rows[:place])
+        if sheet := _divided(rows, are_headings):
+            found[separator] = sheet
     if not found:
         raise NoHeadingsError(
             f"{path} is neither TOML nor a CSV with a row of headings, such as: name, level, attack. "
@@ -106,10 +110,24 @@ def read_sheet(path: Path, are_headings: Callable[[Sequence[str]], bool]) -> She
     Raises InputError, with the line, if the file cannot be read as one table.
     """
     text = read_text(path)
-    separator, (headings, rows, above) = _headed(path, text, are_headings)
-    if len(rows) > _MOST_ROWS:
-        raise InputError(f"{path} has {len(rows):,} rows, and the most is {_MOST_ROWS:,}. Is it the right file?")
-    _check_quotes(path, text, separator, sum(map(bool, headings)))
+    separator, sheet = _headed(path, text, are_headings)
+    if len(sheet.rows) <= MOST_ROWS:
+        _check_quotes(path, text, separator, sum(map(bool, sheet.headings)))
+    return _checked(path, sheet, are_headings)
+
+
+def sheet_of(source: str, rows: Sequence[Row], are_headings: Callable[[Sequence[str]], bool]) -> Sheet:
+    """Do as `read_sheet` does, for the rows of one sheet of a workbook. `source` is what messages call it."""
+    if not (sheet := _divided(_filled(rows), are_headings)):
+        raise NoHeadingsError(f"{source} has no row of headings. Put them back, or call the sheet notes.")
+    return _checked(source, sheet, are_headings)
+
+
+def _checked(path: Path | str, sheet: Sheet, are_headings: Callable[[Sequence[str]], bool]) -> Sheet:
+    """Return a sheet without its comments and repeated headings. Raises InputError if it is not one table."""
+    headings, rows, above = sheet
+    if len(rows) > MOST_ROWS:
+        raise InputError(f"{path} has {len(rows):,} rows, and the most is {MOST_ROWS:,}. Is it the right file?")
     rows = [row for row in rows if not re.match(r"#(\s|$)", row.cells[0]) and not CODE_FENCE.match(row.cells[0])]
     rows = [row for row in rows if "\n".join(row.cells).rstrip().lower() != "\n".join(headings).rstrip().lower()]
     for row in rows:

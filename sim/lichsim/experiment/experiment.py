@@ -175,9 +175,13 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
     game_keys = {key: value for key, value in keys.items() if key not in shared}
     files = layers_of(game, settings.content, {}, folders.get("content", Path()))
     options = validate(game.options_model, game_keys)
-    imported = game.entrants.imported(options, files, folders) if game.entrants else ImportedContent()
+    values, imported = layers_of(game, [], settings.set), ImportedContent()
+    if game.entrants:
+        imported = game.entrants.imported(options, files, values, folders, settings.seed)
+    if not (settings.games or settings.precision):
+        settings = settings.model_copy(update={"games": imported.usual_games})
     game_keys |= imported.keys
-    content = game.content_with([*files, *imported.layers, *layers_of(game, [], settings.set)])
+    content = game.content_with([*files, *imported.layers, *values])
     resolver = PolicyResolver(game, folders.get("policy") or folders.get("seatpolicy") or Path())
     by_level = _policies_by_level(game, content, settings.policy)
     if isinstance(settings.policy, Mapping) and settings.policy:

@@ -12,7 +12,9 @@ from lichsim.content.numerals import shown
 from lichsim.content.overlay import MAX_ENTRIES, Layer
 from lichsim.content.paths import KeyPath, dotted, nested, split_path
 from lichsim.content.reading import parse_toml, read_text, read_toml
+from lichsim.content.workbooks import is_workbook
 from lichsim.errors import InputError
+from lichsim.text import setting
 
 
 def typed_value(text: str) -> Any:
@@ -72,6 +74,8 @@ def is_toml(path: Path) -> bool:
     """Return whether a file is meant as TOML. Broken TOML counts, since its author needs to hear what is wrong."""
     if path.suffix.lower() == ".toml":
         return True
+    if is_workbook(path):
+        return False
     text = read_text(path)
     if path.suffix.lower() in (".csv", ".tsv") and not text.strip():
         return False
@@ -85,16 +89,20 @@ def is_toml(path: Path) -> bool:
     return True
 
 
-def _layer_in(game: Game, path: Path, source: str) -> Layer:
+def _layers_in(game: Game, path: Path, source: str) -> list[Layer]:
+    if is_workbook(path):
+        if not game.own_box:
+            raise InputError(f"{source} is a workbook, and {game.info.name} reads none. Check the {setting('game')}.")
+        return game.own_box.read(path, source)
     if not is_toml(path) and game.importer:
-        return game.importer.read(path, source)
-    return Layer(read_toml(path), source)
+        return [game.importer.read(path, source)]
+    return [Layer(read_toml(path), source)]
 
 
 def layers_of(game: Game, files: Sequence[str | Path], values: Mapping[str, Any], folder: Path = Path()) -> list[Layer]:
-    """Return a layer for each file, and then one for each single value. Relative paths start from `folder`."""
+    """Return the layers of each file, and then one for each single value. Relative paths start from `folder`."""
     return [
-        *(_layer_in(game, locate(str(file), folder), str(file)) for file in files),
+        *(layer for file in files for layer in _layers_in(game, locate(str(file), folder), str(file))),
         *(Layer(nested(split_path(key), value), "set", by_prefix=True) for key, value in values.items()),
     ]
 

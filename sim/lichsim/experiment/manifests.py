@@ -55,7 +55,7 @@ def underplay_caution(game: Game, contents: Iterable[Any], cells: Sequence[Cell]
     trained = [name for name, policy in policies.items() if policy.knows_only_the_box]
 
     def rules_in(content: Any) -> dict[str, Any]:
-        return {key: value for key, value in plays_as(content).items() if key != game.info.entrant_table}
+        return plays_as(game.entrants.rules_in(content) if game.entrants else content)
 
     boxed = rules_in(game.boxed_content)
     if not trained or all(content is game.boxed_content or rules_in(content) == boxed for content in contents):

@@ -78,7 +78,7 @@ def test_of(design: Design, part: KeyPath) -> Job:
         raise InputError("this design changes nothing yet. Go back, and change a value first.")
     part = part if part in changed else changed[0]
     name, settings = title_of(design.content, part), {"game": game.info.name, "content": _files(design, version)}
-    if design.is_new(part) and part[0] in kinds_of(game) and not game.info.competitive:
+    if design.is_new(part) and part[0] in kinds_of(game):
         key = "hero" if part[0] == game.info.hero_table else kinds_of(game)[part[0]]
         return _job(design, part, "balance", f"Is {name} balanced?", settings | {key: part[1]}, tested=version)
     if design.is_new(part) and (table := _where_it_plays(design, part)):

@@ -1,23 +1,31 @@
 """Takes uploaded content and deck lists in. Neither is ever read as an experiment, which can run code."""
 
+import contextlib
 from pathlib import Path
 
 from lichsim.analysis.files import write_file
-from lichsim.api.diagnostics import Diagnostic
+from lichsim.api.diagnostics import Diagnostic, Severity
 from lichsim.api.game import Game
+from lichsim.api.options import options_of
 from lichsim.content.reading import read_text
 from lichsim.errors import InputError
 from lichsim.experiment.layers import is_toml, layers_of
 from lichsim.web.designs import BOX, Design, designs_of, new_design, own_content
+from lichsim.web.forms.tree import in_words
 from lichsim.web.uploads import take_upload
 from lichsim.web.workspace import Workspace
 
-_LISTS = (".txt", ".csv", ".dek", ".cod", ".o8d")
+LISTS = (".txt", ".csv", ".dek", ".cod", ".o8d")
+
+
+def content_suffixes(game: Game) -> tuple[str, ...]:
+    """Return the kinds of file in which a game takes content."""
+    return ".toml", *[".csv", ".tsv"] * bool(game.importer), *[".xlsx"] * bool(game.own_box)
 
 
 def take_design(workspace: Workspace, game: Game, is_box: bool) -> Design:
     """Keep the request's file as a new design, or as the user's box. Raises InputError if it is wrong."""
-    upload = take_upload(workspace, (".toml", ".csv", ".tsv") if game.importer else (".toml",))
+    upload = take_upload(workspace, content_suffixes(game))
     design = Design(workspace, game, BOX)
     try:
         layers = layers_of(game, [upload.path.name], {}, upload.path.parent)
@@ -47,12 +55,18 @@ def _checked(workspace: Workspace, game: Game, path: Path) -> tuple[list[Diagnos
             return game.entrants.check(path, layers_of(game, files, {}), [], {}), designs
         except InputError as error:
             errors.append(error)
+    # An option may make the list readable, as one that plays unknown cards as blanks does.
+    for key, option in options_of(game.options_model).items():
+        if option.affects_check and not option.placeholder:
+            with contextlib.suppress(InputError):
+                advice = f"To play it, tick {in_words(key)} under More options."
+                return [Diagnostic(Severity.INFO, "", advice), *game.entrants.check(path, [], [], {key: True})], []
     raise errors[0]
 
 
 def take_entrant(workspace: Workspace, game: Game) -> list[str]:
     """Keep the request's file as a deck list, and return what to say of it. Raises InputError if it is wrong."""
-    path, table = take_upload(workspace, _LISTS).path, game.info.entrant_table
+    path, table = take_upload(workspace, LISTS).path, game.info.entrant_table
     if not (table and game.entrants) or is_toml(path):
         raise InputError(f"{path.name} is not a list of cards. Each line should be like: 4 Fire Blast.")
     findings, designs = _checked(workspace, game, path)

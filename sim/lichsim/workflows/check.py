@@ -8,6 +8,7 @@ from typing import Any
 from lichsim.api.diagnostics import Diagnostic
 from lichsim.api.registry import find_game, usable_games
 from lichsim.content.reading import read_text
+from lichsim.content.workbooks import is_workbook
 from lichsim.experiment.layers import assignments, is_toml, layers_of
 from lichsim.workflows.checks.content import check_toml
 
@@ -20,6 +21,9 @@ def findings_on(
     With no `game_name`, the game is told from the file where that can be done. Raises InputError if it is refused.
     """
     path = Path(file).expanduser()
+    if is_workbook(path):
+        readers = (game.info.name for game in usable_games() if game.own_box)
+        return check_toml(file, game_name or next(readers, None), content_files, values, keys)
     is_blank = path.suffix.lower() != ".toml" and not re.sub("#.*", "", read_text(path)).strip()
     if is_blank or not is_toml(path):
         games = [find_game(game_name)] if game_name else list(usable_games())

@@ -76,7 +76,7 @@ def refuse_run_settings(game: Game, keys: Mapping[str, Any], command: str, taken
     """Raise an InputError for a key that `run` takes, and that is not among the settings that a command has `taken`."""
     options = options_of(game.options_model)
     for_runs = {fold(key) for key in Settings.model_fields if key not in taken}
-    for_runs |= {key for key, field in option_names(game.options_model).items() if options[field].adds_variants}
+    for_runs |= {key for key, field in option_names(game.options_model).items() if not options[field].is_for_one_table}
     for key in keys:
         if fold(key) in for_runs:
             raise InputError(

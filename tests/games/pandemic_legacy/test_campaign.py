@@ -47,6 +47,9 @@ def test_funding_buys_that_many_events_of_the_teams_choice(funding, events):
     assert (board.deck | sum(board.hands)) >> 48 == (1 << 8) - (1 << 8 - events)
 
 
+KEEP = "keep this character"
+
+
 def test_a_deal_after_sampling_new_chance_gives_everyone_a_hand():
     game = Stepper(LEGACY, first_scenario(LEGACY, players=4))
     interface.sample_chance(game.state, game.rules, game.chance, 5)
@@ -60,7 +63,9 @@ def test_a_starting_station_is_there_next_game_and_the_team_may_start_at_it():
     scene.end_game(Ending.CARDS)
     assert scene.offers("add a starting") == ["add a starting station in Cairo"]
     assert scene.offers("mutate") + scene.offers("decline") == []
-    scene.do("add a starting station in Cairo", "upgrade Scientist with Pilot", "decline", "start in Cairo")
+    scene.do(
+        "add a starting station in Cairo", "upgrade Scientist with Pilot", "decline", *[KEEP] * 2, "start in Cairo"
+    )
     assert (scene.view.stations, scene.view.funding, scene.view.month) == (("Atlanta", "Cairo"), 6, "January")
     assert [(player.city, player.upgrades) for player in scene.view.players] == [("Cairo", ("Pilot",)), ("Cairo", ())]
 

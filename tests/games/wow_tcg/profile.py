@@ -13,6 +13,7 @@ SCENARIOS = [
     {"deck": ["elendril", "mage"]},
     {"deck": ["rogue", "grennan", "druid"], "players": 3},
     {"deck": ["hunter", "priest", "warlock", "elendril"], "teams": "2v2", "seating": "fixed"},
+    {"deck": ["grennan", "rogue"], "best_of": 3},
 ]
 _REAL_ZONES = [zone for zone in Zone if zone < Zone.TOP and not SEEN <= zone < 2 * SEEN]
 
@@ -70,7 +71,7 @@ def first_luck(stepper):
 
 def options_that_use(path):
     """Return options for the game's own numbers and a few cards. Every card has its own test in cards/."""
-    is_deck_rule = path[-1] in ("deck_size", "sealed_deck_size", "copies", "side_deck")
+    is_deck_rule = path[-1] in ("deck_size", "sealed_deck_size", "copies", "side_deck", "best_of")
     is_sampled = path[1:2] in [(key,) for key in ("elendril", "pet", "krol-blade", "parvink", "fireball")]
     is_unused = path[:3] == ("heroes", "elendril", "powers") or path[0] == "decks"
     return SCENARIOS[0] if (path[0] == "numbers" and not is_deck_rule) or (is_sampled and not is_unused) else None

@@ -70,7 +70,7 @@ def test_content_that_cannot_be_worked_with_is_refused_before_any_deck_is_read(c
     with pytest.raises(InputError, match=message):
         GAME.content_with([Layer(changes)])
     with pytest.raises(InputError, match=message):
-        GAME.entrants.imported(GAME.options_model(deck="mage"), [Layer(changes)], {})
+        GAME.entrants.imported(GAME.options_model(deck="mage"), [Layer(changes)], [], {}, 0)
 
 
 def test_check_says_a_default_once_and_only_for_what_the_user_left_out(cli, tmp_path):

@@ -6,6 +6,7 @@ import lichsim
 from lichsim.api.policies import find_policy
 from lichsim.games.wow_tcg.engine.codes import Event
 from lichsim.games.wow_tcg.game import GAME
+from lichsim_policies.wow_tcg.adjustments import adjustments_of, shipped
 from tests.games.wow_tcg.scene import Scene, side
 
 HEURISTIC = find_policy("heuristic", GAME)
@@ -117,6 +118,36 @@ def test_a_mirror_match_is_even_and_the_heuristic_beats_random_play(deck):
     games = lichsim.run(game="wow-tcg", deck=deck, games=100, jobs=1).games
     assert (games["outcome"] == "win").sum() == (games["outcome"] == "loss").sum() > 40
     assert rate(deck=deck, seat_policy="heuristic,random", games=100)[0] >= 0.9
+
+
+def test_the_expert_beats_the_heuristic_and_is_the_heuristic_at_a_larger_table():
+    assert rate(deck="rogue", seat_policy="expert,heuristic", games=300)[0] > 0.57
+    one, other = (
+        lichsim.run(game="wow-tcg", deck="rogue", players=3, policy=own, games=30, jobs=1)
+        for own in ("expert", "heuristic")
+    )
+    assert one.games["turns"].equals(other.games["turns"])
+
+
+def test_a_card_is_adjusted_by_what_it_does_and_not_by_its_name():
+    boxed = GAME.boxed_content.cards["infernal"]
+    copy, changed = (boxed.model_copy(update=update) for update in ({"name": "Twin"}, {"atk": boxed.atk + 1}))
+    assert adjustments_of(copy).tolist() == shipped()["infernal"] != [0, 0, 0]
+    assert adjustments_of(changed) == pytest.approx(0.75 * adjustments_of(copy))
+    assert shipped().keys() == GAME.boxed_content.cards.keys()
+
+
+def test_it_gives_up_a_resource_for_a_card_only_when_it_has_nothing_to_pay_for():
+    quest = "into-the-maw-of-madness"
+    for hand, is_completed in (("", True), ("anika-berlyn " * 3, False)):
+        scene = Scene(side(quests=quest, hand=hand, resources=5))
+        scene.state.placed = 1
+        assert (quest in rest_of_turn(scene).graveyard()) == is_completed
+
+
+def test_it_does_not_hang_on_an_auction_when_a_hero_is_about_to_fall():
+    scene = Scene(side(hand="barak-the-shamed"), side()).hurt(1, 29).do("play", "barak-the-shamed")
+    assert play_on(scene, lambda: scene.question == "priority" and not scene.state.chain_length).in_play(0)
 
 
 @pytest.mark.slow

@@ -153,6 +153,7 @@ def self_play(
         key, first, job.awaiting = game_key(job.seed, job.first_index + game), job.samples, NONE
         open_policy_stream(context.stream, key, 0)
         clear_record(context.scratch)
+        chance.seed, chance.game_index = job.seed, job.first_index + game
         set_up(state, rules, chance, key)
         past_chance = False
         for _ in range(MOST_STEPS):

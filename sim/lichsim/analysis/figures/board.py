@@ -15,7 +15,15 @@ from lichsim.api.picture import Picture, Spot
 
 _BY_NAME = {"red": style.VERMILION, "yellow": style.YELLOW, "purple": style.PINK, "green": style.GREEN, "grey": GREY}
 _BY_NAME |= {"blue": BLUE, "black": INK}
-_FIGURE_LOOKS = (("^", style.GREEN), ("X", INK), ("p", style.SKY), ("v", style.ORANGE), ("P", "white"), ("*", GREY))
+_FIGURE_LOOKS: tuple[tuple[str, str], ...] = (
+    ("^", style.GREEN),
+    ("X", INK),
+    ("p", style.SKY),
+    ("v", style.ORANGE),
+    ("P", "white"),
+    ("*", GREY),
+)
+_FIGURE_LOOKS += ((">", style.PINK), ("<", BLUE))
 _TOKEN_POINTS, _PAWN_POINTS = 10, 17
 
 

@@ -11,12 +11,14 @@ from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import BARS, heatmap, rate_in_a_square
 from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, MARKERS, PALE, VERMILION, label
 from lichsim.analysis.sides import ENTRANT
+from lichsim.analysis.statistics.claims import FEWEST_GAMES
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.trajectories import finishes_in_words
 from lichsim.analysis.words import percent, points
 
 _MOST_WRITTEN = 16
 """A matrix of more sides than this has no room for numbers."""
+_AN_END = 20
 _LOOKS: dict[int, dict[str, Any]] = {
     1: {"color": BLUE, "marker": "D"},
     0: {"color": GREY, "marker": "o", "markerfacecolor": "white"},
@@ -106,6 +108,35 @@ def entrants(answer: Answer) -> Drawing:
 
     inches = forest_inches(list(answer.table[ENTRANT]), max(rows, 3), 0.27, 4.7)
     return Drawing(f"Win rate by {word}", draw, inches, [*_rate_notes(answer.table), *cut_note(rows)], shares_x=False)
+
+
+def field(answer: Answer) -> Drawing:
+    """Draw the first entrant's win rate against the whole field, and against each opponent."""
+    table, rows = answer.table, most_rows(answer)
+
+    def draw(panel: Panel) -> None:
+        _against_even(panel, list(ends(panel.table)["opponent"]), "Against")
+
+    inches = forest_inches(list(table["opponent"]), max(rows, 3), 0.27, 4.7)
+    title = f"Win rate of {label(table[ENTRANT].iloc[0], 24)}"
+    return Drawing(title, draw, inches, [*_rate_notes(table), *cut_note(rows)], shares_x=False)
+
+
+def packs(answer: Answer) -> Drawing:
+    """Draw the win rates of the best and the worst of the cards that many decks play."""
+
+    def shown(rows: pd.DataFrame) -> pd.DataFrame:
+        common = rows[rows["decks"] >= min(FEWEST_GAMES, rows["decks"].median())]
+        return common if len(common) <= 2 * _AN_END else pd.concat([common.head(_AN_END), common.tail(_AN_END)])
+
+    def draw(panel: Panel) -> None:
+        rows = shown(panel.table)
+        _against_even(Panel(panel.axes, rows, answer, panel.legend), list(rows["name"]), "Card")
+
+    rows = max(len(shown(own)) for _, own in answer.table.groupby(answer.groups))
+    notes = [BARS, f"At most the best and the worst {_AN_END} of the cards that many decks play are drawn."]
+    inches = forest_inches(list(shown(answer.table)["name"]), max(rows, 4), 0.2, 4.7)
+    return Drawing("Win rate of the decks that play each card", draw, inches, notes, shares_x=False)
 
 
 def seats(answer: Answer) -> Drawing:

@@ -65,6 +65,27 @@ def entrants(answer: Answer, rows: list[Row]) -> str:
     )
 
 
+def field(answer: Answer, rows: list[Row]) -> str:
+    """Say how the entrant does against the whole field, and which matchups are clearly good or bad."""
+    whole, *matchups = rows
+    if not matchups:
+        return f"Against {whole['opponent']}, {whole[ENTRANT]} wins {win_rate(whole)}."
+    sentences = [f"Against the whole field, {whole[ENTRANT]} wins {win_rate(whole)}."]
+    for verb, clear_rows in zip(("ahead of", "behind"), _clearly_off_even(matchups), strict=True):
+        names = [f"{row['opponent']} ({percent(row['win_rate'])})" for row in clear_rows]
+        sentences += [f"It is clearly {verb} {some_of(names, _MOST_NAMED)}."] if names else []
+    return " ".join(sentences)
+
+
+def packs(answer: Answer, rows: list[Row]) -> str:
+    """Name the cards whose decks clearly win more than the others, or less."""
+    sentences = []
+    for direction, clear_rows in zip(("more", "less"), _clearly_off_even(rows), strict=True):
+        names = [f"{row['name']} ({percent(row['win_rate'])})" for row in clear_rows]
+        sentences += [f"Decks clearly win {direction} with {some_of(names, _MOST_NAMED)}."] if names else []
+    return " ".join(sentences) or f"None of the {len(rows)} cards stands out. More decks could show a difference."
+
+
 def seats(answer: Answer, rows: list[Row]) -> str:
     """Say whether going first helps. With fixed seats, give only the rates, since seat and entrant are mixed up."""
     first, *later = rows

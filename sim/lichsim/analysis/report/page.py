@@ -43,8 +43,8 @@ _WIDE_INCHES = 7.5
 _THINGS_TO_KNOW = 4
 _NAMING_HEROES = ("lineup", "hero", "partner", "entrant", "opponent")
 _MOST_TELLING = (
-    *("variant", "entrants", "cards", "heroes", "causes", "lineups", "seats", "matchups", "length", "leaders"),
-    *("tension", "endings", "finishes"),
+    *("variant", "field", "packs", "entrants", "cards", "upgrades", "months", "heroes", "causes", "lineups", "seats"),
+    *("matchups", "length", "leaders", "tension", "endings", "finishes"),
 )
 """The kinds whose findings can follow the win rates at the top of the page, starting with what people most ask."""
 
@@ -77,7 +77,9 @@ def _filters(dataset: Dataset) -> dict[str, dict[str, str]]:
     cells, pieces = dataset.cells, dataset.metadata.heroes
     seated = dict.fromkeys(key for lineup in cells["lineup"].unique() for key in lineup.split(SEPARATOR))
     filters = {
-        "hero": {key: pieces[key].name if key in pieces else key for key in sorted(seated)},
+        "hero": {
+            key: pieces[key].name if key in pieces else key for key in sorted(seated) if not dataset.metadata.opened
+        },
         "difficulty": {level: level for level in cells["difficulty"].unique()} if "difficulty" in cells else {},
         "players": {str(count): value_in_words("players", count) for count in sorted(cells["players"].unique())},
     }

@@ -20,9 +20,10 @@ from lichsim.analysis.tables.campaigns import story, upgrade_worth
 from lichsim.analysis.tables.cards import card_worth
 from lichsim.analysis.tables.causes import causes_of
 from lichsim.analysis.tables.lineups import complete_lineups, hero_effects, pair_synergy, rank_lineups
+from lichsim.analysis.tables.packs import opened_card_rates
 from lichsim.analysis.tables.race import Race
 from lichsim.analysis.tables.setup_effects import laid_out_effects
-from lichsim.analysis.tables.standings import Winners, entrant_rates, matchup_rates, seat_rates
+from lichsim.analysis.tables.standings import Winners, entrant_rates, field_rates, matchup_rates, seat_rates
 from lichsim.analysis.tables.summary import summarise
 from lichsim.analysis.tables.sweeps import responses
 from lichsim.analysis.tables.trajectories import Trajectories, curves_of_both_sides
@@ -105,6 +106,16 @@ def entrants(question: Question) -> Answer:
 def matchups(question: Question) -> Answer:
     """Return each side's win rate against each other side."""
     return _of_winners(question, "lineup", matchup_rates)
+
+
+def field(question: Question) -> Answer:
+    """Return the first entrant's win rate against the whole field, and against each part of it."""
+    return _of_winners(question, "opponent", field_rates)
+
+
+def packs(question: Question) -> Answer:
+    """Return the win rate of the decks from packs that play each card."""
+    return _of_winners(question, "card", opened_card_rates)
 
 
 def seats(question: Question) -> Answer:

@@ -20,6 +20,7 @@ from lichsim.constants import SEPARATOR, Outcome
 from lichsim.store.manifest import CellEntry
 from lichsim.text import setting
 
+WHOLE_FIELD = "the whole field"
 _LEAD = "lead"
 """The key under which a row holds its distance above an even share, and any reason to withhold a verdict."""
 
@@ -174,6 +175,30 @@ def entrant_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.D
     if any(map(has_fixed_seats, dataset.manifest.cells)):
         caveats.add(_fixed_seating(dataset))
     return _judged(rows, _one_claim_for_two(rows, by))
+
+
+def field_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> pd.DataFrame:
+    """Return the first entrant's win rate against the whole field, and then against each opponent, best first."""
+    dataset, rows = winners.dataset, []
+    _note_policies(dataset, caveats)
+    if any(map(has_fixed_seats, dataset.manifest.cells)):
+        caveats.add(_fixed_seating(dataset))
+    for key, cells in dataset.groups(by):
+        entrant, met = dataset.manifest.cells[cells.index[0]].lineup[0], {WHOLE_FIELD: list(cells.index)}
+        for cell in cells.index:
+            met.setdefault(SEPARATOR.join(dataset.manifest.cells[cell].lineup[1:]), []).append(cell)
+        whole, *found = (
+            {
+                **key,
+                ENTRANT: entrant,
+                "opponent": opponent,
+                **_numbers(dataset, {cell: winners.of_entrant(cell, entrant) for cell in its_cells}, entrant),
+            }
+            for opponent, its_cells in met.items()
+        )
+        found = [whole] * (len(found) > 1) + sorted(found, key=lambda row: -np.nan_to_num(row["win_rate"]))
+        rows += found
+    return _judged(rows, range(len(rows)))
 
 
 def _fixed_seating(dataset: Dataset) -> str:

@@ -204,8 +204,11 @@ class _RulesBuilder:
         """Write one seat's deck list."""
         numbering, deck = self.numbering, self.rules.decks[seat]
         numbers = [number for number in range(seat * SPAN, seat * SPAN + HERO_KIND) if number in numbering.keys]
-        copies = [numbering.decks[seat].cards[numbering.keys[number]] for number in numbers]
-        fill(deck, "copies", copies)
+        lists = (numbering.decks[seat].cards, numbering.later_cards[seat])
+        first, later = ([cards.get(numbering.keys[number], 0) for number in numbers] for cards in lists)
+        fill(deck, "copies", first)
+        fill(deck, "later_copies", later)
+        copies = list(map(max, first, later))
         fill(deck, "kind_at", np.repeat(range(len(copies)), copies))
         fill(deck, "copy_at", [*(copy for count in copies for copy in range(count)), *[MAX_COPIES] * PLACES][:PLACES])
         deck.kinds, deck.place_mask = len(copies), (1 << (sum(copies) - 1).bit_length()) - 1
@@ -220,8 +223,9 @@ def build_rules(content: Content, scenario: Scenario) -> Rules:
     """Return the rules record of a scenario."""
     numbering = CardNumbers(content, scenario)
     builder, first = _RulesBuilder(content, numbering), 0
-    rules, names = builder.rules, list(dict.fromkeys(map(id, numbering.entries.values())))
-    for key in ("opening_hand", "hand_limit", "draws", "first_draws", "resources_a_turn", "mulligans"):
+    entries = dict.fromkeys(map(id, [*content.cards.values(), *numbering.entries.values()]))
+    rules, names = builder.rules, {entry: place for place, entry in enumerate(entries)}
+    for key in ("opening_hand", "hand_limit", "draws", "first_draws", "resources_a_turn", "mulligans", "best_of"):
         setattr(rules, key, getattr(content.numbers, key))
     teams = scenario.settings["teams"] or [[entrant] for entrant in scenario.lineup]
     friends = {entrant: _mask(map(scenario.lineup.index, team)) for team in teams for entrant in team}
@@ -240,7 +244,7 @@ def build_rules(content: Content, scenario: Scenario) -> Rules:
         if number in numbering.blanks:
             builder.write("cards", number, name=NONE)
         else:
-            builder.card(number, entry, names.index(id(entry)))
+            builder.card(number, entry, names[id(entry)])
     for seat in range(scenario.players):
         builder.deck(seat)
     return rules

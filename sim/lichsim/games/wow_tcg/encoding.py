@@ -40,6 +40,7 @@ class Player(Record):
     ready: Int8
     hand_size: Int8
     deck_size: Int8
+    games_won: Int8
     top: Annotated[Ints, np.int8, _TOP_CARDS]
     hand: Kinds
     face_down: Kinds
@@ -116,6 +117,7 @@ def _observe_player(state: State, rules: Rules, seen: Player, seat: int) -> None
     piles, known = player.piles, 0 if is_own else SEEN
     seen.seat, seen.is_friend, seen.has_turn = seat, has(rules.friends[state.seat], seat), seat == state.turn_seat
     seen.resources, seen.ready = as_byte(player.resources), as_byte(player.ready)
+    seen.games_won = player.games_won
     seen.hand_size = as_byte(piles[Zone.HAND].total)
     seen.deck_size = as_byte(piles[Zone.DECK].total + piles[Zone.BOTTOM].total + player.top_count)
     for depth in range(min(player.top_count, _TOP_CARDS)):
@@ -205,7 +207,7 @@ def locate(state: State, rules: Rules, action: Action) -> tuple[int, int, int]:
         return kind, 0 if action.power == NONE else _place_among_powers(rules, item, action.power), item % SPAN
     if kind != Kind.PICK:
         return kind, 0, item
-    if state.asking == Ask.X:
+    if state.asking == Ask.X or state.asking == Ask.BID:
         return _PICK_X, 0, item
     zone = zone_asked_about(state, rules)
     if zone == Zone.PLAY:

@@ -1,7 +1,7 @@
 """Assembles the contract for the trading card game."""
 
 from lichsim.api.game import Game, GameInfo, Presenter, ResultSpec
-from lichsim.games.wow_tcg import options, results
+from lichsim.games.wow_tcg import deck_builder, options, results
 from lichsim.games.wow_tcg.build import build_rules
 from lichsim.games.wow_tcg.content import tunables
 from lichsim.games.wow_tcg.content.schema import boxed_content
@@ -17,9 +17,10 @@ GAME = Game(
     info=GameInfo(
         "wow-tcg",
         "World of Warcraft Trading Card Game",
-        rules_version=2,
+        rules_version=3,
         competitive=True,
         default_policy="heuristic",
+        strongest_policy="expert",
         entrant_table="decks",
     ),
     engine=ENGINE,
@@ -32,6 +33,7 @@ GAME = Game(
     checker=checker,
     entrants=entrants,
     option_variants=entrants.variants,
+    deck_builder=deck_builder,
     tunables=tunables,
     dealer=DEALER,
     catalog=catalog,

@@ -4,7 +4,7 @@ import itertools
 import math
 import os
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -15,17 +15,21 @@ from lichsim.constants import SEPARATOR
 from lichsim.content.names import exactly
 from lichsim.content.validation import Listed, Model, Whole, split_list
 from lichsim.errors import InputError
-from lichsim.games.wow_tcg.content.legality import deck_errors, in_one_message
-from lichsim.games.wow_tcg.content.schema import Content
+from lichsim.games.wow_tcg.content.legality import deck_errors, in_one_message, plan_errors
+from lichsim.games.wow_tcg.content.packs import MOST_PODS, POD, USUAL_PODS, pairings
+from lichsim.games.wow_tcg.content.schema import BestOf, Content
 from lichsim.games.wow_tcg.content.teams import deck_key, entrant_names, named_in, team_sizes, teams_of
 from lichsim.games.wow_tcg.engine.codes import MAX_PLAYERS
 from lichsim.text import setting
 
 
+def _path(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
 def _paths(value: Any) -> Any:
     """Return one or more decks as a list of texts. They are not split at commas, since a path can hold one."""
-    items = value if isinstance(value, list | tuple) else [value]
-    return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
+    return list(map(_path, value if isinstance(value, list | tuple) else [value]))
 
 
 def _teams(value: Any) -> Any:
@@ -43,6 +47,12 @@ class Options(Model):
         Field(max_length=200),
         Option("FILE|NAME", "A deck list, or a shipped deck. Give one for each entrant."),
     ] = []
+    against: Annotated[
+        list[Annotated[str, Field(min_length=1)]],
+        BeforeValidator(_paths),
+        Field(max_length=200),
+        Option("FILE|NAME|all", "An opponent of the one deck. The opponents do not meet each other."),
+    ] = []
     players: Annotated[list[Annotated[Whole, Field(ge=2, le=MAX_PLAYERS)]], Listed, PLAYERS] = []
     teams: Annotated[
         list[str],
@@ -51,6 +61,27 @@ class Options(Model):
     ] = []
     seating: Seating = "random"
     sealed: Annotated[bool, Option("", "Apply the deck rules of sealed play.", affects_check=True)] = False
+    best_of: Annotated[BestOf | None, Option("N", "Play matches of up to this many games, such as 3.")] = None
+    plan: Annotated[
+        str | None,
+        BeforeValidator(_path),
+        Option("FILE", "What comes in from the side decks after a match's first game.", names_a_file=True),
+    ] = None
+    unknown_as_blanks: Annotated[
+        bool, Option("", "Play the cards that lichsim lacks as blanks, and say how many.", affects_check=True)
+    ] = False
+    packs: Annotated[
+        Literal["sealed", "draft"] | None,
+        Option(
+            "sealed|draft", "Bring no decks: open booster packs, and let a simple builder make them.", is_for_runs=True
+        ),
+    ] = None
+    pods: Annotated[
+        Annotated[Whole, Field(ge=1, le=MOST_PODS)] | None,
+        Option(
+            "N", f"With packs, how many groups of {POD} players open some. Default: {USUAL_PODS}.", is_for_runs=True
+        ),
+    ] = None
     blank: Annotated[
         list[str],
         Listed,
@@ -66,9 +97,24 @@ def with_decks_named(options: Options) -> Options:
     return options.model_copy(update={"deck": named_in(options.teams), "teams": [shape]})
 
 
+def refuse_clashes(options: Options) -> None:
+    """Raise InputError for options that cannot go together."""
+    given = [key for key in ("deck", "against", "teams", "plan", "blank") if getattr(options, key)]
+    if options.packs and (given or set(options.players) - {2}):
+        raise InputError(f"packs: these make their own decks, for duels. Leave out {(given or ['players'])[0]}.")
+    if options.pods and not options.packs:
+        raise InputError(f"pods: these open packs. Add {setting('packs', 'draft')}, or leave it out.")
+    if options.against and options.teams:
+        raise InputError("against: a field has no teams. Leave one of them out.")
+    if options.against and len(options.deck) != 1:
+        raise InputError(f"against: one deck meets the field, not {len(options.deck)}. Give one {setting('deck')}.")
+    if options.plan and options.best_of == 1:
+        raise InputError(f"plan: side decks come in after a match's first game. Give {setting('best_of', 3)}.")
+
+
 def entered(content: Content, options: Options) -> dict[str, str]:
     """Return the name of each entrant, with the text that `deck` gives for it. A lone deck fills every seat."""
-    texts = options.deck or [key for key, deck in content.decks.items() if deck.ours]
+    texts = options.deck + options.against or [key for key, deck in content.decks.items() if deck.ours]
     if not texts or (options.teams and not options.deck):
         raise InputError(f"deck: none is given. Give {setting('deck')} for each player.")
     if len(texts) == 1:
@@ -83,7 +129,10 @@ def _decks(content: Content, options: Options) -> dict[str, str]:
         key = exactly(entrant, list(content.decks)) or deck_key(content, text)
         if key not in content.decks:
             raise InputError(f"deck: {text} is played, but the content has no decks.{key}. Do not remove it.")
-        if errors := list(deck_errors(content, content.decks[key], options.sealed)):
+        errors = list(deck_errors(content, content.decks[key], options.sealed))
+        if content.numbers.best_of > 1:
+            errors = errors or list(plan_errors(content, content.decks[key], options.sealed))
+        if errors:
             raise InputError(in_one_message(f"the deck {text}", errors))
         decks[entrant] = key
     return decks
@@ -105,14 +154,26 @@ def _checked_teams(content: Content, options: Options, decks: Mapping[str, str])
 def _lineups(options: Options, entrants: Sequence[str]) -> list[tuple[str, ...]]:
     """Return every combination of the entrants for each number of players. A lone deck only meets itself."""
     sizes = sorted(set(options.players or [2]))
-    if len(options.deck) == 1:
+    if len(options.deck + options.against) == 1:
         return [tuple(entrants[:size]) for size in sizes]
     if sizes[-1] > len(entrants):
         raise InputError(
             f"players: a table of {sizes[-1]} needs more than these {len(entrants)} decks. Give a deck again, or more."
         )
+    if options.against:
+        check_cell_count(sum(math.comb(len(entrants) - 1, size - 1) for size in sizes))
+        return [(entrants[0], *rest) for size in sizes for rest in itertools.combinations(entrants[1:], size - 1)]
     check_cell_count(sum(math.comb(len(entrants), size) for size in sizes))
     return [lineup for size in sizes for lineup in itertools.combinations(entrants, size)]
+
+
+def _of_opened_decks(content: Content, options: Options) -> list[Scenario]:
+    """Return the duels of the decks that were built from packs. Each is named as its entry in the content is."""
+    settings = {"seating": options.seating, "decks": {}, "teams": []}
+    opened = [key for key, deck in content.decks.items() if deck.is_opened]
+    if not opened or len(opened) % POD:
+        raise InputError("decks: some that were built from packs are gone. Do not remove them.")
+    return [Scenario(pair, 2, settings=settings) for pair in pairings(opened)]
 
 
 def scenarios(content: Content, options: Options) -> list[Scenario]:
@@ -120,11 +181,17 @@ def scenarios(content: Content, options: Options) -> list[Scenario]:
 
     Decks keep the order in which they were given, since a result's win is that of the deck listed first.
     """
+    refuse_clashes(options)
+    if options.packs:
+        return _of_opened_decks(content, options)
     options = with_decks_named(options)
     decks = _decks(content, options)
     teams = _checked_teams(content, options, decks) if options.teams else []
     lineups = [tuple(itertools.chain(*teams))] if teams else _lineups(options, list(decks))
-    settings = {"seating": options.seating, "decks": decks, "teams": teams}
+    if content.numbers.best_of > 1 and max(map(len, lineups)) > 2:
+        raise InputError("best_of: a match is between two players. Leave out the players and the teams.")
+    settings: dict[str, Any] = {"seating": options.seating, "decks": decks, "teams": teams}
+    settings |= {"is_against_a_field": True} if options.against else {}
     return [Scenario(lineup, len(lineup), settings=settings) for lineup in lineups]
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from lichsim.api.columns import list_column, named
-from lichsim.api.metadata import Blank, GameMetadata, Tension
+from lichsim.api.metadata import Blank, GameMetadata, OpenedCard, Tension
 from lichsim.games.wow_tcg.content.schema import Content
 from lichsim.games.wow_tcg.engine.codes import CHARTED_TURNS
 
-_ENDINGS = (None, "fatal damage", "an empty deck")
+_ENDINGS = (None, "fatal damage", "an empty deck", "a concession")
 
 
 def _most_health(content: Content) -> int:
@@ -20,15 +20,32 @@ def _most_health(content: Content) -> int:
 def columns(content: Content, rows: np.ndarray[Any, Any]) -> dict[str, pa.Array]:
     """Return the ending, the first deck's mulligans, and the heroes' health in each turn."""
     tally, lengths = rows["tally"], np.minimum(rows["turns"], CHARTED_TURNS)
-    longest = int(lengths.max(initial=0))
+    longest, is_match = int(lengths.max(initial=0)), content.numbers.best_of > 1
     return {
         "ending": named(tally["ending"], _ENDINGS),
         "mulligans": pa.array(tally["mulligans"].astype(np.int16)),
+        **{name: pa.array(tally[name].astype(np.int16)) for name in ("games_played", "games_won") if is_match},
         **{
             name: list_column(np.minimum(tally[name][:, :longest], _most_health(content)), lengths)
             for name in ("health_by_turn", "rival_health_by_turn")
         },
     }
+
+
+def _opened_cards(content: Content) -> dict[str, OpenedCard]:
+    """Return each hero and card that a deck from packs plays."""
+    found: dict[str, OpenedCard] = {}
+    for entrant, deck in content.decks.items():
+        if deck.is_opened:
+            cards = {key: content.cards[key] for key, copies in deck.cards.items() if copies}
+            facts = {key: (card.name, card.type, card.rarity or "") for key, card in cards.items() if not card.is_blank}
+            for key, (name, kind, rarity) in (
+                facts | {deck.hero: (content.heroes[deck.hero].name, "hero", "")}
+            ).items():
+                found.setdefault(key, OpenedCard(name=name, type=kind, rarity=rarity, entrants=[])).entrants.append(
+                    entrant
+                )
+    return found
 
 
 def metadata(content: Content) -> GameMetadata:
@@ -54,4 +71,6 @@ def metadata(content: Content) -> GameMetadata:
         entrant="deck",
         shares_deals=True,
         blank=blanks[0] if len(blanks) == 1 else None,
+        opened=_opened_cards(content),
+        of_the_whole_game=["games_played"] * (content.numbers.best_of > 1),
     )

@@ -25,6 +25,7 @@ from lichsim.web.workspace import Workspace
 
 MOST_GAMES, MOST_CELLS = 5_000_000, 2_000
 _LEVEL_HELP = {"novice": "New to it", "casual": "Plays now and then", "regular": "Knows it well"}
+_FIELD_HELP = "To test one deck against a field, tick it alone above, and its opponents here."
 
 
 def bots_of(game: Game) -> dict[str, str]:
@@ -37,7 +38,9 @@ def _bots_of(game: Game) -> dict[str, str]:
     known, info = policies_for(game), game.info
     if levels := {name: _LEVEL_HELP[name] for name in NAMED_LEVELS if name in known}:
         return levels | {info.strongest: "Our best bot"}
-    return {"random": "Moves at random", info.default_policy: "The usual bot", "search": "Looks ahead, slowly"}
+    usual = {"random": "Moves at random", info.strongest: "Stronger, and slower", info.default_policy: "The usual bot"}
+    order = dict.fromkeys(["random", info.default_policy, info.strongest])
+    return {name: usual[name] for name in order} | {"search": "Looks ahead, slowly"}
 
 
 def skills_of(workspace: Workspace, game: Game) -> dict[str, tuple[str, str]]:
@@ -110,15 +113,17 @@ class Setup:
             return Field(Kind.CHOICE, options=options, is_required=True, default=usual and usual[0].axes[key])
         if key in metadata.laid_out:
             return Field(Kind.CHOICES, options={key: own.name for key, own in metadata.laid_out[key].items()})
-        if (table := game.info.entrant_table) == f"{key}s" and table:
+        if (table := game.info.entrant_table) and key in (table.removesuffix("s"), "against"):
             own = {self.workspace.relative(path): path.stem for path in entrant_files(self.workspace, game).values()}
-            return Field(Kind.CHOICES, in_words(table), options=names_in(content, table) | own)
+            label, text = (in_words(table), "") if key != "against" else ("Against", _FIELD_HELP)
+            return Field(Kind.CHOICES, label, text, options=names_in(content, table) | own)
         return None
 
     def _fields(self) -> Iterator[tuple[str, Field]]:
         declared = fields_of(self.game.options_model, self.content)
         for key, option in options_of(self.game.options_model).items():
-            if not option.adds_variants:
+            is_offered = option.is_for_one_table and key != "against" if self.is_one_game else not option.adds_variants
+            if is_offered and not option.names_a_file:
                 own = self._choices_for(key) or declared.get(key) or Field(Kind.TEXT)
                 is_plain = own.kind in (Kind.BAG, Kind.GROUP, Kind.LIST, Kind.TABLE, Kind.SERIES)
                 own = Field(Kind.TEXT) if is_plain else own
@@ -129,7 +134,13 @@ class Setup:
     def main_keys(self) -> list[str]:
         """The options that are shown first. The rest wait under "More options"."""
         info = self.game.info
-        return ["heroes", (info.entrant_table or "").removesuffix("s"), *info.axes, "players"]
+        return ["heroes", (info.entrant_table or "").removesuffix("s"), "against", *info.axes, "players"]
+
+    @property
+    def file_option(self) -> tuple[str, str] | None:
+        """The key and the help of the option that names a file, if the game has one."""
+        options = options_of(self.game.options_model).items()
+        return next(((key, option.help) for key, option in options if option.names_a_file), None)
 
     def as_query(self) -> dict[str, Any]:
         """Return the values with which the form is filled in again."""
@@ -182,6 +193,8 @@ def table_in_words(workspace: Workspace, settings: dict[str, Any]) -> str:
     seated = [key for key in scenarios[0].lineup if all(key in own.lineup for own in scenarios)]
     names = [pieces[key].name if key in pieces else key for key in seated] if pieces or game.entrants else []
     sizes = {own.players for own in scenarios}
+    if game.metadata(experiment.content).opened:
+        return "Decks from packs"
     who = listed(names) if names else f"{listed(list(map(str, sorted(sizes))))} players".replace("1 players", "Solo")
     levels = [{own.axes[axis] for own in scenarios} for axis in game.info.axes]
     return ", ".join([who, *(f"on {own.pop()}" for own in levels if len(own) == 1)])

@@ -13,7 +13,7 @@ from lichsim.analysis.dataset import Dataset, UnanswerableError
 from lichsim.analysis.figures import draw
 from lichsim.analysis.findings import findings
 from lichsim.analysis.open_seats import OpenSeats
-from lichsim.analysis.overview import overview
+from lichsim.analysis.overview import lead_kind, overview
 from lichsim.analysis.statistics.claims import MARGIN
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.words import noticed
@@ -28,6 +28,7 @@ from lichsim.web.jobs.work import Work
 from lichsim.web.workspace import Workspace
 from lichsim.workflows.balance import study_balance
 from lichsim.workflows.calibrate import study_calibration
+from lichsim.workflows.sensitivity import study_sensitivity
 from lichsim.workflows.studies.study import Study
 from lichsim.workflows.tune import study_tuning
 
@@ -65,9 +66,10 @@ def _figure(drawing: Callable[[], Figure]) -> Figure | None:
     return None
 
 
-def _usual_kind(dataset: Dataset) -> str:
+def _usual_kind(results: Results) -> str:
+    dataset = results._dataset
     if dataset.is_competitive:
-        return f"{dataset.metadata.entrant}s"
+        return lead_kind(results._questions).names_in(dataset)[0]
     return "lineups" if OpenSeats.of(dataset) else "difficulty"
 
 
@@ -85,7 +87,7 @@ def _publish_run(work: Work, results: Results, settings: Mapping[str, Any], draw
         sentences = [sentence for answer in answers for sentence in _in_sentences(answer)]
         calls = [call("run", **settings, out=again), call("table", again, kind)]
     else:
-        kind, (sentences, table, _) = _usual_kind(dataset), overview(results._questions)
+        kind, (sentences, table, _) = _usual_kind(results), overview(results._questions)
         calls = [call("run", **settings)]
     figure = _figure(functools.partial(results.plot, kind)) if draws else None
     extent: dict[str, Any] = {"results": str(work.number), "games": int(dataset.cells["games"].sum())}
@@ -129,9 +131,15 @@ def calibrate(work: Work) -> None:
 
 
 def tune(work: Work) -> None:
-    """Find the house rules that reach a target."""
+    """Find the house rules that reach a target, or better cards for a deck."""
     study = study_tuning(None, dict(work.settings), work.progress, work.folder)
     _publish_study(work, study, call("tune", **work.settings), study.findings)
+
+
+def sensitivity(work: Work) -> None:
+    """Find the values that move a measure most."""
+    study = study_sensitivity(None, work.settings | {"out": RESULTS / str(work.number)}, work.progress)
+    _publish_study(work, study, call("sensitivity", **work.settings), study.findings[:3])
 
 
 def balance(work: Work) -> None:
@@ -164,9 +172,10 @@ def compare(work: Work) -> None:
     table, figure = noticed(answer.table, other._dataset.metadata.notice), _figure(lambda: draw(answer))
     calls.append(call("compare", *folders))
     shown = _with_names(table, other._dataset).rename(columns={"folder": "with"})
-    rate = float(table["baseline_rate"].iloc[0]) if len(table) == 1 else None
+    rate = float(table["baseline_rate"].iloc[0]) if len(table) == 1 and "baseline_rate" in table else None
     sentences = _in_sentences(answer)
-    if "sides" in work.details and not table[["flipped_to_win", "flipped_to_loss"]].any(axis=None):
+    moved = table.filter(like="flipped") if "flipped_to_win" in table else table[["difference"]]
+    if "sides" in work.details and not moved.any(axis=None):
         sentences = ["Not one game ended differently, so the change was probably never in play at this table."]
     work.publish(sentences, calls, table, figure, shown, baseline_rate=rate)
 
@@ -180,5 +189,5 @@ def report(work: Work) -> None:
 
 
 TASKS: dict[str, Callable[[Work], None]] = {
-    task.__name__: task for task in (run, calibrate, tune, balance, compare, report)
+    task.__name__: task for task in (run, calibrate, tune, sensitivity, balance, compare, report)
 }

@@ -6,7 +6,7 @@ from werkzeug.exceptions import NotFound
 
 from lichsim.web.current import game_called, queue, workspace
 from lichsim.web.forms.setup import levels_of
-from lichsim.web.pages.ask import follow_ups, table_of
+from lichsim.web.pages.ask import aim_of, follow_ups, table_of
 from lichsim.web.workspace import file_name
 
 pages = Blueprint("answers", __name__, url_prefix="/answers/<int:number>")
@@ -20,9 +20,9 @@ def show(number: int) -> str:
     if turns:
         turn = min(max(request.args.get("turn", 0, int), 0), len(turns) - 1)
         return render_template("steps.html", ticket=ticket, game=game, turn=turn)
-    can_tune = bool(table_of(ticket)) and not game.info.competitive
-    levels = levels_of(game, game.boxed_content, game.info.axes[0]) if can_tune and game.info.axes else []
-    more = {"follow_ups": follow_ups(ticket), "can_tune": can_tune, "levels": levels, "table": table_of(ticket)}
+    aim = aim_of(ticket)
+    levels = levels_of(game, game.boxed_content, game.info.axes[0]) if aim == "rate" and game.info.axes else []
+    more = {"follow_ups": follow_ups(ticket), "aim": aim, "levels": levels, "table": table_of(ticket)}
     return render_template("answer.html", ticket=ticket, game=game, **more)
 
 

@@ -24,12 +24,16 @@ from lichsim.web.forms.setup import (
     table_in_words,
     with_games,
 )
+from lichsim.web.imports import LISTS
 from lichsim.web.jobs.queue import Ticket
 from lichsim.web.jobs.records import Job
 from lichsim.web.uploads import has_upload, take_upload
 
 pages = Blueprint("ask", __name__)
 _USUAL_GAMES, _SLOW_SHARE = 50_000, 10
+_LENGTH = "rounds"
+_ABOUT_A_RACE = {_LENGTH: "What makes it shorter?", "won_from_behind": "What helps whoever is behind?"}
+_WITH_VARIANTS = 3
 _LOGS = (".json", ".xml", ".csv", ".tsv", ".txt", ".toml")
 
 
@@ -56,7 +60,7 @@ def _form(setup: Setup, template: str, error: str = "") -> ResponseReturnValue:
 
 def _usual_games(game: Game, policy: str) -> int:
     """Return how many games take some ten seconds. Only the levels of a skill dial are sure to be quick."""
-    is_slow = policy == "search" or (policy == game.info.strongest and has_dial(game))
+    is_slow = policy == "search" or (policy == game.info.strongest_policy and (has_dial(game) or game.info.competitive))
     return _USUAL_GAMES // (_SLOW_SHARE * (5 if policy == "search" else 1) if is_slow else 1)
 
 
@@ -75,6 +79,8 @@ def start() -> ResponseReturnValue:
         table = setup.settings()
         if len(table.get("heroes", [])) == 1 and "players" not in table:
             table["players"] = DEFAULT_PLAYERS  # Nobody plays one hero alone, so the question is who should join.
+        if setup.file_option and has_upload():
+            table[setup.file_option[0]] = workspace().relative(take_upload(workspace(), (".toml",)).path)
         in_all = whole_number(typed, "games") if typed else _usual_games(game, setup.policy)
         settings = with_games(workspace(), table, in_all)
     except InputError as error:
@@ -129,6 +135,7 @@ class FollowUp(NamedTuple):
     words: str
     changes: dict[str, Any]
     kinds: list[str]
+    task: str = "run"
 
 
 def table_of(ticket: Ticket) -> dict[str, Any]:
@@ -146,6 +153,20 @@ def follow_ups(ticket: Ticket) -> dict[str, FollowUp]:
     return {key: own for key, own in found.items() if key != ticket.job.details.get("question")}
 
 
+def _questions_on_rivals(table: dict[str, Any], game: Game) -> dict[str, FollowUp]:
+    found = {"seats": FollowUp("Does going first matter?", {}, ["seats"])}
+    if table.get("packs"):
+        return found
+    if not table.get("against"):
+        found["matchups"] = FollowUp("Who beats whom?", {}, ["matchups"])
+    if "blank" in game.options_model.model_fields and table.get("deck"):
+        found["cards"] = FollowUp("What is each card worth?", {"blank": "all"}, ["cards"])
+    for column in game.metadata(game.boxed_content).of_the_whole_game:
+        if column in _ABOUT_A_RACE:
+            found[column] = FollowUp(_ABOUT_A_RACE[column], {"metric": column}, [], "sensitivity")
+    return found
+
+
 def _questions_on(table: dict[str, Any], game: Game) -> dict[str, FollowUp]:
     found: dict[str, FollowUp] = {}
     if not table:
@@ -153,9 +174,10 @@ def _questions_on(table: dict[str, Any], game: Game) -> dict[str, FollowUp]:
     metadata, seated = game.metadata(game.boxed_content), len(table.get("heroes", []))
     word = "hero" if game.info.hero_table == "heroes" else game.info.hero_table.removesuffix("s")
     if game.info.competitive:
-        found["seats"] = FollowUp("Does going first matter?", {}, ["seats"])
-        found["matchups"] = FollowUp("Who beats whom?", {}, ["matchups"])
-        return found
+        return _questions_on_rivals(table, game)
+    if metadata.campaign:
+        found["months"] = FollowUp("How does the campaign go?", {}, ["months"])
+        found["upgrades"] = FollowUp("Which upgrades are worth most, and when?", {"upgrade": "all"}, ["upgrades"])
     if seated and seated + 1 in player_counts(game) and int(table.get("players", seated)) == seated:
         found["add"] = FollowUp(f"Which {word} should we add?", {"players": seated + 1}, [])
     elif metadata.heroes and not seated:
@@ -166,9 +188,30 @@ def _questions_on(table: dict[str, Any], game: Game) -> dict[str, FollowUp]:
     return found
 
 
+def aim_of(ticket: Ticket) -> str | None:
+    """Return what `tune` can aim at after an answer: "rate", "length", "deck" or nothing."""
+    table, game = table_of(ticket), game_called(ticket.job.game)
+    if not table or not game.info.competitive:
+        return "rate" if table else None
+    if game.deck_builder and table.get("deck"):
+        return "deck"
+    return "length" if _LENGTH in game.metadata(game.boxed_content).of_the_whole_game else None
+
+
+def _deck_advice(ticket: Ticket, table: dict[str, Any]) -> Job:
+    owned = {"owned": workspace().relative(take_upload(workspace(), LISTS).path)} if has_upload() else {}
+    entrant = experiment_of(workspace(), table).scenarios()[0].lineup[0]
+    details = {"form": ticket.job.details.get("form", {}), "entrant": entrant}
+    settings, title = table | {"target": "best"} | owned, f"Which cards should {entrant} swap?"
+    return Job(task="tune", title=title, game=ticket.job.game, settings=settings, uses=ticket.job.uses, details=details)
+
+
 def _house_rules(ticket: Ticket, table: dict[str, Any]) -> Job:
     game, match = game_called(ticket.job.game), request.form.get("match")
-    if match and match in levels_of(game, game.boxed_content, game.info.axes[0]):
+    if aim_of(ticket) == "length":
+        rounds = whole_number(request.form.get("target", ""), "rounds")
+        aim, words = {"metric": _LENGTH, "target": str(rounds)}, f"last {rounds} rounds"
+    elif match and match in levels_of(game, game.boxed_content, game.info.axes[0]):
         aim, words = {"match": match}, f"be as hard as {match}"
     else:
         try:
@@ -193,17 +236,19 @@ def follow_up(number: int) -> ResponseReturnValue:
     """Ask a further question about the same table."""
     ticket, key = queue().ticket(number), request.form.get("question", "")
     table, game, offered = table_of(ticket), game_called(ticket.job.game), follow_ups(ticket)
-    if key == "tune" and table and not game.info.competitive:
-        return _asked(_house_rules(ticket, table))
+    if key == "tune" and (aim := aim_of(ticket)):
+        return _asked((_deck_advice if aim == "deck" else _house_rules)(ticket, table))
     if key not in offered:
         raise InputError("that question cannot follow this answer.")
-    words, changes, kinds = offered[key]
-    settings = with_games(workspace(), table | changes, _usual_games(game, table["policy"]))
-    title, details = (
-        f"{words} {table_in_words(workspace(), settings)}",
-        {"table": table, "kinds": kinds, "question": key},
-    )
-    details["form"] = ticket.job.details.get("form", {})
+    words, changes, kinds, task = offered[key]
+    settings, in_all = table | changes, _usual_games(game, table["policy"])
+    if task == "run":
+        # Each card or upgrade is compared by itself, so it needs games of its own.
+        settings = with_games(
+            workspace(), settings, in_all * (_WITH_VARIANTS if changes.keys() & {"blank", "upgrade"} else 1)
+        )
+    title = f"{words} {table_in_words(workspace(), table if task != 'run' else settings)}"
+    details = {"table": table, "kinds": kinds, "question": key, "form": ticket.job.details.get("form", {})}
     return _asked(
-        Job(task="run", title=title, game=game.info.name, settings=settings, details=details, uses=ticket.job.uses)
+        Job(task=task, title=title, game=game.info.name, settings=settings, details=details, uses=ticket.job.uses)
     )

@@ -1,6 +1,7 @@
 """The workshop: builds designs from menus, tests them, and takes in the cards of the user's own box."""
 
 import contextlib
+import io
 import itertools
 import threading
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from lichsim.api.game import Game
 from lichsim.constants import DEFAULT_GAME
 from lichsim.content.overlay import Layer
 from lichsim.content.paths import KeyPath, dotted, nested, split_path
+from lichsim.content.reading import read_text
 from lichsim.errors import InputError
 from lichsim.experiment.content_files import as_data, changes_between
 from lichsim.web import design_tests, imports
@@ -39,6 +41,7 @@ from lichsim.web.forms.setup import entrant_files
 from lichsim.web.forms.tree import filled, shown_values, tree_of, without_blanks
 from lichsim.web.unopened import or_its_file
 from lichsim.web.workspace import file_name
+from lichsim.workflows.own_box import WORKBOOK, board_bytes
 
 pages = Blueprint("workshop", __name__, url_prefix="/workshop")
 _one_at_a_time = threading.Lock()
@@ -71,6 +74,7 @@ def _home(game: Game, error: str = "", said: list[str] | None = None) -> Respons
     lists = entrant_files(workspace(), game)
     more = {"assumed": len(assumed_in(game, game.boxed_content)), "error": error, "said": said, "lists": lists}
     more["has_box"] = Design(workspace(), game, BOX).path.exists()
+    more["suffixes"] = imports.content_suffixes(game)
     more["has_menus"] = any(parts_of(game, game.boxed_content))
     page = render_template("workshop.html", game=game, kinds=kinds, kind=kind, designs=designs, **more)
     return page, 422 if error else 200
@@ -290,16 +294,33 @@ def box(game: str) -> str:
         for part, paths in assumed_in(found, found.boxed_content).items()
         if part in parts_of(found, content)
     ]
-    return render_template("box.html", game=found, design=design, cards=cards)
+    more = {"missing": list(found.own_box.missing(content)) if found.own_box else [], "cards": cards}
+    return render_template("box.html", game=found, design=design, suffixes=imports.content_suffixes(found), **more)
+
+
+@pages.get("/<game>/box/<any(workbook, board):what>")
+def box_file(game: str, what: str) -> ResponseReturnValue:
+    """Send the workbook to fill in, or a picture of the board as it is typed in."""
+    found = game_called(game)
+    if not found.own_box:
+        raise NotFound(f"{found.info.title} has no {what}.")
+    if what == WORKBOOK:
+        return send_file(io.BytesIO(found.own_box.workbook()), as_attachment=True, download_name="my-box.xlsx")
+    with _one_at_a_time:
+        return send_file(io.BytesIO(board_bytes(found, _own_box(found), "png")), "image/png")
 
 
 @pages.post("/answers/<int:number>")
 def apply(number: int) -> ResponseReturnValue:
-    """Take an answer's fix into the design that it is about, or keep its house rules as a new design."""
+    """Take an answer's fix into the design that it is about, or keep its house rules or its deck as a new one."""
     ticket = queue().ticket(number)
     job, game = ticket.job, game_called(ticket.job.game)
     if job.task not in ("balance", "tune") or "content" not in ticket.answer.files:
         raise InputError("this answer suggests no change.")
+    if (path := workspace().root / ticket.answer.files["content"]).suffix != ".toml" and game.info.entrant_table:
+        shelf = workspace().shelf(game.info.entrant_table, suffix=path.suffix)
+        name = shelf.add(f"{job.details['entrant']}-improved", read_text(path))
+        return _home(game, said=[f"You can now tick {name} under Ask and at the Table."])
     played = [workspace().root / path for path in job.settings.get("content", [])]
     after = content_in(game, workspace().root / ticket.answer.files["content"])
     fix = changes_between(game, as_data(content_in(game, *played)), as_data(after))

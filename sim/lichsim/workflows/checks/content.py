@@ -143,4 +143,7 @@ def check_toml(
         raise InputError(f"{file}: {error}") from None
     verdict = f"{file} is valid{'' if lines else ', and changes nothing'}."
     notice = [f"note    {own}" for own in [notice_on(game, content)] if own]
+    if game.own_box and not is_toml(path):
+        missing = [f"missing {line}" for line in game.own_box.missing(content)]
+        lines += missing or ["Nothing is missing: every count is that of the box."]
     return [*_as_information([*lines, *notice, *[verdict] * (not hazards)]), *hazards]

@@ -196,6 +196,24 @@ def tuning_chart(
     return _chart(table, "edits", lambda rows: [label(edit, 80) for edit in rows["edits"]], draw, title, notes, metric)
 
 
+def swaps_chart(table: pd.DataFrame) -> Chart:
+    """Draw what each swap of cards added to a deck's win rate."""
+
+    def draw(axes: Axes, rows: pd.DataFrame, shown: list[str], legend: Legend) -> None:
+        _bars(axes, rows, rows["place"], 0.6, color=BLUE)
+        axes.axvline(0, color=GREY, linewidth=1)
+
+    def names(rows: pd.DataFrame) -> list[str]:
+        return [f"{label(add, 34)} for {label(cut, 46)}" for cut, add in zip(rows["cut"], rows["add"], strict=True)]
+
+    notes = [
+        "Each swap is measured on fresh games, on top of the confirmed ones above it. A pale bar was not confirmed.",
+        "The thin line shows where the true value probably lies (a 95% interval).",
+    ]
+    table = table.assign(verdict=table["confirmed"].map({True: "better", False: "undecided"}))
+    return _chart(table, "cut", names, draw, "What each swap adds", notes, WIN_RATE)
+
+
 def calibration_chart(table: pd.DataFrame, skill: str) -> Chart:
     """Draw a group's predicted win rate at each difficulty, beside its own record. `skill` says who played."""
     with styled():

@@ -99,8 +99,8 @@ def read_request(
     kept, given = merged_keys(file, {key: value for key, value in flags.items() if fold(key) not in study_keys})
     written = {fold(key): value for key, value in (kept | given).items()}
     game = game_named_in(written)
-    with_variants = [fold(name) for name, option in options_of(game.options_model).items() if option.adds_variants]
-    for key in ("variants", *["sweep"] * (not takes_a_sweep), *with_variants, "precision"):
+    for_runs = [fold(name) for name, own in options_of(game.options_model).items() if not own.is_for_one_table]
+    for key in ("variants", *["sweep"] * (not takes_a_sweep), *for_runs, "precision"):
         if key in written:
             source = f"{file}: " if key in map(fold, kept) else ""
             raise InputError(f"{source}{key}: {command} does not take this. Leave it out.")
@@ -124,7 +124,9 @@ def read_request(
 def _usual_policies(game: Game) -> list[str]:
     """Return the default policy, and then a weaker and a stronger one, as far as the game has them."""
     info = game.info
-    stronger = None if find_policy(info.default_policy, game).skill == TOP_SKILL else info.strongest
+    # Among rivals a stronger policy would play every seat, which takes many times as long and shifts little.
+    is_enough = info.competitive or find_policy(info.default_policy, game).skill == TOP_SKILL
+    stronger = None if is_enough else info.strongest
     return list(dict.fromkeys(filter(None, [info.default_policy, info.weaker_policy, stronger])))
 
 

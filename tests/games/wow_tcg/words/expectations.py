@@ -218,6 +218,7 @@ KEYWORDS = {
     "cannot-ready": _keyword(_readies_unasked, False),
     "cannot-be-healed": _keyword(lambda scene, state, slot: damage.heal(state, scene.rules, 0, slot, 1), -1, MORTALS),
     "cannot-draw": _keyword(lambda s, state, seat: piles.draw(state, s.rules, s.chance, seat, 1), -1, {"hero"}),
+    "picks-draws": _keyword(lambda s, state, seat: piles.draw(state, s.rules, s.chance, seat, 1), -1, {"hero"}),
     "cannot-strike": _keyword(_can_strike, False, {"hero"}),
     "cannot-play": _keyword(_can_play(is_instant=True), False, {"hero"}),
     "plays-instantly": _keyword(_can_play(is_instant=False), True, {"hero"}),

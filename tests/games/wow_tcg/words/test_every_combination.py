@@ -11,14 +11,16 @@ import pytest
 
 from lichsim.content.validation import validate
 from lichsim.errors import InputError
-from lichsim.games.wow_tcg.content import phrases
+from lichsim.games.wow_tcg.content import phrases, vocabulary
 from lichsim.games.wow_tcg.content.phrases import word_for
-from lichsim.games.wow_tcg.content.vocabulary import MARKS, TURNS, VERBS, WHENS, Power
+from lichsim.games.wow_tcg.content.vocabulary import MARKS, OF_ONE_CARD, TURNS, WHENS, Power
 from lichsim.games.wow_tcg.engine.codes import GRANTABLE, Pick, Ref, Side, When
 from tests.games.wow_tcg.words.expectations import BUFFS, DESTINATIONS, FOR_A_PLAYER, KEYWORDS, ON_PIECES
 from tests.games.wow_tcg.words.props import BEARERS, DRAW, accepted, probe
 from tests.games.wow_tcg.words.trial import Trial
 
+VERBS = [word for word in vocabulary.VERBS if word not in map(word_for, OF_ONE_CARD)]
+"""The verbs of single cards are tried in cards/test_odd_cards.py."""
 REFS = [word_for(ref) for ref in Ref if ref is not Ref.ANY]
 NOUNS = list(phrases._NOUNS)
 SIDES = ["" if whose is Side.ANY else word_for(whose) for whose in Side]

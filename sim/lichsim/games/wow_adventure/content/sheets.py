@@ -17,7 +17,7 @@ from lichsim.content.overlay import Layer
 from lichsim.content.paths import names_in, value_at
 from lichsim.content.provenance import ASSUMED, YOURS, Sourced
 from lichsim.content.shapes import shape_of
-from lichsim.content.spreadsheets import Row, headings_of, read_sheet
+from lichsim.content.spreadsheets import Row, Sheet, headings_of, read_sheet
 from lichsim.content.validation import validate
 from lichsim.errors import InputError
 from lichsim.games.wow_adventure.content.defaults import keys_with_defaults, numbers_needed
@@ -68,7 +68,7 @@ def _heading(text: str) -> str:
     return _OTHER_HEADINGS.get(fold(text), text)
 
 
-def _table_of(path: Path, headings: Sequence[str]) -> str:
+def _table_of(path: Path | str, headings: Sequence[str]) -> str:
     """Return the table that a sheet's headings fit best. Raises InputError if they leave it open."""
     written = set(map(fold, headings))
     fits = {table: len(written & set(map(fold, _fields(table)))) for table in _DISTINCTIVE_HEADINGS}
@@ -79,7 +79,7 @@ def _table_of(path: Path, headings: Sequence[str]) -> str:
     raise InputError(f"{path}: its headings do not say what it lists. It needs one of: {choices}.")
 
 
-def _columns(path: Path, headings: Sequence[str]) -> tuple[str, list[str]]:
+def _columns(path: Path | str, headings: Sequence[str]) -> tuple[str, list[str]]:
     """Return a sheet's table and the field of each column, which is empty for a column to ignore."""
     written = [_heading(text) for text in headings]
     table = _table_of(path, written)
@@ -170,7 +170,7 @@ def _entry(table: str, columns: Sequence[str], row: Row) -> tuple[str, dict[str,
     return key or _key_by_name(table, entry), entry
 
 
-def _entries(path: Path, table: str, columns: Sequence[str], rows: Sequence[Row]) -> dict[str, tuple[int, Any]]:
+def _entries(path: Path | str, table: str, columns: Sequence[str], rows: Sequence[Row]) -> dict[str, tuple[int, Any]]:
     """Return the line and the data of each row, by its key. Raises InputError, naming the line at fault."""
     found: dict[str, tuple[int, Any]] = {}
     for row in rows:
@@ -188,7 +188,7 @@ def _entries(path: Path, table: str, columns: Sequence[str], rows: Sequence[Row]
     return found
 
 
-def _refuse_cards_above(path: Path, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
+def _refuse_cards_above(path: Path | str, table: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
     """Raise an InputError if a card stands above the headings, as happens when a sheet is sorted."""
     for row in rows:
         try:
@@ -201,7 +201,7 @@ def _refuse_cards_above(path: Path, table: str, columns: Sequence[str], rows: Se
             )
 
 
-def _are_headings(cells: Sequence[str]) -> bool:
+def are_headings(cells: Sequence[str]) -> bool:
     """Return whether a row looks like the headings: it has `name` and at least one other known heading."""
     written = set(map(fold, cells))
     return "name" in written and len(written & _KNOWN_HEADINGS) > 1
@@ -216,7 +216,7 @@ def recognizes(path: Path) -> bool:
     A name and a cost are not enough, since another game's deck list can have those, and a faction too.
     """
     try:
-        headings = headings_of(path, _are_headings)
+        headings = headings_of(path, are_headings)
     except InputError:
         return False
     return bool(
@@ -229,7 +229,11 @@ def read(path: Path, source: str) -> Layer:
 
     `source` is what messages call the file. Raises InputError, naming the line at fault where there is one.
     """
-    sheet = read_sheet(path, _are_headings)
+    return layer_of(path, read_sheet(path, are_headings), source)
+
+
+def layer_of(path: Path | str, sheet: Sheet, source: str) -> Layer:
+    """Do the work of `read`, for a sheet of a CSV file or of a workbook."""
     table, columns = _columns(path, sheet.headings)
     _refuse_cards_above(path, table, columns, sheet.above)
     found = _entries(path, table, columns, sheet.rows)
@@ -259,7 +263,7 @@ def read(path: Path, source: str) -> Layer:
     return Layer({table: entries}, source, replaces={**replaces, table: is_replaced}, lines=lines)
 
 
-def _cell(value: Any) -> Any:
+def as_cell(value: Any) -> Any:
     """Return a value as it is written in a cell."""
     if isinstance(value, list):
         return "/".join(map(str, value)) if all(isinstance(item, int) for item in value) else "; ".join(value)
@@ -273,6 +277,6 @@ def rows_of(table: str, content: Content) -> list[dict[str, Any]]:
     fields = [field for field in _fields(table)[1:] if field != "standing"]
     entries = {key: entry.model_dump(mode="json") for key, entry in getattr(content, table).items()}
     return [
-        {_KEY: key, **{field: _cell(values[field]) for field in (*fields, "standing")}}
+        {_KEY: key, **{field: as_cell(values[field]) for field in (*fields, "standing")}}
         for key, values in entries.items()
     ]

@@ -38,9 +38,11 @@ def structural_errors(content: Content) -> Iterator[Diagnostic]:
         if count > most:
             yield _error("cards", f"there are {count:,} {what}, and the most is {most:,}.", "Remove some.")
     for key, deck in content.decks.items():
-        for name in sorted(set(deck.cards).difference(content.cards)):
-            fix = _suggestion(name, list(content.cards))
-            yield _error(f"decks.{key}.cards.{name}", "there is no card with this key.", fix)
+        lists = {"cards": deck.cards, "side": deck.side} | {f"plans.{name}": own for name, own in deck.plans.items()}
+        for path, cards in lists.items():
+            for name in sorted(set(cards).difference(content.cards)):
+                fix = _suggestion(name, list(content.cards))
+                yield _error(f"decks.{key}.{path}.{name}", "there is no card with this key.", fix)
     limits = set(map(as_label, content.limits))
     for key, card in content.cards.items():
         if len(limited := limits.intersection(card.labels)) > 1:

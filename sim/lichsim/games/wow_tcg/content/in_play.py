@@ -17,17 +17,26 @@ def _with_slot(content: Content, deck: Deck, slot: Sequence[str]) -> Deck:
     return deck.model_copy(update={"cards": cards | {slot[0]: copies}})
 
 
+def deck_keys(scenario: Scenario) -> list[str]:
+    """Return the key of each seat's deck in the content."""
+    return [scenario.settings["decks"].get(entrant, entrant) for entrant in scenario.lineup]
+
+
 def decks_in(content: Content, scenario: Scenario) -> list[Deck]:
-    """Return each seat's deck. In the games of `balance`, the first has a slot for the card on trial."""
-    first, *others = (content.decks[scenario.settings["decks"][entrant]] for entrant in scenario.lineup)
-    return [_with_slot(content, first, slot) if (slot := scenario.settings.get("slot")) else first, *others]
+    """Return each seat's deck. The first may have a slot for `balance`, or the changes that `tune` is trying."""
+    first, *others = (content.decks[key] for key in deck_keys(scenario))
+    if slot := scenario.settings.get("slot"):
+        first = _with_slot(content, first, slot)
+    if changes := scenario.settings.get("changes"):
+        first = first.model_copy(update={"cards": first.with_copies(changes)})
+    if blank := scenario.settings.get("blank"):
+        first = first.model_copy(update={"blank": (*first.blank, blank)})
+    return [first, *others]
 
 
 def in_play(content: Content, scenarios: Sequence[Scenario]) -> dict[str, list[str]]:
     """Return the keys of the decks, heroes and cards in some scenarios, by table. The first deck comes first."""
-    keys = list(
-        dict.fromkeys(scenario.settings["decks"][entrant] for scenario in scenarios for entrant in scenario.lineup)
-    )
+    keys = list(dict.fromkeys(key for scenario in scenarios for key in deck_keys(scenario)))
     decks = [deck for scenario in scenarios for deck in decks_in(content, scenario)]
     return {
         "decks": keys,

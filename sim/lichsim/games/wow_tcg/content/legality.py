@@ -66,7 +66,7 @@ def deck_errors(content: Content, deck: Deck, sealed: bool) -> Iterator[Diagnost
 
 
 def side_deck_errors(content: Content, hero: str, side: Mapping[str, int], sealed: bool) -> Iterator[Diagnostic]:
-    """Yield each rule that a side deck breaks. It is never played, so it may hold cards that are not supported.
+    """Yield each rule that a side deck breaks. It may never be played, so it may hold cards that are not supported.
 
     A card that the content lacks counts only towards the size.
     """
@@ -77,6 +77,31 @@ def side_deck_errors(content: Content, hero: str, side: Mapping[str, int], seale
     known = {key: copies for key, copies in side.items() if key in content.cards}
     for error in _card_errors(content, hero, known, sealed):
         yield replace(error, message=f"In the side deck, {error.message}")
+
+
+def _swap_errors(content: Content, deck: Deck, plan: Mapping[str, int]) -> Iterator[Diagnostic]:
+    """Yield each reason why a deck cannot follow one plan."""
+    for key, change in plan.items():
+        where, held = ("side deck", deck.side.get(key, 0)) if change > 0 else ("deck", deck.cards.get(key, 0))
+        if abs(change) > held:
+            yield _error(f"{abs(change)} {content.cards[key].name} are to move, and the {where} has {held}.", "")
+    if sum(plan.values()):
+        going, coming = (sum(max(0, sign * change) for change in plan.values()) for sign in (-1, 1))
+        yield _error(f"{going} cards go out and {coming} come in.", "Swap them one for one.")
+    both = deck.with_copies({key: max(0, change) for key, change in plan.items()})
+    if sum(both.values()) > MAX_DECK or sum(map(bool, both.values())) > MAX_KINDS:
+        yield _error(f"the match would use over {MAX_DECK} cards, or over {MAX_KINDS} different ones.", "Swap fewer.")
+
+
+def plan_errors(content: Content, deck: Deck, sealed: bool) -> Iterator[Diagnostic]:
+    """Yield every reason why a legal deck cannot follow its plans for the later games of a match."""
+    size, most = sum(deck.side.values()), content.numbers.side_deck
+    if deck.plans and size > most and not sealed:
+        yield _error(f"The side deck has {size} cards, and the most is {most}.", f"Remove {size - most}.")
+    for opponent, plan in deck.plans.items():
+        later = deck.model_copy(update={"cards": deck.with_copies(plan)})
+        for error in list(_swap_errors(content, deck, plan)) or deck_errors(content, later, sealed):
+            yield replace(error, message=f"In its plan against {opponent}: {error.message}")
 
 
 def spare_hero_errors(content: Content, heroes: Iterable[str]) -> Iterator[Diagnostic]:

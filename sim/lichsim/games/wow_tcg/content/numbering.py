@@ -3,7 +3,7 @@
 import itertools
 
 from lichsim.api.scenarios import Scenario
-from lichsim.games.wow_tcg.content.in_play import decks_in
+from lichsim.games.wow_tcg.content.in_play import deck_keys, decks_in
 from lichsim.games.wow_tcg.content.schema import Card, Content, Deck, Gift
 from lichsim.games.wow_tcg.content.vocabulary import Effect, Power
 from lichsim.games.wow_tcg.engine.codes import FACE_DOWN_KIND, FIRST_EXTRA, HERO_KIND, SPAN
@@ -27,12 +27,20 @@ class CardNumbers:
     def __init__(self, content: Content, scenario: Scenario) -> None:
         self.entrants = scenario.lineup
         self.decks: list[Deck] = decks_in(content, scenario)
+        opponents = deck_keys(scenario)[::-1]
+        is_match = content.numbers.best_of > 1
+        self.later_cards = [
+            deck.against(opponent) if is_match else deck.cards
+            for deck, opponent in zip(self.decks, opponents, strict=True)
+        ]
+        """These are each seat's copies in the later games of a match."""
         self.keys: dict[int, str] = {}
         self.entries: dict[int, Gift] = {}
         self.blanks: set[int] = set()
         for seat, deck in enumerate(self.decks):
             # Sorting by cost makes one random draw about as good for either deck. A blank keeps its card's place.
-            kinds = sorted(filter(deck.cards.get, deck.cards), key=lambda key: (content.cards[key].cost, key))
+            held = {key for cards in (deck.cards, self.later_cards[seat]) for key, copies in cards.items() if copies}
+            kinds = sorted(held, key=lambda key: (content.cards[key].cost, key))
             for number, key in enumerate(kinds, seat * SPAN):
                 self.keys[number], self.entries[number] = key, content.cards[key]
                 if key in deck.blank or content.cards[key].is_blank:

@@ -23,6 +23,7 @@ _VERB_TYPES: dict[Verb, Types] = {
     **dict.fromkeys((Verb.TOLL, Verb.GOAD), CHARACTERS),
     **dict.fromkeys((Verb.DESTROY, Verb.EXILE, Verb.TO_HAND, Verb.HAND_OVER, Verb.CONTROL), _CARDS),
     Verb.ATTACH: PIECES - {Mark.TOTEM},
+    Verb.REATTACH: CHARACTERS,
     Verb.TO_PLAY: PIECES - HEROES,
 }
 _NUMBER_TYPES = {"atk": CHARACTERS | WEAPONS, "health": CHARACTERS, "defense": ARMOR}
@@ -32,6 +33,7 @@ _MARK_TYPES: dict[Mark, Types] = {
     **dict.fromkeys((Mark.ELUSIVE, Mark.TAUNT, Mark.CANNOT_BE_HEALED, Mark.DAMAGED, Mark.DEFENDING), MORTALS),
     **dict.fromkeys((Mark.JUST_HURT, Mark.HURT_THIS_TURN, Mark.DEALT_FIRE), MORTALS),
     **dict.fromkeys((Mark.CANNOT_DRAW, Mark.CANNOT_STRIKE, Mark.CANNOT_PLAY, Mark.PLAYS_INSTANTLY), HEROES),
+    Mark.PICKS_DRAWS: HEROES,
     **{mark: frozenset({mark}) & PIECES for mark in TYPES},
     Mark.ABILITY: frozenset({Mark.ABILITY, Mark.TOTEM}),
     Mark.ATTACHED: frozenset({Mark.ABILITY, Mark.TOTEM}),

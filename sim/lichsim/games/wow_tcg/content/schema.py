@@ -1,6 +1,7 @@
 """The models of content.toml. The checks of the content as a whole are in `checks.py`."""
 
 import functools
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,18 @@ _PIECE_KEYWORDS = ("protector", "elusive", "ferocity", "long-range", "stealth", 
 Label = Annotated[str, AfterValidator(as_label)]
 CardKey = Annotated[str, Names("cards")]
 Name = Annotated[str, Field(min_length=1)]
+
+
+def _odd(games: int) -> int:
+    if games % 2 == 0:
+        raise ValueError("a match has an odd number of games, such as 3.")
+    return games
+
+
+BestOf = Annotated[Whole, Field(ge=1, le=9), AfterValidator(_odd)]
+Copies = dict[str, Annotated[Whole, Field(ge=0, le=codes.MAX_DECK)]]
+OTHERS = "others"
+"""A deck's plan under this key is for each opponent that has no plan of its own."""
 DeckSize = Annotated[Whole, Field(ge=1, le=codes.MAX_DECK)]
 
 
@@ -37,6 +50,23 @@ class Numbers(Sourced):
     sealed_deck_size: DeckSize
     copies: Annotated[Whole, Field(ge=1, le=codes.MAX_COPIES)]
     side_deck: Annotated[Whole, Field(ge=0, le=codes.MAX_DECK)]
+    best_of: BestOf = 1
+    """Above 1, two players play a match of up to this many games."""
+
+
+class Boosters(Sourced):
+    """What a booster pack holds besides a hero, and how many packs each player opens.
+
+    The defaults are for stored content that has no such table.
+    """
+
+    commons: Annotated[Whole, Field(ge=0, le=20)] = 0
+    uncommons: Annotated[Whole, Field(ge=0, le=20)] = 0
+    rares: Annotated[Whole, Field(ge=0, le=20)] = 0
+    epic_one_in: Annotated[Whole, Field(ge=1, le=999)] = 1
+    """One in this many rares is an epic card instead."""
+    sealed: Annotated[Whole, Field(ge=1, le=12)] = 1
+    draft: Annotated[Whole, Field(ge=1, le=12)] = 1
 
 
 class Gift(Sourced):
@@ -85,6 +115,10 @@ class Card(Token):
     strike_cost: Small = 0
     unsupported: str | None = None
     """This says why lichsim cannot play the card. A deck that holds such a card is refused."""
+    rarity: Annotated[str, Word("common", "uncommon", "rare", "epic")] | None = None
+    """Only a card with a rarity is found in booster packs."""
+    is_unknown: bool = False
+    """The card is a blank that stands in for one which a deck list names and the content lacks."""
 
     @property
     def is_blank(self) -> bool:
@@ -97,11 +131,26 @@ class Deck(Sourced):
 
     name: Name
     hero: Annotated[str, Names("heroes")]
-    cards: dict[str, Annotated[Whole, Field(ge=0, le=codes.MAX_DECK)]]
+    cards: Copies
+    side: Copies = Field(default_factory=dict)
+    plans: dict[str, dict[str, Annotated[Whole, Field(ge=-codes.MAX_DECK, le=codes.MAX_DECK)]]] = Field(
+        default_factory=dict
+    )
+    """For each opponent, the copies that come in from the side deck after a match's first game, or go out."""
     blank: tuple[CardKey, ...] = ()
     """These cards are played as blanks, which can only be placed face down as resources."""
     ours: bool = False
     """A run that names no decks plays all the decks that have this set."""
+    is_opened: bool = False
+    """The deck was built from booster packs, for this run."""
+
+    def with_copies(self, changes: Mapping[str, int]) -> dict[str, int]:
+        """Return the copies of each card once these are added or, where negative, taken out."""
+        return {key: self.cards.get(key, 0) + changes.get(key, 0) for key in (*self.cards, *changes)}
+
+    def against(self, opponent: str) -> dict[str, int]:
+        """Return the copies of each card in the later games of a match."""
+        return self.with_copies(self.plans.get(opponent, self.plans.get(OTHERS, {})))
 
 
 class Content(Model):
@@ -110,6 +159,7 @@ class Content(Model):
     format: Annotated[Whole, Field(ge=1, le=1)]
     sources: dict[str, str]
     numbers: Numbers
+    boosters: Boosters = Boosters()
     limits: dict[str, Annotated[Whole, Field(ge=1, le=99)]]
     """One player can control at most this many cards with each of these labels."""
     decks: dict[str, Deck]

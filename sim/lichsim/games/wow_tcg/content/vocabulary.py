@@ -94,6 +94,15 @@ _NEEDS_ONE_OF = {
     Verb.GIVE: ("gift",),
     Verb.TOKEN: ("token",),
 }
+OF_ONE_CARD = {
+    Verb.REATTACH: (When.USE, When.PLAY),
+    Verb.SET_HAND_ASIDE: (When.USE, When.PLAY),
+    Verb.STUDY_DECK: (When.USE, When.PLAY),
+    Verb.CONCEDE: (When.USE, When.PLAY),
+    Verb.AUCTION: (When.ENTER,),
+}
+"""Each of these verbs is that of a single boxed card. It can be used at these times, and only in that card's form."""
+_REATTACHING = [("pick", "target ability"), ("reattach", "chosen character")]
 _PAYABLE = (Verb.WOUND, Verb.EXHAUST, Verb.DESTROY, Verb.EXILE, Verb.TO_HAND, Verb.DISCARD)
 
 
@@ -288,6 +297,14 @@ class Power(Model):
             has_choice = row.may or row.player or any(selection.pick is not Pick.EACH for selection in row.selections)
             if not row.lasts or has_choice or row.until or row.once or row.verb is Verb.SHIELD:
                 raise ValueError(f"{row.do} cannot be static in this form: it must last, with no choice and no end.")
+        for row in (row for row in self.effects if row.verb in OF_ONE_CARD):
+            if self.event not in OF_ONE_CARD[row.verb] or row.player or self.doer:
+                whens = " or ".join(map(word_for, OF_ONE_CARD[row.verb]))
+                raise ValueError(f"{row.do} needs when = {whens}, and takes no player or doer.")
+            if row.verb is Verb.REATTACH and [(own.do, own.on) for own in self.effects] != _REATTACHING:
+                raise ValueError(
+                    'reattach needs two rows: pick on "target ability", and reattach on "chosen character".'
+                )
         targets = [
             selection.picks for row in self.effects for selection in row.selections if selection.pick is Pick.TARGET
         ]

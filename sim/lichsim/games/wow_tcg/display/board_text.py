@@ -52,6 +52,8 @@ class _Writer:
             f"{player.name}{', a team mate' * (player.is_friendly and player != self.view.me)}: "
             f"{player.ready_resources} of {counted(player.resources, 'resource')} ready, "
             f"{player.hand_size} in hand, {player.deck_size} in the deck"
+            + f", {counted(player.games_won, 'game')} won"
+            * bool(player.games_won)
         )
         yield from (self.piece(piece) for piece in self.view.pieces if piece.player == player.name)
         yield from self.cards(player.quests)
@@ -60,6 +62,8 @@ class _Writer:
             "Cards in view": player.known_in_view,
             "On top of the deck": player.known_on_top,
             "Graveyard": player.graveyard,
+            "Cards set aside": player.set_aside,
+            "The removed deck": player.removed_deck,
         }
         yield from (f"  {label} of {player.name}: {self.names(keys)}" for label, keys in lists.items() if keys)
 

@@ -19,6 +19,7 @@ def _cards(content: Content) -> Listing:
                 filter(None, [None if card.faction == "neutral" else card.faction, card.talent, *card.classes])
             ),
             "supported": "no" if card.unsupported else "yes",
+            "rarity": card.rarity or "",
             "effect": entry_in_words(card),
         }
         for key, card in content.cards.items()

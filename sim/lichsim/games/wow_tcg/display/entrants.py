@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lichsim.api.diagnostics import Diagnostic, Severity
+from lichsim.api.policies import locate
 from lichsim.api.protocols import ImportedContent, OptionVariant
 from lichsim.api.scenarios import Scenario
 from lichsim.constants import SEPARATOR
@@ -19,32 +20,53 @@ from lichsim.errors import InputError
 from lichsim.games.wow_tcg.content.checks import errors_in, structural_errors
 from lichsim.games.wow_tcg.content.deck_lists.reader import DeckList, read_deck
 from lichsim.games.wow_tcg.content.legality import deck_errors, in_one_message, side_deck_errors, spare_hero_errors
+from lichsim.games.wow_tcg.content.packs import FILLER, USUAL_PODS, opened_decks
+from lichsim.games.wow_tcg.content.plans import read_plans
 from lichsim.games.wow_tcg.content.schema import CARD_TYPES, Content, Deck, boxed_content
 from lichsim.games.wow_tcg.content.teams import deck_key, deck_names, file_key, is_path
-from lichsim.games.wow_tcg.options import Options, entered, scenarios, with_decks_named
+from lichsim.games.wow_tcg.options import Options, entered, legal_decks, refuse_clashes, scenarios, with_decks_named
+from lichsim.text import setting
 
 logger = logging.getLogger("lichsim")
+_USUAL_MATCH = 3
+_GAMES_OF_OPENED_DECKS = 100
+"""More games would tell little more of a card, since it is the number of decks that limits that."""
 
 
-def imported(options: Options, files: Sequence[Layer], folders: Mapping[str, Path]) -> ImportedContent:
-    """Read the deck lists that the options name, and return them as changes to the content.
+def imported(
+    options: Options, files: Sequence[Layer], values: Sequence[Layer], folders: Mapping[str, Path], seed: int
+) -> ImportedContent:
+    """Read the lists and the plans that the options name, or open packs, and return that as changes to the content.
 
     Each entrant gets its own entry in `decks`, so that changing one side of a mirror match leaves the other alone.
-    Raises InputError if a deck is unknown or its list cannot be read.
+    Raises InputError if a deck is unknown or a file cannot be read.
     """
-    content, folder = _box_with(files, structural_errors), folders.get("deck" if options.deck else "teams", Path())
-    options = with_decks_named(options)
+    refuse_clashes(options)
+    content = _box_with(files, structural_errors)
+    best_of = options.best_of or (max(content.numbers.best_of, _USUAL_MATCH) if options.plan else None)
+    layers = [Layer({"numbers": {"best_of": best_of}}, "best_of")] if best_of else []
+    if options.packs:
+        decks = opened_decks(_box_with([*files, *values], errors_in), options.packs, options.pods or USUAL_PODS, seed)
+        changes = {"cards": {FILLER: _blank_called("Filler")}, "decks": decks}
+        return ImportedContent([*layers, Layer(changes, "packs")], usual_games=_GAMES_OF_OPENED_DECKS)
+    folder, options = folders.get("deck" if options.deck else "teams", Path()), with_decks_named(options)
     texts = [deck for text in options.deck for deck in _located(content, text, folder)]
-    paths = [text for text in dict.fromkeys(texts) if text not in content.decks]
-    from_files = {text: _read_to_play(Path(text), content, options.sealed) for text in paths}
-    layers = []
-    for entrant, text in entered(content, options.model_copy(update={"deck": texts})).items():
-        if text in from_files:
-            layers += _replacing(content, entrant, from_files[text], text)
+    keys = {"deck": texts, "against": _field(content, options, texts, folders.get("against", Path()))}
+    entrants = entered(content, options.model_copy(update=keys))
+    paths = [text for text in dict.fromkeys(entrants.values()) if text not in content.decks]
+    lists = {text: _read_to_play(Path(text), content, options) for text in paths}
+    layers += _unknown_cards(lists.values())
+    for entrant, text in entrants.items():
+        if text in lists:
+            layers += _replacing(content, entrant, _as_content(Path(text), lists[text], content), text)
         elif exactly(entrant, list(content.decks)) != text:
             copy = content.decks[text].model_dump(mode="json", exclude_unset=True, exclude={"ours"})
             layers += _replacing(content, entrant, copy, "deck")
-    return ImportedContent(layers, {"deck": texts, "teams": options.teams})
+    plan = locate(options.plan, folders.get("plan", Path())) if options.plan else None
+    if plan:
+        plans = read_plans(plan, _box_with([*files, *layers], structural_errors), list(entrants))
+        layers.append(Layer({"decks": {entrant: {"plans": own} for entrant, own in plans.items()}}, str(plan)))
+    return ImportedContent(layers, keys | {"teams": options.teams, "plan": plan and str(plan)})
 
 
 def check(path: Path, files: Sequence[Layer], values: Sequence[Layer], keys: Mapping[str, Any]) -> list[Diagnostic]:
@@ -52,17 +74,21 @@ def check(path: Path, files: Sequence[Layer], values: Sequence[Layer], keys: Map
 
     Raises InputError if the list cannot be read, or if the content is refused.
     """
-    sealed, before, key = validate(Options, keys).sealed, _box_with(files, structural_errors), file_key(path)
-    listed = read_deck(path, before, sealed)
-    content = _box_with([*files, *_replacing(before, key, _as_content(path, listed), str(path)), *values], errors_in)
+    options, before, key = validate(Options, keys), _box_with(files, structural_errors), file_key(path)
+    sealed, listed = options.sealed, read_deck(path, before, options.sealed, options.unknown_as_blanks)
+    main: dict[str, Any] = _as_content(path, listed, before) | {"side": {}}
+    content = _box_with(
+        [*files, *_unknown_cards([listed]), *_replacing(before, key, main, str(path)), *values], errors_in
+    )
     removed = (listed.side.keys() & before.cards) - content.cards.keys() or {*listed.spare_heroes} - {*content.heroes}
     if key not in content.decks or removed:
         raise InputError(f"set: it removes what {path} lists. Leave that out.")
     deck = content.decks[key]
     lines = [
         *_summary(content, deck),
-        *_unplayed_board(before, "side", listed.side),
-        *_unplayed_board(before, "maybe", listed.maybe),
+        *_other_board(content, "blank", {card: deck.cards.get(card, 0) for card in listed.unknown}, "unknown"),
+        *_other_board(before, "side", listed.side, "played only by a plan"),
+        *_other_board(before, "maybe", listed.maybe, "not played"),
         *(f"note    {note}" for note in listed.notes),
     ]
     errors = [
@@ -111,6 +137,13 @@ def variants(content: Content, options: Options) -> dict[str, OptionVariant]:
     }
 
 
+def rules_in(content: Content) -> Content:
+    """Return content without its own decks, blanks and length of a match. None of those changes how a card plays."""
+    box, cards = boxed_content(), {key: card for key, card in content.cards.items() if not card.is_blank}
+    numbers = content.numbers.model_copy(update={"best_of": box.numbers.best_of})
+    return content.model_copy(update={"decks": box.decks, "cards": cards, "numbers": numbers})
+
+
 def sides(scenario: Scenario) -> list[str]:
     """Return the side of each entrant: its team's name, such as "mage+rogue", or its own if it has no team."""
     teams = {entrant: SEPARATOR.join(team) for team in scenario.settings["teams"] for entrant in team}
@@ -148,9 +181,32 @@ def _located(content: Content, text: str, folder: Path) -> list[str]:
     return [text if is_path(text) else deck_key(content, text)]
 
 
-def _as_content(path: Path, listed: DeckList) -> dict[str, Any]:
-    """Return the main deck of a list as an entry of `decks`."""
-    return {"name": path.stem.strip() or path.name, "hero": listed.hero, "cards": listed.cards, "standing": YOURS}
+def _field(content: Content, options: Options, own: Sequence[str], folder: Path) -> list[str]:
+    """Return the opponents that `against` names. "all" is every legal deck of the content but their rival."""
+    found = []
+    for text in options.against:
+        is_all = fold(text) == "all" and not exactly(text, list(content.decks))
+        found += [key for key in legal_decks(content) if key not in own] if is_all else _located(content, text, folder)
+    return found
+
+
+def _as_content(path: Path, listed: DeckList, content: Content) -> dict[str, Any]:
+    """Return a list as an entry of `decks`. Its side deck keeps only the cards that are known."""
+    side = {key: copies for key, copies in listed.side.items() if key in content.cards}
+    name = path.stem.strip() or path.name
+    return {"name": name, "hero": listed.hero, "cards": listed.cards, "standing": YOURS} | (
+        {"side": side} if side else {}
+    )
+
+
+def _blank_called(name: str) -> dict[str, Any]:
+    return {"name": name, "type": "ability", "cost": 0, "keywords": ["blank", "unlimited"]}
+
+
+def _unknown_cards(lists: Iterable[DeckList]) -> list[Layer]:
+    """Return the layer, if one is needed, that adds a blank for each unknown card of some lists."""
+    cards = {key: _blank_called(name) | {"is_unknown": True} for own in lists for key, name in own.unknown.items()}
+    return [Layer({"cards": cards}, "unknown_as_blanks")] if cards else []
 
 
 def _replacing(content: Content, key: str, deck: Mapping[str, Any], source: str) -> list[Layer]:
@@ -160,33 +216,33 @@ def _replacing(content: Content, key: str, deck: Mapping[str, Any], source: str)
     return [Layer({"decks": {old: {REMOVE: True}}}, source), addition] if old else [addition]
 
 
-def _read_to_play(path: Path, content: Content, sealed: bool) -> dict[str, Any]:
-    """Return a deck list as an entry of `decks`, and log what was guessed or will not be played."""
-    listed = read_deck(path, content, sealed)
+def _read_to_play(path: Path, content: Content, options: Options) -> DeckList:
+    """Return a deck list, and log what was guessed or will not be played."""
+    listed = read_deck(path, content, options.sealed, options.unknown_as_blanks)
     if listed.spare_heroes:
         raise InputError(in_one_message(f"the deck {path}", list(spare_hero_errors(content, listed.spare_heroes))))
     for note in listed.notes:
         logger.warning("%s, %s", path, note)
-    if listed.side:
-        logger.warning("%s has a side deck, which is not played.", path)
+    if listed.side and not options.plan:
+        logger.warning("%s has a side deck, which is not played without %s.", path, setting("plan"))
     if listed.maybe:
         logger.warning("%s has a maybe board or tokens, which are not played.", path)
-    return _as_content(path, listed)
+    return listed
 
 
 def _summary(content: Content, deck: Deck) -> list[str]:
     """Return the lines in which `check` names a deck's hero and counts its cards by type."""
     hero, by_type = content.heroes[deck.hero], Counter[str]()
     for card, copies in deck.cards.items():
-        by_type[content.cards[card].type] += copies
-    counts = ", ".join(f"{kind} {by_type[kind]}" for kind in CARD_TYPES if by_type[kind])
+        by_type["unknown" if content.cards[card].is_unknown else content.cards[card].type] += copies
+    counts = ", ".join(f"{kind} {by_type[kind]}" for kind in (*CARD_TYPES, "unknown") if by_type[kind])
     return [
         f"hero    {hero.name}: {hero.faction.title()} {hero.hero_class}, {hero.talent}",
         f"cards   {by_type.total()}: {counts}" if counts else "cards   0",
     ]
 
 
-def _unplayed_board(content: Content, label: str, cards: Mapping[str, int]) -> list[str]:
-    """Return the line in which `check` lists a board that is not played, or no line if the board is empty."""
+def _other_board(content: Content, label: str, cards: Mapping[str, int], fate: str) -> list[str]:
+    """Return the line in which `check` lists cards that do not simply play, or no line if there are none."""
     items = (f"{copies} {content.cards[key].name if key in content.cards else key}" for key, copies in cards.items())
-    return [f"{label:8}{sum(cards.values())}, not played: {'; '.join(items)}"] if cards else []
+    return [f"{label:8}{sum(cards.values())}, {fate}: {'; '.join(items)}"] if cards else []

@@ -15,6 +15,7 @@ _PASSES = {
     Ask.CHOICE: "choose nothing more",
     Ask.PROTECTOR: "do not protect",
     Ask.ARMOR: "take the damage",
+    Ask.KEEP: "keep nothing more",
 }
 _PICKS = {
     Ask.TARGET: "target {}",
@@ -24,6 +25,9 @@ _PICKS = {
     Ask.ARMOR: "prevent damage with {}",
     Ask.SURPLUS: "put {} into the graveyard",
     Ask.DISCARD: "discard {}",
+    Ask.DRAW: "take {}",
+    Ask.TIE: "break the tie for {}",
+    Ask.KEEP: "keep {}",
 }
 
 
@@ -42,6 +46,8 @@ def move_in_words(cards: CardNumbers, rules: Rules, state: State, kind: Kind, it
             return f"{word_for(kind)} with {_piece(cards, state, item)}"
         case _ if state.asking == Ask.X:
             return f"set X to {item}"
+        case _ if state.asking == Ask.BID:
+            return f"bid {item}"
         case _:
             zone = Zone(zone_asked_about(state, rules))
             return _PICKS[Ask(state.asking)].format(_picked(cards, state, zone, item))
@@ -74,6 +80,8 @@ def _picked(cards: CardNumbers, state: State, zone: Zone, item: int) -> str:
     if zone is Zone.CHAIN:
         place = 1 + sum(link.power != NONE for link in state.chain[:item])
         return f"{cards.owned(state.chain[item].card)} (link {place} of the chain)"
+    if zone is Zone.STUDIED:
+        return cards.name(item)
     return f"{cards.owned(item)} in {word_for(zone) if zone in (Zone.HAND, Zone.VIEW) else f'the {word_for(zone)}'}"
 
 

@@ -21,8 +21,11 @@ _PLACES = {
     Zone.SEEN_VIEW: "view",
     Zone.GRAVEYARD: "the graveyard",
     Zone.EXILE: "exile",
+    Zone.ASIDE: "exile for now",
+    Zone.STUDIED: "the removed deck",
     Zone.PLAY: "play",
 }
+_ENDINGS = {Ending.DAMAGE: "with fatal damage", Ending.EMPTY_DECK: "unable to draw", Ending.CONCESSION: "by conceding"}
 _HIDDEN = (Zone.HAND, Zone.FACE_DOWN, Zone.BOTTOM, Zone.TOP, Zone.DECK, Zone.VIEW)
 
 
@@ -71,6 +74,8 @@ class _Narrator:
         text = effect_in_words(effect, on=self.cards.owned(card), amount=amount)
         if effect.verb is Verb.ROLL:
             text = f"roll {amount}"
+        elif effect.verb is Verb.REATTACH:
+            text = f"attach it to {self.cards.owned(card)}"
         elif effect.verb is Verb.WOUND and amount < 0:
             text = f"remove {-amount} damage from {self.cards.owned(card)}"
         elif effect.verb is Verb.BUFF and effect.times:
@@ -136,8 +141,17 @@ class _Narrator:
                 return f"{who[second]} now controls {owned(first)}."
             case Event.OUT:
                 self.out.add(first)
+                return f"{who[first]} is out, {_ENDINGS[Ending(second)]}."
+            case Event.BID:
                 return (
-                    f"{who[first]} is out, {'unable to draw' if second == Ending.EMPTY_DECK else 'with fatal damage'}."
+                    f"{who[first]} wins the auction, and takes {second} damage."
+                    if third
+                    else f"{who[first]} bid {second}."
                 )
+            case Event.KEEP:
+                return f"{owned(first)} stays in play for the next game."
+            case Event.NEW_GAME:
+                self.out.clear()
+                return f"Game {first} of the match begins. {who[0]} has won {second}, and {who[1]} {third}."
             case _:
                 return self._health(first, second, third)

@@ -71,7 +71,7 @@ class TcgViewer:
 
     def _move(self, state: State, kind: Kind, item: int, power: int) -> Move:
         word, text = word_for(kind), move_in_words(self.cards, self.rules, state, kind, item, power)
-        if item == NONE or (kind is Kind.PICK and state.asking == Ask.X):
+        if item == NONE or (kind is Kind.PICK and state.asking in (Ask.X, Ask.BID)):
             return Move(word, text, number=None if item == NONE else item)
         if kind is Kind.PICK:
             target = self.target(state, Zone(zone_asked_about(state, self.rules)), item)
@@ -92,9 +92,9 @@ class TcgView(View):
     _state: State
     _viewer: TcgViewer
 
-    def _cards(self, seat: int, counts: records.Pile | Deck) -> tuple[str, ...]:
+    def _cards(self, seat: int, counts: records.Pile | Deck, field: str = "copies") -> tuple[str, ...]:
         """Return the key of each card in a pile or a deck list, once for each copy."""
-        copies = counts.raw["copies"][0].tolist()
+        copies = counts.raw[field][0].tolist()
         return tuple(
             self._viewer.cards.key(seat * SPAN + kind) for kind, count in enumerate(copies) for _ in range(count)
         )
@@ -137,11 +137,14 @@ class TcgView(View):
             quests=self._pile(seat, Zone.RESOURCES),
             graveyard=self._pile(seat, Zone.GRAVEYARD),
             exile=self._pile(seat, Zone.EXILE),
+            set_aside=self._pile(seat, Zone.ASIDE),
+            removed_deck=self._pile(seat, Zone.STUDIED),
+            games_won=player.games_won,
             known_face_down=self._known(seat, Zone.FACE_DOWN),
             known_on_top=tuple(top),
             known_on_bottom=self._known(seat, Zone.BOTTOM),
             known_in_view=self._known(seat, Zone.VIEW),
-            deck_list=self._cards(seat, viewer.rules.decks[seat]),
+            deck_list=self._cards(seat, viewer.rules.decks[seat], "later_copies" if state.games_over else "copies"),
             hand_limit=hand_limit(state, viewer.rules, seat),
             mulligans=player.mulligans,
             extra_turns=player.extra_turns,

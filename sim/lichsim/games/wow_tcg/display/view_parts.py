@@ -41,6 +41,12 @@ class Player:
     quests: tuple[str, ...]
     graveyard: tuple[str, ...]
     exile: tuple[str, ...]
+    set_aside: tuple[str, ...]
+    """These cards go back into the hand at the next end of a turn."""
+    removed_deck: tuple[str, ...]
+    """These cards were the deck. A hero who picks draws takes one in place of each draw."""
+    games_won: int
+    """The player has won this many games of the match."""
     known_face_down: tuple[str, ...]
     """This field and the next three hold only the cards that the player to move knows of."""
     known_on_top: tuple[str | None, ...]

@@ -27,6 +27,7 @@ MAX_EXTRAS = 64
 MAX_POWERS, MAX_EFFECTS, MAX_PHRASES = 2048, 4096, 1024
 MAX_LABELS = 62
 MAX_TESTS = 2
+MAX_BID = 99
 ALL = 999
 """This amount stands for "all", since no real amount exceeds it."""
 
@@ -65,6 +66,7 @@ class Mark(Code):
     INDESTRUCTIBLE = auto()
     UNPREVENTABLE = auto()
     PLAYS_INSTANTLY = auto()
+    PICKS_DRAWS = auto()
     # These are the types of card.
     HERO = auto()
     ALLY = auto()
@@ -117,6 +119,10 @@ class Zone(Code):
     """This pile holds the face-up quests. The other resources are in FACE_DOWN."""
     GRAVEYARD = auto()
     EXILE = auto()
+    ASIDE = auto()
+    """These cards are out of the game until the next end of a turn, and then go back into the hand."""
+    STUDIED = auto()
+    """These cards were the deck. A hero who picks draws takes one of them in place of each draw."""
     # The state keeps the cards of these zones in lists, not in piles.
     TOP = auto()
     PLAY = auto()
@@ -243,6 +249,7 @@ class Verb(Code):
     ADD_COUNTER = auto()
     LEAVE_COMBAT = auto()
     HAND_OVER = auto()
+    REATTACH = auto()
     PICK = auto()
     # These act on pieces or on cards out of play.
     DESTROY = auto()
@@ -264,6 +271,10 @@ class Verb(Code):
     TOKEN = auto()
     ROLL = auto()
     REPEAT = auto()
+    SET_HAND_ASIDE = auto()
+    STUDY_DECK = auto()
+    AUCTION = auto()
+    CONCEDE = auto()
     EXTRA_TURN = auto()
     # These last, and `standing.refresh` writes them into the pieces' numbers and marks.
     CONTROL = auto()
@@ -361,6 +372,10 @@ class Ask(Code):
     SURPLUS = auto()
     DISCARD = auto()
     READY = auto()
+    DRAW = auto()
+    BID = auto()
+    TIE = auto()
+    KEEP = auto()
 
 
 class Kind(Code):
@@ -384,6 +399,7 @@ class Ending(Code):
     NONE = auto()
     DAMAGE = auto()
     EMPTY_DECK = auto()
+    CONCESSION = auto()
 
 
 class Event(Code):
@@ -410,3 +426,6 @@ class Event(Code):
     CONTROL = auto()
     OUT = auto()
     HEALTH = auto()
+    BID = auto()
+    KEEP = auto()
+    NEW_GAME = auto()

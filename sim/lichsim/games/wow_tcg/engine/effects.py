@@ -13,6 +13,7 @@ from lichsim.games.wow_tcg.engine.codes import (
     MAX_X,
     SEEN,
     SPAN,
+    Ask,
     Event,
     Harm,
     Mark,
@@ -26,7 +27,7 @@ from lichsim.games.wow_tcg.engine.pieces import destroy, enter_play, exhaust, le
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules
 from lichsim.games.wow_tcg.engine.selection import Scope, amount_of, scope_of, select, with_it
 from lichsim.games.wow_tcg.engine.standing import add_lasting
-from lichsim.games.wow_tcg.engine.state import Chance, State, is_marked
+from lichsim.games.wow_tcg.engine.state import Chance, State, is_marked, seats_left
 
 _ACT_FOR_THEMSELVES = 1 << Mark.ALLY | 1 << Mark.TOTEM
 
@@ -68,6 +69,9 @@ def _change_piece(state: State, rules: Rules, effect: Effect, scope: Scope, slot
         state.link.picked = slot
     elif verb == Verb.ATTACH:
         state.link.host = slot
+    elif verb == Verb.REATTACH:
+        for attachment in members(scope.it & state.marks[Mark.ATTACHED]):
+            state.pieces[attachment].host = slot
     elif verb == Verb.ADD_COUNTER:
         amount = max(-piece.counters, min(ALL - piece.counters, amount))
         piece.counters += amount
@@ -217,6 +221,16 @@ def do_for_player(state: State, rules: Rules, chance: Chance, row: int) -> None:
             work.affected |= enter_play(state, rules, chance, effect.card, seat, NONE)
     elif verb == Verb.REPEAT:
         work.row = rules.powers[link.power].first_effect - 1
+    elif verb == Verb.SET_HAND_ASIDE:
+        amount = piles.move_all(chance, player, seat, Zone.HAND, Zone.ASIDE)
+    elif verb == Verb.STUDY_DECK:
+        piles.shuffle_deck(player)
+        amount = piles.move_all(chance, player, seat, Zone.DECK, Zone.STUDIED)
+    elif verb == Verb.AUCTION:
+        state.waiting, state.waiting_for = seats_left(state), Ask.BID
+    elif verb == Verb.CONCEDE:
+        state.conceded |= 1 << seat
+        state.waiting, state.waiting_for = seats_left(state) * (state.games_over + 1 < rules.best_of), Ask.KEEP
     else:
         if verb == Verb.PAY:
             amount = amount if amount <= player.ready else 0

@@ -3,10 +3,14 @@
 from lichsim.compiler.jit import jit
 from lichsim.engine.primitives import has, lowest_bit
 from lichsim.engine.rng import Stream, derive, next_key
-from lichsim.games.wow_tcg.engine.codes import SEEN, Zone
+from lichsim.games.wow_tcg.engine.codes import MAX_PLAYERS, SEEN, Ask, Zone
 from lichsim.games.wow_tcg.engine.piles import add, random_kind
 from lichsim.games.wow_tcg.engine.rules import Deck, Rules
+from lichsim.games.wow_tcg.engine.side_questions import highest_bid
 from lichsim.games.wow_tcg.engine.state import Player, State
+
+_USUAL_BID = 15
+"""A secret bid is imagined to be any number up to this."""
 
 
 @jit
@@ -44,8 +48,12 @@ def _determinize_player(player: Player, deck: Deck, key: int) -> None:
 
 @jit
 def determinize(state: State, rules: Rules, stream: Stream) -> None:
-    """Deal the other players' unseen cards again. This takes one number from the stream, however many there are."""
+    """Deal the other players' unseen cards again, and guess their bids. This takes one number from the stream."""
     key = next_key(stream)
     for seat in range(rules.players):
         if seat != state.seat:
             _determinize_player(state.players[seat], rules.decks[seat], derive(key, seat))
+            if state.asking == Ask.BID and not has(state.waiting, seat):
+                state.players[seat].bid = derive(key, MAX_PLAYERS + seat) % (
+                    1 + min(_USUAL_BID, highest_bid(state, seat))
+                )

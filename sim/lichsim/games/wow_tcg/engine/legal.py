@@ -18,6 +18,7 @@ from lichsim.games.wow_tcg.engine.pieces import spare_tokens
 from lichsim.games.wow_tcg.engine.rows import choices
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.selection import groups_of, scope_of
+from lichsim.games.wow_tcg.engine.side_questions import equipment_to_keep, highest_bid, highest_bidders
 from lichsim.games.wow_tcg.engine.state import Legal, State, has_room, is_marked
 from lichsim.games.wow_tcg.engine.upkeep import rivals_for_room
 
@@ -152,6 +153,16 @@ def _list_answers(state: State, rules: Rules, legal: Legal) -> int:
         return _list_picks(state, rules, legal)
     if asking == Ask.DISCARD:
         return _offer_each(legal, 0, Kind.PICK, state.players[seat].piles[Zone.HAND].kinds, seat)
+    if asking == Ask.DRAW:
+        return _offer_each(legal, 0, Kind.PICK, state.players[seat].piles[Zone.STUDIED].kinds, seat)
+    if asking == Ask.TIE:
+        return _offer_each(legal, 0, Kind.PICK, highest_bidders(state), 0)
+    if asking == Ask.KEEP:
+        return _offer_each(legal, _offer_pass(legal), Kind.PICK, equipment_to_keep(state, seat), 0)
+    if asking == Ask.BID:
+        for bid in range(highest_bid(state, seat) + 1):
+            _offer(legal, bid, Kind.PICK, bid, NONE)
+        return highest_bid(state, seat) + 1
     if asking == Ask.SURPLUS:
         pieces = rivals_for_room(state, rules, state.pieces[state.subject].card, seat, state.subject)
         return _offer_each(legal, 0, Kind.PICK, pieces, 0)

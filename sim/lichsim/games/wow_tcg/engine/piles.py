@@ -5,7 +5,7 @@ from lichsim.engine.log import note
 from lichsim.engine.primitives import clear_record, has, lowest_bit
 from lichsim.engine.records import NONE
 from lichsim.engine.rng import derive, next_key, seek_turn
-from lichsim.games.wow_tcg.engine.codes import FACE_DOWN_KIND, SEEN, SPAN, Event, Mark, Zone
+from lichsim.games.wow_tcg.engine.codes import FACE_DOWN_KIND, SEEN, SPAN, Ask, Event, Mark, Zone
 from lichsim.games.wow_tcg.engine.masks import bit
 from lichsim.games.wow_tcg.engine.rules import Deck, Rules
 from lichsim.games.wow_tcg.engine.state import Chance, Pile, Player, State, is_marked
@@ -82,6 +82,18 @@ def return_hand(player: Player) -> None:
     _shuffle_in(player, Zone.HAND)
 
 
+@jit_out_of_line
+def move_all(chance: Chance, player: Player, seat: int, source: int, target: int) -> int:
+    """Move every card of one pile to another, in everyone's sight, and return their number."""
+    moved = player.piles[source].total + 0
+    while player.piles[source].kinds:
+        kind = lowest_bit(player.piles[source].kinds)
+        take(player, source, kind, True)
+        put(player, target, kind, True)
+        note(chance.log, Event.MOVE, seat * SPAN + kind, source, target)
+    return moved
+
+
 @jit
 def deck_size(player: Player) -> int:
     """Return the number of cards in a deck, including the known ones on its top and bottom."""
@@ -128,6 +140,11 @@ def draw(state: State, rules: Rules, chance: Chance, seat: int, cards: int) -> i
     """Draw cards, and return how many were drawn. A player whose deck runs out is marked in `state.decked`."""
     if is_marked(state, Mark.CANNOT_DRAW, seat):
         return 0
+    if is_marked(state, Mark.PICKS_DRAWS, seat):
+        player = state.players[seat]
+        player.draws_to_pick = cards = max(0, min(cards, player.piles[Zone.STUDIED].total))
+        state.waiting, state.waiting_for = (cards > 0) << seat, Ask.DRAW
+        return cards
     for drawn in range(cards):
         kind = move_top_card(state, rules, chance, seat, Zone.HAND, False)
         if kind == NONE:

@@ -135,7 +135,12 @@ def choices(state: State, rules: Rules, group: int) -> int:
     effect, scope = rules.effects[state.work.row], scope_of(state.link, state.work.actor)
     if rules.selectors[effect.on].zone == Zone.PLAY and is_paying(state, rules):
         return able_to_pay(state, rules, effect, scope) & ~state.work.picked
-    return candidates(state, rules, effect.on, scope, group) & ~state.work.picked
+    barred = state.work.picked
+    for attachment in members(scope.it & state.in_play if effect.verb == Verb.REATTACH else 0):
+        host = state.pieces[attachment].host
+        # Only an ability on a hero or an ally moves, and only to another.
+        barred |= bit(host) if (state.marks[Mark.HERO] | state.marks[Mark.ALLY]) & bit(host) else state.in_play
+    return candidates(state, rules, effect.on, scope, group) & ~barred
 
 
 @jit

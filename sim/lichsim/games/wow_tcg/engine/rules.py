@@ -116,7 +116,7 @@ class Card(Record):
     """This mask holds the card's types and keywords."""
     labels: Mask
     name: Int16
-    """Cards of one name share this number. A blank has NONE."""
+    """Cards of one name share this number, which is their place in the content. A blank has NONE."""
     first_power: Int16
     end_power: Int16
     whens: Int16
@@ -141,6 +141,8 @@ class Deck(Record):
     """One seat's deck list. `quests`, `instants` and `playable` are masks of kinds."""
 
     copies: Annotated[Ints, np.int8, codes.SPAN]
+    later_copies: Annotated[Ints, np.int8, codes.SPAN]
+    """These are the copies after the first game of a match, once the side deck has been used."""
     kind_at: Annotated[Ints, np.int8, PLACES]
     """Each card of the deck has a place, in order of cost. This gives the kind at each place."""
     copy_at: Annotated[Ints, np.int8, PLACES]
@@ -162,6 +164,7 @@ class Rules(Record):
     first_draws: Int8
     resources_a_turn: Int8
     mulligans: Int8
+    best_of: Int8
     random_seating: Flag
     sides: Int8
     """This is the number of teams or, without teams, of players."""

@@ -369,4 +369,6 @@ def zone_asked_about(state: State, rules: Rules) -> int:
     effect = rules.effects[state.work.row]
     if state.asking == Ask.TARGET or state.asking == Ask.CHOICE:
         return rules.selectors[effect.target if state.asking == Ask.TARGET else effect.on].zone + 0
+    if state.asking == Ask.DRAW:
+        return Zone.STUDIED + 0
     return Zone.HAND + 0 if state.asking == Ask.DISCARD else Zone.PLAY + 0

@@ -1,6 +1,7 @@
-"""Seats the players, and deals opening hands and mulligans."""
+"""Seats the players, deals opening hands and mulligans, and goes on to the next game of a match."""
 
-from lichsim.compiler.jit import jit
+from lichsim.compiler.jit import jit, jit_out_of_line
+from lichsim.constants import Outcome
 from lichsim.engine.log import note
 from lichsim.engine.primitives import clear_record, lowest_bit
 from lichsim.engine.records import NONE
@@ -8,17 +9,19 @@ from lichsim.engine.rng import derive, game_key, open_stream, random_member
 from lichsim.games.wow_tcg.engine import piles
 from lichsim.games.wow_tcg.engine.codes import HERO_KIND, MAX_PLAYERS, SPAN, Ask, Event, Zone
 from lichsim.games.wow_tcg.engine.copying import clear_state
+from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.pieces import enter_play
 from lichsim.games.wow_tcg.engine.rules import Rules
 from lichsim.games.wow_tcg.engine.state import Chance, State, ask
-from lichsim.games.wow_tcg.engine.turn import begin_turn
+from lichsim.games.wow_tcg.engine.turn import begin_turn, record_health
 
-_SEATING_SOURCE, _DICE_SOURCE = MAX_PLAYERS, MAX_PLAYERS + 1
+_SEATING_SOURCE, _DICE_SOURCE, _NEXT_GAME = range(MAX_PLAYERS, MAX_PLAYERS + 3)
 
 
 @jit
 def open_streams(rules: Rules, chance: Chance, key: int) -> None:
     """Open the streams of the decks and the dice. A deck's stream goes by its place in the order of play."""
+    chance.key = key
     for place in range(rules.players):
         open_stream(chance.decks[chance.tally.order[place]], key, place)
     open_stream(chance.dice, key, _DICE_SOURCE)
@@ -40,6 +43,30 @@ def _seat_players(rules: Rules, chance: Chance, key: int, shift: int) -> None:
         unseated_sides &= ~rules.friends[seat]
 
 
+@jit_out_of_line
+def _fill_decks(state: State, rules: Rules, chance: Chance) -> None:
+    """Give each player their deck and their hero, from the first player on."""
+    chance.tally.winner = state.attacker = state.defender = NONE
+    state.regular_seat = seat = state.turn_seat + 0
+    for _ in range(rules.players):
+        player, deck = state.players[seat], rules.decks[seat]
+        player.weapon = player.unspent_quest = NONE
+        for kind in range(deck.kinds):
+            piles.add(player.piles[Zone.DECK], kind, deck.later_copies[kind] if state.games_over else deck.copies[kind])
+        enter_play(state, rules, chance, seat * SPAN + HERO_KIND, seat, NONE)
+        seat = player.next_seat + 0
+
+
+@jit_out_of_line
+def _deal(state: State, rules: Rules, chance: Chance) -> None:
+    """Deal the opening hands, and ask for the first mulligan."""
+    seat = state.turn_seat + 0
+    for _ in range(rules.players):
+        piles.draw(state, rules, chance, seat, rules.opening_hand)
+        seat = state.players[seat].next_seat + 0
+    ask(state, Ask.MULLIGAN, state.turn_seat)
+
+
 @jit
 def lay_out(state: State, rules: Rules, chance: Chance) -> None:
     """Set up a game, up to the first mulligan.
@@ -53,18 +80,52 @@ def lay_out(state: State, rules: Rules, chance: Chance) -> None:
     key, order = game_key(chance.seed, chance.game_index // rotation), chance.tally.order
     _seat_players(rules, chance, key, chance.game_index % rotation)
     open_streams(rules, chance, key)
-    chance.tally.winner = state.attacker = state.defender = NONE
-    state.turn_seat = state.regular_seat = order[0]
     for place in range(rules.players):
-        seat = order[place]
-        player, deck = state.players[seat], rules.decks[seat]
-        player.next_seat = order[(place + 1) % rules.players]
-        player.weapon = player.unspent_quest = NONE
-        for kind in range(deck.kinds):
-            piles.add(player.piles[Zone.DECK], kind, deck.copies[kind])
-        enter_play(state, rules, chance, seat * SPAN + HERO_KIND, seat, NONE)
-        piles.draw(state, rules, chance, seat, rules.opening_hand)
-    ask(state, Ask.MULLIGAN, state.turn_seat)
+        state.players[order[place]].next_seat = order[(place + 1) % rules.players]
+    state.turn_seat = order[0]
+    _fill_decks(state, rules, chance)
+    _deal(state, rules, chance)
+
+
+@jit
+def _is_match_over(state: State, rules: Rules) -> bool:
+    lead = abs(state.players[0].games_won - state.players[1].games_won)
+    return lead > rules.best_of - state.games_over or state.games_over == rules.best_of
+
+
+@jit_out_of_line
+def close_game_of_match(state: State, rules: Rules, chance: Chance) -> None:
+    """Count a finished game between two players, and end the match or set up its next game. The loser goes first."""
+    if state.outcome == Outcome.CAPPED:
+        return
+    one, other = state.players[0], state.players[1]
+    one.games_won += state.outcome == Outcome.WIN
+    other.games_won += state.outcome == Outcome.LOSS
+    state.games_over += 1
+    if _is_match_over(state, rules):
+        lead = one.games_won - other.games_won
+        state.outcome = Outcome.DRAW if lead == 0 else Outcome.WIN if lead > 0 else Outcome.LOSS
+        chance.tally.winner = NONE if lead == 0 else int(lead < 0)
+        return
+    record_health(state, rules, chance)
+    first = chance.tally.order[0] + 0 if state.outcome == Outcome.DRAW else int(state.outcome == Outcome.WIN)
+    kept, turn, games_over = state.kept, state.turn + 0, state.games_over + 0
+    wins, losses, mulligans = one.games_won + 0, other.games_won + 0, one.mulligans + 0
+    clear_state(state)
+    state.player_count, state.turn, state.turns_before, state.games_over = rules.players, turn, turn, games_over
+    one.games_won, other.games_won, one.next_seat, state.turn_seat = wins, losses, 1, first
+    chance.tally.mulligans += mulligans
+    note(chance.log, Event.NEW_GAME, games_over + 1, wins, losses)
+    open_streams(rules, chance, derive(chance.key, _NEXT_GAME))
+    _fill_decks(state, rules, chance)
+    # Each piece enters at or below its old slot, so none overwrites one that has yet to be read.
+    for slot in members(kept):
+        card = state.pieces[slot].card + 0
+        if state.players[card // SPAN].piles[Zone.DECK].copies[card % SPAN]:
+            piles.take(state.players[card // SPAN], Zone.DECK, card % SPAN, True)
+            enter_play(state, rules, chance, card, card // SPAN, NONE)
+    state.trigger_count = 0  # What stays in play does not enter it.
+    _deal(state, rules, chance)
 
 
 @jit

@@ -13,7 +13,7 @@ from lichsim.compiler.jit import jit
 from lichsim.constants import Outcome
 from lichsim.engine.interface import BaseChance, BaseState, BaseTally
 from lichsim.engine.primitives import has
-from lichsim.engine.records import NONE, Flag, Int8, Int16, Int32, Ints, Mask, Record
+from lichsim.engine.records import NONE, Flag, Int8, Int16, Int32, Int64, Ints, Mask, Record
 from lichsim.engine.rng import Stream
 from lichsim.games.wow_tcg.engine import (
     codes,
@@ -50,6 +50,11 @@ class Player(HasMasks):
     strike_atk: Int16
     mulligans: Int8
     extra_turns: Int16
+    draws_to_pick: Int16
+    """The player has yet to pick this many cards in place of draws."""
+    bid: Int8
+    """This is secret from the other players until all have bid."""
+    games_won: Int8
     next_seat: Int8
     pieces: WideMask
     hit: WideMask
@@ -179,6 +184,17 @@ class Header(BaseState, HasMasks):
     ending: Int8
     decked: Int8
     """This mask holds the seats that had to draw from an empty deck."""
+    conceded: Int8
+    """This mask holds the seats that have given up."""
+    waiting: Int8
+    """This mask holds the seats that have yet to answer the question `waiting_for`, before anything else happens."""
+    waiting_for: Int8
+    games_over: Int8
+    """This many games of the match have ended."""
+    turns_before: Int16
+    """The earlier games of the match took this many turns."""
+    kept: WideMask
+    """This equipment stays in play for the next game of the match."""
     in_play: WideMask
     retired: WideMask
     """These slots are empty but cannot be reused yet, since a link or the combat may still refer to them."""
@@ -225,6 +241,8 @@ class Tally(BaseTally):
 
     ending: Int8
     mulligans: Int8
+    games_played: Int8
+    games_won: Int8
     health_by_turn: Annotated[Ints, np.int8, codes.CHARTED_TURNS]
     rival_health_by_turn: Annotated[Ints, np.int8, codes.CHARTED_TURNS]
 
@@ -232,6 +250,7 @@ class Tally(BaseTally):
 class Chance(BaseChance):
     """The random streams and the results so far, which policies never see."""
 
+    key: Int64
     seating: Stream
     decks: Annotated[Sequence[Stream], MAX_PLAYERS]
     dice: Stream

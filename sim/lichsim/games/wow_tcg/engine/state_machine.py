@@ -6,7 +6,7 @@ from lichsim.engine.interface import Engine
 from lichsim.engine.log import note
 from lichsim.engine.primitives import count_bits, has
 from lichsim.engine.records import NONE
-from lichsim.games.wow_tcg.engine import chain, combat, piles, rows, setup, turn
+from lichsim.games.wow_tcg.engine import chain, combat, piles, rows, setup, side_questions, turn
 from lichsim.games.wow_tcg.engine.codes import (
     FIRST_EXTRA,
     MAX_EXTRAS,
@@ -48,7 +48,9 @@ def run_on(state: State, rules: Rules, chance: Chance) -> None:
         and state.asking == Ask.NOTHING
     ):
         chance.steps += 1
-        if state.packet_count:
+        if state.waiting:
+            ask(state, state.waiting_for, rows.first_in_turn_order(state, state.waiting))
+        elif state.packet_count:
             deliver_packet(state, rules, chance)
         elif state.work.phase != Phase.IDLE:
             chain.work_on_link(state, rules, chance)
@@ -56,6 +58,8 @@ def run_on(state: State, rules: Rules, chance: Chance) -> None:
             turn.advance(state, rules, chance)
         elif state.is_stale or state.unchecked:
             tidy_up(state, rules, chance)
+            if state.outcome != Outcome.PLAYING and rules.best_of > 1:
+                setup.close_game_of_match(state, rules, chance)
         elif not turn.has_window(state.stage):
             turn.advance(state, rules, chance)
         elif state.trigger_count:
@@ -101,7 +105,9 @@ def _act(state: State, rules: Rules, chance: Chance, action: Action) -> None:
 @jit_out_of_line
 def _answer(state: State, rules: Rules, chance: Chance, asking: int, item: int, is_accepted: bool) -> None:
     """Act on the answer to any question but priority."""
-    if asking == Ask.DEFENDER:
+    if asking >= Ask.DRAW:
+        side_questions.answer(state, rules, chance, asking, item)
+    elif asking == Ask.DEFENDER:
         combat.propose(state, rules, chance, item)
     elif asking == Ask.TARGET:
         chain.take_target(state, rules, chance, item)
@@ -148,6 +154,14 @@ def apply(state: State, rules: Rules, chance: Chance, action: Action) -> None:
 
 
 @jit
+def pass_priority(state: State, rules: Rules, chance: Chance) -> None:
+    """Pass for the player with priority, without listing the legal actions, and run on to the next question."""
+    state.asking = Ask.NOTHING
+    _pass_priority(state)
+    run_on(state, rules, chance)
+
+
+@jit
 def set_up(state: State, rules: Rules, chance: Chance, key: int) -> None:
     """Start a game. `key` is not used, because several games in a row share a deal."""
     setup.lay_out(state, rules, chance)
@@ -157,7 +171,9 @@ def set_up(state: State, rules: Rules, chance: Chance, key: int) -> None:
 def finish(state: State, rules: Rules, chance: Chance) -> None:
     """Write the last values into the tally of a game that has ended."""
     chance.tally.ending = state.ending * (state.outcome != Outcome.CAPPED)
-    chance.tally.mulligans = state.players[0].mulligans
+    chance.tally.mulligans += state.players[0].mulligans
+    if rules.best_of > 1:
+        chance.tally.games_played, chance.tally.games_won = state.games_over, state.players[0].games_won
     if state.turn:
         turn.record_health(state, rules, chance)
 

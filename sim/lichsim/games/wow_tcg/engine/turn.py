@@ -138,9 +138,18 @@ def advance(state: State, rules: Rules, chance: Chance) -> None:
         fire(state, rules, When.START, seat, NONE, 0)
     elif stage == Stage.START:
         state.stage = Stage.ACTION
-        piles.draw(state, rules, chance, seat, is_in_game * (rules.first_draws if state.turn == 1 else rules.draws))
+        piles.draw(
+            state,
+            rules,
+            chance,
+            seat,
+            is_in_game * (rules.first_draws if state.turn == state.turns_before + 1 else rules.draws),
+        )
     elif stage == Stage.ACTION:
         state.stage = Stage.END
+        for other in range(rules.players):
+            if state.players[other].piles[Zone.ASIDE].total:
+                piles.move_all(chance, state.players[other], other, Zone.ASIDE, Zone.HAND)
         fire(state, rules, When.END, seat, NONE, 0)
     elif is_in_game and state.players[seat].piles[Zone.HAND].total > hand_limit(state, rules, seat):
         state.stage = Stage.WRAP_UP

@@ -44,6 +44,7 @@ def _put_out(state: State, rules: Rules, chance: Chance, seats: int) -> None:
     for seat in range(rules.players):
         if has(seats, seat):
             state.ending = Ending.EMPTY_DECK if has(state.decked, seat) else Ending.DAMAGE
+            state.ending = Ending.CONCESSION if has(state.conceded, seat) else state.ending
             note(chance.log, Event.OUT, seat, state.ending, 0)
     left = seats_left(state) & ~seats
     if not left or not left & ~rules.friends[lowest_bit(left)]:
@@ -63,7 +64,7 @@ def _put_out(state: State, rules: Rules, chance: Chance, seats: int) -> None:
     for place in range(state.chain_length):
         if has(seats, state.chain[place].seat) and state.chain[place].power != NONE:
             interrupt(state, chance, place, Zone.EXILE)
-    state.decked = 0
+    state.decked = state.conceded = 0
     give_priority(state)
 
 
@@ -93,7 +94,7 @@ def tidy_up(state: State, rules: Rules, chance: Chance) -> None:
     """Deal with the first check that fails. Any change makes the state stale, so this runs until none does."""
     refresh(state, rules, chance)
     fatal, orphans = _fatally_damaged(state), _without_host(state)
-    fallen = (as_seats(fatal) | state.decked) & seats_left(state)
+    fallen = (as_seats(fatal) | state.decked | state.conceded) & seats_left(state)
     if fallen:
         _put_out(state, rules, chance, fallen)
         return

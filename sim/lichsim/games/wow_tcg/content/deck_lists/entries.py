@@ -15,7 +15,7 @@ _COUNT = re.compile(rf"{TIMES}? ?(\d{{1,9}})(?:\.0+|,00?)?(?:e\+?0+)? ?{TIMES}?"
 
 
 class Board(Enum):
-    """A part of a list. Only the main deck is played."""
+    """A part of a list."""
 
     MAIN = auto()
     SIDE = auto()

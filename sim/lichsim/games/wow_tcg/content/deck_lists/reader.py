@@ -11,17 +11,19 @@ from typing import NamedTuple
 from lichsim.api.diagnostics import Diagnostic, Severity
 from lichsim.content.names import fold, nearest
 from lichsim.content.reading import read_text
+from lichsim.content.writing import toml_value
 from lichsim.errors import InputError
 from lichsim.games.wow_tcg.content.deck_lists.boards import Listed, Sizes, settle_boards
 from lichsim.games.wow_tcg.content.deck_lists.entries import Board, Entry, Gap, Role
 from lichsim.games.wow_tcg.content.deck_lists.text_layouts import text_entries
 from lichsim.games.wow_tcg.content.deck_lists.xml_layouts import xml_entries
 from lichsim.games.wow_tcg.content.schema import Content
+from lichsim.games.wow_tcg.content.teams import file_key
 from lichsim.games.wow_tcg.engine.codes import MAX_DECK
 from lichsim.text import setting
 
-_MOST_LINES, _MOST_NAMES = 30, 4
-"""One message lists at most this many lines, and this many names."""
+_MOST_LINES, _MOST_NAMES = 100, 4
+"""One message lists at most this many lines, which is more than a deck has, and this many names."""
 
 
 @dataclass
@@ -30,7 +32,9 @@ class DeckList:
 
     hero: str
     cards: dict[str, int] = field(default_factory=dict)
-    """This is the main deck, which is the only board that is played."""
+    """This is the main deck."""
+    unknown: dict[str, str] = field(default_factory=dict)
+    """The main deck's cards that are to be played as blanks have their names here, by the keys made up for them."""
     side: dict[str, int] = field(default_factory=dict)
     maybe: dict[str, int] = field(default_factory=dict)
     """Here and in `side`, an unknown card stands under its name as written."""
@@ -100,17 +104,36 @@ class _Names:
         return Diagnostic(Severity.ERROR, "", message, f"Did you mean {guess!r}?" if guess else "")
 
 
-def read_deck(path: Path, content: Content, sealed: bool = False) -> DeckList:
+def _entries_in(path: Path, names: _Names) -> list[Entry]:
+    text = read_text(path)
+    with _errors_in(path):
+        is_xml = text.lstrip().startswith("<")
+        return xml_entries(text) if is_xml else text_entries(text, lambda name: names.exact(name) is not None)
+
+
+def read_collection(path: Path, content: Content) -> tuple[dict[str, int], list[str]]:
+    """Return the copies of each card in a list that need be no deck, and the names in it that are unknown."""
+    names, copies, unknown = _Names(content), Counter[str](), []
+    for entry in _entries_in(path, names):
+        # A collection holds many cards of later sets, so the start of a name is not enough.
+        if (match := names.exact(entry.name)) and not match.is_hero:
+            copies[match.key] += 1 if entry.copies is None else entry.copies
+        elif not match and entry.role is Role.CARD:
+            unknown.append(entry.name[:80])
+    if not copies:
+        raise InputError(f"{path} lists no card that lichsim knows. Write a line for each, such as: 4 Fire Blast")
+    return dict(copies), list(dict.fromkeys(unknown))
+
+
+def read_deck(path: Path, content: Content, sealed: bool = False, takes_unknown: bool = False) -> DeckList:
     """Read a deck list in any layout. The deck need not be legal.
 
     `sealed` says which deck sizes to expect, where only blank lines divide the list. Raises InputError if the file
-    cannot be read, the main deck names an unknown card, or it is unclear which cards or hero are to be played.
+    cannot be read, the main deck names an unknown card without `takes_unknown`, or it is unclear what is to be played.
     """
-    text, names, numbers = read_text(path), _Names(content), content.numbers
+    names, numbers = _Names(content), content.numbers
     sizes = Sizes(numbers.sealed_deck_size, None) if sealed else Sizes(numbers.deck_size, numbers.side_deck)
-    with _errors_in(path):
-        is_xml = text.lstrip().startswith("<")
-        entries = xml_entries(text) if is_xml else text_entries(text, lambda name: names.exact(name) is not None)
+    entries = _entries_in(path, names)
     named, notes = _matched(entries, names)
     cards = _cards(named, content)
     try:
@@ -118,9 +141,9 @@ def read_deck(path: Path, content: Content, sealed: bool = False) -> DeckList:
             notes += settle_boards([card for card, _ in cards], sizes)
     except InputError:
         # An unknown line may be a heading, and so the very cause of the doubt.
-        _refuse_misses(path, named, cards, names)
+        _refuse_misses(path, named, cards, names, takes_unknown)
         raise
-    _refuse_misses(path, named, cards, names)
+    _refuse_misses(path, named, cards, names, takes_unknown)
     found = [(entry, match) for entry, match in named if match]
     deck = DeckList(_hero(path, found, entries, names), notes=notes)
     with _errors_in(path):
@@ -182,17 +205,32 @@ def _cards(named: list[tuple[Entry, _Named | None]], content: Content) -> list[t
     return cards
 
 
-def _refuse_misses(
-    path: Path, named: list[tuple[Entry, _Named | None]], cards: list[tuple[Listed, _Named | None]], names: _Names
-) -> None:
-    """Refuse an unknown hero, and unknown cards of the main deck.
+def _how_to_add(name: str) -> str:
+    """Return the ways to play a card that the content lacks, with the start of one as content."""
+    return (
+        f"lichsim has the first set only. To play other cards as blanks, add {setting('unknown_as_blanks', True)}. "
+        f"To play one as it is printed, write it in a file for {setting('content')}, with its own type and numbers:\n\n"
+        f"  [cards.{file_key(name + '.txt')}]\n  name = {toml_value(name)}\n"
+        '  type = "ally"\n  cost = 3\n  atk = 3\n  health = 3\n\n'
+        f"`lichsim show content` with {setting('game', 'wow-tcg')} prints every card as an example."
+    )
 
-    In another board, an unknown line with no count is refused too, since it may be the main deck's heading.
+
+def _refuse_misses(
+    path: Path,
+    named: list[tuple[Entry, _Named | None]],
+    cards: list[tuple[Listed, _Named | None]],
+    names: _Names,
+    takes_unknown: bool,
+) -> None:
+    """Refuse an unknown hero and, unless they are to be blanks, unknown cards of the main deck.
+
+    An unknown line with no count is always refused, since it may be a heading.
     """
+    unknown = [card for card, match in cards if not match]
+    counted = [card.entry for card in unknown if card.board is Board.MAIN and card.entry.copies is not None]
     misses = [entry for entry, match in named if not match and entry.role is Role.HERO]
-    misses += [
-        card.entry for card, match in cards if not match and (card.board is Board.MAIN or card.entry.copies is None)
-    ]
+    misses += [card.entry for card in unknown if card.entry.copies is None] + counted * (not takes_unknown)
     lines = [
         f"line {entry.line}: {names.miss(entry.name, entry.role is Role.HERO)}"
         for entry in sorted(misses, key=lambda entry: entry.line)[:_MOST_LINES]
@@ -203,12 +241,12 @@ def _refuse_misses(
         f"`lichsim show cards` with {setting('game', 'wow-tcg')} lists the cards. Start a line that is no card with #, "
         'and head cards that are not played with "Sideboard" or "Maybeboard".'
     )
+    ways = f"\n{_how_to_add(counted[0].name[:80])}" if counted and not takes_unknown else ""
     if len(lines) == 1:
-        raise InputError(f"{path}, {lines[0]} {fix}") from None
+        raise InputError(f"{path}, {lines[0]} {fix}{ways}") from None
     if lines:
-        raise InputError(
-            "\n  ".join([f"{path} has {len(misses):,} lines that name no one card. {fix}", *lines])
-        ) from None
+        heading = f"{path} has {len(misses):,} lines that name no one card. {fix}"
+        raise InputError("\n  ".join([heading, *lines]) + ways) from None
 
 
 def _fill(deck: DeckList, cards: list[tuple[Listed, _Named | None]], names: _Names) -> None:
@@ -217,6 +255,11 @@ def _fill(deck: DeckList, cards: list[tuple[Listed, _Named | None]], names: _Nam
     for card, match in cards:
         line, board = card.entry.line, boards[card.board]
         key, name = (match.key, match.name) if match else (card.entry.name[:80],) * 2
+        if not match and card.board is Board.MAIN:
+            key = f"unknown-{_folded(name) or line}"
+            deck.unknown.setdefault(key, name)
+            if guess := names.guess(name, False):
+                deck.notes.append(f"line {line}: {name!r} plays as a blank. The nearest known name is {guess!r}.")
         if card.entry.has_empty_cell:
             raise InputError(f"line {line}: {name} has no count. Give it one, or 0 for none.")
         if card.copies:
