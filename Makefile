@@ -52,6 +52,7 @@ bench: .venv/.development
 	$(BIN)/python benchmarks/calibration.py
 	$(BIN)/python benchmarks/pandemic.py
 	$(BIN)/python benchmarks/wow_tcg.py
+	$(BIN)/python benchmarks/cards_against_blanks.py
 	$(BIN)/python benchmarks/wow_adventure.py
 	$(BIN)/python benchmarks/abilities.py
 	$(BIN)/python benchmarks/pairing.py

@@ -12,7 +12,12 @@ from lichsim.api.registry import find_game
 from lichsim.constants import Outcome
 from lichsim.experiment.experiment import read_experiment
 
-DUELS = {("heuristic", "random"): 2000, ("heuristic", "heuristic"): 4000, ("search:400", "heuristic"): 400}
+DUELS = {
+    ("heuristic", "random"): 2000,
+    ("heuristic", "heuristic"): 4000,
+    ("expert", "heuristic"): 2000,
+    ("search:400", "heuristic"): 200,
+}
 
 
 def measure(decks: list[str], policies: tuple[str, str], games: int) -> tuple[int, float]:

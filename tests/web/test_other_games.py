@@ -12,7 +12,7 @@ def import_list(visitor, name, text):
 
 def test_a_deck_meets_a_field_in_matches_with_a_plan(visitor):
     import_list(visitor, "burn.txt", MAIN + SIDE)
-    form = {"game": "wow-tcg", "deck": "decks/burn.txt", "against": ["rogue", "mage"], "games": "40"}
+    form = {"game": "wow-tcg", "deck": "decks/burn.txt", "against": ["rogue", "mage"], "games": "200"}
     visitor.post("/", form, ("plan.toml", PLAN.encode())).wait()
     assert "Against the whole field, burn wins" in visitor.text
     assert "a whole match" in visitor.text

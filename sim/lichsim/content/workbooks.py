@@ -14,7 +14,7 @@ from lichsim.errors import InputError
 
 _MOST_BYTES, _MOST_SHEETS, _MOST_COLUMNS = 40 << 20, 50, 100
 """A workbook is refused past these. The bytes are counted unpacked."""
-_ROWS_PREPARED = 300
+_ROWS_PREPARED = 200
 
 
 class Column(NamedTuple):

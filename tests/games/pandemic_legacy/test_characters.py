@@ -79,10 +79,10 @@ def test_a_third_scar_or_a_fall_loses_the_character_for_good(scars, level):
     lost = scene.player("medic")
     assert (lost.role, lost.hand, lost.scars, scene.chance.tally.characters_lost) == ("Civilian 1", (), (), 1)
     scene.end_game(Ending.CARDS)
-    scene.do("decline")
-    free = ("Dispatcher", "Generalist", "Researcher", "Scientist")
+    scene.do("decline", KEEP)
+    free = ("Dispatcher", "Generalist", "Researcher")
     assert scene.options() == [KEEP, *(f"play {role} in place of Civilian 1" for role in free)]
-    scene.do("play Generalist in place of Civilian 1", KEEP, "start in Atlanta")
+    scene.do("play Generalist in place of Civilian 1", "start in Atlanta")
     assert (scene.view.player.role, scene.view.actions_left) == ("Generalist", 5)
 
 
@@ -95,19 +95,20 @@ def between_games(scene):
 def test_a_rested_character_comes_back_with_its_stickers():
     scene = Scene("medic,scientist", {"campaign": {"upgrades": 0}})
     scene.sticker("medic", "indecisive")
-    between_games(scene).do("play Generalist in place of Medic", KEEP)
-    assert [(own.role, own.scars) for own in scene.view.players] == [("Generalist", ()), ("Scientist", ())]
-    between_games(scene).do(KEEP, "play Medic in place of Scientist")
-    assert [(own.role, own.scars) for own in scene.view.players] == [("Generalist", ()), ("Medic", ("Indecisive",))]
+    between_games(scene).do(KEEP, "play Generalist in place of Medic")
+    assert {own.role: own.scars for own in scene.view.players} == {"Generalist": (), "Scientist": ()}
+    between_games(scene).do("play Medic in place of Scientist", KEEP)
+    assert {own.role: own.scars for own in scene.view.players} == {"Generalist": (), "Medic": ("Indecisive",)}
     assert scene.chance.tally.character_changes == 2
 
 
 def test_players_can_trade_characters_but_never_share_one():
     scene = between_games(Scene("medic,scientist", {"campaign": {"upgrades": 0}}))
-    scene.do("play Scientist in place of Medic")
-    assert not scene.offers("play Scientist")
+    before = [own.role for own in scene.view.players]
+    scene.do("play Medic in place of Scientist")
+    assert not scene.offers("play Medic")
     scene.do(KEEP)
-    assert [own.role for own in scene.view.players] == ["Scientist", "Medic"]
+    assert [own.role for own in scene.view.players] == before[::-1]
 
 
 def test_with_the_house_rule_nobody_is_asked():

@@ -15,12 +15,13 @@ from lichsim.games.wow_adventure.content.sheets import rows_of
 from lichsim.games.wow_adventure.game import GAME
 
 BOXED = GAME.boxed_content
+BLANK = GAME.own_box.workbook()
 RAT = {"name": "Rat", "level": "grey", "attack": 1, "defense": 4.0, "damage": "1", "copies": 3}
 
 
 def filled(folder, **sheets):
     """Return a workbook with these rows typed under the examples."""
-    book = openpyxl.load_workbook(io.BytesIO(GAME.own_box.workbook()))
+    book = openpyxl.load_workbook(io.BytesIO(BLANK))
     for name, rows in sheets.items():
         sheet = book[name.replace("_", " ")]
         headings = [cell.value for cell in sheet[2]]
@@ -39,7 +40,7 @@ def test_the_blank_workbook_changes_nothing_and_lacks_everything(cli):
 
 
 def test_each_kind_of_card_has_a_sheet_whose_example_is_a_valid_row(tmp_path):
-    book = openpyxl.load_workbook(io.BytesIO(GAME.own_box.workbook()))
+    book = openpyxl.load_workbook(io.BytesIO(BLANK))
     for table in TABLES:
         sheet = book[table.replace("_", " ")]
         row = {heading.value: cell.value for heading, cell in zip(sheet[2], sheet[4], strict=True)}
@@ -74,7 +75,7 @@ def test_a_whole_box_typed_by_its_names_has_no_stand_ins_and_the_same_cards(tmp_
 def test_check_counts_what_is_left_of_a_deck(cli, tmp_path):
     out = cli("check", filled(tmp_path, challenges=[RAT]))[1]
     assert "missing grey challenges: 37 of the 40." in out
-    assert "missing what is on the back of: Rat." in out
+    assert "missing the item on the back of: Rat." in out
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ def test_heroes_beyond_the_first_are_kept_for_the_rules_to_refuse(read, text, sp
 def test_every_unknown_name_is_reported_at_once(read):
     with pytest.raises(InputError) as refusal:
         read("Hero: Tazzo\n4 Fire Blsat\n4 Fireball\n2 Fro\nqqqq")
-    first, *lines = str(refusal.value).split("\n  ")
+    first, *lines = str(refusal.value).partition("\nlichsim has")[0].split("\n  ")
     assert "deck.txt has 4 lines" in first
     assert lines == [
         "line 1: unknown hero 'Tazzo'. Did you mean \"Ta'zo\"?",

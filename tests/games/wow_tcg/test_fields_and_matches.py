@@ -121,4 +121,4 @@ def test_with_the_flag_they_play_as_blanks_and_every_answer_counts_them(cli):
     for command in (("table", "r", "seats"), ("summary", "r", "--format", "csv"), ("replay", "r")):
         assert notice in "".join(cli(*command)[1:])
     assert notice in lichsim.load("r").report("page.html").read_text(encoding="utf-8")
-    assert "blank   4, unknown: 1 Stone Guard Rashun; 3 Water Elemental" in cli("check", "later.txt", *flags)[1]
+    assert "blank   4, unknown: 3 Water Elemental; 1 Stone Guard Rashun" in cli("check", "later.txt", *flags)[1]

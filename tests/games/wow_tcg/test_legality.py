@@ -117,7 +117,10 @@ def test_check_says_what_it_leaves_out(cli, tmp_path):
     (tmp_path / "burn.txt").write_text(LEGAL + "\n4 Fireball\n6 Orgrimmar Grunts\nMaybeboard\n9 Parvink\n1 Elsewhere")
     code, out, _ = cli("check", "burn.txt")
     assert code == 0
-    assert "side    10, not played: 4 Fireball; 6 Orgrimmar Grunts\nmaybe   10, not played: 9 Parvink; 1 Elsew" in out
+    assert (
+        "side    10, played only by a plan: 4 Fireball; 6 Orgrimmar Grunts\nmaybe   10, not played: 9 Parvink; 1 Elsew"
+        in out
+    )
     assert "note    line 5: these 10 cards stand apart" in out
 
 

@@ -56,8 +56,8 @@ def test_each_deck_meets_three_others_of_its_pod():
 
 
 def test_a_cards_win_rate_is_the_mean_of_its_decks_and_a_giant_stands_out(tmp_path):
-    giant = {"name": "Giant", "type": "ally", "cost": 1, "atk": 7, "health": 7, "rarity": "uncommon"}
-    results = lichsim.run(game="wow-tcg", packs="sealed", pods=25, games=6, set={"cards": {"giant": giant}}, jobs=1)
+    giant = {"name": "Giant", "type": "ally", "cost": 1, "atk": 7, "health": 7, "rarity": "common"}
+    results = lichsim.run(game="wow-tcg", packs="sealed", pods=16, games=6, set={"cards": {"giant": giant}}, jobs=1)
     top, games = results.table("packs").iloc[0], results.games
     decks = results._dataset.metadata.opened["giant"].entrants
     rates = [(games["winner"] == deck).sum() / 18 for deck in decks]

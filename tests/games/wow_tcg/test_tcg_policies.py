@@ -3,20 +3,18 @@
 import pytest
 
 import lichsim
-from lichsim.api.policies import find_policy
 from lichsim.games.wow_tcg.engine.codes import Event
 from lichsim.games.wow_tcg.game import GAME
 from lichsim_policies.wow_tcg.adjustments import adjustments_of, shipped
 from tests.games.wow_tcg.scene import Scene, side
+from tests.games.wow_tcg.unadjusted import HEURISTIC, UNADJUSTED
 
-HEURISTIC = find_policy("heuristic", GAME)
 
-
-def play_on(scene, is_there):
+def play_on(scene, is_there, policy=HEURISTIC):
     """Let the heuristic play both seats until `is_there()`."""
-    context = scene.context_for(HEURISTIC)
+    context = scene.context_for(policy)
     while not (scene.is_over or is_there()):
-        scene.apply(scene.legal[scene.ask(HEURISTIC, context) if len(scene.actions()) > 1 else 0])
+        scene.apply(scene.legal[scene.ask(policy, context) if len(scene.actions()) > 1 else 0])
     return scene
 
 
@@ -100,7 +98,7 @@ def test_a_card_that_would_do_nothing_here_is_the_one_that_it_places(idle):
 def test_it_finds_a_use_for_a_boxed_card_whose_worth_is_not_on_its_face(mine, card):
     scene = Scene(side(**mine), side(play="" if card == "gorebelly" else "anika-berlyn"))
     scene.state.placed = 1
-    play_on(scene, lambda: scene.state.turn > 2)
+    play_on(scene, lambda: scene.state.turn > 2, UNADJUSTED)
     assert card in [scene.cards.key(number) for number, _, seat in scene.events(Event.LINK) if seat == 0]
 
 
@@ -143,6 +141,13 @@ def test_it_gives_up_a_resource_for_a_card_only_when_it_has_nothing_to_pay_for()
         scene = Scene(side(quests=quest, hand=hand, resources=5))
         scene.state.placed = 1
         assert (quest in rest_of_turn(scene).graveyard()) == is_completed
+
+
+def test_it_moves_a_hostile_attachment_off_its_own_ally():
+    scene = Scene(side(hand="entangling-roots", play="kor-cindervein"), side(play="inventors-focal-sword anika-berlyn"))
+    scene.play("entangling-roots", "anika-berlyn")
+    play_on(scene, lambda: scene.state.turn > 2, UNADJUSTED)
+    assert any(number == scene.number(1, "inventors-focal-sword") for number, _, _ in scene.events(Event.LINK))
 
 
 def test_it_does_not_hang_on_an_auction_when_a_hero_is_about_to_fall():

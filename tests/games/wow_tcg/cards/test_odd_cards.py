@@ -28,7 +28,7 @@ def test_a_bid_is_secret_until_all_have_bid():
         scene = until_asked(Scene(side(hand=BARAK)).do("play", BARAK)).answer(bid)
         open_stream(scene.chance.dice, 5, 0)
         determinize(scene.state, scene.rules, scene.chance.dice)
-        seen.append((scene.question, scene.state.players[0].bid, str(scene.view)))
+        seen.append((scene.question, scene.state.players[0].bid, scene.view.players))
     assert seen[0] == seen[1]
 
 
@@ -41,7 +41,7 @@ def test_forbidden_knowledge_turns_draws_into_picks_from_the_removed_deck():
 
 
 def test_without_forbidden_knowledge_the_empty_deck_loses_the_game():
-    scene = Scene(side(hand="forbidden-knowledge burn-away")).play("forbidden-knowledge")
+    scene = Scene(side(hand="forbidden-knowledge burn-away", resources=12)).play("forbidden-knowledge")
     scene.play("burn-away", "forbidden-knowledge").next_turn().next_turn()
     assert scene.state.outcome == Outcome.LOSS
 

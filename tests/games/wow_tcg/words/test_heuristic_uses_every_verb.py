@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 import pytest
 
-from lichsim.api.policies import find_policy
-from lichsim.games.wow_tcg.content.vocabulary import VERBS
+from lichsim.games.wow_tcg.content.vocabulary import OF_ONE_CARD, VERBS
 from lichsim.games.wow_tcg.engine.codes import SPAN, Event, Mark
-from lichsim.games.wow_tcg.game import GAME
 from tests.games.wow_tcg.scene import Scene, side
+from tests.games.wow_tcg.unadjusted import UNADJUSTED
 
-HEURISTIC = find_policy("heuristic", GAME)
 BIG, SMALL, GUARD, BLADE = "anika-berlyn", "kor-cindervein", "kulan-earthguard", "krol-blade"
 DRAW = {"do": "draw", "amount": 1}
 
@@ -120,9 +118,9 @@ OTHER_FORMS = {
 
 
 def play_until_turn(scene, turn):
-    context = scene.context_for(HEURISTIC)
+    context = scene.context_for(UNADJUSTED)
     while not scene.is_over and scene.state.turn < turn:
-        scene.apply(scene.legal[scene.ask(HEURISTIC, context) if len(scene.actions()) > 1 else 0])
+        scene.apply(scene.legal[scene.ask(UNADJUSTED, context) if len(scene.actions()) > 1 else 0])
     return scene
 
 
@@ -138,7 +136,7 @@ def targets_of_the_probe(scene):
 
 
 def test_every_verb_has_an_opportunity():
-    assert {*OPPORTUNITIES, "attach"} == set(VERBS)
+    assert {*OPPORTUNITIES, "attach", *(word for word, verb in VERBS.items() if verb in OF_ONE_CARD)} == set(VERBS)
 
 
 @pytest.mark.parametrize("name", [*OPPORTUNITIES, *OTHER_FORMS])

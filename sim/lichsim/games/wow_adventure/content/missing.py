@@ -53,8 +53,8 @@ def missing(content: Content) -> Iterator[str]:
         yield from _shortfall(f"abilities of {character.name}", typed, _ABILITIES)
     for level in LEVEL_WORDS:
         yield from _shortfall(f"{level} challenges", _copies(content.challenges.values(), level=level), _CHALLENGES)
-    own_cards = [card for card in content.challenges.values() if card.copies and not is_stand_in(card)]
-    yield from _named("what is on the back of", (card for card in own_cards if not (card.item or card.back)))
+    enemies = [own for own in content.challenges.values() if own.kind == "enemy" and own.copies]
+    yield from _named("the item on the back of", (own for own in enemies if not (own.item or is_stand_in(own))))
     if made_up := sum(map(is_stand_in, content.items.values())):
         yield f"items: {counted(made_up, 'made-up one')} still in play."
     for deck, boxed in _QUESTS.items():
