@@ -6,6 +6,7 @@ from lichsim.engine.records import NONE
 from lichsim.games.wow_tcg.engine.codes import SPAN, Filter, Mark, Pick, Ref, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.costs import picks_of
 from lichsim.games.wow_tcg.engine.masks import bit, count_of, first_of, members
+from lichsim.games.wow_tcg.engine.rows import new_hosts
 from lichsim.games.wow_tcg.engine.rules import Effect, Rules, Selector
 from lichsim.games.wow_tcg.engine.selection import (
     Scope,
@@ -123,10 +124,8 @@ def _moving_gain(state: State, rules: Rules, appraisal: Appraisal, scope: Scope,
     if not is_marked(state, Mark.ATTACHED, attachment):
         return 0
     card, old = state.pieces[attachment].card + 0, state.pieces[attachment].host + 0
-    gain = _host_gain(state, rules, appraisal, card, scope, host) - _host_gain(
-        state, rules, appraisal, card, scope, old
-    )
-    return gain * has(state.marks[Mark.HERO] | state.marks[Mark.ALLY], old)
+    before = _host_gain(state, rules, appraisal, card, scope, old)
+    return _host_gain(state, rules, appraisal, card, scope, host) - before
 
 
 @jit_out_of_line
@@ -150,7 +149,7 @@ def aim_gain(
                 total += _moving_gain(state, rules, appraisal, row_scope, attachment, slot)
             elif effect.verb == Verb.PICK and rules.effects[row + 1].verb == Verb.REATTACH and row + 1 < end:
                 best = 0
-                for host in members(state.marks[Mark.HERO] | state.marks[Mark.ALLY]):
+                for host in members(new_hosts(state, rules, slot)):
                     best = max(best, _moving_gain(state, rules, appraisal, row_scope, slot, host))
                 total += best
             elif effect.verb == Verb.PICK:

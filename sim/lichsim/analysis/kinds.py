@@ -288,7 +288,8 @@ KINDS = (
         finding="campaigns.upgrades",
         method=(
             "An upgrade's worth is how many more games a team wins if it takes one copy, at the first chance after "
-            "that month, than if it never takes it and picks the next best thing. Both campaigns have the same seed."
+            "that month, than if it never takes it and picks the next best thing. Both campaigns have the same seed. "
+            "After any game, the team takes as many copies as it likes, whenever it likes."
         ),
         is_offered=lambda dataset: bool(dataset.metadata.campaign),
         if_not_offered="{title} is no campaign, so it has no upgrades.",

@@ -133,21 +133,24 @@ def _small_table(questions: Questions) -> tuple[pd.DataFrame, bool]:
     return summarise(dataset, by).head(MOST_ROWS), False
 
 
-def lead_kind(questions: Questions) -> Kind:
-    """Return the question that a competitive game's run answers first."""
-    leading = (kind for kind in KINDS if kind.name in ("field", "packs", "entrants"))
-    return next(kind for kind in leading if kind.is_offered(questions.dataset))
+def lead_kind(questions: Questions) -> Kind | None:
+    """Return the question that a run was made to answer, if its options say so."""
+    leading = (kind for kind in KINDS if kind.name in ("field", "packs", "upgrades"))
+    return next(
+        (own for own in leading if own.names_in(questions.dataset) and own.is_in_report(questions.dataset)), None
+    )
 
 
 def overview(questions: Questions) -> Overview:
     """Return the sentences and the table with which a run ends."""
     dataset, lead = questions.dataset, lead_group(questions.dataset)
+    players = played_by(dataset.cells["policy"], dataset.manifest.skills)
+    if kind := lead_kind(questions):
+        with contextlib.suppress(UnanswerableError):
+            table = questions.ask(kind.name).table.head(MOST_ROWS)
+            return Overview([*_headline(questions, kind.name, lead), players], table, False)
     if dataset.is_competitive:
-        players, kind = played_by(dataset.cells["policy"], dataset.manifest.skills), lead_kind(questions)
-        if kind.name == "entrants" or questions.with_blanks is not dataset:
-            return Overview([*_headline(questions, kind.name, lead), players], *_small_table(questions))
-        table = questions.ask(kind.name).table.head(MOST_ROWS)
-        return Overview([*_headline(questions, kind.name, lead), players], table, False)
+        return Overview([*_headline(questions, "entrants", lead), players], *_small_table(questions))
     if open_seats := OpenSeats.of(dataset):
         with contextlib.suppress(UnanswerableError):
             answer = questions.ask("lineups")

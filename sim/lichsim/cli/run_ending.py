@@ -19,20 +19,20 @@ def print_run_ending(results: Results, experiment: Experiment, output_format: Fo
     dataset, folder = results._dataset, shlex.quote(str(results.folder))
     summary = results.summary()  # This logs what a reader of any of the rows must know.
     note(f"Results are in {results.folder}")
-    next_steps = []
+    next_steps, kind = [], lead_kind(results._questions)
     if output_format is Format.TABLE:
         sentences, table, is_whole = overview(results._questions)
         print_sentences([*sentences, ""])
         print_table(noticed(table, dataset.metadata.notice), output_format)
         next_steps += [f"{ASSUMED_MARK} Rests on assumed values."] * _is_marked_in_text_only(sentences, table)
-        if dataset.is_competitive and (kind := lead_kind(results._questions).name) != "entrants":
-            next_steps.append(f"For this table in full: lichsim table {folder} {kind}")
+        if kind:
+            next_steps.append(f"For this table in full: lichsim table {folder} {kind.name}")
         elif not is_whole:
             next_steps.append(f"For all {len(summary):,} cells: lichsim summary {folder}")
     else:
         is_whole = True
         print_table(_with_ranks(results, summary), output_format)
-        if dataset.is_competitive and lead_kind(results._questions).name != "entrants":
+        if kind:
             note("\n".join(overview(results._questions).sentences))
         else:
             note(played_by(dataset.cells["policy"], dataset.manifest.skills))
@@ -40,7 +40,9 @@ def print_run_ending(results: Results, experiment: Experiment, output_format: Fo
         word, scenarios = dataset.metadata.entrant, experiment.scenarios()
         team = "'s team" * any(len(set(sides_in(experiment.game, own))) < len(own.lineup) for own in scenarios)
         note(f"A row gives the wins of its first {word}{team}. For all of them: lichsim table {folder} {word}s")
-    if len(experiment.variants) > 1:
+    if results._questions.dataset is not dataset and dataset.is_competitive:
+        note(f"See what each card is worth with: lichsim table {folder} cards")
+    if results._questions.dataset.varies("variant"):
         note(f"Compare the variants with: lichsim compare {folder} --by variant")
     next_steps.append(f"For the full report: lichsim report {folder}")
     if output_format is Format.TABLE:

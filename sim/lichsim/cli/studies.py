@@ -223,4 +223,8 @@ def tune(
     study = _answer(study_tuning, file, Path(), arguments, "")
     if study._file is None:
         raise typer.Exit(1)
-    note(f"Play it with: {'--content' if study._file.suffix == '.toml' else '--deck'} {shlex.quote(str(study._file))}")
+    path = shlex.quote(str(study._file))
+    if study._file.suffix.lower() == ".toml":
+        note(f"Play it with: --content {path}")
+    else:
+        note(f"The new list is in {path}. Give it in place of the old one, with the same other flags.")

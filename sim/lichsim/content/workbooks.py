@@ -93,9 +93,10 @@ def _cells_in(path: Path) -> dict[str, list[tuple[Any, ...]]]:
         }
 
 
-def _text_of(value: Any, where: str) -> str:
+def _text_of(value: Any) -> str:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        raise InputError(f"{where}: the spreadsheet made a date of a cell. Format it as text, and type it again.")
+        # No number or power reads like this, so a message will quote it.
+        return "(made a date: format it as text)"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
@@ -113,7 +114,7 @@ def read_workbook(path: Path) -> dict[str, list[Row]]:
         raise InputError(f"{path} is damaged, or is no workbook. Save it again, as .xlsx.") from None
     return {
         name: [
-            Row(line, [_text_of(value, f"{path}, sheet {name}, line {line}") for value in values])
+            Row(line, list(map(_text_of, values)))
             for line, values in enumerate(rows, 1)
             if any(value is not None for value in values)
         ]

@@ -191,6 +191,8 @@ def _resolve(keys: Mapping[str, Any], folders: Mapping[str, Path]) -> Experiment
                 raise InputError(f"policy: the list for {level} is empty. Name a policy.")
     options = validate(game.options_model, game_keys)
     option_variants = game.option_variants(content, options) if game.option_variants else {}
+    if option_variants and settings.sweep and game.metadata(content).campaign:
+        raise InputError("sweep: upgrades are not measured over a sweep. Play each value by itself.")
     named = with_option_variants(settings.variants, option_variants)
     count, mistakes = variant_count(named, settings.sweep), sorted(set(settings.mistakes))
     known: dict[tuple[Any, ...], list[tuple[Policy, ...]]] = {}

@@ -95,6 +95,8 @@ def manifest_of(experiment: Experiment) -> Manifest:
         )
         for own in experiment.variants * (len(experiment.variants) > 1 or bool(settings.sweep))
     }
+    measuring = game.option_variants(experiment.content, experiment.options) if game.option_variants else {}
+    changed = [own.content for own in experiment.variants if own.family not in measuring]
     seated = [(cell.variant, cell.scenario) for cell in cells]
     return Manifest(
         format=FORMAT if variants or any(cell.luck for cell in cells) else FIRST_FORMAT,
@@ -112,7 +114,7 @@ def manifest_of(experiment: Experiment) -> Manifest:
         experiment={key: value for key, value in written.items() if value not in ([], {}, None)},
         assumptions=assumptions_behind(game, experiment.content, experiment.scenarios()),
         cautions=[
-            *underplay_caution(game, experiment.contents.values(), cells),
+            *underplay_caution(game, changed, cells),
             *(caution.text for caution in experiment.diagnostics(Severity.CAUTION)),
         ],
         cell_columns=cell_columns(game),

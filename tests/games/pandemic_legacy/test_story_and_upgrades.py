@@ -27,8 +27,10 @@ def test_the_story_adds_up_to_the_campaigns(campaigns):
 def test_an_upgrade_is_worth_the_games_won_with_it_less_those_won_without(campaigns):
     table = campaigns.table("upgrades").set_index("after")
     with_it, without = (of_variant(campaigns, name)["games_won"] for name in ("pilot-after-january", "no-pilot"))
-    assert len(table) == 3
-    assert table["difference"].filter(regex="(?i)january").item() == pytest.approx(with_it.mean() - without.mean())
+    usual = of_variant(campaigns, "base")["games_won"]
+    assert sorted(table.index) == ["January", "May", "September", "any game"]
+    assert table.loc["any game", "difference"] == pytest.approx(usual.mean() - without.mean())
+    assert table.loc["January", "difference"] == pytest.approx(with_it.mean() - without.mean())
 
 
 def test_campaigns_on_trial_are_the_same_until_the_upgrade_comes(campaigns):

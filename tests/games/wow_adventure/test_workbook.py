@@ -73,7 +73,7 @@ def test_a_whole_box_typed_by_its_names_has_no_stand_ins_and_the_same_cards(tmp_
 
 
 def test_check_counts_what_is_left_of_a_deck(cli, tmp_path):
-    out = cli("check", filled(tmp_path, challenges=[RAT]))[1]
+    out = cli("check", filled(tmp_path, challenges=[RAT | {"notes": datetime.date(2026, 4, 5)}]))[1]
     assert "missing grey challenges: 37 of the 40." in out
     assert "missing the item on the back of: Rat." in out
 
@@ -82,7 +82,7 @@ def test_check_counts_what_is_left_of_a_deck(cli, tmp_path):
     ("sheets", "words"),
     [
         ({"challenges": [RAT | {"defense": None}]}, "sheet challenges, line 5: defense"),
-        ({"challenges": [RAT | {"attack": datetime.date(2026, 4, 5)}]}, "line 5: the spreadsheet made a date"),
+        ({"challenges": [RAT | {"attack": datetime.date(2026, 4, 5)}]}, "line 5: attack.*made a date"),
         ({"challenges": [RAT | {"item": "Nothing Like It"}]}, "sheet challenges"),
         ({"die": [{"movement": 2}]}, "sheet die, line 5: it needs both"),
         ({"discoveries": [{"token": "gold", "copies": 1}] * 2}, "line 6: gold has a row already"),

@@ -1,10 +1,15 @@
 """`tune` with the target "best", which suggests cards to swap."""
 
+import dataclasses
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import lichsim
+from lichsim.games.wow_tcg.content.deck_lists.reader import read_collection
+from lichsim.games.wow_tcg.content.in_play import decks_in
+from lichsim.games.wow_tcg.content.legality import deck_errors
 from lichsim.games.wow_tcg.game import GAME
 from tests.games.wow_tcg.test_options import experiment
 
@@ -57,3 +62,33 @@ def test_a_card_that_does_nothing_is_not_advised():
 def test_what_makes_no_sense_is_refused(keys, words):
     with pytest.raises(lichsim.InputError, match=words):
         lichsim.tune(**keys)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Cost,Owned\nParvink,3,0\nFire Blast,1,2\n",
+        "Number,Name,Have\n52,Fire Blast,2\n212,Parvink,\n",
+        "2 Fire Blast\nMaybeboard\n4 Parvink\n",
+    ],
+)
+def test_a_collection_counts_only_what_is_owned(text):
+    Path("owned.csv").write_text(text)
+    assert +Counter(read_collection(Path("owned.csv"), BOX)[0]) == {"fire-blast": 2}
+
+
+def test_the_new_list_keeps_the_whole_side_deck():
+    Path("mine.txt").write_text(Path("mine.txt").read_text() + "\nSideboard\n4 Water Elemental\n4 Vanquish\n2 Blink")
+    planned = experiment(deck="mine.txt")
+    text = GAME.deck_builder.as_list(planned.content, planned.scenarios()[0], [])
+    assert text.endswith("Sideboard\n2 Blink\n4 Vanquish\n4 Water Elemental\n")
+
+
+@pytest.mark.parametrize("card", ["apprentice-teep", "bloodclaw", "vanquish"])
+def test_balance_keeps_the_deck_legal_whichever_card_has_the_slot(card):
+    (scenario,) = experiment(deck=["elendril", "grennan"]).scenarios()
+    field = GAME.dealer.field(BOX, [scenario], card)
+    cards, scenario = [card, *field.rivals], dataclasses.replace(scenario, lineup=field.lineups[0])
+    for key in cards:
+        deck = decks_in(BOX, GAME.dealer.deal(BOX, scenario, "cards", key, [own for own in cards if own != key]))[0]
+        assert (sum(deck.cards.values()), deck.cards[key], list(deck_errors(BOX, deck, False))) == (60, 4, [])

@@ -93,12 +93,18 @@ def test_the_side_deck_comes_in_only_after_the_first_game(rival, gone, new):
         ('out = "1 Parvink"\nin = "1 Fireball"', "the deck has 0"),
         ('out = "Fire Blast"', "does not start with a count"),
         ('out = "1 Fier Blast"', "burn.others: unknown card"),
-        ("swap = 3", "this is not a plan"),
+        ("swap = 3", "unknown key 'swap'"),
     ],
 )
 def test_a_plan_that_cannot_be_followed_is_refused(plan, words):
     Path("plan.toml").write_text(f"[burn.others]\n{plan}\n")
     with pytest.raises(InputError, match=words):
+        experiment(deck="burn.txt", plan="plan.toml")
+
+
+def test_a_plan_needs_a_side_deck_of_ten():
+    Path("burn.txt").write_text(MAIN + SIDE.replace("2 Counterspell", ""))
+    with pytest.raises(InputError, match="needs exactly 10"):
         experiment(deck="burn.txt", plan="plan.toml")
 
 

@@ -36,7 +36,7 @@ def test_packs_go_left_and_then_right(monkeypatch):
 @pytest.mark.parametrize("way", ["sealed", "draft"])
 def test_every_deck_is_legal_and_from_its_own_pool(way):
     content = experiment(packs=way, pods=3).content
-    decks = [deck for deck in content.decks.values() if deck.is_opened]
+    decks = [deck for deck in content.decks.values() if deck.opened_by]
     assert [(sum(deck.cards.values()), list(deck_errors(content, deck, True))) for deck in decks] == [(30, [])] * 24
     builder, rng = Builder(BOX), np.random.RandomState(1)
     for pool in getattr(builder, f"{way}_pools")(rng):
@@ -66,3 +66,9 @@ def test_a_cards_win_rate_is_the_mean_of_its_decks_and_a_giant_stands_out(tmp_pa
     page = results.report(tmp_path / "report.html").read_text(encoding="utf-8")
     assert "Which cards win in decks from packs?" in page
     assert "Who beats whom?" not in page
+
+
+def test_a_variant_that_would_need_other_packs_is_refused():
+    with pytest.raises(lichsim.InputError, match="opened once a run"):
+        experiment(packs="sealed", pods=1, sweep="boosters.sealed=3,12")
+    assert len(experiment(packs="sealed", pods=1, set="boosters.sealed=8", sweep="numbers.opening_hand=6").cells) == 24

@@ -7,6 +7,7 @@ from lichsim.analysis.figures.panels import Drawing, Panel
 from lichsim.analysis.figures.rates import BARS
 from lichsim.analysis.figures.style import BLUE, COLOURS, GREY, MARKERS, ORANGE, label
 from lichsim.analysis.tables.answer import Answer
+from lichsim.analysis.tables.campaigns import ANY_GAME
 
 
 def months(answer: Answer) -> Drawing:
@@ -41,7 +42,7 @@ def months(answer: Answer) -> Drawing:
 def upgrades(answer: Answer) -> Drawing:
     """Draw what each upgrade is worth, with a mark for each month after which it was taken."""
     campaign, names = answer.dataset.metadata.campaign, list(answer.table["name"].unique())
-    times = [month for month in (campaign.months if campaign else []) if month in set(answer.table["after"])]
+    times = [own for own in (ANY_GAME, *(campaign.months if campaign else [])) if own in set(answer.table["after"])]
 
     def draw(panel: Panel) -> None:
         order = list(panel.table["name"].unique())
@@ -55,5 +56,5 @@ def upgrades(answer: Answer) -> Drawing:
         panel.axes.set_xlabel("More games won than without it")
         panel.show_points(is_share=False)
 
-    notes = ["The team takes one copy, at the first chance after that month. Without it, it picks the next best thing."]
+    notes = ["After a month, the team takes one copy. After any game, it takes as many as it likes, whenever it likes."]
     return Drawing("What each upgrade is worth", draw, forest_inches(names, len(names), 0.45, 4.6), [*notes, BARS])

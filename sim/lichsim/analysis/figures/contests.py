@@ -126,7 +126,9 @@ def packs(answer: Answer) -> Drawing:
     """Draw the win rates of the best and the worst of the cards that many decks play."""
 
     def shown(rows: pd.DataFrame) -> pd.DataFrame:
-        common = rows[rows["decks"] >= min(FEWEST_GAMES, rows["decks"].median())]
+        common = rows[rows["decks"] >= min(FEWEST_GAMES, rows["decks"].quantile(0.75))].sort_values(
+            "win_rate", ascending=False
+        )
         return common if len(common) <= 2 * _AN_END else pd.concat([common.head(_AN_END), common.tail(_AN_END)])
 
     def draw(panel: Panel) -> None:

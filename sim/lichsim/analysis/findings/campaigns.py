@@ -5,6 +5,7 @@ import pandas as pd
 from lichsim.analysis.findings.rows import Row, clearly
 from lichsim.analysis.metrics import Metric
 from lichsim.analysis.tables.answer import Answer
+from lichsim.analysis.tables.campaigns import ANY_GAME
 from lichsim.analysis.tables.differences import resolution_in_words
 from lichsim.analysis.words import whole_percent
 from lichsim.text import listed, some_of
@@ -26,17 +27,20 @@ def months(answer: Answer, rows: list[Row]) -> str:
 
 
 def upgrades(answer: Answer, rows: list[Row]) -> str:
-    """Say which upgrades clearly win more games, and after which month each measured highest."""
+    """Say which upgrades clearly win more games, and which single copy measured highest after which month."""
     better, worse = clearly(rows, "difference")
     if not better and not worse:
         missed = resolution_in_words(pd.DataFrame(rows), len(answer.table), _GAMES)
         return f"No upgrade clearly changes the number of games won. {missed}"
-    best_times = list({row["name"]: row for row in reversed(better)}.values())
-    best_times.sort(key=lambda row: -row["difference"])
     sentences = [
-        f"{row['name']}, taken after {row['after']}, wins {_GAMES.size_of(row)} more games than going without it."
-        for row in best_times[:_MOST_NAMED]
+        f"{row['name']}, taken whenever the team likes, wins {_GAMES.size_of(row)} more games than going without it."
+        for row in [row for row in better if row["after"] == ANY_GAME][:_MOST_NAMED]
     ]
+    if timed := [row for row in better if row["after"] != ANY_GAME]:
+        top = timed[0]
+        sentences.append(
+            f"For one copy, {top['name']} after {top['after']} measured highest, at {_GAMES.size_of(top)} games."
+        )
     if worse:
         names = some_of([f"{row['name']} after {row['after']}" for row in worse], _MOST_NAMED)
         sentences.append(f"The bot's own pick does clearly better than {names}.")

@@ -8,7 +8,7 @@ from lichsim.analysis.sides import ENTRANT, has_fixed_seats
 from lichsim.analysis.tables.answer import Answer
 from lichsim.analysis.tables.differences import resolution_in_words
 from lichsim.analysis.words import percent, points, points_of, with_interval
-from lichsim.text import listed, some_of
+from lichsim.text import listed, setting, some_of
 
 _MOST_NAMED = 4
 
@@ -83,7 +83,10 @@ def packs(answer: Answer, rows: list[Row]) -> str:
     for direction, clear_rows in zip(("more", "less"), _clearly_off_even(rows), strict=True):
         names = [f"{row['name']} ({percent(row['win_rate'])})" for row in clear_rows]
         sentences += [f"Decks clearly win {direction} with {some_of(names, _MOST_NAMED)}."] if names else []
-    return " ".join(sentences) or f"None of the {len(rows)} cards stands out. More decks could show a difference."
+    return (
+        " ".join(sentences)
+        or f"None of the {len(rows)} cards stands out. More {setting('pods')} could show a difference."
+    )
 
 
 def seats(answer: Answer, rows: list[Row]) -> str:

@@ -18,6 +18,9 @@ from lichsim.constants import Outcome
 from lichsim.store.manifest import BASE_VARIANT, Manifest
 from lichsim.text import setting
 
+ANY_GAME = "any game"
+"""In place of a month, this says that the team takes an upgrade whenever it likes, and as often."""
+
 
 def _sums_by_month(table: pa.Table, campaign: CampaignRecord) -> Array:
     """Return sums by month: the campaigns that reached it, won its first game, won it, and each track as it ended."""
@@ -77,19 +80,23 @@ def upgrade_worth(dataset: Dataset, by: Sequence[str]) -> pd.DataFrame:
         }
         found = []
         for name, trial in trials.items():
-            taken, never = by_table.get(name, {}), by_table.get(without.get(trial.upgrade, ""), {})
+            taken, never = (
+                by_table.get(name if trial.after else BASE_VARIANT, {}),
+                by_table.get(without.get(trial.upgrade, ""), {}),
+            )
             pairs = [
                 shared_games([dataset.measured[taken[table]], dataset.measured[never[table]]])
                 for table in taken
                 if table in never
             ]
-            if trial.after and pairs:
+            if pairs:
                 (ones, others), weights = zip(*pairs, strict=True), equally(len(pairs))
                 worth, with_it, lacking, *_ = difference(ones, others, weights, weights)
                 capped = dataset.outcome_counts[[*taken.values(), *never.values()], Outcome.CAPPED].sum()
+                about = trial.model_dump() | {"after": trial.after or ANY_GAME}
                 counts = {"metric": campaign.won, "games": counts_of(ones)[1].sum(), "capped": capped}
                 numbers = {"baseline_mean": lacking, "mean": with_it, **worth.columns("difference")}
-                found.append(({**key, "variant": BASE_VARIANT, **trial.model_dump(), **counts, **numbers}, worth))
+                found.append(({**key, "variant": BASE_VARIANT, **about, **counts, **numbers}, worth))
         measured += sorted(found, key=lambda pair: -pair[1].value)
     if not measured:
         raise UnanswerableError(

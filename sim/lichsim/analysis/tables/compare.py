@@ -11,7 +11,7 @@ from lichsim.analysis.dataset import PLAYER_COLUMNS, Dataset
 from lichsim.analysis.kinds import COMPARE
 from lichsim.analysis.metrics import WIN_RATE, Metric, metric_named
 from lichsim.analysis.selection import cell_columns_named, plain_columns
-from lichsim.analysis.sides import mixes_entrants, whose_wins
+from lichsim.analysis.sides import first_entrants, is_of_one_side, mixes_entrants, whose_wins
 from lichsim.analysis.statistics.claims import MARGIN, Reason
 from lichsim.analysis.tables import matching
 from lichsim.analysis.tables.answer import Answer, Question
@@ -79,12 +79,25 @@ def compare(
         if isinstance(baseline, Dataset):
             caveats.add(*baseline.manifest.cautions)
         caveats.add(*_idle_variant_notes(table, column), *_disagreement_notes(table, column, groups))
-    if dataset.is_competitive:
+    if isinstance(baseline, Dataset) and baseline.metadata.notice != dataset.metadata.notice:
+        sides_named = zip(names, (dataset, baseline), strict=True)
+        caveats.add(*(f"Of {name} alone: {own.metadata.notice}" for name, own in sides_named if own.metadata.notice))
+    if isinstance(baseline, Dataset) and (note := _different_entrants(dataset, baseline, names)):
+        caveats.add(note)
+    elif dataset.is_competitive:
         is_counted = dataset.cells["cell"].isin(pd.concat(caveats.sides)["cell"])
         counted = Dataset(dataset.manifest, dataset.parts, dataset.cells.index[is_counted].tolist()).measuring(measured)
         # An order of seats names its lineup, so comparing seats keeps the lineups apart.
         caveats.sentences += whose_wins(counted, [*groups, "lineup" if column == "seats" else column])
     return Answer(COMPARE, column, measured.named(table), groups, dataset, caveats, margin)
+
+
+def _different_entrants(dataset: Dataset, baseline: Dataset, names: tuple[str, str]) -> str:
+    """Return a note that says whose results are counted, if two folders list different entrants first."""
+    ours, theirs = (first_entrants(own, own.cells) for own in (dataset, baseline))
+    if not dataset.is_competitive or not is_of_one_side(dataset) or set(ours) & set(theirs):
+        return ""
+    return f"The results are those of {some_of(ours, 3)} in {names[0]}, and of {some_of(theirs, 3)} in {names[1]}."
 
 
 def _metric_of(datasets: list[Dataset], asked: Any, flipped: bool) -> Metric:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from lichsim.analysis.caveats.notes import Caveats
 from lichsim.analysis.dataset import plain
-from lichsim.analysis.statistics.claims import FEWEST_GAMES, clear_columns
+from lichsim.analysis.statistics.claims import FEWEST_GAMES, Reason, clear_columns
 from lichsim.analysis.statistics.estimates import Estimate
 from lichsim.analysis.tables.standings import Winners
 from lichsim.constants import Outcome
@@ -45,4 +45,5 @@ def opened_card_rates(winners: Winners, by: Sequence[str], caveats: Caveats) -> 
                 row |= {"games": games, "capped": capped, "win_rate": values.mean(), "ci_low": low, "ci_high": high}
                 found.append((row | {"even_share": even}, estimate))
         measured += sorted(found, key=lambda own: (own[1].games < FEWEST_GAMES, -own[1].value))
-    return plain([row for row, _ in measured]).assign(**clear_columns([estimate for _, estimate in measured]))
+    table = plain([row for row, _ in measured]).assign(**clear_columns([estimate for _, estimate in measured]))
+    return table.replace({"reason": {Reason.FEW_GAMES.value: "too few decks"}})

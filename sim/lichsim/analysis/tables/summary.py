@@ -133,7 +133,9 @@ def summary_notes(dataset: Dataset, summary: pd.DataFrame) -> Iterator[str]:
     yield from capped_notes(int(summary["capped"].sum()), int(summary["games"].sum()))
     if dataset.manifest.precision and summary["capped"].any():
         yield "The precision covers luck alone. Capped games widen an interval further, however many games are played."
-    if len(summary) > 1 and not dataset.is_competitive and has_enough_games(dataset.cells["games"].min()):
+    # A campaign is compared by its games won, which still differ where every campaign is won.
+    is_of_wins = not (dataset.is_competitive or dataset.metadata.campaign)
+    if len(summary) > 1 and is_of_wins and has_enough_games(dataset.cells["games"].min()):
         rates = [
             rate for _, cells in dataset.groups([*PLAYER_COLUMNS, *dataset.axes]) for rate in dataset.rate_bounds(cells)
         ]

@@ -7,19 +7,20 @@ from lichsim.api.protocols import Dealer, DesignKind, Field
 from lichsim.api.scenarios import Scenario
 from lichsim.errors import InputError
 from lichsim.games.wow_tcg.content.legality import may_include
-from lichsim.games.wow_tcg.content.schema import Content, boxed_content
+from lichsim.games.wow_tcg.content.schema import Content, Deck, boxed_content
 from lichsim.text import counted, listed, setting
 
 _FEWEST_RIVALS, _MOST_RIVALS = 5, 10
 
 
-def _rivals(content: Content, hero: str, key: str) -> list[str]:
-    """Return the boxed cards of a card's type that a hero may include: those of its cost, or else of the nearest."""
+def _rivals(content: Content, deck: Deck, key: str) -> list[str]:
+    """Return the boxed cards of a card's type that a deck lacks and may include, of its cost or the nearest."""
     card, boxed = content.cards[key], boxed_content().cards
     alike = [
         other
         for other, entry in content.cards.items()
-        if other in boxed and other != key and entry.type == card.type and may_include(content, hero, other)
+        if other in boxed and other != key and not deck.cards.get(other)
+        if entry.type == card.type and may_include(content, deck.hero, other)
     ]
 
     def distance(other: str) -> int:
@@ -40,7 +41,9 @@ def field(content: Content, scenarios: Sequence[Scenario], key: str) -> Field:
     if not hosts:
         raise InputError(f"none of these decks may include {card.name}. Give one that may with {setting('deck')}.")
     host = next((own for own in hosts if content.decks[decks[own]].cards.get(key)), hosts[0])
-    if not (rivals := _rivals(content, content.decks[decks[host]].hero, key)):
+    if content.numbers.best_of > 1 and content.decks[decks[host]].plans:
+        raise InputError(f"plan: balance changes the deck {host}, so its plans would no longer fit. Leave them out.")
+    if not (rivals := _rivals(content, content.decks[decks[host]], key)):
         raise InputError(f"the deck {host} may include no boxed {card.type}, so {card.name} has no rival there.")
     low, *_, high = sorted([content.cards[other].cost for other in rivals] * 2)
     costs = "" if card.type == "quest" else f" and of cost {low}{f' to {high}' * (low < high)}"
@@ -48,6 +51,7 @@ def field(content: Content, scenarios: Sequence[Scenario], key: str) -> Field:
     words = (
         f"The deck {host} played {content.numbers.copies} copies of {card.name} against {listed(opponents)}, and then "
         f"of each of {counted(len(rivals), 'boxed card')} of its type{costs}. "
+        "Any room for them came from its most numerous cards. "
         f"To try another deck, name it first with {setting('deck')}."
     )
     return Field(rivals, [(host, opponent) for opponent in opponents], words)

@@ -39,7 +39,7 @@ def swappable(content: Content, options: Options, scenario: Scenario, owned: Pat
         most = content.numbers.copies
         if options.sealed or "unlimited" in card.keywords:
             most += deck.cards.get(key, 0)
-        most = most if collection is None else min(most, collection.get(key, 0))
+        most = most if collection is None else min(most, collection.get(key, 0) - deck.side.get(key, 0))
         if most > deck.cards.get(key, 0) and not card.is_blank and may_include(content, deck.hero, key):
             room[key] = most - deck.cards.get(key, 0)
     held = {key: copies for key, copies in deck.cards.items() if copies and key in cards}

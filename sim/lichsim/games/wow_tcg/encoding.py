@@ -148,7 +148,7 @@ def _observe_piece(state: State, rules: Rules, seen: Piece, slot: int) -> None:
 def observe(state: State, rules: Rules, seen: Observation) -> None:
     """Fill in a zeroed observation."""
     seen.question[state.asking] = 1
-    seen.stage, seen.turn, seen.placed = state.stage, as_byte(state.turn), state.placed
+    seen.stage, seen.turn, seen.placed = state.stage, as_byte(state.turn - state.turns_before), state.placed
     seen.attacker, seen.defender = as_byte(state.attacker + 1), as_byte(state.defender + 1)
     seen.chain_length = as_byte(state.chain_length)
     if Ask.X <= state.asking <= Ask.MAY_DO:

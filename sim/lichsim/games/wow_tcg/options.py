@@ -16,7 +16,7 @@ from lichsim.content.names import exactly
 from lichsim.content.validation import Listed, Model, Whole, split_list
 from lichsim.errors import InputError
 from lichsim.games.wow_tcg.content.legality import deck_errors, in_one_message, plan_errors
-from lichsim.games.wow_tcg.content.packs import MOST_PODS, POD, USUAL_PODS, pairings
+from lichsim.games.wow_tcg.content.packs import MOST_PODS, POD, USUAL_PODS, pairings, rules_of_packs
 from lichsim.games.wow_tcg.content.schema import BestOf, Content
 from lichsim.games.wow_tcg.content.teams import deck_key, entrant_names, named_in, team_sizes, teams_of
 from lichsim.games.wow_tcg.engine.codes import MAX_PLAYERS
@@ -108,8 +108,6 @@ def refuse_clashes(options: Options) -> None:
         raise InputError("against: a field has no teams. Leave one of them out.")
     if options.against and len(options.deck) != 1:
         raise InputError(f"against: one deck meets the field, not {len(options.deck)}. Give one {setting('deck')}.")
-    if options.plan and options.best_of == 1:
-        raise InputError(f"plan: side decks come in after a match's first game. Give {setting('best_of', 3)}.")
 
 
 def entered(content: Content, options: Options) -> dict[str, str]:
@@ -170,9 +168,11 @@ def _lineups(options: Options, entrants: Sequence[str]) -> list[tuple[str, ...]]
 def _of_opened_decks(content: Content, options: Options) -> list[Scenario]:
     """Return the duels of the decks that were built from packs. Each is named as its entry in the content is."""
     settings = {"seating": options.seating, "decks": {}, "teams": []}
-    opened = [key for key, deck in content.decks.items() if deck.is_opened]
+    opened = [key for key, deck in content.decks.items() if deck.opened_by]
     if not opened or len(opened) % POD:
         raise InputError("decks: some that were built from packs are gone. Do not remove them.")
+    if content.decks[opened[0]].opened_by != rules_of_packs(content):
+        raise InputError("packs are opened once a run, so no variant can change them. Play it as a run of its own.")
     return [Scenario(pair, 2, settings=settings) for pair in pairings(opened)]
 
 
@@ -182,6 +182,8 @@ def scenarios(content: Content, options: Options) -> list[Scenario]:
     Decks keep the order in which they were given, since a result's win is that of the deck listed first.
     """
     refuse_clashes(options)
+    if options.plan and content.numbers.best_of == 1:
+        raise InputError(f"plan: side decks come in after a match's first game. Give {setting('best_of', 3)}.")
     if options.packs:
         return _of_opened_decks(content, options)
     options = with_decks_named(options)

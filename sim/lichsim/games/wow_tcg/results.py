@@ -36,7 +36,7 @@ def _opened_cards(content: Content) -> dict[str, OpenedCard]:
     """Return each hero and card that a deck from packs plays."""
     found: dict[str, OpenedCard] = {}
     for entrant, deck in content.decks.items():
-        if deck.is_opened:
+        if deck.opened_by:
             cards = {key: content.cards[key] for key, copies in deck.cards.items() if copies}
             facts = {key: (card.name, card.type, card.rarity or "") for key, card in cards.items() if not card.is_blank}
             for key, (name, kind, rarity) in (

@@ -68,8 +68,10 @@ def _figure(drawing: Callable[[], Figure]) -> Figure | None:
 
 def _usual_kind(results: Results) -> str:
     dataset = results._dataset
+    if kind := lead_kind(results._questions):
+        return kind.name
     if dataset.is_competitive:
-        return lead_kind(results._questions).names_in(dataset)[0]
+        return f"{dataset.metadata.entrant}s"
     return "lineups" if OpenSeats.of(dataset) else "difficulty"
 
 

@@ -61,7 +61,8 @@ class DeckAdvisor:
         self.cells = [cell for cell in request.cells_of(request.skills[0]) if cell.scenario.lineup[0] == self.entrant]
         self.choices = self.builder.swappable(experiment.content, experiment.options, self.cells[0].scenario, owned)
         if not self.choices.room or not self.choices.held:
-            raise InputError(f"there is no card that {self.entrant} could take in for one of its own.")
+            hint = f" The counts in {owned} include the copies that are in the deck." if owned else ""
+            raise InputError(f"there is no card that {self.entrant} could take in for one of its own.{hint}")
         self.sampler = WinRateSampler(experiment, experiment.settings.seed, dispatcher)
         self.swaps: list[Swap] = []
         self.changes, self.weakest = Changes(), list[str]()

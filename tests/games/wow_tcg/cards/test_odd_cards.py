@@ -60,13 +60,20 @@ def test_the_focal_sword_moves_an_attachment_to_another_character():
     scene = Scene(side(play="inventors-focal-sword parvink kor-cindervein", hand="mark-of-the-wild"))
     scene.play("mark-of-the-wild", "parvink")
     until_asked(scene.do("use", "inventors-focal-sword", "mark-of-the-wild"))
-    assert "parvink" not in offered(scene)
+    assert offered(scene) == {"kor-cindervein"}
     scene.resolve("kor-cindervein")
     assert (scene["parvink"].atk, scene["kor-cindervein"].atk) == (2, 5)
 
 
-def test_hearthstone_concedes_a_single_game():
-    assert Scene(side(play="hearthstone")).use("hearthstone").state.outcome == Outcome.LOSS
+def test_hearthstone_concedes_before_anyone_can_respond():
+    scene = Scene(side(play="hearthstone", hand="fire-blast")).hurt(1, 29)
+    assert scene.do("use", "hearthstone").state.outcome == Outcome.LOSS
+
+
+def test_a_second_forbidden_knowledge_does_not_reach_the_cards_of_one_that_is_gone():
+    card = "forbidden-knowledge"
+    scene = Scene(side(hand=f"{card} burn-away {card}", resources=20, deck=5)).play(card).play("burn-away", card)
+    assert (scene.play(card).view.me.removed_deck, len(scene.view.me.exile)) == ((), 5)
 
 
 def test_in_a_match_hearthstone_lets_each_player_keep_equipment():

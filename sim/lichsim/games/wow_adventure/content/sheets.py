@@ -55,7 +55,7 @@ _TRUTHS = {
     **dict.fromkeys(("n", "nein", "falsch", "nie", "fałsz"), False),
 }
 """A cell can say yes or no in these ways too, as English, German and Polish spreadsheets do."""
-_DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")
+DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")
 
 
 def _fields(table: str) -> list[str]:
@@ -137,9 +137,7 @@ def _cells(table: str, columns: Sequence[str], row: Row) -> dict[str, str]:
         field for field, info in TABLES[table].model_fields.items() if type(info.default) is int and not info.default
     ]
     filled = ((column, text) for column, text in zip(columns, row.cells, strict=False) if column and text)
-    return {
-        column: "0" if text in _DASHES else text for column, text in filled if text not in _DASHES or column in zeros
-    }
+    return {column: "0" if text in DASHES else text for column, text in filled if text not in DASHES or column in zeros}
 
 
 def _validated(table: str, cells: Mapping[str, str]) -> Any:

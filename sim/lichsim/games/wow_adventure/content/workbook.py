@@ -12,7 +12,7 @@ from lichsim.content.workbooks import BlankSheet, Column, blank_workbook, read_w
 from lichsim.errors import InputError
 from lichsim.games.wow_adventure.content.phrases import LEVEL_WORDS, words_for
 from lichsim.games.wow_adventure.content.schema import TABLES, Discoveries, boxed_content
-from lichsim.games.wow_adventure.content.sheets import are_headings, as_cell, layer_of
+from lichsim.games.wow_adventure.content.sheets import DASHES, are_headings, as_cell, layer_of
 from lichsim.games.wow_adventure.engine import codes
 
 _INSTRUCTIONS = (
@@ -29,9 +29,9 @@ _INSTRUCTIONS = (
     "To play: lichsim run --game wow-adventure --content THIS.xlsx",
 )
 _TITLES = {
-    "spaces": "The board. A row for each space.",
+    "spaces": "The board. A row for each space. Begin with a city, since a board needs one.",
     "board_enemies": "The enemies that are printed on the board.",
-    "characters": "The four characters. A row holds all the level cards of one.",
+    "characters": "The four characters. A row holds all the level cards of one. Type at least two.",
     "abilities": "The ability cards of each character.",
     "items": "The items on the backs of the challenge cards.",
     "challenges": "The fronts of the challenge cards: enemies and events.",
@@ -52,8 +52,8 @@ _HINTS = {
     "resources": "; ".join(words_for(codes.Resource)),
     "potions": "; ".join(words_for(codes.Potion)),
     "enemy": "A name from the sheet board enemies",
-    "x": "For the picture: cm from the left edge",
-    "y": "For the picture: cm from the top edge",
+    "x": "For the picture: whole mm from the left edge",
+    "y": "For the picture: whole mm from the top edge",
     "space": "Where a location event goes",
     "item": "The item on its back, from the sheet items",
     "back": "Or the event on its back, a row here with 0 copies",
@@ -124,7 +124,7 @@ def _pairs(source: str, sheet: Sheet, headings: Sequence[str]) -> list[tuple[str
         first, second = (row.cells[place] for place in places)
         if not (first and second):
             raise InputError(f"{source}, line {row.line}: it needs both {' and '.join(headings)}. Fill them in.")
-        pairs.append((first, second))
+        pairs.append((first, "0" if second in DASHES else second))
     return pairs
 
 

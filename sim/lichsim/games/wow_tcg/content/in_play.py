@@ -11,7 +11,8 @@ def _with_slot(content: Content, deck: Deck, slot: Sequence[str]) -> Deck:
 
     Room is made by cutting copies of the most numerous cards, so the rest is the same whichever card comes first.
     """
-    copies, cards = content.numbers.copies, {key: count for key, count in deck.cards.items() if key not in slot}
+    cards = {key: count for key, count in deck.cards.items() if key not in slot}
+    copies = max(content.numbers.copies, sum(deck.cards.values()) - sum(cards.values()))
     for _ in range(sum(cards.values()) + copies - sum(deck.cards.values())):
         cards[max(cards, key=cards.__getitem__)] -= 1
     return deck.model_copy(update={"cards": cards | {slot[0]: copies}})

@@ -3,13 +3,14 @@
 The builder is simple. It rates a card by what is printed on it, and knows of no combinations.
 """
 
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from lichsim.content.provenance import YOURS
+from lichsim.content.provenance import YOURS, plays_as
 from lichsim.errors import InputError
 from lichsim.games.wow_tcg.content.legality import may_include
 from lichsim.games.wow_tcg.content.schema import Card, Content
@@ -47,11 +48,17 @@ def rating(card: Card) -> float:
     return min(3.5, 1 + 0.5 * card.defense + draws + is_an_answer * (2.3 if card.type == "ability" else 1))
 
 
+def rules_of_packs(content: Content) -> str:
+    """Return a checksum of all that decides what packs hold, and how large their decks are."""
+    rarities = {key: card.rarity for key, card in content.cards.items() if card.rarity}
+    return f"{zlib.crc32(repr((plays_as(content.boosters), content.numbers.sealed_deck_size, rarities)).encode()):x}"
+
+
 class Builder:
     """Opens packs and builds decks. It knows a card by its place in `keys`."""
 
     def __init__(self, content: Content) -> None:
-        self.content, self.heroes = content, list(content.heroes)
+        self.content, self.heroes, self.rules = content, list(content.heroes), rules_of_packs(content)
         self.keys = [key for key, card in content.cards.items() if card.rarity and not card.unsupported]
         self.cards = [content.cards[key] for key in self.keys]
         allowed = np.array([[may_include(content, hero, key) for key in self.keys] for hero in self.heroes])
@@ -112,7 +119,12 @@ class Builder:
         hero = max(choices, key=lambda hero: round(sum(worth for worth, _ in choices[hero]), 6))
         cards = Counter(self.keys[card] for _, card in choices[hero])
         cards += Counter({FILLER: self.content.numbers.sealed_deck_size - cards.total()})
-        return {"hero": self.heroes[hero], "cards": dict(sorted(cards.items())), "is_opened": True, "standing": YOURS}
+        return {
+            "hero": self.heroes[hero],
+            "cards": dict(sorted(cards.items())),
+            "opened_by": self.rules,
+            "standing": YOURS,
+        }
 
 
 def opened_decks(content: Content, way: str, pods: int, seed: int) -> dict[str, dict[str, Any]]:
@@ -121,7 +133,9 @@ def opened_decks(content: Content, way: str, pods: int, seed: int) -> dict[str, 
     for pod in range(1, pods + 1):
         rng = Rng([*divmod(seed, 1 << 32), pod])
         for seat, pool in enumerate(builder.sealed_pools(rng) if way == "sealed" else builder.draft_pools(rng), 1):
-            decks[f"pod-{pod}-seat-{seat}"] = {"name": f"Pod {pod}, seat {seat}", **builder.deck_from(pool, rng)}
+            # With the seed in its key, `compare` cannot take a deck for the one in its seat in another run.
+            deck = {"name": f"Pod {pod}, seat {seat}", **builder.deck_from(pool, rng)}
+            decks[f"{way}-{seed}-pod-{pod}-seat-{seat}"] = deck
     return decks
 
 

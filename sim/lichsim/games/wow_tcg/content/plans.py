@@ -24,10 +24,12 @@ _SIGNS = {"in": 1, "out": -1}
 
 def _swaps(content: Content, table: Any) -> dict[str, int]:
     """Return the changes in one table of a plan file."""
-    if not isinstance(table, dict) or not set(map(fold, table)) <= _SIGNS.keys():
+    if not isinstance(table, dict):
         raise InputError(f"this is not a plan. {_FORM}")
-    names, changes = {key: [card.name] for key, card in content.cards.items()}, Counter[str]()
+    names, changes = {key: [card.name] for key, card in content.cards.items() if not card.is_unknown}, Counter[str]()
     for way, lines in table.items():
+        if fold(way) not in _SIGNS:
+            raise InputError(f"unknown key {shown(way)}. {_FORM}")
         for line in lines if isinstance(lines, list) else [lines]:
             if not (parts := re.fullmatch(r"\s*(\d{1,2}) ?x?\s+(.+)", str(line))):
                 raise InputError(f"{shown(line)} does not start with a count. {_FORM}")
@@ -52,16 +54,16 @@ def read_plans(path: Path, content: Content, entrants: Sequence[str]) -> dict[st
             raise InputError(f"{path}: {deck} must name a deck and its opponent. {_FORM}")
         owner = entrant(deck)
         for opponent, table in tables.items():
-            try:
-                swaps = _swaps(content, table)
-            except InputError as error:
-                raise InputError(f"{path}: {deck}.{opponent}: {error}") from None
             if owner and (rival := entrant(opponent, [OTHERS])):
                 if rival in plans.setdefault(owner, {}):
                     raise InputError(f"{path}: {owner} has two plans against {rival}. Keep one.")
-                plans[owner][rival] = swaps
+                try:
+                    plans[owner][rival] = _swaps(content, table)
+                except InputError as error:
+                    raise InputError(f"{path}: {deck}.{opponent}: {error}") from None
     if not plans:
-        raise InputError(f"{path} has no plan for a match among these decks: {listed(list(entrants))}. {_FORM}")
+        hint = f"It names {listed(sorted({*absent}))}." if absent else _FORM
+        raise InputError(f"{path} has no plan for a match among these decks: {listed(list(entrants))}. {hint}")
     if absent:
         logger.warning("%s names decks that are not playing, so that is left out: %s.", path, listed(sorted({*absent})))
     return plans

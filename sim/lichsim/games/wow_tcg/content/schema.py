@@ -141,8 +141,8 @@ class Deck(Sourced):
     """These cards are played as blanks, which can only be placed face down as resources."""
     ours: bool = False
     """A run that names no decks plays all the decks that have this set."""
-    is_opened: bool = False
-    """The deck was built from booster packs, for this run."""
+    opened_by: str = ""
+    """If the deck was built from booster packs for this run, this stands for the rules by which they were opened."""
 
     def with_copies(self, changes: Mapping[str, int]) -> dict[str, int]:
         """Return the copies of each card once these are added or, where negative, taken out."""

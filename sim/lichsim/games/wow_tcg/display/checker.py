@@ -55,6 +55,6 @@ def explain(content: Content) -> dict[str, str]:
 def _deck_in_words(content: Content, deck: Deck) -> str:
     """Return a deck's size and hero, and the rules that it breaks. An illegal deck is refused only when played."""
     sentences = [f"{sum(deck.cards.values())} cards, for {content.heroes[deck.hero].name}."]
-    if not deck.is_opened and (errors := list(deck_errors(content, deck, sealed=False))):
+    if not deck.opened_by and (errors := list(deck_errors(content, deck, sealed=False))):
         sentences += ["It is not legal in constructed play.", *map(str, errors)]
     return " ".join(sentences)

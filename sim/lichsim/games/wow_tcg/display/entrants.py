@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from lichsim.content.provenance import YOURS
 from lichsim.content.validation import split_list, validate
 from lichsim.errors import InputError
 from lichsim.games.wow_tcg.content.checks import errors_in, structural_errors
-from lichsim.games.wow_tcg.content.deck_lists.reader import DeckList, read_deck
+from lichsim.games.wow_tcg.content.deck_lists.reader import DeckList, read_deck, unknown_key
 from lichsim.games.wow_tcg.content.legality import deck_errors, in_one_message, side_deck_errors, spare_hero_errors
 from lichsim.games.wow_tcg.content.packs import FILLER, USUAL_PODS, opened_decks
 from lichsim.games.wow_tcg.content.plans import read_plans
@@ -55,7 +55,7 @@ def imported(
     entrants = entered(content, options.model_copy(update=keys))
     paths = [text for text in dict.fromkeys(entrants.values()) if text not in content.decks]
     lists = {text: _read_to_play(Path(text), content, options) for text in paths}
-    layers += _unknown_cards(lists.values())
+    layers += _unknown_cards(lists.values(), content)
     for entrant, text in entrants.items():
         if text in lists:
             layers += _replacing(content, entrant, _as_content(Path(text), lists[text], content), text)
@@ -65,6 +65,9 @@ def imported(
     plan = locate(options.plan, folders.get("plan", Path())) if options.plan else None
     if plan:
         plans = read_plans(plan, _box_with([*files, *layers], structural_errors), list(entrants))
+        for text in (entrants[entrant] for entrant in plans if entrants[entrant] in lists):
+            if errors := list(side_deck_errors(content, lists[text].hero, lists[text].side, options.sealed)):
+                raise InputError(in_one_message(f"the side deck of {text}", errors))
         layers.append(Layer({"decks": {entrant: {"plans": own} for entrant, own in plans.items()}}, str(plan)))
     return ImportedContent(layers, keys | {"teams": options.teams, "plan": plan and str(plan)})
 
@@ -78,7 +81,7 @@ def check(path: Path, files: Sequence[Layer], values: Sequence[Layer], keys: Map
     sealed, listed = options.sealed, read_deck(path, before, options.sealed, options.unknown_as_blanks)
     main: dict[str, Any] = _as_content(path, listed, before) | {"side": {}}
     content = _box_with(
-        [*files, *_unknown_cards([listed]), *_replacing(before, key, main, str(path)), *values], errors_in
+        [*files, *_unknown_cards([listed], before), *_replacing(before, key, main, str(path)), *values], errors_in
     )
     removed = (listed.side.keys() & before.cards) - content.cards.keys() or {*listed.spare_heroes} - {*content.heroes}
     if key not in content.decks or removed:
@@ -185,14 +188,16 @@ def _field(content: Content, options: Options, own: Sequence[str], folder: Path)
     """Return the opponents that `against` names. "all" is every legal deck of the content but their rival."""
     found = []
     for text in options.against:
+        if "all" in map(fold, parts := split_list(text)) and len(parts) > 1:
+            raise InputError(f"against: all stands alone. Repeat {setting('against')} for any other deck.")
         is_all = fold(text) == "all" and not exactly(text, list(content.decks))
         found += [key for key in legal_decks(content) if key not in own] if is_all else _located(content, text, folder)
     return found
 
 
 def _as_content(path: Path, listed: DeckList, content: Content) -> dict[str, Any]:
-    """Return a list as an entry of `decks`. Its side deck keeps only the cards that are known."""
-    side = {key: copies for key, copies in listed.side.items() if key in content.cards}
+    """Return a list as an entry of `decks`. `_unknown_cards` adds the cards that it needs."""
+    side = {key if key in content.cards else unknown_key(key): copies for key, copies in listed.side.items()}
     name = path.stem.strip() or path.name
     return {"name": name, "hero": listed.hero, "cards": listed.cards, "standing": YOURS} | (
         {"side": side} if side else {}
@@ -203,9 +208,11 @@ def _blank_called(name: str) -> dict[str, Any]:
     return {"name": name, "type": "ability", "cost": 0, "keywords": ["blank", "unlimited"]}
 
 
-def _unknown_cards(lists: Iterable[DeckList]) -> list[Layer]:
-    """Return the layer, if one is needed, that adds a blank for each unknown card of some lists."""
-    cards = {key: _blank_called(name) | {"is_unknown": True} for own in lists for key, name in own.unknown.items()}
+def _unknown_cards(lists: Collection[DeckList], content: Content) -> list[Layer]:
+    """Return the layer, if one is needed, that adds a blank for each unknown card. A side deck's is never played."""
+    names = {unknown_key(name): name for own in lists for name in own.side if name not in content.cards}
+    names |= {key: name for own in lists for key, name in own.unknown.items()}
+    cards = {key: _blank_called(name) | {"is_unknown": True} for key, name in names.items()}
     return [Layer({"cards": cards}, "unknown_as_blanks")] if cards else []
 
 

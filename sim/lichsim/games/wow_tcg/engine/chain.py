@@ -7,6 +7,7 @@ from lichsim.engine.records import NONE
 from lichsim.games.wow_tcg.engine import piles, rows
 from lichsim.games.wow_tcg.engine.codes import (
     MAX_LINKS,
+    MAX_PLAYERS,
     MAX_TARGETS,
     SPAN,
     Ask,
@@ -15,6 +16,7 @@ from lichsim.games.wow_tcg.engine.codes import (
     Label,
     Mark,
     Phase,
+    Verb,
     When,
     Zone,
 )
@@ -156,6 +158,8 @@ def _add_to_chain(state: State, rules: Rules, chance: Chance) -> None:
         copy_record(state.chain[state.chain_length], link)
         state.chain_length += 1
         give_priority(state)
+        # Conceding is the price of its power, so nobody gets to respond first.
+        state.passes += MAX_PLAYERS * has(rules.powers[link.power].verbs, Verb.CONCEDE)
     if link.is_card:
         fire(state, rules, When.CAST, link.seat, link.card, 0)
         if has(card.marks, Mark.ABILITY) and not has(card.labels, Label.FERAL):

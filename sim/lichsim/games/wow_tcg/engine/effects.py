@@ -224,6 +224,9 @@ def do_for_player(state: State, rules: Rules, chance: Chance, row: int) -> None:
     elif verb == Verb.SET_HAND_ASIDE:
         amount = piles.move_all(chance, player, seat, Zone.HAND, Zone.ASIDE)
     elif verb == Verb.STUDY_DECK:
+        if not is_marked(state, Mark.PICKS_DRAWS, seat):
+            # Those cards were removed by a copy that has left play, and are gone for good.
+            piles.move_all(chance, player, seat, Zone.STUDIED, Zone.EXILE)
         piles.shuffle_deck(player)
         amount = piles.move_all(chance, player, seat, Zone.DECK, Zone.STUDIED)
     elif verb == Verb.AUCTION:
@@ -236,7 +239,7 @@ def do_for_player(state: State, rules: Rules, chance: Chance, row: int) -> None:
             amount = amount if amount <= player.ready else 0
             piles.pay(player, amount)
         elif verb == Verb.ROLL:
-            seek_turn(chance.dice, state.turn)
+            seek_turn(chance.dice, state.turn - state.turns_before)
             amount = link.x = 1 + random_below(chance.dice, max(1, min(amount, MAX_X)))
         else:
             amount, player.extra_turns = 1, min(MAX_TURNS, player.extra_turns + 1)

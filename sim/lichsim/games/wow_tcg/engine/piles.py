@@ -111,7 +111,7 @@ def put_on_top(player: Player, kind: int, is_seen: bool) -> None:
 @jit
 def _random_from(state: State, rules: Rules, chance: Chance, seat: int, zone: int) -> int:
     """Return the kind of a random card in one of a player's piles, using that player's stream."""
-    seek_turn(chance.decks[seat], state.turn)
+    seek_turn(chance.decks[seat], state.turn - state.turns_before)
     return random_kind(state.players[seat].piles[zone], rules.decks[seat], next_key(chance.decks[seat]))
 
 

@@ -130,6 +130,20 @@ def do_row(state: State, rules: Rules, chance: Chance) -> None:
 
 
 @jit_out_of_line
+def new_hosts(state: State, rules: Rules, slot: int) -> int:
+    """Return a mask of where an ability can be moved: from a hero or an ally, to another of a type that it goes on."""
+    host, heroes, allies = state.pieces[slot].host, state.marks[Mark.HERO], state.marks[Mark.ALLY]
+    card, types = rules.cards[state.pieces[slot].card], 0
+    for power in range(card.first_power, card.end_power):
+        for row in range(rules.powers[power].first_effect, rules.powers[power].end):
+            if rules.effects[row].verb == Verb.ATTACH:
+                own = rules.selectors[rules.effects[row].on].types
+                types |= own if own else -1
+    hosts = heroes * has(types, Mark.HERO) | allies * has(types, Mark.ALLY)
+    return hosts & ~bit(host) if (heroes | allies) & bit(host) else 0
+
+
+@jit_out_of_line
 def choices(state: State, rules: Rules, group: int) -> int:
     """Return a mask of what the current row can still choose, within one group of `groups_of`."""
     effect, scope = rules.effects[state.work.row], scope_of(state.link, state.work.actor)
@@ -137,9 +151,7 @@ def choices(state: State, rules: Rules, group: int) -> int:
         return able_to_pay(state, rules, effect, scope) & ~state.work.picked
     barred = state.work.picked
     for attachment in members(scope.it & state.in_play if effect.verb == Verb.REATTACH else 0):
-        host = state.pieces[attachment].host
-        # Only an ability on a hero or an ally moves, and only to another.
-        barred |= bit(host) if (state.marks[Mark.HERO] | state.marks[Mark.ALLY]) & bit(host) else state.in_play
+        barred |= state.in_play & ~new_hosts(state, rules, attachment)
     return candidates(state, rules, effect.on, scope, group) & ~barred
 
 

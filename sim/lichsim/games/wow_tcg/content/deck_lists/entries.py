@@ -8,7 +8,7 @@ from lichsim.content.names import fold
 from lichsim.errors import InputError
 
 MAX_LINES = 2000
-COUNT_WORDS = ("count", "qty", "quantity", "copies", "amount", "number", "num", "no")
+COUNT_WORDS = ("count", "qty", "quantity", "copies", "owned", "have", "amount", "number", "num", "no")
 """A column or attribute of counts has one of these names. "number" comes late, as it may be a collector's number."""
 TIMES = "[x\N{MULTIPLICATION SIGN}*]"
 _COUNT = re.compile(rf"{TIMES}? ?(\d{{1,9}})(?:\.0+|,00?)?(?:e\+?0+)? ?{TIMES}?", re.IGNORECASE)

@@ -104,6 +104,11 @@ class _Names:
         return Diagnostic(Severity.ERROR, "", message, f"Did you mean {guess!r}?" if guess else "")
 
 
+def unknown_key(name: str) -> str:
+    """Return the key under which a card that the content lacks is kept."""
+    return f"unknown-{_folded(name)}"
+
+
 def _entries_in(path: Path, names: _Names) -> list[Entry]:
     text = read_text(path)
     with _errors_in(path):
@@ -115,6 +120,8 @@ def read_collection(path: Path, content: Content) -> tuple[dict[str, int], list[
     """Return the copies of each card in a list that need be no deck, and the names in it that are unknown."""
     names, copies, unknown = _Names(content), Counter[str](), []
     for entry in _entries_in(path, names):
+        if entry.has_empty_cell or entry.board is Board.MAYBE:
+            continue
         # A collection holds many cards of later sets, so the start of a name is not enough.
         if (match := names.exact(entry.name)) and not match.is_hero:
             copies[match.key] += 1 if entry.copies is None else entry.copies
@@ -256,7 +263,7 @@ def _fill(deck: DeckList, cards: list[tuple[Listed, _Named | None]], names: _Nam
         line, board = card.entry.line, boards[card.board]
         key, name = (match.key, match.name) if match else (card.entry.name[:80],) * 2
         if not match and card.board is Board.MAIN:
-            key = f"unknown-{_folded(name) or line}"
+            key = unknown_key(name)
             deck.unknown.setdefault(key, name)
             if guess := names.guess(name, False):
                 deck.notes.append(f"line {line}: {name!r} plays as a blank. The nearest known name is {guess!r}.")
