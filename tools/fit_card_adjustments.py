@@ -24,7 +24,7 @@ ROUNDS, TASKS, DUELS, PAIRS, GAMES = 40, 8, 60, 8, 8
 """These count the rounds, a round's tasks, a task's duels, a duel's pairs of nudges, and a nudge's games."""
 NUDGES = np.array([110, 220, 160])
 """The sizes of the nudges, in points. They shrink to half by the last round, and the steps to a quarter."""
-STEP, DECAY = 0.28, 0.02
+STEP, DECAY = 0.28, 0.01
 """A slope of one standard error moves an adjustment by this share of its nudge. Each round also takes a share off."""
 KEYS = list(GAME.boxed_content.cards)
 
@@ -41,7 +41,7 @@ def _slopes(adjustments: np.ndarray, nudges: np.ndarray, seed: int) -> np.ndarra
     usual = np.array(simulator.policies[0].parameters(maker.content, DUEL), np.int32)[:-MOST_CARDS]
     sums = np.zeros((2, *adjustments.shape))
     for duel in range(DUELS):
-        decks = [maker.deck(rng, most_changes) for most_changes in (4, 4 * (duel % 2))]
+        decks = [maker.deck(rng, most_changes) for most_changes in (2, 2 * (duel % 2))]
         simulator.rules = GAME.build_rules(maker.with_decks(*decks), DUEL)
         places = [[KEYS.index(key) for key in deck.cards] for deck in decks]
         for pair in range(PAIRS):

@@ -19,6 +19,7 @@ from lichsim_policies.wow_tcg.appraisal import Appraisal, appraisal_in, landing,
 from lichsim_policies.wow_tcg.fights import NEVER, armed_atk, best_attack, best_weapon
 from lichsim_policies.wow_tcg.plays import play_gain
 from lichsim_policies.wow_tcg.prospects import worth_in_hand
+from lichsim_policies.wow_tcg.worth import hand_worth
 
 _MOST_RESOURCES = 15
 _MOST_CANDIDATES = 30
@@ -117,9 +118,15 @@ def _wants_a_resource(state: State, rules: Rules, appraisal: Appraisal) -> bool:
     player, dearest, total = state.players[appraisal.seat], 0, 0
     kinds = player.piles[Zone.HAND].kinds
     while kinds:
-        cost = rules.cards[appraisal.seat * SPAN + lowest_bit(kinds)].cost
+        number = appraisal.seat * SPAN + lowest_bit(kinds)
+        cost = rules.cards[number].cost * (hand_worth(state, rules, appraisal.weights, appraisal.seat, number) > 0)
         dearest, total = max(dearest, cost), total + cost * player.piles[Zone.HAND].copies[lowest_bit(kinds)]
         kinds &= kinds - 1
+    for kind in members(player.piles[Zone.RESOURCES].kinds):
+        pay = rules.powers[rules.cards[appraisal.seat * SPAN + kind].first_power].pay
+        dearest, total = max(dearest, pay), total + pay * player.piles[Zone.RESOURCES].copies[kind]
+    for weapon in members(player.pieces & state.marks[Mark.WEAPON]):
+        total += rules.cards[state.pieces[weapon].card].strike_cost
     held = player.piles[Zone.HAND].total
     is_short = 10 * player.resources < appraisal.weights.enough_resources and total > player.resources
     return held > rules.hand_limit or (held > 1 and (is_short or dearest > player.resources))
@@ -139,8 +146,10 @@ def _score_resources(state: State, rules: Rules, legal: Legal, count: int, conte
         elif action.kind == Kind.PLACE and not has(rules.cards[action.item].marks, Mark.QUEST):
             worth = worth_in_hand(state, rules, appraisal, action.item)
             is_on_curve = rules.cards[action.item].cost == state.players[appraisal.seat].resources + 1
-            worth += appraisal.weights.card * (is_on_curve and worth > 0)
-            is_given_up = is_wanted or worth == 0
+            # A card that is worth this little would only sit in the hand, where a resource may yet be of use.
+            is_poor = 2 * worth < appraisal.weights.resource
+            worth += appraisal.weights.card * (is_on_curve and not is_poor)
+            is_given_up = is_wanted or is_poor
             context.scores[index], is_placing = 3 * STEP * is_given_up - worth - 1, is_placing or is_given_up
     return is_placing
 

@@ -15,7 +15,7 @@ from lichsim_policies.wow_tcg.adjustments import PLAYING, USING
 from lichsim_policies.wow_tcg.appraisal import Appraisal
 from lichsim_policies.wow_tcg.fights import NEVER, readiness
 from lichsim_policies.wow_tcg.powers import rows_gain
-from lichsim_policies.wow_tcg.prospects import worth_in_hand, worth_in_play
+from lichsim_policies.wow_tcg.prospects import is_too_slow, worth_in_hand, worth_in_play
 from lichsim_policies.wow_tcg.worth import adjustment
 
 _LARGEST_X = 12
@@ -114,6 +114,7 @@ def _gain_at(state: State, rules: Rules, appraisal: Appraisal, source: int, card
         gain = rows_gain(state, rules, appraisal, card, power.first, power.end, plain_scope(seat, source, x))
     gain += _gifts_gain(state, rules, appraisal, power, source) if has(power.verbs, Verb.GIVE) else 0
     extra = adjustment(weights, rules.cards[card], PLAYING if power.when == When.PLAY else USING)
+    extra = min(0, extra) if is_too_slow(state, rules, appraisal, rules.cards[card]) else extra
     # What would do nothing here, or harm, is no better for being good elsewhere.
     gain += extra if extra < 0 or gain > 0 or (power.when == When.PLAY and rules.cards[card].stays) else 0
     if power.when == When.PLAY:

@@ -3,7 +3,7 @@
 from lichsim.compiler.jit import jit, jit_out_of_line
 from lichsim.engine.primitives import has
 from lichsim.engine.records import NONE
-from lichsim.games.wow_tcg.engine.codes import Mark, Ref, Verb, When, Zone
+from lichsim.games.wow_tcg.engine.codes import SPAN, Mark, Ref, Verb, When, Zone
 from lichsim.games.wow_tcg.engine.masks import members
 from lichsim.games.wow_tcg.engine.rules import Card, Power, Rules
 from lichsim.games.wow_tcg.engine.selection import amount_of, holds, plain_scope, select
@@ -16,6 +16,8 @@ from lichsim_policies.wow_tcg.worth import body_worth, hand_worth, printed_worth
 _TURNS_COUNTED = 4
 """A power that comes every turn is counted this many times."""
 _EARLY_RESOURCES = 3
+_SWARM_PERCENT = 20
+"""A deck is a swarm if more than this share of it is allies that cost 1 or less."""
 _ALWAYS_THERE = 1 << Mark.HERO | 1 << Mark.ALLY
 
 
@@ -65,6 +67,19 @@ def _is_rushed(state: State, appraisal: Appraisal) -> bool:
 
 
 @jit_out_of_line
+def is_too_slow(state: State, rules: Rules, appraisal: Appraisal, card: Card) -> bool:
+    """Return whether a card is a weapon whose strikes cost more than the swarm of allies in the next player's deck."""
+    seat, cheaper, cards = state.players[appraisal.seat].next_seat + 0, 0, 0
+    for kind in range(rules.decks[seat].kinds if has(card.marks, Mark.WEAPON) else 0):
+        other, copies = rules.cards[seat * SPAN + kind], rules.decks[seat].copies[kind]
+        cards, cheaper = (
+            cards + copies,
+            cheaper + copies * (has(other.marks, Mark.ALLY) and other.cost < min(2, card.strike_cost)),
+        )
+    return 100 * cheaper > _SWARM_PERCENT * cards
+
+
+@jit_out_of_line
 def worth_in_play(state: State, rules: Rules, appraisal: Appraisal, number: int) -> int:
     """Return what a card that does not attach would be worth, if it entered play now."""
     card, weights = rules.cards[number], appraisal.weights
@@ -73,7 +88,8 @@ def worth_in_play(state: State, rules: Rules, appraisal: Appraisal, number: int)
         return printed + (_powers_gain(state, rules, appraisal, number, 0) if has(card.whens, When.STATIC) else 0)
     if has(card.marks, Mark.WEAPON):
         # Each strike would take the few resources that are needed for allies.
-        return printed // 5 if card.strike_cost and _is_rushed(state, appraisal) else printed
+        is_slow = card.strike_cost > 0 and (_is_rushed(state, appraisal) or is_too_slow(state, rules, appraisal, card))
+        return printed // 5 if is_slow else printed
     powers = max(0, _powers_gain(state, rules, appraisal, number, printed))
     # An ability's worth grows with the party, and armor's comes back every turn.
     return min(
@@ -97,6 +113,8 @@ def _lacks_a_target(state: State, rules: Rules, appraisal: Appraisal, card: Card
 def worth_in_hand(state: State, rules: Rules, appraisal: Appraisal, number: int) -> int:
     """Return what it is worth to keep a card. One that would do little in this position is the first to be given up."""
     card, worth = rules.cards[number], hand_worth(state, rules, appraisal.weights, appraisal.seat, number)
+    if has(card.marks, Mark.WEAPON) and is_too_slow(state, rules, appraisal, card):
+        return worth // 6
     if worth == 0 or not has(card.marks, Mark.ABILITY):
         return worth
     if card.stays and not card.attaches and rules.powers[card.first_power].when != When.PLAY:

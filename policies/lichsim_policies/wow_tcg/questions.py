@@ -14,6 +14,7 @@ from lichsim_policies.wow_tcg.fights import armed_atk, attack_gain, fight_gain
 from lichsim_policies.wow_tcg.plays import x_gain
 from lichsim_policies.wow_tcg.powers import aim_gain, item_gain, row_gain, rows_gain
 from lichsim_policies.wow_tcg.prospects import worth_in_hand
+from lichsim_policies.wow_tcg.worth import hand_worth
 
 _CHEAP = 3
 
@@ -28,7 +29,8 @@ def _mulligan_gain(state: State, rules: Rules, appraisal: Appraisal) -> int:
         kinds &= kinds - 1
         card = rules.cards[appraisal.seat * SPAN + kind]
         quests += hand.copies[kind] * has(card.marks, Mark.QUEST)
-        early += hand.copies[kind] * (card.stays and card.cost <= _CHEAP)
+        is_useful = hand_worth(state, rules, appraisal.weights, appraisal.seat, appraisal.seat * SPAN + kind) > 0
+        early += hand.copies[kind] * (card.stays and card.cost <= _CHEAP and is_useful)
     return appraisal.weights.opening_cards - 10 * (min(quests, 2) + min(early, 3))
 
 

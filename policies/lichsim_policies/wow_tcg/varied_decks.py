@@ -27,11 +27,14 @@ class DeckMaker:
         self.odds = dict(zip(content.heroes, odds / odds.sum(axis=1, keepdims=True), strict=True))
 
     def deck(self, rng: Rng, most_changes: int) -> Deck:
-        """Return a deck for any hero, with random cards in place of a few. With no changes, it is a deck as it is."""
+        """Return a deck with random cards in place of a few, and at times another hero, unless `most_changes` is 0."""
         if not most_changes:
             return self.decks[rng.randint(len(self.decks))]
-        hero = list(self.odds)[rng.randint(len(self.odds))]
-        deck = max(self.decks, key=lambda own: self._fit(own, hero) + _LEEWAY * rng.rand())
+        deck = self.decks[rng.randint(len(self.decks))]
+        hero = deck.hero
+        if rng.randint(3) == 0:
+            hero = list(self.odds)[rng.randint(len(self.odds))]
+            deck = max(self.decks, key=lambda own: self._fit(own, hero) + _LEEWAY * rng.rand())
         cards = Counter[str]()
         for key, copies in deck.cards.items():
             cards[key if may_include(self.content, hero, key) else self._any_card(hero, rng)] += copies

@@ -73,6 +73,12 @@ def test_under_an_early_rush_it_plays_an_ally_before_a_weapon():
     assert rest_of_turn(scene).in_play(0) == ["bloodclaw"]
 
 
+@pytest.mark.parametrize(("cheap_allies", "is_kept"), [(0, True), (20, False)])
+def test_against_a_deck_of_cheap_allies_a_weapon_is_the_card_that_it_places(cheap_allies, is_kept):
+    scene = Scene(side(hand="annihilator wormwood", resources=0), side(graveyard="bloodclaw " * cheap_allies))
+    assert ("annihilator" in rest_of_turn(scene).hand()) == is_kept
+
+
 @pytest.mark.parametrize("idle", ["feral-rage", "shattering-blow", "lust-for-battle", "last-stand"])
 def test_a_card_that_would_do_nothing_here_is_the_one_that_it_places(idle):
     scene = rest_of_turn(Scene(side(hand=f"{idle} kor-cindervein", resources=0)))
