@@ -14,7 +14,7 @@ from lichsim.games.wow_tcg.game import GAME
 from tests.games.wow_tcg.test_options import experiment
 
 BOX = GAME.boxed_content
-DUEL = {"game": "wow-tcg", "deck": "mine.txt", "against": "rogue", "jobs": 1}
+DUEL = {"game": "wow-tcg", "deck": "mine.txt", "against": "hunter", "jobs": 1}
 
 
 @pytest.fixture(autouse=True)

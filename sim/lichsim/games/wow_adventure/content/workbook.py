@@ -14,6 +14,7 @@ from lichsim.games.wow_adventure.content.phrases import LEVEL_WORDS, words_for
 from lichsim.games.wow_adventure.content.schema import TABLES, Discoveries, boxed_content
 from lichsim.games.wow_adventure.content.sheets import DASHES, are_headings, as_cell, layer_of
 from lichsim.games.wow_adventure.engine import codes
+from lichsim.text import call, for_shell
 
 _INSTRUCTIONS = (
     "Type in your box of World of Warcraft: The Adventure Game",
@@ -24,9 +25,6 @@ _INSTRUCTIONS = (
     "Write 0 or a dash for a number that a card lacks. Put semicolons between the items of a list.",
     "A power says when, and then what: 'roll 5-6: damage +1; green+ before pay 1 vs beast: ranged'. The words are in "
     "docs/wow-adventure.md, under Powers.",
-    "To hear each card said back, and what is still missing: lichsim check THIS.xlsx",
-    "To compare the board with yours: lichsim show board --game wow-adventure --content THIS.xlsx --out board.png",
-    "To play: lichsim run --game wow-adventure --content THIS.xlsx",
 )
 _TITLES = {
     "spaces": "The board. A row for each space. Begin with a city, since a board needs one.",
@@ -110,7 +108,13 @@ def workbook() -> bytes:
     tokens = [Column(_DISCOVERIES[0], "One of the nine kinds", "gold", kinds), Column(_DISCOVERIES[1], "How many", 3)]
     sheets["die"] = BlankSheet("The movement die. A row for each face.", faces)
     sheets["discoveries"] = BlankSheet("The discovery tokens. A kind with no row has none.", tokens)
-    return blank_workbook(_INSTRUCTIONS, sheets)
+    this = {"game": "wow-adventure", "content": "THIS.xlsx"}
+    steps = (
+        f"To hear each card said back, and what is still missing: {call('check', 'THIS.xlsx')}",
+        f"To compare the board with yours: {call('show', 'board', **this)}",
+        f"To play: {call('run', **this)}",
+    )
+    return blank_workbook([*_INSTRUCTIONS, *map(for_shell, steps)], sheets)
 
 
 def _has(headings: Sequence[str], cells: Sequence[str]) -> bool:
