@@ -31,6 +31,8 @@ _KEPT = (36, 10)
 _MOST_TRIES = 6
 _SPREAD_A_COPY = 0.005
 """The worths of two cards usually differ by about this for each copy. A noisier measure is trusted less."""
+_PAIRED_VARIANCE = 0.15
+"""On the same deals, each blanked copy adds about this share of a win rate's variance to a difference."""
 Changes = Counter[str]
 
 
@@ -68,24 +70,26 @@ class DeckAdvisor:
         self.changes, self.weakest = Changes(), list[str]()
         """The confirmed changes, and the copies that are still to be cut, with the weakest first."""
 
-    def _play(self, decks: Sequence[tuple[Mapping[str, int], str | None]], games: float) -> list[Rate]:
-        """Return the win rate with each of some changes and blanks. They share `games`, and no luck."""
+    def _play(
+        self, decks: Sequence[tuple[Mapping[str, int], str | None]], games: float, are_paired: bool = False
+    ) -> list[Rate]:
+        """Return the win rate with each of some changes and blanks. They share `games` evenly."""
         pools = [
             [dataclasses.replace(cell, scenario=self.builder.changed(cell.scenario, *deck)) for cell in self.cells]
             for deck in decks
         ]
         each = max(1, int(games) // len(pools))
-        rates = self.sampler.play([(self.request.experiment.content, pool, each) for pool in pools])
+        rates = self.sampler.play([(self.request.experiment.content, pool, each) for pool in pools], are_paired)
         self.request.progress(self.sampler.games, max(self.budget, self.sampler.games))
         return rates
 
     def _rank_cuts(self) -> None:
         held = self.choices.held
-        whole = self._play([({}, None)], self.budget * _CUTS / 5)[0]
-        blanked = self._play([({}, card) for card in held], self.budget * _CUTS * 4 / 5)
+        whole, *blanked = self._play([({}, card) for card in (None, *held)], self.budget * _CUTS, are_paired=True)
         copies = np.array(list(held.values()))
         worths = np.array([whole.least - rate.least for rate in blanked]) / copies
-        trust = _SPREAD_A_COPY**2 / (_SPREAD_A_COPY**2 + np.array([rate.variance for rate in blanked]) / copies**2)
+        noise = np.array([rate.variance for rate in blanked]) * _PAIRED_VARIANCE / copies
+        trust = _SPREAD_A_COPY**2 / (_SPREAD_A_COPY**2 + noise)
         ranked = np.argsort(trust * (worths - np.average(worths, weights=copies)), kind="stable")
         self.weakest = [list(held)[place] for place in ranked for _ in range(copies[place])]
 
@@ -105,7 +109,8 @@ class DeckAdvisor:
         sizes = [size for size in _KEPT if size < len(cards)] + [_MOST_TRIES]
         for size in sizes:
             decks = [(self._with(*self._swap_for(card)), None) for card in cards]
-            for card, rate in zip(cards, self._play(decks, self.budget * _SCREENING / len(sizes)), strict=True):
+            rates = self._play(decks, self.budget * _SCREENING / len(sizes), are_paired=True)
+            for card, rate in zip(cards, rates, strict=True):
                 wins[card] += round(rate.least * rate.games)
                 games[card] += rate.games
             cards = sorted(cards, key=lambda card: -wins[card] / games[card])[:size]

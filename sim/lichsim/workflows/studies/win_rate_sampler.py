@@ -24,7 +24,8 @@ Batch = tuple[Any, Sequence[Cell], int]
 class WinRateSampler:
     """Plays batches of games and counts the wins.
 
-    Every game gets an index of its own. Shared luck sharpens a difference, but blurs the win rate itself.
+    Every game gets an index of its own, unless batches are paired. Shared luck sharpens a difference, but blurs
+    the win rate itself.
     """
 
     def __init__(self, experiment: Experiment, seed: int, dispatcher: Dispatcher) -> None:
@@ -35,17 +36,21 @@ class WinRateSampler:
         self.games = 0
         self.capped = 0
 
-    def _games(self, batches: Sequence[Batch], *columns: str) -> Iterator[tuple[int, Cell, list[Array]]]:
+    def _games(
+        self, batches: Sequence[Batch], *columns: str, are_paired: bool = False
+    ) -> Iterator[tuple[int, Cell, list[Array]]]:
         """Play the batches, and yield stretches of outcomes and other columns, each with its batch and cell."""
-        variants, cells, spans = [], list[Cell](), []
+        variants, cells, spans, start = [], list[Cell](), [], self.games
         for number, (content, pool, games) in enumerate(batches):
             variants.append(Variant(str(number), content))
-            gets_one_more = np.random.RandomState(self.games % (1 << 32)).permutation(len(pool)) < games % len(pool)
+            index = start if are_paired else self.games
+            gets_one_more = np.random.RandomState(index % (1 << 32)).permutation(len(pool)) < games % len(pool)
             for cell, count in zip(pool, (games // len(pool) + gets_one_more).tolist(), strict=True):
                 if count:
-                    spans.append(Span(len(cells), self.games, count))
+                    spans.append(Span(len(cells), index, count))
                     cells.append(dataclasses.replace(cell, variant=str(number)))
-                    self.games += count
+                    index += count
+            self.games += games
         planned = dataclasses.replace(self.experiment, variants=variants, cells=cells)
         for part in self.dispatcher.play(planned, "", spans):
             table = part.read(["outcome", *columns])
@@ -55,10 +60,10 @@ class WinRateSampler:
             for span, *values in zip(part.spans, *stretches, strict=False):
                 yield int(cells[span.cell].variant), cells[span.cell], values
 
-    def play(self, batches: Sequence[Batch]) -> list[Rate]:
-        """Return the win rate of each batch."""
+    def play(self, batches: Sequence[Batch], are_paired: bool = False) -> list[Rate]:
+        """Return the win rate of each batch. Paired batches meet the same luck, which is for ranking them."""
         counts = np.zeros((len(batches), 3), np.int64)
-        for batch, _, (outcomes,) in self._games(batches):
+        for batch, _, (outcomes,) in self._games(batches, are_paired=are_paired):
             counts[batch] += [
                 np.count_nonzero(outcomes == "win"),
                 len(outcomes),
