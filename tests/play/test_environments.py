@@ -62,7 +62,7 @@ def test_gymnasiums_own_check_passes(name):
 def test_a_batch_plays_the_games_of_a_run(name, options):
     env, game, rng = lichsim.env(name, batch=3, **options), lichsim.make(name, **options), np.random.default_rng(0)
     step, states, started = env.reset(seed=5), [game.new_game(5, index) for index in range(3)], 3
-    for _ in range(1200):
+    for _ in range(2400 if name == "pandemic-legacy" else 1200):
         actions = random_actions(step, rng)
         for place, state in enumerate(states):
             numbered = env.legal_actions(place)
