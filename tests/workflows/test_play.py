@@ -54,7 +54,8 @@ def test_bots_play_the_very_game_that_a_run_does(name, tmp_path):
     sitting, kept, _ = sit_down(None, keys | {"people": "none", "save": tmp_path / "game.toml"})
     kept.write(to_the_end(sitting).saved)
     results = lichsim.run(games=1, **keys)
-    assert sitting.story(None) == [line for line in lichsim.replay(results).splitlines() if line in sitting.story(None)]
+    story = sitting.story(None)
+    assert story == [line for line in lichsim.replay(results).splitlines() if line in story]
     row = results.games.iloc[0]
     assert (sitting.outcome(), len(sitting.saved.moves)) == (row["outcome"], row["decisions"])
     assert Sitting(saved_game_in(read_toml(kept.path), kept.path)).story(None) == sitting.story(None)
