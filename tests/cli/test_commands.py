@@ -201,6 +201,7 @@ def test_the_examples_in_the_docs_run(cli, page, tmp_path):
     for command in commands:
         words = shlex.split(command, comments=True)
         small = SMALL.get(words[0], [])[: 2 if {"--roles", "--game"} & set(words) else None]
+        small = ["--budget", 2000] if "best" in words else small
         code, out, err = cli(*words[: words.index(">") if ">" in words else None], *small)
         assert code == 0 or (code == 1 and "Run it again with --budget" in out), (command, err)
     for name, language, code in programs:

@@ -33,7 +33,7 @@ def test_packs_are_opened_from_the_form(visitor):
 @pytest.mark.slow
 def test_advice_on_a_deck_can_be_kept_as_a_new_list(visitor):
     import_list(visitor, "grunts.txt", MAIN)
-    visitor.go("/?game=wow-tcg").press("ask", deck="decks/grunts.txt", against="rogue", games="20").wait()
+    visitor.go("/?game=wow-tcg").press("ask", deck="decks/grunts.txt", against="decks/grunts.txt", games="20").wait()
     visitor.post(f"/answers/{visitor.ticket.number}/next", {"question": "tune"}, ("owned.txt", b"4 Taz'dingo")).wait()
     assert "for 4 Taz'dingo" in visitor.text
     assert "grunts-improved" in visitor.press("apply").text

@@ -23,7 +23,7 @@ from lichsim.text import counted, listed, setting
 from lichsim.workflows.studies.request import Request, closing_words
 from lichsim.workflows.studies.win_rate_sampler import WinRateSampler
 
-USUAL_BUDGET, LEAST_BUDGET = 400_000, 200
+USUAL_BUDGET, LEAST_BUDGET = 400_000, 2_000
 _CUTS, _SCREENING = 0.2, 0.42
 """These shares of the budget rank the cuts and the candidates. The rest confirms."""
 _KEPT = (36, 10)
@@ -164,7 +164,7 @@ class DeckAdvisor:
             yield f"With {counted(len(confirmed), 'swap')}, {self.entrant} wins {new} against {opponents}, from {old}."
         else:
             yield f"No swap clearly helps {self.entrant}, which wins {old} against {opponents}."
-            yield f"A larger {setting('budget')} could confirm a small gain."
+            yield f"Run it again with {setting('budget', max(USUAL_BUDGET, 4 * self.budget))} to see a smaller gain."
         for swap in confirmed:
             gain = with_interval(swap.gain.columns("difference"), "difference", points, " points")
             yield f"Cut {self._in_words(swap.cut)} for {self._in_words(swap.add)}: {gain}."
