@@ -61,4 +61,4 @@ def test_balance_judges_a_card_against_its_like():
 def test_balance_judges_a_character_among_its_rivals():
     hero = '[characters.titan]\nname = "Titan"\nfaction = "horde"\nhealth = 12\nattack = 6\ndefense = 8\ndamage = 3\n'
     Path("titan.toml").write_text(hero)
-    assert "too strong" in lichsim.balance("titan.toml", game="wow-adventure", games=200, jobs=1).findings[0]
+    assert "too strong" in lichsim.balance("titan.toml", game="wow-adventure", games=1500, jobs=1).findings[0]

@@ -44,7 +44,8 @@ def _put_out(state: State, rules: Rules, chance: Chance, seats: int) -> None:
     for seat in range(rules.players):
         if has(seats, seat):
             state.ending = Ending.EMPTY_DECK if has(state.decked, seat) else Ending.DAMAGE
-            state.ending = Ending.CONCESSION if has(state.conceded, seat) else state.ending
+            if has(state.conceded, seat):
+                state.ending = Ending.CONCESSION
             note(chance.log, Event.OUT, seat, state.ending, 0)
     left = seats_left(state) & ~seats
     if not left or not left & ~rules.friends[lowest_bit(left)]:
